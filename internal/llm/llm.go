@@ -1,0 +1,147 @@
+// Package llm talks to language models: messages, the Model interface and a file per provider.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Model is one model behind one endpoint.
+type Model interface {
+	// Describe asks the server what it knows of the model. The answer is kept after the first success.
+	Describe(ctx context.Context) (Info, error)
+	// Complete streams one reply. With an error it also returns the text that had arrived, and no calls.
+	Complete(ctx context.Context, request Request, emit func(Delta)) (Reply, error)
+}
+
+// Info is what a server reports of its model. Zero means that it does not say.
+type Info struct {
+	Window     int   // context size in tokens
+	Parameters int64 // number of weights
+	Constrains bool  // Request.Constraint is honoured
+}
+
+// Role is the author of a message.
+type Role string
+
+// The system prompt is not a message; see Request.System.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one step of the history. Each call is followed by one Tool message with its CallID.
+type Message struct {
+	Role     Role
+	Text     string
+	Calls    []Call
+	CallID   string
+	ToolName string
+	Failed   bool
+	Opaque   json.RawMessage
+}
+
+// Call is a model's request to run a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Args is always a valid JSON object, with keys in the model's order.
+	Args json.RawMessage `json:"args"`
+	// Problem tells the model why the call cannot be run: it was cut off or malformed. Args is then {}.
+	Problem string `json:"problem,omitempty"`
+	// Opaque holds provider fields that must be sent back unchanged.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// Type is the JSON type of an argument.
+type Type string
+
+// Arguments are flat, because small models get nested ones wrong.
+const (
+	String  Type = "string"
+	Integer Type = "integer"
+	Boolean Type = "boolean"
+)
+
+// Param is one argument of a tool.
+type Param struct {
+	Name        string
+	Type        Type
+	Description string
+	Required    bool
+	Enum        []string
+}
+
+// ToolSpec describes a tool to a model.
+type ToolSpec struct {
+	Name        string
+	Description string
+	Params      []Param
+}
+
+// Request asks for one reply.
+type Request struct {
+	System   string
+	Messages []Message
+	Tools    []ToolSpec
+	// ToolsAsText describes the tools in the prompt even if the server could take them natively.
+	ToolsAsText bool
+	// Constraint limits the reply where Info.Constrains is true. It implies ToolsAsText.
+	Constraint  *Constraint
+	MaxTokens   int      // 0 leaves it to the server
+	Temperature *float64 // nil leaves it to the server
+	NoThinking  bool
+}
+
+// Constraint lists what a reply may be: one of Words, one call that fits one of Calls, or, with Prose,
+// any text that holds no call of another shape.
+type Constraint struct {
+	Words []string
+	Calls []CallShape
+	Prose bool
+}
+
+// CallShape is one allowed form of a call. A tool may have several, such as one for each file.
+type CallShape struct {
+	Name string
+	Args []ArgShape // in the order in which they are written
+}
+
+// ArgShape limits one argument. A string is free unless Enum or Lines is set.
+type ArgShape struct {
+	Param
+	// Lines holds passages of a file. The value is one or more consecutive whole lines of one passage,
+	// joined by "\n", starting on a line that is not blank and whose indentation may be left out.
+	Lines [][]string
+}
+
+// Delta is a piece of a reply in progress. Markup for calls and thinking never appears in Text.
+type Delta struct {
+	Text     string
+	Thinking string
+	Progress *Progress
+}
+
+// Progress says how far the model has read the prompt, in tokens. Read includes Cached.
+type Progress struct {
+	Read, Cached, Total int
+	Millis              float64
+}
+
+// Reply is a model's whole answer.
+type Reply struct {
+	Text     string
+	Thinking string
+	Calls    []Call
+	CutOff   bool // it stopped at the token limit
+	Usage    Usage
+	Opaque   json.RawMessage
+}
+
+// Usage counts tokens as the server reported them. Prompt includes Cached.
+type Usage struct {
+	Prompt int `json:"prompt"`
+	Cached int `json:"cached"`
+	Output int `json:"output"`
+}

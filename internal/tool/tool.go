@@ -1,0 +1,49 @@
+// Package tool holds what the model can do, a file per tool. A tool first plans, then applies.
+package tool
+
+import (
+	"context"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/text"
+)
+
+// Tool is a description for the model and a function that plans a call.
+type Tool struct {
+	llm.ToolSpec
+	// Brief replaces the description for guided models, where every token is slow to read.
+	Brief string
+	// Example is a valid JSON object of arguments, shown when a call gets them wrong.
+	Example string
+	// Changes marks tools that can change files.
+	Changes bool
+	// plan may read but never writes. Its error is shown to the model and says what to do next.
+	plan func(ctx context.Context, env *Env, args Args) (Plan, error)
+}
+
+// Plan is what a call would do. The gate looks at it before Apply runs.
+type Plan struct {
+	Title string
+	Needs []policy.Need
+	Diffs []Diff
+	Apply func(ctx context.Context) (Result, error)
+}
+
+// Result has a part for the model and a part for the interface.
+type Result struct {
+	Text  string
+	Diffs []Diff
+}
+
+// Diff is a change to one file, as people see it.
+type Diff struct {
+	Path   string `json:"path"`
+	Status string `json:"status"` // "added", "changed" or "deleted"
+	text.Diff
+}
+
+// answer is the plan of a call that only looked, and so has nothing left to apply.
+func answer(result string) Plan {
+	return Plan{Apply: func(context.Context) (Result, error) { return Result{Text: result}, nil }}
+}
