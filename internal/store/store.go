@@ -30,3 +30,23 @@ type Store interface {
 	// TryLock takes a lock shared by all users of the store. It is freed if its holder dies.
 	TryLock(ctx context.Context, name string) (unlock func(), err error)
 }
+
+// getEach is Values for stores that have no faster way.
+func getEach(ctx context.Context, s Store, prefix string) ([][]byte, error) {
+	keys, err := s.Keys(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	var values [][]byte
+	for _, key := range keys {
+		value, err := s.Get(ctx, key)
+		if errors.Is(err, ErrNotFound) {
+			continue // another process has just deleted it
+		}
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}

@@ -1,0 +1,21 @@
+package policy
+
+import "testing"
+
+func TestDecide(t *testing.T) {
+	// One letter per mode, in the order of Modes: y allows, ? asks, n refuses.
+	for scope, want := range map[Scope][2]string{
+		Read: {"????", "yyyy"}, Change: {"n?yy", "nyyy"}, Run: {"n??y", "nyyy"}, Host: {"????", "yyyy"},
+		Vault: {"????", "yyyy"}, Automations: {"n???", "nyyy"}, Apps: {"????", "yyyy"},
+		Secret: {"????", "yyyy"}, RunsLater: {"n???", "n???"},
+	} {
+		need := Need{scope, "this"}
+		for granted, grants := range [][]Need{{{scope, "another"}}, {need}} {
+			for i, mode := range Modes {
+				if got := "y?n"[Decide(mode, grants, need)]; got != want[granted][i] {
+					t.Errorf("%s in mode %s with grants %v: %c, want %c", need, mode, grants, got, want[granted][i])
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,219 @@
+//go:build !js
+
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"sync"
+	"syscall"
+)
+
+const readAttempts = 4
+
+// Disk is a directory on this machine. Like a browser it follows no link, not even one that stays inside,
+// since a link would give a guarded file a second, unguarded name.
+type Disk struct {
+	root    *os.Root
+	writing sync.Mutex // swap files have fixed names
+}
+
+// OpenDisk opens dir as a project.
+func OpenDisk(dir string) (*Disk, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, translate(err)
+	}
+	return &Disk{root: root}, nil
+}
+
+// Close releases the directory.
+func (d *Disk) Close() error { return d.root.Close() }
+
+func translate(err error) error {
+	for _, known := range [][2]error{
+		{syscall.ENOTDIR, ErrNotDir}, {syscall.EISDIR, ErrIsDir}, {syscall.ENOTEMPTY, ErrNotEmpty},
+		{fs.ErrNotExist, ErrNotFound}, {fs.ErrExist, ErrNotEmpty},
+		{syscall.EROFS, ErrReadOnly}, {syscall.ENOSPC, ErrFull}, {syscall.EDQUOT, ErrFull},
+		{syscall.ENAMETOOLONG, ErrNameRefused}, {syscall.EINVAL, ErrNameRefused},
+	} {
+		if errors.Is(err, known[0]) {
+			return known[1]
+		}
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err // the caller names the path
+	}
+	return err
+}
+
+func translateWrite(err error) error {
+	if errors.Is(err, fs.ErrPermission) {
+		return ErrReadOnly
+	}
+	return translate(err)
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsRegular():
+		return File
+	case mode.IsDir():
+		return Dir
+	}
+	return Link
+}
+
+// look describes name after making sure that no part of it is a link.
+func (d *Disk) look(name string) (fs.FileInfo, error) {
+	if !fs.ValidPath(name) {
+		return nil, ErrOutside
+	}
+	if parent := path.Dir(name); parent != "." {
+		if _, err := d.look(parent); err != nil {
+			return nil, err
+		}
+	}
+	info, err := d.root.Lstat(name)
+	if err == nil && kindOf(info.Mode()) == Link {
+		return nil, ErrLink
+	}
+	return info, translate(err)
+}
+
+// List implements FS.
+func (d *Disk) List(_ context.Context, dir string) ([]Entry, error) {
+	if _, err := d.look(dir); err != nil {
+		return nil, err
+	}
+	found, err := fs.ReadDir(d.root.FS(), dir)
+	if err != nil {
+		return nil, translate(err)
+	}
+	found = slices.DeleteFunc(found, func(entry fs.DirEntry) bool { return IsSwap(entry.Name()) })
+	entries := make([]Entry, len(found))
+	for i, entry := range found {
+		entries[i] = Entry{entry.Name(), kindOf(entry.Type())}
+	}
+	return entries, nil
+}
+
+// Stat implements FS.
+func (d *Disk) Stat(_ context.Context, name string) (Info, error) {
+	info, err := d.look(name)
+	if err != nil {
+		return Info{}, err
+	}
+	return Info{Kind: kindOf(info.Mode()), Size: info.Size(), ModTime: info.ModTime(), Mode: info.Mode().Perm()}, nil
+}
+
+// Read implements FS.
+func (d *Disk) Read(_ context.Context, name string) ([]byte, error) {
+	for range readAttempts {
+		before, err := d.look(name)
+		if err != nil {
+			return nil, err
+		}
+		if before.IsDir() {
+			return nil, ErrIsDir
+		}
+		data, after, err := d.readOnce(name, before.Size())
+		if err != nil {
+			return nil, translate(err)
+		}
+		if after.Size() == int64(len(data)) && after.ModTime().Equal(before.ModTime()) {
+			return data, nil
+		}
+	}
+	return nil, ErrUnsettled
+}
+
+func (d *Disk) readOnce(name string, size int64) ([]byte, fs.FileInfo, error) {
+	file, err := d.root.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = file.Close() }()
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := data.ReadFrom(file); err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	return data.Bytes(), info, err
+}
+
+// Write implements FS.
+func (d *Disk) Write(_ context.Context, name string, data []byte, mode fs.FileMode) error {
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	old, err := d.look(name)
+	switch {
+	case errors.Is(err, ErrNotFound):
+	case err != nil:
+		return err
+	case old.IsDir():
+		return ErrIsDir
+	case old.Mode()&0o200 == 0:
+		return ErrReadOnly // a rename would go through, but the user has said no
+	default:
+		mode = old.Mode()
+	}
+	swap := SwapPath(name)
+	_ = d.root.Remove(swap)
+	if err = d.stage(swap, data, mode, old); err == nil {
+		err = d.root.Rename(swap, name)
+	}
+	if err != nil {
+		_ = d.root.Remove(swap)
+		return translateWrite(err)
+	}
+	// A move removes the source next, so the new name must be on disk first. Windows cannot sync a directory.
+	if parent, err := d.root.Open(path.Dir(name)); err == nil {
+		_, _ = parent.Sync(), parent.Close()
+	}
+	return nil
+}
+
+func (d *Disk) stage(swap string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
+	file, err := d.root.OpenFile(swap, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode.Perm(), 0o666))
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		keepOwner(file, old)
+	}
+	_, err = file.Write(data)
+	if mode != 0 {
+		_ = file.Chmod(mode) // undoes the umask; FAT and some network disks have no modes
+	}
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// Mkdir implements FS.
+func (d *Disk) Mkdir(_ context.Context, name string) error {
+	info, err := d.look(name)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return translateWrite(d.root.Mkdir(name, 0o777))
+	case err == nil && !info.IsDir():
+		return ErrNotDir
+	}
+	return err
+}
+
+// Remove implements FS.
+func (d *Disk) Remove(_ context.Context, name string) error {
+	if name == "." {
+		return ErrOutside
+	}
+	if _, err := d.look(name); err != nil {
+		return err
+	}
+	return translateWrite(d.root.Remove(name))
+}
