@@ -1,0 +1,121 @@
+// Loads a GGUF file into wllama with settings that suit the machine, or says why it cannot.
+import { Wllama } from "../../vendor/wllama/index.js";
+import { messageOf } from "./errors.js";
+
+/**
+ * wllama, and the errors that llama.cpp logged: the log is the only place where it gives a reason.
+ * @typedef {{wllama: Wllama, errors: string[]}} Runtime
+ * @typedef {{name: string, file: Blob, webgpu: boolean}} Model
+ */
+
+const heapBytes = 2 ** 32;
+// The weights and the context's cache share the heap, so a large model may only fit with a smaller context.
+const contexts = [8192, 4096, 2048];
+const outOfMemory = /failed to allocate|unable to allocate|cannot allocate|bad_alloc|out of memory/i;
+
+/**
+ * @param {Model} model
+ * @returns {Promise<{runtime: Runtime, info: import("./engine.js").EngineInfo}>}
+ */
+export async function load(model) {
+  if ((await model.file.slice(0, 4).text()) !== "GGUF") {
+    throw new Error(`${model.name} is not a GGUF model file. Choose a .gguf file, or a model from the list.`);
+  }
+  if (!model.webgpu && model.file.size >= heapBytes) throw tooLarge(model);
+  for (const context of contexts) {
+    try {
+      return await attempt(model, context);
+    } catch (error) {
+      if (!outOfMemory.test(messageOf(error))) throw explain(model, messageOf(error));
+    }
+  }
+  throw tooLarge(model);
+}
+
+/**
+ * @param {Model} model
+ * @param {number} context
+ * @returns {ReturnType<typeof load>}
+ */
+async function attempt({ file, webgpu }, context) {
+  const runtime = createRuntime();
+  const { wllama, errors } = runtime;
+  const threads = threadCount();
+  const batch = webgpu ? 256 : cpuBatch(file.size, threads);
+  try {
+    await wllama.loadModel([file], {
+      n_ctx: context,
+      n_parallel: 1,
+      n_threads: threads,
+      n_batch: batch,
+      n_ubatch: batch,
+      n_gpu_layers: webgpu ? undefined : 0,
+      warmup: false,
+    });
+    // A failed load does not throw.
+    const loaded = wllama.getLoadedContextInfo();
+    if (!("success" in loaded && loaded.success)) throw new Error("llama.cpp could not read it");
+    return {
+      runtime,
+      info: {
+        context: Math.min(context, loaded.n_ctx_train || context),
+        template: wllama.getChatTemplate() ?? "",
+        backend: webgpu ? "webgpu" : "cpu",
+        threads: wllama.getNumThreads(),
+      },
+    };
+  } catch (error) {
+    await wllama.exit();
+    throw new Error(errors[0] ?? messageOf(error));
+  }
+}
+
+/** @returns {Runtime} */
+function createRuntime() {
+  /** @type {string[]} */
+  const errors = [];
+  const ignore = () => {};
+  /** @param {unknown} line */
+  const error = (line) => {
+    if (typeof line === "string" && !line.startsWith("Stack trace")) errors.push(line.trim());
+  };
+  const wllama = new Wllama(
+    { default: new URL("../../vendor/wllama/wllama.wasm", import.meta.url).href },
+    { logger: { debug: ignore, log: ignore, warn: ignore, error } },
+  );
+  wllama.setCompat(null); // Otherwise an older browser would fetch a runtime from a CDN.
+  return { wllama, errors };
+}
+
+// Half of the reported cores are often hyperthreads, but a small machine needs all it has.
+function threadCount() {
+  return crossOriginIsolated ? Math.min(8, Math.floor(navigator.hardwareConcurrency / 2) + 1) : 1;
+}
+
+/**
+ * Progress and Stop only get through between batches, so a batch is about four seconds of work.
+ * @param {number} modelBytes
+ * @param {number} threads
+ */
+function cpuBatch(modelBytes, threads) {
+  const weightBytesPerThreadSecond = 2e9;
+  const tokens = (4 * weightBytesPerThreadSecond * threads) / modelBytes;
+  return Math.min(64, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
+}
+
+/** @param {Model} model */
+function tooLarge({ name }) {
+  return new Error(`${name} does not fit in this tab's memory. Choose a smaller model, or use a model server.`);
+}
+
+/**
+ * @param {Model} model
+ * @param {string} reason
+ */
+function explain({ name, webgpu }, reason) {
+  if (/not within the file bounds|failed to read/.test(reason)) {
+    return new Error(`${name} is cut short or damaged. Download it again, or choose another model. (${reason})`);
+  }
+  const advice = webgpu ? "Try it on the CPU only, or choose another model." : "Choose another model.";
+  return new Error(`${name} could not be loaded; it may be damaged or of an unsupported kind. ${advice} (${reason})`);
+}

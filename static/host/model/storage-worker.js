@@ -1,0 +1,68 @@
+// Stores one model. Only a worker may write a file in place, which is what lets a download resume.
+import { download, matchesHash } from "./download.js";
+import { discard, record, weights, weightsHandle } from "./shelf.js";
+
+/**
+ * @typedef {import("./storage.js").Listing} Listing
+ * @typedef {import("./storage.js").OwnFile} OwnFile
+ * @typedef {import("./storage.js").Progress} Progress
+ */
+
+const stopper = new AbortController();
+const { signal } = stopper;
+
+self.onmessage = async ({ data }) => {
+  if (data === "stop") return stopper.abort();
+  try {
+    await record(data.id, data.name, false);
+    await ("file" in data ? copy(data) : fetchAndCheck(data));
+    await record(data.id, data.name, true);
+    postMessage({ stored: true });
+  } catch (error) {
+    // A partial download can resume; a partial copy is of no use.
+    if ("file" in data) await discard(data.id).catch(reportError);
+    postMessage({ error: explain(error, data) });
+  }
+};
+
+/** @param {OwnFile} model */
+async function copy({ id, file }) {
+  const handle = await weightsHandle(id, true);
+  await file.stream().pipeTo(await handle.createWritable(), { signal });
+}
+
+/** @param {Listing} model */
+async function fetchAndCheck(model) {
+  const file = await (await weightsHandle(model.id, true)).createSyncAccessHandle();
+  try {
+    await download(model, file, signal, reporter("downloading"));
+    file.flush();
+  } finally {
+    file.close();
+  }
+  if (!(await matchesHash(await weights(model.id), model.sha256, signal, reporter("verifying")))) {
+    await discard(model.id);
+    throw new Error(`${model.name} did not match its checksum, so it was deleted. Download it again.`);
+  }
+}
+
+/** @param {Progress["phase"]} phase */
+function reporter(phase) {
+  let next = 0;
+  /** @param {number} done */
+  return (done) => {
+    if (Date.now() < next) return;
+    next = Date.now() + 100;
+    postMessage({ progress: { phase, done } });
+  };
+}
+
+/**
+ * @param {unknown} error
+ * @param {Listing | OwnFile} model
+ */
+function explain(error, { name, bytes }) {
+  if (!(error instanceof Error && error.name === "QuotaExceededError")) return error;
+  const size = `${Math.ceil(bytes / 1e6)} MB`;
+  return new Error(`There is no room to store ${name} (${size}). Remove a model or free disk space, then try again.`);
+}
