@@ -1,0 +1,69 @@
+// Package search lists and searches a project's files, leaving out what git would ignore.
+package search
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"alcove/internal/workspace"
+)
+
+// inFlight bounds the calls to the back end that run at once. A browser gains nothing from more.
+const inFlight = 32
+
+// Project searches one open folder. Its methods are safe for concurrent use.
+type Project struct {
+	files workspace.FS
+}
+
+// New returns the searcher for a folder.
+func New(files workspace.FS) *Project { return &Project{files: files} }
+
+// Reason says why a path was left out, in words that can be shown.
+type Reason string
+
+// Ignored entries have no Reason: they are counted, never named.
+const (
+	Secret       Reason = "secret"
+	Dependencies Reason = "dependencies"
+	Unreadable   Reason = "unreadable"
+	TooLarge     Reason = "too large"
+	TooDeep      Reason = "nested too deep"
+	Link         Reason = "link or special file"
+	Binary       Reason = "binary"
+)
+
+// Reasons lists every Reason, the most noteworthy first.
+var Reasons = []Reason{Secret, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
+
+// Skipped holds the paths that were left out, by reason.
+type Skipped map[Reason][]string
+
+func (s Skipped) add(reason Reason, paths ...string) { s[reason] = append(s[reason], paths...) }
+
+// isFatal tells an error that ends the whole job from one that spoils a single entry.
+func isFatal(err error) bool {
+	return errors.Is(err, workspace.ErrNoAccess) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+const (
+	busyTime = 50 * time.Millisecond
+	restTime = time.Millisecond
+)
+
+// pacer lets a cancellation in. On wasm it arrives through the event loop, which runs only while every
+// goroutine is blocked, so each job computes on one goroutine, and that one sleeps now and then.
+type pacer struct {
+	rested time.Time
+}
+
+func newPacer() *pacer { return &pacer{rested: time.Now()} }
+
+func (p *pacer) breathe(ctx context.Context) error {
+	if time.Since(p.rested) > busyTime {
+		time.Sleep(restTime)
+		p.rested = time.Now()
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,162 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/ignore"
+	"alcove/internal/workspace"
+)
+
+// maxDepth ends a walk through a loop of links that the back end shows as directories.
+const maxDepth = 64
+
+// ErrGit is the answer to a walk of .git or anything in it.
+var ErrGit = errors.New("the .git directory is not listed or searched; use a path outside it")
+
+// Listing is what lies below a directory. Paths are sorted and relative to the project's root.
+type Listing struct {
+	Files   []string
+	Dirs    []string
+	Ignored int // an ignored directory counts as one
+	Skipped Skipped
+}
+
+// Walk lists all below dir ("" or "." for the root) that is not ignored. Naming a path overrides the rules:
+// a file lists itself, and a directory that is ignored, or holds only ignored files, is listed in full.
+func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
+	dir = path.Clean(dir)
+	if workspace.IsGit(dir) {
+		return Listing{}, ErrGit
+	}
+	info, err := p.files.Stat(ctx, dir)
+	if err != nil {
+		return Listing{}, fmt.Errorf("%s: %w", dir, err)
+	}
+	if info.Kind != workspace.Dir {
+		return Listing{Files: []string{dir}, Skipped: Skipped{}}, nil
+	}
+	start, err := p.descend(ctx, dir)
+	if err != nil {
+		return Listing{}, err
+	}
+	listing, err := p.walk(ctx, start)
+	if err == nil && dir != "." && listing.Ignored > 0 && !slices.ContainsFunc(listing.Files, isContent) {
+		return p.walk(ctx, directory{path: dir, unruled: true})
+	}
+	return listing, err
+}
+
+// isContent is false for the files that only keep an otherwise ignored directory in git.
+func isContent(file string) bool {
+	return !slices.Contains([]string{ignoreFile, ".gitkeep", ".keep"}, path.Base(file))
+}
+
+// descend gathers the rules of the directories above dir.
+func (p *Project) descend(ctx context.Context, dir string) (directory, error) {
+	current := directory{path: "."}
+	if dir == "." {
+		return current, nil
+	}
+	for name := range strings.SplitSeq(dir, "/") {
+		parent := p.open(ctx, current)
+		if isFatal(parent.err) {
+			return current, parent.err
+		}
+		current = directory{path: path.Join(parent.path, name), rules: parent.rules}
+		if current.rules.Match(current.path, true) == ignore.Ignored {
+			return directory{path: dir, unruled: true}, nil
+		}
+	}
+	return current, nil
+}
+
+// walker is one walk in progress. Only the listing of directories runs on other goroutines.
+type walker struct {
+	Listing
+	waiting []directory
+	pace    *pacer
+}
+
+func (p *Project) walk(ctx context.Context, start directory) (Listing, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w := walker{Listing: Listing{Skipped: Skipped{}}, waiting: []directory{start}, pace: newPacer()}
+	results := make(chan opened, inFlight)
+	for running := 0; running > 0 || len(w.waiting) > 0; running-- {
+		for ; running < inFlight && len(w.waiting) > 0; running++ {
+			next := w.waiting[0]
+			w.waiting = w.waiting[1:]
+			go func() { results <- p.open(ctx, next) }()
+		}
+		dir, err := receive(ctx, results)
+		if err == nil {
+			err = w.take(ctx, dir)
+		}
+		if err != nil {
+			return Listing{}, err
+		}
+	}
+	slices.Sort(w.Files)
+	slices.Sort(w.Dirs)
+	for _, paths := range w.Skipped {
+		slices.Sort(paths)
+	}
+	return w.Listing, nil
+}
+
+func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
+	select {
+	case value = <-from:
+	case <-ctx.Done():
+	}
+	return value, ctx.Err()
+}
+
+func (w *walker) take(ctx context.Context, dir opened) error {
+	if dir.err != nil {
+		if dir.depth == 0 || isFatal(dir.err) {
+			return fmt.Errorf("%s: %w", dir.path, dir.err)
+		}
+		w.Skipped.add(Unreadable, dir.path)
+		return nil
+	}
+	if dir.depth > 0 {
+		w.Dirs = append(w.Dirs, dir.path)
+	}
+	for _, file := range dir.unreadRules {
+		w.Skipped.add(Unreadable, file)
+	}
+	for _, entry := range dir.entries {
+		if err := w.pace.breathe(ctx); err != nil {
+			return err
+		}
+		w.place(dir.directory, entry)
+	}
+	return nil
+}
+
+func (w *walker) place(parent directory, entry workspace.Entry) {
+	if workspace.IsGit(entry.Name) {
+		return
+	}
+	child := path.Join(parent.path, entry.Name)
+	switch verdict := parent.rules.Match(child, entry.Kind == workspace.Dir); {
+	case verdict == ignore.Ignored:
+		w.Ignored++
+	case entry.Kind == workspace.File:
+		w.Files = append(w.Files, child)
+	case entry.Kind == workspace.Link:
+		w.Skipped.add(Link, child)
+	case entry.Name == "node_modules" && verdict == ignore.Unmentioned:
+		w.Skipped.add(Dependencies, child)
+	case parent.depth == maxDepth:
+		w.Skipped.add(TooDeep, child)
+	default:
+		w.waiting = append(w.waiting, directory{child, parent.depth + 1, parent.rules, parent.unruled})
+	}
+}
