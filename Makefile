@@ -1,0 +1,43 @@
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI_DIR := $(CURDIR)/tools/.cache/golangci-lint-$(GOLANGCI_VERSION)
+GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
+BIOME := cd tools && node_modules/.bin/biome
+
+.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke
+
+run: build
+	go run . $(if $(ADDR),-addr '$(ADDR)')
+
+build:
+	go run ./tools/build
+
+vendor:
+	go run ./tools/build vendor
+
+# The test cache cannot see what a browser or a child process reads.
+test: build chromium
+	go test -count=1 ./...
+
+chromium:
+	tools/ensure-chromium
+
+lint: lint-js lint-go
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/... ./internal/browser/...
+
+lint-js: vendor
+	$(BIOME) check --error-on-warnings ../static .
+	tools/node_modules/.bin/tsc -p tools
+
+fmt: vendor $(GOLANGCI)
+	$(GOLANGCI) fmt
+	$(BIOME) check --write ../static .
+
+smoke: build chromium
+	$(if $(MODEL)$(BASE_URL),,$(error Name a model: make smoke MODEL=path.gguf or make smoke BASE_URL=http://127.0.0.1:8080/v1))
+	go run ./tools/smoke $(if $(MODEL),-gguf '$(MODEL)') $(if $(BASE_URL),-base-url '$(BASE_URL)')
+
+$(GOLANGCI):
+	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,0 +1,74 @@
+// The types of docs/protocol.md. Empty fields may be left out of any message.
+
+/**
+ * @typedef {object} Settings
+ * @property {"tab" | "openai"} provider
+ * @property {string} baseUrl
+ * @property {string} model
+ * @property {number} context Tokens; 0 asks the server.
+ * @property {"read-only" | "ask" | "edits" | "all"} permissionMode
+ * @property {"auto" | "on" | "off"} guidance
+ */
+
+/** @typedef {Partial<Settings> & {apiKey?: string}} SettingsChange */
+/** @typedef {{id: string, name: string}} Project */
+/** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number}} Activity */
+/** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
+
+/**
+ * @typedef {object} State
+ * @property {Settings} settings
+ * @property {boolean} hasKey
+ * @property {Project | null} project
+ * @property {string} conversation
+ * @property {boolean} busy
+ * @property {Activity | null} [activity]
+ * @property {Approval | null} [approval]
+ */
+
+/**
+ * @typedef {object} Diff
+ * @property {string} path
+ * @property {"added" | "changed" | "deleted"} status
+ * @property {string} [unified]
+ * @property {number} [added]
+ * @property {number} [removed]
+ * @property {string} [note]
+ */
+
+/** @typedef {"done" | "cancelled" | "error" | "interrupted" | "loop" | "steps" | "length"} Reason */
+/** @typedef {"down" | "cors" | "local-network" | "key" | "address" | "model" | "server"} Cause */
+/** @typedef {{id: string, name: string, args: any}} Call */
+/** @typedef {{prompt?: number, cached?: number, output?: number}} Usage */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} conversation
+ * @property {number} seq
+ * @property {number} turn
+ * @property {number} time
+ * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "end"} kind
+ * @property {string} [text]
+ * @property {string} [context]
+ * @property {string[]} [included]
+ * @property {string} [thinking]
+ * @property {Call[]} [calls]
+ * @property {Usage} [usage]
+ * @property {string} [callId]
+ * @property {string} [name]
+ * @property {boolean} [ok]
+ * @property {Diff[]} [diffs]
+ * @property {Reason} [reason]
+ * @property {Cause} [cause]
+ */
+
+/** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */
+/** @typedef {{message: string}} Crash */
+/** @typedef {{status: State, delta: Delta, entry: Entry, crash: Crash}} Events */
+/** @typedef {{reason: Reason, text: string}} TurnResult */
+/** @typedef {{ok: boolean, text: string}} ToolResult */
+/** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
+/** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
+/** @typedef {Error & {code: number, data?: {cause?: Cause}}} CallError */
+
+export {};

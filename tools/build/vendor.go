@@ -1,0 +1,128 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	modulesDir = "tools/node_modules"
+	vendorDir  = "static/vendor"
+)
+
+// An asset is one file that the page takes from a pinned package.
+type asset struct {
+	to, from   string
+	types      string // the module that holds its declarations, for tsc
+	hasDefault bool
+	adapt      func(source string) string
+}
+
+var assets = []asset{
+	{to: "preact.js", from: "preact/dist/preact.mjs", types: "preact"},
+	{to: "preact-hooks.js", from: "preact/hooks/dist/hooks.mjs", types: "preact/hooks", adapt: importSiblingPreact},
+	{to: "htm.js", from: "htm/dist/htm.mjs", types: "htm", hasDefault: true},
+	{to: "marked.js", from: "marked/lib/marked.esm.js", types: "marked/lib/marked.js"},
+	{to: "purify.js", from: "dompurify/dist/purify.es.mjs", types: "dompurify/dist/purify.es.mjs", hasDefault: true},
+	{to: "hash-wasm.js", from: "hash-wasm/dist/sha256.umd.min.js", types: "hash-wasm", adapt: exportSHA256},
+	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
+	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
+}
+
+// A bare import needs an import map, which is an inline script that a strict policy would block.
+func importSiblingPreact(source string) string {
+	return strings.ReplaceAll(source, `from"preact"`, `from"./preact.js"`)
+}
+
+// The package's own ES module holds every hash it knows; the build with SHA-256 alone is CommonJS.
+func exportSHA256(source string) string {
+	return "const exports = {}, module = {};\n" + source + "\nexport const { createSHA256, sha256 } = exports;\n"
+}
+
+func vendor() error {
+	if !modulesMatchLock() {
+		cmd := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+		cmd.Dir = "tools"
+		if err := run(cmd); err != nil {
+			return err
+		}
+	}
+	for _, a := range assets {
+		if err := a.copy(); err != nil {
+			return err
+		}
+	}
+	return copyGoRuntime()
+}
+
+func (a asset) copy() error {
+	source, err := os.ReadFile(filepath.Join(modulesDir, a.from))
+	if err != nil {
+		return err
+	}
+	if a.adapt != nil {
+		source = []byte(a.adapt(string(source)))
+	}
+	path := filepath.Join(vendorDir, a.to)
+	if err := install(path, source, 0o644); err != nil || a.types == "" {
+		return err
+	}
+	module := strings.Repeat("../", strings.Count(path, "/")) + modulesDir + "/" + a.types
+	types := fmt.Sprintf("export * from %q;\n", module)
+	if a.hasDefault {
+		types += fmt.Sprintf("export { default } from %q;\n", module)
+	}
+	return declare(path, types)
+}
+
+// declare puts types beside a script, where tsc prefers them to the script itself.
+func declare(script, types string) error {
+	return install(strings.TrimSuffix(script, ".js")+".d.ts", []byte(types), 0o644)
+}
+
+// copyGoRuntime takes wasm_exec.js from the toolchain, whose modules work with no other version of it.
+func copyGoRuntime() error {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return fmt.Errorf("go env GOROOT: %w", err)
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"))
+	if err != nil {
+		return err
+	}
+	const path = vendorDir + "/wasm_exec.js"
+	if err := install(path, source, 0o644); err != nil {
+		return err
+	}
+	return declare(path, "export {};\n")
+}
+
+type lockFile struct {
+	Packages map[string]struct {
+		Version  string
+		Optional bool
+	}
+}
+
+func readLock(path string) (lock lockFile, ok bool) {
+	data, err := os.ReadFile(path)
+	ok = err == nil && json.Unmarshal(data, &lock) == nil
+	return lock, ok
+}
+
+// modulesMatchLock compares the lock with npm's record of what it installed. Optional packages are
+// binaries for one platform each, so most are rightly absent.
+func modulesMatchLock() bool {
+	wanted, haveLock := readLock("tools/package-lock.json")
+	installed, haveRecord := readLock(modulesDir + "/.package-lock.json")
+	for name, pinned := range wanted.Packages {
+		if name != "" && !pinned.Optional && installed.Packages[name].Version != pinned.Version {
+			return false
+		}
+	}
+	return haveLock && haveRecord
+}
