@@ -1,0 +1,112 @@
+package tab
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+)
+
+//go:embed locate.js
+var locateScript string
+
+// Target names an element that a user could reach: visible, enabled and not covered.
+type Target struct {
+	Selector string `json:"selector,omitempty"`
+	Role     string `json:"role,omitempty"`
+	Label    string `json:"label,omitempty"`
+}
+
+// Label is the control with this text, label or placeholder. A whole match wins over a part.
+func Label(label string) Target { return Target{Label: label} }
+
+// Role is like Label among the elements of one ARIA role. An empty label matches any of them.
+func Role(role, label string) Target { return Target{Role: role, Label: label} }
+
+// CSS is the first element that matches the selector.
+func CSS(selector string) Target { return Target{Selector: selector} }
+
+// Locate waits for the target, scrolls to it and gives its centre.
+func (t *Tab) Locate(target Target) (x, y float64, err error) {
+	var point struct{ X, Y float64 }
+	if err := t.poll("(() => {"+locateScript+"; return locate("+Quote(target)+")})()", &point); err != nil {
+		return 0, 0, fmt.Errorf("find %s: %w", Quote(target), err)
+	}
+	return point.X, point.Y, nil
+}
+
+// Click waits for the target and clicks it with the mouse.
+func (t *Tab) Click(target Target) error {
+	x, y, err := t.Locate(target)
+	if err != nil {
+		return err
+	}
+	return t.do(chromedp.MouseClickXY(x, y))
+}
+
+// Type replaces the text of a field and leaves the focus there.
+func (t *Tab) Type(target Target, text string) error {
+	if err := t.Click(target); err != nil {
+		return err
+	}
+	if err := t.Eval("document.activeElement.select()", nil); err != nil {
+		return err
+	}
+	return Send(t, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+// Press presses keys, such as kb.Enter, in whatever has the focus.
+func (t *Tab) Press(keys string, modifiers ...chromedp.Modifier) error {
+	return t.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// Drop drags a real file or directory, by its absolute path, onto the target.
+func (t *Tab) Drop(target Target, path string) error {
+	x, y, err := t.Locate(target)
+	if err != nil {
+		return err
+	}
+	return t.DropAt(x, y, path)
+}
+
+// DropAt is Drop at a point of the viewport.
+func (t *Tab) DropAt(x, y float64, path string) error {
+	const copyOperation = 1
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: copyOperation}
+	for _, step := range []input.DispatchDragEventType{
+		input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop,
+	} {
+		event := input.DispatchDragEventParams{Type: step, X: x, Y: y, Data: data}
+		if err := Send(t, input.DispatchDragEvent, event); err != nil {
+			return fmt.Errorf("drop %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+// Handle leaves a handle to a real file or directory in the named global, unseen by the page's listeners.
+func (t *Tab) Handle(global, path string) error {
+	slot := "globalThis[" + Quote(global) + "]"
+	err := t.Eval(`{
+		`+slot+` = undefined;
+		const done = new AbortController();
+		const intercept = async (event) => {
+			event.stopImmediatePropagation();
+			event.preventDefault();
+			if (event.type !== "drop") return;
+			done.abort();
+			`+slot+` = await event.dataTransfer.items[0].getAsFileSystemHandle();
+		};
+		for (const type of ["dragenter", "dragover", "drop"]) {
+			addEventListener(type, intercept, { capture: true, signal: done.signal });
+		}
+	}`, nil)
+	if err != nil {
+		return err
+	}
+	if err := t.DropAt(20, 20, path); err != nil {
+		return err
+	}
+	return t.Wait(slot)
+}
