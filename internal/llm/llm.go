@@ -85,6 +85,8 @@ type Request struct {
 	System   string
 	Messages []Message
 	Tools    []ToolSpec
+	// Knows says whether unmarked text that looks like a call names a tool. Nil means the names in Tools.
+	Knows func(name string) bool
 	// ToolsAsText describes the tools in the prompt even if the server could take them natively.
 	ToolsAsText bool
 	// Constraint limits the reply where Info.Constrains is true. It implies ToolsAsText.
@@ -137,6 +139,9 @@ type Reply struct {
 	CutOff   bool // it stopped at the token limit
 	Usage    Usage
 	Opaque   json.RawMessage
+	// ThoughtCalls are the calls written inside Thinking when no text or call followed it. The model
+	// may only have weighed them, so run none that changes anything.
+	ThoughtCalls []Call
 }
 
 // Usage counts tokens as the server reported them. Prompt includes Cached.

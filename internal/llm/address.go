@@ -1,0 +1,60 @@
+package llm
+
+import (
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// NormalBaseURL turns an address as a person types or pastes it into the base URL of an API.
+func NormalBaseURL(typed string) (string, error) {
+	typed = strings.TrimSpace(typed)
+	hasScheme := strings.Contains(typed, "://")
+	if !hasScheme {
+		typed = "http://" + typed
+	}
+	// No message repeats the address, which may hold a password.
+	address, err := url.Parse(typed)
+	switch {
+	case err != nil || address.Hostname() == "" || strings.HasSuffix(address.Host, ":"):
+		return "", badAddress("That is not a server's address.")
+	case address.Scheme != "http" && address.Scheme != "https":
+		return "", badAddress("The address must start with http:// or https://.")
+	case address.User != nil:
+		return "", badAddress("The address must not hold a name or password; give the key as the API key.")
+	case address.RawQuery != "":
+		return "", badAddress("The address must not hold a query; leave out the ? and what follows it.")
+	}
+	address.Host = strings.ToLower(address.Host)
+	if !hasScheme && expectsTLS(address) {
+		address.Scheme = "https"
+	}
+	path := strings.TrimRight(address.EscapedPath(), "/")
+	if path == "" {
+		path = "/v1"
+	}
+	for _, route := range []string{"/chat/completions", "/completions", "/models"} {
+		path = strings.TrimSuffix(path, route)
+	}
+	return address.Scheme + "://" + address.Host + path, nil
+}
+
+// expectsTLS is true of public hosts, so that a key never crosses the internet in the clear by default.
+func expectsTLS(address *url.URL) bool {
+	host := address.Hostname()
+	if address.Port() == "443" {
+		return true
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsGlobalUnicast() && !ip.IsPrivate()
+	}
+	switch host[strings.LastIndexByte(host, '.')+1:] {
+	case host, "localhost", "local", "lan", "internal":
+		return false
+	}
+	return true
+}
+
+func badAddress(why string) error {
+	return &Error{Cause: CauseAddress, Message: why + " An address looks like http://localhost:8080/v1."}
+}

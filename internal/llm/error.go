@@ -1,0 +1,207 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The likely causes of an Error.
+const (
+	CauseDown         = "down"
+	CauseCORS         = "cors"
+	CauseLocalNetwork = "local-network"
+	CauseKey          = "key"
+	CauseAddress      = "address"
+	CauseModel        = "model"
+	CauseServer       = "server"
+	CauseBusy         = "busy"    // status 429
+	CauseDropped      = "dropped" // the stream ended early
+	CauseOverflow     = "overflow"
+)
+
+// Error is a failed request. Message says the likely cause and how to mend it, and never holds the key.
+type Error struct {
+	Cause      string
+	Message    string
+	Status     int           // the HTTP status, or 0
+	RetryAfter time.Duration // how long the server asked us to wait, or 0
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Retryable reports whether the same request may succeed a little later. A server that is down is not
+// retried: it has to be started, and the user should hear so at once.
+func (e *Error) Retryable() bool {
+	switch e.Cause {
+	case CauseBusy, CauseDropped:
+		return true
+	case CauseServer:
+		return e.Status == 408 || e.Status == 409 || e.Status >= 500 && e.Status != 501
+	}
+	return false
+}
+
+const (
+	maxQuotedRunes = 400
+	maxRetryAfter  = 24 * time.Hour
+)
+
+var overflowPhrases = []string{
+	"exceeds the available context", "exceed_context_size", "context size has been exceeded",
+	"greater than the context length", "maximum context length", "context_length_exceeded",
+	"exceeds the context", "input token count", "prompt is too long",
+}
+
+// serverAdvice says how to mend a local server, which is recognised by its usual port.
+type serverAdvice struct{ start, allowOrigin string }
+
+var adviceByPort = map[string]serverAdvice{
+	"8080":  {"Start llama.cpp with `llama-server -m MODEL.gguf`", "Restart llama-server with `--cors-origins ORIGIN`"},
+	"11434": {"Start Ollama with `ollama serve`", "Set `OLLAMA_ORIGINS=ORIGIN` and restart Ollama"},
+	"1234":  {"Start LM Studio's server with `lms server start --cors`", "Switch on CORS in LM Studio's server settings, or run `lms server start --cors`"},
+	"8000":  {"Start vLLM with `vllm serve MODEL`", "Restart vLLM with `--allowed-origins '[\"ORIGIN\"]'`"},
+}
+
+func (e Endpoint) advice() serverAdvice {
+	if address, err := url.Parse(e.BaseURL); err == nil {
+		if advice, known := adviceByPort[address.Port()]; known {
+			return advice
+		}
+	}
+	return serverAdvice{"Check that the server is running", "Allow the origin ORIGIN in the server's CORS settings"}
+}
+
+// transportError explains a request that got no response.
+func (e Endpoint) transportError(err error) *Error {
+	switch {
+	case errors.Is(err, ErrCORS):
+		fix := strings.ReplaceAll(e.advice().allowOrigin, "ORIGIN", e.Origin)
+		return &Error{Cause: CauseCORS, Message: fmt.Sprintf("The server at %s is running, but does not allow this page (CORS). %s.", e.BaseURL, fix)}
+	case errors.Is(err, ErrLocalNetwork):
+		return &Error{Cause: CauseLocalNetwork, Message: fmt.Sprintf(
+			"The browser does not let this page reach %s. Allow local network access in the site settings, beside the address bar.", e.BaseURL)}
+	case e.Provider == providerTab:
+		return &Error{Cause: CauseModel, Message: "The model in this tab did not answer. Load it again." + e.quote(err.Error())}
+	case errors.Is(err, ErrUnreachable):
+		return &Error{Cause: CauseDown, Message: fmt.Sprintf("Nothing answered at %s. %s, or correct the address.%s",
+			e.BaseURL, e.advice().start, e.quote(strings.TrimPrefix(strings.TrimPrefix(err.Error(), ErrUnreachable.Error()), ": ")))}
+	}
+	return &Error{Cause: CauseAddress, Message: fmt.Sprintf("The request to %s could not be sent. Check the address.%s", e.BaseURL, e.quote(err.Error()))}
+}
+
+// statusError explains an error body, whether it came with a failing status or inside a stream.
+func (e Endpoint) statusError(status int, body []byte) *Error {
+	said, code := readErrorBody(body)
+	if status == 200 {
+		status = cmp.Or(code, 500)
+	}
+	cause, message := e.diagnose(status, strings.ToLower(string(body)))
+	return &Error{Cause: cause, Status: status, Message: message + e.quote(said)}
+}
+
+func (e Endpoint) diagnose(status int, body string) (cause, message string) {
+	badKey := status == 401 || status == 403 || status == 400 && containsAny(body, "api key", "api_key")
+	switch {
+	case status == 429:
+		return CauseBusy, "The server is busy, or the account is at its limit. Try again shortly."
+	case status == 413 || containsAny(body, overflowPhrases...):
+		return CauseOverflow, "The conversation is too long for the model. Start a new one, or give the model a larger context."
+	case badKey && e.APIKey == "":
+		return CauseKey, "The server wants an API key. Give it one."
+	case badKey:
+		return CauseKey, "The server refused the API key. Check that it is complete, current and meant for this server."
+	case status/100 == 3:
+		return CauseAddress, fmt.Sprintf("The server at %s redirects elsewhere. If you trust the new address, give that one.", e.BaseURL)
+	case status < 500 && strings.Contains(body, "model") &&
+		containsAny(body, "not found", "model_not_found", "not exist", "not a valid", "invalid model", "no model", "not loaded", "is required"):
+		return CauseModel, fmt.Sprintf("The server has no model %q ready. Load it, or choose one from the server's list.", e.Model)
+	case status == 404 || status == 405:
+		return CauseAddress, e.notAnAPI().Message
+	case status >= 500:
+		return CauseServer, fmt.Sprintf("The server failed (status %d). Try again, and see its log if this lasts.", status)
+	}
+	return CauseServer, fmt.Sprintf("The server refused the request (status %d).", status)
+}
+
+func (e Endpoint) notAnAPI() *Error {
+	return &Error{Cause: CauseAddress, Message: fmt.Sprintf("There is no model API at %s. Check the address; most end in /v1.", e.BaseURL)}
+}
+
+func droppedError() *Error {
+	return &Error{Cause: CauseDropped, Message: "The connection broke before the reply was complete. Try again."}
+}
+
+// quote makes another program's words fit to show. Some servers repeat the key in theirs.
+func (e Endpoint) quote(said string) string {
+	if e.APIKey != "" {
+		said = strings.ReplaceAll(said, e.APIKey, "[key]")
+	}
+	runes := []rune(strings.Join(strings.Fields(said), " "))
+	if len(runes) == 0 {
+		return ""
+	}
+	if len(runes) > maxQuotedRunes {
+		runes = append(runes[:maxQuotedRunes], '…')
+	}
+	return " (" + string(runes) + ")"
+}
+
+// readErrorBody finds the message, and the status if one is given, in the many shapes of an error.
+func readErrorBody(body []byte) (message string, status int) {
+	var value any
+	if json.Unmarshal(body, &value) != nil {
+		if strings.HasPrefix(strings.TrimSpace(string(body)), "<") {
+			return "", 0 // a proxy's HTML page
+		}
+		return string(body), 0
+	}
+	for {
+		switch node := value.(type) {
+		case string:
+			return node, status
+		case []any:
+			if len(node) == 0 {
+				return "", status
+			}
+			value = node[0]
+		case map[string]any:
+			if code, _ := node["code"].(float64); code >= 400 && code < 600 {
+				status = int(code)
+			}
+			value = nil
+			for _, key := range []string{"detail", "error", "message"} {
+				if node[key] != nil {
+					value = node[key]
+				}
+			}
+		default:
+			return "", status
+		}
+	}
+}
+
+func retryAfter(header map[string]string) time.Duration {
+	var seconds float64
+	if millis, err := strconv.ParseFloat(header["retry-after-ms"], 64); err == nil {
+		seconds = millis / 1000
+	} else if date, err := time.Parse(time.RFC1123, header["retry-after"]); err == nil {
+		seconds = time.Until(date).Seconds()
+	} else {
+		seconds, _ = strconv.ParseFloat(header["retry-after"], 64)
+	}
+	if seconds > 0 {
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
+	}
+	return 0
+}
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}

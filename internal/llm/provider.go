@@ -1,0 +1,52 @@
+package llm
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+const (
+	providerOpenAI = "openai"
+	providerTab    = "tab"
+	tabBaseURL     = "tab:/v1"
+)
+
+// provider is a Model that can also say which other models its server has.
+type provider interface {
+	Model
+	list(ctx context.Context) ([]string, error)
+}
+
+// New returns the model at an endpoint, without contacting it. Provider is "openai", for any
+// compatible server, or "tab", for the model in the page.
+func New(endpoint Endpoint) (Model, error) { return newProvider(endpoint) }
+
+// ListModels returns the sorted names of a server's models. It doubles as a test of the connection.
+func ListModels(ctx context.Context, endpoint Endpoint) ([]string, error) {
+	server, err := newProvider(endpoint)
+	if err != nil {
+		return nil, err
+	}
+	return server.list(ctx)
+}
+
+func newProvider(endpoint Endpoint) (provider, error) {
+	endpoint.APIKey = strings.TrimSpace(endpoint.APIKey)
+	if strings.ContainsFunc(endpoint.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return nil, &Error{Cause: CauseKey, Message: "The API key holds a line break or another character that no key has. Copy it again."}
+	}
+	switch endpoint.Provider {
+	case providerTab:
+		endpoint.BaseURL, endpoint.APIKey = tabBaseURL, ""
+		return &openAI{Endpoint: endpoint}, nil
+	case providerOpenAI:
+		base, err := NormalBaseURL(endpoint.BaseURL)
+		if err != nil {
+			return nil, err
+		}
+		endpoint.BaseURL = base
+		return &openAI{Endpoint: endpoint}, nil
+	}
+	return nil, fmt.Errorf("there is no provider %q; use %q for any compatible server", endpoint.Provider, providerOpenAI)
+}
