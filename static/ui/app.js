@@ -1,0 +1,31 @@
+// Chooses the screen: the start screen until a project is open, then the workbench.
+import { Crash } from "./crash.js";
+import { useCoreState, useCrash } from "./hooks.js";
+import { html, useLayoutEffect } from "./preact.js";
+import { Start } from "./start.js";
+import { Workbench } from "./workbench.js";
+
+/** @import { Client } from "../alcove.js" */
+
+/** @param {{starting: Promise<Client>, client: Client | null}} props */
+export function App({ starting, client }) {
+  const state = useCoreState(client);
+  const crash = useCrash(client);
+  const project = state?.project;
+
+  const title = project ? `${state.approval ? "Approval needed · " : ""}${project.name} · Alcove` : "Alcove";
+  useLayoutEffect(() => {
+    document.title = title;
+  }, [title]);
+
+  const screen = project
+    ? html`<${Workbench} key=${project.id} client=${client} state=${state} project=${project} />`
+    : html`<${Start} starting=${starting} client=${client} state=${state} />`;
+  return html`${screen}
+    ${
+      crash &&
+      html`<${Crash} title="Alcove stopped unexpectedly" detail=${crash.message}
+        advice="Your conversation is saved. Restart to pick it up in the same folder."
+        action="Restart" recover=${() => client?.restart()} />`
+    }`;
+}

@@ -1,0 +1,72 @@
+import { Failure } from "../controls.js";
+import { DiffView } from "../diff.js";
+import { useAction } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { Approval } from "../../protocol.js" */
+
+/**
+ * The card never takes the focus: an Enter meant for the prompt box must not approve anything.
+ * @param {{client: Client, approval: Approval, onAnswered: () => void}} props
+ */
+export function ApprovalCard({ client, approval, onAnswered }) {
+  const { id, title, why, always, diffs } = approval;
+  const [declining, setDeclining] = useState(false);
+  const { run, error } = useAction();
+
+  /**
+   * @param {"once" | "always" | "decline"} answer
+   * @param {string} [reason]
+   */
+  const reply = (answer, reason) => run(() => client.call("approve", { id, answer, reason }).then(onAnswered));
+  /**
+   * The second half of a double click could land on the next card, unread.
+   * @param {"once" | "always"} answer
+   */
+  const allow = (answer) => (/** @type {MouseEvent} */ event) => event.detail < 2 && reply(answer);
+
+  const choices = html`<div class="row wrap">
+    <button class="button primary" onClick=${allow("once")}>Allow once</button>
+    ${always && html`<button class="button" onClick=${allow("always")}>Allow always</button>`}
+    <button class="button" onClick=${() => setDeclining(true)}>Decline…</button>
+    ${always && html`<span class="hint">Always allows: ${always}</span>`}
+  </div>`;
+  const reasonForm = html`<${Reason} onDecline=${(/** @type {string} */ reason) => reply("decline", reason)}
+    onBack=${() => setDeclining(false)} />`;
+
+  return html`<section class="approval stack tight" aria-label="Approval">
+    <h2 class="row"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
+    ${why && html`<p class="hint">${why}</p>`}
+    ${
+      !!diffs?.length &&
+      html`<div class="approval-diffs stack tight" tabindex="0">${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}</div>`
+    }
+    <${Failure} error=${error} />
+    ${declining ? reasonForm : choices}
+  </section>`;
+}
+
+/** @param {{onDecline: (reason: string) => void, onBack: () => void}} props */
+function Reason({ onDecline, onBack }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => input.current?.focus(), []);
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    onDecline(input.current?.value.trim() ?? "");
+  }
+  /** @param {KeyboardEvent} event */
+  function backOnEscape(event) {
+    if (event.key !== "Escape" || event.isComposing) return;
+    event.stopPropagation();
+    onBack();
+  }
+  return html`<form class="row" onSubmit=${submit} onKeyDown=${backOnEscape}>
+    <input ref=${input} class="input" name="reason" aria-label="Reason for declining" autocomplete="off"
+      placeholder="What should it do instead? (optional)" />
+    <button class="button primary">Decline</button>
+    <button type="button" class="button quiet" onClick=${onBack}>Back</button>
+  </form>`;
+}

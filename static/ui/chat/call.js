@@ -1,0 +1,38 @@
+import { DiffStat, DiffView } from "../diff.js";
+import { html } from "../preact.js";
+import { Fold } from "./fold.js";
+
+/** @import { Entry } from "../../protocol.js" */
+
+/** How a tool's line reads, and which argument is its subject. Other tools show their own name. */
+const looks = new Map([
+  ["tree", { verb: "List", icon: "folder", subject: "path" }],
+  ["read", { verb: "Read", icon: "file", subject: "path" }],
+  ["search", { verb: "Search", icon: "search", subject: "query" }],
+  ["edit", { verb: "Edit", icon: "pencil", subject: "path" }],
+  ["write", { verb: "Write", icon: "pencil", subject: "path" }],
+]);
+
+/**
+ * `args` is whatever the model wrote, which need not be an object.
+ * @param {{name: string, args?: any, result?: Entry}} props
+ */
+export function ToolCall({ name, args, result }) {
+  const { verb, icon, subject } = looks.get(name) ?? { verb: name, icon: "tool", subject: "path" };
+  const diffs = result?.diffs ?? [];
+  const target = args?.[subject] ?? diffs[0]?.path;
+  const failed = result && !result.ok;
+  const summary = html`<strong>${verb}</strong>
+    ${typeof target === "string" && html`<code class="truncate">${target}</code>`}
+    ${failed ? html`<span class="failed">not done</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
+  return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary}>
+    ${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}
+    ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
+    ${result && html`<${Output} label="Result" text=${result.text} />`}
+  <//>`;
+}
+
+/** @param {{label: string, text?: string}} props */
+function Output({ label, text }) {
+  return html`<div><p class="hint">${label}</p><pre class="output" tabindex="0">${text}</pre></div>`;
+}

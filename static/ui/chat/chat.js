@@ -1,0 +1,107 @@
+// The chat pane. It fills whatever box it is given, from 380 px wide up.
+import { Failure, Note } from "../controls.js";
+import { useAction } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { ModelProgress } from "../model/progress.js";
+import { useModelSummary } from "../model/summary.js";
+import { permissionModes } from "../permissions.js";
+import { html, useLayoutEffect, useRef } from "../preact.js";
+import { ApprovalCard } from "./approval.js";
+import { Composer } from "./composer.js";
+import { Entries } from "./entries.js";
+import { useFollow } from "./follow.js";
+import { useEntries } from "./transcript.js";
+import { LiveTurn, NextSteps } from "./turn.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { State } from "../../protocol.js" */
+
+/** @param {{client: Client, state: State, onSettings: (section: string) => void}} props */
+export function Chat({ client, state, onSettings }) {
+  const { entries, error: loadError } = useEntries(client, state.conversation);
+  const { chosen } = useModelSummary(client, state);
+  const { run, error } = useAction();
+  const follow = useFollow();
+  const input = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const { approval, busy } = state;
+  useLayoutEffect(follow.toEnd, [state.conversation]);
+  useStopOnEscape(client, busy);
+
+  /** @param {string} text */
+  async function send(text) {
+    if (!chosen) {
+      onSettings("model");
+      return false;
+    }
+    let stored = false;
+    const stopListening = client.on("entry", ({ kind }) => {
+      stored ||= kind === "user";
+    });
+    follow.toEnd();
+    // Once the message is stored, the conversation itself tells how the turn ended.
+    await run(() => client.prompt(text).catch((failure) => stored || Promise.reject(failure)));
+    stopListening();
+    return stored;
+  }
+
+  return html`<section class="chat" aria-label="Chat">
+    <div class="chat-scroll" ref=${follow.ref} tabindex="0">
+      <div class="chat-log" role="log" aria-label="Conversation">
+        ${entries?.length === 0 && !busy && html`<${Welcome} name=${state.project?.name} />`}
+        ${entries && html`<${Entries} entries=${entries} />`}
+        <${LiveTurn} client=${client} state=${state} />
+        ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}
+      </div>
+    </div>
+    <div class="chat-dock">
+      ${follow.away && html`<button class="button small chat-latest" onClick=${follow.toEnd}><${Icon} name="down" />Latest</button>`}
+      <${Failure} error=${error ?? loadError} />
+      ${state.settings.provider === "tab" && html`<${ModelProgress} models=${client.models} />`}
+      ${!chosen && html`<${NoModel} onChoose=${() => onSettings("model")} />`}
+      ${
+        approval &&
+        html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} onAnswered=${() => input.current?.focus()} />`
+      }
+      <${Composer} input=${input} busy=${busy} onSend=${send} onStop=${() => client.cancel()}>
+        <button type="button" class="button quiet small" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
+          <${Icon} name="shield" />${permissionModes[state.settings.permissionMode].name}
+        </button>
+      <//>
+    </div>
+  </section>`;
+}
+
+/**
+ * Escape in a dialog or another pane is theirs.
+ * @param {Client} client
+ * @param {boolean} busy
+ */
+function useStopOnEscape(client, busy) {
+  useLayoutEffect(() => {
+    /** @param {KeyboardEvent} event */
+    const stop = ({ key, isComposing, target }) => {
+      if (!busy || key !== "Escape" || isComposing || document.querySelector("dialog[open]")) return;
+      if (/** @type {Element} */ (target).matches("body, button, .chat *")) client.cancel();
+    };
+    document.addEventListener("keydown", stop);
+    return () => document.removeEventListener("keydown", stop);
+  }, [client, busy]);
+}
+
+/** @param {{name: string}} props */
+function Welcome({ name }) {
+  return html`<div class="welcome stack tight">
+    <h2>What shall we do in ${name}?</h2>
+    <p>Alcove can find, read and change the files here. Small models do best with one task at a time, and a file’s name.</p>
+  </div>`;
+}
+
+/** @param {{onChoose: () => void}} props */
+function NoModel({ onChoose }) {
+  return html`<${Note} tone="info">
+    <div class="row wrap">
+      <p class="grow">Alcove needs a model before it can answer.</p>
+      <button class="button primary small" onClick=${onChoose}>Choose a model</button>
+    </div>
+  <//>`;
+}

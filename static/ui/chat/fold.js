@@ -1,0 +1,19 @@
+import { Icon } from "../icons.js";
+import { html, useState } from "../preact.js";
+
+/** @import { IconName } from "../icons.js" */
+/** @import { Children, EventOn } from "../preact.js" */
+
+/**
+ * One quiet line that opens to its detail. The detail is not drawn until then.
+ * @param {{icon: IconName, summary: Children, children: Children}} props
+ */
+export function Fold({ icon, summary, children }) {
+  const [open, setOpen] = useState(false);
+  /** @param {EventOn<HTMLDetailsElement>} event */
+  const toggled = (event) => setOpen(event.currentTarget.open);
+  return html`<details class="fold" onToggle=${toggled}>
+    <summary class="line"><${Icon} name=${icon} />${summary}<${Icon} name="chevron" /></summary>
+    ${open && html`<div class="fold-body stack tight">${children}</div>`}
+  </details>`;
+}

@@ -1,0 +1,87 @@
+// The open conversation as data: its stored entries, and the reply in progress.
+import { useCrash, useLoaded } from "../hooks.js";
+import { useLayoutEffect, useMemo, useState } from "../preact.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { Call, Entry } from "../../protocol.js" */
+
+/** A reply is drawn at most this often, however fast its pieces come. */
+const DRAFT_INTERVAL_MS = 50;
+
+/**
+ * Joins the entries that were stored with those announced since. `entries` is null until they have loaded.
+ * @param {Client} client
+ * @param {string | undefined} conversation
+ */
+export function useEntries(client, conversation) {
+  const crash = useCrash(client);
+  const [announced, setAnnounced] = useState(/** @type {Entry[]} */ ([]));
+  useLayoutEffect(() => {
+    setAnnounced([]);
+    return client.on("entry", (entry) => setAnnounced((earlier) => [...earlier, entry]));
+  }, [client, conversation]);
+
+  // A restarted core may have closed the interrupted turn, so the end of a crash loads them again.
+  const { value: stored, error } = useLoaded(
+    async () => ({ conversation, entries: (await client.call("conversation.entries")) ?? [] }),
+    [client, conversation, crash],
+  );
+
+  const entries = useMemo(() => {
+    if (!stored || stored.conversation !== conversation) return null;
+    const own = [...stored.entries, ...announced].filter((entry) => entry.conversation === conversation);
+    return [...new Map(own.map((entry) => [entry.seq, entry])).values()].sort((a, b) => a.seq - b.seq);
+  }, [stored, announced, conversation]);
+  return { entries, error: crash ? undefined : error };
+}
+
+/**
+ * Finds each call's result. Models reuse call ids, so a result goes to the nearest call before it that has none.
+ * @param {Entry[]} entries
+ */
+export function pairResults(entries) {
+  /** @type {Map<Call, Entry>} */
+  const results = new Map();
+  /** @type {Call[]} */
+  let calls = [];
+  for (const entry of entries) {
+    if (entry.kind === "assistant") calls = entry.calls ?? [];
+    const call = entry.kind === "result" && calls.find((open) => open.id === entry.callId && !results.has(open));
+    if (call) results.set(call, entry);
+  }
+  return results;
+}
+
+const noDraft = { text: "", thinking: "" };
+
+/** @param {Client} client */
+export function useDraft(client) {
+  const [shown, setShown] = useState(noDraft);
+  useLayoutEffect(() => {
+    let draft = noDraft;
+    let timer = 0;
+    const show = () => {
+      clearTimeout(timer);
+      timer = 0;
+      setShown(draft);
+    };
+    const discard = () => {
+      draft = noDraft;
+      show();
+    };
+    const subscriptions = [
+      client.on("delta", ({ text = "", thinking = "", reset }) => {
+        if (reset) discard();
+        draft = { text: draft.text + text, thinking: draft.thinking + thinking };
+        timer ||= window.setTimeout(show, DRAFT_INTERVAL_MS);
+      }),
+      client.on("entry", ({ kind }) => (kind === "assistant" || kind === "end") && discard()),
+      client.on("crash", discard),
+    ];
+    return () => {
+      clearTimeout(timer);
+      for (const stop of subscriptions) stop();
+    };
+  }, [client]);
+  return shown;
+}

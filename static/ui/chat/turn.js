@@ -1,0 +1,50 @@
+// The foot of the log: the turn in progress, or what can be done next.
+import { formatTimeLeft } from "../format.js";
+import { Icon } from "../icons.js";
+import { html } from "../preact.js";
+import { Reply } from "./entries.js";
+import { useDraft } from "./transcript.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { Activity, Entry, State } from "../../protocol.js" */
+
+/**
+ * Only this component is drawn again as a reply streams in. Screen readers get the reply once, when it is whole.
+ * @param {{client: Client, state: State}} props
+ */
+export function LiveTurn({ client, state }) {
+  const { text, thinking } = useDraft(client);
+  if (!state.busy || state.approval) return null;
+  return html`<div class="stack tight" aria-live="off">
+    <${Reply} text=${text} thinking=${thinking} />
+    <${ActivityLine} activity=${state.activity ?? { label: "Working" }} />
+  </div>`;
+}
+
+/** @param {{activity: Activity}} props */
+function ActivityLine({ activity: { label, done = 0, total = 0, secondsLeft = 0 } }) {
+  return html`<p class="line activity">
+    <${Icon} name="spinner" /><span role="status">${label}</span>
+    ${total > 0 && html`<progress value=${done} max=${total} aria-label=${label} />`}
+    ${secondsLeft > 0 && html`<span>${formatTimeLeft(secondsLeft)}</span>`}
+  </p>`;
+}
+
+/**
+ * Offers a way on after a turn that ended early.
+ * @param {{entries: Entry[], onSend: (text: string) => void, onSettings: (section: string) => void}} props
+ */
+export function NextSteps({ entries, onSend, onSettings }) {
+  const end = entries.at(-1);
+  if (end?.kind !== "end" || end.reason === "done" || end.reason === "cancelled") return null;
+  const request = entries.findLast((entry) => entry.kind === "user")?.text;
+  const unfinished = end.reason !== "error" && end.reason !== "loop";
+  return html`<div class="row wrap">
+    ${
+      unfinished
+        ? html`<button class="button" onClick=${() => onSend("Continue.")}>Continue</button>`
+        : html`${request && html`<button class="button" onClick=${() => onSend(request)}>Try again</button>`}
+            <button class="button" onClick=${() => onSettings("model")}>Model settings</button>`
+    }
+  </div>`;
+}

@@ -1,0 +1,54 @@
+// Small pieces that many views share.
+import { Icon } from "./icons.js";
+import { html, useId, useLayoutEffect, useRef } from "./preact.js";
+
+/** @import { IconName } from "./icons.js" */
+/** @import { Children, EventOn } from "./preact.js" */
+
+const toneIcons = { info: "info", success: "check", warning: "alert", error: "alert" };
+
+/** @param {{tone: keyof typeof toneIcons, role?: string, children: Children}} props */
+export function Note({ tone, role, children }) {
+  return html`<div class="note ${tone}" role=${role}>
+    <${Icon} name=${toneIcons[tone]} />
+    <div class="stack tight grow">${children}</div>
+  </div>`;
+}
+
+/** @param {{error?: {message: string} | null}} props */
+export function Failure({ error }) {
+  return error && html`<${Note} tone="error" role="alert"><p>${error.message}</p><//>`;
+}
+
+/** @param {{icon: IconName, label: string}} props and any attributes of a button */
+export function IconButton({ icon, label, ...attributes }) {
+  return html`<button type="button" class="button quiet square" aria-label=${label} title=${label} ...${attributes}>
+    <${Icon} name=${icon} />
+  </button>`;
+}
+
+/** @param {{label: string, hint?: string, children: Children}} props */
+export function Field({ label, hint, children }) {
+  return html`<label class="field">
+    <span>${label}</span>${children}${hint && html`<span class="hint">${hint}</span>`}
+  </label>`;
+}
+
+/**
+ * A modal dialog, open for as long as it is drawn. Without `onClose` it cannot be dismissed.
+ * @param {{title: string, className?: string, onClose?: () => void, children: Children}} props
+ */
+export function Dialog({ title, className = "", onClose, children }) {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const heading = useId();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  /** @param {EventOn<HTMLDialogElement>} event */
+  const closed = (event) => (onClose ? onClose() : event.currentTarget.showModal());
+  return html`<dialog ref=${dialog} class="dialog ${className}" aria-labelledby=${heading} onClose=${closed}>
+    <header class="row">
+      <h2 id=${heading} class="grow">${title}</h2>
+      ${onClose && html`<${IconButton} icon="close" label="Close" onClick=${() => dialog.current?.close()} />`}
+    </header>
+    ${children}
+  </dialog>`;
+}

@@ -1,0 +1,79 @@
+// One file's change, line by line.
+import { formatCount } from "./format.js";
+import { html, useMemo, useState } from "./preact.js";
+
+/** @import { Diff } from "../protocol.js" */
+/** @typedef {{kind: string, before?: number, after?: number, sign?: string, text: string}} Line */
+
+/** More lines than this wait for a click, so that a huge change does not stall the page. */
+const LINES_AT_ONCE = 1000;
+
+/** Characters that hide or reorder text, and so would make a diff look other than it is. */
+const INVISIBLE = /(?!\t)[\p{Cc}\u200b\u202a-\u202e\u2066-\u2069]/gu;
+
+const statusNames = { added: "New file", deleted: "Deleted", changed: "" };
+
+/** @param {{diffs: Diff[]}} props */
+export function DiffStat({ diffs }) {
+  const added = diffs.reduce((sum, diff) => sum + (diff.added ?? 0), 0);
+  const removed = diffs.reduce((sum, diff) => sum + (diff.removed ?? 0), 0);
+  return html`<span class="diff-stat">
+    ${added > 0 && html`<span class="added">+${added}</span>`}${removed > 0 && html`<span class="removed">−${removed}</span>`}
+  </span>`;
+}
+
+/** @param {{diff: Diff}} props */
+export function DiffView({ diff }) {
+  const lines = useMemo(() => parse(diff.unified ?? ""), [diff.unified]);
+  const [limit, setLimit] = useState(LINES_AT_ONCE);
+  const rows = useMemo(() => lines.slice(0, limit).map(row), [lines, limit]);
+  const highest = lines.reduce((most, line) => Math.max(most, line.before ?? 0, line.after ?? 0), 0);
+  const hidden = lines.length - limit;
+  return html`<figure class="diff" style=${{ "--number-width": `${String(highest).length + 2}ch` }}>
+    <figcaption class="row">
+      <code class="grow">${reveal(diff.path)}</code>
+      <span class="hint">${statusNames[diff.status]}</span><${DiffStat} diffs=${[diff]} />
+    </figcaption>
+    ${rows}
+    ${
+      hidden > 0 &&
+      html`<button type="button" class="button small" onClick=${() => setLimit(limit * 2)}>
+        Show more (${formatCount(hidden, "line")} hidden)
+      </button>`
+    }
+    ${diff.note && html`<p class="hint">${diff.note}</p>`}
+  </figure>`;
+}
+
+/** @param {Line} line */
+function row({ kind, before, after, sign, text }) {
+  return html`<div class="diff-line ${kind}">
+    <span>${before}</span><span>${after}</span><span>${sign}</span><span>${reveal(text)}</span>
+  </div>`;
+}
+
+/** @param {string} text */
+function reveal(text) {
+  return text.replace(INVISIBLE, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`);
+}
+
+/**
+ * @param {string} unified
+ * @returns {Line[]}
+ */
+function parse(unified) {
+  let before = 0;
+  let after = 0;
+  return unified
+    .split(/\r?\n/)
+    .filter(Boolean)
+    .map((line) => {
+      const text = line.slice(1);
+      if (line[0] === "+") return { kind: "added", after: after++, sign: "+", text };
+      if (line[0] === "-") return { kind: "removed", before: before++, sign: "−", text };
+      if (line[0] === " ") return { kind: "same", before: before++, after: after++, text };
+      const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+      if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
+      return { kind: "meta", text: line };
+    });
+}

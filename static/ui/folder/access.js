@@ -1,0 +1,61 @@
+// Getting a directory handle from the user, and saying why when the browser will not give one.
+
+export const refusedFolders =
+  "Browsers refuse system folders, and home, Desktop, Documents and Downloads themselves. Choose a folder inside one.";
+
+/**
+ * Why no folder can be opened on this page, if none can.
+ * @returns {{text: string, link?: string} | null}
+ */
+export function obstacle() {
+  if (!isSecureContext) {
+    return { text: "Browsers open folders only for secure pages. Open Alcove over https, or from localhost." };
+  }
+  if (!("showDirectoryPicker" in window)) return { text: missingPicker() };
+  if (embeddedElsewhere()) {
+    return {
+      text: "Alcove is embedded in another page, where the browser will not open folders.",
+      link: location.href,
+    };
+  }
+  return null;
+}
+
+function missingPicker() {
+  if ("brave" in navigator) {
+    return "Brave has folder access turned off. Turn on brave://flags/#file-system-access-api and relaunch it, or use Chrome or Edge.";
+  }
+  return "This browser cannot give a page a folder: Firefox and Safari have no folder picker. Open Alcove in Chrome or Edge on a computer.";
+}
+
+function embeddedElsewhere() {
+  try {
+    return window.top?.origin !== window.origin;
+  } catch {
+    return true;
+  }
+}
+
+/** Resolves to null if the user cancels. */
+export async function pickFolder() {
+  try {
+    return await window.showDirectoryPicker({ id: "project", mode: "readwrite" });
+  } catch (error) {
+    const { name, message } = /** @type {DOMException} */ (error);
+    if (name === "AbortError") return null;
+    throw new Error(`The browser did not open that folder. ${refusedFolders}\n${message}`);
+  }
+}
+
+/**
+ * Call this while the drop event is being handled: its items are gone afterwards.
+ * @param {DataTransfer} transfer
+ */
+export async function droppedFolder(transfer) {
+  const items = [...transfer.items].filter((item) => item.kind === "file");
+  if (items.length > 1) throw new Error("Alcove works on one folder at a time. Drop the folder that holds these.");
+  const handle = await items[0]?.getAsFileSystemHandle().catch(() => null);
+  if (!handle) throw new Error(`The browser did not open that folder. ${refusedFolders}`);
+  if (handle.kind === "file") throw new Error(`${handle.name} is a file. Drop the folder that holds it.`);
+  return /** @type {FileSystemDirectoryHandle} */ (handle);
+}

@@ -1,0 +1,34 @@
+import { html } from "./preact.js";
+
+/** Outlines on a 16 by 16 grid. */
+const paths = {
+  alert: "M8 2 14.5 13.5h-13zM8 6.5v3M8 11.5v.1",
+  check: "m3.5 8.5 3 3 6-7",
+  chevron: "m6 3.5 4.5 4.5L6 12.5",
+  chip: "M4 4h8v8H4zM6.5 1.5V4M9.5 1.5V4M6.5 12v2.5M9.5 12v2.5M1.5 6.5H4M1.5 9.5H4M12 6.5h2.5M12 9.5h2.5",
+  close: "m4 4 8 8M12 4l-8 8",
+  down: "M8 3v10M4 9l4 4 4-4",
+  file: "M9 1.8H3.5v12.4h9V5.3zM9 1.8v3.5h3.5",
+  folder: "M1.8 4a1 1 0 0 1 1-1H6l1.5 1.8h5.7a1 1 0 0 1 1 1V12a1 1 0 0 1-1 1H2.8a1 1 0 0 1-1-1z",
+  info: "M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M8 7.5V11M8 5v.1",
+  pencil: "m11 2.3 2.7 2.7-8 8-3.4.7.7-3.4zM9.3 4 12 6.7",
+  plus: "M8 3v10M3 8h10",
+  search: "M7 2.3a4.7 4.7 0 1 0 0 9.4 4.7 4.7 0 0 0 0-9.4M10.5 10.5l3.3 3.3",
+  send: "M8 13V3M4 7l4-4 4 4",
+  settings:
+    "M2 4.5h6.5M12.5 4.5H14M2 11.5h1.5M7.5 11.5H14M10.5 2.5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M5.5 9.5a2 2 0 1 0 0 4 2 2 0 0 0 0-4",
+  shield: "M8 1.8 13.2 3.6v4c0 3.2-2.2 5.4-5.2 6.6-3-1.2-5.2-3.4-5.2-6.6v-4z",
+  sidebar: "M2 4a1 1 0 0 1 1-1h10a1 1 0 0 1 1 1v8a1 1 0 0 1-1 1H3a1 1 0 0 1-1-1zM6.2 3v10",
+  spinner: "M8 2.5A5.5 5.5 0 1 1 2.5 8",
+  stop: "M4.5 4.5h7v7h-7z",
+  thought: "M6 14h4M5.8 11.5c0-2-2-2.5-2-5.3a4.2 4.2 0 0 1 8.4 0c0 2.8-2 3.3-2 5.3z",
+  tool: "m3 4.5 3.5 3.5L3 11.5M8.5 12H13",
+  trash: "M2.5 4.3h11M6 4.3V2.3h4v2M4 4.3l.6 9.4h6.8l.6-9.4",
+};
+
+/** @typedef {keyof typeof paths} IconName */
+
+/** @param {{name: IconName}} props */
+export function Icon({ name }) {
+  return html`<svg class="icon icon-${name}" viewBox="0 0 16 16" aria-hidden="true"><path d=${paths[name]} /></svg>`;
+}

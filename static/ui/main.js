@@ -1,0 +1,33 @@
+// Draws the page at once, then hands it the client when the core is ready.
+import { start } from "../alcove.js";
+import { App } from "./app.js";
+import { Crash } from "./crash.js";
+import { html, render } from "./preact.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+const starting = start();
+
+// Left to itself, the browser would navigate to a dropped file.
+for (const type of /** @type {const} */ (["dragover", "drop"])) {
+  window.addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+}
+
+render(html`<${App} starting=${starting} client=${null} />`, root);
+
+starting.then(
+  (client) => {
+    if (client.state.settings.provider === "tab") client.models.restore();
+    render(html`<${App} starting=${starting} client=${client} />`, root);
+    Object.assign(window, { alcove: client });
+  },
+  (error) => {
+    const advice = "Check your connection, and that the browser is up to date, then reload.";
+    render(
+      html`<${Crash} title="Alcove could not start" advice=${advice} detail=${error.message}
+        action="Reload" recover=${() => location.reload()} />`,
+      root,
+    );
+  },
+);

@@ -1,0 +1,88 @@
+// A model's Markdown. Files can steer what a model writes, so drawing it must run nothing and fetch nothing.
+import { Marked } from "../vendor/marked.js";
+import DOMPurify from "../vendor/purify.js";
+import { html, useLayoutEffect, useRef } from "./preact.js";
+
+const marked = new Marked({
+  breaks: true,
+  // With no rule that recognises raw HTML, it stays text.
+  tokenizer: { html: () => undefined, tag: () => undefined },
+  renderer: {
+    image({ raw, href, text }) {
+      const label = `Image: ${text || "untitled"}`;
+      return this.link({ type: "link", raw, href, text: label, tokens: [{ type: "text", raw: label, text: label }] });
+    },
+    checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
+  },
+});
+
+const ALLOWED_TAGS =
+  "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul";
+
+/** @param {{text: string}} props */
+export function Markdown({ text }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => element.current?.replaceChildren(draw(text)), [text]);
+  return html`<div class="markdown" ref=${element} />`;
+}
+
+/** @param {string} text */
+function draw(text) {
+  let markup;
+  try {
+    markup = marked.parse(text, { async: false });
+  } catch {
+    // Thousands of nested quotes or lists overflow the parser's stack.
+    return create("pre", { textContent: text });
+  }
+  const fragment = DOMPurify.sanitize(markup, {
+    ALLOWED_TAGS: ALLOWED_TAGS.split(" "),
+    ALLOWED_ATTR: ["href", "align", "start"],
+    RETURN_DOM_FRAGMENT: true,
+  });
+  if (!fragment) return text;
+  fragment.querySelectorAll("a").forEach(revealTarget);
+  fragment.querySelectorAll("pre").forEach(addCopyButton);
+  return fragment;
+}
+
+/**
+ * Says where a link leads. Only web addresses stay links.
+ * @param {HTMLAnchorElement} link
+ */
+function revealTarget(link) {
+  const written = link.getAttribute("href") ?? "";
+  const url = URL.parse(written);
+  const web = url !== null && ["http:", "https:"].includes(url.protocol);
+  const target = web ? url.href : written;
+  if (target && ![link.textContent, `${link.textContent}/`].includes(target)) {
+    link.after(create("span", { className: "hint", textContent: ` (${target})` }));
+  }
+  if (web) Object.assign(link, { href: target, target: "_blank", rel: "noopener noreferrer" });
+  else link.replaceWith(...link.childNodes);
+}
+
+/** @param {HTMLPreElement} code */
+function addCopyButton(code) {
+  const button = create("button", { className: "button small", textContent: "Copy" });
+  button.onclick = async () => {
+    const copying = navigator.clipboard.writeText(code.textContent);
+    button.textContent = await copying.then(
+      () => "Copied",
+      () => "Not copied",
+    );
+  };
+  button.onblur = () => button.replaceChildren("Copy");
+  const block = create("div", { className: "code-block" });
+  code.tabIndex = 0;
+  code.replaceWith(block);
+  block.append(code, button);
+}
+
+/**
+ * @param {string} tag
+ * @param {{className?: string, textContent?: string}} properties
+ */
+function create(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}

@@ -1,0 +1,122 @@
+// The models that run in this tab: those on offer, those stored, and the user's own file.
+import { Failure, IconButton, Note } from "../controls.js";
+import { formatBytes, formatCount } from "../format.js";
+import { useAction, useLoaded, useModelState } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { html, useRef } from "../preact.js";
+import { ModelProgress } from "./progress.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { EventOn } from "../preact.js" */
+/** @typedef {{id: string, name: string, bytes: number, note: string, recommended?: boolean}} Offer */
+/** @typedef {{id: string, name: string, bytes: number, complete: boolean}} Stored */
+
+const slowAdvice =
+  "Expect to wait minutes for a first answer. A server on this computer, such as llama.cpp or Ollama, is much faster.";
+
+/** @param {{client: Client, active: boolean, onServer: () => void}} props */
+export function TabModels({ client, active, onServer }) {
+  const { models } = client;
+  const model = useModelState(models);
+  const { run, pending, error } = useAction();
+  const support = useLoaded(() => models.support(), []).value;
+  const shelf = useLoaded(() => models.stored(), [model.phase, pending]);
+  if (!support) return null;
+
+  const serverButton = html`<div><button class="button small" onClick=${onServer}>Use a local server instead</button></div>`;
+  if (support.problem) return html`<${Note} tone="warning"><p>${support.problem}</p>${serverButton}<//>`;
+
+  /** @type {(name: string, load: () => unknown) => unknown} */
+  const choose = (name, load) => run(() => Promise.all([load(), client.configure({ provider: "tab", model: name })]));
+  const rows = offers(models.catalogue, shelf.value ?? []).map((offer) => {
+    const mine = model.id === offer.id && model.phase !== "idle" && model.phase !== "error";
+    return html`<${ModelRow} key=${offer.id} offer=${offer} stored=${shelf.value?.find(({ id }) => id === offer.id)}
+      status=${mine && active ? model.phase : null}
+      onUse=${() => choose(offer.name, () => mine || models.use(offer.id))}
+      onRemove=${() => run(() => models.remove(offer.id))} />`;
+  });
+
+  return html`${
+    support.webgpu
+      ? html`<p class="hint">Downloaded once, then run on this computer. Your files never leave it.</p>`
+      : html`<${Note} tone="warning">
+          <p><strong>This browser has no WebGPU, so a model in the tab will be slow.</strong> ${slowAdvice}</p>
+          ${serverButton}
+        <//>`
+  }
+    <${ModelProgress} models=${models} />
+    ${active && model.phase === "ready" && html`<${Note} tone="success" role="status"><p>${readiness(model)}</p><//>`}
+    <${Failure} error=${error ?? shelf.error} />
+    <ul class="list options">${rows}</ul>
+    <div class="row wrap">
+      <div class="grow">
+        <${OwnFile} onFile=${(/** @type {File} */ file) => choose(file.name, () => models.useFile(file))} />
+      </div>
+      ${
+        support.webgpu &&
+        html`<label class="row hint" title="Slower, but helps when a graphics driver makes the model write nonsense">
+          <input type="checkbox" checked=${models.cpuOnly} onChange=${() => run(() => models.setCpuOnly(!models.cpuOnly))} />
+          Use the CPU only (slow)
+        </label>`
+      }
+    </div>`;
+}
+
+/**
+ * The user's own files, then the catalogue.
+ * @param {Offer[]} catalogue
+ * @param {Stored[]} stored
+ * @returns {Offer[]}
+ */
+function offers(catalogue, stored) {
+  const own = stored.filter(({ id }) => !catalogue.some((listed) => listed.id === id));
+  return [...own.map((file) => ({ ...file, note: "Your own file." })), ...catalogue];
+}
+
+/** @param {Client["models"]["state"]} model */
+function readiness({ name, backend, threads }) {
+  return `${name} is ready, on the ${backend === "webgpu" ? "GPU" : `CPU with ${formatCount(threads, "thread")}`}.`;
+}
+
+/**
+ * `status` is the phase of the model if it is the chosen one.
+ * @param {{offer: Offer, stored?: Stored, status: string | null, onUse: () => void, onRemove: () => void}} props
+ */
+function ModelRow({ offer, stored, status, onUse, onRemove }) {
+  const { name, bytes, note, recommended } = offer;
+  const partial = stored && !stored.complete;
+  const verb = partial ? "Resume" : stored ? "Use" : "Download";
+  const size = partial && !status ? `${formatBytes(stored.bytes)} of ${formatBytes(bytes)}` : formatBytes(bytes);
+  const remove = () => confirm(`Delete the browser's copy of ${name}?`) && onRemove();
+  return html`<li class="option item ${status ? "current" : ""}">
+    <div class="grow">
+      <div class="row wrap">
+        <strong>${name}</strong><span class="hint">${size}</span>
+        ${recommended && html`<span class="badge">Recommended</span>`}
+      </div>
+      <span class="hint">${note}</span>
+    </div>
+    ${stored && html`<${IconButton} icon="trash" label="Delete ${name}" onClick=${remove} />`}
+    ${
+      status
+        ? html`<span class="hint">${status === "ready" ? "In use" : "Chosen"}</span>`
+        : html`<button class="button small" aria-label="${verb} ${name}" onClick=${onUse}>${verb}</button>`
+    }
+  </li>`;
+}
+
+/** @param {{onFile: (file: File) => void}} props */
+function OwnFile({ onFile }) {
+  const input = useRef(/** @type {HTMLInputElement | null} */ (null));
+  /** @param {EventOn<HTMLInputElement>} event */
+  function picked({ currentTarget }) {
+    const file = currentTarget.files?.[0];
+    // Otherwise picking the same file again would not count as a change.
+    currentTarget.value = "";
+    if (file) onFile(file);
+  }
+  return html`<button class="button" onClick=${() => input.current?.click()}>
+      <${Icon} name="file" />Open your own .gguf file
+    </button>
+    <input ref=${input} type="file" accept=".gguf" hidden onChange=${picked} />`;
+}

@@ -1,0 +1,38 @@
+import { Failure } from "./controls.js";
+import { useAction } from "./hooks.js";
+import { html } from "./preact.js";
+
+/** @import { Client } from "../alcove.js" */
+/** @import { Settings, State } from "../protocol.js" */
+
+export const permissionModes = {
+  "read-only": { name: "Read only", meaning: "Alcove reads and answers, and changes nothing." },
+  ask: { name: "Ask before changes", meaning: "You see each change as a diff, then allow or decline it." },
+  edits: {
+    name: "Allow edits",
+    meaning: "Ordinary changes to files are made without asking. Anything else still asks.",
+  },
+  all: {
+    name: "Allow everything",
+    meaning: "Every tool runs without asking. Use it only on a folder you can restore.",
+  },
+};
+
+/** @param {{client: Client, state: State}} props */
+export function Permissions({ client, state }) {
+  const { run, error } = useAction();
+  const options = Object.entries(permissionModes).map(([mode, { name, meaning }]) => {
+    const permissionMode = /** @type {Settings["permissionMode"]} */ (mode);
+    return html`<label class="option">
+      <input type="radio" name="permissionMode" checked=${mode === state.settings.permissionMode}
+        onChange=${() => run(() => client.configure({ permissionMode }))} />
+      <span><strong>${name}</strong><span class="hint">${meaning}</span></span>
+    </label>`;
+  });
+  return html`<div class="stack tight">
+      <h3>What Alcove may do</h3>
+      <fieldset class="options" aria-label="Permission mode">${options}</fieldset>
+      <p class="hint">In every mode, the file tools stay inside the folder you opened.</p>
+    </div>
+    <${Failure} error=${error} />`;
+}

@@ -1,0 +1,57 @@
+// The settings dialog. A section is a component that takes `client` and `state`, and applies changes as they are made.
+import { Dialog, Failure, Field } from "./controls.js";
+import { useAction } from "./hooks.js";
+import { Icon } from "./icons.js";
+import { ModelChooser } from "./model/chooser.js";
+import { Permissions } from "./permissions.js";
+import { html, useState } from "./preact.js";
+
+/** @import { Client } from "../alcove.js" */
+/** @import { State } from "../protocol.js" */
+/** @import { EventOn } from "./preact.js" */
+
+const sections = {
+  model: { title: "Model", icon: "chip", view: ModelChooser },
+  context: { title: "Context", icon: "file", view: Context },
+  permissions: { title: "Permissions", icon: "shield", view: Permissions },
+};
+
+/** @typedef {keyof typeof sections} Section */
+
+/** @param {{client: Client, state: State, section: Section, onSection: (section: string | null) => void}} props */
+export function SettingsDialog({ client, state, section, onSection }) {
+  const links = Object.entries(sections).map(
+    ([name, { title, icon }]) => html`<button class="button quiet" aria-current=${name === section}
+      autofocus=${name === section} onClick=${() => onSection(name)}><${Icon} name=${icon} />${title}</button>`,
+  );
+  const { title, view } = sections[section];
+  return html`<${Dialog} title="Settings" className="settings" onClose=${() => onSection(null)}>
+    <div class="settings-layout">
+      <nav aria-label="Settings sections">${links}</nav>
+      <section class="dialog-body stack grow" aria-label=${title}><${view} client=${client} state=${state} /></section>
+    </div>
+  <//>`;
+}
+
+const contextHint =
+  "How much the model can hold at once: the conversation and the files it has read. Leave it empty to ask the model's server, and set it if the server does not say.";
+
+/** @param {{client: Client, state: State}} props */
+function Context({ client, state }) {
+  const { run, error } = useAction();
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  /** @param {EventOn<HTMLInputElement>} event */
+  const apply = ({ currentTarget }) =>
+    run(async () => {
+      if (!currentTarget.validity.valid)
+        throw new Error("Enter a whole number of tokens, such as 8192, or leave it empty.");
+      await client.configure({ context: Number(currentTarget.value) });
+      setTyped(null);
+    });
+  return html`<${Field} label="Context size in tokens" hint=${contextHint}>
+      <input class="input" name="context" inputmode="numeric" pattern="[0-9]{1,9}" placeholder="Automatic"
+        value=${typed ?? (state.settings.context || "")} onChange=${apply}
+        onInput=${(/** @type {EventOn<HTMLInputElement>} */ event) => setTyped(event.currentTarget.value)} />
+    <//>
+    <${Failure} error=${error} />`;
+}

@@ -1,0 +1,45 @@
+// The start screen. It is drawn before the core has loaded, so `client` and `state` may be missing.
+import { OpenFolder } from "./folder/open.js";
+import { RecentFolders } from "./folder/recent.js";
+import { Icon } from "./icons.js";
+import { ModelChooser } from "./model/chooser.js";
+import { useModelSummary } from "./model/summary.js";
+import { html } from "./preact.js";
+
+/** @import { Client } from "../alcove.js" */
+/** @import { State } from "../protocol.js" */
+
+/** @param {{starting: Promise<Client>, client: Client | null, state?: State}} props */
+export function Start({ starting, client, state }) {
+  return html`<main class="start">
+    <header class="start-header">
+      <h1><img src="icon.svg" alt="" width="36" height="36" />Alcove</h1>
+      <p>An AI agent that works on a folder of yours, right in this tab. Nothing to install.</p>
+    </header>
+    <div class="start-steps">
+      <section class="step stack">
+        <h2 class="row">
+          ${client ? html`<${ModelTick} client=${client} state=${state} />` : html`<span class="step-number">1</span>`}
+          Choose a model
+        </h2>
+        ${
+          client
+            ? html`<${ModelChooser} client=${client} state=${state} />`
+            : html`<p class="line" role="status"><${Icon} name="spinner" />Starting Alcove…</p>`
+        }
+      </section>
+      <section class="step stack">
+        <h2 class="row"><span class="step-number">2</span>Open a folder</h2>
+        <${OpenFolder} starting=${starting} />
+        ${client && html`<${RecentFolders} folders=${client.folders} />`}
+      </section>
+    </div>
+  </main>`;
+}
+
+/** @param {{client: Client, state: State}} props */
+function ModelTick({ client, state }) {
+  return useModelSummary(client, state).ready
+    ? html`<span class="step-number done" role="img" aria-label="Done:"><${Icon} name="check" /></span>`
+    : html`<span class="step-number">1</span>`;
+}
