@@ -1,0 +1,189 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"alcove/internal/llm"
+	"alcove/internal/search"
+)
+
+var searchTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "search",
+		Description: "Find the lines that contain a text, in all files.",
+		Params: []llm.Param{
+			{Name: "query", Type: llm.String, Required: true},
+			{Name: "path", Type: llm.String},
+			{Name: "glob", Type: llm.String, Description: "like *.py"},
+			{Name: "regex", Type: llm.Boolean},
+			{Name: "page", Type: llm.Integer},
+		},
+	},
+	Brief:   "find text in files",
+	Example: `{"query":"total"}`,
+	plan:    planSearch,
+}
+
+const (
+	// omissionsRoom is kept free in a listing for what was left out, and framingRoom for its totals.
+	omissionsRoom = 320
+	framingRoom   = 90
+)
+
+func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
+	path, _, err := env.locate(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	query := search.Query{
+		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"),
+		Withhold: env.Withheld, Page: max(args.Int("page"), 1),
+	}
+	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(searchCall(query, 1)), 1)
+	found, err := env.Search.Find(ctx, query)
+	if err != nil {
+		return Plan{}, err
+	}
+	if found.Total == 0 {
+		return answer(noMatches(query, found) + omissions(found.Ignored, found.Skipped)), nil
+	}
+	if query.Page > found.Pages {
+		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
+	}
+	return answer(matchPage(query, found) + omissions(found.Ignored, found.Skipped)), nil
+}
+
+func matchPage(query search.Query, found search.Found) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s in %s", counted(found.Total, "matching line"), counted(found.Files, "file"))
+	if found.Pages > 1 {
+		fmt.Fprintf(&out, ", page %d of %d", query.Page, found.Pages)
+	}
+	out.WriteString(":")
+	for i, match := range found.Matches {
+		if i == 0 || match.Path != found.Matches[i-1].Path {
+			out.WriteString("\n" + listedPath(match.Path))
+		}
+		fmt.Fprintf(&out, "\n%d\t%s", match.Line, match.Text)
+	}
+	if query.Page < found.Pages {
+		out.WriteString("\nFor more, call " + searchCall(query, query.Page+1))
+	}
+	return out.String()
+}
+
+// noMatches offers the one next call that is most likely to help.
+func noMatches(query search.Query, found search.Found) string {
+	opening := fmt.Sprintf("No matches in %s.", counted(found.Searched, "file"))
+	retry := query
+	switch {
+	case len(found.Named) > 0:
+		return opening + " A file name matches: call read " + callArgs(struct {
+			Path string `json:"path"`
+		}{found.Named[0]})
+	case !query.Regex && looksLikeRegex(query.Text):
+		retry.Regex = true
+	case query.Glob != "" || query.Path != ".":
+		retry.Glob, retry.Path = "", "."
+	case !query.Regex && query.Text != strings.ToLower(query.Text):
+		retry.Text = strings.ToLower(query.Text)
+	case query.Regex && !looksLikeRegex(query.Text) && strings.ContainsAny(query.Text, "([+?$"):
+		retry.Regex = false
+	default:
+		return opening + " Search for one shorter word, or call tree {} to see the files."
+	}
+	return opening + " Try " + searchCall(retry, 1)
+}
+
+func looksLikeRegex(query string) bool {
+	return strings.ContainsAny(query, `|\^`) || strings.Contains(query, ".*") || strings.Contains(query, ".+")
+}
+
+func searchCall(query search.Query, page int) string {
+	if page == 1 {
+		page = 0
+	}
+	return "search " + callArgs(struct {
+		Query string `json:"query"`
+		Path  string `json:"path,omitempty"`
+		Glob  string `json:"glob,omitempty"`
+		Regex bool   `json:"regex,omitempty"`
+		Page  int    `json:"page,omitempty"`
+	}{query.Text, unlessRoot(query.Path), query.Glob, query.Regex, page})
+}
+
+// callArgs writes a flat struct as a model would, without escapes for HTML.
+func callArgs(args any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(args) // strings, numbers and booleans always encode
+	return strings.TrimSpace(out.String())
+}
+
+func unlessRoot(path string) string {
+	if path == "." {
+		return ""
+	}
+	return path
+}
+
+// omissions is a closing line on what was left out, with as many names as fit in omissionsRoom.
+func omissions(ignored int, skipped search.Skipped) string {
+	for names := 3; ; names-- {
+		var parts []string
+		for _, reason := range search.Reasons {
+			if paths := skipped[reason]; len(paths) > 0 {
+				parts = append(parts, omission(reason, paths, names))
+			}
+		}
+		if ignored > 0 {
+			parts = append(parts, fmt.Sprintf("%d ignored by git", ignored))
+		}
+		if len(parts) == 0 {
+			return ""
+		}
+		line := "\nLeft out: " + strings.Join(parts, "; ") + "."
+		if ignored > 0 || len(skipped[search.Dependencies]) > 0 {
+			line += " To look in a skipped folder, give it as path."
+		}
+		if len(line) <= omissionsRoom || names == 0 {
+			return line
+		}
+	}
+}
+
+func omission(reason search.Reason, paths []string, names int) string {
+	if names == 0 || reason == search.Binary {
+		return fmt.Sprintf("%d %s", len(paths), reason)
+	}
+	var shown []string
+	for _, path := range paths[:min(names, len(paths))] {
+		shown = append(shown, listedPath(path))
+	}
+	list := strings.Join(shown, ", ")
+	if len(paths) > names {
+		list += fmt.Sprintf(" and %d more", len(paths)-names)
+	}
+	return fmt.Sprintf("%s (%s)", list, reason)
+}
+
+// listedPath quotes a name that could pass for several lines of a result.
+func listedPath(path string) string {
+	if strings.ContainsFunc(path, unicode.IsControl) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
