@@ -53,9 +53,11 @@ func (p *pager) excerpt(ctx context.Context, line []byte) string {
 		from = max(0, min(p.match.index(ctx, line)-excerptLead, len(line)-excerptSize))
 		to = from + excerptSize
 	}
-	for ; from > 0 && from < to && !utf8.RuneStart(line[from]); from++ {
+	for from > 0 && from < to && !utf8.RuneStart(line[from]) {
+		from++
 	}
-	for ; to < len(line) && to > from && !utf8.RuneStart(line[to]); to-- {
+	for to < len(line) && to > from && !utf8.RuneStart(line[to]) {
+		to--
 	}
 	if from > 0 {
 		before = ellipsis

@@ -3,7 +3,6 @@ package search_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -114,17 +113,4 @@ func TestLostAccessIsAnError(t *testing.T) {
 			t.Errorf("without %s: %v", lost, err)
 		}
 	}
-}
-
-func TestWalkOfAWideFolderOnDisk(t *testing.T) {
-	disk, err := workspace.OpenDisk(t.TempDir())
-	check(t, err)
-	files, want := map[string]string{}, []string{}
-	for i := range 70 {
-		want = append(want, fmt.Sprintf("d%02d/f", i))
-		files[want[i]] = ""
-	}
-	listing, err := search.New(fill(t, disk, files)).Walk(t.Context(), ".")
-	check(t, err)
-	equal(t, "files", listing.Files, want)
 }

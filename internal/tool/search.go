@@ -2,8 +2,8 @@ package tool
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -32,7 +32,7 @@ var searchTool = Tool{
 const (
 	// omissionsRoom is kept free in a listing for what was left out, and framingRoom for its totals.
 	omissionsRoom = 320
-	framingRoom   = 90
+	framingRoom   = 100
 )
 
 func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -83,9 +83,7 @@ func noMatches(query search.Query, found search.Found) string {
 	retry := query
 	switch {
 	case len(found.Named) > 0:
-		return opening + " A file name matches: call read " + callArgs(struct {
-			Path string `json:"path"`
-		}{found.Named[0]})
+		return opening + " A file name matches: call " + suggest("read", "path", found.Named[0])
 	case !query.Regex && looksLikeRegex(query.Text):
 		retry.Regex = true
 	case query.Glob != "" || query.Path != ".":
@@ -105,32 +103,18 @@ func looksLikeRegex(query string) bool {
 }
 
 func searchCall(query search.Query, page int) string {
-	if page == 1 {
-		page = 0
-	}
-	return "search " + callArgs(struct {
-		Query string `json:"query"`
-		Path  string `json:"path,omitempty"`
-		Glob  string `json:"glob,omitempty"`
-		Regex bool   `json:"regex,omitempty"`
-		Page  int    `json:"page,omitempty"`
-	}{query.Text, unlessRoot(query.Path), query.Glob, query.Regex, page})
+	return suggest("search", append([]any{"query", query.Text},
+		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "page", page)...)...)
 }
 
-// callArgs writes a flat struct as a model would, without escapes for HTML.
-func callArgs(args any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(args) // strings, numbers and booleans always encode
-	return strings.TrimSpace(out.String())
-}
-
-func unlessRoot(path string) string {
-	if path == "." {
-		return ""
+// withoutDefaults drops the names and values that a call need not spell out.
+func withoutDefaults(pairs ...any) (kept []any) {
+	for pair := range slices.Chunk(pairs, 2) {
+		if !slices.Contains([]any{"", ".", false, 0}, pair[1]) && (pair[0] != "page" || pair[1] != 1) {
+			kept = append(kept, pair...)
+		}
 	}
-	return path
+	return kept
 }
 
 // omissions is a closing line on what was left out, with as many names as fit in omissionsRoom.

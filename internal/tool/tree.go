@@ -29,12 +29,14 @@ var treeTool = Tool{
 }
 
 type treeArgs struct {
-	Path  string `json:"path,omitempty"`
-	Depth int    `json:"depth,omitempty"`
-	Page  int    `json:"page,omitempty"`
+	Path  string
+	Depth int
+	Page  int
 }
 
-func (a treeArgs) call() string { return "tree " + callArgs(a) }
+func (a treeArgs) call() string {
+	return suggest("tree", withoutDefaults("path", a.Path, "depth", a.Depth, "page", a.Page)...)
+}
 
 func planTree(ctx context.Context, env *Env, args Args) (Plan, error) {
 	dir, info, err := env.locate(ctx, args.String("path"))
@@ -42,13 +44,13 @@ func planTree(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	if info.Kind != workspace.Dir {
-		return answer(fmt.Sprintf("%s is a file. Call read %s", listedPath(dir), callArgs(treeArgs{Path: dir}))), nil
+		return answer(fmt.Sprintf("%s is a file. Call %s", listedPath(dir), suggest("read", "path", dir))), nil
 	}
 	listing, err := env.Search.Walk(ctx, dir)
 	if err != nil {
 		return Plan{}, err
 	}
-	asked := treeArgs{unlessRoot(dir), max(args.Int("depth"), 0), max(args.Int("page"), 1)}
+	asked := treeArgs{dir, max(args.Int("depth"), 0), max(args.Int("page"), 1)}
 	leftOut := omissions(listing.Ignored, listing.Skipped)
 	shown, err := drawTree(growTree(dir, listing), asked, env.Budget-len(leftOut)-framingRoom-len(dir))
 	return answer(shown + leftOut), err
@@ -118,7 +120,7 @@ func drawTree(root *treeNode, asked treeArgs, room int) (string, error) {
 
 // openHint gives an example where that fits in framingRoom.
 func openHint(dir string) string {
-	if hint := "To open a folder, call " + (treeArgs{Path: dir}).call(); len(hint) <= framingRoom {
+	if hint := "To open a folder, call " + suggest("tree", "path", dir); len(hint) <= framingRoom {
 		return hint
 	}
 	return "To open a folder, call tree with it as path."
