@@ -4,8 +4,8 @@ import { errorResponse, messageOf, serverError } from "./errors.js";
 /** @typedef {import("./load.js").Runtime} Runtime */
 
 const encoder = new TextEncoder();
-// wllama reports a request that llama.cpp refused as a reply that it cannot decode.
-const refusal = /Invalid typed array length|Invalid magic/i;
+// wllama reports most requests that llama.cpp refuses as a reply that it cannot decode.
+const refusal = /Invalid typed array length|Invalid magic|failed to parse grammar/i;
 
 /**
  * @param {Runtime} runtime
@@ -21,7 +21,12 @@ export function chatHandler(runtime, onCrash) {
       try {
         const request = await new Response(body).json();
         signal.throwIfAborted();
-        await runtime.wllama.createChatCompletion({ ...request, stream: true, abortSignal: signal, onData: reply.send });
+        await runtime.wllama.createChatCompletion({
+          ...request,
+          stream: true,
+          abortSignal: signal,
+          onData: reply.send,
+        });
         reply.finish();
       } catch (error) {
         const failure = describe(error, runtime.errors);

@@ -3,12 +3,17 @@ import { createSHA256 } from "../../vendor/hash-wasm.js";
 /**
  * @typedef {import("./catalogue.js").Listing} Listing
  * @typedef {(bytes: number) => void} OnProgress
+ * @typedef {object} OpenFile A FileSystemSyncAccessHandle, which the DOM's types leave out.
+ * @property {() => number} getSize
+ * @property {(bytes: Uint8Array, options: {at: number}) => number} write
+ * @property {() => void} flush
+ * @property {() => void} close
  */
 
 /**
  * Appends what the file lacks of the model. A broken connection is retried for as long as each try adds something.
  * @param {Listing} model
- * @param {FileSystemSyncAccessHandle} file
+ * @param {OpenFile} file
  * @param {AbortSignal} signal
  * @param {OnProgress} onProgress
  */

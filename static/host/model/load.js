@@ -11,7 +11,7 @@ import { messageOf } from "./errors.js";
 const heapBytes = 2 ** 32;
 // The weights and the context's cache share the heap, so a large model may only fit with a smaller context.
 const contexts = [8192, 4096, 2048];
-const outOfMemory = /failed to allocate|unable to allocate|cannot allocate|bad_alloc|out of memory/i;
+const outOfMemory = /(failed to|unable to|cannot) allocate|bad_alloc|(insufficient|out of) memory/i;
 
 /**
  * @param {Model} model
@@ -93,14 +93,15 @@ function threadCount() {
 }
 
 /**
- * Progress and Stop only get through between batches, so a batch is about four seconds of work.
+ * Progress and Stop only get through between batches, and wllama reports a batch or two late, so a batch is
+ * about two seconds of work on a slow CPU.
  * @param {number} modelBytes
  * @param {number} threads
  */
 function cpuBatch(modelBytes, threads) {
   const weightBytesPerThreadSecond = 2e9;
-  const tokens = (4 * weightBytesPerThreadSecond * threads) / modelBytes;
-  return Math.min(64, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
+  const tokens = (2 * weightBytesPerThreadSecond * threads) / modelBytes;
+  return Math.min(32, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
 }
 
 /** @param {Model} model */

@@ -6,6 +6,8 @@ import { discard, record, weights, weightsHandle } from "./shelf.js";
  * @typedef {import("./storage.js").Listing} Listing
  * @typedef {import("./storage.js").OwnFile} OwnFile
  * @typedef {import("./storage.js").Progress} Progress
+ * @typedef {import("./download.js").OpenFile} OpenFile
+ * @typedef {FileSystemFileHandle & {createSyncAccessHandle(): Promise<OpenFile>}} WorkerFileHandle
  */
 
 const stopper = new AbortController();
@@ -33,7 +35,8 @@ async function copy({ id, file }) {
 
 /** @param {Listing} model */
 async function fetchAndCheck(model) {
-  const file = await (await weightsHandle(model.id, true)).createSyncAccessHandle();
+  const handle = /** @type {WorkerFileHandle} */ (await weightsHandle(model.id, true));
+  const file = await handle.createSyncAccessHandle();
   try {
     await download(model, file, signal, reporter("downloading"));
     file.flush();
