@@ -34,6 +34,7 @@ type Plan struct {
 type Result struct {
 	Text  string
 	Diffs []Diff
+	Seen  []Sight
 }
 
 // Diff is a change to one file, as people see it.

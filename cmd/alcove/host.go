@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"alcove/internal/app"
+	"alcove/internal/llm/nethttp"
+	"alcove/internal/store"
+	"alcove/internal/workspace"
+)
+
+// newFlags starts a command's flags with the one that they all take.
+func newFlags(command string) (flags *flag.FlagSet, dir *string) {
+	flags = flag.NewFlagSet("alcove "+command, flag.ContinueOnError)
+	return flags, flags.String("dir", ".", "the project's `directory`")
+}
+
+// start runs a core on dir. Naming it is the user's consent to reading it.
+func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
+	home, err := homeDir()
+	if err != nil {
+		return nil, err
+	}
+	state, err := store.OpenDisk(home)
+	if err != nil {
+		return nil, err
+	}
+	core, err := app.New(ctx, app.Host{
+		Store: state, Transport: nethttp.Transport{}, Unattended: !attended,
+		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
+			return openFolder(location, home)
+		},
+	})
+	if err == nil {
+		_, err = core.OpenProject(ctx, app.Folder{Location: dir, Name: dir, Consent: true})
+	}
+	return core, err
+}
+
+func homeDir() (string, error) {
+	if home := os.Getenv("ALCOVE_HOME"); home != "" {
+		return home, nil
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return "", fmt.Errorf("set ALCOVE_HOME to a directory for Alcove's state: %w", err)
+	}
+	return filepath.Join(config, "alcove"), nil
+}
+
+// openFolder knows a project by its real path, however that was spelled.
+func openFolder(dir, home string) (workspace.FS, string, error) {
+	disk, err := workspace.OpenDisk(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	if dir, err = realPath(dir); err == nil {
+		home, err = realPath(home)
+	}
+	// The state holds grants and old copies of secret files, so the tools must not reach it.
+	if inside, relErr := filepath.Rel(dir, home); err == nil && relErr == nil && filepath.IsLocal(inside) {
+		err = fmt.Errorf("it holds Alcove's own state (%s); choose a subfolder, or set ALCOVE_HOME to a directory outside it", home)
+	}
+	return disk, fmt.Sprintf("%.10x", sha256.Sum256([]byte(dir))), err
+}
+
+func realPath(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}

@@ -1,0 +1,78 @@
+// Command alcove runs Alcove's core on a directory, for scripts and tests.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+const usage = `Usage:
+  alcove run -p TEXT --base-url URL --model NAME [--dir DIR] [more flags]   run one turn
+  alcove tool NAME JSON [--dir DIR]   run one tool and print what the model would see
+
+"alcove COMMAND --help" lists a command's flags. The key comes from $ALCOVE_API_KEY, and state is kept
+under $ALCOVE_HOME. The exit status is 0 for done, 1 for failed and 2 for a wrong call.
+`
+
+// usageError is a wrong call, as opposed to a failure.
+type usageError struct{ error }
+
+// errReported is a failure that the command has already printed.
+var errReported = errors.New("failed")
+
+var commands = map[string]func(ctx context.Context, args []string) error{
+	"run":  runCommand,
+	"tool": toolCommand,
+}
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	if len(args) == 1 && (args[0] == "help" || args[0] == "--help" || args[0] == "-h") {
+		fmt.Print(usage)
+		return 0
+	}
+	if len(args) == 0 || commands[args[0]] == nil {
+		fmt.Fprint(os.Stderr, usage)
+		return 2
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err := commands[args[0]](ctx, args[1:])
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "alcove:", printable(err.Error()))
+	}
+	if _, wrong := errors.AsType[usageError](err); wrong {
+		return 2
+	}
+	return 1
+}
+
+// parse reads flags wherever they stand, and returns the other arguments.
+func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
+	flags.SetOutput(io.Discard)
+	for {
+		err := flags.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
+			flags.SetOutput(os.Stdout)
+			flags.Usage()
+			return nil, err
+		}
+		if err != nil {
+			return nil, usageError{err}
+		}
+		if flags.NArg() == 0 {
+			return rest, nil
+		}
+		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
+	}
+}

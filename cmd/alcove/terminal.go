@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"alcove/internal/agent"
+	"alcove/internal/app"
+	"alcove/internal/text"
+	"alcove/internal/transcript"
+)
+
+const callWidth = 160
+
+// terminal shows a turn as text: the model's words on standard output, all else on standard error.
+type terminal struct {
+	core     *app.App
+	input    *bufio.Reader
+	streamed bool
+	asked    string
+}
+
+func newTerminal(core *app.App) *terminal {
+	return &terminal{core: core, input: bufio.NewReader(os.Stdin)}
+}
+
+func (t *terminal) show(_ string, payload any) {
+	switch event := payload.(type) {
+	case agent.Delta:
+		t.streamed = t.streamed || event.Text != ""
+		fmt.Print(printable(event.Text))
+	case transcript.Entry:
+		t.showEntry(event)
+	case app.State:
+		if event.Approval != nil && event.Approval.ID != t.asked {
+			t.asked = event.Approval.ID
+			go t.ask(*event.Approval)
+		}
+	}
+}
+
+func (t *terminal) showEntry(entry transcript.Entry) {
+	if t.streamed {
+		fmt.Println()
+	} else if entry.Kind == transcript.Assistant && entry.Text != "" {
+		fmt.Println(printable(entry.Text))
+	}
+	t.streamed = false
+	for _, call := range entry.Calls {
+		args, _ := text.Clip(string(call.Args), callWidth)
+		note("> %s %s", call.Name, args)
+	}
+	if entry.Kind == transcript.Notice || entry.Kind == transcript.Result && !entry.OK {
+		line, _, _ := strings.Cut(entry.Text, "\n")
+		note("! %s", line)
+	}
+	for _, change := range entry.Changes {
+		note("%s %s", change.Status, change.Path)
+	}
+}
+
+func (t *terminal) ask(question agent.Question) {
+	note("\n%s", question.Title)
+	for _, diff := range question.Diffs {
+		note("%s (%s) %s\n%s", diff.Path, diff.Status, diff.Note, diff.Unified)
+	}
+	choices := "y for yes, "
+	if question.Always != "" {
+		choices += "a for always, "
+	}
+	note("%s\nType %sor anything else to decline with that reason:", question.Why, choices)
+	line, _ := t.input.ReadString('\n') // the end of input declines
+	answer := agent.Answer{ID: question.ID, Answer: agent.Decline, Reason: strings.TrimSpace(line)}
+	switch strings.ToLower(answer.Reason) {
+	case "y", "yes":
+		answer.Answer = agent.Once
+	case "a", "always":
+		answer.Answer = agent.Always
+	}
+	_ = t.core.Approve(answer) // it fails only when the turn has been stopped meanwhile
+}
+
+func note(format string, values ...any) {
+	fmt.Fprintln(os.Stderr, printable(fmt.Sprintf(format, values...)))
+}
+
+// printable keeps text from files and models from acting as terminal commands.
+func printable(words string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, words)
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"alcove/internal/app"
+)
+
+func toolCommand(ctx context.Context, args []string) error {
+	flags, dir := newFlags("tool")
+	rest, err := parse(flags, args)
+	if err != nil {
+		return err
+	}
+	if len(rest) == 1 {
+		rest = append(rest, "{}")
+	}
+	if len(rest) != 2 || !json.Valid([]byte(rest[1])) {
+		return usageError{errors.New(`give a tool's name and its arguments as JSON, as in: alcove tool read '{"path": "README.md"}'`)}
+	}
+	core, err := start(ctx, *dir, false)
+	if err != nil {
+		return err
+	}
+	result, err := core.Tool(ctx, app.ToolCall{Name: rest[0], Args: json.RawMessage(rest[1])})
+	if err != nil {
+		return err
+	}
+	fmt.Println(printable(result.Text))
+	if !result.OK {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alcove/internal/policy"
+	"alcove/internal/tool"
+)
+
+// Question is what the user is asked to approve.
+type Question struct {
+	ID     string      `json:"id"`
+	Title  string      `json:"title"`
+	Why    string      `json:"why"`
+	Always string      `json:"always,omitempty"`
+	Diffs  []tool.Diff `json:"diffs,omitempty"`
+}
+
+// Answer is the user's reply to a Question.
+type Answer struct {
+	ID     string `json:"id"`
+	Answer string `json:"answer"`
+	Reason string `json:"reason"`
+}
+
+// The answers that a question can get.
+const (
+	Once    = "once"
+	Always  = "always"
+	Decline = "decline"
+)
+
+// RefusedError is a no, from the user or from the permission mode.
+type RefusedError struct{ why string }
+
+func (e *RefusedError) Error() string { return e.why }
+
+// Gate stands between every plan and its effect, for the length of one turn.
+type Gate struct {
+	Mode   func() policy.Mode
+	Grants Grants
+	// Ask is nil when there is nobody to ask; every question is then answered no.
+	Ask func(context.Context, Question) (Answer, error)
+	// Given holds needs that are met for this turn only.
+	Given []policy.Need
+}
+
+// Run plans a call, passes the plan through the gate and applies it.
+func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage) (tool.Result, error) {
+	// Planning reads files, so what is refused outright, and reading itself, are settled first.
+	_, err := g.open(ctx, chosen.Needs())
+	if err == nil {
+		err = g.Read(ctx, env)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	plan, err := chosen.Plan(ctx, env, args)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if err := g.Pass(ctx, Question{Title: plan.Title, Diffs: plan.Diffs}, append(chosen.Needs(), plan.Needs...)...); err != nil {
+		return tool.Result{}, err
+	}
+	return plan.Apply(ctx)
+}
+
+// Read gets leave to read the folder, and tells env which secret files the model may see.
+func (g *Gate) Read(ctx context.Context, env *tool.Env) error {
+	err := g.Pass(ctx, Question{Title: "Read this folder"}, policy.Need{Scope: policy.Read})
+	if err == nil {
+		env.Grants, err = g.Grants.List(ctx)
+	}
+	return err
+}
+
+// Pass returns nil when all needs are met, asking one question for those that are open.
+func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need) error {
+	open, err := g.open(ctx, needs)
+	if err != nil || len(open) == 0 {
+		return err
+	}
+	if g.Ask == nil {
+		return &RefusedError{"Not done: it needs the user's yes to " + phrase(open) + ", and there is nobody to ask."}
+	}
+	lasting := slices.DeleteFunc(slices.Clone(open), func(need policy.Need) bool { return !need.Lasts() })
+	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)
+	answer, err := g.Ask(ctx, question)
+	if err != nil {
+		return err
+	}
+	if answer.Answer == Decline {
+		return &RefusedError{strings.TrimSpace("Not done: the user declined to let Alcove " + phrase(open) + ". " + answer.Reason)}
+	}
+	if err := g.remember(ctx, lasting, answer.Answer == Always); err != nil {
+		return err
+	}
+	// The mode may have changed, or a grant been revoked, while the question was open.
+	return g.Pass(ctx, question, slices.DeleteFunc(slices.Clone(needs), func(need policy.Need) bool {
+		return slices.Contains(open, need) && policy.Decide(g.Mode(), nil, need) != policy.Deny
+	})...)
+}
+
+func (g *Gate) remember(ctx context.Context, needs []policy.Need, always bool) error {
+	for _, need := range needs {
+		if always {
+			if err := g.Grants.Add(ctx, need); err != nil {
+				return err
+			}
+		} else if need.Scope == policy.Read || need.Scope == policy.Host {
+			g.Given = append(g.Given, need) // every step needs these, so "once" means this turn
+		}
+	}
+	return nil
+}
+
+// open gives the needs that must be asked about.
+func (g *Gate) open(ctx context.Context, needs []policy.Need) ([]policy.Need, error) {
+	grants, err := g.Grants.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	grants = append(grants, g.Given...)
+	var open []policy.Need
+	for _, need := range needs {
+		switch policy.Decide(g.Mode(), grants, need) {
+		case policy.Deny:
+			return nil, &RefusedError{fmt.Sprintf("Not done: in read-only mode Alcove may not %s. Tell the user what you would do instead.", need)}
+		case policy.Ask:
+			open = append(open, need)
+		case policy.Allow:
+		}
+	}
+	return open, ctx.Err()
+}
+
+func phrase(needs []policy.Need) string {
+	parts := make([]string, len(needs))
+	for i, need := range needs {
+		parts[i] = need.String()
+	}
+	return strings.Join(parts, " and to ")
+}

@@ -1,0 +1,107 @@
+// Package app joins the parts into the methods and events that an interface uses; see docs/protocol.md.
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"sync"
+
+	"alcove/internal/agent"
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/store"
+	"alcove/internal/workspace"
+)
+
+// Host is what differs between the tab and the native command.
+type Host struct {
+	Store     store.Store
+	Transport llm.Transport
+	Origin    string
+	// InTab offers the in-tab model, and keeps settings from one visit to the next.
+	InTab bool
+	// Unattended says that nobody can answer a question.
+	Unattended bool
+	OpenFolder func(ctx context.Context, location string) (files workspace.FS, projectID string, err error)
+}
+
+var (
+	errNoProject = errors.New("open a folder first")
+	errBusy      = errors.New("a turn is running; stop it or let it finish first")
+)
+
+// App is one running core. Its methods are called one at a time; the work that they put off runs beside them.
+type App struct {
+	host Host
+
+	mu       sync.Mutex // guards all below, and orders status events
+	notify   func(event string, payload any)
+	settings Settings
+	apiKey   string
+	model    llm.Model     // for the current settings, once it has been needed
+	consents []policy.Need // hosts configured since the start, which hold for each folder opened
+	project  *project
+	running  *running
+}
+
+// New starts a core with the stored settings.
+func New(ctx context.Context, host Host) (*App, error) {
+	a := &App{host: host, notify: func(string, any) {}}
+	return a, a.loadSettings(ctx)
+}
+
+// Listen sets who hears the events. The listener must not call back into the App before it returns.
+func (a *App) Listen(notify func(event string, payload any)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.notify = notify
+}
+
+// State is all that an interface shows besides the conversation.
+type State struct {
+	Settings     Settings        `json:"settings"`
+	HasKey       bool            `json:"hasKey"`
+	Project      *ProjectName    `json:"project"`
+	Conversation string          `json:"conversation"`
+	Busy         bool            `json:"busy"`
+	Activity     *agent.Activity `json:"activity"`
+	Approval     *agent.Question `json:"approval"`
+}
+
+// State gives the current state.
+func (a *App) State() State {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.snapshot()
+}
+
+func (a *App) snapshot() State {
+	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
+	if a.project != nil {
+		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
+	}
+	if a.running != nil {
+		state.Busy, state.Activity, state.Approval = true, a.running.activity, a.running.question
+	}
+	return state
+}
+
+// update changes the state and announces it.
+func (a *App) update(change func()) State {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	change()
+	state := a.snapshot()
+	a.notify("status", state)
+	return state
+}
+
+func (a *App) emit(event string, payload any) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.notify(event, payload)
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:16]) }

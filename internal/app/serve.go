@@ -1,0 +1,75 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"alcove/internal/agent"
+	"alcove/internal/llm"
+	"alcove/internal/rpc"
+)
+
+// Serve answers requests on pipe, and sends events down it, until it ends and all requests are answered.
+func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
+	server := rpc.NewServer(pipe, a.methods())
+	a.Listen(server.Notify)
+	err := server.Serve(ctx)
+	server.Wait()
+	return err
+}
+
+func (a *App) methods() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
+		"state":         func(context.Context, json.RawMessage) (any, error) { return a.State(), nil },
+		"project.open":  rpc.Method(a.reopenProject),
+		"project.close": rpc.Method(a.closeProject),
+		"configure":     rpc.Method(a.Configure),
+		"models.list":   later(a.listModels),
+		"prompt":        rpc.Method(a.promptLater),
+		"cancel": func(context.Context, json.RawMessage) (any, error) {
+			a.Cancel()
+			return struct{}{}, nil
+		},
+		"approve": rpc.Method(func(_ context.Context, answer agent.Answer) (struct{}, error) {
+			return struct{}{}, a.Approve(answer)
+		}),
+		"tool":                 later(a.Tool),
+		"conversation.list":    rpc.Method(a.listConversations),
+		"conversation.new":     rpc.Method(a.newConversation),
+		"conversation.open":    rpc.Method(a.OpenConversation),
+		"conversation.entries": rpc.Method(a.entries),
+	}
+}
+
+// later is rpc.Method for work that must not hold up the requests behind it.
+func later[P, R any](work func(context.Context, P) (R, error)) rpc.Handler {
+	return rpc.Method(func(ctx context.Context, params P) (rpc.Later, error) {
+		return func() (any, error) { return work(ctx, params) }, nil
+	})
+}
+
+type message struct {
+	Text string `json:"text"`
+}
+
+func (a *App) promptLater(ctx context.Context, params message) (rpc.Later, error) {
+	play, err := a.Prompt(ctx, params.Text)
+	return func() (any, error) { return play() }, err
+}
+
+func (a *App) listModels(ctx context.Context, change Change) (map[string][]string, error) {
+	settings, key, err := a.propose(change)
+	var endpoint llm.Endpoint
+	if err == nil {
+		endpoint, err = a.endpoint(settings, key)
+	}
+	if err != nil {
+		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]any{"cause": llm.CauseAddress}}
+	}
+	models, err := llm.ListModels(ctx, endpoint)
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: failure.Message, Data: map[string]any{"cause": failure.Cause}}
+	}
+	return map[string][]string{"models": append([]string{}, models...)}, err
+}

@@ -1,0 +1,174 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"alcove/internal/guide"
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/store"
+)
+
+const (
+	settingsFormat store.Format = 1
+	settingsKey                 = "settings"
+
+	inTab     = "tab"
+	minWindow = 1024
+	maxWindow = 16 << 20
+)
+
+// Settings are the user's choices. The key is not among them, since it is never stored.
+type Settings struct {
+	Provider       string        `json:"provider"`
+	BaseURL        string        `json:"baseUrl"`
+	Model          string        `json:"model"`
+	Context        int           `json:"context"`
+	PermissionMode policy.Mode   `json:"permissionMode"`
+	Guidance       guide.Setting `json:"guidance"`
+}
+
+// Change holds the settings to change; nil leaves one as it is.
+type Change struct {
+	Provider       *string        `json:"provider"`
+	BaseURL        *string        `json:"baseUrl"`
+	Model          *string        `json:"model"`
+	APIKey         *string        `json:"apiKey"`
+	Context        *int           `json:"context"`
+	PermissionMode *policy.Mode   `json:"permissionMode"`
+	Guidance       *guide.Setting `json:"guidance"`
+}
+
+func (a *App) loadSettings(ctx context.Context) error {
+	a.settings = Settings{Provider: "openai", PermissionMode: policy.ModeAsk, Guidance: guide.Auto}
+	if !a.host.InTab {
+		return nil
+	}
+	a.settings.Provider = inTab
+	return settingsFormat.Load(ctx, a.host.Store, settingsKey, &a.settings)
+}
+
+func assign[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+// propose applies a change to a copy of the settings, and checks the outcome.
+func (a *App) propose(change Change) (settings Settings, key string, err error) {
+	a.mu.Lock()
+	settings, key = a.settings, a.apiKey
+	a.mu.Unlock()
+	if typed := change.BaseURL; typed != nil {
+		previous := hostOf(settings.BaseURL)
+		if settings.BaseURL = ""; *typed != "" {
+			if settings.BaseURL, err = llm.NormalBaseURL(*typed); err != nil {
+				return settings, "", err
+			}
+		}
+		if hostOf(settings.BaseURL) != previous {
+			key = "" // a key goes only to the host that it was given for
+		}
+		if settings.Provider == inTab && *typed != "" {
+			settings.Provider = "openai"
+		}
+	}
+	assign(&settings.Provider, change.Provider)
+	assign(&settings.Model, change.Model)
+	assign(&settings.Context, change.Context)
+	assign(&settings.PermissionMode, change.PermissionMode)
+	assign(&settings.Guidance, change.Guidance)
+	assign(&key, change.APIKey)
+	key = strings.TrimSpace(key)
+	return settings, key, a.check(settings, key)
+}
+
+func (a *App) check(settings Settings, key string) error {
+	providers := []string{"openai"}
+	if a.host.InTab {
+		providers = append(providers, inTab)
+	}
+	switch {
+	case !slices.Contains(providers, settings.Provider):
+		return fmt.Errorf("the provider must be one of %v, not %q", providers, settings.Provider)
+	case !slices.Contains(policy.Modes, settings.PermissionMode):
+		return fmt.Errorf("the permission mode must be one of %v, not %q", policy.Modes, settings.PermissionMode)
+	case !slices.Contains(guide.Settings, settings.Guidance):
+		return fmt.Errorf("guidance must be one of %v, not %q", guide.Settings, settings.Guidance)
+	case settings.Context != 0 && (settings.Context < minWindow || settings.Context > maxWindow):
+		return fmt.Errorf("the context size must be between %d and %d tokens, or 0 to ask the server", minWindow, maxWindow)
+	case strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
+		return errors.New("the key holds a line break or another character that no key has; copy it again")
+	}
+	return nil
+}
+
+// Configure changes settings. Giving a base URL is the user's consent to reaching its host.
+func (a *App) Configure(ctx context.Context, change Change) (State, error) {
+	settings, key, err := a.propose(change)
+	if err == nil && a.host.InTab {
+		err = settingsFormat.Save(ctx, a.host.Store, settingsKey, settings)
+	}
+	var consents []policy.Need
+	if change.BaseURL != nil {
+		consents = settings.hosts()
+	}
+	if project, none := a.current(); err == nil && none == nil {
+		err = project.grant(ctx, consents)
+	}
+	if err != nil {
+		return State{}, err
+	}
+	return a.update(func() {
+		a.settings, a.apiKey, a.model = settings, key, nil
+		if change.BaseURL != nil {
+			a.consents = consents
+		}
+	}), nil
+}
+
+func hostOf(baseURL string) string {
+	parsed, err := url.Parse(baseURL)
+	if err != nil || parsed.Host == "" {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// hosts is the permission that using the chosen model takes.
+func (s Settings) hosts() []policy.Need {
+	if s.Provider == inTab || s.BaseURL == "" {
+		return nil
+	}
+	return []policy.Need{{Scope: policy.Host, Target: hostOf(s.BaseURL)}}
+}
+
+func (a *App) endpoint(settings Settings, key string) (llm.Endpoint, error) {
+	if settings.Provider == inTab {
+		settings.BaseURL, key = "tab:/v1", ""
+	}
+	if settings.BaseURL == "" {
+		return llm.Endpoint{}, errors.New("no model is chosen; enter a server's address in Settings")
+	}
+	return llm.Endpoint{
+		Provider: settings.Provider, BaseURL: settings.BaseURL, Model: settings.Model, APIKey: key,
+		Window: settings.Context, Origin: a.host.Origin, Transport: a.host.Transport,
+	}, nil
+}
+
+// chosenModel is kept between turns, with what it has learned of its server.
+func (a *App) chosenModel() (llm.Model, Settings, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	endpoint, err := a.endpoint(a.settings, a.apiKey)
+	if err == nil && a.model == nil {
+		a.model, err = llm.New(endpoint)
+	}
+	return a.model, a.settings, err
+}

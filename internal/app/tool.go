@@ -1,0 +1,47 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"alcove/internal/agent"
+	"alcove/internal/policy"
+	"alcove/internal/tool"
+)
+
+// ToolCall is one tool run by the user.
+type ToolCall struct {
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args"`
+}
+
+// ToolResult is what a model would have been told.
+type ToolResult struct {
+	OK   bool   `json:"ok"`
+	Text string `json:"text"`
+}
+
+// Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
+// to an ordinary change; anything else that would be asked is answered no.
+func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
+	project, err := a.current()
+	if err != nil {
+		return ToolResult{}, err
+	}
+	if len(call.Args) == 0 || string(call.Args) == "null" {
+		call.Args = json.RawMessage("{}")
+	}
+	env, gate := project.env(), a.gate(project)
+	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
+	gate.Given = []policy.Need{{Scope: policy.Change}}
+	var result tool.Result
+	chosen, failure := tool.All().Find(call.Name)
+	if failure == nil {
+		result, failure = gate.Run(ctx, env, chosen, call.Args)
+	}
+	if failure != nil {
+		result.Text = failure.Error()
+	}
+	return ToolResult{OK: failure == nil, Text: result.Text}, nil
+}

@@ -1,0 +1,160 @@
+// Package journal is the one way to change a file: check the guards, check the version, store the old
+// bytes, write. Undo and redo replay what it stored.
+package journal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"alcove/internal/store"
+	"alcove/internal/workspace"
+)
+
+const format store.Format = 1
+
+// Limits bound one project's journal. The oldest turns go first.
+type Limits struct {
+	Bytes int64
+	Turns int
+}
+
+// DefaultLimits are the limits that the documentation states.
+var DefaultLimits = Limits{Bytes: 1 << 30, Turns: 500}
+
+// ErrBusy is returned while another tab or process works on the project.
+var ErrBusy = errors.New("another Alcove tab or command is working on this folder; let it finish or stop it there")
+
+// Journal records the changes to one project.
+type Journal struct {
+	files  workspace.FS
+	store  store.Store
+	root   string
+	limits Limits
+
+	writing sync.Mutex
+
+	holding sync.Mutex
+	holders int
+	unlock  func()
+}
+
+// turn heads the steps that one turn took.
+type turn struct {
+	ID     string `json:"id"`
+	Order  int    `json:"order"`
+	Bytes  int64  `json:"bytes"`
+	Undone bool   `json:"undone,omitempty"`
+}
+
+// step is one change to one path. Twin is the other end of a move.
+type step struct {
+	Path   string  `json:"path"`
+	Before Version `json:"before"`
+	After  Version `json:"after"`
+	Twin   string  `json:"twin,omitempty"`
+}
+
+// New returns the journal of the project with this id.
+func New(files workspace.FS, s store.Store, project string, limits Limits) *Journal {
+	return &Journal{files: files, store: s, root: "journal/" + project + "/", limits: limits}
+}
+
+func (j *Journal) turnKey(id string) string       { return j.root + "turns/" + id }
+func (j *Journal) dataPrefix(id string) string    { return j.root + "data/" + id + "/" }
+func (j *Journal) stepPrefix(id string) string    { return j.dataPrefix(id) + "steps/" }
+func (j *Journal) blobKey(id, hash string) string { return j.dataPrefix(id) + "blobs/" + hash }
+
+// Hold keeps other tabs and processes off the project until release is called. Holds may nest.
+// The first one settles a write that a crash left unfinished.
+func (j *Journal) Hold(ctx context.Context) (release func(), err error) {
+	j.holding.Lock()
+	defer j.holding.Unlock()
+	if j.holders == 0 {
+		unlock, err := j.store.TryLock(ctx, j.root+"lock")
+		if errors.Is(err, store.ErrLocked) {
+			return nil, ErrBusy
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := j.settle(ctx); err != nil {
+			unlock()
+			return nil, err
+		}
+		j.unlock = unlock
+	}
+	j.holders++
+	return func() {
+		j.holding.Lock()
+		defer j.holding.Unlock()
+		if j.holders--; j.holders == 0 {
+			j.unlock()
+		}
+	}, nil
+}
+
+// exclusively runs work as the project's only writer.
+func (j *Journal) exclusively(ctx context.Context, work func() error) error {
+	release, err := j.Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	if err := j.settle(ctx); err != nil {
+		return err
+	}
+	return work()
+}
+
+// turns lists the journal, oldest first.
+func (j *Journal) turns(ctx context.Context) ([]turn, error) {
+	turns, err := store.LoadAll[turn](ctx, format, j.store, j.root+"turns/")
+	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
+	return turns, err
+}
+
+func (j *Journal) steps(ctx context.Context, id string) ([]step, error) {
+	return store.LoadAll[step](ctx, format, j.store, j.stepPrefix(id))
+}
+
+// reserve counts bytes against a turn and drops the oldest other turns until the limits hold.
+func (j *Journal) reserve(ctx context.Context, id string, bytes int64) error {
+	others, err := j.turns(ctx)
+	if err != nil {
+		return err
+	}
+	current, total := turn{ID: id, Order: 1}, bytes
+	for _, one := range others {
+		current.Order = one.Order + 1
+		total += one.Bytes
+	}
+	if i := slices.IndexFunc(others, func(one turn) bool { return one.ID == id }); i >= 0 {
+		current = others[i]
+		others = slices.Delete(others, i, i+1)
+	}
+	if current.Bytes += bytes; current.Bytes > j.limits.Bytes {
+		return fmt.Errorf("one turn can change at most %d MB, the most that Alcove keeps for undo", j.limits.Bytes>>20)
+	}
+	for ; len(others) > 0 && (total > j.limits.Bytes || len(others) >= j.limits.Turns); others = others[1:] {
+		if err := j.drop(ctx, others[0].ID); err != nil {
+			return err
+		}
+		total -= others[0].Bytes
+	}
+	current.Undone = false
+	return format.Save(ctx, j.store, j.turnKey(id), current)
+}
+
+// drop removes steps before the bytes they refer to, and the header last so that a crash leaves no orphan.
+func (j *Journal) drop(ctx context.Context, id string) error {
+	if err := store.DeleteAll(ctx, j.store, j.dataPrefix(id)); err != nil {
+		return err
+	}
+	return j.store.Delete(ctx, j.turnKey(id))
+}

@@ -1,0 +1,54 @@
+package journal
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"alcove/internal/workspace"
+)
+
+// MaxFileSize is the largest file that can be moved, copied or deleted, since its bytes are kept for undo.
+const MaxFileSize = 256 << 20
+
+// ErrTooLarge refuses a change that could not be undone.
+var ErrTooLarge = fmt.Errorf("it is larger than %d MB, the most that Alcove can keep for undo", MaxFileSize>>20)
+
+// Version identifies what is at a path. The zero value is nothing.
+type Version struct {
+	Hash string      `json:"hash,omitempty"`
+	Size int64       `json:"size,omitempty"`
+	Mode fs.FileMode `json:"mode,omitempty"`
+}
+
+// Directory is the version of every directory.
+var Directory = Version{Hash: "directory"}
+
+// VersionOf identifies a file's content.
+func VersionOf(data []byte, mode fs.FileMode) Version {
+	sum := sha256.Sum256(data)
+	return Version{Hash: hex.EncodeToString(sum[:]), Size: int64(len(data)), Mode: mode}
+}
+
+// IsFile is false for nothing and for a directory.
+func (v Version) IsFile() bool { return v.Hash != "" && v != Directory }
+
+// Inspect reads what is at a path now.
+func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []byte, error) {
+	info, err := files.Stat(ctx, path)
+	switch {
+	case errors.Is(err, workspace.ErrNotFound), errors.Is(err, workspace.ErrNotDir):
+		return Version{}, nil, nil
+	case err != nil:
+		return Version{}, nil, err
+	case info.Kind == workspace.Dir:
+		return Directory, nil, nil
+	case info.Size > MaxFileSize:
+		return Version{}, nil, ErrTooLarge
+	}
+	data, err := files.Read(ctx, path)
+	return VersionOf(data, info.Mode), data, err
+}

@@ -1,0 +1,67 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"alcove/internal/llm"
+)
+
+// Models carry over names from the harnesses they were trained on. Only names with one possible meaning
+// are listed, in squashed form.
+var (
+	toolAliases = map[string][]string{
+		"tree":   {"ls", "list", "listdir", "listdirectory", "listfiles", "directorytree"},
+		"read":   {"readfile", "fileread", "view", "viewfile", "cat", "openfile", "readtextfile"},
+		"search": {"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext"},
+		"edit":   {"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace"},
+		"write":  {"writefile", "filewrite", "createfile", "writetofile", "savefile"},
+	}
+	paramAliases = map[string][]string{
+		"path":       {"filepath", "file", "filename", "targetfile", "dir", "directory", "folder", "from", "source", "src"},
+		"start":      {"offset", "startline", "fromline"},
+		"around":     {"line", "linenumber"},
+		"depth":      {"maxdepth"},
+		"query":      {"pattern", "text", "q", "search", "term", "keyword"},
+		"glob":       {"include", "filepattern"},
+		"regex":      {"isregex", "regexp"},
+		"old_string": {"old", "oldstr", "oldtext", "search", "find"},
+		"new_string": {"new", "newstr", "newtext", "replace", "replacement"},
+		"content":    {"contents", "text", "filetext", "data"},
+		"to":         {"destination", "dest", "dst", "newpath", "target"},
+		"action":     {"operation", "op"},
+	}
+	choiceAliases = map[string][]string{
+		"move": {"rename", "mv"}, "copy": {"cp", "duplicate"}, "delete": {"remove", "rm"},
+	}
+	// remarks are arguments that only explain a call.
+	remarks    = []string{"description", "explanation", "reason", "comment"}
+	namespaces = []string{"workspace", "code", "functions", "tools", "tool", "fs", "filesystem", "alcove"}
+)
+
+var separators = strings.NewReplacer("_", "", "-", "", ".", "", ":", "", "/", "", " ", "")
+
+func squash(name string) string { return separators.Replace(strings.ToLower(name)) }
+
+func means(given, proper string, aliases map[string][]string) bool {
+	given = squash(given)
+	return given == squash(proper) || slices.Contains(aliases[proper], given)
+}
+
+func (t Tool) answersTo(name string) bool {
+	return means(name, t.Name, toolAliases) || slices.ContainsFunc(namespaces, func(namespace string) bool {
+		rest, found := strings.CutPrefix(squash(name), namespace)
+		return found && means(rest, t.Name, toolAliases)
+	})
+}
+
+func (t Tool) param(name string) (llm.Param, bool) {
+	for _, aliases := range []map[string][]string{nil, paramAliases} {
+		for _, param := range t.Params {
+			if means(name, param.Name, aliases) {
+				return param, true
+			}
+		}
+	}
+	return llm.Param{}, false
+}

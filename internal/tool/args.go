@@ -1,0 +1,124 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"alcove/internal/llm"
+)
+
+// Args holds a call's arguments under their proper names, each of its declared type.
+type Args map[string]any
+
+// String gives a text argument, or "".
+func (a Args) String(name string) string {
+	value, _ := a[name].(string)
+	return value
+}
+
+// Int gives a number argument, or 0.
+func (a Args) Int(name string) int {
+	value, _ := a[name].(int)
+	return value
+}
+
+// Bool gives a yes-or-no argument, or false.
+func (a Args) Bool(name string) bool {
+	value, _ := a[name].(bool)
+	return value
+}
+
+// parse reads arguments by the tool's schema, never by their appearance.
+func (t Tool) parse(raw json.RawMessage) (Args, error) {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
+		return nil, errors.New("the arguments must be a JSON object")
+	}
+	args := Args{}
+	for decoder.More() {
+		key, err := decoder.Token()
+		var value json.RawMessage
+		if err == nil {
+			err = decoder.Decode(&value)
+		}
+		if err == nil {
+			err = t.accept(args, fmt.Sprint(key), value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, param := range t.Params {
+		if _, given := args[param.Name]; param.Required && !given {
+			return nil, fmt.Errorf("%s is missing", param.Name)
+		}
+	}
+	return args, nil
+}
+
+func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
+	param, known := t.param(key)
+	switch {
+	case string(raw) == "null", !known && (!t.Changes || slices.Contains(remarks, squash(key))):
+		return nil
+	case !known:
+		// Ignoring "append" or "line" would make a change other than the one that was meant.
+		return fmt.Errorf("there is no argument %.40q", key)
+	}
+	value, err := coerce(param, raw)
+	if err != nil {
+		return fmt.Errorf("%s must be %w", param.Name, err)
+	}
+	if earlier, given := args[param.Name]; given && earlier != value {
+		return fmt.Errorf("%s is given twice", param.Name)
+	}
+	args[param.Name] = value
+	return nil
+}
+
+func coerce(param llm.Param, raw json.RawMessage) (any, error) {
+	spelled := string(raw) // a number or an object keeps its own spelling and key order
+	_ = json.Unmarshal(raw, &spelled)
+	word := strings.ToLower(strings.TrimSpace(spelled))
+	switch {
+	case param.Type == llm.Integer:
+		number, err := strconv.ParseFloat(word, 64)
+		if word != "" && (err != nil || number != math.Trunc(number) || math.Abs(number) > math.MaxInt32) {
+			return nil, errors.New("a whole number")
+		}
+		return int(number), nil
+	case param.Type == llm.Boolean:
+		yes, err := strconv.ParseBool(word)
+		if word != "" && err != nil {
+			return nil, errors.New("true or false")
+		}
+		return yes, nil
+	case len(param.Enum) > 0:
+		for _, choice := range param.Enum {
+			if means(word, choice, choiceAliases) {
+				return choice, nil
+			}
+		}
+		return nil, errors.New("one of " + strings.Join(param.Enum, ", "))
+	}
+	return spelled, nil
+}
+
+// suggest spells a call for the model to make next, from alternating names and values.
+func suggest(name string, pairs ...any) string {
+	var fields []string
+	for i := 0; i < len(pairs); i += 2 {
+		var value strings.Builder
+		encoder := json.NewEncoder(&value)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(pairs[i+1]) // strings, numbers and booleans always encode
+		fields = append(fields, fmt.Sprintf("%q: %s", pairs[i], strings.TrimSpace(value.String())))
+	}
+	return name + " {" + strings.Join(fields, ", ") + "}"
+}

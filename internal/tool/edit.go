@@ -1,0 +1,110 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/text"
+)
+
+const (
+	contextLines = 2
+	hintLines    = 12
+	secretNote   = "It is a secret file, so its lines are left out."
+)
+
+var editTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "edit",
+		Description: "Replace old_string with new_string in a file. old_string is copied from the file and must match once.",
+		Params: []llm.Param{
+			pathParam,
+			{Name: "old_string", Type: llm.String, Required: true},
+			{Name: "new_string", Type: llm.String, Required: true},
+			{Name: "replace_all", Type: llm.Boolean},
+		},
+	},
+	Brief:   "replace text in a file",
+	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
+	Changes: true,
+	plan:    planEdit,
+}
+
+func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
+	if err := refuseGit(args.String("path")); err != nil {
+		return Plan{}, err
+	}
+	if args.String("old_string") == "" {
+		return Plan{}, errors.New("old_string is empty. To add lines, give a neighbouring line as old_string " +
+			"and repeat it in new_string. To create a file, use write")
+	}
+	file, err := env.openNamed(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	edited, err := file.Replace(args.String("old_string"), args.String("new_string"), args.Bool("replace_all"))
+	if err != nil {
+		return Plan{}, env.explainMiss(file, err)
+	}
+	return env.planText("Edit "+file.path, file, edited.Raw, func(updated textFile) Result {
+		return env.reportEdit(file, updated, edited)
+	})
+}
+
+// reportEdit shows the changed lines as they now stand.
+func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
+	result := Result{Text: "Edited " + updated.path}
+	if edited.Count > 1 {
+		result.Text += fmt.Sprintf(" in %d places", edited.Count)
+	}
+	if edited.Forgave != "" {
+		result.Text += " (old_string matched apart from " + edited.Forgave + ")"
+	}
+	if e.Seen.firstUnseen(old) == 0 {
+		result.Seen = []Sight{updated.sight(1, updated.LineCount())}
+	}
+	if e.Withheld(updated.path) {
+		result.Text += ". " + secretNote
+		return result
+	}
+	result.Text += ". It now reads:\n"
+	next := 1
+	for _, span := range edited.Spans {
+		room := e.Budget/2 - len(result.Text)
+		if room < 0 {
+			result.Text += "Further changes are not shown."
+			break
+		}
+		first := max(span.First-contextLines, next)
+		shown := updated.show(first, span.Last+contextLines-first+1, max(room, e.Budget/4))
+		result.Text += shown.text
+		result.Seen = append(result.Seen, shown.seen...)
+		next = max(next, shown.last+1)
+	}
+	result.Text = strings.TrimSuffix(result.Text, "\n")
+	return result
+}
+
+// explainMiss says why an edit was not made, with the real lines that help to put it right.
+func (e *Env) explainMiss(file textFile, err error) error {
+	if e.Withheld(file.path) {
+		return fmt.Errorf("%s was not changed: %w. %s", file.path, err, secretNote)
+	}
+	if miss, ok := errors.AsType[*text.MissError](err); ok {
+		if miss.Nearest.First == 0 {
+			return fmt.Errorf("old_string is not in %s. See what is there with %s", file.path, suggest("read", "path", file.path))
+		}
+		shown := file.show(miss.Nearest.First, min(miss.Nearest.Last-miss.Nearest.First+1, hintLines), e.Budget/2)
+		return fmt.Errorf("old_string is not in %s. Copy it exactly. The nearest lines are:\n%s",
+			file.path, strings.TrimSuffix(shown.text, "\n"))
+	}
+	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
+		return fmt.Errorf("old_string matches %d places in %s, at lines %s. Add a neighbouring line to old_string "+
+			"and new_string to pick one, or set replace_all to change them all",
+			several.Count, file.path, strings.ReplaceAll(strings.Trim(fmt.Sprint(several.Lines), "[]"), " ", ", "))
+	}
+	return fmt.Errorf("%s was not changed: %w", file.path, err)
+}

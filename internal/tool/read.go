@@ -1,0 +1,116 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/text"
+)
+
+const pageLines = 100
+
+var pathParam = llm.Param{Name: "path", Type: llm.String, Required: true}
+
+var readTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "read",
+		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
+		Params:      []llm.Param{pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}},
+	},
+	Brief:   "show a file",
+	Example: `{"path": "src/app.js"}`,
+	plan:    planRead,
+}
+
+func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
+	path, info, err := env.locate(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	plan := Plan{Title: "Read " + path, Apply: func(ctx context.Context) (Result, error) {
+		file, err := env.open(ctx, path, info)
+		if err != nil {
+			return Result{}, err
+		}
+		return readPage(file, args.Int("start"), args.Int("around"), env.Budget)
+	}}
+	if env.Withheld(path) {
+		plan.Needs = []policy.Need{secretNeed(path)}
+	}
+	return plan, nil
+}
+
+func readPage(file textFile, start, around, budget int) (Result, error) {
+	total := file.LineCount()
+	if total == 0 {
+		return Result{Text: file.path + " is empty."}, nil
+	}
+	if asked := max(start, around); asked > total {
+		return Result{}, fmt.Errorf("%s has only %d lines. Its end: %s", file.path, total,
+			suggest("read", "path", file.path, "start", max(total-pageLines+1, 1)))
+	}
+	first := max(start, 1)
+	if around > 0 {
+		first = centre(file, around, budget)
+	}
+	shown := file.show(first, pageLines, budget)
+	page := fmt.Sprintf("%s, lines %d-%d of %d:\n%s", file.path, first, shown.last, total, shown.text)
+	if shown.clipped {
+		page += "Long lines are cut here, not in the file. To see another part of one, search for text in it.\n"
+	}
+	if shown.last < total {
+		page += "Next page: " + suggest("read", "path", file.path, "start", shown.last+1)
+	}
+	return Result{Text: strings.TrimSuffix(page, "\n"), Seen: shown.seen}, nil
+}
+
+// centre finds where a page starts so that half of its lines, and of its budget, come before a line.
+func centre(file textFile, line, budget int) int {
+	first := max(line-pageLines/2, 1)
+	before := file.Lines(first, line-first)
+	room := budget / 2
+	for i := len(before) - 1; i >= 0; i-- {
+		if room -= len(before[i]) + numberWidth; room < numberWidth {
+			return first + i + 1
+		}
+	}
+	return first
+}
+
+// numberWidth is what a line's number, tab and ending take at most, for all but huge files.
+const numberWidth = 8
+
+// passage is a run of numbered lines as the model is shown it.
+type passage struct {
+	text    string
+	last    int
+	clipped bool
+	seen    []Sight
+}
+
+// show numbers up to count lines, as many as fit the budget. A line that had to be cut is not seen.
+func (f textFile) show(first, count, budget int) passage {
+	var shown passage
+	var lines []string
+	room := budget
+	for i, line := range f.Lines(first, count) {
+		line, clipped := text.Clip(line, budget/3)
+		if room -= len(line) + numberWidth; room < 0 && i > 0 {
+			break
+		}
+		lines, shown.last = append(lines, line), first+i
+		switch n := len(shown.seen); {
+		case clipped:
+			shown.clipped = true
+		case n > 0 && shown.seen[n-1].Last == shown.last-1:
+			shown.seen[n-1].Last++
+		default:
+			shown.seen = append(shown.seen, f.sight(shown.last, shown.last))
+		}
+	}
+	shown.text = text.Numbered(first, lines)
+	return shown
+}

@@ -1,0 +1,57 @@
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+)
+
+// Set is the tools on offer, in the order in which the model hears of them.
+type Set []Tool
+
+// All returns every tool.
+func All() Set { return Set{treeTool, readTool, searchTool, editTool, writeTool, fileTool} }
+
+// Find looks a tool up by its name or a clear alias.
+func (s Set) Find(name string) (Tool, error) {
+	names := make([]string, len(s))
+	for i, one := range s {
+		if one.answersTo(name) {
+			return one, nil
+		}
+		names[i] = one.Name
+	}
+	return Tool{}, fmt.Errorf("there is no tool %.60q. The tools are: %s", name, strings.Join(names, ", "))
+}
+
+// Specs describes the tools to a model, in full or briefly.
+func (s Set) Specs(brief bool) []llm.ToolSpec {
+	specs := make([]llm.ToolSpec, len(s))
+	for i, one := range s {
+		if specs[i] = one.ToolSpec; brief {
+			specs[i].Description = one.Brief
+		}
+	}
+	return specs
+}
+
+// Needs lists the permissions that every call of the tool takes.
+func (t Tool) Needs() []policy.Need {
+	if t.Changes {
+		return []policy.Need{{Scope: policy.Read}, {Scope: policy.Change}}
+	}
+	return []policy.Need{{Scope: policy.Read}}
+}
+
+// Plan works out what a call would do, without doing it.
+func (t Tool) Plan(ctx context.Context, env *Env, raw json.RawMessage) (Plan, error) {
+	args, err := t.parse(raw)
+	if err != nil {
+		return Plan{}, fmt.Errorf("%w. Example: %s %s", err, t.Name, t.Example)
+	}
+	return t.plan(ctx, env, args)
+}

@@ -1,0 +1,36 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+
+	"alcove/internal/text"
+)
+
+// View is a text file that Alcove may show the model unasked.
+type View struct {
+	*text.Document
+	Path string
+	// Known is set when the model has already seen all of this version.
+	Known bool
+	hash  string
+}
+
+// View opens a file by its exact path, under the same guard as the tools.
+func (e *Env) View(ctx context.Context, path string) (View, error) {
+	if e.Withheld(path) {
+		return View{}, fmt.Errorf("%s is a secret file", path)
+	}
+	info, err := e.Files.Stat(ctx, path)
+	if err != nil {
+		return View{}, err
+	}
+	file, err := e.open(ctx, path, info)
+	if err != nil {
+		return View{}, err
+	}
+	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.version.Hash}, nil
+}
+
+// Sight records that the model is shown these lines.
+func (v View) Sight(first, last int) Sight { return Sight{v.Path, v.hash, first, last} }

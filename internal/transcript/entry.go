@@ -1,0 +1,72 @@
+// Package transcript is a conversation: an append-only list of entries, its storage, and the prompt
+// that derives from it.
+package transcript
+
+import (
+	"encoding/json"
+
+	"alcove/internal/llm"
+	"alcove/internal/tool"
+)
+
+// Kind says what an entry records. docs/protocol.md lists the fields of each.
+type Kind string
+
+// The model reads all kinds but Notice and End.
+const (
+	User      Kind = "user"
+	Assistant Kind = "assistant"
+	Result    Kind = "result"
+	Nudge     Kind = "nudge"
+	Notice    Kind = "notice"
+	End       Kind = "end"
+	Undo      Kind = "undo"
+)
+
+// Reason says why a turn ended.
+type Reason string
+
+// Every turn ends for one of these.
+const (
+	Done        Reason = "done"
+	Cancelled   Reason = "cancelled"
+	Failed      Reason = "error"
+	Interrupted Reason = "interrupted"
+	Looping     Reason = "loop"
+	OutOfSteps  Reason = "steps"
+	CutOff      Reason = "length"
+)
+
+// Entry is one record of a conversation.
+type Entry struct {
+	Conversation string `json:"conversation"`
+	Seq          int    `json:"seq"`
+	Turn         string `json:"turn"`
+	Time         int64  `json:"time"`
+	Kind         Kind   `json:"kind"`
+	Text         string `json:"text,omitempty"`
+
+	Context  string       `json:"context,omitempty"`
+	Included []string     `json:"included,omitempty"`
+	Seen     []tool.Sight `json:"seen,omitempty"`
+
+	Thinking string          `json:"thinking,omitempty"`
+	Calls    []llm.Call      `json:"calls,omitempty"`
+	Usage    llm.Usage       `json:"usage,omitzero"`
+	Opaque   json.RawMessage `json:"opaque,omitempty"`
+
+	CallID string      `json:"callId,omitempty"`
+	Name   string      `json:"name,omitempty"`
+	OK     bool        `json:"ok,omitempty"`
+	Diffs  []tool.Diff `json:"diffs,omitempty"`
+
+	Reason  Reason   `json:"reason,omitempty"`
+	Cause   string   `json:"cause,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Change names a file that a turn really changed, according to the journal.
+type Change struct {
+	Path   string `json:"path"`
+	Status string `json:"status"`
+}
