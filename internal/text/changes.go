@@ -12,7 +12,8 @@ import (
 const (
 	anchorLines   = 3        // equal lines that end a changed region
 	exactLines    = 100      // lcs finds the shortest diff only up to this many edits
-	maxLookahead  = 1 << 20  // lines searched for an anchor, which bounds memory
+	nearLines     = 1024     // how far ahead every line is remembered as a possible anchor
+	farStride     = 61       // and every how many lines beyond, to keep the tables small
 	maxWordsBytes = 64 << 10 // the most that is compared word by word
 )
 
@@ -66,6 +67,7 @@ func (d differ) lines(rest change, anchor int) {
 
 // gap looks for shorter runs of equal lines between two anchors.
 func (d differ) gap(gap change, anchor int) {
+	gap = shrink(gap, 0, commonTailLines(d.sides(gap)))
 	a, b := d.sides(gap)
 	switch lines := countLines(a, '\n') + countLines(b, '\n'); {
 	case a == b:
@@ -78,13 +80,13 @@ func (d differ) gap(gap change, anchor int) {
 	}
 }
 
-// findAnchor gives the nearest offsets at which a and b go on with the same lines.
+// findAnchor gives nearby offsets at which a and b go on with the same lines.
 func findAnchor(a, b string, anchor int) (inA, inB int) {
 	seenA, seenB := map[string]int{}, map[string]int{}
-	for range maxLookahead {
+	for step := 0; ; step++ {
 		nextA, nextB := a[inA:skipLines(a, inA, anchor)], b[inB:skipLines(b, inB, anchor)]
 		if nextA == nextB {
-			break
+			return inA, inB
 		}
 		if earlier, ok := seenB[nextA]; ok && nextA != "" {
 			return inA, earlier
@@ -92,15 +94,18 @@ func findAnchor(a, b string, anchor int) (inA, inB int) {
 		if earlier, ok := seenA[nextB]; ok && nextB != "" {
 			return earlier, inB
 		}
-		if _, ok := seenA[nextA]; !ok {
-			seenA[nextA] = inA
-		}
-		if _, ok := seenB[nextB]; !ok {
-			seenB[nextB] = inB
+		if step < nearLines || step%farStride == 0 {
+			keepFirst(seenA, nextA, inA)
+			keepFirst(seenB, nextB, inB)
 		}
 		inA, inB = skipLines(a, inA, 1), skipLines(b, inB, 1)
 	}
-	return inA, inB
+}
+
+func keepFirst(seen map[string]int, lines string, offset int) {
+	if _, ok := seen[lines]; !ok {
+		seen[lines] = offset
+	}
 }
 
 // pieces compares the two sides of c as sequences of whatever split cuts them into.

@@ -98,10 +98,25 @@ func (d *Document) toLF(s string) string {
 		return s
 	}
 	s = strings.ReplaceAll(s, "\r\n", "\n")
+	if strings.Contains(s, "\r\n") {
+		s = dropSpareCRs(s)
+	}
 	if d.eol == '\r' {
 		s = strings.ReplaceAll(s, "\r", "\n")
 	}
 	return s
+}
+
+// dropSpareCRs makes one ending of CR CR LF, which is left by converting a file twice.
+func dropSpareCRs(s string) string {
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		if body, ended := strings.CutSuffix(line, "\n"); ended {
+			line = strings.TrimRight(body, "\r") + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // shown is s as a reader sees it: each undecodable byte is one U+FFFD.

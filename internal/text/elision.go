@@ -18,14 +18,14 @@ var rules = sync.OnceValue(func() placeholderRules {
 		which = `(rest|remainder|remaining|existing|previous|original|others?|unchanged|everything|same)\b`
 		what  = `(code|file|content|implementation|logic|line|function|method|class|component|module|script|import|test|case|field|propert(y|ie)|` +
 			`style|rule|route|handler|config|configuration|setting|section|document|text|body|markup|html|css|item|entr(y|ie)|row|data)(s|es)?`
-		kept = `(unchanged|unmodified|untouched|omitted|elided|truncated|as (before|above|is|it was)|(remains?|stays?|is|are) the same|same as before|(go(es)? )?here|for brevity)`
+		kept = `(unchanged|unmodified|untouched|omitted|elided|truncated|as (before|above|is|it was)|(remains?|stays?|is|are) the same|same as before|` + what + ` (go(es)? )?here|for brevity)`
 		lead = `^(keep |all |and |the )*`
 	)
 	return placeholderRules{
 		comment: regexp.MustCompile(`^(//+|#+|\{?/\*+|\{#|<!--|<#|--+|;+|%+|\(\*|\*+|"""|'''|' |rem |\[|\(|<)`),
 		plain: regexp.MustCompile(lead + `(` + which + `.{0,60}\b` + kept + `|(rest|remainder) of (the |your )?(\w+ )?` + what +
 			`|(existing|previous|original|unchanged) code|(\w+ )?` + what + ` (remains? |stays? )?(unchanged|omitted|as before)|.*\bfor brevity|unchanged|same as before)$`),
-		dotted: regexp.MustCompile(lead + `(` + which + `|more\b|snip$|etc$|no changes?\b)|\b` + kept + `$`),
+		dotted: regexp.MustCompile(lead + `(` + which + `|(\d+ )?more\b|snip$|etc$|no changes?\b)|\b` + kept + `$`),
 	}
 })
 
@@ -74,12 +74,13 @@ func isPlaceholder(line string) bool {
 	inner := strings.Trim(line[len(marker):], " \t*/-<>#{}[]()\"'")
 	words := strings.Trim(inner, ". \t[]()")
 	dotted := strings.HasPrefix(inner, "...") || strings.HasSuffix(inner, "...")
+	spaced := strings.Contains(words, " ") || strings.HasPrefix(inner, "... (")
 	if words == "" {
 		return dotted
 	}
 	// Outside a real comment, "...rest" and "[...others, x]" are spread syntax.
-	if marker == "" || strings.Contains("[(<", marker) {
-		if marker == "" && !dotted || !strings.Contains(words, " ") || strings.ContainsAny(words, ",;=()[]{}.?") {
+	if marker == "" || marker == "[" || marker == "(" || marker == "<" {
+		if marker == "" && !dotted || !spaced || strings.ContainsAny(words, ",;=()[]{}.?") {
 			return false
 		}
 	}

@@ -147,5 +147,5 @@ func (d *Document) margin(offset int) (string, bool) {
 // endsLine reports whether only blanks follow an offset on its line.
 func (d *Document) endsLine(offset int) bool {
 	rest := d.text[offset+len(leadingBlanks(d.text[offset:])):]
-	return rest == "" || rest[0] == d.eol || strings.HasPrefix(rest, "\r\n")
+	return rest == "" || rest[0] == d.eol || strings.HasPrefix(strings.TrimLeft(rest, "\r"), "\n")
 }

@@ -44,6 +44,7 @@ func TestReplace(t *testing.T) {
 		{"LF for CRLF", "red\r\nblue\r\n", "red\nblue", "red\nteal\nblue", "red\r\nteal\r\nblue\r\n", "line endings"},
 		{"CRLF for CRLF", "red\r\nblue\r\n", "red\r\nblue", "red\nteal\r\nblue", "red\r\nteal\r\nblue\r\n", ""},
 		{"CRLF for LF", "red\nblue\n", "red\r\nblue", "red\r\nteal", "red\nteal\n", "line endings"},
+		{"twice converted", "a\r\r\nb\r\r\n", "a\nb", "A\nB", "A\r\r\nB\r\r\n", "line endings"},
 		{"CR file", "a\rb\r", "a\nb", "a\nx\nb", "a\rx\rb\r", "line endings"},
 		{"CRLF is not split", "a\r\nb\r\n", "\nb", "", "a\r\n", "line endings"},
 		{"mixed endings", "a\r\nb\n5%\r9%\nc\r\n", "b", "B", "a\r\nB\n5%\r9%\nc\r\n", ""},
