@@ -1,0 +1,139 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"syscall/js"
+	"time"
+
+	"alcove/internal/workspace"
+)
+
+const (
+	readAttempts = 4
+	retryPause   = 15 * time.Millisecond
+)
+
+var (
+	errUnreadable = errors.New("the browser could not read the file; check its permissions, or close the program that has it open")
+	errTooLarge   = errors.New("the file is larger than the 512 MiB that Alcove reads in a browser")
+)
+
+// The names that do not end in Error are those of static/host/files.js.
+var fileErrors = meanings{
+	"NotFoundError":              workspace.ErrNotFound,
+	"IsDirectory":                workspace.ErrIsDir,
+	"NotDirectory":               workspace.ErrNotDir,
+	"InvalidModificationError":   workspace.ErrNotEmpty,
+	"Link":                       workspace.ErrLink,
+	"NoModificationAllowedError": workspace.ErrReadOnly,
+	"NameRefused":                workspace.ErrNameRefused,
+	"NotAllowedError":            workspace.ErrNoAccess,
+	"SecurityError":              workspace.ErrNoAccess,
+	"QuotaExceededError":         workspace.ErrFull,
+	"InvalidStateError":          workspace.ErrUnsettled,
+	"Changed":                    workspace.ErrUnsettled,
+	"NotReadableError":           errUnreadable,
+	"TooLarge":                   errTooLarge,
+}
+
+// Folder is a workspace.FS over File System Access.
+type Folder struct{ shim js.Value }
+
+// OpenFolder opens the directory whose handle the page has sent under id.
+func OpenFolder(id string) (*Folder, error) {
+	shim := host.Call("folder", id)
+	if shim.IsUndefined() {
+		return nil, workspace.ErrNoAccess
+	}
+	return &Folder{shim}, nil
+}
+
+// look tries again when another program gets in the way.
+func (f *Folder) look(ctx context.Context, method, path string) (js.Value, error) {
+	if !fs.ValidPath(path) {
+		return js.Value{}, workspace.ErrOutside
+	}
+	for attempt := 1; ; attempt++ {
+		value, err := fileErrors.call(ctx, f.shim, method, path)
+		passing := errors.Is(err, workspace.ErrUnsettled) || errors.Is(err, errUnreadable)
+		if !passing || attempt == readAttempts {
+			return value, err
+		}
+		time.Sleep(retryPause)
+	}
+}
+
+// change sees the work through despite a cancel, so that the caller always learns what is on disk. It
+// makes one attempt: a second would overwrite whatever disturbed the first, unseen by the version check.
+func (f *Folder) change(ctx context.Context, method, path string, args ...any) error {
+	if !fs.ValidPath(path) {
+		return workspace.ErrOutside
+	}
+	_, err := fileErrors.call(context.WithoutCancel(ctx), f.shim, method, append([]any{path}, args...)...)
+	return err
+}
+
+// List implements workspace.FS.
+func (f *Folder) List(ctx context.Context, dir string) ([]workspace.Entry, error) {
+	listing, err := f.look(ctx, "list", dir)
+	if err != nil {
+		return nil, err
+	}
+	var entries []workspace.Entry
+	for item := range strings.SplitSeq(listing.String(), "/") {
+		if item == "" || workspace.IsSwap(item[1:]) {
+			continue
+		}
+		entry := workspace.Entry{Name: item[1:]}
+		if item[0] == 'd' {
+			entry.Kind = workspace.Dir
+		}
+		entries = append(entries, entry)
+	}
+	slices.SortFunc(entries, func(a, b workspace.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries, nil
+}
+
+// Stat implements workspace.FS. A browser shows no modes, and no times for directories.
+func (f *Folder) Stat(ctx context.Context, path string) (workspace.Info, error) {
+	file, err := f.look(ctx, "stat", path)
+	switch {
+	case err != nil:
+		return workspace.Info{}, err
+	case file.IsNull():
+		return workspace.Info{Kind: workspace.Dir}, nil
+	}
+	modified := time.UnixMilli(int64(file.Get("lastModified").Float()))
+	return workspace.Info{Kind: workspace.File, Size: int64(file.Get("size").Float()), ModTime: modified}, nil
+}
+
+// Read implements workspace.FS.
+func (f *Folder) Read(ctx context.Context, path string) ([]byte, error) {
+	data, err := f.look(ctx, "read", path)
+	if err != nil {
+		return nil, err
+	}
+	return bytesFromJS(data), nil
+}
+
+// Write implements workspace.FS. A browser cannot set a mode.
+func (f *Folder) Write(ctx context.Context, path string, data []byte, _ fs.FileMode) error {
+	return f.change(ctx, "write", path, bytesToJS(data))
+}
+
+// Mkdir implements workspace.FS.
+func (f *Folder) Mkdir(ctx context.Context, path string) error { return f.change(ctx, "mkdir", path) }
+
+// Remove implements workspace.FS.
+func (f *Folder) Remove(ctx context.Context, path string) error {
+	if path == "." {
+		return workspace.ErrOutside
+	}
+	return f.change(ctx, "remove", path)
+}

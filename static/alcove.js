@@ -1,0 +1,150 @@
+// The client of docs/protocol.md. The page is built on this alone.
+import { Core } from "./host/core.js";
+import * as known from "./host/folders.js";
+import { createModels } from "./host/model/client.js";
+
+/** @import { ConversationSummary, Events, SettingsChange, State, ToolResult, TurnResult } from "./protocol.js" */
+
+/** Starts the core in a worker, and resolves once it answers and the folder left open is open again. */
+export async function start() {
+  if (!isSecureContext) throw new Error("Browsers let Alcove run only over HTTPS or on localhost. Open it there.");
+  const client = new Client();
+  await client.restart();
+  return client;
+}
+
+export class Client {
+  /** The latest state. `start` resolves only once there is one. */
+  state = /** @type {State} */ (/** @type {unknown} */ (null));
+  models = createModels();
+  folders = {
+    recent: known.recent,
+    forget: known.forget,
+    /** @param {string} id */
+    reconnect: async (id) => {
+      const folder = await known.find(id);
+      if (!folder) throw new Error("That folder is no longer remembered. Open it again.");
+      return this.openFolder(folder.handle);
+    },
+    /** @returns {Promise<State>} */
+    close: () => this.call("project.close"),
+  };
+
+  #events = new EventTarget();
+  /** @type {Core | null} */
+  #core = null;
+  /** @type {Promise<Core>} Calls wait here while a core starts. */
+  #ready = new Promise(() => {});
+  /** @type {known.Known | null} */
+  #folder = null;
+  #apiKey = "";
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} event
+   * @param {(detail: Events[Name]) => void} listener
+   * @returns {() => void} stops listening
+   */
+  on(event, listener) {
+    /** @param {Event} received */
+    const forward = (received) => listener(/** @type {CustomEvent} */ (received).detail);
+    this.#events.addEventListener(event, forward);
+    return () => this.#events.removeEventListener(event, forward);
+  }
+
+  /**
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   * @returns {Promise<any>}
+   */
+  async call(method, params) {
+    const result = await (await this.#ready).call(method, params);
+    if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
+    if (method === "project.close" && this.#folder) {
+      const { id } = this.#folder;
+      this.#folder = null;
+      await known.markClosed(id);
+    }
+    return result;
+  }
+
+  /** @param {FileSystemDirectoryHandle} handle */
+  async openFolder(handle) {
+    if (handle?.kind !== "directory") throw new Error("That is not a folder. Open the folder that holds it.");
+    await known.requestAccess(handle);
+    const folder = await known.identify(handle);
+    const state = await (await this.#ready).open(folder, true);
+    this.#folder = folder;
+    await known.markOpen(folder);
+    return state;
+  }
+
+  /** @type {(settings: SettingsChange) => Promise<State>} */
+  configure = (settings) => this.call("configure", settings);
+
+  /** @type {(text: string) => Promise<TurnResult>} */
+  prompt = (text) => this.call("prompt", { text });
+
+  /** @type {(name: string, args?: object) => Promise<ToolResult>} */
+  tool = (name, args = {}) => this.call("tool", { name, args });
+
+  /** @type {() => Promise<void>} It cannot fail: a core that has crashed has no turn to stop. */
+  cancel = () => this.call("cancel").catch(() => {});
+
+  /** Replaces the core with a new one on the same folder and conversation. */
+  async restart() {
+    this.#core?.stop("The core was restarted.");
+    let restored = false;
+    const core = new Core(this.models.connect(), (event, detail) => {
+      // The states on the way would show as the folder closing and opening again.
+      if (restored || event !== "status") this.#emit(event, detail);
+    });
+    this.#core = core;
+    this.#ready = (async () => {
+      await (this.state ? this.#resume(core) : this.#reopen(core));
+      const state = await core.call("state");
+      restored = true;
+      this.#emit("status", state);
+      return core;
+    })();
+    await this.#ready;
+  }
+
+  /** @param {Core} core */
+  async #reopen(core) {
+    try {
+      const folder = await known.leftOpen();
+      if (!folder) return;
+      await core.open(folder, false);
+      this.#folder = folder;
+      await known.markOpen(folder);
+    } catch {
+      // The start screen lists the folder, and opening it there says what is wrong.
+    }
+  }
+
+  /** @param {Core} core */
+  async #resume(core) {
+    const { settings, hasKey, conversation } = this.state;
+    if (hasKey) await core.call("configure", { ...settings, apiKey: this.#apiKey });
+    // A folder that has gone must not keep the core from starting.
+    const opened = this.#folder && (await core.open(this.#folder, false).catch(() => null));
+    if (!opened || opened.conversation === conversation) return;
+    /** @type {ConversationSummary[] | null} */
+    const stored = await core.call("conversation.list");
+    if (stored?.some(({ id }) => id === conversation)) await core.call("conversation.open", { id: conversation });
+    else await core.call("conversation.new");
+  }
+
+  /**
+   * @param {string} event
+   * @param {any} detail
+   */
+  #emit(event, detail) {
+    if (event === "status") this.state = detail;
+    if (event === "crash" && this.state?.busy) {
+      this.#emit("status", { ...this.state, busy: false, activity: null, approval: null });
+    }
+    this.#events.dispatchEvent(new CustomEvent(event, { detail }));
+  }
+}

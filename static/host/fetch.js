@@ -1,0 +1,84 @@
+// HTTP for the core. A browser reports every failure to connect alike, so this finds out which it was.
+
+const probeMilliseconds = 5000;
+
+/** @typedef {{method: string, headers: [string, string][], body: Uint8Array<ArrayBuffer> | null}} Outgoing */
+
+/**
+ * Starts a request. `head` resolves when the headers arrive, and `read` to the next chunk or undefined.
+ * @param {string} url
+ * @param {Outgoing} outgoing
+ * @param {import("./model/port.js").Fetch} fetchInTab answers the addresses that start with "tab:"
+ */
+export function startRequest(url, outgoing, fetchInTab) {
+  const stopper = new AbortController();
+  /** @type {ReadableStreamDefaultReader<Uint8Array> | undefined} */
+  let reader;
+  return {
+    async head() {
+      const send = url.startsWith("tab:") ? fetchInTab : fetchFromServer;
+      const response = await send(url, { ...outgoing, signal: stopper.signal });
+      reader = response.body?.getReader();
+      return { status: response.status, headers: [...response.headers] };
+    },
+    read: async () => (await reader?.read())?.value,
+    abort: () => stopper.abort(),
+  };
+}
+
+/** @type {RequestInit} */
+const discreet = { credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store", redirect: "manual" };
+
+/**
+ * @param {string} url
+ * @param {RequestInit} init
+ */
+async function fetchFromServer(url, init) {
+  const request = newRequest(url, init);
+  const response = await fetch(request).catch(async () => {
+    request.signal.throwIfAborted();
+    throw new DOMException("", await diagnose(request));
+  });
+  // The user agreed to this address only, and a page cannot see where a redirect leads.
+  if (response.type === "opaqueredirect") throw new DOMException("", "Redirected");
+  return response;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} init
+ */
+function newRequest(url, init) {
+  try {
+    return new Request(new URL(url), { ...discreet, ...init });
+  } catch {
+    // The browser's own message may quote a key or a password.
+    throw new DOMException("", "Malformed");
+  }
+}
+
+/** @param {Request} failed */
+async function diagnose({ url, headers, signal }) {
+  if (await localNetworkDenied(new URL(url).hostname)) return "LocalNetwork";
+  /** @param {RequestInit} init */
+  const answers = (init) => {
+    const limit = AbortSignal.any([signal, AbortSignal.timeout(probeMilliseconds)]);
+    return fetch(url, { ...discreet, method: "HEAD", signal: limit, ...init }).then(Boolean, () => false);
+  };
+  // A server that is up and accepts these headers from this origin has merely dropped the connection.
+  const refuses = (await answers({ mode: "no-cors", redirect: "follow" })) && !(await answers({ headers }));
+  return refuses ? "CORS" : "Unreachable";
+}
+
+const loopbackHost = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
+const privateHost = /^((10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254)\.\d+\.\d+|\[f[cde].*|.+\.local|[^.[]+)$/;
+
+/** @param {string} hostname */
+async function localNetworkDenied(hostname) {
+  const loopback = loopbackHost.test(hostname);
+  if (!loopback && !privateHost.test(hostname)) return false;
+  const name = /** @type {PermissionName} */ (loopback ? "loopback-network" : "local-network");
+  // A browser that does not know the permission does not ask for it either.
+  const permission = await navigator.permissions.query({ name }).catch(() => null);
+  return permission?.state === "denied";
+}

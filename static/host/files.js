@@ -1,0 +1,176 @@
+// A folder over File System Access. Paths arrive checked; internal/browser translates the errors by name.
+
+// The core's whole memory is 4 GiB, and a change holds several copies of a file.
+const maxReadBytes = 2 ** 29;
+
+/** @type {(error: unknown, name: string) => boolean} */
+const is = (error, name) => error instanceof Error && error.name === name;
+
+/** @param {string} name */
+const failure = (name) => new DOMException(name, name);
+
+/**
+ * @template T
+ * @param {Promise<T>} lookup
+ * @param {"IsDirectory" | "NotDirectory"} otherKind what finding the other kind of entry means
+ */
+async function named(lookup, otherKind) {
+  try {
+    return await lookup;
+  } catch (error) {
+    if (is(error, "TypeMismatchError")) throw failure(otherKind);
+    throw is(error, "TypeError") ? failure("NameRefused") : error;
+  }
+}
+
+/** @type {(parent: FileSystemDirectoryHandle, name: string, create?: boolean) => Promise<FileSystemFileHandle>} */
+const fileIn = (parent, name, create = false) => named(parent.getFileHandle(name, { create }), "IsDirectory");
+
+/** @type {(parent: FileSystemDirectoryHandle, name: string, create?: boolean) => Promise<FileSystemDirectoryHandle>} */
+const directoryIn = (parent, name, create = false) =>
+  named(parent.getDirectoryHandle(name, { create }), "NotDirectory");
+
+/**
+ * Turns one expected failure into null.
+ * @template T
+ * @param {string} name
+ * @param {Promise<T>} attempt
+ */
+const unless = (name, attempt) => attempt.catch((error) => (is(error, name) ? null : Promise.reject(error)));
+
+/**
+ * Runs the changes to one path in turn, across tabs too: two writers would fight over the swap file.
+ * @param {string} path
+ * @param {() => Promise<void>} change
+ */
+const inTurn = (path, change) => navigator.locks.request(`file:${path.normalize().toLowerCase()}`, change);
+
+export class Folder {
+  #root;
+
+  /** @param {FileSystemDirectoryHandle} root */
+  constructor(root) {
+    this.#root = root;
+  }
+
+  /**
+   * Gives all entries in one string, which crosses into Go at once: "d" or "f", the name, and a slash.
+   * @param {string} path
+   */
+  async list(path) {
+    let listing = "";
+    for await (const { kind, name } of (await this.#directory(path)).values()) listing += `${kind[0]}${name}/`;
+    return listing;
+  }
+
+  /**
+   * Gives a file's details, or null for a directory.
+   * @param {string} path
+   */
+  async stat(path) {
+    const handle = await unless("IsDirectory", this.#file(path));
+    return handle?.getFile() ?? null;
+  }
+
+  /** @param {string} path */
+  async read(path) {
+    const handle = await this.#file(path);
+    const before = await handle.getFile();
+    if (before.size > maxReadBytes) throw failure("TooLarge");
+    const bytes = await unless("NotReadableError", before.arrayBuffer());
+    // The browser looks for a change only before it starts to read.
+    const after = await handle.getFile();
+    if (after.lastModified !== before.lastModified || after.size !== before.size) throw failure("Changed");
+    if (!bytes) throw failure("NotReadableError");
+    return new Uint8Array(bytes);
+  }
+
+  /**
+   * @param {string} path
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   */
+  async write(path, bytes) {
+    if (path === ".") throw failure("IsDirectory");
+    await inTurn(path, async () => {
+      const { parent, name } = await this.#place(path);
+      const existing = await unless("NotFoundError", fileIn(parent, name));
+      const handle = existing ?? (await create(fileIn(parent, name, true)));
+      try {
+        await replace(handle, bytes);
+      } catch (error) {
+        if (!existing) await removeIfEmpty(parent, handle).catch(() => {});
+        throw error;
+      }
+    });
+  }
+
+  /** @param {string} path */
+  async mkdir(path) {
+    if (path === ".") return;
+    const { parent, name } = await this.#place(path);
+    // Asking to create a protected directory fails even when it exists.
+    if (!(await unless("NotFoundError", directoryIn(parent, name)))) await create(directoryIn(parent, name, true));
+  }
+
+  /** @param {string} path */
+  async remove(path) {
+    await inTurn(path, async () => {
+      const { parent, name } = await this.#place(path);
+      // removeEntry alone would also delete a link, which no listing shows.
+      await unless("IsDirectory", fileIn(parent, name));
+      await parent.removeEntry(name);
+    });
+  }
+
+  /** @param {string} path */
+  async #directory(path) {
+    let directory = this.#root;
+    for (const name of path === "." ? [] : path.split("/")) directory = await directoryIn(directory, name);
+    return directory;
+  }
+
+  /** @param {string} path */
+  async #place(path) {
+    const slash = path.lastIndexOf("/");
+    return { parent: await this.#directory(slash < 0 ? "." : path.slice(0, slash)), name: path.slice(slash + 1) };
+  }
+
+  /** @param {string} path */
+  async #file(path) {
+    if (path === ".") throw failure("IsDirectory");
+    const { parent, name } = await this.#place(path);
+    return fileIn(parent, name);
+  }
+}
+
+/**
+ * A name that is neither found nor can be made is taken by something the browser hides.
+ * @template T
+ * @param {Promise<T>} creation
+ */
+const create = async (creation) => (await unless("NotFoundError", creation)) ?? Promise.reject(failure("Link"));
+
+/**
+ * The bytes go to a swap file, which takes the file's place only on close.
+ * @param {FileSystemFileHandle} handle
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+async function replace(handle, bytes) {
+  const swap = await handle.createWritable();
+  try {
+    await swap.write(bytes);
+    await swap.close();
+  } catch (error) {
+    await swap.abort().catch(() => {});
+    throw error;
+  }
+}
+
+/**
+ * Spares the file if another program has filled it meanwhile.
+ * @param {FileSystemDirectoryHandle} parent
+ * @param {FileSystemFileHandle} handle
+ */
+async function removeIfEmpty(parent, handle) {
+  if ((await handle.getFile()).size === 0) await parent.removeEntry(handle.name);
+}

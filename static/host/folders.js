@@ -1,0 +1,96 @@
+// The folders that the user has opened. A handle has no path, so each gets an id that names its project.
+import { openTable } from "./database.js";
+
+/**
+ * @typedef {object} Known
+ * @property {string} id
+ * @property {FileSystemDirectoryHandle} handle
+ * @property {number} openedAt
+ * @property {boolean} listed A forgotten folder keeps its id, so opening it again finds its conversations.
+ * @property {boolean} closed
+ */
+
+const transact = openTable("alcove-folders");
+// Each tab comes back to its own folder after a reload, whatever other tabs have opened since.
+const thisTabsFolder = "alcove.folder.v1";
+
+/** @returns {Promise<Known[]>} newest first */
+async function all() {
+  const known = await transact("readonly", (records) => records.getAll());
+  return known.sort((a, b) => b.openedAt - a.openedAt);
+}
+
+/** @param {Known} folder */
+const save = (folder) => transact("readwrite", (records) => records.put(folder, folder.id));
+
+/** @type {(handle: FileSystemHandle, mode: FileSystemPermissionMode) => Promise<boolean>} */
+const granted = async (handle, mode) => (await handle.queryPermission({ mode })) === "granted";
+
+/** @param {string} id */
+export async function find(id) {
+  return (await all()).find((folder) => folder.id === id);
+}
+
+/**
+ * Gives the record of a folder, making one the first time.
+ * @param {FileSystemDirectoryHandle} handle
+ * @returns {Promise<Known>}
+ */
+export async function identify(handle) {
+  return navigator.locks.request("folders", async () => {
+    for (const folder of await all()) {
+      if (await handle.isSameEntry(folder.handle).catch(() => false)) return { ...folder, handle };
+    }
+    const folder = { id: crypto.randomUUID().replaceAll("-", ""), handle, openedAt: 0, listed: false, closed: true };
+    await save(folder);
+    return folder;
+  });
+}
+
+/**
+ * Asks for leave to change the folder. One that may only be read is still of use.
+ * @param {FileSystemDirectoryHandle} handle
+ */
+export async function requestAccess(handle) {
+  // The request throws outside a click.
+  await handle.requestPermission({ mode: "readwrite" }).catch(() => {});
+  if (!(await granted(handle, "read"))) {
+    throw new Error(`The browser did not give access to ${handle.name}. Open it again, and allow access when asked.`);
+  }
+}
+
+/** @returns {Promise<import("../protocol.js").RecentFolder[]>} */
+export async function recent() {
+  const listed = (await all()).filter((folder) => folder.listed);
+  return Promise.all(
+    listed.map(async ({ id, handle, openedAt }) => {
+      const access = (await granted(handle, "readwrite")) ? "granted" : "lapsed";
+      return { id, name: handle.name, openedAt, access };
+    }),
+  );
+}
+
+/** @param {string} id */
+export async function forget(id) {
+  const folder = await find(id);
+  if (folder) await save({ ...folder, listed: false, closed: true });
+}
+
+/** @param {Known} folder */
+export async function markOpen(folder) {
+  sessionStorage.setItem(thisTabsFolder, folder.id);
+  await save({ ...folder, openedAt: Date.now(), listed: true, closed: false });
+}
+
+/** @param {string} id */
+export async function markClosed(id) {
+  const folder = await find(id);
+  if (folder) await save({ ...folder, closed: true });
+}
+
+/** The folder that was left open, if its grant still holds. */
+export async function leftOpen() {
+  const id = sessionStorage.getItem(thisTabsFolder);
+  const folder = id ? await find(id) : (await all())[0];
+  return folder && !folder.closed && (await granted(folder.handle, "readwrite")) ? folder : null;
+}

@@ -1,0 +1,52 @@
+// The core's worker. Strings in both directions are JSON-RPC; objects carry what JSON cannot.
+import { startRequest } from "./host/fetch.js";
+import { Folder } from "./host/files.js";
+import { compile, run } from "./host/go.js";
+import { fetchOverPort } from "./host/model/port.js";
+import { openStore } from "./host/store.js";
+
+const maxOutput = 8000;
+
+/** @type {Map<string, Folder>} */
+const folders = new Map();
+/** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
+let fetchInTab;
+let output = "";
+
+/** @type {ReadableStreamDefaultReader<string>} */
+const inbox = new ReadableStream({
+  start(queue) {
+    self.onmessage = ({ data }) => {
+      if (typeof data === "string") queue.enqueue(data);
+      else if (data.modelPort) fetchInTab = fetchOverPort(data.modelPort);
+      else folders.set(data.id, new Folder(data.handle));
+    };
+  },
+}).getReader();
+
+const host = {
+  openStore,
+  /** @param {string} id */
+  folder: (id) => folders.get(id),
+  /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */
+  startRequest: (url, outgoing) => startRequest(url, outgoing, fetchInTab),
+  receive: async () => (await inbox.read()).value,
+  /** @param {string} message */
+  send: (message) => self.postMessage(message),
+};
+
+/** @param {string} text */
+function keep(text) {
+  if (output.length < maxOutput) output += text;
+}
+
+/** @param {unknown} reason */
+const crash = (reason) => self.postMessage({ crash: `${reason}\n${output}`.trim() });
+
+// Go resumes inside promise callbacks, so that is where a trap such as a stack overflow surfaces.
+self.onunhandledrejection = (event) => crash(event.reason);
+
+compile(new URL("core.wasm.gz", import.meta.url)).then(
+  async (module) => crash(`The core stopped with status ${await run(module, host, keep)}.`),
+  (error) => crash(`The core could not be loaded. Check the connection and reload the page.\n${error}`),
+);
