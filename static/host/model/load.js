@@ -93,15 +93,15 @@ function threadCount() {
 }
 
 /**
- * Progress and Stop only get through between batches, and wllama reports a batch or two late, so a batch is
- * about two seconds of work on a slow CPU.
+ * Progress and Stop only get through between batches, so a batch is about four seconds of work on a slow CPU.
+ * Smaller ones cost speed on a busy machine, where the threads wait for each other at every step of every batch.
  * @param {number} modelBytes
  * @param {number} threads
  */
 function cpuBatch(modelBytes, threads) {
   const weightBytesPerThreadSecond = 2e9;
-  const tokens = (2 * weightBytesPerThreadSecond * threads) / modelBytes;
-  return Math.min(32, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
+  const tokens = (4 * weightBytesPerThreadSecond * threads) / modelBytes;
+  return Math.min(64, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
 }
 
 /** @param {Model} model */
