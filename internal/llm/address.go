@@ -30,11 +30,11 @@ func NormalBaseURL(typed string) (string, error) {
 		address.Scheme = "https"
 	}
 	path := strings.TrimRight(address.EscapedPath(), "/")
-	if path == "" {
-		path = "/v1"
-	}
 	for _, route := range []string{"/chat/completions", "/completions", "/models"} {
 		path = strings.TrimSuffix(path, route)
+	}
+	if path == "" {
+		path = "/v1"
 	}
 	return address.Scheme + "://" + address.Host + path, nil
 }

@@ -63,10 +63,10 @@ var overflowPhrases = []string{
 type serverAdvice struct{ start, allowOrigin string }
 
 var adviceByPort = map[string]serverAdvice{
-	"8080":  {"Start llama.cpp with `llama-server -m MODEL.gguf`", "Restart llama-server with `--cors-origins ORIGIN`"},
-	"11434": {"Start Ollama with `ollama serve`", "Set `OLLAMA_ORIGINS=ORIGIN` and restart Ollama"},
+	"8080":  {"Start llama.cpp with `llama-server -m MODEL.gguf`", "Restart llama-server with `--cors-origins {origin}`"},
+	"11434": {"Start Ollama with `ollama serve`", "Set `OLLAMA_ORIGINS={origin}` and restart Ollama"},
 	"1234":  {"Start LM Studio's server with `lms server start --cors`", "Switch on CORS in LM Studio's server settings, or run `lms server start --cors`"},
-	"8000":  {"Start vLLM with `vllm serve MODEL`", "Restart vLLM with `--allowed-origins '[\"ORIGIN\"]'`"},
+	"8000":  {"Start vLLM with `vllm serve MODEL`", "Restart vLLM with `--allowed-origins '[\"{origin}\"]'`"},
 }
 
 func (e Endpoint) advice() serverAdvice {
@@ -75,14 +75,14 @@ func (e Endpoint) advice() serverAdvice {
 			return advice
 		}
 	}
-	return serverAdvice{"Check that the server is running", "Allow the origin ORIGIN in the server's CORS settings"}
+	return serverAdvice{"Check that the server is running", "Allow the origin {origin} in the server's CORS settings"}
 }
 
 // transportError explains a request that got no response.
 func (e Endpoint) transportError(err error) *Error {
 	switch {
 	case errors.Is(err, ErrCORS):
-		fix := strings.ReplaceAll(e.advice().allowOrigin, "ORIGIN", e.Origin)
+		fix := strings.ReplaceAll(e.advice().allowOrigin, "{origin}", e.Origin)
 		return &Error{Cause: CauseCORS, Message: fmt.Sprintf("The server at %s is running, but does not allow this page (CORS). %s.", e.BaseURL, fix)}
 	case errors.Is(err, ErrLocalNetwork):
 		return &Error{Cause: CauseLocalNetwork, Message: fmt.Sprintf(

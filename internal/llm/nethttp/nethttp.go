@@ -17,13 +17,19 @@ const maxRedirects = 5
 // the user agreed to send their files to one host only.
 type Transport struct{}
 
-var client = http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
+var client = http.Client{
+	// llama.cpp hangs up after a stream without saying so, which would fail the next request on that connection.
+	Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
+	CheckRedirect: stayOnOrigin,
+}
+
+func stayOnOrigin(next *http.Request, via []*http.Request) error {
 	first := via[0].URL
 	if next.URL.Scheme != first.Scheme || next.URL.Host != first.Host || len(via) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
-}}
+}
 
 // Do implements llm.Transport.
 func (Transport) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {
