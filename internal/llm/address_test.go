@@ -7,7 +7,7 @@ import (
 
 func TestNormalBaseURL(t *testing.T) {
 	for typed, want := range map[string]string{
-		" localhost:8080 ":                         "http://localhost:8080/v1",
+		"localhost:8080\n":                         "http://localhost:8080/v1",
 		"192.168.1.5:11434/":                       "http://192.168.1.5:11434/v1",
 		"[::1]:1234/v1/":                           "http://[::1]:1234/v1",
 		"box.local:8000/v1/models":                 "http://box.local:8000/v1",

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 )
 
 // Step is the answer to one chat request.
@@ -78,11 +79,11 @@ func Raw(status int, body string, header ...string) Step {
 
 // Events streams each string as the data of one event, then [DONE].
 func Events(data ...string) Step {
-	body := ""
+	var body strings.Builder
 	for _, one := range data {
-		body += event(one)
+		body.WriteString(event(one))
 	}
-	return Raw(http.StatusOK, body+event("[DONE]"), "Content-Type", "text/event-stream")
+	return Raw(http.StatusOK, body.String()+event("[DONE]"), "Content-Type", "text/event-stream")
 }
 
 // Drop streams text and then breaks the connection.

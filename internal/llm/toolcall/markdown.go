@@ -25,10 +25,10 @@ func (p *place) add(char byte) {
 	if char != p.last {
 		p.endRun()
 	}
-	switch {
-	case char == '\n':
+	switch char {
+	case '\n':
 		*p = place{fence: p.fence, fenceChar: p.fenceChar}
-	case char == ' ' || char == '\t':
+	case ' ', '\t':
 		if !p.midLine {
 			p.indent++
 		}
