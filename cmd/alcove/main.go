@@ -10,12 +10,18 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"alcove/internal/app"
 )
 
 const usage = `Usage:
-  alcove run -p TEXT --base-url URL --model NAME [--dir DIR] [more flags]   run one turn
-  alcove tool NAME JSON [--dir DIR]   run one tool and print what the model would see
+  alcove run -p TEXT --base-url URL --model NAME   run one turn
+  alcove tool NAME JSON                            run one tool and print what the model would see
+  alcove undo [--path FILE]                        take back the last turn's file changes
+  alcove redo [--path FILE]                        make them again
+  alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
 
+Each takes --dir DIR, the project's directory (default: the current one).
 "alcove COMMAND --help" lists a command's flags. The key comes from $ALCOVE_API_KEY, and state is kept
 under $ALCOVE_HOME. The exit status is 0 for done, 1 for failed and 2 for a wrong call.
 `
@@ -29,6 +35,10 @@ var errReported = errors.New("failed")
 var commands = map[string]func(ctx context.Context, args []string) error{
 	"run":  runCommand,
 	"tool": toolCommand,
+	"undo": replayCommand("undo", (*app.App).Undo),
+	"redo": replayCommand("redo", (*app.App).Redo),
+
+	"permissions": permissionsCommand,
 }
 
 func main() { os.Exit(execute(os.Args[1:])) }
@@ -75,4 +85,12 @@ func parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
 		}
 		rest, args = append(rest, flags.Arg(0)), flags.Args()[1:]
 	}
+}
+
+func parseFlagsOnly(flags *flag.FlagSet, args []string) error {
+	rest, err := parse(flags, args)
+	if len(rest) > 0 {
+		return usageError{fmt.Errorf("unexpected argument %q; see %s --help", rest[0], flags.Name())}
+	}
+	return err
 }

@@ -25,11 +25,10 @@ func runCommand(ctx context.Context, args []string) error {
 		Guidance:       (*guide.Setting)(flags.String("guidance", "auto", "`help` for small models: auto, on or off")),
 		APIKey:         new(os.Getenv("ALCOVE_API_KEY")),
 	}
-	rest, err := parse(flags, args)
-	if err != nil {
+	if err := parseFlagsOnly(flags, args); err != nil {
 		return err
 	}
-	if len(rest) > 0 || *prompt == "" || *settings.BaseURL == "" || *settings.Model == "" {
+	if *prompt == "" || *settings.BaseURL == "" || *settings.Model == "" {
 		return usageError{errors.New(`run needs -p "REQUEST", --base-url URL and --model NAME; see alcove run --help`)}
 	}
 	core, err := start(ctx, *dir, term.IsTerminal(int(os.Stdin.Fd())))

@@ -35,6 +35,11 @@ func (a *App) methods() map[string]rpc.Handler {
 			return struct{}{}, a.Approve(answer)
 		}),
 		"tool":                 later(a.Tool),
+		"undo":                 rpc.Method(a.Undo),
+		"redo":                 rpc.Method(a.Redo),
+		"changes":              later(a.changes),
+		"permissions.list":     rpc.Method(a.Permissions),
+		"permissions.revoke":   rpc.Method(a.Revoke),
 		"conversation.list":    rpc.Method(a.listConversations),
 		"conversation.new":     rpc.Method(a.newConversation),
 		"conversation.open":    rpc.Method(a.OpenConversation),

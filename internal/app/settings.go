@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"alcove/internal/agent"
 	"alcove/internal/guide"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
@@ -147,6 +148,13 @@ func (s Settings) hosts() []policy.Need {
 		return nil
 	}
 	return []policy.Need{{Scope: policy.Host, Target: hostOf(s.BaseURL)}}
+}
+
+func (s Settings) options() agent.Options {
+	if s.Provider == inTab && s.Guidance == guide.Auto {
+		s.Guidance = guide.On // whatever fits in a tab is small
+	}
+	return agent.Options{Window: s.Context, Guidance: s.Guidance}
 }
 
 func (a *App) endpoint(settings Settings, key string) (llm.Endpoint, error) {

@@ -51,7 +51,7 @@ func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, er
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
-		Model: model, Hosts: settings.hosts(), Options: agent.Options{Window: settings.Context, Guidance: settings.Guidance},
+		Model: model, Hosts: settings.hosts(), Options: settings.options(),
 		Log: project.log, Tools: tool.All(), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a},
 	}
 	if !a.host.Unattended {

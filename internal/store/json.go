@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // ErrNewer is returned for a record that a later release wrote, which this one must not reinterpret.
@@ -57,8 +58,10 @@ func LoadAll[T any](ctx context.Context, f Format, s Store, prefix string) ([]T,
 // DeleteAll removes every key below prefix, last first, so that an interrupted log stays a valid log.
 func DeleteAll(ctx context.Context, s Store, prefix string) error {
 	keys, err := s.Keys(ctx, prefix)
-	for i := len(keys) - 1; i >= 0 && err == nil; i-- {
-		err = s.Delete(ctx, keys[i])
+	for _, key := range slices.Backward(keys) {
+		if err := s.Delete(ctx, key); err != nil {
+			return err
+		}
 	}
 	return err
 }

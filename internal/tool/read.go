@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"alcove/internal/llm"
@@ -72,8 +73,8 @@ func centre(file textFile, line, budget int) int {
 	first := max(line-pageLines/2, 1)
 	before := file.Lines(first, line-first)
 	room := budget / 2
-	for i := len(before) - 1; i >= 0; i-- {
-		if room -= len(before[i]) + numberWidth; room < numberWidth {
+	for i, earlier := range slices.Backward(before) {
+		if room -= len(earlier) + numberWidth; room < numberWidth {
 			return first + i + 1
 		}
 	}
