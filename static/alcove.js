@@ -88,6 +88,8 @@ export class Client {
   /** @type {(name: string, args?: object) => Promise<ToolResult>} */
   tool = (name, args = {}) => this.call("tool", { name, args });
 
+  undo = () => this.call("undo");
+
   /** @type {() => Promise<void>} It cannot fail: a core that has crashed has no turn to stop. */
   cancel = () => this.call("cancel").catch(() => {});
 
@@ -126,7 +128,9 @@ export class Client {
   /** @param {Core} core */
   async #resume(core) {
     const { settings, hasKey, conversation } = this.state;
-    if (hasKey) await core.call("configure", { ...settings, apiKey: this.#apiKey });
+    // Another tab may have chosen a different server since, and the key is not for that one.
+    const sameServer = (await core.call("state")).settings.baseUrl === settings.baseUrl;
+    if (hasKey && sameServer) await core.call("configure", { apiKey: this.#apiKey });
     // A folder that has gone must not keep the core from starting.
     const opened = this.#folder && (await core.open(this.#folder, false).catch(() => null));
     if (!opened || opened.conversation === conversation) return;
