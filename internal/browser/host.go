@@ -43,14 +43,16 @@ func (m meanings) call(ctx context.Context, shim js.Value, method string, args .
 	}
 	settled := make(chan outcome, 1)
 	var fulfil, reject js.Func
-	settle := func(result outcome) any {
-		fulfil.Release()
-		reject.Release()
-		settled <- result
-		return nil
+	handler := func(interpret func(js.Value) outcome) js.Func {
+		return js.FuncOf(func(_ js.Value, args []js.Value) any {
+			fulfil.Release()
+			reject.Release()
+			settled <- interpret(args[0])
+			return nil
+		})
 	}
-	fulfil = js.FuncOf(func(_ js.Value, args []js.Value) any { return settle(outcome{value: args[0]}) })
-	reject = js.FuncOf(func(_ js.Value, args []js.Value) any { return settle(outcome{err: m.explain(args[0])}) })
+	fulfil = handler(func(value js.Value) outcome { return outcome{value: value} })
+	reject = handler(func(reason js.Value) outcome { return outcome{err: m.explain(reason)} })
 	shim.Call(method, args...).Call("then", fulfil, reject)
 	select {
 	case result := <-settled:

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"alcove/tools/tab"
 )
 
@@ -131,9 +129,9 @@ func (p *page) fill(label, text string) {
 	p.check(p.Type(tab.Role("textbox", label), text))
 }
 
-func (p *page) press(keys string, modifiers ...chromedp.Modifier) {
+func (p *page) press(keys string) {
 	p.t.Helper()
-	p.check(p.Press(keys, modifiers...))
+	p.check(p.Press(keys))
 }
 
 func (p *page) drop(target tab.Target, path string) {
