@@ -88,7 +88,11 @@ export class Client {
   /** @type {(name: string, args?: object) => Promise<ToolResult>} */
   tool = (name, args = {}) => this.call("tool", { name, args });
 
-  undo = () => this.call("undo");
+  /** @param {{turn?: string, path?: string}} [what] */
+  undo = (what) => this.call("undo", what);
+
+  /** @param {{turn?: string, path?: string}} [what] */
+  redo = (what) => this.call("redo", what);
 
   /** @type {() => Promise<void>} It cannot fail: a core that has crashed has no turn to stop. */
   cancel = () => this.call("cancel").catch(() => {});

@@ -3,6 +3,7 @@ import { startRequest } from "./host/fetch.js";
 import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
+import { callModule, stopModule } from "./host/modules.js";
 import { openStore } from "./host/store.js";
 
 const maxOutput = 8000;
@@ -26,6 +27,8 @@ const inbox = new ReadableStream({
 
 const host = {
   openStore,
+  callModule,
+  stopModule,
   /** @param {string} id */
   folder: (id) => folders.get(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"alcove/internal/app"
+	"alcove/internal/linked"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
@@ -31,7 +32,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		return nil, err
 	}
 	core, err := app.New(ctx, app.Host{
-		Store: state, Transport: nethttp.Transport{}, Unattended: !attended,
+		Store: state, Transport: nethttp.Transport{}, Modules: linked.Modules{}, Unattended: !attended,
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)
 		},

@@ -3,15 +3,16 @@ package app
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"strings"
+	"fmt"
+	"math/rand/v2"
 	"sync"
 
 	"alcove/internal/agent"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/store"
+	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
@@ -19,6 +20,7 @@ import (
 type Host struct {
 	Store     store.Store
 	Transport llm.Transport
+	Modules   tool.Modules
 	Origin    string
 	// InTab offers the in-tab model, and keeps settings from one visit to the next.
 	InTab bool
@@ -104,4 +106,5 @@ func (a *App) emit(event string, payload any) {
 	a.notify(event, payload)
 }
 
-func newID() string { return strings.ToLower(rand.Text()[:16]) }
+// newID need only be unique, not secret.
+func newID() string { return fmt.Sprintf("%016x", rand.Uint64()) }

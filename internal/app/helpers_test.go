@@ -15,6 +15,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/app"
+	"alcove/internal/linked"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/rpc"
@@ -121,7 +122,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, InTab: true,
+		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

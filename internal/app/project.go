@@ -10,6 +10,7 @@ import (
 	"alcove/internal/journal"
 	"alcove/internal/policy"
 	"alcove/internal/search"
+	"alcove/internal/tool"
 	"alcove/internal/transcript"
 	"alcove/internal/workspace"
 )
@@ -26,6 +27,7 @@ type project struct {
 	files   workspace.FS
 	search  *search.Project
 	journal *journal.Journal
+	modules tool.Modules
 	grants  agent.Grants
 	shelf   transcript.Shelf
 	log     *transcript.Log
@@ -76,6 +78,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		files:       files,
 		search:      search.New(files),
 		journal:     journal.New(files, a.host.Store, id, journal.DefaultLimits),
+		modules:     a.host.Modules,
 		grants:      agent.Grants{Store: a.host.Store, Project: id},
 		shelf: transcript.Shelf{
 			Store: a.host.Store, Project: id, Now: time.Now,

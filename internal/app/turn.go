@@ -79,7 +79,7 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 }
 
 func (p *project) env() *tool.Env {
-	return &tool.Env{Files: p.files, Search: p.search, Journal: p.journal, Turn: newID()}
+	return &tool.Env{Files: p.files, Search: p.search, Journal: p.journal, Modules: p.modules, Turn: newID()}
 }
 
 func (a *App) gate(p *project) *agent.Gate {

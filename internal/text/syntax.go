@@ -4,9 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/scanner"
-	"go/token"
 	"path"
 	"strings"
 )
@@ -14,11 +11,14 @@ import (
 // maxGoSize bounds the Go files that are checked, since a syntax tree is many times the size of its source.
 const maxGoSize = 4 << 20
 
-// A syntaxCheck gives the offset and reason of the first fault, or "" for a reason if there is none.
-type syntaxCheck func(source []byte) (offset int, reason string)
+// Fault is the first syntax error in a file. The zero value is none.
+type Fault struct {
+	Offset int
+	Reason string
+}
 
 // Broke reports the line and reason if a .json file, or a .go file of up to 4 MB, parsed before and no longer does.
-func Broke(name string, before, after []byte) error {
+func Broke(name string, before, after []byte, checkGo func(source []byte) Fault) error {
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case extension == ".json":
 		return broke("JSON", checkJSON, before, after)
@@ -28,15 +28,15 @@ func Broke(name string, before, after []byte) error {
 	return nil
 }
 
-func broke(language string, check syntaxCheck, before, after []byte) error {
+func broke(language string, check func([]byte) Fault, before, after []byte) error {
 	fault := func(raw []byte) error {
 		d, err := Decode(raw)
 		if err != nil {
 			return err
 		}
-		if offset, reason := check(d.data); reason != "" {
-			reason, _ = Clip(shown(reason), 200)
-			return fmt.Errorf("line %d: %s", d.lineAt(max(0, min(offset, len(d.text)-1))), reason)
+		if found := check(d.data); found.Reason != "" {
+			reason, _ := Clip(shown(found.Reason), 200)
+			return fmt.Errorf("line %d: %s", d.lineAt(max(0, min(found.Offset, len(d.text)-1))), reason)
 		}
 		return nil
 	}
@@ -46,20 +46,12 @@ func broke(language string, check syntaxCheck, before, after []byte) error {
 	return nil
 }
 
-func checkJSON(source []byte) (int, string) {
+func checkJSON(source []byte) Fault {
 	if json.Valid(source) {
-		return 0, ""
+		return Fault{}
 	}
 	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(source, new(json.RawMessage))); ok {
-		return int(fault.Offset) - 1, fault.Error()
+		return Fault{int(fault.Offset) - 1, fault.Error()}
 	}
-	return 0, ""
-}
-
-func checkGo(source []byte) (int, string) {
-	_, err := parser.ParseFile(token.NewFileSet(), "", string(source), parser.SkipObjectResolution)
-	if faults, ok := errors.AsType[scanner.ErrorList](err); ok {
-		return faults[0].Pos.Offset, faults[0].Msg
-	}
-	return 0, ""
+	return Fault{}
 }

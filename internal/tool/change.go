@@ -50,7 +50,7 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 		if err != nil {
 			return Result{}, fmt.Errorf("nothing was changed: %w", err)
 		}
-		result := report(context.WithoutCancel(ctx))
+		result := report(ctx)
 		result.Diffs = slices.Clone(diffs)
 		for i, diff := range diffs {
 			result.Diffs[i] = e.Redacted(diff)
@@ -76,13 +76,28 @@ func (e *Env) planText(title string, old textFile, raw []byte, report func(updat
 	updated := textFile{doc, old.path, raw, journal.VersionOf(raw, old.version.Mode)}
 	change := journal.Change{Path: old.path, Before: old.version, After: updated.version, Data: raw}
 	diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: updated.version}, old.raw, raw)
-	return e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(context.Context) Result {
+	return e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(ctx context.Context) Result {
 		result := report(updated)
-		if err := text.Broke(old.path, old.raw, raw); err != nil && e.Withheld(old.path) {
-			result.Text += "\nWarning: the file parsed before and no longer does."
-		} else if err != nil {
-			result.Text += fmt.Sprintf("\nWarning: %v. Fix it with another edit.", err)
-		}
+		result.Text += e.syntaxWarning(ctx, old, updated)
 		return result
 	}), nil
+}
+
+func (e *Env) syntaxWarning(ctx context.Context, old, updated textFile) string {
+	var unchecked error
+	broke := text.Broke(old.path, old.raw, updated.raw, func(source []byte) (fault text.Fault) {
+		if unchecked == nil {
+			fault, unchecked = e.Modules.CheckGo(ctx, source)
+		}
+		return fault
+	})
+	switch {
+	case unchecked != nil:
+		return fmt.Sprintf("\nIts syntax was not checked: %v.", unchecked)
+	case broke == nil:
+		return ""
+	case e.Withheld(old.path):
+		return "\nWarning: the file parsed before and no longer does."
+	}
+	return fmt.Sprintf("\nWarning: %v. Fix it with another edit.", broke)
 }

@@ -18,6 +18,7 @@ type Env struct {
 	Files   workspace.FS
 	Search  *search.Project
 	Journal *journal.Journal
+	Modules Modules
 	Turn    string
 	// Budget is the most bytes that one result may take.
 	Budget int
@@ -26,6 +27,11 @@ type Env struct {
 	Seen Sights
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
+}
+
+// Modules is the work whose code is too large for the core. The tab fetches it on first use.
+type Modules interface {
+	CheckGo(ctx context.Context, source []byte) (text.Fault, error)
 }
 
 // BudgetFor lets one result fill about a quarter of a window of so many tokens.

@@ -203,7 +203,7 @@ func (j *fileJob) report(ctx context.Context) Result {
 	if j.links > 0 {
 		report += " Left out: " + counted(j.links, "link") + "."
 	}
-	if _, err := j.env.Files.Stat(ctx, j.from); err == nil && j.action != "copy" {
+	if _, err := j.env.Files.Stat(context.WithoutCancel(ctx), j.from); err == nil && j.action != "copy" {
 		report += fmt.Sprintf(" %s/ itself was kept: it still holds entries that Alcove cannot see or open.", j.from)
 	} else if j.modeless && j.action == "copy" && j.entries > j.files {
 		report += " Links and names that the browser hides are not copied."

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"alcove/internal/journal"
+	"alcove/internal/linked"
 	"alcove/internal/search"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
@@ -31,7 +32,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	}
 	t.Cleanup(func() { _ = disk.Close() })
 	b.env = &Env{
-		Files: disk, Search: search.New(disk), Turn: "turn", Budget: BudgetFor(8192),
+		Files: disk, Search: search.New(disk), Modules: linked.Modules{}, Turn: "turn", Budget: BudgetFor(8192),
 		Journal: journal.New(disk, store.NewMemory(), "project", journal.DefaultLimits),
 	}
 	return b

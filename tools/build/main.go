@@ -62,9 +62,20 @@ func command() error {
 	return install("bin/alcove", program, 0o755)
 }
 
+// core builds the core, and the modules that it loads later.
 func core() error {
-	const path = "static/core.wasm"
-	module, err := compile("./wasm/core", "GOOS=js", "GOARCH=wasm")
+	modules, err := os.ReadDir("wasm")
+	for _, module := range modules {
+		if err := buildModule(module.Name()); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func buildModule(name string) error {
+	path := "static/" + name + ".wasm"
+	module, err := compile("./wasm/"+name, "GOOS=js", "GOARCH=wasm")
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ func serve(ctx context.Context) error {
 	core, err := app.New(ctx, app.Host{
 		Store:      browser.OpenStore("alcove"),
 		Transport:  browser.Transport{},
+		Modules:    modules{},
 		Origin:     browser.Origin(),
 		InTab:      true,
 		OpenFolder: openFolder,

@@ -1,0 +1,48 @@
+// The core's side of the heavy modules. Each has a worker, which answers calls in order.
+
+/** @typedef {{resolve: (output: Uint8Array) => void, reject: (error: Error) => void}} Waiting */
+
+/** @type {Map<string, {worker: Worker, waiting: Waiting[]}>} */
+const running = new Map();
+
+/** @param {string} name */
+function start(name) {
+  const worker = new Worker(new URL("../module-worker.js", import.meta.url), { type: "module", name });
+  /** @type {Waiting[]} */
+  const waiting = [];
+  worker.onerror = (event) => {
+    event.preventDefault();
+    stopModule(name, `the ${name} module could not be loaded; check the connection`);
+  };
+  worker.onmessage = ({ data }) => {
+    if (data instanceof Uint8Array) waiting.shift()?.resolve(data);
+    else if (typeof data === "string") waiting.shift()?.reject(new Error(data));
+    else stopModule(name, data.crash);
+  };
+  running.set(name, { worker, waiting });
+  return { worker, waiting };
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} input
+ * @returns {Promise<Uint8Array>}
+ */
+export function callModule(name, input) {
+  return new Promise((resolve, reject) => {
+    const { worker, waiting } = running.get(name) ?? start(name);
+    waiting.push({ resolve, reject });
+    worker.postMessage(input, [input.buffer]);
+  });
+}
+
+/**
+ * Ends a module's worker. The next call starts another.
+ * @param {string} name
+ */
+export function stopModule(name, why = `the ${name} module was stopped`) {
+  const module = running.get(name);
+  running.delete(name);
+  module?.worker.terminate();
+  for (const { reject } of module?.waiting ?? []) reject(new Error(why));
+}

@@ -1,0 +1,15 @@
+//go:build js && wasm
+
+// Syntax is the module that checks Go source. It is fetched when a Go file is first edited.
+package main
+
+import (
+	"encoding/json"
+
+	"alcove/internal/browser"
+	"alcove/internal/gosyntax"
+)
+
+func main() {
+	browser.ServeModule(func(source []byte) ([]byte, error) { return json.Marshal(gosyntax.Check(source)) })
+}
