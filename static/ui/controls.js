@@ -17,7 +17,15 @@ export function Note({ tone, role, children }) {
 
 /** @param {{error?: {message: string} | null}} props */
 export function Failure({ error }) {
-  return error && html`<${Note} tone="error" role="alert"><p>${error.message}</p><//>`;
+  return error && html`<${Note} tone="error" role="alert"><p><${Advice} text=${error.message} /></p><//>`;
+}
+
+/**
+ * A message from the core, which puts commands between backticks.
+ * @param {{text?: string}} props
+ */
+export function Advice({ text = "" }) {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 }
 
 /** @param {{icon: IconName, label: string}} props and any attributes of a button */

@@ -5,7 +5,7 @@ import { Icon } from "./icons.js";
 import { html, useLayoutEffect, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { State } from "../protocol.js" */
+/** @import { ConversationSummary, State } from "../protocol.js" */
 
 /**
  * The project's conversations. They cannot be switched while a turn runs.
@@ -15,7 +15,9 @@ export function Conversations({ client, state, onOpen }) {
   const { run, error } = useAction();
   const [asked, setAsked] = useState(0);
   useLayoutEffect(() => client.on("entry", (entry) => entry.kind === "user" && setAsked(entry.time)), [client]);
-  const list = useLoaded(() => client.call("conversation.list"), [state.conversation, state.busy, asked]);
+  /** @type {() => Promise<ConversationSummary[]>} */
+  const load = () => client.call("conversation.list");
+  const list = useLoaded(load, [state.conversation, state.busy, asked]);
 
   /** @param {Promise<unknown>} opening */
   const show = (opening) => run(() => opening.then(onOpen));

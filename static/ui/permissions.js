@@ -14,7 +14,7 @@ export const permissionModes = {
   },
   all: {
     name: "Allow everything",
-    meaning: "Every tool runs without asking. Use it only on a folder you can restore.",
+    meaning: "Only secret files, and files that other programs run, still ask. Keep a backup.",
   },
 };
 

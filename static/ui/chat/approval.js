@@ -31,7 +31,7 @@ export function ApprovalCard({ client, approval, onAnswered }) {
     <button class="button primary" onClick=${allow("once")}>Allow once</button>
     ${always && html`<button class="button" onClick=${allow("always")}>Allow always</button>`}
     <button class="button" onClick=${() => setDeclining(true)}>Decline…</button>
-    ${always && html`<span class="hint">Always allows: ${always}</span>`}
+    ${always && html`<span class="hint">Always lets Alcove ${always}.</span>`}
   </div>`;
   const reasonForm = html`<${Reason} onDecline=${(/** @type {string} */ reason) => reply("decline", reason)}
     onBack=${() => setDeclining(false)} />`;

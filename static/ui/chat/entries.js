@@ -1,5 +1,5 @@
 // How each kind of entry is drawn.
-import { Note } from "../controls.js";
+import { Advice, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { Icon } from "../icons.js";
 import { Markdown } from "../markdown.js";
@@ -78,6 +78,6 @@ function End({ entry: { reason = "error", text } }) {
   if (reason === "done") return null;
   if (reason === "cancelled") return html`<p class="line"><${Icon} name="stop" />Stopped</p>`;
   return html`<${Note} tone=${reason === "error" ? "error" : "warning"}>
-    <p><strong>${endings[reason] ?? "The turn ended early"}</strong><br />${text}</p>
+    <p><strong>${endings[reason] ?? "The turn ended early"}</strong><br /><${Advice} text=${text} /></p>
   <//>`;
 }

@@ -15,7 +15,7 @@ export function RecentFolders({ folders }) {
     return html`<li key=${id} class="option item">
       <div class="grow">
         <strong class="truncate" title=${name}>${name}</strong>
-        <span class="hint">${lapsed ? "The browser needs your permission again" : `Opened ${formatWhen(openedAt)}`}</span>
+        <span class="hint">${lapsed ? "Needs your permission again" : `Opened ${formatWhen(openedAt)}`}</span>
       </div>
       <button class="button small" aria-label="${verb} ${name}" onClick=${() => run(() => folders.reconnect(id))}>
         ${verb}

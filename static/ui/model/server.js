@@ -50,7 +50,8 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
   }
 
   async function save() {
-    await client.configure({ ...server, model: model.trim() });
+    const state = await client.configure({ ...server, model: model.trim() });
+    setAddress(state.settings.baseUrl);
     setKey("");
   }
 

@@ -1,0 +1,109 @@
+package browsertest
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"alcove/internal/llm/llmtest"
+	"alcove/tools/tab"
+)
+
+var screenshots = flag.String("screenshots", "", "save a picture of each view in this `directory`")
+
+const retrySource = `const ATTEMPTS = 3;
+
+export async function fetchForecast(city) {
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const response = await fetch(forecastUrl(city));
+    if (response.ok) return response.json();
+    await sleep(100);
+  }
+  throw new Error("The forecast service is unavailable");
+}
+`
+
+const retryAnswer = "Retries live in `fetchForecast`, in **src/forecast.js**:\n\n" +
+	"- It tries three times, then throws.\n- It always waits 100 ms, so a busy server gets no time to recover."
+
+const richAnswer = "## The new waits\n\n| Attempt | Wait |\n|---|--:|\n| 1 | 200 ms |\n| 2 | 400 ms |\n\n" +
+	"```js\nawait sleep(100 * 2 ** attempt); // a comment long enough to make this line scroll on a narrow screen\n```\n\n" +
+	"> See [the guide](https://example.com/backoff)."
+
+// inspect holds the current view to axe-core's rules in both themes, and checks that it fits at three widths.
+func (p *page) inspect(view string) {
+	p.t.Helper()
+	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .step, .approval")]
+		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className || e.localName)`
+	const violations = `axe.run().then(({ violations }) => violations
+		.filter(({ impact }) => ["serious", "critical"].includes(impact))
+		.flatMap(({ id, nodes }) => nodes.map(({ html }) => id + ": " + html)))`
+	for _, scheme := range []string{"dark", "light"} {
+		p.check(p.SetColorScheme(scheme))
+		for _, width := range []int64{400, 900, 1400} {
+			p.check(p.SetViewport(width, 860))
+			p.run("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+			if wide := eval[[]string](p, spilling); len(wide) > 0 {
+				p.t.Errorf("%s at %d px: too wide for %v", view, width, wide)
+			}
+			if *screenshots != "" {
+				p.check(p.Screenshot(filepath.Join(*screenshots, fmt.Sprintf("%s-%s-%d.png", view, scheme, width))))
+			}
+		}
+		for _, violation := range eval[[]string](p, violations) {
+			p.t.Errorf("%s in %s: %s", view, scheme, violation)
+		}
+	}
+}
+
+func TestPageViewsFitAndAreAccessible(t *testing.T) {
+	server := llmtest.Start(t,
+		llmtest.Say("It is a small weather app."),
+		llmtest.Call("search", map[string]string{"query": "attempt"}),
+		llmtest.Call("read", map[string]string{"path": "src/forecast.js"}),
+		llmtest.Say(retryAnswer),
+		llmtest.Call("edit", map[string]string{
+			"path": "src/forecast.js", "old_string": "sleep(100)", "new_string": "sleep(100 * 2 ** attempt)",
+		}),
+		llmtest.All(llmtest.Think("A table will show it best."), llmtest.Say(richAnswer)))
+	axe, err := os.ReadFile(filepath.Join(repoRoot, "tools/node_modules/axe-core/axe.min.js"))
+	must(t, err)
+	p := openApp(t, tab.Options{Script: keepWorkers + ";" + string(axe)})
+	p.waitText("Recommended")
+	p.inspect("start")
+
+	p.openFolder(newFolder(t, map[string]string{"src/forecast.js": retrySource}))
+	p.waitText("Alcove needs a model")
+	p.inspect("empty")
+	p.useServer(server)
+	p.run(`alcove.prompt("What is this project?")`)
+	p.click("New conversation")
+	p.waitGone(".message-user")
+	p.ask("How are failed requests retried?")
+	p.waitText("no time to recover")
+	p.ask("Double the wait after each attempt")
+	p.waitText("Allow once")
+	p.inspect("approval")
+
+	p.click("Allow once")
+	p.waitText("the guide")
+	p.waitIdle()
+	p.click("Edit src/forecast.js")
+	p.ask("Thanks")
+	p.waitText("Try again")
+	p.inspect("chat")
+
+	p.click("Settings")
+	p.inspect("settings")
+	p.click("Permissions")
+	p.inspect("permissions")
+	p.click("Close")
+	p.click("Switch folder")
+	p.waitText("Recent folders")
+	p.inspect("return")
+	p.run(crashCore)
+	p.waitText("Restart")
+	p.inspect("crash")
+}
