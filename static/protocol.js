@@ -36,6 +36,8 @@
  * @property {string} [note]
  */
 
+/** @typedef {Diff & {standing: "applied" | "undone" | "diverged"}} ChangedFile */
+/** @typedef {{scope: string, target?: string, label: string}} Grant */
 /** @typedef {"done" | "cancelled" | "error" | "interrupted" | "loop" | "steps" | "length"} Reason */
 /** @typedef {"down" | "cors" | "local-network" | "key" | "address" | "model" | "server"} Cause */
 /** @typedef {{id: string, name: string, args: any}} Call */
@@ -45,9 +47,9 @@
  * @typedef {object} Entry
  * @property {string} conversation
  * @property {number} seq
- * @property {number} turn
+ * @property {string} turn
  * @property {number} time
- * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "end"} kind
+ * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "end" | "undo"} kind
  * @property {string} [text]
  * @property {string} [context]
  * @property {string[]} [included]
@@ -60,6 +62,7 @@
  * @property {Diff[]} [diffs]
  * @property {Reason} [reason]
  * @property {Cause} [cause]
+ * @property {Pick<Diff, "path" | "status">[]} [changes]
  */
 
 /** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"alcove/internal/llm"
 	"alcove/internal/transcript"
@@ -34,7 +35,7 @@ func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
 	prompt := transcript.Project(t.Log.Entries())
 	t.Env.Seen = prompt.Seen
 	reply, err := t.guide.Next(ctx, prompt.Messages, t.complete)
-	if err != nil && reply.Text == "" {
+	if err != nil && strings.TrimSpace(reply.Text) == "" {
 		return reply, err
 	}
 	return reply, errors.Join(err, t.record(ctx, transcript.Entry{
@@ -54,7 +55,10 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside bool) (l
 			t.Watcher.Activity(reading(*delta.Progress))
 			return
 		}
-		t.Watcher.Activity(Activity{Label: "Writing"})
+		// llama.cpp sends the white space that ends its template before it has read the prompt.
+		if strings.TrimSpace(delta.Text+delta.Thinking) != "" {
+			t.Watcher.Activity(Activity{Label: "Writing"})
+		}
 		if !aside {
 			t.Watcher.Delta(Delta{Text: delta.Text, Thinking: delta.Thinking})
 		}

@@ -85,7 +85,7 @@ func (a *App) changes(ctx context.Context, what journal.Selection) ([]changedFil
 		return nil, err
 	}
 	env := project.env()
-	if err := a.gate(project).Read(ctx, env); err != nil {
+	if env.Grants, err = project.grants.List(ctx); err != nil {
 		return nil, err
 	}
 	changes, err := project.journal.Changes(ctx, what.Turn)

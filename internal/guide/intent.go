@@ -3,6 +3,7 @@ package guide
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"alcove/internal/llm"
 )
@@ -22,7 +23,7 @@ func classify(ctx context.Context, request llm.Request, ask Ask) (intent, error)
 	request.Messages[len(request.Messages)-1].Text += "\n\n" + intentQuestion
 	request.Constraint = &llm.Constraint{Words: []string{string(question), string(change)}}
 	reply, err := ask(ctx, request, true)
-	if intent(reply.Text) == change {
+	if intent(strings.TrimSpace(reply.Text)) == change {
 		return change, err
 	}
 	return question, err

@@ -103,4 +103,3 @@ func TestElision(t *testing.T) {
 		t.Error("missed a placeholder in a file that grew")
 	}
 }
-

@@ -176,10 +176,14 @@ func (j *fileJob) addFile(source string, version journal.Version, data []byte) {
 		j.diffs = append(j.diffs, NewDiff(journal.FileChange{Path: source, Before: version}, data, nil))
 	default:
 		diff := Diff{Path: creation.Path, Status: "added"}
-		diff.Note = pastTense[j.action] + " from " + source + ", byte for byte."
+		if diff.Note = pastTense[j.action] + " from " + source + ", byte for byte."; j.modeless {
+			diff.Note += runBitNote
+		}
 		j.diffs = append(j.diffs, diff)
 	}
 }
+
+const runBitNote = " A browser cannot set file modes, so a script loses its run bit."
 
 var pastTense = map[string]string{"move": "Moved", "copy": "Copied", "delete": "Deleted"}
 
@@ -209,7 +213,7 @@ func (j *fileJob) report(ctx context.Context) Result {
 		report += " Links and names that the browser hides are not copied."
 	}
 	if j.modeless && j.to != "" {
-		report += " A browser cannot set file modes, so a script loses its run bit."
+		report += runBitNote
 	}
 	return Result{Text: report}
 }

@@ -1,4 +1,5 @@
 import { Failure } from "./controls.js";
+import { Grants } from "./grants.js";
 import { useAction } from "./hooks.js";
 import { html } from "./preact.js";
 
@@ -34,5 +35,6 @@ export function Permissions({ client, state }) {
       <fieldset class="options" aria-label="Permission mode">${options}</fieldset>
       <p class="hint">In every mode, the file tools stay inside the folder you opened.</p>
     </div>
-    <${Failure} error=${error} />`;
+    <${Failure} error=${error} />
+    <${Grants} client=${client} state=${state} />`;
 }

@@ -4,13 +4,16 @@ import { Fold } from "./fold.js";
 
 /** @import { Entry } from "../../protocol.js" */
 
-/** How a tool's line reads, and which argument is its subject. Other tools show their own name. */
+/** How a tool's line reads, and which argument is its subject; `file` goes by its action. Other tools show their own name. */
 const looks = new Map([
   ["tree", { verb: "List", icon: "folder", subject: "path" }],
   ["read", { verb: "Read", icon: "file", subject: "path" }],
   ["search", { verb: "Search", icon: "search", subject: "query" }],
   ["edit", { verb: "Edit", icon: "pencil", subject: "path" }],
   ["write", { verb: "Write", icon: "pencil", subject: "path" }],
+  ["move", { verb: "Move", icon: "file", subject: "path" }],
+  ["copy", { verb: "Copy", icon: "file", subject: "path" }],
+  ["delete", { verb: "Delete", icon: "trash", subject: "path" }],
 ]);
 
 /**
@@ -18,7 +21,11 @@ const looks = new Map([
  * @param {{name: string, args?: any, result?: Entry}} props
  */
 export function ToolCall({ name, args, result }) {
-  const { verb, icon, subject } = looks.get(name) ?? { verb: name, icon: "tool", subject: "path" };
+  const { verb, icon, subject } = looks.get(name === "file" ? args?.action : name) ?? {
+    verb: name,
+    icon: "tool",
+    subject: "path",
+  };
   const diffs = result?.diffs ?? [];
   const target = args?.[subject] ?? diffs[0]?.path;
   const failed = result && !result.ok;

@@ -1,5 +1,6 @@
 // The chat pane. It fills whatever box it is given, from 380 px wide up.
 import { Failure, Note } from "../controls.js";
+import { LapsedFolder } from "../folder/lapsed.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { ModelProgress } from "../model/progress.js";
@@ -48,7 +49,7 @@ export function Chat({ client, state, onSettings }) {
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} name=${state.project?.name} />`}
-        ${entries && html`<${Entries} entries=${entries} />`}
+        ${entries && html`<${Entries} client=${client} entries=${entries} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}
       </div>
@@ -56,6 +57,7 @@ export function Chat({ client, state, onSettings }) {
     <div class="chat-dock">
       ${follow.away && html`<button class="button small chat-latest" onClick=${follow.toEnd}><${Icon} name="down" />Latest</button>`}
       <${Failure} error=${error ?? loadError} />
+      <${LapsedFolder} client=${client} state=${state} />
       ${state.settings.provider === "tab" && html`<${ModelProgress} models=${client.models} />`}
       ${!chosen && html`<${NoModel} onChoose=${() => onSettings("model")} />`}
       ${

@@ -5,22 +5,27 @@ import { Icon } from "../icons.js";
 import { Markdown } from "../markdown.js";
 import { html, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
+import { ChangesCard } from "./changes.js";
 import { Fold } from "./fold.js";
 import { pairResults } from "./transcript.js";
 
+/** @import { Client } from "../../alcove.js" */
 /** @import { Entry } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 
-/** @param {{entries: Entry[]}} props */
-export function Entries({ entries }) {
+/** @param {{client: Client, entries: Entry[]}} props */
+export function Entries({ client, entries }) {
   return useMemo(() => {
     const results = pairResults(entries);
     const paired = new Set(results.values());
+    const newestCard = entries.findLast((entry) => entry.changes?.length);
     return entries
       .filter((entry) => !paired.has(entry))
       .map((entry) => {
         const answers = entry.calls?.map((call) => results.get(call)) ?? [];
-        return html`<${EntryView} key="${entry.conversation}/${entry.seq}" entry=${entry} results=${answers} />`;
+        const key = `${entry.conversation}/${entry.seq}`;
+        return html`<${EntryView} key=${key} entry=${entry} results=${answers} />
+          ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}`;
       });
   }, [entries]);
 }
@@ -43,6 +48,7 @@ const views = {
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
   notice: ({ text }) => html`<${Note} tone="info"><p>${text}</p><//>`,
+  undo: ({ text }) => html`<${Note} tone="info">${text?.split("\n").map((line) => html`<p>${line}</p>`)}<//>`,
   end: (entry) => html`<${End} entry=${entry} />`,
 };
 

@@ -1,0 +1,73 @@
+// The card that ends a turn: the files that the journal shows as changed, and the way back.
+import { Failure } from "../controls.js";
+import { DiffStat, DiffView } from "../diff.js";
+import { formatCount } from "../format.js";
+import { useAction, useCoreState, useLoaded } from "../hooks.js";
+import { html, useLayoutEffect, useState } from "../preact.js";
+import { Fold } from "./fold.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { ChangedFile, Entry } from "../../protocol.js" */
+
+const ROWS_AT_ONCE = 50;
+
+const standings = { applied: "", undone: "Undone", diverged: "Changed since" };
+
+/**
+ * Only the newest card starts open, since an open one reads its files.
+ * @param {{client: Client, end: Entry, newest: boolean}} props
+ */
+export function ChangesCard({ client, end, newest }) {
+  const [opened, setOpened] = useState(newest);
+  const title = `${formatCount(end.changes?.length ?? 0, "file")} changed`;
+  return html`<section class="changes" aria-label=${title}>
+    ${
+      opened
+        ? html`<${Review} client=${client} turn=${end.turn} title=${title} />`
+        : html`<header class="row">
+            <strong>${title}</strong>
+            <code class="grow truncate hint">${end.changes?.map(({ path }) => path).join(", ")}</code>
+            <button class="button small" onClick=${() => setOpened(true)}>Review</button>
+          </header>`
+    }
+  </section>`;
+}
+
+/** @param {{client: Client, turn: string, title: string}} props */
+function Review({ client, turn, title }) {
+  const busy = useCoreState(client)?.busy;
+  const { run, pending, error } = useAction();
+  const [replayed, setReplayed] = useState(0);
+  const [limit, setLimit] = useState(ROWS_AT_ONCE);
+  useLayoutEffect(() => client.on("entry", ({ kind, seq }) => kind === "undo" && setReplayed(seq)), [client]);
+  /** @type {() => Promise<ChangedFile[]>} */
+  const load = () => client.call("changes", { turn });
+  const { value: files = [], error: loadError } = useLoaded(load, [turn, replayed, busy]);
+
+  /** @type {(verb: "Undo" | "Redo", path?: string) => unknown} */
+  const button = (verb, path) => html`<button class="button small ${path ? "quiet" : ""}" disabled=${busy || pending}
+    aria-label="${verb} ${path ?? "this turn"}"
+    onClick=${() => run(() => (verb === "Undo" ? client.undo({ turn, path }) : client.redo({ turn, path })))}>${verb}</button>`;
+  /** @param {ChangedFile["standing"]} wanted */
+  const any = (wanted) => files.some(({ standing }) => standing === wanted);
+
+  const rows = files.slice(0, limit).map((file) => {
+    const summary = html`<code class="truncate ${file.status}">${file.path}</code>
+      <${DiffStat} diffs=${[file]} /><span class="standing">${standings[file.standing]}</span>`;
+    const single = files.length > 1 && file.standing !== "diverged";
+    return html`<li key=${file.path}>
+      <${Fold} icon=${{ added: "plus", changed: "pencil", deleted: "trash" }[file.status]} summary=${summary}>
+        <${DiffView} diff=${file} />
+      <//>
+      ${single && button(file.standing === "undone" ? "Redo" : "Undo", file.path)}
+    </li>`;
+  });
+  return html`<header class="row">
+      <strong class="grow">${title}</strong>${any("undone") && button("Redo")}${any("applied") && button("Undo")}
+    </header>
+    <ul class="list">${rows}</ul>
+    ${
+      files.length > limit && html`<button class="button small" onClick=${() => setLimit(limit * 4)}>Show more</button>`
+    }
+    <${Failure} error=${error ?? loadError} />`;
+}
