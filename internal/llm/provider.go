@@ -7,10 +7,15 @@ import (
 )
 
 const (
-	providerOpenAI = "openai"
-	providerTab    = "tab"
-	tabBaseURL     = "tab:/v1"
+	providerOpenAI    = "openai"
+	providerOllama    = "ollama"
+	providerAnthropic = "anthropic"
+	providerTab       = "tab"
+	tabBaseURL        = "tab:/v1"
 )
+
+// Providers names the kinds of server that can be reached both natively and from the page.
+var Providers = []string{providerOpenAI, providerOllama, providerAnthropic}
 
 // provider is a Model that can also say which other models its server has.
 type provider interface {
