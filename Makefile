@@ -3,7 +3,7 @@ GOLANGCI_DIR := $(CURDIR)/tools/.cache/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke
+.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -38,6 +38,12 @@ fmt: vendor $(GOLANGCI)
 smoke: build chromium
 	$(if $(MODEL)$(BASE_URL),,$(error Name a model: make smoke MODEL=path.gguf or make smoke BASE_URL=http://127.0.0.1:8080/v1))
 	go run ./tools/smoke $(if $(MODEL),-gguf '$(MODEL)') $(if $(BASE_URL),-base-url '$(BASE_URL)')
+
+eval:
+	go run ./tools/build command
+	go run ./tools/eval $(if $(BASE_URL),-base-url '$(BASE_URL)') $(if $(MODEL),-model '$(MODEL)') $(if $(RUN),-run '$(RUN)') \
+		$(if $(SET),-set '$(SET)') $(if $(TASKS),-tasks '$(TASKS)') $(if $(LIMIT),-limit '$(LIMIT)') \
+		$(if $(GUIDANCE),-guidance '$(GUIDANCE)') $(if $(PROVIDER),-provider '$(PROVIDER)')
 
 $(GOLANGCI):
 	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
