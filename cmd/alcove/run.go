@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -13,11 +15,16 @@ import (
 	"alcove/internal/transcript"
 )
 
+const streamJSON = "stream-json"
+
 func runCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("run")
 	prompt := flags.String("p", "", "the request, in plain `words`")
+	resume := flags.String("resume", "", "the `id` of a conversation to go on with")
+	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
+	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
 	settings := app.Change{
-		Provider:       flags.String("provider", "openai", "the server's `kind`"),
+		Provider:       flags.String("provider", "openai", "the server's `kind`: openai, ollama or anthropic"),
 		BaseURL:        flags.String("base-url", "", "the server's `address`, such as http://127.0.0.1:8080/v1"),
 		Model:          flags.String("model", "", "the model's `name`"),
 		Context:        flags.Int("context", 0, "the context size in `tokens` (default: ask the server)"),
@@ -28,24 +35,67 @@ func runCommand(ctx context.Context, args []string) error {
 	if err := parseFlagsOnly(flags, args); err != nil {
 		return err
 	}
-	if *prompt == "" || *settings.BaseURL == "" || *settings.Model == "" {
+	driven := *input == streamJSON
+	switch {
+	case !slices.Contains([]string{"text", "json", streamJSON}, *output), !driven && *input != "text":
+		return usageError{errors.New("--output-format is text, json or stream-json, and --input-format is text or stream-json")}
+	case *prompt == "" && !driven, *settings.BaseURL == "", *settings.Model == "":
 		return usageError{errors.New(`run needs -p "REQUEST", --base-url URL and --model NAME; see alcove run --help`)}
 	}
-	core, err := start(ctx, *dir, term.IsTerminal(int(os.Stdin.Fd())))
+	core, err := start(ctx, *dir, driven || *output == "text" && term.IsTerminal(int(os.Stdin.Fd())))
 	if err != nil {
 		return err
 	}
 	if _, err := core.Configure(ctx, settings); err != nil {
 		return usageError{err}
 	}
-	core.Listen(newTerminal(core).show)
-	play, err := core.Prompt(ctx, *prompt)
+	if *resume != "" {
+		if _, err := core.OpenConversation(ctx, app.Named{ID: *resume}); err != nil {
+			return err
+		}
+	}
+	if driven {
+		return serveLines(ctx, core, *prompt)
+	}
+	return runTurn(ctx, core, *prompt, *output)
+}
+
+// serveLines lets another program be the interface. A prompt from the flags is the request with id 0.
+func serveLines(ctx context.Context, core *app.App, prompt string) error {
+	if prompt == "" {
+		return core.Serve(ctx, newLinePipe())
+	}
+	first, err := json.Marshal(map[string]any{"id": 0, "method": "prompt", "params": map[string]string{"text": prompt}})
+	if err != nil {
+		return err
+	}
+	return core.Serve(ctx, newLinePipe(first))
+}
+
+func runTurn(ctx context.Context, core *app.App, prompt, output string) error {
+	switch output {
+	case "text":
+		core.Listen(newTerminal(core).show)
+	case streamJSON:
+		core.Listen(printEvent)
+	}
+	play, err := core.Prompt(ctx, prompt)
 	if err != nil {
 		return err
 	}
 	outcome, err := play()
-	if err == nil && outcome.Reason != transcript.Done {
+	switch {
+	case err != nil:
+		return err
+	case output == "json":
+		printJSON(outcome)
+	case output == streamJSON:
+		printEvent("result", outcome)
+	default:
+		note("conversation %s", outcome.Conversation)
+	}
+	if outcome.Reason != transcript.Done {
 		return errors.New(outcome.Text)
 	}
-	return err
+	return nil
 }

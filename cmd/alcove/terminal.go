@@ -21,6 +21,7 @@ type terminal struct {
 	input    *bufio.Reader
 	streamed bool
 	asked    string
+	retry    string
 }
 
 func newTerminal(core *app.App) *terminal {
@@ -30,11 +31,19 @@ func newTerminal(core *app.App) *terminal {
 func (t *terminal) show(_ string, payload any) {
 	switch event := payload.(type) {
 	case agent.Delta:
+		if event.Reset && t.streamed {
+			t.streamed = false
+			fmt.Println()
+		}
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
 	case transcript.Entry:
 		t.showEntry(event)
 	case app.State:
+		if now := event.Activity; now != nil && now.Retrying && now.Label != t.retry {
+			t.retry = now.Label
+			note("! %s", now.Label)
+		}
 		if event.Approval != nil && event.Approval.ID != t.asked {
 			t.asked = event.Approval.ID
 			go t.ask(*event.Approval)

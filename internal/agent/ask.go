@@ -1,18 +1,26 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"alcove/internal/llm"
 	"alcove/internal/transcript"
 )
 
+// maxOverflows is how often one step may be refused as too long, and be shortened, before the turn fails.
+const maxOverflows = 3
+
+var errChanting = errors.New("the reply kept repeating itself")
+
 // Watcher is told what a turn is doing between its entries.
 type Watcher interface {
 	Delta(Delta)
 	Activity(Activity)
+	Fill(Fill)
 }
 
 // Delta is a piece of the reply in progress.
@@ -28,51 +36,110 @@ type Activity struct {
 	Done        int    `json:"done,omitempty"`
 	Total       int    `json:"total,omitempty"`
 	SecondsLeft int    `json:"secondsLeft,omitempty"`
+	Retrying    bool   `json:"retrying,omitempty"`
 }
 
 // ask gets the model's next reply and records it, or as much of it as arrived.
 func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
-	prompt := transcript.Project(t.Log.Entries())
-	t.Env.Seen = prompt.Seen
-	reply, err := t.guide.Next(ctx, prompt.Messages, t.complete)
+	reply, err := t.askWithinWindow(ctx)
 	if err != nil && strings.TrimSpace(reply.Text) == "" {
 		return reply, err
 	}
-	return reply, errors.Join(err, t.record(ctx, transcript.Entry{
+	if len(reply.Calls) == 0 {
+		reply.Calls = t.harmless(reply.ThoughtCalls)
+	}
+	err = errors.Join(err, t.record(ctx, transcript.Entry{
 		Kind: transcript.Assistant, Text: reply.Text, Thinking: reply.Thinking, Calls: reply.Calls,
 		Usage: reply.Usage, Opaque: reply.Opaque,
 	}))
+	t.Watcher.Fill(Fill{t.used(t.Log.Entries()), t.window})
+	return reply, err
 }
 
-// complete is the only place where a turn calls the model. An aside is not shown as it arrives.
-func (t *Turn) complete(ctx context.Context, request llm.Request, aside bool) (llm.Reply, error) {
-	if err := t.reach(ctx); err != nil {
-		return llm.Reply{}, err
+func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
+	for overflows := 0; ; overflows++ {
+		before := len(t.Log.Entries())
+		if err := t.fit(ctx); err != nil {
+			return llm.Reply{}, err
+		}
+		if overflows > 0 && len(t.Log.Entries()) == before {
+			return llm.Reply{}, t.overflow // nothing more can go, so asking again would fail again
+		}
+		entries := t.Log.Entries()
+		used := t.used(entries)
+		t.Watcher.Fill(Fill{used, t.window})
+		reply, err := t.guide.Next(ctx, entries, t.complete)
+		failure, ok := errors.AsType[*llm.Error](err)
+		if !ok || failure.Cause != llm.CauseOverflow || overflows == maxOverflows {
+			return reply, err
+		}
+		// Whatever the server says that it holds, this prompt was too long.
+		t.overflow = failure
+		t.resize(min(cmp.Or(failure.Window, t.window), used))
 	}
-	t.Watcher.Activity(Activity{Label: "Waiting for the model"})
-	reply, err := t.Model.Complete(ctx, request, func(delta llm.Delta) {
-		if delta.Progress != nil {
-			t.Watcher.Activity(reading(*delta.Progress))
-			return
+}
+
+// harmless keeps the calls that only look. A model that thought of a call and then said nothing meant to
+// make it, but that is too little to change anything on.
+func (t *Turn) harmless(calls []llm.Call) (kept []llm.Call) {
+	for _, call := range calls {
+		if chosen, err := t.Tools.Find(call.Name); err == nil && chosen.OnlyLooks() {
+			kept = append(kept, call)
 		}
-		// llama.cpp sends the white space that ends its template before it has read the prompt.
-		if strings.TrimSpace(delta.Text+delta.Thinking) != "" {
-			t.Watcher.Activity(Activity{Label: "Writing"})
+	}
+	return kept
+}
+
+// complete is the only place where a turn calls the model. An aside is Alcove's own request: the user
+// sees its label in place of the reply.
+func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) (reply llm.Reply, err error) {
+	err = t.persist(ctx, func() error {
+		ctx, stop := context.WithCancelCause(ctx)
+		defer stop(nil)
+		var written strings.Builder
+		reply, err = t.Model.Complete(ctx, request, func(delta llm.Delta) {
+			written.WriteString(delta.Text + delta.Thinking)
+			if chants(written.String()) {
+				stop(errChanting)
+			}
+			t.show(delta, aside)
+		})
+		if errors.Is(context.Cause(ctx), errChanting) {
+			return errChanting
 		}
-		if !aside {
-			t.Watcher.Delta(Delta{Text: delta.Text, Thinking: delta.Thinking})
-		}
+		return err
 	})
 	t.usage.Prompt += reply.Usage.Prompt
 	t.usage.Cached += reply.Usage.Cached
 	t.usage.Output += reply.Usage.Output
+	if expected := estimate(request); expected > minSuspectPrompt && undercounted(reply.Usage.Prompt, expected) {
+		t.cutBy = fmt.Sprintf("The server counted %d tokens in a prompt of about %d, so it may be dropping part of it. "+
+			"Raise the server's context size, or set the real one in Settings.", reply.Usage.Prompt, expected)
+	}
+	if aside != "" && err != nil {
+		return llm.Reply{}, err
+	}
 	return reply, err
 }
 
-func reading(progress llm.Progress) Activity {
-	if progress.Read >= progress.Total {
-		return Activity{Label: "Writing"}
+// minSuspectPrompt is the smallest window that servers default to.
+const minSuspectPrompt = 2048
+
+func (t *Turn) show(delta llm.Delta, aside string) {
+	writing := Activity{Label: cmp.Or(aside, "Writing")}
+	switch progress := delta.Progress; {
+	case progress != nil && progress.Read < progress.Total:
+		t.Watcher.Activity(reading(*progress))
+	// llama.cpp sends the white space that ends its template before it has read the prompt.
+	case progress != nil, strings.TrimSpace(delta.Text+delta.Thinking) != "":
+		t.Watcher.Activity(writing)
 	}
+	if aside == "" && delta.Text+delta.Thinking != "" {
+		t.Watcher.Delta(Delta{Text: delta.Text, Thinking: delta.Thinking})
+	}
+}
+
+func reading(progress llm.Progress) Activity {
 	activity := Activity{Label: "Reading the prompt", Done: progress.Read - progress.Cached, Total: progress.Total - progress.Cached}
 	if activity.Done > 0 {
 		activity.SecondsLeft = 1 + int(progress.Millis/1000*float64(activity.Total-activity.Done)/float64(activity.Done))

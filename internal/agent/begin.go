@@ -1,17 +1,14 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"alcove/internal/guide"
+	"alcove/internal/llm"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
-
-// DefaultWindow is assumed where neither the user nor the server gives a size.
-const DefaultWindow = 32768
 
 // Options are the user's settings that shape a turn.
 type Options struct {
@@ -19,33 +16,43 @@ type Options struct {
 	Guidance guide.Setting
 }
 
-// begin records the request, with what Alcove adds to it. The request is recorded even if the rest fails.
+// begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
 func (t *Turn) begin(ctx context.Context, request string) error {
-	briefing, err := t.prepare(ctx, request)
-	return errors.Join(err, t.record(ctx, transcript.Entry{
-		Kind: transcript.User, Text: request, Context: briefing.Text, Included: briefing.Included, Seen: briefing.Seen,
-	}))
-}
-
-func (t *Turn) prepare(ctx context.Context, request string) (guide.Briefing, error) {
-	if err := t.reach(ctx); err != nil {
-		return guide.Briefing{}, err
-	}
-	t.Watcher.Activity(Activity{Label: "Waiting for the model"})
-	info, err := t.Model.Describe(ctx)
+	var info llm.Info
+	err := t.persist(ctx, func() (err error) {
+		info, err = t.Model.Describe(ctx)
+		return err
+	})
 	if err != nil {
-		return guide.Briefing{}, err
+		return errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.User, Text: request}))
 	}
-	t.Env.Budget = tool.BudgetFor(cmp.Or(t.Options.Window, info.Window, DefaultWindow))
+	t.resize(windowOf(t.Options.Window, info.Window))
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
-	if err := t.Gate.Read(ctx, t.Env); err != nil {
-		return guide.Briefing{}, err
-	}
-	t.Watcher.Activity(Activity{Label: "Looking through the project"})
-	t.Env.Seen = transcript.Project(t.Log.Entries()).Seen
-	return t.guide.Brief(ctx, request)
+	return t.hear(ctx, transcript.Entry{Text: request})
 }
 
-func (t *Turn) reach(ctx context.Context) error {
-	return t.Gate.Pass(ctx, Question{Title: "Use the model's server"}, t.Hosts...)
+func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }
+
+// hear records a message of the user's, with what Alcove adds to it for the model.
+func (t *Turn) hear(ctx context.Context, message transcript.Entry) error {
+	var briefing guide.Briefing
+	err := t.Gate.Read(ctx, t.Env)
+	if err == nil {
+		t.Watcher.Activity(Activity{Label: "Looking through the project"})
+		briefing, err = t.guide.Brief(ctx, message.Text, t.Log.Entries())
+	}
+	message.Kind, message.Context, message.Included, message.Seen = transcript.User, briefing.Text, briefing.Included, briefing.Seen
+	return errors.Join(err, t.record(ctx, message))
+}
+
+// steer takes in what the user has typed since the last step, and reports whether there was any.
+func (t *Turn) steer(ctx context.Context) (steered bool, err error) {
+	for ctx.Err() == nil && err == nil {
+		text, waiting := t.Steering()
+		if !waiting {
+			break
+		}
+		steered, err = true, t.hear(ctx, transcript.Entry{Text: text, Steering: true})
+	}
+	return steered, err
 }

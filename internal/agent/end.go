@@ -22,9 +22,12 @@ func ending(reason transcript.Reason, err error, stopped bool) transcript.Entry 
 	if err != nil && stopped {
 		reason, err = transcript.Cancelled, nil
 	}
+	if errors.Is(err, errChanting) {
+		reason, err = transcript.Looping, nil
+	}
 	end := transcript.Entry{Reason: reason, Text: endings[reason]}
 	if err != nil {
-		end.Text = err.Error()
+		end.Reason, end.Text = transcript.Failed, err.Error()
 	}
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
 		end.Cause = string(failure.Cause)

@@ -13,7 +13,11 @@ import (
 	"alcove/internal/transcript"
 )
 
-const maxSteps = 100
+const (
+	maxSteps = 100
+	// minShare is the least room that a result gets, however many calls came at once.
+	minShare = 800
+)
 
 // Turn is one request of the user's, from the first step to the last.
 type Turn struct {
@@ -26,47 +30,97 @@ type Turn struct {
 	Env     *tool.Env
 	Gate    *Gate
 	Watcher Watcher
+	// Steering hands over the next message that the user typed during the turn.
+	Steering func() (text string, waiting bool)
 
-	guide *guide.Guide
-	usage llm.Usage
+	guide    *guide.Guide
+	window   int
+	overflow error
+	usage    llm.Usage
+	cutBy    string // a warning that the server seems to shorten prompts
 }
 
 // Run plays the turn and returns its last entry. It fails only if that could not be stored.
 func (t *Turn) Run(ctx context.Context, request string) (transcript.Entry, error) {
-	reason, err := transcript.Failed, t.begin(ctx, request)
-	if err == nil {
-		reason, err = t.loop(ctx)
+	var reason transcript.Reason
+	err := t.begin(ctx, request)
+	for step := 0; err == nil && reason == ""; step++ {
+		if reason = transcript.OutOfSteps; step < maxSteps {
+			reason, err = t.step(ctx)
+		}
+	}
+	if t.cutBy != "" {
+		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: t.cutBy}))
 	}
 	end := ending(reason, err, ctx.Err() != nil)
 	end.Usage = t.usage
 	return Finish(ctx, t.Log, t.Env.Journal, end)
 }
 
-func (t *Turn) loop(ctx context.Context) (transcript.Reason, error) {
-	for range maxSteps {
-		reply, err := t.ask(ctx)
-		if err != nil {
-			return transcript.Failed, err
+// step gets one reply and acts on it. It gives a reason when the turn is over.
+func (t *Turn) step(ctx context.Context) (transcript.Reason, error) {
+	reply, err := t.ask(ctx)
+	if err != nil {
+		return "", err
+	}
+	reason := transcript.Done
+	switch {
+	case len(reply.Calls) > 0:
+		reason, err = t.act(ctx, reply.Calls)
+	case reply.CutOff:
+		reason = transcript.CutOff
+	default:
+		reason, err = t.review(ctx)
+	}
+	if err != nil {
+		return "", err
+	}
+	if steered, err := t.steer(ctx); steered {
+		return "", err
+	}
+	return reason, nil
+}
+
+// act gives each call its result, and ends a turn that is going nowhere.
+func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Reason, err error) {
+	// All results together must leave room in the window.
+	env := *t.Env
+	env.Budget = min(env.Budget, max(2*env.Budget/len(calls), minShare))
+	var failures int
+	for _, call := range calls {
+		result := t.perform(ctx, &env, call)
+		var repeats int
+		if repeats, failures = rut(append(t.Log.Entries(), result)); repeats >= warnAtRepeats {
+			result.Text += repeatWarning
 		}
-		for _, call := range reply.Calls {
-			if err := t.record(ctx, t.perform(ctx, call)); err != nil {
-				return transcript.Failed, err
-			}
+		if repeats >= stopAtRepeats {
+			reason = transcript.Looping
 		}
-		switch {
-		case len(reply.Calls) > 0:
-		case reply.CutOff:
-			return transcript.CutOff, nil
-		default:
-			return transcript.Done, nil
+		if err := t.record(ctx, result); err != nil {
+			return "", err
 		}
 	}
-	return transcript.OutOfSteps, nil
+	if t.Env.Grants = env.Grants; failures >= max(stopAtFailures, 2*len(calls)) {
+		reason = transcript.Looping
+	}
+	return reason, ctx.Err()
+}
+
+// review holds a final reply against the journal. The guide may send the model back to work.
+func (t *Turn) review(ctx context.Context) (transcript.Reason, error) {
+	remark, err := t.guide.Review(ctx, t.Log.Entries())
+	if err == nil && remark.Kind != "" {
+		err = t.record(ctx, remark)
+	}
+	if remark.Kind == transcript.Nudge {
+		return "", err
+	}
+	return transcript.Done, err
 }
 
 // perform turns a call into its result, whatever happens.
-func (t *Turn) perform(ctx context.Context, call llm.Call) transcript.Entry {
-	result, err := t.attempt(ctx, call)
+func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transcript.Entry {
+	result, err := t.attempt(ctx, env, call)
 	if _, refused := errors.AsType[*RefusedError](err); refused {
 		t.guide.Refused()
 	}
@@ -79,7 +133,7 @@ func (t *Turn) perform(ctx context.Context, call llm.Call) transcript.Entry {
 	}
 }
 
-func (t *Turn) attempt(ctx context.Context, call llm.Call) (tool.Result, error) {
+func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call) (tool.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return tool.Result{}, err
 	}
@@ -91,8 +145,8 @@ func (t *Turn) attempt(ctx context.Context, call llm.Call) (tool.Result, error) 
 		return tool.Result{}, err
 	}
 	t.Watcher.Activity(Activity{Label: "Running " + chosen.Name})
-	t.Env.Seen = transcript.Project(t.Log.Entries()).Seen
-	return t.Gate.Run(ctx, t.Env, chosen, call.Args)
+	env.Seen = transcript.Project(t.Log.Entries()).Seen
+	return t.Gate.Run(ctx, env, chosen, call.Args)
 }
 
 func (t *Turn) record(ctx context.Context, entry transcript.Entry) error {

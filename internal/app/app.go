@@ -36,7 +36,9 @@ var (
 
 // App is one running core. Its methods are called one at a time; the work that they put off runs beside them.
 type App struct {
-	host Host
+	host        Host
+	hungUp      chan struct{} // closed when the interface has gone
+	stopWarming func()
 
 	mu       sync.Mutex // guards all below, and orders status events
 	notify   func(event string, payload any)
@@ -46,11 +48,12 @@ type App struct {
 	consents []policy.Need // hosts configured since the start, which hold for each folder opened
 	project  *project
 	running  *running
+	fills    map[string]*agent.Fill // by conversation
 }
 
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
-	a := &App{host: host, notify: func(string, any) {}}
+	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, hungUp: make(chan struct{}), fills: map[string]*agent.Fill{}}
 	return a, a.loadSettings(ctx)
 }
 
@@ -68,6 +71,8 @@ type State struct {
 	Project      *ProjectName    `json:"project"`
 	Conversation string          `json:"conversation"`
 	Busy         bool            `json:"busy"`
+	Queued       []string        `json:"queued,omitempty"`
+	Context      *agent.Fill     `json:"context,omitempty"`
 	Activity     *agent.Activity `json:"activity"`
 	Approval     *agent.Question `json:"approval"`
 }
@@ -83,9 +88,13 @@ func (a *App) snapshot() State {
 	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
+		state.Context = a.fills[state.Conversation]
 	}
 	if a.running != nil {
 		state.Busy, state.Activity, state.Approval = true, a.running.activity, a.running.question
+		for _, text := range a.running.queued {
+			state.Queued = append(state.Queued, *text)
+		}
 	}
 	return state
 }

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/journal"
+	"alcove/internal/notes"
 	"alcove/internal/policy"
 	"alcove/internal/search"
 	"alcove/internal/tool"
@@ -28,6 +29,7 @@ type project struct {
 	search  *search.Project
 	journal *journal.Journal
 	modules tool.Modules
+	notes   notes.Book
 	grants  agent.Grants
 	shelf   transcript.Shelf
 	log     *transcript.Log
@@ -79,6 +81,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		search:      search.New(files),
 		journal:     journal.New(files, a.host.Store, id, journal.DefaultLimits),
 		modules:     a.host.Modules,
+		notes:       notes.Book{Store: a.host.Store, Project: id},
 		grants:      agent.Grants{Store: a.host.Store, Project: id},
 		shelf: transcript.Shelf{
 			Store: a.host.Store, Project: id, Now: time.Now,

@@ -7,6 +7,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/llm"
+	"alcove/internal/notes"
 	"alcove/internal/rpc"
 )
 
@@ -15,6 +16,7 @@ func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 	server := rpc.NewServer(pipe, a.methods())
 	a.Listen(server.Notify)
 	err := server.Serve(ctx)
+	close(a.hungUp)
 	server.Wait()
 	return err
 }
@@ -43,6 +45,13 @@ func (a *App) methods() map[string]rpc.Handler {
 		"conversation.list":    rpc.Method(a.listConversations),
 		"conversation.new":     rpc.Method(a.newConversation),
 		"conversation.open":    rpc.Method(a.OpenConversation),
+		"conversation.rename":  rpc.Method(a.renameConversation),
+		"conversation.delete":  rpc.Method(a.deleteConversation),
+		"conversation.export":  rpc.Method(a.exportConversation),
+		"notes.list":           a.onNotes(nil),
+		"notes.save":           a.onNotes(notes.Book.Save),
+		"notes.delete":         a.onNotes(deleteNote),
+		"warm":                 rpc.Method(a.warm),
 		"conversation.entries": rpc.Method(a.entries),
 	}
 }

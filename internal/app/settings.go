@@ -91,7 +91,7 @@ func (a *App) propose(change Change) (settings Settings, key string, err error) 
 }
 
 func (a *App) check(settings Settings, key string) error {
-	providers := []string{"openai"}
+	providers := slices.Clone(llm.Providers)
 	if a.host.InTab {
 		providers = append(providers, inTab)
 	}

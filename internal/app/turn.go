@@ -2,26 +2,17 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"alcove/internal/agent"
+	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
 
 const maxPromptBytes = 4 << 20
-
-// running is the turn in progress.
-type running struct {
-	cancel   context.CancelFunc
-	activity *agent.Activity
-	question *agent.Question
-	answers  chan agent.Answer
-}
 
 // Outcome is how a turn ended. Text is the model's last words when it is done, and otherwise says why not.
 type Outcome struct {
@@ -30,14 +21,19 @@ type Outcome struct {
 	Conversation string              `json:"conversation"`
 	Turn         string              `json:"turn"`
 	Changes      []transcript.Change `json:"changes,omitempty"`
+	Usage        llm.Usage           `json:"usage"`
 }
 
-// Prompt starts a turn. The function it returns plays the turn to its end, and must be called.
+// Prompt starts a turn, or steers the one that is running. The function it returns must be called, and
+// returns at the end of the turn.
 func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, error), err error) {
 	if strings.TrimSpace(text) == "" || len(text) > maxPromptBytes {
 		return nil, fmt.Errorf("a message must hold some text, and at most %d MB", maxPromptBytes>>20)
 	}
-	project, err := a.idle()
+	if wait := a.steer(text); wait != nil {
+		return wait, nil
+	}
+	project, err := a.current()
 	if err != nil {
 		return nil, err
 	}
@@ -49,27 +45,30 @@ func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, er
 	if err != nil {
 		return nil, err
 	}
+	a.stopWarming()
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
 		Model: model, Hosts: settings.hosts(), Options: settings.options(),
-		Log: project.log, Tools: tool.All(), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a},
+		Log: project.log, Tools: tool.All(), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
 	}
-	a.update(func() { a.running = &running{cancel: cancel} })
+	run := &running{cancel: cancel, done: make(chan struct{})}
+	a.update(func() { a.running = run })
 	return func() (Outcome, error) {
 		end, err := turn.Run(ctx, text)
-		outcome := outcomeOf(project.log, end)
+		run.outcome, run.err = outcomeOf(project.log, end), err
 		cancel()
 		release()
 		a.update(func() { a.running = nil })
-		return outcome, err
+		close(run.done)
+		return run.outcome, run.err
 	}, nil
 }
 
 func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
-	outcome := Outcome{Reason: end.Reason, Text: end.Text, Conversation: log.ID(), Turn: end.Turn, Changes: end.Changes}
+	outcome := Outcome{Reason: end.Reason, Text: end.Text, Conversation: log.ID(), Turn: end.Turn, Changes: end.Changes, Usage: end.Usage}
 	for _, entry := range log.Entries() {
 		if end.Reason == transcript.Done && entry.Turn == end.Turn && entry.Kind == transcript.Assistant {
 			outcome.Text = entry.Text
@@ -79,57 +78,9 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 }
 
 func (p *project) env() *tool.Env {
-	return &tool.Env{Files: p.files, Search: p.search, Journal: p.journal, Modules: p.modules, Turn: newID()}
+	return &tool.Env{Files: p.files, Search: p.search, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID()}
 }
 
 func (a *App) gate(p *project) *agent.Gate {
 	return &agent.Gate{Grants: p.grants, Mode: func() policy.Mode { return a.State().Settings.PermissionMode }}
-}
-
-// Cancel stops the turn, if there is one.
-func (a *App) Cancel() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.running != nil {
-		a.running.cancel()
-	}
-}
-
-func (a *App) ask(ctx context.Context, question agent.Question) (agent.Answer, error) {
-	question.ID = newID()
-	answers := make(chan agent.Answer, 1)
-	a.update(func() { a.running.question, a.running.answers, a.running.activity = &question, answers, nil })
-	defer a.update(func() { a.running.question = nil })
-	select {
-	case answer := <-answers:
-		return answer, nil
-	case <-ctx.Done():
-		return agent.Answer{}, ctx.Err()
-	}
-}
-
-// Approve answers the open question.
-func (a *App) Approve(answer agent.Answer) error {
-	if !slices.Contains([]string{agent.Once, agent.Always, agent.Decline}, answer.Answer) {
-		return errors.New("the answer must be once, always or decline")
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.running == nil || a.running.question == nil || a.running.question.ID != answer.ID {
-		return errors.New("that question is no longer open")
-	}
-	a.running.question = nil
-	a.running.answers <- answer
-	return nil
-}
-
-// watcher passes a turn's progress on as events.
-type watcher struct{ *App }
-
-func (w watcher) Delta(delta agent.Delta) { w.emit("delta", delta) }
-
-func (w watcher) Activity(activity agent.Activity) {
-	if now := w.State().Activity; now == nil || *now != activity {
-		w.update(func() { w.running.activity = &activity })
-	}
 }

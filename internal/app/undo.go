@@ -11,8 +11,11 @@ import (
 	"alcove/internal/workspace"
 )
 
-// A turn's card shows diffs up to this many bytes, and then only names.
-const maxCardBytes = 2 << 20
+const (
+	// A turn's card shows diffs up to this many bytes, and then only names.
+	maxCardBytes = 2 << 20
+	namesRoom    = 600
+)
 
 // Replayed is what an undo or redo did, also in words.
 type Replayed struct {
@@ -59,13 +62,13 @@ func (a *App) replay(ctx context.Context, what journal.Selection, play direction
 func describe(outcome journal.Outcome, verb, did string) string {
 	var lines []string
 	if len(outcome.Restored) > 0 {
-		lines = append(lines, did+" the changes to "+tool.Some(outcome.Restored)+".")
+		lines = append(lines, did+" the changes to "+tool.Some(outcome.Restored, namesRoom)+".")
 	}
 	for _, left := range outcome.Left {
 		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")
 	}
 	if len(outcome.Modeless) > 0 {
-		lines = append(lines, "A browser cannot set file modes, so a script among these has lost its run bit: "+tool.Some(outcome.Modeless)+".")
+		lines = append(lines, "A browser cannot set file modes, so a script among these has lost its run bit: "+tool.Some(outcome.Modeless, namesRoom)+".")
 	}
 	if len(lines) == 0 {
 		return "There was no file to " + verb + "."

@@ -34,10 +34,10 @@ func shapeOf(spec llm.ToolSpec) llm.CallShape {
 }
 
 // declineAsText makes the reason in a call of cannot the model's answer.
-func declineAsText(reply llm.Reply) llm.Reply {
+func (g *Guide) declineAsText(reply llm.Reply) llm.Reply {
 	var args struct{ Reason string }
 	if len(reply.Calls) == 1 && reply.Calls[0].Name == cannot.Name && json.Unmarshal(reply.Calls[0].Args, &args) == nil {
-		reply.Text, reply.Calls = args.Reason, nil
+		reply.Text, reply.Calls, g.declined = args.Reason, nil, true
 	}
 	return reply
 }

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/tool"
+	"alcove/internal/transcript"
 )
 
 // Setting is the user's choice of whether to guide the model.
@@ -26,8 +27,8 @@ var Settings = []Setting{Auto, On, Off}
 // smallModel is the most weights that a model sold as "8B" has.
 const smallModel = 8_600_000_000
 
-// Ask sends one request to the model. An aside is Alcove's own question, which the user does not see.
-type Ask func(ctx context.Context, request llm.Request, aside bool) (llm.Reply, error)
+// Ask sends one request to the model. For Alcove's own questions, aside is what the user sees instead.
+type Ask func(ctx context.Context, request llm.Request, aside string) (llm.Reply, error)
 
 // Guide accompanies one turn.
 type Guide struct {
@@ -36,8 +37,11 @@ type Guide struct {
 	tools      tool.Set
 	env        *tool.Env
 
-	intent  intent
-	refused bool
+	// These are about the user's latest message.
+	files    []string
+	intent   intent
+	refused  bool
+	declined bool
 }
 
 // New returns the guide for a turn with this model.
@@ -50,10 +54,10 @@ func New(setting Setting, info llm.Info, tools tool.Set, env *tool.Env) *Guide {
 func (g *Guide) Refused() { g.refused = true }
 
 // Next gets the model's next reply.
-func (g *Guide) Next(ctx context.Context, messages []llm.Message, ask Ask) (llm.Reply, error) {
-	request := g.request(messages)
+func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (llm.Reply, error) {
+	request := g.Request(transcript.Project(entries).Messages)
 	if !g.constrains {
-		return ask(ctx, request, false)
+		return ask(ctx, request, "")
 	}
 	if g.intent == "" {
 		var err error
@@ -67,11 +71,12 @@ func (g *Guide) Next(ctx context.Context, messages []llm.Message, ask Ask) (llm.
 	}
 	forced := g.intent == change && len(changes) == 0 && !g.refused
 	request.Constraint = g.constraint(forced)
-	reply, err := ask(ctx, request, false)
-	return declineAsText(reply), err
+	reply, err := ask(ctx, request, "")
+	return g.declineAsText(reply), err
 }
 
-func (g *Guide) request(messages []llm.Message) llm.Request {
+// Request wraps messages in the system prompt and the tools, which are the same at every step.
+func (g *Guide) Request(messages []llm.Message) llm.Request {
 	request := llm.Request{System: system, Messages: messages, Tools: g.tools.Specs(g.on)}
 	if g.constrains {
 		request.Tools = append(request.Tools, cannot)

@@ -22,7 +22,7 @@ func classify(ctx context.Context, request llm.Request, ask Ask) (intent, error)
 	request.Messages = slices.Clone(request.Messages)
 	request.Messages[len(request.Messages)-1].Text += "\n\n" + intentQuestion
 	request.Constraint = &llm.Constraint{Words: []string{string(question), string(change)}}
-	reply, err := ask(ctx, request, true)
+	reply, err := ask(ctx, request, "Working out what is asked")
 	if intent(strings.TrimSpace(reply.Text)) == change {
 		return change, err
 	}

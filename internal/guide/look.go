@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"alcove/internal/tool"
+	"alcove/internal/transcript"
 )
 
 const (
@@ -26,17 +27,33 @@ type Briefing struct {
 	Seen     []tool.Sight
 }
 
-// Brief looks through the project before a small model does, and shows it the files that fit the request.
-func (g *Guide) Brief(ctx context.Context, request string) (Briefing, error) {
-	if !g.on {
-		return Briefing{}, nil
-	}
+// Brief prepares for a message of the user's. The first one orients the model, and a guided model is
+// shown the files that fit each.
+func (g *Guide) Brief(ctx context.Context, request string, earlier []transcript.Entry) (Briefing, error) {
+	g.intent, g.refused, g.declined = "", false, false
+	g.env.Seen = transcript.Project(earlier).Seen
+	first := !slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" })
 	listing, err := g.env.Search.Walk(ctx, ".")
 	if err != nil {
 		return Briefing{}, err
 	}
+	g.files = listing.Files
+	var briefing Briefing
+	if g.on {
+		briefing, err = g.look(ctx, request)
+	}
+	if first && err == nil {
+		var standing string
+		standing, err = g.Standing(ctx)
+		briefing.Text = standing + g.overview(ctx, g.files) + briefing.Text
+	}
+	briefing.Text = strings.TrimSpace(briefing.Text)
+	return briefing, err
+}
+
+func (g *Guide) look(ctx context.Context, request string) (Briefing, error) {
 	terms := termsOf(request)
-	ranked, err := g.rank(ctx, request, terms, listing.Files)
+	ranked, err := g.rank(ctx, request, terms, g.files)
 	if err != nil {
 		return Briefing{}, err
 	}
@@ -50,7 +67,6 @@ func (g *Guide) Brief(ctx context.Context, request string) (Briefing, error) {
 			briefing.include(view, terms, (room-len(briefing.Text))*2/3)
 		}
 	}
-	briefing.Text = strings.TrimSpace(briefing.Text)
 	return briefing, ctx.Err()
 }
 

@@ -29,6 +29,7 @@ var (
 		"new_string": {"new", "newstr", "newtext", "replace", "replacement"},
 		"content":    {"contents", "text", "filetext", "data"},
 		"to":         {"destination", "dest", "dst", "newpath", "target"},
+		"note":       {"text", "content", "fact"},
 		"action":     {"operation", "op"},
 	}
 	choiceAliases = map[string][]string{

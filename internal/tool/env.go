@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alcove/internal/journal"
+	"alcove/internal/notes"
 	"alcove/internal/policy"
 	"alcove/internal/search"
 	"alcove/internal/text"
@@ -19,6 +20,7 @@ type Env struct {
 	Search  *search.Project
 	Journal *journal.Journal
 	Modules Modules
+	Notes   notes.Book
 	Turn    string
 	// Budget is the most bytes that one result may take.
 	Budget int

@@ -14,7 +14,9 @@ import (
 type Set []Tool
 
 // All returns every tool.
-func All() Set { return Set{treeTool, readTool, searchTool, editTool, writeTool, fileTool} }
+func All() Set {
+	return Set{treeTool, readTool, searchTool, editTool, writeTool, fileTool, rememberTool}
+}
 
 // Find looks a tool up by its name or a clear alias.
 func (s Set) Find(name string) (Tool, error) {
@@ -38,6 +40,9 @@ func (s Set) Specs(brief bool) []llm.ToolSpec {
 	}
 	return specs
 }
+
+// OnlyLooks reports whether calls of the tool leave no trace.
+func (t Tool) OnlyLooks() bool { return !t.Changes && t.Name != rememberTool.Name }
 
 // Needs lists the permissions that every call of the tool takes.
 func (t Tool) Needs() []policy.Need {

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-const namesShown = 20
-
-// Some lists names, or the first of many with a count of the rest.
-func Some(names []string) string {
-	if len(names) <= namesShown {
-		return strings.Join(names, ", ")
+// Some lists as many names as fit in room bytes, and counts the rest.
+func Some(names []string, room int) string {
+	for i, name := range names {
+		if room -= len(name) + len(", "); room < 0 && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(names[:i], ", "), len(names)-i)
+		}
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:namesShown], ", "), len(names)-namesShown)
+	return strings.Join(names, ", ")
 }

@@ -14,14 +14,18 @@ type Kind string
 
 // The model reads all kinds but Notice and End.
 const (
-	User      Kind = "user"
-	Assistant Kind = "assistant"
-	Result    Kind = "result"
-	Nudge     Kind = "nudge"
-	Notice    Kind = "notice"
-	End       Kind = "end"
-	Undo      Kind = "undo"
+	User       Kind = "user"
+	Assistant  Kind = "assistant"
+	Result     Kind = "result"
+	Nudge      Kind = "nudge"
+	Notice     Kind = "notice"
+	End        Kind = "end"
+	Undo       Kind = "undo"
+	Compaction Kind = "compaction"
 )
+
+// AboutClaim marks a notice that follows a reply whose claim the journal does not bear out.
+const AboutClaim = "claim"
 
 // Reason says why a turn ended.
 type Reason string
@@ -49,6 +53,9 @@ type Entry struct {
 	Context  string       `json:"context,omitempty"`
 	Included []string     `json:"included,omitempty"`
 	Seen     []tool.Sight `json:"seen,omitempty"`
+	Steering bool         `json:"steering,omitempty"`
+	About    string       `json:"about,omitempty"`
+	Through  int          `json:"through,omitempty"`
 
 	Thinking string          `json:"thinking,omitempty"`
 	Calls    []llm.Call      `json:"calls,omitempty"`

@@ -1,70 +1,14 @@
 package transcript
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"alcove/internal/store"
 )
-
-const (
-	format     store.Format = 1
-	titleRunes              = 60
-)
-
-// Summary is a conversation's line in a list.
-type Summary struct {
-	ID        string `json:"id"`
-	Title     string `json:"title"`
-	UpdatedAt int64  `json:"updatedAt"`
-}
-
-// Shelf holds the conversations of one project.
-type Shelf struct {
-	Store   store.Store
-	Project string
-	Now     func() time.Time
-	// Announce hears of each entry once it is stored.
-	Announce func(Entry)
-}
-
-func (s Shelf) summaryPrefix() string { return "conversations/" + s.Project + "/summaries/" }
-
-func (s Shelf) entryPrefix(id string) string {
-	return "conversations/" + s.Project + "/entries/" + id + "/"
-}
-
-// List gives the conversations, newest first.
-func (s Shelf) List(ctx context.Context) ([]Summary, error) {
-	all, err := store.LoadAll[Summary](ctx, format, s.Store, s.summaryPrefix())
-	slices.SortStableFunc(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
-	return all, err
-}
-
-// Begin returns an empty conversation. Nothing is stored until its first entry.
-func (s Shelf) Begin(id string) *Log { return &Log{shelf: s, id: id} }
-
-// Open loads a stored conversation.
-func (s Shelf) Open(ctx context.Context, id string) (*Log, error) {
-	if _, err := s.summary(ctx, id); err != nil {
-		return nil, err
-	}
-	entries, err := store.LoadAll[Entry](ctx, format, s.Store, s.entryPrefix(id))
-	return &Log{shelf: s, id: id, entries: entries}, err
-}
-
-func (s Shelf) summary(ctx context.Context, id string) (Summary, error) {
-	all, err := s.List(ctx)
-	if i := slices.IndexFunc(all, func(one Summary) bool { return one.ID == id }); i >= 0 {
-		return all[i], err
-	}
-	return Summary{}, cmp.Or(err, fmt.Errorf("this project has no conversation %.40q", id))
-}
 
 // Log is one conversation. Whoever appends must hold the project's lock.
 type Log struct {
@@ -105,6 +49,11 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 
 // CatchUp takes in what another tab or process has appended.
 func (l *Log) CatchUp(ctx context.Context) error {
+	if count := len(l.Entries()); count > 0 {
+		if _, err := l.shelf.Store.Get(ctx, l.key(count)); errors.Is(err, store.ErrNotFound) {
+			return errors.New("this conversation has been deleted in another tab; start a new one")
+		}
+	}
 	for {
 		var entry Entry
 		if err := format.Load(ctx, l.shelf.Store, l.key(len(l.Entries())+1), &entry); err != nil || entry.Seq == 0 {
@@ -132,12 +81,4 @@ func (l *Log) touch(ctx context.Context, request Entry) error {
 	}
 	summary.UpdatedAt = request.Time
 	return format.Save(ctx, l.shelf.Store, key, summary)
-}
-
-func title(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > titleRunes {
-		return string(line[:titleRunes-1]) + "…"
-	}
-	return string(line)
 }

@@ -8,40 +8,68 @@ import (
 	"alcove/internal/tool"
 )
 
+const (
+	// stubAbove spares the results that are hardly longer than their stub.
+	stubAbove = 200
+	stub      = "\n[The rest was removed to save room. Call again if you need it.]"
+)
+
 // Prompt is a conversation as the model sees it.
 type Prompt struct {
 	Messages []llm.Message
 	Seen     tool.Sights
 }
 
-// Project derives the prompt. Appending an entry only extends it, so a model's cache stays valid.
+// Project derives the prompt. Any entry but a compaction only extends it, so a model's cache stays valid.
 func Project(entries []Entry) Prompt {
 	var prompt Prompt
+	summary, stubbed := Compacted(entries)
+	if summary.Through > 0 {
+		prompt.add(Entry{Kind: User, Context: summary.Context, Text: "Summary of the conversation so far:\n" + summary.Text})
+	}
 	for _, entry := range entries {
-		prompt.add(entry)
+		if entry.Kind == Result && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
+			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
+			entry.Text, entry.Seen = strings.ToValidUTF8(head, "")+stub, nil
+		}
+		if entry.Seq > summary.Through {
+			prompt.add(entry)
+		}
 	}
 	return prompt
+}
+
+// Compacted gives the latest summary, and the last entry whose result is stubbed.
+func Compacted(entries []Entry) (summary Entry, stubbed int) {
+	for _, entry := range entries {
+		if entry.Kind == Compaction {
+			if stubbed = entry.Through; entry.Text != "" {
+				summary = entry
+			}
+		}
+	}
+	return summary, stubbed
 }
 
 func (p *Prompt) add(entry Entry) {
 	p.Seen = append(p.Seen, entry.Seen...)
 	switch entry.Kind {
 	case User, Nudge, Undo:
-		p.Say(strings.TrimLeft(entry.Context+"\n\n", "\n") + entry.Text)
+		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n") + entry.Text)
 	case Assistant:
-		if entry.Text != "" || len(entry.Calls) > 0 {
+		if strings.TrimSpace(entry.Text) != "" || len(entry.Calls) > 0 {
 			p.Messages = append(p.Messages, llm.Message{Role: llm.Assistant, Text: entry.Text, Calls: entry.Calls, Opaque: entry.Opaque})
 		}
 	case Result:
 		p.Messages = append(p.Messages, llm.Message{
 			Role: llm.Tool, Text: entry.Text, CallID: entry.CallID, ToolName: entry.Name, Failed: !entry.OK,
 		})
-	case Notice, End:
+	case Notice, End, Compaction:
 	}
 }
 
-// Say adds the user's words. Many chat templates refuse two user messages in a row, so those are joined.
-func (p *Prompt) Say(text string) {
+// say adds the user's words. Many chat templates refuse two user messages in a row, so those are joined.
+func (p *Prompt) say(text string) {
 	if last := len(p.Messages) - 1; last >= 0 && p.Messages[last].Role == llm.User {
 		p.Messages[last].Text += "\n\n" + text
 		return
@@ -65,4 +93,14 @@ func Unfinished(entries []Entry) (turn string, calls []llm.Call) {
 		}
 	}
 	return turn, calls
+}
+
+// SinceRequest gives the user's latest message and all that followed it.
+func SinceRequest(entries []Entry) []Entry {
+	for i, entry := range slices.Backward(entries) {
+		if entry.Kind == User {
+			return entries[i:]
+		}
+	}
+	return nil
 }

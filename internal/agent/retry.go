@@ -1,0 +1,61 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"alcove/internal/llm"
+)
+
+const (
+	maxAttempts = 6
+	firstWait   = 500 * time.Millisecond
+	// longestWait is the most that a server can ask for before the user is told instead.
+	longestWait = 2 * time.Minute
+)
+
+// persist tries again, in view of the user, for as long as the server's trouble looks passing.
+func (t *Turn) persist(ctx context.Context, attempt func() error) error {
+	for count := 1; ; count++ {
+		if err := t.Gate.Pass(ctx, Question{Title: "Use the model's server"}, t.Hosts...); err != nil {
+			return err
+		}
+		t.Watcher.Activity(Activity{Label: "Waiting for the model"})
+		err := attempt()
+		failure, ok := errors.AsType[*llm.Error](err)
+		if !ok || !failure.Retryable() || count == maxAttempts || failure.RetryAfter > longestWait {
+			return err
+		}
+		t.Watcher.Delta(Delta{Reset: true})
+		label := fmt.Sprintf("%s; trying again (%d of %d)", troubleOf(failure), count+1, maxAttempts)
+		if err := t.countDown(ctx, label, cmp.Or(failure.RetryAfter, firstWait<<(count-1))); err != nil {
+			return err
+		}
+	}
+}
+
+func troubleOf(failure *llm.Error) string {
+	switch failure.Cause {
+	case llm.CauseBusy:
+		return "The server is busy"
+	case llm.CauseDropped:
+		return "The reply broke off"
+	default:
+		return "The server failed"
+	}
+}
+
+func (t *Turn) countDown(ctx context.Context, label string, wait time.Duration) error {
+	for ; wait > 0; wait -= time.Second {
+		t.Watcher.Activity(Activity{Label: label, SecondsLeft: int((wait + time.Second - 1) / time.Second), Retrying: true})
+		select {
+		case <-time.After(min(wait, time.Second)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}

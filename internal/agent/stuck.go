@@ -1,0 +1,62 @@
+package agent
+
+import (
+	"strings"
+
+	"alcove/internal/transcript"
+)
+
+const (
+	warnAtRepeats = 2
+	stopAtRepeats = 4
+	// stopAtFailures ends a turn whose calls all differ and all fail.
+	stopAtFailures = 8
+
+	repeatWarning = "\nYou have made this same call before. Do something different, or answer."
+)
+
+// rut measures how stuck a turn is at its last result: how often that call has given that result, and
+// how many calls in a row have failed. Looking again after a change or a compaction is no repeat.
+func rut(entries []transcript.Entry) (repeats, failures int) {
+	calls := map[string]string{}
+	looks, changes := map[string]int{}, map[string]int{}
+	for _, entry := range transcript.SinceRequest(entries) {
+		for _, call := range entry.Calls {
+			calls[call.ID] = call.Name + string(call.Args)
+		}
+		if entry.Kind == transcript.Compaction || len(entry.Diffs) > 0 {
+			clear(looks)
+		}
+		if entry.Kind != transcript.Result {
+			continue
+		}
+		counts, key := looks, calls[entry.CallID]+strings.TrimSuffix(entry.Text, repeatWarning)
+		if len(entry.Diffs) > 0 {
+			counts, key = changes, calls[entry.CallID]
+		}
+		counts[key]++
+		if repeats, failures = counts[key], failures+1; entry.OK {
+			failures = 0
+		}
+	}
+	return repeats, failures
+}
+
+// Text is going round in circles when its last chantLength bytes repeat at most maxChantPeriod of them.
+const (
+	chantLength    = 2400
+	maxChantPeriod = 400
+)
+
+func chants(text string) bool {
+	if len(text) < chantLength {
+		return false
+	}
+	tail := text[len(text)-chantLength:]
+	for period := 1; period <= maxChantPeriod; period++ {
+		if tail[period:] == tail[:len(tail)-period] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"fmt"
+
+	"alcove/internal/llm"
+	"alcove/internal/transcript"
+)
+
+// DefaultWindow is assumed where neither the user nor the server gives a size.
+const DefaultWindow = 32768
+
+const (
+	// bytesPerToken is on the low side for prose, as code and numbered lines are.
+	bytesPerToken = 3
+	// messageTokens is what a chat template puts around each message or tool.
+	messageTokens = 12
+)
+
+// Fill is how much of the model's window a conversation takes, in tokens.
+type Fill struct {
+	Used   int `json:"used"`
+	Window int `json:"window"`
+}
+
+// windowOf takes the smaller of the user's size and the server's, where both are known.
+func windowOf(chosen, reported int) int {
+	switch {
+	case chosen > 0 && reported > 0:
+		return min(chosen, reported)
+	case chosen > 0 || reported > 0:
+		return max(chosen, reported)
+	}
+	return DefaultWindow
+}
+
+func estimate(request llm.Request) int {
+	bytes := len(request.System)
+	for _, spec := range request.Tools {
+		bytes += len(fmt.Sprint(spec))
+	}
+	for _, message := range request.Messages {
+		bytes += len(message.Text)
+		for _, call := range message.Calls {
+			bytes += len(call.Name) + len(call.Args) + messageTokens*bytesPerToken
+		}
+	}
+	return bytes/bytesPerToken + messageTokens*(len(request.Messages)+len(request.Tools))
+}
+
+// used is the size of the prompt for these entries: the estimate, scaled by how far it was off the last
+// time that the server gave a count.
+func (t *Turn) used(entries []transcript.Entry) int {
+	size := func(entries []transcript.Entry) int {
+		return estimate(t.guide.Request(transcript.Project(entries).Messages))
+	}
+	for i := len(entries) - 1; i >= 0; i-- {
+		if counted := entries[i].Usage.Prompt; entries[i].Kind == transcript.Assistant && counted > 0 {
+			if expected := size(entries[:i]); !undercounted(counted, expected) {
+				return size(entries) * counted / expected
+			}
+			break
+		}
+	}
+	return size(entries)
+}
+
+// undercounted reports a count so far below the estimate that the server must have dropped part of the prompt.
+func undercounted(counted, expected int) bool { return counted > 0 && counted < expected*2/5 }

@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"alcove/internal/agent"
+)
+
+// running is the turn in progress.
+type running struct {
+	cancel   context.CancelFunc
+	activity *agent.Activity
+	question *agent.Question
+	answers  chan agent.Answer
+	queued   []*string
+
+	// outcome and err are set before done is closed.
+	done    chan struct{}
+	outcome Outcome
+	err     error
+}
+
+// Cancel stops the turn, if there is one.
+func (a *App) Cancel() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.running != nil {
+		a.running.cancel()
+	}
+}
+
+// steer queues a message for the running turn. It returns nil if there is none.
+func (a *App) steer(text string) (wait func() (Outcome, error)) {
+	if !a.State().Busy {
+		return nil
+	}
+	a.update(func() {
+		turn := a.running
+		if turn == nil {
+			return
+		}
+		turn.queued = append(turn.queued, &text)
+		wait = func() (Outcome, error) {
+			if <-turn.done; slices.Contains(turn.queued, &text) {
+				return Outcome{}, errors.New("the turn ended before this message was read; send it again")
+			}
+			return turn.outcome, turn.err
+		}
+	})
+	return wait
+}
+
+func (a *App) nextSteering() (text string, waiting bool) {
+	if waiting = len(a.State().Queued) > 0; waiting {
+		a.update(func() { text, a.running.queued = *a.running.queued[0], a.running.queued[1:] })
+	}
+	return text, waiting
+}
+
+func (a *App) ask(ctx context.Context, question agent.Question) (agent.Answer, error) {
+	question.ID = newID()
+	answers := make(chan agent.Answer, 1)
+	a.update(func() { a.running.question, a.running.answers, a.running.activity = &question, answers, nil })
+	defer a.update(func() { a.running.question = nil })
+	select {
+	case answer := <-answers:
+		return answer, nil
+	case <-a.hungUp:
+		return agent.Answer{Answer: agent.Decline, Reason: "There is nobody left to ask."}, nil
+	case <-ctx.Done():
+		return agent.Answer{}, ctx.Err()
+	}
+}
+
+// Approve answers the open question.
+func (a *App) Approve(answer agent.Answer) error {
+	if !slices.Contains([]string{agent.Once, agent.Always, agent.Decline}, answer.Answer) {
+		return errors.New("the answer must be once, always or decline")
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.running == nil || a.running.question == nil || a.running.question.ID != answer.ID {
+		return errors.New("that question is no longer open")
+	}
+	a.running.question = nil
+	a.running.answers <- answer
+	return nil
+}
+
+// watcher passes a turn's progress on as events.
+type watcher struct{ *App }
+
+func (w watcher) Delta(delta agent.Delta) { w.emit("delta", delta) }
+
+func (w watcher) Activity(activity agent.Activity) {
+	if now := w.State().Activity; now == nil || *now != activity {
+		w.update(func() { w.running.activity = &activity })
+	}
+}
+
+func (w watcher) Fill(fill agent.Fill) {
+	w.update(func() { w.fills[w.project.log.ID()] = &fill })
+}

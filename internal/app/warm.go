@@ -1,0 +1,34 @@
+package app
+
+import (
+	"context"
+
+	"alcove/internal/guide"
+	"alcove/internal/llm"
+	"alcove/internal/rpc"
+	"alcove/internal/tool"
+)
+
+// warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
+func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
+	model, settings, err := a.chosenModel()
+	if err != nil || settings.Provider != inTab || a.State().Busy {
+		return func() (any, error) { return struct{}{}, nil }, err
+	}
+	a.stopWarming()
+	ctx, stop := context.WithCancel(ctx)
+	a.stopWarming = stop
+	return func() (any, error) {
+		defer stop()
+		info, err := model.Describe(ctx)
+		if err == nil {
+			request := guide.New(settings.options().Guidance, info, tool.All(), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			request.MaxTokens = 1
+			_, err = model.Complete(ctx, request, func(llm.Delta) {})
+		}
+		if ctx.Err() != nil {
+			err = nil // a turn has taken over, and keeps what was read
+		}
+		return struct{}{}, err
+	}, nil
+}

@@ -1,0 +1,103 @@
+package guide
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"alcove/internal/transcript"
+)
+
+const doneVerbs = `(?:updated|changed|edited|modified|added|appended|inserted|removed|deleted|renamed|replaced|created|` +
+	`written|wrote|rewritten|fixed|corrected|moved|copied|saved|set|applied|made|increased|decreased|raised|lowered|` +
+	`bumped|enabled|disabled|marked|switched|turned|implemented|adjusted|completed)\b`
+
+const adverbs = `(?:(?:now|just|already|also|successfully|all|both) )*`
+
+var (
+	// ownClaim is the model saying that it did something; anyClaim also takes the passive and the curt.
+	ownClaim = regexp.MustCompile(`\b(?:i|we)(?:'ve|’ve| have)? ` + adverbs + doneVerbs)
+	anyClaim = regexp.MustCompile(ownClaim.String() + `|\b(?:(?:has|have) ` + adverbs + `been|is now|are now|(?:was|were) successfully) ` +
+		adverbs + doneVerbs + `|^[-* ]*(?:successfully )?` + doneVerbs + `|^(?:all )?done\b|\bhere(?:'s|’s| is) the ` + doneVerbs)
+	denial       = regexp.MustCompile(`\b(?:no|not|nothing|never|cannot|unable|if|once|whether)\b|n['’]t\b`)
+	sentenceEnds = regexp.MustCompile(`[.!?;:](?:\s|$)|\n|, but `)
+	codeBlocks   = regexp.MustCompile("(?s)```.*?(?:```|$)")
+)
+
+// claims gives the sentences of a reply that say something was changed.
+func claims(reply string, pattern *regexp.Regexp) (found []string) {
+	for _, sentence := range sentenceEnds.Split(codeBlocks.ReplaceAllString(strings.ToLower(reply), "\n"), -1) {
+		if at := pattern.FindStringIndex(sentence); at != nil && !denial.MatchString(sentence[:min(at[1]+len(" nothing"), len(sentence))]) {
+			found = append(found, sentence)
+		}
+	}
+	return found
+}
+
+// mentioned gives the paths that some sentence names.
+func mentioned(sentences, paths []string) (named []string) {
+	tokens := tokenPattern.FindAllString(strings.Join(sentences, "\n"), -1)
+	for _, name := range paths {
+		if naming(tokens, name) > 0 {
+			named = append(named, name)
+		}
+	}
+	return named
+}
+
+// Review holds the model's final reply, the last of entries, against the journal. It gives a nudge that
+// sends the model back, a notice for the user, or an entry of no kind when all is well.
+func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcript.Entry, error) {
+	since := transcript.SinceRequest(entries)
+	reply := entries[len(entries)-1].Text
+	nudged := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Nudge })
+	if strings.TrimSpace(reply) == "" {
+		if nudged {
+			return transcript.Entry{Kind: transcript.Notice, Text: noAnswerNotice}, nil
+		}
+		return transcript.Entry{Kind: transcript.Nudge, Text: noAnswerNudge}, nil
+	}
+	changes, err := g.env.Journal.Changes(ctx, g.env.Turn)
+	if err != nil {
+		return transcript.Entry{}, err
+	}
+	var changed []string
+	for _, change := range changes {
+		changed = append(changed, change.Path)
+	}
+	notice := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutClaim, Text: nothingChanged}
+	claimed := claims(reply, anyClaim)
+	switch {
+	case len(changed) > 0:
+		unchanged := slices.DeleteFunc(mentioned(claimed, g.files), func(name string) bool {
+			return slices.ContainsFunc(changed, func(other string) bool { return path.Base(other) == path.Base(name) })
+		})
+		if len(unchanged) == 0 {
+			return transcript.Entry{}, nil
+		}
+		notice.Text = "Nothing was changed in " + strings.Join(unchanged[:min(len(unchanged), maxIncluded)], ", ") + "."
+	case remembered(since), len(claimed) == 0 && g.intent != change:
+		return transcript.Entry{}, nil
+	case g.on && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Text):
+		g.intent = change
+		return transcript.Entry{Kind: transcript.Nudge, Text: claimNudge}, nil
+	}
+	return notice, nil
+}
+
+func remembered(entries []transcript.Entry) bool {
+	return slices.ContainsFunc(entries, func(entry transcript.Entry) bool { return entry.OK && entry.Name == "remember" })
+}
+
+var (
+	questionStart = regexp.MustCompile(`^(?:what|which|where|when|who|whose|why|how|is|are|was|were|does|did|has|have|do (?:i|we|you)|tell me|explain|summari[sz]e|describe|show)\b`)
+	politeOrder   = regexp.MustCompile(`\b(?:can|could|would|will) you\b|\bplease\b`)
+)
+
+// readsAsQuestion errs on the side of a question, which never forces a change.
+func readsAsQuestion(request string) bool {
+	request = strings.ToLower(strings.TrimSpace(request))
+	return questionStart.MatchString(request) || strings.HasSuffix(request, "?") && !politeOrder.MatchString(request)
+}
