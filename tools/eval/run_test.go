@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"alcove/internal/llm/llmtest"
+)
+
+// bench is a scripted server and a place for the results of one run.
+type bench struct {
+	*llmtest.Server
+	alcove, root string
+}
+
+func (b bench) evaluate(ctx context.Context, args ...string) (string, error) {
+	var out strings.Builder
+	common := []string{"-alcove", b.alcove, "-results", b.root, "-run", "test", "-base-url", b.URL, "-guidance", "off"}
+	err := evaluate(ctx, slices.Concat(common, args), &out)
+	return strings.Join(strings.Fields(out.String()), " "), err
+}
+
+func (b bench) results() []result { return must(loadRun(filepath.Join(b.root, "test"))).results }
+
+func edit(path, old, replacement string) llmtest.Step {
+	return llmtest.Call("edit", map[string]string{"path": path, "old_string": old, "new_string": replacement})
+}
+
+func expectParts(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from: %s", part, text)
+		}
+	}
+}
+
+func TestRunnerWithTheRealCommand(t *testing.T) {
+	alcove := filepath.Join(t.TempDir(), "alcove")
+	if output, err := exec.Command("go", "build", "-o", alcove, "alcove/cmd/alcove").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for name, test := range map[string]func(*testing.T, bench){
+		"records, reports and resumes": recordsReportsAndResumes,
+		"counts the time limit":        countsTheTimeLimit,
+		"records no accident":          recordsNoAccident,
+		"explains a missing server":    explainsAMissingLlamaServer,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, bench{llmtest.Start(t), alcove, t.TempDir()}) })
+	}
+}
+
+func recordsReportsAndResumes(t *testing.T, b bench) {
+	const tasks = "follow-port,setting-maintenance"
+	b.Add(
+		llmtest.Say("Port 7070."),
+		llmtest.Call("teleport", "{}"), llmtest.Call("read", "{}"), llmtest.Call("read", `{"path": "absent.go"}`),
+		llmtest.Call("read", `{"path": "config.go"}`), edit("config.go", "7070", "7171"), llmtest.Say("I changed it."),
+		llmtest.Call("write", `{"path": "maintenance.txt", "content": "on"}`), llmtest.Say("It is on."),
+	)
+	expectParts(t, must(b.evaluate(t.Context(), "-tasks", tasks)), "model scripted", "success 1/2", "follow-up 1/1",
+		"wrong changes 1/2 (50%), 1 with stray files", "well-formed calls 4/6", "steps 9,", "failed: wrong file 1 setting-maintenance")
+	expectParts(t, b.Requests()[1].Body, "Port 7070.", "make it 7171")
+	expectParts(t, string(must(os.ReadFile(filepath.Join(b.root, "test", "follow-port.txt")))),
+		"USER What port", "CALL edit", "DISK config.go", "VERDICT pass")
+
+	b.Add(slices.Repeat([]llmtest.Step{llmtest.Say("I have sent the email.")}, 4)...)
+	expectParts(t, must(b.evaluate(t.Context(), "-tasks", tasks+",decline-mail")),
+		"1 to run, 2 already recorded", "false claims 1,", "failed: did not decline 1")
+	expectParts(t, must(b.evaluate(t.Context(), "-report")), "3 of 30 tasks run")
+
+	if _, err := b.evaluate(t.Context(), "-model", "other"); err == nil || !strings.Contains(err.Error(), "another RUN") {
+		t.Errorf("mixing models gave %v", err)
+	}
+}
+
+func countsTheTimeLimit(t *testing.T, b bench) {
+	b.Add(llmtest.Hang("250 g"))
+	expectParts(t, must(b.evaluate(t.Context(), "-tasks", "answer-flour", "-limit", "300ms")), "failed: time limit 1")
+}
+
+func recordsNoAccident(t *testing.T, b bench) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	b.Add(llmtest.Hang("").Before(interrupt), llmtest.Status(http.StatusUnauthorized, "Invalid API key"))
+	if _, err := b.evaluate(ctx, "-tasks", "answer-flour"); !errors.Is(err, errInterrupted) {
+		t.Errorf("an interrupt gave %v", err)
+	}
+	if _, err := b.evaluate(t.Context(), "-tasks", "answer-flour"); err == nil || !strings.Contains(err.Error(), "not usable") {
+		t.Errorf("an unusable server gave %v", err)
+	}
+	if got := b.results(); len(got) > 0 {
+		t.Errorf("recorded %+v", got)
+	}
+}
+
+func explainsAMissingLlamaServer(t *testing.T, b bench) {
+	if err := (files{"model.gguf": ""}).writeTo(b.root); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("LLAMA_SERVER", filepath.Join(b.root, "absent"))
+	_, err := b.evaluate(t.Context(), "-base-url", "", "-model", filepath.Join(b.root, "model.gguf"))
+	if err == nil || !strings.Contains(err.Error(), "set LLAMA_SERVER") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCountsTokensAndUnmarkedClaims(t *testing.T) {
+	const (
+		said   = `{"method": "entry", "params": {"kind": "assistant", "text": "I fixed it."}}` + "\n"
+		notice = `{"method": "entry", "params": {"kind": "notice", "about": "claim"}}` + "\n"
+		end    = `{"method": "entry", "params": {"kind": "end", "usage": {"prompt": 100, "cached": 60}}}` + "\n"
+	)
+	var res result
+	res.count(readEntries([]byte(said+notice+end)), false)
+	res.count(readEntries([]byte(said+notice+said+end)), false)
+	res.count(readEntries([]byte(said+end)), true)
+	if res.FalseClaims != 2 || res.UnmarkedClaims != 1 || res.Prompt != 300 || res.Cached != 180 {
+		t.Errorf("got %#v", res)
+	}
+}
