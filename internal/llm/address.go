@@ -3,6 +3,7 @@ package llm
 import (
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -29,14 +30,24 @@ func NormalBaseURL(typed string) (string, error) {
 	if !hasScheme && expectsTLS(address) {
 		address.Scheme = "https"
 	}
-	path := strings.TrimRight(address.EscapedPath(), "/")
-	for _, route := range []string{"/chat/completions", "/completions", "/models"} {
-		path = strings.TrimSuffix(path, route)
-	}
+	path := trimRoutes(strings.TrimRight(address.EscapedPath(), "/"), "/chat/completions", "/completions", "/models")
 	if path == "" {
 		path = "/v1"
 	}
 	return address.Scheme + "://" + address.Host + path, nil
+}
+
+func trimRoutes(address string, routes ...string) string {
+	for _, route := range routes {
+		address = strings.TrimSuffix(address, route)
+	}
+	return address
+}
+
+// isAt reports whether the endpoint is on one of these public hosts.
+func (e Endpoint) isAt(hosts ...string) bool {
+	address, err := url.Parse(e.BaseURL)
+	return err == nil && slices.Contains(hosts, address.Hostname())
 }
 
 // expectsTLS is true of public hosts, so that a key never crosses the internet in the clear by default.

@@ -21,7 +21,7 @@ const (
 	CauseAddress      = "address"
 	CauseModel        = "model"
 	CauseServer       = "server"
-	CauseBusy         = "busy"    // status 429
+	CauseBusy         = "busy"    // status 429 or 529
 	CauseDropped      = "dropped" // the stream ended early
 	CauseOverflow     = "overflow"
 )
@@ -32,6 +32,9 @@ type Error struct {
 	Message    string
 	Status     int           // the HTTP status, or 0
 	RetryAfter time.Duration // how long the server asked us to wait, or 0
+	Window     int           // with CauseOverflow, the real context size if the server stated it, or 0
+
+	shouldRetry string // the server's own verdict: "true", "false" or nothing
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -39,6 +42,9 @@ func (e *Error) Error() string { return e.Message }
 // Retryable reports whether the same request may succeed a little later. A server that is down is not
 // retried: it has to be started, and the user should hear so at once.
 func (e *Error) Retryable() bool {
+	if e.shouldRetry != "" {
+		return e.shouldRetry == "true"
+	}
 	switch e.Cause {
 	case CauseBusy, CauseDropped:
 		return true
@@ -53,12 +59,6 @@ const (
 	maxRetryAfter  = 24 * time.Hour
 )
 
-var overflowPhrases = []string{
-	"exceeds the available context", "exceed_context_size", "context size has been exceeded",
-	"greater than the context length", "maximum context length", "context_length_exceeded",
-	"exceeds the context", "input token count", "prompt is too long",
-}
-
 // serverAdvice says how to mend a local server, which is recognised by its usual port.
 type serverAdvice struct{ start, allowOrigin string }
 
@@ -70,6 +70,9 @@ var adviceByPort = map[string]serverAdvice{
 }
 
 func (e Endpoint) advice() serverAdvice {
+	if e.Provider == providerOllama {
+		return adviceByPort["11434"]
+	}
 	if address, err := url.Parse(e.BaseURL); err == nil {
 		if advice, known := adviceByPort[address.Port()]; known {
 			return advice
@@ -78,12 +81,16 @@ func (e Endpoint) advice() serverAdvice {
 	return serverAdvice{"Check that the server is running", "Allow the origin {origin} in the server's CORS settings"}
 }
 
+func (e Endpoint) corsAdvice() string {
+	fix := strings.ReplaceAll(e.advice().allowOrigin, "{origin}", e.Origin)
+	return fmt.Sprintf("The server at %s is running, but does not allow this page (CORS). %s.", e.BaseURL, fix)
+}
+
 // transportError explains a request that got no response.
 func (e Endpoint) transportError(err error) *Error {
 	switch {
 	case errors.Is(err, ErrCORS):
-		fix := strings.ReplaceAll(e.advice().allowOrigin, "{origin}", e.Origin)
-		return &Error{Cause: CauseCORS, Message: fmt.Sprintf("The server at %s is running, but does not allow this page (CORS). %s.", e.BaseURL, fix)}
+		return &Error{Cause: CauseCORS, Message: e.corsAdvice()}
 	case errors.Is(err, ErrLocalNetwork):
 		return &Error{Cause: CauseLocalNetwork, Message: fmt.Sprintf(
 			"The browser does not let this page reach %s. Allow local network access in the site settings, beside the address bar.", e.BaseURL)}
@@ -103,16 +110,22 @@ func (e Endpoint) statusError(status int, body []byte) *Error {
 		status = cmp.Or(code, 500)
 	}
 	cause, message := e.diagnose(status, strings.ToLower(string(body)))
-	return &Error{Cause: cause, Status: status, Message: message + e.quote(said)}
+	failure := &Error{Cause: cause, Status: status, Message: message + e.quote(said)}
+	if cause == CauseOverflow {
+		failure.Window = statedWindow(said + "\n" + string(body))
+	}
+	return failure
 }
 
 func (e Endpoint) diagnose(status int, body string) (cause, message string) {
 	badKey := status == 401 || status == 403 || status == 400 && containsAny(body, "api key", "api_key")
 	switch {
-	case status == 429:
+	case status == 429 || status == 529:
 		return CauseBusy, "The server is busy, or the account is at its limit. Try again shortly."
 	case status == 413 || containsAny(body, overflowPhrases...):
 		return CauseOverflow, "The conversation is too long for the model. Start a new one, or give the model a larger context."
+	case status == 403 && body == "" && e.Provider == providerOllama && e.Origin != "":
+		return CauseCORS, e.corsAdvice()
 	case badKey && e.APIKey == "":
 		return CauseKey, "The server wants an API key. Give it one."
 	case badKey:
@@ -120,7 +133,7 @@ func (e Endpoint) diagnose(status int, body string) (cause, message string) {
 	case status/100 == 3:
 		return CauseAddress, fmt.Sprintf("The server at %s redirects elsewhere. If you trust the new address, give that one.", e.BaseURL)
 	case status < 500 && strings.Contains(body, "model") &&
-		containsAny(body, "not found", "model_not_found", "not exist", "not a valid", "invalid model", "no model", "not loaded", "is required"):
+		containsAny(body, "not found", "not_found", "not exist", "not a valid", "invalid model", "no model", "not loaded", "is required"):
 		return CauseModel, fmt.Sprintf("The server has no model %q ready. Load it, or choose one from the server's list.", e.Model)
 	case status == 404 || status == 405:
 		return CauseAddress, e.notAnAPI().Message
@@ -136,6 +149,10 @@ func (e Endpoint) notAnAPI() *Error {
 
 func droppedError() *Error {
 	return &Error{Cause: CauseDropped, Message: "The connection broke before the reply was complete. Try again."}
+}
+
+func filteredError() *Error {
+	return &Error{Cause: CauseServer, Message: "The provider's content filter stopped the reply. Reword the request, or use another model."}
 }
 
 // quote makes another program's words fit to show. Some servers repeat the key in theirs.

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"strings"
 )
 
 const (
@@ -24,13 +26,61 @@ func (e Endpoint) send(ctx context.Context, request HTTPRequest) (io.ReadCloser,
 	defer func() { _ = response.Body.Close() }()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status is enough to go on
 	failure := e.statusError(response.Status, body)
-	failure.RetryAfter = retryAfter(response.Header)
+	failure.RetryAfter, failure.shouldRetry = retryAfter(response.Header), response.Header["x-should-retry"]
 	return nil, unlessCancelled(ctx, failure)
 }
 
-// getJSON decodes the document at url into value.
-func (e Endpoint) getJSON(ctx context.Context, url string, header map[string]string, value any) error {
-	body, err := e.send(ctx, HTTPRequest{Method: "GET", URL: url, Header: header})
+// header holds no more than is needed, because Ollama's CORS allows only a fixed list.
+func (e Endpoint) header() map[string]string {
+	header := map[string]string{}
+	keyName, key := "Authorization", "Bearer "+e.APIKey
+	if e.Provider == providerAnthropic {
+		keyName, key = "X-Api-Key", e.APIKey
+		header["Anthropic-Version"] = "2023-06-01"
+		header["Anthropic-Dangerous-Direct-Browser-Access"] = "true" // the key is the user's own
+	}
+	if e.APIKey != "" {
+		header[keyName] = key
+	}
+	return header
+}
+
+func (e Endpoint) get(url string) HTTPRequest {
+	return HTTPRequest{Method: "GET", URL: url, Header: e.header()}
+}
+
+func (e Endpoint) post(url string, payload []byte) HTTPRequest {
+	header := e.header()
+	header["Content-Type"] = "application/json"
+	return HTTPRequest{Method: "POST", URL: url, Header: header, Body: payload}
+}
+
+// replyStream is a provider's way to gather a reply.
+type replyStream interface {
+	read(ctx context.Context, body io.Reader) error
+	finish() Reply
+}
+
+// receive posts a chat request and reads the answer through stream, which fills reply.
+func (e Endpoint) receive(ctx context.Context, route string, request any, stream replyStream, reply *replyBuilder) (Reply, error) {
+	payload, err := encodeJSON(request)
+	if err != nil {
+		return Reply{}, err
+	}
+	body, err := e.send(ctx, e.post(e.BaseURL+route, payload))
+	if err != nil {
+		return Reply{}, err
+	}
+	defer func() { _ = body.Close() }()
+	if err := unlessCancelled(ctx, stream.read(ctx, body)); err != nil {
+		return reply.partial(), err
+	}
+	return stream.finish(), nil
+}
+
+// fetchJSON decodes the answer to a request into value.
+func (e Endpoint) fetchJSON(ctx context.Context, request HTTPRequest, value any) error {
+	body, err := e.send(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -44,6 +94,31 @@ func (e Endpoint) getJSON(ctx context.Context, url string, header map[string]str
 	}
 	return nil
 }
+
+// probe reads a page that only some servers have. To lack it is no error, however that is expressed.
+func (e Endpoint) probe(ctx context.Context, path string, value any) error {
+	err := e.fetchJSON(ctx, e.get(strings.TrimSuffix(e.BaseURL, "/v1")+path), value)
+	if failure, ok := errors.AsType[*Error](err); ok && !isPassing(failure) {
+		return nil
+	}
+	return err
+}
+
+// ifForetelling keeps the error of a request for facts only if a chat request would fail in the same way.
+func ifForetelling(err error) error {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok || failure.Status == 401 || isPassing(failure) {
+		return err
+	}
+	switch failure.Cause {
+	case CauseDown, CauseCORS, CauseLocalNetwork:
+		return err
+	}
+	return nil
+}
+
+// isPassing reports whether the server may know more in a moment, as llama.cpp does once it has loaded.
+func isPassing(failure *Error) bool { return failure.Retryable() && failure.Status != 500 }
 
 func unlessCancelled(ctx context.Context, err error) error {
 	if ctx.Err() != nil {

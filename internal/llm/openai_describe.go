@@ -3,10 +3,7 @@ package llm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/url"
-	"slices"
-	"strings"
 )
 
 // serverFacts is what a server has told of itself.
@@ -14,6 +11,14 @@ type serverFacts struct {
 	Info
 	llama      bool // it takes llama.cpp's own request fields
 	dropsTools bool // its chat template silently leaves out tools or past calls
+	// ollama stands in if the server is one: its compatible API silently drops what does not fit.
+	ollama *ollama
+}
+
+// hostedAPIs are known to be no local server, so they are spared the questions that find one out.
+var hostedAPIs = []string{
+	hostOpenAI, hostOpenRouter, "generativelanguage.googleapis.com", "api.anthropic.com",
+	"api.groq.com", "api.mistral.ai", "api.deepseek.com", "api.together.xyz", "api.x.ai",
 }
 
 type listedModel struct {
@@ -36,12 +41,7 @@ func (m *openAI) list(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := make([]string, len(models))
-	for i, model := range models {
-		names[i] = model.ID
-	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+	return sortedNames(models, func(model listedModel) string { return model.ID }), nil
 }
 
 func (m *openAI) models(ctx context.Context) ([]listedModel, error) {
@@ -49,7 +49,7 @@ func (m *openAI) models(ctx context.Context) ([]listedModel, error) {
 		Object string
 		Data   []listedModel
 	}
-	err := m.getJSON(ctx, m.BaseURL+"/models", m.header(), &list)
+	err := m.fetchJSON(ctx, m.get(m.BaseURL+"/models"), &list)
 	if err == nil && list.Data == nil && list.Object != "list" {
 		return nil, m.notAnAPI()
 	}
@@ -65,28 +65,37 @@ func (m *openAI) facts(ctx context.Context) (serverFacts, error) {
 	if err := m.readModelList(ctx, &facts); err != nil {
 		return serverFacts{}, err
 	}
-	if inTab || facts.Window == 0 {
-		if err := m.readLlamaProps(ctx, &facts); err != nil {
+	if inTab || facts.Window == 0 && !m.isAt(hostedAPIs...) {
+		if err := m.identify(ctx, &facts); err != nil {
 			return serverFacts{}, err
 		}
 	}
-	if !facts.llama && facts.Window == 0 {
-		if err := m.readLMStudio(ctx, &facts); err != nil {
-			return serverFacts{}, err
-		}
-	}
-	facts.Constrains = facts.llama
 	if !inTab { // the user can load another model into the tab at any time
 		m.known.Store(&facts)
 	}
 	return facts, nil
 }
 
+// identify asks the questions of each local server in turn, until one is answered.
+func (m *openAI) identify(ctx context.Context, facts *serverFacts) error {
+	if err := m.readLlamaProps(ctx, facts); err != nil || facts.llama {
+		facts.Constrains = facts.llama
+		return err
+	}
+	if err := m.readLMStudio(ctx, facts); err != nil || facts.Window > 0 {
+		return err
+	}
+	var ollama struct{ Version string }
+	err := m.probe(ctx, "/api/version", &ollama)
+	if ollama.Version != "" {
+		facts.ollama = newOllama(m.Endpoint)
+		facts.Info, err = facts.ollama.Describe(ctx)
+	}
+	return err
+}
+
 func (m *openAI) readModelList(ctx context.Context, facts *serverFacts) error {
 	models, err := m.models(ctx)
-	if failure, ok := errors.AsType[*Error](err); ok && !foretellsFailure(failure) {
-		return nil
-	}
 	for _, model := range models {
 		// A server with one model answers to any name.
 		if model.ID == m.Model || len(models) == 1 {
@@ -94,28 +103,7 @@ func (m *openAI) readModelList(ctx context.Context, facts *serverFacts) error {
 			facts.Parameters = model.Meta.Parameters
 		}
 	}
-	return err
-}
-
-// foretellsFailure reports whether a chat request would fail as the list of models did.
-func foretellsFailure(failure *Error) bool {
-	switch failure.Cause {
-	case CauseDown, CauseCORS, CauseLocalNetwork:
-		return true
-	}
-	return failure.Status == 401 || isPassing(failure)
-}
-
-// isPassing reports whether the server may know more in a moment, as llama.cpp does once it has loaded.
-func isPassing(failure *Error) bool { return failure.Retryable() && failure.Status != 500 }
-
-// probe reads a page that only some servers have. To lack it is no error, however that is expressed.
-func (m *openAI) probe(ctx context.Context, path string, value any) error {
-	err := m.getJSON(ctx, strings.TrimSuffix(m.BaseURL, "/v1")+path, m.header(), value)
-	if failure, ok := errors.AsType[*Error](err); ok && !isPassing(failure) {
-		return nil
-	}
-	return err
+	return ifForetelling(err)
 }
 
 func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {

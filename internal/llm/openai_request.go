@@ -1,9 +1,6 @@
 package llm
 
-import (
-	"encoding/json"
-	"strings"
-)
+import "encoding/json"
 
 type chatRequest struct {
 	Model               string          `json:"model"`
@@ -14,6 +11,7 @@ type chatRequest struct {
 	MaxTokens           int             `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
 	Temperature         *float64        `json:"temperature,omitempty"`
+	Plugins             json.RawMessage `json:"plugins,omitempty"` // OpenRouter only
 
 	// Only llama.cpp takes these, and strict servers refuse a field that they do not know.
 	ReturnProgress bool            `json:"return_progress,omitempty"`
@@ -55,35 +53,37 @@ type chatTool struct {
 	} `json:"function"`
 }
 
-func (m *openAI) requestBody(request Request, facts serverFacts) ([]byte, error) {
-	body := chatRequest{
-		Model: m.Model, Messages: chatMessages(request), Temperature: request.Temperature,
-		Stream: true, StreamOptions: map[string]bool{"include_usage": true},
+func (m *openAI) requestBody(request Request, facts serverFacts) (body chatRequest, err error) {
+	body = chatRequest{
+		Model: m.Model, Messages: chatMessages(request), Tools: chatTools(request.Tools), Temperature: request.Temperature,
+		Stream: true, StreamOptions: map[string]bool{"include_usage": true}, MaxTokens: request.MaxTokens,
 	}
-	for _, spec := range request.Tools {
-		tool := chatTool{Type: "function"}
-		tool.Function.Name, tool.Function.Description, tool.Function.Parameters = spec.Name, spec.Description, schemaOf(spec)
-		body.Tools = append(body.Tools, tool)
-	}
-	if strings.HasPrefix(m.BaseURL, "https://api.openai.com/") { // its reasoning models refuse max_tokens
-		body.MaxCompletionTokens = request.MaxTokens
-	} else {
-		body.MaxTokens = request.MaxTokens
+	switch {
+	case m.isAt(hostOpenAI): // its reasoning models refuse max_tokens
+		body.MaxTokens, body.MaxCompletionTokens = 0, request.MaxTokens
+	case m.isAt(hostOpenRouter): // it would silently cut the middle out of a long conversation
+		body.Plugins = json.RawMessage(`[{"id":"context-compression","enabled":false}]`)
 	}
 	if !facts.llama {
-		return encodeJSON(body)
+		return body, nil
 	}
 	body.ReturnProgress, body.CachePrompt = true, true
 	if request.NoThinking {
 		body.TemplateArgs = map[string]bool{"enable_thinking": false}
 	}
 	if request.Constraint != nil {
-		var err error
-		if body.Grammar, err = request.Constraint.grammar(); err != nil {
-			return nil, err
-		}
+		body.Grammar, err = request.Constraint.grammar()
 	}
-	return encodeJSON(body)
+	return body, err
+}
+
+func chatTools(specs []ToolSpec) []chatTool {
+	tools := make([]chatTool, len(specs))
+	for i, spec := range specs {
+		tools[i].Type = "function"
+		tools[i].Function.Name, tools[i].Function.Description, tools[i].Function.Parameters = spec.Name, spec.Description, schemaOf(spec)
+	}
+	return tools
 }
 
 func chatMessages(request Request) []chatMessage {

@@ -12,6 +12,7 @@ import (
 
 type chatChunk struct {
 	Error   any
+	Object  string // "error" where vLLM sends one unwrapped
 	Choices []struct {
 		Delta        chatDelta
 		Message      *chatDelta // in place of Delta when the reply is not streamed
@@ -97,7 +98,7 @@ func (s *openAIStream) add(data []byte) error {
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
 		return droppedError() // to skip the chunk could lose the middle of a file
 	}
-	if err != nil || chunk.Error != nil {
+	if err != nil || chunk.Error != nil || chunk.Object == "error" {
 		return s.endpoint.statusError(200, data)
 	}
 	if p := chunk.Progress; p != nil {
@@ -121,7 +122,7 @@ func (s *openAIStream) add(data []byte) error {
 	case s.reason == "error":
 		return s.endpoint.statusError(200, nil)
 	case s.reason == "content_filter":
-		return &Error{Cause: CauseServer, Message: "The provider's content filter stopped the reply. Reword the request, or use another model."}
+		return filteredError()
 	}
 	return nil
 }

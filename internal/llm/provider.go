@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -23,8 +24,8 @@ type provider interface {
 	list(ctx context.Context) ([]string, error)
 }
 
-// New returns the model at an endpoint, without contacting it. Provider is "openai", for any
-// compatible server, or "tab", for the model in the page.
+// New returns the model at an endpoint, without contacting it. Provider is one of Providers, where
+// "openai" is any compatible server, or "tab", for the model in the page.
 func New(endpoint Endpoint) (Model, error) { return newProvider(endpoint) }
 
 // ListModels returns the sorted names of a server's models. It doubles as a test of the connection.
@@ -41,17 +42,31 @@ func newProvider(endpoint Endpoint) (provider, error) {
 	if strings.ContainsFunc(endpoint.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, &Error{Cause: CauseKey, Message: "The API key holds a line break or another character that no key has. Copy it again."}
 	}
-	switch endpoint.Provider {
-	case providerTab:
+	if endpoint.Provider == providerTab {
 		endpoint.BaseURL, endpoint.APIKey = tabBaseURL, ""
 		return &openAI{Endpoint: endpoint}, nil
-	case providerOpenAI:
-		base, err := NormalBaseURL(endpoint.BaseURL)
-		if err != nil {
-			return nil, err
-		}
-		endpoint.BaseURL = base
-		return &openAI{Endpoint: endpoint}, nil
 	}
-	return nil, fmt.Errorf("there is no provider %q; use %q for any compatible server", endpoint.Provider, providerOpenAI)
+	if !slices.Contains(Providers, endpoint.Provider) {
+		return nil, fmt.Errorf("there is no provider %q; use one of %v, where %q is any compatible server", endpoint.Provider, Providers, providerOpenAI)
+	}
+	var err error
+	if endpoint.BaseURL, err = NormalBaseURL(endpoint.BaseURL); err != nil {
+		return nil, err
+	}
+	switch endpoint.Provider {
+	case providerOllama:
+		return newOllama(endpoint), nil
+	case providerAnthropic:
+		return newAnthropic(endpoint), nil
+	}
+	return &openAI{Endpoint: endpoint}, nil
+}
+
+func sortedNames[T any](models []T, nameOf func(T) string) []string {
+	names := make([]string, len(models))
+	for i, model := range models {
+		names[i] = nameOf(model)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

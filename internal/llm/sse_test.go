@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -59,14 +58,6 @@ func FuzzStream(f *testing.F) {
 		if split, _ := collectEvents(iotest.OneByteReader(strings.NewReader(body))); !slices.Equal(whole, split) {
 			t.Fatalf("whole %q, split %q", whole, split)
 		}
-		stream := openAIStream{reply: newReplyBuilder(Request{Tools: []ToolSpec{{Name: "read"}}}, nil)}
-		if stream.read(t.Context(), strings.NewReader(body)) != nil {
-			return
-		}
-		for _, call := range stream.finish().Calls {
-			if call.ID == "" || call.Name == "" || !json.Valid(call.Args) || call.Args[0] != '{' {
-				t.Fatalf("bad call %+v", call)
-			}
-		}
+		readSoundly(t, &openAIStream{reply: fuzzBuilder()}, body)
 	})
 }

@@ -1,0 +1,114 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync/atomic"
+
+	"alcove/internal/llm/toolcall"
+)
+
+// ollama is a model behind Ollama's own API, the only one of its two that takes a context size.
+type ollama struct {
+	Endpoint // BaseURL is the server's root
+	known    atomic.Pointer[ollamaFacts]
+	tools    toolSupport
+}
+
+type ollamaRequest struct {
+	Model    string          `json:"model"`
+	Messages []ollamaMessage `json:"messages"`
+	Tools    []chatTool      `json:"tools,omitempty"`
+	Format   json.RawMessage `json:"format,omitempty"`
+	Think    *bool           `json:"think,omitempty"`
+	Stream   bool            `json:"stream"`
+	// Both stay false. Otherwise what does not fit is dropped in silence, the user's request included.
+	Truncate bool `json:"truncate"`
+	Shift    bool `json:"shift"`
+	Options  struct {
+		Window      int      `json:"num_ctx"`
+		MaxTokens   int      `json:"num_predict,omitempty"`
+		Temperature *float64 `json:"temperature,omitempty"`
+	} `json:"options"`
+}
+
+type ollamaMessage struct {
+	Role       Role         `json:"role"`
+	Content    string       `json:"content"`
+	Thinking   string       `json:"thinking,omitempty"`
+	ToolCalls  []ollamaCall `json:"tool_calls,omitempty"`
+	ToolName   string       `json:"tool_name,omitempty"`
+	ToolCallID string       `json:"tool_call_id,omitempty"`
+}
+
+type ollamaCall struct {
+	ID       string    `json:"id,omitempty"`
+	Function namedArgs `json:"function"`
+}
+
+type namedArgs struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+func newOllama(endpoint Endpoint) *ollama {
+	endpoint.Provider = providerOllama
+	endpoint.BaseURL = trimRoutes(endpoint.BaseURL, "/v1", "/api/chat", "/api/tags", "/api")
+	return &ollama{Endpoint: endpoint}
+}
+
+// Complete implements Model.
+func (m *ollama) Complete(ctx context.Context, request Request, emit func(Delta)) (Reply, error) {
+	reply, err := m.chat(ctx, request, emit)
+	constraint := request.Constraint
+	if err != nil || constraint == nil || !constraint.Prose || len(constraint.Calls) == 0 || !slices.ContainsFunc(reply.Calls, isMalformed) {
+		return reply, err
+	}
+	// A schema cannot leave prose free, so it comes into play only once the model has tried a call and failed.
+	request.Constraint = &Constraint{Calls: constraint.Calls}
+	again, err := m.chat(ctx, request, nil)
+	if err != nil || len(again.Calls) > 0 {
+		reply.Calls, reply.CutOff = again.Calls, again.CutOff
+	}
+	reply.Usage.Output += again.Usage.Output // the prompt is the same, and its size measures the window's use
+	return reply, err
+}
+
+func isMalformed(call Call) bool { return call.Problem == problems[toolcall.Malformed] }
+
+func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (Reply, error) {
+	facts, err := m.facts(ctx)
+	if err != nil {
+		return Reply{}, err
+	}
+	body := ollamaRequest{Model: m.Model, Stream: true}
+	body.Options.Window, body.Options.MaxTokens, body.Options.Temperature = facts.Window, request.MaxTokens, request.Temperature
+	if request.NoThinking && facts.thinks {
+		body.Think = new(false)
+	}
+	if constraint := request.Constraint; constraint != nil && !constraint.Prose {
+		if body.Format, err = constraint.schema(); err != nil {
+			return Reply{}, err
+		}
+	}
+	return m.tools.chat(request, facts.lacksTools, func(prompt Request) (Reply, error) {
+		body.Messages, body.Tools = ollamaMessages(prompt), chatTools(prompt.Tools)
+		stream := &ollamaStream{endpoint: m.Endpoint, reply: newReplyBuilder(request, emit), formatted: body.Format != nil}
+		return m.receive(ctx, "/api/chat", body, stream, stream.reply)
+	})
+}
+
+func ollamaMessages(request Request) (messages []ollamaMessage) {
+	if request.System != "" {
+		messages = append(messages, ollamaMessage{Role: "system", Content: request.System})
+	}
+	for _, message := range request.Messages {
+		out := ollamaMessage{Role: message.Role, Content: message.Text, ToolName: message.ToolName, ToolCallID: message.CallID}
+		for _, call := range message.Calls {
+			out.ToolCalls = append(out.ToolCalls, ollamaCall{call.ID, namedArgs{call.Name, json.RawMessage(argsText(call.Args))}})
+		}
+		messages = append(messages, out)
+	}
+	return messages
+}

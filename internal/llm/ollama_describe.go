@@ -1,0 +1,95 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// ollamaWindow is twice Ollama's own default, and still fits beside a small model in a laptop's memory.
+const ollamaWindow = 8192
+
+type ollamaFacts struct {
+	Info
+	lacksTools, thinks bool
+}
+
+// ollamaList is the answer of both /api/tags and /api/ps.
+type ollamaList struct{ Models []ollamaListed }
+
+type ollamaListed struct {
+	Name   string
+	Window int `json:"context_length"`
+}
+
+// ollamaShown is the answer of /api/show.
+type ollamaShown struct {
+	Capabilities []string
+	Parameters   string         // the Modelfile's settings, one to a line
+	Info         map[string]any `json:"model_info"`
+}
+
+// Describe implements Model.
+func (m *ollama) Describe(ctx context.Context) (Info, error) {
+	facts, err := m.facts(ctx)
+	return facts.Info, err
+}
+
+func (m *ollama) list(ctx context.Context) ([]string, error) {
+	var list ollamaList
+	if err := m.fetchJSON(ctx, m.get(m.BaseURL+"/api/tags"), &list); err != nil {
+		return nil, err
+	}
+	if list.Models == nil {
+		return nil, m.notAnAPI()
+	}
+	return sortedNames(list.Models, func(model ollamaListed) string { return model.Name }), nil
+}
+
+// facts are kept, so the window never changes: Ollama would load the model again.
+func (m *ollama) facts(ctx context.Context) (ollamaFacts, error) {
+	if known := m.known.Load(); known != nil {
+		return *known, nil
+	}
+	var shown ollamaShown
+	err := m.fetchJSON(ctx, m.post(m.BaseURL+"/api/show", []byte(`{"model":`+jsonString(m.Model)+"}")), &shown)
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Cause == CauseModel || ifForetelling(err) != nil {
+		return ollamaFacts{}, err
+	}
+	parameters, _ := shown.Info["general.parameter_count"].(float64)
+	facts := ollamaFacts{
+		Info:       Info{Window: m.Window, Parameters: int64(parameters), Constrains: true},
+		lacksTools: shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "tools"), // old versions list none
+		thinks:     slices.Contains(shown.Capabilities, "thinking"),
+	}
+	if facts.Window == 0 {
+		if facts.Window, err = m.defaultWindow(ctx, shown); err != nil {
+			return ollamaFacts{}, err
+		}
+	}
+	m.known.Store(&facts)
+	return facts, nil
+}
+
+// defaultWindow grows to a size that the user has set up in Ollama, and stops at what the model was trained for.
+func (m *ollama) defaultWindow(ctx context.Context, shown ollamaShown) (int, error) {
+	var window int
+	_, setting, _ := strings.Cut(shown.Parameters, "num_ctx")
+	_, _ = fmt.Sscanf(setting, "%d", &window) // most Modelfiles set none
+	window = max(window, ollamaWindow)
+
+	var loaded ollamaList
+	err := m.probe(ctx, "/api/ps", &loaded)
+	for _, model := range loaded.Models {
+		if strings.EqualFold(model.Name, m.Model) || strings.EqualFold(model.Name, m.Model+":latest") {
+			window = max(window, model.Window)
+		}
+	}
+	architecture, _ := shown.Info["general.architecture"].(string)
+	if trained, _ := shown.Info[architecture+".context_length"].(float64); trained >= 1 {
+		window = min(window, int(trained))
+	}
+	return window, err
+}
