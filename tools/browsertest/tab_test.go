@@ -22,6 +22,13 @@ func TestDriverActsAsAUser(t *testing.T) {
 	p.click("Save")
 	p.waitText("Zoë;2;")
 
+	p.run(`document.body.insertAdjacentHTML("beforeend", '<textarea aria-label="Lines"></textarea>');
+		document.querySelector("textarea").onkeydown = (event) => event.key !== "Enter" || event.shiftKey`)
+	p.click("Lines")
+	p.press("A" + kb.Enter + "b")
+	p.check(p.Press(kb.Enter, kb.ModifierShift))
+	p.waitTyped("Ab\n")
+
 	p.check(p.SetColorScheme("dark"))
 	p.check(p.SetViewport(400, 600))
 	p.wait(`matchMedia("(prefers-color-scheme: dark)").matches && innerWidth === 400 && crossOriginIsolated`)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 //go:embed locate.js
@@ -58,7 +59,28 @@ func (t *Tab) Type(target Target, text string) error {
 
 // Press presses keys, such as kb.Enter, in whatever has the focus.
 func (t *Tab) Press(keys string, modifiers ...chromedp.Modifier) error {
-	return t.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	for _, key := range keys {
+		for _, event := range keystroke(key, modifiers) {
+			if err := Send(t, input.DispatchKeyEvent, *event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// keystroke sends a key's text with the key, as a keyboard does. Sent apart, as chromedp does, the text arrives
+// even if the page takes the key.
+func keystroke(key rune, modifiers []chromedp.Modifier) []*input.DispatchKeyEventParams {
+	events := kb.Encode(key)
+	for _, event := range events {
+		chromedp.KeyModifiers(modifiers...)(event)
+	}
+	down, char, up := events[0], events[1], events[len(events)-1]
+	if shortcut := down.Modifiers&^int64(kb.ModifierShift) != 0; !shortcut {
+		down.Text, down.UnmodifiedText = char.Text, char.UnmodifiedText
+	}
+	return []*input.DispatchKeyEventParams{down, up}
 }
 
 // Drop drags a real file or directory, by its absolute path, onto the target.
