@@ -38,6 +38,12 @@ export class Client {
   /** @type {known.Known | null} */
   #folder = null;
   #apiKey = "";
+  #warmed = false;
+
+  constructor() {
+    this.models.subscribe(() => this.#warm());
+    this.on("status", () => this.#warm());
+  }
 
   /**
    * @template {keyof Events} Name
@@ -100,6 +106,7 @@ export class Client {
   /** Replaces the core with a new one on the same folder and conversation. */
   async restart() {
     this.#core?.stop("The core was restarted.");
+    this.#warmed = false;
     let restored = false;
     const core = new Core(this.models.connect(), (event, detail) => {
       // The states on the way would show as the folder closing and opening again.
@@ -114,6 +121,14 @@ export class Client {
       return core;
     })();
     await this.#ready;
+  }
+
+  /** Has the in-tab model read the start of the prompt, once each time it becomes the model that would answer. */
+  #warm() {
+    const ready = this.state?.settings.provider === "tab" && this.models.state.phase === "ready";
+    // It only saves time: a turn reports whatever is wrong with the model.
+    if (ready && !this.#warmed) this.call("warm").catch(() => {});
+    this.#warmed = ready;
   }
 
   /** @param {Core} core */
@@ -151,7 +166,7 @@ export class Client {
   #emit(event, detail) {
     if (event === "status") this.state = detail;
     if (event === "crash" && this.state?.busy) {
-      this.#emit("status", { ...this.state, busy: false, activity: null, approval: null });
+      this.#emit("status", { ...this.state, busy: false, queued: null, activity: null, approval: null });
     }
     this.#events.dispatchEvent(new CustomEvent(event, { detail }));
   }

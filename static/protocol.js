@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Settings
- * @property {"tab" | "openai"} provider
+ * @property {"tab" | "openai" | "ollama" | "anthropic"} provider
  * @property {string} baseUrl
  * @property {string} model
  * @property {number} context Tokens; 0 asks the server.
@@ -12,7 +12,8 @@
 
 /** @typedef {Partial<Settings> & {apiKey?: string}} SettingsChange */
 /** @typedef {{id: string, name: string}} Project */
-/** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number}} Activity */
+/** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number, retrying?: boolean}} Activity */
+/** @typedef {{used?: number, window?: number}} ContextUse */
 /** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
 
 /**
@@ -22,6 +23,8 @@
  * @property {Project | null} project
  * @property {string} conversation
  * @property {boolean} busy
+ * @property {string[] | null} [queued]
+ * @property {ContextUse | null} [context]
  * @property {Activity | null} [activity]
  * @property {Approval | null} [approval]
  */
@@ -49,10 +52,13 @@
  * @property {number} seq
  * @property {string} turn
  * @property {number} time
- * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "end" | "undo"} kind
+ * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "compaction" | "end" | "undo"} kind
  * @property {string} [text]
  * @property {string} [context]
  * @property {string[]} [included]
+ * @property {boolean} [steering]
+ * @property {"claim"} [about]
+ * @property {number} [through]
  * @property {string} [thinking]
  * @property {Call[]} [calls]
  * @property {Usage} [usage]
@@ -71,6 +77,7 @@
 /** @typedef {{reason: Reason, text: string}} TurnResult */
 /** @typedef {{ok: boolean, text: string}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
+/** @typedef {{id: string, text: string}} ProjectNote */
 /** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
 /** @typedef {Error & {code: number, data?: {cause?: Cause}}} CallError */
 

@@ -43,6 +43,21 @@ export function Field({ label, hint, children }) {
 }
 
 /**
+ * A list of radio buttons, each with what it means.
+ * @param {{label: string, choices: Record<string, {name: string, meaning: string}>, value: string, onChoose: (value: string) => void}} props
+ */
+export function Choices({ label, choices, value, onChoose }) {
+  const group = useId();
+  const options = Object.entries(choices).map(
+    ([choice, { name, meaning }]) => html`<label class="option">
+      <input type="radio" name=${group} checked=${choice === value} onChange=${() => onChoose(choice)} />
+      <span><strong>${name}</strong><span class="hint">${meaning}</span></span>
+    </label>`,
+  );
+  return html`<fieldset class="options" aria-label=${label}>${options}</fieldset>`;
+}
+
+/**
  * A modal dialog, open for as long as it is drawn. Without `onClose` it cannot be dismissed.
  * @param {{title: string, className?: string, onClose?: () => void, children: Children}} props
  */

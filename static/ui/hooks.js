@@ -49,7 +49,7 @@ export function useAction() {
     }
     setPending(false);
   }
-  return { run, pending, error };
+  return { run, pending, error, dismiss: () => setError(null) };
 }
 
 /**

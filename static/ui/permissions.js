@@ -1,4 +1,4 @@
-import { Failure } from "./controls.js";
+import { Choices, Failure } from "./controls.js";
 import { Grants } from "./grants.js";
 import { useAction } from "./hooks.js";
 import { html } from "./preact.js";
@@ -22,17 +22,11 @@ export const permissionModes = {
 /** @param {{client: Client, state: State}} props */
 export function Permissions({ client, state }) {
   const { run, error } = useAction();
-  const options = Object.entries(permissionModes).map(([mode, { name, meaning }]) => {
-    const permissionMode = /** @type {Settings["permissionMode"]} */ (mode);
-    return html`<label class="option">
-      <input type="radio" name="permissionMode" checked=${mode === state.settings.permissionMode}
-        onChange=${() => run(() => client.configure({ permissionMode }))} />
-      <span><strong>${name}</strong><span class="hint">${meaning}</span></span>
-    </label>`;
-  });
+  /** @param {Settings["permissionMode"]} permissionMode */
+  const choose = (permissionMode) => run(() => client.configure({ permissionMode }));
   return html`<div class="stack tight">
       <h3>What Alcove may do</h3>
-      <fieldset class="options" aria-label="Permission mode">${options}</fieldset>
+      <${Choices} label="Permission mode" choices=${permissionModes} value=${state.settings.permissionMode} onChoose=${choose} />
       <p class="hint">In every mode, the file tools stay inside the folder you opened.</p>
     </div>
     <${Failure} error=${error} />

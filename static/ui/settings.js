@@ -1,8 +1,10 @@
 // The settings dialog. A section is a component that takes `client` and `state`, and applies changes as they are made.
 import { Dialog, Failure, Field } from "./controls.js";
+import { Guidance } from "./guidance.js";
 import { useAction } from "./hooks.js";
 import { Icon } from "./icons.js";
 import { ModelChooser } from "./model/chooser.js";
+import { Notes } from "./notes.js";
 import { Permissions } from "./permissions.js";
 import { html, useState } from "./preact.js";
 
@@ -12,7 +14,9 @@ import { html, useState } from "./preact.js";
 
 const sections = {
   model: { title: "Model", icon: "chip", view: ModelChooser },
+  guidance: { title: "Guidance", icon: "thought", view: Guidance },
   context: { title: "Context", icon: "file", view: Context },
+  notes: { title: "Notes", icon: "bookmark", view: Notes },
   permissions: { title: "Permissions", icon: "shield", view: Permissions },
 };
 

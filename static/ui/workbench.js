@@ -21,7 +21,8 @@ export function Workbench({ client, state, project }) {
   const [sidebar, setSidebar] = useState(!NARROW.matches);
   const { run, error } = useAction();
   useLayoutEffect(() => {
-    const fit = () => setSidebar(!NARROW.matches);
+    // A dialog opened from the sidebar would go with it.
+    const fit = () => document.querySelector(".sidebar dialog") || setSidebar(!NARROW.matches);
     NARROW.addEventListener("change", fit);
     return () => NARROW.removeEventListener("change", fit);
   }, []);

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
 	"alcove/internal/llm/llmtest"
@@ -38,16 +37,7 @@ func (p *page) ask(text string) {
 	p.t.Helper()
 	p.waitIdle()
 	p.fill("Message", text)
-	p.pressEnter()
-}
-
-// pressEnter sends the key with its text, as a keyboard does. Sent apart, the text arrives even if the page takes the key.
-func (p *page) pressEnter() {
-	p.t.Helper()
-	for _, step := range []input.DispatchKeyEventType{input.DispatchKeyEventTypeKeyDown, input.DispatchKeyEventTypeKeyUp} {
-		key := input.DispatchKeyEventParams{Type: step, Key: "Enter", Text: kb.Enter, WindowsVirtualKeyCode: '\r'}
-		p.check(tab.Send(p.Tab, input.DispatchKeyEvent, key))
-	}
+	p.press(kb.Enter)
 }
 
 func (p *page) waitIdle() {
@@ -112,7 +102,7 @@ func TestPageDeclinesWithAReason(t *testing.T) {
 	p.press(kb.Escape)
 	p.click("Decline…")
 	p.fill("Reason for declining", "too rich for me")
-	p.pressEnter()
+	p.press(kb.Enter)
 
 	p.waitText("Left as it was.")
 	p.waitIn("summary", "not done")
@@ -135,9 +125,10 @@ func TestPageApprovalLeavesEnterToTheTypist(t *testing.T) {
 	p.ask("Go on")
 	p.waitIn(".approval .diff-line.added", "tea‹U+202E›")
 	p.press("and")
-	p.pressEnter()
+	p.press(kb.Enter)
 	p.press(" jam")
-	p.waitTyped("and jam")
+	p.waitIn(".waiting", "and")
+	p.waitTyped(" jam")
 	if !eval[bool](p, "Boolean(alcove.state.approval)") {
 		t.Error("typing answered the question")
 	}
@@ -145,7 +136,7 @@ func TestPageApprovalLeavesEnterToTheTypist(t *testing.T) {
 	p.press(kb.Escape)
 	p.waitText("Stopped")
 	p.waitGone(".approval")
-	p.waitTyped("and jam")
+	p.waitTyped("and\n jam")
 	wantFile(t, dir, "list.md", shoppingList)
 }
 
@@ -169,7 +160,7 @@ func TestPageSwitchesConversationsAndFolders(t *testing.T) {
 	p.waitText("Second answer.")
 
 	p.click("First question")
-	p.wait(`document.querySelector("[role=log]").innerText.replace(/\s+/g, " ") === "First question First answer."`)
+	p.wait(`[...document.querySelectorAll(".message-user, .markdown")].map((e) => e.innerText).join() === "First question,First answer."`)
 	p.click("Switch folder")
 	p.click("Forget project")
 	p.waitGone("[aria-label='Open project']")
@@ -183,10 +174,10 @@ func TestPageSettingsReachTheCore(t *testing.T) {
 
 	p.click("Context")
 	p.fill("Context size", "lots")
-	p.pressEnter()
+	p.press(kb.Enter)
 	p.waitIn("[role=alert]", "Enter a whole number")
 	p.fill("Context size", "16384")
-	p.pressEnter()
+	p.press(kb.Enter)
 	p.wait("alcove.state.settings.context === 16384")
 
 	p.press(kb.Escape)

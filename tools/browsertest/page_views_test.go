@@ -3,9 +3,12 @@ package browsertest
 import (
 	"flag"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 
 	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
@@ -35,7 +38,7 @@ const richAnswer = "## The new waits\n\n| Attempt | Wait |\n|---|--:|\n| 1 | 200
 // inspect holds the current view to axe-core's rules in both themes, and checks that it fits at three widths.
 func (p *page) inspect(view string) {
 	p.t.Helper()
-	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .step, .approval")]
+	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .step, .approval, .composer, .changes, .settings nav")]
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className || e.localName)`
 	const violations = `axe.run().then(({ violations }) => violations
 		.filter(({ impact }) => ["serious", "critical"].includes(impact))
@@ -58,6 +61,13 @@ func (p *page) inspect(view string) {
 	}
 }
 
+func axeScript(t *testing.T) string {
+	t.Helper()
+	script, err := os.ReadFile(filepath.Join(repoRoot, "tools/node_modules/axe-core/axe.min.js"))
+	must(t, err)
+	return string(script)
+}
+
 func TestPageViewsFitAndAreAccessible(t *testing.T) {
 	server := llmtest.Start(t,
 		llmtest.Say("It is a small weather app."),
@@ -68,11 +78,14 @@ func TestPageViewsFitAndAreAccessible(t *testing.T) {
 			"path": "src/forecast.js", "old_string": "sleep(100)", "new_string": "sleep(100 * 2 ** attempt)",
 		}),
 		llmtest.All(llmtest.Think("A table will show it best."), llmtest.Say(richAnswer)))
-	axe, err := os.ReadFile(filepath.Join(repoRoot, "tools/node_modules/axe-core/axe.min.js"))
-	must(t, err)
-	p := openApp(t, tab.Options{Script: keepWorkers + ";" + string(axe)})
+	p := openApp(t, tab.Options{Script: keepWorkers + ";" + axeScript(t)})
 	p.waitText("Recommended")
 	p.inspect("start")
+	p.click("On a server")
+	p.click("Ollama")
+	p.inspect("local-server")
+	p.click("OpenRouter")
+	p.inspect("hosted-server")
 
 	p.openFolder(newFolder(t, map[string]string{"src/forecast.js": retrySource}))
 	p.waitText("Alcove needs a model")
@@ -106,4 +119,66 @@ func TestPageViewsFitAndAreAccessible(t *testing.T) {
 	p.run(crashCore)
 	p.waitText("Restart")
 	p.inspect("crash")
+}
+
+func TestPageViewsOfChangesFitAndAreAccessible(t *testing.T) {
+	p, _, _ := openChat(t, tab.Options{Script: axeScript(t)},
+		editList("milk", "oat milk"), llmtest.Say("It now says oat milk."),
+		llmtest.Call("append", map[string]string{"path": "list.md", "text": "- jam"}),
+		llmtest.Call("write", map[string]string{"path": "recipes/sunday/pancakes-with-jam.md", "content": "# Pancakes\n"}),
+		llmtest.Say("Jam is on the list."))
+	p.ask("Make it oat milk")
+	p.click("Allow always")
+	p.waitText("It now says oat milk.")
+	p.ask("Add jam, and start a recipe")
+	p.waitText("2 files changed")
+	p.waitIdle()
+	p.reload()
+	p.waitIn(".changes", "Review")
+	p.waitIn("summary", "Append to")
+	p.click("Undo list.md")
+	p.waitIn(".changes", "Undone")
+	p.waitIn(".chat-log .note", "list.md")
+	p.check(p.Click(tab.CSS(".changes li:last-child summary")))
+	p.waitIn(".changes .diff", "Pancakes")
+	p.inspect("changes")
+
+	p.click("Ask before changes")
+	p.waitText("Revoke")
+	p.inspect("grants")
+}
+
+func TestPageViewsOfALongTurnFitAndAreAccessible(t *testing.T) {
+	p, server, _ := openChat(t, tab.Options{Script: axeScript(t)},
+		llmtest.Call("remember", map[string]string{"note": "The list is sorted by aisle, with the dairy shelf first."}),
+		llmtest.Say("Noted."), sayWithUsage(falseClaim, 7000, 5900, 14))
+	p.run(`alcove.configure({ context: 10000 })`)
+	p.ask("Remember how the list is sorted")
+	p.waitText("Noted.")
+	p.ask("Change the milk to oat milk")
+	p.waitIn(".note.warning", "Do not rely")
+	p.waitIdle()
+	server.Add(llmtest.Status(http.StatusTooManyRequests, "Slow down", "Retry-After", "80"))
+	p.ask("Try once more")
+	p.waitIn(".activity", "trying again")
+	p.steer("And leave the eggs alone")
+	p.click("Included")
+	p.waitIn(".output", "list.md")
+	p.inspect("steering")
+	p.click("Stop")
+	p.waitIdle()
+
+	p.click("Rename, export or delete")
+	p.inspect("conversation")
+	p.waitIn("dialog", "Export JSON")
+	p.press(kb.Escape)
+	p.click("Settings")
+	p.click("Guidance")
+	p.inspect("guidance")
+	p.click("Notes")
+	p.waitIn(".note-text", "sorted by aisle")
+	p.fill("New note", "Prices are in euros.")
+	p.click("Add note")
+	p.click("Edit note: Prices")
+	p.inspect("notes")
 }

@@ -1,6 +1,6 @@
 import { DiffStat, DiffView } from "../diff.js";
 import { html } from "../preact.js";
-import { Fold } from "./fold.js";
+import { Fold, Output } from "./fold.js";
 
 /** @import { Entry } from "../../protocol.js" */
 
@@ -11,6 +11,9 @@ const looks = new Map([
   ["search", { verb: "Search", icon: "search", subject: "query" }],
   ["edit", { verb: "Edit", icon: "pencil", subject: "path" }],
   ["write", { verb: "Write", icon: "pencil", subject: "path" }],
+  ["append", { verb: "Append to", icon: "pencil", subject: "path" }],
+  ["replace_everywhere", { verb: "Replace everywhere", icon: "pencil", subject: "old_string" }],
+  ["remember", { verb: "Remember", icon: "bookmark", subject: "note" }],
   ["move", { verb: "Move", icon: "file", subject: "path" }],
   ["copy", { verb: "Copy", icon: "file", subject: "path" }],
   ["delete", { verb: "Delete", icon: "trash", subject: "path" }],
@@ -37,9 +40,4 @@ export function ToolCall({ name, args, result }) {
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${result.text} />`}
   <//>`;
-}
-
-/** @param {{label: string, text?: string}} props */
-function Output({ label, text }) {
-  return html`<div><p class="hint">${label}</p><pre class="output" tabindex="0">${text}</pre></div>`;
 }

@@ -9,10 +9,12 @@ import { permissionModes } from "../permissions.js";
 import { html, useLayoutEffect, useRef } from "../preact.js";
 import { ApprovalCard } from "./approval.js";
 import { Composer } from "./composer.js";
+import { deliver } from "./deliver.js";
 import { Entries } from "./entries.js";
 import { useFollow } from "./follow.js";
+import { ContextMeter } from "./meter.js";
 import { useEntries } from "./transcript.js";
-import { LiveTurn, NextSteps } from "./turn.js";
+import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
@@ -35,13 +37,10 @@ export function Chat({ client, state, onSettings }) {
       return false;
     }
     let stored = false;
-    const stopListening = client.on("entry", ({ kind }) => {
-      stored ||= kind === "user";
-    });
     follow.toEnd();
-    // Once the message is stored, the conversation itself tells how the turn ended.
-    await run(() => client.prompt(text).catch((failure) => stored || Promise.reject(failure)));
-    stopListening();
+    await run(async () => {
+      stored = await deliver(client, text);
+    });
     return stored;
   }
 
@@ -51,6 +50,7 @@ export function Chat({ client, state, onSettings }) {
         ${entries?.length === 0 && !busy && html`<${Welcome} name=${state.project?.name} />`}
         ${entries && html`<${Entries} client=${client} entries=${entries} />`}
         <${LiveTurn} client=${client} state=${state} />
+        ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}
       </div>
     </div>
@@ -65,9 +65,10 @@ export function Chat({ client, state, onSettings }) {
         html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} onAnswered=${() => input.current?.focus()} />`
       }
       <${Composer} input=${input} busy=${busy} onSend=${send} onStop=${() => client.cancel()}>
-        <button type="button" class="button quiet small" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
-          <${Icon} name="shield" />${permissionModes[state.settings.permissionMode].name}
+        <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
+          <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>
         </button>
+        <${ContextMeter} context=${state.context} onClick=${() => onSettings("context")} />
       <//>
     </div>
   </section>`;

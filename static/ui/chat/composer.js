@@ -4,7 +4,8 @@ import { html, useLayoutEffect, useState } from "../preact.js";
 /** @import { Children, EventOn } from "../preact.js" */
 
 /**
- * The prompt box. `onSend` resolves to whether the message reached the conversation; if not, its text comes back.
+ * The prompt box. During a turn, a message steers it.
+ * `onSend` resolves to whether the message reached the conversation; if not, its text comes back.
  * @param {object} props
  * @param {{current: HTMLTextAreaElement | null}} props.input
  * @param {boolean} props.busy
@@ -19,7 +20,7 @@ export function Composer({ input, busy, onSend, onStop, children }) {
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
-    if (busy || !text.trim()) return;
+    if (!text.trim()) return;
     setText("");
     input.current?.focus();
     if (!(await onSend(text))) setText((since) => (since ? `${text}\n${since}` : text));
@@ -30,19 +31,19 @@ export function Composer({ input, busy, onSend, onStop, children }) {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
   }
 
+  const action = busy ? "Steer the turn" : "Send";
   return html`<form class="composer" onSubmit=${submit}>
-    <textarea ref=${input} name="prompt" aria-label="Message" placeholder="Ask a question, or describe a change"
+    <textarea ref=${input} name="prompt" aria-label="Message"
+      placeholder=${busy ? "Add something, or change course" : "Ask a question, or describe a change"}
       value=${text} onKeyDown=${sendOnEnter}
       onInput=${(/** @type {EventOn<HTMLTextAreaElement>} */ event) => setText(event.currentTarget.value)} />
     <div class="row">
       <div class="grow row">${children}</div>
       <span class="hint composer-keys">${busy ? "Esc to stop" : "Shift+Enter for a new line"}</span>
-      ${
-        busy
-          ? html`<button key="stop" type="button" class="button" onClick=${onStop}><${Icon} name="stop" />Stop</button>`
-          : html`<button key="send" class="button primary square" aria-label="Send" title="Send (Enter)"
-              disabled=${!text.trim()}><${Icon} name="send" /></button>`
-      }
+      ${busy && html`<button type="button" class="button" onClick=${onStop}><${Icon} name="stop" />Stop</button>`}
+      <button class="button primary square" aria-label=${action} title="${action} (Enter)" disabled=${!text.trim()}>
+        <${Icon} name="send" />
+      </button>
     </div>
   </form>`;
 }

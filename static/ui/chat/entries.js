@@ -6,11 +6,11 @@ import { Markdown } from "../markdown.js";
 import { html, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
-import { Fold } from "./fold.js";
+import { Fold, Output } from "./fold.js";
 import { pairResults } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Entry } from "../../protocol.js" */
+/** @import { Entry, Usage } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 
 /** @param {{client: Client, entries: Entry[]}} props */
@@ -25,7 +25,8 @@ export function Entries({ client, entries }) {
         const answers = entry.calls?.map((call) => results.get(call)) ?? [];
         const key = `${entry.conversation}/${entry.seq}`;
         return html`<${EntryView} key=${key} entry=${entry} results=${answers} />
-          ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}`;
+          ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}
+          ${entry.kind === "end" && html`<${TokenUse} usage=${entry.usage} />`}`;
       });
   }, [entries]);
 }
@@ -40,14 +41,18 @@ function EntryView({ entry, results }) {
 
 /** @type {Record<string, (entry: Entry, results: (Entry | undefined)[]) => Children>} */
 const views = {
-  user: ({ text, included }) => html`<div class="message-user">${text}</div>
-    ${!!included?.length && html`<${Included} paths=${included} />`}`,
+  user: ({ text, included, context }) => html`<div class="message-user">${text}</div>
+    ${!!(context || included?.length) && html`<${Included} paths=${included ?? []} context=${context} />`}`,
   assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} />
     ${calls?.map(({ name, args }, index) => html`<${ToolCall} name=${name} args=${args} result=${results[index]} />`)}`,
   result: (entry) => html`<${ToolCall} name=${entry.name} result=${entry} />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
-  notice: ({ text }) => html`<${Note} tone="info"><p>${text}</p><//>`,
+  notice: ({ text, about }) =>
+    about === "claim"
+      ? html`<${Note} tone="warning"><p><strong>Do not rely on this reply</strong><br />${text}</p><//>`
+      : html`<${Note} tone="info"><p>${text}</p><//>`,
+  compaction: ({ text }) => html`<${Compaction} summary=${text} />`,
   undo: ({ text }) => html`<${Note} tone="info">${text?.split("\n").map((line) => html`<p>${line}</p>`)}<//>`,
   end: (entry) => html`<${End} entry=${entry} />`,
 };
@@ -60,14 +65,33 @@ export function Reply({ text, thinking }) {
   }${text?.trim() && html`<${Markdown} text=${text} />`}`;
 }
 
-/** @param {{paths: string[]}} props */
-function Included({ paths }) {
+/** @param {{paths: string[], context?: string}} props */
+function Included({ paths, context }) {
+  const files = paths.length > 3 ? formatCount(paths.length, "file") : paths.join(", ");
   const summary = html`<strong>Included</strong>
-    <code class="truncate">${paths.length > 3 ? formatCount(paths.length, "file") : paths.join(", ")}</code>`;
+    ${files ? html`<code class="truncate">${files}</code>` : html`<span class="truncate">context from Alcove</span>`}`;
   return html`<${Fold} icon="file" summary=${summary}>
-    <p class="hint">Sent to the model along with your message:</p>
-    <pre class="output" tabindex="0">${paths.join("\n")}</pre>
+    ${files && html`<${Output} label="Files, whole or in part" text=${paths.join("\n")} />`}
+    ${context && html`<${Output} label="Sent to the model along with your message" text=${context} />`}
   <//>`;
+}
+
+/** @param {{summary?: string}} props */
+function Compaction({ summary }) {
+  return html`<${Fold} icon="compress" summary="Earlier steps were ${summary ? "summarised" : "shortened"} to make room">
+    ${
+      summary
+        ? html`<${Output} label="What the model now reads in their place" text=${summary} />`
+        : html`<p class="hint">The model no longer sees the older tool results. It can read those files again.</p>`
+    }
+  <//>`;
+}
+
+/** @param {{usage?: Usage}} props */
+function TokenUse({ usage: { prompt = 0, cached = 0, output = 0 } = {} }) {
+  if (!prompt && !output) return null;
+  const reused = cached ? ` (${cached.toLocaleString()} cached)` : "";
+  return html`<p class="hint usage">${formatCount(prompt, "token")} in${reused} · ${output.toLocaleString()} out</p>`;
 }
 
 /** @type {Record<string, string>} */

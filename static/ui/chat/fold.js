@@ -17,3 +17,8 @@ export function Fold({ icon, summary, children }) {
     ${open && html`<div class="fold-body stack tight">${children}</div>`}
   </details>`;
 }
+
+/** @param {{label: string, text?: string}} props */
+export function Output({ label, text }) {
+  return html`<div><p class="hint">${label}</p><pre class="output" tabindex="0">${text}</pre></div>`;
+}

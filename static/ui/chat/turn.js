@@ -22,12 +22,24 @@ export function LiveTurn({ client, state }) {
 }
 
 /** @param {{activity: Activity}} props */
-function ActivityLine({ activity: { label, done = 0, total = 0, secondsLeft = 0 } }) {
+function ActivityLine({ activity: { label, done = 0, total = 0, secondsLeft = 0, retrying } }) {
+  const when = retrying ? `in ${secondsLeft} s` : formatTimeLeft(secondsLeft);
   return html`<p class="line activity">
     <${Icon} name="spinner" /><span role="status">${label}</span>
     ${total > 0 && html`<progress value=${done} max=${total} aria-label=${label} />`}
-    ${secondsLeft > 0 && html`<span>${formatTimeLeft(secondsLeft)}</span>`}
+    ${secondsLeft > 0 && html`<span class="time-left">${when}</span>`}
   </p>`;
+}
+
+/**
+ * A message that the model has not been given yet.
+ * @param {{text: string}} props
+ */
+export function Waiting({ text }) {
+  return html`<div class="waiting">
+    <div class="message-user">${text}</div>
+    <p class="line"><${Icon} name="clock" />Waiting for the next step</p>
+  </div>`;
 }
 
 /**
@@ -37,7 +49,7 @@ function ActivityLine({ activity: { label, done = 0, total = 0, secondsLeft = 0 
 export function NextSteps({ entries, onSend, onSettings }) {
   const end = entries.at(-1);
   if (end?.kind !== "end" || end.reason === "done" || end.reason === "cancelled") return null;
-  const request = entries.findLast((entry) => entry.kind === "user")?.text;
+  const request = entries.findLast((entry) => entry.kind === "user" && !entry.steering)?.text;
   const unfinished = end.reason !== "error" && end.reason !== "loop";
   return html`<div class="row wrap">
     ${

@@ -1,19 +1,15 @@
-// An OpenAI-compatible server: test the connection, which lists its models, then choose one.
-import { Failure, Field, Note } from "../controls.js";
+// A model server: test the connection, which lists its models, then choose one.
+import { Advice, Failure, Field, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
+import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { presetAt, presetOf, presets } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
-
-const localServers = {
-  "llama.cpp": "http://localhost:8080/v1",
-  Ollama: "http://localhost:11434/v1",
-  "LM Studio": "http://localhost:1234/v1",
-};
+/** @import { Preset } from "./presets.js" */
 
 /** @param {(value: string) => void} set */
 const onValue = (set) => (/** @type {EventOn<HTMLInputElement>} */ event) => set(event.currentTarget.value);
@@ -22,11 +18,14 @@ const onValue = (set) => (/** @type {EventOn<HTMLInputElement>} */ event) => set
 export function ServerForm({ client, state: { settings, hasKey } }) {
   const inUse = settings.provider !== "tab";
   const savedModel = (inUse && settings.model) || "";
+  const savedPreset = presetOf(settings);
+  const [preset, setPreset] = useState(savedPreset);
   const [address, setAddress] = useState(settings.baseUrl ?? "");
   const [key, setKey] = useState("");
   const [model, setModel] = useState(savedModel);
   const [listing, setListing] = useState(/** @type {{baseUrl: string, names: string[]} | null} */ (null));
-  const { run, pending, error } = useAction();
+  const { run, pending, error, dismiss } = useAction();
+  useLayoutEffect(() => setPreset(savedPreset), [savedPreset]);
   useLayoutEffect(() => setModel(savedModel), [savedModel]);
   useLayoutEffect(() => setAddress(settings.baseUrl ?? ""), [settings.baseUrl]);
 
@@ -34,9 +33,22 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
   const sameServer = baseUrl === settings.baseUrl;
   const keepsKey = hasKey && sameServer && !key;
   // A key belongs to one server: another address starts without it.
-  const server = { provider: /** @type {const} */ ("openai"), baseUrl, ...(keepsKey ? {} : { apiKey: key.trim() }) };
+  const server = { provider: preset.provider, baseUrl, ...(keepsKey ? {} : { apiKey: key.trim() }) };
   const names = listing?.baseUrl === baseUrl ? listing.names : null;
-  const saved = inUse && sameServer && model === savedModel && !key;
+  const saved = settings.provider === preset.provider && sameServer && model === savedModel && !key;
+  const { recipient } = presetAt(baseUrl);
+
+  /** @param {Preset} chosen */
+  function choose(chosen) {
+    const current = chosen === savedPreset;
+    setPreset(chosen);
+    setAddress((current && settings.baseUrl) || chosen.baseUrl);
+    setModel(current ? savedModel : "");
+    // A key typed for one company must not be sent to the next.
+    setKey("");
+    setListing(null);
+    dismiss();
+  }
 
   /** @param {Event} event */
   function test(event) {
@@ -56,23 +68,20 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
   }
 
   return html`<form class="stack" onSubmit=${test}>
-    <p class="hint">Any OpenAI-compatible server. It receives your messages and the files that the model reads.</p>
-    <div class="stack tight">
-      <${Field} label="Base URL">
-        <input class="input" name="baseUrl" inputmode="url" required spellcheck=${false}
-          placeholder=${localServers["llama.cpp"]} value=${address} onInput=${onValue(setAddress)} />
-      <//>
-      <div class="row wrap">
-        <span class="hint">On this computer:</span>
-        ${Object.entries(localServers).map(
-          ([name, url]) =>
-            html`<button type="button" class="button small" onClick=${() => setAddress(url)}>${name}</button>`,
-        )}
-      </div>
-    </div>
+    <${Presets} chosen=${preset} onChoose=${choose} />
+    <${Field} label="Base URL" hint=${!recipient && "This server receives your messages and the files that the model reads."}>
+      <input class="input" name="baseUrl" inputmode="url" required spellcheck=${false}
+        placeholder=${presets[0].baseUrl} value=${address} onInput=${onValue(setAddress)} />
+    <//>
+    ${
+      recipient &&
+      html`<${Note} tone="warning" role="status">
+        <p>Your messages and the content of the files that the model reads go to ${recipient}.</p>
+      <//>`
+    }
     <${Field} label="API key" hint="Kept in memory only, so enter it again after a reload.">
       <input class="input" name="apiKey" type="password" autocomplete="off"
-        placeholder=${keepsKey ? "A key is set" : "Optional"} value=${key} onInput=${onValue(setKey)} />
+        placeholder=${keepsKey ? "A key is set" : recipient ? "Required" : "Only if the server asks for one"} value=${key} onInput=${onValue(setKey)} />
     <//>
     <${ModelField} names=${names} value=${model} onInput=${onValue(setModel)} />
     <${Failure} error=${error} />
@@ -92,6 +101,21 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
         disabled=${saved || !baseUrl || !model.trim()} onClick=${() => run(save)}>Use this model</button>
     </div>
   </form>`;
+}
+
+/** @param {{chosen: Preset, onChoose: (preset: Preset) => void}} props */
+function Presets({ chosen, onChoose }) {
+  const group = useId();
+  const chips = presets.map(
+    (preset) => html`<label class="button small">
+      <input type="radio" class="visually-hidden" name=${group} checked=${preset === chosen}
+        onChange=${() => onChoose(preset)} />${preset.name}
+    </label>`,
+  );
+  return html`<div class="stack tight">
+    <fieldset class="presets row wrap" aria-label="Kind of server">${chips}</fieldset>
+    <p class="hint set-up"><${Advice} text=${chosen.setUp} /></p>
+  </div>`;
 }
 
 /**

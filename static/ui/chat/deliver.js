@@ -1,0 +1,30 @@
+// Sends a message, and finds out whether it reached the conversation.
+/** @import { Client } from "../../alcove.js" */
+/** @import { Entry } from "../../protocol.js" */
+
+/** @type {WeakSet<Entry>} An entry vouches for one message, even if the same words were sent twice. */
+const receipts = new WeakSet();
+
+/**
+ * Resolves at the end of the turn. A message that waited in vain for the turn's next step was not stored.
+ * @param {Client} client
+ * @param {string} text
+ * @returns {Promise<boolean>} whether the message was stored
+ */
+export async function deliver(client, text) {
+  let stored = false;
+  const stopListening = client.on("entry", (entry) => {
+    if (stored || entry.kind !== "user" || entry.text !== text || receipts.has(entry)) return;
+    receipts.add(entry);
+    stored = true;
+  });
+  try {
+    await client.prompt(text);
+  } catch (failure) {
+    // Once the message is stored, the conversation itself tells how the turn ended.
+    if (!stored) throw failure;
+  } finally {
+    stopListening();
+  }
+  return stored;
+}
