@@ -67,6 +67,9 @@ func openFolder(dir, home string) (workspace.FS, string, error) {
 	if inside, relErr := filepath.Rel(dir, home); err == nil && relErr == nil && filepath.IsLocal(inside) {
 		err = fmt.Errorf("it holds Alcove's own state (%s); choose a subfolder, or set ALCOVE_HOME to a directory outside it", home)
 	}
+	if err == nil {
+		err = workspace.CheckRoot(filepath.ToSlash(dir))
+	}
 	return disk, fmt.Sprintf("%.10x", sha256.Sum256([]byte(dir))), err
 }
 

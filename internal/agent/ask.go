@@ -65,10 +65,9 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 		if overflows > 0 && len(t.Log.Entries()) == before {
 			return llm.Reply{}, t.overflow // nothing more can go, so asking again would fail again
 		}
-		entries := t.Log.Entries()
-		used := t.used(entries)
+		used := t.used(t.Log.Entries())
 		t.Watcher.Fill(Fill{used, t.window})
-		reply, err := t.guide.Next(ctx, entries, t.complete)
+		reply, err := t.guide.Next(ctx, t.Log.Entries(), t.complete)
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok || failure.Cause != llm.CauseOverflow || overflows == maxOverflows {
 			return reply, err

@@ -28,6 +28,7 @@ func (t *Turn) begin(ctx context.Context, request string) error {
 	}
 	t.resize(windowOf(t.Options.Window, info.Window))
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
+	t.Gate.Vet = t.guide.Vet
 	return t.hear(ctx, transcript.Entry{Text: request})
 }
 
@@ -39,7 +40,7 @@ func (t *Turn) hear(ctx context.Context, message transcript.Entry) error {
 	err := t.Gate.Read(ctx, t.Env)
 	if err == nil {
 		t.Watcher.Activity(Activity{Label: "Looking through the project"})
-		briefing, err = t.guide.Brief(ctx, message.Text, t.Log.Entries())
+		briefing, err = t.guide.Brief(ctx, message, t.Log.Entries())
 	}
 	message.Kind, message.Context, message.Included, message.Seen = transcript.User, briefing.Text, briefing.Included, briefing.Seen
 	return errors.Join(err, t.record(ctx, message))

@@ -45,6 +45,8 @@ type Gate struct {
 	Grants Grants
 	// Ask is nil when there is nobody to ask; every question is then answered no.
 	Ask func(context.Context, Question) (Answer, error)
+	// Vet may object to a plan before the user is asked about it.
+	Vet func(tool.Plan) error
 	// Given holds needs that are met for this turn only.
 	Given []policy.Need
 }
@@ -60,6 +62,9 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 		return tool.Result{}, err
 	}
 	plan, err := chosen.Plan(ctx, env, args)
+	if err == nil && g.Vet != nil {
+		err = g.Vet(plan)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -86,6 +86,8 @@ func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Rea
 	// All results together must leave room in the window.
 	env := *t.Env
 	env.Budget = min(env.Budget, max(2*env.Budget/len(calls), minShare))
+	// The model has yet to receive these calls' results, so they show it nothing but what it wrote itself.
+	env.Seen = transcript.Project(t.Log.Entries()).Seen
 	var failures int
 	for _, call := range calls {
 		result := t.perform(ctx, &env, call)
@@ -127,9 +129,10 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	if err != nil {
 		result.Text = strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
 	}
+	env.Seen = append(env.Seen, result.Authored...)
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil,
-		Text: result.Text, Diffs: result.Diffs, Seen: result.Seen,
+		Text: result.Text, Diffs: result.Diffs, Seen: append(result.Authored, result.Seen...),
 	}
 }
 
@@ -145,7 +148,6 @@ func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call) (tool.
 		return tool.Result{}, err
 	}
 	t.Watcher.Activity(Activity{Label: "Running " + chosen.Name})
-	env.Seen = transcript.Project(t.Log.Entries()).Seen
 	return t.Gate.Run(ctx, env, chosen, call.Args)
 }
 

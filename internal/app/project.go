@@ -72,6 +72,9 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		return nil, errBusy
 	}
 	files, id, err := a.host.OpenFolder(ctx, folder.Location)
+	if err == nil {
+		err = workspace.CheckRoot(folder.Name)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", folder.Name, err)
 	}

@@ -44,7 +44,7 @@ func (a *App) steer(text string) (wait func() (Outcome, error)) {
 		turn.queued = append(turn.queued, &text)
 		wait = func() (Outcome, error) {
 			if <-turn.done; slices.Contains(turn.queued, &text) {
-				return Outcome{}, errors.New("the turn ended before this message was read; send it again")
+				return Outcome{}, errors.New("The turn ended before this message was read, so send it again.")
 			}
 			return turn.outcome, turn.err
 		}

@@ -157,3 +157,10 @@ func TestFaultsAreNamedAndLoseNothing(t *testing.T) {
 		w.holds("a", "1")
 	}
 }
+
+func TestAReadInTheSameReplyDoesNotLicenseAWrite(t *testing.T) {
+	w := newWorld(t, files{"a": "real"}, llmtest.All(read("a"), write("a", "guess"), write("b", "1"), write("b", "2")), finished)
+	w.open("edits").say("Go")(transcript.Done)
+	w.holds("a", "real")
+	w.holds("b", "2")
+}

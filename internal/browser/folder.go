@@ -128,7 +128,9 @@ func (f *Folder) Write(ctx context.Context, path string, data []byte, _ fs.FileM
 }
 
 // Mkdir implements workspace.FS.
-func (f *Folder) Mkdir(ctx context.Context, path string) error { return f.change(ctx, "mkdir", path) }
+func (f *Folder) Mkdir(ctx context.Context, path string, _ fs.FileMode) error {
+	return f.change(ctx, "mkdir", path)
+}
 
 // Remove implements workspace.FS.
 func (f *Folder) Remove(ctx context.Context, path string) error {

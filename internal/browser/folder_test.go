@@ -54,7 +54,7 @@ func TestFolderFollowsNoLink(t *testing.T) {
 		want(t, "list "+link, failure(folder.List(ctx, link)), workspace.ErrNotFound)
 		want(t, "write "+link, folder.Write(ctx, link, []byte("x"), 0), workspace.ErrLink)
 		want(t, "write below "+link, folder.Write(ctx, link+"/new", []byte("x"), 0), workspace.ErrNotFound)
-		want(t, "mkdir "+link, folder.Mkdir(ctx, link), workspace.ErrLink)
+		want(t, "mkdir "+link, folder.Mkdir(ctx, link, 0), workspace.ErrLink)
 		want(t, "remove "+link, folder.Remove(ctx, link), workspace.ErrNotFound)
 	}
 	want(t, "remove a directory that only looks empty", folder.Remove(ctx, "holder"), workspace.ErrNotEmpty)
@@ -65,7 +65,7 @@ func TestFolderSaysWhenANameIsRefused(t *testing.T) {
 	for _, name := range []string{"con.txt", "a:b", "end.", "x.lnk", `a\b`, "zero\u200bwidth", "a:b/below"} {
 		want(t, "read "+name, failure(folder.Read(ctx, name)), workspace.ErrNameRefused)
 		want(t, "write "+name, folder.Write(ctx, name, nil, 0), workspace.ErrNameRefused)
-		want(t, "mkdir "+name, folder.Mkdir(ctx, name), workspace.ErrNameRefused)
+		want(t, "mkdir "+name, folder.Mkdir(ctx, name, 0), workspace.ErrNameRefused)
 		want(t, "remove "+name, folder.Remove(ctx, name), workspace.ErrNameRefused)
 	}
 	wantNames(t, folder)
@@ -75,7 +75,7 @@ func TestFolderKeepsWhatItFinds(t *testing.T) {
 	folder, ctx := folderNamed(t, "existing"), t.Context()
 	wantNames(t, folder, ".git", "huge", "locked.txt", "run.sh")
 	want(t, "write beside a stale swap file", folder.Write(ctx, "run.sh", []byte("new\xff\r\n"), 0), nil)
-	want(t, "mkdir .git", folder.Mkdir(ctx, ".git"), nil)
+	want(t, "mkdir .git", folder.Mkdir(ctx, ".git", 0), nil)
 	want(t, "write a read-only file", folder.Write(ctx, "locked.txt", nil, 0), workspace.ErrReadOnly)
 	want(t, "read a huge file", failure(folder.Read(ctx, "huge")), errTooLarge)
 }

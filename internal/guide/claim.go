@@ -36,17 +36,6 @@ func claims(reply string, pattern *regexp.Regexp) (found []string) {
 	return found
 }
 
-// mentioned gives the paths that some sentence names.
-func mentioned(sentences, paths []string) (named []string) {
-	tokens := tokenPattern.FindAllString(strings.Join(sentences, "\n"), -1)
-	for _, name := range paths {
-		if naming(tokens, name) > 0 {
-			named = append(named, name)
-		}
-	}
-	return named
-}
-
 // Review holds the model's final reply, the last of entries, against the journal. It gives a nudge that
 // sends the model back, a notice for the user, or an entry of no kind when all is well.
 func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcript.Entry, error) {
@@ -78,9 +67,9 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 			return transcript.Entry{}, nil
 		}
 		notice.Text = "Nothing was changed in " + strings.Join(unchanged[:min(len(unchanged), maxIncluded)], ", ") + "."
-	case remembered(since), len(claimed) == 0 && g.intent != change:
+	case remembered(since), len(claimed) == 0 && (g.intent != change || g.settled):
 		return transcript.Entry{}, nil
-	case g.on && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Text):
+	case g.on && !g.settled && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Text):
 		g.intent = change
 		return transcript.Entry{Kind: transcript.Nudge, Text: claimNudge}, nil
 	}
@@ -89,15 +78,4 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 
 func remembered(entries []transcript.Entry) bool {
 	return slices.ContainsFunc(entries, func(entry transcript.Entry) bool { return entry.OK && entry.Name == "remember" })
-}
-
-var (
-	questionStart = regexp.MustCompile(`^(?:what|which|where|when|who|whose|why|how|is|are|was|were|does|did|has|have|do (?:i|we|you)|tell me|explain|summari[sz]e|describe|show)\b`)
-	politeOrder   = regexp.MustCompile(`\b(?:can|could|would|will) you\b|\bplease\b`)
-)
-
-// readsAsQuestion errs on the side of a question, which never forces a change.
-func readsAsQuestion(request string) bool {
-	request = strings.ToLower(strings.TrimSpace(request))
-	return questionStart.MatchString(request) || strings.HasSuffix(request, "?") && !politeOrder.MatchString(request)
 }

@@ -1,43 +1,232 @@
 package guide
 
 import (
+	"context"
 	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/tool"
+	"alcove/internal/transcript"
+)
+
+const (
+	// maxChoices is the most paths that a grammar spells out; beyond it any path may be written.
+	maxChoices = 300
+	// maxLooks is how many calls in a row may only look while a change is due.
+	maxLooks = 4
+	// maxCopiedLine is the longest line that a model is made to copy whole in order to change it.
+	maxCopiedLine = 200
+	maxOpenFiles  = 6
 )
 
 // cannot is the way out of a forced call.
 var cannot = llm.ToolSpec{
 	Name:        "cannot",
-	Description: "only if the request is impossible",
+	Description: "if the request is impossible",
 	Params:      []llm.Param{{Name: "reason", Type: llm.String, Required: true}},
 }
 
-// constraint allows only well-formed calls, and prose too unless a call is forced.
-func (g *Guide) constraint(forced bool) *llm.Constraint {
-	constraint := &llm.Constraint{Prose: !forced}
-	for _, one := range g.tools {
-		constraint.Calls = append(constraint.Calls, shapeOf(one.ToolSpec))
-	}
-	if forced {
-		constraint.Calls = append(constraint.Calls, shapeOf(cannot))
-	}
-	return constraint
+// shapes gathers the calls that the next reply may be.
+type shapes struct {
+	*Guide
+	calls []llm.CallShape
 }
 
-func shapeOf(spec llm.ToolSpec) llm.CallShape {
-	shape := llm.CallShape{Name: spec.Name}
-	for _, param := range spec.Params {
-		shape.Args = append(shape.Args, llm.ArgShape{Param: param})
+// limits narrows some of a tool's arguments. Optional arguments that it does not name are left out.
+type limits map[string]llm.ArgShape
+
+var optional = llm.ArgShape{}
+
+func oneOf(values ...string) llm.ArgShape {
+	return llm.ArgShape{Param: llm.Param{Required: true, Enum: values}}
+}
+
+func (s *shapes) allow(name string, limits limits) {
+	chosen, err := s.tools.Find(name)
+	if name == cannot.Name {
+		chosen.ToolSpec = cannot
+	} else if err != nil {
+		return
 	}
-	return shape
+	shape := llm.CallShape{Name: name}
+	for _, param := range chosen.Params {
+		limit, named := limits[param.Name]
+		if param.Required = param.Required || limit.Required; named {
+			param.Enum = limit.Enum
+		}
+		if named || param.Required {
+			shape.Args = append(shape.Args, llm.ArgShape{Param: param, Lines: limit.Lines})
+		}
+	}
+	s.calls = append(s.calls, shape)
+}
+
+// constraint allows only calls that can work: on real paths, and on lines that the model has been shown.
+// Prose is allowed too, unless a change is due.
+func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced bool) *llm.Constraint {
+	s := shapes{Guide: g}
+	open := g.openFiles(ctx)
+	if !forced || looksInARow(since) < maxLooks {
+		s.allowLooks(open, since)
+	}
+	if g.intent == change && !g.refused {
+		if !g.wantsNewFile() || len(g.named) > 0 {
+			s.allowEdits(open, since)
+		}
+		s.allowWideChanges()
+	}
+	if rememberCue.MatchString(g.request) && !remembered(since) {
+		s.allow("remember", nil)
+	}
+	if forced {
+		s.allow(cannot.Name, nil)
+	}
+	return &llm.Constraint{Calls: s.calls, Prose: !forced}
+}
+
+func looksInARow(entries []transcript.Entry) (count int) {
+	for _, entry := range entries {
+		if entry.Kind == transcript.Result && slices.Contains([]string{"read", "search", "tree"}, entry.Name) {
+			count++
+		} else if entry.Kind == transcript.Result {
+			count = 0
+		}
+	}
+	return count
+}
+
+// realPath limits a path to the given ones, if they are few enough to list.
+func realPath(paths []string) llm.ArgShape {
+	if len(paths) > maxChoices {
+		return oneOf()
+	}
+	return oneOf(paths...)
+}
+
+func (s *shapes) allowLooks(open []openFile, since []transcript.Entry) {
+	unread := slices.DeleteFunc(s.paths(since), func(name string) bool {
+		return slices.ContainsFunc(open, func(file openFile) bool { return file.Path == name && file.Known })
+	})
+	if len(unread) > 0 {
+		s.allow("read", limits{"path": realPath(unread), "start": optional, "around": optional})
+	}
+	s.allow("search", limits{"page": optional})
+	s.allow("tree", limits{"path": optional, "page": optional})
+}
+
+// paths is the project's files, with those that this turn has made and those that the request spells out,
+// which may be ignored ones.
+func (g *Guide) paths(since []transcript.Entry) []string {
+	paths := slices.Concat(g.files, g.named)
+	for _, entry := range since {
+		for _, diff := range entry.Diffs {
+			paths = append(paths, diff.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (s *shapes) allowEdits(open []openFile, since []transcript.Entry) {
+	failed := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Name == "edit" && !entry.OK })
+	for _, file := range open {
+		lines := llm.ArgShape{Param: llm.Param{Required: true}, Lines: file.passages}
+		edit := limits{"path": oneOf(file.Path), "old_string": lines}
+		if file.longLines {
+			edit["old_string"] = oneOf()
+		}
+		if failed && cued(s.request, everywhereCue) {
+			edit["replace_all"] = optional
+		}
+		if len(file.passages) > 0 {
+			s.allow("edit", edit)
+		}
+		if file.flat || file.longLines {
+			s.allow("append", limits{"path": oneOf(file.Path)})
+		} else {
+			s.allow("append", limits{"path": oneOf(file.Path), "after": lines})
+		}
+	}
+}
+
+func (s *shapes) allowWideChanges() {
+	if cued(s.request, createOrder, rewriteCue) || len(s.shown) == 0 || len(s.unborn) > 0 {
+		s.allow("write", nil)
+	}
+	if cued(s.request, everywhereCue, renameCue) {
+		scope := limits{}
+		if len(s.named) > 0 && !everywhereCue.MatchString(s.request) {
+			scope["path"] = oneOf(s.named...)
+		}
+		s.allow("replace_everywhere", scope)
+	}
+	actions := s.fileActions()
+	if isForeign(s.request) {
+		actions = slices.Sorted(maps.Keys(actionCues))
+	}
+	for _, action := range actions {
+		arguments := limits{"action": oneOf(action)}
+		if action != "delete" {
+			arguments["to"] = oneOf()
+		}
+		s.allow("file", arguments)
+	}
+}
+
+// fileActions gives the actions of the file tool that the request asks for.
+func (g *Guide) fileActions() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(actionCues)), func(action string) bool { return !actionCues[action].MatchString(g.request) })
+}
+
+// openFile is a file that the model has been shown some of, as it is now.
+type openFile struct {
+	tool.View
+	passages  [][]string
+	longLines bool
+	// flat files have no sections or nesting, so what is added belongs at the end.
+	flat bool
+}
+
+func (g *Guide) openFiles(ctx context.Context) (open []openFile) {
+	shown := map[string]map[int]bool{}
+	var latest []string
+	for _, sight := range slices.Backward(g.env.Seen) {
+		if shown[sight.Path] == nil {
+			shown[sight.Path], latest = map[int]bool{}, append(latest, sight.Path)
+		}
+		for line := sight.First; line <= sight.Last && len(shown[sight.Path]) < maxChoices; line++ {
+			shown[sight.Path][line] = true
+		}
+	}
+	for _, name := range latest[:min(len(latest), maxOpenFiles)] {
+		view, err := g.env.View(ctx, name)
+		if err != nil {
+			continue
+		}
+		file := openFile{View: view, flat: true}
+		for _, span := range runs(slices.Sorted(maps.Keys(shown[name]))) {
+			lines := view.Lines(span.First, span.Last-span.First+1)
+			for _, line := range lines {
+				file.longLines = file.longLines || len(line) > maxCopiedLine
+				file.flat = file.flat && line != "" && !strings.ContainsAny(line[:1], " \t[]{}<")
+			}
+			if len(lines) > 0 {
+				file.passages = append(file.passages, lines)
+			}
+		}
+		open = append(open, file)
+	}
+	return open
 }
 
 // declineAsText makes the reason in a call of cannot the model's answer.
 func (g *Guide) declineAsText(reply llm.Reply) llm.Reply {
 	var args struct{ Reason string }
 	if len(reply.Calls) == 1 && reply.Calls[0].Name == cannot.Name && json.Unmarshal(reply.Calls[0].Args, &args) == nil {
-		reply.Text, reply.Calls, g.declined = args.Reason, nil, true
+		reply.Text, reply.Calls, g.declined = "I cannot do that. "+args.Reason, nil, true
 	}
 	return reply
 }

@@ -27,6 +27,9 @@ var Settings = []Setting{Auto, On, Off}
 // smallModel is the most weights that a model sold as "8B" has.
 const smallModel = 8_600_000_000
 
+// resampleAfter is the number of failed calls after which the likeliest reply is no longer the one to take.
+const resampleAfter = 2
+
 // Ask sends one request to the model. For Alcove's own questions, aside is what the user sees instead.
 type Ask func(ctx context.Context, request llm.Request, aside string) (llm.Reply, error)
 
@@ -37,11 +40,28 @@ type Guide struct {
 	tools      tool.Set
 	env        *tool.Env
 
-	// These are about the user's latest message.
-	files    []string
-	intent   intent
-	refused  bool
-	declined bool
+	task
+}
+
+// task is what is known about the user's latest message.
+type task struct {
+	request  string
+	steering bool
+	standing string // the project's instructions and notes
+	earlier  string // the turn before, if the request follows up on it
+
+	files  []string
+	named  []string // the files that the request spells out
+	unborn []string // and those of them that do not exist
+	terms  []term
+	absent []string // the terms that no file holds
+	shown  []excerpt
+
+	intent     intent
+	settled    bool // a shortcut has the request in hand
+	refused    bool // the user or the mode has said no
+	declined   bool // the model has
+	objections int
 }
 
 // New returns the guide for a turn with this model.
@@ -53,26 +73,50 @@ func New(setting Setting, info llm.Info, tools tool.Set, env *tool.Env) *Guide {
 // Refused notes that the user or the mode has said no, after which no call is forced.
 func (g *Guide) Refused() { g.refused = true }
 
-// Next gets the model's next reply.
+// Next gets the turn's next reply.
 func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (llm.Reply, error) {
-	request := g.Request(transcript.Project(entries).Messages)
+	prompt, since := transcript.Project(entries), transcript.SinceRequest(entries)
+	request := g.Request(prompt.Messages)
 	if !g.constrains {
 		return ask(ctx, request, "")
 	}
-	if g.intent == "" {
-		var err error
-		if g.intent, err = classify(ctx, request, ask); err != nil {
-			return llm.Reply{}, err
-		}
-	}
-	changes, err := g.env.Journal.Changes(ctx, g.env.Turn)
-	if err != nil {
+	g.env.Seen = prompt.Seen
+	if reply, err := g.withoutTools(ctx, since, ask); reply != nil {
+		return *reply, err
+	} else if err != nil {
 		return llm.Reply{}, err
 	}
-	forced := g.intent == change && len(changes) == 0 && !g.refused
-	request.Constraint = g.constraint(forced)
+	done := remembered(since) || slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
+	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused)
+	request.MaxTokens = g.env.Budget / 3
+	if failures(since) >= resampleAfter {
+		request.Temperature = new(0.7)
+	}
 	reply, err := ask(ctx, request, "")
 	return g.declineAsText(reply), err
+}
+
+// withoutTools tries a shortcut at a request's first step, and concludes it at the second.
+func (g *Guide) withoutTools(ctx context.Context, since []transcript.Entry, ask Ask) (reply *llm.Reply, err error) {
+	switch {
+	case g.intent == "":
+		if g.intent, err = g.classify(ctx, ask); err == nil {
+			reply, err = g.shortcut(ctx, ask)
+		}
+	case g.settled && since[len(since)-1].Kind != transcript.Nudge:
+		reply = g.conclude(since)
+	}
+	g.settled = reply != nil && err == nil
+	return reply, err
+}
+
+func failures(entries []transcript.Entry) (count int) {
+	for _, entry := range entries {
+		if entry.Kind == transcript.Result && !entry.OK {
+			count++
+		}
+	}
+	return count
 }
 
 // Request wraps messages in the system prompt and the tools, which are the same at every step.

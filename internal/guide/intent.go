@@ -14,14 +14,43 @@ type intent string
 const (
 	question intent = "question"
 	change   intent = "change"
+	// other is what cannot be done with files at all.
+	other intent = "other"
 )
 
-// classify asks the model what the request is. The question goes last, so that the server reads the rest
-// of the prompt once for both this and the real request.
-func classify(ctx context.Context, request llm.Request, ask Ask) (intent, error) {
-	request.Messages = slices.Clone(request.Messages)
-	request.Messages[len(request.Messages)-1].Text += "\n\n" + intentQuestion
-	request.Constraint = &llm.Constraint{Words: []string{string(question), string(change)}}
+// intentByForm goes by the request's verbs and punctuation, and gives "" where they do not settle it.
+// Where they do, they are right far more often than a 3B model.
+func (g *Guide) intentByForm() intent {
+	switch {
+	case readsAsQuestion(g.request):
+		return question
+	case outsideOrder.MatchString(g.request) && !g.aboutFiles():
+		return other
+	case changeOrder.MatchString(g.request), addOrder.MatchString(g.request), wishCue.MatchString(g.request),
+		renameCue.MatchString(g.request), rememberCue.MatchString(g.request):
+		return change
+	}
+	return ""
+}
+
+// aboutFiles tells "send a 404 from getUser" and "book the dentist: add that to my list" from errands.
+func (g *Guide) aboutFiles() bool {
+	first := outsideOrder.FindStringIndex(g.request)[0]
+	changeFirst := changeOrder.FindStringIndex(g.request)
+	return changeFirst != nil && (changeFirst[0] <= first || addOrder.MatchString(g.request)) ||
+		renameCue.MatchString(g.request) || slices.ContainsFunc(tokenPattern.FindAllString(g.request, -1), isIdentifier)
+}
+
+func (g *Guide) classify(ctx context.Context, ask Ask) (intent, error) {
+	if found := g.intentByForm(); found != "" {
+		return found, nil
+	}
+	var messages []llm.Message
+	for _, example := range intentExamples {
+		messages = append(messages, llm.Message{Role: llm.User, Text: example[0]}, llm.Message{Role: llm.Assistant, Text: example[1]})
+	}
+	request := g.narrow(intentSystem, g.request, &llm.Constraint{Words: []string{string(question), string(change)}})
+	request.Messages = append(messages, request.Messages...)
 	reply, err := ask(ctx, request, "Working out what is asked")
 	if intent(strings.TrimSpace(reply.Text)) == change {
 		return change, err

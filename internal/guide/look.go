@@ -3,21 +3,25 @@ package guide
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"alcove/internal/text"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
+	"alcove/internal/workspace"
 )
 
 const (
 	maxIncluded = 3
-	// closeSecond is the share of the best file's score that another needs to be included.
-	closeSecond = 0.5
-	// excerptReach is how many lines are shown on each side of a matching one.
-	excerptReach = 2
-	maxExcerpts  = 4
+	// closeSecond is the share of the best score that another file or line needs to be included.
+	closeSecond = 0.55
+	// mostOfRequest is the share of a request's words above which a file is what it is about.
+	mostOfRequest = 0.5
+	// maxRecalled is how many bytes of the last request and reply a follow-up is read with.
+	maxRecalled = 300
 )
 
 // Briefing is what Alcove puts ahead of the user's request.
@@ -29,93 +33,111 @@ type Briefing struct {
 
 // Brief prepares for a message of the user's. The first one orients the model, and a guided model is
 // shown the files that fit each.
-func (g *Guide) Brief(ctx context.Context, request string, earlier []transcript.Entry) (Briefing, error) {
-	g.intent, g.refused, g.declined = "", false, false
-	g.env.Seen = transcript.Project(earlier).Seen
-	first := !slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" })
+func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []transcript.Entry) (briefing Briefing, err error) {
 	listing, err := g.env.Search.Walk(ctx, ".")
 	if err != nil {
-		return Briefing{}, err
+		return briefing, err
 	}
-	g.files = listing.Files
-	var briefing Briefing
+	g.task = task{request: message.Text, steering: message.Steering, files: listing.Files}
+	g.env.Seen = transcript.Project(earlier).Seen
+	if g.standing, err = g.Standing(ctx); err != nil {
+		return briefing, err
+	}
+	if !slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" }) {
+		briefing.Text = g.standing + g.overview(ctx, g.files)
+	}
 	if g.on {
-		briefing, err = g.look(ctx, request)
+		g.findNamed(ctx)
+		err = g.look(ctx, transcript.SinceRequest(earlier))
+		briefing.include(g)
 	}
-	if first && err == nil {
-		var standing string
-		standing, err = g.Standing(ctx)
-		briefing.Text = standing + g.overview(ctx, g.files) + briefing.Text
+	if briefing.Text = strings.TrimSpace(briefing.Text); briefing.Text != "" {
+		briefing.Text += "\n\nMy request:"
 	}
-	briefing.Text = strings.TrimSpace(briefing.Text)
 	return briefing, err
 }
 
-func (g *Guide) look(ctx context.Context, request string) (Briefing, error) {
-	terms := termsOf(request)
-	ranked, err := g.rank(ctx, request, terms, g.files)
-	if err != nil {
-		return Briefing{}, err
+func (b *Briefing) include(g *Guide) {
+	for _, one := range g.shown {
+		if one.Known {
+			continue
+		}
+		b.Text, b.Included = b.Text+one.block(), append(b.Included, one.Path)
+		for _, span := range one.spans {
+			b.Seen = append(b.Seen, one.Sight(span.First, span.Last))
+		}
 	}
-	var briefing Briefing
+	for _, name := range g.named {
+		if g.env.Withheld(name) {
+			b.Text += name + " is a secret file, so it is left out. read asks the user for it.\n"
+		}
+	}
+}
+
+var (
+	pathPattern = regexp.MustCompile(`(?:^|[\s\x60"'(])([\pL\pN_./-]*\.\pL[\pL\pN]{0,14})\b`)
+	// notAFile is what has a dot in it but is an address, an abbreviation or a product.
+	notAFile = regexp.MustCompile(`(?i)\.(?:com|org|net|io|dev|edu|gov|de|uk|eu)$|^(?:\pL\.\pL|(?:node|vue|next)\.js|console\.\pL+|Math\.\pL+)$`)
+)
+
+// findNamed notes the files that the request spells out: those that exist, and those that do not.
+func (g *Guide) findNamed(ctx context.Context) {
+	g.named = mentioned([]string{strings.ToLower(g.request)}, g.files)
+	for _, match := range pathPattern.FindAllStringSubmatch(g.request, maxTerms) {
+		name, err := workspace.Clean(match[1])
+		if err != nil || notAFile.MatchString(name) {
+			continue
+		}
+		// With a directory given, a file of the same name elsewhere is not the one that is meant.
+		g.named = slices.DeleteFunc(g.named, func(known string) bool {
+			return strings.Contains(name, "/") && path.Base(known) == path.Base(name) && !strings.Contains(g.request, known) && !strings.HasSuffix(known, name)
+		})
+		if g.fileCalled(name) != "" || len(mentioned([]string{strings.ToLower(name)}, g.named)) > 0 && !strings.Contains(name, "/") {
+			continue
+		}
+		if info, err := g.env.Files.Stat(ctx, name); err == nil && info.Kind == workspace.File {
+			g.named = append(g.named, name) // ignored, but asked for
+		} else if err != nil && !slices.Contains(g.unborn, name) {
+			g.unborn = append(g.unborn, name)
+		}
+	}
+}
+
+// look ranks the files against the request and picks the best, within half of a result's budget.
+// A request that says little by itself is read together with the turn before it.
+func (g *Guide) look(ctx context.Context, last []transcript.Entry) error {
+	ranked, err := g.rank(ctx, g.request, nil)
+	if err == nil && len(last) > 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share <= mostOfRequest && ranked[0].inPath == 0) {
+		said, changed := g.recall(last)
+		ranked, err = g.rank(ctx, g.request+" "+said, changed)
+	}
 	room := g.env.Budget / 2
 	for _, one := range ranked[:min(len(ranked), maxIncluded)] {
-		if one.score < ranked[0].score*closeSecond {
+		if one.naming == 0 && one.score < ranked[0].score*closeSecond {
 			break
 		}
-		if view, err := g.env.View(ctx, one.path); err == nil && !view.Known {
-			briefing.include(view, terms, (room-len(briefing.Text))*2/3)
-		}
-	}
-	return briefing, ctx.Err()
-}
-
-// include adds a short file whole, and a long one as its best-matching passages.
-func (b *Briefing) include(view tool.View, terms []term, room int) {
-	spans := [][2]int{{1, view.LineCount()}}
-	if len(view.Bytes()) > room {
-		spans = bestSpans(view, terms, room)
-	}
-	for _, span := range spans {
-		heading := view.Path
-		if span != [2]int{1, view.LineCount()} {
-			heading += fmt.Sprintf(" (lines %d-%d of %d)", span[0], span[1], view.LineCount())
-		}
-		b.Text += fmt.Sprintf("File %s:\n```\n%s\n```\n", heading, strings.Join(view.Lines(span[0], span[1]-span[0]+1), "\n"))
-		b.Seen = append(b.Seen, view.Sight(span[0], span[1]))
-	}
-	if len(spans) > 0 {
-		b.Included = append(b.Included, view.Path)
-	}
-}
-
-// bestSpans picks the lines that share most with the request, with their neighbours, in the file's order.
-func bestSpans(view tool.View, terms []term, room int) [][2]int {
-	lines := view.Lines(1, view.LineCount())
-	weights, order := make([]float64, len(lines)), make([]int, len(lines))
-	for i, line := range lines {
-		weights[i], order[i] = termsIn(terms, []byte(line)).weight(terms), i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	var chosen []int
-	for _, best := range order[:min(len(order), maxExcerpts)] {
-		if weights[best] < weights[order[0]]*closeSecond {
-			break
-		}
-		for i := max(best-excerptReach, 0); i <= min(best+excerptReach, len(lines)-1); i++ {
-			if len(lines[i]) < room && !slices.Contains(chosen, i+1) {
-				chosen, room = append(chosen, i+1), room-len(lines[i])-1
+		if view, err := g.env.View(ctx, one.path); err == nil {
+			if shown := g.excerptOf(view, one, room/2); len(shown.spans) > 0 {
+				g.shown, room = append(g.shown, shown), room-len(shown.block())
 			}
 		}
 	}
-	slices.Sort(chosen)
-	var spans [][2]int
-	for _, line := range chosen {
-		if last := len(spans) - 1; last >= 0 && spans[last][1] == line-1 {
-			spans[last][1] = line
-		} else {
-			spans = append(spans, [2]int{line, line})
+	return cmp.Or(err, ctx.Err())
+}
+
+// recall gives what was said in the last turn, and the files that it changed.
+func (g *Guide) recall(last []transcript.Entry) (said string, changed []string) {
+	answer := ""
+	for _, entry := range last {
+		if entry.Kind == transcript.Assistant {
+			answer = strings.TrimSpace(entry.Text)
+		}
+		for _, change := range entry.Changes {
+			changed = append(changed, change.Path)
 		}
 	}
-	return spans
+	asked, _ := text.Clip(last[0].Text, maxRecalled)
+	answer, _ = text.Clip(answer, maxRecalled)
+	g.earlier = "Earlier I said: " + asked + "\nYou replied: " + answer + "\nNow: "
+	return asked + " " + answer, changed
 }

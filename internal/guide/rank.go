@@ -5,20 +5,24 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"alcove/internal/search"
 	"alcove/internal/text"
 )
 
 const (
 	maxTerms = 32
+	// pathWeight makes a word in a file's name count for more than one in its content.
+	pathWeight = 1.5
 	// maxRankedSize leaves data dumps to be ranked by their names alone.
 	maxRankedSize = 2 << 20
-	// namedScore puts a file that the request names above any that only shares words with it.
-	namedScore = 1000
 )
 
 var (
@@ -28,7 +32,7 @@ var (
 		each every everywhere file files fix for from has have how i if in instead into is it its just make many me much my
 		named need new no not now of on one only or our please put remove rename replace say says set should so tell than that the
 		their them then there these they this to too up update us use used want was we were what when where which who why will
-		with would you your`)
+		with would you your ok okay actually again let like thanks hey hi ll re ve don`)
 )
 
 // term is a word of the request, in lower case. The rarer it is in the project, the more it weighs.
@@ -71,13 +75,32 @@ func stem(word string) string {
 type termSet uint32
 
 func termsIn(terms []term, content []byte) (found termSet) {
-	content = bytes.ToLower(content)
+	lower := bytes.ToLower(content)
+	if len(lower) != len(content) {
+		content = lower
+	}
 	for i, one := range terms {
-		if bytes.Contains(content, []byte(one.text)) {
-			found |= 1 << i
+		for from := 0; found&(1<<i) == 0; from++ {
+			at := bytes.Index(lower[from:], []byte(one.text))
+			if at < 0 {
+				break
+			}
+			if from += at; startsWord(content, from) {
+				found |= 1 << i
+			}
 		}
 	}
 	return found
+}
+
+// startsWord finds "port" in "listenPort" and "HTTP_PORT", but not in "import".
+func startsWord(content []byte, at int) bool {
+	before, _ := utf8.DecodeLastRune(content[:at])
+	first, _ := utf8.DecodeRune(content[at:])
+	if unicode.IsDigit(first) {
+		return !unicode.IsDigit(before)
+	}
+	return !unicode.IsLower(before) && !unicode.IsUpper(before) || unicode.IsUpper(first) && unicode.IsLower(before)
 }
 
 func (s termSet) weight(terms []term) (sum float64) {
@@ -90,50 +113,74 @@ func (s termSet) weight(terms []term) (sum float64) {
 }
 
 type candidate struct {
-	path  string
-	score float64
+	path              string
+	score             float64
+	naming            int
+	share             float64 // of the request's words
+	inContent, inPath termSet
 }
 
-// rank orders files by the rare words that their paths and contents share with the request, best first.
-// It fills in the weights of the terms.
-func (g *Guide) rank(ctx context.Context, request string, terms []term, files []string) ([]candidate, error) {
-	files = slices.DeleteFunc(slices.Clone(files), g.env.Withheld)
-	inContent, inPath := map[string]termSet{}, map[string]termSet{}
-	_, err := g.env.Search.Each(ctx, files, maxRankedSize, func(name string, doc *text.Document) {
+// weigh gives each term its weight among some texts: the fewer that hold it, the more.
+func weigh(terms []term, texts []termSet) []term {
+	weighed := slices.Clone(terms)
+	for i := range weighed {
+		holders := 0.0
+		for _, set := range texts {
+			holders += float64(set >> i & 1)
+		}
+		weighed[i].weight = math.Log(1 + (float64(len(texts))-holders+0.5)/(holders+0.5))
+	}
+	return weighed
+}
+
+// rank orders files by the rare words that their paths and contents share with a request, best first.
+// Those that it names, and the favoured ones, come before all others.
+func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]candidate, error) {
+	terms := termsOf(request)
+	files := slices.DeleteFunc(g.paths(nil), g.env.Withheld)
+	inContent := map[string]termSet{}
+	skipped, err := g.env.Search.Each(ctx, files, maxRankedSize, func(name string, doc *text.Document) {
 		inContent[name] = termsIn(terms, doc.Bytes())
 	})
-	for _, name := range files {
-		inPath[name] = termsIn(terms, []byte(name))
+	ranked, holdings := make([]candidate, len(files)), make([]termSet, len(files))
+	var anywhere termSet
+	for i, name := range files {
+		ranked[i] = candidate{path: name, inContent: inContent[name], inPath: termsIn(terms, []byte(name))}
+		holdings[i] = ranked[i].inContent | ranked[i].inPath
+		anywhere |= holdings[i]
 	}
-	for i := range terms {
-		holders := 0.0
-		for _, name := range files {
-			holders += float64((inContent[name] | inPath[name]) >> i & 1)
-		}
-		terms[i].weight = math.Log(1 + (float64(len(files))-holders+0.5)/(holders+0.5))
-	}
-	tokens := tokenPattern.FindAllString(strings.ToLower(request), -1)
-	var ranked []candidate
-	for _, name := range files {
-		score := inContent[name].weight(terms) + inPath[name].weight(terms) + namedScore*naming(tokens, name)
-		if score > 0 {
-			ranked = append(ranked, candidate{name, score})
+	g.terms, g.absent = weigh(terms, holdings), nil
+	for i, one := range terms {
+		if anywhere&(1<<i) == 0 && len(skipped[search.TooLarge]) == 0 {
+			g.absent = append(g.absent, one.text)
 		}
 	}
-	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	for i := range ranked {
+		one := &ranked[i]
+		one.score = one.inContent.weight(g.terms) + pathWeight*one.inPath.weight(g.terms)
+		one.share = float64(bits.OnesCount32(uint32(holdings[i]))) / float64(max(len(terms), 1))
+		if slices.Contains(g.named, one.path) || len(g.named) == 0 && slices.Contains(favoured, one.path) {
+			one.naming = 1
+		}
+	}
+	ranked = slices.DeleteFunc(ranked, func(one candidate) bool { return one.score == 0 && one.naming == 0 })
+	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Or(b.naming-a.naming, cmp.Compare(b.score, a.score)) })
 	return ranked, err
 }
 
-// naming is 1 when the request spells out a file's name, and 3 when it gives a directory as well.
-func naming(tokens []string, name string) float64 {
-	name = strings.TrimPrefix(strings.ToLower(name), ".")
-	switch {
-	case !strings.ContainsAny(name, "./"):
-		return 0 // a bare word is as likely to be prose
-	case slices.Contains(tokens, name):
-		return 3
-	case strings.Contains(path.Base(name), ".") && slices.Contains(tokens, strings.TrimPrefix(path.Base(name), ".")):
-		return 1
+// mentioned gives the paths that some sentence spells out. A name alone means the file at the root,
+// or else all that have it.
+func mentioned(sentences, paths []string) (named []string) {
+	tokens := tokenPattern.FindAllString(strings.Join(sentences, "\n"), -1)
+	spelled := func(name string) bool {
+		name = strings.ToLower(name)
+		// A bare word is as likely to be prose.
+		return strings.ContainsAny(name, "./") && slices.Contains(tokens, strings.TrimPrefix(name, "."))
 	}
-	return 0
+	for _, name := range paths {
+		if spelled(name) || spelled(path.Base(name)) && !slices.Contains(paths, path.Base(name)) {
+			named = append(named, name)
+		}
+	}
+	return named
 }

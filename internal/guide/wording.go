@@ -3,14 +3,43 @@ package guide
 const system = "You are Alcove, an assistant that works on the files in the user's folder. " +
 	"Look at files with the tools instead of guessing. Only a tool call changes a file. Answer briefly."
 
-const intentQuestion = "Before you start: is my last message a question, or does it ask you to change files? " +
-	"Reply with one word: question or change."
-
+// The narrow requests. Each says one thing, because a small model copies whatever else it is shown.
 const (
-	emptyProject = "The project has no files yet. Answer directly; if the request needs files, suggest dropping them in."
+	intentSystem = "Say whether the message asks for information (question) or for a change to the user's files (change)."
 
+	answerSystem = "You answer questions about the user's files."
+	answerOrder  = "Answer briefly."
+
+	editSystem  = "You edit files."
+	chooseOrder = "Which file must be edited for this? Reply with its name."
+	editOrder   = "Reply with the whole updated %s. Change nothing else."
+	fixOrder    = "Say in one sentence what must change, then give the whole updated %s. Change nothing else."
+
+	createSystem = "You write files."
+	contentOrder = "Reply with the content of %s: what was asked for, and nothing more."
+)
+
+var intentExamples = [][2]string{
+	{"I need to know when the rent is due", string(question)},
+	{"The tax rate is 19 now", string(change)},
+	{"Wo wird der Preis berechnet", string(question)},
+	{"sum() skips the last item", string(change)},
+}
+
+// What Alcove says to the model.
+const (
+	emptyProject  = "The project has no files yet. Answer directly; if the request needs files, suggest dropping them in."
 	noAnswerNudge = "Your reply was empty. Make the call, or give your answer."
 	claimNudge    = "No file has changed, because only a tool call changes a file. Make the call now."
+)
+
+// What Alcove says to the user.
+const (
+	outsideReply = "I can only read and change the files in this folder, so I cannot do that. " +
+		"If you meant a change to a file, say which file and what to change."
+	absentReply  = "I found no mention of %s in this folder, so I changed nothing. If it is new, ask me to add it."
+	noDraftReply = "I could not work out a change to %s that does this, so I changed nothing. Try naming the line or the value."
+	refusedReply = "That was not allowed, so I did not do it."
 
 	noAnswerNotice = "The model gave no answer. Ask again, or choose another model."
 	nothingChanged = "No file was changed in this turn."

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"strings"
 
 	"alcove/internal/workspace"
 )
@@ -26,28 +28,16 @@ type Change struct {
 // Apply makes changes in order, as part of a turn, creating missing parents. It stops at the first failure
 // and says how many were made. A directory that turns out not to be empty is kept, which is no failure.
 func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (made int, err error) {
-	var bytes int64
-	blobs := map[string]bool{}
 	for _, change := range changes {
 		if workspace.IsGit(change.Path) {
 			return 0, fmt.Errorf("%s: %w", change.Path, workspace.ErrGit)
 		}
-		for _, version := range []Version{change.Before, change.After} {
-			if !blobs[version.Hash] {
-				blobs[version.Hash] = true
-				bytes += version.Size
-			}
-		}
 	}
 	err = j.exclusively(ctx, func() error {
-		if err := j.reserve(ctx, turnID, bytes); err != nil {
-			return err
-		}
-		earlier, err := j.store.Keys(ctx, j.stepPrefix(turnID))
+		batch, err := j.newBatch(ctx, turnID, changes)
 		if err != nil {
 			return err
 		}
-		batch := batch{Journal: j, turn: turnID, count: len(earlier), kept: map[string]bool{}}
 		for _, change := range changes {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -65,9 +55,30 @@ func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (m
 // batch is one call of Apply.
 type batch struct {
 	*Journal
-	turn  string
-	count int             // steps in the turn so far
-	kept  map[string]bool // blobs already stored
+	turn     string
+	count    int             // steps in the turn so far
+	kept     map[string]bool // the keys of blobs already stored
+	due      int64           // bytes for which room has yet to be made
+	reserved bool
+}
+
+func (j *Journal) newBatch(ctx context.Context, turnID string, changes []Change) (*batch, error) {
+	b := &batch{Journal: j, turn: turnID, kept: map[string]bool{}}
+	keys, err := j.store.Keys(ctx, j.dataPrefix(turnID))
+	for _, key := range keys {
+		if b.kept[key] = true; strings.HasPrefix(key, j.stepPrefix(turnID)) {
+			b.count++
+		}
+	}
+	counted := maps.Clone(b.kept)
+	for _, change := range changes {
+		for _, version := range []Version{change.Before, change.After} {
+			if key := j.blobKey(turnID, version.Hash); !counted[key] {
+				counted[key], b.due = true, b.due+version.Size
+			}
+		}
+	}
+	return b, err
 }
 
 func (b *batch) apply(ctx context.Context, change Change) error {
@@ -80,6 +91,13 @@ func (b *batch) apply(ctx context.Context, change Change) error {
 			return err
 		}
 	}
+	// Only now, so that a stale change costs no older turn its place.
+	if !b.reserved {
+		if err := b.reserve(ctx, b.turn, b.due); err != nil {
+			return err
+		}
+		b.reserved = true
+	}
 	if err := b.keep(ctx, change.Before, old); err != nil {
 		return err
 	}
@@ -88,7 +106,7 @@ func (b *batch) apply(ctx context.Context, change Change) error {
 	}
 	if change.Before.Hash == "" {
 		err := b.eachMissingParent(ctx, change.Path, func(dir string) error {
-			return b.record(ctx, step{Path: dir, After: Directory}, nil)
+			return b.record(ctx, step{Path: dir, After: Directory(0)}, nil)
 		})
 		if err != nil {
 			return err
@@ -102,11 +120,12 @@ func (b *batch) apply(ctx context.Context, change Change) error {
 }
 
 func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
-	if !version.IsFile() || b.kept[version.Hash] {
+	key := b.blobKey(b.turn, version.Hash)
+	if !version.IsFile() || b.kept[key] {
 		return nil
 	}
-	b.kept[version.Hash] = true
-	return b.store.Put(ctx, b.blobKey(b.turn, version.Hash), data)
+	b.kept[key] = true
+	return b.store.Put(ctx, key, data)
 }
 
 func (b *batch) record(ctx context.Context, one step, data []byte) error {

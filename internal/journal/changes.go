@@ -25,7 +25,10 @@ func (c FileChange) Status() string {
 // Changes lists the files that a turn really changed, in the order in which it first touched them.
 func (j *Journal) Changes(ctx context.Context, turnID string) ([]FileChange, error) {
 	steps, err := j.steps(ctx, turnID)
-	var changes []FileChange
+	return netChanges(steps), err
+}
+
+func netChanges(steps []step) (changes []FileChange) {
 	index := map[string]int{}
 	for _, one := range steps {
 		if !one.touchesFile() {
@@ -37,7 +40,7 @@ func (j *Journal) Changes(ctx context.Context, turnID string) ([]FileChange, err
 		}
 		changes[index[one.Path]].After = one.After
 	}
-	return slices.DeleteFunc(changes, func(c FileChange) bool { return c.Before.Hash == c.After.Hash }), err
+	return slices.DeleteFunc(changes, func(c FileChange) bool { return c.Before.Hash == c.After.Hash })
 }
 
 // Contents gives a file's bytes before and after a turn.

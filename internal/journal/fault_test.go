@@ -68,8 +68,8 @@ func (f faultyFiles) Write(ctx context.Context, name string, data []byte, mode f
 	return f.effect(func() error { return f.FS.Write(ctx, name, data, mode) })
 }
 
-func (f faultyFiles) Mkdir(ctx context.Context, name string) error {
-	return f.effect(func() error { return f.FS.Mkdir(ctx, name) })
+func (f faultyFiles) Mkdir(ctx context.Context, name string, mode fs.FileMode) error {
+	return f.effect(func() error { return f.FS.Mkdir(ctx, name, mode) })
 }
 
 func (f faultyFiles) Remove(ctx context.Context, name string) error {

@@ -53,7 +53,7 @@ func (r rig) must(err error) {
 func (r rig) userSaves(name, content string) {
 	r.t.Helper()
 	ctx := r.t.Context()
-	r.must(r.eachMissingParent(ctx, name, func(dir string) error { return r.files.Mkdir(ctx, dir) }))
+	r.must(r.eachMissingParent(ctx, name, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) }))
 	r.must(r.files.Write(ctx, name, []byte(content), 0o755))
 }
 
@@ -107,7 +107,7 @@ func (r rig) snapshot() map[string]string {
 			name := path.Join(dir, entry.Name)
 			version, data, err := Inspect(r.t.Context(), r.files, name)
 			r.must(err)
-			if found[name] = fmt.Sprintf("%t %q", version.Mode&0o100 != 0, data); version == Directory {
+			if found[name] = fmt.Sprintf("%t %q", version.Mode&0o100 != 0, data); !version.IsFile() {
 				found[name] = "directory"
 				walk(name)
 			}

@@ -48,6 +48,8 @@ type turn struct {
 	Order  int    `json:"order"`
 	Bytes  int64  `json:"bytes"`
 	Undone bool   `json:"undone,omitempty"`
+	// Mixed is set when some of its files are undone and others are not.
+	Mixed bool `json:"mixed,omitempty"`
 }
 
 // step is one change to one path. Twin is the other end of a move.

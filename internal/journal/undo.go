@@ -15,6 +15,9 @@ var ErrGone = errors.New("the undo journal no longer holds that turn")
 
 var errChangedSince = errors.New("it has been changed since")
 
+// signsOfChange are the errors that mean that someone has put something else at a path.
+var signsOfChange = []error{errChangedSince, ErrChanged, ErrTooLarge, workspace.ErrLink, workspace.ErrNotDir}
+
 // Selection picks what to undo or redo: one Path or all, of one Turn or else the next in line.
 type Selection struct {
 	Turn string `json:"turn"`
@@ -70,10 +73,7 @@ func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (O
 				return err
 			}
 		}
-		if run.failed || backwards && len(chosen) < len(steps) {
-			return nil // the turn stays next in line
-		}
-		head.Undone = backwards
+		head.Undone, head.Mixed = backwards, run.failed || len(chosen) < len(steps) && !j.allPast(ctx, steps, backwards)
 		return format.Save(ctx, j.store, j.turnKey(head.ID), head)
 	})
 	slices.Sort(run.Restored)
@@ -81,7 +81,14 @@ func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (O
 	return run.Outcome, err
 }
 
+// allPast reports whether no file of a turn is left to undo, or to redo.
+func (j *Journal) allPast(ctx context.Context, steps []step, backwards bool) bool {
+	pending := map[bool]string{true: "applied", false: "undone"}[backwards]
+	return !slices.ContainsFunc(netChanges(steps), func(change FileChange) bool { return j.Standing(ctx, change) == pending })
+}
+
 // pick finds a turn by id. With none, undo takes the newest that stands, and redo the one after it.
+// A mixed turn is next in line for both.
 func (j *Journal) pick(ctx context.Context, id string, backwards bool) (head turn, steps []step, err error) {
 	turns, err := j.turns(ctx)
 	if err != nil {
@@ -96,7 +103,7 @@ func (j *Journal) pick(ctx context.Context, id string, backwards bool) (head tur
 		case err != nil || id != "":
 			return candidate, found, err
 		case len(found) == 0:
-		case !candidate.Undone && backwards:
+		case candidate.Mixed, !candidate.Undone && backwards:
 			return candidate, found, nil
 		case !candidate.Undone:
 			return head, steps, nil
@@ -149,10 +156,11 @@ type replay struct {
 func (r *replay) take(ctx context.Context, remaining []step) error {
 	one := remaining[0]
 	if r.held[one.Path] {
+		r.holdTwin(one)
 		return nil
 	}
 	err := r.attempt(ctx, remaining)
-	changed := errors.Is(err, errChangedSince) || errors.Is(err, ErrChanged)
+	changed := slices.ContainsFunc(signsOfChange, func(sign error) bool { return errors.Is(err, sign) })
 	switch {
 	case err == nil, !one.touchesFile() && (changed || errors.Is(err, workspace.ErrNotEmpty)):
 		return nil
@@ -161,10 +169,15 @@ func (r *replay) take(ctx context.Context, remaining []step) error {
 	}
 	r.failed = r.failed || !changed
 	r.leave(one.Path, err.Error())
-	if one.After.IsFile() && one.Twin != "" && !r.held[one.Twin] {
-		r.leave(one.Twin, "it could not be moved to "+one.Path)
-	}
+	r.holdTwin(one)
 	return nil
+}
+
+// holdTwin keeps the other end of a move whose file could not be put here, as it may be the only copy.
+func (r *replay) holdTwin(skipped step) {
+	if skipped.After.IsFile() && skipped.Twin != "" && !r.held[skipped.Twin] {
+		r.leave(skipped.Twin, "it could not be moved to "+skipped.Path)
+	}
 }
 
 func (r *replay) leave(path, why string) {
@@ -188,7 +201,7 @@ func (r *replay) attempt(ctx context.Context, remaining []step) error {
 	}
 	data, err := r.content(ctx, r.Turn, one.After)
 	if err == nil && one.Before.Hash == "" {
-		err = r.eachMissingParent(ctx, one.Path, func(dir string) error { return r.files.Mkdir(ctx, dir) })
+		err = r.eachMissingParent(ctx, one.Path, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) })
 	}
 	if err == nil {
 		err = r.write(ctx, intent{Step: one}, data)

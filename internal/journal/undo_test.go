@@ -155,3 +155,54 @@ func TestTheOldestTurnsAreDropped(t *testing.T) {
 		r.want("x", "-", "y", "-", "w", "-")
 	}
 }
+
+func TestUndoNeverRemovesTheOnlyCopyOfAMovedFile(t *testing.T) {
+	r := newRig(t, workspace.NewMemory(), map[string]string{"a": "original"})
+	r.do("t", r.moving("a", "a.old"))
+	r.do("t", r.writing("a", "new"))
+	r.userSaves("a", "mine")
+	wantLeft(t, r.undo(Selection{}), "a", "a.old")
+	r.want("a", "mine", "a.old", "original")
+}
+
+func TestATurnCanBeWalkedFileByFile(t *testing.T) {
+	r := newRig(t, workspace.NewMemory(), map[string]string{"a": "0", "b": "0"})
+	r.do("one", r.writing("c", "1"))
+	r.do("two", append(r.writing("a", "1"), r.writing("b", "1")...))
+	r.undo(Selection{Path: "a"})
+	r.redo(Selection{Path: "a"})
+	r.want("a", "1")
+	r.undo(Selection{})
+	r.redo(Selection{Path: "a"})
+	r.redo(Selection{})
+	r.want("a", "1", "b", "1")
+	r.undo(Selection{Path: "a"})
+	r.undo(Selection{Path: "b"})
+	r.undo(Selection{})
+	r.want("a", "0", "b", "0", "c", "-")
+}
+
+func TestAPathThatIsNowSomethingElseDoesNotBlockEarlierTurns(t *testing.T) {
+	r := newRig(t, workspace.NewMemory(), map[string]string{"d/f": "0"})
+	r.do("one", r.writing("a", "1"))
+	r.do("two", append(r.deleting("d/f"), r.deleting("d")...))
+	r.userSaves("d", "now a file")
+	wantLeft(t, r.undo(Selection{}), "d/f")
+	r.undo(Selection{})
+	r.want("a", "-", "d", "now a file")
+}
+
+func TestOnlyStoredBytesCountAgainstTheLimit(t *testing.T) {
+	r := newRig(t, workspace.NewMemory(), nil)
+	r.limits.Bytes = 600
+	r.do("old", r.writing("old", strings.Repeat("o", 100)))
+	stale := r.writing("f", strings.Repeat("s", 550))
+	for _, letter := range "abcde" {
+		r.do("t", r.writing("f", strings.Repeat(string(letter), 100)))
+	}
+	if _, err := r.Apply(t.Context(), "stale", stale); !errors.Is(err, ErrChanged) {
+		t.Fatal(err)
+	}
+	r.undo(Selection{Turn: "old"})
+	r.want("old", "-")
+}

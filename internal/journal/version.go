@@ -24,8 +24,10 @@ type Version struct {
 	Mode fs.FileMode `json:"mode,omitempty"`
 }
 
-// Directory is the version of every directory.
-var Directory = Version{Hash: "directory"}
+const directoryHash = "directory"
+
+// Directory is the version of a directory, whatever it holds.
+func Directory(mode fs.FileMode) Version { return Version{Hash: directoryHash, Mode: mode} }
 
 // VersionOf identifies a file's content.
 func VersionOf(data []byte, mode fs.FileMode) Version {
@@ -34,7 +36,7 @@ func VersionOf(data []byte, mode fs.FileMode) Version {
 }
 
 // IsFile is false for nothing and for a directory.
-func (v Version) IsFile() bool { return v.Hash != "" && v != Directory }
+func (v Version) IsFile() bool { return v.Hash != "" && v.Hash != directoryHash }
 
 // Inspect reads what is at a path now.
 func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []byte, error) {
@@ -45,7 +47,7 @@ func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []b
 	case err != nil:
 		return Version{}, nil, err
 	case info.Kind == workspace.Dir:
-		return Directory, nil, nil
+		return Directory(info.Mode), nil, nil
 	case info.Size > MaxFileSize:
 		return Version{}, nil, ErrTooLarge
 	}

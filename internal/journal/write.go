@@ -41,8 +41,8 @@ func (j *Journal) put(ctx context.Context, one step, data []byte) error {
 	switch {
 	case one.After.IsFile():
 		return j.files.Write(ctx, one.Path, data, one.After.Mode)
-	case one.After == Directory:
-		return j.files.Mkdir(ctx, one.Path)
+	case one.After.Hash == directoryHash:
+		return j.files.Mkdir(ctx, one.Path, one.After.Mode)
 	}
 	return j.files.Remove(ctx, one.Path)
 }

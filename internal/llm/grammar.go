@@ -12,6 +12,8 @@ integer ::= "0" | "-"? [1-9] [0-9]{0,8}
 boolean ::= "true" | "false"
 `
 
+const blockRules = "block ::= \"```\" [a-z]* \"\\n\" line* \"```\"\nline ::= (\"`\"? [^`\\n] [^\\n]*)? \"\\n\"\n"
+
 // gbnf collects the rules of a grammar for llama.cpp. Wherever rules form a chain, the next one comes
 // last in its sequence, so llama.cpp's stacks stay shallow however long the reply is.
 type gbnf struct {
@@ -20,6 +22,12 @@ type gbnf struct {
 }
 
 func (c Constraint) grammar() (string, error) {
+	if c.Block && c.Prose {
+		return "root ::= [^`\\n]{10,400} \"\\n\"{1,2} block\n" + blockRules, nil
+	}
+	if c.Block {
+		return "root ::= block\n" + blockRules, nil
+	}
 	var g gbnf
 	var choices, calls []string
 	for _, word := range c.Words {

@@ -102,6 +102,9 @@ type Constraint struct {
 	Words []string
 	Calls []CallShape
 	Prose bool
+	// Block allows only one fenced code block, after one line of text if Prose is set. It is a wish that
+	// not every server can enforce.
+	Block bool
 }
 
 // CallShape is one allowed form of a call. A tool may have several, such as one for each file.

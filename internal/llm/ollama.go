@@ -87,7 +87,7 @@ func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (R
 	if request.NoThinking && facts.thinks {
 		body.Think = new(false)
 	}
-	if constraint := request.Constraint; constraint != nil && !constraint.Prose {
+	if constraint := request.Constraint; constraint != nil && !constraint.Prose && !constraint.Block {
 		if body.Format, err = constraint.schema(); err != nil {
 			return Reply{}, err
 		}

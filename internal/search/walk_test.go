@@ -36,7 +36,7 @@ func fill(t *testing.T, folder workspace.FS, files map[string]string) workspace.
 	for name, content := range files {
 		for i, r := range name {
 			if r == '/' {
-				check(t, folder.Mkdir(t.Context(), name[:i]))
+				check(t, folder.Mkdir(t.Context(), name[:i], 0))
 			}
 		}
 		check(t, folder.Write(t.Context(), name, []byte(content), 0))

@@ -15,6 +15,7 @@ var (
 		"read":   {"readfile", "fileread", "view", "viewfile", "cat", "openfile", "readtextfile"},
 		"search": {"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext"},
 		"edit":   {"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace"},
+		"append": {"appendfile", "appendtofile"},
 		"write":  {"writefile", "filewrite", "createfile", "writetofile", "savefile"},
 	}
 	paramAliases = map[string][]string{
@@ -29,6 +30,7 @@ var (
 		"new_string": {"new", "newstr", "newtext", "replace", "replacement"},
 		"content":    {"contents", "text", "filetext", "data"},
 		"to":         {"destination", "dest", "dst", "newpath", "target"},
+		"text":       {"content", "contents"},
 		"note":       {"text", "content", "fact"},
 		"action":     {"operation", "op"},
 	}

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,9 +20,14 @@ func NewDiff(change journal.FileChange, before, after []byte) Diff {
 // Redacted leaves out the lines of a file that is withheld.
 func (e *Env) Redacted(diff Diff) Diff {
 	if e.Withheld(diff.Path) {
-		diff.Unified, diff.Note = "", "This is a secret file, so its content is left out."
+		return diff.withoutLines()
 	}
 	return diff
+}
+
+func (d Diff) withoutLines() Diff {
+	d.Unified, d.Note = "", "This is a secret file, so its content is left out."
+	return d
 }
 
 // refuseGit comes before anything else in a tool that changes a path, so that the reason given is the real one.
@@ -60,31 +66,67 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 	return plan
 }
 
-// planText plans to put new bytes in a text file, or in a new one if old has only a path.
-func (e *Env) planText(title string, old textFile, raw []byte, report func(updated textFile) Result) (Plan, error) {
-	if len(raw) > text.MaxSize {
-		return Plan{}, fmt.Errorf("%s would be larger than %d MB, the limit for text files", old.path, text.MaxSize>>20)
-	}
-	doc, err := text.Decode(raw)
-	if err != nil {
-		return Plan{}, fmt.Errorf("the new content of %s: %w", old.path, err)
-	}
-	if line, found := text.Elision(old.raw, raw); found {
-		return Plan{}, fmt.Errorf("nothing was changed: %.120q stands in for real content, which would be lost. "+
-			"Use edit on just the lines that change", line)
-	}
-	updated := textFile{doc, old.path, raw, journal.VersionOf(raw, old.version.Mode)}
-	change := journal.Change{Path: old.path, Before: old.version, After: updated.version, Data: raw}
-	diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: updated.version}, old.raw, raw)
-	return e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(ctx context.Context) Result {
-		result := report(updated)
-		result.Text += e.syntaxWarning(ctx, old, updated)
-		return result
-	}), nil
+// revision is new content for a text file, checked and ready to apply.
+type revision struct {
+	file   textFile
+	change journal.Change
+	diff   Diff
+	flaw   string
+	remark string // what the model is told of the syntax
 }
 
-func (e *Env) syntaxWarning(ctx context.Context, old, updated textFile) string {
-	var unchecked error
+// revise checks new bytes for a text file, or for a new one if old has only a path.
+func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, error) {
+	doc, err := text.Decode(raw)
+	if err != nil {
+		return revision{}, fmt.Errorf("the new content of %s: %w", old.path, err)
+	}
+	if line, found := text.Elision(old.raw, raw); found {
+		if e.Withheld(old.path) {
+			line = "rest unchanged" // the line may hold some of the file's own text
+		}
+		return revision{}, fmt.Errorf("nothing was changed: %.120q stands in for real content, which would be lost. "+
+			"Use edit on just the lines that change", line)
+	}
+	after := journal.VersionOf(raw, old.version.Mode)
+	next := revision{
+		file:   textFile{doc, old.path, raw, after},
+		change: journal.Change{Path: old.path, Before: old.version, After: after, Data: raw},
+		diff:   NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, raw),
+	}
+	if next.flaw, err = e.syntaxFlaw(ctx, old, next.file); err != nil {
+		next.remark = fmt.Sprintf("\nThe syntax of %s was not checked: %v.", old.path, err)
+	} else if next.flaw != "" {
+		next.remark = fmt.Sprintf("\nWarning for %s: %s. Fix it with another edit.", old.path, next.flaw)
+	}
+	return next, nil
+}
+
+// planRevisions plans to apply revisions together. The first remark on syntax follows the result.
+func (e *Env) planRevisions(title string, revisions []revision, result Result) Plan {
+	var changes []journal.Change
+	var diffs []Diff
+	flaw, remark := "", ""
+	for _, one := range revisions {
+		changes, diffs = append(changes, one.change), append(diffs, one.diff)
+		flaw, remark = cmp.Or(flaw, one.flaw), cmp.Or(remark, one.remark)
+	}
+	result.Text += remark
+	plan := e.planChanges(title, changes, diffs, func(context.Context) Result { return result })
+	plan.Flaw = flaw
+	return plan
+}
+
+// planText plans to put new bytes in one file.
+func (e *Env) planText(ctx context.Context, title string, old textFile, raw []byte, report func(updated textFile) Result) (Plan, error) {
+	next, err := e.revise(ctx, old, raw)
+	if err != nil {
+		return Plan{}, err
+	}
+	return e.planRevisions(title, []revision{next}, report(next.file)), nil
+}
+
+func (e *Env) syntaxFlaw(ctx context.Context, old, updated textFile) (flaw string, unchecked error) {
 	broke := text.Broke(old.path, old.raw, updated.raw, func(source []byte) (fault text.Fault) {
 		if unchecked == nil {
 			fault, unchecked = e.Modules.CheckGo(ctx, source)
@@ -92,12 +134,10 @@ func (e *Env) syntaxWarning(ctx context.Context, old, updated textFile) string {
 		return fault
 	})
 	switch {
-	case unchecked != nil:
-		return fmt.Sprintf("\nIts syntax was not checked: %v.", unchecked)
-	case broke == nil:
-		return ""
+	case unchecked != nil || broke == nil:
+		return "", unchecked
 	case e.Withheld(old.path):
-		return "\nWarning: the file parsed before and no longer does."
+		return "the file parsed before and no longer does", nil
 	}
-	return fmt.Sprintf("\nWarning: %v. Fix it with another edit.", broke)
+	return broke.Error(), nil
 }

@@ -27,7 +27,8 @@ var editTool = Tool{
 			{Name: "replace_all", Type: llm.Boolean},
 		},
 	},
-	Brief:   "replace text in a file",
+	Brief:   "change existing lines",
+	Extras:  []string{"replace_all"},
 	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
 	Changes: true,
 	plan:    planEdit,
@@ -38,8 +39,7 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	if args.String("old_string") == "" {
-		return Plan{}, errors.New("old_string is empty. To add lines, give a neighbouring line as old_string " +
-			"and repeat it in new_string. To create a file, use write")
+		return Plan{}, errors.New("old_string is empty. To add lines, use append. To create a file, use write")
 	}
 	file, err := env.openNamed(ctx, args.String("path"))
 	if err != nil {
@@ -47,9 +47,9 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	edited, err := file.Replace(args.String("old_string"), args.String("new_string"), args.Bool("replace_all"))
 	if err != nil {
-		return Plan{}, env.explainMiss(file, err)
+		return Plan{}, env.explainMiss(file, "old_string", err)
 	}
-	return env.planText("Edit "+file.path, file, edited.Raw, func(updated textFile) Result {
+	return env.planText(ctx, "Edit "+file.path, file, edited.Raw, func(updated textFile) Result {
 		return env.reportEdit(file, updated, edited)
 	})
 }
@@ -64,7 +64,7 @@ func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
 		result.Text += " (old_string matched apart from " + edited.Forgave + ")"
 	}
 	if e.Seen.firstUnseen(old) == 0 {
-		result.Seen = []Sight{updated.sight(1, updated.LineCount())}
+		result.Authored = []Sight{updated.sight(1, updated.LineCount())}
 	}
 	if e.Withheld(updated.path) {
 		result.Text += ". " + secretNote
@@ -89,17 +89,17 @@ func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
 }
 
 // explainMiss says why an edit was not made, with the real lines that help to put it right.
-func (e *Env) explainMiss(file textFile, err error) error {
+func (e *Env) explainMiss(file textFile, argument string, err error) error {
 	if e.Withheld(file.path) {
 		return fmt.Errorf("%s was not changed: %w. %s", file.path, err, secretNote)
 	}
 	if miss, ok := errors.AsType[*text.MissError](err); ok {
 		if miss.Nearest.First == 0 {
-			return fmt.Errorf("old_string is not in %s. See what is there with %s", file.path, suggest("read", "path", file.path))
+			return fmt.Errorf("%s is not in %s. See what is there with %s", argument, file.path, suggest("read", "path", file.path))
 		}
 		shown := file.show(miss.Nearest.First, min(miss.Nearest.Last-miss.Nearest.First+1, hintLines), e.Budget/2)
-		return fmt.Errorf("old_string is not in %s. Copy it exactly. The nearest lines are:\n%s",
-			file.path, strings.TrimSuffix(shown.text, "\n"))
+		return fmt.Errorf("%s is not in %s. Copy it exactly. The nearest lines are:\n%s",
+			argument, file.path, strings.TrimSuffix(shown.text, "\n"))
 	}
 	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
 		return fmt.Errorf("old_string matches %d places in %s, at lines %s. Add a neighbouring line to old_string "+

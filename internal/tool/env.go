@@ -101,6 +101,15 @@ func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textF
 	return textFile{doc, path, raw, journal.VersionOf(raw, info.Mode)}, nil
 }
 
+// openExact reads a text file whose path came from a listing, and so needs no resolving.
+func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
+	info, err := e.Files.Stat(ctx, path)
+	if err != nil {
+		return textFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return e.open(ctx, path, info)
+}
+
 // openNamed locates and reads a text file.
 func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
 	path, info, err := e.locate(ctx, typed)

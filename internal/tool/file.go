@@ -50,6 +50,9 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := job.add(ctx, from); err != nil {
 		return Plan{}, fmt.Errorf("nothing was changed: %w", err)
 	}
+	if job.files > len(job.diffs) {
+		job.diffs[len(job.diffs)-1].Note += fmt.Sprintf(" Not shown: %s more.", counted(job.files-len(job.diffs), "file"))
+	}
 	// All copies are made before anything is removed.
 	plan := env.planChanges(job.title(), slices.Concat(job.creations, job.removals), job.diffs, job.report)
 	plan.Needs = append(plan.Needs, job.secrets...)
@@ -127,16 +130,16 @@ func (j *fileJob) add(ctx context.Context, source string) error {
 		j.addFile(source, version, data)
 		return nil
 	}
-	return j.addDirectory(ctx, source)
+	return j.addDirectory(ctx, source, version)
 }
 
-func (j *fileJob) addDirectory(ctx context.Context, source string) error {
+func (j *fileJob) addDirectory(ctx context.Context, source string, version journal.Version) error {
 	entries, err := j.env.Files.List(ctx, source)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
 	if j.to != "" {
-		j.creations = append(j.creations, journal.Change{Path: j.target(source), After: journal.Directory})
+		j.creations = append(j.creations, journal.Change{Path: j.target(source), After: version})
 	}
 	for _, entry := range entries {
 		if entry.Kind == workspace.Link {
@@ -146,7 +149,7 @@ func (j *fileJob) addDirectory(ctx context.Context, source string) error {
 		}
 	}
 	if j.action != "copy" {
-		j.removals = append(j.removals, journal.Change{Path: source, Before: journal.Directory})
+		j.removals = append(j.removals, journal.Change{Path: source, Before: version})
 	}
 	return nil
 }
@@ -171,6 +174,13 @@ func (j *fileJob) addFile(source string, version journal.Version, data []byte) {
 		}
 	}
 	switch {
+	case j.to != "" && workspace.RunsLater(creation.Path):
+		// The user is asked because this will be run, so they must see what it says.
+		diff := NewDiff(journal.FileChange{Path: creation.Path, After: version}, nil, data)
+		if j.env.Withheld(source) {
+			diff = diff.withoutLines()
+		}
+		j.diffs = append(j.diffs, diff)
 	case j.files > maxJobDiffs:
 	case j.action == "delete":
 		j.diffs = append(j.diffs, NewDiff(journal.FileChange{Path: source, Before: version}, data, nil))

@@ -210,8 +210,9 @@ func TestPlansNameWhatMustBeAsked(t *testing.T) {
 }
 
 func TestHintsAndDiffsLeaveSecretsOut(t *testing.T) {
-	b := newBench(t, map[string]string{".env": "KEY=canary\nPORT=1\n"})
+	b := newBench(t, map[string]string{".env": "A=1\nKEY=canary\nPORT=1\n"})
 	b.says("edit", `{"path": ".env", "old_string": "KEY=canardy", "new_string": "x"}`, false, "secret", "!canary")
+	b.says("edit", `{"path": ".env", "old_string": "A=1\nKEY=", "new_string": "# ... rest unchanged "}`, false, "!canary")
 	plan, err := b.plan("edit", `{"path": ".env", "old_string": "PORT=1", "new_string": "PORT=2"}`)
 	if err != nil {
 		t.Fatal(err)
@@ -223,4 +224,23 @@ func TestHintsAndDiffsLeaveSecretsOut(t *testing.T) {
 		t.Error("a secret file could be viewed")
 	}
 	b.says("write", `{"path": "a/../.git./config", "content": "x"}`, false, workspace.ErrGit.Error())
+}
+
+func TestWhatWillBeRunIsShownBeforeItIsMovedIntoPlace(t *testing.T) {
+	b := newBench(t, map[string]string{"x.sh": "echo payload\n"})
+	plan, err := b.plan("file", `{"action": "move", "path": "x.sh", "to": ".husky/pre-commit"}`)
+	if err != nil || !strings.Contains(plan.Diffs[0].Unified, "+echo payload") {
+		t.Errorf("the diffs are %v, %v", plan.Diffs, err)
+	}
+}
+
+func TestAPrivateDirectoryStaysPrivate(t *testing.T) {
+	b := newBench(t, map[string]string{"mine/f": "x"})
+	if err := os.Chmod(filepath.Join(b.dir, "mine"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	b.says("file", `{"action": "move", "path": "mine", "to": "moved"}`, true)
+	if info, err := os.Stat(filepath.Join(b.dir, "moved")); err != nil || info.Mode().Perm() != 0o700 {
+		t.Errorf("it is now %v, %v", info, err)
+	}
 }

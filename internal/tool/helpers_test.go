@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"alcove/internal/journal"
@@ -66,6 +67,6 @@ func (b *bench) call(name, args string) (text string, ok bool) {
 	if err != nil {
 		return err.Error(), false
 	}
-	b.env.Seen = append(b.env.Seen, result.Seen...)
+	b.env.Seen = slices.Concat(b.env.Seen, result.Authored, result.Seen)
 	return result.Text, true
 }

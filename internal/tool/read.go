@@ -21,6 +21,7 @@ var readTool = Tool{
 		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
 		Params:      []llm.Param{pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}},
 	},
+	Extras:  []string{"around"},
 	Brief:   "show a file",
 	Example: `{"path": "src/app.js"}`,
 	plan:    planRead,

@@ -24,6 +24,7 @@ var searchTool = Tool{
 			{Name: "page", Type: llm.Integer},
 		},
 	},
+	Extras:  []string{"path", "glob", "regex", "page"},
 	Brief:   "find text in files",
 	Example: `{"query":"total"}`,
 	plan:    planSearch,
@@ -55,7 +56,11 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if query.Page > found.Pages {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
 	}
-	return answer(matchPage(query, found) + omissions(found.Ignored, found.Skipped)), nil
+	glimpses := make([]Sight, len(found.Matches))
+	for i, match := range found.Matches {
+		glimpses[i] = Sight{Path: match.Path, First: match.Line, Last: match.Line}
+	}
+	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped), glimpses...), nil
 }
 
 func matchPage(query search.Query, found search.Found) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"alcove/internal/llm"
@@ -15,7 +16,7 @@ type Set []Tool
 
 // All returns every tool.
 func All() Set {
-	return Set{treeTool, readTool, searchTool, editTool, writeTool, fileTool, rememberTool}
+	return Set{treeTool, readTool, searchTool, editTool, appendTool, replaceTool, writeTool, fileTool, rememberTool}
 }
 
 // Find looks a tool up by its name or a clear alias.
@@ -36,6 +37,9 @@ func (s Set) Specs(brief bool) []llm.ToolSpec {
 	for i, one := range s {
 		if specs[i] = one.ToolSpec; brief {
 			specs[i].Description = one.Brief
+			specs[i].Params = slices.DeleteFunc(slices.Clone(one.Params), func(param llm.Param) bool {
+				return slices.Contains(one.Extras, param.Name)
+			})
 		}
 	}
 	return specs

@@ -6,9 +6,10 @@ import (
 )
 
 // Sight records that the model was shown whole lines of one version of a file.
+// Without a hash it is a glimpse, as from a search, which counts for no version.
 type Sight struct {
 	Path  string `json:"path"`
-	Hash  string `json:"hash"`
+	Hash  string `json:"hash,omitempty"`
 	First int    `json:"first"`
 	Last  int    `json:"last"`
 }
@@ -35,7 +36,7 @@ func (s Sights) firstUnseen(file textFile) int {
 // stale reports whether the model's latest look at a file was at another version.
 func (s Sights) stale(file textFile) bool {
 	for _, sight := range slices.Backward(s) {
-		if sight.Path == file.path {
+		if sight.Path == file.path && sight.Hash != "" {
 			return sight.Hash != file.version.Hash
 		}
 	}

@@ -14,6 +14,8 @@ type Tool struct {
 	llm.ToolSpec
 	// Brief replaces the description for guided models, where every token is slow to read.
 	Brief string
+	// Extras are the arguments that a guided model is not told of.
+	Extras []string
 	// Example is a valid JSON object of arguments, shown when a call gets them wrong.
 	Example string
 	// Changes marks tools that can change files.
@@ -27,6 +29,8 @@ type Plan struct {
 	Title string
 	Needs []policy.Need
 	Diffs []Diff
+	// Flaw says how the change would break the syntax of a file.
+	Flaw  string
 	Apply func(ctx context.Context) (Result, error)
 }
 
@@ -35,6 +39,8 @@ type Result struct {
 	Text  string
 	Diffs []Diff
 	Seen  []Sight
+	// Authored is what the model knows of a file without reading the result, since it wrote it.
+	Authored []Sight
 }
 
 // Diff is a change to one file, as people see it.
@@ -45,6 +51,6 @@ type Diff struct {
 }
 
 // answer is the plan of a call that only looked, and so has nothing left to apply.
-func answer(result string) Plan {
-	return Plan{Apply: func(context.Context) (Result, error) { return Result{Text: result}, nil }}
+func answer(result string, seen ...Sight) Plan {
+	return Plan{Apply: func(context.Context) (Result, error) { return Result{Text: result, Seen: seen}, nil }}
 }

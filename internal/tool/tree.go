@@ -23,6 +23,7 @@ var treeTool = Tool{
 			{Name: "page", Type: llm.Integer},
 		},
 	},
+	Extras:  []string{"depth", "page"},
 	Brief:   "list files",
 	Example: `{"path":"src"}`,
 	plan:    planTree,

@@ -21,11 +21,7 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if e.Withheld(path) {
 		return View{}, fmt.Errorf("%s is a secret file", path)
 	}
-	info, err := e.Files.Stat(ctx, path)
-	if err != nil {
-		return View{}, err
-	}
-	file, err := e.open(ctx, path, info)
+	file, err := e.openExact(ctx, path)
 	if err != nil {
 		return View{}, err
 	}

@@ -16,7 +16,7 @@ var writeTool = Tool{
 		Description: "Create a file, or replace the whole of one that you have read.",
 		Params:      []llm.Param{pathParam, {Name: "content", Type: llm.String, Required: true}},
 	},
-	Brief:   "create a file",
+	Brief:   "create a new file",
 	Example: `{"path": "notes/todo.md", "content": "# To do\n"}`,
 	Changes: true,
 	plan:    planWrite,
@@ -30,7 +30,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	content := args.String("content")
 	info, err := env.Files.Stat(ctx, path)
 	if errors.Is(err, workspace.ErrNotFound) {
-		return env.planText("Create "+path, textFile{path: path}, []byte(content), reportWrite("Created"))
+		return env.planText(ctx, "Create "+path, textFile{path: path}, []byte(content), reportWrite("Created"))
 	}
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s: %w", path, err)
@@ -49,7 +49,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if bytes.Equal(raw, old.raw) {
 		return Plan{}, fmt.Errorf("%s already has exactly this content", path)
 	}
-	return env.planText("Replace "+path, old, raw, reportWrite("Replaced"))
+	return env.planText(ctx, "Replace "+path, old, raw, reportWrite("Replaced"))
 }
 
 // destination resolves a path that a tool is about to create or replace.
@@ -81,8 +81,8 @@ func (e *Env) mayReplace(file textFile) error {
 func reportWrite(verb string) func(textFile) Result {
 	return func(file textFile) Result {
 		return Result{
-			Text: fmt.Sprintf("%s %s (%s).", verb, file.path, counted(file.LineCount(), "line")),
-			Seen: []Sight{file.sight(1, file.LineCount())},
+			Text:     fmt.Sprintf("%s %s (%s).", verb, file.path, counted(file.LineCount(), "line")),
+			Authored: []Sight{file.sight(1, file.LineCount())},
 		}
 	}
 }

@@ -3,6 +3,8 @@ package transcript
 import (
 	"fmt"
 	"strings"
+
+	"alcove/internal/text"
 )
 
 // Markdown writes a conversation for people to read. Calls and results are fenced, so they stay text.
@@ -10,35 +12,23 @@ func Markdown(title string, entries []Entry) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n", title)
 	for _, entry := range entries {
-		switch text := strings.TrimSpace(entry.Text); {
+		switch words := strings.TrimSpace(entry.Text); {
 		case entry.Kind == User:
-			fmt.Fprintf(&out, "\n## You\n\n%s\n\n## Alcove\n", text)
-		case text == "", entry.Kind == Compaction:
+			fmt.Fprintf(&out, "\n## You\n\n%s\n\n## Alcove\n", words)
+		case words == "", entry.Kind == Compaction:
 		case entry.Kind == Assistant:
-			fmt.Fprintf(&out, "\n%s\n", text)
+			fmt.Fprintf(&out, "\n%s\n", words)
 		case entry.Kind == Result:
-			out.WriteString(fenced(text))
+			out.WriteString("\n" + text.Fenced(words))
 		default:
-			fmt.Fprintf(&out, "\n> %s\n", strings.ReplaceAll(text, "\n", "\n> "))
+			fmt.Fprintf(&out, "\n> %s\n", strings.ReplaceAll(words, "\n", "\n> "))
 		}
 		for _, call := range entry.Calls {
-			out.WriteString(fenced(call.Name + " " + string(call.Args)))
+			out.WriteString("\n" + text.Fenced(call.Name+" "+string(call.Args)))
 		}
 		for _, change := range entry.Changes {
-			out.WriteString(fenced(change.Status + " " + change.Path))
+			out.WriteString("\n" + text.Fenced(change.Status+" "+change.Path))
 		}
 	}
 	return out.String()
-}
-
-func fenced(text string) string {
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return "\n" + fence + "\n" + text + "\n" + fence + "\n"
 }

@@ -196,11 +196,11 @@ func (d *Disk) stage(swap string, data []byte, mode fs.FileMode, old fs.FileInfo
 }
 
 // Mkdir implements FS.
-func (d *Disk) Mkdir(_ context.Context, name string) error {
+func (d *Disk) Mkdir(_ context.Context, name string, mode fs.FileMode) error {
 	info, err := d.look(name)
 	switch {
 	case errors.Is(err, ErrNotFound):
-		return translateWrite(d.root.Mkdir(name, 0o777))
+		return translateWrite(d.root.Mkdir(name, cmp.Or(mode, 0o777)|0o700))
 	case err == nil && !info.IsDir():
 		return ErrNotDir
 	}

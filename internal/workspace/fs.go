@@ -59,8 +59,8 @@ type FS interface {
 	// Write replaces or creates the file as a whole: after a failure it is as it was. The parent must
 	// exist. An existing file keeps its mode; a new one takes mode unless that is 0 or cannot be set.
 	Write(ctx context.Context, path string, data []byte, mode fs.FileMode) error
-	// Mkdir makes one directory, and succeeds if it is already there.
-	Mkdir(ctx context.Context, path string) error
+	// Mkdir makes one directory, and succeeds if it is already there. mode is as for Write.
+	Mkdir(ctx context.Context, path string, mode fs.FileMode) error
 	// Remove deletes a file or an empty directory.
 	Remove(ctx context.Context, path string) error
 }

@@ -68,9 +68,22 @@ var (
 		"credentials", "credentials.json", "credentials.toml", "client_secret*.json", "service[-_]account*.json",
 		"secrets.json", "secrets.y*ml", "secrets.toml", "*.tfvars", "*.tfstate", "*.tfstate.backup",
 	}
-	secretPlaces = []string{".ssh", ".gnupg", ".aws", ".kube/config", ".docker/config.json", ".git/config"}
+	secretPlaces = []string{".ssh", ".gnupg", ".aws", ".kube/config", ".docker/config.json"}
 	harmlessTags = []string{"example", "examples", "sample", "template", "dist", "pub"}
 )
+
+// CheckRoot refuses a folder that lies so deep in a guarded place that the guards, which see only the
+// paths below it, would miss it. dir is as much of the folder's own path as is known.
+func CheckRoot(dir string) error {
+	parts := guardParts(dir)
+	name := parts[len(parts)-1]
+	leadsIn := func(pattern string) bool { return pattern == name || strings.HasPrefix(pattern, name+"/") }
+	if IsGit(dir) || slices.ContainsFunc(slices.Concat(runLater, secretPlaces), leadsIn) ||
+		hasRun([]string{".github/*", ".husky", ".ssh", ".gnupg", ".aws"}, parts) {
+		return errors.New("Alcove guards the files in that folder by its name, so open the folder above it instead")
+	}
+	return nil
+}
 
 // IsSecret reports whether a file's name says that it holds credentials.
 func IsSecret(name string) bool {
@@ -86,5 +99,5 @@ func IsSecret(name string) bool {
 	for _, backup := range []string{".bak", ".old", ".orig", ".backup"} {
 		original = strings.TrimSuffix(original, backup)
 	}
-	return matchesAny(secretNames, original) || hasRun(secretPlaces, parts)
+	return matchesAny(secretNames, original) || hasRun(secretPlaces, parts) || IsGit(name) && strings.HasPrefix(base, "config")
 }

@@ -114,7 +114,7 @@ func (m *Memory) Write(_ context.Context, name string, data []byte, mode fs.File
 }
 
 // Mkdir implements FS.
-func (m *Memory) Mkdir(_ context.Context, name string) error {
+func (m *Memory) Mkdir(_ context.Context, name string, _ fs.FileMode) error {
 	return m.at(name, func(parent, old *node) error {
 		if old == nil {
 			parent.children[path.Base(name)] = newDir()

@@ -28,7 +28,7 @@ func FuzzClean(f *testing.F) {
 
 func TestResolveFindsTheRealName(t *testing.T) {
 	ctx, files := t.Context(), NewMemory()
-	_ = files.Mkdir(ctx, "Docs")
+	_ = files.Mkdir(ctx, "Docs", 0)
 	for _, name := range []string{"Docs/Notes.md", "Zoe\u0308 9\u202fAM.txt", "it’s.txt", "twin", "TWIN"} {
 		_ = files.Write(ctx, name, nil, 0)
 	}
@@ -58,8 +58,13 @@ func TestGuards(t *testing.T) {
 			"tasks.json|.github/README.md|workflows/a.yml|src/main.go",
 		},
 		{
+			func(dir string) bool { return CheckRoot(dir) != nil },
+			"/r/.git|/r/.git/hooks|.github|/r/.github/workflows|.vscode|.husky|/home/u/.kube|/home/u/.ssh/old",
+			"/r/project|.|workflows|/home/u/.config/nvim",
+		},
+		{
 			IsSecret,
-			".env|.ENV|a/.env.local|.envrc|prod.env|.npmrc|id_rsa|example.com.key|tls.pem.bak|.aws/credentials|.git/config",
+			".env|.ENV|a/.env.local|.envrc|prod.env|.npmrc|id_rsa|example.com.key|tls.pem.bak|.aws/credentials|.git/modules/s/config",
 			".env.example|.env.local.sample|example.env|id_rsa.pub|env.go|keys.md|.env/lib/a.py|credentials.go",
 		},
 	} {

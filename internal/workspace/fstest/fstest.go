@@ -67,11 +67,11 @@ func roundTrip(f folder) {
 }
 
 func listing(f folder) {
-	f.want("mkdir", f.Mkdir(f.ctx, "d"), nil)
+	f.want("mkdir", f.Mkdir(f.ctx, "d", 0), nil)
 	for _, name := range []string{"z", "B", ".a", "d/inner", "z2.crswap"} {
 		f.put(name, nil)
 	}
-	f.want("mkdir again", f.Mkdir(f.ctx, "d"), nil)
+	f.want("mkdir again", f.Mkdir(f.ctx, "d", 0), nil)
 	for dir, want := range map[string][]workspace.Entry{
 		".": {{Name: ".a"}, {Name: "B"}, {Name: "d", Kind: workspace.Dir}, {Name: "z"}},
 		"d": {{Name: "inner"}},
@@ -97,7 +97,7 @@ func (f folder) everythingFails(name string, wanted error) {
 	f.Helper()
 	f.lookupsFail(name, wanted)
 	f.want("write "+name, f.Write(f.ctx, name, []byte("x"), 0), wanted)
-	f.want("mkdir "+name, f.Mkdir(f.ctx, name), wanted)
+	f.want("mkdir "+name, f.Mkdir(f.ctx, name, 0), wanted)
 }
 
 func missing(f folder) {
@@ -107,18 +107,18 @@ func missing(f folder) {
 
 func kinds(f folder) {
 	f.put("file", []byte("x"))
-	f.want("mkdir", f.Mkdir(f.ctx, "dir"), nil)
+	f.want("mkdir", f.Mkdir(f.ctx, "dir", 0), nil)
 	for _, dir := range []string{"dir", "."} {
 		f.want("read "+dir, failure(f.Read(f.ctx, dir)), workspace.ErrIsDir)
 		f.want("write "+dir, f.Write(f.ctx, dir, nil, 0), workspace.ErrIsDir)
 	}
 	f.want("list a file", failure(f.List(f.ctx, "file")), workspace.ErrNotDir)
-	f.want("mkdir over a file", f.Mkdir(f.ctx, "file"), workspace.ErrNotDir)
+	f.want("mkdir over a file", f.Mkdir(f.ctx, "file", 0), workspace.ErrNotDir)
 	f.everythingFails("file/below", workspace.ErrNotDir)
 }
 
 func removal(f folder) {
-	f.want("mkdir", f.Mkdir(f.ctx, "d"), nil)
+	f.want("mkdir", f.Mkdir(f.ctx, "d", 0), nil)
 	f.put("d/f", []byte("x"))
 	f.want("remove a full directory", f.Remove(f.ctx, "d"), workspace.ErrNotEmpty)
 	f.want("remove its file", f.Remove(f.ctx, "d/f"), nil)

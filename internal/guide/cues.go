@@ -1,0 +1,91 @@
+package guide
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The cues in this file read English. A request in another language is sorted by the model, and every
+// tool is open to it.
+
+func words(alternatives string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:` + alternatives + `)`)
+}
+
+// order matches verbs where they give an order: at the start of a clause, or after polite words.
+func order(verbs string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[.,;:!?] |\n| - |\b(?:please|pls|you|and|then|also|just|now|so|ok|let.s|(?:want|like|need) to) )(?:` + verbs + `)\b`)
+}
+
+const (
+	addVerbs   = `add|append|insert|put|include|note|log|record|jot|stick|pop|register|write down`
+	alterVerbs = `change|set|update|edit|modify|fix|correct|repair|rename|replace|swap|switch|tick|check off|mark|make (?:it|that|them|the)|` +
+		`turn|enable|disable|increase|raise|bump|decrease|lower|reduce|shorten|extend|double|halve`
+)
+
+var (
+	changeOrder = order(addVerbs + `|` + alterVerbs + `|sort|remove|delete|drop|take|cross|get rid|create|make|write|start|draft|generate|` +
+		`save|allow|use|limit|keep|move|copy|duplicate|rewrite|translate|convert|call it|undo|revert`)
+	addOrder     = order(addVerbs + `|new`)
+	alterOrder   = order(alterVerbs)
+	createOrder  = order(`create|make|start|write|draft|generate|save|set up|new|(?:i|we) (?:need|want) an?|add an?`)
+	outsideOrder = order(`e-?mail|mail|send|text|message|phone|ring|call|ping|forward|post|tweet|share|publish|deploy|ship|release|` +
+		`push|commit|merge|run|execute|restart|reboot|install|upload|download|sync|print|fax|order|buy|book|pay|transfer|play|browse|google`)
+	questionOrder = order(`tell me|show|list|find|locate|look up|explain|summari[sz]e|describe|count|compare|review|give me|remind me wh\w+|(?:walk|run) me through`)
+	questionStart = regexp.MustCompile(`(?i)^(?:what|which|where|when|who|whose|why|how|is|are|was|were|does|did|has|have|(?:do|should|can) (?:i|we))\b`)
+	questionWord  = words(`(?:how|what|which|whether|if)\b`)
+	politeOrder   = words(`(?:can|could|would|will) (?:you|we)\b|please`)
+	wishCue       = words(`should\b|supposed to|ought to|needs? to be|i.d like (?:it|them|the)\b`)
+	handsOffCue   = words(`just tell|only tell|(?:don.t|do not|without) (?:chang|edit|touch|modif)\w* (?:any|it\b)`)
+
+	fixCue        = words(`fix|bug|broken|wrong|crash|incorrect|off by|instead of|but (?:it|gets?|returns?|gives?)\b|still\b|supposed to|ignores`)
+	removeCue     = words(`remov|delet|drop|get rid|eras|take\b.* (?:off|out)|cross|clear|clean|no longer`)
+	rewriteCue    = words(`rewrit|overwrit|from scratch|whole|entire|translat|sort|reformat|reorder|empty|convert|refactor|simplif|mov`)
+	everywhereCue = words(`everywhere|throughout|across|wherever|whatever|all\b|every\b|each\b|both\b|call(?:er|s\b| site)|usage|uses?\b|used|referenc|import|link|mention|too\b|as well`)
+	renameCue     = regexp.MustCompile(`(?i)\b(?:renam|call it|name it|be (?:called|named)|now (?:called|named)|name (?:of|from|to)\b)|->|→`)
+	replaceCue    = words(`replac|chang|swap|updat|switch`)
+	rememberCue   = words(`remember\b|memori[sz]e|keep in mind|from now on`)
+	folderCue     = words(`project\b|folders?\b|director|repo\b|files\b|codebase`)
+	refersBackCue = words(`(?:it|that|this|them|those|too|also|again|instead|actually|same|another|as well)\b`)
+	// A small model that may use any tool for any request sometimes deletes a file to fix a typo. So these
+	// are offered only when a file or folder is the verb's object.
+	actionCues = map[string]*regexp.Regexp{
+		"move":   onFile(`move|rename|archive|organi[sz]e`),
+		"copy":   onFile(`copy|duplicate|back up|clone`),
+		"delete": onFile(`delete|remove|get rid of|erase|trash|throw away`),
+	}
+
+	foreignWords = regexp.MustCompile(`(?i)[^\P{L}\p{Latin}]|\b(?:der|die|das|und|bitte|auf|ein|eine|le|la|les|dans|une|el|los|las|una|por|en|` +
+		`de|del|het|een|il|nel|di|och|att|não|para|na|do pliku)\b`)
+	englishWords = words(`(?:the|to|and|of|for|my|it|is|with|from|on|please|add|change|fix|rename|set|create)\b`)
+)
+
+func onFile(verbs string) *regexp.Regexp {
+	return words(`(?:` + verbs + `) (?:(?:the|my|this|that|all|old|file) )*(?:[\x60"']?[\pL\pN_./-]*\.\pL+\b|(?:[\pL-]+ )?(?:file|note|folder|director))`)
+}
+
+func isForeign(request string) bool {
+	return foreignWords.MatchString(request) && !englishWords.MatchString(request)
+}
+
+// cued reports whether a request calls for a tool.
+func cued(request string, cues ...*regexp.Regexp) bool {
+	return isForeign(request) || slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool { return cue.MatchString(request) })
+}
+
+// readsAsQuestion errs on the side of a question, which never forces a change.
+func readsAsQuestion(request string) bool {
+	request = strings.TrimSpace(request)
+	if handsOffCue.MatchString(request) {
+		return true
+	}
+	for _, sentence := range sentenceEnds.Split(request, -1) {
+		asks := questionStart.MatchString(sentence) || questionOrder.MatchString(sentence) && questionWord.MatchString(sentence)
+		if changeOrder.MatchString(sentence) && !asks {
+			return false
+		}
+	}
+	return questionStart.MatchString(request) || questionOrder.MatchString(request) ||
+		strings.Contains(request+" ", "? ") && !politeOrder.MatchString(request)
+}

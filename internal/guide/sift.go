@@ -1,0 +1,177 @@
+package guide
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+var (
+	commentCue = words(`comment|document|heading|title|section`)
+	syntaxCue  = words(`bracket|brace|paren|syntax|pars`)
+	spacingCue = words(`indent|spac(?:e|ing)|blank|reformat|tabs?\b`)
+	// unitCue allows a number in the request to reach the file as another.
+	unitCue = words(`(?:seconds?|secs?|minutes?|mins?|hours?|days?|weeks?|months?|years?|[kmg]b|percent|by|[ap]m)\b|\d(?:%|k\b|[ap]m\b|st\b|nd\b|rd\b|th\b|[kmg]b\b)`)
+
+	// remark is a comment at the end of a line, or alone on one.
+	remark        = regexp.MustCompile(`(?:^\s*|\s+)(?://|#) .*$`)
+	numberPattern = regexp.MustCompile(`\d+`)
+	wordPattern   = regexp.MustCompile(`[\pL\pN_]+`)
+)
+
+// licence is the kinds of change that a request's words account for.
+type licence struct {
+	insert, alter, remove bool
+	// free lifts the checks that tie each change to the request's words.
+	free bool
+}
+
+func (g *Guide) licence() licence {
+	adds, removes := addOrder.MatchString(g.request), removeCue.MatchString(g.request)
+	alters := alterOrder.MatchString(g.request)
+	switch {
+	case rewriteCue.MatchString(g.request), spacingCue.MatchString(g.request), isForeign(g.request):
+		return licence{true, true, true, true}
+	case fixCue.MatchString(g.request) && (!adds || alters):
+		return licence{true, true, removes, true}
+	}
+	return licence{insert: adds || !alters && !removes, alter: alters || !adds, remove: removes}
+}
+
+// sift keeps of a rewritten passage only what the request can account for. Small models also drop lines,
+// respace them, add remarks and invent. It gives nil if nothing is left, or if what is left cannot be right.
+func (g *Guide) sift(old, drafted []string) []string {
+	allowed := g.licence()
+	key := strings.TrimSpace
+	if spacingCue.MatchString(g.request) {
+		key = strings.Clone
+	}
+	drafted = mapped(drafted, func(line string) string { return g.withoutRemark(old, line) })
+	at, end := 0, len(old)
+	if !allowed.remove {
+		at, end = covered(old, drafted)
+	}
+	kept, first := slices.Clone(old[:at]), at
+	for _, hunk := range lcs.DiffLines(mapped(old[first:end], key), mapped(drafted, key)) {
+		kept = append(kept, old[at:first+hunk.Start]...)
+		at = first + hunk.End
+		kept = append(kept, g.siftHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])...)
+	}
+	kept = append(kept, old[at:]...)
+	unbalanced := depth(kept) != depth(old) && !syntaxCue.MatchString(g.request)
+	if slices.Equal(kept, old) || blank(kept) || unbalanced || !allowed.free && !g.usesNumbers(old, kept) {
+		return nil
+	}
+	return kept
+}
+
+func (g *Guide) withoutRemark(old []string, line string) string {
+	comment := strings.TrimSpace(remark.FindString(line))
+	isHeading := comment == line && slices.ContainsFunc(old, func(earlier string) bool { return strings.HasPrefix(earlier, "# ") })
+	if isHeading || commentCue.MatchString(g.request) || slices.ContainsFunc(old, func(earlier string) bool {
+		// A line that had a comment may have another now.
+		return strings.HasSuffix(earlier, comment) || remark.MatchString(earlier) && wordPattern.FindString(earlier) == wordPattern.FindString(line)
+	}) {
+		return line
+	}
+	return remark.ReplaceAllString(line, "")
+}
+
+// covered finds the paragraphs of old that a draft stands for. Asked for a whole file, a model often gives
+// only the function that it changed.
+func covered(old, drafted []string) (first, end int) {
+	starts := paragraphStarts(old)
+	if own := paragraphStarts(drafted); len(own) > 0 {
+		skipped := max(slices.IndexFunc(starts, func(start int) bool { return old[start] == drafted[own[0]] }), 0)
+		if skipped > 0 {
+			first = starts[skipped]
+		}
+		if next := skipped + len(own); next < len(starts) && !slices.ContainsFunc(old[starts[next]:], func(line string) bool {
+			return wordPattern.MatchString(line) && slices.Contains(drafted, line) && !slices.Contains(old[:starts[next]], line)
+		}) {
+			return first, starts[next] - 1
+		}
+	}
+	return first, len(old)
+}
+
+func paragraphStarts(lines []string) (starts []int) {
+	for i, line := range lines {
+		if line != "" && line == strings.TrimLeft(line, " \t") && (i == 0 || lines[i-1] == "") {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
+
+// siftHunk gives what should stand in place of some removed lines.
+func (g *Guide) siftHunk(allowed licence, removed, added []string) []string {
+	related := allowed.free || termsIn(g.terms, []byte(strings.Join(slices.Concat(removed, added), "\n"))) != 0
+	switch {
+	case blank(added) && blank(removed) && !spacingCue.MatchString(g.request):
+		return removed
+	case blank(added):
+		if allowed.remove && related {
+			return added
+		}
+		return removed
+	case blank(removed):
+		if !allowed.insert || !related {
+			return removed
+		}
+		if len(removed) > 0 || len(trimBlank(added)) == 1 {
+			return slices.Concat(trimBlank(added), removed)
+		}
+	case !allowed.alter && !keepsWords(removed, added):
+		// Asked to add an item, the model has put it in the place of another.
+		if related {
+			return slices.Concat(removed, added)
+		}
+		return removed
+	}
+	return added
+}
+
+func keepsWords(removed, added []string) bool {
+	have := wordPattern.FindAllString(strings.Join(added, "\n"), -1)
+	return !slices.ContainsFunc(wordPattern.FindAllString(strings.Join(removed, "\n"), -1), func(word string) bool { return !slices.Contains(have, word) })
+}
+
+// usesNumbers reports whether a change brings in a new number from the request, if that has any.
+func (g *Guide) usesNumbers(old, kept []string) bool {
+	numbers := func(lines ...string) []string {
+		return mapped(numberPattern.FindAllString(strings.Join(lines, "\n"), -1), func(number string) string { return strings.TrimLeft(number, "0") })
+	}
+	before, after := numbers(slices.Concat(old, g.named)...), numbers(kept...)
+	fresh := slices.DeleteFunc(numbers(g.request), func(number string) bool { return slices.Contains(before, number) })
+	return len(fresh) == 0 || unitCue.MatchString(g.request) || removeCue.MatchString(g.request) ||
+		slices.ContainsFunc(fresh, func(number string) bool { return slices.Contains(after, number) })
+}
+
+func mapped(lines []string, change func(string) string) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = change(line)
+	}
+	return out
+}
+
+func blank(lines []string) bool { return strings.TrimSpace(strings.Join(lines, "")) == "" }
+
+func trimBlank(lines []string) []string {
+	return strings.Split(strings.Trim(strings.Join(lines, "\n"), "\n"), "\n")
+}
+
+// depth is how many more brackets some lines open than they close.
+func depth(lines []string) (open int) {
+	for _, r := range strings.Join(lines, "") {
+		if strings.ContainsRune("([{", r) {
+			open++
+		} else if strings.ContainsRune(")]}", r) {
+			open--
+		}
+	}
+	return open
+}

@@ -1,0 +1,62 @@
+package guide
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	identifierPattern = regexp.MustCompile(`^\pL*(?:\p{Ll}\p{Lu}|\pL_\pL)[\pL\pN_]*$`)
+	// phrasePattern takes a quotation, a run of capitalised words, or a single token.
+	phrasePattern = regexp.MustCompile(`"[^"]+"|“[^”]+”|\x60[^\x60]+\x60|\B'[^']+'\B|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+\b|\.?` + tokenPattern.String())
+	// newValueLead is what comes just before the new name or value.
+	newValueLead = regexp.MustCompile(`(?i)(?:\b(?:to|with|into|as|be|called|named|(?:call|name|make) (?:it|that|them))|->|→|=) *$`)
+	sentenceLead = regexp.MustCompile(`(?:^|[.!?:\n])\s*$`)
+)
+
+func isIdentifier(token string) bool { return identifierPattern.MatchString(token) }
+
+// phrase is a piece of a request that may name something.
+type phrase struct {
+	text string
+	// marked phrases stand out as names: quoted, identifiers, or capitalised within a sentence.
+	marked bool
+	// fresh phrases stand where a new name or value does.
+	fresh bool
+}
+
+func phrasesOf(request string) (phrases []phrase) {
+	for _, at := range phrasePattern.FindAllStringIndex(request, maxTerms*2) {
+		before, spelled := request[:at[0]], request[at[0]:at[1]]
+		if verb, rest, several := strings.Cut(spelled, " "); several && sentenceLead.MatchString(before) && changeOrder.MatchString(verb) {
+			before, spelled = before+verb+" ", rest
+		}
+		text := strings.Trim(spelled, "\"“”`'")
+		capitalised := len(text) > 1 && strings.ToLower(text) != text && !sentenceLead.MatchString(before)
+		phrases = append(phrases, phrase{text, text != spelled || isIdentifier(text) || capitalised, newValueLead.MatchString(before)})
+	}
+	return phrases
+}
+
+// missingSubjects gives the names that a request means to change, when the project holds none of them.
+// Asked to change what is not there, a small model invents it.
+func (g *Guide) missingSubjects() (missing []string) {
+	if addOrder.MatchString(g.request) || fixCue.MatchString(g.request) || g.earlier != "" || isForeign(g.request) {
+		return nil
+	}
+	for _, one := range phrasesOf(g.request) {
+		if !one.marked || one.fresh || len(mentioned([]string{strings.ToLower(one.text)}, g.files)) > 0 {
+			continue
+		}
+		wanted := termsOf(one.text)
+		if isIdentifier(one.text) && len(wanted) > 0 {
+			wanted = wanted[:1] // its parts alone prove nothing
+		}
+		if len(wanted) == 0 || slices.ContainsFunc(wanted, func(word term) bool { return !slices.Contains(g.absent, word.text) }) {
+			return nil
+		}
+		missing = append(missing, one.text)
+	}
+	return missing
+}

@@ -1,0 +1,49 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/text"
+)
+
+// Small models that add a line with edit tend to drop the line that they anchor it to. This tool cannot.
+var appendTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "append",
+		Description: "Add new lines to a file: below the line given as after, or else at the end.",
+		Params:      []llm.Param{pathParam, {Name: "after", Type: llm.String}, {Name: "text", Type: llm.String, Required: true}},
+	},
+	Brief:   "add new lines to a file, after an existing line or at the end",
+	Example: `{"path": "todo.md", "text": "- call the bank"}`,
+	Changes: true,
+	plan:    planAppend,
+}
+
+func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
+	if err := refuseGit(args.String("path")); err != nil {
+		return Plan{}, err
+	}
+	file, err := env.openNamed(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	var edited text.Edited
+	if after := args.String("after"); strings.TrimSpace(after) == "" {
+		edited, err = file.Append(args.String("text"))
+	} else {
+		edited, err = file.InsertAfter(after, args.String("text"))
+	}
+	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
+		return Plan{}, fmt.Errorf("after matches %d lines of %s. Give the line above it too", several.Count, file.path)
+	}
+	if err != nil {
+		return Plan{}, env.explainMiss(file, "after", err)
+	}
+	return env.planText(ctx, "Add to "+file.path, file, edited.Raw, func(updated textFile) Result {
+		return env.reportEdit(file, updated, edited)
+	})
+}

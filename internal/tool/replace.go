@@ -1,0 +1,100 @@
+package tool
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/search"
+	"alcove/internal/text"
+)
+
+// maxReplacedFiles keeps the change small enough to be reviewed as one.
+const maxReplacedFiles = 200
+
+// Small models stop after the first file of a rename, so one call does them all.
+var replaceTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "replace_everywhere",
+		Description: "Rename a name or phrase in all files, or in those below path. Whole words only, and case matters.",
+		Params: []llm.Param{
+			{Name: "old_string", Type: llm.String, Required: true},
+			{Name: "new_string", Type: llm.String, Required: true},
+			{Name: "path", Type: llm.String},
+		},
+	},
+	Brief:   "rename a word in all files",
+	Example: `{"old_string": "getUser", "new_string": "loadUser"}`,
+	Changes: true,
+	plan:    planReplace,
+}
+
+func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
+	old, replacement := args.String("old_string"), args.String("new_string")
+	if old == "" || strings.ContainsAny(old, "\r\n") {
+		return Plan{}, errors.New("old_string must be a word or phrase on one line. For several lines, use edit")
+	}
+	holders, omitted, err := env.holding(ctx, args.String("path"), old)
+	if err != nil {
+		return Plan{}, err
+	}
+	var revisions []revision
+	var changed []string
+	places := 0
+	for _, path := range holders {
+		file, err := env.openExact(ctx, path)
+		if err != nil {
+			return Plan{}, err
+		}
+		edited, err := file.ReplaceWord(old, replacement)
+		if _, absent := errors.AsType[*text.MissError](err); absent {
+			continue
+		}
+		if err != nil {
+			return Plan{}, fmt.Errorf("nothing was changed: %s: %w", path, err)
+		}
+		if changed = append(changed, path); len(changed) > maxReplacedFiles {
+			return Plan{}, fmt.Errorf("more than %d files hold it, so nothing was changed. Give a path, one directory at a time", maxReplacedFiles)
+		}
+		next, err := env.revise(ctx, file, edited.Raw)
+		if err != nil {
+			return Plan{}, err
+		}
+		revisions, places = append(revisions, next), places+edited.Count
+	}
+	if len(changed) == 0 {
+		return Plan{}, fmt.Errorf("no file holds %.80q as a whole word. See how it is spelled with search%s", old, omitted)
+	}
+	title := fmt.Sprintf("Replace %.80q with %.80q in %s", old, replacement, counted(len(changed), "file"))
+	report := fmt.Sprintf("Replaced it in %s: %s.%s", counted(places, "place"), Some(changed, env.Budget/2), omitted)
+	return env.planRevisions(title, revisions, Result{Text: report}), nil
+}
+
+// holding lists the files below a path that contain a text, and says what it had to leave out.
+func (e *Env) holding(ctx context.Context, below, wanted string) (paths []string, omitted string, err error) {
+	dir, _, err := e.locate(ctx, below)
+	if err != nil {
+		return nil, "", err
+	}
+	listing, err := e.Search.Walk(ctx, dir)
+	if err != nil {
+		return nil, "", err
+	}
+	skipped, err := e.Search.Each(ctx, slices.DeleteFunc(slices.Clone(listing.Files), e.Withheld), text.MaxSize, func(path string, doc *text.Document) {
+		if bytes.Contains(doc.Bytes(), []byte(wanted)) {
+			paths = append(paths, path)
+		}
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	left := search.Skipped{search.Secret: slices.DeleteFunc(listing.Files, func(path string) bool { return !e.Withheld(path) })}
+	for _, reason := range search.Reasons {
+		left[reason] = slices.Concat(left[reason], listing.Skipped[reason], skipped[reason])
+	}
+	return paths, omissions(listing.Ignored, left), nil
+}
