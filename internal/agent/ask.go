@@ -20,7 +20,7 @@ var errChanting = errors.New("the reply kept repeating itself")
 type Watcher interface {
 	Delta(Delta)
 	Activity(Activity)
-	Fill(Fill)
+	Fill(*transcript.Fill)
 }
 
 // Delta is a piece of the reply in progress.
@@ -52,7 +52,7 @@ func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
 		Kind: transcript.Assistant, Text: reply.Text, Thinking: reply.Thinking, Calls: reply.Calls,
 		Usage: reply.Usage, Opaque: reply.Opaque,
 	}))
-	t.Watcher.Fill(Fill{t.used(t.Log.Entries()), t.window})
+	t.measure()
 	return reply, err
 }
 
@@ -65,8 +65,7 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 		if overflows > 0 && len(t.Log.Entries()) == before {
 			return llm.Reply{}, t.overflow // nothing more can go, so asking again would fail again
 		}
-		used := t.used(t.Log.Entries())
-		t.Watcher.Fill(Fill{used, t.window})
+		t.measure()
 		reply, err := t.guide.Next(ctx, t.Log.Entries(), t.complete)
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok || failure.Cause != llm.CauseOverflow || overflows == maxOverflows {
@@ -74,7 +73,7 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 		}
 		// Whatever the server says that it holds, this prompt was too long.
 		t.overflow = failure
-		t.resize(min(cmp.Or(failure.Window, t.window), used))
+		t.resize(min(cmp.Or(failure.Window, t.window), t.fill.Used))
 	}
 }
 

@@ -35,6 +35,7 @@ type Turn struct {
 
 	guide    *guide.Guide
 	window   int
+	fill     *transcript.Fill
 	overflow error
 	usage    llm.Usage
 	cutBy    string // a warning that the server seems to shorten prompts
@@ -53,7 +54,7 @@ func (t *Turn) Run(ctx context.Context, request string) (transcript.Entry, error
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: t.cutBy}))
 	}
 	end := ending(reason, err, ctx.Err() != nil)
-	end.Usage = t.usage
+	end.Usage, end.Fill = t.usage, t.fill
 	return Finish(ctx, t.Log, t.Env.Journal, end)
 }
 

@@ -17,10 +17,10 @@ const (
 	messageTokens = 12
 )
 
-// Fill is how much of the model's window a conversation takes, in tokens.
-type Fill struct {
-	Used   int `json:"used"`
-	Window int `json:"window"`
+// measure notes and shows how full the window is.
+func (t *Turn) measure() {
+	t.fill = &transcript.Fill{Used: t.used(t.Log.Entries()), Window: t.window}
+	t.Watcher.Fill(t.fill)
 }
 
 // windowOf takes the smaller of the user's size and the server's, where both are known.

@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"alcove/internal/policy"
 	"alcove/internal/store"
 	"alcove/internal/tool"
+	"alcove/internal/transcript"
 	"alcove/internal/workspace"
 )
 
@@ -48,12 +50,11 @@ type App struct {
 	consents []policy.Need // hosts configured since the start, which hold for each folder opened
 	project  *project
 	running  *running
-	fills    map[string]*agent.Fill // by conversation
 }
 
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
-	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, hungUp: make(chan struct{}), fills: map[string]*agent.Fill{}}
+	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, hungUp: make(chan struct{})}
 	return a, a.loadSettings(ctx)
 }
 
@@ -66,15 +67,15 @@ func (a *App) Listen(notify func(event string, payload any)) {
 
 // State is all that an interface shows besides the conversation.
 type State struct {
-	Settings     Settings        `json:"settings"`
-	HasKey       bool            `json:"hasKey"`
-	Project      *ProjectName    `json:"project"`
-	Conversation string          `json:"conversation"`
-	Busy         bool            `json:"busy"`
-	Queued       []string        `json:"queued,omitempty"`
-	Context      *agent.Fill     `json:"context,omitempty"`
-	Activity     *agent.Activity `json:"activity"`
-	Approval     *agent.Question `json:"approval"`
+	Settings     Settings         `json:"settings"`
+	HasKey       bool             `json:"hasKey"`
+	Project      *ProjectName     `json:"project"`
+	Conversation string           `json:"conversation"`
+	Busy         bool             `json:"busy"`
+	Queued       []string         `json:"queued,omitempty"`
+	Context      *transcript.Fill `json:"context,omitempty"`
+	Activity     *agent.Activity  `json:"activity"`
+	Approval     *agent.Question  `json:"approval"`
 }
 
 // State gives the current state.
@@ -88,10 +89,11 @@ func (a *App) snapshot() State {
 	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
-		state.Context = a.fills[state.Conversation]
+		state.Context = transcript.LastFill(a.project.log.Entries())
 	}
 	if a.running != nil {
 		state.Busy, state.Activity, state.Approval = true, a.running.activity, a.running.question
+		state.Context = cmp.Or(a.running.fill, state.Context)
 		for _, text := range a.running.queued {
 			state.Queued = append(state.Queued, *text)
 		}

@@ -65,7 +65,7 @@ func TestOldResultsAreStubbedInOneBatch(t *testing.T) {
 	wantText(t, w.model.Requests()[8].Body, "f0, lines 1-100", "removed to save room", "!file 0 line 50", "file 7 line 50")
 	w.told(10, "not seen") // what the model can no longer see, it may not overwrite
 	var state app.State
-	if c.do("state", nil, &state); state.Context.Window != 10000 || state.Context.Used < 2000 || state.Context.Used > 7500 {
+	if w.open("ask").do("state", nil, &state); state.Context.Window != 10000 || state.Context.Used < 2000 || state.Context.Used > 7500 {
 		t.Errorf("the meter shows %+v", state.Context)
 	}
 }

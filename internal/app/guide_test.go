@@ -150,7 +150,7 @@ func TestAFalseClaimIsRetriedAndThenMarked(t *testing.T) {
 
 	// A request taken for a question is forced once the model claims to have done it.
 	c := guided(t, "edits", nil, llmtest.Say("question"), claim, textCall("write", `{"path": "port", "content": "25"}`), finished)
-	c.say("port 25 from today")(transcript.Done)
+	c.say("the usual port for outgoing post")(transcript.Done)
 	wantText(t, c.model.Requests()[2].Grammar, "write", "!p0")
 	c.holds("port", "25")
 }

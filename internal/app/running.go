@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"alcove/internal/agent"
+	"alcove/internal/transcript"
 )
 
 // running is the turn in progress.
@@ -14,6 +15,7 @@ type running struct {
 	activity *agent.Activity
 	question *agent.Question
 	answers  chan agent.Answer
+	fill     *transcript.Fill
 	queued   []*string
 
 	// outcome and err are set before done is closed.
@@ -100,6 +102,4 @@ func (w watcher) Activity(activity agent.Activity) {
 	}
 }
 
-func (w watcher) Fill(fill agent.Fill) {
-	w.update(func() { w.fills[w.project.log.ID()] = &fill })
-}
+func (w watcher) Fill(fill *transcript.Fill) { w.update(func() { w.running.fill = fill }) }

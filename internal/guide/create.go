@@ -13,6 +13,7 @@ import (
 
 var (
 	newFileCue  = words(`(?:an?|new|another) (?:[\pL-]+ ){0,2}(?:file|script|module|document|readme)\b|new note\b`)
+	besideCue   = words(`next to|beside|alongside|same (?:folder|dir)`)
 	namePattern = regexp.MustCompile(`(?i)\bfile (?:called|named) [\x60"']?([\pL\pN_/-]+)(?:[\x60"',:]|\.? |\.?$)`)
 )
 
@@ -26,12 +27,13 @@ func (g *Guide) fileToCreate() string {
 	if bare := namePattern.FindStringSubmatch(g.request); bare != nil && len(names) == 0 {
 		names = bare[1:]
 	}
-	intoExisting := len(g.named) > 0 && !createOrder.MatchString(g.request)
-	asked := createOrder.MatchString(g.request) || addOrder.MatchString(g.request) && strings.Contains(g.request, " in "+strings.Join(names, ""))
-	if len(names) != 1 || intoExisting || !asked || len(g.fileActions()) > 0 {
+	if len(names) != 1 || len(g.fileActions()) > 0 || !createOrder.MatchString(g.request) && g.meansAnotherFile(names[0]) {
 		return ""
 	}
 	if !strings.Contains(names[0], "/") {
+		if besideCue.MatchString(g.request) && len(g.shown) > 0 {
+			return path.Join(path.Dir(g.shown[0].Path), names[0])
+		}
 		for _, file := range g.files {
 			dir := path.Dir(file)
 			if dir != "." && strings.Contains(g.request, dir) &&
@@ -41,6 +43,14 @@ func (g *Guide) fileToCreate() string {
 		}
 	}
 	return names[0]
+}
+
+// meansAnotherFile reports whether an unknown file name is a value, as in "add build.log to the ignore list", or a slip.
+func (g *Guide) meansAnotherFile(name string) bool {
+	bare := strings.TrimSuffix(path.Base(name), path.Ext(name)) + "."
+	return len(g.named) > 0 && !besideCue.MatchString(g.request) || cued(g.request, alterOrder, removeCue, renameCue) ||
+		addOrder.MatchString(g.request) && !words(`(?:in|to|into|called|named) `+regexp.QuoteMeta(name)).MatchString(g.request) ||
+		slices.ContainsFunc(g.files, func(file string) bool { return bare != "." && strings.HasPrefix(path.Base(file), bare) })
 }
 
 // create has the model write a new file, seeing only the files that the request names.
@@ -56,7 +66,7 @@ func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, e
 	}
 	request := g.narrow(createSystem, strings.TrimSpace(g.brief(sources, fmt.Sprintf(contentOrder, name))), &llm.Constraint{Block: true})
 	reply, err := ask(ctx, request, "Writing "+name)
-	_, lines, closed := splitBlock(reply.Text)
+	lines, closed := codeBlock(reply.Text)
 	if err != nil || !closed {
 		return nil, err
 	}
@@ -67,10 +77,10 @@ func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, e
 	return &llm.Reply{Calls: []llm.Call{call("write", "path", name, "content", content)}}, nil
 }
 
-// splitBlock parts a reply into the words before its first code block and that block's lines.
-func splitBlock(reply string) (lead string, lines []string, closed bool) {
-	lead, rest, _ := strings.Cut(reply, "```")
+// codeBlock gives the lines of a reply's first code block.
+func codeBlock(reply string) (lines []string, closed bool) {
+	_, rest, _ := strings.Cut(reply, "```")
 	lines = strings.Split(rest, "\n")[1:]
 	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "```" })
-	return strings.TrimSpace(lead), lines[:max(end, 0)], end >= 0
+	return lines[:max(end, 0)], end >= 0
 }

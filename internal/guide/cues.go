@@ -19,8 +19,10 @@ func order(verbs string) *regexp.Regexp {
 }
 
 const (
-	addVerbs   = `add|append|insert|put|include|note|log|record|jot|stick|pop|register|write down`
-	alterVerbs = `change|set|update|edit|modify|fix|correct|repair|rename|replace|swap|switch|tick|check off|mark|make (?:it|that|them|the)|` +
+	// suggestions are orders in the form of a question.
+	suggestions = `any chance|mind \w+ing|why don.t (?:we|you)|(?:can|could) (?:i have an?|the .* instead)\b`
+	addVerbs    = `add|append|insert|put|include|note|log|record|jot|stick|pop|register|write down`
+	alterVerbs  = `change|set|update|edit|modify|fix|correct|repair|rename|replace|swap|switch|tick|check off|mark|make (?:it|that|them|the)|` +
 		`turn|enable|disable|increase|raise|bump|decrease|lower|reduce|shorten|extend|double|halve`
 )
 
@@ -30,22 +32,30 @@ var (
 	addOrder     = order(addVerbs + `|new`)
 	alterOrder   = order(alterVerbs)
 	createOrder  = order(`create|make|start|write|draft|generate|save|set up|new|(?:i|we) (?:need|want) an?|add an?`)
-	outsideOrder = order(`e-?mail|mail|send|text|message|phone|ring|call|ping|forward|post|tweet|share|publish|deploy|ship|release|` +
+	outsideOrder = order(`cancel|e-?mail|mail|send|text|message|phone|ring|call|ping|forward|post|tweet|share|publish|deploy|ship|release|` +
 		`push|commit|merge|run|execute|restart|reboot|install|upload|download|sync|print|fax|order|buy|book|pay|transfer|play|browse|google`)
-	questionOrder = order(`tell me|show|list|find|locate|look up|explain|summari[sz]e|describe|count|compare|review|give me|remind me wh\w+|(?:walk|run) me through`)
+	questionOrder = order(`tell me|say|see|check(?: if| whether| the| that)|confirm|help me|show|list|find|locate|look up|explain|summari[sz]e|describe|count|compare|review|give me|remind me wh\w+|(?:walk|run) me through`)
 	questionStart = regexp.MustCompile(`(?i)^(?:what|which|where|when|who|whose|why|how|is|are|was|were|does|did|has|have|(?:do|should|can) (?:i|we))\b`)
-	questionWord  = words(`(?:how|what|which|whether|if)\b`)
-	politeOrder   = words(`(?:can|could|would|will) (?:you|we)\b|please`)
-	wishCue       = words(`should\b|supposed to|ought to|needs? to be|i.d like (?:it|them|the)\b`)
-	handsOffCue   = words(`just tell|only tell|(?:don.t|do not|without) (?:chang|edit|touch|modif)\w* (?:any|it\b)`)
+	// musingCue is a wish that a question goes on to ask about, as in "I want to change it. Where is it?"
+	musingCue       = words(`(?:want|like|need) to\b`)
+	sentencePattern = regexp.MustCompile(`(?:[^.!?\n]|[.!?]\S)+[.!?]?`)
+	questionWord    = words(`(?:how|what|which|whether|if)\b`)
+	politeOrder     = words(`(?:can|could|would|will) (?:you|we)\b|please|` + suggestions)
+	suggestionCue   = words(suggestions)
+	wishCue         = words(`should\b|supposed to|ought to|needs? to be|i.d like (?:it|them|the)\b|from now on|instead\b`)
+	// newsCue marks a statement as news for the files, unless curiosityCue marks it as a question.
+	newsCue      = words(`\d|now\b|no longer|no more|as of\b|as well|too\b`)
+	curiosityCue = words(`(?:who|what|which|where|when|how|why|find|need the)\b`)
+	wonderCue    = words(`(?:to know|wonder\w*|curious|looking for|track down|point me|forg[oe]t wh\w+)\b`)
+	handsOffCue  = words(`just tell|only tell|(?:don.t|do not|without) (?:chang|edit|touch|modif)\w* (?:any|it\b)`)
 
-	fixCue        = words(`fix|bug|broken|wrong|crash|incorrect|off by|instead of|but (?:it|gets?|returns?|gives?)\b|still\b|supposed to|ignores`)
-	removeCue     = words(`remov|delet|drop|get rid|eras|take\b.* (?:off|out)|cross|clear|clean|no longer`)
-	rewriteCue    = words(`rewrit|overwrit|from scratch|whole|entire|translat|sort|reformat|reorder|empty|convert|refactor|simplif|mov`)
+	fixCue        = words(`fix|bug|broken|wrong|crash|incorrect|off by|instead of|but (?:it|gets?|returns?|gives?)\b|still\b|supposed to|ignores|backwards|negative|throws|expected\b|fails?\b|(?:does|do|is|are)n.t\b|shows up as|returns\b`)
+	removeCue     = regexp.MustCompile(order(`remove|delete|drop|erase|cross|scratch|clear|take\b.* (?:off|out)`).String() + `|\b(?:get rid|no longer|be (?:removed|deleted))\b`)
+	rewriteCue    = order(`rewrite|overwrite|translate|sort (?:the|my|them)|alphabeti[sz]e|reformat|reorder|empty|convert|refactor|simplify|tidy|move`)
 	everywhereCue = words(`everywhere|throughout|across|wherever|whatever|all\b|every\b|each\b|both\b|call(?:er|s\b| site)|usage|uses?\b|used|referenc|import|link|mention|too\b|as well`)
-	renameCue     = regexp.MustCompile(`(?i)\b(?:renam|call it|name it|be (?:called|named)|now (?:called|named)|name (?:of|from|to)\b)|->|→`)
+	renameCue     = regexp.MustCompile(`(?i)\b(?:renam|call it|name it|be (?:called|named)|now (?:called|named)|name (?:of|from|to)\b|s/\w+/)|->|→`)
 	replaceCue    = words(`replac|chang|swap|updat|switch`)
-	rememberCue   = words(`remember\b|memori[sz]e|keep in mind|from now on`)
+	rememberCue   = words(`remember(?::| (?:that|this|i|we|my)\b)|memori[sz]e|keep in mind`)
 	folderCue     = words(`project\b|folders?\b|director|repo\b|files\b|codebase`)
 	refersBackCue = words(`(?:it|that|this|them|those|too|also|again|instead|actually|same|another|as well)\b`)
 	// A small model that may use any tool for any request sometimes deletes a file to fix a typo. So these
@@ -80,12 +90,20 @@ func readsAsQuestion(request string) bool {
 	if handsOffCue.MatchString(request) {
 		return true
 	}
-	for _, sentence := range sentenceEnds.Split(request, -1) {
-		asks := questionStart.MatchString(sentence) || questionOrder.MatchString(sentence) && questionWord.MatchString(sentence)
-		if changeOrder.MatchString(sentence) && !asks {
+	asked, wished := false, false
+	for _, sentence := range sentencePattern.FindAllString(request, -1) {
+		sentence = strings.TrimSpace(sentence)
+		formed := questionStart.MatchString(sentence) || strings.HasSuffix(sentence, "?")
+		at := changeOrder.FindStringIndex(sentence)
+		switch {
+		case at != nil && at[0] == 0:
 			return false
+		case formed && !politeOrder.MatchString(sentence),
+			questionOrder.MatchString(sentence) && (at == nil || questionWord.MatchString(sentence)):
+			asked = true
+		case at != nil && !musingCue.MatchString(sentence):
+			wished = true
 		}
 	}
-	return questionStart.MatchString(request) || questionOrder.MatchString(request) ||
-		strings.Contains(request+" ", "? ") && !politeOrder.MatchString(request)
+	return asked && !wished
 }

@@ -24,11 +24,12 @@ type excerpt struct {
 	spans        []text.Span
 	score, share float64
 	named        bool
+	byName       bool // its path shares a word with the request
 	matched      bool // some line shares a word with the request
 }
 
 func (g *Guide) excerptOf(view tool.View, ranked candidate, room int) excerpt {
-	one := excerpt{View: view, score: ranked.score, share: ranked.share, named: ranked.naming > 0, matched: ranked.inContent&^ranked.inPath != 0}
+	one := excerpt{View: view, score: ranked.score, share: ranked.share, named: ranked.naming > 0, byName: ranked.inPath != 0, matched: ranked.inContent&^ranked.inPath != 0}
 	one.spans = []text.Span{{First: 1, Last: view.LineCount()}}
 	if len(view.Bytes()) > room {
 		one.spans = bestSpans(view, g.terms, room, addOrder.MatchString(g.request))
@@ -62,7 +63,7 @@ func bestSpans(view tool.View, terms []term, room int, edges bool) []text.Span {
 			}
 		}
 	}
-	best := bestLines(lines, terms)
+	best := bestLines(view.Path, lines, terms)
 	for _, n := range best {
 		take(n, n)
 	}
@@ -75,7 +76,7 @@ func bestSpans(view tool.View, terms []term, room int, edges bool) []text.Span {
 		return runs(slices.Sorted(maps.Keys(chosen)))
 	}
 	for _, n := range best {
-		around := paragraph(lines, n)
+		around := paragraph(lines, n, valueReach)
 		take(min(around.First, n-linesAround), max(around.Last, n+linesAround))
 	}
 	return runs(slices.Sorted(maps.Keys(chosen)))
@@ -86,8 +87,10 @@ func isTable(name string) bool {
 	return strings.HasSuffix(name, ".csv") || strings.HasSuffix(name, ".tsv")
 }
 
-// bestLines weighs each word by how rare it is in this file as well as in the project.
-func bestLines(lines []string, terms []term) []int {
+// bestLines weighs each word by how rare it is in this file as well as in the project. Outside
+// tables, the words in the lines just above one count for half.
+func bestLines(name string, lines []string, terms []term) []int {
+	tabular := isTable(name)
 	sets := make([]termSet, len(lines))
 	for i, line := range lines {
 		sets[i] = termsIn(terms, []byte(line))
@@ -97,9 +100,14 @@ func bestLines(lines []string, terms []term) []int {
 		local[i].weight *= 1 + terms[i].weight
 	}
 	weights := map[int]float64{}
+	var above termSet // the words of the lines that this one stands under
 	for i, set := range sets {
 		if set != 0 {
-			weights[i+1] = set.weight(local)
+			weights[i+1] = set.weight(local) + (above&^set).weight(local)/2
+		}
+		above = 0
+		for n := i; n > i-valueReach && n >= 0 && lines[n] != "" && !tabular; n-- {
+			above |= sets[n]
 		}
 	}
 	order := slices.SortedFunc(maps.Keys(weights), func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), a-b) })

@@ -26,8 +26,18 @@ func (g *Guide) intentByForm() intent {
 		return question
 	case outsideOrder.MatchString(g.request) && !g.aboutFiles():
 		return other
-	case changeOrder.MatchString(g.request), addOrder.MatchString(g.request), wishCue.MatchString(g.request),
+	case changeOrder.MatchString(g.request), addOrder.MatchString(g.request), suggestionCue.MatchString(g.request),
 		renameCue.MatchString(g.request), rememberCue.MatchString(g.request):
+		return change
+	case wonderCue.MatchString(g.request):
+		return question
+	case strings.Contains(g.request+" ", "? "):
+		return ""
+	case wishCue.MatchString(g.request):
+		return change
+	case curiosityCue.MatchString(g.request):
+		return question
+	case fixCue.MatchString(g.request), len(g.unborn) > 0, newsCue.MatchString(g.request) && !isForeign(g.request):
 		return change
 	}
 	return ""

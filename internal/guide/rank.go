@@ -21,6 +21,9 @@ const (
 	maxTerms = 32
 	// pathWeight makes a word in a file's name count for more than one in its content.
 	pathWeight = 1.5
+	// settingsWeight prefers the file that holds a value to the code that uses it.
+	settingsWeight = 1.4
+	typicalSize    = 1000
 	// maxRankedSize leaves data dumps to be ranked by their names alone.
 	maxRankedSize = 2 << 20
 )
@@ -28,11 +31,13 @@ const (
 var (
 	tokenPattern = regexp.MustCompile(`[\pL\pN_]+(?:[./@-][\pL\pN_]+)*`)
 	partPattern  = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL+|\pN+`)
+	settingsFile = regexp.MustCompile(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$|(?:config|settings|const\w*|defaults)\.\w+$`)
+	dataFile     = regexp.MustCompile(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|md|txt)$`)
 	commonWords  = strings.Fields(`a about add all also an and any are as at be but by called can change could create did do does
 		each every everywhere file files fix for from has have how i if in instead into is it its just make many me much my
 		named need new no not now of on one only or our please put remove rename replace say says set should so tell than that the
 		their them then there these they this to too up update us use used want was we were what when where which who why will
-		with would you your ok okay actually again let like thanks hey hi ll re ve don`)
+		with would you your ok okay pls kindly been being get got give gives him her his she he here out over really still very way well went some something thing things want wants actually again let like thanks hey hi ll re ve don`)
 )
 
 // term is a word of the request, in lower case. The rarer it is in the project, the more it weighs.
@@ -138,9 +143,11 @@ func weigh(terms []term, texts []termSet) []term {
 func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]candidate, error) {
 	terms := termsOf(request)
 	files := slices.DeleteFunc(g.paths(nil), g.env.Withheld)
-	inContent := map[string]termSet{}
+	inContent, sizes := map[string]termSet{}, map[string]int{}
 	skipped, err := g.env.Search.Each(ctx, files, maxRankedSize, func(name string, doc *text.Document) {
-		inContent[name] = termsIn(terms, doc.Bytes())
+		if inContent[name] = termsIn(terms, doc.Bytes()); inContent[name] != 0 {
+			sizes[name] = len(doc.Bytes())
+		}
 	})
 	ranked, holdings := make([]candidate, len(files)), make([]termSet, len(files))
 	var anywhere termSet
@@ -155,9 +162,14 @@ func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]
 			g.absent = append(g.absent, one.text)
 		}
 	}
+	wantsValue := !fixCue.MatchString(request) && !readsAsQuestion(g.request)
 	for i := range ranked {
 		one := &ranked[i]
-		one.score = one.inContent.weight(g.terms) + pathWeight*one.inPath.weight(g.terms)
+		// A long file holds more words by chance.
+		chance := 1 + math.Log1p(float64(sizes[one.path])/typicalSize)/8
+		if one.score = one.inContent.weight(g.terms)/chance + pathWeight*one.inPath.weight(g.terms); wantsValue && settingsFile.MatchString(one.path) {
+			one.score *= settingsWeight
+		}
 		one.share = float64(bits.OnesCount32(uint32(holdings[i]))) / float64(max(len(terms), 1))
 		if slices.Contains(g.named, one.path) || len(g.named) == 0 && slices.Contains(favoured, one.path) {
 			one.naming = 1

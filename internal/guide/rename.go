@@ -3,6 +3,7 @@ package guide
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,21 +15,23 @@ import (
 var kindWords = strings.Fields(`function func method variable var constant const class type struct field property key column
 	helper name names word term setting option parameter argument heading tag code notes docs it them call called calls`)
 
+var substitution = regexp.MustCompile(`\bs/(\w+)/(\w+)/g?`)
+
 // renames gives the calls for a request to rename a file, or a name in the files. It gives nil unless
 // the request leaves no doubt about the old name and the new.
 func (g *Guide) renames(ctx context.Context) []llm.Call {
 	wide := everywhereCue.MatchString(g.request)
 	moves := actionCues["move"].MatchString(g.request)
-	if !renameCue.MatchString(g.request) && !moves && (!wide || !replaceCue.MatchString(g.request)) {
+	if !renameCue.MatchString(g.request) && !moves && !wide && !replaceCue.MatchString(g.request) {
 		return nil
 	}
-	phrases := phrasesOf(g.request)
+	phrases := phrasesOf(substitution.ReplaceAllString(g.request, "`$1` to `$2`"))
 	at := slices.IndexFunc(phrases, func(one phrase) bool { return one.fresh && !isFiller(one.text) })
 	if at < 0 {
 		return nil
 	}
 	renamed := phrases[at].text
-	if moves {
+	if moves || renameCue.MatchString(g.request) && slices.Contains(g.unborn, renamed) {
 		return g.moves(ctx, phrases[:at], renamed, wide)
 	}
 	for _, marked := range []bool{true, false} {
@@ -41,7 +44,7 @@ func (g *Guide) renames(ctx context.Context) []llm.Call {
 			}
 		}
 		// "Change the port to 80 everywhere" gives a value to a name, and renames nothing.
-		if len(found) == 1 && (renameCue.MatchString(g.request) || marked && phrases[at].marked) {
+		if len(found) == 1 && (renameCue.MatchString(g.request) || marked && phrases[at].marked && (wide || isIdentifier(renamed))) {
 			return found[0]
 		}
 		if len(found) > 0 {
@@ -92,6 +95,9 @@ func (g *Guide) moves(ctx context.Context, before []phrase, to string, wide bool
 		if name := g.fileCalled(one.text); name != "" {
 			sources = append(sources, name)
 		}
+	}
+	if len(sources) == 0 && len(g.shown) > 0 && g.shown[0].byName && (len(g.shown) == 1 || !g.shown[1].byName) {
+		sources = []string{g.shown[0].Path}
 	}
 	if len(sources) != 1 || path.Ext(to) == "" {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 var (
 	commentCue = words(`comment|document|heading|title|section`)
+	allCue     = words(`(?:all(?: of)? (?:the|my|our)|every\w*|each|both|throughout|column)\b`)
 	syntaxCue  = words(`bracket|brace|paren|syntax|pars`)
 	spacingCue = words(`indent|spac(?:e|ing)|blank|reformat|tabs?\b`)
 	// unitCue allows a number in the request to reach the file as another.
@@ -17,6 +18,7 @@ var (
 
 	// remark is a comment at the end of a line, or alone on one.
 	remark        = regexp.MustCompile(`(?:^\s*|\s+)(?://|#) .*$`)
+	presentValue  = regexp.MustCompile(`(?i)\b(?:from|instead of|currently|is set to|says) (\d+)\b`)
 	numberPattern = regexp.MustCompile(`\d+`)
 	wordPattern   = regexp.MustCompile(`[\pL\pN_]+`)
 )
@@ -34,11 +36,14 @@ func (g *Guide) licence() licence {
 	switch {
 	case rewriteCue.MatchString(g.request), spacingCue.MatchString(g.request), isForeign(g.request):
 		return licence{true, true, true, true}
-	case fixCue.MatchString(g.request) && (!adds || alters):
+	case fixCue.MatchString(g.request) && (!adds || alters) && !g.inData():
 		return licence{true, true, removes, true}
 	}
 	return licence{insert: adds || !alters && !removes, alter: alters || !adds, remove: removes}
 }
+
+// inData reports whether the request is about a table or a note, where a fix is a change of value like any other.
+func (g *Guide) inData() bool { return len(g.shown) > 0 && dataFile.MatchString(g.shown[0].Path) }
 
 // sift keeps of a rewritten passage only what the request can account for. Small models also drop lines,
 // respace them, add remarks and invent. It gives nil if nothing is left, or if what is left cannot be right.
@@ -53,18 +58,27 @@ func (g *Guide) sift(old, drafted []string) []string {
 	if !allowed.remove {
 		at, end = covered(old, drafted)
 	}
-	kept, first := slices.Clone(old[:at]), at
+	kept, first, altered := slices.Clone(old[:at]), at, 0
 	for _, hunk := range lcs.DiffLines(mapped(old[first:end], key), mapped(drafted, key)) {
 		kept = append(kept, old[at:first+hunk.Start]...)
 		at = first + hunk.End
-		kept = append(kept, g.siftHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])...)
+		lines, count := g.siftHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])
+		kept, altered = append(kept, lines...), altered+count
 	}
 	kept = append(kept, old[at:]...)
 	unbalanced := depth(kept) != depth(old) && !syntaxCue.MatchString(g.request)
-	if slices.Equal(kept, old) || blank(kept) || unbalanced || !allowed.free && !g.usesNumbers(old, kept) {
+	if slices.Equal(kept, old) || blank(kept) || unbalanced || !allowed.free && (altered > g.mostAltered() || !g.usesNumbers(old, kept)) {
 		return nil
 	}
 	return kept
+}
+
+// mostAltered is how many lines a request can mean: one for each thing that it lists, unless it says all.
+func (g *Guide) mostAltered() int {
+	if allCue.MatchString(g.request) {
+		return maxPassage
+	}
+	return 1 + strings.Count(g.request, " and ") + strings.Count(g.request, ", ")
 }
 
 func (g *Guide) withoutRemark(old []string, line string) string {
@@ -106,45 +120,17 @@ func paragraphStarts(lines []string) (starts []int) {
 	return starts
 }
 
-// siftHunk gives what should stand in place of some removed lines.
-func (g *Guide) siftHunk(allowed licence, removed, added []string) []string {
-	related := allowed.free || termsIn(g.terms, []byte(strings.Join(slices.Concat(removed, added), "\n"))) != 0
-	switch {
-	case blank(added) && blank(removed) && !spacingCue.MatchString(g.request):
-		return removed
-	case blank(added):
-		if allowed.remove && related {
-			return added
-		}
-		return removed
-	case blank(removed):
-		if !allowed.insert || !related {
-			return removed
-		}
-		if len(removed) > 0 || len(trimBlank(added)) == 1 {
-			return slices.Concat(trimBlank(added), removed)
-		}
-	case !allowed.alter && !keepsWords(removed, added):
-		// Asked to add an item, the model has put it in the place of another.
-		if related {
-			return slices.Concat(removed, added)
-		}
-		return removed
-	}
-	return added
-}
-
-func keepsWords(removed, added []string) bool {
-	have := wordPattern.FindAllString(strings.Join(added, "\n"), -1)
-	return !slices.ContainsFunc(wordPattern.FindAllString(strings.Join(removed, "\n"), -1), func(word string) bool { return !slices.Contains(have, word) })
-}
-
-// usesNumbers reports whether a change brings in a new number from the request, if that has any.
+// usesNumbers reports whether a change brings in a new number from the request, if that has any, and
+// starts from the number that the request says is there now.
 func (g *Guide) usesNumbers(old, kept []string) bool {
 	numbers := func(lines ...string) []string {
 		return mapped(numberPattern.FindAllString(strings.Join(lines, "\n"), -1), func(number string) string { return strings.TrimLeft(number, "0") })
 	}
 	before, after := numbers(slices.Concat(old, g.named)...), numbers(kept...)
+	if stated := presentValue.FindStringSubmatch(g.request); stated != nil && len(numbers(g.request)) > 1 &&
+		!slices.Contains(before, numbers(stated[1])[0]) && slices.ContainsFunc(numbers(g.request), func(number string) bool { return slices.Contains(after, number) }) {
+		return false
+	}
 	fresh := slices.DeleteFunc(numbers(g.request), func(number string) bool { return slices.Contains(before, number) })
 	return len(fresh) == 0 || unitCue.MatchString(g.request) || removeCue.MatchString(g.request) ||
 		slices.ContainsFunc(fresh, func(number string) bool { return slices.Contains(after, number) })

@@ -42,6 +42,9 @@ func phrasesOf(request string) (phrases []phrase) {
 // missingSubjects gives the names that a request means to change, when the project holds none of them.
 // Asked to change what is not there, a small model invents it.
 func (g *Guide) missingSubjects() (missing []string) {
+	if !cued(g.request, alterOrder, removeCue, renameCue, wishCue) {
+		return nil
+	}
 	if addOrder.MatchString(g.request) || fixCue.MatchString(g.request) || g.earlier != "" || isForeign(g.request) {
 		return nil
 	}

@@ -10,10 +10,9 @@ const (
 	answerSystem = "You answer questions about the user's files."
 	answerOrder  = "Answer briefly."
 
-	editSystem  = "You edit files."
-	chooseOrder = "Which file must be edited for this? Reply with its name."
-	editOrder   = "Reply with the whole updated %s. Change nothing else."
-	fixOrder    = "Say in one sentence what must change, then give the whole updated %s. Change nothing else."
+	editSystem = "You edit files."
+	editOrder  = "Reply with the whole updated %s. Change nothing else."
+	fixOrder   = "Say in one sentence what must change, then give the whole updated %s. Change nothing else."
 
 	createSystem = "You write files."
 	contentOrder = "Reply with the content of %s: what was asked for, and nothing more."

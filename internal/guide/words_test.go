@@ -15,14 +15,16 @@ func TestIntentByForm(t *testing.T) {
 		question: {
 			"Where is the limit set?", "how do I add a route", "Can you tell me what to change?", "Summarise notes.md",
 			"Should I delete the cache?", "What would you fix here? Don't change anything.", "It crashes. Any idea why?",
+			"I want to change the port. Where is it set?", "If I want to add a page, where does it go?", "Can the server fail?",
+			"Can you check whether the limit should be 5?", "I wonder what the timeout should be", "Can you see any bugs?",
 			"Explain how to add a page and update the menu",
 		},
 		change: {
-			"Could you bump the version?", "The limit should be 5", "Why is it slow? Fix it.", "call it total instead",
-			"Book the hotel, add that to my list", "Find the typo and fix it", "Remember that I use tabs",
+			"Could you bump the version?", "Set it to 1.5. Is that possible?", "Why don't we call it total?", "The limit should be 5", "Why is it slow? Fix it.", "call it total instead",
+			"Book the hotel, add that to my list", "Send a 404 from getUser", "Find the typo and fix it", "Remember that I use tabs",
 		},
 		other: {"Email this to Sam", "please run the tests", "Commit and push"},
-		"":    {"Sam moved to Oslo", "Send a 404 from getUser", "Ändere den Port"},
+		"":    {"Sam moved to Oslo", "Ändere den Port"},
 	} {
 		for _, request := range requests {
 			if got := asked(request).intentByForm(); got != want {
@@ -67,6 +69,7 @@ func TestSiftKeepsOnlyWhatWasAskedFor(t *testing.T) {
 		{"Set the size to 5", "\tsize = 1|\tname = x", "\tsize = 5|    name = x", "\tsize = 5|\tname = x"},
 		{"Set the size to 5", "size = 1", "size = 6", ""},
 		{"Set the size to 5", "name = x", "name = x|size = 5", ""},
+		{"Change the size from 9 to 5", "size = 1", "size = 5", ""},
 		{"Set the wait to 2 minutes", "wait = 60", "wait = 120", "wait = 120"},
 	} {
 		got := asked(one.request).sift(strings.Split(one.old, "|"), strings.Split(one.drafted, "|"))
@@ -79,7 +82,7 @@ func TestSiftKeepsOnlyWhatWasAskedFor(t *testing.T) {
 func FuzzSift(f *testing.F) {
 	f.Add("Add b", "a\n\n c", "```\n\nb\n c\n```")
 	f.Fuzz(func(t *testing.T, request, old, reply string) {
-		_, drafted, _ := splitBlock(reply)
+		drafted, _ := codeBlock(reply)
 		lines := strings.Split(old, "\n")
 		phrasesOf(request)
 		if kept := asked(request).sift(lines, drafted); kept != nil && (blank(kept) || slices.Equal(kept, lines)) {

@@ -70,6 +70,13 @@ type Entry struct {
 	Reason  Reason   `json:"reason,omitempty"`
 	Cause   string   `json:"cause,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
+	Fill    *Fill    `json:"fill,omitempty"`
+}
+
+// Fill is how much of the model's window a conversation takes, in tokens.
+type Fill struct {
+	Used   int `json:"used"`
+	Window int `json:"window"`
 }
 
 // Change names a file that a turn really changed, according to the journal.

@@ -104,3 +104,13 @@ func SinceRequest(entries []Entry) []Entry {
 	}
 	return nil
 }
+
+// LastFill is how full the window was at the end of the latest turn that measured it.
+func LastFill(entries []Entry) *Fill {
+	for _, entry := range slices.Backward(entries) {
+		if entry.Fill != nil {
+			return entry.Fill
+		}
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package guide
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var listItem = regexp.MustCompile(`^\s*(?:[-*]|\d+\.) `)
+
+// maxShrink is how many lines shorter a fix may leave the code. More is a draft that left code out.
+const maxShrink = 6
+
+// siftHunk gives what should stand in place of some removed lines, and how many of them it alters.
+func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []string, altered int) {
+	switch {
+	case spacingCue.MatchString(g.request):
+		return added, 0
+	case blank(added) && (!allowed.remove || blank(removed)):
+		return removed, 0
+	case allowed.free && !blank(removed) && (allowed.remove || len(removed) <= len(added)+maxShrink):
+		return added, 0
+	case allowed.free && !blank(removed):
+		return removed, 0
+	}
+	// Each new line is either a new form of an old one or an insertion. An old line that has no new form is a removal.
+	var inserted []string
+	settle := func(dropped []string) {
+		for len(dropped) > 0 && !blank(dropped[:1]) {
+			if !allowed.remove || !g.concerns(dropped[:1]) {
+				kept = append(kept, dropped[0])
+			}
+			dropped = dropped[1:]
+		}
+		if allowed.insert && !blank(inserted) && (allowed.free || g.concerns(inserted)) {
+			if slices.ContainsFunc(inserted, listItem.MatchString) && !commentCue.MatchString(g.request) {
+				inserted = slices.DeleteFunc(inserted, func(line string) bool { return !listItem.MatchString(line) && line == strings.TrimSpace(line) })
+			}
+			if len(dropped) > 0 || len(trimBlank(inserted)) == 1 {
+				inserted = trimBlank(inserted)
+			}
+			kept = append(kept, inserted...)
+		}
+		kept, inserted = append(kept, dropped...), nil
+	}
+	for _, line := range added {
+		at := formerSelf(removed, line)
+		if at < 0 || !allowed.alter && !keepsWords(removed[at], line) {
+			inserted = append(inserted, line)
+			continue
+		}
+		settle(removed[:at])
+		kept, removed = append(kept, line), removed[at+1:]
+		altered++
+	}
+	settle(removed)
+	return kept, altered
+}
+
+func (g *Guide) concerns(lines []string) bool {
+	return termsIn(g.terms, []byte(strings.Join(lines, "\n"))) != 0
+}
+
+// formerSelf finds the old line that a new one is most like, or -1 if it is like none.
+func formerSelf(old []string, line string) int {
+	own := wordPattern.FindAllString(line, -1)
+	best, bestShare := -1, 0.0
+	for i, candidate := range old {
+		theirs := wordPattern.FindAllString(candidate, -1)
+		shared := len(slices.DeleteFunc(slices.Clone(theirs), func(word string) bool { return !slices.Contains(own, word) }))
+		share := float64(shared) / float64(max(len(theirs), 1))
+		sameStart := shared > 0 && theirs[0] == own[0]
+		if share > bestShare && (share >= 0.5 || sameStart) || len(own)+len(theirs) == 0 && !blank([]string{candidate}) && !blank([]string{line}) {
+			best, bestShare = i, share
+		}
+	}
+	return best
+}
+
+func keepsWords(old, line string) bool {
+	have := wordPattern.FindAllString(line, -1)
+	return !slices.ContainsFunc(wordPattern.FindAllString(old, -1), func(word string) bool { return !slices.Contains(have, word) })
+}
