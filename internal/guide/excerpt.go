@@ -21,15 +21,12 @@ const (
 // excerpt is what the first look shows of one file: a short one whole, a long one as its best passages.
 type excerpt struct {
 	tool.View
-	spans        []text.Span
-	score, share float64
-	named        bool
-	byName       bool // its path shares a word with the request
-	matched      bool // some line shares a word with the request
+	candidate
+	spans []text.Span
 }
 
 func (g *Guide) excerptOf(view tool.View, ranked candidate, room int) excerpt {
-	one := excerpt{View: view, score: ranked.score, share: ranked.share, named: ranked.naming > 0, byName: ranked.inPath != 0, matched: ranked.inContent&^ranked.inPath != 0}
+	one := excerpt{View: view, candidate: ranked}
 	one.spans = []text.Span{{First: 1, Last: view.LineCount()}}
 	if len(view.Bytes()) > room {
 		one.spans = bestSpans(view, g.terms, room, addOrder.MatchString(g.request))

@@ -107,13 +107,13 @@ func (g *Guide) findNamed(ctx context.Context) {
 // A request that says little by itself is read together with the turn before it.
 func (g *Guide) look(ctx context.Context, last []transcript.Entry) error {
 	ranked, err := g.rank(ctx, g.request, nil)
-	if err == nil && len(last) > 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share <= mostOfRequest && ranked[0].inPath == 0) {
+	if err == nil && len(last) > 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share(g.terms) <= mostOfRequest && ranked[0].inPath == 0) {
 		said, changed := g.recall(last)
 		ranked, err = g.rank(ctx, g.request+" "+said, changed)
 	}
 	room := g.env.Budget / 2
 	for _, one := range ranked[:min(len(ranked), maxIncluded)] {
-		if one.naming == 0 && one.score < ranked[0].score*closeSecond {
+		if !one.named && one.score < ranked[0].score*closeSecond {
 			break
 		}
 		if view, err := g.env.View(ctx, one.path); err == nil {

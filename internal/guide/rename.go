@@ -96,7 +96,7 @@ func (g *Guide) moves(ctx context.Context, before []phrase, to string, wide bool
 			sources = append(sources, name)
 		}
 	}
-	if len(sources) == 0 && len(g.shown) > 0 && g.shown[0].byName && (len(g.shown) == 1 || !g.shown[1].byName) {
+	if len(sources) == 0 && len(g.shown) > 0 && g.shown[0].inPath != 0 && (len(g.shown) == 1 || g.shown[1].inPath == 0) {
 		sources = []string{g.shown[0].Path}
 	}
 	if len(sources) != 1 || path.Ext(to) == "" {

@@ -56,10 +56,12 @@ func (g *Guide) draft(ctx context.Context, target excerpt, span text.Span, ask A
 		}
 	}
 	file := heading + ":\n" + text.Fenced(strings.Join(old, "\n"))
-	thinkFirst := g.licence().free && fixCue.MatchString(g.request)
-	for _, think := range []bool{thinkFirst, !thinkFirst} {
-		order := map[bool]string{false: editOrder, true: fixOrder}[think]
-		request := g.narrow(editSystem, g.brief(file, fmt.Sprintf(order, noun)), &llm.Constraint{Block: true, Prose: think})
+	orders := []string{editOrder, thinkOrder}
+	if g.licence().free && fixCue.MatchString(g.request) {
+		orders = []string{fixOrder, editOrder}
+	}
+	for _, order := range orders {
+		request := g.narrow(editSystem, g.brief(file, fmt.Sprintf(order, noun)), &llm.Constraint{Block: true, Prose: order != editOrder})
 		request.MaxTokens = len(file)/2 + g.env.Budget/32
 		drafted, err := ask(ctx, request, "Rewriting "+target.Path)
 		if err != nil {

@@ -77,12 +77,12 @@ func (g *Guide) brief(files, order string) string {
 func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	var files string
 	for _, one := range g.shown {
-		if !one.whole() && one.named && !one.matched {
+		if !one.whole() && one.named && one.inContent&^one.inPath == 0 {
 			return nil, nil // it takes reading
 		}
 		files += one.block()
 	}
-	if files == "" || folderCue.MatchString(g.request) && g.shown[0].share < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
+	if files == "" || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
 		return nil, nil
 	}
 	reply, err := ask(ctx, g.narrow(answerSystem, g.brief(files, answerOrder), nil), "")

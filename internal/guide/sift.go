@@ -39,7 +39,9 @@ func (g *Guide) licence() licence {
 	case fixCue.MatchString(g.request) && (!adds || alters) && !g.inData():
 		return licence{true, true, removes, true}
 	}
-	return licence{insert: adds || !alters && !removes, alter: alters || !adds, remove: removes}
+	// News may be a new row or item. A setting, though, is new only when the user says so.
+	isNews := !alters && !removes && g.inData() && !settingsFile.MatchString(g.shown[0].Path)
+	return licence{insert: adds || isNews || suggestionCue.MatchString(g.request), alter: alters || !adds, remove: removes}
 }
 
 // inData reports whether the request is about a table or a note, where a fix is a change of value like any other.

@@ -12,7 +12,8 @@ const (
 
 	editSystem = "You edit files."
 	editOrder  = "Reply with the whole updated %s. Change nothing else."
-	fixOrder   = "Say in one sentence what must change, then give the whole updated %s. Change nothing else."
+	fixOrder   = "Say in one sentence what is wrong, then give the whole fixed %s. Change nothing else."
+	thinkOrder = "Say in one sentence what must change, then give the whole updated %s. Change nothing else."
 
 	createSystem = "You write files."
 	contentOrder = "Reply with the content of %s: what was asked for, and nothing more."
