@@ -86,6 +86,7 @@ func TestSomeRequestsNeedNoModel(t *testing.T) {
 	for request, want := range map[string]string{
 		"Rename fooBar to total":                              "Changed `src/a.js`, `src/b.js`.",
 		"rename old.md to new.md and update the links to it":  "Moved it to `docs/new.md`. Changed `README.md`.",
+		"Turn off the staging port":                           "no mention of staging",
 		"Send the report to my boss":                          "cannot do that",
 		"Change the Postgres port to 5433 in the config file": "no mention of Postgres",
 	} {

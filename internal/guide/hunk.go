@@ -18,7 +18,7 @@ func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []strin
 		return added, 0
 	case blank(added) && (!allowed.remove || blank(removed)):
 		return removed, 0
-	case allowed.free && !blank(removed) && (allowed.remove || len(removed) <= len(added)+maxShrink):
+	case allowed.free && !blank(removed) && (allowed.remove || isRepair(removed, added)):
 		return added, 0
 	case allowed.free && !blank(removed):
 		return removed, 0
@@ -55,6 +55,14 @@ func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []strin
 	}
 	settle(removed)
 	return kept, altered
+}
+
+// isRepair tells a fix from a draft that has left code out, or put something else in a definition's place.
+func isRepair(removed, added []string) bool {
+	return len(removed) <= len(added)+maxShrink && !slices.ContainsFunc(paragraphStarts(removed), func(start int) bool {
+		return wordPattern.MatchString(removed[start]) &&
+			!slices.ContainsFunc(added, func(line string) bool { return formerSelf(removed[start:start+1], line) == 0 })
+	})
 }
 
 func (g *Guide) concerns(lines []string) bool {

@@ -12,6 +12,11 @@ var (
 	phrasePattern = regexp.MustCompile(`"[^"]+"|“[^”]+”|\x60[^\x60]+\x60|\B'[^']+'\B|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+\b|\.?` + tokenPattern.String())
 	// newValueLead is what comes just before the new name or value.
 	newValueLead = regexp.MustCompile(`(?i)(?:\b(?:to|with|into|as|be|called|named|(?:call|name|make) (?:it|that|them))|->|→|=) *$`)
+	// qualifiedObject finds "staging" in "delete the staging database". The noun may be the user's own word
+	// for a thing, but what singles the thing out has to be in the files.
+	qualifiedObject = regexp.MustCompile(`^(?i:(?:please |(?:can|could) you )?(?:` + alterVerbs + `|remove|delete)(?: on| off)? (?:the |my |our )?(?:existing |old )?)(\p{Ll}+) (\p{Ll}+)\b`)
+	plainQualifiers = strings.Fields(`default maximum minimum current main daily total number allowed overall server app project
+		first second third last top bottom wrong broken misspelled unused duplicate empty local web http listening`)
 	sentenceLead = regexp.MustCompile(`(?:^|[.!?:\n])\s*$`)
 )
 
@@ -47,6 +52,10 @@ func (g *Guide) missingSubjects() (missing []string) {
 	}
 	if addOrder.MatchString(g.request) || fixCue.MatchString(g.request) || g.earlier != "" || isForeign(g.request) {
 		return nil
+	}
+	if object := qualifiedObject.FindStringSubmatch(g.request); object != nil && !isFiller(object[2]) &&
+		!slices.Contains(plainQualifiers, object[1]) && slices.Contains(g.absent, stem(object[1])) {
+		return object[1:2]
 	}
 	for _, one := range phrasesOf(g.request) {
 		if !one.marked || one.fresh || len(mentioned([]string{strings.ToLower(one.text)}, g.files)) > 0 {

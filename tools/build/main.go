@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -55,7 +56,7 @@ func runStep(name string) error {
 }
 
 func command() error {
-	program, err := compile("./cmd/alcove")
+	program, err := compile("./cmd/alcove", nil)
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func core() error {
 
 func buildModule(name string) error {
 	path := "static/" + name + ".wasm"
-	module, err := compile("./wasm/"+name, "GOOS=js", "GOARCH=wasm")
+	module, err := compile("./wasm/"+name, wasmFlags(), "GOOS=js", "GOARCH=wasm")
 	if err != nil {
 		return err
 	}
@@ -93,10 +94,20 @@ func buildModule(name string) error {
 	return install(path, module, 0o644)
 }
 
+// wasmFlags turns inlining off except where files' bytes go through, which makes the download 4% smaller.
+func wasmFlags() []string {
+	flags := []string{"-gcflags=all=-l"}
+	for hot := range strings.FieldsSeq(`runtime internal/... math/bits unicode/... bytes strings regexp encoding/binary sync/...
+		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... alcove/internal/text alcove/internal/search`) {
+		flags = append(flags, "-gcflags="+hot+"=")
+	}
+	return flags
+}
+
 // compile keeps its output between runs, which lets go skip the link when nothing has changed.
-func compile(pkg string, env ...string) ([]byte, error) {
+func compile(pkg string, flags []string, env ...string) ([]byte, error) {
 	output := filepath.Join(cacheDir, filepath.Base(pkg)+".out")
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output}, flags, []string{pkg})...)
 	cmd.Env = append(os.Environ(), env...)
 	if err := run(cmd); err != nil {
 		return nil, err
