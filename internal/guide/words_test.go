@@ -60,7 +60,7 @@ func TestSiftKeepsOnlyWhatWasAskedFor(t *testing.T) {
 	for _, one := range []struct{ request, old, drafted, want string }{
 		{"Fix b", code, "function b() {|  return 5; // fixed|}", strings.Replace(code, "2", "5", 1)},
 		{"Fix b", code, strings.Replace(code, "2;|}", "5;", 1), ""},
-		{"Fix b", code, "a.js:", ""},
+		{"Fix b", code, "main.js:", ""},
 		{"Add milk", "- eggs|- tea", "- eggs|- milk", "- eggs|- tea|- milk"},
 		{"Add milk", "- eggs|- tea", "- tea||- milk", "- eggs|- tea|- milk"},
 		{"Add milk", `[|  "tea"|]`, `[|  "tea",|  "milk"|]`, `[|  "tea",|  "milk"|]`},
