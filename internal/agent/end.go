@@ -30,7 +30,7 @@ func ending(reason transcript.Reason, err error, stopped bool) transcript.Entry 
 		end.Reason, end.Text = transcript.Failed, err.Error()
 	}
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		end.Cause = string(failure.Cause)
+		end.Cause = failure.Cause
 	}
 	return end
 }

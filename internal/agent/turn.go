@@ -64,7 +64,7 @@ func (t *Turn) step(ctx context.Context) (transcript.Reason, error) {
 	if err != nil {
 		return "", err
 	}
-	reason := transcript.Done
+	var reason transcript.Reason
 	switch {
 	case len(reply.Calls) > 0:
 		reason, err = t.act(ctx, reply.Calls)

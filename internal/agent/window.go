@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"slices"
 
 	"alcove/internal/llm"
 	"alcove/internal/transcript"
@@ -54,8 +55,8 @@ func (t *Turn) used(entries []transcript.Entry) int {
 	size := func(entries []transcript.Entry) int {
 		return estimate(t.guide.Request(transcript.Project(entries).Messages))
 	}
-	for i := len(entries) - 1; i >= 0; i-- {
-		if counted := entries[i].Usage.Prompt; entries[i].Kind == transcript.Assistant && counted > 0 {
+	for i, entry := range slices.Backward(entries) {
+		if counted := entry.Usage.Prompt; entry.Kind == transcript.Assistant && counted > 0 {
 			if expected := size(entries[:i]); !undercounted(counted, expected) {
 				return size(entries) * counted / expected
 			}

@@ -124,3 +124,17 @@ func TestNotesReachLaterConversationsOfTheProject(t *testing.T) {
 	c.say("Hello")(transcript.Done)
 	w.told(4, "!Dates")
 }
+
+// SmolLM3's tokenizer gives a token for every 3.6 bytes of the plain prefix and every 4.1 of the guided one.
+func TestThePrefixStaysSmall(t *testing.T) {
+	w := newWorld(t, nil, finished)
+	w.open("ask").say("?")(transcript.Done)
+	if size := len(w.model.Requests()[0].Body); size > 1500*3 {
+		t.Errorf("with all tools a request takes %d bytes", size)
+	}
+	c := guided(t, "ask", nil, finished)
+	c.say("What?")(transcript.Done)
+	if size := len(c.model.Requests()[0].Messages[0].Content); size > 300*3 {
+		t.Errorf("the guided prefix takes %d bytes", size)
+	}
+}

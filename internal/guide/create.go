@@ -55,16 +55,11 @@ func (g *Guide) meansAnotherFile(name string) bool {
 
 // create has the model write a new file, seeing only the files that the request names.
 func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, error) {
-	var sources string
-	for _, one := range g.shown {
-		if slices.Contains(g.named, one.Path) {
-			if !one.whole() {
-				return nil, nil
-			}
-			sources += one.block()
-		}
+	sources := slices.DeleteFunc(slices.Clone(g.shown), func(one excerpt) bool { return !slices.Contains(g.named, one.Path) })
+	if slices.ContainsFunc(sources, func(one excerpt) bool { return !one.whole() }) {
+		return nil, nil
 	}
-	request := g.narrow(createSystem, strings.TrimSpace(g.brief(sources, fmt.Sprintf(contentOrder, name))), &llm.Constraint{Block: true})
+	request := g.narrow(createSystem, strings.TrimSpace(g.brief(blocks(sources), fmt.Sprintf(contentOrder, name))), &llm.Constraint{Block: true})
 	reply, err := ask(ctx, request, "Writing "+name)
 	lines, closed := codeBlock(reply.Text)
 	if err != nil || !closed {

@@ -36,6 +36,14 @@ func (g *Guide) excerptOf(view tool.View, ranked candidate, room int) excerpt {
 
 func (e excerpt) whole() bool { return e.spans[0] == text.Span{First: 1, Last: e.LineCount()} }
 
+func blocks(excerpts []excerpt) string {
+	var all strings.Builder
+	for _, one := range excerpts {
+		all.WriteString(one.block())
+	}
+	return all.String()
+}
+
 func (e excerpt) block() string {
 	var passages, ranges []string
 	for _, span := range e.spans {

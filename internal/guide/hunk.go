@@ -25,36 +25,36 @@ func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []strin
 	}
 	// Each new line is either a new form of an old one or an insertion. An old line that has no new form is a removal.
 	var inserted []string
-	settle := func(dropped []string) {
-		for len(dropped) > 0 && !blank(dropped[:1]) {
-			if !allowed.remove || !g.concerns(dropped[:1]) {
-				kept = append(kept, dropped[0])
-			}
-			dropped = dropped[1:]
-		}
-		if allowed.insert && !blank(inserted) && (allowed.free || g.concerns(inserted)) {
-			if slices.ContainsFunc(inserted, listItem.MatchString) && !commentCue.MatchString(g.request) {
-				inserted = slices.DeleteFunc(inserted, func(line string) bool { return !listItem.MatchString(line) && line == strings.TrimSpace(line) })
-			}
-			if len(dropped) > 0 || len(trimBlank(inserted)) == 1 {
-				inserted = trimBlank(inserted)
-			}
-			kept = append(kept, inserted...)
-		}
-		kept, inserted = append(kept, dropped...), nil
-	}
 	for _, line := range added {
 		at := formerSelf(removed, line)
 		if at < 0 || !allowed.alter && !keepsWords(removed[at], line) {
 			inserted = append(inserted, line)
 			continue
 		}
-		settle(removed[:at])
-		kept, removed = append(kept, line), removed[at+1:]
+		kept = append(append(kept, g.siftGap(allowed, removed[:at], inserted)...), line)
+		removed, inserted = removed[at+1:], nil
 		altered++
 	}
-	settle(removed)
-	return kept, altered
+	return append(kept, g.siftGap(allowed, removed, inserted)...), altered
+}
+
+// siftGap gives what should stand where a draft has dropped some lines and inserted unrelated ones.
+func (g *Guide) siftGap(allowed licence, dropped, inserted []string) (kept []string) {
+	for ; len(dropped) > 0 && !blank(dropped[:1]); dropped = dropped[1:] {
+		if !allowed.remove || !g.concerns(dropped[:1]) {
+			kept = append(kept, dropped[0])
+		}
+	}
+	if !allowed.insert || blank(inserted) || !allowed.free && !g.concerns(inserted) {
+		return append(kept, dropped...)
+	}
+	if slices.ContainsFunc(inserted, listItem.MatchString) && !commentCue.MatchString(g.request) {
+		inserted = slices.DeleteFunc(inserted, func(line string) bool { return !listItem.MatchString(line) && line == strings.TrimSpace(line) })
+	}
+	if len(dropped) > 0 || len(trimBlank(inserted)) == 1 {
+		inserted = trimBlank(inserted)
+	}
+	return slices.Concat(kept, inserted, dropped)
 }
 
 // isRepair tells a fix from a draft that has left code out, or put something else in a definition's place.

@@ -75,17 +75,15 @@ func (g *Guide) brief(files, order string) string {
 
 // answer leaves out the list of files and the tools, both of which a small model mistakes for the answer.
 func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
-	var files string
 	for _, one := range g.shown {
 		if !one.whole() && one.named && one.inContent&^one.inPath == 0 {
 			return nil, nil // it takes reading
 		}
-		files += one.block()
 	}
-	if files == "" || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
+	if len(g.shown) == 0 || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
 		return nil, nil
 	}
-	reply, err := ask(ctx, g.narrow(answerSystem, g.brief(files, answerOrder), nil), "")
+	reply, err := ask(ctx, g.narrow(answerSystem, g.brief(blocks(g.shown), answerOrder), nil), "")
 	reply.Usage = llm.Usage{} // an entry's count stands for the whole conversation's size
 	return &reply, err
 }

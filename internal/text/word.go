@@ -7,10 +7,10 @@ import (
 
 // ReplaceWord replaces old wherever it is not part of a longer word. It returns *MissError if that is nowhere.
 func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
-	switch {
-	case old == "":
+	switch old {
+	case "":
 		return Edited{}, ErrEmptyOld
-	case old == replacement:
+	case replacement:
 		return Edited{}, ErrNoChange
 	}
 	if err := d.checkText(replacement); err != nil {

@@ -12,10 +12,9 @@ import (
 	"alcove/internal/store"
 )
 
-const (
-	format     store.Format = 1
-	titleRunes              = 60
-)
+const format store.Format = 1
+
+const titleRunes = 60
 
 // Summary is a conversation's line in a list.
 type Summary struct {
