@@ -155,3 +155,10 @@ func TestAFalseClaimIsRetriedAndThenMarked(t *testing.T) {
 	wantText(t, c.model.Requests()[2].Grammar, "write", "!p0")
 	c.holds("port", "25")
 }
+
+func TestContinueGoesOnWithTheRequestWithoutForcingItAgain(t *testing.T) {
+	c := guided(t, "edits", project, llmtest.Status(400, "no"), finished)
+	c.say("Set the mail port to 25")(transcript.Failed)
+	c.say("Continue.")(transcript.Done)
+	wantText(t, c.model.Requests()[1].Grammar, "edit", "p0")
+}

@@ -47,6 +47,7 @@ var (
 	newsCue      = words(`\d|now\b|no longer|no more|as of\b|as well|too\b`)
 	curiosityCue = words(`(?:who|what|which|where|when|how|why|find|need the)\b`)
 	wonderCue    = words(`(?:to know|wonder\w*|curious|looking for|track down|point me|forg[oe]t wh\w+)\b`)
+	continueCue  = regexp.MustCompile(`(?i)^\s*(?:continue|go on|carry on)\W*$`)
 	handsOffCue  = words(`just tell|only tell|(?:don.t|do not|without) (?:chang|edit|touch|modif)\w* (?:any|it\b)`)
 
 	fixCue        = words(`fix|bug|broken|wrong|crash|incorrect|off by|instead of|but (?:it|gets?|returns?|gives?)\b|still\b|supposed to|ignores|backwards|negative|throws|expected\b|fails?\b|(?:does|do|is|are)n.t\b|shows up as|returns\b`)

@@ -46,7 +46,8 @@ type Guide struct {
 // task is what is known about the user's latest message.
 type task struct {
 	request  string
-	steering bool
+	midway   bool   // work has begun, so the request cannot be taken by itself
+	resumed  bool   // by "Continue", when its change may have been made already
 	standing string // the project's instructions and notes
 	earlier  string // the turn before, if the request follows up on it
 
@@ -87,7 +88,7 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 		return llm.Reply{}, err
 	}
 	done := remembered(since) || slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
-	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused)
+	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused && !g.resumed)
 	request.MaxTokens = g.env.Budget / 3
 	if failures(since) >= resampleAfter {
 		request.Temperature = new(0.7)

@@ -38,7 +38,12 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 	if err != nil {
 		return briefing, err
 	}
-	g.task = task{request: message.Text, steering: message.Steering, files: listing.Files}
+	g.task = task{request: message.Text, midway: message.Steering, files: listing.Files}
+	for _, entry := range slices.Backward(earlier) {
+		if entry.Kind == transcript.User && continueCue.MatchString(g.request) {
+			g.request, g.midway, g.resumed = entry.Text, true, true
+		}
+	}
 	g.env.Seen = transcript.Project(earlier).Seen
 	if g.standing, err = g.Standing(ctx); err != nil {
 		return briefing, err

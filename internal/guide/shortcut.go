@@ -26,7 +26,7 @@ func (g *Guide) shortcut(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	switch {
 	case g.intent == other:
 		return says(outsideReply), nil
-	case len(g.request) > maxShortcutBytes, g.steering, rememberCue.MatchString(g.request):
+	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request):
 		return nil, nil
 	case g.intent == question:
 		return g.answer(ctx, ask)

@@ -56,6 +56,7 @@ func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
 	wantAbsent(t, dir, "new")
 	wantAbsent(t, dir, "run.sh")
 
+	p.waitGone("[aria-label='Undo this turn']")
 	p.click("Redo this turn")
 	p.waitText("Redid the changes")
 	wantFile(t, dir, "list.md", "# Shopping\r\n- tea\r\n- eggs\r\n")

@@ -37,13 +37,34 @@ func (t *Tab) Locate(target Target) (x, y float64, err error) {
 	return point.X, point.Y, nil
 }
 
-// Click waits for the target and clicks it with the mouse.
+// catchMiss swallows the next click if the layout has moved the located element from under it.
+const catchMiss = `globalThis.missed = false;
+	addEventListener("click", (event) => {
+		globalThis.missed = !located.contains(event.target);
+		if (missed) event.preventDefault(), event.stopImmediatePropagation();
+	}, { capture: true, once: true })`
+
+const clickAttempts = 5
+
+// Click waits for the target and clicks it with the mouse, aiming again if it has moved meanwhile.
 func (t *Tab) Click(target Target) error {
-	x, y, err := t.Locate(target)
-	if err != nil {
-		return err
+	for range clickAttempts {
+		x, y, err := t.Locate(target)
+		if err == nil {
+			err = t.Eval(catchMiss, nil)
+		}
+		if err == nil {
+			err = t.do(chromedp.MouseClickXY(x, y))
+		}
+		var missed bool
+		if err == nil {
+			_ = t.Eval("globalThis.missed === true", &missed) // it fails when the click has led to another page
+		}
+		if !missed {
+			return err
+		}
 	}
-	return t.do(chromedp.MouseClickXY(x, y))
+	return fmt.Errorf("click %s: it keeps moving", Quote(target))
 }
 
 // Type replaces the text of a field and leaves the focus there.

@@ -47,7 +47,10 @@ function locate(target) {
   const visible = [...document.querySelectorAll(selectorFor(target))].filter((element) => element.checkVisibility());
   for (const element of target.label ? byLabel(visible, target.label) : visible) {
     const centre = reachableCentre(element);
-    if (centre) return element.matches(":disabled") ? null : centre;
+    if (centre) {
+      globalThis.located = element;
+      return element.matches(":disabled") ? null : centre;
+    }
   }
   return null;
 }

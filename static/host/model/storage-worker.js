@@ -49,13 +49,22 @@ async function fetchAndCheck(model) {
   }
 }
 
-/** @param {Progress["phase"]} phase */
+let nextReport = 0;
+let heldReport = 0;
+
+/**
+ * Reports ten times a second. The latest figure is held rather than dropped, so a stalled download shows it.
+ * @param {Progress["phase"]} phase
+ */
 function reporter(phase) {
-  let next = 0;
   /** @param {number} done */
-  return (done) => {
-    if (Date.now() < next) return;
-    next = Date.now() + 100;
+  return function report(done) {
+    clearTimeout(heldReport);
+    if (Date.now() < nextReport) {
+      heldReport = setTimeout(report, nextReport - Date.now(), done);
+      return;
+    }
+    nextReport = Date.now() + 100;
     postMessage({ progress: { phase, done } });
   };
 }
