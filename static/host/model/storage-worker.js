@@ -49,7 +49,6 @@ async function fetchAndCheck(model) {
   }
 }
 
-let nextReport = 0;
 let heldReport = 0;
 
 /**
@@ -57,6 +56,7 @@ let heldReport = 0;
  * @param {Progress["phase"]} phase
  */
 function reporter(phase) {
+  let nextReport = 0;
   /** @param {number} done */
   return function report(done) {
     clearTimeout(heldReport);
