@@ -45,8 +45,8 @@ function Review({ client, turn, title }) {
   const { value: files = [], error: loadError } = useLoaded(load, [turn, replayed, busy]);
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => unknown} */
-  const button = (verb, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}" disabled=${busy || pending}
-    aria-label="${verb} ${path ?? "this turn"}"
+  const button = (verb, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}"
+    disabled=${busy || pending} aria-label="${verb} ${path ?? "this turn"}"
     onClick=${() => run(() => (verb === "Undo" ? client.undo({ turn, path }) : client.redo({ turn, path })))}>${verb}</button>`;
   /** @param {ChangedFile["standing"]} wanted */
   const any = (wanted) => files.some(({ standing }) => standing === wanted);
