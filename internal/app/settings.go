@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"alcove/internal/agent"
 	"alcove/internal/guide"
@@ -104,7 +103,7 @@ func (a *App) check(settings Settings, key string) error {
 		return fmt.Errorf("guidance must be one of %v, not %q", guide.Settings, settings.Guidance)
 	case settings.Context != 0 && (settings.Context < minWindow || settings.Context > maxWindow):
 		return fmt.Errorf("the context size must be between %d and %d tokens, or 0 to ask the server", minWindow, maxWindow)
-	case strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
+	case !llm.ValidKey(key):
 		return errors.New("the key holds a line break or another character that no key has; copy it again")
 	}
 	return nil

@@ -37,9 +37,14 @@ func ListModels(ctx context.Context, endpoint Endpoint) ([]string, error) {
 	return server.list(ctx)
 }
 
+// ValidKey reports whether a key is printable ASCII, and so can go in a header.
+func ValidKey(key string) bool {
+	return !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
 func newProvider(endpoint Endpoint) (provider, error) {
 	endpoint.APIKey = strings.TrimSpace(endpoint.APIKey)
-	if strings.ContainsFunc(endpoint.APIKey, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if !ValidKey(endpoint.APIKey) {
 		return nil, &Error{Cause: CauseKey, Message: "The API key holds a line break or another character that no key has. Copy it again."}
 	}
 	if endpoint.Provider == providerTab {
