@@ -88,8 +88,8 @@ export class Client {
   /** @type {(settings: SettingsChange) => Promise<State>} */
   configure = (settings) => this.call("configure", settings);
 
-  /** @type {(text: string) => Promise<TurnResult>} */
-  prompt = (text) => this.call("prompt", { text });
+  /** @type {(text: string, attachments?: string[]) => Promise<TurnResult>} */
+  prompt = (text, attachments) => this.call("prompt", { text, attachments });
 
   /** @type {(name: string, args?: object) => Promise<ToolResult>} */
   tool = (name, args = {}) => this.call("tool", { name, args });

@@ -11,7 +11,8 @@
  */
 
 /** @typedef {Partial<Settings> & {apiKey?: string}} SettingsChange */
-/** @typedef {{id: string, name: string}} Project */
+/** @typedef {{id: string, name: string, virtual?: boolean}} Project */
+/** @typedef {{path: string, label: string, virtual?: boolean, lapsed?: boolean}} Mount */
 /** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number, retrying?: boolean}} Activity */
 /** @typedef {{used?: number, window?: number}} ContextUse */
 /** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
@@ -21,6 +22,7 @@
  * @property {Settings} settings
  * @property {boolean} hasKey
  * @property {Project | null} project
+ * @property {Mount[]} [mounts]
  * @property {string} conversation
  * @property {boolean} busy
  * @property {string[] | null} [queued]
@@ -56,6 +58,7 @@
  * @property {string} [text]
  * @property {string} [context]
  * @property {string[]} [included]
+ * @property {Attachment[]} [attachments]
  * @property {boolean} [steering]
  * @property {"claim"} [about]
  * @property {number} [through]
@@ -71,14 +74,37 @@
  * @property {Pick<Diff, "path" | "status">[]} [changes]
  */
 
+/** @typedef {{path: string, sent: "whole" | "part" | "image" | "none", note?: string}} Attachment */
+/** @typedef {{directories?: string[], files?: string[], links?: string[]}} Listing */
+/** @typedef {{path: string, kind: "file" | "directory" | "link" | "missing", size?: number, modified?: number}} FileInfo */
+
+/**
+ * @typedef {object} OpenedFile
+ * @property {string} path
+ * @property {"text" | "document" | "image" | "binary" | "large"} kind
+ * @property {number} [size]
+ * @property {number} [modified]
+ * @property {string} [version]
+ * @property {string} [text]
+ * @property {string} [encoding]
+ * @property {"LF" | "CRLF" | "CR" | "mixed"} [endings]
+ * @property {string} [type]
+ * @property {string} [note]
+ */
+
+/** @typedef {{path: string, before?: string, after?: string, note?: string}} Comparison */
+/** @typedef {{stored?: {path: string, as: string}[], refused?: {path: string, why: string}[], turn: string}} Imported */
+/** @typedef {{line: number, text: string, start: number, end: number, column: number}} Hit */
+/** @typedef {{files?: {path: string, hits: Hit[]}[], total?: number, fileCount?: number, more?: boolean, note?: string}} Found */
+/** @typedef {{paths?: string[]}} FilesChanged */
 /** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */
 /** @typedef {{message: string}} Crash */
-/** @typedef {{status: State, delta: Delta, entry: Entry, crash: Crash}} Events */
+/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash}} Events */
 /** @typedef {{reason: Reason, text: string}} TurnResult */
 /** @typedef {{ok: boolean, text: string}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
 /** @typedef {{id: string, text: string}} ProjectNote */
 /** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
-/** @typedef {Error & {code: number, data?: {cause?: Cause}}} CallError */
+/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed"}}} CallError */
 
 export {};

@@ -5,11 +5,12 @@ import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { callModule, stopModule } from "./host/modules.js";
 import { openStore } from "./host/store.js";
+import { Virtual } from "./host/virtual.js";
 
 const maxOutput = 8000;
 
-/** @type {Map<string, Folder>} */
-const folders = new Map();
+/** @type {Map<string, Folder | Virtual>} */
+const folders = new Map([["workspace", new Virtual()]]);
 /** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
 let fetchInTab;
 let output = "";

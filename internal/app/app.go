@@ -23,7 +23,9 @@ type Host struct {
 	Store     store.Store
 	Transport llm.Transport
 	Modules   tool.Modules
-	Origin    string
+	// Blobs is nil where bytes travel inside the JSON.
+	Blobs  Blobs
+	Origin string
 	// InTab offers the in-tab model, and keeps settings from one visit to the next.
 	InTab bool
 	// Unattended says that nobody can answer a question.

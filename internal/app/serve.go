@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 
 	"alcove/internal/agent"
 	"alcove/internal/llm"
@@ -22,7 +23,7 @@ func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 }
 
 func (a *App) methods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
+	methods := map[string]rpc.Handler{
 		"state":         func(context.Context, json.RawMessage) (any, error) { return a.State(), nil },
 		"project.open":  rpc.Method(a.reopenProject),
 		"project.close": rpc.Method(a.closeProject),
@@ -54,6 +55,10 @@ func (a *App) methods() map[string]rpc.Handler {
 		"warm":                 rpc.Method(a.warm),
 		"conversation.entries": rpc.Method(a.entries),
 	}
+	maps.Copy(methods, a.fileMethods())
+	maps.Copy(methods, a.mountMethods())
+	maps.Copy(methods, a.compareMethods())
+	return methods
 }
 
 // later is rpc.Method for work that must not hold up the requests behind it.
@@ -61,15 +66,6 @@ func later[P, R any](work func(context.Context, P) (R, error)) rpc.Handler {
 	return rpc.Method(func(ctx context.Context, params P) (rpc.Later, error) {
 		return func() (any, error) { return work(ctx, params) }, nil
 	})
-}
-
-type message struct {
-	Text string `json:"text"`
-}
-
-func (a *App) promptLater(ctx context.Context, params message) (rpc.Later, error) {
-	play, err := a.Prompt(ctx, params.Text)
-	return func() (any, error) { return play() }, err
 }
 
 func (a *App) listModels(ctx context.Context, change Change) (map[string][]string, error) {

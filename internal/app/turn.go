@@ -8,6 +8,7 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
+	"alcove/internal/rpc"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
@@ -65,6 +66,15 @@ func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, er
 		close(run.done)
 		return run.outcome, run.err
 	}, nil
+}
+
+type message struct {
+	Text string `json:"text"`
+}
+
+func (a *App) promptLater(ctx context.Context, params message) (rpc.Later, error) {
+	play, err := a.Prompt(ctx, params.Text)
+	return func() (any, error) { return play() }, err
 }
 
 func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {

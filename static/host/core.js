@@ -48,13 +48,21 @@ export class Core {
   }
 
   /**
-   * Opens a folder as the project. A handle has no JSON form, so it travels ahead under its id.
+   * A handle has no JSON form, so it travels ahead of the call that names it by its id.
+   * @param {{id: string, handle: FileSystemDirectoryHandle}} folder
+   */
+  lend({ id, handle }) {
+    this.#worker.postMessage({ id, handle });
+  }
+
+  /**
+   * Opens a folder as the project.
    * @param {{id: string, handle: FileSystemDirectoryHandle}} folder
    * @param {boolean} consent
    * @returns {Promise<import("../protocol.js").State>}
    */
   open({ id, handle }, consent) {
-    this.#worker.postMessage({ id, handle });
+    this.lend({ id, handle });
     return this.call("project.open", { location: id, name: handle.name, consent });
   }
 

@@ -2,8 +2,8 @@
 import htm from "../vendor/htm.js";
 import { h } from "../vendor/preact.js";
 
-export { render } from "../vendor/preact.js";
-export { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact-hooks.js";
+export { createContext, render } from "../vendor/preact.js";
+export { useContext, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact-hooks.js";
 
 export const html = htm.bind(h);
 

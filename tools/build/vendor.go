@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,18 @@ var assets = []asset{
 	{to: "hash-wasm.js", from: "hash-wasm/dist/sha256.umd.min.js", types: "hash-wasm", adapt: exportSHA256},
 	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
 	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
+	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
+	{to: "pdf/pdf.js", from: "pdfjs-dist/build/pdf.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
+	{to: "pdf/pdf.worker.js", from: "pdfjs-dist/build/pdf.worker.min.mjs"},
+}
+
+// trees are the directories taken whole, by where they go.
+var trees = map[string]string{
+	"pdf/cmaps":                 "pdfjs-dist/cmaps",
+	"monaco/vs/base":            "monaco-editor/min/vs/base",
+	"monaco/vs/basic-languages": "monaco-editor/min/vs/basic-languages",
+	"monaco/vs/editor":          "monaco-editor/min/vs/editor",
+	"monaco/vs/language/json":   "monaco-editor/min/vs/language/json",
 }
 
 // A bare import needs an import map, which is an inline script that a strict policy would block.
@@ -56,7 +69,21 @@ func vendor() error {
 			return err
 		}
 	}
+	for to, from := range trees {
+		if err := copyTree(to, from); err != nil {
+			return err
+		}
+	}
 	return copyGoRuntime()
+}
+
+func copyTree(to, from string) error {
+	return fs.WalkDir(os.DirFS(filepath.Join(modulesDir, from)), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return asset{to: to + "/" + name, from: from + "/" + name}.copy()
+	})
 }
 
 func (a asset) copy() error {

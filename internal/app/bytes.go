@@ -1,0 +1,4 @@
+package app
+
+// Blobs carries bytes beside the pipe.
+type Blobs interface{}
