@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"sync"
+	"time"
+
+	"alcove/internal/workspace"
+)
+
+const (
+	// The first change of a burst is announced soon, and the rest a few times a second.
+	gatherTime = 25 * time.Millisecond
+	quietTime  = 200 * time.Millisecond
+	// Past this many paths it is quicker for a listener to look at everything.
+	maxEventPaths = 300
+)
+
+// watchable is a back end that learns of the changes that others make.
+type watchable interface {
+	// Watch calls changed until ctx ends, with no paths if anything may have changed. It may take seconds
+	// to return. changed must not block.
+	Watch(ctx context.Context, changed func(paths []string)) error
+}
+
+// followed is a back end whose changes become files events.
+type followed struct {
+	workspace.FS
+	prefix string
+	wake   chan struct{}
+
+	mu       sync.Mutex
+	paths    []string
+	anything bool
+}
+
+type filesEvent struct {
+	Paths []string `json:"paths,omitempty"`
+}
+
+// follow announces the changes to a back end until ctx ends. prefix is its mount's name, or empty for the project.
+func (a *App) follow(ctx context.Context, prefix string, files workspace.FS) workspace.FS {
+	f := &followed{FS: files, prefix: prefix, wake: make(chan struct{}, 1)}
+	go func() {
+		for f.await(ctx) {
+			if event, due := f.take(); due {
+				a.emit("files", event)
+				time.Sleep(quietTime)
+			}
+		}
+	}()
+	if source, ok := files.(watchable); ok {
+		// Where this fails, Alcove's own changes are still announced.
+		go func() { _ = source.Watch(ctx, f.changed) }()
+	}
+	return f
+}
+
+func (f *followed) await(ctx context.Context) bool {
+	select {
+	case <-f.wake:
+		time.Sleep(gatherTime)
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+func (f *followed) take() (event filesEvent, due bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.anything {
+		event.Paths = f.paths
+	}
+	due = f.anything || len(f.paths) > 0
+	f.paths, f.anything = nil, false
+	return event, due
+}
+
+func (f *followed) changed(paths []string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.anything = f.anything || len(paths) == 0 || slices.Contains(paths, ".")
+	for _, path := range paths {
+		if f.prefix != "" {
+			path = f.prefix + "/" + path
+		}
+		if !f.anything && !workspace.IsSwap(path) && !slices.Contains(f.paths, path) {
+			f.paths = append(f.paths, path)
+			f.anything = len(f.paths) > maxEventPaths
+		}
+	}
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (f *followed) report(path string, err error) error {
+	if err == nil {
+		f.changed([]string{path})
+	}
+	return err
+}
+
+func (f *followed) Write(ctx context.Context, path string, data []byte, mode fs.FileMode) error {
+	return f.report(path, f.FS.Write(ctx, path, data, mode))
+}
+
+func (f *followed) Mkdir(ctx context.Context, path string, mode fs.FileMode) error {
+	return f.report(path, f.FS.Mkdir(ctx, path, mode))
+}
+
+func (f *followed) Remove(ctx context.Context, path string) error {
+	return f.report(path, f.FS.Remove(ctx, path))
+}
