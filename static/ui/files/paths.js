@@ -1,0 +1,23 @@
+// Paths as the core spells them: "" is the project's root, and "workspace:" is a mount's.
+
+/** @type {(directory: string, name: string) => string} */
+export const join = (directory, name) => (directory ? `${directory}/${name}` : name);
+
+/** @param {string} path */
+export const parentOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/** @param {string} path */
+export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @type {(path: string, directory: string) => boolean} */
+export const isWithin = (path, directory) => path === directory || path.startsWith(`${directory}/`);
+
+/**
+ * The directories that hold a path, nearest first, without the project's root.
+ * @param {string} path
+ */
+export function ancestorsOf(path) {
+  const found = [];
+  for (let parent = parentOf(path); parent; parent = parentOf(parent)) found.push(parent);
+  return found;
+}
