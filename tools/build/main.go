@@ -77,6 +77,9 @@ func core() error {
 func buildModule(name string) error {
 	path := "static/" + name + ".wasm"
 	module, err := compile("./wasm/"+name, wasmFlags(), "GOOS=js", "GOARCH=wasm")
+	if err == nil {
+		module, err = flattenData(module)
+	}
 	if err != nil {
 		return err
 	}
