@@ -46,14 +46,15 @@ func joinSegments(section *bytes.Buffer) ([]byte, error) {
 			return nil, errSegment
 		}
 		address, err := binary.ReadUvarint(section)
-		if err != nil || address < uint64(len(memory)) || !bytes.Equal(section.Next(1), []byte{opEnd}) {
+		if err != nil || !bytes.Equal(section.Next(1), []byte{opEnd}) {
 			return nil, errSegment
 		}
 		data, err := sized(section)
 		if err != nil {
 			return nil, err
 		}
-		memory = append(append(memory, make([]byte, int(address)-len(memory))...), data...)
+		memory = append(memory, make([]byte, max(int(address)+len(data)-len(memory), 0))...)
+		copy(memory[address:], data)
 	}
 	oneSegmentAtZero := []byte{1, 0, opConst, 0, opEnd}
 	return appendSized(oneSegmentAtZero, memory), nil
