@@ -105,25 +105,58 @@ func keystroke(key rune, modifiers []chromedp.Modifier) []*input.DispatchKeyEven
 }
 
 // Drop drags a real file or directory, by its absolute path, onto the target.
-func (t *Tab) Drop(target Target, path string) error {
+func (t *Tab) Drop(target Target, path string) error { return t.DropAll(target, path) }
+
+// DropAll is Drop for several paths at once.
+func (t *Tab) DropAll(target Target, paths ...string) error {
+	return t.dragTo(target, paths, dropSteps)
+}
+
+// DragOver holds files over the target and does not let go. DropAll or CancelDrag ends the drag.
+func (t *Tab) DragOver(target Target, paths ...string) error {
+	return t.dragTo(target, paths, hoverSteps)
+}
+
+// CancelDrag takes the files that DragOver holds out of the window.
+func (t *Tab) CancelDrag() error {
+	return t.drag(-1, -1, nil, dragSteps{input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDragCancel})
+}
+
+// DropAt is Drop at a point of the viewport.
+func (t *Tab) DropAt(x, y float64, path string) error { return t.drag(x, y, []string{path}, dropSteps) }
+
+type dragSteps []input.DispatchDragEventType
+
+var (
+	hoverSteps = dragSteps{input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver}
+	dropSteps  = append(hoverSteps, input.DispatchDragEventTypeDrop)
+)
+
+func (t *Tab) dragTo(target Target, paths []string, steps dragSteps) error {
 	x, y, err := t.Locate(target)
 	if err != nil {
 		return err
 	}
-	return t.DropAt(x, y, path)
+	return t.drag(x, y, paths, steps)
 }
 
-// DropAt is Drop at a point of the viewport.
-func (t *Tab) DropAt(x, y float64, path string) error {
+func (t *Tab) drag(x, y float64, paths []string, steps dragSteps) error {
 	const copyOperation = 1
-	data := &input.DragData{Items: []*input.DragDataItem{}, Files: []string{path}, DragOperationsMask: copyOperation}
-	for _, step := range []input.DispatchDragEventType{
-		input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop,
-	} {
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copyOperation}
+	for _, step := range steps {
 		event := input.DispatchDragEventParams{Type: step, X: x, Y: y, Data: data}
 		if err := Send(t, input.DispatchDragEvent, event); err != nil {
-			return fmt.Errorf("drop %s: %w", path, err)
+			return fmt.Errorf("drag %q: %w", paths, err)
 		}
+	}
+	return nil
+}
+
+// Upload chooses real files, by their absolute paths, in the first file input that matches the selector.
+// The input may be hidden.
+func (t *Tab) Upload(selector string, paths ...string) error {
+	if err := t.do(chromedp.SetUploadFiles(chromedp.CSS(selector), paths)); err != nil {
+		return fmt.Errorf("upload to %s: %w", selector, err)
 	}
 	return nil
 }
