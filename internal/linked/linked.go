@@ -3,8 +3,11 @@ package linked
 
 import (
 	"context"
+	"errors"
 
+	"alcove/internal/document"
 	"alcove/internal/gosyntax"
+	"alcove/internal/parcel"
 	"alcove/internal/text"
 )
 
@@ -14,4 +17,19 @@ type Modules struct{}
 // CheckGo finds the first fault in a Go file.
 func (Modules) CheckGo(_ context.Context, source []byte) (text.Fault, error) {
 	return gosyntax.Check(source), nil
+}
+
+// WordText extracts the text of a DOCX file.
+func (Modules) WordText(ctx context.Context, raw []byte) (string, error) {
+	return document.Text(ctx, raw)
+}
+
+// PDFText always fails, because the PDF reader is JavaScript.
+func (Modules) PDFText(context.Context, []byte) (string, error) {
+	return "", errors.New("reading a PDF needs the page. Open this folder in Alcove's page, or save the PDF as text")
+}
+
+// Zip packs files into an archive.
+func (Modules) Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
+	return document.Zip(ctx, files)
 }

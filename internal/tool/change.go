@@ -90,7 +90,7 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 	}
 	after := journal.VersionOf(raw, old.version.Mode)
 	next := revision{
-		file:   textFile{doc, old.path, raw, after},
+		file:   textFile{Document: doc, path: old.path, raw: raw, version: after},
 		change: journal.Change{Path: old.path, Before: old.version, After: after, Data: raw},
 		diff:   NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, raw),
 	}

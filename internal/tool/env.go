@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/filetype"
 	"alcove/internal/journal"
 	"alcove/internal/notes"
 	"alcove/internal/policy"
@@ -31,11 +32,6 @@ type Env struct {
 	ByUser bool
 }
 
-// Modules is the work whose code is too large for the core. The tab fetches it on first use.
-type Modules interface {
-	CheckGo(ctx context.Context, source []byte) (text.Fault, error)
-}
-
 // BudgetFor lets one result fill about a quarter of a window of so many tokens.
 func BudgetFor(window int) int { return min(window*4/5, 32<<10) }
 
@@ -46,9 +42,9 @@ func (e *Env) Withheld(path string) bool {
 
 func secretNeed(path string) policy.Need { return policy.Need{Scope: policy.Secret, Target: path} }
 
-// resolve gives the real spelling of a path that need not exist.
-func (e *Env) resolve(ctx context.Context, typed string) (string, error) {
-	path, err := workspace.Clean(typed)
+// Resolve gives the real spelling of a path that need not exist.
+func (e *Env) Resolve(ctx context.Context, typed string) (string, error) {
+	path, err := workspace.CleanIn(e.Files, typed)
 	if err == nil {
 		path, err = workspace.Resolve(ctx, e.Files, path)
 	}
@@ -60,7 +56,7 @@ func (e *Env) resolve(ctx context.Context, typed string) (string, error) {
 
 // locate resolves a path that must exist.
 func (e *Env) locate(ctx context.Context, typed string) (string, workspace.Info, error) {
-	path, err := e.resolve(ctx, typed)
+	path, err := e.Resolve(ctx, typed)
 	if err != nil {
 		return "", workspace.Info{}, err
 	}
@@ -80,25 +76,47 @@ type textFile struct {
 	path    string
 	raw     []byte
 	version journal.Version
+	// extractedFrom is set when the text is a document's, and so is not what the file holds.
+	extractedFrom filetype.Document
 }
 
-// open reads a located file as text.
+// open reads a located file as text that may be changed.
 func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	raw, err := e.load(ctx, path, info)
+	if err != nil {
+		return textFile{}, err
+	}
+	if format := filetype.Of(path, raw); format != "" {
+		return textFile{}, notWritable(path, format)
+	}
+	return decodeFile(path, raw, info)
+}
+
+// load refuses what is too large before it reads.
+func (e *Env) load(ctx context.Context, path string, info workspace.Info) ([]byte, error) {
 	switch {
 	case info.Kind == workspace.Dir:
-		return textFile{}, fmt.Errorf("%s is a directory. List it with %s", path, suggest("tree", "path", path))
+		return nil, fmt.Errorf("%s is a directory. List it with %s", path, suggest("tree", "path", path))
+	case filetype.Named(path) != "":
+		if err := checkDocumentSize(path, info.Size); err != nil {
+			return nil, err
+		}
 	case info.Size > text.MaxSize:
-		return textFile{}, fmt.Errorf("%s has %d MB; text files are limited to %d MB", path, info.Size>>20, text.MaxSize>>20)
+		return nil, fmt.Errorf("%s has %d MB; text files are limited to %d MB", path, info.Size>>20, text.MaxSize>>20)
 	}
 	raw, err := e.Files.Read(ctx, path)
 	if err != nil {
-		return textFile{}, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return raw, nil
+}
+
+func decodeFile(path string, raw []byte, info workspace.Info) (textFile, error) {
 	doc, err := text.Decode(raw)
 	if err != nil {
 		return textFile{}, fmt.Errorf("%s (%d bytes): %w", path, len(raw), err)
 	}
-	return textFile{doc, path, raw, journal.VersionOf(raw, info.Mode)}, nil
+	return textFile{Document: doc, path: path, raw: raw, version: journal.VersionOf(raw, info.Mode)}, nil
 }
 
 // openExact reads a text file whose path came from a listing, and so needs no resolving.

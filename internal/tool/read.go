@@ -33,7 +33,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := Plan{Title: "Read " + path, Apply: func(ctx context.Context) (Result, error) {
-		file, err := env.open(ctx, path, info)
+		file, err := env.openToRead(ctx, path, info)
 		if err != nil {
 			return Result{}, err
 		}
@@ -59,7 +59,11 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 		first = centre(file, around, budget)
 	}
 	shown := file.show(first, pageLines, budget)
-	page := fmt.Sprintf("%s, lines %d-%d of %d:\n%s", file.path, first, shown.last, total, shown.text)
+	name := file.path
+	if file.extractedFrom != "" {
+		name += " (text extracted from a " + string(file.extractedFrom) + ")"
+	}
+	page := fmt.Sprintf("%s, lines %d-%d of %d:\n%s", name, first, shown.last, total, shown.text)
 	if shown.clipped {
 		page += "Long lines are cut here, not in the file. To see another part of one, search for text in it.\n"
 	}

@@ -13,7 +13,9 @@ type View struct {
 	Path string
 	// Known is set when the model has already seen all of this version.
 	Known bool
-	hash  string
+	// Extracted is set for the text of a DOCX or PDF file, which no tool can change.
+	Extracted bool
+	hash      string
 }
 
 // View opens a file by its exact path, under the same guard as the tools.
@@ -21,11 +23,15 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if e.Withheld(path) {
 		return View{}, fmt.Errorf("%s is a secret file", path)
 	}
-	file, err := e.openExact(ctx, path)
+	info, err := e.Files.Stat(ctx, path)
+	if err != nil {
+		return View{}, fmt.Errorf("%s: %w", path, err)
+	}
+	file, err := e.openToRead(ctx, path, info)
 	if err != nil {
 		return View{}, err
 	}
-	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.version.Hash}, nil
+	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash}, nil
 }
 
 // Sight records that the model is shown these lines.

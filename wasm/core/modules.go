@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"alcove/internal/browser"
+	"alcove/internal/parcel"
 	"alcove/internal/text"
 )
 
@@ -19,4 +20,18 @@ func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, er
 		err = json.Unmarshal(answer, &fault)
 	}
 	return fault, err
+}
+
+func (modules) WordText(ctx context.Context, raw []byte) (string, error) {
+	answer, err := browser.Module("document").Call(ctx, append([]byte{parcel.AskText}, raw...))
+	return string(answer), err
+}
+
+func (modules) PDFText(ctx context.Context, raw []byte) (string, error) {
+	answer, err := browser.Module("pdf").Call(ctx, raw)
+	return string(answer), err
+}
+
+func (modules) Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
+	return browser.Module("document").Call(ctx, parcel.Append([]byte{parcel.AskZip}, files))
 }

@@ -1,0 +1,124 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"alcove/internal/filetype"
+	"alcove/internal/journal"
+	"alcove/internal/text"
+	"alcove/internal/workspace"
+)
+
+// MaxDocumentSize is the size in bytes of the largest DOCX or PDF file that is read.
+const MaxDocumentSize = 100 << 20
+
+// ImageType gives the media type of a PNG, JPEG, GIF or WebP picture, or "".
+func ImageType(raw []byte) string { return filetype.Image(raw) }
+
+// DocumentText extracts the text of a DOCX or PDF file. An error names the file and says why it has no text.
+func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text string, isDocument bool, err error) {
+	format := filetype.Of(path, raw)
+	if format == "" {
+		return "", false, nil
+	}
+	extracted, err := e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)
+	return string(extracted), true, err
+}
+
+// openToRead is open for a caller that will not change the file, and so may have a document's text.
+func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	raw, err := e.load(ctx, path, info)
+	if err != nil {
+		return textFile{}, err
+	}
+	format := filetype.Of(path, raw)
+	if format == "" {
+		return decodeFile(path, raw, info)
+	}
+	version := journal.VersionOf(raw, info.Mode)
+	extracted, err := e.extract(ctx, path, format, raw, version.Hash)
+	if err != nil {
+		return textFile{}, err
+	}
+	doc, err := text.Decode(extracted)
+	if err != nil {
+		return textFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return textFile{Document: doc, path: path, version: version, extractedFrom: format}, nil
+}
+
+func (e *Env) extract(ctx context.Context, path string, format filetype.Document, raw []byte, hash string) ([]byte, error) {
+	if err := checkDocumentSize(path, int64(len(raw))); err != nil {
+		return nil, err
+	}
+	key := string(format) + hash
+	if known, ok := extracts.find(key); ok {
+		return known, nil
+	}
+	convert := e.Modules.WordText
+	if format == filetype.PDF {
+		convert = e.Modules.PDFText
+	}
+	converted, err := convert(ctx, raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	extracted := []byte(converted)
+	extracts.keep(key, extracted)
+	return extracted, nil
+}
+
+func checkDocumentSize(path string, size int64) error {
+	if size > MaxDocumentSize {
+		return fmt.Errorf("%s is larger than %d MB, the limit for documents. Split it, or save it with smaller pictures", path, MaxDocumentSize>>20)
+	}
+	return nil
+}
+
+func notWritable(path string, format filetype.Document) error {
+	return fmt.Errorf("%s is a %s. Alcove can read one but not write one. Put the text in a new file, such as %s.md", path, format, path)
+}
+
+// extracts spares paging a conversion for each page. Its keys are hashes of content, so all projects can share it.
+var extracts extractCache
+
+// Older texts are dropped past either limit. The newest always stays.
+const (
+	maxExtracts      = 16
+	maxExtractsBytes = 32 << 20
+)
+
+type extractCache struct {
+	lock        sync.Mutex
+	newestFirst []extract
+}
+
+type extract struct {
+	key  string
+	text []byte
+}
+
+func (c *extractCache) find(key string) ([]byte, bool) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	for _, one := range c.newestFirst {
+		if one.key == key {
+			return one.text, true
+		}
+	}
+	return nil, false
+}
+
+func (c *extractCache) keep(key string, text []byte) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	kept, size := []extract{{key, text}}, len(text)
+	for _, one := range c.newestFirst {
+		if size += len(one.text); size <= maxExtractsBytes && len(kept) < maxExtracts {
+			kept = append(kept, one)
+		}
+	}
+	c.newestFirst = kept
+}
