@@ -10,9 +10,9 @@ import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /**
  * The project's conversations. They cannot be switched while a turn runs.
- * @param {{client: Client, state: State, onOpen: () => void}} props
+ * @param {{client: Client, state: State, onChat: () => void}} props
  */
-export function Conversations({ client, state, onOpen }) {
+export function Conversations({ client, state, onChat }) {
   const { run, error } = useAction();
   const [asked, setAsked] = useState(0);
   const [managed, setManaged] = useState(/** @type {ConversationSummary | null} */ (null));
@@ -23,13 +23,13 @@ export function Conversations({ client, state, onOpen }) {
   const list = useLoaded(load, [state.conversation, state.busy, asked, managed]);
 
   /** @param {Promise<unknown>} opening */
-  const show = (opening) => run(() => opening.then(onOpen));
+  const show = (opening) => run(() => opening.then(onChat));
   const rows = list.value?.map((conversation) => {
     const { id, title, updatedAt } = conversation;
     const current = id === state.conversation;
     return html`<li key=${id}>
       <button class="conversation row" title=${title} aria-current=${current} disabled=${state.busy && !current}
-        onClick=${() => (current ? onOpen() : show(client.call("conversation.open", { id })))}>
+        onClick=${() => (current ? onChat() : show(client.call("conversation.open", { id })))}>
         <span class="grow truncate">${title || "Untitled"}</span><span class="hint">${formatWhen(updatedAt)}</span>
       </button>
       <${IconButton} icon="more" label="Rename, export or delete ${title || "Untitled"}" aria-haspopup="dialog"
@@ -41,7 +41,7 @@ export function Conversations({ client, state, onOpen }) {
       <${Icon} name="plus" />New conversation
     </button>
     <${Failure} error=${error ?? list.error} />
-    <h2 class="hint">${rows?.length ? "Conversations" : "Conversations in this folder are kept here."}</h2>
+    <h2 class="hint">${rows?.length ? "Newest first" : "This project’s conversations are kept here."}</h2>
     <ul class="list">${rows}</ul>
   </nav>
   ${

@@ -1,6 +1,8 @@
 // The start screen. It is drawn before the core has loaded, so `client` and `state` may be missing.
+import { DropOverlay, openDropped, useDrop } from "./folder/drop.js";
 import { OpenFolder } from "./folder/open.js";
 import { RecentFolders } from "./folder/recent.js";
+import { useAction } from "./hooks.js";
 import { Icon } from "./icons.js";
 import { ModelChooser } from "./model/chooser.js";
 import { useModelSummary } from "./model/summary.js";
@@ -11,6 +13,8 @@ import { html } from "./preact.js";
 
 /** @param {{starting: Promise<Client>, client: Client | null, state?: State}} props */
 export function Start({ starting, client, state }) {
+  const opening = useAction();
+  const dragging = useDrop((transfer) => opening.run(() => openDropped(starting, transfer)));
   return html`<main class="start">
     <header class="start-header">
       <h1><img src="icon.svg" alt="" width="36" height="36" />Alcove</h1>
@@ -29,11 +33,12 @@ export function Start({ starting, client, state }) {
         }
       </section>
       <section class="step stack">
-        <h2 class="row"><span class="step-number">2</span>Open a folder</h2>
-        <${OpenFolder} starting=${starting} />
+        <h2 class="row"><span class="step-number">2</span>Choose where to work</h2>
+        <${OpenFolder} starting=${starting} opening=${opening} />
         ${client && html`<${RecentFolders} folders=${client.folders} />`}
       </section>
     </div>
+    ${dragging && html`<${DropOverlay} />`}
   </main>`;
 }
 

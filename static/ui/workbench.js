@@ -1,60 +1,94 @@
-// The screen for an open project: a top bar over a row of panes.
+// The screen for an open project: a top bar over the side pane, the editor and the chat.
 import { Chat } from "./chat/chat.js";
-import { Failure, IconButton } from "./controls.js";
-import { Conversations } from "./conversations.js";
-import { useAction } from "./hooks.js";
-import { Icon } from "./icons.js";
-import { useModelSummary } from "./model/summary.js";
-import { html, useLayoutEffect, useState } from "./preact.js";
+import { Desk, DeskContext, useDesk } from "./editor/desk.js";
+import { EditorPane } from "./editor/pane.js";
+import { QuickOpen } from "./finder/quick-open.js";
+import { fit, NARROW, useLayout, useWindowWidth } from "./frame/layout.js";
+import { Separator } from "./frame/separator.js";
+import { useShortcuts } from "./frame/shortcuts.js";
+import { Side, views } from "./frame/side.js";
+import { Switcher } from "./frame/switcher.js";
+import { TopBar } from "./frame/top-bar.js";
+import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
 import { SettingsDialog } from "./settings.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { State } from "../protocol.js" */
+/** @import { Project, State } from "../protocol.js" */
+/** @import { Pane } from "./frame/switcher.js" */
 /** @import { Section } from "./settings.js" */
+/** @typedef {{client: Client, state: State, project: Project}} Props */
 
-/** Where the sidebar covers the chat instead of standing beside it; see css/workbench.css. */
-const NARROW = matchMedia("(width < 720px)");
+/** @param {Props} props */
+export function Workbench(props) {
+  const desk = useMemo(() => new Desk(props.client, props.project.id), []);
+  useLayoutEffect(() => () => desk.dispose(), []);
+  return html`<${DeskContext.Provider} value=${desk}><${Frame} ...${props} /><//>`;
+}
 
-/** @param {{client: Client, state: State, project: {name: string}}} props */
-export function Workbench({ client, state, project }) {
+/** @param {Props} props */
+function Frame({ client, state, project }) {
   const [section, setSection] = useState(/** @type {Section | null} */ (null));
-  const [sidebar, setSidebar] = useState(!NARROW.matches);
-  const { run, error } = useAction();
-  useLayoutEffect(() => {
-    // A dialog opened from the sidebar would go with it.
-    const fit = () => document.querySelector(".sidebar dialog") || setSidebar(!NARROW.matches);
-    NARROW.addEventListener("change", fit);
-    return () => NARROW.removeEventListener("change", fit);
-  }, []);
-  const uncover = () => NARROW.matches && setSidebar(false);
+  const [finding, setFinding] = useState(false);
+  const [{ view, calls }, setView] = useState({ view: "files", calls: 0 });
+  const { layout, arrange, narrow, editing, widths, pane, setPane, shown } = usePanes();
 
-  return html`<div class="workbench">
-    <header class="top-bar row">
-      <img src="icon.svg" alt="Alcove" width="24" height="24" />
-      <${IconButton} icon="sidebar" label="Sidebar" aria-expanded=${sidebar} onClick=${() => setSidebar(!sidebar)} />
-      <h1 class="visually-hidden">${project.name}</h1>
-      <button class="button quiet" aria-label="Switch folder from ${project.name}" disabled=${state.busy}
-        title=${state.busy ? "Stop the turn to switch folder" : "Switch folder"}
-        onClick=${() => run(() => client.folders.close())}>
-        <${Icon} name="folder" /><span class="truncate">${project.name}</span>
-      </button>
-      <span class="grow" />
-      <${ModelButton} client=${client} state=${state} onClick=${() => setSection("model")} />
-      <${IconButton} icon="settings" label="Settings" onClick=${() => setSection("model")} />
-    </header>
-    <${Failure} error=${error} />
-    <div class="panes">
-      ${sidebar && html`<aside class="sidebar"><${Conversations} client=${client} state=${state} onOpen=${uncover} /></aside>`}
-      <main onPointerDown=${uncover}><${Chat} client=${client} state=${state} onSettings=${setSection} /></main>
-    </div>
+  /** @param {string} view */
+  function showView(view) {
+    setView({ view, calls: calls + 1 });
+    setPane("side");
+    if (!narrow) arrange({ sideOpen: true });
+  }
+  const showChat = () => setPane("chat");
+  const viewKeys = Object.entries(views).flatMap(([id, { keys }]) => (keys ? [[keys, () => showView(id)]] : []));
+  useShortcuts({ P: () => setFinding(true), ...Object.fromEntries(viewKeys) });
+
+  /**
+   * A window that becomes narrow goes on showing the pane that had the focus.
+   * @param {Pane} name
+   */
+  const paneProps = (name) => ({
+    id: `${name}-pane`,
+    class: "pane",
+    inert: !shown[name],
+    onfocusin: () => setPane(name),
+  });
+  /** @type {(name: "side" | "chat", label: string, grows: number) => unknown} */
+  const edge = (name, label, grows) => html`<${Separator} label=${label} pane="${name}-pane" grows=${grows}
+    width=${widths[name]} onResize=${(/** @type {number | undefined} */ width) => arrange({ [name]: width })} />`;
+
+  return html`<div class="workbench ${narrow ? "narrow" : ""} ${editing ? "editing" : ""}">
+    <${TopBar} client=${client} state=${state} project=${project} sideOpen=${layout.sideOpen}
+      onSide=${() => arrange({ sideOpen: !layout.sideOpen })} onFind=${() => setFinding(true)}
+      onChat=${showChat} onSettings=${() => setSection("model")} />
+    <main class="panes" style=${{ "--side": `${widths.side.now}px`, "--chat": `${widths.chat.now}px` }}>
+      <section aria-label="Side pane" ...${paneProps("side")}>
+        <${Side} client=${client} state=${state} shown=${shown.side} view=${view} calls=${calls}
+          onView=${showView} onChat=${showChat} />
+      </section>
+      ${!narrow && shown.side && edge("side", "Width of the side pane", 1)}
+      <div ...${paneProps("editor")}><${EditorPane} client=${client} state=${state} /></div>
+      ${!narrow && editing && edge("chat", "Width of the chat", -1)}
+      <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${setSection} /></div>
+    </main>
+    ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
+    ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
     ${section && html`<${SettingsDialog} client=${client} state=${state} section=${section} onSection=${setSection} />`}
   </div>`;
 }
 
-/** @param {{client: Client, state: State, onClick: () => void}} props */
-function ModelButton({ client, state, onClick }) {
-  const { chosen, ready, name } = useModelSummary(client, state);
-  return html`<button class="button quiet" title="Change the model" onClick=${onClick}>
-    <span class="status-dot ${ready ? "ready" : ""}" /><span class="truncate">${chosen ? name : "No model"}</span>
-  </button>`;
+/** Which panes show, and how wide. `pane` is the one in front, and the only one in a narrow window. */
+function usePanes() {
+  const desk = useDesk();
+  const [layout, arrange] = useLayout();
+  const total = useWindowWidth();
+  const [wanted, setPane] = useState(/** @type {Pane} */ ("chat"));
+  useLayoutEffect(() => desk.onReveal(() => setPane("editor")), [desk]);
+
+  const narrow = total < NARROW;
+  const editing = !desk.isEmpty;
+  const pane = wanted === "editor" && !editing ? "chat" : wanted;
+  const shown = narrow
+    ? { side: pane === "side", editor: pane === "editor", chat: pane === "chat" }
+    : { side: layout.sideOpen, editor: editing, chat: true };
+  return { layout, arrange, narrow, editing, widths: fit(layout, total, editing), pane, setPane, shown };
 }

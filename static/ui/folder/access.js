@@ -25,7 +25,7 @@ function missingPicker() {
   if ("brave" in navigator) {
     return "Brave has folder access turned off. Turn on brave://flags/#file-system-access-api and relaunch it, or use Chrome or Edge.";
   }
-  return "This browser cannot give a page a folder: Firefox and Safari have no folder picker. Open Alcove in Chrome or Edge on a computer.";
+  return "This browser cannot give a page a folder: Firefox and Safari have no folder picker. To change a folder’s files in place, open Alcove in Chrome or Edge on a computer.";
 }
 
 function embeddedElsewhere() {
@@ -49,13 +49,10 @@ export async function pickFolder() {
 
 /**
  * Call this while the drop event is being handled: its items are gone afterwards.
- * @param {DataTransfer} transfer
+ * @param {DataTransferItem} item
  */
-export async function droppedFolder(transfer) {
-  const items = [...transfer.items].filter((item) => item.kind === "file");
-  if (items.length > 1) throw new Error("Alcove works on one folder at a time. Drop the folder that holds these.");
-  const handle = await items[0]?.getAsFileSystemHandle().catch(() => null);
+export async function droppedFolder(item) {
+  const handle = await item.getAsFileSystemHandle().catch(() => null);
   if (!handle) throw new Error(`The browser did not open that folder. ${refusedFolders}`);
-  if (handle.kind === "file") throw new Error(`${handle.name} is a file. Drop the folder that holds it.`);
   return /** @type {FileSystemDirectoryHandle} */ (handle);
 }

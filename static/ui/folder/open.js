@@ -1,63 +1,48 @@
 import { Failure, Note } from "../controls.js";
-import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
-import { droppedFolder, obstacle, pickFolder, refusedFolders } from "./access.js";
+import { html } from "../preact.js";
+import { obstacle, pickFolder, refusedFolders } from "./access.js";
 
 /** @import { Client } from "../../alcove.js" */
+/** @typedef {{starting: Promise<Client>, opening: ReturnType<typeof import("../hooks.js").useAction>}} Props */
 
-/** @param {{starting: Promise<Client>}} props */
-export function OpenFolder({ starting }) {
-  const problem = obstacle();
-  if (!problem) return html`<${DropZone} starting=${starting} />`;
-  return html`<${Note} tone="warning">
-    <p>${problem.text}</p>
-    ${problem.link && html`<a href=${problem.link} target="_blank" rel="noopener">Open Alcove in its own tab</a>`}
-  <//>`;
-}
+const aboutWorkspace = "Files that you add are copied into a workspace in this browser. Download them at any time.";
 
 /**
- * A folder chosen before the core has loaded opens as soon as it has.
- * @param {{starting: Promise<Client>}} props
+ * The ways to open a project. One chosen before the core has loaded opens as soon as it has.
+ * @param {Props} props
  */
-function DropZone({ starting }) {
-  const { run, pending, error } = useAction();
-  /** @param {Promise<FileSystemDirectoryHandle | null>} choice */
-  const open = (choice) =>
+export function OpenFolder({ starting, opening: { run, pending, error } }) {
+  const problem = obstacle();
+  const openWorkspace = () => run(async () => (await starting).openWorkspace());
+  const openFolder = () =>
     run(async () => {
-      const handle = await choice;
+      const handle = await pickFolder();
       if (handle) await (await starting).openFolder(handle);
     });
-  const over = useDrop((transfer) => open(droppedFolder(transfer)));
-  return html`<div class="drop-zone ${over ? "over" : ""}">
-      <${Icon} name="folder" />
-      <button class="button primary" onClick=${() => open(pickFolder())}>
-        ${pending && html`<${Icon} name="spinner" />`}Choose a folder
-      </button>
-      <p class="hint">${over ? "Drop it to open it" : "or drop one anywhere on this page"}</p>
+
+  if (problem) {
+    return html`<div class="drop-zone">
+        <${Icon} name=${pending ? "spinner" : "box"} />
+        <button class="button primary" onClick=${openWorkspace}>Work without a folder</button>
+        <p class="hint">or drop files or a folder anywhere on this page</p>
+      </div>
+      <${Failure} error=${error} />
+      <p class="hint">${aboutWorkspace}</p>
+      <${Note} tone="info">
+        <p>${problem.text}</p>
+        ${problem.link && html`<a href=${problem.link} target="_blank" rel="noopener">Open Alcove in its own tab</a>`}
+      <//>`;
+  }
+  return html`<div class="drop-zone">
+      <${Icon} name=${pending ? "spinner" : "folder"} />
+      <button class="button primary" onClick=${openFolder}>Choose a folder</button>
+      <p class="hint">or drop one anywhere on this page</p>
     </div>
     <${Failure} error=${error} />
-    ${!error && html`<p class="hint">Files stay where they are. ${refusedFolders}</p>`}`;
-}
-
-/**
- * Takes files dropped anywhere on the page, and tells whether some are being dragged over it.
- * @param {(transfer: DataTransfer) => void} onDrop
- */
-function useDrop(onDrop) {
-  const [over, setOver] = useState(false);
-  useLayoutEffect(() => {
-    /** @param {DragEvent} event */
-    const follow = ({ type, dataTransfer, relatedTarget }) => {
-      if (!dataTransfer?.types.includes("Files")) return;
-      setOver(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
-      if (type === "drop") onDrop(dataTransfer);
-    };
-    const listening = new AbortController();
-    for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-      window.addEventListener(type, follow, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
-  return over;
+    ${!error && html`<p class="hint">Files stay where they are. ${refusedFolders}</p>`}
+    <div class="start-workspace stack tight">
+      <button class="button" onClick=${openWorkspace}><${Icon} name="box" />Work without a folder</button>
+      <p class="hint">${aboutWorkspace}</p>
+    </div>`;
 }

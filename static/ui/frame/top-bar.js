@@ -1,0 +1,53 @@
+import { Failure, IconButton } from "../controls.js";
+import { useAction } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { useModelSummary } from "../model/summary.js";
+import { html } from "../preact.js";
+import { shortcutName } from "./shortcuts.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { Project, State } from "../../protocol.js" */
+
+/**
+ * @param {object} props
+ * @param {Client} props.client
+ * @param {State} props.state
+ * @param {Project} props.project
+ * @param {boolean} props.sideOpen
+ * @param {() => void} props.onSide
+ * @param {() => void} props.onFind
+ * @param {() => void} props.onChat
+ * @param {() => void} props.onSettings
+ */
+export function TopBar({ client, state, project, sideOpen, onSide, onFind, onChat, onSettings }) {
+  const { run, error } = useAction();
+  const model = useModelSummary(client, state);
+  const leave = project.virtual ? "Back to the start screen" : "Switch folder";
+  return html`<header class="top-bar">
+      <div class="row">
+        <img class="when-wide" src="icon.svg" alt="Alcove" width="24" height="24" />
+        <${IconButton} class="button quiet square when-wide" icon="sidebar" label="Sidebar" aria-expanded=${sideOpen}
+          onClick=${onSide} />
+        <h1 class="visually-hidden">${project.name}</h1>
+        <button class="button quiet" aria-label="${leave} from ${project.name}" disabled=${state.busy}
+          title=${state.busy ? "Stop the turn before you leave" : leave} onClick=${() => run(() => client.folders.close())}>
+          <${Icon} name=${project.virtual ? "box" : "folder"} /><span class="truncate">${project.name}</span>
+          ${project.virtual && html`<span class="hint when-wide">in this browser</span>`}
+        </button>
+      </div>
+      <button class="button go-to-file" aria-label="Go to file" aria-haspopup="dialog" onClick=${onFind}>
+        <${Icon} name="search" /><span class="grow when-wide">Go to file</span>
+        <kbd class="when-wide">${shortcutName("P")}</kbd>
+      </button>
+      <div class="row">
+        <button class="button quiet" title="Change the model" onClick=${onSettings}>
+          <span class="status-dot ${model.ready ? "ready" : ""}" />
+          <span class="truncate">${model.chosen ? model.name : "No model"}</span>
+        </button>
+        <${IconButton} icon="plus" label="New conversation" disabled=${state.busy}
+          onClick=${() => run(() => client.call("conversation.new").then(onChat))} />
+        <${IconButton} icon="settings" label="Settings" onClick=${onSettings} />
+      </div>
+    </header>
+    <${Failure} error=${error} />`;
+}
