@@ -14,6 +14,9 @@ const folders = new Map([["workspace", new Virtual()]]);
 /** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
 let fetchInTab;
 let output = "";
+/** @type {Map<number, Blob>} Those of the calls that the page still waits for. */
+const blobs = new Map();
+let lastBlobSent = 0;
 
 /** @type {ReadableStreamDefaultReader<string>} */
 const inbox = new ReadableStream({
@@ -21,6 +24,8 @@ const inbox = new ReadableStream({
     self.onmessage = ({ data }) => {
       if (typeof data === "string") queue.enqueue(data);
       else if (data.modelPort) fetchInTab = fetchOverPort(data.modelPort);
+      else if (data.blobs) for (const [id, blob] of data.blobs) blobs.set(id, blob);
+      else if (data.doneWith) for (const id of data.doneWith) blobs.delete(id);
       else folders.set(data.id, new Folder(data.handle));
     };
   },
@@ -34,6 +39,13 @@ const host = {
   folder: (id) => folders.get(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */
   startRequest: (url, outgoing) => startRequest(url, outgoing, fetchInTab),
+  /** @param {number} id */
+  blob: (id) => blobs.get(id),
+  /** @param {Uint8Array<ArrayBuffer>} bytes */
+  sendBlob(bytes) {
+    self.postMessage({ id: ++lastBlobSent, bytes }, { transfer: [bytes.buffer] });
+    return lastBlobSent;
+  },
   receive: async () => (await inbox.read()).value,
   /** @param {string} message */
   send: (message) => self.postMessage(message),

@@ -84,6 +84,7 @@ func runTurn(ctx context.Context, core *app.App, prompt, output string) error {
 		return err
 	}
 	outcome, err := play()
+	core.Listen(func(string, any) {}) // a late files event must not follow the result
 	switch {
 	case err != nil:
 		return err

@@ -1,5 +1,174 @@
 package app
 
-import "alcove/internal/rpc"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
 
-func (a *App) compareMethods() map[string]rpc.Handler { return nil }
+	"alcove/internal/journal"
+	"alcove/internal/rpc"
+	"alcove/internal/text"
+	"alcove/internal/transcript"
+	"alcove/internal/workspace"
+)
+
+func (a *App) compareMethods() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
+		"conversation.changes": a.onFiles(conversationChanges),
+		"conversation.compare": a.onFiles(compareWithOriginal),
+		"approval.compare":     a.onFiles(a.compareProposal),
+	}
+}
+
+// original is a file as it was before the conversation first changed it.
+type original struct {
+	journal.FileChange
+	turn string
+	// lost is set when the journal has dropped the turn. Then it is only known whether there was a file.
+	lost, existed bool
+}
+
+// originals lists the files that the conversation has changed, in the order in which it first did.
+func (p *project) originals(ctx context.Context) (files []original, err error) {
+	var turns []string
+	recorded := map[string][]transcript.Change{}
+	for _, entry := range p.log.Entries() {
+		if len(entry.Diffs)+len(entry.Changes) > 0 && !slices.Contains(turns, entry.Turn) {
+			turns = append(turns, entry.Turn)
+		}
+		recorded[entry.Turn] = append(recorded[entry.Turn], entry.Changes...)
+	}
+	known := map[string]bool{}
+	add := func(file original) {
+		if !known[file.Path] {
+			known[file.Path], files = true, append(files, file)
+		}
+	}
+	for _, turn := range turns {
+		changes, err := p.journal.Changes(ctx, turn)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			add(original{FileChange: change, turn: turn, existed: change.Before.IsFile()})
+		}
+		for _, change := range recorded[turn] {
+			add(original{FileChange: journal.FileChange{Path: change.Path}, lost: true, existed: change.Status != "added"})
+		}
+	}
+	return files, nil
+}
+
+func conversationChanges(ctx context.Context, p *project, _ fileRequest) (any, error) {
+	files, err := p.originals(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes := []transcript.Change{}
+	for _, file := range files {
+		status, err := p.statusOf(ctx, file)
+		if err != nil {
+			return nil, about(file.Path, err)
+		}
+		if status != "" {
+			changes = append(changes, transcript.Change{Path: file.Path, Status: status})
+		}
+	}
+	return changes, nil
+}
+
+// statusOf is empty for a file that is as it was, or whose mount has gone.
+func (p *project) statusOf(ctx context.Context, file original) (string, error) {
+	info, err := p.files.Stat(ctx, file.Path)
+	exists := err == nil && info.Kind == workspace.File
+	switch {
+	case errors.Is(err, workspace.ErrDetached), !exists && !file.existed:
+		return "", nil
+	case err != nil && !isAbsent(err) && !errors.Is(err, workspace.ErrLink):
+		return "", err
+	case !exists:
+		return "deleted", nil
+	case !file.existed:
+		return "added", nil
+	case !file.lost && info.Size == file.Before.Size && p.journal.Standing(ctx, file.FileChange) == "undone":
+		return "", nil
+	}
+	return "changed", nil
+}
+
+func compareWithOriginal(ctx context.Context, p *project, request fileRequest) (any, error) {
+	path, err := workspace.CleanIn(p.files, request.Path)
+	if err != nil {
+		return nil, about(request.Path, err)
+	}
+	files, err := p.originals(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if file.Path == path {
+			return p.compare(ctx, file)
+		}
+	}
+	return nil, fmt.Errorf("this conversation has not changed %s", path)
+}
+
+func (p *project) compare(ctx context.Context, file original) (comparison, error) {
+	if file.lost && file.existed {
+		return comparison{Path: file.Path, Note: "The undo journal no longer holds what this file was."}, nil
+	}
+	if info, err := p.files.Stat(ctx, file.Path); file.Before.Size > maxOpenBytes || err == nil && info.Size > maxOpenBytes {
+		return comparison{Path: file.Path, Note: tooLargeToCompare}, nil
+	}
+	before, _, err := p.journal.Contents(ctx, file.turn, journal.FileChange{Before: file.Before})
+	if err != nil {
+		return comparison{}, about(file.Path, err)
+	}
+	_, after, err := journal.Inspect(ctx, p.files, file.Path)
+	return newComparison(file.Path, before, after), about(file.Path, err)
+}
+
+func (a *App) compareProposal(_ context.Context, _ *project, request fileRequest) (any, error) {
+	question := a.State().Approval
+	if question == nil || question.ID != request.ID {
+		return nil, errors.New("that question is no longer open")
+	}
+	for _, diff := range question.Diffs {
+		if diff.Path != request.Path {
+			continue
+		}
+		if before, after, known := diff.Sides(); known {
+			return newComparison(diff.Path, before, after), nil
+		}
+		return comparison{Path: diff.Path, Note: cmp.Or(diff.Note, "The file is empty.")}, nil
+	}
+	return nil, fmt.Errorf("that question shows no change to %.200s", request.Path)
+}
+
+// comparison is two versions of a file as an editor shows them. Note names what they do not show.
+type comparison struct {
+	Path   string `json:"path"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Note   string `json:"note,omitempty"`
+}
+
+var tooLargeToCompare = fmt.Sprintf("This file is larger than %d MB, the most that the editor compares.", maxOpenBytes>>20)
+
+func newComparison(path string, before, after []byte) comparison {
+	if max(len(before), len(after)) > maxOpenBytes {
+		return comparison{Path: path, Note: tooLargeToCompare}
+	}
+	was, errBefore := text.Decode(before)
+	is, errAfter := text.Decode(after)
+	if errBefore != nil || errAfter != nil {
+		return comparison{Path: path, Note: text.Compare(before, after).Note}
+	}
+	result := comparison{Path: path, Before: was.ForEditor(), After: is.ForEditor()}
+	if result.Before == result.After {
+		result.Note = text.Compare(before, after).Note
+	}
+	return result
+}

@@ -11,6 +11,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"alcove/internal/store"
 	"alcove/internal/workspace"
 )
 
@@ -39,6 +40,7 @@ var fileErrors = meanings{
 	"InvalidStateError":          workspace.ErrUnsettled,
 	"Changed":                    workspace.ErrUnsettled,
 	"NotReadableError":           errUnreadable,
+	"VersionError":               store.ErrNewer,
 	"TooLarge":                   errTooLarge,
 }
 
@@ -138,4 +140,27 @@ func (f *Folder) Remove(ctx context.Context, path string) error {
 		return workspace.ErrOutside
 	}
 	return f.change(ctx, "remove", path)
+}
+
+// Watch calls changed with the paths that anyone changes, or with none if anything may have, until ctx ends.
+func (f *Folder) Watch(ctx context.Context, changed func(paths []string)) error {
+	listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		if args[0].IsNull() {
+			changed(nil)
+		} else if args[0].Length() > 0 {
+			changed(sliceFromJS(args[0], js.Value.String))
+		}
+		return nil
+	})
+	// A watch that is still starting cannot be stopped, so this waits for it whatever becomes of ctx.
+	stop, err := fileErrors.call(context.WithoutCancel(ctx), f.shim, "watch", listener)
+	if err != nil {
+		listener.Release()
+		return err
+	}
+	context.AfterFunc(ctx, func() {
+		stop.Invoke()
+		listener.Release()
+	})
+	return nil
 }

@@ -28,13 +28,22 @@ type Change struct {
 // Apply makes changes in order, as part of a turn, creating missing parents. It stops at the first failure
 // and says how many were made. A directory that turns out not to be empty is kept, which is no failure.
 func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (made int, err error) {
+	return j.applyAs(ctx, turn{ID: turnID}, changes)
+}
+
+// ApplyMinor is Apply for frequent acts such as an editor's saves, which must not crowd out other turns.
+func (j *Journal) ApplyMinor(ctx context.Context, turnID string, changes []Change) (made int, err error) {
+	return j.applyAs(ctx, turn{ID: turnID, Minor: true}, changes)
+}
+
+func (j *Journal) applyAs(ctx context.Context, head turn, changes []Change) (made int, err error) {
 	for _, change := range changes {
 		if workspace.IsGit(change.Path) {
 			return 0, fmt.Errorf("%s: %w", change.Path, workspace.ErrGit)
 		}
 	}
 	err = j.exclusively(ctx, func() error {
-		batch, err := j.newBatch(ctx, turnID, changes)
+		batch, err := j.newBatch(ctx, head, changes)
 		if err != nil {
 			return err
 		}
@@ -55,15 +64,15 @@ func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (m
 // batch is one call of Apply.
 type batch struct {
 	*Journal
-	turn     string
+	turn     turn
 	count    int             // steps in the turn so far
 	kept     map[string]bool // the keys of blobs already stored
 	due      int64           // bytes for which room has yet to be made
 	reserved bool
 }
 
-func (j *Journal) newBatch(ctx context.Context, turnID string, changes []Change) (*batch, error) {
-	b := &batch{Journal: j, turn: turnID, kept: map[string]bool{}}
+func (j *Journal) newBatch(ctx context.Context, head turn, changes []Change) (*batch, error) {
+	b, turnID := &batch{Journal: j, turn: head, kept: map[string]bool{}}, head.ID
 	keys, err := j.store.Keys(ctx, j.dataPrefix(turnID))
 	for _, key := range keys {
 		if b.kept[key] = true; strings.HasPrefix(key, j.stepPrefix(turnID)) {
@@ -120,7 +129,7 @@ func (b *batch) apply(ctx context.Context, change Change) error {
 }
 
 func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
-	key := b.blobKey(b.turn, version.Hash)
+	key := b.blobKey(b.turn.ID, version.Hash)
 	if !version.IsFile() || b.kept[key] {
 		return nil
 	}
@@ -129,7 +138,7 @@ func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
 }
 
 func (b *batch) record(ctx context.Context, one step, data []byte) error {
-	err := b.write(ctx, intent{Step: one, Key: fmt.Sprintf("%s%08d", b.stepPrefix(b.turn), b.count)}, data)
+	err := b.write(ctx, intent{Step: one, Key: fmt.Sprintf("%s%08d", b.stepPrefix(b.turn.ID), b.count)}, data)
 	if err == nil {
 		b.count++
 	}

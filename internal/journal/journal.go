@@ -16,7 +16,8 @@ import (
 
 const format store.Format = 1
 
-// Limits bound one project's journal. The oldest turns go first.
+// Limits bound one project's journal. The oldest turns go first. Minor turns are counted apart, up to a
+// fifth as many, and give up their bytes before any other turn does.
 type Limits struct {
 	Bytes int64
 	Turns int
@@ -27,6 +28,9 @@ var DefaultLimits = Limits{Bytes: 1 << 30, Turns: 500}
 
 // ErrBusy is returned while another tab or process works on the project.
 var ErrBusy = errors.New("another Alcove tab or command is working on this folder; let it finish or stop it there")
+
+// ErrTurnFull refuses changes that would take one turn past the limit in bytes, which follows these words.
+var ErrTurnFull = errors.New("one turn can change at most")
 
 // Journal records the changes to one project.
 type Journal struct {
@@ -50,6 +54,8 @@ type turn struct {
 	Undone bool   `json:"undone,omitempty"`
 	// Mixed is set when some of its files are undone and others are not.
 	Mixed bool `json:"mixed,omitempty"`
+	// Minor marks a turn of ApplyMinor.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // step is one change to one path. Twin is the other end of a move.
@@ -125,32 +131,52 @@ func (j *Journal) steps(ctx context.Context, id string) ([]step, error) {
 	return store.LoadAll[step](ctx, format, j.store, j.stepPrefix(id))
 }
 
-// reserve counts bytes against a turn and drops the oldest other turns until the limits hold.
-func (j *Journal) reserve(ctx context.Context, id string, bytes int64) error {
+// reserve counts bytes against a turn and drops other turns until the limits hold.
+func (j *Journal) reserve(ctx context.Context, current turn, bytes int64) error {
 	others, err := j.turns(ctx)
 	if err != nil {
 		return err
 	}
-	current, total := turn{ID: id, Order: 1}, bytes
-	for _, one := range others {
-		current.Order = one.Order + 1
-		total += one.Bytes
+	current.Order = 1
+	if len(others) > 0 {
+		current.Order += others[len(others)-1].Order
 	}
-	if i := slices.IndexFunc(others, func(one turn) bool { return one.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(others, func(one turn) bool { return one.ID == current.ID }); i >= 0 {
 		current = others[i]
 		others = slices.Delete(others, i, i+1)
 	}
 	if current.Bytes += bytes; current.Bytes > j.limits.Bytes {
-		return fmt.Errorf("one turn can change at most %d MB, the most that Alcove keeps for undo", j.limits.Bytes>>20)
+		return fmt.Errorf("%w %d MB, the most that Alcove keeps for undo", ErrTurnFull, j.limits.Bytes>>20)
 	}
-	for ; len(others) > 0 && (total > j.limits.Bytes || len(others) >= j.limits.Turns); others = others[1:] {
-		if err := j.drop(ctx, others[0].ID); err != nil {
+	for _, id := range j.limits.surplus(others, current) {
+		if err := j.drop(ctx, id); err != nil {
 			return err
 		}
-		total -= others[0].Bytes
 	}
 	current.Undone = false
-	return format.Save(ctx, j.store, j.turnKey(id), current)
+	return format.Save(ctx, j.store, j.turnKey(current.ID), current)
+}
+
+// surplus names the turns that must go to make room for current.
+func (l Limits) surplus(others []turn, current turn) (ids []string) {
+	total := current.Bytes
+	for _, one := range others {
+		total += one.Bytes
+	}
+	for _, minor := range []bool{true, false} {
+		peers := slices.DeleteFunc(slices.Clone(others), func(one turn) bool { return one.Minor != minor })
+		room := l.Turns
+		if minor {
+			room /= 5
+		}
+		if current.Minor == minor {
+			room--
+		}
+		for ; len(peers) > 0 && (total > l.Bytes || len(peers) > room); peers = peers[1:] {
+			ids, total = append(ids, peers[0].ID), total-peers[0].Bytes
+		}
+	}
+	return ids
 }
 
 // drop removes steps before the bytes they refer to, and the header last so that a crash leaves no orphan.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"alcove/internal/filetype"
 	"alcove/internal/text"
 	"alcove/internal/workspace"
 )
@@ -13,7 +14,10 @@ import (
 // inFlight files of this size, and one larger.
 const readAheadSize = 1 << 20
 
-var errTooLarge = errors.New("the file is too large")
+var (
+	errTooLarge = errors.New("the file is too large")
+	errDocument = errors.New("the file is a document")
+)
 
 // Each calls visit for every text file of paths, one at a time and in order, while it reads ahead.
 // Files above maxSize are not read.
@@ -68,10 +72,16 @@ func (p *Project) await(ctx context.Context, path string, pending <-chan fetched
 	if err = errors.Join(err, file.err); err != nil {
 		return nil, err
 	}
+	if filetype.Of(path, file.raw) != "" {
+		return nil, errDocument
+	}
 	return text.Decode(file.raw)
 }
 
 func (p *Project) readUpTo(ctx context.Context, path string, limit int64) (raw []byte, size int64, err error) {
+	if filetype.Named(path) != "" {
+		return nil, 0, errDocument
+	}
 	info, err := p.files.Stat(ctx, path)
 	if err != nil {
 		return nil, 0, err
@@ -87,6 +97,8 @@ func reasonFor(err error) Reason {
 	switch {
 	case errors.Is(err, errTooLarge):
 		return TooLarge
+	case errors.Is(err, errDocument):
+		return Document
 	case errors.Is(err, text.ErrBinary):
 		return Binary
 	case errors.Is(err, workspace.ErrLink):

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -23,6 +24,10 @@ type Query struct {
 	Regex bool
 	// Path is a directory or a file; "" is the root.
 	Path string
+	// Beside names further directories to search, after Path.
+	Beside []string
+	// ForEditor counts lines as an editor does, and fills the Spans of the result.
+	ForEditor bool
 	// Glob is matched against the path from the root or from Path. With no slash, against the base name.
 	Glob string
 	// Withhold names the files that must not be read. It may be nil.
@@ -38,11 +43,15 @@ type Match struct {
 	Text string
 }
 
+// Span places a line's first match, in UTF-16 units: Start and End in the Match's text, Column (from 1) in the line.
+type Span struct{ Start, End, Column int }
+
 // Found is one page of matches, by path and line, and the totals of the whole search.
 type Found struct {
 	Matches  []Match
-	Total    int // matching lines
-	Files    int // files with a match
+	Spans    []Span // one for each match, if the query asks
+	Total    int    // matching lines
+	Files    int    // files with a match
 	Pages    int
 	Searched int      // files read
 	Named    []string // with no match, the first few files whose path matches instead
@@ -59,7 +68,7 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if !doublestar.ValidatePattern(query.Glob) {
 		return Found{}, fmt.Errorf("the glob %q is malformed; use one like *.go or src/**/*.js", query.Glob)
 	}
-	listing, err := p.Walk(ctx, query.Path)
+	listing, err := p.WalkEach(ctx, append([]string{query.Path}, query.Beside...))
 	if err != nil {
 		return Found{}, err
 	}
@@ -70,7 +79,11 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	pages := newPager(query, match)
 	unread, err := p.Each(ctx, paths, text.MaxSize, func(path string, doc *text.Document) {
 		pages.Searched++
-		match.scan(ctx, doc.Bytes(), func(number int, line []byte) { pages.add(ctx, path, number, line) })
+		content := doc.Bytes()
+		if query.ForEditor && bytes.IndexByte(content, '\r') >= 0 {
+			content = []byte(doc.ForEditor())
+		}
+		match.scan(ctx, content, func(number int, line []byte) { pages.add(ctx, path, number, line) })
 	})
 	if err != nil {
 		return Found{}, err

@@ -54,7 +54,7 @@ func (m *matcher) scanBlock(ctx context.Context, block []byte, number int, repor
 		var line, sieved []byte
 		line, block = cutLine(block)
 		sieved, sieve = cutLine(sieve)
-		if bytes.Contains(sieved, m.literal) && (m.plain || m.index(ctx, line) >= 0) {
+		if bytes.Contains(sieved, m.literal) && (m.plain || m.index(ctx, line) != nil) {
 			report(number, line)
 		}
 	}
@@ -65,18 +65,12 @@ func cutLine(data []byte) (line, rest []byte) {
 	return bytes.TrimSuffix(line, []byte("\r")), rest
 }
 
-// index is where the first match in a line starts, or -1.
-func (m *matcher) index(ctx context.Context, line []byte) int {
-	var span []int
+// index gives the start and the end of the first match in a line, or nil.
+func (m *matcher) index(ctx context.Context, line []byte) []int {
 	if len(line) > stride {
-		span = m.pattern.FindReaderIndex(&pacedLine{line: line, breathe: func() error { return m.pace.breathe(ctx) }})
-	} else {
-		span = m.pattern.FindIndex(line)
+		return m.pattern.FindReaderIndex(&pacedLine{line: line, breathe: func() error { return m.pace.breathe(ctx) }})
 	}
-	if span == nil {
-		return -1
-	}
-	return span[0]
+	return m.pattern.FindIndex(line)
 }
 
 // pacedLine feeds a very long line to a regexp, which could not be stopped otherwise.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -22,10 +23,11 @@ type pager struct {
 	wanted, size int
 	used         int // bytes on the last page
 	lastPath     string
+	spans        bool
 }
 
 func newPager(query Query, match *matcher) *pager {
-	return &pager{match: match, wanted: max(query.Page, 1), size: cmp.Or(query.PageSize, defaultPageSize)}
+	return &pager{match: match, wanted: max(query.Page, 1), size: cmp.Or(query.PageSize, defaultPageSize), spans: query.ForEditor}
 }
 
 func (p *pager) add(ctx context.Context, path string, number int, line []byte) {
@@ -43,14 +45,28 @@ func (p *pager) add(ctx context.Context, path string, number int, line []byte) {
 	p.Total++
 	p.used += cost
 	if p.Pages == p.wanted {
-		p.Matches = append(p.Matches, Match{path, number, p.excerpt(ctx, line)})
+		p.keep(ctx, path, number, line)
 	}
 }
 
-func (p *pager) excerpt(ctx context.Context, line []byte) string {
+func (p *pager) keep(ctx context.Context, path string, number int, line []byte) {
+	found := p.match.index(ctx, line)
+	if found == nil {
+		return // the search was stopped
+	}
+	text, span := excerpt(line, found[0], found[1])
+	p.Matches = append(p.Matches, Match{path, number, text})
+	if p.spans {
+		span.Column = 1 + utf16Length(string(line[:found[0]]))
+		p.Spans = append(p.Spans, span)
+	}
+}
+
+// excerpt cuts a long line around the match from start to end, and marks as much of that as is left.
+func excerpt(line []byte, start, end int) (string, Span) {
 	from, to, before, after := 0, len(line), "", ""
 	if len(line) > excerptSize+2*len(ellipsis) {
-		from = max(0, min(p.match.index(ctx, line)-excerptLead, len(line)-excerptSize))
+		from = max(0, min(start-excerptLead, len(line)-excerptSize))
 		to = from + excerptSize
 	}
 	for from > 0 && from < to && !utf8.RuneStart(line[from]) {
@@ -65,5 +81,15 @@ func (p *pager) excerpt(ctx context.Context, line []byte) string {
 	if to < len(line) {
 		after = ellipsis
 	}
-	return before + strings.ToValidUTF8(string(line[from:to]), "?") + after
+	upTo := func(offset int) string {
+		return before + strings.ToValidUTF8(string(line[from:max(from, min(offset, to))]), "?")
+	}
+	return upTo(to) + after, Span{Start: utf16Length(upTo(start)), End: utf16Length(upTo(end))}
+}
+
+func utf16Length(s string) (units int) {
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	return units
 }

@@ -32,10 +32,11 @@ const (
 	TooDeep      Reason = "nested too deep"
 	Link         Reason = "link or special file"
 	Binary       Reason = "binary"
+	Document     Reason = "documents: open them with read"
 )
 
 // Reasons lists every Reason, the most noteworthy first.
-var Reasons = []Reason{Secret, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
+var Reasons = []Reason{Secret, Document, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
 
 // Skipped holds the paths that were left out, by reason.
 type Skipped map[Reason][]string

@@ -51,6 +51,20 @@ func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
 	return listing, err
 }
 
+// WalkEach joins the walks of several directories, in the order given.
+func (p *Project) WalkEach(ctx context.Context, dirs []string) (Listing, error) {
+	all := Listing{Skipped: Skipped{}}
+	for _, dir := range dirs {
+		one, err := p.Walk(ctx, dir)
+		if err != nil {
+			return Listing{}, err
+		}
+		all.Files, all.Dirs = append(all.Files, one.Files...), append(all.Dirs, one.Dirs...)
+		all.Ignored, all.Skipped = all.Ignored+one.Ignored, merge(all.Skipped, one.Skipped)
+	}
+	return all, nil
+}
+
 // isContent is false for the files that only keep an otherwise ignored directory in git.
 func isContent(file string) bool {
 	return !slices.Contains([]string{ignoreFile, ".gitkeep", ".keep"}, path.Base(file))
@@ -58,11 +72,12 @@ func isContent(file string) bool {
 
 // descend gathers the rules of the directories above dir.
 func (p *Project) descend(ctx context.Context, dir string) (directory, error) {
-	current := directory{path: "."}
-	if dir == "." {
+	mount, within := workspace.SplitMount(p.files, dir)
+	current := directory{path: path.Clean(mount)} // the project's rules do not reach into a mount
+	if within == "." {
 		return current, nil
 	}
-	for name := range strings.SplitSeq(dir, "/") {
+	for name := range strings.SplitSeq(within, "/") {
 		parent := p.open(ctx, current)
 		if isFatal(parent.err) {
 			return current, parent.err

@@ -14,26 +14,31 @@ import (
 
 // NewDiff compares two versions of a file.
 func NewDiff(change journal.FileChange, before, after []byte) Diff {
-	return Diff{Path: change.Path, Status: change.Status(), Diff: text.Compare(before, after)}
-}
-
-// Redacted leaves out the lines of a file that is withheld.
-func (e *Env) Redacted(diff Diff) Diff {
-	if e.Withheld(diff.Path) {
-		return diff.withoutLines()
+	diff := Diff{Path: change.Path, Status: change.Status(), Diff: text.Compare(before, after)}
+	if diff.Unified != "" {
+		diff.sides = &[2][]byte{before, after}
 	}
 	return diff
 }
 
+// Redacted is a diff fit to keep: without the whole files, and without the lines of one that is withheld.
+func (e *Env) Redacted(diff Diff) Diff {
+	if e.Withheld(diff.Path) {
+		return diff.withoutLines()
+	}
+	diff.sides = nil
+	return diff
+}
+
 func (d Diff) withoutLines() Diff {
-	d.Unified, d.Note = "", "This is a secret file, so its content is left out."
+	d.sides, d.Unified, d.Note = nil, "", "This is a secret file, so its content is left out."
 	return d
 }
 
 // refuseGit comes before anything else in a tool that changes a path, so that the reason given is the real one.
-func refuseGit(paths ...string) error {
+func (e *Env) refuseGit(paths ...string) error {
 	for _, typed := range paths {
-		if path, err := workspace.Clean(typed); err == nil && workspace.IsGit(path) {
+		if path, err := workspace.CleanIn(e.Files, typed); err == nil && workspace.IsGit(path) {
 			return fmt.Errorf("%s: %w", path, workspace.ErrGit)
 		}
 	}

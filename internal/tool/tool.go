@@ -48,6 +48,16 @@ type Diff struct {
 	Path   string `json:"path"`
 	Status string `json:"status"` // "added", "changed" or "deleted"
 	text.Diff
+	// sides is kept only while the change is a plan.
+	sides *[2][]byte
+}
+
+// Sides gives the file before and after a planned change, if the diff shows lines of them.
+func (d Diff) Sides() (before, after []byte, known bool) {
+	if d.sides == nil {
+		return nil, nil, false
+	}
+	return d.sides[0], d.sides[1], true
 }
 
 // answer is the plan of a call that only looked, and so has nothing left to apply.

@@ -1,12 +1,16 @@
 // One run of the core, as the page sees it: calls go in, answers and events come out.
+// A Blob in either direction travels ahead of its message, where {"$blob": id} stands for it.
 
 const crashedCode = -32099;
 
 export class Core {
   #worker = new Worker(new URL("../worker.js", import.meta.url), { type: "module", name: "core" });
-  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, lent: number[]}>} */
   #pending = new Map();
   #lastId = 0;
+  #lastBlobId = 0;
+  /** @type {Map<number, Blob>} */
+  #arrived = new Map();
   /** @type {Error | null} */
   #ended = null;
 
@@ -25,10 +29,9 @@ export class Core {
       crash(event.message || "The core's worker could not be loaded. Check the connection and reload the page.");
     };
     this.#worker.onmessage = ({ data }) => {
-      if (typeof data !== "string") return crash(data.crash);
-      const message = JSON.parse(data);
-      if (message.method) emit(message.method, message.params);
-      else this.#settle(message);
+      if (typeof data === "string") this.#receive(data, emit);
+      else if (data.bytes) this.#arrived.set(data.id, new Blob([data.bytes]));
+      else crash(data.crash);
     };
     this.#worker.postMessage({ modelPort }, [modelPort]);
   }
@@ -42,8 +45,16 @@ export class Core {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const id = ++this.#lastId;
-      this.#worker.postMessage(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
-      this.#pending.set(id, { resolve, reject });
+      /** @type {Map<number, Blob>} */
+      const blobs = new Map();
+      const request = JSON.stringify({ jsonrpc: "2.0", id, method, params }, (_, value) => {
+        if (!(value instanceof Blob)) return value;
+        blobs.set(++this.#lastBlobId, value);
+        return { $blob: this.#lastBlobId };
+      });
+      if (blobs.size > 0) this.#worker.postMessage({ blobs });
+      this.#worker.postMessage(request);
+      this.#pending.set(id, { resolve, reject, lent: [...blobs.keys()] });
     });
   }
 
@@ -77,12 +88,32 @@ export class Core {
     this.#ended ??= Object.assign(new Error(message), { code: crashedCode });
     for (const { reject } of this.#pending.values()) reject(this.#ended);
     this.#pending.clear();
+    this.#arrived.clear();
+  }
+
+  /**
+   * @param {string} json
+   * @param {(event: string, params: any) => void} emit
+   */
+  #receive(json, emit) {
+    // A reviver slows the parsing of long lists, so there is one only while a Blob waits.
+    const message = JSON.parse(json, this.#arrived.size > 0 ? (_, value) => this.#claim(value) : undefined);
+    if (message.method) emit(message.method, message.params);
+    else this.#settle(message);
+  }
+
+  /** @param {any} value */
+  #claim(value) {
+    const blob = this.#arrived.get(value?.$blob);
+    this.#arrived.delete(value?.$blob);
+    return blob ?? value;
   }
 
   /** @param {{id: number, result?: unknown, error?: {message: string, code: number, data?: unknown}}} response */
   #settle({ id, result, error }) {
     const call = this.#pending.get(id);
     this.#pending.delete(id);
+    if (call?.lent.length) this.#worker.postMessage({ doneWith: call.lent });
     if (error) call?.reject(Object.assign(new Error(error.message), { code: error.code, data: error.data }));
     else call?.resolve(result);
   }

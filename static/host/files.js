@@ -1,4 +1,5 @@
 // A folder over File System Access. Paths arrive checked; internal/browser translates the errors by name.
+import { observe } from "./observe.js";
 
 // The core's whole memory is 4 GiB, and a change holds several copies of a file.
 const maxReadBytes = 2 ** 29;
@@ -120,6 +121,11 @@ export class Folder {
       await unless("IsDirectory", fileIn(parent, name));
       await parent.removeEntry(name);
     });
+  }
+
+  /** @param {(paths: string[] | null) => void} listener */
+  watch(listener) {
+    return observe(this.#root, listener);
   }
 
   /** @param {string} path */

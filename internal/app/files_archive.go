@@ -1,0 +1,103 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"alcove/internal/search"
+	"alcove/internal/tool"
+	"alcove/internal/workspace"
+)
+
+// A zip is made in memory, which holds several copies of it on the way.
+const (
+	maxArchiveBytes   = 512 << 20
+	maxArchiveEntries = 100_000
+)
+
+var errArchiveTooLarge = fmt.Errorf("a zip can hold %d MB and %d entries; download the directories in it one by one",
+	maxArchiveBytes>>20, maxArchiveEntries)
+
+// archive is all that lies in a directory, ignored files too.
+type archive struct {
+	files   workspace.FS
+	root    string
+	entries []tool.Packed
+	skipped search.Skipped
+	bytes   int64
+}
+
+func (a *App) archiveFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
+	root, _, err := p.locate(ctx, request.Path)
+	if err != nil {
+		return nil, err
+	}
+	contents := archive{files: p.files, root: root, skipped: search.Skipped{}}
+	if err := contents.measure(ctx, ""); err != nil {
+		return nil, err
+	}
+	if err := contents.fill(ctx); err != nil {
+		return nil, err
+	}
+	zip, err := p.env().Zip(ctx, contents.entries)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.TrimSuffix(path.Base(root), ":")
+	if root == "." {
+		name = p.Name
+	}
+	return object{"name": name + ".zip", "note": leftOut(0, contents.skipped), "data": a.sendBytes(zip)}, nil
+}
+
+// measure lists a directory below the root, so that too much is refused before anything is read.
+func (c *archive) measure(ctx context.Context, dir string) error {
+	entries, err := c.files.List(ctx, path.Join(c.root, dir))
+	if err != nil {
+		return about(path.Join(c.root, dir), err)
+	}
+	for _, entry := range entries {
+		if err := c.add(ctx, path.Join(dir, entry.Name), entry.Kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *archive) add(ctx context.Context, name string, kind workspace.Kind) error {
+	source := path.Join(c.root, name)
+	if kind == workspace.Link {
+		c.skipped[search.Link] = append(c.skipped[search.Link], source)
+		return nil
+	}
+	info, err := c.files.Stat(ctx, source)
+	if err != nil {
+		return about(source, err)
+	}
+	if kind == workspace.Dir {
+		name, info.Size = name+"/", 0
+	}
+	c.entries, c.bytes = append(c.entries, tool.Packed{Path: name, ModTime: info.ModTime}), c.bytes+info.Size
+	switch {
+	case c.bytes > maxArchiveBytes || len(c.entries) > maxArchiveEntries:
+		return errArchiveTooLarge
+	case kind == workspace.Dir:
+		return c.measure(ctx, name)
+	}
+	return nil
+}
+
+func (c *archive) fill(ctx context.Context) (err error) {
+	for i, entry := range c.entries {
+		if strings.HasSuffix(entry.Path, "/") {
+			continue
+		}
+		source := path.Join(c.root, entry.Path)
+		if c.entries[i].Data, err = c.files.Read(ctx, source); err != nil {
+			return about(source, err)
+		}
+	}
+	return nil
+}

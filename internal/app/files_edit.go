@@ -1,0 +1,136 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"alcove/internal/filetype"
+	"alcove/internal/journal"
+	"alcove/internal/rpc"
+	"alcove/internal/text"
+	"alcove/internal/tool"
+	"alcove/internal/workspace"
+)
+
+// maxOpenBytes is the size above which a file is large, unless it is a document.
+const maxOpenBytes = 32 << 20
+
+// openedFile is a file as an editor shows it.
+type openedFile struct {
+	fileStat
+	Version  string `json:"version,omitempty"`
+	Text     string `json:"text"`
+	Encoding string `json:"encoding,omitempty"`
+	Endings  string `json:"endings,omitempty"`
+	Type     string `json:"type,omitempty"`
+	Note     string `json:"note,omitempty"`
+}
+
+func openFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+	path, info, err := p.locate(ctx, request.Path)
+	if err != nil {
+		return nil, err
+	}
+	file, limit := openedFile{fileStat: statOf(path, "large", info)}, int64(maxOpenBytes)
+	if filetype.Named(path) != "" {
+		limit = tool.MaxDocumentSize
+	}
+	if file.Size > limit {
+		file.Note = fmt.Sprintf("This file is larger than %d MB, the most that the editor opens.", limit>>20)
+		return file, nil
+	}
+	raw, err := p.files.Read(ctx, path)
+	if err != nil {
+		return nil, about(path, err)
+	}
+	file.Size, file.Version = int64(len(raw)), journal.VersionOf(raw, 0).Hash
+	file.decode(ctx, p, raw)
+	return file, nil
+}
+
+func (f *openedFile) decode(ctx context.Context, p *project, raw []byte) {
+	extracted, isDocument, err := p.env().DocumentText(ctx, f.Path, raw)
+	if isDocument {
+		f.Kind, f.Text = "document", extracted
+		if f.Note = fmt.Sprintf("This is the text of a %s. It cannot be changed here.", filetype.Of(f.Path, raw)); err != nil {
+			f.Note = err.Error()
+		}
+		return
+	}
+	if f.Type = tool.ImageType(raw); f.Type != "" {
+		f.Kind = "image"
+		return
+	}
+	doc, err := text.Decode(raw)
+	if err != nil {
+		f.Kind, f.Note = "binary", "This is a binary file, so it has no text to show."
+		return
+	}
+	f.Kind, f.Text, f.Encoding, f.Endings = "text", doc.ForEditor(), doc.Encoding(), doc.Endings()
+	if f.Encoding == text.NotUTF8 {
+		f.Note = "This file is not UTF-8. The bytes shown as \uFFFD are kept as they are, and only ASCII can be added."
+	}
+}
+
+func (a *App) readFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+	path, _, err := p.locate(ctx, request.Path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := p.files.Read(ctx, path)
+	if err != nil {
+		return nil, about(path, err)
+	}
+	return object{"data": a.sendBytes(data)}, nil
+}
+
+func saveFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+	if request.Text == nil {
+		return nil, errors.New("text is missing; to empty the file, give an empty text")
+	}
+	path, _, err := p.destination(ctx, request.Path)
+	if err != nil {
+		return nil, err
+	}
+	version, err := p.save(ctx, path, *request.Text, request.Version)
+	if errors.Is(err, journal.ErrChanged) {
+		message := path + " has changed since it was opened, so it was not saved"
+		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: message, Data: object{"cause": "changed"}}
+	}
+	return object{"version": version}, err
+}
+
+func (p *project) save(ctx context.Context, path, content, expected string) (version string, err error) {
+	before, old, err := journal.Inspect(ctx, p.files, path)
+	switch {
+	case err != nil:
+		return "", about(path, err)
+	case before.Hash != "" && !before.IsFile():
+		return "", about(path, workspace.ErrIsDir)
+	case before.Hash != expected:
+		return "", journal.ErrChanged
+	}
+	raw, err := edited(path, old, content)
+	if err != nil {
+		return "", fmt.Errorf("%s was not saved: %w", path, err)
+	}
+	if before.IsFile() && bytes.Equal(raw, old) {
+		return before.Hash, nil
+	}
+	after := journal.VersionOf(raw, before.Mode)
+	_, err = p.journal.ApplyMinor(ctx, newID(), []journal.Change{{Path: path, Before: before, After: after, Data: raw}})
+	return after.Hash, err
+}
+
+func edited(path string, old []byte, content string) ([]byte, error) {
+	if format := filetype.Of(path, old); format != "" {
+		return nil, fmt.Errorf("Alcove can read a %s but not write one", format)
+	}
+	doc, err := text.Decode(old)
+	if err != nil {
+		return nil, err
+	}
+	return doc.FromEditor(content)
+}
