@@ -1,0 +1,108 @@
+// Unsaved text, stored as it is typed. Each draft has a lock of its own, so a browser tab never touches a draft
+// that another is using, and takes up those whose tab has gone.
+import { openTable } from "../../host/database.js";
+import { tryLock } from "../../host/locks.js";
+
+const FORMAT = 1;
+const transact = openTable("alcove-drafts");
+
+/** @typedef {{path: string, text: string, version: string}} Typed `version` is that of the file it builds on */
+/** @typedef {Typed & {format: number, time: number}} DraftRecord */
+
+/** @type {Set<Draft>} Drafts whose latest state is only in memory. They outlive their project's desk. */
+const unstored = new Set();
+
+addEventListener("beforeunload", (event) => {
+  if ([...unstored].some((draft) => draft.record)) event.preventDefault();
+});
+
+export class Draft {
+  /** @type {DraftRecord | null} */
+  record = null;
+  /** @type {Error | null} */
+  error = null;
+  abandoned = false;
+  /** @type {Promise<void> | null} */
+  #writing = null;
+  #key;
+  #lock;
+
+  /** @param {string} project */
+  constructor(project, id = /** @type {string} */ (crypto.randomUUID())) {
+    this.project = project;
+    this.#key = [project, id];
+    this.#lock = tryLock(`alcove-draft:${id}`);
+  }
+
+  /**
+   * Takes up the project's drafts that nobody is using.
+   * @param {string} project
+   * @param {(draft: Draft) => void} found
+   */
+  static async recover(project, found) {
+    for (const draft of [...unstored].filter((draft) => draft.abandoned && draft.project === project)) {
+      draft.abandoned = false;
+      found(draft);
+    }
+    const range = IDBKeyRange.bound([project], [project, []]);
+    const keys = /** @type {string[][]} */ (await transact("readonly", (records) => records.getAllKeys(range)));
+    await Promise.all(keys.map(([, id]) => new Draft(project, id).#claim(found)));
+  }
+
+  /** @param {(draft: Draft) => void} found */
+  async #claim(found) {
+    if (!(await this.#lock)) return;
+    this.record = await transact("readonly", (records) => records.get(this.#key));
+    if (this.record?.format === FORMAT) found(this);
+    else await this.release();
+  }
+
+  get stored() {
+    return !unstored.has(this);
+  }
+
+  /**
+   * Never rejects: a failure is left in `error`.
+   * @param {Typed | null} typed null erases the draft
+   */
+  write(typed) {
+    this.record = typed && { ...typed, format: FORMAT, time: Date.now() };
+    unstored.add(this);
+    this.#writing ??= this.#writeLatest();
+    return this.#writing;
+  }
+
+  async #writeLatest() {
+    try {
+      await this.#lock;
+      for (let written; written !== this.record; ) {
+        written = this.record;
+        await this.#put(written);
+      }
+      this.error = null;
+      unstored.delete(this);
+    } catch (error) {
+      this.error = /** @type {Error} */ (error);
+    }
+    this.#writing = null;
+  }
+
+  /** @param {DraftRecord | null} record */
+  #put(record) {
+    return record
+      ? transact("readwrite", (records) => records.put(record, this.#key))
+      : transact("readwrite", (records) => records.delete(this.#key));
+  }
+
+  /** Leaves the draft for the next desk to find. */
+  async release() {
+    await this.#writing;
+    if (this.stored) (await this.#lock)?.();
+    else this.abandoned = this.record !== null;
+  }
+
+  discard() {
+    this.write(null);
+    return this.release();
+  }
+}

@@ -1,0 +1,90 @@
+// An open file: what needs attention, its viewer and a status line.
+import { formatBytes, formatWhen } from "../format.js";
+import { html, useState } from "../preact.js";
+import { useDesk } from "./desk.js";
+import { Bar, Failed, Waiting } from "./notices.js";
+import { previewFor, viewerFor } from "./viewers.js";
+
+/** @import { OpenFile } from "./file.js" */
+
+/** @param {{file: OpenFile}} props */
+export function FileView({ file }) {
+  const desk = useDesk();
+  const [detail, setDetail] = useState("");
+  const { disk, readError } = file;
+  if (!disk && !file.buffer && !file.gone) {
+    return readError ? html`<${Failed} error=${readError} retry=${() => file.refresh()} />` : html`<${Waiting} />`;
+  }
+
+  const previewing = file.mode === "preview";
+  const facts = disk?.kind === "text" ? [disk.encoding, disk.endings] : [disk && formatBytes(disk.size ?? 0)];
+  const unsaved = file.dirty && (file.draft?.stored ? "Unsaved, draft kept" : "Unsaved");
+  return html`<div class="editor-toolbar row">
+      <span class="truncate grow hint" title=${file.path}>${file.path}</span>
+      ${
+        previewFor(file) &&
+        html`<button class="button quiet small" onClick=${() => file.show(previewing ? "source" : "preview")}>
+          ${previewing ? "Source" : "Preview"}
+        </button>`
+      }
+      ${file.dirty && html`<button class="button quiet small" onClick=${() => desk.save(file)}>Save</button>`}
+    </div>
+    <${Bars} file=${file} />
+    <${viewerFor(file)} file=${file} onDetail=${setDetail} />
+    <p class="editor-status row hint">
+      <span class="truncate grow">${unsaved}</span>
+      ${[detail, ...facts].filter(Boolean).map((fact) => html`<span>${fact}</span>`)}
+    </p>`;
+}
+
+/** @param {{file: OpenFile}} props */
+function Bars({ file }) {
+  const desk = useDesk();
+  const { disk, buffer, readError, saveError, draft } = file;
+  const save = () => desk.save(file);
+  /** Does something that removes its own button, so the focus goes to the text. */
+  const settle = (/** @type {() => void} */ act) => () => {
+    act();
+    desk.select(file, { focus: true });
+  };
+  const comparing = file.mode === "compare";
+  const [rival] = file.dirty || buffer ? file.rivals : [];
+
+  const bars = [
+    file.conflict && {
+      tone: "warning",
+      text: "This file changed on disk while you had unsaved changes.",
+      actions: {
+        [comparing ? "Back to editing" : "Compare"]: () => file.show(comparing ? "source" : "compare"),
+        "Keep mine": settle(() => file.keepMine()),
+        "Take the disk’s": settle(() => file.takeDisk()),
+      },
+    },
+    file.gone &&
+      buffer && {
+        tone: "warning",
+        text: "This file has been deleted or moved. Its text is still here.",
+        actions: file.dirty || disk?.kind === "text" ? { "Save it again": save } : {},
+      },
+    rival?.record && {
+      tone: "warning",
+      text: `Another browser tab left different unsaved text for this file (${formatWhen(rival.record.time)}).`,
+      actions: {
+        "Switch to it": settle(() => file.switchTo(rival)),
+        "Discard it": settle(() => file.discardRival(rival)),
+      },
+    },
+    saveError && {
+      tone: "error",
+      text: `Not saved; your text is still here. ${saveError.message}`,
+      actions: { "Try again": save },
+    },
+    readError && { tone: "error", text: readError.message, actions: { "Read it again": () => file.refresh() } },
+    draft?.error && {
+      tone: "error",
+      text: `The browser could not store a draft, so save before you leave. ${draft.error.message}`,
+    },
+    disk?.kind === "document" && { tone: "info", text: `This is text extracted from the document, and is read-only.` },
+  ];
+  return bars.map((bar) => bar && html`<${Bar} ...${bar} />`);
+}

@@ -1,0 +1,254 @@
+// One open file: what is on disk, what has been typed, and how the two are kept from overwriting each other.
+import { TextBuffer } from "./buffer.js";
+import { Draft } from "./drafts.js";
+import { loadMonaco } from "./monaco.js";
+
+/** @import { CallError, FileInfo, OpenedFile } from "../../protocol.js" */
+
+/**
+ * @typedef {object} Host What a tab needs of its desk.
+ * @property {string} project
+ * @property {(method: string, params?: Record<string, unknown>) => Promise<any>} call
+ * @property {() => void} changed
+ * @property {(from: string, to: string) => void} moved
+ */
+
+export class OpenFile {
+  id = crypto.randomUUID();
+  /** @type {OpenedFile | null} The file as last read. It is kept when the file goes. */
+  disk = null;
+  gone = false;
+  /** @type {TextBuffer | null} */
+  buffer = null;
+  dirty = false;
+  /** @type {Draft | null} */
+  draft = null;
+  /** @type {Draft[]} Other unsaved texts of this file, left by browser tabs that have closed. */
+  rivals = [];
+  /** @type {Error | null} */
+  readError = null;
+  /** @type {Error | null} */
+  saveError = null;
+  /** @type {"source" | "preview" | "compare"} */
+  mode = "source";
+  /** Whether it has been asked for: a restored tab is not read until it is shown. */
+  started = false;
+
+  /** The version that the buffer builds on. */
+  #base = "";
+  #closed = false;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #host;
+
+  /**
+   * @param {Host} host
+   * @param {string} path
+   */
+  constructor(host, path) {
+    this.#host = host;
+    this.path = path;
+  }
+
+  /** Whether the file changed on disk under unsaved typing. */
+  get conflict() {
+    return this.dirty && !this.gone && this.disk !== null && this.#base !== this.#diskVersion;
+  }
+
+  get #diskVersion() {
+    return this.disk?.version ?? "";
+  }
+
+  /** @param {FileInfo} info */
+  differsFrom({ kind, size = 0, modified = 0 }) {
+    if (kind === "missing") return !this.gone;
+    if (!this.disk) return this.gone;
+    return this.gone || size !== (this.disk.size ?? 0) || modified !== (this.disk.modified ?? 0);
+  }
+
+  refresh() {
+    this.started = true;
+    return this.#inTurn(() => this.#read());
+  }
+
+  /**
+   * Reads and saves take turns, so that an old read cannot land after a save.
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  #inTurn(work) {
+    const done = this.#queue.then(work).finally(this.#host.changed);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  async #read() {
+    const { path } = this;
+    try {
+      const disk = await this.#fetch(path);
+      if (disk?.kind === "text" || disk?.kind === "document" || this.draft) await loadMonaco();
+      if (this.#closed || path !== this.path) return;
+      this.readError = null;
+      this.gone = !disk;
+      if (disk) this.#follow(disk);
+      if (this.draft?.record && !this.buffer) this.#resume(this.draft);
+      if (disk && disk.path !== path) this.#host.moved(path, disk.path);
+    } catch (error) {
+      this.readError = /** @type {Error} */ (error);
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Promise<OpenedFile | null>} null if there is no such file
+   */
+  async #fetch(path) {
+    try {
+      return await this.#host.call("files.open", { path });
+    } catch (error) {
+      const [info] = await this.#host.call("files.stat", { paths: [path] }).catch(() => []);
+      if (info?.kind === "missing") return null;
+      throw error;
+    }
+  }
+
+  /** @param {OpenedFile} disk */
+  #follow(disk) {
+    const { text = "", kind } = disk;
+    const onlyTouched = !this.conflict && kind === this.disk?.kind && text === (this.disk.text ?? "");
+    this.disk = disk;
+    if (this.dirty) {
+      if (onlyTouched && this.#base !== "") this.#base = this.#diskVersion;
+    } else if (kind !== "text" && kind !== "document") {
+      this.buffer?.dispose();
+      this.buffer = null;
+    } else if (this.buffer) {
+      this.buffer.replace(text, { highlight: true });
+    } else {
+      this.buffer = new TextBuffer(this.path, text, () => this.#reckon());
+    }
+    if (this.buffer) this.#reckon();
+  }
+
+  /** Works out whether anything is unsaved, and brings the draft into step. */
+  #reckon() {
+    if (!this.buffer || this.#closed) return;
+    const { text } = this.buffer;
+    this.dirty = text !== (this.disk?.text ?? "");
+    if (this.dirty) {
+      this.draft ??= new Draft(this.#host.project);
+      this.draft.write({ path: this.path, text, version: this.#base }).then(this.#host.changed);
+    } else {
+      this.#base = this.#diskVersion;
+      this.saveError = null;
+      this.draft?.discard();
+      this.draft = null;
+    }
+    if (this.mode === "compare" && !this.conflict) this.mode = "source";
+    this.#host.changed();
+  }
+
+  /**
+   * Takes in unsaved text from elsewhere. It waits as a rival if there is unsaved text here too.
+   * @param {Draft} draft
+   */
+  async offer(draft) {
+    if (draft.record && draft.record.path !== this.path) draft.write({ ...draft.record, path: this.path });
+    this.rivals.push(draft);
+    await this.refresh();
+    if (this.#closed || this.draft || !this.rivals.includes(draft)) return;
+    this.switchTo(draft);
+    if (!this.buffer) await this.refresh();
+  }
+
+  /** @param {Draft} rival changes places with the text that is being typed */
+  switchTo(rival) {
+    this.rivals = this.rivals.filter((other) => other !== rival);
+    if (this.draft) this.rivals.push(this.draft);
+    this.draft = rival;
+    this.dirty = true;
+    if (this.buffer) this.#resume(rival);
+  }
+
+  /** @param {Draft} draft */
+  #resume({ record }) {
+    if (!record) return;
+    this.buffer ??= new TextBuffer(this.path, this.disk?.text ?? "", () => this.#reckon());
+    this.buffer.replace(record.text);
+    this.#base = record.version;
+    this.#reckon();
+  }
+
+  /** @param {Draft} rival */
+  discardRival(rival) {
+    this.rivals = this.rivals.filter((other) => other !== rival);
+    rival.discard();
+    this.#host.changed();
+  }
+
+  /** @returns {Promise<"saved" | "conflict" | "failed">} */
+  save() {
+    return this.#inTurn(async () => {
+      if (!this.buffer) return this.dirty ? "failed" : "saved";
+      if (!this.dirty && !(this.gone && this.disk?.kind === "text")) return "saved";
+      this.saveError = null;
+      try {
+        await this.#write(this.buffer.text);
+        return "saved";
+      } catch (error) {
+        if (/** @type {CallError} */ (error).data?.cause === "changed") await this.#read();
+        if (this.conflict) return "conflict";
+        this.saveError = /** @type {Error} */ (error);
+        return "failed";
+      }
+    });
+  }
+
+  /** @param {string} text */
+  async #write(text) {
+    const { path } = this;
+    const { version } = await this.#host.call("files.save", { path, text, version: this.gone ? "" : this.#base });
+    this.disk = { ...this.disk, path, kind: "text", text, version };
+    this.gone = false;
+    this.#base = version;
+    this.#reckon();
+  }
+
+  /** Lets the next save replace the given version. */
+  keepMine(version = this.#diskVersion) {
+    this.#base = version;
+    this.#reckon();
+  }
+
+  /** It is one step of undo. */
+  takeDisk() {
+    this.buffer?.replace(this.disk?.text ?? "", { highlight: true });
+    this.#reckon();
+  }
+
+  /** @param {OpenFile["mode"]} mode */
+  show(mode) {
+    this.mode = mode;
+    this.#host.changed();
+  }
+
+  /** @param {string} path */
+  rename(path) {
+    this.path = path;
+    this.buffer?.colourAs(path);
+    for (const draft of this.#drafts) if (draft.record) draft.write({ ...draft.record, path });
+    if (this.started) this.refresh();
+  }
+
+  get #drafts() {
+    return this.draft ? [this.draft, ...this.rivals] : this.rivals;
+  }
+
+  /** @returns {Draft[]} the drafts, which the caller now has to release, discard or pass on */
+  close() {
+    this.#closed = true;
+    // The editor that shows it is removed at the next redraw.
+    setTimeout(() => this.buffer?.dispose());
+    return this.#drafts;
+  }
+}

@@ -1,0 +1,64 @@
+// A file's buffer in Monaco.
+import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
+import { useDesk } from "./desk.js";
+import { editorOptions } from "./monaco.js";
+
+/** @import { TextBuffer } from "./buffer.js" */
+/** @import { Place } from "./desk.js" */
+/** @import { ViewerProps } from "./viewers.js" */
+
+const TAB_KEY_HELP = `${/Mac/.test(navigator.platform) ? "Ctrl+Shift+M" : "Ctrl+M"} lets Tab leave the editor.`;
+
+/** @param {ViewerProps} props */
+export function TextView({ file, onDetail }) {
+  const desk = useDesk();
+  const buffer = /** @type {TextBuffer} */ (file.buffer);
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  const shown = useRef(/** @type {monaco.editor.IStandaloneCodeEditor | null} */ (null));
+  const readOnly = file.disk?.kind === "document" && !file.dirty;
+  const options = {
+    readOnly,
+    wordWrap: /** @type {"on" | "off"} */ (readOnly || /\.(md|markdown|txt)$/i.test(file.path) ? "on" : "off"),
+    ariaLabel: `Text of ${file.path}. ${TAB_KEY_HELP}`,
+  };
+
+  useLayoutEffect(() => {
+    const container = /** @type {HTMLElement} */ (element.current);
+    const editor = monaco.editor.create(container, { ...editorOptions(), ...options, model: buffer.model });
+    shown.current = editor;
+    buffer.resume(editor);
+    const report = () => onDetail(`Ln ${editor.getPosition()?.lineNumber}, Col ${editor.getPosition()?.column}`);
+    editor.onDidChangeCursorPosition(report);
+    report();
+    return () => {
+      buffer.leave(editor);
+      editor.dispose();
+      onDetail("");
+    };
+  }, [buffer]);
+  useLayoutEffect(() => shown.current?.updateOptions(options), [readOnly, file.path]);
+
+  // After the paint: by then a dialog that asked for the file has closed, and a hidden pane has its size.
+  useEffect(() => {
+    if (!desk.destination || desk.current !== file || !shown.current) return;
+    goTo(shown.current, desk.destination);
+    desk.destination = null;
+  }, [desk.destination]);
+
+  return html`<div class="editor-surface" ref=${element} />`;
+}
+
+/**
+ * @param {monaco.editor.ICodeEditor} editor
+ * @param {Place} place
+ */
+function goTo(editor, { line, column, length, focus }) {
+  editor.layout();
+  if (line) {
+    const start = column || 1;
+    const range = new monaco.Range(line, start, line, start + (length ?? 0));
+    editor.setSelection(range);
+    editor.revealRangeInCenterIfOutsideViewport(range, monaco.editor.ScrollType.Immediate);
+  }
+  if (focus) editor.focus();
+}

@@ -1,0 +1,66 @@
+// Keeps a desk's tabs in step with the disk and the conversation.
+import { isWithin } from "../files/paths.js";
+import { Review } from "./review.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { FileInfo } from "../../protocol.js" */
+/** @import { Desk } from "./desk.js" */
+
+const POLL_MILLISECONDS = 3000;
+/** A burst of changes, as from a checkout, is looked at once. */
+const BURST_MILLISECONDS = 50;
+
+/**
+ * @param {Client} client
+ * @param {Desk} desk
+ * @param {AbortSignal} signal
+ */
+export function watch(client, desk, signal) {
+  const loaded = () => desk.files.filter((file) => file.started);
+  const reviseSoon = soon(() => {
+    for (const tab of desk.tabs) if (tab instanceof Review && tab.source.live) tab.revision++;
+    desk.host.changed();
+  });
+  const checkSoon = soon(async () => {
+    const files = loaded();
+    if (files.length === 0) return;
+    /** @type {FileInfo[]} A failure is left to the next check, or to a save, which says why. */
+    const infos = await desk.host.call("files.stat", { paths: files.map(({ path }) => path) }).catch(() => []);
+    const stale = files.filter((file, i) => infos[i] && file.differsFrom(infos[i]));
+    for (const file of stale) file.refresh();
+    if (stale.length > 0) reviseSoon();
+  });
+
+  let { conversation, busy } = client.state;
+  const stops = [
+    client.on("files", ({ paths }) => {
+      for (const file of loaded()) if (paths?.some((path) => isWithin(file.path, path))) file.refresh();
+      checkSoon();
+      reviseSoon();
+    }),
+    client.on("entry", ({ kind, diffs }) => (diffs || kind === "undo") && reviseSoon()),
+    client.on("status", (state) => {
+      if (state.conversation !== conversation || state.busy !== busy) reviseSoon();
+      ({ conversation, busy } = state);
+    }),
+  ];
+  for (const look of [checkSoon, reviseSoon]) addEventListener("focus", look, { signal });
+  if (!("FileSystemObserver" in globalThis)) {
+    const timer = setInterval(() => document.hidden || checkSoon(), POLL_MILLISECONDS);
+    stops.push(() => clearInterval(timer));
+  }
+  for (const stop of stops) signal.addEventListener("abort", stop);
+}
+
+/** @param {() => void} work */
+function soon(work) {
+  let waiting = false;
+  return () => {
+    if (waiting) return;
+    waiting = true;
+    setTimeout(() => {
+      waiting = false;
+      work();
+    }, BURST_MILLISECONDS);
+  };
+}
