@@ -13,6 +13,18 @@ export async function start() {
   return client;
 }
 
+/**
+ * A project mounts its folders as it opens, so the core needs their handles first.
+ * @param {Core} core
+ */
+async function lendMounts(core) {
+  // Those that are missing show as lapsed.
+  for (const folder of await known.attached().catch(() => [])) core.lend(folder);
+}
+
+/** @type {(core: Core) => Promise<State>} */
+const reopenWorkspace = (core) => core.call("project.open", { location: known.workspace });
+
 export class Client {
   /** The latest state. `start` resolves only once there is one. */
   state = /** @type {State} */ (/** @type {unknown} */ (null));
@@ -28,6 +40,16 @@ export class Client {
     },
     /** @returns {Promise<State>} */
     close: () => this.call("project.close"),
+    /** @param {FileSystemDirectoryHandle} handle */
+    attach: (handle) => this.#attach(handle),
+    /** @type {(path: string) => Promise<State>} */
+    detach: (path) => this.call("mount.remove", { path }),
+    /** @param {string} path */
+    reconnectMount: async (path) => {
+      const folder = await known.find(this.state.mounts?.find((mount) => mount.path === path)?.location ?? "");
+      if (!folder) throw new Error("That folder is no longer remembered. Attach it again.");
+      return this.#attach(folder.handle);
+    },
   };
 
   #events = new EventTarget();
@@ -64,12 +86,13 @@ export class Client {
    * @returns {Promise<any>}
    */
   async call(method, params) {
-    const result = await (await this.#ready).call(method, params);
+    const core = await this.#ready;
+    const closing = method === "project.close" && this.state.project;
+    const result = await core.call(method, params);
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
-    if (method === "project.close" && this.#folder) {
-      const { id } = this.#folder;
+    if (closing) {
       this.#folder = null;
-      await known.markClosed(id);
+      await known.markClosed(closing.id);
     }
     return result;
   }
@@ -79,10 +102,32 @@ export class Client {
     if (handle?.kind !== "directory") throw new Error("That is not a folder. Open the folder that holds it.");
     await known.requestAccess(handle);
     const folder = await known.identify(handle);
-    const state = await (await this.#ready).open(folder, true);
+    const core = await this.#ready;
+    await lendMounts(core);
+    const state = await core.open(folder, true);
     this.#folder = folder;
     await known.markOpen(folder);
     return state;
+  }
+
+  /** @type {() => Promise<State>} */
+  openWorkspace = () => this.call("workspace.open");
+
+  /**
+   * @param {FileSystemDirectoryHandle} handle
+   * @returns {Promise<State>}
+   */
+  async #attach(handle) {
+    if (handle?.kind !== "directory") throw new Error("That is not a folder. Attach the folder that holds it.");
+    await known.requestAccess(handle);
+    const core = await this.#ready;
+    // With no project the workspace becomes it, and may have folders attached already.
+    if (!this.state.project) await this.openWorkspace();
+    await known.refuseOverlap(handle, this.state);
+    const folder = await known.identify(handle);
+    await known.markAttached(folder);
+    core.lend(folder);
+    return core.call("mount.add", { location: folder.id, name: handle.name });
   }
 
   /** @type {(settings: SettingsChange) => Promise<State>} */
@@ -114,6 +159,7 @@ export class Client {
     });
     this.#core = core;
     this.#ready = (async () => {
+      await lendMounts(core);
       await (this.state ? this.#resume(core) : this.#reopen(core));
       const state = await core.call("state");
       restored = true;
@@ -134,6 +180,7 @@ export class Client {
   /** @param {Core} core */
   async #reopen(core) {
     try {
+      if (await known.workspaceLeftOpen()) return await reopenWorkspace(core);
       const folder = await known.leftOpen();
       if (!folder) return;
       await core.open(folder, false);
@@ -146,12 +193,13 @@ export class Client {
 
   /** @param {Core} core */
   async #resume(core) {
-    const { settings, hasKey, conversation } = this.state;
+    const { settings, hasKey, project, conversation } = this.state;
     // Another tab may have chosen a different server since, and the key is not for that one.
     const sameServer = (await core.call("state")).settings.baseUrl === settings.baseUrl;
     if (hasKey && sameServer) await core.call("configure", { apiKey: this.#apiKey });
     // A folder that has gone must not keep the core from starting.
-    const opened = this.#folder && (await core.open(this.#folder, false).catch(() => null));
+    const opening = project?.virtual ? reopenWorkspace(core) : this.#folder && core.open(this.#folder, false);
+    const opened = await opening?.catch(() => null);
     if (!opened || opened.conversation === conversation) return;
     /** @type {ConversationSummary[] | null} */
     const stored = await core.call("conversation.list");
@@ -164,7 +212,14 @@ export class Client {
    * @param {any} detail
    */
   #emit(event, detail) {
-    if (event === "status") this.state = detail;
+    if (event === "status") {
+      // Many calls open the workspace, so only the state tells.
+      if (detail.project?.virtual && !this.state?.project?.virtual) {
+        this.#folder = null;
+        known.markWorkspaceOpen();
+      }
+      this.state = detail;
+    }
     if (event === "crash" && this.state?.busy) {
       this.#emit("status", { ...this.state, busy: false, queued: null, activity: null, approval: null });
     }

@@ -12,7 +12,7 @@
 
 /** @typedef {Partial<Settings> & {apiKey?: string}} SettingsChange */
 /** @typedef {{id: string, name: string, virtual?: boolean}} Project */
-/** @typedef {{path: string, label: string, virtual?: boolean, lapsed?: boolean}} Mount */
+/** @typedef {{path: string, label: string, location?: string, virtual?: boolean, lapsed?: boolean}} Mount */
 /** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number, retrying?: boolean}} Activity */
 /** @typedef {{used?: number, window?: number}} ContextUse */
 /** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */

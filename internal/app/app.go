@@ -31,6 +31,8 @@ type Host struct {
 	// Unattended says that nobody can answer a question.
 	Unattended bool
 	OpenFolder func(ctx context.Context, location string) (files workspace.FS, projectID string, err error)
+	// Workspace is nil where there is none, and then there are no mounts either.
+	Workspace Workspace
 }
 
 var (
@@ -43,6 +45,7 @@ type App struct {
 	host        Host
 	hungUp      chan struct{} // closed when the interface has gone
 	stopWarming func()
+	opening     sync.Mutex // held while the project is replaced, which work that was put off may do too
 
 	mu       sync.Mutex // guards all below, and orders status events
 	notify   func(event string, payload any)
@@ -72,6 +75,7 @@ type State struct {
 	Settings     Settings         `json:"settings"`
 	HasKey       bool             `json:"hasKey"`
 	Project      *ProjectName     `json:"project"`
+	Mounts       []Mount          `json:"mounts,omitempty"`
 	Conversation string           `json:"conversation"`
 	Busy         bool             `json:"busy"`
 	Queued       []string         `json:"queued,omitempty"`
@@ -91,13 +95,14 @@ func (a *App) snapshot() State {
 	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
+		state.Mounts = a.project.mounts.shown
 		state.Context = transcript.LastFill(a.project.log.Entries())
 	}
 	if a.running != nil {
 		state.Busy, state.Activity, state.Approval = true, a.running.activity, a.running.question
 		state.Context = cmp.Or(a.running.fill, state.Context)
-		for _, text := range a.running.queued {
-			state.Queued = append(state.Queued, *text)
+		for _, message := range a.running.queued {
+			state.Queued = append(state.Queued, message.Label())
 		}
 	}
 	return state

@@ -1,5 +1,205 @@
 package app
 
-import "alcove/internal/rpc"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
 
-func (a *App) mountMethods() map[string]rpc.Handler { return nil }
+	"alcove/internal/rpc"
+	"alcove/internal/store"
+	"alcove/internal/workspace"
+)
+
+const (
+	mountsFormat store.Format = 1
+	maxAttached               = 32
+)
+
+func (a *App) mountMethods() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
+		"workspace.open":  rpc.Method(a.openWorkspace),
+		"workspace.usage": later(a.workspaceUsage),
+		"workspace.clear": rpc.Method(a.clearWorkspace),
+		"mount.add":       rpc.Method(a.addMount),
+		"mount.remove":    rpc.Method(a.removeMount),
+	}
+}
+
+// Mount is a folder beside the project.
+type Mount struct {
+	Path     string `json:"path"`
+	Label    string `json:"label"`
+	Location string `json:"location,omitempty"`
+	Virtual  bool   `json:"virtual,omitempty"`
+	Lapsed   bool   `json:"lapsed,omitempty"`
+}
+
+// claim ties a name to a folder. It outlasts the attachment, since the journal and grants go by that name.
+type claim struct {
+	Path     string `json:"path"`
+	Label    string `json:"label"`
+	Location string `json:"location"`
+	Detached bool   `json:"detached,omitempty"`
+}
+
+// mountTable is what is mounted beside one open project.
+type mountTable struct {
+	key    string
+	router *workspace.Mounts
+	life   context.Context // ends when the project is closed
+	stop   map[string]context.CancelFunc
+	shown  []Mount // guarded by App.mu; replaced, never changed
+}
+
+// mountAll gives a project's files with its mounts in place. Without a virtual workspace there are no mounts.
+func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS) (workspace.FS, *mountTable, error) {
+	root = a.follow(life, "", root)
+	table := &mountTable{key: "mounts/" + name.ID, life: life, stop: map[string]context.CancelFunc{}}
+	switch {
+	case a.host.Workspace == nil:
+		return root, table, nil
+	case name.Virtual:
+		table.router = workspace.NewMounts(root, workspace.Virtual)
+	default:
+		table.router = workspace.NewMounts(root, "")
+		a.route(table, workspace.Virtual, a.host.Workspace)
+		table.shown = []Mount{{Path: workspace.Virtual, Label: workspaceName, Virtual: true}}
+	}
+	var claims []claim
+	err := mountsFormat.Load(life, a.host.Store, table.key, &claims)
+	for _, one := range claims {
+		var files workspace.FS
+		if !one.Detached {
+			files, _, _ = a.host.OpenFolder(life, one.Location) // it shows as lapsed, and reconnecting it says why
+			table.shown = append(table.shown, one.mount(files == nil))
+		}
+		a.route(table, one.Path, files)
+	}
+	return table.router, table, err
+}
+
+func (c claim) mount(lapsed bool) Mount {
+	return Mount{Path: c.Path, Label: c.Label, Location: c.Location, Lapsed: lapsed}
+}
+
+// route puts files, or nil, in the place of what was at a mount.
+func (a *App) route(table *mountTable, path string, files workspace.FS) {
+	if stop := table.stop[path]; stop != nil {
+		stop()
+	}
+	if files != nil {
+		life, stop := context.WithCancel(table.life)
+		files, table.stop[path] = a.follow(life, path, files), stop
+	}
+	table.router.Set(path, files)
+}
+
+// revise changes the stored claims, which other tabs may be changing too.
+func (a *App) revise(ctx context.Context, table *mountTable, change func(claims []claim) ([]claim, error)) error {
+	unlock, err := a.host.Store.TryLock(ctx, table.key)
+	if errors.Is(err, store.ErrLocked) {
+		return errors.New("another tab is changing this project's attached folders; try again")
+	}
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var claims []claim
+	if err = mountsFormat.Load(ctx, a.host.Store, table.key, &claims); err == nil {
+		claims, err = change(claims)
+	}
+	if err != nil {
+		return err
+	}
+	return mountsFormat.Save(ctx, a.host.Store, table.key, claims)
+}
+
+func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
+	if a.host.Workspace == nil {
+		return State{}, errors.New("only the page can attach further folders")
+	}
+	project, err := a.orWorkspace(ctx)
+	if err != nil {
+		return State{}, err
+	}
+	files, name, err := a.openRoot(ctx, folder)
+	switch {
+	case err != nil:
+		return State{}, err
+	case name.Virtual || name.ID == project.ID:
+		return State{}, fmt.Errorf("%s is already open, so it need not be attached", name.Name)
+	}
+	var made claim
+	err = a.revise(ctx, project.mounts, func(claims []claim) (_ []claim, err error) {
+		claims, made, err = claimFor(claims, folder)
+		return claims, err
+	})
+	if err != nil {
+		return State{}, err
+	}
+	a.route(project.mounts, made.Path, files)
+	return a.showMount(project.mounts, made.Path, made.mount(false)), nil
+}
+
+// claimFor gives a folder the name that it had before, or else one that no folder has had.
+func claimFor(claims []claim, folder Folder) ([]claim, claim, error) {
+	var taken []string
+	own, attached := len(claims), 0
+	for i, one := range claims {
+		if taken = append(taken, one.Path); one.Location == folder.Location {
+			own = i
+		} else if !one.Detached {
+			attached++
+		}
+	}
+	if attached >= maxAttached {
+		return nil, claim{}, fmt.Errorf("a project can have %d attached folders; detach one first", maxAttached)
+	}
+	if own == len(claims) {
+		claims = append(claims, claim{Path: workspace.MountName(folder.Name, taken), Location: folder.Location})
+	}
+	claims[own].Label, claims[own].Detached = folder.Name, false
+	return claims, claims[own], nil
+}
+
+func (a *App) removeMount(ctx context.Context, which Mount) (State, error) {
+	project, err := a.current()
+	if err != nil {
+		return State{}, err
+	}
+	path := strings.TrimRight(which.Path, ":/") + ":"
+	if path == workspace.Virtual {
+		return State{}, errors.New("the workspace is always there; clear it to remove its files")
+	}
+	err = a.revise(ctx, project.mounts, func(claims []claim) ([]claim, error) {
+		for i := range claims {
+			if claims[i].Path == path {
+				claims[i].Detached = true
+				return claims, nil
+			}
+		}
+		return nil, fmt.Errorf("no folder is attached as %.80q", path)
+	})
+	if err != nil {
+		return State{}, err
+	}
+	a.route(project.mounts, path, nil)
+	return a.showMount(project.mounts, path), nil
+}
+
+// showMount announces what has taken the place of the mount at path, if anything.
+func (a *App) showMount(table *mountTable, path string, next ...Mount) State {
+	defer a.emit("files", struct{}{})
+	return a.update(func() {
+		var shown []Mount
+		for _, one := range table.shown {
+			if one.Path == path {
+				shown, next = append(shown, next...), nil
+			} else {
+				shown = append(shown, one)
+			}
+		}
+		table.shown = append(shown, next...)
+	})
+}

@@ -18,14 +18,17 @@ import (
 
 // ProjectName identifies the open project.
 type ProjectName struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Virtual bool   `json:"virtual,omitempty"`
 }
 
 // project is an open folder and the conversation that is open in it. It is replaced, never changed.
 type project struct {
 	ProjectName
-	files   workspace.FS
+	files   workspace.FS // mounts included
+	mounts  *mountTable
+	close   context.CancelFunc
 	search  *search.Project
 	journal *journal.Journal
 	modules tool.Modules
@@ -44,61 +47,109 @@ type Folder struct {
 
 // OpenProject opens a folder, with a new conversation.
 func (a *App) OpenProject(ctx context.Context, folder Folder) (State, error) {
+	a.opening.Lock()
+	defer a.opening.Unlock()
 	opened, err := a.load(ctx, folder)
 	if err != nil {
 		return State{}, err
 	}
-	return a.update(func() { a.project = opened }), nil
+	return a.replace(opened), nil
 }
 
 // reopenProject opens a folder where the user left off.
 func (a *App) reopenProject(ctx context.Context, folder Folder) (State, error) {
+	a.opening.Lock()
+	defer a.opening.Unlock()
+	return a.resume(ctx, folder)
+}
+
+// resume is reopenProject for a caller that holds a.opening.
+func (a *App) resume(ctx context.Context, folder Folder) (State, error) {
 	opened, err := a.load(ctx, folder)
 	if err != nil {
 		return State{}, err
 	}
 	past, err := opened.shelf.List(ctx)
+	if err == nil && len(past) > 0 {
+		if opened.log, err = opened.shelf.Open(ctx, past[0].ID); err == nil {
+			err = opened.mend(ctx)
+		}
+	}
 	if err != nil {
+		opened.close()
 		return State{}, err
 	}
-	if len(past) == 0 {
-		return a.update(func() { a.project = opened }), nil
+	return a.replace(opened), nil
+}
+
+// replace closes the open project in favour of next, which may be nil.
+func (a *App) replace(next *project) State {
+	if old, err := a.current(); err == nil {
+		old.close()
 	}
-	return a.show(ctx, *opened, past[0].ID)
+	return a.update(func() { a.project = next })
+}
+
+// openRoot opens the back end of a project or a mount.
+func (a *App) openRoot(ctx context.Context, folder Folder) (files workspace.FS, name ProjectName, err error) {
+	if a.host.Workspace != nil && folder.Location == workspaceID {
+		files, name = a.host.Workspace, ProjectName{workspaceID, workspaceName, true}
+		_, err = files.Stat(ctx, ".")
+	} else {
+		name.Name = folder.Name
+		if files, name.ID, err = a.host.OpenFolder(ctx, folder.Location); err == nil {
+			err = workspace.CheckRoot(folder.Name)
+		}
+	}
+	if err != nil {
+		return nil, name, fmt.Errorf("cannot open %s: %w", name.Name, err)
+	}
+	return files, name, nil
 }
 
 func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 	if a.State().Busy {
 		return nil, errBusy
 	}
-	files, id, err := a.host.OpenFolder(ctx, folder.Location)
-	if err == nil {
-		err = workspace.CheckRoot(folder.Name)
-	}
+	root, name, err := a.openRoot(ctx, folder)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", folder.Name, err)
+		return nil, err
 	}
+	life, end := context.WithCancel(context.WithoutCancel(ctx))
+	files, mounts, err := a.mountAll(life, name, root)
 	opened := &project{
-		ProjectName: ProjectName{id, folder.Name},
+		ProjectName: name,
 		files:       files,
+		mounts:      mounts,
+		close:       end,
 		search:      search.New(files),
-		journal:     journal.New(files, a.host.Store, id, journal.DefaultLimits),
+		journal:     journal.New(files, a.host.Store, name.ID, journal.DefaultLimits),
 		modules:     a.host.Modules,
-		notes:       notes.Book{Store: a.host.Store, Project: id},
-		grants:      agent.Grants{Store: a.host.Store, Project: id},
+		notes:       notes.Book{Store: a.host.Store, Project: name.ID},
+		grants:      agent.Grants{Store: a.host.Store, Project: name.ID},
 		shelf: transcript.Shelf{
-			Store: a.host.Store, Project: id, Now: time.Now,
+			Store: a.host.Store, Project: name.ID, Now: time.Now,
 			Announce: func(entry transcript.Entry) { a.emit("entry", entry) },
 		},
 	}
 	opened.log = opened.shelf.Begin(newID())
-	if folder.Consent {
-		err = opened.grant(ctx, append([]policy.Need{{Scope: policy.Read}}, a.consents...))
+	if err == nil && folder.Consent {
+		err = opened.grant(ctx, a.consented())
 	}
 	if err == nil {
 		err = opened.mend(ctx)
 	}
+	if err != nil {
+		end()
+	}
 	return opened, err
+}
+
+// consented is what choosing a folder allows.
+func (a *App) consented() []policy.Need {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return append([]policy.Need{{Scope: policy.Read}}, a.consents...)
 }
 
 func (p *project) grant(ctx context.Context, needs []policy.Need) error {
@@ -155,5 +206,7 @@ func (a *App) closeProject(context.Context, struct{}) (State, error) {
 	if a.State().Busy {
 		return State{}, errBusy
 	}
-	return a.update(func() { a.project = nil }), nil
+	a.opening.Lock()
+	defer a.opening.Unlock()
+	return a.replace(nil), nil
 }

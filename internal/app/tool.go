@@ -25,7 +25,7 @@ type ToolResult struct {
 // Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
 // to an ordinary change; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
-	project, err := a.current()
+	project, err := a.orWorkspace(ctx)
 	if err != nil {
 		return ToolResult{}, err
 	}

@@ -36,9 +36,12 @@ func (a *App) Redo(ctx context.Context, what journal.Selection) (Replayed, error
 type direction func(*journal.Journal, context.Context, journal.Selection) (journal.Outcome, error)
 
 func (a *App) replay(ctx context.Context, what journal.Selection, play direction, verb, did string) (Replayed, error) {
-	project, err := a.idle()
+	if a.State().Busy {
+		return Replayed{}, errBusy
+	}
+	project, err := a.orWorkspace(ctx)
 	if err == nil && what.Path != "" {
-		what.Path, err = workspace.Clean(what.Path)
+		what.Path, err = workspace.CleanIn(project.files, what.Path)
 	}
 	if err != nil {
 		return Replayed{}, err

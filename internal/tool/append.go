@@ -24,7 +24,7 @@ var appendTool = Tool{
 }
 
 func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
-	if err := refuseGit(args.String("path")); err != nil {
+	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
 	file, err := env.openNamed(ctx, args.String("path"))

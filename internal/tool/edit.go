@@ -35,7 +35,7 @@ var editTool = Tool{
 }
 
 func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
-	if err := refuseGit(args.String("path")); err != nil {
+	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
 	if args.String("old_string") == "" {

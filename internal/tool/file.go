@@ -31,7 +31,7 @@ var fileTool = Tool{
 }
 
 func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
-	if err := refuseGit(args.String("path")); err != nil {
+	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
 	from, _, err := env.locate(ctx, args.String("path"))
@@ -42,6 +42,9 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, errors.New("that is the whole project; name a file or directory in it")
 	}
 	job := fileJob{env: env, action: args.String("action"), from: from}
+	if _, within := workspace.SplitMount(env.Files, from); within == "." && job.action != "copy" {
+		return Plan{}, fmt.Errorf("%s: %w", from+"/", workspace.ErrMountRoot)
+	}
 	if job.action != "delete" {
 		if job.to, err = env.freePath(ctx, from, args.String("to")); err != nil {
 			return Plan{}, err
@@ -70,7 +73,11 @@ func (e *Env) freePath(ctx context.Context, from, typed string) (string, error) 
 	}
 	info, err := e.Files.Stat(ctx, to)
 	if to != from && (err == nil && info.Kind == workspace.Dir || strings.HasSuffix(typed, "/")) {
-		if to, err = e.destination(ctx, path.Join(to, path.Base(from))); err != nil {
+		name := path.Base(from)
+		if mount, _ := workspace.SplitMount(e.Files, from); mount == from {
+			name = strings.TrimSuffix(mount, ":")
+		}
+		if to, err = e.destination(ctx, path.Join(to, name)); err != nil {
 			return "", err
 		}
 		_, err = e.Files.Stat(ctx, to)

@@ -45,13 +45,14 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"),
 		Withhold: env.Withheld, Page: max(args.Int("page"), 1),
 	}
-	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(searchCall(query, 1)), 1)
+	unsearched := env.unsearchedMounts(ctx, path)
+	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(unsearched)-len(searchCall(query, 1)), 1)
 	found, err := env.Search.Find(ctx, query)
 	if err != nil {
 		return Plan{}, err
 	}
 	if found.Total == 0 {
-		return answer(noMatches(query, found) + omissions(found.Ignored, found.Skipped)), nil
+		return answer(noMatches(query, found) + omissions(found.Ignored, found.Skipped) + unsearched), nil
 	}
 	if query.Page > found.Pages {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
@@ -60,7 +61,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	for i, match := range found.Matches {
 		glimpses[i] = Sight{Path: match.Path, First: match.Line, Last: match.Line}
 	}
-	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped), glimpses...), nil
+	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, glimpses...), nil
 }
 
 func matchPage(query search.Query, found search.Found) string {

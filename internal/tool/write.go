@@ -30,6 +30,9 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	content := args.String("content")
 	info, err := env.Files.Stat(ctx, path)
 	if errors.Is(err, workspace.ErrNotFound) {
+		if err := refuseFalseDocument(path, content); err != nil {
+			return Plan{}, err
+		}
 		return env.planText(ctx, "Create "+path, textFile{path: path}, []byte(content), reportWrite("Created"))
 	}
 	if err != nil {
@@ -54,10 +57,10 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 
 // destination resolves a path that a tool is about to create or replace.
 func (e *Env) destination(ctx context.Context, typed string) (string, error) {
-	if err := refuseGit(typed); err != nil {
+	if err := e.refuseGit(typed); err != nil {
 		return "", err
 	}
-	path, err := e.resolve(ctx, typed)
+	path, err := e.Resolve(ctx, typed)
 	if err == nil && workspace.IsSwap(path) {
 		err = fmt.Errorf("%s: %w", path, workspace.ErrNameRefused)
 	}

@@ -53,7 +53,11 @@ func Resolve(ctx context.Context, files FS, name string) (string, error) {
 		return name, nil
 	}
 	parts := strings.Split(name, "/")
+	mount, _ := SplitMount(files, name)
 	for i, part := range parts {
+		if i == 0 && mount != "" {
+			continue
+		}
 		entries, err := files.List(ctx, path.Join(".", path.Join(parts[:i]...)))
 		if errors.Is(err, ErrNotFound) {
 			break

@@ -8,11 +8,17 @@ import { openTable } from "./database.js";
  * @property {number} openedAt
  * @property {boolean} listed A forgotten folder keeps its id, so opening it again finds its conversations.
  * @property {boolean} closed
+ * @property {boolean} [attached] It has been mounted beside some project.
  */
 
 const transact = openTable("alcove-folders");
 // Each tab comes back to its own folder after a reload, whatever other tabs have opened since.
 const thisTabsFolder = "alcove.folder.v1";
+// When the virtual workspace was opened as a project, unless it has been closed since.
+const workspaceOpenedAt = "alcove.workspace.v1";
+
+/** The location of the virtual workspace, and the id of its project. */
+export const workspace = "workspace";
 
 /** @returns {Promise<Known[]>} newest first */
 async function all() {
@@ -82,8 +88,14 @@ export async function markOpen(folder) {
   await save({ ...folder, openedAt: Date.now(), listed: true, closed: false });
 }
 
+export function markWorkspaceOpen() {
+  sessionStorage.setItem(thisTabsFolder, workspace);
+  localStorage.setItem(workspaceOpenedAt, String(Date.now()));
+}
+
 /** @param {string} id */
 export async function markClosed(id) {
+  if (id === workspace) return localStorage.removeItem(workspaceOpenedAt);
   const folder = await find(id);
   if (folder) await save({ ...folder, closed: true });
 }
@@ -93,4 +105,37 @@ export async function leftOpen() {
   const id = sessionStorage.getItem(thisTabsFolder);
   const folder = id ? await find(id) : (await all())[0];
   return folder && !folder.closed && (await granted(folder.handle, "readwrite")) ? folder : null;
+}
+
+/** Whether the project that was left open is the virtual workspace. */
+export async function workspaceLeftOpen() {
+  const id = sessionStorage.getItem(thisTabsFolder);
+  const openedAt = Number(localStorage.getItem(workspaceOpenedAt));
+  return openedAt > 0 && (id ? id === workspace : openedAt > ((await all())[0]?.openedAt ?? 0));
+}
+
+/** @param {Known} folder */
+export const markAttached = (folder) => save({ ...folder, attached: true });
+
+/** The folders that a project may have mounted. */
+export async function attached() {
+  return (await all()).filter((folder) => folder.attached);
+}
+
+/**
+ * Refuses a folder that shares files with one that is open, as those files would have two names.
+ * @param {FileSystemDirectoryHandle} handle
+ * @param {import("../protocol.js").State} state
+ */
+export async function refuseOverlap(handle, { project, mounts = [] }) {
+  for (const { id, handle: other } of await all()) {
+    const isProject = id === project?.id;
+    if (!isProject && !mounts.some(({ location }) => location === id)) continue;
+    const [inside, above] = await Promise.all(
+      [other.resolve(handle), handle.resolve(other)].map((path) => path.catch(() => null)),
+    );
+    const open = `${other.name}, which is ${isProject ? "the open project" : "attached"}`;
+    if (inside?.length) throw new Error(`${handle.name} is inside ${open}, so its files are already there.`);
+    if (above?.length) throw new Error(`${handle.name} holds ${open}. Attach a folder beside that one instead.`);
+  }
 }

@@ -1,1 +1,174 @@
-export class Virtual {}
+// The virtual workspace: a folder in IndexedDB, with the methods and error names of Folder in files.js.
+//
+// Format 1 has three kinds of record. DIRECTORY is a path, or "." for the root.
+//   DIRECTORY//dNAME   a directory: true
+//   DIRECTORY//fNAME   a file: {size, lastModified}
+//   /PATH              a file's bytes
+// So the keys of one range are a directory's listing, and only `read` loads content.
+import { answer, openRecords } from "./database.js";
+
+const format = 1;
+
+/** @typedef {{size: number, lastModified: number}} Details */
+
+/** @param {string} name */
+const failure = (name) => new DOMException(name, name);
+
+/** @param {string} path */
+const parentOf = (path) => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".");
+
+/** @type {(kind: "d" | "f", path: string) => string} */
+const entryKey = (kind, path) => `${parentOf(path)}//${kind}${path.slice(path.lastIndexOf("/") + 1)}`;
+
+/** @param {string} path */
+const bytesKey = (path) => `/${path}`;
+
+/** @param {string} directory */
+const entriesOf = (directory) => IDBKeyRange.bound(`${directory}//d`, `${directory}//g`);
+
+/** All keys but those of bytes. "0" is the character after the slash. */
+const allEntries = () => [IDBKeyRange.upperBound("/", true), IDBKeyRange.lowerBound("0")];
+
+/**
+ * Gives a file's details, null for a directory, and undefined for a free name in a directory that exists.
+ * @param {IDBObjectStore} records
+ * @param {string} path
+ * @returns {Promise<Details | null | undefined>}
+ */
+async function lookUp(records, path) {
+  if (path === ".") return null;
+  const [file, directory] = await Promise.all([
+    answer(records.get(entryKey("f", path))),
+    answer(records.get(entryKey("d", path))),
+  ]);
+  if (file || directory) return file ?? null;
+  if (await existing(records, parentOf(path))) throw failure("NotDirectory");
+  return undefined;
+}
+
+/** @type {(records: IDBObjectStore, path: string) => Promise<Details | null>} */
+async function existing(records, path) {
+  const found = await lookUp(records, path);
+  if (found === undefined) throw failure("NotFoundError");
+  return found;
+}
+
+/**
+ * Such a name would read as a mount when the workspace is the project.
+ * @param {string} path
+ */
+function refuseMountName(path) {
+  if (/^(workspace:|[^/]*:$)/i.test(path)) throw failure("NameRefused");
+}
+
+export class Virtual {
+  #within;
+  /** Carries changed paths, or null for all, to the other tabs. */
+  #channel;
+
+  constructor(database = "alcove-workspace") {
+    this.#within = openRecords(database, format);
+    this.#channel = new BroadcastChannel(database);
+  }
+
+  /**
+   * Gives all entries in one string: "d" or "f", the name, and a slash.
+   * @param {string} path
+   */
+  list(path) {
+    return this.#within("readonly", async (records) => {
+      if (await existing(records, path)) throw failure("NotDirectory");
+      const keys = await answer(records.getAllKeys(entriesOf(path)));
+      return keys.map((key) => `${String(key).slice(path.length + 2)}/`).join("");
+    });
+  }
+
+  /**
+   * Gives a file's details, or null for a directory.
+   * @param {string} path
+   */
+  stat(path) {
+    return this.#within("readonly", (records) => existing(records, path));
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Promise<Uint8Array>}
+   */
+  read(path) {
+    return this.#within("readonly", async (records) => {
+      const bytes = await answer(records.get(bytesKey(path)));
+      if (bytes) return bytes;
+      throw failure((await existing(records, path)) ? "NotReadableError" : "IsDirectory");
+    });
+  }
+
+  /**
+   * @param {string} path
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   */
+  write(path, bytes) {
+    return this.#change([path], async (records) => {
+      refuseMountName(path);
+      const old = await lookUp(records, path);
+      if (old === null) throw failure("IsDirectory");
+      // Two versions never share a time, however quickly they follow each other.
+      const lastModified = Math.max(Date.now(), (old?.lastModified ?? 0) + 1);
+      records.put({ size: bytes.length, lastModified }, entryKey("f", path));
+      records.put(bytes, bytesKey(path));
+    });
+  }
+
+  /** @param {string} path */
+  mkdir(path) {
+    return this.#change([path], async (records) => {
+      refuseMountName(path);
+      const old = await lookUp(records, path);
+      if (old) throw failure("NotDirectory");
+      if (old === undefined) records.put(true, entryKey("d", path));
+    });
+  }
+
+  /** @param {string} path */
+  remove(path) {
+    return this.#change([path], async (records) => {
+      const file = await existing(records, path);
+      if (!file && (await answer(records.getKey(entriesOf(path))))) throw failure("InvalidModificationError");
+      records.delete(entryKey(file ? "f" : "d", path));
+      records.delete(bytesKey(path));
+    });
+  }
+
+  clear() {
+    return this.#change(null, (records) => answer(records.clear()));
+  }
+
+  usage() {
+    return this.#within("readonly", async (records) => {
+      const entries = await Promise.all(allEntries().map((range) => answer(records.getAll(range))));
+      /** @type {Details[]} */
+      const files = entries.flat().filter((entry) => entry !== true);
+      return { files: files.length, bytes: files.reduce((sum, { size }) => sum + size, 0) };
+    });
+  }
+
+  /**
+   * Reports the changes that other tabs make, and resolves to a function that stops doing so.
+   * @param {(paths: string[] | null) => void} listener
+   */
+  async watch(listener) {
+    /** @param {MessageEvent} event */
+    const forward = ({ data }) => listener(data);
+    this.#channel.addEventListener("message", forward);
+    return () => this.#channel.removeEventListener("message", forward);
+  }
+
+  /**
+   * @param {string[] | null} paths
+   * @param {(records: IDBObjectStore) => Promise<void>} work
+   */
+  async #change(paths, work) {
+    await this.#within("readwrite", work);
+    this.#channel.postMessage(paths);
+  }
+}

@@ -21,13 +21,19 @@ func main() {
 }
 
 func serve(ctx context.Context) error {
+	virtual, err := browser.OpenVirtual("workspace")
+	if err != nil {
+		return err
+	}
 	core, err := app.New(ctx, app.Host{
 		Store:      browser.OpenStore("alcove"),
 		Transport:  browser.Transport{},
 		Modules:    modules{},
+		Blobs:      browser.Blobs{},
 		Origin:     browser.Origin(),
 		InTab:      true,
 		OpenFolder: openFolder,
+		Workspace:  virtual,
 	})
 	if err != nil {
 		return err
