@@ -1,5 +1,6 @@
 // Renames, exports or deletes one conversation.
 import { Dialog, Failure, Field } from "./controls.js";
+import { download } from "./download.js";
 import { useAction } from "./hooks.js";
 import { Icon } from "./icons.js";
 import { html, useRef } from "./preact.js";
@@ -58,11 +59,4 @@ export function ConversationOptions({ client, conversation: { id, title }, busy,
       </div>
     </div>
   <//>`;
-}
-
-/** @param {File} file */
-function download(file) {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  URL.revokeObjectURL(href);
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "./preact.js";
 /** @import { Client } from "../alcove.js" */
 
 /** Returns a function that draws the component again. */
-function useRedraw() {
+export function useRedraw() {
   const [, setVersion] = useState(0);
   return () => setVersion((version) => version + 1);
 }

@@ -73,7 +73,11 @@ class Gathering {
     if (this.signal?.aborted || this.#skips(path)) return;
     try {
       if (entry.isDirectory) await this.#enter(path, /** @type {FileSystemDirectoryEntry} */ (entry));
-      else this.add(path, await new Promise((got, failed) => /** @type {FileSystemFileEntry} */ (entry).file(got, failed)));
+      else
+        this.add(
+          path,
+          await new Promise((got, failed) => /** @type {FileSystemFileEntry} */ (entry).file(got, failed)),
+        );
     } catch (error) {
       this.refused.push({ path, why: `The browser could not read it: ${/** @type {Error} */ (error).message}` });
     }

@@ -169,7 +169,10 @@ async function track(client, directory, find) {
 
   const arrivals = await find(signal);
   update({ arrivals });
-  const outcome = await importInto(client, directory, arrivals, { signal, onProgress: (progress) => update({ progress }) });
+  const outcome = await importInto(client, directory, arrivals, {
+    signal,
+    onProgress: (progress) => update({ progress }),
+  });
   removeEventListener("beforeunload", askFirst);
   update({ outcome, project: job.project ?? client.state.project?.id });
   return outcome;
