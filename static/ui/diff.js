@@ -1,5 +1,6 @@
 // One file's change, line by line.
 import { formatCount } from "./format.js";
+import { FileLink, lineLink, useLinksTo } from "./links.js";
 import { html, useMemo, useState } from "./preact.js";
 
 /** @import { Diff } from "../protocol.js" */
@@ -22,16 +23,31 @@ export function DiffStat({ diffs }) {
   </span>`;
 }
 
-/** @param {{diff: Diff}} props */
-export function DiffView({ diff }) {
+/**
+ * The line at which a change starts.
+ * @param {Diff} diff
+ */
+export function firstChangedLine({ unified = "" }) {
+  const [, start, context = ""] = /^@@ \S+ \+(\d+)[^\n]*\n((?: [^\n]*\n)*)/.exec(unified) ?? [];
+  return Number(start) + context.split("\n").length - 1 || undefined;
+}
+
+/**
+ * `side` says which line numbers are the file's own: those before the change, if that is not made yet or undone.
+ * @param {{diff: Diff, side?: "before" | "after"}} props
+ */
+export function DiffView({ diff, side = "after" }) {
+  const links = useLinksTo(diff.path);
   const lines = useMemo(() => parse(diff.unified ?? ""), [diff.unified]);
   const [limit, setLimit] = useState(LINES_AT_ONCE);
-  const rows = useMemo(() => lines.slice(0, limit).map(row), [lines, limit]);
+  /** @param {Line} line */
+  const linked = (line) => ({ ...line, [side]: lineLink(links, diff.path, line[side]) });
+  const rows = useMemo(() => lines.slice(0, limit).map(linked).map(row), [lines, limit, links, side]);
   const highest = lines.reduce((most, line) => Math.max(most, line.before ?? 0, line.after ?? 0), 0);
   const hidden = lines.length - limit;
   return html`<figure class="diff" style=${{ "--number-width": `${String(highest).length + 2}ch` }}>
     <figcaption class="row">
-      <code class="grow">${reveal(diff.path)}</code>
+      <code class="grow"><${FileLink} path=${diff.path} line=${firstChangedLine(diff)}>${reveal(diff.path)}<//></code>
       <span class="hint">${statusNames[diff.status]}</span><${DiffStat} diffs=${[diff]} />
     </figcaption>
     ${rows}

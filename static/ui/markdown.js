@@ -19,10 +19,17 @@ const marked = new Marked({
 const ALLOWED_TAGS =
   "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul";
 
-/** @param {{text: string}} props */
-export function Markdown({ text }) {
+/**
+ * `onDrawn` may add to what was drawn, and returns a function that is called when that goes.
+ * @param {{text: string, onDrawn?: (element: HTMLElement) => () => void}} props
+ */
+export function Markdown({ text, onDrawn }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
-  useLayoutEffect(() => element.current?.replaceChildren(draw(text)), [text]);
+  useLayoutEffect(() => {
+    const drawn = /** @type {HTMLElement} */ (element.current);
+    drawn.replaceChildren(draw(text));
+    return onDrawn?.(drawn);
+  }, [text]);
   return html`<div class="markdown" ref=${element} />`;
 }
 
@@ -47,19 +54,33 @@ function draw(text) {
 }
 
 /**
- * Says where a link leads. Only web addresses stay links.
+ * Says where a link leads. Only web addresses stay links; any other target is left in `data-target`.
  * @param {HTMLAnchorElement} link
  */
 function revealTarget(link) {
   const written = link.getAttribute("href") ?? "";
   const url = URL.parse(written);
   const web = url !== null && ["http:", "https:"].includes(url.protocol);
-  const target = web ? url.href : written;
+  const target = web ? url.href : unescaped(written);
   if (target && ![link.textContent, `${link.textContent}/`].includes(target)) {
     link.after(create("span", { className: "hint", textContent: ` (${target})` }));
   }
   if (web) Object.assign(link, { href: target, target: "_blank", rel: "noopener noreferrer" });
-  else link.replaceWith(...link.childNodes);
+  else {
+    const label = create("span", {});
+    label.dataset.target = target;
+    label.append(...link.childNodes);
+    link.replaceWith(label);
+  }
+}
+
+/** @param {string} address */
+function unescaped(address) {
+  try {
+    return decodeURI(address);
+  } catch {
+    return address;
+  }
 }
 
 /** @param {HTMLPreElement} code */

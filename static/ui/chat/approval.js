@@ -1,8 +1,9 @@
 import { Failure } from "../controls.js";
 import { DiffView } from "../diff.js";
+import { DeskContext } from "../editor/desk.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Approval } from "../../protocol.js" */
@@ -14,6 +15,7 @@ import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 export function ApprovalCard({ client, approval, onAnswered }) {
   const { id, title, why, always, diffs } = approval;
   const [declining, setDeclining] = useState(false);
+  const desk = useContext(DeskContext);
   const { run, error } = useAction();
 
   /**
@@ -37,11 +39,14 @@ export function ApprovalCard({ client, approval, onAnswered }) {
     onBack=${() => setDeclining(false)} />`;
 
   return html`<section class="approval stack tight" aria-label="Approval">
-    <h2 class="row"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
+    <div class="row">
+      <h2 class="row grow"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
+      ${!!diffs?.length && html`<button class="button small" onClick=${() => desk?.showApproval(approval)}>Side by side</button>`}
+    </div>
     ${why && html`<p class="hint">${why}</p>`}
     ${
       !!diffs?.length &&
-      html`<div class="approval-diffs stack tight" tabindex="0">${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}</div>`
+      html`<div class="approval-diffs stack tight" tabindex="0">${diffs.map((diff) => html`<${DiffView} diff=${diff} side="before" />`)}</div>`
     }
     <${Failure} error=${error} />
     ${declining ? reasonForm : choices}

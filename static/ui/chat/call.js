@@ -1,6 +1,8 @@
-import { DiffStat, DiffView } from "../diff.js";
+import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
+import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
+import { ResultText } from "./result.js";
 
 /** @import { Entry } from "../../protocol.js" */
 
@@ -35,9 +37,13 @@ export function ToolCall({ name, args, result }) {
   const summary = html`<strong>${verb}</strong>
     ${typeof target === "string" && html`<code class="truncate">${target}</code>`}
     ${failed ? html`<span class="failed">not done</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
-  return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary}>
+  const path = (name !== "search" && [args?.to, args?.path].find((value) => typeof value === "string")) || "";
+  const line = diffs[0] ? firstChangedLine(diffs[0]) : Number(args?.around ?? args?.start) || undefined;
+  const anchor = useLinksTo(path)?.anchor({ path, line });
+  const link = anchor && html`<a ...${anchor} aria-label=${anchor.title}>Open</a>`;
+  return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary} link=${link}>
     ${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
-    ${result && html`<${Output} label="Result" text=${result.text} />`}
+    ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
   <//>`;
 }

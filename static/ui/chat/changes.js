@@ -1,9 +1,10 @@
 // The card that ends a turn: the files that the journal shows as changed, and the way back.
 import { Failure } from "../controls.js";
 import { DiffStat, DiffView } from "../diff.js";
+import { DeskContext } from "../editor/desk.js";
 import { formatCount } from "../format.js";
 import { useAction, useCoreState, useLoaded } from "../hooks.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
+import { html, useContext, useLayoutEffect, useState } from "../preact.js";
 import { Fold } from "./fold.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -36,6 +37,7 @@ export function ChangesCard({ client, end, newest }) {
 /** @param {{client: Client, turn: string, title: string}} props */
 function Review({ client, turn, title }) {
   const busy = useCoreState(client)?.busy;
+  const desk = useContext(DeskContext);
   const { run, pending, error } = useAction();
   const [replayed, setReplayed] = useState(0);
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
@@ -55,9 +57,12 @@ function Review({ client, turn, title }) {
     const summary = html`<code class="truncate ${file.status}">${file.path}</code>
       <${DiffStat} diffs=${[file]} /><span class="standing">${standings[file.standing]}</span>`;
     const single = files.length > 1 && file.standing !== "diverged";
+    const compare = html`<button class="file-link" aria-label="Compare ${file.path} side by side"
+      onClick=${() => desk?.showChanges(file.path)}>Compare</button>`;
     return html`<li key=${file.path}>
-      <${Fold} icon=${{ added: "plus", changed: "pencil", deleted: "trash" }[file.status]} summary=${summary}>
-        <${DiffView} diff=${file} />
+      <${Fold} icon=${{ added: "plus", changed: "pencil", deleted: "trash" }[file.status]} summary=${summary}
+        link=${file.standing !== "undone" && compare}>
+        <${DiffView} diff=${file} side=${file.standing === "undone" ? "before" : "after"} />
       <//>
       ${single && button(file.standing === "undone" ? "Redo" : "Undo", file.path)}
     </li>`;

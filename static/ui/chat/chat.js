@@ -1,23 +1,29 @@
-// The chat pane. It fills whatever box it is given, from 380 px wide up.
+// The chat pane. It fills whatever box it is given, from 340 px wide up.
 import { Failure, Note } from "../controls.js";
+import { DeskContext } from "../editor/desk.js";
 import { LapsedFolder } from "../folder/lapsed.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
+import { Links, LinksContext } from "../links.js";
 import { ModelProgress } from "../model/progress.js";
 import { useModelSummary } from "../model/summary.js";
 import { permissionModes } from "../permissions.js";
-import { html, useLayoutEffect, useRef } from "../preact.js";
+import { html, useContext, useLayoutEffect, useMemo, useRef } from "../preact.js";
 import { ApprovalCard } from "./approval.js";
+import { Attacher } from "./attach.js";
 import { Composer } from "./composer.js";
 import { deliver } from "./deliver.js";
+import { draftOf } from "./draft.js";
+import { DropOverlay } from "./drop.js";
 import { Entries } from "./entries.js";
 import { useFollow } from "./follow.js";
 import { ContextMeter } from "./meter.js";
+import { takePending } from "./pending.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { State } from "../../protocol.js" */
+/** @import { Project, State } from "../../protocol.js" */
 
 /** @param {{client: Client, state: State, onSettings: (section: string) => void}} props */
 export function Chat({ client, state, onSettings }) {
@@ -27,11 +33,27 @@ export function Chat({ client, state, onSettings }) {
   const follow = useFollow();
   const input = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const { approval, busy } = state;
+  const links = useLinks(client, state);
+  const draft = draftOf(state.project?.id ?? "");
+  const attacher = useMemo(() => new Attacher(client, draft), [client, draft]);
+  useLayoutEffect(() => {
+    for (const arrivals of takePending()) attacher.addArrivals(arrivals);
+  }, []);
   useLayoutEffect(follow.toEnd, [state.conversation]);
   useStopOnEscape(client, busy);
 
-  /** @param {string} text */
-  async function send(text) {
+  /** @param {DataTransfer} transfer */
+  function dropped(transfer) {
+    attacher.addTransfer(transfer);
+    input.current?.focus();
+  }
+
+  /**
+   * @param {string} text
+   * @param {string[]} [attachments]
+   * @param {() => void} [onStored]
+   */
+  async function send(text, attachments, onStored) {
     if (!chosen) {
       onSettings("model");
       return false;
@@ -39,15 +61,15 @@ export function Chat({ client, state, onSettings }) {
     let stored = false;
     follow.toEnd();
     await run(async () => {
-      stored = await deliver(client, text);
+      stored = await deliver(client, text, attachments, onStored);
     });
     return stored;
   }
 
-  return html`<section class="chat" aria-label="Chat">
+  return html`<${LinksContext.Provider} value=${links}><section class="chat" aria-label="Chat">
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log" role="log" aria-label="Conversation">
-        ${entries?.length === 0 && !busy && html`<${Welcome} name=${state.project?.name} />`}
+        ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
         ${entries && html`<${Entries} client=${client} entries=${entries} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
@@ -64,38 +86,55 @@ export function Chat({ client, state, onSettings }) {
         approval &&
         html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} onAnswered=${() => input.current?.focus()} />`
       }
-      <${Composer} input=${input} busy=${busy} onSend=${send} onStop=${() => client.cancel()}>
+      <${Composer} client=${client} draft=${draft} attacher=${attacher} input=${input} busy=${busy} onSend=${send}>
         <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
           <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>
         </button>
         <${ContextMeter} context=${state.context} onClick=${() => onSettings("context")} />
       <//>
     </div>
-  </section>`;
+    <${DropOverlay} onDrop=${dropped} />
+  </section><//>`;
 }
 
 /**
- * Escape in a dialog or another pane is theirs.
+ * @param {Client} client
+ * @param {State} state
+ */
+function useLinks(client, { mounts }) {
+  const desk = useContext(DeskContext);
+  const links = useMemo(() => desk && new Links(client, desk), [client, desk]);
+  useLayoutEffect(() => client.on("files", ({ paths }) => links?.refresh(paths)), [client, links]);
+  useLayoutEffect(() => links?.refresh(), [JSON.stringify(mounts)]);
+  return links;
+}
+
+/**
+ * Escape in a dialog, a menu or another pane is theirs.
  * @param {Client} client
  * @param {boolean} busy
  */
 function useStopOnEscape(client, busy) {
   useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */
-    const stop = ({ key, isComposing, target }) => {
-      if (!busy || key !== "Escape" || isComposing || document.querySelector("dialog[open]")) return;
-      if (/** @type {Element} */ (target).matches("body, button, .chat *")) client.cancel();
+    const stop = ({ key, isComposing, defaultPrevented, target }) => {
+      if (!busy || key !== "Escape" || isComposing || defaultPrevented || document.querySelector("dialog[open]"))
+        return;
+      if (/** @type {Element} */ (target).matches("body, .top-bar *, .chat *")) client.cancel();
     };
     document.addEventListener("keydown", stop);
     return () => document.removeEventListener("keydown", stop);
   }, [client, busy]);
 }
 
-/** @param {{name: string}} props */
-function Welcome({ name }) {
+/** @param {{project: Project}} props */
+function Welcome({ project: { name, virtual } }) {
+  const scope = virtual
+    ? "Drop files here, or ask for new ones. They are kept in this browser."
+    : "Alcove can find, read and change the files here.";
   return html`<div class="welcome stack tight">
-    <h2>What shall we do in ${name}?</h2>
-    <p>Alcove can find, read and change the files here. Small models do best with one task at a time, and a file’s name.</p>
+    <h2>What shall we do in ${virtual ? "your workspace" : name}?</h2>
+    <p>${scope} Small models do best with one task at a time, and a file’s name.</p>
   </div>`;
 }
 

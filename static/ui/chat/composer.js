@@ -1,49 +1,122 @@
+import { Failure } from "../controls.js";
+import { useAction, useRedraw } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
+import { AttachMenu } from "./attach-menu.js";
+import { useCompletion } from "./completion.js";
+import { mentionedPaths } from "./mentions.js";
+import { Pills } from "./pills.js";
 
+/** @import { Client } from "../../alcove.js" */
 /** @import { Children, EventOn } from "../preact.js" */
+/** @import { Attacher } from "./attach.js" */
+/** @import { Draft, Pill } from "./draft.js" */
 
 /**
  * The prompt box. During a turn, a message steers it.
- * `onSend` resolves to whether the message reached the conversation; if not, its text comes back.
+ * `onSend` resolves to whether the message reached the conversation; if not, it comes back.
  * @param {object} props
+ * @param {Client} props.client
+ * @param {Draft} props.draft
+ * @param {Attacher} props.attacher
  * @param {{current: HTMLTextAreaElement | null}} props.input
  * @param {boolean} props.busy
- * @param {(text: string) => Promise<boolean>} props.onSend
- * @param {() => void} props.onStop
+ * @param {(text: string, attachments: string[], onStored: () => void) => Promise<boolean>} props.onSend
  * @param {Children} props.children controls under the text
  */
-export function Composer({ input, busy, onSend, onStop, children }) {
-  const [text, setText] = useState("");
-  useLayoutEffect(() => input.current?.focus(), []);
+export function Composer({ client, draft, attacher, input, busy, onSend, children }) {
+  const redraw = useRedraw();
+  const [held, setHeld] = useState(false);
+  const { run, error } = useAction();
+  const completion = useCompletion(client, input, (text) => draft.set({ text }));
+  const focus = () => input.current?.focus();
+  useLayoutEffect(() => draft.subscribe(redraw), [draft]);
+  useLayoutEffect(focus, []);
+
+  /** Says whether all that was on its way has arrived. If not, the user should see why before anything is sent. */
+  async function attachmentsArrive() {
+    const refusals = () => draft.pills.filter(({ status }) => status === "refused");
+    const seen = refusals();
+    setHeld(true);
+    await draft.settled();
+    setHeld(false);
+    return refusals().every((pill) => seen.includes(pill));
+  }
 
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
-    if (!text.trim()) return;
-    setText("");
-    input.current?.focus();
-    if (!(await onSend(text))) setText((since) => (since ? `${text}\n${since}` : text));
+    focus();
+    completion.close();
+    const waits = draft.pills.some(({ status }) => status === "arriving");
+    if (held || (waits && !(await attachmentsArrive())) || draft.isEmpty) return;
+    const message = draft.take();
+    let stored = false;
+    await run(async () => {
+      const attached = message.pills.flatMap(({ sendAs, path }) => sendAs ?? path ?? []);
+      const paths = new Set([...attached, ...(await mentionedPaths(client, message.text))]);
+      stored = await onSend(message.text, [...paths], () => draft.forget(message));
+    });
+    if (!stored) draft.takeBack(message);
   }
 
   /** @param {KeyboardEvent} event */
-  function sendOnEnter(event) {
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+  function pressed(event) {
+    if (event.isComposing) return;
+    if (completion.takeKey(event)) event.preventDefault();
+    else if (event.key === "Enter" && !event.shiftKey) submit(event);
+  }
+
+  /** @param {EventOn<HTMLTextAreaElement>} event */
+  function typed(event) {
+    draft.set({ text: event.currentTarget.value });
+    completion.follow();
+  }
+
+  /** @param {ClipboardEvent} event */
+  function pasted(event) {
+    if (!event.clipboardData || !holdsFiles(event.clipboardData)) return;
+    event.preventDefault();
+    attacher.addTransfer(event.clipboardData);
+  }
+
+  /** @param {Pill} pill */
+  function remove(pill) {
+    focus();
+    run(() => attacher.remove(pill));
   }
 
   const action = busy ? "Steer the turn" : "Send";
-  return html`<form class="composer" onSubmit=${submit}>
-    <textarea ref=${input} name="prompt" aria-label="Message"
-      placeholder=${busy ? "Add something, or change course" : "Ask a question, or describe a change"}
-      value=${text} onKeyDown=${sendOnEnter}
-      onInput=${(/** @type {EventOn<HTMLTextAreaElement>} */ event) => setText(event.currentTarget.value)} />
+  return html`<${Failure} error=${error} />
+  <form class="composer" onSubmit=${submit}>
+    ${completion.list}
+    <${Pills} pills=${draft.pills} onRemove=${remove} />
+    <textarea ref=${input} name="prompt" aria-label="Message" ...${completion.attributes}
+      placeholder=${busy ? "Add something, or change course" : "Ask, or describe a change. @ names a file"}
+      value=${draft.text} onKeyDown=${pressed} onInput=${typed} onPaste=${pasted} />
+    ${held && html`<p class="hint composer-held" role="status">Sending as soon as the attachments are ready…</p>`}
     <div class="row">
+      <${AttachMenu} attacher=${attacher} run=${run} onChosen=${focus} />
       <div class="grow row">${children}</div>
       <span class="hint composer-keys">${busy ? "Esc to stop" : "Shift+Enter for a new line"}</span>
-      ${busy && html`<button type="button" class="button" onClick=${onStop}><${Icon} name="stop" />Stop</button>`}
-      <button class="button primary square" aria-label=${action} title="${action} (Enter)" disabled=${!text.trim()}>
-        <${Icon} name="send" />
+      ${
+        busy &&
+        html`<button type="button" class="button composer-stop" aria-label="Stop" onClick=${() => client.cancel()}>
+          <${Icon} name="stop" /><span>Stop</span>
+        </button>`
+      }
+      <button class="button primary square" aria-label=${action} title="${action} (Enter)" disabled=${draft.isEmpty}>
+        <${Icon} name=${held ? "spinner" : "send"} />
       </button>
     </div>
   </form>`;
+}
+
+/**
+ * Office programs add a picture of the text that was copied, and file managers the names of the files.
+ * @param {DataTransfer} clipboard
+ */
+function holdsFiles(clipboard) {
+  const text = clipboard.getData("text/plain");
+  return [...clipboard.files].some(({ name }) => !text || text.includes(name));
 }

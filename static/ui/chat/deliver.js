@@ -9,17 +9,20 @@ const receipts = new WeakSet();
  * Resolves at the end of the turn. A message that waited in vain for the turn's next step was not stored.
  * @param {Client} client
  * @param {string} text
+ * @param {string[]} [attachments]
+ * @param {() => void} [onStored]
  * @returns {Promise<boolean>} whether the message was stored
  */
-export async function deliver(client, text) {
+export async function deliver(client, text, attachments, onStored) {
   let stored = false;
   const stopListening = client.on("entry", (entry) => {
-    if (stored || entry.kind !== "user" || entry.text !== text || receipts.has(entry)) return;
+    if (stored || entry.kind !== "user" || (entry.text ?? "") !== text || receipts.has(entry)) return;
     receipts.add(entry);
     stored = true;
+    onStored?.();
   });
   try {
-    await client.prompt(text);
+    await client.prompt(text, attachments);
   } catch (failure) {
     // Once the message is stored, the conversation itself tells how the turn ended.
     if (!stored) throw failure;

@@ -2,11 +2,14 @@
 import { Advice, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { Icon } from "../icons.js";
+import { FileLink, LinksContext } from "../links.js";
 import { Markdown } from "../markdown.js";
-import { html, useMemo } from "../preact.js";
+import { html, useContext, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
 import { Fold, Output } from "./fold.js";
+import { SentAttachments } from "./pills.js";
+import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -41,9 +44,15 @@ function EntryView({ entry, results }) {
 
 /** @type {Record<string, (entry: Entry, results: (Entry | undefined)[]) => Children>} */
 const views = {
-  user: ({ text, included, context }) => html`<div class="message-user">${text}</div>
+  user: ({
+    text,
+    attachments,
+    included,
+    context,
+  }) => html`${text?.trim() && html`<div class="message-user">${text}</div>`}
+    ${!!attachments?.length && html`<${SentAttachments} attachments=${attachments} />`}
     ${!!(context || included?.length) && html`<${Included} paths=${included ?? []} context=${context} />`}`,
-  assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} />
+  assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
     ${calls?.map(({ name, args }, index) => html`<${ToolCall} name=${name} args=${args} result=${results[index]} />`)}`,
   result: (entry) => html`<${ToolCall} name=${entry.name} result=${entry} />`,
   nudge: ({ text }) =>
@@ -57,12 +66,17 @@ const views = {
   end: (entry) => html`<${End} entry=${entry} />`,
 };
 
-/** @param {{text?: string, thinking?: string}} props */
-export function Reply({ text, thinking }) {
+/**
+ * Paths become links only once the reply is whole.
+ * @param {{text?: string, thinking?: string, whole?: boolean}} props
+ */
+export function Reply({ text, thinking, whole }) {
+  const links = useContext(LinksContext);
+  const link = whole && links ? (/** @type {HTMLElement} */ drawn) => linkReferences(drawn, links) : undefined;
   return html`${
     thinking?.trim() &&
     html`<${Fold} icon="thought" summary="Thinking"><p class="plain-text">${thinking.trim()}</p><//>`
-  }${text?.trim() && html`<${Markdown} text=${text} />`}`;
+  }${text?.trim() && html`<${Markdown} text=${text} onDrawn=${link} />`}`;
 }
 
 /** @param {{paths: string[], context?: string}} props */
@@ -71,7 +85,7 @@ function Included({ paths, context }) {
   const summary = html`<strong>Included</strong>
     ${files ? html`<code class="truncate">${files}</code>` : html`<span class="truncate">context from Alcove</span>`}`;
   return html`<${Fold} icon="file" summary=${summary}>
-    ${files && html`<${Output} label="Files, whole or in part" text=${paths.join("\n")} />`}
+    ${files && html`<${Output} label="Files, whole or in part" text=${paths.map((path) => html`<${FileLink} path=${path}>${path}<//>${"\n"}`)} />`}
     ${context && html`<${Output} label="Sent to the model along with your message" text=${context} />`}
   <//>`;
 }

@@ -44,18 +44,23 @@ export function Waiting({ text }) {
 
 /**
  * Offers a way on after a turn that ended early.
- * @param {{entries: Entry[], onSend: (text: string) => void, onSettings: (section: string) => void}} props
+ * @param {{entries: Entry[], onSend: (text: string, attachments?: string[]) => void, onSettings: (section: string) => void}} props
  */
 export function NextSteps({ entries, onSend, onSettings }) {
   const end = entries.at(-1);
   if (end?.kind !== "end" || end.reason === "done" || end.reason === "cancelled") return null;
-  const request = entries.findLast((entry) => entry.kind === "user" && !entry.steering)?.text;
+  const request = entries.findLast((entry) => entry.kind === "user" && !entry.steering);
+  const repeat = () =>
+    onSend(
+      request?.text ?? "",
+      request?.attachments?.map(({ path }) => path),
+    );
   const unfinished = end.reason !== "error" && end.reason !== "loop";
   return html`<div class="row wrap">
     ${
       unfinished
         ? html`<button class="button" onClick=${() => onSend("Continue.")}>Continue</button>`
-        : html`${request && html`<button class="button" onClick=${() => onSend(request)}>Try again</button>`}
+        : html`${request && html`<button class="button" onClick=${repeat}>Try again</button>`}
             <button class="button" onClick=${() => onSettings("model")}>Model settings</button>`
     }
   </div>`;

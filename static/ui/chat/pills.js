@@ -1,0 +1,60 @@
+// Attachments as they are drawn: in the prompt box, and under a message that was sent.
+import { IconButton } from "../controls.js";
+import { nameOf } from "../files/paths.js";
+import { Icon } from "../icons.js";
+import { FileLink } from "../links.js";
+import { html, useEffect, useMemo } from "../preact.js";
+
+/** @import { Attachment } from "../../protocol.js" */
+/** @import { Pill } from "./draft.js" */
+
+/** @param {{pills: Pill[], onRemove: (pill: Pill) => void}} props */
+export function Pills({ pills, onRemove }) {
+  if (pills.length === 0) return null;
+  return html`<ul class="list pills" aria-label="Attachments">
+    ${pills.map((pill) => html`<${DraftPill} key=${pill.id} pill=${pill} onRemove=${() => onRemove(pill)} />`)}
+  </ul>`;
+}
+
+/** @param {{pill: Pill, onRemove: () => void}} props */
+function DraftPill({ pill: { name, status, kind, detail, note, progress, path, picture }, onRemove }) {
+  const refused = status === "refused";
+  return html`<li class="pill ${status} ${note ? "noted" : ""}">
+    ${picture && !refused ? html`<${Thumbnail} file=${picture} />` : html`<${Icon} name=${note ? "alert" : kind} />`}
+    <div class="grow" role=${note ? "alert" : undefined}>
+      <span class="pill-name truncate" title=${name}><${FileLink} path=${path}>${name}<//></span>
+      <span class="hint">${[refused ? "Not attached" : detail, note].filter(Boolean).join(" · ")}</span>
+      ${status === "arriving" && html`<progress ...${progress ? { value: progress } : {}} aria-label="Attaching ${name}" />`}
+    </div>
+    <${IconButton} icon="close" label="Remove ${name}" onClick=${onRemove} />
+  </li>`;
+}
+
+/** @param {{file: File}} props */
+function Thumbnail({ file }) {
+  const url = useMemo(() => URL.createObjectURL(file), [file]);
+  useEffect(() => () => URL.revokeObjectURL(url), [url]);
+  return html`<img src=${url} alt="" decoding="async" draggable=${false} />`;
+}
+
+const outcomes = {
+  whole: { icon: "file", words: "Sent whole" },
+  part: { icon: "file", words: "Sent in part" },
+  image: { icon: "image", words: "Sent as an image" },
+  none: { icon: "alert", words: "Not sent" },
+};
+
+/** @param {{attachments: Attachment[]}} props */
+export function SentAttachments({ attachments }) {
+  const pills = attachments.map(({ path, sent, note }) => {
+    const { icon, words } = outcomes[sent] ?? outcomes.none;
+    return html`<li class="pill ${sent === "none" ? "noted" : ""}">
+      <${Icon} name=${icon} />
+      <div class="grow">
+        <span class="pill-name truncate" title=${path}><${FileLink} path=${path}>${nameOf(path)}<//></span>
+        <span class="hint">${words}${note && ` · ${note}`}</span>
+      </div>
+    </li>`;
+  });
+  return html`<ul class="list pills sent" aria-label="Attached to this message">${pills}</ul>`;
+}
