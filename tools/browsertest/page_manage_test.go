@@ -59,6 +59,7 @@ func TestPageRenamesExportsAndDeletesByKeyboard(t *testing.T) {
 	p.waitText("Milk and eggs.")
 	p.waitIdle()
 
+	p.activate("Conversations")
 	p.activate("Rename, export or delete What is")
 	p.wait(`document.activeElement.name === "title"`)
 	p.press("Groceries <b>" + kb.Enter)

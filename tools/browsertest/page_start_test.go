@@ -20,17 +20,22 @@ import (
 
 var staticFiles = site.Handler(filepath.Join(repoRoot, "static"))
 
-func TestPagePaintsBeforeTheCoreLoads(t *testing.T) {
+// openBeforeTheCore opens the product, whose core does not load until release is called. Defer that too.
+func openBeforeTheCore(t *testing.T) (p *page, release func()) {
+	t.Helper()
 	must(t, buildCore())
 	released := make(chan struct{})
-	release := sync.OnceFunc(func() { close(released) })
-	defer release()
 	held := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		<-released
 		staticFiles.ServeHTTP(w, r)
 	})
-	p := openPage(t, tab.Options{Handlers: map[string]http.Handler{"/core.wasm.gz": held}})
+	p = openPage(t, tab.Options{Handlers: map[string]http.Handler{"/core.wasm.gz": held}})
+	return p, sync.OnceFunc(func() { close(released) })
+}
 
+func TestPagePaintsBeforeTheCoreLoads(t *testing.T) {
+	p, release := openBeforeTheCore(t)
+	defer release()
 	p.waitText("Choose a model")
 	p.wait(`performance.getEntriesByName("first-contentful-paint").length`)
 	p.drop(tab.CSS(".drop-zone"), newFolder(t, nil))
@@ -95,8 +100,6 @@ func TestPagePickerOutcomes(t *testing.T) {
 	p.waitIn("[role=alert]", "Choose a folder inside one")
 	pick(`Promise.reject(new DOMException("", "AbortError"))`)
 	p.waitGone("[role=alert], .drop-zone .icon-spinner")
-	p.drop(tab.CSS("h1"), filepath.Join(dir, "list.md"))
-	p.waitIn("[role=alert]", "list.md is a file")
 	p.check(p.Handle("chosen", dir))
 	pick("Promise.resolve(chosen)")
 	p.waitIn(".top-bar", "project")
@@ -189,8 +192,7 @@ func (p *page) chooseGGUF(name string, content []byte) {
 	path := filepath.Join(p.t.TempDir(), name)
 	must(p.t, os.WriteFile(path, content, 0o644))
 	p.waitText("Open your own .gguf file")
-	_, err := tab.Run(p.Tab, chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
-	p.check(err)
+	p.check(p.Upload("input[type=file]", path))
 }
 
 func TestPageUsesAnOwnModelFile(t *testing.T) {

@@ -58,7 +58,7 @@ func (p *page) waitGone(selector string) {
 
 func (p *page) waitTyped(text string) {
 	p.t.Helper()
-	p.wait(`document.querySelector("textarea").value === ` + tab.Quote(text))
+	p.wait(`document.querySelector("textarea:not(.monaco-editor *)").value === ` + tab.Quote(text))
 }
 
 func TestPageFromFirstVisitToChangedBytes(t *testing.T) {
@@ -159,6 +159,7 @@ func TestPageSwitchesConversationsAndFolders(t *testing.T) {
 	p.ask("Second question")
 	p.waitText("Second answer.")
 
+	p.click("Conversations")
 	p.click("First question")
 	p.wait(`[...document.querySelectorAll(".message-user, .markdown")].map((e) => e.innerText).join() === "First question,First answer."`)
 	p.click("Switch folder")

@@ -28,10 +28,15 @@ func Role(role, label string) Target { return Target{Role: role, Label: label} }
 // CSS is the first element that matches the selector.
 func CSS(selector string) Target { return Target{Selector: selector} }
 
+// Script is an expression that scrolls to the target and gives its centre as {x, y}, or null while it is out of reach.
+func (target Target) Script() string {
+	return "(() => {" + locateScript + "; return locate(" + Quote(target) + ")})()"
+}
+
 // Locate waits for the target, scrolls to it and gives its centre.
 func (t *Tab) Locate(target Target) (x, y float64, err error) {
 	var point struct{ X, Y float64 }
-	if err := t.poll("(() => {"+locateScript+"; return locate("+Quote(target)+")})()", &point); err != nil {
+	if err := t.poll(target.Script(), &point); err != nil {
 		return 0, 0, fmt.Errorf("find %s: %w", Quote(target), err)
 	}
 	return point.X, point.Y, nil

@@ -42,11 +42,33 @@ type Request struct {
 type Message struct {
 	Role       string
 	Content    string
-	ToolCallID string `json:"tool_call_id"`
+	Images     []string `json:"-"` // their URLs
+	ToolCallID string   `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID       string
 		Function Function
 	} `json:"tool_calls"`
+}
+
+// UnmarshalJSON takes content as a string or as a list of parts.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	type plain Message
+	var parted struct {
+		Content []struct {
+			Text  string
+			Image *struct{ URL string } `json:"image_url"`
+		}
+	}
+	if json.Unmarshal(data, &parted) != nil {
+		return json.Unmarshal(data, (*plain)(m))
+	}
+	_ = json.Unmarshal(data, (*plain)(m)) // it reads every field but the content
+	for _, part := range parted.Content {
+		if m.Content += part.Text; part.Image != nil {
+			m.Images = append(m.Images, part.Image.URL)
+		}
+	}
+	return nil
 }
 
 // Function is a tool on offer or a call to one.
@@ -68,15 +90,21 @@ type Llama struct {
 // Start serves the steps until the test ends. Any origin is allowed and no key is needed.
 func Start(t testing.TB, steps ...Step) *Server {
 	t.Helper()
-	s := &Server{steps: slices.Clone(steps), ended: make(chan struct{}), pages: map[string]string{}}
+	s, stop := Listen(steps...)
+	t.Cleanup(stop)
+	return s
+}
+
+// Listen is Start for a program that is not a test. The server runs until stop is called.
+func Listen(steps ...Step) (s *Server, stop func()) {
+	s = &Server{steps: slices.Clone(steps), ended: make(chan struct{}), pages: map[string]string{}}
 	s.Serve("/v1/models", marshal(object{"data": []object{{"id": Model}}}))
 	server := httptest.NewServer(http.HandlerFunc(s.handle))
-	t.Cleanup(func() {
+	s.URL = server.URL + "/v1"
+	return s, func() {
 		close(s.ended)
 		server.Close()
-	})
-	s.URL = server.URL + "/v1"
-	return s
+	}
 }
 
 // Add appends steps to the script.
