@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/term"
 
+	"alcove/internal/agent"
 	"alcove/internal/app"
 	"alcove/internal/guide"
 	"alcove/internal/policy"
@@ -20,6 +22,11 @@ const streamJSON = "stream-json"
 func runCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("run")
 	prompt := flags.String("p", "", "the request, in plain `words`")
+	var attached []string
+	flags.Func("attach", "the `path` of a file or folder in the project to send with the request (repeatable)", func(path string) error {
+		attached = append(attached, path)
+		return nil
+	})
 	resume := flags.String("resume", "", "the `id` of a conversation to go on with")
 	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
 	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
@@ -39,7 +46,7 @@ func runCommand(ctx context.Context, args []string) error {
 	switch {
 	case !slices.Contains([]string{"text", "json", streamJSON}, *output), !driven && *input != "text":
 		return usageError{errors.New("--output-format is text, json or stream-json, and --input-format is text or stream-json")}
-	case *prompt == "" && !driven, *settings.BaseURL == "", *settings.Model == "":
+	case *prompt == "" && len(attached) == 0 && !driven, *settings.BaseURL == "", *settings.Model == "":
 		return usageError{errors.New(`run needs -p "REQUEST", --base-url URL and --model NAME; see alcove run --help`)}
 	}
 	core, err := start(ctx, *dir, driven || *output == "text" && term.IsTerminal(int(os.Stdin.Fd())))
@@ -54,32 +61,48 @@ func runCommand(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	if driven {
-		return serveLines(ctx, core, *prompt)
+	message := agent.Message{Text: *prompt}
+	for _, path := range attached {
+		message.Attachments = append(message.Attachments, inProject(*dir, path))
 	}
-	return runTurn(ctx, core, *prompt, *output)
+	if driven {
+		return serveLines(ctx, core, message)
+	}
+	return runTurn(ctx, core, message, *output)
+}
+
+// inProject respells a path as the shell completes it. Any other is taken to start at the project's root.
+func inProject(dir, typed string) string {
+	root, rootErr := filepath.Abs(dir)
+	full, fullErr := filepath.Abs(typed)
+	inside, err := filepath.Rel(root, full)
+	_, missing := os.Lstat(typed)
+	if errors.Join(rootErr, fullErr, err) != nil || !filepath.IsAbs(typed) && (missing != nil || !filepath.IsLocal(inside)) {
+		return typed
+	}
+	return filepath.ToSlash(inside)
 }
 
 // serveLines lets another program be the interface. A prompt from the flags is the request with id 0.
-func serveLines(ctx context.Context, core *app.App, prompt string) error {
-	if prompt == "" {
+func serveLines(ctx context.Context, core *app.App, message agent.Message) error {
+	if message.Text == "" && len(message.Attachments) == 0 {
 		return core.Serve(ctx, newLinePipe())
 	}
-	first, err := json.Marshal(map[string]any{"id": 0, "method": "prompt", "params": map[string]string{"text": prompt}})
+	first, err := json.Marshal(map[string]any{"id": 0, "method": "prompt", "params": message})
 	if err != nil {
 		return err
 	}
 	return core.Serve(ctx, newLinePipe(first))
 }
 
-func runTurn(ctx context.Context, core *app.App, prompt, output string) error {
+func runTurn(ctx context.Context, core *app.App, message agent.Message, output string) error {
 	switch output {
 	case "text":
 		core.Listen(newTerminal(core).show)
 	case streamJSON:
 		core.Listen(printEvent)
 	}
-	play, err := core.Prompt(ctx, prompt)
+	play, err := core.Prompt(ctx, message.Text, message.Attachments...)
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,11 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 		fmt.Println(printable(entry.Text))
 	}
 	t.streamed = false
+	for _, one := range entry.Attachments {
+		if one.Note != "" {
+			note("! %s: %s", one.Path, one.Note)
+		}
+	}
 	for _, call := range entry.Calls {
 		args, _ := text.Clip(string(call.Args), callWidth)
 		note("> %s %s", call.Name, args)

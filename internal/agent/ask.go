@@ -62,11 +62,14 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 		if err := t.fit(ctx); err != nil {
 			return llm.Reply{}, err
 		}
-		if overflows > 0 && len(t.Log.Entries()) == before {
-			return llm.Reply{}, t.overflow // nothing more can go, so asking again would fail again
+		if len(t.Log.Entries()) > before {
+			t.measure()
+		} else if overflows > 0 {
+			if shed, err := t.shedAttachments(ctx); !shed {
+				return llm.Reply{}, cmp.Or(err, t.overflow) // nothing more can go, so asking again would fail again
+			}
 		}
-		t.measure()
-		reply, err := t.guide.Next(ctx, t.Log.Entries(), t.complete)
+		reply, err := t.next(ctx)
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok || failure.Cause != llm.CauseOverflow || overflows == maxOverflows {
 			return reply, err
@@ -91,6 +94,9 @@ func (t *Turn) harmless(calls []llm.Call) (kept []llm.Call) {
 // complete is the only place where a turn calls the model. An aside is Alcove's own request: the user
 // sees its label in place of the reply.
 func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) (reply llm.Reply, err error) {
+	if request.Messages, err = t.withImages(ctx, request.Messages); err != nil {
+		return reply, err
+	}
 	err = t.persist(ctx, func() error {
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
@@ -105,12 +111,15 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 		if errors.Is(context.Cause(ctx), errChanting) {
 			return errChanting
 		}
+		if llm.HasImages(request.Messages) && llm.RefusesImages(err) {
+			return &imagesError{err.Error()}
+		}
 		return err
 	})
 	t.usage.Prompt += reply.Usage.Prompt
 	t.usage.Cached += reply.Usage.Cached
 	t.usage.Output += reply.Usage.Output
-	if expected := estimate(request); expected > minSuspectPrompt && undercounted(reply.Usage.Prompt, expected) {
+	if expected := estimate(request); expected > minSuspectPrompt && !llm.HasImages(request.Messages) && undercounted(reply.Usage.Prompt, expected) {
 		t.cutBy = fmt.Sprintf("The server counted %d tokens in a prompt of about %d, so it may be dropping part of it. "+
 			"Raise the server's context size, or set the real one in Settings.", reply.Usage.Prompt, expected)
 	}

@@ -17,43 +17,64 @@ type Options struct {
 }
 
 // begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
-func (t *Turn) begin(ctx context.Context, request string) error {
+func (t *Turn) begin(ctx context.Context, request Message) error {
 	var info llm.Info
 	err := t.persist(ctx, func() (err error) {
 		info, err = t.Model.Describe(ctx)
 		return err
 	})
 	if err != nil {
-		return errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.User, Text: request}))
+		return errors.Join(err, t.recordUnheard(ctx, request, false))
 	}
 	t.resize(windowOf(t.Options.Window, info.Window))
+	t.blind = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
 	t.Gate.Vet = t.guide.Vet
-	return t.hear(ctx, transcript.Entry{Text: request})
+	return t.hear(ctx, request, false)
 }
 
 func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }
 
 // hear records a message of the user's, with what Alcove adds to it for the model.
-func (t *Turn) hear(ctx context.Context, message transcript.Entry) error {
-	var briefing guide.Briefing
-	err := t.Gate.Read(ctx, t.Env)
-	if err == nil {
-		t.Watcher.Activity(Activity{Label: "Looking through the project"})
-		briefing, err = t.guide.Brief(ctx, message, t.Log.Entries())
+func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
+	if err := t.Gate.Read(ctx, t.Env); err != nil {
+		return errors.Join(err, t.recordUnheard(ctx, message, steering))
 	}
-	message.Kind, message.Context, message.Included, message.Seen = transcript.User, briefing.Text, briefing.Included, briefing.Seen
-	return errors.Join(err, t.record(ctx, message))
+	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
+	attachments := t.gather(ctx, message.Attachments)
+	for _, one := range attachments {
+		entry.Attachments = append(entry.Attachments, one.Attachment)
+	}
+	t.Watcher.Activity(Activity{Label: "Looking through the project"})
+	briefing, err := t.guide.Brief(ctx, entry, t.Log.Entries())
+	entry.Context, entry.Included, entry.Seen = briefing.Text, briefing.Included, briefing.Seen
+	if len(attachments) > 0 {
+		entry.Attachments = nil
+		attach(&entry, attachments, t.attachmentRoom(entry))
+	}
+	return errors.Join(err, t.record(ctx, entry))
+}
+
+// recordUnheard keeps a message whose turn failed before any file could be read.
+func (t *Turn) recordUnheard(ctx context.Context, message Message, steering bool) error {
+	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
+	for _, path := range message.Attachments {
+		entry.Attachments = append(entry.Attachments, unsent(path, "The turn ended before it was read.").Attachment)
+	}
+	if len(entry.Attachments) > 0 {
+		entry.Attached = "Attached, but not shown; call read for any text that you need: " + entry.AttachedNames() + "\n"
+	}
+	return t.record(ctx, entry)
 }
 
 // steer takes in what the user has typed since the last step, and reports whether there was any.
 func (t *Turn) steer(ctx context.Context) (steered bool, err error) {
 	for ctx.Err() == nil && err == nil {
-		text, waiting := t.Steering()
+		message, waiting := t.Steering()
 		if !waiting {
 			break
 		}
-		steered, err = true, t.hear(ctx, transcript.Entry{Text: text, Steering: true})
+		steered, err = true, t.hear(ctx, message, true)
 	}
 	return steered, err
 }

@@ -17,16 +17,17 @@ const (
 	// maxReplyRoom is the most tokens kept free for the reply; a small window keeps a quarter.
 	maxReplyRoom = 16384
 
+	shedNotice = "The attachments were too long for the model, so it was given only their names. It can read their text a page at a time."
+
 	summaryOrder = "Summarise this conversation between a user and a file assistant, for the assistant to carry on from. " +
 		"Say briefly what was asked, what was found (with paths), what is done and what remains."
 )
 
 // fit keeps the prompt within the window. Each compaction costs the server's cache, so it comes late and
-// takes all it can at once: first the old results, and if that frees too little, the old steps themselves.
+// takes all it can at once: first the old results and attachments, and if that frees too little, the old steps themselves.
 func (t *Turn) fit(ctx context.Context) error {
-	limit := t.window - min(t.window/4, maxReplyRoom)
-	entries := t.Log.Entries()
-	if t.used(entries) <= limit {
+	limit, entries := t.limit(), t.Log.Entries()
+	if t.measure(); t.fill.Used <= limit {
 		return nil
 	}
 	compaction := transcript.Entry{Kind: transcript.Compaction, Through: beforeLastStep(entries)}
@@ -39,6 +40,26 @@ func (t *Turn) fit(ctx context.Context) error {
 		return t.summarise(ctx, compaction, append(entries[:compaction.Through:compaction.Through], compaction))
 	}
 	return nil
+}
+
+// limit is the most tokens that a prompt may take.
+func (t *Turn) limit() int { return t.window - min(t.window/4, maxReplyRoom) }
+
+// shedAttachments is the last resort when the server finds the latest attachments longer than they were
+// thought to be. The model can still read them a page at a time.
+func (t *Turn) shedAttachments(ctx context.Context) (shed bool, err error) {
+	entries := t.Log.Entries()
+	_, stubbed := transcript.Compacted(entries)
+	for _, entry := range slices.Backward(entries[stubbed:]) {
+		if len(entry.Attachments) > 0 {
+			err = errors.Join(
+				t.record(ctx, transcript.Entry{Kind: transcript.Compaction, Through: entry.Seq}),
+				t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: shedNotice}))
+			t.measure()
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // beforeLastStep is where history can be cut without parting a call from its result, or hiding a result
@@ -100,6 +121,9 @@ func (t *Turn) essentials(ctx context.Context, past []transcript.Entry) (string,
 	for _, entry := range slices.Backward(past) {
 		if entry.Kind != transcript.User {
 			continue
+		}
+		if len(entry.Attachments) > 0 {
+			entry.Text = entry.Request() + " (attached: " + entry.AttachedNames() + ")"
 		}
 		// This turn's words are kept whole, and earlier ones as far as there is room.
 		if entry.Turn != t.Env.Turn {

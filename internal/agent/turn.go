@@ -31,10 +31,12 @@ type Turn struct {
 	Gate    *Gate
 	Watcher Watcher
 	// Steering hands over the next message that the user typed during the turn.
-	Steering func() (text string, waiting bool)
+	Steering func() (message Message, waiting bool)
 
 	guide    *guide.Guide
 	window   int
+	blind    bool // the model takes no images
+	images   []llm.Image
 	fill     *transcript.Fill
 	overflow error
 	usage    llm.Usage
@@ -42,9 +44,9 @@ type Turn struct {
 }
 
 // Run plays the turn and returns its last entry. It fails only if that could not be stored.
-func (t *Turn) Run(ctx context.Context, request string) (transcript.Entry, error) {
+func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (transcript.Entry, error) {
 	var reason transcript.Reason
-	err := t.begin(ctx, request)
+	err := t.begin(ctx, Message{request, attachments})
 	for step := 0; err == nil && reason == ""; step++ {
 		if reason = transcript.OutOfSteps; step < maxSteps {
 			reason, err = t.step(ctx)

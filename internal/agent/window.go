@@ -41,7 +41,7 @@ func estimate(request llm.Request) int {
 		bytes += len(fmt.Sprint(spec))
 	}
 	for _, message := range request.Messages {
-		bytes += len(message.Text)
+		bytes += len(message.Text) + len(message.Images)*imageTokens*bytesPerToken
 		for _, call := range message.Calls {
 			bytes += len(call.Name) + len(call.Args) + messageTokens*bytesPerToken
 		}
@@ -52,18 +52,25 @@ func estimate(request llm.Request) int {
 // used is the size of the prompt for these entries: the estimate, scaled by how far it was off the last
 // time that the server gave a count.
 func (t *Turn) used(entries []transcript.Entry) int {
-	size := func(entries []transcript.Entry) int {
-		return estimate(t.guide.Request(transcript.Project(entries).Messages))
-	}
+	counted, expected := t.calibration(entries)
+	return t.size(entries) * counted / expected
+}
+
+func (t *Turn) size(entries []transcript.Entry) int {
+	return estimate(t.guide.Request(transcript.Project(entries).Messages))
+}
+
+// calibration is the server's latest count that can be trusted, and the estimate of the same prompt.
+func (t *Turn) calibration(entries []transcript.Entry) (counted, expected int) {
 	for i, entry := range slices.Backward(entries) {
-		if counted := entry.Usage.Prompt; entry.Kind == transcript.Assistant && counted > 0 {
-			if expected := size(entries[:i]); !undercounted(counted, expected) {
-				return size(entries) * counted / expected
+		if counted = entry.Usage.Prompt; entry.Kind == transcript.Assistant && counted > 0 {
+			if expected = t.size(entries[:i]); !undercounted(counted, expected) {
+				return counted, expected
 			}
 			break
 		}
 	}
-	return size(entries)
+	return 1, 1
 }
 
 // undercounted reports a count so far below the estimate that the server must have dropped part of the prompt.

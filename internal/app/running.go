@@ -16,7 +16,7 @@ type running struct {
 	question *agent.Question
 	answers  chan agent.Answer
 	fill     *transcript.Fill
-	queued   []*string
+	queued   []*agent.Message
 
 	// outcome and err are set before done is closed.
 	done    chan struct{}
@@ -34,7 +34,7 @@ func (a *App) Cancel() {
 }
 
 // steer queues a message for the running turn. It returns nil if there is none.
-func (a *App) steer(text string) (wait func() (Outcome, error)) {
+func (a *App) steer(message agent.Message) (wait func() (Outcome, error)) {
 	if !a.State().Busy {
 		return nil
 	}
@@ -43,9 +43,9 @@ func (a *App) steer(text string) (wait func() (Outcome, error)) {
 		if turn == nil {
 			return
 		}
-		turn.queued = append(turn.queued, &text)
+		turn.queued = append(turn.queued, &message)
 		wait = func() (Outcome, error) {
-			if <-turn.done; slices.Contains(turn.queued, &text) {
+			if <-turn.done; slices.Contains(turn.queued, &message) {
 				return Outcome{}, errors.New("The turn ended before this message was read, so send it again.")
 			}
 			return turn.outcome, turn.err
@@ -54,11 +54,11 @@ func (a *App) steer(text string) (wait func() (Outcome, error)) {
 	return wait
 }
 
-func (a *App) nextSteering() (text string, waiting bool) {
+func (a *App) nextSteering() (message agent.Message, waiting bool) {
 	if waiting = len(a.State().Queued) > 0; waiting {
-		a.update(func() { text, a.running.queued = *a.running.queued[0], a.running.queued[1:] })
+		a.update(func() { message, a.running.queued = *a.running.queued[0], a.running.queued[1:] })
 	}
-	return text, waiting
+	return message, waiting
 }
 
 func (a *App) ask(ctx context.Context, question agent.Question) (agent.Answer, error) {

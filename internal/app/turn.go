@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"alcove/internal/agent"
@@ -13,7 +14,10 @@ import (
 	"alcove/internal/transcript"
 )
 
-const maxPromptBytes = 4 << 20
+const (
+	maxPromptBytes = 4 << 20
+	maxAttachments = 1000
+)
 
 // Outcome is how a turn ended. Text is the model's last words when it is done, and otherwise says why not.
 type Outcome struct {
@@ -27,14 +31,17 @@ type Outcome struct {
 
 // Prompt starts a turn, or steers the one that is running. The function it returns must be called, and
 // returns at the end of the turn.
-func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, error), err error) {
-	if strings.TrimSpace(text) == "" || len(text) > maxPromptBytes {
-		return nil, fmt.Errorf("a message must hold some text, and at most %d MB", maxPromptBytes>>20)
+func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (play func() (Outcome, error), err error) {
+	if strings.TrimSpace(text) == "" && len(attachments) == 0 || len(text) > maxPromptBytes {
+		return nil, fmt.Errorf("a message must hold some text or an attachment, and at most %d MB", maxPromptBytes>>20)
 	}
-	if wait := a.steer(text); wait != nil {
+	if len(attachments) > maxAttachments || slices.Contains(attachments, "") {
+		return nil, fmt.Errorf("a message takes at most %d attachments, each of them a path; for more, attach their folder", maxAttachments)
+	}
+	if wait := a.steer(agent.Message{Text: text, Attachments: attachments}); wait != nil {
 		return wait, nil
 	}
-	project, err := a.current()
+	project, err := a.orWorkspace(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +65,7 @@ func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, er
 	run := &running{cancel: cancel, done: make(chan struct{})}
 	a.update(func() { a.running = run })
 	return func() (Outcome, error) {
-		end, err := turn.Run(ctx, text)
+		end, err := turn.Run(ctx, text, attachments...)
 		run.outcome, run.err = outcomeOf(project.log, end), err
 		cancel()
 		release()
@@ -68,12 +75,8 @@ func (a *App) Prompt(ctx context.Context, text string) (play func() (Outcome, er
 	}, nil
 }
 
-type message struct {
-	Text string `json:"text"`
-}
-
-func (a *App) promptLater(ctx context.Context, params message) (rpc.Later, error) {
-	play, err := a.Prompt(ctx, params.Text)
+func (a *App) promptLater(ctx context.Context, params agent.Message) (rpc.Later, error) {
+	play, err := a.Prompt(ctx, params.Text, params.Attachments...)
 	return func() (any, error) { return play() }, err
 }
 

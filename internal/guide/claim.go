@@ -69,7 +69,7 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 		notice.Text = "Nothing was changed in " + strings.Join(unchanged[:min(len(unchanged), maxIncluded)], ", ") + "."
 	case remembered(since), len(claimed) == 0 && (g.intent != change || g.settled):
 		return transcript.Entry{}, nil
-	case g.on && !g.settled && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Text):
+	case g.on && !g.settled && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Request()):
 		g.intent = change
 		return transcript.Entry{Kind: transcript.Nudge, Text: claimNudge}, nil
 	}

@@ -133,6 +133,9 @@ func (g *Guide) paths(since []transcript.Entry) []string {
 func (s *shapes) allowEdits(open []openFile, since []transcript.Entry) {
 	failed := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Name == "edit" && !entry.OK })
 	for _, file := range open {
+		if file.Extracted {
+			continue
+		}
 		lines := llm.ArgShape{Param: llm.Param{Required: true}, Lines: file.passages}
 		edit := limits{"path": oneOf(file.Path), "old_string": lines}
 		if file.longLines {

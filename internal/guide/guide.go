@@ -51,6 +51,8 @@ type task struct {
 	standing string // the project's instructions and notes
 	earlier  string // the turn before, if the request follows up on it
 
+	attached []transcript.Attachment
+
 	files  []string
 	named  []string // the files that the request spells out
 	unborn []string // and those of them that do not exist
@@ -102,7 +104,7 @@ func (g *Guide) withoutTools(ctx context.Context, since []transcript.Entry, ask 
 	switch {
 	case g.intent == "":
 		if g.intent, err = g.classify(ctx, ask); err == nil {
-			reply, err = g.shortcut(ctx, ask)
+			reply, err = g.shortcut(ctx, since[0], ask)
 		}
 	case g.settled && since[len(since)-1].Kind != transcript.Nudge:
 		reply = g.conclude(since)

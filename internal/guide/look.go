@@ -38,10 +38,12 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 	if err != nil {
 		return briefing, err
 	}
-	g.task = task{request: message.Text, midway: message.Steering, files: listing.Files}
+	g.task = task{midway: message.Steering, files: listing.Files}
+	g.takeUp(message)
 	for _, entry := range slices.Backward(earlier) {
-		if entry.Kind == transcript.User && continueCue.MatchString(g.request) {
-			g.request, g.midway, g.resumed = entry.Text, true, true
+		if entry.Kind == transcript.User && len(g.attached) == 0 && continueCue.MatchString(g.request) {
+			g.takeUp(entry)
+			g.midway, g.resumed = true, true
 		}
 	}
 	g.env.Seen = transcript.Project(earlier).Seen
@@ -53,18 +55,19 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 	}
 	if g.on {
 		g.findNamed(ctx)
-		err = g.look(ctx, transcript.SinceRequest(earlier))
+		g.nameAttached(ctx)
+		err = g.look(ctx, earlier)
 		briefing.include(g)
 	}
-	if briefing.Text = strings.TrimSpace(briefing.Text); briefing.Text != "" {
-		briefing.Text += "\n\nMy request:"
+	if briefing.Text = strings.TrimSpace(briefing.Text); briefing.Text != "" && len(message.Attachments) == 0 {
+		briefing.Text += "\n\n" + transcript.RequestLead
 	}
 	return briefing, err
 }
 
 func (b *Briefing) include(g *Guide) {
 	for _, one := range g.shown {
-		if one.Known {
+		if one.Known || g.isAttached(one.Path) {
 			continue
 		}
 		b.Text, b.Included = b.Text+one.block(), append(b.Included, one.Path)
@@ -73,7 +76,7 @@ func (b *Briefing) include(g *Guide) {
 		}
 	}
 	for _, name := range g.named {
-		if g.env.Withheld(name) {
+		if g.env.Withheld(name) && !g.isAttached(name) {
 			b.Text += name + " is a secret file, so it is left out. read asks the user for it.\n"
 		}
 	}
@@ -110,15 +113,20 @@ func (g *Guide) findNamed(ctx context.Context) {
 
 // look ranks the files against the request and picks the best, within half of a result's budget.
 // A request that says little by itself is read together with the turn before it.
-func (g *Guide) look(ctx context.Context, last []transcript.Entry) error {
+func (g *Guide) look(ctx context.Context, earlier []transcript.Entry) error {
 	ranked, err := g.rank(ctx, g.request, nil)
-	if err == nil && len(last) > 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share(g.terms) <= mostOfRequest && ranked[0].inPath == 0) {
+	// A request that fits no file well may be about an earlier attachment, which only the whole conversation holds.
+	if len(g.attached) == 0 && (len(ranked) == 0 || !ranked[0].named && ranked[0].share(g.terms) <= mostOfRequest) {
+		g.midway = g.midway || slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return len(entry.Attachments) > 0 })
+	}
+	last := transcript.SinceRequest(earlier)
+	if err == nil && len(last) > 0 && len(g.attached) == 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share(g.terms) <= mostOfRequest && ranked[0].inPath == 0) {
 		said, changed := g.recall(last)
 		ranked, err = g.rank(ctx, g.request+" "+said, changed)
 	}
 	room := g.env.Budget / 2
 	for _, one := range ranked[:min(len(ranked), maxIncluded)] {
-		if !one.named && one.score < ranked[0].score*closeSecond {
+		if !one.named && (one.score < ranked[0].score*closeSecond || g.onlyAboutAttached()) {
 			break
 		}
 		if view, err := g.env.View(ctx, one.path); err == nil {
@@ -141,7 +149,7 @@ func (g *Guide) recall(last []transcript.Entry) (said string, changed []string) 
 			changed = append(changed, change.Path)
 		}
 	}
-	asked, _ := text.Clip(last[0].Text, maxRecalled)
+	asked, _ := text.Clip(last[0].Request(), maxRecalled)
 	answer, _ = text.Clip(answer, maxRecalled)
 	g.earlier = "Earlier I said: " + asked + "\nYou replied: " + answer + "\nNow: "
 	return asked + " " + answer, changed

@@ -40,8 +40,9 @@ func (g *Guide) Standing(ctx context.Context) (string, error) {
 
 // overview lists the files nearest the root. A guided model gets fewer, as it is shown the ones that matter.
 func (g *Guide) overview(ctx context.Context, files []string) string {
+	closing := g.env.UnlistedMounts(ctx, ".") + "\n\n"
 	if len(files) == 0 {
-		return emptyProject + "\n\n"
+		return emptyProject + closing
 	}
 	room := g.env.Budget / 2
 	if g.on {
@@ -63,7 +64,7 @@ func (g *Guide) overview(ctx context.Context, files []string) string {
 	if more := len(files) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more; list them with tree", more))
 	}
-	return "Files in the project:\n" + strings.Join(lines, "\n") + "\n\n"
+	return "Files in the project:\n" + strings.Join(lines, "\n") + closing
 }
 
 func size(bytes int64) string {

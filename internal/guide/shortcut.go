@@ -22,12 +22,14 @@ const (
 // such as to rewrite a passage, and makes the calls itself; they pass the gate like any others.
 // A 3B model that edits the wrong line through a tool rewrites the same passage correctly.
 // It gives nil for a request that needs the tools.
-func (g *Guide) shortcut(ctx context.Context, ask Ask) (*llm.Reply, error) {
+func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask) (*llm.Reply, error) {
 	switch {
 	case g.intent == other:
 		return says(outsideReply), nil
 	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request):
 		return nil, nil
+	case g.intent == question && len(g.attached) > 0:
+		return g.answerFromAttached(ctx, message, ask)
 	case g.intent == question:
 		return g.answer(ctx, ask)
 	case len(changeOrder.FindAllString(g.request, -1)) > maxShortcutOrders:
@@ -39,7 +41,7 @@ func (g *Guide) shortcut(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	if name := g.fileToCreate(); name != "" {
 		return g.create(ctx, name, ask)
 	}
-	if len(g.fileActions()) > 0 || g.wantsNewFile() {
+	if len(g.fileActions()) > 0 || g.wantsNewFile() || slices.ContainsFunc(g.shown, func(one excerpt) bool { return one.Extracted && one.named }) {
 		return nil, nil
 	}
 	if missing := g.missingSubjects(); len(missing) > 0 {
@@ -83,7 +85,11 @@ func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	if len(g.shown) == 0 || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
 		return nil, nil
 	}
-	reply, err := ask(ctx, g.narrow(answerSystem, g.brief(blocks(g.shown), answerOrder), nil), "")
+	return g.answerFrom(ctx, blocks(g.shown), ask)
+}
+
+func (g *Guide) answerFrom(ctx context.Context, files string, ask Ask) (*llm.Reply, error) {
+	reply, err := ask(ctx, g.narrow(answerSystem, g.brief(files, answerOrder), nil), "")
 	reply.Usage = llm.Usage{} // an entry's count stands for the whole conversation's size
 	return &reply, err
 }

@@ -28,6 +28,7 @@ type anthropicModel struct {
 	Window       int `json:"max_input_tokens"`
 	MaxTokens    int `json:"max_tokens"`
 	Capabilities struct {
+		Images   struct{ Supported *bool } `json:"image_input"`
 		Thinking struct {
 			Types struct{ Adaptive struct{ Supported bool } }
 		}
@@ -89,7 +90,7 @@ func withoutThinking(messages []Message, unwanted map[string]bool) []Message {
 // Describe implements Model.
 func (m *anthropic) Describe(ctx context.Context) (Info, error) {
 	model, err := m.facts(ctx)
-	return Info{Window: model.Window}, err
+	return Info{Window: model.Window, Blind: denied(model.Capabilities.Images.Supported)}, err
 }
 
 func (m *anthropic) list(ctx context.Context) ([]string, error) {

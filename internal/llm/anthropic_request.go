@@ -36,6 +36,7 @@ type block struct {
 	Thinking  *string         `json:"thinking,omitempty"` // goes back even when empty
 	Signature string          `json:"signature,omitempty"`
 	Data      string          `json:"data,omitempty"`
+	Source    map[string]any  `json:"source,omitempty"`
 	ID        string          `json:"id,omitempty"`
 	Name      string          `json:"name,omitempty"`
 	Input     json.RawMessage `json:"input,omitempty"`
@@ -78,7 +79,7 @@ func anthropicBody(request Request, name string, model anthropicModel) anthropic
 // anthropicMessages makes the roles alternate, with results at the start of the user's message.
 func anthropicMessages(history []Message) (messages []anthropicMessage) {
 	for _, message := range history {
-		role, blocks := User, textBlocks(message.Text)
+		role, blocks := User, append(imageBlocks(message.Images), textBlocks(message.Text)...)
 		switch message.Role {
 		case Assistant:
 			role, blocks = Assistant, assistantBlocks(message)
@@ -93,7 +94,7 @@ func anthropicMessages(history []Message) (messages []anthropicMessage) {
 		}
 		content := &messages[len(messages)-1].Content
 		at := len(*content)
-		for message.Role == Tool && at > 0 && (*content)[at-1].Type == "text" {
+		for message.Role == Tool && at > 0 && (*content)[at-1].Type != "tool_result" {
 			at--
 		}
 		*content = slices.Insert(*content, at, blocks...)

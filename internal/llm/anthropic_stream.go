@@ -57,34 +57,18 @@ type anthropicStream struct {
 }
 
 func (s *anthropicStream) read(ctx context.Context, body io.Reader) error {
-	first := true
-	for data, err := range events(body) {
+	return s.endpoint.readEvents(ctx, body, &s.reason, func(data []byte) (last bool, err error) {
 		var event anthropicEvent
 		switch {
-		case err != nil && s.reason == "":
-			return err
-		case err != nil || ctx.Err() != nil:
-			return ctx.Err()
-		case len(data) == 0:
-			continue
-		case first && data[0] != '{':
-			return s.endpoint.notAnAPI()
 		case json.Unmarshal(data, &event) != nil:
-			return droppedError() // to skip the event could lose the middle of a file
+			return false, droppedError() // to skip the event could lose the middle of a file
 		case event.Error != nil:
-			return s.endpoint.statusError(cmp.Or(statusOfError[event.Error.Type], 500), data)
+			return false, s.endpoint.statusError(cmp.Or(statusOfError[event.Error.Type], 500), data)
 		case event.Type == "message_stop":
-			return nil
+			return true, nil
 		}
-		first = false
-		if err := s.add(event); err != nil {
-			return err
-		}
-	}
-	if s.reason == "" {
-		return droppedError()
-	}
-	return nil
+		return false, s.add(event)
+	})
 }
 
 func (s *anthropicStream) add(event anthropicEvent) error {

@@ -61,7 +61,7 @@ func TestTabIsAskedAnewEachTime(t *testing.T) {
 	})})
 	for _, window := range []int{2048, 8192} {
 		server.LookLike(llmtest.Llama{Window: window, Parameters: 7})
-		if got, err := model.Describe(t.Context()); err != nil || got != (llm.Info{Window: window, Parameters: 7, Constrains: true}) {
+		if got, err := model.Describe(t.Context()); err != nil || got != (llm.Info{Window: window, Parameters: 7, Constrains: true, Blind: true}) {
 			t.Errorf("%+v, %v", got, err)
 		}
 	}

@@ -19,6 +19,7 @@ type Info struct {
 	Window     int   // context size in tokens
 	Parameters int64 // number of weights
 	Constrains bool  // Request.Constraint is honoured
+	Blind      bool  // it takes no images
 }
 
 // Role is the author of a message.
@@ -35,6 +36,7 @@ const (
 type Message struct {
 	Role     Role
 	Text     string
+	Images   []Image
 	Calls    []Call
 	CallID   string
 	ToolName string

@@ -36,6 +36,7 @@ type ollamaRequest struct {
 type ollamaMessage struct {
 	Role       Role         `json:"role"`
 	Content    string       `json:"content"`
+	Images     [][]byte     `json:"images,omitempty"`
 	Thinking   string       `json:"thinking,omitempty"`
 	ToolCalls  []ollamaCall `json:"tool_calls,omitempty"`
 	ToolName   string       `json:"tool_name,omitempty"`
@@ -105,6 +106,9 @@ func ollamaMessages(request Request) (messages []ollamaMessage) {
 	}
 	for _, message := range request.Messages {
 		out := ollamaMessage{Role: message.Role, Content: message.Text, ToolName: message.ToolName, ToolCallID: message.CallID}
+		for _, image := range message.Images {
+			out.Images = append(out.Images, image.Data)
+		}
 		for _, call := range message.Calls {
 			out.ToolCalls = append(out.ToolCalls, ollamaCall{call.ID, namedArgs{call.Name, json.RawMessage(argsText(call.Args))}})
 		}

@@ -64,6 +64,7 @@ func (m *ollama) facts(ctx context.Context) (ollamaFacts, error) {
 		lacksTools: shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "tools"), // old versions list none
 		thinks:     slices.Contains(shown.Capabilities, "thinking"),
 	}
+	facts.Blind = shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "vision")
 	if facts.Window == 0 {
 		if facts.Window, err = m.defaultWindow(ctx, shown); err != nil {
 			return ollamaFacts{}, err

@@ -62,7 +62,7 @@ func TestOllamaReportsTheWindowThatItSends(t *testing.T) {
 			model := open(t, server.Endpoint)
 			info, err := model.Describe(t.Context())
 			complete(t, model, ask())
-			if sent := server.sent("/api/chat")[0]; err != nil || info != (llm.Info{Window: test.want, Parameters: 7, Constrains: true}) ||
+			if sent := server.sent("/api/chat")[0]; err != nil || info != (llm.Info{Window: test.want, Parameters: 7, Constrains: true, Blind: strings.Contains(test.show[0], "capabilities")}) ||
 				!strings.Contains(sent, fmt.Sprintf(`"num_ctx":%d}`, test.want)) {
 				t.Errorf("%s, want %d: %+v, %v, %s", provider, test.want, info, err, sent)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 )
 
 // serverFacts is what a server has told of itself.
@@ -25,6 +26,7 @@ type listedModel struct {
 	ID            string
 	MaxModelLen   int `json:"max_model_len"`
 	ContextLength int `json:"context_length"`
+	Architecture  any // on OpenRouter an object, with input_modalities
 	Meta          struct {
 		Parameters int64 `json:"n_params"`
 	}
@@ -70,6 +72,7 @@ func (m *openAI) facts(ctx context.Context) (serverFacts, error) {
 			return serverFacts{}, err
 		}
 	}
+	facts.Blind = facts.Blind || inTab
 	if !inTab { // the user can load another model into the tab at any time
 		m.known.Store(&facts)
 	}
@@ -101,6 +104,9 @@ func (m *openAI) readModelList(ctx context.Context, facts *serverFacts) error {
 		if model.ID == m.Model || len(models) == 1 {
 			facts.Window = cmp.Or(model.MaxModelLen, model.ContextLength)
 			facts.Parameters = model.Meta.Parameters
+			architecture, _ := model.Architecture.(map[string]any)
+			inputs, listed := architecture["input_modalities"].([]any)
+			facts.Blind = listed && !slices.Contains(inputs, "image")
 		}
 	}
 	return ifForetelling(err)
@@ -111,7 +117,8 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 		Settings *struct {
 			Window int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
-		Caps map[string]any `json:"chat_template_caps"`
+		Caps       map[string]any `json:"chat_template_caps"`
+		Modalities struct{ Vision *bool }
 	}
 	path := "/props"
 	if m.Provider != providerTab && m.Model != "" {
@@ -119,7 +126,7 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 	}
 	err := m.probe(ctx, path, &props)
 	if props.Settings != nil {
-		facts.llama, facts.Window = true, props.Settings.Window
+		facts.llama, facts.Window, facts.Blind = true, props.Settings.Window, denied(props.Modalities.Vision)
 	}
 	facts.dropsTools = props.Caps["supports_tools"] == false || props.Caps["supports_tool_calls"] == false
 	return err
@@ -128,8 +135,9 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 func (m *openAI) readLMStudio(ctx context.Context, facts *serverFacts) error {
 	var list struct {
 		Models []struct {
-			Key    string
-			Loaded []struct {
+			Key          string
+			Capabilities struct{ Vision *bool }
+			Loaded       []struct {
 				ID     string
 				Config struct {
 					Window int `json:"context_length"`
@@ -139,9 +147,12 @@ func (m *openAI) readLMStudio(ctx context.Context, facts *serverFacts) error {
 	}
 	err := m.probe(ctx, "/api/v1/models", &list)
 	for _, model := range list.Models {
+		if model.Key == m.Model {
+			facts.Blind = denied(model.Capabilities.Vision)
+		}
 		for _, instance := range model.Loaded {
 			if instance.ID == m.Model || model.Key == m.Model && facts.Window == 0 {
-				facts.Window = instance.Config.Window
+				facts.Window, facts.Blind = instance.Config.Window, denied(model.Capabilities.Vision)
 			}
 		}
 	}

@@ -28,7 +28,7 @@ type opaqueFields struct {
 
 type chatMessage struct {
 	Role       Role       `json:"role"`
-	Content    string     `json:"content"`
+	Content    any        `json:"content"`
 	ToolCalls  []chatCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
 	opaqueFields
@@ -92,7 +92,7 @@ func chatMessages(request Request) []chatMessage {
 		messages = append(messages, chatMessage{Role: "system", Content: request.System})
 	}
 	for _, message := range request.Messages {
-		out := chatMessage{Role: message.Role, Content: message.Text, ToolCallID: message.CallID, opaqueFields: readOpaque(message.Opaque)}
+		out := chatMessage{Role: message.Role, Content: chatContentOf(message), ToolCallID: message.CallID, opaqueFields: readOpaque(message.Opaque)}
 		for _, call := range message.Calls {
 			past := chatCall{ID: call.ID, Type: "function", opaqueFields: readOpaque(call.Opaque)}
 			past.Function.Name, past.Function.Arguments = call.Name, argsText(call.Args)

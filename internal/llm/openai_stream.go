@@ -69,27 +69,12 @@ type openAIStream struct {
 }
 
 func (s *openAIStream) read(ctx context.Context, body io.Reader) error {
-	first := true
-	for data, err := range events(body) {
-		switch {
-		case err != nil && s.reason == "":
-			return err
-		case err != nil || ctx.Err() != nil || string(data) == "[DONE]":
-			return ctx.Err()
-		case len(data) == 0:
-			continue
-		case first && data[0] != '{' && data[0] != '[':
-			return s.endpoint.notAnAPI()
+	return s.endpoint.readEvents(ctx, body, &s.reason, func(data []byte) (last bool, err error) {
+		if string(data) == "[DONE]" {
+			return true, nil
 		}
-		first = false
-		if err := s.add(data); err != nil {
-			return err
-		}
-	}
-	if s.reason == "" {
-		return droppedError()
-	}
-	return nil
+		return false, s.add(data)
+	})
 }
 
 func (s *openAIStream) add(data []byte) error {

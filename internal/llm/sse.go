@@ -3,11 +3,38 @@ package llm
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"iter"
 )
+
+// readEvents passes a reply's events to add, up to the last. Once add has set the reason why the model
+// stopped, the stream may end in any way.
+func (e Endpoint) readEvents(ctx context.Context, body io.Reader, reason *string, add func(data []byte) (last bool, err error)) error {
+	first := true
+	for data, err := range events(body) {
+		switch {
+		case err != nil && *reason == "":
+			return err
+		case err != nil || ctx.Err() != nil:
+			return ctx.Err()
+		case len(data) == 0:
+			continue
+		case first && data[0] != '{' && data[0] != '[':
+			return e.notAnAPI()
+		}
+		first = false
+		if last, err := add(data); last || err != nil {
+			return err
+		}
+	}
+	if *reason == "" {
+		return droppedError()
+	}
+	return nil
+}
 
 // events yields the data of each server-sent event. A body that is plain JSON, from a server that
 // ignores "stream", counts as one event. The data is valid until the next is asked for.

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ func withToolsAsText(request Request) Request {
 		// Many templates insist that the roles alternate.
 		if last := len(messages) - 1; last >= 0 && next.Role == User && messages[last].Role == User {
 			messages[last].Text = joinText(messages[last].Text, "\n", next.Text)
+			messages[last].Images = slices.Concat(messages[last].Images, next.Images)
 		} else {
 			messages = append(messages, next)
 		}
@@ -53,7 +55,7 @@ func messageAsText(message Message) Message {
 		calls[i] = callText(call)
 	}
 	// Text keeps the white space that the model wrote before its call, so none is added.
-	return Message{Role: message.Role, Text: message.Text + strings.Join(calls, "\n"), Opaque: message.Opaque}
+	return Message{Role: message.Role, Text: message.Text + strings.Join(calls, "\n"), Images: message.Images, Opaque: message.Opaque}
 }
 
 func joinText(first, separator, second string) string {

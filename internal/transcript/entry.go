@@ -57,6 +57,10 @@ type Entry struct {
 	About    string       `json:"about,omitempty"`
 	Through  int          `json:"through,omitempty"`
 
+	Attachments []Attachment `json:"attachments,omitempty"`
+	// Attached is what the model is shown of the attachments, until a compaction removes it.
+	Attached string `json:"attached,omitempty"`
+
 	Thinking string          `json:"thinking,omitempty"`
 	Calls    []llm.Call      `json:"calls,omitempty"`
 	Usage    llm.Usage       `json:"usage,omitzero"`

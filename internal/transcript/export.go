@@ -14,7 +14,11 @@ func Markdown(title string, entries []Entry) string {
 	for _, entry := range entries {
 		switch words := strings.TrimSpace(entry.Text); {
 		case entry.Kind == User:
-			fmt.Fprintf(&out, "\n## You\n\n%s\n\n## Alcove\n", words)
+			fmt.Fprintf(&out, "\n## You\n\n%s\n", words)
+			for _, one := range entry.Attachments {
+				out.WriteString("\n" + text.Fenced(strings.TrimSpace("attached "+one.Path+"\n"+one.Note)))
+			}
+			out.WriteString("\n## Alcove\n")
 		case words == "", entry.Kind == Compaction:
 		case entry.Kind == Assistant:
 			fmt.Fprintf(&out, "\n%s\n", words)

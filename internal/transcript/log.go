@@ -38,6 +38,9 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 		err = l.touch(ctx, entry)
 	}
 	if err == nil {
+		err = l.keepImages(ctx, entry.Attachments)
+	}
+	if err == nil {
 		err = format.Save(ctx, l.shelf.Store, l.key(entry.Seq), entry)
 	}
 	if err != nil {
@@ -75,7 +78,7 @@ func (l *Log) publish(entry Entry) {
 // touch moves the conversation to the top of the list. Its first request is its title.
 func (l *Log) touch(ctx context.Context, request Entry) error {
 	key := l.shelf.summaryPrefix() + l.id
-	summary := Summary{ID: l.id, Title: title(request.Text)}
+	summary := Summary{ID: l.id, Title: title(request.subject())}
 	if err := format.Load(ctx, l.shelf.Store, key, &summary); err != nil {
 		return err
 	}

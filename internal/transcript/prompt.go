@@ -20,20 +20,31 @@ type Prompt struct {
 	Seen     tool.Sights
 }
 
-// Project derives the prompt. Any entry but a compaction only extends it, so a model's cache stays valid.
+// Project derives the prompt. Any entry but a compaction or a notice about images only extends it, so a
+// model's cache stays valid.
 func Project(entries []Entry) Prompt {
 	var prompt Prompt
 	summary, stubbed := Compacted(entries)
 	if summary.Through > 0 {
 		prompt.add(Entry{Kind: User, Context: summary.Context, Text: "Summary of the conversation so far:\n" + summary.Text})
 	}
+	imagesDropped := 0
 	for _, entry := range entries {
+		if entry.About == AboutImages {
+			imagesDropped = entry.Seq
+		}
+	}
+	for _, entry := range entries {
+		var images []llm.Image
+		if len(entry.Attachments) > 0 && entry.Seq > summary.Through {
+			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
+		}
 		if entry.Kind == Result && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
 			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
 			entry.Text, entry.Seen = strings.ToValidUTF8(head, "")+stub, nil
 		}
 		if entry.Seq > summary.Through {
-			prompt.add(entry)
+			prompt.add(entry, images...)
 		}
 	}
 	return prompt
@@ -51,11 +62,11 @@ func Compacted(entries []Entry) (summary Entry, stubbed int) {
 	return summary, stubbed
 }
 
-func (p *Prompt) add(entry Entry) {
+func (p *Prompt) add(entry Entry, images ...llm.Image) {
 	p.Seen = append(p.Seen, entry.Seen...)
 	switch entry.Kind {
 	case User, Nudge, Undo:
-		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n") + entry.Text)
+		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n")+entry.Text, images)
 	case Assistant:
 		if strings.TrimSpace(entry.Text) != "" || len(entry.Calls) > 0 {
 			p.Messages = append(p.Messages, llm.Message{Role: llm.Assistant, Text: entry.Text, Calls: entry.Calls, Opaque: entry.Opaque})
@@ -69,12 +80,13 @@ func (p *Prompt) add(entry Entry) {
 }
 
 // say adds the user's words. Many chat templates refuse two user messages in a row, so those are joined.
-func (p *Prompt) say(text string) {
+func (p *Prompt) say(text string, images []llm.Image) {
 	if last := len(p.Messages) - 1; last >= 0 && p.Messages[last].Role == llm.User {
 		p.Messages[last].Text += "\n\n" + text
+		p.Messages[last].Images = append(p.Messages[last].Images, images...)
 		return
 	}
-	p.Messages = append(p.Messages, llm.Message{Role: llm.User, Text: text})
+	p.Messages = append(p.Messages, llm.Message{Role: llm.User, Text: text, Images: images})
 }
 
 // Unfinished gives the id of a turn that has no end, if there is one, and its calls that have no result.

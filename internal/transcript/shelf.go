@@ -83,8 +83,10 @@ func (s Shelf) Delete(ctx context.Context, id string) error {
 	if _, err := s.Summary(ctx, id); err != nil {
 		return err
 	}
-	if err := store.DeleteAll(ctx, s.Store, s.entryPrefix(id)); err != nil {
-		return err
+	for _, prefix := range []string{s.entryPrefix(id), s.imagePrefix(id)} {
+		if err := store.DeleteAll(ctx, s.Store, prefix); err != nil {
+			return err
+		}
 	}
 	return s.Store.Delete(ctx, s.summaryPrefix()+id)
 }

@@ -1,0 +1,130 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/text"
+	"alcove/internal/tool"
+	"alcove/internal/transcript"
+	"alcove/internal/workspace"
+)
+
+const (
+	// maxImageBytes is the most that the images of one message may hold together.
+	maxImageBytes = 20 << 20
+	maxNoteBytes  = 300
+
+	blindNote  = "This model cannot view images."
+	folderNote = "The list of its files was sent. The model can read them."
+)
+
+// Message is what the user sends: words, and the paths of what is attached.
+type Message struct {
+	Text        string   `json:"text"`
+	Attachments []string `json:"attachments"`
+}
+
+// Label stands for a message that waits to be read.
+func (m Message) Label() string {
+	if strings.TrimSpace(m.Text) == "" {
+		return tool.Some(m.Attachments, maxNoteBytes)
+	}
+	return m.Text
+}
+
+// attachment is a path that has been opened, and waits for its share of the window.
+type attachment struct {
+	transcript.Attachment
+	// inline is nil for an image, and for what cannot be sent.
+	inline func(room int) tool.Inlined
+}
+
+func unsent(path, why string) attachment {
+	why, _ = text.Clip(why, maxNoteBytes)
+	return attachment{Attachment: transcript.Attachment{Path: path, Sent: transcript.SentNone, Note: why}}
+}
+
+// gather opens each path once. One that fails gets a note and does not stop the others.
+func (t *Turn) gather(ctx context.Context, paths []string) (all []attachment) {
+	imageRoom := maxImageBytes
+	for i, typed := range paths {
+		t.Watcher.Activity(Activity{Label: "Reading the attachments", Done: i, Total: len(paths)})
+		path, err := t.Env.Resolve(ctx, typed)
+		one := unsent(typed, "")
+		if err == nil {
+			one, err = t.open(ctx, path, imageRoom)
+			one.Path = path
+		}
+		if ctx.Err() != nil {
+			err = errors.New(endings[transcript.Cancelled])
+		}
+		if err != nil {
+			one = unsent(one.Path, err.Error())
+		}
+		if slices.ContainsFunc(all, func(other attachment) bool { return other.Path == one.Path }) {
+			continue
+		}
+		if all = append(all, one); one.Image != nil {
+			imageRoom -= len(one.Image.Data)
+		}
+	}
+	return all
+}
+
+func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attachment, err error) {
+	env := *t.Env
+	info, err := env.Files.Stat(ctx, path)
+	switch {
+	case err != nil || ctx.Err() != nil:
+		return one, err
+	case info.Kind == workspace.Dir:
+		one.Sent, one.inline = transcript.SentPart, func(room int) tool.Inlined { return t.listing(ctx, path, room) }
+		return one, nil
+	case env.Withheld(path):
+		need := policy.Need{Scope: policy.Secret, Target: path}
+		if err := t.Gate.Pass(ctx, Question{Title: "Read " + path}, need); err != nil {
+			return one, err
+		}
+		env.Grants = []policy.Need{need}
+	}
+	view, err := env.View(ctx, path)
+	if err == nil {
+		one.Sent, one.inline = transcript.SentPart, view.Opening(t.window*bytesPerToken).Inline
+		return one, nil
+	}
+	if info.Size > text.MaxSize {
+		return one, err
+	}
+	raw, _ := env.Files.Read(ctx, path) // err says already why it cannot be read
+	switch kind := tool.ImageType(raw); {
+	case kind == "":
+		return one, err
+	case t.blind:
+		return one, errors.New(blindNote)
+	case len(raw) > imageRoom:
+		return one, fmt.Errorf("The images of one message are limited to %d MB. Scale this one down, or send it by itself.", maxImageBytes>>20)
+	default:
+		one.Sent, one.Image = transcript.SentImage, &llm.Image{Type: kind, Data: raw}
+		return one, nil
+	}
+}
+
+// listing is what the tree tool shows of a directory.
+func (t *Turn) listing(ctx context.Context, dir string, room int) tool.Inlined {
+	env := *t.Env
+	heading := fmt.Sprintf("The folder %q:\n", dir)
+	env.Budget = min(env.Budget, room-len(heading))
+	args, _ := json.Marshal(map[string]any{"path": dir}) // a string always encodes
+	result, err := t.attempt(ctx, &env, llm.Call{Name: "tree", Args: args})
+	if err != nil {
+		return tool.Inlined{Text: heading + err.Error() + "\n", Note: err.Error()}
+	}
+	return tool.Inlined{Text: heading + text.Fenced(result.Text), Note: folderNote}
+}
