@@ -3,7 +3,9 @@ package tool
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"alcove/internal/filetype"
 	"alcove/internal/journal"
@@ -65,9 +67,40 @@ func (e *Env) extract(ctx context.Context, path string, format filetype.Document
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	extracted := []byte(converted)
+	extracted := wrap(converted)
 	extracts.keep(key, extracted)
 	return extracted, nil
+}
+
+// wrapWidth is below the length at which read cuts a line, since search cannot show the rest of a document's.
+const wrapWidth = 1000
+
+// wrap breaks long paragraphs into lines, at a space where there is one.
+func wrap(paragraphs string) []byte {
+	wrapped := make([]byte, 0, len(paragraphs)+len(paragraphs)/wrapWidth)
+	for line := range strings.Lines(paragraphs) {
+		for len(line) > wrapWidth+1 {
+			end := wrapWidth
+			for end > wrapWidth-utf8.UTFMax && !utf8.RuneStart(line[end]) {
+				end--
+			}
+			rest := end
+			if space := strings.LastIndexByte(line[:end], ' '); space > wrapWidth/2 {
+				end, rest = space, space+1
+			}
+			wrapped, line = append(append(wrapped, line[:end]...), '\n'), line[rest:]
+		}
+		wrapped = append(wrapped, line...)
+	}
+	return wrapped
+}
+
+// refuseFalseDocument stops a new file from getting a document's name and plain text, which no program would open.
+func refuseFalseDocument(path, content string) error {
+	if format := filetype.Named(path); format != "" && filetype.Of("", []byte(content)) != format {
+		return notWritable(path, format)
+	}
+	return nil
 }
 
 func checkDocumentSize(path string, size int64) error {
@@ -78,7 +111,7 @@ func checkDocumentSize(path string, size int64) error {
 }
 
 func notWritable(path string, format filetype.Document) error {
-	return fmt.Errorf("%s is a %s. Alcove can read one but not write one. Put the text in a new file, such as %s.md", path, format, path)
+	return fmt.Errorf("%s was not written: Alcove can read a %s but not write one. Put the text in a new file, such as %s.md", path, format, path)
 }
 
 // extracts spares paging a conversion for each page. Its keys are hashes of content, so all projects can share it.

@@ -7,7 +7,8 @@ const running = new Map();
 
 /** @param {string} name */
 function start(name) {
-  const worker = new Worker(new URL("../module-worker.js", import.meta.url), { type: "module", name });
+  const script = name === "pdf" ? "pdf-worker.js" : "../module-worker.js";
+  const worker = new Worker(new URL(script, import.meta.url), { type: "module", name });
   /** @type {Waiting[]} */
   const waiting = [];
   worker.onerror = (event) => {
@@ -17,7 +18,8 @@ function start(name) {
   worker.onmessage = ({ data }) => {
     if (data instanceof Uint8Array) waiting.shift()?.resolve(data);
     else if (typeof data === "string") waiting.shift()?.reject(new Error(data));
-    else stopModule(name, data.crash);
+    // pdf.js greets the parent of any worker that loads it, which is no crash.
+    else if (data.crash) stopModule(name, data.crash);
   };
   running.set(name, { worker, waiting });
   return { worker, waiting };

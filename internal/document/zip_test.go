@@ -1,0 +1,45 @@
+package document
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"testing"
+	"time"
+
+	"alcove/internal/parcel"
+)
+
+func TestZipKeepsNamesBytesAndTimes(t *testing.T) {
+	modified := time.Date(2024, time.March, 5, 6, 7, 8, 0, time.UTC)
+	files := []parcel.File{
+		{Path: "Übung/日本.txt", Data: []byte("a\r\n\x00\xff"), ModTime: modified},
+		{Path: "empty/", ModTime: modified},
+		{Path: "nothing", ModTime: modified},
+		{Path: "undated.png", Data: []byte("\x89PNG\r\n\x1a\nrest")},
+	}
+	message := parcel.Append(nil, files)
+	if _, err := parcel.Split(message[:len(message)-1]); err == nil {
+		t.Error("a message that is cut short was accepted")
+	}
+	carried, err := parcel.Split(message)
+	if err != nil {
+		t.Fatal(err)
+	}
+	packed, err := Zip(t.Context(), carried)
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files[3].ModTime = zipEpoch
+	for i, want := range files {
+		got := archive.File[i]
+		data, _ := fs.ReadFile(archive, want.Path)
+		if got.Name != want.Path || got.NonUTF8 || !got.Modified.Equal(want.ModTime) || !bytes.Equal(data, want.Data) || got.Mode().IsDir() != (i == 1) {
+			t.Errorf("got %+v holding %q, want %+v", got.FileHeader, data, want)
+		}
+	}
+}

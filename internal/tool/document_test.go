@@ -1,0 +1,93 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"alcove/internal/document/documenttest"
+)
+
+func (b *bench) documentCall(name, args string, wantOK bool, want string) {
+	b.t.Helper()
+	if got, ok := b.call(name, args); ok != wantOK || !strings.Contains(got, want) {
+		b.t.Errorf("%s %s gave %v, %q; want %v, %q", name, args, ok, got, wantOK, want)
+	}
+}
+
+type countedConversions struct {
+	Modules
+	count int
+}
+
+func (c *countedConversions) WordText(ctx context.Context, raw []byte) (string, error) {
+	c.count++
+	return c.Modules.WordText(ctx, raw)
+}
+
+func TestReadPagesThroughADocument(t *testing.T) {
+	b := newBench(t, nil)
+	// The directory's name makes the content new to the cache.
+	paragraphs := []string{b.dir}
+	for line := 2; line <= 150; line++ {
+		paragraphs = append(paragraphs, fmt.Sprint("Clause ", line))
+	}
+	b.put("A.DOCX", string(documenttest.Docx(paragraphs...)))
+	modules := &countedConversions{Modules: b.env.Modules}
+	b.env.Modules = modules
+
+	b.documentCall("read", `{"path": "A.DOCX"}`, true, "A.DOCX (text extracted from a Word document), lines 1-100 of 150:")
+	b.documentCall("read", `{"path": "A.DOCX", "start": 101}`, true, "150\tClause 150")
+	if view, err := b.env.View(t.Context(), "A.DOCX"); err != nil || !view.Extracted || !view.Known || modules.count != 1 {
+		t.Errorf("the view is %+v, %v, after %d conversions", view, err, modules.count)
+	}
+	b.put("A.DOCX", string(documenttest.Docx("Rewritten")))
+	b.documentCall("read", `{"path": "A.DOCX"}`, true, "1\tRewritten")
+}
+
+func TestDocumentsAreNeverWritten(t *testing.T) {
+	pdf := string(documenttest.PDF("Total"))
+	files := map[string]string{"a.docx": string(documenttest.Docx("Total")), "b.pdf": pdf, "download": pdf}
+	b := newBench(t, files)
+	b.env.ByUser = true
+	const reason = "but not write one"
+	for name := range files {
+		b.documentCall("edit", `{"path": "`+name+`", "old_string": "Total", "new_string": "Sum"}`, false, reason)
+		b.documentCall("append", `{"path": "`+name+`", "text": "more"}`, false, reason)
+		b.documentCall("write", `{"path": "`+name+`", "content": "new"}`, false, reason)
+	}
+	b.documentCall("write", `{"path": "new.docx", "content": "new"}`, false, reason)
+	b.documentCall("search", `{"query": "Total"}`, true, "Left out: a.docx, b.pdf, download (documents: open them with read)")
+}
+
+func TestUnreadableDocumentsSayWhy(t *testing.T) {
+	b := newBench(t, map[string]string{"a.pdf": string(documenttest.PDF("a")), "cut.docx": "PK\x03\x04", "huge.pdf": ""})
+	if err := os.Truncate(filepath.Join(b.dir, "huge.pdf"), MaxDocumentSize+1); err != nil {
+		t.Fatal(err)
+	}
+	b.documentCall("read", `{"path": "a.pdf"}`, false, "a.pdf: reading a PDF needs the page")
+	b.documentCall("read", `{"path": "cut.docx"}`, false, "cut.docx: this document is damaged")
+	b.documentCall("read", `{"path": "huge.pdf"}`, false, "huge.pdf is larger than 100 MB")
+}
+
+func TestWrapLosesOnlySpaces(t *testing.T) {
+	bare := strings.NewReplacer(" ", "", "\n", "")
+	rapid.Check(t, func(t *rapid.T) {
+		paragraphs := strings.Repeat(rapid.StringMatching(`[aé日😀 ]{1,9}`).Draw(t, "unit"), rapid.IntRange(0, 900).Draw(t, "count")) + "\nend\n"
+		wrapped := string(wrap(paragraphs))
+		for line := range strings.Lines(wrapped) {
+			if len(line) > wrapWidth+1 || !utf8.ValidString(line) {
+				t.Fatalf("a line is %q", line)
+			}
+		}
+		if bare.Replace(wrapped) != bare.Replace(paragraphs) {
+			t.Fatalf("got %q", wrapped)
+		}
+	})
+}
