@@ -63,7 +63,7 @@ func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS
 		table.router = workspace.NewMounts(root, workspace.Virtual)
 	default:
 		table.router = workspace.NewMounts(root, "")
-		a.route(table, workspace.Virtual, a.host.Workspace)
+		table.router.Set(workspace.Virtual, a.follow(life, workspace.Virtual, a.host.Workspace))
 		table.shown = []Mount{{Path: workspace.Virtual, Label: workspaceName, Virtual: true}}
 	}
 	var claims []claim
@@ -74,7 +74,7 @@ func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS
 			files, _, _ = a.host.OpenFolder(life, one.Location) // it shows as lapsed, and reconnecting it says why
 			table.shown = append(table.shown, one.mount(files == nil))
 		}
-		a.route(table, one.Path, files)
+		a.route(table, one, files)
 	}
 	return table.router, table, err
 }
@@ -84,15 +84,22 @@ func (c claim) mount(lapsed bool) Mount {
 }
 
 // route puts files, or nil, in the place of what was at a mount.
-func (a *App) route(table *mountTable, path string, files workspace.FS) {
-	if stop := table.stop[path]; stop != nil {
+func (a *App) route(table *mountTable, at claim, files workspace.FS) {
+	if stop := table.stop[at.Path]; stop != nil {
 		stop()
 	}
 	if files != nil {
 		life, stop := context.WithCancel(table.life)
-		files, table.stop[path] = a.follow(life, path, files), stop
+		table.stop[at.Path] = stop
+		files = lapsing{a.follow(life, at.Path, files), func() {
+			if life.Err() == nil {
+				stop()
+				table.router.Set(at.Path, nil)
+				a.showMount(table, at.Path, at.mount(true))
+			}
+		}}
 	}
-	table.router.Set(path, files)
+	table.router.Set(at.Path, files)
 }
 
 // revise changes the stored claims, which other tabs may be changing too.
@@ -138,7 +145,7 @@ func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	a.route(project.mounts, made.Path, files)
+	a.route(project.mounts, made, files)
 	return a.showMount(project.mounts, made.Path, made.mount(false)), nil
 }
 
@@ -184,7 +191,7 @@ func (a *App) removeMount(ctx context.Context, which Mount) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	a.route(project.mounts, path, nil)
+	a.route(project.mounts, claim{Path: path}, nil)
 	return a.showMount(project.mounts, path), nil
 }
 

@@ -23,8 +23,8 @@ func (e *Env) mountsBeside(ctx context.Context, dir string) (names []string) {
 	return names
 }
 
-// unlistedMounts is a closing line for tree.
-func (e *Env) unlistedMounts(ctx context.Context, dir string) string {
+// UnlistedMounts is a closing line for a listing of dir.
+func (e *Env) UnlistedMounts(ctx context.Context, dir string) string {
 	names := e.mountsBeside(ctx, dir)
 	if len(names) == 0 {
 		return ""
@@ -38,7 +38,7 @@ func (e *Env) unsearchedMounts(ctx context.Context, dir string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "\nNot searched: " + Some(names, mountsRoom) + ` - to search there, add "path":"` + names[0] + `"`
+	return "\nNot searched: " + Some(names, mountsRoom) + ` - to search there, add "path": "` + names[0] + `"`
 }
 
 // namesakes finds a path in the project and the mounts, for a call that named the wrong one of them.

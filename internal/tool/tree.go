@@ -52,7 +52,7 @@ func planTree(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	asked := treeArgs{dir, max(args.Int("depth"), 0), max(args.Int("page"), 1)}
-	leftOut := omissions(listing.Ignored, listing.Skipped) + env.unlistedMounts(ctx, dir)
+	leftOut := omissions(listing.Ignored, listing.Skipped) + env.UnlistedMounts(ctx, dir)
 	shown, err := drawTree(growTree(dir, listing), asked, env.Budget-len(leftOut)-framingRoom-len(dir))
 	return answer(shown + leftOut), err
 }

@@ -96,8 +96,8 @@ func SplitMount(files FS, name string) (mount, within string) {
 
 // CleanIn is Clean for a project that may have mounts. A path stays in the mount that it starts in.
 func CleanIn(files FS, typed string) (string, error) {
-	m, routed := files.(*Mounts)
-	if !routed {
+	m, ok := files.(*Mounts)
+	if !ok {
 		return Clean(typed)
 	}
 	mount, rest := m.cutTyped(typed)
@@ -108,7 +108,9 @@ func CleanIn(files FS, typed string) (string, error) {
 	if mount != "" && mount != m.alias {
 		return path.Join(mount, name), nil
 	}
-	if climbed, _ := m.cutTyped(name); climbed != "" {
+	// What is left must not read as a mount, whether it is typed again or routed.
+	retyped, _ := m.cutTyped(name)
+	if routed, _ := SplitMount(m, name); retyped != "" || routed != "" {
 		return "", ErrOutside
 	}
 	return name, nil

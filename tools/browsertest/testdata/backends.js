@@ -3,6 +3,7 @@ import { startRequest } from "/host/fetch.js";
 import { Folder } from "/host/files.js";
 import { compile, run } from "/host/go.js";
 import { openStore } from "/host/store.js";
+import { Virtual } from "/host/virtual.js";
 
 const echoInTab = async (url, { body }) => new Response(new Blob([url, " ", body]));
 
@@ -26,10 +27,14 @@ function holdLock(name) {
 const deleteDatabase = (name) =>
   new Promise((resolve) => indexedDB.deleteDatabase(name).addEventListener("success", resolve));
 
+const upgradeDatabase = (name) =>
+  new Promise((resolve) => indexedDB.open(name, 2).addEventListener("success", resolve));
+
 self.onmessage = async ({ data: { root, servers, args } }) => {
   const folders = new Map();
   const shareFolder = async (id) => folders.set(id, new Folder(await root.getDirectoryHandle(id, { create: true })));
-  globalThis.fixtures = { servers, shareFolder, failNext, holdLock, deleteDatabase };
+  const shareVirtual = async (id) => folders.set(id, new Virtual(id));
+  globalThis.fixtures = { servers, shareFolder, shareVirtual, upgradeDatabase, failNext, holdLock, deleteDatabase };
   const host = {
     openStore,
     folder: (id) => folders.get(id),
