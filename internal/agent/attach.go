@@ -21,8 +21,9 @@ const (
 	maxImageBytes = 20 << 20
 	maxNoteBytes  = 300
 
-	blindNote  = "This model cannot view images."
-	folderNote = "The list of its files was sent. The model can read them."
+	blindNote   = "This model cannot view images."
+	unheardNote = "The turn ended before it was read. Continue sends it."
+	folderNote  = "The list of its files was sent. The model can read them."
 )
 
 // Message is what the user sends: words, and the paths of what is attached.
@@ -49,6 +50,18 @@ type attachment struct {
 func unsent(path, why string) attachment {
 	why, _ = text.Clip(why, maxNoteBytes)
 	return attachment{Attachment: transcript.Attachment{Path: path, Sent: transcript.SentNone, Note: why}}
+}
+
+// unheard gives the attachments of the latest request that never reached the model.
+func unheard(entries []transcript.Entry) (paths []string) {
+	for _, entry := range transcript.SinceRequest(entries) {
+		for _, one := range entry.Attachments {
+			if one.Note == unheardNote {
+				paths = append(paths, one.Path)
+			}
+		}
+	}
+	return paths
 }
 
 // gather opens each path once. One that fails gets a note and does not stop the others.

@@ -18,6 +18,9 @@ type Options struct {
 
 // begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
 func (t *Turn) begin(ctx context.Context, request Message) error {
+	if guide.Continues(request.Text) {
+		request.Attachments = append(unheard(t.Log.Entries()), request.Attachments...)
+	}
 	var info llm.Info
 	err := t.persist(ctx, func() (err error) {
 		info, err = t.Model.Describe(ctx)
@@ -59,7 +62,7 @@ func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
 func (t *Turn) recordUnheard(ctx context.Context, message Message, steering bool) error {
 	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
 	for _, path := range message.Attachments {
-		entry.Attachments = append(entry.Attachments, unsent(path, "The turn ended before it was read.").Attachment)
+		entry.Attachments = append(entry.Attachments, unsent(path, unheardNote).Attachment)
 	}
 	if len(entry.Attachments) > 0 {
 		entry.Attached = "Attached, but not shown; call read for any text that you need: " + entry.AttachedNames() + "\n"

@@ -153,7 +153,7 @@ func TestASteeringMessageTakesAttachments(t *testing.T) {
 
 func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 	contents := files{
-		"my notes.md": "Buy teh milk\n", "typos.md": "A list of each typo to fix; summarise it\n", "old.md": "x\n",
+		"my notes.md": "Buy thhe milk\n", "typos.md": "A list of each typo to fix; summarise it\n", "old.md": "x\n",
 		"lease.docx": string(documenttest.Docx("The rent is 900.")), "long.txt": attachedRows(3000) + "The password hint is walrus\n",
 	}
 	c := guided(t, "edits", contents)
@@ -166,7 +166,7 @@ func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 		requests := c.model.Requests()
 		return requests[len(requests)-1]
 	}
-	wantText(t, turn("summarise this", "my notes.md", finished).Body, "Buy teh milk", "!A list", "!tool_call")
+	wantText(t, turn("summarise this", "my notes.md", finished).Body, "Buy thhe milk", "!A list", "!tool_call")
 	wantText(t, turn("fix the typo in this file", "my notes.md", block("Buy the milk\n")).Body, "!A list", "!tool_call")
 	c.holds("my notes.md", "Buy the milk\n")
 	turn("Add eggs to @my notes.md", "my notes.md", block("Buy the milk\nBuy eggs\n"))
@@ -182,4 +182,27 @@ func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 	c.say("And who pays for each repair?")(transcript.Done)
 	requests := c.model.Requests()
 	wantText(t, requests[len(requests)-1].Body, "The rent is 900.")
+}
+
+func TestContinueSendsWhatAFailedTurnCouldNot(t *testing.T) {
+	c := guided(t, "ask", files{"a.txt": "alpha\n"}, finished)
+	c.model.RequireKey("key")
+	c.do("prompt", object{"text": "Summarise this", "attachments": []string{"a.txt"}}, nil)
+	c.model.RequireKey("")
+	c.say("Continue.")(transcript.Done)
+	c.told(1, "Summarise this", "1\talpha")
+	wantText(t, c.attachments(), "a.txt none The turn ended", "a.txt whole")
+}
+
+func TestADroppedFileIsAttachedFromTheWorkspace(t *testing.T) {
+	for _, folder := range []string{"one", ""} {
+		w := newMountWorld(t, project, block("Buy the milk\n"))
+		w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+		dropped := w.folders["workspace"]
+		w.must(dropped.Mkdir(t.Context(), "attachments", 0))
+		w.must(dropped.Write(t.Context(), "attachments/<b>.md", []byte("Buy thhe milk\n"), 0))
+		w.visit(folder, "").attach("fix the typo in this file", "workspace:attachments/<b>.md")()
+		got, _ := dropped.Read(t.Context(), "attachments/<b>.md")
+		wantText(t, string(got), "Buy the milk")
+	}
 }

@@ -18,6 +18,9 @@ func (g *Guide) onlyAboutAttached() bool {
 	return len(g.attached) > 0 && pointsCue.MatchString(g.request) && !everywhereCue.MatchString(g.request)
 }
 
+// Continues reports whether a message only asks to go on with the request before it.
+func Continues(message string) bool { return continueCue.MatchString(message) }
+
 // takeUp makes a message the request. A mention of an attachment becomes its plain path.
 func (g *Guide) takeUp(message transcript.Entry) {
 	g.request, g.attached = message.Request(), message.Attachments

@@ -41,10 +41,13 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 	g.task = task{midway: message.Steering, files: listing.Files}
 	g.takeUp(message)
 	for _, entry := range slices.Backward(earlier) {
-		if entry.Kind == transcript.User && len(g.attached) == 0 && continueCue.MatchString(g.request) {
+		if entry.Kind == transcript.User && Continues(g.request) {
 			g.takeUp(entry)
 			g.midway, g.resumed = true, true
 		}
+	}
+	if len(message.Attachments) > 0 {
+		g.attached = message.Attachments
 	}
 	g.env.Seen = transcript.Project(earlier).Seen
 	if g.standing, err = g.Standing(ctx); err != nil {
