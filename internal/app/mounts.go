@@ -11,10 +11,9 @@ import (
 	"alcove/internal/workspace"
 )
 
-const (
-	mountsFormat store.Format = 1
-	maxAttached               = 32
-)
+const mountsFormat store.Format = 1
+
+const maxAttached = 32
 
 func (a *App) mountMethods() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
@@ -207,6 +206,7 @@ func (a *App) showMount(table *mountTable, path string, next ...Mount) State {
 				shown = append(shown, one)
 			}
 		}
-		table.shown = append(shown, next...)
+		shown = append(shown, next...)
+		table.shown = shown
 	})
 }
