@@ -11,8 +11,10 @@ import { html, useEffect, useMemo } from "../preact.js";
 /** @param {{pills: Pill[], onRemove: (pill: Pill) => void}} props */
 export function Pills({ pills, onRemove }) {
   if (pills.length === 0) return null;
+  // A long list scrolls, and a refusal must not be out of sight.
+  const ordered = pills.toSorted((a, b) => Number(b.status === "refused") - Number(a.status === "refused"));
   return html`<ul class="list pills" aria-label="Attachments">
-    ${pills.map((pill) => html`<${DraftPill} key=${pill.id} pill=${pill} onRemove=${() => onRemove(pill)} />`)}
+    ${ordered.map((pill) => html`<${DraftPill} key=${pill.id} pill=${pill} onRemove=${() => onRemove(pill)} />`)}
   </ul>`;
 }
 
@@ -23,11 +25,20 @@ function DraftPill({ pill: { name, status, kind, detail, note, progress, path, p
     ${picture && !refused ? html`<${Thumbnail} file=${picture} />` : html`<${Icon} name=${note ? "alert" : kind} />`}
     <div class="grow" role=${note ? "alert" : undefined}>
       <span class="pill-name truncate" title=${name}><${FileLink} path=${path}>${name}<//></span>
-      <span class="hint">${[refused ? "Not attached" : detail, note].filter(Boolean).join(" · ")}</span>
+      <span class="hint">${[refused ? "Not attached" : detail, withoutPath(note, path)].filter(Boolean).join(" · ")}</span>
       ${status === "arriving" && html`<progress ...${progress ? { value: progress } : {}} aria-label="Attaching ${name}" />`}
     </div>
     <${IconButton} icon="close" label="Remove ${name}" onClick=${onRemove} />
   </li>`;
+}
+
+/**
+ * The core starts a note with the file's path, and the pill has named the file already.
+ * @param {string | undefined} note
+ * @param {string | undefined} path
+ */
+function withoutPath(note, path) {
+  return note?.startsWith(`${path}: `) ? note.slice(`${path}: `.length) : note;
 }
 
 /** @param {{file: File}} props */
@@ -52,7 +63,7 @@ export function SentAttachments({ attachments }) {
       <${Icon} name=${icon} />
       <div class="grow">
         <span class="pill-name truncate" title=${path}><${FileLink} path=${path}>${nameOf(path)}<//></span>
-        <span class="hint">${words}${note && ` · ${note}`}</span>
+        <span class="hint">${words}${note && ` · ${withoutPath(note, path)}`}</span>
       </div>
     </li>`;
   });
