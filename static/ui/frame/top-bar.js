@@ -32,10 +32,10 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
         <button class="button quiet" aria-label="${leave} from ${project.name}" disabled=${state.busy}
           title=${state.busy ? "Stop the turn before you leave" : leave} onClick=${() => run(() => client.folders.close())}>
           <${Icon} name=${project.virtual ? "box" : "folder"} /><span class="truncate">${project.name}</span>
-          ${project.virtual && html`<span class="hint when-wide">in this browser</span>`}
         </button>
+        ${project.virtual && html`<span class="hint truncate when-wide">in this browser</span>`}
       </div>
-      <button class="button go-to-file" aria-label="Go to file" aria-haspopup="dialog" onClick=${onFind}>
+      <button class="button go-to-file" title="Go to file" aria-haspopup="dialog" onClick=${onFind}>
         <${Icon} name="search" /><span class="grow when-wide">Go to file</span>
         <kbd class="when-wide">${shortcutName("P")}</kbd>
       </button>
