@@ -10,7 +10,7 @@ import { join } from "./paths.js";
  * @property {string[]} skipped
  */
 
-const MAX_FILE_BYTES = 100e6;
+const MAX_FILE_BYTES = 100 * 2 ** 20;
 const SKIPPED_NAMES = ["node_modules", ".git"];
 
 /**

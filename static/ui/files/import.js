@@ -24,13 +24,14 @@ export { gather };
  * @property {string} directory
  * @property {string} [project]
  * @property {() => void} stop
+ * @property {boolean} [stopping]
  * @property {Arrivals} [arrivals]
  * @property {Progress} [progress]
  * @property {Outcome} [outcome]
  */
 
 // A batch is in memory all at once, and Stop takes effect between two.
-const BATCH_FILES = 100;
+const BATCH_FILES = 50;
 const BATCH_BYTES = 8e6;
 
 /**
@@ -160,6 +161,7 @@ async function track(client, directory, find) {
     Object.assign(job, change);
     imports.announce();
   };
+  signal.addEventListener("abort", () => update({ stopping: true }));
   /** @param {Event} event */
   const askFirst = (event) => event.preventDefault();
   addEventListener("beforeunload", askFirst);

@@ -32,7 +32,7 @@ export function Menu({ label, at, groups, onClose }) {
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     const all = buttons();
-    const now = all.findIndex((button) => button === event.target);
+    const now = all.indexOf(/** @type {HTMLButtonElement} */ (event.target));
     const to = { ArrowDown: (now + 1) % all.length, ArrowUp: now - 1, Home: 0, End: -1 }[event.key];
     if (to !== undefined) all.at(to)?.focus();
     else if (["Escape", "Tab"].includes(event.key)) close();
@@ -50,8 +50,8 @@ export function Menu({ label, at, groups, onClose }) {
       close();
       run();
     };
-    return html`<button type="button" role="menuitem" tabindex="-1" aria-label=${label} aria-keyshortcuts=${keys} onClick=${choose}>
-      <${Icon} name=${icon} /><span class="grow">${label}</span>${keys && html`<span class="hint">${keys}</span>`}
+    return html`<button type="button" role="menuitem" tabindex="-1" aria-keyshortcuts=${keys} onClick=${choose}>
+      <${Icon} name=${icon} /><span class="grow">${label}</span>${keys && html`<span class="hint" aria-hidden="true">${keys}</span>`}
     </button>`;
   };
   // Manual, because releasing the right button would dismiss an automatic popover that pressing it had opened.

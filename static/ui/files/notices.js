@@ -6,7 +6,6 @@ import { useRedraw } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect } from "../preact.js";
 import { imports } from "./import.js";
-import { nameOf } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
@@ -19,18 +18,19 @@ export function Unreadable({ client, state, commands, onRetry }) {
   const { root, shown } = commands.outline;
   // The outermost failure is the likely cause of any others.
   const failed = shown.find(({ error }) => error);
+  const why = failed?.error?.message.replace(`${failed.path || "."}: `, "");
   const lapsed = (state.mounts ?? []).filter((mount) => mount.lapsed);
   return html`${root.error && html`<${LapsedFolder} client=${client} state=${state} />`}
     ${
       failed &&
       html`<${Note} tone="error" role="status">
-        <p>Could not list ${failed.path || state.project?.name}. <${Advice} text=${failed.error?.message} /></p>
+        <p>Could not list ${failed.path || state.project?.name}: <${Advice} text=${why} /></p>
         <p><button class="button small" onClick=${onRetry}>List again</button></p>
       <//>`
     }
     ${lapsed.map(
       ({ path, label }) => html`<${Note} key=${path} tone="warning">
-        <p>The browser needs your permission to use ${label} again.</p>
+        <p>Alcove cannot reach ${label}. The browser may need your permission again.</p>
         <p class="row">
           <button class="button small" aria-label="Reconnect ${label}" onClick=${() => commands.reconnect(path)}>Reconnect</button>
           <button class="button small quiet" aria-label="Detach ${label}" onClick=${() => commands.detach(path)}>Detach</button>
@@ -65,14 +65,14 @@ export function Imports({ state }) {
 }
 
 /** @param {{job: Job}} props */
-function Running({ job: { progress, arrivals, stop } }) {
+function Running({ job: { progress, arrivals, stop, stopping } }) {
   const text = progress
     ? `${progress.done.toLocaleString()} of ${formatCount(progress.total, "file")}`
     : "Looking for files…";
   // Not read out: it changes many times a second.
   return html`<div class="note files-notice" aria-live="off"><div class="stack tight grow">
-    <p class="row"><span class="grow">${text}</span>
-      <button class="button small" aria-label="Stop the import" onClick=${stop}>Stop</button></p>
+    <p class="row"><span class="grow">${stopping ? "Stopping…" : text}</span>
+      <button class="button small" aria-label="Stop the import" disabled=${stopping} onClick=${stop}>Stop</button></p>
     <progress aria-label="Import" max=${progress?.total || 1} ...${progress && { value: progress.done }} />
     <${Refused} refused=${arrivals?.refused ?? []} />
   </div></div>`;
@@ -80,12 +80,12 @@ function Running({ job: { progress, arrivals, stop } }) {
 
 /** @param {{job: Job, outcome: Outcome}} props */
 function Summary({ job, outcome: { stored, refused, skipped, left } }) {
-  const renamed = stored.filter(({ path, as }) => nameOf(path) !== nameOf(as));
+  const renamed = stored.filter(({ path, as }) => path !== as);
   return html`<${Dismissible} tone=${refused.length > 0 ? "warning" : ""} onDismiss=${() => imports.dismiss(job)}>
     <p>Imported ${formatCount(stored.length, "file")}${job.directory && ` into ${job.directory}`}.
       ${left > 0 && ` Stopped with ${left.toLocaleString()} to go.`}</p>
     <${Refused} refused=${refused} />
-    <${Listed} title="Renamed, because the name was taken" lines=${renamed.map(({ path, as }) => `${path} → ${nameOf(as)}`)} />
+    <${Listed} title="Renamed, because the name was taken" lines=${renamed.map(({ path, as }) => `${path} → ${as}`)} />
     <${Listed} title="Skipped" lines=${skipped} />
   <//>`;
 }

@@ -44,11 +44,13 @@ export function FilesPane({ client, state }) {
   return html`<div ref=${pane} class="files ${drop.into === "" ? "receiving" : ""}" tabindex="-1" ...${drop.handlers}>
     <${Toolbar} commands=${commands} changed=${agentMarks.size > 0} onUpload=${upload}
       onMenu=${(/** @type {Point} */ at) => setMenu({ at })} />
+    <div class="files-notices" onClick=${keepFocus}>
+      <${Unreadable} client=${client} state=${state} commands=${commands} onRetry=${() => refresh()} />
+    </div>
     ${empty && html`<${Empty} virtual=${state.project?.virtual} onUpload=${upload} />`}
     <${Tree} client=${client} outline=${outline} commands=${commands} epoch=${epoch} marks=${[agentMarks]}
       dropInto=${drop.into} onMenu=${(/** @type {Point} */ at) => setMenu({ at, item: outline.selected })} />
     <div class="files-notices" aria-live="polite" onClick=${keepFocus}>
-      <${Unreadable} client=${client} state=${state} commands=${commands} onRetry=${() => refresh()} />
       ${error && html`<${Dismissible} tone="error" role="alert" onDismiss=${dismissError}><p><${Advice} text=${error.message} /></p><//>`}
       ${report && html`<${CommandReport} report=${report} onDismiss=${dismissReport} />`}
       <${Imports} state=${state} />

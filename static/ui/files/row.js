@@ -28,18 +28,18 @@ export function TreeRow({ id, index, outline, commands, size, marks, receiving }
   const loading = Boolean(directory && !directory.items && !directory.error);
   const problem = item.mount?.lapsed ? "Not connected" : directory?.error && "Not readable";
   const detail = problem || detailOf(item, directory, size);
-  const description = [detail, ...marks.map(({ label }) => label)].filter(Boolean).join(", ");
+  const belowMounts = index > 0 && item === outline.root.items?.[0];
+  const classes = [item.mount && "mount", belowMounts && "below-mounts", receiving && "receiving"];
   const content =
     outline.naming?.item.path === item.path
       ? html`<${NameField} item=${item} commands=${commands} />`
       : html`<span class="truncate grow tree-name" title=${item.path}>${item.name}</span>
-          ${marks.map(({ symbol, label, tone }) => html`<span class="tree-mark ${tone}" title=${label} data-symbol=${symbol} />`)}
+          ${marks.map(({ symbol, label, tone }) => html`<span class="tree-mark ${tone}" role="img" aria-label=${label} title=${label} data-symbol=${symbol} />`)}
           <span class="tree-detail ${problem ? "problem" : ""}">${detail}</span>
-          <${IconButton} icon="more" label="More actions" tabindex="-1" aria-haspopup="menu" />`;
+          <${IconButton} icon="more" label="More actions" tabindex="-1" aria-hidden="true" />`;
 
-  return html`<div id=${id} role="treeitem" class="tree-row ${item.mount ? "mount" : ""} ${receiving ? "receiving" : ""}"
+  return html`<div id=${id} role="treeitem" class="tree-row ${classes.filter(Boolean).join(" ")}"
     style=${{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, "--level": level }} data-index=${index}
-    aria-label=${item.name || "New item"} aria-description=${description || undefined}
     aria-level=${level} aria-posinset=${position} aria-setsize=${siblings} aria-selected=${index === outline.index}
     aria-expanded=${isDirectory ? Boolean(directory) : undefined} aria-busy=${loading || undefined}>
     <span class="tree-twist">${isDirectory && html`<${Icon} name=${loading ? "spinner" : "chevron"} />`}</span>

@@ -35,8 +35,8 @@ export function WorkspaceFooter({ client, state, commands, epoch }) {
       <${IconButton} icon="trash" label="Clear workspace" disabled=${!path && commands.outline.root.items?.length === 0}
         onClick=${() => commands.clearWorkspace()} />
     </div>
-    <p>Clearing site data erases it.${" "}
-      ${persistent === true && "The browser granted persistent storage."}
+    <p>Clearing site data erases the workspace.${" "}
+      ${persistent === true && "Storage is persistent."}
       ${persistent === false && "Storage is not persistent, so a full disk could too."}</p>
   </div>`;
 }
