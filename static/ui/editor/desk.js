@@ -189,8 +189,8 @@ export class Desk {
   /** @param {Question | null} question */
   ask(question) {
     this.question = question;
-    if (question) this.select(question.file);
-    else this.host.changed();
+    this.select(question?.file ?? this.current);
+    if (question) this.#events.dispatchEvent(new Event("reveal"));
   }
 
   /** @param {Tab} tab */

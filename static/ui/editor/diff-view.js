@@ -64,6 +64,18 @@ function createDiffEditor(element, path, sides) {
     glyphMargin: false,
     hideUnchangedRegions: { enabled: true },
   });
-  editor.updateOptions({ originalAriaLabel: `${path}: ${sides[0]}`, modifiedAriaLabel: `${path}: ${sides[1]}` });
+  keepLabel(editor.getOriginalEditor(), `${path}: ${sides[0]}`);
+  keepLabel(editor.getModifiedEditor(), `${path}: ${sides[1]}`);
   return editor;
+}
+
+/**
+ * A diff editor blanks the labels of its sides whenever it lays them out anew.
+ * @param {monaco.editor.ICodeEditor} side
+ * @param {string} ariaLabel
+ */
+function keepLabel(side, ariaLabel) {
+  const label = () => side.getRawOptions().ariaLabel === ariaLabel || side.updateOptions({ ariaLabel });
+  side.onDidChangeConfiguration(label);
+  label();
 }

@@ -17,7 +17,10 @@ export function FileView({ file }) {
   }
 
   const previewing = file.mode === "preview";
-  const facts = disk?.kind === "text" ? [disk.encoding, disk.endings] : [disk && formatBytes(disk.size ?? 0)];
+  const facts =
+    disk?.kind === "text"
+      ? [disk.encoding, disk.endings]
+      : [file.buffer && disk?.kind === "document" && "Extracted text, read-only", disk && formatBytes(disk.size ?? 0)];
   const unsaved = file.dirty && (file.draft?.stored ? "Unsaved, draft kept" : "Unsaved");
   return html`<div class="editor-toolbar row">
       <span class="truncate grow hint" title=${file.path}>${file.path}</span>
@@ -48,7 +51,7 @@ function Bars({ file }) {
     desk.select(file, { focus: true });
   };
   const comparing = file.mode === "compare";
-  const [rival] = file.dirty || buffer ? file.rivals : [];
+  const [rival] = buffer ? file.rivals : [];
 
   const bars = [
     file.conflict && {
@@ -84,7 +87,7 @@ function Bars({ file }) {
       tone: "error",
       text: `The browser could not store a draft, so save before you leave. ${draft.error.message}`,
     },
-    disk?.kind === "document" && { tone: "info", text: `This is text extracted from the document, and is read-only.` },
+    buffer && disk?.note && { tone: "info", text: disk.note },
   ];
   return bars.map((bar) => bar && html`<${Bar} ...${bar} />`);
 }

@@ -13,6 +13,9 @@ import { loadMonaco } from "./monaco.js";
  * @property {(from: string, to: string) => void} moved
  */
 
+/** @type {(file: OpenedFile) => boolean} A scanned or encrypted document has none. */
+const hasText = ({ kind, text }) => kind === "text" || (kind === "document" && Boolean(text));
+
 export class OpenFile {
   id = crypto.randomUUID();
   /** @type {OpenedFile | null} The file as last read. It is kept when the file goes. */
@@ -86,7 +89,7 @@ export class OpenFile {
     const { path } = this;
     try {
       const disk = await this.#fetch(path);
-      if (disk?.kind === "text" || disk?.kind === "document" || this.draft) await loadMonaco();
+      if ((disk && hasText(disk)) || this.draft) await loadMonaco();
       if (this.#closed || path !== this.path) return;
       this.readError = null;
       this.gone = !disk;
@@ -119,7 +122,7 @@ export class OpenFile {
     this.disk = disk;
     if (this.dirty) {
       if (onlyTouched && this.#base !== "") this.#base = this.#diskVersion;
-    } else if (kind !== "text" && kind !== "document") {
+    } else if (!hasText(disk)) {
       this.buffer?.dispose();
       this.buffer = null;
     } else if (this.buffer) {
@@ -198,6 +201,7 @@ export class OpenFile {
       } catch (error) {
         if (/** @type {CallError} */ (error).data?.cause === "changed") await this.#read();
         if (this.conflict) return "conflict";
+        if (!this.dirty && !this.gone) return "saved";
         this.saveError = /** @type {Error} */ (error);
         return "failed";
       }

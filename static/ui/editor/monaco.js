@@ -22,7 +22,7 @@ export function loadMonaco() {
 }
 
 async function load() {
-  globalThis.MonacoEnvironment = { getWorker: (_, name) => new Worker(`${ROOT}/base/worker/workerMain.js`, { name }) };
+  window.MonacoEnvironment = { getWorker: (_, name) => new Worker(`${ROOT}/base/worker/workerMain.js`, { name }) };
   if (typeof require === "function") require.reset();
   else await runScript(`${ROOT}/loader.js`);
   require.config({ paths: { vs: ROOT } });
@@ -48,6 +48,7 @@ export function editorOptions() {
     fontSize: 13,
     lineHeight: 20,
     lineNumbersMinChars: 4,
+    renderFinalNewline: "on",
     padding: { top: 8, bottom: 8 },
     minimap: { enabled: false },
     stickyScroll: { enabled: false },
