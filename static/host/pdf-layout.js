@@ -12,7 +12,8 @@
 const sameLine = 0.6;
 const sameBlock = 1.7;
 const wordGap = 0.1;
-const columnGap = 1.5;
+const columnGap = 1;
+const raise = 0.25;
 // Ordering takes quadratic time. A page with more blocks, such as a map, keeps the order of the file.
 const maxOrdered = 400;
 
@@ -25,7 +26,14 @@ function place({ str, dir, transform: [a, b, c, d, x, y], width, height }) {
   const angle = Math.atan2(b, a) - (vertical ? Math.PI / 2 : 0);
   const left = x * Math.cos(angle) + y * Math.sin(angle);
   const down = x * Math.sin(angle) - y * Math.cos(angle);
-  return { text: str, left, right: left + (vertical ? height : width), down, size: Math.hypot(c, d), rtl: dir === "rtl" };
+  return {
+    text: str,
+    left,
+    right: left + (vertical ? height : width),
+    down,
+    size: Math.hypot(c, d),
+    rtl: dir === "rtl",
+  };
 }
 
 /** @param {Piece[]} pieces */
@@ -73,9 +81,12 @@ function order(blocks) {
   /** @type {(a: Block, b: Block) => boolean} */
   const isAbove = (a, b) => a.bottom < b.top && a.left < b.right && b.left < a.right;
   const waiting = blocks.map((block) => ({ block, above: blocks.filter((other) => isAbove(other, block)).length }));
+  let at = 0;
   return blocks.map(() => {
-    const free = waiting.findIndex(({ above }) => above === 0);
-    const [{ block }] = waiting.splice(free, 1);
+    // Reading goes on from the last block, and only then back to those that had to wait.
+    const onward = waiting.findIndex(({ above }, i) => i >= at && above === 0);
+    at = onward >= 0 ? onward : waiting.findIndex(({ above }) => above === 0);
+    const [{ block }] = waiting.splice(at, 1);
     for (const other of waiting) if (isAbove(block, other.block)) other.above--;
     return block;
   });
@@ -87,9 +98,12 @@ function spell({ pieces }) {
   const sorted = pieces.toSorted((a, b) => (rtl ? b.left - a.left : a.left - b.left));
   const spaced = sorted.map((piece, i) => {
     if (i === 0) return piece.text;
-    const gap = (rtl ? sorted[i - 1].left - piece.right : piece.left - sorted[i - 1].right) / piece.size;
+    const before = sorted[i - 1];
+    const gap = (rtl ? before.left - piece.right : piece.left - before.right) / piece.size;
     if (gap > columnGap) return `\t${piece.text}`;
-    return gap > wordGap ? ` ${piece.text}` : piece.text;
+    if (gap > wordGap) return ` ${piece.text}`;
+    // Without a mark, ten squared would read as 102.
+    return piece.size < before.size && before.down - piece.down > raise * before.size ? `^${piece.text}` : piece.text;
   });
   return spaced.join("");
 }

@@ -42,11 +42,11 @@ func Part(root, markup string) string {
 
 // Relationships lists targets by their kind, which is also their id.
 func Relationships(targets map[string]string) string {
-	list := `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
+	var list strings.Builder
 	for _, kind := range slices.Sorted(maps.Keys(targets)) {
-		list += `<Relationship Id="` + kind + `" Type="` + relationships + "/" + kind + `" Target="` + html.EscapeString(targets[kind]) + `"/>`
+		fmt.Fprintf(&list, `<Relationship Id="%s" Type="%s/%[1]s" Target="%[3]s"/>`, kind, relationships, html.EscapeString(targets[kind]))
 	}
-	return list + "</Relationships>"
+	return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` + list.String() + "</Relationships>"
 }
 
 // Parts gives the files of a document with this markup as its body.
