@@ -30,7 +30,7 @@ function Frame({ client, state, project }) {
   const [section, setSection] = useState(/** @type {Section | null} */ (null));
   const [finding, setFinding] = useState(false);
   const [{ view, calls }, setView] = useState({ view: "files", calls: 0 });
-  const { layout, arrange, narrow, editing, widths, pane, setPane, shown } = usePanes();
+  const { layout, arrange, resize, narrow, editing, widths, pane, setPane, shown } = usePanes();
 
   /** @param {string} view */
   function showView(view) {
@@ -54,7 +54,7 @@ function Frame({ client, state, project }) {
   });
   /** @type {(name: "side" | "chat", label: string, grows: number) => unknown} */
   const edge = (name, label, grows) => html`<${Separator} label=${label} pane="${name}-pane" grows=${grows}
-    width=${widths[name]} onResize=${(/** @type {number | undefined} */ width) => arrange({ [name]: width })} />`;
+    width=${widths[name]} onResize=${(/** @type {number | undefined} */ width) => resize(name, width)} />`;
 
   return html`<div class="workbench ${narrow ? "narrow" : ""} ${editing ? "editing" : ""}">
     <${TopBar} client=${client} state=${state} project=${project} sideOpen=${layout.sideOpen}
@@ -90,5 +90,7 @@ function usePanes() {
   const shown = narrow
     ? { side: pane === "side", editor: pane === "editor", chat: pane === "chat" }
     : { side: layout.sideOpen, editor: editing, chat: true };
-  return { layout, arrange, narrow, editing, widths: fit(layout, total, editing), pane, setPane, shown };
+  /** @type {(name: "side" | "chat", pixels?: number) => void} */
+  const resize = (name, pixels) => arrange({ [name]: pixels && pixels / total });
+  return { layout, arrange, resize, narrow, editing, widths: fit(layout, total, editing), pane, setPane, shown };
 }

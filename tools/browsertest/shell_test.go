@@ -110,7 +110,7 @@ func TestShellPanes(t *testing.T) {
 	p.check(p.Click(tab.CSS(".switcher .button:nth-child(2)")))
 	p.inspect("panes")
 
-	for _, stored := range []string{"{", "null", `{"version":2,"side":500}`, `{"version":1,"side":"wide"}`} {
+	for _, stored := range []string{"{", "null", `{"version":2,"side":0.5}`, `{"version":1,"side":"wide"}`} {
 		p.run(`localStorage["alcove.layout"] = ` + tab.Quote(stored))
 		width := eval[int](p, `(async () => {
 			const { h, render } = await import("/vendor/preact.js"), { fit, useLayout } = await import("/ui/frame/layout.js");
@@ -130,8 +130,8 @@ const shellHoldSlow = `{ const call = alcove.call.bind(alcove);
 func TestShellFindsFilesAndText(t *testing.T) {
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.openFolder(newFolder(t, map[string]string{
-		"src/forecast.js": retrySource, "docs/forecast notes.md": "slow\n", "many.txt": strings.Repeat("hay\n", 450),
-		shellTagName: "one\n😀 <b>needle</b>\n", ".gitignore": "built/\n", "built/forecast.js": "needle\n",
+		"src/forecast.js": retrySource, "docs/forecast notes.md": "slow\n", "many.txt": strings.Repeat("hay\n", 620),
+		".gitignore": "built/\n", "built/forecast.js": "needle\n",
 	}))
 	p.click("Go to file")
 	p.press("FORE")
@@ -142,14 +142,14 @@ func TestShellFindsFilesAndText(t *testing.T) {
 	p.press("zz")
 	p.waitText("No file matches")
 	p.press(kb.Escape)
-	p.wait(`document.activeElement.ariaLabel === "Go to file"`)
+	p.wait(`document.activeElement.title === "Go to file"`)
 	p.shellGoTo(`src\fore:7`)
 	p.shellWaitCaret(7)
 	p.shellGoTo(":4")
 	p.shellWaitCaret(4)
-	p.run(`alcove.tool("write", { path: "fresh.txt", content: "new" })`)
+	// Chromium shows no such name in a real folder.
+	p.run(`alcove.tool("write", { path: "workspace:` + shellTagName + `", content: "one\n😀 <b>needle</b>\n" })`)
 	p.shellShortcut("p")
-	p.waitIn("[role=option]", "fresh.txt")
 	p.waitIn("[role=option]", shellTagName)
 	p.press(kb.Escape)
 
@@ -169,12 +169,12 @@ func TestShellFindsFilesAndText(t *testing.T) {
 	p.wait(`monaco.editor.getEditors().some((e) => e.getModel()?.getValueInRange(e.getSelection()) === "needle")`)
 
 	p.fill("Search in files", "hay")
-	p.waitText("450 lines in 1 file, ")
-	for listed := 0; listed < 450; listed = eval[int](p, `document.querySelectorAll(".search-hit").length`) {
+	p.waitText("620 lines in 1 file, ")
+	for listed := 0; listed < 620; listed = eval[int](p, `document.querySelectorAll(".search-hit").length`) {
 		p.click("Show more")
 		p.wait(fmt.Sprintf(`document.querySelectorAll(".search-hit").length > %d && !document.querySelector(".search .icon-spinner")`, listed))
 	}
-	p.wait(`document.querySelectorAll(".search summary").length === 1 && document.querySelectorAll(".search-hit").length === 450`)
+	p.wait(`document.querySelectorAll(".search summary").length === 1 && document.querySelectorAll(".search-hit").length === 620`)
 
 	p.click("Regular expression")
 	p.fill("Search in files", "fore(")
@@ -182,8 +182,12 @@ func TestShellFindsFilesAndText(t *testing.T) {
 	p.fill("Search in files", "fore.ast|slow")
 	p.waitText("4 lines in 2 files")
 	p.inspect("search")
+	p.run(`window.logging = true; void (async () => {
+		for (let line = 0; logging; line++) await alcove.tool("write", { path: "busy.log", content: String(line) });
+	})()`)
 	p.fill("File pattern", "*.md")
 	p.waitText("1 line in 1 file")
+	p.run("logging = false")
 	p.run(`alcove.tool("write", { path: "later.md", content: "slow" })`)
 	p.waitText("2 lines in 2 files")
 	p.click("Conversations")

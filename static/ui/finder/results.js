@@ -6,7 +6,7 @@ import { useLayoutEffect, useState } from "../preact.js";
 /** @typedef {{query: string, regex: boolean, glob: string}} Question */
 /** @typedef {{question?: Question, pages: Found[], error?: Error}} Answer */
 
-/** Milliseconds without a keystroke or a changed file before a search starts. */
+/** Milliseconds without a keystroke before a search starts. */
 const PAUSE = 150;
 
 /**
@@ -19,12 +19,20 @@ export function useResults(client, question, shown) {
   const [answer, setAnswer] = useState(/** @type {Answer & {changes?: number}} */ ({ pages: [] }));
   const [wanted, setWanted] = useState({ question, pages: 1 });
   const [changes, setChanges] = useState(0);
-  useLayoutEffect(() => client.on("files", () => setChanges((count) => count + 1)), [client]);
+  const [outdated, setOutdated] = useState(false);
+  useLayoutEffect(() => client.on("files", () => setOutdated(true)), [client]);
 
   const pageCount = wanted.question === question ? wanted.pages : 1;
   const fresh = answer.question === question && answer.changes === changes;
   const complete = answer.pages.length >= pageCount || !answer.pages.at(-1)?.more;
   const pending = question.query !== "" && !(fresh && complete);
+
+  // A change waits for the running search, or a file that is written all the time would keep every answer away.
+  useLayoutEffect(() => {
+    if (!outdated || pending) return;
+    setOutdated(false);
+    setChanges(changes + 1);
+  }, [outdated, pending]);
 
   useLayoutEffect(() => {
     if (!question.query) setAnswer({ pages: [] });

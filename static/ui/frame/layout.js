@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "../preact.js";
 /**
  * @typedef {object} Layout
  * @property {boolean} sideOpen
- * @property {number} [side] The width that the user chose, in pixels. Without one it follows the window.
+ * @property {number} [side] The width that the user chose, as a share of the window's.
  * @property {number} [chat]
  */
 
@@ -66,8 +66,12 @@ export function useWindowWidth() {
  */
 export function fit(layout, total, editing) {
   const room = total - (editing ? MIN.editor : 0);
-  const side = within(layout.side ?? clamp(total * 0.19, 200, 300), MIN.side, room - MIN.chat);
-  const chat = within(layout.chat ?? clamp(total * 0.3, 340, 560), MIN.chat, room - (layout.sideOpen ? side.now : 0));
+  const side = within(layout.side ? layout.side * total : clamp(total * 0.19, 200, 300), MIN.side, room - MIN.chat);
+  const chat = within(
+    layout.chat ? layout.chat * total : clamp(total * 0.3, 340, 560),
+    MIN.chat,
+    room - (layout.sideOpen ? side.now : 0),
+  );
   return { side, chat };
 }
 
