@@ -69,8 +69,8 @@ func isAbsent(err error) bool {
 	return errors.Is(err, workspace.ErrNotFound) || errors.Is(err, workspace.ErrNotDir)
 }
 
-// locate finds a path, and gives its spelling even when it is absent. Only a path that is not there as typed
-// costs a listing. A case-blind disk may so leave it in another case, which no guard tells from the real one.
+// locate finds what a path names. Only one that is not there as typed costs a listing, so a case-blind disk
+// may leave it in another letter case. The guards are blind to that too.
 func (p *project) locate(ctx context.Context, typed string) (string, workspace.Info, error) {
 	path, err := workspace.CleanIn(p.files, typed)
 	if err != nil {

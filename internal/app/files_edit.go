@@ -90,9 +90,9 @@ func saveFile(ctx context.Context, p *project, request fileRequest) (any, error)
 	if request.Text == nil {
 		return nil, errors.New("text is missing; to empty the file, give an empty text")
 	}
-	path, _, err := p.destination(ctx, request.Path)
+	path, err := p.writable(request.Path)
 	if err != nil {
-		return nil, err
+		return nil, about(request.Path, err)
 	}
 	version, err := p.save(ctx, path, *request.Text, request.Version)
 	if errors.Is(err, journal.ErrChanged) {

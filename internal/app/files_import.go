@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"sync"
 
 	"alcove/internal/journal"
 	"alcove/internal/workspace"
@@ -41,7 +42,7 @@ type importer struct {
 	project *project
 	waiting []journal.Change
 	typed   []string // the path given for each change that waits
-	bytes   int
+	current bool     // nothing has been stored since the group was fetched
 }
 
 func (a *App) importFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
@@ -60,15 +61,46 @@ func (a *App) importFiles(ctx context.Context, p *project, request fileRequest) 
 	for _, typed := range request.Directories {
 		job.refuse(typed, job.addDirectory(ctx, typed))
 	}
-	for _, file := range request.Files {
-		data, err := a.receiveBytes(ctx, file.Data, maxImportBytes)
-		if err == nil {
-			err = job.addFile(ctx, file.Path, data)
-		}
-		job.refuse(file.Path, err)
-	}
 	job.store(ctx)
+	for rest := request.Files; len(rest) > 0; {
+		group := a.fetchGroup(ctx, p, rest)
+		job.current = true
+		for _, file := range group {
+			job.refuse(file.Path, job.addFile(ctx, file))
+		}
+		job.store(ctx)
+		rest = rest[len(group):]
+	}
 	return job, nil
+}
+
+// fetched is an arrival with its bytes, and whether its name was free.
+type fetched struct {
+	arrival
+	name string
+	data []byte
+	free bool
+	err  error
+}
+
+// fetchGroup takes the first files that fit in a group. A browser answers many calls about as quickly as one.
+func (a *App) fetchGroup(ctx context.Context, p *project, files []arrival) []*fetched {
+	var group []*fetched
+	var fetching sync.WaitGroup
+	for total := int64(0); len(group) < min(len(files), groupFiles) && total < groupBytes; {
+		file := &fetched{arrival: files[len(group)]}
+		size, _ := a.sizeOf(file.Data)
+		group, total = append(group, file), total+size
+		fetching.Go(func() {
+			if file.name, file.err = p.writable(file.Path); file.err == nil {
+				file.data, file.err = a.receiveBytes(ctx, file.Data, maxImportBytes)
+				_, err := p.files.Stat(ctx, file.name)
+				file.free = errors.Is(err, workspace.ErrNotFound)
+			}
+		})
+	}
+	fetching.Wait()
+	return group
 }
 
 func (j *importer) refuse(typed string, why error) {
@@ -82,10 +114,14 @@ func (j *importer) addDirectory(ctx context.Context, typed string) error {
 	if err != nil {
 		return err
 	}
-	info, err := j.stat(ctx, name)
+	if len(j.waiting) == groupFiles {
+		j.store(ctx)
+	}
+	j.makeWay(ctx, name)
+	info, err := j.project.files.Stat(ctx, name)
 	switch {
 	case errors.Is(err, workspace.ErrNotFound):
-		j.queue(ctx, typed, journal.Change{Path: name, After: journal.Directory(0)})
+		j.queue(typed, journal.Change{Path: name, After: journal.Directory(0)})
 		return nil
 	case err == nil && info.Kind != workspace.Dir:
 		return errors.New("a file has that name")
@@ -93,26 +129,30 @@ func (j *importer) addDirectory(ctx context.Context, typed string) error {
 	return err
 }
 
-func (j *importer) addFile(ctx context.Context, typed string, data []byte) error {
-	wanted, err := j.project.writable(typed)
-	if err != nil {
-		return err
+func (j *importer) addFile(ctx context.Context, file *fetched) error {
+	if file.err != nil {
+		return file.err
 	}
-	if _, within := workspace.SplitMount(j.project.files, wanted); within == "." {
+	if _, within := workspace.SplitMount(j.project.files, file.name); within == "." {
 		return errors.New("the path names no file")
 	}
-	version := journal.VersionOf(data, 0)
+	change := journal.Change{Path: file.name, After: journal.VersionOf(file.data, 0), Data: file.data}
+	if j.makeWay(ctx, file.name); file.free && j.current {
+		j.queue(file.Path, change)
+		return nil
+	}
 	for number := 1; number <= maxNumber; number++ {
-		name := numbered(wanted, number)
-		info, err := j.stat(ctx, name)
+		change.Path = numbered(file.name, number)
+		j.makeWay(ctx, change.Path)
+		info, err := j.project.files.Stat(ctx, change.Path)
 		switch {
 		case errors.Is(err, workspace.ErrNotFound):
-			j.queue(ctx, typed, journal.Change{Path: name, After: version, Data: data})
+			j.queue(file.Path, change)
 			return nil
 		case err != nil && !errors.Is(err, workspace.ErrLink):
 			return err
-		case err == nil && info.Size == version.Size && j.holds(ctx, name, version):
-			j.Stored = append(j.Stored, placement{typed, name})
+		case err == nil && info.Size == change.After.Size && j.holds(ctx, change.Path, change.After):
+			j.Stored = append(j.Stored, placement{file.Path, change.Path})
 			return nil
 		}
 	}
@@ -138,15 +178,15 @@ func numbered(name string, n int) string {
 	return renamed
 }
 
-// stat first stores what waits, if that could change the answer.
-func (j *importer) stat(ctx context.Context, name string) (workspace.Info, error) {
+// makeWay stores what waits, if that could change what is found at a path.
+func (j *importer) makeWay(ctx context.Context, name string) {
 	for _, change := range j.waiting {
-		if overlap(change.Path, name) {
+		intoDirectory := !change.After.IsFile() && len(name) > len(change.Path)
+		if overlap(change.Path, name) && !intoDirectory {
 			j.store(ctx)
-			break
+			return
 		}
 	}
-	return j.project.files.Stat(ctx, name)
 }
 
 // overlap reports whether two paths are the same on a case-blind disk, or one lies in the other.
@@ -157,17 +197,17 @@ func overlap(a, b string) bool {
 	return (len(a) == len(b) || b[len(a)] == '/') && strings.EqualFold(a, b[:len(a)])
 }
 
-func (j *importer) queue(ctx context.Context, typed string, change journal.Change) {
-	j.waiting, j.typed, j.bytes = append(j.waiting, change), append(j.typed, typed), j.bytes+len(change.Data)
-	if len(j.waiting) >= groupFiles || j.bytes >= groupBytes {
-		j.store(ctx)
-	}
+func (j *importer) queue(typed string, change journal.Change) {
+	j.waiting, j.typed = append(j.waiting, change), append(j.typed, typed)
 }
 
 // store applies what waits. An import that outgrows one turn of the journal goes on in another.
 func (j *importer) store(ctx context.Context) {
+	if len(j.waiting) == 0 {
+		return
+	}
 	failures := j.project.journal.Create(ctx, j.Turn, j.waiting)
-	if len(failures) > 0 && errors.Is(failures[0], journal.ErrTurnFull) {
+	if errors.Is(failures[0], journal.ErrTurnFull) {
 		j.Turn = importTurn + newID()
 		failures = j.project.journal.Create(ctx, j.Turn, j.waiting)
 	}
@@ -179,5 +219,5 @@ func (j *importer) store(ctx context.Context) {
 			j.Stored = append(j.Stored, placement{j.typed[i], change.Path})
 		}
 	}
-	j.waiting, j.typed, j.bytes = nil, nil, 0
+	j.waiting, j.typed, j.current = nil, nil, false
 }

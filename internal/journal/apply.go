@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"strconv"
 	"strings"
 
 	"alcove/internal/workspace"
@@ -65,7 +66,7 @@ func (j *Journal) applyAs(ctx context.Context, head turn, changes []Change) (mad
 type batch struct {
 	*Journal
 	turn     turn
-	count    int             // steps in the turn so far
+	count    int             // the number of the next step; a Create that failed in part leaves gaps
 	kept     map[string]bool // the keys of blobs already stored
 	due      int64           // bytes for which room has yet to be made
 	reserved bool
@@ -75,8 +76,9 @@ func (j *Journal) newBatch(ctx context.Context, head turn, changes []Change) (*b
 	b, turnID := &batch{Journal: j, turn: head, kept: map[string]bool{}}, head.ID
 	keys, err := j.store.Keys(ctx, j.dataPrefix(turnID))
 	for _, key := range keys {
-		if b.kept[key] = true; strings.HasPrefix(key, j.stepPrefix(turnID)) {
-			b.count++
+		b.kept[key] = true
+		if number, err := strconv.Atoi(strings.TrimPrefix(key, j.stepPrefix(turnID))); err == nil {
+			b.count = number + 1
 		}
 	}
 	counted := maps.Clone(b.kept)
@@ -138,12 +140,14 @@ func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
 }
 
 func (b *batch) record(ctx context.Context, one step, data []byte) error {
-	err := b.write(ctx, intent{Step: one, Key: fmt.Sprintf("%s%08d", b.stepPrefix(b.turn.ID), b.count)}, data)
+	err := b.write(ctx, intent{Step: one, Key: b.nextKey()}, data)
 	if err == nil {
 		b.count++
 	}
 	return err
 }
+
+func (b *batch) nextKey() string { return fmt.Sprintf("%s%08d", b.stepPrefix(b.turn.ID), b.count) }
 
 // expect reads a path that must still be at the given version.
 func (j *Journal) expect(ctx context.Context, name string, wanted Version) ([]byte, error) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"alcove/internal/store"
@@ -17,12 +18,15 @@ var errFault = errors.New("injected fault")
 
 // fault strikes one effect on the disk or the store: before it happens, or just after.
 type fault struct {
+	sync.Mutex
 	countdown   int
 	after, kill bool // once killed, nothing has any effect
 	struck      bool
 }
 
 func (f *fault) effect(act func() error) error {
+	f.Lock()
+	defer f.Unlock()
 	f.countdown--
 	switch {
 	case f.countdown < 0 && f.kill:
@@ -87,6 +91,7 @@ func (r rig) playTurn() {
 			return
 		}
 	}
+	r.Create(r.t.Context(), "t", creating("d/one", "in/deep/two", "in/three"))
 }
 
 func TestAFaultAtAnyStepLosesNothing(t *testing.T) {

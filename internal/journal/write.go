@@ -7,21 +7,27 @@ import (
 	"alcove/internal/workspace"
 )
 
-// intent is stored before a write and removed after it, so at most one write is ever in doubt.
+// intent is stored before a write and removed after it, so only the writes it names are ever in doubt.
 type intent struct {
 	Step step `json:"step"`
 	// Key is where the step is recorded once it has happened. Undo and redo record nothing.
 	Key string `json:"key,omitempty"`
+	// Then holds the further steps of a Create.
+	Then []intent `json:"then,omitempty"`
 }
 
 func (j *Journal) intentKey() string { return j.root + "intent" }
 
-// write is the only place where a project's files change. The step's bytes are already stored.
-func (j *Journal) write(ctx context.Context, plan intent, data []byte) error {
+func (j *Journal) intend(ctx context.Context, plan intent) error {
 	if err := j.settle(ctx); err != nil {
 		return err
 	}
-	if err := format.Save(ctx, j.store, j.intentKey(), plan); err != nil {
+	return format.Save(ctx, j.store, j.intentKey(), plan)
+}
+
+// write takes one step, whose bytes are already stored.
+func (j *Journal) write(ctx context.Context, plan intent, data []byte) error {
+	if err := j.intend(ctx, plan); err != nil {
 		return err
 	}
 	// Storing takes time, in which the user may have saved the file.
@@ -37,6 +43,7 @@ func (j *Journal) write(ctx context.Context, plan intent, data []byte) error {
 	return nil
 }
 
+// put is the only place where a project's files change.
 func (j *Journal) put(ctx context.Context, one step, data []byte) error {
 	switch {
 	case one.After.IsFile():
@@ -47,26 +54,55 @@ func (j *Journal) put(ctx context.Context, one step, data []byte) error {
 	return j.files.Remove(ctx, one.Path)
 }
 
-func (j *Journal) conclude(ctx context.Context, done intent) error {
-	if done.Key != "" {
-		if err := format.Save(ctx, j.store, done.Key, done.Step); err != nil {
-			return err
+func (j *Journal) conclude(ctx context.Context, done ...intent) error {
+	err := together(len(done), func(i int) error {
+		if done[i].Key == "" {
+			return nil
 		}
+		return format.Save(ctx, j.store, done[i].Key, done[i].Step)
+	})
+	if err != nil {
+		return err
 	}
 	return j.store.Delete(ctx, j.intentKey())
 }
 
-// settle finds out whether the write in doubt happened, and clears away what it left half done.
+// settle resolves the stored intent, if there is one.
 func (j *Journal) settle(ctx context.Context) error {
 	var doubt intent
 	if err := format.Load(ctx, j.store, j.intentKey(), &doubt); err != nil || doubt.Step.Path == "" {
 		return err
 	}
-	one := doubt.Step
+	return j.resolve(ctx, append([]intent{doubt}, doubt.Then...))
+}
+
+// resolve records those of the writes in doubt that happened.
+func (j *Journal) resolve(ctx context.Context, doubts []intent) error {
+	var done []intent
+	for i, doubt := range doubts {
+		// Steps are taken in order. Past one that is missing, other bytes than ours are someone else's.
+		if len(done) < i {
+			if _, err := j.expect(ctx, doubt.Step.Path, doubt.Step.After); err != nil {
+				continue
+			}
+		}
+		happened, err := j.examine(ctx, doubt.Step)
+		if err != nil {
+			return err
+		}
+		if happened {
+			done = append(done, doubt)
+		}
+	}
+	return j.conclude(ctx, done...)
+}
+
+// examine finds out whether a write happened, and clears away what it left half done.
+func (j *Journal) examine(ctx context.Context, one step) (happened bool, err error) {
 	_ = j.files.Remove(ctx, workspace.SwapPath(one.Path))
 	current, _, err := Inspect(ctx, j.files, one.Path)
 	if errors.Is(err, workspace.ErrNoAccess) || ctx.Err() != nil {
-		return errors.Join(err, ctx.Err())
+		return false, errors.Join(err, ctx.Err())
 	}
 	// A browser creates a new file empty and fills it afterwards.
 	if one.Before.Hash == "" && one.After.Size > 0 && current.IsFile() && current.Size == 0 {
@@ -75,8 +111,5 @@ func (j *Journal) settle(ctx context.Context) error {
 		}
 	}
 	// When unsure, record the step: undo checks each file before it acts, and the old bytes stay in reach.
-	if err == nil && current.Hash == one.Before.Hash {
-		doubt.Key = ""
-	}
-	return j.conclude(ctx, doubt)
+	return err != nil || current.Hash != one.Before.Hash, nil
 }

@@ -2,7 +2,7 @@ package tool
 
 import "context"
 
-// Move does what the file tool does, without a gate: it is for the user's own acts.
+// Move does what the file tool does, without a gate: it is for the user's own acts, on paths that are spelled right.
 func (e *Env) Move(ctx context.Context, from, to string) (Result, error) {
 	return e.act(ctx, Args{"action": "move", "path": from, "to": to})
 }
@@ -13,7 +13,9 @@ func (e *Env) Delete(ctx context.Context, path string) (Result, error) {
 }
 
 func (e *Env) act(ctx context.Context, args Args) (Result, error) {
-	plan, err := planFile(ctx, e, args)
+	env := *e
+	env.exact = true
+	plan, err := planFile(ctx, &env, args)
 	if err != nil {
 		return Result{}, err
 	}

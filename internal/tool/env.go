@@ -30,6 +30,8 @@ type Env struct {
 	Seen Sights
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
+	// exact takes paths as they are spelled, which spares listing their directories.
+	exact bool
 }
 
 // BudgetFor lets one result fill about a quarter of a window of so many tokens.
@@ -45,7 +47,7 @@ func secretNeed(path string) policy.Need { return policy.Need{Scope: policy.Secr
 // Resolve gives the real spelling of a path that need not exist.
 func (e *Env) Resolve(ctx context.Context, typed string) (string, error) {
 	path, err := workspace.CleanIn(e.Files, typed)
-	if err == nil {
+	if err == nil && !e.exact {
 		path, err = workspace.Resolve(ctx, e.Files, path)
 	}
 	if err != nil {

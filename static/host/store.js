@@ -11,8 +11,7 @@ export function openStore(name) {
   return {
     /** @param {string} key */
     get: (key) => transact("readonly", (records) => records.get(key)),
-    /** @type {(key: string, value: Uint8Array) => Promise<unknown>} */
-    put: (key, value) => transact("readwrite", (records) => records.put(value, key)),
+    put: sharedPut(transact),
     /** @param {string} key */
     delete: (key) => transact("readwrite", (records) => records.delete(key)),
     /** @param {string} prefix */
@@ -21,5 +20,27 @@ export function openStore(name) {
     values: (prefix) => transact("readonly", (records) => records.getAll(below(prefix))),
     /** @param {string} lock */
     tryLock: (lock) => tryLock(`${name}:${lock}`),
+  };
+}
+
+/**
+ * Puts that are made at the same moment share a transaction, and so one wait for the disk.
+ * @param {ReturnType<typeof openTable>} transact
+ * @returns {(key: string, value: Uint8Array) => Promise<unknown>}
+ */
+function sharedPut(transact) {
+  /** @type {Map<string, Uint8Array>} */
+  let waiting = new Map();
+  /** @type {Promise<unknown>} */
+  let stored;
+  function flush() {
+    const group = [...waiting];
+    waiting = new Map();
+    return transact("readwrite", (records) => group.map(([key, value]) => records.put(value, key))[0]);
+  }
+  return (key, value) => {
+    if (waiting.size === 0) stored = Promise.resolve().then(flush);
+    waiting.set(key, value);
+    return stored;
   };
 }

@@ -1,0 +1,60 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"alcove/internal/workspace"
+)
+
+// observed lets a test speak for the programs outside.
+type observed struct {
+	workspace.FS
+	listeners chan func([]string)
+}
+
+func (o observed) Watch(_ context.Context, changed func([]string)) error {
+	o.listeners <- changed
+	return nil
+}
+
+func TestChangesAreAnnouncedInBatches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		events := make(chan any, 1000)
+		a := &App{notify: func(_ string, payload any) { events <- payload }}
+		want := func(want string) {
+			t.Helper()
+			time.Sleep(time.Minute) // on the test's own clock
+			got := ""
+			for len(events) > 0 {
+				got += fmt.Sprint(<-events)
+			}
+			if got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		}
+		ctx, closeFolder := context.WithCancel(t.Context())
+		source := observed{workspace.NewMemory(), make(chan func([]string))}
+		files, outside := a.follow(ctx, "notes:", source), <-source.listeners
+
+		_ = files.Mkdir(ctx, "d", 0)
+		_ = files.Write(ctx, "d/a", nil, 0)
+		_ = files.Remove(ctx, "absent")
+		outside([]string{"d/a", "d/a.crswap", "b"})
+		want("{[notes:/d notes:/d/a notes:/b]}")
+		outside([]string{"b.crswap"})
+		want("")
+		for i := range 5000 {
+			outside([]string{fmt.Sprint(i)})
+		}
+		want("{[]}")
+		outside(nil)
+		want("{[]}")
+		closeFolder()
+		outside([]string{"late"})
+		want("")
+	})
+}
