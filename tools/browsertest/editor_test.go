@@ -151,6 +151,7 @@ func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
 	p.waitIn("dialog", "Overwrite the change on disk?")
 	p.press(kb.Enter)
 	p.waitIn(".monaco-diff-editor .view-line", "theirs")
+	p.wait(`document.querySelector(".line-insert")`)
 	p.inspect("editor-conflict")
 	wantFile(t, dir, "a.txt", "theirs\n")
 
@@ -177,20 +178,27 @@ func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
 	p.waitGone(".editor-tab.gone")
 	wantFile(t, dir, "a.txt", typed)
 
-	p.click("a.txt")
 	p.check(p.Click(tab.CSS(".view-lines")))
 	p.editorType("5")
+	p.check(p.Click(tab.Role("treeitem", "a.txt")))
+	p.press(kb.F2)
+	p.treeName("b")
+	p.waitIn(".editor-tab.dirty:not(.gone)", "b.txt")
 	p.check(p.Click(tab.CSS(".tab-close")))
 	p.click("Cancel")
 	p.check(p.Click(tab.CSS(".tab-close")))
 	p.click("Save and close")
 	p.waitGone(".editor-tab")
-	wantFile(t, dir, "a.txt", typed+"5")
+	wantFile(t, dir, "b.txt", typed+"5")
 }
 
 func TestEditorDraftsOutliveThePage(t *testing.T) {
-	p, dir := editorOn(t, tab.Options{Script: "delete window.FileSystemObserver"}, map[string]string{"a.txt": "base\n"})
+	p, dir := editorOn(t, tab.Options{Script: "delete window.FileSystemObserver"}, map[string]string{"a.txt": "old\n"})
 	p.editorOpen("a.txt")
+	p.editorWant("old\n")
+	editorWriteOutside(t, dir, "a.txt", "base\n")
+	p.editorWant("base\n")
+	p.editorType(kb.Home)
 	p.editorType("1")
 	p.waitText(editorDraftKept)
 	p.reload()

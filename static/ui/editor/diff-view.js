@@ -55,6 +55,7 @@ function createDiffEditor(element, path, sides) {
     readOnly: true,
     // Whoever approves a change must see all of it.
     ignoreTrimWhitespace: false,
+    diffWordWrap: "on",
     unicodeHighlight: { ambiguousCharacters: true },
     renderSideBySideInlineBreakpoint: NARROWEST_SIDE_BY_SIDE,
     renderOverviewRuler: false,
@@ -62,20 +63,21 @@ function createDiffEditor(element, path, sides) {
     renderMarginRevertIcon: false,
     renderLineHighlight: "none",
     glyphMargin: false,
+    lineDecorationsWidth: 18,
     hideUnchangedRegions: { enabled: true },
   });
-  keepLabel(editor.getOriginalEditor(), `${path}: ${sides[0]}`);
-  keepLabel(editor.getModifiedEditor(), `${path}: ${sides[1]}`);
+  hold(editor.getOriginalEditor(), { ariaLabel: `${path}: ${sides[0]}`, wordWrapOverride2: "inherit" });
+  hold(editor.getModifiedEditor(), { ariaLabel: `${path}: ${sides[1]}` });
   return editor;
 }
 
 /**
- * A diff editor blanks the labels of its sides whenever it lays them out anew.
+ * When a diff editor lays its sides out anew, it blanks their labels and leaves the old side unwrapped.
  * @param {monaco.editor.ICodeEditor} side
- * @param {string} ariaLabel
+ * @param {monaco.editor.IEditorOptions} options
  */
-function keepLabel(side, ariaLabel) {
-  const label = () => side.getRawOptions().ariaLabel === ariaLabel || side.updateOptions({ ariaLabel });
-  side.onDidChangeConfiguration(label);
-  label();
+function hold(side, options) {
+  const restore = () => side.updateOptions(options);
+  side.onDidChangeConfiguration(restore);
+  restore();
 }

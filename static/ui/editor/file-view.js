@@ -1,5 +1,6 @@
 // An open file: what needs attention, its viewer and a status line.
 import { formatBytes, formatWhen } from "../format.js";
+import { useRedraw } from "../hooks.js";
 import { html, useState } from "../preact.js";
 import { useDesk } from "./desk.js";
 import { Bar, Failed, Waiting } from "./notices.js";
@@ -11,9 +12,12 @@ import { previewFor, viewerFor } from "./viewers.js";
 export function FileView({ file }) {
   const desk = useDesk();
   const [detail, setDetail] = useState("");
+  file.redraw = useRedraw();
   const { disk, readError } = file;
   if (!disk && !file.buffer && !file.gone) {
-    return readError ? html`<${Failed} error=${readError} retry=${() => file.refresh()} />` : html`<${Waiting} />`;
+    return readError
+      ? html`<${Failed} error=${readError} retry=${() => desk.open(file.path)} />`
+      : html`<${Waiting} />`;
   }
 
   const previewing = file.mode === "preview";
@@ -21,7 +25,6 @@ export function FileView({ file }) {
     disk?.kind === "text"
       ? [disk.encoding, disk.endings]
       : [file.buffer && disk?.kind === "document" && "Extracted text, read-only", disk && formatBytes(disk.size ?? 0)];
-  const unsaved = file.dirty && (file.draft?.stored ? "Unsaved, draft kept" : "Unsaved");
   return html`<div class="editor-toolbar row">
       <span class="truncate grow hint" title=${file.path}>${file.path}</span>
       ${
@@ -32,17 +35,19 @@ export function FileView({ file }) {
       }
       ${file.dirty && html`<button class="button quiet small" onClick=${() => desk.save(file)}>Save</button>`}
     </div>
-    <${Bars} file=${file} />
+    ${barsFor(desk, file).map((bar) => bar && html`<${Bar} ...${bar} />`)}
     <${viewerFor(file)} file=${file} onDetail=${setDetail} />
     <p class="editor-status row hint">
-      <span class="truncate grow">${unsaved}</span>
+      <span class="truncate grow">${file.dirty && "Unsaved"}${file.draft?.stored && html`<span class="draft-kept">, draft kept</span>`}</span>
       ${[detail, ...facts].filter(Boolean).map((fact) => html`<span>${fact}</span>`)}
     </p>`;
 }
 
-/** @param {{file: OpenFile}} props */
-function Bars({ file }) {
-  const desk = useDesk();
+/**
+ * @param {import("./desk.js").Desk} desk
+ * @param {OpenFile} file
+ */
+function barsFor(desk, file) {
   const { disk, buffer, readError, saveError, draft } = file;
   const save = () => desk.save(file);
   /** Does something that removes its own button, so the focus goes to the text. */
@@ -53,7 +58,7 @@ function Bars({ file }) {
   const comparing = file.mode === "compare";
   const [rival] = buffer ? file.rivals : [];
 
-  const bars = [
+  return [
     file.conflict && {
       tone: "warning",
       text: "This file changed on disk while you had unsaved changes.",
@@ -89,5 +94,4 @@ function Bars({ file }) {
     },
     buffer && disk?.note && { tone: "info", text: disk.note },
   ];
-  return bars.map((bar) => bar && html`<${Bar} ...${bar} />`);
 }

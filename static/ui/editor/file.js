@@ -36,6 +36,8 @@ export class OpenFile {
   mode = "source";
   /** Whether it has been asked for: a restored tab is not read until it is shown. */
   started = false;
+  /** Its view's redraw. A keystroke calls this, not the desk, which would draw the whole workbench again. */
+  redraw = () => {};
 
   /** The version that the buffer builds on. */
   #base = "";
@@ -137,10 +139,11 @@ export class OpenFile {
   #reckon() {
     if (!this.buffer || this.#closed) return;
     const { text } = this.buffer;
+    const wasDirty = this.dirty;
     this.dirty = text !== (this.disk?.text ?? "");
     if (this.dirty) {
       this.draft ??= new Draft(this.#host.project);
-      this.draft.write({ path: this.path, text, version: this.#base }).then(this.#host.changed);
+      this.draft.write({ path: this.path, text, version: this.#base }).then(() => this.redraw());
     } else {
       this.#base = this.#diskVersion;
       this.saveError = null;
@@ -148,7 +151,8 @@ export class OpenFile {
       this.draft = null;
     }
     if (this.mode === "compare" && !this.conflict) this.mode = "source";
-    this.#host.changed();
+    if (this.dirty === wasDirty) this.redraw();
+    else this.#host.changed();
   }
 
   /**
@@ -171,6 +175,7 @@ export class OpenFile {
     this.draft = rival;
     this.dirty = true;
     if (this.buffer) this.#resume(rival);
+    this.#host.changed();
   }
 
   /** @param {Draft} draft */

@@ -53,6 +53,7 @@ export function editorOptions() {
     minimap: { enabled: false },
     stickyScroll: { enabled: false },
     overviewRulerBorder: false,
+    hideCursorInOverviewRuler: true,
     scrollBeyondLastLine: false,
     scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
     // Hovers draw Markdown, images included, and a link is one click from another host.
