@@ -34,7 +34,7 @@ var assets = []asset{
 	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
 	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
 	{to: "pdf/pdf.js", from: "pdfjs-dist/build/pdf.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
-	{to: "pdf/pdf.worker.js", from: "pdfjs-dist/build/pdf.worker.min.mjs", types: "pdfjs-dist/types/src/core/worker.js"},
+	{to: "pdf/pdf.worker.js", from: "pdfjs-dist/build/pdf.worker.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
 }
 
 // trees are the directories taken whole, by where they go.
