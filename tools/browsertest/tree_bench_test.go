@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"alcove/tools/tab"
 )
@@ -46,7 +47,7 @@ func BenchmarkTree(b *testing.B) {
 		check(os.WriteFile(filepath.Join(dir, "big", fmt.Sprintf("file-%d.txt", n)), nil, 0o644))
 	}
 	check(errors.Join(buildVendor(), buildCore()))
-	page, err := tab.Open(tab.Options{Static: filepath.Join(repoRoot, "static")})
+	page, err := tab.Open(tab.Options{Static: filepath.Join(repoRoot, "static"), Timeout: 4 * time.Minute})
 	check(err)
 	b.Cleanup(func() { check(page.Close()) })
 	check(page.Wait("window.alcove"))

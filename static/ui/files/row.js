@@ -60,7 +60,7 @@ function iconOf({ kind, name, mount }) {
  */
 function detailOf({ kind, mount }, directory, size) {
   if (directory?.items?.length === 0) return mount ? "Drop files here" : "Empty";
-  if (mount) return mount.virtual ? "In this browser" : "Attached";
+  if (mount) return mount.virtual ? "In browser" : "Attached";
   if (kind === "link") return "Link";
   if (size === undefined) return "";
   return size < 1000 ? `${size} B` : formatBytes(size);
