@@ -4,6 +4,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 	"syscall/js"
 
 	"alcove/internal/store"
@@ -52,7 +53,7 @@ func (s *Store) Keys(ctx context.Context, prefix string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sliceFromJS(keys, js.Value.String), nil
+	return strings.Fields(keys.String()), nil
 }
 
 // Values implements store.Store.

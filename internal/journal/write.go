@@ -111,5 +111,6 @@ func (j *Journal) examine(ctx context.Context, one step) (happened bool, err err
 		}
 	}
 	// When unsure, record the step: undo checks each file before it acts, and the old bytes stay in reach.
-	return err != nil || current.Hash != one.Before.Hash, nil
+	untouched := err == nil && current.Hash == one.Before.Hash
+	return !untouched, nil
 }

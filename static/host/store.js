@@ -14,8 +14,8 @@ export function openStore(name) {
     put: sharedPut(transact),
     /** @param {string} key */
     delete: (key) => transact("readwrite", (records) => records.delete(key)),
-    /** @param {string} prefix */
-    keys: (prefix) => transact("readonly", (records) => records.getAllKeys(below(prefix))),
+    /** @param {string} prefix One string, with spaces between the keys, crosses into Go at once. */
+    keys: async (prefix) => (await transact("readonly", (records) => records.getAllKeys(below(prefix)))).join(" "),
     /** @param {string} prefix */
     values: (prefix) => transact("readonly", (records) => records.getAll(below(prefix))),
     /** @param {string} lock */
