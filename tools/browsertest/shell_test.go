@@ -130,7 +130,7 @@ const shellHoldSlow = `{ const call = alcove.call.bind(alcove);
 func TestShellFindsFilesAndText(t *testing.T) {
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.openFolder(newFolder(t, map[string]string{
-		"src/forecast.js": retrySource, "docs/forecast notes.md": "slow\n", "many.txt": strings.Repeat("hay\n", 620),
+		"src/forecast.js": retrySource, "docs/forecast notes.md": "slow\n", "many.txt": strings.Repeat("hay"+strings.Repeat(" and straw", 14)+"\n", 450),
 		".gitignore": "built/\n", "built/forecast.js": "needle\n",
 	}))
 	p.click("Go to file")
@@ -169,12 +169,12 @@ func TestShellFindsFilesAndText(t *testing.T) {
 	p.wait(`monaco.editor.getEditors().some((e) => e.getModel()?.getValueInRange(e.getSelection()) === "needle")`)
 
 	p.fill("Search in files", "hay")
-	p.waitText("620 lines in 1 file, ")
-	for listed := 0; listed < 620; listed = eval[int](p, `document.querySelectorAll(".search-hit").length`) {
+	p.waitText("450 lines in 1 file, ")
+	for listed := 0; listed < 450; listed = eval[int](p, `document.querySelectorAll(".search-hit").length`) {
 		p.click("Show more")
 		p.wait(fmt.Sprintf(`document.querySelectorAll(".search-hit").length > %d && !document.querySelector(".search .icon-spinner")`, listed))
 	}
-	p.wait(`document.querySelectorAll(".search summary").length === 1 && document.querySelectorAll(".search-hit").length === 620`)
+	p.wait(`document.querySelectorAll(".search summary").length === 1 && document.querySelectorAll(".search-hit").length === 450`)
 
 	p.click("Regular expression")
 	p.fill("Search in files", "fore(")

@@ -1,5 +1,5 @@
 // Runs the search that the form describes, a page at a time.
-import { useLayoutEffect, useState } from "../preact.js";
+import { useLayoutEffect, useMemo, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Found } from "../../protocol.js" */
@@ -50,7 +50,8 @@ export function useResults(client, question, shown) {
   }, [question, pageCount, changes, shown]);
 
   const more = () => setWanted({ question, pages: answer.pages.length + 1 });
-  return { found: join(answer.pages), error: answer.error, pending, more };
+  const found = useMemo(() => join(answer.pages), [answer]);
+  return { found, error: answer.error, pending, more };
 }
 
 /**

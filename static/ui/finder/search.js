@@ -3,7 +3,7 @@ import { Failure } from "../controls.js";
 import { useDesk } from "../editor/desk.js";
 import { formatCount } from "../format.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { PathMatch } from "./match.js";
 import { useResults } from "./results.js";
 
@@ -38,11 +38,10 @@ export function SearchView({ client, shown, calls }) {
     onKeyDown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && ask({}),
   });
 
-  const groups = found?.files.map(
-    ({ path, hits }) => html`<details key=${path} open>
-      <summary class="row"><${Icon} name="chevron" /><${PathMatch} match=${{ path, positions: [] }} /></summary>
-      ${hits.map((hit) => html`<${HitRow} hit=${hit} onOpen=${() => desk.open(path, placeOf(hit))} />`)}
-    </details>`,
+  // A page can hold thousands of lines, which a keystroke or a turn's progress should not draw again.
+  const groups = useMemo(
+    () => found?.files.map((file) => html`<${Group} key=${file.path} ...${file} desk=${desk} />`),
+    [found],
   );
   return html`<div class="search" role="search" aria-label="Project" onKeyDown=${moveByArrows}>
     <div class="search-form stack tight">
@@ -64,6 +63,14 @@ export function SearchView({ client, shown, calls }) {
       ${found?.more && html`<button class="button small" onClick=${more}>Show more</button>`}
     </div>
   </div>`;
+}
+
+/** @param {{path: string, hits: Hit[], desk: import("../editor/desk.js").Desk}} props */
+function Group({ path, hits, desk }) {
+  return html`<details open>
+    <summary class="row"><${Icon} name="chevron" /><${PathMatch} match=${{ path, positions: [] }} /></summary>
+    ${hits.map((hit) => html`<${HitRow} hit=${hit} onOpen=${() => desk.open(path, placeOf(hit))} />`)}
+  </details>`;
 }
 
 /** @param {Hit} hit */
