@@ -4,6 +4,7 @@ import { Desk, DeskContext, useDesk } from "./editor/desk.js";
 import { EditorPane } from "./editor/pane.js";
 import { QuickOpen } from "./finder/quick-open.js";
 import { fit, NARROW, useLayout, useWindowWidth } from "./frame/layout.js";
+import { scopedTo } from "./frame/scope.js";
 import { Separator } from "./frame/separator.js";
 import { useShortcuts } from "./frame/shortcuts.js";
 import { Side, views } from "./frame/side.js";
@@ -20,9 +21,10 @@ import { SettingsDialog } from "./settings.js";
 
 /** @param {Props} props */
 export function Workbench(props) {
-  const desk = useMemo(() => new Desk(props.client, props.project.id), []);
+  const client = useMemo(() => scopedTo(props.client, props.project.id), []);
+  const desk = useMemo(() => new Desk(client, props.project.id), []);
   useLayoutEffect(() => () => desk.dispose(), []);
-  return html`<${DeskContext.Provider} value=${desk}><${Frame} ...${props} /><//>`;
+  return html`<${DeskContext.Provider} value=${desk}><${Frame} ...${props} client=${client} /><//>`;
 }
 
 /** @param {Props} props */

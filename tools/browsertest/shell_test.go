@@ -214,6 +214,8 @@ func TestShellAttachesFilesDroppedBeforeTheCoreLoads(t *testing.T) {
 	p.waitIn(".composer", shellTagName)
 	p.waitIn(".top-bar", "in this browser")
 
+	// The tree hears of this file only as the workspace closes, and must not open it again to look.
+	p.run(`addEventListener("click", () => alcove.call("files.create", { path: "late.txt" }), { capture: true, once: true })`)
 	p.click("Back to the start screen")
 	p.click("Work without a folder")
 	p.wait("alcove.state.project?.virtual")

@@ -30,7 +30,7 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
           onClick=${onSide} />
         <h1 class="visually-hidden">${project.name}</h1>
         <button class="button quiet" aria-label="${leave} from ${project.name}" disabled=${state.busy}
-          title=${state.busy ? "Stop the turn before you leave" : leave} onClick=${() => run(() => client.folders.close())}>
+          title=${state.busy ? "Stop the turn before you leave" : leave} onClick=${() => run(() => client.call("project.close"))}>
           <${Icon} name=${project.virtual ? "box" : "folder"} /><span class="truncate">${project.name}</span>
         </button>
         ${project.virtual && html`<span class="hint truncate when-wide">in this browser</span>`}

@@ -1,0 +1,32 @@
+/** @import { Client } from "../../alcove.js" */
+
+/**
+ * The client as one project's views use it. A view's late call for files is refused once the project has closed:
+ * it would open the workspace again, or reach the next project.
+ * @param {Client} client
+ * @param {string} projectId
+ * @returns {Client}
+ */
+export function scopedTo(client, projectId) {
+  /** @type {Promise<unknown> | null} */
+  let closing = null;
+
+  /** @type {Client["call"]} */
+  async function call(method, params) {
+    if (method.startsWith("files.")) {
+      if (closing) await closing;
+      if (client.state.project?.id !== projectId) throw new Error("The project has been closed. Open it again.");
+    }
+    const answer = client.call(method, params);
+    if (method === "project.close") closing = Promise.allSettled([answer]);
+    return answer;
+  }
+
+  return new Proxy(client, {
+    get(_, name) {
+      if (name === "call") return call;
+      const member = Reflect.get(client, name);
+      return typeof member === "function" ? member.bind(client) : member;
+    },
+  });
+}
