@@ -10,6 +10,8 @@ import { Outline } from "./outline.js";
 const POLL_MS = 3000;
 /** A poll is followed by a rest this many times as long, so that a huge directory cannot keep the core busy. */
 const POLL_REST = 10;
+/** Sizes wait for the view to rest this long, since rows that fly past are never read. */
+const SETTLE_MS = 100;
 
 /**
  * `epoch` grows whenever a file may have changed.
@@ -94,12 +96,17 @@ export function useLatest(load, inputs) {
 export function useSizes(client, paths, epoch) {
   /** @type {Map<string, {size?: number, epoch: number}>} */
   const known = useMemo(() => new Map(), [client]);
+  const [rests, setRests] = useState(0);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setRests((last) => last + 1), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [paths.join("\0")]);
   useLatest(async () => {
     const stale = paths.filter((path) => known.get(path)?.epoch !== epoch);
     if (stale.length === 0) return;
     /** @type {FileInfo[]} */
     const found = await client.call("files.stat", { paths: stale });
     for (const { path, kind, size = 0 } of found) known.set(path, { size: kind === "file" ? size : undefined, epoch });
-  }, [paths.join("\0"), epoch]);
+  }, [rests, epoch]);
   return known;
 }
