@@ -307,15 +307,16 @@ func TestEditorPreviewsUnderAStrictHost(t *testing.T) {
 	broken.Store(true)
 	options := editorHost(&broken)
 	options.Script = axeScript(t)
-	p, _ := editorOn(t, options, map[string]string{
+	p, dir := editorOn(t, options, map[string]string{
 		"guide.md":    "# Guide\n\nSome **bold** words.\n",
 		"photo.png":   picture.String(),
 		"shape.svg":   `<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"><script>window.ran = true</script></svg>`,
 		"letter.docx": string(documenttest.Docx("Dearest")),
 		"report.pdf":  string(documenttest.PDF("Quarterly")),
 		"data.bin":    "\x00\x01\x02\x00\xff",
-		"huge.txt":    strings.Repeat("a line\n", 3<<20),
+		"huge.txt":    "",
 	})
+	must(t, os.Truncate(filepath.Join(dir, "huge.txt"), 200<<20))
 	p.editorOpen("guide.md")
 	p.waitText("The editor could not be loaded")
 	p.TakeErrors()
