@@ -11,7 +11,7 @@ const WHOLE_NAME = 40;
 /** Less than any bonus, so that length only settles ties. */
 const PER_LETTER = -0.001;
 
-const SEPARATORS = new Set([..."/ ._-:("].map((letter) => letter.charCodeAt(0)));
+const SEPARATES = Uint8Array.from({ length: 128 }, (_, code) => Number("/ ._-:(".includes(String.fromCharCode(code))));
 
 export class PathIndex {
   #paths;
@@ -38,14 +38,14 @@ export class PathIndex {
     const best = [];
     let toBeat = -Infinity;
     for (let index = 0; index < this.#paths.length; index++) {
-      const score = this.#score(index, words, places);
+      const score = this.#score(index, words, places, toBeat);
       if (score <= toBeat) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
       if (best.length > limit) best.pop();
       if (best.length === limit) toBeat = best[limit - 1].score;
     }
     return best.map(({ index }) => {
-      this.#score(index, words, places);
+      this.#score(index, words, places, -Infinity);
       const positions = [...new Set(places.flatMap((found) => [...found]))].sort((a, b) => a - b);
       return { path: this.#paths[index], positions };
     });
@@ -56,13 +56,19 @@ export class PathIndex {
    * @param {number} index
    * @param {string[]} words
    * @param {Int32Array[]} places
+   * @param {number} toBeat a path that cannot score above this is not looked at closely
    */
-  #score(index, words, places) {
+  #score(index, words, places, toBeat) {
     const path = this.#paths[index];
     const nameStart = this.#nameStarts[index];
     let score = path.length * PER_LETTER;
+    let ceiling = score;
     for (let i = 0; i < words.length; i++) {
       if (!placeLast(this.#folded[index], words[i], places[i])) return -Infinity;
+      ceiling += rateAtMost(path, nameStart, places[i]);
+    }
+    if (ceiling <= toBeat) return -Infinity;
+    for (let i = 0; i < words.length; i++) {
       placeWell(path, this.#folded[index], words[i], places[i][0] >= nameStart ? nameStart : 0, places[i]);
       score += rate(path, nameStart, places[i]);
     }
@@ -161,7 +167,7 @@ function findLetter(path, folded, letter, from, last) {
 function startsWord(path, at) {
   if (at === 0) return true;
   const before = path.charCodeAt(at - 1);
-  if (before < 97 || before > 122) return SEPARATORS.has(before);
+  if (before < 97 || before > 122) return before < 128 && SEPARATES[before] === 1;
   const letter = path.charCodeAt(at);
   return letter >= 65 && letter <= 90;
 }
@@ -185,4 +191,17 @@ function rate(path, nameStart, places) {
   if (coversName && end === path.length) score += WHOLE_NAME + WORD_START;
   else if (coversName && path[end] === ".") score += WHOLE_NAME;
   return score;
+}
+
+/**
+ * No placing of the word rates higher than this.
+ * @param {string} path
+ * @param {number} nameStart
+ * @param {Int32Array} latest the places from `placeLast`
+ */
+function rateAtMost(path, nameStart, latest) {
+  const inName = latest[0] >= nameStart ? IN_NAME + WORD_START : 0;
+  const dot = path.indexOf(".", nameStart + 1);
+  const spansName = latest.length >= (dot < 0 ? path.length : dot) - nameStart;
+  return WORD_START + RUN * (latest.length - 1) + inName + (spansName ? WHOLE_NAME + WORD_START : 0);
 }
