@@ -35,9 +35,10 @@ func editorOn(t *testing.T, options tab.Options, files map[string]string) (p *pa
 	return p, dir
 }
 
-func editorWriteOutside(t *testing.T, dir, name, content string) {
+// editorWriteOutside changes a.txt as another program would.
+func editorWriteOutside(t *testing.T, dir, content string) {
 	t.Helper()
-	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, "a.txt"), []byte(content), 0o644))
 }
 
 func (p *page) editorShortcut(key string) {
@@ -137,14 +138,14 @@ func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
 	p.editorOpen("a.txt")
 	p.editorType(kb.ArrowDown + "2")
 	p.editorSave()
-	editorWriteOutside(t, dir, "a.txt", "zero\none\n2two\nTHREE\n")
+	editorWriteOutside(t, dir, "zero\none\n2two\nTHREE\n")
 	p.editorWant("zero\none\n2two\nTHREE\n")
 	p.waitIn(".editor-status", "Ln 3, Col 2")
 	p.wait(`document.querySelectorAll(".line-changed").length === 2`)
 
 	const mine = "zero\none\n23two\nTHREE\n"
 	p.editorType("3")
-	editorWriteOutside(t, dir, "a.txt", "theirs\n")
+	editorWriteOutside(t, dir, "theirs\n")
 	p.waitText(editorConflict)
 	p.editorWant(mine)
 	p.editorShortcut("s")
@@ -160,13 +161,13 @@ func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
 	p.editorType("")
 	p.editorShortcut("z")
 	p.editorWant(mine)
-	editorWriteOutside(t, dir, "a.txt", "theirs again\n")
+	editorWriteOutside(t, dir, "theirs again\n")
 	p.click("Keep mine")
 	p.editorSave()
 	wantFile(t, dir, "a.txt", mine)
 
 	p.editorType(kb.Home + "4")
-	editorWriteOutside(t, dir, "a.txt", "once more\n")
+	editorWriteOutside(t, dir, "once more\n")
 	p.editorShortcut("s")
 	p.click("Overwrite")
 	p.waitGone(".editor-tab.dirty")
@@ -196,7 +197,7 @@ func TestEditorDraftsOutliveThePage(t *testing.T) {
 	p, dir := editorOn(t, tab.Options{Script: "delete window.FileSystemObserver"}, map[string]string{"a.txt": "old\n"})
 	p.editorOpen("a.txt")
 	p.editorWant("old\n")
-	editorWriteOutside(t, dir, "a.txt", "base\n")
+	editorWriteOutside(t, dir, "base\n")
 	p.editorWant("base\n")
 	p.editorType(kb.Home)
 	p.editorType("1")
@@ -206,7 +207,7 @@ func TestEditorDraftsOutliveThePage(t *testing.T) {
 
 	p.run("alcove.folders.close()")
 	p.waitGone(".editor")
-	editorWriteOutside(t, dir, "a.txt", "moved on\n")
+	editorWriteOutside(t, dir, "moved on\n")
 	p.openFolder(dir)
 	p.editorWant("1base\n")
 	p.click("Keep mine")
