@@ -3,7 +3,7 @@ GOLANGCI_DIR := $(CURDIR)/tools/.cache/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval
+.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval firefox
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -34,6 +34,9 @@ lint-js: vendor
 fmt: vendor $(GOLANGCI)
 	$(GOLANGCI) fmt
 	$(BIOME) check --write ../static .
+
+firefox: build
+	go run ./tools/firefox
 
 smoke: build chromium
 	$(if $(MODEL)$(BASE_URL),,$(error Name a model: make smoke MODEL=path.gguf or make smoke BASE_URL=http://127.0.0.1:8080/v1))
