@@ -80,7 +80,7 @@ func (a *App) clearWorkspace(ctx context.Context, _ struct{}) (done struct{}, er
 		return done, err
 	}
 	a.emit("files", done)
-	// What was changed only in attached folders can still be undone.
+	// What was changed in attached folders can still be undone.
 	return done, history.Forget(ctx, func(path string) bool {
 		mount, _ := workspace.SplitMount(files, path)
 		return mount == ""
