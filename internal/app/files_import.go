@@ -169,13 +169,17 @@ func numbered(name string, n int) string {
 	if n == 1 {
 		return name
 	}
-	dir, base := path.Split(name)
-	extension := path.Ext(strings.TrimLeft(base, "."))
+	extension := path.Ext(strings.TrimLeft(path.Base(name), "."))
 	renamed := fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension)
-	if workspace.IsSecret(base) && !workspace.IsSecret(renamed) {
-		return fmt.Sprintf("%scopy-%d/%s", dir, n, base)
+	if !workspace.IsSecret(name) || workspace.IsSecret(renamed) {
+		return renamed
 	}
-	return renamed
+	// The guard may go by the directory's name too, as with .kube/config.
+	dir, _ := path.Split(name)
+	for !workspace.IsSecret(name[len(dir):]) {
+		dir, _ = path.Split(strings.TrimSuffix(dir, "/"))
+	}
+	return fmt.Sprintf("%scopy-%d/%s", dir, n, name[len(dir):])
 }
 
 // makeWay stores what waits, if that could change what is found at a path.
