@@ -86,9 +86,11 @@ export class Client {
    * @returns {Promise<any>}
    */
   async call(method, params) {
+    // Another project may be opening already, and must not get a save that was meant for this one.
+    const addressed = method.startsWith("files.") ? { project: this.state?.project?.id, ...params } : params;
     const core = await this.#ready;
     const closing = method === "project.close" && this.state.project;
-    const result = await core.call(method, params);
+    const result = await core.call(method, addressed);
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
     if (closing) {
       this.#folder = null;

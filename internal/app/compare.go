@@ -16,9 +16,9 @@ import (
 
 func (a *App) compareMethods() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
-		"conversation.changes": a.onFiles(conversationChanges),
-		"conversation.compare": a.onFiles(compareWithOriginal),
-		"approval.compare":     a.onFiles(a.compareProposal),
+		"conversation.changes": a.onProject(conversationChanges, false),
+		"conversation.compare": a.onProject(compareWithOriginal, false),
+		"approval.compare":     a.onProject(a.compareProposal, false),
 	}
 }
 

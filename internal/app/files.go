@@ -15,6 +15,7 @@ const statsInFlight = 32
 
 // fileRequest has the parameters of every method here: a type for each would cost the core kilobytes.
 type fileRequest struct {
+	Project     string    `json:"project"`
 	ID          string    `json:"id"`
 	Path        string    `json:"path"`
 	Paths       []string  `json:"paths"`
@@ -50,10 +51,23 @@ func (a *App) fileMethods() map[string]rpc.Handler {
 	}
 }
 
-// onFiles puts work off, but not the choice of project, so that a request never lands in one opened after it.
-func (a *App) onFiles(work func(context.Context, *project, fileRequest) (any, error)) rpc.Handler {
+type fileWork func(context.Context, *project, fileRequest) (any, error)
+
+var errProjectClosed = errors.New("the project has been closed; open it again")
+
+// onFiles is onProject for work that opens the virtual workspace when no project is open or named.
+func (a *App) onFiles(work fileWork) rpc.Handler { return a.onProject(work, true) }
+
+// onProject puts work off, but not the choice of project, so that a request never lands in one opened after it.
+func (a *App) onProject(work fileWork, opensWorkspace bool) rpc.Handler {
 	return rpc.Method(func(ctx context.Context, request fileRequest) (rpc.Later, error) {
-		project, err := a.orWorkspace(ctx)
+		project, err := a.current()
+		switch {
+		case request.Project != "" && (err != nil || project.ID != request.Project):
+			err = errProjectClosed
+		case err != nil && opensWorkspace:
+			project, err = a.orWorkspace(ctx)
+		}
 		return func() (any, error) { return work(ctx, project, request) }, err
 	})
 }

@@ -56,4 +56,8 @@ func TestFilesThroughTheClient(t *testing.T) {
 	must(t, os.Rename(filepath.Join(dir, "src/a.txt"), filepath.Join(dir, "src/b.txt")))
 	p.wait(`["own.txt", "src/a.txt", "src/b.txt"].every((path) => heard.includes(path))`)
 	want(`heard.filter((path) => path.endsWith("swap")).join()`, "")
+
+	// A save that is made while the next project opens belongs to the one before.
+	want(`Promise.allSettled([alcove.openWorkspace(), alcove.call("files.save", {path: "late.txt", text: "x"})]).then(async ([, save]) =>
+		save.reason?.message + "|" + (await alcove.call("files.list", {path: "."})).files)`, "the project has been closed; open it again|")
 }
