@@ -1,12 +1,14 @@
 package app_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/transcript"
+	"alcove/internal/workspace"
 )
 
 func arriving(path, content string) object {
@@ -104,4 +106,20 @@ func TestClearingTheWorkspaceKeepsUndoForAttachedFolders(t *testing.T) {
 	for _, name := range []string{"old.txt", "in.txt", "out.txt"} {
 		w.keeps("first", name, "text of "+name)
 	}
+}
+
+// deleted is a folder that is no longer on its disk.
+type deleted struct{ workspace.FS }
+
+func (deleted) List(context.Context, string) ([]workspace.Entry, error) {
+	return nil, workspace.ErrNotFound
+}
+
+func TestAMountThatHasGoneLeavesTheProjectSearchable(t *testing.T) {
+	w := newMountWorld(t, files{"a.txt": "needle"})
+	w.folders["first"] = deleted{w.folders["first"]}
+	c := w.visit("one", "")
+	c.do("mount.add", object{"location": "first", "name": "Docs"}, nil)
+	c.gives("files.paths", nil, `["a.txt"]`, "Left out: docs:")
+	c.gives("files.search", object{"query": "needle"}, `"path":"a.txt"`, "Left out: docs:")
 }

@@ -51,11 +51,16 @@ func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
 	return listing, err
 }
 
-// WalkEach joins the walks of several directories, in the order given.
+// WalkEach joins the walks of several directories, in the order given. Any but the first that cannot be
+// read is named and left out.
 func (p *Project) WalkEach(ctx context.Context, dirs []string) (Listing, error) {
 	all := Listing{Skipped: Skipped{}}
-	for _, dir := range dirs {
+	for i, dir := range dirs {
 		one, err := p.Walk(ctx, dir)
+		if err != nil && i > 0 && !isFatal(err) {
+			all.Skipped.add(Unreadable, dir)
+			continue
+		}
 		if err != nil {
 			return Listing{}, err
 		}
