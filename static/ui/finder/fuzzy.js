@@ -1,7 +1,8 @@
 // Ranks paths against what has been typed. Each word of the query must occur in a path letter by letter, in order.
-// A keystroke visits every path, so a path costs a few passes over its letters and allocates nothing.
+// A keystroke visits every path, so all their letters lie in one typed array, and a visit allocates nothing.
 
 /** @typedef {{path: string, positions: number[]}} Match `positions` are those of the matched UTF-16 units, ascending. */
+/** @typedef {{letters: Uint16Array, places: Int32Array}} Word `places` is where it lies in the path last looked at. */
 
 const WORD_START = 8;
 const RUN = 10;
@@ -11,18 +12,31 @@ const WHOLE_NAME = 40;
 /** Less than any bonus, so that length only settles ties. */
 const PER_LETTER = -0.001;
 
+const DOT = ".".charCodeAt(0);
 const SEPARATES = Uint8Array.from({ length: 128 }, (_, code) => Number("/ ._-:(".includes(String.fromCharCode(code))));
 
 export class PathIndex {
   #paths;
-  #folded;
+  #letters;
+  #startsWord;
+  /** Where each path starts among the letters, and last where they end. */
+  #starts;
   #nameStarts;
 
   /** @param {string[]} paths */
   constructor(paths) {
+    const all = paths.join("");
     this.#paths = paths;
-    this.#folded = paths.map(fold);
-    this.#nameStarts = Int32Array.from(paths, (path) => path.lastIndexOf("/") + 1);
+    this.#letters = unitsOf(fold(all));
+    this.#startsWord = wordStarts(all);
+    this.#starts = new Int32Array(paths.length + 1);
+    this.#nameStarts = new Int32Array(paths.length);
+    for (const [index, path] of paths.entries()) {
+      const start = this.#starts[index];
+      this.#startsWord[start] = 1;
+      this.#nameStarts[index] = start + path.lastIndexOf("/") + 1;
+      this.#starts[index + 1] = start + path.length;
+    }
   }
 
   /**
@@ -33,45 +47,131 @@ export class PathIndex {
    */
   find(query, limit) {
     const words = wordsOf(query);
-    const places = words.map((word) => new Int32Array(word.length));
     /** @type {{index: number, score: number}[]} */
     const best = [];
     let toBeat = -Infinity;
     for (let index = 0; index < this.#paths.length; index++) {
-      const score = this.#score(index, words, places, toBeat);
+      if (!this.#fits(index, words)) continue;
+      const score = this.#score(index, words);
       if (score <= toBeat) continue;
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
       if (best.length > limit) best.pop();
       if (best.length === limit) toBeat = best[limit - 1].score;
     }
     return best.map(({ index }) => {
-      this.#score(index, words, places, -Infinity);
-      const positions = [...new Set(places.flatMap((found) => [...found]))].sort((a, b) => a - b);
-      return { path: this.#paths[index], positions };
+      this.#fits(index, words);
+      this.#score(index, words);
+      const places = [...new Set(words.flatMap((word) => [...word.places]))].sort((a, b) => a - b);
+      return { path: this.#paths[index], positions: places.map((place) => place - this.#starts[index]) };
     });
   }
 
   /**
-   * Gives -Infinity unless every word matches, and leaves in `places` where they do.
+   * Puts each letter of each word as late in the path as it can go, and tells whether all of them fit.
    * @param {number} index
-   * @param {string[]} words
-   * @param {Int32Array[]} places
-   * @param {number} toBeat a path that cannot score above this is not looked at closely
+   * @param {Word[]} words
    */
-  #score(index, words, places, toBeat) {
-    const path = this.#paths[index];
+  #fits(index, words) {
+    const all = this.#letters;
+    const start = this.#starts[index];
+    for (let w = 0; w < words.length; w++) {
+      const { letters, places } = words[w];
+      let at = this.#starts[index + 1] - 1;
+      for (let i = letters.length - 1; i >= 0; i--) {
+        const letter = letters[i];
+        while (at >= start && all[at] !== letter) at--;
+        if (at < start) return false;
+        places[i] = at--;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * @param {number} index of the path that the words were just fitted to
+   * @param {Word[]} words
+   */
+  #score(index, words) {
+    const start = this.#starts[index];
     const nameStart = this.#nameStarts[index];
-    let score = path.length * PER_LETTER;
-    let ceiling = score;
-    for (let i = 0; i < words.length; i++) {
-      if (!placeLast(this.#folded[index], words[i], places[i])) return -Infinity;
-      ceiling += rateAtMost(path, nameStart, places[i]);
+    const end = this.#starts[index + 1];
+    let score = (end - start) * PER_LETTER;
+    for (let w = 0; w < words.length; w++) {
+      const word = words[w];
+      this.#placeWell(word, word.places[0] >= nameStart ? nameStart : start);
+      score += this.#rate(word.places, nameStart, end);
     }
-    if (ceiling <= toBeat) return -Infinity;
-    for (let i = 0; i < words.length; i++) {
-      placeWell(path, this.#folded[index], words[i], places[i][0] >= nameStart ? nameStart : 0, places[i]);
-      score += rate(path, nameStart, places[i]);
+    return score;
+  }
+
+  /**
+   * Moves the letters from their latest places to those a person would mean: the word in one piece if it occurs so,
+   * otherwise runs and the starts of words.
+   * @param {Word} word
+   * @param {number} from
+   */
+  #placeWell({ letters, places }, from) {
+    const whole = this.#findWhole(letters, from, places[0]);
+    for (let i = 0, next = from; i < letters.length; next = places[i++] + 1) {
+      if (whole >= 0) places[i] = whole + i;
+      else if (i > 0 && this.#letters[next] === letters[i]) places[i] = next;
+      else places[i] = this.#findLetter(letters[i], next, places[i]);
     }
+  }
+
+  /**
+   * Where the letters occur in one piece, at the start of a word if they can, or -1.
+   * @param {Uint16Array} letters
+   * @param {number} from
+   * @param {number} last the latest place at which they could start
+   */
+  #findWhole(letters, from, last) {
+    const all = this.#letters;
+    let first = -1;
+    for (let at = from; at <= last; at++) {
+      let same = 0;
+      while (same < letters.length && all[at + same] === letters[same]) same++;
+      if (same < letters.length) continue;
+      if (this.#startsWord[at]) return at;
+      if (first < 0) first = at;
+    }
+    return first;
+  }
+
+  /**
+   * The letter's first place at the start of a word, or else its first place. It is known to be at `last`.
+   * @param {number} letter
+   * @param {number} from
+   * @param {number} last
+   */
+  #findLetter(letter, from, last) {
+    const all = this.#letters;
+    let first = last;
+    for (let at = from; at <= last; at++) {
+      if (all[at] !== letter) continue;
+      if (this.#startsWord[at]) return at;
+      if (at < first) first = at;
+    }
+    return first;
+  }
+
+  /**
+   * @param {Int32Array} places
+   * @param {number} nameStart
+   * @param {number} pathEnd
+   */
+  #rate(places, nameStart, pathEnd) {
+    const first = places[0];
+    const end = places[places.length - 1] + 1;
+    let score = this.#startsWord[first] * WORD_START;
+    for (let i = 1; i < places.length; i++) {
+      score += places[i] === places[i - 1] + 1 ? RUN : GAP + this.#startsWord[places[i]] * WORD_START;
+    }
+    if (first >= nameStart) score += IN_NAME;
+    if (first === nameStart) score += WORD_START;
+    const coversName = first <= nameStart && end > nameStart && end - first === places.length;
+    if (coversName && end === pathEnd) score += WHOLE_NAME + WORD_START;
+    else if (coversName && this.#letters[end] === DOT) score += WHOLE_NAME;
     return score;
   }
 }
@@ -84,124 +184,34 @@ function fold(text) {
   return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }
 
-/** @param {string} query */
+/** @param {string} text */
+function unitsOf(text) {
+  const units = new Uint16Array(text.length);
+  for (let at = 0; at < text.length; at++) units[at] = text.charCodeAt(at);
+  return units;
+}
+
+/**
+ * Marks what follows a separator, and a capital that follows a small letter.
+ * @param {string} text
+ */
+function wordStarts(text) {
+  const marks = new Uint8Array(text.length);
+  for (let at = 1; at < text.length; at++) {
+    const before = text.charCodeAt(at - 1);
+    const letter = text.charCodeAt(at);
+    if (before >= 97 && before <= 122) marks[at] = Number(letter >= 65 && letter <= 90);
+    else if (before < 128) marks[at] = SEPARATES[before];
+  }
+  return marks;
+}
+
+/**
+ * @param {string} query
+ * @returns {Word[]}
+ */
 function wordsOf(query) {
   const path = fold(query).trim().replaceAll("\\", "/");
-  return [...new Set(path.replace(/^\.?\//, "").match(/\S+/g))];
-}
-
-/**
- * Puts each letter of the word as late as it can go, and tells whether all of them fit.
- * @param {string} folded
- * @param {string} word
- * @param {Int32Array} places
- */
-function placeLast(folded, word, places) {
-  let at = folded.length - 1;
-  for (let i = word.length - 1; i >= 0; i--) {
-    const letter = word.charCodeAt(i);
-    while (at >= i && folded.charCodeAt(at) !== letter) at--;
-    if (at < i) return false;
-    places[i] = at--;
-  }
-  return true;
-}
-
-/**
- * Moves the letters from their latest places to those a person would mean: the word in one piece if it occurs so,
- * otherwise runs and the starts of words.
- * @param {string} path
- * @param {string} folded
- * @param {string} word
- * @param {number} from
- * @param {Int32Array} places
- */
-function placeWell(path, folded, word, from, places) {
-  const whole = findWhole(path, folded, word, from);
-  for (let i = 0; i < word.length; i++) {
-    const letter = word.charCodeAt(i);
-    if (whole >= 0) places[i] = whole + i;
-    else if (i === 0) places[i] = findLetter(path, folded, letter, from, places[i]);
-    else if (folded.charCodeAt(places[i - 1] + 1) === letter) places[i] = places[i - 1] + 1;
-    else places[i] = findLetter(path, folded, letter, places[i - 1] + 1, places[i]);
-  }
-}
-
-/**
- * Where the word occurs in one piece, at the start of a word if it can, or -1.
- * @param {string} path
- * @param {string} folded
- * @param {string} word
- * @param {number} from
- */
-function findWhole(path, folded, word, from) {
-  const first = folded.indexOf(word, from);
-  for (let at = first; at >= 0; at = folded.indexOf(word, at + 1)) {
-    if (startsWord(path, at)) return at;
-  }
-  return first;
-}
-
-/**
- * The letter's first place at the start of a word, or else its first place. It is known to be at `last`.
- * @param {string} path
- * @param {string} folded
- * @param {number} letter
- * @param {number} from
- * @param {number} last
- */
-function findLetter(path, folded, letter, from, last) {
-  let first = last;
-  for (let at = from; at <= last; at++) {
-    if (folded.charCodeAt(at) !== letter) continue;
-    if (startsWord(path, at)) return at;
-    first = Math.min(first, at);
-  }
-  return first;
-}
-
-/**
- * @param {string} path
- * @param {number} at
- */
-function startsWord(path, at) {
-  if (at === 0) return true;
-  const before = path.charCodeAt(at - 1);
-  if (before < 97 || before > 122) return before < 128 && SEPARATES[before] === 1;
-  const letter = path.charCodeAt(at);
-  return letter >= 65 && letter <= 90;
-}
-
-/**
- * @param {string} path
- * @param {number} nameStart
- * @param {Int32Array} places
- */
-function rate(path, nameStart, places) {
-  const first = places[0];
-  const end = places[places.length - 1] + 1;
-  let score = startsWord(path, first) ? WORD_START : 0;
-  for (let i = 1; i < places.length; i++) {
-    if (places[i] === places[i - 1] + 1) score += RUN;
-    else score += startsWord(path, places[i]) ? GAP + WORD_START : GAP;
-  }
-  if (first >= nameStart) score += IN_NAME;
-  if (first === nameStart) score += WORD_START;
-  const coversName = first <= nameStart && end > nameStart && end - first === places.length;
-  if (coversName && end === path.length) score += WHOLE_NAME + WORD_START;
-  else if (coversName && path[end] === ".") score += WHOLE_NAME;
-  return score;
-}
-
-/**
- * No placing of the word rates higher than this.
- * @param {string} path
- * @param {number} nameStart
- * @param {Int32Array} latest the places from `placeLast`
- */
-function rateAtMost(path, nameStart, latest) {
-  const inName = latest[0] >= nameStart ? IN_NAME + WORD_START : 0;
-  const dot = path.indexOf(".", nameStart + 1);
-  const spansName = latest.length >= (dot < 0 ? path.length : dot) - nameStart;
-  return WORD_START + RUN * (latest.length - 1) + inName + (spansName ? WHOLE_NAME + WORD_START : 0);
+  const words = [...new Set(path.replace(/^\.?\//, "").match(/\S+/g))];
+  return words.map((word) => ({ letters: unitsOf(word), places: new Int32Array(word.length) }));
 }
