@@ -32,10 +32,12 @@ var (
 		"to":         {"destination", "dest", "dst", "newpath", "target"},
 		"text":       {"content", "contents"},
 		"note":       {"text", "content", "fact"},
-		"action":     {"operation", "op"},
+		"action":     {"operation", "op", "command", "subcommand", "cmd"},
+		"rev":        {"revision", "ref", "commit", "hash", "sha", "branch", "range"},
 	}
 	choiceAliases = map[string][]string{
 		"move": {"rename", "mv"}, "copy": {"cp", "duplicate"}, "delete": {"remove", "rm"},
+		"status": {"gitstatus", "st"}, "diff": {"gitdiff"}, "log": {"gitlog", "history", "commits"}, "show": {"gitshow"},
 	}
 	// remarks are arguments that only explain a call.
 	remarks    = []string{"description", "explanation", "reason", "comment"}

@@ -23,6 +23,8 @@ type Env struct {
 	Modules Modules
 	Notes   notes.Book
 	Turn    string
+	// Git is nil when the project has no repository.
+	Git Git
 	// Budget is the most bytes that one result may take.
 	Budget int
 	Grants []policy.Need

@@ -1,0 +1,62 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"alcove/internal/git"
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/workspace"
+)
+
+// Git answers questions about the project's repository.
+type Git interface {
+	Run(ctx context.Context, request git.Request) (string, error)
+}
+
+var gitTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "git",
+		Description: "Read the git repository: changed files (status), uncommitted changes (diff), commits (log), or one commit (show).",
+		Params: []llm.Param{
+			{Name: "action", Type: llm.String, Required: true, Enum: []string{git.Status, git.Diff, git.Log, git.Show}},
+			{Name: "path", Type: llm.String},
+			{Name: "rev", Type: llm.String, Description: "like HEAD~1 or main..topic"},
+			{Name: "page", Type: llm.Integer},
+		},
+	},
+	Extras:  []string{"page"},
+	Brief:   "git status, diff, log or show",
+	Example: `{"action":"status"}`,
+	plan:    planGit,
+}
+
+func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
+	if env.Git == nil {
+		return Plan{}, errors.New("this project is not a git repository")
+	}
+	// The path need not exist: a deleted file has a diff and a history.
+	path, err := env.Resolve(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	if mount, _ := workspace.SplitMount(env.Files, path); mount != "" {
+		return Plan{}, errors.New("git reads only the project's own repository; give a path in the project, or none")
+	}
+	request := git.Request{
+		Action: args.String("action"), Path: path, Rev: strings.TrimSpace(args.String("rev")),
+		Page: max(args.Int("page"), 1), Budget: env.Budget,
+	}
+	for _, grant := range env.Grants {
+		if grant.Scope == policy.Secret {
+			request.Allowed = append(request.Allowed, grant.Target)
+		}
+	}
+	result, err := env.Git.Run(ctx, request)
+	if err != nil {
+		return Plan{}, err
+	}
+	return answer(result), nil
+}
