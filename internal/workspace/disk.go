@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -146,6 +147,28 @@ func (d *Disk) readOnce(name string, size int64) ([]byte, fs.FileInfo, error) {
 	}
 	info, err := file.Stat()
 	return data.Bytes(), info, err
+}
+
+// ReadRange implements RangeReader.
+func (d *Disk) ReadRange(_ context.Context, name string, offset int64, length int) ([]byte, error) {
+	info, err := d.look(name)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return nil, ErrIsDir
+	}
+	file, err := d.root.Open(name)
+	if err != nil {
+		return nil, translate(err)
+	}
+	defer func() { _ = file.Close() }()
+	data := make([]byte, max(0, min(int64(length), info.Size()-offset)))
+	n, err := file.ReadAt(data, offset)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, translate(err)
+	}
+	return data[:n], nil
 }
 
 // Write implements FS.
