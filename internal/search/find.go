@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"alcove/internal/text"
+	"alcove/internal/workspace"
 )
 
 const (
@@ -31,7 +32,10 @@ type Query struct {
 	// Glob is matched against the path from the root or from Path. With no slash, against the base name.
 	Glob string
 	// Withhold names the files that must not be read. It may be nil.
-	Withhold func(path string) bool
+	Withhold func(path string) bool `json:"-"`
+	// Guarded withholds the secret files too, except those that Allowed names.
+	Guarded bool
+	Allowed []string
 	// Page counts from 1. PageSize is in bytes of paths, line numbers and text; a page holds at least one line.
 	Page, PageSize int
 }
@@ -106,7 +110,7 @@ func (q Query) choose(ctx context.Context, listing Listing) ([]string, error) {
 		}
 		switch {
 		case !q.fitsGlob(file):
-		case q.Withhold != nil && q.Withhold(file):
+		case q.Withhold != nil && q.Withhold(file), q.Guarded && workspace.IsSecret(file) && !slices.Contains(q.Allowed, file):
 			listing.Skipped.add(Secret, file)
 		default:
 			paths = append(paths, file)
