@@ -14,7 +14,13 @@ const unstored = new Set();
 
 addEventListener("beforeunload", (event) => {
   if ([...unstored].some((draft) => draft.record)) event.preventDefault();
+  catchUpAll();
 });
+document.addEventListener("visibilitychange", catchUpAll);
+
+function catchUpAll() {
+  for (const draft of [...unstored]) draft.catchUp();
+}
 
 export class Draft {
   /** @type {DraftRecord | null} */
@@ -24,6 +30,8 @@ export class Draft {
   abandoned = false;
   /** @type {Promise<void> | null} */
   #writing = null;
+  /** @type {{update: () => void, timer: ReturnType<typeof setTimeout>} | null} */
+  #postponed = null;
   #key;
   #lock;
 
@@ -62,6 +70,24 @@ export class Draft {
   }
 
   /**
+   * Notes that there is newer text, which `update` will write after the delay, or sooner if the page is left.
+   * @param {() => void} update
+   * @param {number} delay in milliseconds, counted from the first text that is not written
+   */
+  postpone(update, delay) {
+    unstored.add(this);
+    this.#postponed ??= { update, timer: setTimeout(() => this.catchUp(), delay) };
+  }
+
+  catchUp() {
+    if (!this.#postponed) return;
+    const { update, timer } = this.#postponed;
+    clearTimeout(timer);
+    this.#postponed = null;
+    update();
+  }
+
+  /**
    * Never rejects: a failure is left in `error`.
    * @param {Typed | null} typed null erases the draft
    */
@@ -80,7 +106,7 @@ export class Draft {
         await this.#put(written);
       }
       this.error = null;
-      unstored.delete(this);
+      if (!this.#postponed) unstored.delete(this);
     } catch (error) {
       this.error = /** @type {Error} */ (error);
     }
@@ -102,6 +128,8 @@ export class Draft {
   }
 
   discard() {
+    clearTimeout(this.#postponed?.timer);
+    this.#postponed = null;
     this.write(null);
     return this.release();
   }

@@ -13,6 +13,10 @@ import { loadMonaco } from "./monaco.js";
  * @property {(from: string, to: string) => void} moved
  */
 
+/** Copying a longer text for its draft at each key would make typing lag, so the copies are spaced out by size. */
+const LONGEST_COPIED_AT_ONCE = 500_000;
+const CHARACTERS_PER_MS_OF_DELAY = 5_000;
+
 /** @type {(file: OpenedFile) => boolean} A scanned or encrypted document has none. */
 const hasText = ({ kind, text }) => kind === "text" || (kind === "document" && Boolean(text));
 
@@ -119,6 +123,7 @@ export class OpenFile {
 
   /** @param {OpenedFile} disk */
   #follow(disk) {
+    this.draft?.catchUp();
     const { text = "", kind } = disk;
     const onlyTouched = !this.conflict && kind === this.disk?.kind && text === (this.disk.text ?? "");
     this.disk = disk;
@@ -130,9 +135,16 @@ export class OpenFile {
     } else if (this.buffer) {
       this.buffer.replace(text, { highlight: true });
     } else {
-      this.buffer = new TextBuffer(this.path, text, () => this.#reckon());
+      this.buffer = new TextBuffer(this.path, text, () => this.#typed());
     }
     if (this.buffer) this.#reckon();
+  }
+
+  #typed() {
+    const length = this.buffer?.model.getValueLength() ?? 0;
+    if (!this.draft || length <= LONGEST_COPIED_AT_ONCE) return this.#reckon();
+    this.draft.postpone(() => this.#reckon(), length / CHARACTERS_PER_MS_OF_DELAY);
+    this.redraw();
   }
 
   /** Works out whether anything is unsaved, and brings the draft into step. */
@@ -170,6 +182,7 @@ export class OpenFile {
 
   /** @param {Draft} rival changes places with the text that is being typed */
   switchTo(rival) {
+    this.draft?.catchUp();
     this.rivals = this.rivals.filter((other) => other !== rival);
     if (this.draft) this.rivals.push(this.draft);
     this.draft = rival;
@@ -181,7 +194,7 @@ export class OpenFile {
   /** @param {Draft} draft */
   #resume({ record }) {
     if (!record) return;
-    this.buffer ??= new TextBuffer(this.path, this.disk?.text ?? "", () => this.#reckon());
+    this.buffer ??= new TextBuffer(this.path, this.disk?.text ?? "", () => this.#typed());
     this.buffer.replace(record.text);
     this.#base = record.version;
     this.#reckon();
@@ -255,6 +268,7 @@ export class OpenFile {
 
   /** @returns {Draft[]} the drafts, which the caller now has to release, discard or pass on */
   close() {
+    this.draft?.catchUp();
     this.#closed = true;
     // The editor that shows it is removed at the next redraw.
     setTimeout(() => this.buffer?.dispose());
