@@ -1,4 +1,5 @@
 // Links to the project's files. A path is a link only for as long as it names a real file.
+import { isBareName, loadNamesakes } from "./chat/namesakes.js";
 import { createContext, html, useContext, useLayoutEffect, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
@@ -9,6 +10,16 @@ import { createContext, html, useContext, useLayoutEffect, useState } from "./pr
 
 const BATCH_DELAY_MS = 20;
 const PATHS_PER_CALL = 500;
+/** Begins a key that stands for a file of that name in any directory. No path holds it. */
+const ANYWHERE = "\0/";
+
+/**
+ * Lets a bare name, unless it is a path itself, mean the only file that has it.
+ * @param {string} path
+ */
+export const loosely = (path) => (isBareName(path) ? ANYWHERE + path : path);
+/** @param {string} key */
+const asWritten = (key) => key.replace(ANYWHERE, "");
 
 /**
  * Says what is at each path, in the same order.
@@ -30,6 +41,8 @@ export class Links {
   #known = new Map();
   /** @type {Set<string>} */
   #unchecked = new Set();
+  /** @type {ReturnType<typeof loadNamesakes> | null} */
+  #namesakes = null;
   #client;
 
   /**
@@ -58,9 +71,11 @@ export class Links {
   /** @param {string[]} [changed] files or directories; without them, anything may have changed */
   refresh(changed) {
     const names = changed && new Set(changed.map((path) => path.split("/").at(-1)));
-    for (const [path, { listeners }] of this.#known) {
+    this.#namesakes = null;
+    for (const [path, { file, listeners }] of this.#known) {
       // Comparing names alone spares us the many ways to spell one path.
-      if (names && !path.split(/\/|(?<=:)/).some((name) => names.has(name)) && !names.has(".")) continue;
+      if (names && !`${path}/${file ?? ""}`.split(/\/|(?<=:)/).some((name) => names.has(name)) && !names.has("."))
+        continue;
       if (listeners.size > 0) this.#schedule(path);
       else this.#known.delete(path);
     }
@@ -71,13 +86,14 @@ export class Links {
    * @param {Place} place
    */
   anchor({ path, line, column }) {
+    const written = asWritten(path);
     return {
       href: "#",
       className: "file-link",
-      title: `Open ${path}${line ? ` at line ${line}` : ""}`,
+      title: `Open ${written}${line ? ` at line ${line}` : ""}`,
       onclick: (/** @type {Event} */ event) => {
         event.preventDefault();
-        this.desk.open(this.#known.get(path)?.file ?? path, { line, column });
+        this.desk.open(this.#known.get(path)?.file ?? written, { line, column });
       },
     };
   }
@@ -92,14 +108,28 @@ export class Links {
     const paths = [...this.#unchecked];
     this.#unchecked.clear();
     // With no project, asking would open the virtual workspace. A path that cannot be checked stays text.
-    const found = this.#client.state.project ? await statAll(this.#client, paths).catch(() => []) : [];
+    const found = this.#client.state.project ? await statAll(this.#client, paths.map(asWritten)).catch(() => []) : [];
     for (const [index, { path, kind }] of found.entries()) {
-      const entry = this.#known.get(paths[index]);
-      const file = kind === "file" ? path : null;
-      if (!entry || entry.file === file) continue;
-      entry.file = file;
-      for (const listener of entry.listeners) listener(file !== null);
+      if (kind === "missing" && paths[index].startsWith(ANYWHERE)) this.#findByName(paths[index]);
+      else this.#settle(paths[index], kind === "file" ? path : null);
     }
+  }
+
+  /** @param {string} key */
+  async #findByName(key) {
+    this.#namesakes ??= loadNamesakes(this.#client);
+    this.#settle(key, (await this.#namesakes).get(asWritten(key)) ?? null);
+  }
+
+  /**
+   * @param {string} key
+   * @param {string | null} file
+   */
+  #settle(key, file) {
+    const entry = this.#known.get(key);
+    if (!entry || entry.file === file) return;
+    entry.file = file;
+    for (const listener of entry.listeners) listener(file !== null);
   }
 }
 

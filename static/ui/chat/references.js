@@ -1,4 +1,6 @@
 // Finds what may be a path, with its line, in a model's reply, and links those that are files.
+import { loosely } from "../links.js";
+
 /** @import { Links, Place } from "../links.js" */
 /** @typedef {{node: ChildNode, place: Place}} Reference */
 
@@ -89,5 +91,7 @@ function placeOf(written, before, after) {
   const path = written.slice(0, position?.index).replace(/^(@|\.\/)/, "");
   const line =
     position?.[1] ?? position?.[3] ?? (LINE_AFTER.exec(after) ?? LINE_BEFORE.exec(before.slice(-NEARBY)))?.[1];
-  return path ? { path, line: Number(line) || undefined, column: Number(position?.[2]) || undefined } : null;
+  return path
+    ? { path: loosely(path), line: Number(line) || undefined, column: Number(position?.[2]) || undefined }
+    : null;
 }
