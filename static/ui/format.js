@@ -4,7 +4,7 @@
 export function formatBytes(bytes) {
   if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
   if (bytes >= 1e6) return `${Math.round(bytes / 1e6)} MB`;
-  return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e3 ? `${bytes} B` : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
 /** @param {number} seconds */

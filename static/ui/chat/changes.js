@@ -54,7 +54,7 @@ function Review({ client, turn, title }) {
   const any = (wanted) => files.some(({ standing }) => standing === wanted);
 
   const rows = files.slice(0, limit).map((file) => {
-    const summary = html`<code class="truncate ${file.status}">${file.path}</code>
+    const summary = html`<code class="truncate keep-end ${file.status}" title=${file.path}><bdi dir="ltr">${file.path}</bdi></code>
       <${DiffStat} diffs=${[file]} /><span class="standing">${standings[file.standing]}</span>`;
     const single = files.length > 1 && file.standing !== "diverged";
     const compare = html`<button class="file-link" aria-label="Compare ${file.path} side by side"

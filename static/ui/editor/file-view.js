@@ -26,7 +26,7 @@ export function FileView({ file }) {
       ? [disk.encoding, disk.endings]
       : [file.buffer && disk?.kind === "document" && "Extracted text, read-only", disk && formatBytes(disk.size ?? 0)];
   return html`<div class="editor-toolbar row">
-      <span class="truncate grow hint" title=${file.path}>${file.path}</span>
+      <span class="truncate keep-end grow hint" title=${file.path}><bdi dir="ltr">${file.path}</bdi></span>
       ${
         previewFor(file) &&
         html`<button class="button quiet small" onClick=${() => file.show(previewing ? "source" : "preview")}>

@@ -24,7 +24,7 @@ export function ReviewView({ review }) {
   const rows = files.map(
     ({ path, status }) => html`<li key=${path}>
       <button class="row" aria-current=${path === chosen.path} title=${path} onClick=${() => desk.review(source, path)}>
-        <span class="truncate grow">${path}</span><span class="review-status ${status}">${status}</span>
+        <span class="truncate keep-end grow"><bdi dir="ltr">${path}</bdi></span><span class="review-status ${status}">${status}</span>
       </button>
     </li>`,
   );

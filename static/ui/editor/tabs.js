@@ -15,9 +15,12 @@ export function Tabs({ panel }) {
   const keyed = useRef(false);
   useLayoutEffect(() => {
     const selected = /** @type {HTMLElement | null} */ (list.current?.querySelector("[aria-selected=true]"));
-    selected?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (keyed.current) selected?.focus();
     keyed.current = false;
+    // It reports at once too, and when a hidden pane is shown.
+    const resizes = new ResizeObserver(() => selected?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    if (list.current) resizes.observe(list.current);
+    return () => resizes.disconnect();
   }, [current]);
 
   /** @param {KeyboardEvent} event */

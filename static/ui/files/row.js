@@ -63,7 +63,7 @@ function detailOf({ kind, mount }, directory, size) {
   if (mount) return mount.virtual ? "In browser" : "Attached";
   if (kind === "link") return "Link";
   if (size === undefined) return "";
-  return size < 1000 ? `${size} B` : formatBytes(size);
+  return formatBytes(size);
 }
 
 /**

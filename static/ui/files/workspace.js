@@ -29,7 +29,7 @@ export function WorkspaceFooter({ client, state, commands, epoch }) {
 
   return html`<div class="files-footer" role="group" aria-label="Workspace storage">
     <div class="row">
-      <span class="truncate grow">${path && "Workspace: "}${formatCount(files, "file")} · ${formatBytes(bytes)}</span>
+      <span class="grow">${path && "Workspace: "}${formatCount(files, "file")} · ${formatBytes(bytes)}</span>
       <${IconButton} icon="download" label="Download as zip" disabled=${files === 0}
         onClick=${() => commands.download({ path, kind: "directory" })} />
       <${IconButton} icon="trash" label="Clear workspace" disabled=${!path && commands.outline.root.items?.length === 0}
@@ -37,6 +37,6 @@ export function WorkspaceFooter({ client, state, commands, epoch }) {
     </div>
     <p>Clearing site data erases the workspace.${" "}
       ${persistent === true && "Storage is persistent."}
-      ${persistent === false && "Storage is not persistent, so a full disk could too."}</p>
+      ${persistent === false && "So may this browser, if the disk fills up."}</p>
   </div>`;
 }
