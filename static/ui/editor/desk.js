@@ -17,6 +17,9 @@ import { watch } from "./watch.js";
 /** @typedef {{line?: number, column?: number, length?: number, focus?: boolean}} Place */
 /** @typedef {{about: "overwrite" | "close", file: OpenFile, version?: string, closing?: boolean}} Question */
 
+/** @type {(event: KeyboardEvent) => boolean} A shortcut such as Ctrl+S is not a move elsewhere; Ctrl+Shift+F is. */
+const staysPut = ({ ctrlKey, metaKey, shiftKey }) => (ctrlKey || metaKey) && !shiftKey;
+
 export class Desk {
   /** @type {Tab[]} */
   tabs = [];
@@ -69,7 +72,8 @@ export class Desk {
     addEventListener("focus", () => this.#recoverDrafts(), { signal });
     // An editor that arrives late must not take the keyboard from someone who has moved on.
     const keepFocus = () => this.destination && Object.assign(this.destination, { focus: false });
-    for (const type of ["keydown", "pointerdown"]) addEventListener(type, keepFocus, { signal, capture: true });
+    addEventListener("pointerdown", keepFocus, { signal, capture: true });
+    addEventListener("keydown", (event) => staysPut(event) || keepFocus(), { signal, capture: true });
   }
 
   #recoverDrafts() {
