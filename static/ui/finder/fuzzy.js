@@ -19,7 +19,7 @@ export class PathIndex {
   #paths;
   #letters;
   #startsWord;
-  /** Where each path starts among the letters, and last where they end. */
+  /** @type {Int32Array} Where each path starts among the letters, and last where they end. */
   #starts;
   #nameStarts;
 
