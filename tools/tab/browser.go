@@ -22,6 +22,10 @@ import (
 // BlankPath is an empty page on the same origin, for trying a module on its own.
 const BlankPath = "/blank"
 
+// unwantedFeatures are chromedp's own two, and the parts of the toolbar that start a renderer even when headless.
+const unwantedFeatures = "Translate,BlinkGenPropertyTrees," +
+	"WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton"
+
 // Options describe the host and the browser. The zero value suits a program run at the top of the checkout.
 type Options struct {
 	Static       string                  // the directory to serve; "static" by default
@@ -93,7 +97,8 @@ func serve(options Options) *httptest.Server {
 func flags(options Options, program, profile string, host *httptest.Server) []chromedp.ExecAllocatorOption {
 	all := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(program), chromedp.UserDataDir(profile), chromedp.WindowSize(1400, 900),
-		chromedp.StartTimeout(time.Minute), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
+		chromedp.StartTimeout(time.Minute), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", unwantedFeatures))
 	if options.Public {
 		all = append(all, chromedp.Flag("ip-address-space-overrides", host.Listener.Addr().String()+"=public"))
 	}
