@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall/js"
 	"time"
 
@@ -33,6 +34,7 @@ var fileErrors = meanings{
 	"InvalidModificationError":   workspace.ErrNotEmpty,
 	"Link":                       workspace.ErrLink,
 	"NoModificationAllowedError": workspace.ErrReadOnly,
+	"Outside":                    workspace.ErrOutside,
 	"NameRefused":                workspace.ErrNameRefused,
 	"NotAllowedError":            workspace.ErrNoAccess,
 	"SecurityError":              workspace.ErrNoAccess,
@@ -45,7 +47,11 @@ var fileErrors = meanings{
 }
 
 // Folder is a workspace.FS over File System Access.
-type Folder struct{ shim js.Value }
+type Folder struct {
+	shim js.Value
+	// watches counts those that are working now.
+	watches atomic.Int32
+}
 
 // OpenFolder opens the directory whose handle the page has sent under id.
 func OpenFolder(id string) (*Folder, error) {
@@ -53,18 +59,21 @@ func OpenFolder(id string) (*Folder, error) {
 	if shim.IsUndefined() {
 		return nil, workspace.ErrNoAccess
 	}
-	return &Folder{shim}, nil
+	return &Folder{shim: shim}, nil
+}
+
+func mayPass(err error) bool {
+	return errors.Is(err, workspace.ErrUnsettled) || errors.Is(err, errUnreadable)
 }
 
 // look tries again when another program gets in the way.
-func (f *Folder) look(ctx context.Context, method, path string) (js.Value, error) {
+func (f *Folder) look(ctx context.Context, method, path string, args ...any) (js.Value, error) {
 	if !fs.ValidPath(path) {
 		return js.Value{}, workspace.ErrOutside
 	}
 	for attempt := 1; ; attempt++ {
-		value, err := fileErrors.call(ctx, f.shim, method, path)
-		passing := errors.Is(err, workspace.ErrUnsettled) || errors.Is(err, errUnreadable)
-		if !passing || attempt == readAttempts {
+		value, err := fileErrors.call(ctx, f.shim, method, append([]any{path}, args...)...)
+		if !mayPass(err) || attempt == readAttempts {
 			return value, err
 		}
 		time.Sleep(retryPause)
@@ -124,6 +133,15 @@ func (f *Folder) Read(ctx context.Context, path string) ([]byte, error) {
 	return bytesFromJS(data), nil
 }
 
+// ReadRange implements workspace.RangeReader.
+func (f *Folder) ReadRange(ctx context.Context, path string, offset int64, length int) ([]byte, error) {
+	data, err := f.look(ctx, "readRange", path, offset, length)
+	if err != nil {
+		return nil, err
+	}
+	return bytesFromJS(data), nil
+}
+
 // Write implements workspace.FS. A browser cannot set a mode.
 func (f *Folder) Write(ctx context.Context, path string, data []byte, _ fs.FileMode) error {
 	return f.change(ctx, "write", path, bytesToJS(data))
@@ -152,15 +170,35 @@ func (f *Folder) Watch(ctx context.Context, changed func(paths []string)) error 
 		}
 		return nil
 	})
+	var working bool
+	setWorking := func(now bool) {
+		if now && !working {
+			f.watches.Add(1)
+		} else if working && !now {
+			f.watches.Add(-1)
+		}
+		working = now
+	}
+	report := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		setWorking(args[0].Bool())
+		return nil
+	})
 	// A watch that is still starting cannot be stopped, so this waits for it whatever becomes of ctx.
-	stop, err := fileErrors.call(context.WithoutCancel(ctx), f.shim, "watch", listener)
+	stop, err := fileErrors.call(context.WithoutCancel(ctx), f.shim, "watch", listener, report)
 	if err != nil {
 		listener.Release()
+		report.Release()
 		return err
 	}
+	setWorking(true)
 	context.AfterFunc(ctx, func() {
 		stop.Invoke()
+		setWorking(false)
 		listener.Release()
+		report.Release()
 	})
 	return nil
 }
+
+// Watching says whether a Watch has started and not broken off. If not, changes go unreported.
+func (f *Folder) Watching() bool { return f.watches.Load() > 0 }

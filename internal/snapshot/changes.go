@@ -19,9 +19,11 @@ func (s *Snapshot) Changed(paths []string) {
 	defer s.mu.Unlock()
 	s.version++
 	if paths == nil || slices.Contains(paths, ".") {
+		s.forget([]string{"."})
 		s.root, s.recent, s.horizon = &directory{}, nil, s.version
 		return
 	}
+	s.forget(paths)
 	delete(s.root.stamps, ".")
 	for _, path := range paths {
 		s.root.forget(path)

@@ -22,6 +22,8 @@ type (
 // ErrNotFound. It knows of the changes made through it, and must be told of all others.
 type Snapshot struct {
 	files workspace.FS
+	// forget passes changes on to the back end.
+	forget func(paths []string)
 
 	mu      sync.Mutex
 	root    *directory
@@ -32,7 +34,13 @@ type Snapshot struct {
 }
 
 // New returns a snapshot that knows nothing yet.
-func New(files workspace.FS) *Snapshot { return &Snapshot{files: files, root: &directory{}} }
+func New(files workspace.FS) *Snapshot {
+	s := &Snapshot{files: files, forget: func([]string) {}, root: &directory{}}
+	if faster, ok := files.(workspace.Rememberer); ok {
+		s.files, s.forget = faster.Remembering()
+	}
+	return s
+}
 
 // A listing is shared by all who ask for it while it is being read.
 type listing struct {

@@ -30,6 +30,12 @@ type Batcher interface {
 	ReadEach(ctx context.Context, paths []string, maxSize int64, visit func(i int, file Content) error) error
 }
 
+// Rememberer is a back end that reads faster if it may rely on being told of every change.
+type Rememberer interface {
+	// Remembering gives such a view of it, and the function that tells the view. The path "." stands for all.
+	Remembering() (view FS, forget func(paths []string))
+}
+
 // StatAll describes each path. Its own error is one that ends all work: a cancel or a lapsed grant.
 func StatAll(ctx context.Context, files FS, paths []string) ([]Stamp, error) {
 	if batcher, ok := files.(Batcher); ok {

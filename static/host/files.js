@@ -1,5 +1,9 @@
 // A folder over File System Access. Paths arrive checked; internal/browser translates the errors by name.
+import { Batch } from "./batch.js";
+import { Handles } from "./handles.js";
 import { observe } from "./observe.js";
+
+/** @typedef {import("./handles.js").Kept} Kept */
 
 // The core's whole memory is 4 GiB, and a change holds several copies of a file.
 const maxReadBytes = 2 ** 29;
@@ -48,6 +52,8 @@ const inTurn = (path, change) => navigator.locks.request(`file:${path.normalize(
 
 export class Folder {
   #root;
+  /** @type {Handles | undefined} */
+  #handles;
 
   /** @param {FileSystemDirectoryHandle} root */
   constructor(root) {
@@ -55,12 +61,32 @@ export class Folder {
   }
 
   /**
+   * Gives a view that reads through the handles it has met. A handle is only a path: it does not notice that a
+   * directory above it has become a link, or its file a directory. So the caller must `forget` what changes.
+   */
+  remembering() {
+    const view = new Folder(this.#root);
+    view.#handles = new Handles(this.#root);
+    return view;
+  }
+
+  /** @param {string} paths joined by "//" */
+  forget(paths) {
+    this.#handles?.forget(paths.split("//"));
+  }
+
+  /**
    * Gives all entries in one string, which crosses into Go at once: "d" or "f", the name, and a slash.
    * @param {string} path
    */
   async list(path) {
+    const version = this.#handles?.version ?? 0;
+    const directory = await this.#recall(path);
     let listing = "";
-    for await (const { kind, name } of (await this.#directory(path)).values()) listing += `${kind[0]}${name}/`;
+    for await (const handle of asDirectory(directory).values()) {
+      listing += `${handle.kind[0]}${handle.name}/`;
+      this.#handles?.keep(directory, handle, version);
+    }
     return listing;
   }
 
@@ -84,6 +110,19 @@ export class Folder {
     if (after.lastModified !== before.lastModified || after.size !== before.size) throw failure("Changed");
     if (!bytes) throw failure("NotReadableError");
     return new Uint8Array(bytes);
+  }
+
+  /** @type {(path: string, offset: number, length: number) => Promise<Uint8Array>} */
+  async readRange(path, offset, length) {
+    const file = await (await this.#file(path)).getFile();
+    const part = file.slice(offset, offset + length);
+    if (part.size > maxReadBytes) throw failure("TooLarge");
+    return new Uint8Array(await part.arrayBuffer());
+  }
+
+  /** @type {(paths: string, maxSize: number) => Batch} */
+  batch(paths, maxSize) {
+    return new Batch(this, paths, Math.min(maxSize, maxReadBytes));
   }
 
   /**
@@ -123,9 +162,26 @@ export class Folder {
     });
   }
 
-  /** @param {(paths: string[] | null) => void} listener */
-  watch(listener) {
-    return observe(this.#root, listener);
+  /**
+   * @param {(paths: string[] | null) => void} listener
+   * @param {(working: boolean) => void} [report]
+   */
+  watch(listener, report) {
+    return observe(this.#root, listener, report);
+  }
+
+  /**
+   * Finds a directory for reading, from the nearest handle that is kept. Changes always start from the root.
+   * @param {string} path
+   * @returns {Promise<Kept>}
+   */
+  async #recall(path) {
+    const handles = this.#handles;
+    if (!handles) return { handle: await this.#directory(path) };
+    const { version } = handles;
+    let { kept, beyond } = handles.nearest(path);
+    for (const name of beyond) kept = handles.keep(kept, await directoryIn(asDirectory(kept), name), version);
+    return kept;
   }
 
   /** @param {string} path */
@@ -137,16 +193,30 @@ export class Folder {
 
   /** @param {string} path */
   async #place(path) {
-    const slash = path.lastIndexOf("/");
-    return { parent: await this.#directory(slash < 0 ? "." : path.slice(0, slash)), name: path.slice(slash + 1) };
+    const { parent, name } = split(path);
+    return { parent: await this.#directory(parent), name };
   }
 
   /** @param {string} path */
   async #file(path) {
     if (path === ".") throw failure("IsDirectory");
-    const { parent, name } = await this.#place(path);
-    return fileIn(parent, name);
+    const known = this.#handles?.nearest(path);
+    if (known?.beyond.length === 0 && known.kept.handle instanceof FileSystemFileHandle) return known.kept.handle;
+    const { parent, name } = split(path);
+    return fileIn(asDirectory(await this.#recall(parent)), name);
   }
+}
+
+/** @param {string} path */
+function split(path) {
+  const slash = path.lastIndexOf("/");
+  return { parent: slash < 0 ? "." : path.slice(0, slash), name: path.slice(slash + 1) };
+}
+
+/** @param {Kept} kept */
+function asDirectory({ handle }) {
+  if (handle instanceof FileSystemDirectoryHandle) return handle;
+  throw failure("NotDirectory");
 }
 
 /**

@@ -5,7 +5,9 @@
 //   DIRECTORY//fNAME   a file: {size, lastModified}
 //   /PATH              a file's bytes
 // So the keys of one range are a directory's listing, and only `read` loads content.
+import { Batch } from "./batch.js";
 import { answer, openRecords } from "./database.js";
+import { dropIndex } from "./index-store.js";
 
 const format = 1;
 
@@ -103,6 +105,16 @@ export class Virtual {
     });
   }
 
+  /** @type {(path: string, offset: number, length: number) => Promise<Uint8Array>} */
+  async readRange(path, offset, length) {
+    return (await this.read(path)).subarray(offset, offset + length);
+  }
+
+  /** @type {(paths: string, maxSize: number) => Batch} */
+  batch(paths, maxSize) {
+    return new Batch(this, paths, maxSize);
+  }
+
   /**
    * @param {string} path
    * @param {Uint8Array<ArrayBuffer>} bytes
@@ -140,6 +152,7 @@ export class Virtual {
   }
 
   clear() {
+    dropIndex("workspace");
     return this.#change(null, (records) => answer(records.clear()));
   }
 

@@ -32,6 +32,9 @@ func Run(t *testing.T, open func(t *testing.T) workspace.FS) {
 		{"only empty directories are removed", removal},
 		{"no path leaves the folder", outside},
 		{"concurrent writes leave one whole version", racing},
+		{"ranges are cut at the end of the file", ranges},
+		{"batches agree with single calls", batches},
+		{"a batch ends when told to", batchEnds},
 	} {
 		t.Run(one.name, func(t *testing.T) { one.check(folder{t, open(t), t.Context()}) })
 	}
