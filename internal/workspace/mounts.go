@@ -26,7 +26,11 @@ var (
 type Mounts struct {
 	root  FS
 	alias string
+	*mountTable
+}
 
+// A mountTable is shared by all views of one Mounts.
+type mountTable struct {
 	mu      sync.Mutex
 	mounted []mounted
 }
@@ -37,7 +41,9 @@ type mounted struct {
 }
 
 // NewMounts returns root with nothing mounted yet. alias, if not empty, is a mount that stands for the root.
-func NewMounts(root FS, alias string) *Mounts { return &Mounts{root: root, alias: alias} }
+func NewMounts(root FS, alias string) *Mounts {
+	return &Mounts{root: root, alias: alias, mountTable: &mountTable{}}
+}
 
 // Set puts files at a mount. With nil the name stays taken, and its paths fail with ErrDetached.
 func (m *Mounts) Set(name string, files FS) {

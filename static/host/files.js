@@ -122,7 +122,7 @@ export class Folder {
 
   /** @type {(paths: string, maxSize: number) => Batch} */
   batch(paths, maxSize) {
-    return new Batch(this, paths, Math.min(maxSize, maxReadBytes));
+    return new Batch(this.#handles ? this : this.remembering(), paths, Math.min(maxSize, maxReadBytes));
   }
 
   /**
