@@ -5,12 +5,15 @@ import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { callModule, stopModule } from "./host/modules.js";
 import { openStore } from "./host/store.js";
+import { Survey } from "./host/survey.js";
 import { Virtual } from "./host/virtual.js";
 
 const maxOutput = 8000;
 
 /** @type {Map<string, Folder | Virtual>} */
 const folders = new Map([["workspace", new Virtual()]]);
+/** @type {Map<string, FileSystemDirectoryHandle>} */
+const handles = new Map();
 /** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
 let fetchInTab;
 let output = "";
@@ -26,7 +29,10 @@ const inbox = new ReadableStream({
       else if (data.modelPort) fetchInTab = fetchOverPort(data.modelPort);
       else if (data.blobs) for (const [id, blob] of data.blobs) blobs.set(id, blob);
       else if (data.doneWith) for (const id of data.doneWith) blobs.delete(id);
-      else folders.set(data.id, new Folder(data.handle));
+      else {
+        folders.set(data.id, new Folder(data.handle));
+        handles.set(data.id, data.handle);
+      }
     };
   },
 }).getReader();
@@ -35,6 +41,8 @@ const host = {
   openStore,
   callModule,
   stopModule,
+  /** @type {(location: string, onProgress: (done: number, total: number) => void) => Survey} */
+  openSurvey: (location, onProgress) => new Survey(location, handles, onProgress),
   /** @param {string} id */
   folder: (id) => folders.get(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */

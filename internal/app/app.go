@@ -22,7 +22,8 @@ import (
 type Host struct {
 	Store     store.Store
 	Transport llm.Transport
-	Modules   tool.Modules
+	// Modules must also be an ask.Opener.
+	Modules tool.Modules
 	// Blobs is nil where bytes travel inside the JSON.
 	Blobs  Blobs
 	Origin string
@@ -82,6 +83,7 @@ type State struct {
 	Context      *transcript.Fill `json:"context,omitempty"`
 	Activity     *agent.Activity  `json:"activity"`
 	Approval     *agent.Question  `json:"approval"`
+	Indexing     *Progress        `json:"indexing,omitempty"`
 }
 
 // State gives the current state.
@@ -95,11 +97,11 @@ func (a *App) snapshot() State {
 	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
-		state.Mounts = a.project.mounts.shown
+		state.Mounts, state.Indexing = a.project.mounts.shown, a.project.survey.indexing
 		state.Context = transcript.LastFill(a.project.log.Entries())
 	}
 	if a.running != nil {
-		state.Busy, state.Activity, state.Approval = true, a.running.activity, a.running.question
+		state.Busy, state.Activity, state.Approval = true, state.Indexing.during(a.running.activity), a.running.question
 		state.Context = cmp.Or(a.running.fill, state.Context)
 		for _, message := range a.running.queued {
 			state.Queued = append(state.Queued, message.Label())

@@ -13,7 +13,7 @@ import (
 const hitsPageBytes = 48 << 10
 
 func listPaths(ctx context.Context, p *project, _ fileRequest) (any, error) {
-	listing, err := p.search.WalkEach(ctx, append([]string{"."}, workspace.MountsOf(p.files)...))
+	listing, err := p.survey.WalkEach(ctx, append([]string{"."}, workspace.MountsOf(p.files)...))
 	return object{"paths": append([]string{}, listing.Files...), "note": leftOut(listing.Ignored, listing.Skipped)}, err
 }
 
@@ -35,7 +35,7 @@ func searchFiles(ctx context.Context, p *project, request fileRequest) (any, err
 		Text: request.Query, Regex: request.Regex, Glob: request.Glob, Beside: workspace.MountsOf(p.files),
 		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes,
 	}
-	found, err := p.search.Find(ctx, query)
+	found, err := p.survey.Find(ctx, query)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"alcove/internal/survey/ask"
 	"alcove/internal/workspace"
 )
 
@@ -25,10 +26,13 @@ type watchable interface {
 	Watch(ctx context.Context, changed func(paths []string)) error
 }
 
-// followed is a back end whose changes become files events.
+// fallible is a watchable whose watch can break down after it has started.
+type fallible interface{ Watching() bool }
+
+// followed is a back end whose changes go to the survey at once, and become files events soon after.
 type followed struct {
 	workspace.FS
-	prefix string
+	source *ask.Source
 	wake   chan struct{}
 
 	mu       sync.Mutex
@@ -40,9 +44,9 @@ type filesEvent struct {
 	Paths []string `json:"paths,omitempty"`
 }
 
-// follow announces the changes to a back end until ctx ends. prefix is its mount's name, or empty for the project.
-func (a *App) follow(ctx context.Context, prefix string, files workspace.FS) workspace.FS {
-	f := &followed{FS: files, prefix: prefix, wake: make(chan struct{}, 1)}
+// follow announces the changes to a back end until ctx ends.
+func (a *App) follow(ctx context.Context, source *ask.Source, files workspace.FS) workspace.FS {
+	f := &followed{FS: files, source: source, wake: make(chan struct{}, 1)}
 	go func() {
 		for f.await(ctx) {
 			if event, due := f.take(); due {
@@ -51,11 +55,22 @@ func (a *App) follow(ctx context.Context, prefix string, files workspace.FS) wor
 			}
 		}
 	}()
-	if source, ok := files.(watchable); ok {
-		// Where this fails, Alcove's own changes are still announced.
-		go func() { _ = source.Watch(ctx, f.changed) }()
+	if watched, ok := files.(watchable); ok {
+		go f.watch(ctx, watched)
 	}
 	return f
+}
+
+// watch may fail. Alcove's own changes are then still announced, and the survey checks for the rest.
+func (f *followed) watch(ctx context.Context, files watchable) {
+	if err := files.Watch(ctx, f.changed); err != nil || ctx.Err() != nil {
+		return
+	}
+	working := func() bool { return true }
+	if mayFail, ok := files.(fallible); ok {
+		working = mayFail.Watching
+	}
+	f.source.Observed(working)
 }
 
 func (f *followed) await(ctx context.Context) bool {
@@ -79,12 +94,13 @@ func (f *followed) take() (event filesEvent, due bool) {
 }
 
 func (f *followed) changed(paths []string) {
+	f.source.Changed(paths)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.anything = f.anything || len(paths) == 0 || slices.Contains(paths, ".")
 	for _, path := range paths {
-		if f.prefix != "" {
-			path = f.prefix + "/" + path
+		if f.source.Path != "" {
+			path = f.source.Path + "/" + path
 		}
 		if !f.anything && !workspace.IsSwap(path) && !slices.Contains(f.paths, path) {
 			f.paths = append(f.paths, path)
@@ -100,6 +116,8 @@ func (f *followed) changed(paths []string) {
 func (f *followed) report(path string, err error) error {
 	if err == nil {
 		f.changed([]string{path})
+	} else {
+		f.source.Changed([]string{path}) // a failure may have left a trace, or been caused by an unseen change
 	}
 	return err
 }

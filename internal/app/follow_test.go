@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"alcove/internal/linked"
+	"alcove/internal/survey/ask"
 	"alcove/internal/workspace"
 )
 
@@ -38,7 +40,8 @@ func TestChangesAreAnnouncedInBatches(t *testing.T) {
 		}
 		ctx, closeFolder := context.WithCancel(t.Context())
 		source := observed{workspace.NewMemory(), make(chan func([]string))}
-		files, outside := a.follow(ctx, "notes:", source), <-source.listeners
+		survey := ask.NewClient(ctx, linked.Modules{}.Survey(ctx, ask.Folder{Files: workspace.NewMemory()}, func(int, int) {}))
+		files, outside := a.follow(ctx, survey.Mount(ask.Folder{Path: "notes:", Files: source}), source), <-source.listeners
 
 		_ = files.Mkdir(ctx, "d", 0)
 		_ = files.Write(ctx, "d/a", nil, 0)

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/rpc"
 	"alcove/internal/store"
+	"alcove/internal/survey/ask"
 	"alcove/internal/workspace"
 )
 
@@ -44,25 +45,29 @@ type claim struct {
 
 // mountTable is what is mounted beside one open project.
 type mountTable struct {
-	key    string
-	router *workspace.Mounts
-	life   context.Context // ends when the project is closed
-	stop   map[string]context.CancelFunc
-	shown  []Mount // guarded by App.mu; replaced, never changed
+	key     string
+	router  *workspace.Mounts
+	survey  *ask.Client
+	virtual *ask.Source     // the virtual workspace, whether it is the project or a mount
+	life    context.Context // ends when the project is closed
+	stop    map[string]context.CancelFunc
+	shown   []Mount // guarded by App.mu; replaced, never changed
 }
 
 // mountAll gives a project's files with its mounts in place. Without a virtual workspace there are no mounts.
-func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS) (workspace.FS, *mountTable, error) {
-	root = a.follow(life, "", root)
-	table := &mountTable{key: "mounts/" + name.ID, life: life, stop: map[string]context.CancelFunc{}}
+func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS, survey *ask.Client) (workspace.FS, *mountTable, error) {
+	root = a.follow(life, survey.Root(), root)
+	table := &mountTable{key: "mounts/" + name.ID, survey: survey, life: life, stop: map[string]context.CancelFunc{}}
 	switch {
 	case a.host.Workspace == nil:
 		return root, table, nil
 	case name.Virtual:
-		table.router = workspace.NewMounts(root, workspace.Virtual)
+		table.router, table.virtual = workspace.NewMounts(root, workspace.Virtual), survey.Root()
 	default:
 		table.router = workspace.NewMounts(root, "")
-		table.router.Set(workspace.Virtual, a.follow(life, workspace.Virtual, a.host.Workspace))
+		source := survey.Mount(ask.Folder{Path: workspace.Virtual, Location: workspaceID, Files: a.host.Workspace})
+		table.virtual = source
+		table.router.Set(workspace.Virtual, a.follow(life, source, a.host.Workspace))
 		table.shown = []Mount{{Path: workspace.Virtual, Label: workspaceName, Virtual: true}}
 	}
 	var claims []claim
@@ -87,16 +92,20 @@ func (a *App) route(table *mountTable, at claim, files workspace.FS) {
 	if stop := table.stop[at.Path]; stop != nil {
 		stop()
 	}
+	table.survey.Unmount(at.Path)
 	if files != nil {
 		life, stop := context.WithCancel(table.life)
 		table.stop[at.Path] = stop
-		files = lapsing{a.follow(life, at.Path, files), func() {
+		lapse := func() {
 			if life.Err() == nil {
 				stop()
 				table.router.Set(at.Path, nil)
+				table.survey.Unmount(at.Path)
 				a.showMount(table, at.Path, at.mount(true))
 			}
-		}}
+		}
+		source := table.survey.Mount(ask.Folder{Path: at.Path, Location: at.Location, Files: lapsing{files, lapse}})
+		files = lapsing{a.follow(life, source, files), lapse}
 	}
 	table.router.Set(at.Path, files)
 }

@@ -10,7 +10,6 @@ import (
 	"alcove/internal/journal"
 	"alcove/internal/notes"
 	"alcove/internal/policy"
-	"alcove/internal/search"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 	"alcove/internal/workspace"
@@ -29,7 +28,7 @@ type project struct {
 	files   workspace.FS // mounts included
 	mounts  *mountTable
 	close   context.CancelFunc
-	search  *search.Project
+	survey  *projectSurvey
 	journal *journal.Journal
 	modules tool.Modules
 	notes   notes.Book
@@ -116,13 +115,18 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		return nil, err
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	files, mounts, err := a.mountAll(life, name, root)
+	survey, err := a.startSurvey(life, name, folder.Location, root)
+	if err != nil {
+		end()
+		return nil, err
+	}
+	files, mounts, err := a.mountAll(life, name, root, survey.Client)
 	opened := &project{
 		ProjectName: name,
 		files:       files,
 		mounts:      mounts,
 		close:       end,
-		search:      search.New(files),
+		survey:      survey,
 		journal:     journal.New(files, a.host.Store, name.ID, journal.DefaultLimits),
 		modules:     a.host.Modules,
 		notes:       notes.Book{Store: a.host.Store, Project: name.ID},

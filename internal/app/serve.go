@@ -58,6 +58,7 @@ func (a *App) methods() map[string]rpc.Handler {
 	maps.Copy(methods, a.fileMethods())
 	maps.Copy(methods, a.mountMethods())
 	maps.Copy(methods, a.compareMethods())
+	maps.Copy(methods, a.gitMethods())
 	return methods
 }
 

@@ -36,7 +36,10 @@ func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
 	gate.Given = []policy.Need{{Scope: policy.Change}}
 	var result tool.Result
-	chosen, failure := tool.All().Find(call.Name)
+	if !project.hasGit(ctx) {
+		env.Git = nil
+	}
+	chosen, failure := tool.All().WithGit().Find(call.Name)
 	if failure == nil {
 		result, failure = gate.Run(ctx, env, chosen, call.Args)
 	}

@@ -57,7 +57,7 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
 		Model: model, Hosts: settings.hosts(), Options: settings.options(),
-		Log: project.log, Tools: tool.All(), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
+		Log: project.log, Tools: project.tools(ctx), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
@@ -91,7 +91,7 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 }
 
 func (p *project) env() *tool.Env {
-	return &tool.Env{Files: p.files, Search: p.search, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID()}
+	return &tool.Env{Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID()}
 }
 
 func (a *App) gate(p *project) *agent.Gate {

@@ -20,9 +20,13 @@ func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
 	a.stopWarming = stop
 	return func() (any, error) {
 		defer stop()
+		tools := tool.All()
+		if open, err := a.current(); err == nil {
+			tools = open.tools(ctx)
+		}
 		info, err := model.Describe(ctx)
 		if err == nil {
-			request := guide.New(settings.options().Guidance, info, tool.All(), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			request := guide.New(settings.options().Guidance, info, tools, nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
 			request.MaxTokens = 1
 			_, err = model.Complete(ctx, request, func(llm.Delta) {})
 		}

@@ -76,7 +76,11 @@ func (a *App) clearWorkspace(ctx context.Context, _ struct{}) (done struct{}, er
 		return done, err
 	}
 	defer release()
-	if err := a.host.Workspace.Clear(ctx); err != nil {
+	err = a.host.Workspace.Clear(ctx)
+	if open, closed := a.current(); closed == nil {
+		open.mounts.virtual.Changed(nil)
+	}
+	if err != nil {
 		return done, err
 	}
 	a.emit("files", done)

@@ -59,7 +59,12 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 	notice := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutClaim, Text: nothingChanged}
 	claimed := claims(reply, anyClaim)
 	switch {
+	case len(changed) > 0 && len(claimed) == 0:
+		return transcript.Entry{}, nil
 	case len(changed) > 0:
+		if err := g.listFiles(ctx); err != nil {
+			return transcript.Entry{}, err
+		}
 		unchanged := slices.DeleteFunc(mentioned(claimed, g.files), func(name string) bool {
 			return slices.ContainsFunc(changed, func(other string) bool { return path.Base(other) == path.Base(name) })
 		})

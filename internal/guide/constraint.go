@@ -68,6 +68,13 @@ func (s *shapes) allow(name string, limits limits) {
 // Prose is allowed too, unless a change is due.
 func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced bool) *llm.Constraint {
 	s := shapes{Guide: g}
+	if g.asksGit() {
+		s.allow(gitTool, limits{"path": optional, "rev": optional})
+		// Left the choice, a small model makes up an answer from the files that it was shown.
+		if g.mustAskGit(since) {
+			return &llm.Constraint{Calls: s.calls}
+		}
+	}
 	open := g.openFiles(ctx)
 	if !forced || looksInARow(since) < maxLooks {
 		s.allowLooks(open, since)
@@ -89,7 +96,7 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 
 func looksInARow(entries []transcript.Entry) (count int) {
 	for _, entry := range entries {
-		if entry.Kind == transcript.Result && slices.Contains([]string{"read", "search", "tree"}, entry.Name) {
+		if entry.Kind == transcript.Result && slices.Contains([]string{"read", "search", "tree", gitTool}, entry.Name) {
 			count++
 		} else if entry.Kind == transcript.Result {
 			count = 0

@@ -24,6 +24,8 @@ func (g *Guide) intentByForm() intent {
 	switch {
 	case readsAsQuestion(g.request):
 		return question
+	case gitOrder.MatchString(g.request) && g.asksGit():
+		return question
 	case outsideOrder.MatchString(g.request) && !g.aboutFiles():
 		return other
 	case changeOrder.MatchString(g.request), addOrder.MatchString(g.request), suggestionCue.MatchString(g.request),

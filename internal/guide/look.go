@@ -34,11 +34,7 @@ type Briefing struct {
 // Brief prepares for a message of the user's. The first one orients the model, and a guided model is
 // shown the files that fit each.
 func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []transcript.Entry) (briefing Briefing, err error) {
-	listing, err := g.env.Search.Walk(ctx, ".")
-	if err != nil {
-		return briefing, err
-	}
-	g.task = task{midway: message.Steering, files: listing.Files}
+	g.task = task{midway: message.Steering}
 	g.takeUp(message)
 	for _, entry := range slices.Backward(earlier) {
 		if entry.Kind == transcript.User && Continues(g.request) {
@@ -50,10 +46,17 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		g.attached = message.Attachments
 	}
 	g.env.Seen = transcript.Project(earlier).Seen
-	if g.standing, err = g.Standing(ctx); err != nil {
+	oriented := slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" })
+	if oriented && !g.on {
+		return briefing, nil
+	}
+	if err = g.listFiles(ctx); err == nil {
+		g.standing, err = g.Standing(ctx)
+	}
+	if err != nil {
 		return briefing, err
 	}
-	if !slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" }) {
+	if !oriented {
 		briefing.Text = g.standing + g.overview(ctx, g.files)
 	}
 	if g.on {
@@ -66,6 +69,16 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		briefing.Text += "\n\n" + transcript.RequestLead
 	}
 	return briefing, err
+}
+
+// listFiles walks the project, unless that has been done for this message.
+func (g *Guide) listFiles(ctx context.Context) error {
+	if g.files != nil {
+		return nil
+	}
+	listing, err := g.env.Search.Walk(ctx, ".")
+	g.files = listing.Files
+	return err
 }
 
 func (b *Briefing) include(g *Guide) {

@@ -1,7 +1,6 @@
 package guide
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -48,10 +47,8 @@ func (g *Guide) overview(ctx context.Context, files []string) string {
 	if g.on {
 		room = g.env.Budget / 10
 	}
-	byDepth := slices.Clone(files)
-	slices.SortStableFunc(byDepth, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
 	var lines []string
-	for _, name := range byDepth[:min(len(files), maxListed)] {
+	for _, name := range shallowest(files, min(len(files), maxListed)) {
 		if info, err := g.env.Files.Stat(ctx, name); err == nil {
 			name += " " + size(info.Size)
 		}
@@ -65,6 +62,18 @@ func (g *Guide) overview(ctx context.Context, files []string) string {
 		lines = append(lines, fmt.Sprintf("and %d more; list them with tree", more))
 	}
 	return "Files in the project:\n" + strings.Join(lines, "\n") + closing
+}
+
+// shallowest gives so many of the files, by depth and then in their order.
+func shallowest(files []string, count int) (chosen []string) {
+	for depth := 0; len(chosen) < count; depth++ {
+		for _, name := range files {
+			if len(chosen) < count && strings.Count(name, "/") == depth {
+				chosen = append(chosen, name)
+			}
+		}
+	}
+	return chosen
 }
 
 func size(bytes int64) string {

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"alcove/internal/search"
-	"alcove/internal/text"
 )
 
 const (
@@ -75,10 +74,11 @@ func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]
 func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
 	files := slices.DeleteFunc(g.paths(nil), g.env.Withheld)
 	found := make([]candidate, len(files))
-	skipped, err := g.env.Search.Each(ctx, files, maxRankedSize, func(name string, doc *text.Document) {
-		at, _ := slices.BinarySearch(files, name)
-		found[at].inContent, found[at].size = termsIn(terms, doc.Bytes()), len(doc.Bytes())
-	})
+	held, err := g.env.Search.Holding(ctx, search.Probe{Paths: files, Words: wordsOf(terms), MaxSize: maxRankedSize})
+	for _, one := range held.Files {
+		at, _ := slices.BinarySearch(files, one.Path)
+		found[at].inContent, found[at].size = termSet(one.Words), one.Size
+	}
 	holdings := make([]termSet, len(files))
 	var anywhere termSet
 	for i, name := range files {
@@ -88,7 +88,7 @@ func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
 	}
 	g.terms, g.absent = weigh(terms, holdings), nil
 	for i, one := range terms {
-		if anywhere&(1<<i) == 0 && len(skipped[search.TooLarge]) == 0 {
+		if anywhere&(1<<i) == 0 && len(held.Skipped[search.TooLarge]) == 0 {
 			g.absent = append(g.absent, one.text)
 		}
 	}

@@ -26,7 +26,7 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 	switch {
 	case g.intent == other:
 		return says(outsideReply), nil
-	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request):
+	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
 		return nil, nil
 	case g.intent == question && len(g.attached) > 0:
 		return g.answerFromAttached(ctx, message, ask)

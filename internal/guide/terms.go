@@ -51,6 +51,14 @@ func termsOf(request string) []term {
 	return terms
 }
 
+func wordsOf(terms []term) []string {
+	words := make([]string, len(terms))
+	for i, one := range terms {
+		words[i] = one.text
+	}
+	return words
+}
+
 func stem(word string) string {
 	for _, ending := range []string{"ing", "ies", "ed", "es", "s", "e", "y"} {
 		if root, found := strings.CutSuffix(word, ending); found && len(root) >= 4 {

@@ -8,11 +8,18 @@ import (
 	"alcove/internal/document"
 	"alcove/internal/gosyntax"
 	"alcove/internal/parcel"
+	"alcove/internal/survey"
+	"alcove/internal/survey/ask"
 	"alcove/internal/text"
 )
 
-// Modules implements tool.Modules.
+// Modules implements tool.Modules and ask.Opener.
 type Modules struct{}
+
+// Survey stores no index, since a native pass over the files is quick.
+func (Modules) Survey(_ context.Context, root ask.Folder, progress func(done, total int)) ask.Surveyor {
+	return survey.New(root, survey.Options{Progress: progress})
+}
 
 // CheckGo finds the first fault in a Go file.
 func (Modules) CheckGo(_ context.Context, source []byte) (text.Fault, error) {

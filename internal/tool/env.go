@@ -15,10 +15,17 @@ import (
 	"alcove/internal/workspace"
 )
 
+// Searcher lists and searches a project. *search.Project is one.
+type Searcher interface {
+	Walk(ctx context.Context, dir string) (search.Listing, error)
+	Find(ctx context.Context, query search.Query) (search.Found, error)
+	Holding(ctx context.Context, probe search.Probe) (search.Holdings, error)
+}
+
 // Env is what one call works with.
 type Env struct {
 	Files   workspace.FS
-	Search  *search.Project
+	Search  Searcher
 	Journal *journal.Journal
 	Modules Modules
 	Notes   notes.Book
@@ -42,6 +49,16 @@ func BudgetFor(window int) int { return min(window*4/5, 32<<10) }
 // Withheld reports whether a file's content must be kept from the model.
 func (e *Env) Withheld(path string) bool {
 	return workspace.IsSecret(path) && !slices.Contains(e.Grants, secretNeed(path))
+}
+
+// allowedSecrets lists the secret files that are not withheld.
+func (e *Env) allowedSecrets() (paths []string) {
+	for _, grant := range e.Grants {
+		if grant.Scope == policy.Secret {
+			paths = append(paths, grant.Target)
+		}
+	}
+	return paths
 }
 
 func secretNeed(path string) policy.Need { return policy.Need{Scope: policy.Secret, Target: path} }

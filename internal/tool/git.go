@@ -7,7 +7,6 @@ import (
 
 	"alcove/internal/git"
 	"alcove/internal/llm"
-	"alcove/internal/policy"
 	"alcove/internal/workspace"
 )
 
@@ -47,12 +46,7 @@ func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	request := git.Request{
 		Action: args.String("action"), Path: path, Rev: strings.TrimSpace(args.String("rev")),
-		Page: max(args.Int("page"), 1), Budget: env.Budget,
-	}
-	for _, grant := range env.Grants {
-		if grant.Scope == policy.Secret {
-			request.Allowed = append(request.Allowed, grant.Target)
-		}
+		Page: max(args.Int("page"), 1), Budget: env.Budget, Allowed: env.allowedSecrets(),
 	}
 	result, err := env.Git.Run(ctx, request)
 	if err != nil {

@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -84,17 +83,18 @@ func (e *Env) holding(ctx context.Context, below, wanted string) (paths []string
 	if err != nil {
 		return nil, "", err
 	}
-	skipped, err := e.Search.Each(ctx, slices.DeleteFunc(slices.Clone(listing.Files), e.Withheld), text.MaxSize, func(path string, doc *text.Document) {
-		if bytes.Contains(doc.Bytes(), []byte(wanted)) {
-			paths = append(paths, path)
-		}
+	held, err := e.Search.Holding(ctx, search.Probe{
+		Paths: slices.DeleteFunc(slices.Clone(listing.Files), e.Withheld), Words: []string{wanted}, Exact: true,
 	})
 	if err != nil {
 		return nil, "", err
 	}
-	left := search.Skipped{search.Secret: slices.DeleteFunc(listing.Files, func(path string) bool { return !e.Withheld(path) })}
+	for _, one := range held.Files {
+		paths = append(paths, one.Path)
+	}
+	left := search.Skipped{search.Secret: slices.DeleteFunc(slices.Clone(listing.Files), func(path string) bool { return !e.Withheld(path) })}
 	for _, reason := range search.Reasons {
-		left[reason] = slices.Concat(left[reason], listing.Skipped[reason], skipped[reason])
+		left[reason] = slices.Concat(left[reason], listing.Skipped[reason], held.Skipped[reason])
 	}
 	return paths, omissions(listing.Ignored, left), nil
 }

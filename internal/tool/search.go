@@ -43,7 +43,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	query := search.Query{
 		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"),
-		Withhold: env.Withheld, Page: max(args.Int("page"), 1),
+		Guarded: true, Allowed: env.allowedSecrets(), Page: max(args.Int("page"), 1),
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
 	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(unsearched)-len(searchCall(query, 1)), 1)

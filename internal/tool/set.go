@@ -14,10 +14,13 @@ import (
 // Set is the tools on offer, in the order in which the model hears of them.
 type Set []Tool
 
-// All returns every tool.
+// All returns the tools that work in every project.
 func All() Set {
 	return Set{treeTool, readTool, searchTool, editTool, appendTool, replaceTool, writeTool, fileTool, rememberTool}
 }
+
+// WithGit adds the git tool. It comes last, so that prompts with and without it start alike.
+func (s Set) WithGit() Set { return append(slices.Clip(s), gitTool) }
 
 // Find looks a tool up by its name or a clear alias.
 func (s Set) Find(name string) (Tool, error) {

@@ -1,5 +1,6 @@
 // The folders that the user has opened. A handle has no path, so each gets an id that names its project.
 import { openTable } from "./database.js";
+import { dropIndex } from "./index-store.js";
 
 /**
  * @typedef {object} Known
@@ -80,6 +81,7 @@ export async function recent() {
 export async function forget(id) {
   const folder = await find(id);
   if (folder) await save({ ...folder, listed: false, closed: true });
+  dropIndex(id);
 }
 
 /** @param {Known} folder */

@@ -11,8 +11,8 @@ import (
 	"alcove/internal/text"
 )
 
-// modules implements tool.Modules by calling the workers.
-type modules struct{}
+// modules implements tool.Modules and ask.Opener by calling the workers.
+type modules struct{ browser.Surveys }
 
 func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, err error) {
 	answer, err := browser.Module("syntax").Call(ctx, source)

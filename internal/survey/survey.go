@@ -1,0 +1,145 @@
+// Package survey joins a project's snapshot, its indexed search and its git. It runs in the process
+// natively, and as a module in the tab; package ask is how the core talks to it.
+package survey
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"alcove/internal/git/worktree"
+	"alcove/internal/search"
+	"alcove/internal/snapshot"
+	"alcove/internal/store"
+	"alcove/internal/survey/ask"
+	"alcove/internal/workspace"
+)
+
+// Options say what a survey has to work with.
+type Options struct {
+	// Store keeps this project's index between visits. It may be nil.
+	Store store.Store
+	// Progress is as for ask.Opener.
+	Progress func(done, total int)
+}
+
+// Survey implements ask.Surveyor. It trusts what it has seen until Changed says otherwise.
+type Survey struct {
+	router   *workspace.Mounts
+	snapshot *snapshot.Snapshot
+	search   *search.Project
+	git      *worktree.Git
+	meter    *meter
+	seed     maphash.Seed
+	indexed  atomic.Bool
+
+	mu     sync.Mutex
+	mounts []ask.Folder
+}
+
+// New reads nothing until it is asked something.
+func New(root ask.Folder, options Options) *Survey {
+	s := &Survey{router: workspace.NewMounts(root.Files, root.Path), meter: &meter{report: options.Progress}, seed: maphash.MakeSeed()}
+	s.snapshot = snapshot.New(s.router)
+	s.git = worktree.New(s.snapshot)
+	s.search = search.NewIndexed(s.snapshot, search.Options{Store: options.Store, Key: "index", Tracked: s.git.Tracked, Progress: s.meter.advance})
+	return s
+}
+
+// Changed implements ask.Surveyor.
+func (s *Survey) Changed(paths []string) { s.snapshot.Changed(paths) }
+
+// Flush stores the index now.
+func (s *Survey) Flush(ctx context.Context) error { return s.search.Flush(ctx) }
+
+// Ask implements ask.Surveyor.
+func (s *Survey) Ask(ctx context.Context, question ask.Question) (answer ask.Answer, err error) {
+	s.mount(question.Mounts)
+	switch question.Kind {
+	case ask.Walk:
+		return s.walk(ctx, question)
+	case ask.Find, ask.Holding, ask.Recheck:
+		return s.consultIndex(ctx, question)
+	case ask.Summary:
+		answer.Summary, err = s.git.Summary(ctx)
+	case ask.Run:
+		var text string
+		text, err = s.git.Run(ctx, question.Git)
+		answer.Content = []byte(text)
+	case ask.HeadFile:
+		answer.Content, answer.Exists, err = s.git.HeadFile(ctx, question.Git.Path)
+	default:
+		err = fmt.Errorf("the survey module does not know question %d; reload the page", question.Kind)
+	}
+	return answer, err
+}
+
+// mount makes the mounts those given.
+func (s *Survey) mount(next []ask.Folder) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	among := func(all []ask.Folder, one ask.Folder) bool {
+		return slices.ContainsFunc(all, func(other ask.Folder) bool { return other.Path == one.Path })
+	}
+	for _, one := range s.mounts {
+		if !among(next, one) {
+			s.router.Set(one.Path, nil)
+			s.Changed([]string{one.Path})
+		}
+	}
+	for _, one := range next {
+		if s.router.Set(one.Path, one.Files); !among(s.mounts, one) {
+			s.Changed([]string{one.Path})
+		}
+	}
+	s.mounts = next
+}
+
+func (s *Survey) walk(ctx context.Context, question ask.Question) (ask.Answer, error) {
+	listing, err := s.search.WalkEach(ctx, question.Paths)
+	if err != nil {
+		return ask.Answer{}, err
+	}
+	var digest maphash.Hash
+	digest.SetSeed(s.seed)
+	for _, paths := range [][]string{listing.Files, {""}, listing.Dirs} {
+		for _, path := range paths {
+			_, _ = digest.WriteString(path) // it never fails
+			_ = digest.WriteByte(0)
+		}
+	}
+	answer := ask.Answer{Listing: listing, Digest: strconv.FormatUint(digest.Sum64(), 36)}
+	if answer.Digest == question.Known {
+		answer.Listing.Files, answer.Listing.Dirs = nil, nil
+	}
+	return answer, nil
+}
+
+func (s *Survey) consultIndex(ctx context.Context, question ask.Question) (answer ask.Answer, err error) {
+	defer s.meter.begin()()
+	switch question.Kind {
+	case ask.Find:
+		answer.Found, err = s.search.Find(ctx, question.Query)
+	case ask.Holding:
+		answer.Holdings, err = s.search.Holding(ctx, question.Probe)
+	default:
+		return answer, s.recheck(ctx)
+	}
+	if err == nil {
+		s.indexed.Store(true)
+	}
+	return answer, err
+}
+
+// recheck searches for what next to no file holds, which checks every file and reads only those that changed.
+func (s *Survey) recheck(ctx context.Context) error {
+	if !s.indexed.Load() {
+		return nil
+	}
+	_, err := s.search.Find(ctx, search.Query{Text: "qzjxQ~zqxj", Guarded: true})
+	return err
+}

@@ -1,0 +1,197 @@
+package browsertest
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"alcove/internal/llm/llmtest"
+	"alcove/internal/transcript"
+	"alcove/tools/tab"
+)
+
+// The page hears what the workers do in surveyHeard, and gives them orders through surveyOrders.
+const surveyPageScript = `
+	window.surveyHeard = [];
+	window.surveyOrders = new BroadcastChannel("survey-test");
+	surveyOrders.onmessage = ({ data }) => surveyHeard.push(data);`
+
+const surveyObserverSpy = `
+	const spy = new BroadcastChannel("survey-test");
+	self.FileSystemObserver = class extends FileSystemObserver {
+		constructor(listener) {
+			super((changes) => {
+				listener(changes);
+				for (const change of changes) spy.postMessage("saw " + change.relativePathComponents.join("/"));
+			});
+		}
+		async observe(...args) {
+			await super.observe(...args);
+			spy.postMessage("observing");
+		}
+	};`
+
+const surveyNoObserver = `delete self.FileSystemObserver;`
+
+// Reads are reported, and can be slowed down.
+const surveyReadSpy = `
+	const spy = new BroadcastChannel("survey-test");
+	let delay = 0;
+	spy.onmessage = ({ data }) => {
+		if (data === "crash") Promise.reject(new RangeError("a test asked for it"));
+		if (data === "slow" || data === "fast") {
+			delay = data === "slow" ? 400 : 0;
+			spy.postMessage("now " + data);
+		}
+	};
+	const read = Blob.prototype.arrayBuffer;
+	Blob.prototype.arrayBuffer = async function () {
+		spy.postMessage("read " + this.name);
+		if (delay) await new Promise((resume) => setTimeout(resume, delay));
+		return read.call(this);
+	};
+	const post = self.postMessage;
+	self.postMessage = (message, options) => {
+		if (message.ended) spy.postMessage("ended");
+		post.call(self, message, options);
+	};
+	self.addEventListener("unhandledrejection", (event) => event.preventDefault());
+	spy.postMessage("started");`
+
+// surveyOptions serves both workers with a spy ahead of their own code.
+func surveyOptions(t *testing.T, corePrelude string) tab.Options {
+	handlers := map[string]http.Handler{}
+	for name, prelude := range map[string]string{"worker.js": corePrelude, "survey-worker.js": surveyReadSpy} {
+		source, err := os.ReadFile(filepath.Join("../../static", name))
+		must(t, err)
+		handlers["/"+name] = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = fmt.Fprintf(w, "{%s}\n%s", prelude, source)
+		})
+	}
+	return tab.Options{Script: surveyPageScript, Handlers: handlers}
+}
+
+func (p *page) surveyHears(message string) {
+	p.t.Helper()
+	p.wait("surveyHeard.includes(" + tab.Quote(message) + ")")
+}
+
+// surveyFinds searches once: a result that is right only after a while is a stale one.
+func (p *page) surveyFinds(query, want string) {
+	p.t.Helper()
+	got := eval[string](p, `alcove.call("files.search", {query: `+tab.Quote(query)+`}).then(({files}) => files.map(({path}) => path).join(" "))`)
+	if got != want {
+		p.t.Errorf("%q is found in %q, want %q", query, got, want)
+	}
+}
+
+func surveyPut(t *testing.T, dir, name, content string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+}
+
+func (p *page) surveyWrites(path, content string) {
+	p.t.Helper()
+	p.run(`alcove.call("tool", {name: "write", args: ` + tab.Quote(map[string]string{"path": path, "content": content}) + `})`)
+}
+
+func TestSurveyFollowsChangesAndOutlivesACrash(t *testing.T) {
+	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n"})
+	p := openApp(t, surveyOptions(t, surveyObserverSpy))
+	p.openFolder(dir)
+	p.surveyHears("observing")
+	p.surveyFinds("apple", "a.txt")
+
+	p.surveyWrites("a.txt", "mango\n")
+	p.surveyFinds("mango", "a.txt")
+	p.surveyFinds("apple", "")
+
+	surveyPut(t, dir, "b.txt", "cherry\n")
+	p.surveyHears("saw b.txt")
+	p.surveyFinds("cherry", "b.txt")
+
+	elsewhere := t.TempDir()
+	surveyPut(t, elsewhere, "new/deep/c.txt", "cherry\n")
+	must(t, os.Rename(filepath.Join(elsewhere, "new"), filepath.Join(dir, "new")))
+	p.surveyHears("saw new")
+	p.surveyFinds("cherry", "b.txt new/deep/c.txt")
+
+	p.surveyWrites("workspace:/w.txt", "cherry\n")
+	p.surveyFinds("cherry", "b.txt new/deep/c.txt workspace:/w.txt")
+	p.run(`alcove.call("workspace.clear")`)
+	p.surveyFinds("cherry", "b.txt new/deep/c.txt")
+
+	p.run(`surveyOrders.postMessage("slow")`)
+	p.surveyHears("now slow")
+	p.surveyWrites("late.txt", "lychee\n")
+	p.run(`void (window.doomed = alcove.call("files.search", {query: "lychee"}).then(() => "no error", (error) => error.message))`)
+	p.surveyHears("read late.txt")
+	p.run(`surveyOrders.postMessage("crash")`)
+	if got := eval[string](p, "doomed"); !strings.Contains(got, "a test asked for it. Try again") {
+		t.Errorf("a crash is reported as %q", got)
+	}
+	p.surveyFinds("lychee", "late.txt")
+}
+
+func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
+	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n", "c.txt": "cherry\n"})
+	p := openApp(t, surveyOptions(t, surveyNoObserver))
+	p.openFolder(dir)
+	p.surveyFinds("apple", "a.txt")
+	surveyPut(t, dir, "b.txt", "a pineapple\n")
+	surveyPut(t, dir, "new/d.txt", "apples\n")
+	must(t, os.Remove(filepath.Join(dir, "a.txt")))
+	p.surveyFinds("apple", "b.txt new/d.txt")
+
+	// Closing stores the index, and the reload must not cut that short.
+	id := eval[string](p, "alcove.state.project.id")
+	p.run("alcove.folders.close()")
+	p.surveyHears("ended")
+	surveyPut(t, dir, "c.txt", "a quince\n")
+	p.reload()
+	p.wait("window.alcove?.state")
+	p.openFolder(dir)
+	p.surveyFinds("quince", "c.txt")
+	p.surveyHears("read c.txt")
+	if got := eval[string](p, `surveyHeard.filter((one) => one.startsWith("read ")).join()`); got != "read c.txt" {
+		t.Errorf("a return visit did this: %s", got)
+	}
+
+	p.run("alcove.folders.close()")
+	p.surveyHears("ended")
+	p.run("alcove.folders.forget(" + tab.Quote(id) + ")")
+	p.wait(`indexedDB.databases().then((all) => !all.some(({name}) => name.endsWith(` + tab.Quote(id) + `)))`)
+}
+
+func TestSurveyShowsAndStopsAFirstPass(t *testing.T) {
+	contents := map[string]string{}
+	for i := range 1500 {
+		contents[fmt.Sprintf("%04d.txt", i)] = fmt.Sprintf("number %d.\n", i)
+	}
+	p := openApp(t, surveyOptions(t, surveyObserverSpy))
+	p.useServer(llmtest.Start(t, llmtest.Call("search", map[string]string{"query": "number 7."})))
+	p.openFolder(newFolder(t, contents))
+	p.surveyHears("started")
+	p.run(`surveyOrders.postMessage("slow")`)
+	p.surveyHears("now slow")
+	p.run(`void (window.turn = alcove.call("prompt", {text: "Where is it?"}))`)
+	p.wait(`alcove.state.indexing?.total === 1500 && alcove.state.activity?.label === "Indexing the project"`)
+	p.run(`alcove.call("cancel")`)
+	if got := eval[string](p, "turn.then(({reason}) => reason)"); got != string(transcript.Cancelled) {
+		t.Errorf("the turn ended as %q", got)
+	}
+	p.wait("!alcove.state.indexing")
+	if reads := eval[int](p, `surveyHeard.filter((one) => one.startsWith("read ")).length`); reads >= len(contents) {
+		t.Errorf("the pass went on to read %d files", reads)
+	}
+	p.run(`surveyOrders.postMessage("fast")`)
+	p.surveyFinds("number 1499.", "1499.txt")
+	if starts := eval[int](p, `surveyHeard.filter((one) => one === "started").length`); starts != 1 {
+		t.Errorf("the module was started %d times", starts)
+	}
+}

@@ -1,0 +1,51 @@
+//go:build js && wasm
+
+// Survey is the module that lists and searches the open project and reads its git repository.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"alcove/internal/browser"
+	"alcove/internal/survey"
+	"alcove/internal/survey/ask"
+	"alcove/internal/workspace"
+)
+
+// heapSlack is the percentage by which the heap may outgrow what is live. Wasm never gives memory back, and
+// most of the heap holds no pointers, so it is cheap to collect often. A fixed limit would instead have the
+// collector run without pause on a tree whose index alone exceeds it.
+const heapSlack = 40
+
+const virtualLocation = "workspace"
+
+func main() {
+	debug.SetGCPercent(heapSlack)
+	if err := serve(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func serve() error {
+	var opened *survey.Survey
+	err := browser.ServeSurvey(func(location string, progress func(done, total int)) (ask.Surveyor, error) {
+		files, err := browser.OpenFolder(location)
+		if err != nil {
+			return nil, err
+		}
+		root := ask.Folder{Location: location, Files: files}
+		if location == virtualLocation {
+			root.Path = workspace.Virtual
+		}
+		opened = survey.New(root, survey.Options{Store: browser.OpenStore(location), Progress: progress})
+		return opened, nil
+	})
+	if err != nil {
+		return err
+	}
+	return opened.Flush(context.Background())
+}
