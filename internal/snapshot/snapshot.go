@@ -42,6 +42,9 @@ func New(files workspace.FS) *Snapshot {
 	return s
 }
 
+// Unwrap gives the back end, so that workspace.SplitMount and its kin see the mounts in it.
+func (s *Snapshot) Unwrap() workspace.FS { return s.files }
+
 // A listing is shared by all who ask for it while it is being read.
 type listing struct {
 	done    chan struct{}

@@ -19,15 +19,17 @@ import (
 type spy struct {
 	workspace.FS
 	lookups   atomic.Int64
-	meanwhile atomic.Pointer[func() error]
+	meanwhile atomic.Pointer[func()]
+	lapsed    atomic.Bool
 }
 
 func (s *spy) answered(err error) error {
 	s.lookups.Add(1)
 	if act := s.meanwhile.Swap(nil); act != nil {
-		if failed := (*act)(); failed != nil {
-			return failed
-		}
+		(*act)()
+	}
+	if s.lapsed.Swap(false) {
+		return workspace.ErrNoAccess
 	}
 	return err
 }
@@ -65,7 +67,7 @@ func TestAgreesWithTheBackEndWhenChangesOvertakeLookups(t *testing.T) {
 		snap, files := spied()
 		for step := range 40 {
 			changed, how := anyPath.Draw(t, "changed"), rapid.IntRange(0, 2).Draw(t, "how")
-			change := func() error {
+			change := func() {
 				switch how {
 				case 0:
 					_ = files.Write(ctx, changed, make([]byte, step), 0)
@@ -75,7 +77,6 @@ func TestAgreesWithTheBackEndWhenChangesOvertakeLookups(t *testing.T) {
 					_ = files.Remove(ctx, changed)
 				}
 				snap.Changed([]string{changed})
-				return nil
 			}
 			snap.Changed([]string{anyPath.Draw(t, "forgotten")})
 			files.meanwhile.Store(&change)
@@ -125,15 +126,21 @@ func TestAsksAgainOnlyForWhatChanged(t *testing.T) {
 
 func TestFailuresAreNotRemembered(t *testing.T) {
 	snap, files := spied()
-	lapse := func() error { return workspace.ErrNoAccess }
 	for name, look := range map[string]func() error{
 		"list":     func() error { _, err := snap.List(t.Context(), "."); return err },
 		"stat all": func() error { _, err := snap.StatAll(t.Context(), []string{"."}); return err },
 	} {
-		files.meanwhile.Store(&lapse)
+		files.lapsed.Store(true)
 		if first, second := look(), look(); !errors.Is(first, workspace.ErrNoAccess) || second != nil {
 			t.Errorf("%s gave %v, then %v", name, first, second)
 		}
+	}
+}
+
+func TestMountsShowThrough(t *testing.T) {
+	snap := New(workspace.NewMounts(workspace.NewMemory(), ""))
+	if mount, within := workspace.SplitMount(snap, "docs:/a"); mount != "docs:" || within != "a" {
+		t.Errorf("split into %q and %q", mount, within)
 	}
 }
 

@@ -72,9 +72,18 @@ func (m *Mounts) find(name string) (files FS, known bool) {
 	return nil, false
 }
 
+// routerOf finds the mounts that files is, or that it wraps.
+func routerOf(files FS) (*Mounts, bool) {
+	if wrapper, ok := files.(interface{ Unwrap() FS }); ok {
+		return routerOf(wrapper.Unwrap())
+	}
+	m, ok := files.(*Mounts)
+	return m, ok
+}
+
 // MountsOf names the mounts that can be read beside a project. A plain folder has none.
 func MountsOf(files FS) (names []string) {
-	m, ok := files.(*Mounts)
+	m, ok := routerOf(files)
 	if !ok {
 		return nil
 	}
@@ -94,7 +103,7 @@ func SplitMount(files FS, name string) (mount, within string) {
 		files = view.Unwrap()
 	}
 	first, rest, deeper := strings.Cut(name, "/")
-	switch _, routed := files.(*Mounts); {
+	switch _, routed := routerOf(files); {
 	case !routed || !strings.HasSuffix(first, ":"):
 		return "", name
 	case deeper:
@@ -105,7 +114,7 @@ func SplitMount(files FS, name string) (mount, within string) {
 
 // CleanIn is Clean for a project that may have mounts. A path stays in the mount that it starts in.
 func CleanIn(files FS, typed string) (string, error) {
-	m, ok := files.(*Mounts)
+	m, ok := routerOf(files)
 	if !ok {
 		return Clean(typed)
 	}
