@@ -182,3 +182,6 @@ func (s *Snapshot) Remove(ctx context.Context, path string) error {
 	defer s.Changed([]string{path})
 	return s.files.Remove(ctx, path)
 }
+
+// Unwrap gives the folder behind the snapshot, so that workspace.SplitMount can see its mounts.
+func (s *Snapshot) Unwrap() workspace.FS { return s.files }
