@@ -42,9 +42,6 @@ func New(files workspace.FS) *Snapshot {
 	return s
 }
 
-// Unwrap gives the back end, so that workspace.SplitMount and its kin see the mounts in it.
-func (s *Snapshot) Unwrap() workspace.FS { return s.files }
-
 // A listing is shared by all who ask for it while it is being read.
 type listing struct {
 	done    chan struct{}
@@ -182,6 +179,3 @@ func (s *Snapshot) Remove(ctx context.Context, path string) error {
 	defer s.Changed([]string{path})
 	return s.files.Remove(ctx, path)
 }
-
-// Unwrap gives the folder behind the snapshot, so that workspace.SplitMount can see its mounts.
-func (s *Snapshot) Unwrap() workspace.FS { return s.files }

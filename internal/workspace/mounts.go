@@ -99,9 +99,6 @@ func MountsOf(files FS) (names []string) {
 
 // SplitMount gives the mount that a clean path lies in, which is empty for the project, and the path within it.
 func SplitMount(files FS, name string) (mount, within string) {
-	if view, ok := files.(interface{ Unwrap() FS }); ok {
-		files = view.Unwrap()
-	}
 	first, rest, deeper := strings.Cut(name, "/")
 	switch _, routed := routerOf(files); {
 	case !routed || !strings.HasSuffix(first, ":"):
