@@ -7,6 +7,7 @@ import (
 
 	"alcove/internal/git"
 	"alcove/internal/llm"
+	"alcove/internal/policy"
 	"alcove/internal/workspace"
 )
 
@@ -48,9 +49,27 @@ func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
 		Action: args.String("action"), Path: path, Rev: strings.TrimSpace(args.String("rev")),
 		Page: max(args.Int("page"), 1), Budget: env.Budget, Allowed: env.allowedSecrets(),
 	}
-	result, err := env.Git.Run(ctx, request)
-	if err != nil {
-		return Plan{}, err
+	var plan Plan
+	if shown := fileShown(request); env.Withheld(shown) {
+		plan.Needs = []policy.Need{secretNeed(shown)}
+		request.Allowed = append(request.Allowed, shown)
 	}
-	return answer(result), nil
+	plan.Apply = func(ctx context.Context) (Result, error) {
+		result, err := env.Git.Run(ctx, request)
+		return Result{Text: result}, err
+	}
+	return plan, nil
+}
+
+// fileShown is the path whose content the request asks for by name, or ".".
+func fileShown(request git.Request) string {
+	if _, typed, named := strings.Cut(request.Rev, ":"); named && request.Action == git.Show {
+		if path, err := workspace.Clean("./" + typed); err == nil {
+			return path
+		}
+	}
+	if request.Action == git.Diff || request.Action == git.Show {
+		return request.Path
+	}
+	return "."
 }
