@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"alcove/internal/search/trigram"
 )
 
-const maxQuerySize = 4096
+const (
+	maxQuerySize = 4096
+	// maxNeedles is where looking for each of some literals becomes slower than the regexp.
+	maxNeedles = 100
+)
 
 // notLetters matches the parts of a regexp in which a capital is syntax.
 var notLetters = regexp.MustCompile(`\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\.|\(\?P?<\w+>|\(\?[a-zA-Z-]+`)
@@ -45,30 +49,24 @@ func newMatcher(query string, isRegex bool) (*matcher, error) {
 	if m.pattern, err = regexp.Compile(source); err != nil {
 		return nil, fmt.Errorf("%w; search for something simpler", err)
 	}
-	if required := requiredLiteral(tree); required != nil {
-		m.literal, m.folds, m.plain = []byte(string(required.Rune)), required.Flags&syntax.FoldCase != 0, required == tree
-	}
-	if m.folds {
-		m.literal = appendFolded(nil, m.literal)
-	}
+	m.plan, m.blind = trigram.Required(tree)
+	m.takeNeedles()
+	m.plain = tree.Op == syntax.OpLiteral && m.plan != nil && !m.foldsWide && !strings.ContainsAny(string(tree.Rune), "\r\n")
 	return m, nil
 }
 
-// requiredLiteral is the longest literal that every match holds, or nil.
-func requiredLiteral(tree *syntax.Regexp) *syntax.Regexp {
-	if tree.Op == syntax.OpLiteral && !slices.Contains(tree.Rune, utf8.RuneError) { // that rune also matches bad bytes
-		return tree
-	}
-	allRequired := tree.Op == syntax.OpConcat || tree.Op == syntax.OpCapture || tree.Op == syntax.OpPlus ||
-		tree.Op == syntax.OpRepeat && tree.Min > 0
-	if !allRequired {
-		return nil
-	}
-	var longest *syntax.Regexp
-	for _, part := range tree.Sub {
-		if found := requiredLiteral(part); found != nil && (longest == nil || len(found.Rune) > len(longest.Rune)) {
-			longest = found
+func (m *matcher) takeNeedles() {
+	for _, set := range m.plan.Needles() {
+		if len(set) > maxNeedles {
+			continue
 		}
+		needles := make([][]byte, len(set))
+		for i, literal := range set {
+			if needles[i] = []byte(literal); m.blind {
+				_, ascii := trigram.Measure(needles[i])
+				needles[i], m.foldsWide = trigram.Fold(nil, needles[i]), m.foldsWide || !ascii
+			}
+		}
+		m.needles = append(m.needles, needles)
 	}
-	return longest
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
 	"alcove/internal/ignore"
 	"alcove/internal/workspace"
@@ -13,6 +14,7 @@ import (
 const (
 	ignoreFile    = ".gitignore"
 	excludeFile   = ".git/info/exclude"
+	gitIndexFile  = ".git/index"
 	maxIgnoreSize = 4 << 20
 )
 
@@ -22,6 +24,32 @@ type directory struct {
 	depth   int // below the start of the walk
 	rules   *ignore.Rules
 	unruled bool // ignore files do not apply
+	repo    *repository
+	// In a directory that is ignored, or lies in the dependencies named here, only tracked files are listed.
+	ignored      bool
+	dependencies string
+}
+
+// repository is what git tracks below dir.
+type repository struct {
+	dir     string
+	tracked []string
+	err     error
+}
+
+// tracks reports whether git tracks a path, or something below it.
+func (r *repository) tracks(name string, kind workspace.Kind) bool {
+	if r == nil {
+		return false
+	}
+	if r.dir != "." {
+		name = name[len(r.dir)+1:]
+	}
+	if _, found := slices.BinarySearch(r.tracked, name); found || kind != workspace.Dir {
+		return found
+	}
+	at, _ := slices.BinarySearch(r.tracked, name+"/")
+	return at < len(r.tracked) && strings.HasPrefix(r.tracked[at], name+"/")
 }
 
 // opened is a directory with its entries, and with its own ignore files added to its rules.
@@ -39,15 +67,27 @@ func (p *Project) open(ctx context.Context, dir directory) opened {
 		return result
 	}
 	if result.holds(".git", workspace.Dir) {
-		result.rules = nil // a repository does not inherit from the one around it
+		p.enterRepository(ctx, &result)
 		p.addRules(ctx, &result, excludeFile)
 	} else if result.holds(".git", workspace.File) {
-		result.rules = nil
+		p.enterRepository(ctx, &result)
 	}
 	if result.holds(ignoreFile, workspace.File) {
 		p.addRules(ctx, &result, ignoreFile)
 	}
 	return result
+}
+
+// enterRepository starts afresh, as a repository does not inherit from the one around it.
+func (p *Project) enterRepository(ctx context.Context, dir *opened) {
+	dir.directory = directory{path: dir.path, depth: dir.depth}
+	if p.tracked == nil {
+		return
+	}
+	dir.repo = &repository{dir: dir.path}
+	if dir.repo.tracked, dir.repo.err = p.tracked(ctx, dir.path); isFatal(dir.repo.err) {
+		dir.err = dir.repo.err
+	}
 }
 
 func (o *opened) holds(name string, kind workspace.Kind) bool {

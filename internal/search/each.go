@@ -72,10 +72,14 @@ func (p *Project) await(ctx context.Context, path string, pending <-chan fetched
 	if err = errors.Join(err, file.err); err != nil {
 		return nil, err
 	}
-	if filetype.Of(path, file.raw) != "" {
+	return decode(path, file.raw)
+}
+
+func decode(path string, raw []byte) (*text.Document, error) {
+	if filetype.Of(path, raw) != "" {
 		return nil, errDocument
 	}
-	return text.Decode(file.raw)
+	return text.Decode(raw)
 }
 
 func (p *Project) readUpTo(ctx context.Context, path string, limit int64) (raw []byte, size int64, err error) {

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -11,7 +11,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"alcove/internal/text"
-	"alcove/internal/workspace"
 )
 
 const (
@@ -50,14 +49,15 @@ type Match struct {
 // Span places a line's first match, in UTF-16 units: Start and End in the Match's text, Column (from 1) in the line.
 type Span struct{ Start, End, Column int }
 
-// Found is one page of matches, by path and line, and the totals of the whole search.
+// Found is one page of matches and the totals of the whole search. Definitions come first, then the order is by
+// path and line. For an editor, a file's lines stay together and files with a definition come first.
 type Found struct {
 	Matches  []Match
 	Spans    []Span // one for each match, if the query asks
 	Total    int    // matching lines
 	Files    int    // files with a match
 	Pages    int
-	Searched int      // files read
+	Searched int      // text files, read or ruled out by the index
 	Named    []string // with no match, the first few files whose path matches instead
 	Ignored  int
 	Skipped  Skipped
@@ -76,41 +76,80 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	paths, err := query.choose(ctx, listing)
+	paths, err := query.choose(ctx, listing, p.source.isSecret)
 	if err != nil {
 		return Found{}, err
 	}
-	pages := newPager(query, match)
-	unread, err := p.Each(ctx, paths, text.MaxSize, func(path string, doc *text.Document) {
-		pages.Searched++
-		content := doc.Bytes()
-		if query.ForEditor && bytes.IndexByte(content, '\r') >= 0 {
-			content = []byte(doc.ForEditor())
-		}
-		match.scan(ctx, content, func(number int, line []byte) { pages.add(ctx, path, number, line) })
-	})
+	tallies, unread, err := p.count(ctx, query, match, paths)
 	if err != nil {
 		return Found{}, err
 	}
-	found := pages.Found
-	found.Ignored, found.Skipped = listing.Ignored, merge(listing.Skipped, unread)
-	if found.Total == 0 {
+	found := Found{Searched: len(paths), Ignored: listing.Ignored, Skipped: merge(listing.Skipped, unread)}
+	for _, left := range unread {
+		found.Searched -= len(left)
+	}
+	if page := found.paginate(query, paths, tallies); page != nil {
+		err = p.fill(ctx, &found, query, match, paths, page)
+	} else if found.Total == 0 {
 		found.Named = named(ctx, match, paths)
 	}
-	return found, ctx.Err()
+	return found, cmp.Or(err, ctx.Err())
+}
+
+// count gives each file's matching lines as tallies, which are small enough to keep for millions.
+func (p *Project) count(ctx context.Context, query Query, match *matcher, paths []string) ([][]tally, Skipped, error) {
+	tallies := make([][]tally, len(paths))
+	unread, err := p.source.scan(ctx, scan{paths, text.MaxSize, match.plan, func(i int, file *content) {
+		style := styleOf(paths[i])
+		data, signature := file.lines(query.ForEditor)
+		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
+		if query.ForEditor {
+			rankAsOne(tallies[i])
+		}
+	}})
+	return tallies, unread, err
+}
+
+// fill scans the files of one page again, for the text of its lines.
+func (p *Project) fill(ctx context.Context, found *Found, query Query, match *matcher, paths []string, page []pick) error {
+	found.Matches = make([]Match, len(page))
+	if query.ForEditor {
+		found.Spans = make([]Span, len(page))
+	}
+	var files []string
+	places := map[string]map[int][]int{} // by path and ordinal; a path is listed twice if Beside overlaps
+	for at, one := range page {
+		name := paths[one.file]
+		if places[name] == nil {
+			files, places[name] = append(files, name), map[int][]int{}
+		}
+		places[name][one.ordinal] = append(places[name][one.ordinal], at)
+	}
+	defer found.dropUnshown()
+	_, err := p.source.scan(ctx, scan{files, text.MaxSize, match.plan, func(i int, file *content) {
+		ordinal, wanted := 0, places[files[i]]
+		data, signature := file.lines(query.ForEditor)
+		match.scan(ctx, data, signature, func(one hit) {
+			for _, at := range wanted[ordinal] {
+				found.show(at, files[i], one)
+			}
+			ordinal++
+		})
+	}})
+	return err
 }
 
 // choose picks the files to read, and adds those withheld to the listing's Skipped.
-func (q Query) choose(ctx context.Context, listing Listing) ([]string, error) {
-	var paths []string
+func (q Query) choose(ctx context.Context, listing Listing, isSecret func(string) bool) ([]string, error) {
+	paths := make([]string, 0, len(listing.Files))
 	pace := newPacer()
 	for _, file := range listing.Files {
-		if err := pace.breathe(ctx); err != nil {
+		if err := pace.step(ctx); err != nil {
 			return nil, err
 		}
 		switch {
 		case !q.fitsGlob(file):
-		case q.Withhold != nil && q.Withhold(file), q.Guarded && workspace.IsSecret(file) && !slices.Contains(q.Allowed, file):
+		case q.Withhold != nil && q.Withhold(file), q.Guarded && isSecret(file) && !slices.Contains(q.Allowed, file):
 			listing.Skipped.add(Secret, file)
 		default:
 			paths = append(paths, file)
@@ -143,11 +182,12 @@ func merge(into, from Skipped) Skipped {
 // named serves those who search the text of files for the name of one.
 func named(ctx context.Context, match *matcher, paths []string) []string {
 	var found []string
-	for _, file := range paths {
-		if len(found) == maxNamed {
-			break
+	for batch := range slices.Chunk(paths, 256) {
+		batch = slices.DeleteFunc(slices.Clone(batch), func(file string) bool { return strings.Contains(file, "\n") })
+		match.scan(ctx, []byte(strings.Join(batch, "\n")), nil, func(one hit) { found = append(found, batch[one.number-1]) })
+		if len(found) >= maxNamed {
+			return found[:maxNamed]
 		}
-		match.scan(ctx, []byte(file), func(int, []byte) { found = append(found, file) })
 	}
 	return found
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"alcove/internal/search/trigram"
 	"alcove/internal/text"
 )
 
@@ -48,36 +50,81 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 	if probe.MaxSize == 0 {
 		probe.MaxSize = text.MaxSize
 	}
-	var found []Holder
-	skipped, err := p.Each(ctx, probe.Paths, probe.MaxSize, func(path string, doc *text.Document) {
-		one := Holder{Path: path, Size: len(doc.Bytes())}
-		for i, word := range probe.Words {
-			if probe.Exact && bytes.Contains(doc.Bytes(), []byte(word)) || !probe.Exact && holdsWord(doc.Bytes(), word) {
-				one.Words |= 1 << i
+	words, plans := make([]word, len(probe.Words)), make([]*trigram.Plan, len(probe.Words))
+	for i, spelled := range probe.Words {
+		words[i] = newWord(spelled)
+		plans[i] = words[i].plan
+	}
+	found, pace := make([]Holder, len(probe.Paths)), newPacer()
+	skipped, err := p.source.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), func(at int, file *content) {
+		data := file.doc.Bytes()
+		found[at] = Holder{Path: probe.Paths[at], Size: len(data)}
+		for i, one := range words {
+			holds := false
+			file.signature.Blocks(data, one.plan, func(block trigram.Block) bool {
+				holds = probe.Exact || one.in(block)
+				return !holds && pace.step(ctx) == nil
+			})
+			if holds && (!probe.Exact || trigram.Index(data, one.spelled, false) >= 0) {
+				found[at].Words |= 1 << i
 			}
 		}
-		found = append(found, one)
-	})
-	return Holdings{slices.DeleteFunc(found, func(one Holder) bool { return one.Words == 0 }), skipped}, err
+	}})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return Holdings{}, err
+	}
+	return Holdings{slices.DeleteFunc(found, func(one Holder) bool { return one.Words == 0 }), skipped}, nil
 }
 
 // WordsIn has bit i set if content holds words[i], in the sense of a Probe that is not Exact.
 func WordsIn(words []string, content []byte) (found uint32) {
-	for i, word := range words {
-		if holdsWord(content, word) {
-			found |= 1 << i
+	for line := range bytes.Lines(content) {
+		line, lower := lowered(line)
+		for i, spelled := range words {
+			if startsSomeWord(line, lower, []byte(spelled), false) {
+				found |= 1 << i
+			}
 		}
 	}
 	return found
 }
 
-func holdsWord(content []byte, word string) bool {
-	lower := strings.ToLower(string(content))
-	if len(lower) != len(content) {
-		content = []byte(lower)
+type word struct {
+	spelled, folded []byte
+	ascii           bool
+	plan            *trigram.Plan
+}
+
+func newWord(spelled string) word {
+	longest := "" // a plan speaks of one line
+	for line := range strings.SplitSeq(spelled, "\n") {
+		if len(line) > len(longest) {
+			longest = line
+		}
 	}
-	for from := 0; from < len(lower); from++ {
-		at := strings.Index(lower[from:], word)
+	_, ascii := trigram.Measure([]byte(spelled))
+	return word{[]byte(spelled), trigram.Fold(nil, []byte(spelled)), ascii, trigram.Literal(longest)}
+}
+
+func (w word) in(block trigram.Block) bool {
+	if !block.ASCII && (!w.ascii || trigram.HidesASCII(block.Text)) {
+		return WordsIn([]string{string(w.spelled)}, block.Text) != 0
+	}
+	return w.ascii && startsSomeWord(block.Text, block.Text, w.folded, true)
+}
+
+// lowered gives a line and its lower case. If their bytes would not lie in step, both are in lower case.
+func lowered(line []byte) (same, lower []byte) {
+	if lower = bytes.ToLower(line); len(lower) != len(line) {
+		return lower, lower
+	}
+	return line, lower
+}
+
+// startsSomeWord looks for needle in sieve, whose bytes lie where those of content do.
+func startsSomeWord(content, sieve, needle []byte, blind bool) bool {
+	for from := 0; from < len(sieve); from++ {
+		at := trigram.Index(sieve[from:], needle, blind)
 		if at < 0 {
 			break
 		}

@@ -5,59 +5,134 @@ import (
 	"context"
 	"io"
 	"regexp"
-	"unicode"
+	"slices"
 	"unicode/utf8"
+
+	"alcove/internal/search/trigram"
 )
 
-// stride is how much text is scanned between two chances to stop.
+// stride is how much of a long line is scanned between two chances to stop.
 const stride = 32 << 10
 
 var newline = []byte("\n")
 
 // matcher finds the lines that fit a query. A regexp is slow on wasm, so it sees only the lines that
-// hold the query's literal. A matcher serves one goroutine.
+// hold the query's literals. A matcher serves one goroutine.
 type matcher struct {
-	pattern *regexp.Regexp
-	literal []byte // every match holds it; folded if folds is set
-	folds   bool
-	plain   bool // holding the literal is all that the query asks
-	folded  []byte
-	pace    *pacer
+	pattern   *regexp.Regexp
+	plan      *trigram.Plan
+	needles   [][][]byte // a match holds a member of each set; folded if blind
+	blind     bool
+	foldsWide bool // a blind needle is not ASCII
+	plain     bool // holding the one needle is all that the query asks
+	folded    []byte
+	next      []int
+	pace      *pacer
 }
 
-// scan reports each matching line without its ending. It stops early when ctx is done.
-func (m *matcher) scan(ctx context.Context, data []byte, report func(number int, line []byte)) {
-	for number := 1; len(data) > 0 && m.pace.breathe(ctx) == nil; {
-		block := data
-		if len(data) > stride {
-			if rest := bytes.IndexByte(data[stride:], '\n'); rest >= 0 {
-				block = data[:stride+rest+1]
-			}
+// hit is a matching line without its ending, and the place of the first match in it.
+type hit struct {
+	number     int
+	line       []byte
+	start, end int
+}
+
+// scan reports each matching line. It stops early when ctx is done.
+func (m *matcher) scan(ctx context.Context, data []byte, signature trigram.Signature, report func(hit)) {
+	signature.Blocks(data, m.plan, func(block trigram.Block) bool {
+		if folds := m.blind && !block.ASCII && (m.foldsWide || trigram.HidesASCII(block.Text)); folds || m.needles == nil {
+			m.scanLines(ctx, block, report)
+		} else {
+			m.scanNeedles(ctx, block, report)
 		}
-		m.scanBlock(ctx, block, number, report)
-		number += bytes.Count(block, newline)
-		data = data[len(block):]
+		return m.pace.breathe(ctx) == nil
+	})
+}
+
+// scanNeedles goes from one place of a needle to the next, and never looks at the lines between.
+func (m *matcher) scanNeedles(ctx context.Context, block trigram.Block, report func(hit)) {
+	data, number, counted := block.Text, block.Line, 0
+	m.next = m.next[:0]
+	for range m.needles[0] {
+		m.next = append(m.next, -1)
+	}
+	for from := 0; from < len(data); {
+		at := m.nextNeedle(ctx, data, from)
+		if at == len(data) {
+			return
+		}
+		start := from + bytes.LastIndexByte(data[from:at], '\n') + 1
+		line, rest := cutLine(data[start:])
+		from = len(data) - len(rest)
+		found := hit{line: line, start: at - start, end: at - start + len(m.needles[0][0])}
+		if m.plain || m.holds(line, m.needles[1:]) && m.place(ctx, &found) {
+			newlines, _ := trigram.Measure(data[counted:start])
+			number, counted = number+newlines, start
+			found.number = number
+			report(found)
+		}
 	}
 }
 
-func (m *matcher) scanBlock(ctx context.Context, block []byte, number int, report func(int, []byte)) {
-	sieve := block
-	if m.folds {
-		m.folded = appendFolded(m.folded[:0], block)
-		sieve = m.folded
-	}
-	if !bytes.Contains(sieve, m.literal) {
-		return
-	}
-	// Folding may change the length of a line, so the two texts are cut in step.
-	for ; len(block) > 0; number++ {
-		var line, sieved []byte
-		line, block = cutLine(block)
-		sieved, sieve = cutLine(sieve)
-		if bytes.Contains(sieved, m.literal) && (m.plain || m.index(ctx, line) != nil) {
-			report(number, line)
+// nextNeedle gives the first place from here on of a needle of the first set, or len(data).
+func (m *matcher) nextNeedle(ctx context.Context, data []byte, from int) int {
+	for i, needle := range m.needles[0] {
+		if m.next[i] >= from {
+			continue
+		}
+		m.next[i] = len(data)
+		if len(data) > stride && m.pace.breathe(ctx) != nil {
+			return len(data)
+		}
+		if at := trigram.Index(data[from:], needle, m.blind); at >= 0 {
+			m.next[i] = from + at
 		}
 	}
+	return slices.Min(m.next)
+}
+
+// scanLines serves a query without literals, and text that must be folded, which moves its bytes.
+func (m *matcher) scanLines(ctx context.Context, block trigram.Block, report func(hit)) {
+	for data, number := block.Text, block.Line; len(data) > 0; number++ {
+		found := hit{number: number}
+		found.line, data = cutLine(data)
+		if (m.needles == nil || m.holds(m.fold(ctx, found.line), m.needles)) && m.place(ctx, &found) {
+			report(found)
+		}
+	}
+}
+
+func (m *matcher) fold(ctx context.Context, line []byte) []byte {
+	m.folded = m.folded[:0]
+	for len(line) > stride && m.pace.breathe(ctx) == nil {
+		end := stride
+		for end > stride-utf8.UTFMax && !utf8.RuneStart(line[end]) {
+			end--
+		}
+		if !utf8.RuneStart(line[end]) {
+			end = stride // bad bytes, so no letter is cut
+		}
+		m.folded, line = trigram.Fold(m.folded, line[:end]), line[end:]
+	}
+	m.folded = trigram.Fold(m.folded, line[:min(len(line), stride)])
+	return m.folded
+}
+
+func (m *matcher) holds(line []byte, sets [][][]byte) bool {
+	for _, set := range sets {
+		if !slices.ContainsFunc(set, func(needle []byte) bool { return trigram.Index(line, needle, m.blind) >= 0 }) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *matcher) place(ctx context.Context, found *hit) bool {
+	span := m.index(ctx, found.line)
+	if span != nil {
+		found.start, found.end = span[0], span[1]
+	}
+	return span != nil
 }
 
 func cutLine(data []byte) (line, rest []byte) {
@@ -87,26 +162,4 @@ func (p *pacedLine) ReadRune() (rune, int, error) {
 	r, size := utf8.DecodeRune(p.line)
 	p.line = p.line[size:]
 	return r, size, nil
-}
-
-// appendFolded writes each letter as the least of its cases, by the same equivalence as a regexp's (?i).
-func appendFolded(out, data []byte) []byte {
-	for i := 0; i < len(data); {
-		if b := data[i]; b < utf8.RuneSelf {
-			if 'a' <= b && b <= 'z' {
-				b -= 'a' - 'A'
-			}
-			out = append(out, b)
-			i++
-			continue
-		}
-		r, size := utf8.DecodeRune(data[i:])
-		least := r
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			least = min(least, other)
-		}
-		out = utf8.AppendRune(out, least)
-		i += size
-	}
-	return out
 }

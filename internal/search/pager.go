@@ -2,8 +2,7 @@ package search
 
 import (
 	"cmp"
-	"context"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -15,50 +14,84 @@ const (
 	ellipsis    = "…"
 )
 
-// pager counts every match and keeps those of one page. Pages are cut by size, so where one starts is
+// tally is all that is kept of a matching line until it is known to be on the wanted page.
+type tally struct {
+	rank rank
+	cost uint8 // the bytes that it takes on a page
+}
+
+func tallyOf(style style, found hit) tally {
+	cost := len("0\t\n") + min(len(found.line), excerptSize+2*len(ellipsis))
+	for number := found.number; number >= 10; number /= 10 {
+		cost++
+	}
+	return tally{style.rank(found), uint8(cost)}
+}
+
+// rankAsOne gives all of a file's lines the rank of its best, so that they stay together and in order.
+func rankAsOne(lines []tally) {
+	best := mention
+	for _, line := range lines {
+		best = min(best, line.rank)
+	}
+	for i := range lines {
+		lines[i].rank = best
+	}
+}
+
+// pick names a line of a page: the file, and which of its matching lines.
+type pick struct{ file, ordinal int }
+
+// paginate fills in the totals and picks the wanted page. Pages are cut by size, so where one starts is
 // known only by measuring all before it.
-type pager struct {
-	Found
-	match        *matcher
-	wanted, size int
-	used         int // bytes on the last page
-	lastPath     string
-	spans        bool
+func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page []pick) {
+	wanted, size := max(query.Page, 1), cmp.Or(query.PageSize, defaultPageSize)
+	used, last := 0, -1
+	for rank := range mention + 1 {
+		for file, lines := range tallies {
+			heading := len(paths[file]) + len("\n")
+			for ordinal, line := range lines {
+				if line.rank != rank {
+					continue
+				}
+				if file != last {
+					used, last = used+heading, file
+				}
+				if f.Total == 0 || used+int(line.cost) > size {
+					f.Pages, used = f.Pages+1, heading
+				}
+				f.Total, used = f.Total+1, used+int(line.cost)
+				if f.Pages == wanted {
+					page = append(page, pick{file, ordinal})
+				}
+			}
+			if rank == mention && len(lines) > 0 {
+				f.Files++
+			}
+		}
+	}
+	return page
 }
 
-func newPager(query Query, match *matcher) *pager {
-	return &pager{match: match, wanted: max(query.Page, 1), size: cmp.Or(query.PageSize, defaultPageSize), spans: query.ForEditor}
-}
-
-func (p *pager) add(ctx context.Context, path string, number int, line []byte) {
-	heading := len(path) + len("\n")
-	cost := len(strconv.Itoa(number)) + len("\t\n") + min(len(line), excerptSize+2*len(ellipsis))
-	if path != p.lastPath {
-		p.Files++
-		p.used += heading
-		p.lastPath = path
-	}
-	if p.Total == 0 || p.used+cost > p.size {
-		p.Pages++
-		p.used = heading
-	}
-	p.Total++
-	p.used += cost
-	if p.Pages == p.wanted {
-		p.keep(ctx, path, number, line)
+// show adds a line to the page at its place.
+func (f *Found) show(at int, path string, found hit) {
+	text, span := excerpt(found.line, found.start, found.end)
+	f.Matches[at] = Match{path, found.number, text}
+	if f.Spans != nil {
+		span.Column = 1 + utf16Length(string(found.line[:found.start]))
+		f.Spans[at] = span
 	}
 }
 
-func (p *pager) keep(ctx context.Context, path string, number int, line []byte) {
-	found := p.match.index(ctx, line)
-	if found == nil {
-		return // the search was stopped
-	}
-	text, span := excerpt(line, found[0], found[1])
-	p.Matches = append(p.Matches, Match{path, number, text})
-	if p.spans {
-		span.Column = 1 + utf16Length(string(line[:found[0]]))
-		p.Spans = append(p.Spans, span)
+// dropUnshown closes the gaps left by a file that changed between being counted and being shown.
+func (f *Found) dropUnshown() {
+	for at := len(f.Matches) - 1; at >= 0; at-- {
+		if f.Matches[at].Line == 0 {
+			f.Matches = slices.Delete(f.Matches, at, at+1)
+			if f.Spans != nil {
+				f.Spans = slices.Delete(f.Spans, at, at+1)
+			}
+		}
 	}
 }
 

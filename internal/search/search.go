@@ -14,11 +14,20 @@ const inFlight = 32
 
 // Project searches one open folder. Its methods are safe for concurrent use.
 type Project struct {
-	files workspace.FS
+	files   workspace.FS
+	source  source
+	tracked func(ctx context.Context, repoDir string) ([]string, error)
 }
 
-// New returns the searcher for a folder.
-func New(files workspace.FS) *Project { return &Project{files: files} }
+// New returns a searcher that remembers nothing, and reads the folder anew for each call.
+func New(files workspace.FS) *Project {
+	p := &Project{files: files}
+	p.source = direct{p}
+	return p
+}
+
+// Flush stores the index now. Without an index or a store it does nothing.
+func (p *Project) Flush(ctx context.Context) error { return p.source.flush(ctx) }
 
 // Reason says why a path was left out, in words that can be shown.
 type Reason string
@@ -57,6 +66,7 @@ const (
 // goroutine is blocked, so each job computes on one goroutine, and that one sleeps now and then.
 type pacer struct {
 	rested time.Time
+	steps  int
 }
 
 func newPacer() *pacer { return &pacer{rested: time.Now()} }
@@ -67,4 +77,12 @@ func (p *pacer) breathe(ctx context.Context) error {
 		p.rested = time.Now()
 	}
 	return ctx.Err()
+}
+
+// step is breathe for work of a few microseconds, which reading the clock would slow down.
+func (p *pacer) step(ctx context.Context) error {
+	if p.steps++; p.steps%64 != 0 {
+		return nil
+	}
+	return p.breathe(ctx)
 }

@@ -40,13 +40,18 @@ func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
 	if info.Kind != workspace.Dir {
 		return Listing{Files: []string{dir}, Skipped: Skipped{}}, nil
 	}
+	return p.source.list(ctx, dir)
+}
+
+// list is Walk for a directory. It takes the directories that known holds from there, and adds the others.
+func (p *Project) list(ctx context.Context, dir string, known map[string]*sifted) (Listing, error) {
 	start, err := p.descend(ctx, dir)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing, err := p.walk(ctx, start)
+	listing, err := p.walk(ctx, start, known)
 	if err == nil && dir != "." && listing.Ignored > 0 && !slices.ContainsFunc(listing.Files, isContent) {
-		return p.walk(ctx, directory{path: dir, unruled: true})
+		return p.walk(ctx, directory{path: dir, unruled: true}, map[string]*sifted{})
 	}
 	return listing, err
 }
@@ -87,7 +92,7 @@ func (p *Project) descend(ctx context.Context, dir string) (directory, error) {
 		if isFatal(parent.err) {
 			return current, parent.err
 		}
-		current = directory{path: path.Join(parent.path, name), rules: parent.rules}
+		current = directory{path: path.Join(parent.path, name), rules: parent.rules, repo: parent.repo}
 		if current.rules.Match(current.path, true) == ignore.Ignored {
 			return directory{path: dir, unruled: true}, nil
 		}
@@ -98,14 +103,16 @@ func (p *Project) descend(ctx context.Context, dir string) (directory, error) {
 // walker is one walk in progress. Only the listing of directories runs on other goroutines.
 type walker struct {
 	Listing
+	known   map[string]*sifted
 	waiting []directory
 	pace    *pacer
 }
 
-func (p *Project) walk(ctx context.Context, start directory) (Listing, error) {
+func (p *Project) walk(ctx context.Context, start directory, known map[string]*sifted) (Listing, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := walker{Listing: Listing{Skipped: Skipped{}}, waiting: []directory{start}, pace: newPacer()}
+	w := walker{Listing: Listing{Skipped: Skipped{}}, known: known, pace: newPacer()}
+	w.enter(start)
 	results := make(chan opened, inFlight)
 	for running := 0; running > 0 || len(w.waiting) > 0; running-- {
 		for ; running < inFlight && len(w.waiting) > 0; running++ {
@@ -121,12 +128,9 @@ func (p *Project) walk(ctx context.Context, start directory) (Listing, error) {
 			return Listing{}, err
 		}
 	}
-	slices.Sort(w.Files)
+	w.gather(start.path)
 	slices.Sort(w.Dirs)
-	for _, paths := range w.Skipped {
-		slices.Sort(paths)
-	}
-	return w.Listing, nil
+	return Listing{w.Files, w.Dirs, w.Ignored, merge(Skipped{}, w.Skipped)}, nil
 }
 
 func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
@@ -137,46 +141,49 @@ func receive[T any](ctx context.Context, from <-chan T) (value T, err error) {
 	return value, ctx.Err()
 }
 
+// enter queues the directories from dir down that are not known.
+func (w *walker) enter(dir directory) {
+	known := w.known[dir.path]
+	if known == nil {
+		w.waiting = append(w.waiting, dir)
+		return
+	}
+	for _, child := range known.dirs {
+		w.enter(child)
+	}
+}
+
 func (w *walker) take(ctx context.Context, dir opened) error {
 	if dir.err != nil {
 		if dir.depth == 0 || isFatal(dir.err) {
 			return fmt.Errorf("%s: %w", dir.path, dir.err)
 		}
-		w.Skipped.add(Unreadable, dir.path)
+		w.known[dir.path] = &sifted{skipped: Skipped{Unreadable: {dir.path}}, unlisted: true, flawed: true}
 		return nil
 	}
-	if dir.depth > 0 {
-		w.Dirs = append(w.Dirs, dir.path)
+	result, err := sift(ctx, dir, w.pace)
+	if err == nil {
+		w.known[dir.path] = result
+		w.enter(dir.directory)
 	}
-	for _, file := range dir.unreadRules {
-		w.Skipped.add(Unreadable, file)
-	}
-	for _, entry := range dir.entries {
-		if err := w.pace.breathe(ctx); err != nil {
-			return err
-		}
-		w.place(dir.directory, entry)
-	}
-	return nil
+	return err
 }
 
-func (w *walker) place(parent directory, entry workspace.Entry) {
-	if workspace.IsGit(entry.Name) {
-		return
+// gather adds up the directories from dir down. It meets the files in order, which spares sorting them all.
+func (w *walker) gather(dir string) {
+	one := w.known[dir]
+	w.Ignored += one.ignored
+	for reason, paths := range one.skipped {
+		w.Skipped.add(reason, paths...)
 	}
-	child := path.Join(parent.path, entry.Name)
-	switch verdict := parent.rules.Match(child, entry.Kind == workspace.Dir); {
-	case verdict == ignore.Ignored:
-		w.Ignored++
-	case entry.Kind == workspace.File:
-		w.Files = append(w.Files, child)
-	case entry.Kind == workspace.Link:
-		w.Skipped.add(Link, child)
-	case entry.Name == "node_modules" && verdict == ignore.Unmentioned:
-		w.Skipped.add(Dependencies, child)
-	case parent.depth == maxDepth:
-		w.Skipped.add(TooDeep, child)
-	default:
-		w.waiting = append(w.waiting, directory{child, parent.depth + 1, parent.rules, parent.unruled})
+	files := one.files
+	for _, child := range one.dirs {
+		before, _ := slices.BinarySearch(files, child.path+"/")
+		w.Files, files = append(w.Files, files[:before]...), files[before:]
+		if !w.known[child.path].unlisted {
+			w.Dirs = append(w.Dirs, child.path)
+		}
+		w.gather(child.path)
 	}
+	w.Files = append(w.Files, files...)
 }

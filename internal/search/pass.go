@@ -1,0 +1,208 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"alcove/internal/filetype"
+	"alcove/internal/snapshot"
+	"alcove/internal/text"
+)
+
+const (
+	checkBatch = 4096
+	// progressStep is how many files lie between two reports.
+	progressStep = 128
+)
+
+// pass is one scan through the index. Its lists hold places in paths.
+type pass struct {
+	*index
+	job     scan
+	skipped Skipped
+	pace    *pacer
+	// unchecked have an entry from an earlier epoch; unknown have none that serves; uncached may match.
+	unchecked, unknown, uncached []int
+	done, total                  int
+}
+
+func (x *index) scan(ctx context.Context, job scan) (Skipped, error) {
+	if err := x.turn.take(ctx); err != nil {
+		return nil, err
+	}
+	defer x.turn.release()
+	if err := x.load(ctx); err != nil {
+		return nil, err
+	}
+	x.catchUp()
+	x.scans++
+	p := pass{index: x, job: job, skipped: Skipped{}, pace: newPacer()}
+	defer x.storeSoon()
+	defer func() { p.advance(p.total - p.done) }()
+	if err := p.run(ctx); err != nil {
+		return nil, err
+	}
+	x.prune()
+	return merge(Skipped{}, p.skipped), ctx.Err()
+}
+
+func (p *pass) run(ctx context.Context) error {
+	for i, name := range p.job.paths {
+		if err := p.pace.step(ctx); err != nil {
+			return err
+		}
+		switch one := p.entries[name]; {
+		case one != nil && one.checked == p.epoch:
+			p.answer(i, one)
+		case filetype.Named(name) != "":
+			p.skipped.add(Document, name)
+		case one != nil && !one.racy:
+			p.unchecked = append(p.unchecked, i)
+		default:
+			p.unknown = append(p.unknown, i)
+		}
+	}
+	if p.total = len(p.unchecked) + len(p.unknown); p.total > 0 && p.Progress != nil {
+		p.Progress(0, p.total)
+	}
+	for batch := range slices.Chunk(p.unchecked, checkBatch) {
+		if err := p.check(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return p.read(ctx)
+}
+
+func (p *pass) advance(files int) {
+	before := p.done
+	p.done += files
+	if files > 0 && p.Progress != nil && (p.done == p.total || p.done/progressStep > before/progressStep) {
+		p.Progress(p.done, p.total)
+	}
+}
+
+func (p *pass) pathsOf(places []int) []string {
+	paths := make([]string, len(places))
+	for at, i := range places {
+		paths[at] = p.job.paths[i]
+	}
+	return paths
+}
+
+// answer deals with a file whose entry is right.
+func (p *pass) answer(i int, one *entry) {
+	switch {
+	case one.size > p.job.maxSize:
+		p.skipped.add(TooLarge, one.path)
+	case one.reason == TooLarge: // for an earlier scan
+		p.uncached = append(p.uncached, i)
+	case one.reason != "":
+		p.skipped.add(one.reason, one.path)
+	case !one.signature.Admits(p.job.plan):
+	case one.content == nil:
+		p.uncached = append(p.uncached, i)
+	default:
+		p.use(one)
+		p.job.visit(i, one.content)
+	}
+}
+
+func (p *pass) check(ctx context.Context, batch []int) error {
+	paths := p.pathsOf(batch)
+	stamps, err := p.snap.StatAll(ctx, paths)
+	if err != nil {
+		return err
+	}
+	for at, i := range batch {
+		if err := p.pace.step(ctx); err != nil {
+			return err
+		}
+		if one := p.entries[paths[at]]; one.describes(stamps[at]) {
+			one.checked = p.epoch
+			p.answer(i, one)
+			p.advance(1)
+		} else {
+			p.unknown = append(p.unknown, i)
+		}
+	}
+	return nil
+}
+
+func (p *pass) read(ctx context.Context) error {
+	places := slices.Concat(p.unknown, p.uncached)
+	if len(places) == 0 {
+		return nil
+	}
+	began := time.Now() // no file is read before this, however long it then waits for its visit
+	return p.snap.ReadEach(ctx, p.pathsOf(places), p.job.maxSize, func(at int, file snapshot.File) error {
+		if err := p.take(ctx, places[at], file, began); err != nil {
+			return err
+		}
+		if at < len(p.unknown) {
+			p.advance(1)
+		}
+		return p.pace.breathe(ctx)
+	})
+}
+
+// take indexes a file that has just been read, and visits it.
+func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.Time) error {
+	name := p.job.paths[i]
+	if isFatal(file.Err) {
+		return fmt.Errorf("%s: %w", name, file.Err)
+	}
+	var doc *text.Document
+	err := file.Err
+	if err == nil && file.Info.Size > p.job.maxSize {
+		err = errTooLarge
+	} else if err == nil {
+		doc, err = decode(name, file.Data)
+	}
+	read := record{path: name, size: file.Info.Size, modified: file.Info.ModTime.UnixNano()}
+	if err != nil {
+		read.reason = reasonFor(err)
+		p.skipped.add(read.reason, name)
+	} else {
+		read.textSize = len(doc.Bytes())
+	}
+	one := p.entries[name]
+	if read.reason == Unreadable || read.reason == Link || p.isSecret(name) {
+		if one != nil {
+			p.drop(one)
+		}
+		if err == nil {
+			p.job.visit(i, newContent(doc, nil))
+		}
+		return nil
+	}
+	if one == nil || !one.describes(file.Stamp) || one.reason != read.reason || one.textSize != read.textSize {
+		if doc != nil {
+			if read.signature, err = p.signer.Sign(doc.Bytes(), func() error { return p.pace.breathe(ctx) }); err != nil {
+				return err
+			}
+		}
+		one = &entry{record: read, racy: isRacy(file.Info.ModTime, began)}
+		p.add(one)
+		p.touch(one)
+	}
+	one.checked = p.epoch
+	if doc != nil {
+		held := newContent(doc, one.signature)
+		p.keep(one, held, weigh(doc, file.Data))
+		if one.signature.Admits(p.job.plan) {
+			p.job.visit(i, held)
+		}
+	}
+	return nil
+}
+
+// weigh gives the memory that a document holds. One in UTF-16 keeps its text beside its bytes.
+func weigh(doc *text.Document, raw []byte) int64 {
+	weight, data := contentOverhead+cap(raw), doc.Bytes()
+	if len(data) > 0 && &data[len(data)-1] != &raw[len(raw)-1] {
+		weight += cap(data)
+	}
+	return int64(weight)
+}

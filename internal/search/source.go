@@ -1,0 +1,76 @@
+package search
+
+import (
+	"context"
+	"sync"
+
+	"alcove/internal/search/trigram"
+	"alcove/internal/text"
+	"alcove/internal/workspace"
+)
+
+// source gives listings and texts, straight from the folder or through an index. It is an interface so that
+// a program that never calls NewIndexed does not carry the index.
+type source interface {
+	list(ctx context.Context, dir string) (Listing, error)
+	scan(ctx context.Context, job scan) (Skipped, error)
+	isSecret(path string) bool
+	flush(ctx context.Context) error
+}
+
+// scan asks to visit, one at a time and in any order, at least those text files that may meet a plan.
+type scan struct {
+	paths   []string
+	maxSize int64
+	plan    *trigram.Plan
+	visit   func(i int, file *content)
+}
+
+// content is a text file. Its signature is nil if it is not indexed.
+type content struct {
+	doc       *text.Document
+	signature trigram.Signature
+	hasLoneCR func() bool
+}
+
+func newContent(doc *text.Document, signature trigram.Signature) *content {
+	return &content{doc, signature, sync.OnceValue(func() bool {
+		for data := doc.Bytes(); ; {
+			at := trigram.Index(data, []byte("\r"), false)
+			if at < 0 || at+1 == len(data) || data[at+1] != '\n' {
+				return at >= 0
+			}
+			data = data[at+2:]
+		}
+	})}
+}
+
+// lines gives the text to scan. An editor also ends a line at a lone CR, which the signature does not.
+func (c *content) lines(forEditor bool) ([]byte, trigram.Signature) {
+	if forEditor && c.hasLoneCR() {
+		return []byte(c.doc.ForEditor()), nil
+	}
+	return c.doc.Bytes(), c.signature
+}
+
+// direct is the source that remembers nothing.
+type direct struct{ project *Project }
+
+func (d direct) list(ctx context.Context, dir string) (Listing, error) {
+	return d.project.list(ctx, dir, map[string]*sifted{})
+}
+
+func (d direct) scan(ctx context.Context, job scan) (Skipped, error) {
+	i := 0
+	return d.project.Each(ctx, job.paths, job.maxSize, func(path string, doc *text.Document) {
+		for job.paths[i] != path {
+			i++
+		}
+		job.visit(i, newContent(doc, nil))
+		i++
+	})
+}
+
+func (direct) isSecret(path string) bool { return workspace.IsSecret(path) }
+
+func (direct) flush(context.Context) error { return nil }
