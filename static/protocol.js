@@ -14,6 +14,7 @@
 /** @typedef {{id: string, name: string, virtual?: boolean}} Project */
 /** @typedef {{path: string, label: string, location?: string, virtual?: boolean, lapsed?: boolean}} Mount */
 /** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number, retrying?: boolean}} Activity */
+/** @typedef {{done?: number, total?: number}} Indexing */
 /** @typedef {{used?: number, window?: number}} ContextUse */
 /** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
 
@@ -29,6 +30,7 @@
  * @property {ContextUse | null} [context]
  * @property {Activity | null} [activity]
  * @property {Approval | null} [approval]
+ * @property {Indexing | null} [indexing]
  */
 
 /**
@@ -89,6 +91,22 @@
  * @property {string} [encoding]
  * @property {"LF" | "CRLF" | "CR" | "mixed"} [endings]
  * @property {string} [type]
+ * @property {string} [note]
+ */
+
+/** @typedef {{path: string, code: string}} GitChange */
+
+/**
+ * @typedef {object} GitStatus
+ * @property {boolean} repository
+ * @property {string} [problem]
+ * @property {string} [branch]
+ * @property {boolean} [detached]
+ * @property {boolean} [unborn]
+ * @property {string} [operation]
+ * @property {{id: string, subject?: string, author?: string, time?: number}} [commit]
+ * @property {GitChange[] | null} [changes]
+ * @property {number} [total]
  * @property {string} [note]
  */
 

@@ -31,3 +31,8 @@ export function formatWhen(time) {
 export function formatCount(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** @param {import("../protocol.js").Indexing} progress */
+export function formatIndexing({ done = 0, total }) {
+  return total ? `Indexing ${done.toLocaleString()} of ${formatCount(total, "file")}` : "Listing files…";
+}

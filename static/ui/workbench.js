@@ -10,6 +10,8 @@ import { useShortcuts } from "./frame/shortcuts.js";
 import { Side, views } from "./frame/side.js";
 import { Switcher } from "./frame/switcher.js";
 import { TopBar } from "./frame/top-bar.js";
+import { Repository, RepositoryContext } from "./git/repository.js";
+import { StatusLine } from "./git/status-line.js";
 import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
 import { SettingsDialog } from "./settings.js";
 
@@ -24,7 +26,11 @@ export function Workbench(props) {
   const client = useMemo(() => scopedTo(props.client, props.project.id), []);
   const desk = useMemo(() => new Desk(client, props.project.id), []);
   useLayoutEffect(() => () => desk.dispose(), []);
-  return html`<${DeskContext.Provider} value=${desk}><${Frame} ...${props} client=${client} /><//>`;
+  const repository = useMemo(() => new Repository(client, desk), []);
+  useLayoutEffect(() => () => repository.dispose(), []);
+  return html`<${DeskContext.Provider} value=${desk}>
+    <${RepositoryContext.Provider} value=${repository}><${Frame} ...${props} client=${client} /><//>
+  <//>`;
 }
 
 /** @param {Props} props */
@@ -72,6 +78,7 @@ function Frame({ client, state, project }) {
       ${!narrow && editing && edge("chat", "Width of the chat", -1)}
       <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${setSection} /></div>
     </main>
+    <${StatusLine} state=${state} />
     ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
     ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
     ${section && html`<${SettingsDialog} client=${client} state=${state} section=${section} onSection=${setSection} />`}

@@ -11,6 +11,7 @@ const looks = new Map([
   ["tree", { verb: "List", icon: "folder", subject: "path" }],
   ["read", { verb: "Read", icon: "file", subject: "path" }],
   ["search", { verb: "Search", icon: "search", subject: "query" }],
+  ["git", { verb: "Git", icon: "branch", subject: "action" }],
   ["edit", { verb: "Edit", icon: "pencil", subject: "path" }],
   ["write", { verb: "Write", icon: "pencil", subject: "path" }],
   ["append", { verb: "Append to", icon: "pencil", subject: "path" }],

@@ -2,8 +2,10 @@
 import { Failure } from "../controls.js";
 import { DiffStat, DiffView } from "../diff.js";
 import { DeskContext } from "../editor/desk.js";
+import { useLatest } from "../files/follow.js";
+import { isWithin } from "../files/paths.js";
 import { formatCount } from "../format.js";
-import { useAction, useCoreState, useLoaded } from "../hooks.js";
+import { useAction, useCoreState } from "../hooks.js";
 import { html, useContext, useLayoutEffect, useState } from "../preact.js";
 import { Fold } from "./fold.js";
 
@@ -24,7 +26,7 @@ export function ChangesCard({ client, end, newest }) {
   return html`<section class="changes" aria-label=${title}>
     ${
       opened
-        ? html`<${Review} client=${client} turn=${end.turn} title=${title} />`
+        ? html`<${Review} client=${client} end=${end} title=${title} />`
         : html`<header class="row">
             <strong>${title}</strong>
             <code class="grow truncate hint">${end.changes?.map(({ path }) => path).join(", ")}</code>
@@ -34,17 +36,24 @@ export function ChangesCard({ client, end, newest }) {
   </section>`;
 }
 
-/** @param {{client: Client, turn: string, title: string}} props */
-function Review({ client, turn, title }) {
+/** @param {{client: Client, end: Entry, title: string}} props */
+function Review({ client, end: { turn, changes = [] }, title }) {
   const busy = useCoreState(client)?.busy;
   const desk = useContext(DeskContext);
   const { run, pending, error } = useAction();
   const [replayed, setReplayed] = useState(0);
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   useLayoutEffect(() => client.on("entry", ({ kind, seq }) => kind === "undo" && setReplayed(seq)), [client]);
+  const [touched, setTouched] = useState(0);
+  /** @param {string} place */
+  const concerns = (place) => place === "." || changes.some(({ path }) => isWithin(path, place));
+  useLayoutEffect(
+    () => client.on("files", ({ paths }) => (paths?.some(concerns) ?? true) && setTouched((times) => times + 1)),
+    [client],
+  );
   /** @type {() => Promise<ChangedFile[]>} */
   const load = () => client.call("changes", { turn });
-  const { value: files = [], error: loadError } = useLoaded(load, [turn, replayed, busy]);
+  const { value: files = [], error: loadError } = useLatest(load, [turn, replayed, touched, busy]);
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => unknown} */
   const button = (verb, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}"

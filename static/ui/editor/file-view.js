@@ -1,5 +1,6 @@
 // An open file: what needs attention, its viewer and a status line.
 import { formatBytes, formatWhen } from "../format.js";
+import { useRepository } from "../git/repository.js";
 import { useRedraw } from "../hooks.js";
 import { html, useState } from "../preact.js";
 import { useDesk } from "./desk.js";
@@ -11,6 +12,7 @@ import { previewFor, viewerFor } from "./viewers.js";
 /** @param {{file: OpenFile}} props */
 export function FileView({ file }) {
   const desk = useDesk();
+  const repository = useRepository();
   const [detail, setDetail] = useState("");
   file.redraw = useRedraw();
   const { disk, readError } = file;
@@ -27,6 +29,10 @@ export function FileView({ file }) {
       : [file.buffer && disk?.kind === "document" && "Extracted text, read-only", disk && formatBytes(disk.size ?? 0)];
   return html`<div class="editor-toolbar row">
       <span class="truncate keep-end grow hint" title=${file.path}><bdi dir="ltr">${file.path}</bdi></span>
+      ${
+        repository.marks.has(file.path) &&
+        html`<button class="button quiet small" onClick=${() => repository.showChanges(file.path)}>Compare with HEAD</button>`
+      }
       ${
         previewFor(file) &&
         html`<button class="button quiet small" onClick=${() => file.show(previewing ? "source" : "preview")}>

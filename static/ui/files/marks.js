@@ -5,7 +5,7 @@ import { ancestorsOf } from "./paths.js";
 /** @import { Client } from "../../alcove.js" */
 /** @import { Diff, State } from "../../protocol.js" */
 
-/** @typedef {{symbol: string, label: string, tone: "accent" | "added"}} Mark */
+/** @typedef {{symbol: string, label: string, tone: "accent" | "added" | "new" | "warning" | "danger"}} Mark */
 /** @typedef {Map<string, Mark>} Marks */
 
 /** @type {Record<Diff["status"] | "inside", Mark>} */

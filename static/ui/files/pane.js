@@ -1,6 +1,7 @@
 // The files pane: a toolbar, the tree, what there is to report, and the workspace's storage.
 import { Advice, IconButton } from "../controls.js";
 import { useDesk } from "../editor/desk.js";
+import { useRepository } from "../git/repository.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { useDrop, usePaste, useUpload } from "./arrive.js";
 import { choicesFor } from "./choices.js";
@@ -28,6 +29,7 @@ export function FilesPane({ client, state }) {
   const { outline, epoch, refresh } = useOutline(client, state);
   const { commands, error, dismissError, report, dismissReport } = useCommands({ client, desk, outline });
   const agentMarks = useAgentMarks(client, state, epoch);
+  const gitMarks = useRepository().marks;
   const [menu, setMenu] = useState(/** @type {{at: Point, item?: Item} | null} */ (null));
   const drop = useDrop(commands);
   const { upload, inputs } = useUpload(commands);
@@ -48,7 +50,7 @@ export function FilesPane({ client, state }) {
       <${Unreadable} client=${client} state=${state} commands=${commands} onRetry=${() => refresh()} />
     </div>
     ${empty && html`<${Empty} virtual=${state.project?.virtual} onUpload=${upload} />`}
-    <${Tree} client=${client} outline=${outline} commands=${commands} epoch=${epoch} marks=${[agentMarks]}
+    <${Tree} client=${client} outline=${outline} commands=${commands} epoch=${epoch} marks=${[agentMarks, gitMarks]}
       dropInto=${drop.into} onMenu=${(/** @type {Point} */ at) => setMenu({ at, item: outline.selected })} />
     <div class="files-notices" aria-live="polite" onClick=${keepFocus}>
       ${error && html`<${Dismissible} tone="error" role="alert" onDismiss=${dismissError}><p><${Advice} text=${error.message} /></p><//>`}

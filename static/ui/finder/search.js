@@ -1,7 +1,7 @@
 // The side view that searches the text of the project's files.
 import { Failure } from "../controls.js";
 import { useDesk } from "../editor/desk.js";
-import { formatCount } from "../format.js";
+import { formatCount, formatIndexing } from "../format.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { PathMatch } from "./match.js";
@@ -14,7 +14,7 @@ import { useResults } from "./results.js";
 const LEAD = 12;
 
 /** @param {import("../frame/side.js").ViewProps} props */
-export function SearchView({ client, shown, calls }) {
+export function SearchView({ client, state, shown, calls }) {
   const desk = useDesk();
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [question, setQuestion] = useState({ query: "", regex: false, glob: "" });
@@ -56,6 +56,7 @@ export function SearchView({ client, shown, calls }) {
         <p class="grow" role="status">${!error && summary(found, pending)}</p>
         ${pending && html`<${Icon} name="spinner" />`}
       </div>
+      ${pending && state.indexing && html`<p class="hint">${formatIndexing(state.indexing)}</p>`}
       ${found?.note && html`<p class="hint search-note" tabindex="0">${found.note}</p>`}
     </div>
     <div class="search-results">

@@ -1,0 +1,69 @@
+// The line at the foot of the workbench: git on the left, work in the background on the right.
+import { Advice } from "../controls.js";
+import { formatCount, formatIndexing, formatWhen } from "../format.js";
+import { Icon } from "../icons.js";
+import { html, useId } from "../preact.js";
+import { useRepository } from "./repository.js";
+
+/** @import { GitStatus, State } from "../../protocol.js" */
+
+const SHORT_ID = 7;
+
+/** @param {{state: State}} props */
+export function StatusLine({ state: { indexing } }) {
+  return html`<footer class="status-line row" aria-label="Status">
+    <${Git} />
+    <span class="grow" />
+    ${
+      indexing &&
+      html`<span class="status-item">
+        <span class="when-wide">${formatIndexing(indexing)}</span>
+        <progress aria-label="Indexing" max=${indexing.total || 1} value=${indexing.done ?? 0} />
+      </span>`
+    }
+  </footer>`;
+}
+
+function Git() {
+  const repository = useRepository();
+  const { status, error } = repository;
+  const problem = error?.message ?? status?.problem;
+  if (problem) return html`<${Remark} icon="alert" label="Git status unavailable" text=${problem} />`;
+  if (!status) return html`<span class="status-item">Checking git…</span>`;
+  if (!status.repository) return html`<span class="status-item">No git repository</span>`;
+
+  const { operation, commit, total = 0, changes, note } = status;
+  const listed = changes?.length ?? 0;
+  const unlisted = listed < total && `Only the first ${formatCount(listed, "change")} are marked and listed.`;
+  const remarks = [note, unlisted].filter(Boolean).join("\n");
+  return html`<span class="status-item status-branch">
+      <${Icon} name="branch" /><span class="truncate" title=${headOf(status)}>${headOf(status)}</span>
+    </span>
+    ${operation && html`<strong class="status-item status-operation">${operation}</strong>`}
+    <button class="status-item" title="Compare with the last commit" onClick=${() => repository.showChanges()}>
+      ${total ? formatCount(total, "change") : "No changes"}
+    </button>
+    ${remarks && html`<${Remark} icon="info" label="Not all checked" text=${remarks} />`}
+    ${commit && html`<${Commit} ...${commit} />`}`;
+}
+
+/** @param {GitStatus} status */
+function headOf({ branch, detached, unborn, commit }) {
+  if (detached) return `Detached at ${commit?.id.slice(0, SHORT_ID) ?? "HEAD"}`;
+  return unborn ? `${branch}, no commits yet` : branch;
+}
+
+/** @param {NonNullable<GitStatus["commit"]>} commit */
+function Commit({ id, subject = "", author = "", time }) {
+  const signature = [author, time && formatWhen(time)].filter(Boolean).join(", ");
+  return html`<span class="status-item status-commit when-wide" title=${`Last commit: ${subject}\n${signature}`}>
+    <code>${id.slice(0, SHORT_ID)}</code><span class="truncate">${subject} · ${signature}</span>
+  </span>`;
+}
+
+/** @param {{icon: "alert" | "info", label: string, text: string}} props */
+function Remark({ icon, label, text }) {
+  const id = useId();
+  return html`<button class="status-item" popovertarget=${id}><${Icon} name=${icon} />${label}</button>
+    <p id=${id} class="status-remark" popover="auto" tabindex="0"><${Advice} text=${text} /></p>`;
+}
