@@ -3,7 +3,7 @@ GOLANGCI_DIR := $(CURDIR)/tools/.cache/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval firefox
+.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval firefox bench
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -41,6 +41,10 @@ firefox: build
 smoke: build chromium
 	$(if $(MODEL)$(BASE_URL),,$(error Name a model: make smoke MODEL=path.gguf or make smoke BASE_URL=http://127.0.0.1:8080/v1))
 	go run ./tools/smoke $(if $(MODEL),-gguf '$(MODEL)') $(if $(BASE_URL),-base-url '$(BASE_URL)')
+
+bench: build chromium
+	go run ./tools/bench $(if $(CASES),-cases '$(CASES)') $(if $(RUNS),-runs '$(RUNS)') $(if $(SCALE),-scale '$(SCALE)') \
+		$(if $(TREE),-tree '$(TREE)') $(if $(PROFILE),-profile '$(PROFILE)')
 
 eval:
 	go run ./tools/build command

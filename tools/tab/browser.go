@@ -50,20 +50,58 @@ func Open(options Options) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := serve(options)
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), flags(options, program, profile, host)...)
-	release := func() error {
-		stop()
-		host.CloseClientConnections()
-		host.Close()
-		return os.RemoveAll(profile)
-	}
+	visitor := &visitor{options: options, program: program, profile: profile, host: serve(options)}
 	if !options.NoFileAccess {
-		if err := grantFileAccess(profile, host.URL); err != nil {
-			return nil, errors.Join(err, release())
+		if err := grantFileAccess(profile, visitor.host.URL); err != nil {
+			return nil, errors.Join(err, visitor.leave())
 		}
 	}
-	return newTab(allocator, host.URL, options, release)
+	return visitor.launch()
+}
+
+// A visitor is what outlasts a restart of the browser.
+type visitor struct {
+	options          Options
+	program, profile string
+	host             *httptest.Server
+	returning        bool
+}
+
+func (v *visitor) launch() (*Tab, error) {
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), flags(v.options, v.program, v.profile, v.host)...)
+	first, err := newTab(allocator, v.host.URL, v.options, func() error {
+		stop()
+		if v.returning {
+			return nil
+		}
+		return v.leave()
+	})
+	if err != nil {
+		return nil, err
+	}
+	first.visitor = v
+	return first, nil
+}
+
+func (v *visitor) leave() error {
+	v.host.CloseClientConnections()
+	v.host.Close()
+	return os.RemoveAll(v.profile)
+}
+
+// Restart quits the browser and starts it again on the same profile and origin. The result replaces the tab,
+// which must be the browser's first.
+func (t *Tab) Restart() (*Tab, error) {
+	if t.visitor == nil {
+		return nil, errors.New("only a browser's first tab can restart it")
+	}
+	t.visitor.returning = true
+	err := t.Close()
+	t.visitor.returning = false
+	if err != nil {
+		return nil, errors.Join(err, t.visitor.leave())
+	}
+	return t.visitor.launch()
 }
 
 func findChromium() (string, error) {

@@ -28,6 +28,7 @@ type Tab struct {
 	ctx     context.Context
 	options Options
 	release func() error
+	visitor *visitor // set in a browser's first tab
 
 	mutex  sync.Mutex
 	errors []string
