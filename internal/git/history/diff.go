@@ -68,7 +68,7 @@ func (p *Pager) AddDiffs(ctx context.Context, files []FileDiff) error {
 	return nil
 }
 
-const withheldNote = "Withheld: this file may hold secrets. To ask the user for it, give it as the path."
+const withheldNote = "Withheld: this file may hold secrets, and the user has not allowed reading it."
 
 func withheld(request git.Request, path string) bool {
 	return workspace.IsSecret(path) && !slices.Contains(request.Allowed, path)

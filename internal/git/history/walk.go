@@ -26,7 +26,6 @@ type node struct {
 	entry    *repo.Entry // at the walk's path, once looked up
 
 	queued, waiting bool
-	excluded        bool // it is in the history of A in A..B
 }
 
 // queue gives the newest commit first, and among equals the one that came first.
@@ -47,16 +46,17 @@ func (q *queue) Pop() any {
 }
 
 type walk struct {
-	repo    *repo.Repo
-	path    string
-	shallow map[repo.ID]bool
-	bottom  *node // A in A..B
-	nodes   map[repo.ID]*node
-	queue   queue
-	arrived int
-	wanted  int       // commits in the queue that are not excluded
-	cutOff  []repo.ID // the shallow ends that were reached
-	pacer   pace.Pacer
+	repo     *repo.Repo
+	path     string
+	shallow  map[repo.ID]bool
+	bottom   *node            // A in A..B
+	excluded map[repo.ID]bool // the history of A, as far as it is known
+	nodes    map[repo.ID]*node
+	queue    queue
+	arrived  int
+	wanted   int       // commits in the queue that are not excluded
+	cutOff   []repo.ID // the shallow ends that were reached
+	pacer    pace.Pacer
 }
 
 func newWalk(ctx context.Context, r *repo.Repo, rev, path string) (*walk, error) {
@@ -67,7 +67,7 @@ func newWalk(ctx context.Context, r *repo.Repo, rev, path string) (*walk, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{repo: r, path: path, shallow: shallow, nodes: map[repo.ID]*node{}}
+	w := &walk{repo: r, path: path, shallow: shallow, excluded: map[repo.ID]bool{}, nodes: map[repo.ID]*node{}}
 	if from, to, isRange := strings.Cut(rev, ".."); isRange {
 		if w.bottom, err = w.start(ctx, from); err != nil {
 			return nil, err
@@ -116,25 +116,25 @@ func (w *walk) enqueue(n *node) {
 	}
 	w.arrived++
 	n.queued, n.waiting, n.arrival = true, true, w.arrived
-	if !n.excluded {
+	if !w.excluded[n.id] {
 		w.wanted++
 	}
 	heap.Push(&w.queue, n)
 }
 
-// exclude marks a commit and those of its ancestors that are known already.
-func (w *walk) exclude(n *node) {
-	for pending := []*node{n}; len(pending) > 0; {
-		n, pending = pending[len(pending)-1], pending[:len(pending)-1]
-		if n == nil || n.excluded {
+// exclude marks a commit and its ancestors, up to the first that are not read yet.
+func (w *walk) exclude(start *node) {
+	for pending := []repo.ID{start.id}; len(pending) > 0; {
+		id := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		n, marked := w.nodes[id], w.excluded[id]
+		if w.excluded[id] = true; n == nil || marked && n != start {
 			continue
 		}
-		if n.excluded = true; n.waiting {
+		if n.waiting && !marked {
 			w.wanted--
 		}
-		for _, id := range n.parents {
-			pending = append(pending, w.nodes[id])
-		}
+		pending = append(pending, n.parents...)
 	}
 }
 
@@ -151,7 +151,7 @@ func (w *walk) each(ctx context.Context, visit func(*repo.Commit) bool) error {
 			if more, err := w.list(ctx, next, visit); !more {
 				return err
 			}
-		case !next.excluded:
+		case !w.excluded[next.id]:
 			met, oldest = append(met, next), next.time
 		case w.wanted > 0 || len(w.queue) > 0 && w.queue[0].time >= oldest:
 			spare = skewAllowance
@@ -175,7 +175,7 @@ type step struct {
 
 func (w *walk) advance(ctx context.Context) (step, error) {
 	next := step{node: heap.Pop(&w.queue).(*node)}
-	if next.waiting = false; !next.excluded {
+	if next.waiting = false; !w.excluded[next.id] {
 		w.wanted--
 	}
 	for _, id := range next.parents {
@@ -184,7 +184,7 @@ func (w *walk) advance(ctx context.Context) (step, error) {
 			return step{}, err
 		}
 		next.followed = append(next.followed, parent)
-		if next.excluded {
+		if w.excluded[next.id] {
 			w.exclude(parent)
 		} else if !everything(w.path) && w.relevant(parent) {
 			// As in git, a parent that already had the path as it is explains it alone.
@@ -202,10 +202,10 @@ func (w *walk) advance(ctx context.Context) (step, error) {
 	return next, w.pacer.Breathe(ctx)
 }
 
-func (w *walk) relevant(n *node) bool { return !n.excluded || n == w.bottom }
+func (w *walk) relevant(n *node) bool { return !w.excluded[n.id] || n == w.bottom }
 
 func (w *walk) list(ctx context.Context, s step, visit func(*repo.Commit) bool) (more bool, err error) {
-	if s.excluded {
+	if w.excluded[s.id] {
 		return true, nil
 	}
 	if w.shallow[s.id] {

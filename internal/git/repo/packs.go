@@ -3,7 +3,6 @@ package repo
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -45,7 +44,7 @@ func (s *packSet) rescan(ctx context.Context) error {
 }
 
 func (s *packSet) list(ctx context.Context) error {
-	entries, err := s.blocks.files.List(ctx, s.dir)
+	entries, err := listNow(ctx, s.blocks.files, s.dir)
 	if err != nil && !absent(err) {
 		return err
 	}
@@ -122,7 +121,7 @@ func (s *packSet) withPrefix(ctx context.Context, digits string) (ids []ID, err 
 		if err != nil && !absent(err) {
 			return nil, err
 		}
-		ids = slices.Concat(ids, found)
+		ids = append(ids, found...)
 	}
 	return ids, nil
 }

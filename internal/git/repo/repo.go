@@ -161,6 +161,16 @@ func (r *Repo) readOptional(ctx context.Context, name string) (string, error) {
 	return string(data), err
 }
 
+// listNow goes past remembered listings, since word of a repack may arrive after its old packs are gone.
+func listNow(ctx context.Context, files workspace.FS, dir string) ([]workspace.Entry, error) {
+	if remembering, ok := files.(interface {
+		ListNow(ctx context.Context, dir string) ([]workspace.Entry, error)
+	}); ok {
+		return remembering.ListNow(ctx, dir)
+	}
+	return files.List(ctx, dir)
+}
+
 func absent(err error) bool {
 	return errors.Is(err, workspace.ErrNotFound) || errors.Is(err, workspace.ErrNotDir) ||
 		errors.Is(err, workspace.ErrIsDir) || errors.Is(err, workspace.ErrNameRefused)

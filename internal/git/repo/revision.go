@@ -100,7 +100,7 @@ func (r *Repo) resolveShort(ctx context.Context, digits string) (ID, error) {
 	if err != nil {
 		return "", err
 	}
-	loose, err := r.files.List(ctx, r.Path("objects/"+digits[:2]))
+	loose, err := listNow(ctx, r.files, r.Path("objects/"+digits[:2]))
 	if err != nil && !absent(err) {
 		return "", err
 	}

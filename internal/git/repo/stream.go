@@ -87,8 +87,10 @@ func (s *stream) blame(err error) error {
 	switch {
 	case s.failed != nil:
 		return s.failed
-	case err == nil || errors.Is(err, ErrTooLarge):
-		return err
+	case err == nil:
+		return nil
+	case errors.Is(err, ErrTooLarge):
+		return fmt.Errorf("%s: %w", s.file, err)
 	}
 	return damaged(s.file, err)
 }
