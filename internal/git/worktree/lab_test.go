@@ -29,6 +29,8 @@ type lab struct {
 	kept  *Git
 	seen  map[string]string
 	steps []string
+	// splits says whether random steps may split the index.
+	splits bool
 }
 
 func newLab(t *testing.T, initArgs ...string) *lab {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,6 +50,10 @@ func (l *lab) act(random *rand.Rand) {
 		l.diverge(random, name)
 	default:
 		args := strings.Fields(pick(random, randomGit))
+		// Git itself can crash on an index that is both split and sparse.
+		if args[0] == "sparse-checkout" && l.splits || slices.Contains(args, "--split-index") && !l.splits {
+			return
+		}
 		if last := len(args) - 1; args[last] == "PATH" {
 			args[last] = name
 		}
@@ -85,6 +90,7 @@ func TestStatusEqualsGitsAfterRandomSteps(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			l := newLab(t, "--object-format="+[]string{"sha1", "sha1", "sha256"}[seed%3])
 			l.Git("config", "core.autocrlf", []string{"false", "true"}[seed%2])
+			l.splits = seed%5 < 2
 			for range 12 {
 				l.write(pick(random, randomDirs)+pick(random, randomNames), pick(random, randomTexts))
 			}
