@@ -74,7 +74,8 @@ func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]
 func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
 	files := slices.DeleteFunc(g.paths(nil), g.env.Withheld)
 	found := make([]candidate, len(files))
-	held, err := g.env.Search.Holding(ctx, search.Probe{Paths: files, Words: wordsOf(terms), MaxSize: maxRankedSize})
+	words := wordsOf(terms)
+	held, err := g.env.Search.Holding(ctx, search.Probe{Paths: files, Words: words, MaxSize: maxRankedSize})
 	for _, one := range held.Files {
 		at, _ := slices.BinarySearch(files, one.Path)
 		found[at].inContent, found[at].size = termSet(one.Words), one.Size
@@ -82,7 +83,7 @@ func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
 	holdings := make([]termSet, len(files))
 	var anywhere termSet
 	for i, name := range files {
-		found[i].path, found[i].inPath = name, termsIn(terms, []byte(name))
+		found[i].path, found[i].inPath = name, termSet(search.WordsIn(words, []byte(name)))
 		holdings[i] = found[i].inContent | found[i].inPath
 		anywhere |= holdings[i]
 	}

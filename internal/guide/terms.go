@@ -1,13 +1,12 @@
 package guide
 
 import (
-	"bytes"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"alcove/internal/search"
 )
 
 const maxTerms = 32
@@ -71,33 +70,8 @@ func stem(word string) string {
 // termSet has a bit for each term that a text holds.
 type termSet uint32
 
-func termsIn(terms []term, content []byte) (found termSet) {
-	lower := bytes.ToLower(content)
-	if len(lower) != len(content) {
-		content = lower
-	}
-	for i, one := range terms {
-		for from := 0; found&(1<<i) == 0; from++ {
-			at := bytes.Index(lower[from:], []byte(one.text))
-			if at < 0 {
-				break
-			}
-			if from += at; startsWord(content, from) {
-				found |= 1 << i
-			}
-		}
-	}
-	return found
-}
-
-// startsWord finds "port" in "listenPort" and "HTTP_PORT", but not in "import".
-func startsWord(content []byte, at int) bool {
-	before, _ := utf8.DecodeLastRune(content[:at])
-	first, _ := utf8.DecodeRune(content[at:])
-	if unicode.IsDigit(first) {
-		return !unicode.IsDigit(before)
-	}
-	return !unicode.IsLower(before) && !unicode.IsUpper(before) || unicode.IsUpper(first) && unicode.IsLower(before)
+func termsIn(terms []term, content []byte) termSet {
+	return termSet(search.WordsIn(wordsOf(terms), content))
 }
 
 func (s termSet) weight(terms []term) (sum float64) {

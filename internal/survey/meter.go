@@ -33,6 +33,12 @@ func (m *meter) begin() (end func()) {
 	}
 }
 
+func (m *meter) busy() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.working > 0
+}
+
 func (m *meter) advance(done, total int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

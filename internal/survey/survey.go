@@ -35,7 +35,8 @@ type Survey struct {
 	git      *worktree.Git
 	meter    *meter
 	seed     maphash.Seed
-	indexed  atomic.Bool
+	// indexed is set once a search has got through, and overtaken when a recheck came during the first.
+	indexed, overtaken atomic.Bool
 
 	mu     sync.Mutex
 	mounts []ask.Folder
@@ -62,8 +63,10 @@ func (s *Survey) Ask(ctx context.Context, question ask.Question) (answer ask.Ans
 	switch question.Kind {
 	case ask.Walk:
 		return s.walk(ctx, question)
-	case ask.Find, ask.Holding, ask.Recheck:
+	case ask.Find, ask.Holding:
 		return s.consultIndex(ctx, question)
+	case ask.Recheck:
+		err = s.recheck(ctx)
 	case ask.Summary:
 		answer.Summary, err = s.git.Summary(ctx)
 	case ask.Run:
@@ -121,25 +124,27 @@ func (s *Survey) walk(ctx context.Context, question ask.Question) (ask.Answer, e
 
 func (s *Survey) consultIndex(ctx context.Context, question ask.Question) (answer ask.Answer, err error) {
 	defer s.meter.begin()()
-	switch question.Kind {
-	case ask.Find:
+	if question.Kind == ask.Find {
 		answer.Found, err = s.search.Find(ctx, question.Query)
-	case ask.Holding:
+	} else {
 		answer.Holdings, err = s.search.Holding(ctx, question.Probe)
-	default:
-		return answer, s.recheck(ctx)
 	}
-	if err == nil {
-		s.indexed.Store(true)
+	if err != nil {
+		return answer, err
 	}
-	return answer, err
+	if s.indexed.Store(true); s.overtaken.Swap(false) {
+		go func() { _ = s.recheck(context.WithoutCancel(ctx)) }() // the next question meets any failure again
+	}
+	return answer, nil
 }
 
 // recheck searches for what next to no file holds, which checks every file and reads only those that changed.
 func (s *Survey) recheck(ctx context.Context) error {
 	if !s.indexed.Load() {
+		s.overtaken.Store(s.meter.busy())
 		return nil
 	}
+	defer s.meter.begin()()
 	_, err := s.search.Find(ctx, search.Query{Text: "qzjxQ~zqxj", Guarded: true})
 	return err
 }

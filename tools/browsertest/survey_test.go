@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/transcript"
@@ -93,6 +94,8 @@ func surveyPut(t *testing.T, dir, name, content string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
+	// The index does not store a file that is so fresh that it could change again and keep its time.
+	must(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-time.Hour)))
 }
 
 func (p *page) surveyWrites(path, content string) {
