@@ -179,3 +179,6 @@ func (s *Snapshot) Remove(ctx context.Context, path string) error {
 	defer s.Changed([]string{path})
 	return s.files.Remove(ctx, path)
 }
+
+// Unwrap gives the back end, so that workspace.SplitMount and its kin see the mounts in it.
+func (s *Snapshot) Unwrap() workspace.FS { return s.files }
