@@ -4,8 +4,8 @@ package search
 import (
 	"context"
 	"errors"
-	"time"
 
+	"alcove/internal/pace"
 	"alcove/internal/workspace"
 )
 
@@ -57,27 +57,15 @@ func isFatal(err error) bool {
 	return errors.Is(err, workspace.ErrNoAccess) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-const (
-	busyTime = 50 * time.Millisecond
-	restTime = time.Millisecond
-)
-
-// pacer lets a cancellation in. On wasm it arrives through the event loop, which runs only while every
-// goroutine is blocked, so each job computes on one goroutine, and that one sleeps now and then.
+// pacer lets a cancellation in.
 type pacer struct {
-	rested time.Time
+	shared pace.Pacer
 	steps  int
 }
 
-func newPacer() *pacer { return &pacer{rested: time.Now()} }
+func newPacer() *pacer { return &pacer{} }
 
-func (p *pacer) breathe(ctx context.Context) error {
-	if time.Since(p.rested) > busyTime {
-		time.Sleep(restTime)
-		p.rested = time.Now()
-	}
-	return ctx.Err()
-}
+func (p *pacer) breathe(ctx context.Context) error { return p.shared.Breathe(ctx) }
 
 // step is breathe for work of a few microseconds, which reading the clock would slow down.
 func (p *pacer) step(ctx context.Context) error {
