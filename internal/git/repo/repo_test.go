@@ -103,7 +103,7 @@ func TestRevisionsEqualGits(t *testing.T) {
 	id := g.Line("rev-parse", "c12")
 	for _, script := range []string{"true", "git gc -q; git branch -f config c4"} {
 		g.Shell(script)
-		for _, rev := range strings.FieldsSeq(`HEAD @ main heads/main refs/heads/main c7 config v1 v2 v2^{} v2^0 v2~2 v1^{tree} origin origin/dev
+		for rev := range strings.FieldsSeq(`HEAD @ main heads/main refs/heads/main c7 config v1 v2 v2^{} v2^0 v2~2 v1^{tree} origin origin/dev
 			@~ HEAD^^ HEAD~3^ HEAD^2 HEAD~1^2 HEAD~2^2 HEAD^9 HEAD~999 HEAD~x HEAD:d HEAD:a.txt HEAD:none v1: none ../config index refs refs/heads ` +
 			id + " " + id[:7] + " " + id[:6] + "~1 " + strings.ToUpper(id[:9])) {
 			want, refused := g.Try("rev-parse", "-q", "--verify", rev)
