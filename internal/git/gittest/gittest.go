@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package gittest runs real git in temporary directories, for tests.
 package gittest
 
