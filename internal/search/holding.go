@@ -78,12 +78,10 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 
 // WordsIn has bit i set if content holds words[i], in the sense of a Probe that is not Exact.
 func WordsIn(words []string, content []byte) (found uint32) {
-	for line := range bytes.Lines(content) {
-		line, lower := lowered(line)
-		for i, spelled := range words {
-			if startsSomeWord(line, lower, []byte(spelled), false) {
-				found |= 1 << i
-			}
+	content, lower := lowered(content)
+	for i, spelled := range words {
+		if startsSomeWord(content, lower, []byte(spelled), false) {
+			found |= 1 << i
 		}
 	}
 	return found
@@ -113,12 +111,27 @@ func (w word) in(block trigram.Block) bool {
 	return w.ascii && startsSomeWord(block.Text, block.Text, w.folded, true)
 }
 
-// lowered gives a line and its lower case. If their bytes would not lie in step, both are in lower case.
-func lowered(line []byte) (same, lower []byte) {
-	if lower = bytes.ToLower(line); len(lower) != len(line) {
-		return lower, lower
+// lowered gives a text and its lower case with their bytes in step. A capital whose small letter is longer or
+// shorter gives way to another capital of that length.
+func lowered(content []byte) (same, lower []byte) {
+	if _, ascii := trigram.Measure(content); ascii {
+		return content, bytes.ToLower(content)
 	}
-	return line, lower
+	capitals := [...]string{1: "A", 2: "Ä", 3: "Ḁ", 4: "𐐀"}
+	same, lower = make([]byte, 0, len(content)), make([]byte, 0, len(content))
+	for len(content) > 0 {
+		r, size := utf8.DecodeRune(content)
+		switch small := unicode.ToLower(r); {
+		case small == r:
+			same, lower = append(same, content[:size]...), append(lower, content[:size]...)
+		case utf8.RuneLen(small) == size:
+			same, lower = append(same, content[:size]...), utf8.AppendRune(lower, small)
+		default:
+			same, lower = append(same, capitals[utf8.RuneLen(small)]...), utf8.AppendRune(lower, small)
+		}
+		content = content[size:]
+	}
+	return same, lower
 }
 
 // startsSomeWord looks for needle in sieve, whose bytes lie where those of content do.

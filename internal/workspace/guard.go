@@ -23,9 +23,18 @@ func guardParts(name string) []string {
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// The two ends rule out most patterns, at a small part of the cost. A search judges every name.
+		if name != "" && (differs(pattern[0], name[0]) || differs(pattern[len(pattern)-1], name[len(name)-1])) {
+			return false
+		}
 		matched, _ := path.Match(pattern, name)
 		return matched
 	})
+}
+
+// differs reports whether a byte of a pattern stands for itself alone, and is not b.
+func differs(inPattern, b byte) bool {
+	return inPattern != b && inPattern != '*' && inPattern != '?' && inPattern != '[' && inPattern != ']' && inPattern != '\\'
 }
 
 // hasRun reports whether some consecutive parts match one of the patterns.
