@@ -39,7 +39,9 @@ function print(text) {
 
 /** @param {string} how */
 const end = (how) =>
-  self.postMessage({ ended: outOfMemory ? "ran out of memory; open a smaller folder, or ignore its largest parts" : how });
+  self.postMessage({
+    ended: outOfMemory ? "ran out of memory; open a smaller folder, or ignore its largest parts" : how,
+  });
 
 self.onunhandledrejection = (event) => end(`failed: ${event.reason}`);
 
