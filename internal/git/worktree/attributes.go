@@ -63,10 +63,10 @@ func (a attributes) with(dir string, content []byte, key func(string) string) at
 }
 
 func (a attributes) expand(macro string) []string {
-	for i := len(a) - 1; i >= 0; i-- {
-		if a[i].macro == macro {
+	for _, line := range slices.Backward(a) {
+		if line.macro == macro {
 			// Only the last setting of each attribute counts, so macros made of macros need not grow.
-			return a[i].settings[max(len(a[i].settings)-maxMacroSettings, 0):]
+			return line.settings[max(len(line.settings)-maxMacroSettings, 0):]
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"hash"
+	"slices"
 	"strconv"
 	"time"
 
@@ -135,7 +136,7 @@ func (h *hasher) compareLarge(ctx context.Context, open *suspect, size int64) li
 		raw.Write(piece)
 		pairs += int64(bytes.Count(piece, crlf))
 		// One more line ending lets a piece that has none be judged as text or not.
-		convertible = convertible && open.conversion.converts(append(piece[:len(piece):len(piece)], crlf...))
+		convertible = convertible && open.conversion.converts(append(slices.Clip(piece), crlf...))
 		// A file of another size can only be the same through its line endings.
 		return convertible || !resized(open.entry, open.info)
 	})

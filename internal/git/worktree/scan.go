@@ -109,7 +109,7 @@ func (v *visit) run(ctx context.Context) error {
 	if err := v.pacer.Breathe(ctx); err != nil {
 		return err
 	}
-	if v.dir != "." && len(v.place.slots) == 0 && isRepository(ctx, v.snap, v.dir, listing) {
+	if v.dir != "." && len(v.slots) == 0 && isRepository(ctx, v.snap, v.dir, listing) {
 		v.note(finding{path: v.dir + "/", code: untracked})
 		return nil
 	}
@@ -132,7 +132,7 @@ func (v *visit) note(found finding) { v.result.findings = append(v.result.findin
 
 func (v *visit) groupTracked() {
 	v.byKey = map[string]int{}
-	for rest := v.place.slots; len(rest) > 0; {
+	for rest := v.slots; len(rest) > 0; {
 		first := rest[0].key
 		name, _, isDir := strings.Cut(first[len(v.prefix):], "/")
 		at, known := v.byKey[name]
