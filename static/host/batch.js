@@ -1,7 +1,8 @@
 // Stamps or reads many files of any folder shim, so that Go is entered once for many of them.
 
-const inFlight = 48;
-const deliverFiles = 48;
+// The browser answers a long queue faster than a short one, and has work left while Go holds the thread.
+const inFlight = 256;
+const deliverFiles = 64;
 const deliverBytes = 2 ** 20;
 // Reading pauses while Go has this much still to take.
 const maxHeldBytes = 2 ** 24;

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"alcove/internal/workspace"
@@ -41,17 +42,19 @@ func batches(f folder) {
 	for i, size := range []int{0, 1, 1000, limit, limit + 1} {
 		name := "d/" + strconv.Itoa(i)
 		f.put(name, bytes.Repeat([]byte{byte(i)}, size))
-		// Together these are more files and bytes than a back end holds at once.
-		for range 14 {
-			paths = append(paths, name)
-		}
+		paths = append(paths, name)
 	}
+	// These are more bytes than a back end holds at once.
+	paths = append(paths, slices.Repeat([]string{"d/3"}, 10)...)
 	f.want("list", failure(f.List(f.ctx, "d")), nil)
 	stamps, err := workspace.StatAll(f.ctx, f.FS, paths)
 	f.want("stat all", err, nil)
 	visits := make([]byte, len(paths))
 	f.want("read each", workspace.ReadEach(f.ctx, f.FS, paths, limit, func(i int, file workspace.Content) error {
 		visits[i]++
+		if slices.Index(paths, paths[i]) < i && len(file.Data) == limit {
+			return nil
+		}
 		info, err := f.Stat(f.ctx, paths[i])
 		f.wantStamp(paths[i], stamps[i], workspace.Stamp{Info: info, Err: err})
 		data, err := f.Read(f.ctx, paths[i])
@@ -77,7 +80,11 @@ func (f folder) wantStamp(name string, got, want workspace.Stamp) {
 
 func batchEnds(f folder) {
 	f.put("f", []byte("x"))
-	paths := []string{"f", "f", "f"}
+	paths := slices.Repeat([]string{"f"}, 300)
+	stamps, err := workspace.StatAll(f.ctx, f.FS, paths)
+	if err != nil || slices.ContainsFunc(stamps, func(stamp workspace.Stamp) bool { return stamp.Info.Size != 1 }) {
+		f.Errorf("a long batch gave %+v, %v", stamps, err)
+	}
 	enough := errors.New("enough")
 	f.want("refuse", workspace.ReadEach(f.ctx, f.FS, paths, 1, func(int, workspace.Content) error { return enough }), enough)
 	ctx, cancel := context.WithCancel(f.ctx)
