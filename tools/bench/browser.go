@@ -24,6 +24,8 @@ const (
 	patience = 20 * time.Minute
 	// A browser has settled when it uses less than quietShare of a core for quietSpan.
 	quietSpan, quietShare = time.Second, 0.1
+	// storeWait is longer than the index waits before it stores itself.
+	storeWait = 3 * time.Second
 )
 
 // A visit is a browser that holds a handle to the folder, and has not opened it yet.

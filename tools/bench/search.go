@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"time"
 )
 
 type query struct {
@@ -37,11 +38,10 @@ func (t *tree) searches() (rows []row, err error) {
 	}
 	first := func(v *visit, work string, q query, target float64) error {
 		ours, _, err := t.search(v, "openAndRun", q)
-		if err != nil {
-			return err
+		if err == nil {
+			rows = append(rows, timeBeside(work, ours, "plain JS reading every file", plain.Ms, target))
 		}
-		rows = append(rows, timeBeside(work, ours, "plain JS reading every file", plain.Ms, target))
-		return v.settle()
+		return err
 	}
 	later := func(v *visit) error {
 		for _, kind := range laterKinds {
@@ -81,7 +81,8 @@ func (t *tree) search(v *visit, how string, q query) (ours, theirs float64, err 
 		return 0, 0, err
 	}
 	if how != "run" {
-		// Work that follows a first pass would slow ripgrep.
+		// Work that follows a first pass would slow ripgrep and the later searches.
+		time.Sleep(storeWait)
 		if err := v.settle(); err != nil {
 			return 0, 0, err
 		}
