@@ -20,8 +20,9 @@ const (
 type style uint8
 
 const (
-	byKeyword style = iota
-	byTypeToo       // as in C, where a function has no keyword
+	byKeyword       style = iota
+	byTypeToo             // as in C, where a function has no keyword
+	byAssignmentToo       // as in Python, where a constant has none
 	byHeading
 	neverDefines
 )
@@ -37,6 +38,8 @@ func styleOf(name string) style {
 		return neverDefines
 	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".java", ".cs", ".dart":
 		return byTypeToo
+	case ".py", ".pyi", ".rb", ".r", ".sh", ".mk":
+		return byAssignmentToo
 	}
 	return byKeyword
 }
@@ -90,7 +93,7 @@ func (s style) definedName(line []byte) (start, end int) {
 		}
 	}
 	assigns := bytes.HasPrefix(rest, []byte("=")) && !bytes.HasPrefix(rest, []byte("=="))
-	if declares || assigns && (modified || start == 0) || modified && bytes.HasPrefix(rest, []byte("(")) {
+	if declares || assigns && (modified || s == byAssignmentToo && start == 0) || modified && bytes.HasPrefix(rest, []byte("(")) {
 		return start, end
 	}
 	return 0, 0

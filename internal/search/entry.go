@@ -30,8 +30,9 @@ type record struct {
 type entry struct {
 	record
 	racy    bool // the file may have changed since, and kept its size and time
-	checked int  // the epoch in which it was last known to be right
-	used    int  // the last scan that needed its content
+	dropped bool
+	checked int // the epoch in which it was last known to be right
+	used    int // the last scan that needed its content
 	content *content
 	weight  int64         // of the content
 	place   *list.Element // in the index's cached
@@ -51,6 +52,20 @@ func (e *entry) isStorable() bool { return !e.racy && e.reason != TooLarge && !i
 
 func (r *record) footprint() int64 { return int64(entryOverhead + len(r.path) + len(r.signature)) }
 
+// entryAt gives the entry of a scan's path number i, or nil.
+func (x *index) entryAt(paths []string, i int) *entry {
+	if len(paths) < len(x.order)/2 {
+		return x.entries[paths[i]]
+	}
+	if i == len(x.order) {
+		x.order = append(x.order, nil)
+	}
+	if one := x.order[i]; one == nil || one.dropped || one.path != paths[i] {
+		x.order[i] = x.entries[paths[i]]
+	}
+	return x.order[i]
+}
+
 // add replaces the entry for a path.
 func (x *index) add(one *entry) {
 	if old := x.entries[one.path]; old != nil {
@@ -67,6 +82,7 @@ func (x *index) drop(one *entry) {
 	x.evict(one)
 	x.bytes -= one.footprint()
 	delete(x.entries, one.path)
+	one.dropped = true
 	x.touch(one)
 }
 

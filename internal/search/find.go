@@ -76,7 +76,7 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	paths, err := query.choose(ctx, listing, p.source.isSecret)
+	paths, err := query.choose(ctx, listing, p.source)
 	if err != nil {
 		return Found{}, err
 	}
@@ -140,16 +140,20 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 }
 
 // choose picks the files to read, and adds those withheld to the listing's Skipped.
-func (q Query) choose(ctx context.Context, listing Listing, isSecret func(string) bool) ([]string, error) {
+func (q Query) choose(ctx context.Context, listing Listing, from source) ([]string, error) {
+	var secret []bool
+	if q.Guarded {
+		secret = from.secretAmong(listing.Files)
+	}
 	paths := make([]string, 0, len(listing.Files))
 	pace := newPacer()
-	for _, file := range listing.Files {
+	for i, file := range listing.Files {
 		if err := pace.step(ctx); err != nil {
 			return nil, err
 		}
 		switch {
 		case !q.fitsGlob(file):
-		case q.Withhold != nil && q.Withhold(file), q.Guarded && isSecret(file) && !slices.Contains(q.Allowed, file):
+		case q.Withhold != nil && q.Withhold(file), q.Guarded && secret[i] && !slices.Contains(q.Allowed, file):
 			listing.Skipped.add(Secret, file)
 		default:
 			paths = append(paths, file)

@@ -54,6 +54,7 @@ type index struct {
 
 	secretsMu sync.Mutex
 	secrets   map[string]bool
+	judged    atomic.Pointer[judged]
 
 	storing  turn // guards unstored
 	unstored [shardCount]bool
@@ -61,8 +62,9 @@ type index struct {
 	// turn guards the rest. A scan holds it throughout, so that a second one waits instead of reading too.
 	turn    turn
 	entries map[string]*entry
-	version uint64 // of the snapshot, when its changes were last taken in
-	epoch   int    // grows whenever anything may have changed
+	order   []*entry // as the last wide scan met them, which spares the next its look-ups
+	version uint64   // of the snapshot, when its changes were last taken in
+	epoch   int      // grows whenever anything may have changed
 	scans   int
 	cached  list.List // of the entries with content, the longest unused first
 	bytes   int64
@@ -81,6 +83,21 @@ func (x *index) list(ctx context.Context, dir string) (Listing, error) {
 		x.present.Store(&kept.Files)
 	}
 	return Listing{slices.Clone(kept.Files), slices.Clone(kept.Dirs), kept.Ignored, merge(Skipped{}, kept.Skipped)}, nil
+}
+
+type judged struct {
+	paths  []string
+	secret []bool
+}
+
+// secretAmong keeps its last answer, as most searches ask about the same list.
+func (x *index) secretAmong(paths []string) []bool {
+	last := x.judged.Load()
+	if last == nil || !slices.Equal(last.paths, paths) {
+		last = &judged{paths, judge(paths, x.isSecret)}
+		x.judged.Store(last)
+	}
+	return last.secret
 }
 
 // maxVerdicts bounds the remembered answers of isSecret.

@@ -85,8 +85,8 @@ func (f *Found) show(at int, path string, found hit) {
 
 // dropUnshown closes the gaps left by a file that changed between being counted and being shown.
 func (f *Found) dropUnshown() {
-	for at := len(f.Matches) - 1; at >= 0; at-- {
-		if f.Matches[at].Line == 0 {
+	for at, match := range slices.Backward(f.Matches) {
+		if match.Line == 0 {
 			f.Matches = slices.Delete(f.Matches, at, at+1)
 			if f.Spans != nil {
 				f.Spans = slices.Delete(f.Spans, at, at+1)

@@ -53,7 +53,7 @@ func (p *pass) run(ctx context.Context) error {
 		if err := p.pace.step(ctx); err != nil {
 			return err
 		}
-		switch one := p.entries[name]; {
+		switch one := p.entryAt(p.job.paths, i); {
 		case one != nil && one.checked == p.epoch:
 			p.answer(i, one)
 		case filetype.Named(name) != "":

@@ -14,7 +14,8 @@ import (
 type source interface {
 	list(ctx context.Context, dir string) (Listing, error)
 	scan(ctx context.Context, job scan) (Skipped, error)
-	isSecret(path string) bool
+	// secretAmong tells of each path whether it is secret. Neither slice is changed afterwards.
+	secretAmong(paths []string) []bool
 	flush(ctx context.Context) error
 }
 
@@ -71,6 +72,14 @@ func (d direct) scan(ctx context.Context, job scan) (Skipped, error) {
 	})
 }
 
-func (direct) isSecret(path string) bool { return workspace.IsSecret(path) }
+func (direct) secretAmong(paths []string) []bool { return judge(paths, workspace.IsSecret) }
+
+func judge(paths []string, test func(string) bool) []bool {
+	verdicts := make([]bool, len(paths))
+	for i, path := range paths {
+		verdicts[i] = test(path)
+	}
+	return verdicts
+}
 
 func (direct) flush(context.Context) error { return nil }

@@ -32,9 +32,9 @@ func TestEightAtATimeEqualsOneAtATime(t *testing.T) {
 		data, needle := []byte(rapid.StringOfN(letters, 40, 120, -1).Draw(r, "data")), []byte(rapid.StringOfN(letters, 1, 3, -1).Draw(r, "needle"))
 		capitals := func(of []byte) []byte { return []byte(strings.NewReplacer("a", "A", "z", "Z").Replace(string(of))) }
 		newlines, ascii := trigram.Measure(data)
-		got := fmt.Sprint(trigram.Index(data, needle, false), trigram.Index(data, capitals(needle), true), newlines, ascii, trigram.Fold(nil, data))
+		got := fmt.Sprint(trigram.Index(data, needle, false), trigram.Index(data, capitals(needle), true), newlines, ascii, string(trigram.Fold(nil, data)))
 		want := fmt.Sprint(bytes.Index(data, needle), bytes.Index(capitals(data), capitals(needle)),
-			bytes.Count(data, []byte("\n")), !bytes.ContainsRune(data, 'é'), bytes.ToUpper(data))
+			bytes.Count(data, []byte("\n")), !bytes.ContainsRune(data, 'é'), strings.ToUpper(string(data)))
 		if got != want {
 			r.Fatalf("got %s, want %s", got, want)
 		}
