@@ -69,7 +69,7 @@ export class Repository {
    * @param {Error | null} error
    */
   #publish(status, error) {
-    if (status && JSON.stringify(status) === JSON.stringify(this.status)) return;
+    if (JSON.stringify(status) === JSON.stringify(this.status) && error?.message === this.error?.message) return;
     this.status = status;
     this.error = error;
     this.marks = marksOf(status?.changes ?? []);
@@ -87,15 +87,20 @@ export class Repository {
       empty: "No file differs from the last commit.",
       sides: ["Last commit (HEAD)", "Now"],
       live: true,
-      list: async () => this.#files(),
+      list: () => this.#files(),
       compare: (path) => this.#compare(path),
     };
     this.#desk.review(source, path);
   }
 
-  #files() {
-    if (this.error) throw this.error;
-    if (this.status?.problem) throw new Error(this.status.problem);
+  /** Why there is no status, if there is none. */
+  get problem() {
+    return this.error?.message ?? this.status?.problem;
+  }
+
+  async #files() {
+    if (this.problem) await this.refresh();
+    if (this.problem) throw new Error(this.problem);
     // A file that has left the index but not the disk has two lines.
     const codes = new Map(this.status?.changes?.map(({ path, code }) => [path, code]));
     return [...codes].map(([path, code]) => ({ path, status: kindOf(code).status }));

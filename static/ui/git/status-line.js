@@ -26,8 +26,7 @@ export function StatusLine({ state: { indexing } }) {
 
 function Git() {
   const repository = useRepository();
-  const { status, error } = repository;
-  const problem = error?.message ?? status?.problem;
+  const { status, problem } = repository;
   if (problem) return html`<${Remark} icon="alert" label="Git status unavailable" text=${problem} />`;
   if (!status) return html`<span class="status-item">Checking git…</span>`;
   if (!status.repository) return html`<span class="status-item">No git repository</span>`;
