@@ -15,9 +15,9 @@ import (
 	"alcove/internal/workspace"
 )
 
-func (w *world) commitAll(subject string) {
+func (w *world) commitAll() {
 	w.t.Helper()
-	for _, args := range [][]string{{"init", "-qb", "trunk"}, {"add", "."}, {"commit", "-qm", subject}} {
+	for _, args := range [][]string{{"init", "-qb", "trunk"}, {"add", "."}, {"commit", "-qm", "Begin"}} {
 		cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
 		cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 		if output, err := cmd.CombinedOutput(); err != nil {
@@ -32,7 +32,7 @@ func TestGitStatusAndCompare(t *testing.T) {
 	c.gives("tool", object{"name": "git", "args": object{"action": "status"}}, `"ok":false`, "not a git repository")
 	c.refused("git.compare", at("a.txt"), "not in the project's git repository")
 
-	c.commitAll("Begin")
+	c.commitAll()
 	c.gives("git.status", nil, `"branch":"trunk"`, `"subject":"Begin"`, `"changes":[]`)
 	c.put("a.txt", "two!\n")
 	c.put("new.txt", "new\n")
@@ -47,7 +47,7 @@ func TestGitStatusAndCompare(t *testing.T) {
 func TestTheGitToolComesLastAndOnlyWithANewConversation(t *testing.T) {
 	c := newWorld(t, files{"a.txt": "one\n"}, finished, finished, finished).open("ask")
 	c.say("One")(transcript.Done)
-	c.commitAll("Begin")
+	c.commitAll()
 	c.say("Two")(transcript.Done)
 	c.do("conversation.new", nil, nil)
 	c.say("Three")(transcript.Done)
@@ -64,7 +64,7 @@ func TestTheGitToolComesLastAndOnlyWithANewConversation(t *testing.T) {
 func TestAGuidedModelReachesGitOnlyWhenAskedAboutIt(t *testing.T) {
 	for _, request := range []string{"What changed?", "what was the last commit?", "git status", "Are there uncommitted changes?"} {
 		c := guided(t, "ask", project, textCall("git", `{"action": "log"}`), llmtest.Say("It began."))
-		c.commitAll("Begin")
+		c.commitAll()
 		c.say(request)(transcript.Done)
 		wantText(t, c.model.Requests()[0].Grammar, "git", "!search")
 		c.told(2, "Begin")
@@ -73,7 +73,7 @@ func TestAGuidedModelReachesGitOnlyWhenAskedAboutIt(t *testing.T) {
 	for _, repository := range []bool{false, true} {
 		c := guided(t, "ask", project, textCall("cannot", `{"reason": "No."}`))
 		if repository {
-			c.commitAll("Begin")
+			c.commitAll()
 		}
 		c.say(manyOrders)(transcript.Done)
 		grammars = append(grammars, c.model.Requests()[0].Grammar)
