@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"alcove/internal/search"
+	"alcove/internal/sorting"
 )
 
 const (
@@ -106,7 +107,7 @@ func (g *Guide) order(candidates []candidate) {
 		}
 		candidates[i].score = score
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int {
+	sorting.Stable(candidates, func(a, b candidate) int {
 		if a.named != b.named {
 			return map[bool]int{true: -1, false: 1}[a.named]
 		}

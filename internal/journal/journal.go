@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"alcove/internal/sorting"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
 )
@@ -123,7 +124,7 @@ func (j *Journal) exclusively(ctx context.Context, work func() error) error {
 // turns lists the journal, oldest first.
 func (j *Journal) turns(ctx context.Context) ([]turn, error) {
 	turns, err := store.LoadAll[turn](ctx, format, j.store, j.root+"turns/")
-	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
+	sorting.Stable(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
 	return turns, err
 }
 

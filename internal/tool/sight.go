@@ -3,6 +3,8 @@ package tool
 import (
 	"cmp"
 	"slices"
+
+	"alcove/internal/sorting"
 )
 
 // Sight records that the model was shown whole lines of one version of a file.
@@ -22,7 +24,9 @@ func (f textFile) sight(first, last int) Sight { return Sight{f.path, f.version.
 // firstUnseen is the first line of this version that the model has not been shown, or 0 if it saw all.
 func (s Sights) firstUnseen(file textFile) int {
 	next := 1
-	for _, sight := range slices.SortedFunc(slices.Values(s), func(a, b Sight) int { return cmp.Compare(a.First, b.First) }) {
+	sights := slices.Clone(s)
+	sorting.Stable(sights, func(a, b Sight) int { return cmp.Compare(a.First, b.First) })
+	for _, sight := range sights {
 		if sight.Path == file.path && sight.Hash == file.version.Hash && sight.First <= next {
 			next = max(next, sight.Last+1)
 		}

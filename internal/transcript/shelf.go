@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"alcove/internal/sorting"
 	"alcove/internal/store"
 )
 
@@ -41,7 +42,7 @@ func (s Shelf) entryPrefix(id string) string {
 // List gives the conversations, newest first.
 func (s Shelf) List(ctx context.Context) ([]Summary, error) {
 	all, err := store.LoadAll[Summary](ctx, format, s.Store, s.summaryPrefix())
-	slices.SortStableFunc(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
+	sorting.Stable(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }
 

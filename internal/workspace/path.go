@@ -8,8 +8,6 @@ import (
 	"path"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -108,5 +106,5 @@ func Fold(name string) string {
 			return -1 // invisible, and ignored by HFS+
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFC.String(name))
+	}, compose(name))
 }

@@ -101,7 +101,9 @@ func buildModule(name string) error {
 func wasmFlags() []string {
 	flags := []string{"-gcflags=all=-l"}
 	for hot := range strings.FieldsSeq(`runtime internal/... math/bits unicode/... bytes strings regexp encoding/binary sync/...
-		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... alcove/internal/text alcove/internal/search`) {
+		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... crypto/sha1 compress/flate hash/crc32 hash/adler32 encoding/xml
+		github.com/ncruces/... alcove/internal/text alcove/internal/search/... alcove/internal/snapshot alcove/internal/ignore
+		alcove/internal/git/... alcove/internal/document alcove/internal/sheet/... alcove/internal/table alcove/internal/query`) {
 		flags = append(flags, "-gcflags="+hot+"=")
 	}
 	return flags

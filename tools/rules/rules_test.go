@@ -53,7 +53,7 @@ func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 }
 
 func TestOnlyBrowserImportsJavaScript(t *testing.T) {
-	if got := importers(t, "syscall/js"); !slices.Equal(got, []string{"alcove/internal/browser"}) {
+	if got := importers(t, "syscall/js"); !slices.Equal(got, []string{"alcove/internal/browser", "alcove/internal/browser/nfc"}) {
 		t.Errorf("syscall/js is imported by %q", got)
 	}
 }

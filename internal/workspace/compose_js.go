@@ -1,0 +1,5 @@
+package workspace
+
+import "alcove/internal/browser/nfc"
+
+func compose(name string) string { return nfc.String(name) }
