@@ -135,7 +135,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	env.Seen = append(env.Seen, result.Authored...)
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil,
-		Text: result.Text, Diffs: result.Diffs, Seen: append(result.Authored, result.Seen...),
+		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Seen: append(result.Authored, result.Seen...),
 	}
 }
 

@@ -15,6 +15,8 @@ type Document string
 const (
 	PDF  Document = "PDF"
 	Word Document = "Word document"
+	// Workbook is read as rows, by the sheet module.
+	Workbook Document = "workbook"
 )
 
 // Compound begins the container of old Office files, and of new ones that have a password.
@@ -27,8 +29,19 @@ func Named(name string) Document {
 		return PDF
 	case ".docx", ".docm", ".dotx", ".dotm":
 		return Word
+	case ".xlsx", ".xlsm", ".xltx", ".xltm", ".xls":
+		return Workbook
 	}
 	return ""
+}
+
+// IsWorkbook reports whether a file's extension promises a workbook.
+func IsWorkbook(name string) bool { return Named(name) == Workbook }
+
+// IsTable reports whether a file's extension promises a workbook, CSV or TSV.
+func IsTable(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".csv" || extension == ".tsv" || IsWorkbook(name)
 }
 
 // Of gives a file's format by its content, or else by its name.
@@ -36,16 +49,18 @@ func Of(name string, raw []byte) Document {
 	switch {
 	case holds(raw, 0, "%PDF-1.") || holds(raw, 0, "%PDF-2."):
 		return PDF
-	case holds(raw, 0, "PK\x03\x04") && listsWordPart(raw):
+	case holds(raw, 0, "PK\x03\x04") && listsPart(raw, "word/document"):
 		return Word
+	case holds(raw, 0, "PK\x03\x04") && listsPart(raw, "xl/workbook.xml"):
+		return Workbook
 	case holds(raw, 0, Compound) && strings.EqualFold(path.Ext(name), ".doc"):
 		return Word
 	}
 	return Named(name)
 }
 
-// listsWordPart looks through a zip's own directory, so that a document packed inside it does not count.
-func listsWordPart(raw []byte) bool {
+// listsPart looks through a zip's own directory, so that a document packed inside it does not count.
+func listsPart(raw []byte, part string) bool {
 	const startField, entrySize = 16, 46
 	end := bytes.LastIndex(raw, []byte("PK\x05\x06"))
 	if end < 0 || end+startField+4 > len(raw) {
@@ -53,7 +68,7 @@ func listsWordPart(raw []byte) bool {
 	}
 	start := min(int(binary.LittleEndian.Uint32(raw[end+startField:])), end)
 	for entry := range bytes.SplitSeq(raw[start:end], []byte("PK\x01\x02")) {
-		if holds(entry, entrySize-4, "word/document") {
+		if holds(entry, entrySize-4, part) {
 			return true
 		}
 	}

@@ -22,7 +22,7 @@ func ImageType(raw []byte) string { return filetype.Image(raw) }
 // DocumentText extracts the text of a DOCX or PDF file. An error names the file and says why it has no text.
 func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text string, isDocument bool, err error) {
 	format := filetype.Of(path, raw)
-	if format == "" {
+	if format == "" || format == filetype.Workbook {
 		return "", false, nil
 	}
 	extracted, err := e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)

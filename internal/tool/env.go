@@ -30,6 +30,8 @@ type Env struct {
 	Modules Modules
 	Notes   notes.Book
 	Turn    string
+	// Passwords may be nil, and then no protected workbook can be read.
+	Passwords *Passwords
 	// Git is nil when the project has no repository.
 	Git Git
 	// Budget is the most bytes that one result may take.

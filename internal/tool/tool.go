@@ -41,6 +41,7 @@ type Result struct {
 	Seen  []Sight
 	// Authored is what the model knows of a file without reading the result, since it wrote it.
 	Authored []Sight
+	Figure   *Figure
 }
 
 // Diff is a change to one file, as people see it.

@@ -66,10 +66,11 @@ type Entry struct {
 	Usage    llm.Usage       `json:"usage,omitzero"`
 	Opaque   json.RawMessage `json:"opaque,omitempty"`
 
-	CallID string      `json:"callId,omitempty"`
-	Name   string      `json:"name,omitempty"`
-	OK     bool        `json:"ok,omitempty"`
-	Diffs  []tool.Diff `json:"diffs,omitempty"`
+	CallID string       `json:"callId,omitempty"`
+	Name   string       `json:"name,omitempty"`
+	OK     bool         `json:"ok,omitempty"`
+	Diffs  []tool.Diff  `json:"diffs,omitempty"`
+	Figure *tool.Figure `json:"figure,omitempty"`
 
 	Reason  Reason   `json:"reason,omitempty"`
 	Cause   string   `json:"cause,omitempty"`

@@ -1,0 +1,43 @@
+package tool
+
+import (
+	"encoding/json"
+
+	"alcove/internal/tabular"
+)
+
+// Figure is a chart or an app, with all that drawing it again takes. docs/protocol.md describes the fields.
+type Figure struct {
+	Kind    string          `json:"kind"`
+	Chart   string          `json:"chart,omitempty"`
+	Title   string          `json:"title"`
+	Path    string          `json:"path,omitempty"`
+	SQL     string          `json:"sql,omitempty"`
+	HTML    string          `json:"html,omitempty"`
+	Columns []string        `json:"columns"`
+	Rows    json.RawMessage `json:"rows"`
+	Note    string          `json:"note"`
+}
+
+// figureRows spells rows as JSON: numbers as numbers, empty cells as null, and the rest as strings.
+func figureRows(page tabular.Page) json.RawMessage {
+	rows := make([][]any, len(page.Rows))
+	for i, row := range page.Rows {
+		rows[i] = make([]any, len(row))
+		for j, value := range row {
+			switch {
+			case isNumber(page.Kinds[i][j], value):
+				rows[i][j] = json.Number(value)
+			case page.Kinds[i][j] != tabular.KindEmpty:
+				rows[i][j] = value
+			}
+		}
+	}
+	spelled, _ := json.Marshal(rows) // isNumber has checked all that could fail
+	return spelled
+}
+
+// isNumber leaves out what JSON cannot spell as one, such as infinity and zero-padded codes.
+func isNumber(kind byte, value string) bool {
+	return kind == tabular.KindNumber && json.Valid([]byte(value))
+}
