@@ -1,0 +1,96 @@
+// Package cell is what all spreadsheet readers share: values, number formats, limits and the Source interface.
+package cell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+)
+
+// Kind is the type of a value.
+type Kind uint8
+
+// The kinds of value. Date covers dates, times of day and durations.
+const (
+	Empty Kind = iota
+	Text
+	Number
+	Date
+	Bool
+	Error
+)
+
+// Cell is a value, not its display: 1234.5678, 00501, 2024-01-01 12:00:00, 36:00, TRUE, #DIV/0!.
+type Cell struct {
+	Kind Kind
+	Text string
+}
+
+// Boolean gives TRUE or FALSE.
+func Boolean(value bool) Cell {
+	if value {
+		return Cell{Bool, "TRUE"}
+	}
+	return Cell{Bool, "FALSE"}
+}
+
+// Sheet names one sheet of a workbook.
+type Sheet struct {
+	Name   string
+	Hidden bool
+}
+
+// Source is an open workbook or table. It is not safe for concurrent use.
+type Source interface {
+	Sheets() []Sheet
+	// Rows visits a sheet's rows in ascending order from 0. Rows may be skipped and ragged. The slice is reused,
+	// but its strings may be kept. A merged range has its value in its first cell only. Notes tell the user what
+	// could not be read as a value.
+	Rows(ctx context.Context, sheet int, visit func(row int, cells []Cell) error) (notes []string, err error)
+}
+
+// The limits of every reader.
+const (
+	MaxRows     = 1 << 20    // of a workbook's sheet, as in Excel
+	MaxColumns  = 1 << 14    // as in Excel
+	MaxCells    = 30_000_000 // in the rectangle from A1 to a sheet's last value
+	MaxText     = 400 << 20  // bytes in a sheet's values, or in a workbook's shared strings
+	MaxUnpacked = 1 << 30    // bytes in one part of a workbook
+)
+
+var (
+	// ErrPassword marks a workbook that needs a password, or another one than was given.
+	ErrPassword = errors.New("password-protected")
+	// ErrTooLarge marks a refusal for size.
+	ErrTooLarge = errors.New("too large")
+)
+
+// CheckSize refuses a rectangle of more than MaxCells.
+func CheckSize(rows, columns int) error {
+	if int64(rows)*int64(columns) <= MaxCells {
+		return nil
+	}
+	return fmt.Errorf("%w: the values reach %s, and the limit is %d million cells; delete stray values or split the sheet",
+		ErrTooLarge, Name(rows-1, columns-1), MaxCells/1_000_000)
+}
+
+// ColumnName gives A for 0 and AA for 26.
+func ColumnName(column int) string {
+	letter := string(rune('A' + column%26))
+	if column < 26 {
+		return letter
+	}
+	return ColumnName(column/26-1) + letter
+}
+
+// Name gives A1 for row 0 and column 0.
+func Name(row, column int) string { return ColumnName(column) + strconv.Itoa(row+1) }
+
+// Trim drops the cells after a row's last value.
+func Trim(cells []Cell) []Cell {
+	for len(cells) > 0 && cells[len(cells)-1].Text == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}

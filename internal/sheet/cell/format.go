@@ -1,0 +1,74 @@
+package cell
+
+import "strings"
+
+// Format is what a number format says about a value's meaning. The zero value is General.
+type Format struct {
+	date, clock, seconds, elapsed bool
+	width                         int // whole numbers are padded with zeros to this many digits
+}
+
+// ParseFormat reads a number format. A code wins over the built-in meaning of the id; pass "" if there is none.
+func ParseFormat(id int, code string) Format {
+	if code == "" {
+		return builtIn(id)
+	}
+	symbols, elapsed := symbolsOf(strings.ToLower(code))
+	has := func(letters string) bool { return strings.ContainsAny(symbols, letters) }
+	f := Format{elapsed: elapsed, seconds: has("s"), clock: has("hs")}
+	f.date = has("yd") || has("m") && !f.clock && !elapsed
+	if !elapsed && has("0#?") && !has("s") {
+		// Digits beside letters, as in 0.0 m, are a unit that its writer did not quote.
+		f = Format{}
+	}
+	if !f.isTime() && !has(".,%/e") {
+		f.width = strings.Count(symbols, "0")
+	}
+	return f
+}
+
+func (f Format) isTime() bool { return f.date || f.clock || f.elapsed }
+
+// builtIn includes the ids that East Asian and Thai editions of Excel use.
+func builtIn(id int) Format {
+	switch id {
+	case 14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81:
+		return Format{date: true}
+	case 18, 20, 32, 75:
+		return Format{clock: true}
+	case 19, 21, 33, 45, 47, 76, 78, 80:
+		return Format{clock: true, seconds: true}
+	case 22, 77:
+		return Format{date: true, clock: true}
+	case 46, 79:
+		return Format{clock: true, seconds: true, elapsed: true}
+	}
+	return Format{}
+}
+
+var formatWords = strings.NewReplacer("general", "#", "am/pm", "h", "a/p", "h")
+
+// symbolsOf gives a code's first section without its literals, colours, conditions and locale.
+func symbolsOf(code string) (symbols string, elapsed bool) {
+	var kept strings.Builder
+	for code != "" && code[0] != ';' {
+		first := code[0]
+		code = code[1:]
+		switch first {
+		case '"':
+			_, code, _ = strings.Cut(code, `"`)
+		case '\\', '_', '*':
+			code = code[min(1, len(code)):]
+		case '[':
+			var inside string
+			inside, code, _ = strings.Cut(code, "]")
+			if inside != "" && strings.Trim(inside, "hms") == "" {
+				elapsed = true
+				kept.WriteString(inside)
+			}
+		default:
+			kept.WriteByte(first)
+		}
+	}
+	return formatWords.Replace(kept.String()), elapsed
+}

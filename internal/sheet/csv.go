@@ -1,0 +1,142 @@
+package sheet
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"alcove/internal/sheet/cell"
+)
+
+// CSVOptions change how CSV is written.
+type CSVOptions struct {
+	// KeepFormulas leaves out the apostrophe before text that a spreadsheet would run as a formula.
+	KeepFormulas bool
+}
+
+// CSV gives the rectangle from A1 to a sheet's last value, in UTF-8 with commas and line feeds. A sheet without
+// values gives no bytes.
+func CSV(ctx context.Context, source cell.Source, sheet int, options CSVOptions) (data []byte, notes []string, err error) {
+	lines := csvLines{options: options}
+	notes, err = source.Rows(ctx, sheet, func(row int, cells []cell.Cell) error {
+		if cells = cell.Trim(cells); len(cells) == 0 {
+			return nil
+		}
+		lines.add(row, cells)
+		if lines.size > cell.MaxText {
+			return fmt.Errorf("%w: the CSV would pass %d MB; split the sheet", cell.ErrTooLarge, cell.MaxText>>20)
+		}
+		return cell.CheckSize(lines.height, lines.width)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return lines.rectangle(), notes, nil
+}
+
+// WriteCSV gives rows as CSV, padded to the widest.
+func WriteCSV(rows [][]cell.Cell, options CSVOptions) []byte {
+	lines := csvLines{options: options}
+	for row, cells := range rows {
+		lines.add(row, cells)
+	}
+	return lines.rectangle()
+}
+
+const blockSize = 64 << 10
+
+// csvLines holds unpadded lines until the width is known. Blocks spare it the copies of one growing buffer.
+type csvLines struct {
+	options             CSVOptions
+	blocks              []csvBlock
+	size, height, width int
+}
+
+type csvBlock struct {
+	text  []byte
+	lines []csvLine
+}
+
+type csvLine struct{ row, commas, end int32 }
+
+func (l *csvLines) add(row int, cells []cell.Cell) {
+	if len(l.blocks) == 0 || len(l.blocks[len(l.blocks)-1].text) >= blockSize {
+		l.blocks = append(l.blocks, csvBlock{text: make([]byte, 0, blockSize+blockSize/8)})
+	}
+	block := &l.blocks[len(l.blocks)-1]
+	text := block.text
+	for i, value := range cells {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		if value.Kind == cell.Number {
+			text = append(text, value.Text...)
+		} else {
+			text = l.options.appendField(text, value.Text)
+		}
+	}
+	l.size += len(text) - len(block.text)
+	l.height, l.width = row+1, max(l.width, len(cells), 1)
+	block.text = text
+	block.lines = append(block.lines, csvLine{int32(row), int32(max(len(cells)-1, 0)), int32(len(text))})
+}
+
+func (l *csvLines) rectangle() []byte {
+	if l.height == 0 {
+		return nil
+	}
+	size := l.size + l.height*l.width
+	for _, block := range l.blocks {
+		for _, line := range block.lines {
+			size -= int(line.commas)
+		}
+	}
+	out, blank, row := make([]byte, 0, size), strings.Repeat(",", l.width-1)+"\n", int32(0)
+	for _, block := range l.blocks {
+		start := int32(0)
+		for _, line := range block.lines {
+			for ; row < line.row; row++ {
+				out = append(out, blank...)
+			}
+			out = append(append(out, block.text[start:line.end]...), blank[line.commas:]...)
+			start, row = line.end, row+1
+		}
+	}
+	return out
+}
+
+func (o CSVOptions) appendField(out []byte, text string) []byte {
+	if !o.KeepFormulas && runsAsFormula(text) {
+		text = "'" + text
+	}
+	for i := range len(text) {
+		if c := text[i]; c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r') {
+			return append(append(append(out, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+		}
+	}
+	return append(out, text...)
+}
+
+// runsAsFormula lets signed numbers pass however they are spelled, since delimited files hold them as text.
+func runsAsFormula(text string) bool {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	if len(text) < 2 {
+		return false
+	}
+	switch text[0] {
+	case '=', '@':
+		return true
+	case '+', '-':
+		digits, exponent, _ := strings.Cut(strings.ToLower(text[1:]), "e")
+		return strings.ContainsFunc(digits, foreignToNumbers) || digits == "" ||
+			strings.ContainsFunc(strings.TrimLeft(exponent, "+-"), foreignToNumbers)
+	}
+	return false
+}
+
+func foreignToNumbers(r rune) bool {
+	return !strings.ContainsRune("0123456789.,'%", r) && !unicode.In(r, unicode.Zs, unicode.Sc)
+}

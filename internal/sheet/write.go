@@ -1,0 +1,153 @@
+package sheet
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"alcove/internal/sheet/cell"
+)
+
+const (
+	schemas       = "http://schemas.openxmlformats.org"
+	mainNamespace = `xmlns="` + schemas + `/spreadsheetml/2006/main"`
+	linkType      = schemas + "/officeDocument/2006/relationships"
+	linksStart    = `<Relationships xmlns="` + schemas + `/package/2006/relationships">`
+	contentType   = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+	// maxCellLength is in UTF-16 units. Excel calls a file with a longer cell damaged.
+	maxCellLength = 32767
+)
+
+// dateLayouts are the spellings stored as dates. Each has the style of its index plus one.
+var dateLayouts = []string{time.DateOnly, time.DateTime, time.TimeOnly, "15:04"}
+
+var fixedParts = [][2]string{
+	{"[Content_Types].xml", `<Types xmlns="` + schemas + `/package/2006/content-types">` +
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
+		`<Override PartName="/xl/workbook.xml" ContentType="` + contentType + `.sheet.main+xml"/>` +
+		`<Override PartName="/xl/styles.xml" ContentType="` + contentType + `.styles+xml"/>` +
+		`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + contentType + `.worksheet+xml"/></Types>`},
+	{"_rels/.rels", linksStart + `<Relationship Id="rId1" Type="` + linkType + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+	{"xl/_rels/workbook.xml.rels", linksStart +
+		`<Relationship Id="rId1" Type="` + linkType + `/worksheet" Target="worksheets/sheet1.xml"/>` +
+		`<Relationship Id="rId2" Type="` + linkType + `/styles" Target="styles.xml"/></Relationships>`},
+	{"xl/workbook.xml", `<workbook ` + mainNamespace + ` xmlns:r="` + linkType + `">` +
+		`<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>`},
+	{"xl/styles.xml", `<styleSheet ` + mainNamespace + `><numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd"/>` +
+		`<numFmt numFmtId="165" formatCode="yyyy\-mm\-dd\ hh:mm:ss"/></numFmts>` +
+		`<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>` +
+		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
+		`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs><cellXfs count="5"><xf numFmtId="0"/>` +
+		`<xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/>` +
+		`<xf numFmtId="21" applyNumberFormat="1"/><xf numFmtId="20" applyNumberFormat="1"/></cellXfs></styleSheet>`},
+}
+
+// WriteXLSX gives a workbook of one sheet. Text is never a formula, and a whole number that Excel would change, by
+// dropping leading zeros or digits past the fifteenth, is stored as text.
+func WriteXLSX(rows [][]cell.Cell) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, fixed := range fixedParts {
+		part, err := archive.Create(fixed[0])
+		if err != nil {
+			return nil, err
+		}
+		if _, err := io.WriteString(part, fixed[1]); err != nil {
+			return nil, err
+		}
+	}
+	part, err := archive.Create("xl/worksheets/sheet1.xml")
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(writeSheet(part, rows), archive.Close()); err != nil {
+		return nil, fmt.Errorf("%w; save as CSV instead", err)
+	}
+	return out.Bytes(), nil
+}
+
+func writeSheet(part io.Writer, rows [][]cell.Cell) error {
+	out := bufio.NewWriter(part) // keeps its first error for Flush
+	// The columns are wide enough for a date and time, which Excel would otherwise show as ####.
+	_, _ = out.WriteString(`<worksheet ` + mainNamespace + `><sheetFormatPr defaultColWidth="19" defaultRowHeight="15"/><sheetData>`)
+	for row, cells := range rows {
+		if row >= cell.MaxRows || len(cells) > cell.MaxColumns {
+			return fmt.Errorf("%w: a sheet holds %d rows and %d columns", cell.ErrTooLarge, cell.MaxRows, cell.MaxColumns)
+		}
+		_, _ = fmt.Fprintf(out, `<row r="%d">`, row+1)
+		for column, value := range cells {
+			if len(value.Text) > maxCellLength && len(utf16.Encode([]rune(value.Text))) > maxCellLength {
+				return fmt.Errorf("%w: cell %s has more than %d characters", cell.ErrTooLarge, cell.Name(row, column), maxCellLength)
+			}
+			if value.Text != "" {
+				_, _ = out.WriteString(`<c r="` + cell.Name(row, column) + `"` + stored(value) + "</c>")
+			}
+		}
+		_, _ = out.WriteString("</row>")
+	}
+	_, _ = out.WriteString("</sheetData></worksheet>")
+	return out.Flush()
+}
+
+// stored gives the rest of a cell's start tag, and its content.
+func stored(value cell.Cell) string {
+	switch {
+	case value.Kind == cell.Number && fitsExcel(value.Text):
+		return "><v>" + value.Text + "</v>"
+	case value == cell.Boolean(true):
+		return ` t="b"><v>1</v>`
+	case value == cell.Boolean(false):
+		return ` t="b"><v>0</v>`
+	case value.Kind == cell.Date:
+		if serial, style := serialOf(value.Text); style > 0 {
+			return fmt.Sprintf(` s="%d"><v>%v</v>`, style, serial)
+		}
+	}
+	return ` t="inlineStr"><is><t xml:space="preserve">` + escape(value.Text) + "</t></is>"
+}
+
+func fitsExcel(number string) bool {
+	if _, err := strconv.ParseFloat(number, 64); err != nil || strings.Trim(number, "0123456789+-.eE") != "" {
+		return false
+	}
+	digits := strings.TrimPrefix(number, "-")
+	return strings.ContainsAny(digits, ".eE") || digits == "0" || digits[0] != '0' && len(digits) <= 15
+}
+
+// serialOf gives style 0 for what Excel cannot show as a date.
+func serialOf(date string) (serial float64, style int) {
+	for i, layout := range dateLayouts {
+		moment, err := time.Parse(layout, date)
+		switch {
+		case err != nil:
+		case strings.HasPrefix(layout, "15"):
+			return moment.Sub(moment.Truncate(24*time.Hour)).Hours() / 24, i + 1
+		case moment.Year() >= 1900:
+			return cell.Serial(moment), i + 1
+		}
+	}
+	return 0, 0
+}
+
+// escape also writes what XML cannot hold, and what looks like such an escape, as _xHHHH_.
+func escape(text string) string {
+	var out strings.Builder
+	for i, r := range text {
+		switch {
+		case r == '&' || r == '<' || r == '>' || r == '\r':
+			fmt.Fprintf(&out, "&#%d;", r)
+		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, strings.HasPrefix(text[i:], "_x") && len(text) >= i+6:
+			fmt.Fprintf(&out, "_x%04X_", r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
