@@ -5,10 +5,14 @@ import { createModels } from "./host/model/client.js";
 
 /** @import { ConversationSummary, Events, SettingsChange, State, ToolResult, TurnResult } from "./protocol.js" */
 
-/** Starts the core in a worker, and resolves once it answers and the folder left open is open again. */
-export async function start() {
+/**
+ * Starts the core in a worker, and resolves once it answers and the folder left open is open again.
+ * @param {{onReminder?: (reminder: Events["reminder"]) => void}} [options] A missed reminder can fire before then.
+ */
+export async function start({ onReminder } = {}) {
   if (!isSecureContext) throw new Error("Browsers let Alcove run only over HTTPS or on localhost. Open it there.");
   const client = new Client();
+  if (onReminder) client.on("reminder", onReminder);
   await client.restart();
   return client;
 }

@@ -110,6 +110,25 @@
  * @property {string} [note]
  */
 
+/**
+ * @typedef {object} Automation
+ * @property {string} id
+ * @property {"watch" | "schedule"} kind
+ * @property {string} label
+ * @property {string} [source]
+ * @property {string} [destination]
+ * @property {string} [pattern]
+ * @property {string} [when]
+ * @property {string} [reminder]
+ * @property {string} [prompt]
+ * @property {"active" | "paused" | "blocked" | "done"} state
+ * @property {string} [why]
+ * @property {number} [next]
+ * @property {AutomationRun[] | null} [history]
+ */
+
+/** @typedef {{time: number, ok?: boolean, late?: boolean, text?: string, conversation?: string}} AutomationRun */
+/** @typedef {{id: string, text: string, due?: number, late?: boolean, ok?: boolean}} Reminder */
 /** @typedef {{path: string, before?: string, after?: string, note?: string}} Comparison */
 /** @typedef {{stored?: {path: string, as: string}[], refused?: {path: string, why: string}[], turn: string}} Imported */
 /** @typedef {{line: number, text: string, start: number, end: number, column: number}} Hit */
@@ -117,7 +136,7 @@
 /** @typedef {{paths?: string[]}} FilesChanged */
 /** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */
 /** @typedef {{message: string}} Crash */
-/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash}} Events */
+/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, reminder: Reminder}} Events */
 /** @typedef {{reason: Reason, text: string}} TurnResult */
 /** @typedef {{ok: boolean, text: string}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */

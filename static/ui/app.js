@@ -1,4 +1,5 @@
 // Chooses the screen: the start screen until a project is open, then the workbench.
+import { Toasts, useReminderTitle } from "./automations/toasts.js";
 import { Crash } from "./crash.js";
 import { useCoreState, useCrash } from "./hooks.js";
 import { html, useLayoutEffect } from "./preact.js";
@@ -13,7 +14,8 @@ export function App({ starting, client }) {
   const crash = useCrash(client);
   const project = state?.project;
 
-  const title = project ? `${state.approval ? "Approval needed · " : ""}${project.name} · Alcove` : "Alcove";
+  const place = project ? `${state.approval ? "Approval needed · " : ""}${project.name} · Alcove` : "Alcove";
+  const title = useReminderTitle() + place;
   useLayoutEffect(() => {
     document.title = title;
   }, [title]);
@@ -22,6 +24,7 @@ export function App({ starting, client }) {
     ? html`<${Workbench} key=${project.id} client=${client} state=${state} project=${project} />`
     : html`<${Start} starting=${starting} client=${client} state=${state} />`;
   return html`${screen}
+    <${Toasts} />
     ${
       crash &&
       html`<${Crash} title="Alcove stopped unexpectedly" detail=${crash.message}

@@ -3,6 +3,8 @@ import { html } from "./preact.js";
 /** Outlines on a 16 by 16 grid. */
 const paths = {
   alert: "M8 2 14.5 13.5h-13zM8 6.5v3M8 11.5v.1",
+  bell: "M2.8 11.5h10.4L12 9.7V6.2a4 4 0 0 0-8 0v3.5zM6.5 13.8h3",
+  bolt: "M9 1.8 3.2 9.2h4.3l-.5 5 5.8-7.4H8.5z",
   box: "M2 2.5h12v3H2zM3 5.5v8h10v-8M6.5 8.5h3",
   bookmark: "M4 2h8v12l-4-3-4 3z",
   branch:
@@ -26,7 +28,9 @@ const paths = {
   image: "M2 3h12v10H2zM2 11l3.5-3.5 3 3 2-2L14 12M10.5 5.8v.1",
   info: "M8 1.8a6.2 6.2 0 1 0 0 12.4A6.2 6.2 0 0 0 8 1.8M8 7.5V11M8 5v.1",
   more: "M3 7.5v1M8 7.5v1M13 7.5v1M2.5 8h1M7.5 8h1M12.5 8h1",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
   pencil: "m11 2.3 2.7 2.7-8 8-3.4.7.7-3.4zM9.3 4 12 6.7",
+  play: "M5 3.2v9.6L12.5 8z",
   plus: "M8 3v10M3 8h10",
   search: "M7 2.3a4.7 4.7 0 1 0 0 9.4 4.7 4.7 0 0 0 0-9.4M10.5 10.5l3.3 3.3",
   send: "M8 13V3M4 7l4-4 4 4",

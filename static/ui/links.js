@@ -1,9 +1,10 @@
 // Links to the project's files. A path is a link only for as long as it names a real file.
 import { isBareName, loadNamesakes } from "./chat/namesakes.js";
-import { createContext, html, useContext, useLayoutEffect, useState } from "./preact.js";
+import { DeskContext } from "./editor/desk.js";
+import { createContext, html, useContext, useLayoutEffect, useMemo, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { FileInfo } from "../protocol.js" */
+/** @import { FileInfo, State } from "../protocol.js" */
 /** @import { Desk } from "./editor/desk.js" */
 /** @import { Children } from "./preact.js" */
 /** @typedef {{path: string, line?: number, column?: number}} Place */
@@ -134,6 +135,19 @@ export class Links {
 }
 
 export const LinksContext = createContext(/** @type {Links | null} */ (null));
+
+/**
+ * The value for a LinksContext, kept up with the files.
+ * @param {Client} client
+ * @param {State} state
+ */
+export function useLinks(client, { mounts }) {
+  const desk = useContext(DeskContext);
+  const links = useMemo(() => desk && new Links(client, desk), [client, desk]);
+  useLayoutEffect(() => client.on("files", ({ paths }) => links?.refresh(paths)), [client, links]);
+  useLayoutEffect(() => links?.refresh(), [JSON.stringify(mounts)]);
+  return links;
+}
 
 /**
  * The means to link to `path`, or null unless it is a file.

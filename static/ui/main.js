@@ -1,11 +1,13 @@
 // Draws the page at once, then hands it the client when the core is ready.
 import { start } from "../alcove.js";
 import { App } from "./app.js";
+import { receive } from "./automations/inbox.js";
+import { checkOnWaking } from "./automations/list.js";
 import { Crash } from "./crash.js";
 import { html, render } from "./preact.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-const starting = start();
+const starting = start({ onReminder: receive });
 
 // Left to itself, the browser would navigate to a dropped file.
 for (const type of /** @type {const} */ (["dragover", "drop"])) {
@@ -20,6 +22,7 @@ starting.then(
   (client) => {
     if (client.state.settings.provider === "tab") client.models.restore();
     render(html`<${App} starting=${starting} client=${client} />`, root);
+    checkOnWaking(client);
     Object.assign(window, { alcove: client });
   },
   (error) => {

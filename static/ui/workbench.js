@@ -1,4 +1,5 @@
 // The screen for an open project: a top bar over the side pane, the editor and the chat.
+import { AutomationStatus } from "./automations/status.js";
 import { Chat } from "./chat/chat.js";
 import { Desk, DeskContext, useDesk } from "./editor/desk.js";
 import { EditorPane } from "./editor/pane.js";
@@ -78,7 +79,7 @@ function Frame({ client, state, project }) {
       ${!narrow && editing && edge("chat", "Width of the chat", -1)}
       <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${setSection} /></div>
     </main>
-    <${StatusLine} state=${state} />
+    <${StatusLine} state=${state}><${AutomationStatus} client=${client} onOpen=${() => showView("automations")} /><//>
     ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
     ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
     ${section && html`<${SettingsDialog} client=${client} state=${state} section=${section} onSection=${setSection} />`}

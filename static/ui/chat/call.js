@@ -1,3 +1,4 @@
+import { NotificationOffer } from "../automations/notifications.js";
 import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
@@ -17,6 +18,8 @@ const looks = new Map([
   ["append", { verb: "Append to", icon: "pencil", subject: "path" }],
   ["replace_everywhere", { verb: "Replace everywhere", icon: "pencil", subject: "old_string" }],
   ["remember", { verb: "Remember", icon: "bookmark", subject: "note" }],
+  ["watch", { verb: "Watch", icon: "eye", subject: "source" }],
+  ["schedule", { verb: "Schedule", icon: "clock", subject: "when" }],
   ["move", { verb: "Move", icon: "file", subject: "path" }],
   ["copy", { verb: "Copy", icon: "file", subject: "path" }],
   ["delete", { verb: "Delete", icon: "trash", subject: "path" }],
@@ -46,5 +49,6 @@ export function ToolCall({ name, args, result }) {
     ${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
-  <//>`;
+  <//>
+  ${name === "schedule" && result?.ok && html`<${NotificationOffer} />`}`;
 }

@@ -1,14 +1,13 @@
 // The chat pane. It fills whatever box it is given, from 340 px wide up.
 import { Failure, Note } from "../controls.js";
-import { DeskContext } from "../editor/desk.js";
 import { LapsedFolder } from "../folder/lapsed.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { Links, LinksContext } from "../links.js";
+import { LinksContext, useLinks } from "../links.js";
 import { ModelProgress } from "../model/progress.js";
 import { useModelSummary } from "../model/summary.js";
 import { permissionModes } from "../permissions.js";
-import { html, useContext, useLayoutEffect, useMemo, useRef } from "../preact.js";
+import { html, useLayoutEffect, useMemo, useRef } from "../preact.js";
 import { ApprovalCard } from "./approval.js";
 import { Attacher } from "./attach.js";
 import { Composer } from "./composer.js";
@@ -95,18 +94,6 @@ export function Chat({ client, state, onSettings }) {
     </div>
     <${DropOverlay} onDrop=${dropped} />
   </section><//>`;
-}
-
-/**
- * @param {Client} client
- * @param {State} state
- */
-function useLinks(client, { mounts }) {
-  const desk = useContext(DeskContext);
-  const links = useMemo(() => desk && new Links(client, desk), [client, desk]);
-  useLayoutEffect(() => client.on("files", ({ paths }) => links?.refresh(paths)), [client, links]);
-  useLayoutEffect(() => links?.refresh(), [JSON.stringify(mounts)]);
-  return links;
 }
 
 /**

@@ -1,4 +1,5 @@
 // The side pane: one of several views.
+import { AutomationsView } from "../automations/panel.js";
 import { Conversations } from "../conversations.js";
 import { FilesPane } from "../files/pane.js";
 import { SearchView } from "../finder/search.js";
@@ -25,6 +26,7 @@ export const views = {
   files: { name: "Files", icon: "file", View: FilesPane },
   search: { name: "Search", icon: "search", keys: "Shift+F", View: SearchView },
   conversations: { name: "Conversations", icon: "clock", View: Conversations },
+  automations: { name: "Automations", icon: "bolt", View: AutomationsView },
 };
 
 /**

@@ -6,11 +6,12 @@ import { html, useId } from "../preact.js";
 import { useRepository } from "./repository.js";
 
 /** @import { GitStatus, State } from "../../protocol.js" */
+/** @import { Children } from "../preact.js" */
 
 const SHORT_ID = 7;
 
-/** @param {{state: State}} props */
-export function StatusLine({ state: { indexing } }) {
+/** @param {{state: State, children: Children}} props */
+export function StatusLine({ state: { indexing }, children }) {
   return html`<footer class="status-line row" aria-label="Status">
     <${Git} />
     <span class="grow" />
@@ -21,6 +22,7 @@ export function StatusLine({ state: { indexing } }) {
         <progress aria-label="Indexing" max=${indexing.total || 1} value=${indexing.done ?? 0} />
       </span>`
     }
+    ${children}
   </footer>`;
 }
 

@@ -1,0 +1,57 @@
+// An automation's runs, newest first.
+import { linkReferences } from "../chat/references.js";
+import { formatCount } from "../format.js";
+import { Icon } from "../icons.js";
+import { LinksContext } from "../links.js";
+import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
+import { formatMoment } from "./moment.js";
+
+/** @import { AutomationRun } from "../../protocol.js" */
+/** @typedef {(conversation: string) => void} OnConversation */
+
+const SHOWN_AT_FIRST = 3;
+
+/** @param {{runs: AutomationRun[], onConversation: OnConversation}} props */
+export function History({ runs, onConversation }) {
+  const [whole, setWhole] = useState(false);
+  const earlier = runs.slice(SHOWN_AT_FIRST);
+  const failed = earlier.filter(({ ok }) => !ok).length;
+  const shown = whole ? runs : runs.slice(0, SHOWN_AT_FIRST);
+  return html`<ol class="automation-history list" aria-label="History">
+      ${shown.map((run) => html`<${Run} ...${run} onConversation=${onConversation} />`)}
+    </ol>
+    ${
+      earlier.length > 0 &&
+      html`<button class="automation-link" aria-expanded=${whole} onClick=${() => setWhole(!whole)}>
+        ${whole ? "Show fewer" : `${formatCount(earlier.length, "earlier run")}${failed ? `, ${failed} failed` : ""}`}
+      </button>`
+    }`;
+}
+
+/** @param {AutomationRun & {onConversation: OnConversation}} props */
+function Run({ time, ok, late, text, conversation, onConversation }) {
+  return html`<li class=${ok ? "" : "failure"}>
+    <${Icon} name=${ok ? "check" : "alert"} />
+    <div class="grow">
+      <p class="row wrap hint">
+        ${formatMoment(time)}
+        ${!ok && html`<span class="badge failure">Failed</span>`}
+        ${late && html`<span class="badge late">Late</span>`}
+      </p>
+      ${text && html`<${LinkedText} text=${text} />`}
+      ${conversation && html`<button class="automation-link" onClick=${() => onConversation(conversation)}>Open the conversation</button>`}
+    </div>
+  </li>`;
+}
+
+/** @param {{text: string}} props */
+function LinkedText({ text }) {
+  const links = useContext(LinksContext);
+  const paragraph = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (!paragraph.current || !links) return;
+    paragraph.current.textContent = text;
+    return linkReferences(paragraph.current, links);
+  }, [text, links]);
+  return html`<p ref=${paragraph} class="automation-text" />`;
+}

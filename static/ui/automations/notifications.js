@@ -1,0 +1,54 @@
+// The system's notifications. A browser asks the user about them only after a click.
+import { useRedraw } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { html, useLayoutEffect } from "../preact.js";
+
+const answers = new EventTarget();
+
+/**
+ * @param {string} title
+ * @param {string} body
+ * @param {string} tag a notification replaces an earlier one with its tag
+ */
+export function notify(title, body, tag) {
+  if (globalThis.Notification?.permission !== "granted") return;
+  const options = { body, tag, icon: "icon.svg", renotify: true, requireInteraction: true };
+  try {
+    new Notification(title, options).onclick = () => window.focus();
+  } catch {
+    // Chrome on Android grants the permission and then refuses pages. The toast shows all the same.
+  }
+}
+
+async function ask() {
+  await Notification.requestPermission();
+  answers.dispatchEvent(new Event("answer"));
+}
+
+/** Offers notifications until they are allowed, and says so if they cannot be had. */
+export function NotificationOffer() {
+  const redraw = useRedraw();
+  useLayoutEffect(() => {
+    const mounted = new AbortController();
+    answers.addEventListener("answer", redraw, { signal: mounted.signal });
+    // The user may be back from the browser's settings.
+    addEventListener("focus", redraw, { signal: mounted.signal });
+    return () => mounted.abort();
+  }, []);
+
+  const permission = globalThis.Notification?.permission;
+  if (permission === "granted") return null;
+  if (permission === "default") {
+    return html`<p class="notification-offer row wrap hint">
+      <button type="button" class="button small" onClick=${ask}><${Icon} name="bell" />Allow notifications</button>
+      to be told while you are in another window.
+    </p>`;
+  }
+  return html`<p class="notification-offer hint" role="status">
+    ${
+      permission
+        ? "Notifications are blocked, so reminders show only in this tab. Allow them in the browser’s settings for this site."
+        : "This browser has no notifications, so reminders show only in this tab."
+    }
+  </p>`;
+}

@@ -1,0 +1,54 @@
+// The side view that lists the project's watches and schedules.
+import { Failure, Note } from "../controls.js";
+import { Icon } from "../icons.js";
+import { LinksContext, useLinks } from "../links.js";
+import { html, useRef, useState } from "../preact.js";
+import { AutomationCard } from "./card.js";
+import { ScheduleForm, WatchForm } from "./forms.js";
+import { useAutomations } from "./list.js";
+
+const examples = [
+  "Watch inbox and put CSVs in outbox",
+  "Remind me in 20 minutes to send the report",
+  "Every weekday at 9, summarise what changed",
+];
+
+/** @param {import("../frame/side.js").ViewProps} props */
+export function AutomationsView({ client, state, onChat }) {
+  const { items, leader, error } = useAutomations(client);
+  const links = useLinks(client, state);
+  const [form, setForm] = useState(/** @type {"watch" | "schedule" | null} */ (null));
+  const firstButton = useRef(/** @type {HTMLElement | null} */ (null));
+  const elsewhere = !leader && items?.some((item) => item.state !== "done");
+
+  const cards = items?.map(
+    (item) => html`<${AutomationCard} key=${item.id} client=${client} state=${state} automation=${item}
+      onChat=${onChat} onDeleted=${() => firstButton.current?.focus()} />`,
+  );
+  return html`<section class="automations" aria-label="Automations">
+    <div class="automations-new row wrap">
+      <button ref=${firstButton} class="button small" aria-label="New watch" aria-haspopup="dialog"
+        onClick=${() => setForm("watch")}><${Icon} name="plus" />Watch</button>
+      <button class="button small" aria-label="New schedule" aria-haspopup="dialog"
+        onClick=${() => setForm("schedule")}><${Icon} name="plus" />Schedule</button>
+    </div>
+    <div class="automations-list stack tight">
+      <${Failure} error=${error} />
+      ${elsewhere && html`<${Note} tone="info" role="status"><p>Another tab is running these. This one takes over if it closes.</p><//>`}
+      ${items?.length === 0 && html`<${Empty} />`}
+      <${LinksContext.Provider} value=${links}><ul class="list stack tight">${cards}</ul><//>
+    </div>
+    <p class="automations-footer">
+      This tab must stay open, on this project, for them to run. What is missed runs once when you are back.
+    </p>
+  </section>
+  ${form && html`<${form === "watch" ? WatchForm : ScheduleForm} client=${client} onClose=${() => setForm(null)} />`}`;
+}
+
+function Empty() {
+  return html`<div class="automations-empty stack tight">
+    <strong>No automations yet</strong>
+    <p class="hint">Add one above, or ask in the chat:</p>
+    ${examples.map((example) => html`<q>${example}</q>`)}
+  </div>`;
+}

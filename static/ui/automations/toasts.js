@@ -1,0 +1,59 @@
+// Shows the waiting reminders over any screen, and in the title of a hidden tab.
+import { Advice, IconButton } from "../controls.js";
+import { useRedraw } from "../hooks.js";
+import { Icon } from "../icons.js";
+import { html, useLayoutEffect, useRef } from "../preact.js";
+import { dismiss, headingOf, useReminders } from "./inbox.js";
+import { formatMoment } from "./moment.js";
+
+/** @import { Waiting } from "./inbox.js" */
+
+export function Toasts() {
+  const reminders = useReminders();
+  const layer = useRef(/** @type {HTMLElement | null} */ (null));
+  const [newest] = reminders;
+  // Showing it anew lifts it above a dialog that has opened since.
+  useLayoutEffect(() => {
+    if (layer.current?.contains(document.activeElement)) return;
+    layer.current?.togglePopover?.(false);
+    layer.current?.togglePopover?.(true);
+  }, [newest?.key, newest?.count]);
+  if (!newest) return null;
+
+  /** @param {Waiting} reminder */
+  function dismissOne(reminder) {
+    const buttons = [...(layer.current?.querySelectorAll("button") ?? [])];
+    const index = reminders.indexOf(reminder);
+    buttons[index === reminders.length - 1 ? index - 1 : index + 1]?.focus();
+    dismiss([reminder]);
+  }
+  return html`<section ref=${layer} class="toasts stack tight" popover="manual" aria-label="Reminders">
+    ${reminders.map((reminder) => html`<${Toast} key=${reminder.key} ...${reminder} onDismiss=${() => dismissOne(reminder)} />`)}
+    ${reminders.length > 2 && html`<button class="button small" onClick=${() => dismiss(reminders)}>Dismiss all</button>`}
+  </section>`;
+}
+
+/** @param {Waiting & {onDismiss: () => void}} props */
+function Toast({ onDismiss, ...reminder }) {
+  const { text, due, ok, count } = reminder;
+  return html`<div class="toast ${ok === false ? "failure" : ""}">
+    <${Icon} name=${ok === false ? "alert" : "bell"} />
+    <div class="grow" role="alert">
+      <p class="hint"><strong>${headingOf(reminder)}</strong>${!!due && ` · ${reminder.late ? "was due " : ""}${formatMoment(due)}`}</p>
+      <p class="toast-text"><${Advice} text=${text} /></p>
+      ${count > 1 && html`<p class="hint">And ${(count - 1).toLocaleString()} before it. Automations has the history.</p>`}
+    </div>
+    <${IconButton} icon="close" label="Dismiss reminder" onClick=${onDismiss} />
+  </div>`;
+}
+
+/** What the title begins with while the tab is hidden and a reminder waits. */
+export function useReminderTitle() {
+  const [newest] = useReminders();
+  const redraw = useRedraw();
+  useLayoutEffect(() => {
+    document.addEventListener("visibilitychange", redraw);
+    return () => document.removeEventListener("visibilitychange", redraw);
+  }, []);
+  return newest && document.hidden ? `${headingOf(newest)}: ${newest.text} · ` : "";
+}
