@@ -56,12 +56,13 @@ func searchFiles(ctx context.Context, p *project, request fileRequest) (any, err
 func leftOut(ignored int, skipped search.Skipped) string {
 	var parts []string
 	for _, reason := range search.Reasons {
+		why, _, _ := strings.Cut(string(reason), ":") // what follows is advice for the model
 		switch paths := skipped[reason]; len(paths) {
 		case 0:
 		case 1:
-			parts = append(parts, fmt.Sprintf("%s (%s)", paths[0], reason))
+			parts = append(parts, fmt.Sprintf("%s (%s)", paths[0], why))
 		default:
-			parts = append(parts, fmt.Sprintf("%s and %d more (%s)", paths[0], len(paths)-1, reason))
+			parts = append(parts, fmt.Sprintf("%s and %d more (%s)", paths[0], len(paths)-1, why))
 		}
 	}
 	if ignored > 0 {

@@ -191,6 +191,6 @@ func TestTreeShowsAttachedFolders(t *testing.T) {
 	p.treeShows("Workspace", " old.md", "list.md")
 	p.waitIn(".files-footer", "Workspace: 1 file")
 	p.treeChoose("Workspace", "Clear workspace")
-	p.treeDescribes("Workspace", "Drop files here")
+	p.treeDescribes("Workspace", "Drop files")
 	p.treeShows("Workspace", "list.md")
 }

@@ -59,7 +59,7 @@ function iconOf({ kind, name, mount }) {
  * @param {number} [size]
  */
 function detailOf({ kind, mount }, directory, size) {
-  if (directory?.items?.length === 0) return mount ? "Drop files here" : "Empty";
+  if (directory?.items?.length === 0) return mount ? "Drop files" : "Empty";
   if (mount) return mount.virtual ? "In browser" : "Attached";
   if (kind === "link") return "Link";
   if (size === undefined) return "";
