@@ -1,0 +1,80 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"alcove/internal/automation"
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+)
+
+// Automations is where a project's watches and schedules are kept.
+type Automations interface {
+	Clock() automation.Clock
+	Add(ctx context.Context, draft automation.Automation) (automation.Automation, error)
+}
+
+var scheduleTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name: "schedule",
+		Description: "Show the user a reminder, or run a prompt, later or repeatedly. Give when in the user's own words, " +
+			`such as "in 20 minutes", "tomorrow 9am" or "every weekday at 9"; you need not know the date.`,
+		Params: []llm.Param{
+			{Name: "when", Type: llm.String, Required: true},
+			{Name: "reminder", Type: llm.String},
+			{Name: "prompt", Type: llm.String},
+		},
+	},
+	Brief:   "remind the user, or run a prompt, later",
+	Example: `{"when": "in 20 minutes", "reminder": "Call Ann"}`,
+	plan: func(ctx context.Context, env *Env, args Args) (Plan, error) {
+		return env.planAutomation(ctx, automation.Order{
+			Kind: automation.Schedule, When: args.String("when"), Reminder: args.String("reminder"), Prompt: args.String("prompt"),
+		})
+	},
+}
+
+// WithAutomations adds the tools that need a tab that stays open.
+func (s Set) WithAutomations() Set { return append(slices.Clip(s), watchTool, scheduleTool) }
+
+func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan, error) {
+	if e.Automations == nil {
+		return Plan{}, errors.New("automations can be set only by the user, or in the user's own conversation in the page")
+	}
+	clock := e.Automations.Clock()
+	draft, err := automation.Draft(ctx, order, e.Files, clock)
+	if err != nil {
+		return Plan{}, err
+	}
+	title := draft.Label(clock)
+	switch {
+	case draft.Prompt != "":
+		title += " (unattended, reading and changing only what you have already allowed)"
+	case draft.Kind == automation.Watch:
+		title += " (unattended, reading every such file there now or later, and writing without asking again)"
+	}
+	return Plan{Title: title, Needs: []policy.Need{{Scope: policy.Automations}}, Apply: func(ctx context.Context) (Result, error) {
+		// A delay counts from the user's yes. A time that has passed meanwhile is not put off by a day: it fires late.
+		if fresh, err := automation.Draft(ctx, order, e.Files, clock); err == nil && fresh.Next-draft.Next < maxAnswerWait {
+			draft = fresh
+		}
+		added, err := e.Automations.Add(ctx, draft)
+		return Result{Text: "Set. " + added.Label(clock) + "\n" + e.firstRun(ctx, added, clock) +
+			" This tab must stay open; what is missed runs when Alcove is next opened."}, err
+	}}, nil
+}
+
+// maxAnswerWait is in milliseconds, and below the twelve hours that part two readings of "at 9".
+const maxAnswerWait = 11 * 3600 * 1000
+
+func (e *Env) firstRun(ctx context.Context, added automation.Automation, clock automation.Clock) string {
+	if added.Kind == automation.Schedule {
+		return "It first runs on " + clock.Spell(added.Next) + ", local time."
+	}
+	if _, err := e.Files.Stat(ctx, added.Source); err != nil {
+		return added.Source + " does not exist yet; the watch starts when it does."
+	}
+	return "It starts in a few seconds, with the files that are already there."
+}
