@@ -19,7 +19,17 @@ const crash = (what) => self.postMessage({ crash: `the ${self.name} module ${wha
 
 self.onunhandledrejection = (event) => crash(`failed: ${event.reason}`);
 
-compile(new URL(`${self.name}.wasm.gz`, import.meta.url)).then(
-  async (module) => crash(`stopped with status ${await run(module, host, console.warn)}`),
-  () => crash("could not be loaded; check the connection"),
+/** @param {WebAssembly.Module} module */
+async function serve(module) {
+  let exhausted = false;
+  const status = await run(module, host, (text) => {
+    // Go cannot recover from this, and says so only on its way out.
+    exhausted ||= text.includes("out of memory");
+    console.warn(text);
+  });
+  crash(exhausted ? "ran out of memory; split the file, or ask for less of it" : `stopped with status ${status}`);
+}
+
+compile(new URL(`${self.name}.wasm.gz`, import.meta.url)).then(serve, () =>
+  crash("could not be loaded; check the connection"),
 );

@@ -30,6 +30,10 @@ type fileRequest struct {
 	Regex       bool      `json:"regex"`
 	Glob        string    `json:"glob"`
 	Page        int       `json:"page"`
+	Password    string    `json:"password"`
+	Sheet       int       `json:"sheet"`
+	Start       int       `json:"start"`
+	Count       int       `json:"count"`
 }
 
 type object = map[string]any
@@ -48,6 +52,8 @@ func (a *App) fileMethods() map[string]rpc.Handler {
 		"files.delete":  a.onFiles(deleteFile),
 		"files.import":  a.onFiles(a.importFiles),
 		"files.archive": a.onFiles(a.archiveFiles),
+		"sheet.open":    a.onFiles(openSheets),
+		"sheet.rows":    a.onFiles(sheetRows),
 	}
 }
 

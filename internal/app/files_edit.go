@@ -34,6 +34,10 @@ func openFile(ctx context.Context, p *project, request fileRequest) (any, error)
 		return nil, err
 	}
 	file, limit := openedFile{fileStat: statOf(path, "large", info)}, int64(maxOpenBytes)
+	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
+		file.Kind = "workbook" // sheet.open reads it, or says why not
+		return file, nil
+	}
 	if filetype.Named(path) != "" {
 		limit = tool.MaxDocumentSize
 	}
@@ -51,6 +55,10 @@ func openFile(ctx context.Context, p *project, request fileRequest) (any, error)
 }
 
 func (f *openedFile) decode(ctx context.Context, p *project, raw []byte) {
+	if filetype.Of(f.Path, raw) == filetype.Workbook {
+		f.Kind = "workbook"
+		return
+	}
 	extracted, isDocument, err := p.env().DocumentText(ctx, f.Path, raw)
 	if isDocument {
 		f.Kind, f.Text = "document", extracted

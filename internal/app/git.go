@@ -40,9 +40,9 @@ func (p *project) tools(ctx context.Context) tool.Set {
 		offer = earlier
 	}
 	if offers.offered[p.log.ID()] = offer; offer {
-		return tool.All().WithGit()
+		return p.offered.WithGit()
 	}
-	return tool.All()
+	return p.offered
 }
 
 func gitStatus(ctx context.Context, p *project, _ fileRequest) (any, error) {

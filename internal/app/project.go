@@ -31,6 +31,9 @@ type project struct {
 	survey  *projectSurvey
 	journal *journal.Journal
 	modules tool.Modules
+	// offered is the tools that the host can run, git aside.
+	offered tool.Set
+	sheets  *sheets
 	notes   notes.Book
 	grants  agent.Grants
 	shelf   transcript.Shelf
@@ -129,6 +132,8 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		survey:      survey,
 		journal:     journal.New(files, a.host.Store, name.ID, journal.DefaultLimits),
 		modules:     a.host.Modules,
+		offered:     a.hostTools(),
+		sheets:      &sheets{opened: map[string]openedSheet{}},
 		notes:       notes.Book{Store: a.host.Store, Project: name.ID},
 		grants:      agent.Grants{Store: a.host.Store, Project: name.ID},
 		shelf: transcript.Shelf{

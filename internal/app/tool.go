@@ -18,12 +18,21 @@ type ToolCall struct {
 
 // ToolResult is what a model would have been told.
 type ToolResult struct {
-	OK   bool   `json:"ok"`
-	Text string `json:"text"`
+	OK     bool         `json:"ok"`
+	Text   string       `json:"text"`
+	Figure *tool.Figure `json:"figure,omitempty"`
+}
+
+// hostTools is the same for every project, since a spreadsheet may arrive in the middle of a conversation.
+func (a *App) hostTools() tool.Set {
+	if a.host.InTab {
+		return tool.All().WithFigures()
+	}
+	return tool.All()
 }
 
 // Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
-// to an ordinary change; anything else that would be asked is answered no.
+// to an ordinary change or an app; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	project, err := a.orWorkspace(ctx)
 	if err != nil {
@@ -34,17 +43,17 @@ func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	}
 	env, gate := project.env(), a.gate(project)
 	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
-	gate.Given = []policy.Need{{Scope: policy.Change}}
+	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}}
 	var result tool.Result
 	if !project.hasGit(ctx) {
 		env.Git = nil
 	}
-	chosen, failure := tool.All().WithGit().Find(call.Name)
+	chosen, failure := project.offered.WithGit().Find(call.Name)
 	if failure == nil {
 		result, failure = gate.Run(ctx, env, chosen, call.Args)
 	}
 	if failure != nil {
 		result.Text = failure.Error()
 	}
-	return ToolResult{OK: failure == nil, Text: result.Text}, nil
+	return ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure}, nil
 }

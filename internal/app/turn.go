@@ -91,7 +91,10 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 }
 
 func (p *project) env() *tool.Env {
-	return &tool.Env{Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID()}
+	return &tool.Env{
+		Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
+		Passwords: &p.sheets.passwords,
+	}
 }
 
 func (a *App) gate(p *project) *agent.Gate {

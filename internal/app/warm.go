@@ -6,7 +6,6 @@ import (
 	"alcove/internal/guide"
 	"alcove/internal/llm"
 	"alcove/internal/rpc"
-	"alcove/internal/tool"
 )
 
 // warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
@@ -20,7 +19,7 @@ func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
 	a.stopWarming = stop
 	return func() (any, error) {
 		defer stop()
-		tools := tool.All()
+		tools := a.hostTools()
 		if open, err := a.current(); err == nil {
 			tools = open.tools(ctx)
 		}

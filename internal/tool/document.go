@@ -31,6 +31,9 @@ func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text s
 
 // openToRead is open for a caller that will not change the file, and so may have a document's text.
 func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	if readsAsRows(path, info) {
+		return textFile{}, errRows
+	}
 	raw, err := e.load(ctx, path, info)
 	if err != nil {
 		return textFile{}, err
@@ -38,6 +41,9 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) 
 	format := filetype.Of(path, raw)
 	if format == "" {
 		return decodeFile(path, raw, info)
+	}
+	if format == filetype.Workbook {
+		return textFile{}, errRows
 	}
 	version := journal.VersionOf(raw, info.Mode)
 	extracted, err := e.extract(ctx, path, format, raw, version.Hash)
@@ -111,6 +117,10 @@ func checkDocumentSize(path string, size int64) error {
 }
 
 func notWritable(path string, format filetype.Document) error {
+	if format == filetype.Workbook {
+		return fmt.Errorf("%s was not written: a workbook cannot be changed as text. Write a .csv file, or make a new workbook "+
+			"from a query, with save", path)
+	}
 	return fmt.Errorf("%s was not written: Alcove can read a %s but not write one. Put the text in a new file, such as %s.md", path, format, path)
 }
 

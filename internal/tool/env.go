@@ -34,6 +34,8 @@ type Env struct {
 	Passwords *Passwords
 	// Git is nil when the project has no repository.
 	Git Git
+	// Automations is nil outside the tab, and in a turn that an automation runs.
+	Automations Automations
 	// Budget is the most bytes that one result may take.
 	Budget int
 	Grants []policy.Need
@@ -105,6 +107,9 @@ type textFile struct {
 
 // open reads a located file as text that may be changed.
 func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
+		return textFile{}, notWritable(path, filetype.Workbook)
+	}
 	raw, err := e.load(ctx, path, info)
 	if err != nil {
 		return textFile{}, err

@@ -2,6 +2,8 @@ package tool
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	"alcove/internal/tabular"
 )
@@ -17,6 +19,23 @@ type Figure struct {
 	Columns []string        `json:"columns"`
 	Rows    json.RawMessage `json:"rows"`
 	Note    string          `json:"note"`
+}
+
+// maxFigureBytes bounds a figure's rows, which the conversation stores.
+const maxFigureBytes = 4 << 20
+
+// of gives the figure its rows, and the model a confirmation with the first few.
+func (f *Figure) of(reply tabular.Reply, confirmation string, budget int) (Result, error) {
+	f.Columns, f.Rows, f.Note = append([]string{}, reply.Columns...), figureRows(reply.Page), strings.Join(reply.Notes, " ")
+	if len(f.Rows) > maxFigureBytes {
+		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", maxFigureBytes>>20)
+	}
+	if len(reply.Columns) > 0 {
+		reply.Page.Rows = reply.Page.Rows[:min(len(reply.Page.Rows), 2*sampleRows)]
+		sample, _ := showResult(reply, budget/2)
+		confirmation += " " + sample
+	}
+	return Result{Text: confirmation, Figure: f}, nil
 }
 
 // figureRows spells rows as JSON: numbers as numbers, empty cells as null, and the rest as strings.

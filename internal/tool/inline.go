@@ -15,6 +15,7 @@ type Opening struct {
 	path, hash string
 	lines      []string
 	total      int
+	sheet      *sheetPage
 }
 
 // Inlined is an Opening as the model is shown it. Note is empty if that is the whole file.
@@ -25,7 +26,7 @@ type Inlined struct {
 
 // Opening keeps enough of the file to fill room bytes, so that the rest need not stay in memory.
 func (v View) Opening(room int) Opening {
-	opening := Opening{path: v.Path, hash: v.hash, total: v.LineCount()}
+	opening := Opening{path: v.Path, hash: v.hash, total: v.LineCount(), sheet: v.sheet}
 	for _, line := range v.Lines(1, room) {
 		if room <= 0 {
 			break
@@ -38,6 +39,9 @@ func (v View) Opening(room int) Opening {
 
 // Inline numbers the lines as read does, as many as fit in about room bytes, and names the call for the rest.
 func (o Opening) Inline(room int) Inlined {
+	if o.sheet != nil {
+		return o.sheet.inline(room)
+	}
 	name := listedPath(o.path)
 	if o.total == 0 {
 		return Inlined{Text: name + " is empty.\n"}
@@ -66,5 +70,14 @@ func (o Opening) Inline(room int) Inlined {
 	}
 	shown.Text = fmt.Sprintf("%s, lines 1-%d of %d:\n", name, len(lines), o.total) +
 		text.Fenced(strings.TrimSuffix(text.Numbered(1, lines), "\n")) + rest
+	return shown
+}
+
+func (p *sheetPage) inline(room int) Inlined {
+	page, whole := p.show(room - inlineFraming)
+	shown := Inlined{Text: text.Fenced(page)}
+	if !whole {
+		shown.Note = "Its columns and first rows were sent. The model can query all of it."
+	}
 	return shown
 }

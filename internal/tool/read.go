@@ -1,13 +1,15 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"alcove/internal/filetype"
 	"alcove/internal/llm"
-	"alcove/internal/policy"
 	"alcove/internal/text"
 )
 
@@ -18,10 +20,12 @@ var pathParam = llm.Param{Name: "path", Type: llm.String, Required: true}
 var readTool = Tool{
 	ToolSpec: llm.ToolSpec{
 		Name:        "read",
-		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
-		Params:      []llm.Param{pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}},
+		Description: "Read 100 numbered lines of a file, from line start or centred on line around. A workbook shows its sheets and rows.",
+		Params: []llm.Param{
+			pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}, {Name: "sheet", Type: llm.String},
+		},
 	},
-	Extras:  []string{"around"},
+	Extras:  []string{"around", "sheet"},
 	Brief:   "show a file",
 	Example: `{"path": "src/app.js"}`,
 	plan:    planRead,
@@ -32,17 +36,37 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Title: "Read " + path, Apply: func(ctx context.Context) (Result, error) {
+	return Plan{Title: "Read " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
 		file, err := env.openToRead(ctx, path, info)
-		if err != nil {
+		switch {
+		case errors.Is(err, errRows):
+			return env.readRows(ctx, path, args)
+		case err != nil:
 			return Result{}, err
 		}
-		return readPage(file, args.Int("start"), args.Int("around"), env.Budget)
-	}}
-	if env.Withheld(path) {
-		plan.Needs = []policy.Need{secretNeed(path)}
+		return env.readLines(ctx, file, args.Int("start"), args.Int("around"))
+	}}, nil
+}
+
+func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, error) {
+	// A page may hold only a few wide rows, so the row that was asked for stays near its top.
+	const rowsAbove = 2
+	page, err := e.openSheet(ctx, path, args.String("sheet"), max(args.Int("start"), args.Int("around")-rowsAbove))
+	if err != nil {
+		return Result{}, err
 	}
-	return plan, nil
+	shown, _ := page.show(e.Budget)
+	return Result{Text: shown}, nil
+}
+
+func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (Result, error) {
+	above := ""
+	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && start <= 1 && around == 0 {
+		above = e.textSummary(ctx, file)
+	}
+	result, err := readPage(file, start, around, max(e.Budget-len(above), e.Budget/2))
+	result.Text = above + result.Text
+	return result, cmp.Or(err, ctx.Err())
 }
 
 func readPage(file textFile, start, around, budget int) (Result, error) {

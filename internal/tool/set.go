@@ -16,8 +16,11 @@ type Set []Tool
 
 // All returns the tools that work in every project.
 func All() Set {
-	return Set{treeTool, readTool, searchTool, editTool, appendTool, replaceTool, writeTool, fileTool, rememberTool}
+	return Set{treeTool, readTool, searchTool, editTool, appendTool, replaceTool, writeTool, fileTool, rememberTool, queryTool}
 }
+
+// WithFigures adds the tools that need a page to draw on.
+func (s Set) WithFigures() Set { return append(slices.Clip(s), chartTool, appTool) }
 
 // WithGit adds the git tool. It comes last, so that prompts with and without it start alike.
 func (s Set) WithGit() Set { return append(slices.Clip(s), gitTool) }
@@ -48,8 +51,10 @@ func (s Set) Specs(brief bool) []llm.ToolSpec {
 	return specs
 }
 
-// OnlyLooks reports whether calls of the tool leave no trace.
-func (t Tool) OnlyLooks() bool { return !t.Changes && t.Name != rememberTool.Name }
+// OnlyLooks reports whether no call of the tool leaves a trace. A query may save its result.
+func (t Tool) OnlyLooks() bool {
+	return !t.Changes && t.Name != rememberTool.Name && t.Name != queryTool.Name && t.Name != appTool.Name
+}
 
 // Needs lists the permissions that every call of the tool takes.
 func (t Tool) Needs() []policy.Need {

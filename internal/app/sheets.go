@@ -1,0 +1,95 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"alcove/internal/rpc"
+	"alcove/internal/tabular"
+	"alcove/internal/tool"
+	"alcove/internal/workspace"
+)
+
+// sheets is what a project keeps of spreadsheets, in memory only.
+type sheets struct {
+	passwords tool.Passwords
+
+	mu sync.Mutex
+	// opened spares the grid reading and hashing the whole file for each page.
+	opened map[string]openedSheet
+}
+
+type openedSheet struct {
+	info workspace.Info
+	hash string
+}
+
+func openSheets(ctx context.Context, p *project, request fileRequest) (any, error) {
+	file, err := p.sheetFile(ctx, request.Path, false)
+	if err != nil {
+		return nil, err
+	}
+	file.Password = cmp.Or(request.Password, file.Password)
+	reply, err := p.askSheets(ctx, file, tabular.Request{Op: tabular.Measure})
+	if err == nil && request.Password != "" {
+		p.sheets.passwords.Keep(file.Name, request.Password)
+	}
+	return object{"sheets": reply.Sheets, "notes": append([]string{}, reply.Notes...)}, err
+}
+
+func sheetRows(ctx context.Context, p *project, request fileRequest) (any, error) {
+	if request.Start < 0 || request.Count < 0 || request.Count > tabular.MaxPageRows {
+		return nil, fmt.Errorf("start counts from 0, and count is at most %d", tabular.MaxPageRows)
+	}
+	file, err := p.sheetFile(ctx, request.Path, true)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := p.askSheets(ctx, file, tabular.Request{Op: tabular.Rows, Sheet: request.Sheet, Start: request.Start, Count: request.Count})
+	return reply.Page, err
+}
+
+func (p *project) askSheets(ctx context.Context, file tabular.File, request tabular.Request) (tabular.Reply, error) {
+	reply, err := p.env().AskTables(ctx, file, request)
+	if locked, ok := errors.AsType[*tabular.LockedError](err); ok {
+		err = &rpc.Error{Code: rpc.CodeFailed, Message: locked.Why, Data: object{"cause": "password"}}
+	}
+	return reply, err
+}
+
+// sheetFile reads a file. With trustTime, one that has the size and time of its last reading is read only if needed.
+func (p *project) sheetFile(ctx context.Context, typed string, trustTime bool) (tabular.File, error) {
+	path, info, err := p.locate(ctx, typed)
+	if err != nil {
+		return tabular.File{}, err
+	}
+	p.sheets.mu.Lock()
+	last, known := p.sheets.opened[path]
+	p.sheets.mu.Unlock()
+	if trustTime && known && last.info.Size == info.Size && last.info.ModTime.Equal(info.ModTime) {
+		read := func() ([]byte, error) { return p.reread(ctx, path, last.hash) }
+		return tabular.File{Name: path, Hash: last.hash, Password: p.sheets.passwords.For(path), Read: read}, nil
+	}
+	file, err := p.env().OpenTable(ctx, path)
+	if err == nil {
+		p.sheets.mu.Lock()
+		defer p.sheets.mu.Unlock()
+		p.sheets.opened[path] = openedSheet{info, file.Hash}
+	}
+	return file, err
+}
+
+// reread keeps other bytes from reaching a module under an old hash.
+func (p *project) reread(ctx context.Context, path, hash string) ([]byte, error) {
+	file, err := p.sheetFile(ctx, path, false)
+	if err != nil {
+		return nil, err
+	}
+	if file.Hash != hash {
+		return nil, about(path, errors.New("it has changed; open it again"))
+	}
+	return file.Read()
+}

@@ -1,0 +1,66 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/tabular"
+)
+
+const (
+	maxAppBytes = 512 << 10
+	maxAppRows  = tabular.MaxPageRows
+)
+
+var appTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name: "app",
+		Description: "Show the user an HTML page that you write. It has no network, so inline everything. With path and sql, " +
+			"it finds the rows in window.rows (objects) and their names in window.columns.",
+		Params: []llm.Param{
+			{Name: "html", Type: llm.String, Required: true},
+			{Name: "path", Type: llm.String},
+			{Name: "sql", Type: llm.String},
+			titleParam,
+		},
+	},
+	Extras:  []string{"title"},
+	Brief:   "show a page; no network; data in window.rows",
+	Example: `{"html": "<script>document.write(window.rows.length)</script>", "path": "sales.xlsx", "sql": "select * from data"}`,
+	plan:    planApp,
+}
+
+func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
+	figure := &Figure{Kind: "app", Title: cmp.Or(args.String("title"), "App"), HTML: args.String("html")}
+	switch {
+	case strings.TrimSpace(figure.HTML) == "" || len(figure.HTML) > maxAppBytes:
+		return Plan{}, fmt.Errorf("html must hold a page of at most %d KB. Pass data by path and sql, not in the page", maxAppBytes>>10)
+	case args.String("path") != "":
+		if figure.Path, _, err = env.locate(ctx, args.String("path")); err != nil {
+			return Plan{}, err
+		}
+		figure.SQL = cmp.Or(args.String("sql"), "select * from data")
+		args["sql"], plan.Needs = figure.SQL, env.needsToShow(figure.Path)
+	case args.String("sql") != "":
+		return Plan{}, errors.New("path is missing: sql needs a workbook or CSV file to run on")
+	}
+	plan.Title, plan.Needs = fmt.Sprintf("Show the page %.80q", figure.Title), append(plan.Needs, policy.Need{Scope: policy.Apps})
+	plan.Apply = func(ctx context.Context) (Result, error) {
+		var reply tabular.Reply
+		if figure.Path != "" {
+			if reply, err = env.query(ctx, figure.Path, args, maxAppRows, ""); err != nil {
+				return Result{}, err
+			}
+		}
+		if reply.Total > maxAppRows {
+			return Result{}, fmt.Errorf("the query gives %d rows, and a page takes at most %d. Use group by, where or limit", reply.Total, maxAppRows)
+		}
+		return figure.of(reply, "The user now sees the page.", env.Budget)
+	}
+	return plan, nil
+}

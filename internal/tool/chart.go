@@ -1,0 +1,108 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/tabular"
+)
+
+const (
+	maxChartRows   = 5000
+	maxChartSeries = 12
+	maxPieSlices   = 50
+)
+
+var titleParam = llm.Param{Name: "title", Type: llm.String}
+
+var chartTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name:        "chart",
+		Description: "Show the user a chart of a query. Its first column is the labels or x, and each other a series of numbers.",
+		Params: []llm.Param{
+			pathParam, sqlParam,
+			{Name: "kind", Type: llm.String, Required: true, Enum: []string{"bar", "line", "pie", "scatter"}},
+			titleParam, datesParam, decimalParam,
+		},
+	},
+	Extras:  []string{"title", "dates", "decimal"},
+	Brief:   "draw a query",
+	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
+	plan:    planChart,
+}
+
+func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
+	path, _, err := env.locate(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	kind := args.String("kind")
+	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
+		reply, err := env.query(ctx, path, args, maxChartRows, "")
+		if err != nil {
+			return Result{}, err
+		}
+		if err := cmp.Or(checkShape(kind, reply), checkValues(kind, reply)); err != nil {
+			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
+		}
+		title := cmp.Or(args.String("title"), strings.Join(reply.Columns[1:], ", ")+" by "+reply.Columns[0])
+		figure := &Figure{Kind: "chart", Chart: kind, Title: title, Path: path, SQL: args.String("sql")}
+		return figure.of(reply, "The user now sees a "+kind+" chart.", env.Budget)
+	}}, nil
+}
+
+func checkShape(kind string, reply tabular.Reply) error {
+	series, most := len(reply.Columns)-1, maxChartRows
+	if kind == "pie" {
+		most = maxPieSlices
+	}
+	switch {
+	case series < 1:
+		return errors.New("a chart takes a column of labels and then one of numbers, as in: select region, sum(amount) from data group by region")
+	case kind == "pie" && series > 1:
+		return errors.New("a pie takes just two columns, labels and numbers. Select fewer, or use kind bar")
+	case series > maxChartSeries:
+		return fmt.Errorf("the query gives %d series, and the limit is %d. Select fewer columns", series, maxChartSeries)
+	case reply.Total == 0:
+		return errors.New("the query gives no rows. Check its conditions with query")
+	case reply.Total > most:
+		return fmt.Errorf("the query gives %d rows, and a %s chart takes at most %d. Use group by, where or limit", reply.Total, kind, most)
+	}
+	return nil
+}
+
+// checkValues wants numbers in every series, and in the x of a scatter chart. Empty cells are gaps.
+func checkValues(kind string, reply tabular.Reply) error {
+	for column, name := range reply.Columns {
+		if column == 0 && kind != "scatter" {
+			continue
+		}
+		numbers := 0
+		for i, row := range reply.Page.Rows {
+			switch value, is := row[column], reply.Page.Kinds[i][column]; {
+			case is == tabular.KindEmpty:
+			case !isNumber(is, value):
+				return fmt.Errorf("column %.60q must hold numbers, but row %d has %.40q. %s", name, i+1, value, numbersAdvice(column))
+			case kind == "pie" && strings.HasPrefix(value, "-"):
+				return fmt.Errorf("a pie cannot show the negative value %s of %.40q. Use kind bar, or leave such rows out", value, row[0])
+			default:
+				numbers++
+			}
+		}
+		if numbers == 0 {
+			return fmt.Errorf("column %.60q is empty in every row. Select another", name)
+		}
+	}
+	return nil
+}
+
+func numbersAdvice(column int) string {
+	if column == 0 {
+		return "For labels or dates, use kind bar or line"
+	}
+	return "Select one column of labels first and then only numbers, such as sum(...) or count(*) with group by"
+}

@@ -1,0 +1,90 @@
+package tool
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/policy"
+	"alcove/internal/tabular"
+)
+
+// queryRows is the most rows that a query shows, however large the budget.
+const queryRows = 200
+
+var (
+	sqlParam     = llm.Param{Name: "sql", Type: llm.String, Required: true}
+	datesParam   = llm.Param{Name: "dates", Type: llm.String, Enum: []string{"dmy", "mdy"}}
+	decimalParam = llm.Param{Name: "decimal", Type: llm.String, Enum: []string{"comma", "point"}}
+)
+
+var queryTool = Tool{
+	ToolSpec: llm.ToolSpec{
+		Name: "query",
+		Description: "Run a SQLite select on a workbook or CSV; use it for all arithmetic. Each sheet is a table, and the first " +
+			"is also data. save writes the result to a .csv or .xlsx file.",
+		Params: []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam},
+	},
+	Extras:  []string{"save", "dates", "decimal"},
+	Brief:   "SQL on a spreadsheet",
+	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region"}`,
+	plan:    planQuery,
+}
+
+func planQuery(ctx context.Context, env *Env, args Args) (Plan, error) {
+	path, _, err := env.locate(ctx, args.String("path"))
+	if err != nil {
+		return Plan{}, err
+	}
+	if args.String("save") != "" {
+		return env.planSave(ctx, path, args)
+	}
+	return Plan{Title: "Query " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
+		reply, err := env.query(ctx, path, args, queryRows, "")
+		if err != nil {
+			return Result{}, err
+		}
+		shown, count := showResult(reply, env.Budget)
+		if count < reply.Total {
+			shown += fmt.Sprintf("\nFor the next rows, skip these %d with limit and offset. Or group them, or give save a .csv path for all.", count)
+		}
+		return Result{Text: shown}, nil
+	}}, nil
+}
+
+// needsToShow is what showing a file's content takes, beyond leave to read the folder.
+func (e *Env) needsToShow(path string) []policy.Need {
+	if e.Withheld(path) {
+		return []policy.Need{secretNeed(path)}
+	}
+	return nil
+}
+
+// query runs a call's SQL and fetches up to count rows. With a format, the reply's body is the whole result.
+func (e *Env) query(ctx context.Context, path string, args Args, count int, format string) (tabular.Reply, error) {
+	file, err := e.OpenTable(ctx, path)
+	if err != nil {
+		return tabular.Reply{}, err
+	}
+	return e.askTables(ctx, file, tabular.Request{
+		Op: tabular.Query, SQL: args.String("sql"), Count: count, Format: format,
+		Hints: tabular.Hints{Dates: args.String("dates"), Decimal: args.String("decimal")},
+	})
+}
+
+// showResult spells a result within the budget, with its true total, and says how many rows that shows.
+func showResult(reply tabular.Reply, budget int) (shown string, count int) {
+	notes := noteLines(reply.Notes, budget/3)
+	header, cut := rowLines([][]string{reply.Columns}, budget/2)
+	lines, clipped := rowLines(reply.Page.Rows, budget-len(notes)-len(header[0])-pageFraming)
+	shown = counted(reply.Total, "row")
+	if len(lines) < reply.Total {
+		shown = fmt.Sprintf("The first %d of %s", len(lines), shown)
+	}
+	shown += ":\n" + strings.Join(append(header, lines...), "\n") + "\n"
+	if cut || clipped {
+		shown += clippedRows
+	}
+	return strings.TrimSuffix(shown+notes, "\n"), len(lines)
+}

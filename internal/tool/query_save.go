@@ -1,0 +1,91 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"alcove/internal/filetype"
+	"alcove/internal/journal"
+	"alcove/internal/policy"
+	"alcove/internal/tabular"
+	"alcove/internal/workspace"
+)
+
+// sampleRows is how many rows the model sees of a result that goes to a file or a figure.
+const sampleRows = 5
+
+// planSave plans to write a query's whole result to a file.
+func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, error) {
+	old, format, err := e.saveTarget(ctx, source, args.String("save"))
+	if err != nil {
+		return Plan{}, err
+	}
+	title := "Save a query of " + source + " as " + old.path
+	prepare := func(ctx context.Context) (Plan, error) {
+		reply, err := e.query(ctx, source, args, sampleRows, format)
+		if err != nil {
+			return Plan{}, err
+		}
+		after := journal.VersionOf(reply.Body, old.version.Mode)
+		change := journal.Change{Path: old.path, Before: old.version, After: after, Data: reply.Body}
+		diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, reply.Body)
+		sample, _ := showResult(reply, e.Budget/2)
+		return e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(context.Context) Result {
+			return Result{Text: fmt.Sprintf("Saved %s to %s. %s", counted(reply.Total, "row"), old.path, sample)}
+		}), nil
+	}
+	var plan Plan
+	if e.Withheld(source) {
+		plan = planUnseen(title, source, old.path, prepare)
+	} else if plan, err = prepare(ctx); err != nil {
+		return Plan{}, err
+	}
+	plan.Needs = append(plan.Needs, policy.Need{Scope: policy.Change})
+	return plan, nil
+}
+
+// planUnseen puts the query off until the user has said yes, since even its errors tell of the secret file.
+func planUnseen(title, source, target string, prepare func(context.Context) (Plan, error)) Plan {
+	needs := []policy.Need{secretNeed(source)}
+	if workspace.RunsLater(target) {
+		needs = append(needs, policy.Need{Scope: policy.RunsLater, Target: target})
+	}
+	return Plan{Title: title, Needs: needs, Apply: func(ctx context.Context) (Result, error) {
+		plan, err := prepare(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		return plan.Apply(ctx)
+	}}
+}
+
+// saveTarget gives the file that a result is to replace, which has only a path if there is none.
+func (e *Env) saveTarget(ctx context.Context, source, typed string) (old textFile, format string, err error) {
+	target, err := e.destination(ctx, typed)
+	if err != nil {
+		return old, "", err
+	}
+	format = strings.TrimPrefix(strings.ToLower(path.Ext(target)), ".")
+	if format != tabular.FormatCSV && format != tabular.FormatXLSX {
+		return old, "", fmt.Errorf("save must be a path that ends in .csv or .xlsx, such as result.csv, not %.100q", typed)
+	}
+	if strings.EqualFold(target, source) {
+		return old, "", fmt.Errorf("%s is the file being queried, so it was not replaced. Save under another name", target)
+	}
+	info, err := e.Files.Stat(ctx, target)
+	switch {
+	case errors.Is(err, workspace.ErrNotFound):
+		return textFile{path: target}, format, nil
+	case err != nil:
+		return old, "", fmt.Errorf("%s: %w", target, err)
+	case filetype.IsWorkbook(target):
+		return old, "", fmt.Errorf("%s exists, and a workbook is never replaced. Save under another name", target)
+	}
+	if old, err = e.open(ctx, target, info); err == nil {
+		err = e.mayReplace(old)
+	}
+	return old, format, err
+}

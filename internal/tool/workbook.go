@@ -1,0 +1,148 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"alcove/internal/filetype"
+	"alcove/internal/tabular"
+	"alcove/internal/text"
+	"alcove/internal/workspace"
+)
+
+// errRows is how openToRead says that a file is read as rows, not as lines.
+var errRows = errors.New("the file is a workbook")
+
+// readsAsRows also takes in a CSV file that is too large to be text.
+func readsAsRows(path string, info workspace.Info) bool {
+	return info.Kind == workspace.File && (filetype.IsWorkbook(path) || filetype.IsTable(path) && info.Size > text.MaxSize)
+}
+
+// sheetPage is up to a page of one sheet's rows, which is cut to its room only when it is shown.
+type sheetPage struct {
+	path   string
+	tables []tabular.Schema
+	sheet  int
+	// named is set when the caller chose the sheet, and so has been told of the others.
+	named        bool
+	first, total int
+	rows         [][]string
+}
+
+// openSheet fetches the rows from first on. Without a name it takes the first sheet that has any and is not hidden.
+func (e *Env) openSheet(ctx context.Context, path, name string, first int) (*sheetPage, error) {
+	file, err := e.OpenTable(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := e.askTables(ctx, file, tabular.Request{Op: tabular.Describe})
+	if err != nil {
+		return nil, err
+	}
+	page := &sheetPage{path: path, tables: reply.Tables, named: name != "", first: max(first, 1)}
+	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
+		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
+	}
+	reply, err = e.askTables(ctx, file, tabular.Request{Op: tabular.Rows, Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
+	if err != nil {
+		return nil, err
+	}
+	if page.rows, page.total = reply.Page.Rows, reply.Total; page.first > max(page.total, 1) {
+		return nil, fmt.Errorf("that sheet has only %d rows. Its end: %s", page.total, page.call(max(page.total-pageLines+1, 1)))
+	}
+	return page, nil
+}
+
+// findSheet takes a sheet's name, its table's name or its number, in that order. It gives -1 if none matches.
+func findSheet(tables []tabular.Schema, name string) int {
+	tests := []func(int, tabular.Schema) bool{
+		func(_ int, one tabular.Schema) bool { return strings.EqualFold(one.Sheet, name) },
+		func(_ int, one tabular.Schema) bool { return strings.EqualFold(one.Table, name) },
+		func(i int, _ tabular.Schema) bool { return strconv.Itoa(i+1) == name },
+	}
+	if name == "" {
+		tests = []func(int, tabular.Schema) bool{
+			func(_ int, one tabular.Schema) bool { return !one.Hidden && len(one.Columns) > 0 },
+			func(int, tabular.Schema) bool { return true },
+		}
+	}
+	for _, matches := range tests {
+		for i, one := range tables {
+			if matches(i, one) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+func (p *sheetPage) call(start int) string {
+	if p.named {
+		return suggest("read", "path", p.path, "sheet", p.tables[p.sheet].Sheet, "start", start)
+	}
+	return suggest("read", "path", p.path, "start", start)
+}
+
+// pageFraming is what a page's heading and its last lines take, besides the file's and the sheet's name.
+const pageFraming = 200
+
+// show gives the page in about room bytes, and reports whether that is the whole workbook.
+func (p *sheetPage) show(room int) (page string, whole bool) {
+	name := p.tables[p.sheet].Sheet
+	if p.first == 1 {
+		page = p.heading(room / 2)
+	}
+	if p.total == 0 {
+		return page + fmt.Sprintf("Sheet %q is empty.", name), len(p.tables) == 1
+	}
+	lines, clipped := rowLines(p.rows, room-len(page)-pageFraming-2*len(p.path)-2*len(name))
+	last := p.first + len(lines) - 1
+	page += fmt.Sprintf("%s, sheet %q, rows %d-%d of %d:\n%s", p.path, name, p.first, last, p.total, text.Numbered(p.first, lines))
+	if clipped {
+		page += clippedRows
+	}
+	if last < p.total {
+		page += "Next page: " + p.call(last+1)
+	}
+	return strings.TrimSuffix(page, "\n"), len(p.tables) == 1 && last == p.total && !clipped
+}
+
+func (p *sheetPage) heading(room int) string {
+	if p.named {
+		return summary(p.path, p.tables[p.sheet:p.sheet+1], room)
+	}
+	heading := fmt.Sprintf("%s has %s.\n%s", p.path, counted(len(p.tables), "sheet"), summary(p.path, p.tables, room))
+	if len(p.tables) > 1 {
+		heading += "Another sheet: " + suggest("read", "path", p.path, "sheet", p.tables[(p.sheet+1)%len(p.tables)].Sheet) + "\n"
+	}
+	return heading
+}
+
+const clippedRows = "Long rows are cut here. To see more of one, query fewer columns.\n"
+
+// rowLines spells as many rows as fit in room bytes, and at least one.
+func rowLines(rows [][]string, room int) (lines []string, clipped bool) {
+	longest := max(room/2, pageFraming)
+	for i, row := range rows {
+		line, cut := text.Clip(rowLine(row), longest)
+		if room -= len(line) + numberWidth; room < 0 && i > 0 {
+			break
+		}
+		lines, clipped = append(lines, line), clipped || cut
+	}
+	return lines, clipped
+}
+
+// rowLine joins cells with commas. It quotes a cell that would otherwise pass for several, or for several rows.
+func rowLine(row []string) string {
+	cells := make([]string, len(row))
+	for i, value := range row {
+		if cells[i] = value; strings.ContainsAny(value, ",\"\r\n\t") {
+			cells[i] = strconv.Quote(value)
+		}
+	}
+	return strings.Join(cells, ",")
+}
