@@ -1,0 +1,154 @@
+package delimited
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"alcove/internal/sheet/cell"
+)
+
+const (
+	// separators are in order of preference. Prose and numbers hold commas, so those lose a tie.
+	separators = "\t;|,"
+	sampleRows = 1000
+)
+
+// declaredSeparator reads the "sep=;" line that Excel honours, and says where the rows start.
+func declaredSeparator(text string) (separator byte, start int, found bool) {
+	s := scanner{text: text}
+	first, err := s.row(nil)
+	if err != nil {
+		return 0, 0, false
+	}
+	line := first[0].Text
+	const prefix = "sep="
+	if len(line) <= len(prefix) || !strings.EqualFold(line[:len(prefix)], prefix) {
+		return 0, 0, false
+	}
+	separator = line[len(prefix)]
+	padded := strings.Trim(line[len(prefix):], string(separator)+" ") == ""
+	return separator, s.at, padded && separator != '"'
+}
+
+// trial is the start of the file, less its blank lines, as cut by one separator.
+type trial struct {
+	separator byte
+	rows      [][]cell.Cell
+	quoted    int
+}
+
+func try(text string, separator byte) trial {
+	s := scanner{text: text, separator: separator}
+	var rows [][]cell.Cell
+	for !s.done() && len(rows) < sampleRows {
+		row, err := s.row(nil)
+		if err != nil {
+			// The wrong separator, or a fault that reading will report: judge by what came before.
+			rows = append(rows, append(row, cell.Cell{}))
+			break
+		}
+		if len(row) > 1 || strings.TrimSpace(row[0].Text) != "" {
+			rows = append(rows, row)
+		}
+	}
+	return trial{separator, rows, s.quoted}
+}
+
+func isSplit(row []cell.Cell) bool { return len(row) > 1 }
+
+// score ranks a trial by its longest run of split rows, then by the quotes that it makes sense
+// of, then by the rows that agree in width. It is nil when the rows do not look like a table.
+func (t trial) score() []int {
+	first := slices.IndexFunc(t.rows, isSplit)
+	if first < 0 {
+		return nil
+	}
+	var split, run, longest, agreeing int
+	widths := map[int]int{}
+	for _, row := range t.rows {
+		if !isSplit(row) {
+			run = 0
+			continue
+		}
+		split++
+		run++
+		widths[len(row)]++
+		longest, agreeing = max(longest, run), max(agreeing, widths[len(row)])
+	}
+	mostBelowTitles := split > 1 && 2*split > len(t.rows)-first
+	if first > 0 && !mostBelowTitles {
+		return nil
+	}
+	return []int{longest, t.quoted, agreeing}
+}
+
+// findSeparator returns oneColumn when nothing separates, with a note if commas might have.
+func findSeparator(text string, namedTSV bool) (separator byte, notes []string) {
+	var best trial
+	var bestScore []int
+	for _, candidate := range []byte(separators) {
+		t := try(text, candidate)
+		score := t.score()
+		if score != nil && candidate == '\t' && namedTSV {
+			return candidate, nil
+		}
+		if slices.Compare(score, bestScore) > 0 {
+			best, bestScore = t, score
+		}
+	}
+	if best.separator != ',' || best.quoted > try(text, oneColumn).quoted {
+		return best.separator, nil
+	}
+	if value := best.valueWithComma(); value != "" {
+		return oneColumn, []string{fmt.Sprintf(
+			"Read as one column, taking %q for one value. If the comma separates columns, add a first line that says sep=, or a header for each column.", value)}
+	}
+	return ',', nil
+}
+
+// commaNumber matches 1,5 and 1.234,50 € and $1,234,567.5.
+var commaNumber = regexp.MustCompile(
+	`^[-+−(\p{Sc}\p{Zs}]*(\d+([.'\p{Zs}]\d{3})*,\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3})+(\.\d+)?)[-)%\p{Sc}\p{Zs}]*$`)
+
+// valueWithComma returns an example if the commas belong to the values of a single column:
+// numbers with no header for a second column, or names like "Smith, Ann" under one header.
+func (t trial) valueWithComma() string {
+	var number, phrase string
+	prose := !isSplit(t.rows[0])
+	for _, row := range t.rows {
+		if !isSplit(row) {
+			continue
+		}
+		line := joined(row)
+		switch {
+		case commaNumber.MatchString(line):
+			number = line
+		case isPhrase(row) && number == "":
+			phrase = line
+			prose = prose && !slices.ContainsFunc(row, isNumeral)
+		default:
+			return ""
+		}
+	}
+	if number == "" && prose {
+		return phrase
+	}
+	return number
+}
+
+// isPhrase reports whether every comma of the row has a space after it, as in prose.
+func isPhrase(row []cell.Cell) bool {
+	return !slices.ContainsFunc(row[1:], func(c cell.Cell) bool { return !strings.HasPrefix(c.Text, " ") })
+}
+
+func isNumeral(c cell.Cell) bool { return strings.Trim(c.Text, " 0123456789.-") == "" }
+
+func joined(row []cell.Cell) string {
+	fields := make([]string, len(row))
+	for i, c := range row {
+		fields[i] = c.Text
+	}
+	return strings.Join(fields, ",")
+}
