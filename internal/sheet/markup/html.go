@@ -1,0 +1,190 @@
+package markup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+
+	"alcove/internal/sheet/cell"
+)
+
+const maxNestedTables = 32
+
+// page follows the tokens of a document, since a tree of them would take many times its size.
+type page struct {
+	tokens *html.Tokenizer
+	open   []*table // outermost first
+	source *Source
+	names  map[string]bool
+	unseen bool // the next text is a script or the like
+	spans  int  // columns covered by merged cells so far, which take time but no input
+}
+
+func openHTML(text []byte) (*Source, error) {
+	p := page{source: &Source{untyped: true}, names: map[string]bool{}}
+	if !utf8.Valid(text) {
+		declared, name, _ := charset.DetermineEncoding(text, "")
+		decoded, err := declared.NewDecoder().Bytes(text)
+		if err != nil {
+			return nil, err
+		}
+		text = bytes.ToValidUTF8(decoded, []byte("\uFFFD"))
+		p.source.notes = []string{"The file is not valid UTF-8 and was read as " + name + ". If letters look wrong, save it as .xlsx."}
+	}
+	p.tokens = html.NewTokenizer(bytes.NewReader(text))
+	for kind := p.tokens.Next(); kind != html.ErrorToken; kind = p.tokens.Next() {
+		if err := p.token(kind); err != nil {
+			return nil, err
+		}
+	}
+	if len(p.open) > 0 {
+		return nil, errors.New("it ends in the middle of an HTML table, so rows may be missing; download or export it again")
+	}
+	if len(p.source.sheets) == 0 {
+		return nil, errors.New("it is HTML or XML with no table in it, perhaps an error page or the index of a workbook saved as a web page; export it again as .xlsx or CSV")
+	}
+	return p.source, nil
+}
+
+func (p *page) token(kind html.TokenType) error {
+	unseen := p.unseen
+	p.unseen = false
+	switch kind {
+	case html.TextToken:
+		if !unseen && len(p.open) > 0 {
+			p.current().text.write(p.tokens.Text())
+		}
+	case html.SelfClosingTagToken:
+		p.tokens.NextIsNotRawText()
+		return p.start(p.tag())
+	case html.StartTagToken:
+		tag := p.tag()
+		p.unseen = tag == atom.Script || tag == atom.Style || tag == atom.Noscript || tag == atom.Iframe
+		return p.start(tag)
+	case html.EndTagToken:
+		return p.end(p.tag())
+	}
+	return nil
+}
+
+func (p *page) tag() atom.Atom {
+	name, _ := p.tokens.TagName()
+	return atom.Lookup(name)
+}
+
+func (p *page) current() *table { return p.open[len(p.open)-1] }
+
+func (p *page) start(tag atom.Atom) error {
+	if tag == atom.Table {
+		return p.startTable()
+	}
+	if len(p.open) == 0 {
+		return nil
+	}
+	t := p.current()
+	switch tag {
+	case atom.Td, atom.Th:
+		across, down := p.span()
+		if p.spans += across - 1; p.spans > cell.MaxCells {
+			return fmt.Errorf("%w: merged cells cover more than %d columns in all", cell.ErrTooLarge, cell.MaxCells)
+		}
+		return t.startCell(across, down)
+	case atom.Caption:
+		err := t.endRow()
+		t.inCaption = true
+		return err
+	case atom.Tr:
+		err := t.endRow()
+		t.inRow = true
+		return err
+	case atom.Br:
+		t.text.breaks++
+		return nil
+	}
+	return t.boundary(tag)
+}
+
+func (p *page) end(tag atom.Atom) error {
+	if len(p.open) == 0 {
+		return nil
+	}
+	switch tag {
+	case atom.Table:
+		return p.endTable()
+	case atom.Body, atom.Html:
+		// The page is whole, and only its author forgot to close the table.
+		if len(p.open) == 1 && !p.current().inCell {
+			return p.endTable()
+		}
+	case atom.Td, atom.Th, atom.Caption:
+		return p.current().endCell()
+	}
+	return p.current().boundary(tag)
+}
+
+// span reads colspan and rowspan. A rowspan of 0 runs to the end of its group of rows.
+func (p *page) span() (across, down int) {
+	across, down = 1, 1
+	for more := true; more; {
+		var name, value []byte
+		name, value, more = p.tokens.TagAttr()
+		if !bytes.HasSuffix(name, []byte("span")) {
+			continue
+		}
+		count, err := strconv.Atoi(strings.TrimSpace(string(value)))
+		switch {
+		case err != nil || count < 0:
+		case string(name) == "colspan":
+			across = min(max(count, 1), cell.MaxColumns)
+		case string(name) == "rowspan" && count == 0:
+			down = cell.MaxRows
+		case string(name) == "rowspan":
+			down = min(count, cell.MaxRows)
+		}
+	}
+	return across, down
+}
+
+func (p *page) startTable() error {
+	// As in a browser, a table that starts between the cells of another ends that one.
+	if len(p.open) > 0 && !p.current().inCell {
+		if err := p.endTable(); err != nil {
+			return err
+		}
+	}
+	if len(p.open) == maxNestedTables {
+		return fmt.Errorf("%w: tables are nested more than %d deep", cell.ErrTooLarge, maxNestedTables)
+	}
+	p.open = append(p.open, &table{})
+	return nil
+}
+
+func (p *page) endTable() error {
+	t := p.current()
+	p.open = p.open[:len(p.open)-1]
+	if err := t.endRow(); err != nil {
+		return err
+	}
+	t = t.unwrapped()
+	if len(p.open) > 0 {
+		return p.current().nest(t)
+	}
+	name := t.caption
+	for n := len(p.source.sheets) + 1; name == "" || p.names[strings.ToLower(name)]; n++ {
+		name = fmt.Sprint("Table ", n)
+	}
+	p.names[strings.ToLower(name)] = true
+	finished := &sheet{Sheet: cell.Sheet{Name: name}, grid: t.grid}
+	if t.nested != nil {
+		finished.notes = []string{"A table inside a cell was read as the text of that cell."}
+	}
+	p.source.sheets = append(p.source.sheets, finished)
+	return nil
+}

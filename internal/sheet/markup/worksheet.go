@@ -1,0 +1,166 @@
+package markup
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"alcove/internal/sheet/cell"
+)
+
+// namedFormats gives the codes of the formats that go by a name. Those for numbers are here so
+// that their letters are not read as a date's.
+var namedFormats = map[string]string{
+	"General Date": "yyyy-mm-dd hh:mm", "Long Date": "yyyy-mm-dd", "Medium Date": "yyyy-mm-dd", "Short Date": "yyyy-mm-dd",
+	"Long Time": "hh:mm:ss", "Medium Time": "hh:mm", "Short Time": "hh:mm",
+	"General Number": "0", "Currency": "0", "Euro Currency": "0", "Fixed": "0", "Standard": "0", "Percent": "0",
+	"Scientific": "0", "Yes/No": "0", "True/False": "0", "On/Off": "0",
+}
+
+func (w *workbook) style(element xml.StartElement) error {
+	id := attribute(element, "ID")
+	w.formats[id] = w.formats[attribute(element, "Parent")]
+	return w.each("NumberFormat", func(format xml.StartElement) error {
+		code := attribute(format, "Format")
+		w.formats[id] = cell.ParseFormat(0, cmp.Or(namedFormats[code], code))
+		return nil
+	})
+}
+
+type worksheet struct {
+	*workbook
+	*sheet
+	columns    []styledColumns
+	tableStyle string
+	nextRow    int
+	unsolved   []string // formulas with no stored value
+}
+
+type styledColumns struct {
+	first, end int
+	style      string
+}
+
+func (s *worksheet) read() error {
+	err := s.children(func(element xml.StartElement) error {
+		switch element.Name.Local {
+		case "Table":
+			s.tableStyle = attribute(element, "StyleID")
+			return s.children(s.line)
+		case "WorksheetOptions":
+			return s.each("Visible", func(xml.StartElement) error {
+				state, err := s.text()
+				s.Hidden = strings.Contains(state, "Hidden")
+				return err
+			})
+		}
+		return nil
+	})
+	if len(s.unsolved) > 0 {
+		s.notes = []string{fmt.Sprintf("Formulas with no stored value are left empty: %d, the first in %s. Open the file in a spreadsheet program and save it to calculate them.",
+			len(s.unsolved), s.unsolved[0])}
+	}
+	return err
+}
+
+func (s *worksheet) line(element xml.StartElement) error {
+	switch element.Name.Local {
+	case "Column":
+		next := 0
+		if len(s.columns) > 0 {
+			next = s.columns[len(s.columns)-1].end
+		}
+		first, end, err := extent(element, "Span", next)
+		s.columns = append(s.columns, styledColumns{first, end, attribute(element, "StyleID")})
+		return err
+	case "Row":
+		return s.row(element)
+	}
+	return nil
+}
+
+func (s *worksheet) columnStyle(column int) string {
+	at, _ := slices.BinarySearchFunc(s.columns, column+1, func(c styledColumns, end int) int { return c.end - end })
+	if at == len(s.columns) || s.columns[at].first > column {
+		return ""
+	}
+	return s.columns[at].style
+}
+
+func (s *worksheet) row(element xml.StartElement) error {
+	row, end, err := extent(element, "Span", s.nextRow)
+	if err != nil {
+		return err
+	}
+	s.nextRow = end
+	rowStyle, nextColumn := attribute(element, "StyleID"), 0
+	return s.each("Cell", func(element xml.StartElement) error {
+		column, end, err := extent(element, "MergeAcross", nextColumn)
+		if err != nil {
+			return fmt.Errorf("in row %d of %q, %w", row+1, s.Name, err)
+		}
+		nextColumn = end
+		style := cmp.Or(attribute(element, "StyleID"), rowStyle, s.columnStyle(column), s.tableStyle, "Default")
+		return s.readCell(element, row, column, s.formats[style])
+	})
+}
+
+func (s *worksheet) readCell(element xml.StartElement, row, column int, format cell.Format) error {
+	solved := attribute(element, "Formula") == ""
+	err := s.each("Data", func(data xml.StartElement) error {
+		text, err := s.text()
+		if err != nil {
+			return err
+		}
+		kind := attribute(data, "Type")
+		solved = solved || text != "" || kind == "String"
+		return s.grid.Put(row, column, typed(kind, text, format))
+	})
+	if !solved {
+		s.unsolved = append(s.unsolved, cell.Name(row, column))
+	}
+	return err
+}
+
+// typed keeps as text whatever is not of the type it claims.
+func typed(kind, text string, format cell.Format) cell.Cell {
+	trimmed := strings.TrimSpace(text)
+	switch kind {
+	case "Number":
+		if number, ok := format.NumberText(trimmed, false); ok {
+			return number
+		}
+	case "DateTime":
+		for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly} {
+			if moment, err := time.Parse(layout, trimmed); err == nil {
+				return dated(moment, format)
+			}
+		}
+	case "Boolean":
+		if trimmed == "0" || trimmed == "1" {
+			return cell.Boolean(trimmed == "1")
+		}
+	case "Error":
+		return cell.Cell{Kind: cell.Error, Text: trimmed}
+	}
+	return cell.Cell{Kind: cell.Text, Text: text}
+}
+
+func dated(moment time.Time, format cell.Format) cell.Cell {
+	serial := cell.Serial(moment)
+	// A time of day is written as a moment on 1899-12-31, the day before the first.
+	if serial >= 1 && moment.Year() == 1899 {
+		serial--
+	}
+	const dateID, dateTimeID = 14, 22
+	if value := format.Number(serial, false); value.Kind == cell.Date {
+		return value
+	}
+	if serial >= 0 && serial < 1 {
+		return cell.ParseFormat(dateTimeID, "").Number(serial, false)
+	}
+	return cell.ParseFormat(dateID, "").Number(serial, false)
+}
