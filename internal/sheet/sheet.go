@@ -1,0 +1,94 @@
+// Package sheet opens workbooks and delimited text, whatever their names say, and writes CSV and xlsx.
+package sheet
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/delimited"
+	"alcove/internal/sheet/markup"
+	"alcove/internal/sheet/xls"
+	"alcove/internal/sheet/xlsx"
+)
+
+// Errors to test for with errors.Is.
+var (
+	ErrPassword = cell.ErrPassword
+	ErrTooLarge = cell.ErrTooLarge
+)
+
+// Options change how a file is opened.
+type Options struct{ Password string }
+
+// Open tells a file's format by its content, and keeps raw. Its errors, and those of the source, name the file.
+func Open(ctx context.Context, name string, raw []byte, options Options) (cell.Source, error) {
+	source, err := open(ctx, name, raw, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if text, ok := source.(*delimited.Source); ok {
+		return namedText{named{text, name}, text.Separator()}, nil
+	}
+	return named{source, name}, nil
+}
+
+func open(ctx context.Context, name string, raw []byte, options Options) (cell.Source, error) {
+	switch {
+	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
+		return xlsx.Open(ctx, raw)
+	case xls.Is(raw) && xlsx.IsEncrypted(raw):
+		plain, err := xlsx.Decrypt(raw, options.Password)
+		if err != nil {
+			return nil, err
+		}
+		return xlsx.Open(ctx, plain)
+	case xls.Is(raw):
+		return xls.Open(raw)
+	case markup.Is(raw):
+		return markup.Open(raw)
+	}
+	// Programs export delimited text as .xls, but under these names it is a failed download.
+	switch extension := strings.ToLower(path.Ext(name)); {
+	case extension == ".xlsx", extension == ".xlsm", extension == ".xlsb", extension == ".ods", extension == ".xls" && len(raw) == 0:
+		return nil, errors.New("it is empty, damaged or not a workbook; get a new copy, or name it .csv if it is plain text")
+	}
+	return delimited.Open(name, raw)
+}
+
+type named struct {
+	cell.Source
+	file string
+}
+
+func (n named) Rows(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]string, error) {
+	sheets := n.Sheets()
+	if sheet < 0 || sheet >= len(sheets) {
+		return nil, fmt.Errorf("%s has no sheet number %d", n.file, sheet+1)
+	}
+	notes, err := n.Source.Rows(ctx, sheet, visit)
+	if err == nil {
+		return notes, nil
+	}
+	if _, text := n.Source.(*delimited.Source); text {
+		return nil, fmt.Errorf("%s: %w", n.file, err)
+	}
+	return nil, fmt.Errorf("%s, sheet %q: %w", n.file, sheets[sheet].Name, err)
+}
+
+// Untyped tells whether every cell is text, whatever it spells.
+func (n named) Untyped() bool {
+	source, ok := n.Source.(interface{ Untyped() bool })
+	return ok && source.Untyped()
+}
+
+type namedText struct {
+	named
+	separator rune
+}
+
+func (n namedText) Separator() rune { return n.separator }

@@ -1,0 +1,92 @@
+package xlsx
+
+import "unicode/utf8"
+
+// The quick readers take a whole cell or string in one step when it is spelled as Excel spells it, which spares
+// five tokens each. On anything else, the window's end included, they move nothing and leave it to the scanner.
+
+// at is a comparison that compiles to a few loads when it is inlined with a constant.
+func at(in []byte, i int, literal string) bool {
+	return len(in)-i >= len(literal) && string(in[i:i+len(literal)]) == literal
+}
+
+func (s *scanner) quickCell(c *stored) bool {
+	in, i := s.window, s.pos
+	if s.selfClosed || !at(in, i, `<c r="`) {
+		return false
+	}
+	row, column, size := referencePrefix(in[i+len(`<c r="`):])
+	i += len(`<c r="`) + size
+	style, kind := 0, numeric
+	if at(in, i, `" s="`) {
+		i += len(`" s="`)
+		for end := min(i+maxDigits, len(in)); i < end && in[i]-'0' <= 9; i++ {
+			style = style*10 + int(in[i]-'0')
+		}
+	}
+	switch {
+	case size == 0:
+		return false
+	case at(in, i, `" t="s`):
+		kind, i = shared, i+len(`" t="s`)
+	case at(in, i, `" t="n`):
+		i += len(`" t="n`)
+	case at(in, i, `" t="b`):
+		kind, i = boolean, i+len(`" t="b`)
+	case at(in, i, `" t="inlineStr`):
+		kind, i = inline, i+len(`" t="inlineStr`)
+	}
+	start, end := i, i
+	switch {
+	case at(in, i, `"><v>`):
+		start += len(`"><v>`)
+		end = start + plainPrefix(in[start:])
+		if !at(in, end, "</v></c>") {
+			return false
+		}
+		s.pos = end + len("</v></c>")
+	case at(in, i, `"/>`):
+		s.pos = i + len(`"/>`)
+	case at(in, i, `"><is>`):
+		if start, end = quickText(in, i+len(`"><is>`)); end == 0 || !at(in, end, "</t></is></c>") {
+			return false
+		}
+		kind, s.pos = inline, end+len("</t></is></c>")
+	default:
+		return false
+	}
+	c.row, c.column, c.style, c.kind, c.value, c.formula = row, column, style, kind, in[start:end], nil
+	return true
+}
+
+func (s *scanner) quickString() ([]byte, bool) {
+	if s.selfClosed || !at(s.window, s.pos, "<si>") {
+		return nil, false
+	}
+	start, end := quickText(s.window, s.pos+len("<si>"))
+	if end == 0 || !at(s.window, end, "</t></si>") {
+		return nil, false
+	}
+	s.pos = end + len("</t></si>")
+	return s.window[start:end], true
+}
+
+// quickText gives the bounds of the text after a <t> at i, as far as it needs no decoding, or zeros.
+func quickText(in []byte, i int) (start, end int) {
+	switch {
+	case at(in, i, "<t>"):
+		start = i + len("<t>")
+	case at(in, i, `<t xml:space="preserve">`):
+		start = i + len(`<t xml:space="preserve">`)
+	default:
+		return 0, 0
+	}
+	for end = start; ; {
+		end += plainPrefix(in[end:])
+		_, size := utf8.DecodeRune(in[end:])
+		if size < 2 {
+			return start, end
+		}
+		end += size
+	}
+}

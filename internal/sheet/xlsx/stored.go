@@ -1,0 +1,227 @@
+package xlsx
+
+import (
+	"bytes"
+	"fmt"
+
+	"alcove/internal/sheet/cell"
+)
+
+// A storage is a cell's t attribute.
+type storage uint8
+
+const (
+	numeric storage = iota
+	shared
+	inline
+	boolean
+	failure
+	isoDate
+)
+
+var storages = map[string]storage{
+	"": numeric, "n": numeric, "s": shared, "inlineStr": inline, "str": inline, "b": boolean, "e": failure, "d": isoDate,
+}
+
+// stored is a cell as the file has it.
+type stored struct {
+	row, column, style int
+	kind               storage
+	value              []byte
+	formula            *formula // only if it has no stored value
+}
+
+// A walker visits the cells of a sheet that have a value or a formula.
+type walker struct {
+	*scanner
+	visit   func(*stored) error
+	cell    stored // also the place, for errors
+	scratch []byte
+	source  []byte
+	masters map[string]formula // the first cells of shared formulas, by their si
+}
+
+func (w *walker) sheet() error {
+	if name := string(w.name); name != "worksheet" && name != "macrosheet" {
+		return fmt.Errorf("<%.40s> is not a worksheet", name)
+	}
+	return w.each("sheetData", func() error {
+		for {
+			if more, err := w.child(); !more {
+				return err
+			}
+			if string(w.name) != "row" {
+				return fmt.Errorf("<%.40s> stands among the rows", w.name)
+			}
+			if err := w.row(); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+func (w *walker) row() error {
+	c := &w.cell
+	c.row, c.column = c.row+1, -1
+	label := w.attribute("r")
+	numbered := label != nil
+	if numbered {
+		number, ok := whole(label)
+		if !ok || number < 1 || number > cell.MaxRows {
+			return fmt.Errorf("%.20q is not a row number", label)
+		}
+		c.row = number - 1
+	}
+	for ; ; numbered = true {
+		row := c.row
+		if !w.quickCell(c) {
+			if more, err := w.nextCell(); !more || err != nil {
+				return err
+			}
+		}
+		if numbered && c.row != row {
+			return fmt.Errorf("the cell stands in row %d", row+1)
+		}
+		if len(c.value) > 0 || c.formula != nil {
+			if err := w.visit(c); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (w *walker) nextCell() (bool, error) {
+	for {
+		if more, err := w.child(); !more {
+			return false, err
+		}
+		switch string(w.name) {
+		case "c":
+			if err := w.cellAttributes(); err != nil {
+				return false, err
+			}
+			return true, w.cellContent()
+		case "extLst":
+			if err := w.skip(); err != nil {
+				return false, err
+			}
+		default:
+			return false, fmt.Errorf("<%.40s> stands among the cells", w.name)
+		}
+	}
+}
+
+func (w *walker) cellAttributes() error {
+	c := &w.cell
+	c.column, c.style, c.kind = c.column+1, 0, numeric
+	for _, a := range w.attributes {
+		ok := true
+		switch string(a.name) {
+		case "r":
+			row, column, size := referencePrefix(a.value)
+			if size == 0 || size < len(a.value) {
+				return fmt.Errorf("%.20q is not a cell reference", a.value)
+			}
+			c.row, c.column = row, column
+		case "s":
+			c.style, ok = whole(a.value)
+		case "t":
+			c.kind, ok = storages[string(a.value)]
+		}
+		if !ok && len(a.value) > 0 {
+			return fmt.Errorf("the cell has %s=%.20q", a.name, a.value)
+		}
+	}
+	if c.column >= cell.MaxColumns || c.row >= cell.MaxRows {
+		return fmt.Errorf("%w: a sheet ends at XFD%d", cell.ErrTooLarge, cell.MaxRows)
+	}
+	return nil
+}
+
+func (w *walker) cellContent() error {
+	c := &w.cell
+	var found formula
+	var hasFormula, hasValue, rich bool
+	w.scratch = w.scratch[:0]
+	err := w.children(func() (err error) {
+		switch name := string(w.name); {
+		case name == "v" && !rich:
+			hasValue = true
+			w.scratch, err = w.appendText(w.scratch[:0])
+		case name == "is":
+			c.kind, hasValue, rich = inline, true, true
+			w.scratch, err = w.appendRich(w.scratch[:0])
+		case name == "f":
+			hasFormula = true
+			found, err = w.formula()
+		default:
+			err = w.skip()
+		}
+		return err
+	})
+	c.value, c.formula = w.scratch, nil
+	if c.kind != inline {
+		c.value = bytes.TrimSpace(c.value)
+	}
+	// Only a formula that gives text can have stored an empty value.
+	if hasFormula && len(c.value) == 0 && (!hasValue || c.kind != inline) {
+		c.formula = new(found)
+	}
+	return err
+}
+
+func (w *walker) formula() (f formula, err error) {
+	kind, group := string(w.attribute("t")), string(w.attribute("si"))
+	if w.source, err = w.appendText(w.source[:0]); err != nil {
+		return f, err
+	}
+	f = formula{row: w.cell.row, column: w.cell.column}
+	switch {
+	case kind == "array" || kind == "dataTable":
+		return f, nil
+	case kind == "shared" && len(w.source) == 0:
+		return w.masters[group], nil
+	}
+	f.text = string(w.source)
+	if kind == "shared" && len(w.masters) < maxModelCells {
+		w.masters[group] = f
+	}
+	return f, nil
+}
+
+// place says how far the walker has come.
+func (w *walker) place() string {
+	switch {
+	case w.cell.row < 0:
+		return "before the first row"
+	case w.cell.column < 0:
+		return fmt.Sprint("near row ", w.cell.row+1)
+	}
+	return "near " + cell.Name(w.cell.row, w.cell.column)
+}
+
+const maxDigits = 9
+
+func whole(digits []byte) (n int, ok bool) {
+	for _, c := range digits {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + int(c-'0')
+	}
+	return n, len(digits) > 0 && len(digits) <= maxDigits
+}
+
+// referencePrefix reads a reference such as B7 from the start of in. Its size is 0 if there is none.
+func referencePrefix(in []byte) (row, column, size int) {
+	for ; size < len(in) && size < 3 && (in[size]|0x20)-'a' < 26; size++ {
+		column = column*26 + int((in[size]|0x20)-'a') + 1
+	}
+	for ; size < len(in) && row <= cell.MaxRows && in[size]-'0' <= 9; size++ {
+		row = row*10 + int(in[size]-'0')
+	}
+	if row < 1 || row > cell.MaxRows || column < 1 || column > cell.MaxColumns {
+		return 0, 0, 0
+	}
+	return row - 1, column - 1, size
+}

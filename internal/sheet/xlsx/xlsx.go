@@ -1,0 +1,143 @@
+// Package xlsx reads xlsx and xlsm workbooks. It scans sheets and shared strings itself, because excelize's row
+// reader is slow on wasm and stops without an error at bad XML. Styles, formulas and decryption are excelize's.
+package xlsx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"alcove/internal/sheet/cell"
+)
+
+// Workbook is a cell.Source.
+type Workbook struct {
+	*archive
+	sheets     []cell.Sheet
+	sheetParts []string // "" for a sheet without cells, such as a chart
+	date1904   bool
+	formats    []cell.Format // by style index
+	strings    []string
+	calculator *calculator // made for the first formula with no stored value
+}
+
+// Open reads all of a workbook but its sheets. It keeps raw.
+func Open(ctx context.Context, raw []byte) (*Workbook, error) {
+	parts, err := openArchive(raw)
+	if err != nil {
+		return nil, explain(err)
+	}
+	links, err := parts.links(ctx, "")
+	if err != nil {
+		return nil, explain(err)
+	}
+	main := targetOf(links, "officeDocument", "xl/workbook.xml")
+	switch {
+	case strings.HasSuffix(partKey(main), ".bin") || parts.has("xl/workbook.bin"):
+		return nil, errors.New("binary .xlsb workbooks are not supported; save it as .xlsx")
+	case !parts.has(main) && parts.has("content.xml"):
+		return nil, errors.New("OpenDocument files (.ods) are not supported; save it as .xlsx")
+	case !parts.has(main):
+		return nil, errors.New("this zip file holds no workbook")
+	}
+	w := &Workbook{archive: parts}
+	if err := w.load(ctx, main); err != nil {
+		return nil, explain(err)
+	}
+	return w, nil
+}
+
+// explain calls an error damage unless it is a limit or a cancellation.
+func explain(err error) error {
+	if errors.Is(err, cell.ErrTooLarge) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fmt.Errorf("damaged: %w; repair it in a spreadsheet program or get a new copy", err)
+}
+
+// Sheets lists every sheet, hidden ones and charts included.
+func (w *Workbook) Sheets() []cell.Sheet { return w.sheets }
+
+func (w *Workbook) load(ctx context.Context, main string) error {
+	links, err := w.links(ctx, main)
+	if err != nil {
+		return err
+	}
+	if err := w.scan(ctx, main, smallPart, func(s *scanner) error { return w.readWorkbook(s, links) }); err != nil {
+		return within(main, err)
+	}
+	if len(w.sheets) == 0 {
+		return errors.New("it holds no sheets")
+	}
+	if name := targetOf(links, "styles", path.Dir(main)+"/styles.xml"); w.has(name) {
+		if w.formats, err = w.readFormats(name); err != nil {
+			return within(name, err)
+		}
+	}
+	if name := targetOf(links, "sharedStrings", path.Dir(main)+"/sharedStrings.xml"); w.has(name) {
+		return within(name, w.scan(ctx, name, cell.MaxUnpacked, w.readStrings))
+	}
+	return nil
+}
+
+func (w *Workbook) readWorkbook(s *scanner, links []link) error {
+	byID := map[string]link{}
+	for _, l := range links {
+		byID[l.id] = l
+	}
+	return s.children(func() error {
+		switch string(s.name) {
+		case "sheets":
+			return s.each("sheet", func() error { return w.readSheetEntry(s, byID) })
+		case "workbookPr":
+			value := string(s.attribute("date1904"))
+			w.date1904 = value == "1" || strings.EqualFold(value, "true")
+		}
+		return s.skip()
+	})
+}
+
+func (w *Workbook) readSheetEntry(s *scanner, links map[string]link) error {
+	name, id := string(unescape(s.attribute("name"))), string(s.attribute("id"))
+	hidden := strings.HasSuffix(strings.ToLower(string(s.attribute("state"))), "hidden")
+	l, linked := links[id]
+	// The macro modules of old workbooks are hidden sheets with no part.
+	if !linked && (id != "" || !hidden) {
+		return fmt.Errorf("nothing says where the sheet %q is", name)
+	}
+	if l.kind == "chartsheet" || l.kind == "dialogsheet" {
+		l.target = ""
+	}
+	w.sheets, w.sheetParts = append(w.sheets, cell.Sheet{Name: name, Hidden: hidden}), append(w.sheetParts, l.target)
+	return s.skip()
+}
+
+func (w *Workbook) readStrings(s *scanner) error {
+	const header = 16 // what even an empty string costs
+	var kept arena
+	var scratch []byte
+	for size := 0; size <= cell.MaxText; {
+		text, ok := s.quickString()
+		if !ok {
+			more, err := s.child()
+			if more && string(s.name) != "si" {
+				if err = s.skip(); err == nil {
+					continue
+				}
+			} else if more {
+				scratch, err = s.appendRich(scratch[:0])
+			}
+			if err != nil || !more {
+				return within(fmt.Sprint("string ", len(w.strings)+1), err)
+			}
+			text = scratch
+		}
+		w.strings = append(w.strings, kept.keep(unescape(text)))
+		size += header + len(text)
+	}
+	return errMuchText
+}
+
+var errMuchText = fmt.Errorf("%w: the text passes %d MB; split the workbook", cell.ErrTooLarge, cell.MaxText>>20)
