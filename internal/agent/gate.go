@@ -34,6 +34,9 @@ const (
 	Decline = "decline"
 )
 
+// NobodyToAsk ends the refusal of a call that needed a yes in an unattended turn.
+const NobodyToAsk = ", and there is nobody to ask."
+
 // RefusedError is a no, from the user or from the permission mode.
 type RefusedError struct{ why string }
 
@@ -90,7 +93,7 @@ func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need
 		return err
 	}
 	if g.Ask == nil {
-		return &RefusedError{"Not done: it needs the user's yes to " + phrase(open) + ", and there is nobody to ask."}
+		return &RefusedError{"Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
 	}
 	lasting := slices.DeleteFunc(slices.Clone(open), func(need policy.Need) bool { return !need.Lasts() })
 	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)

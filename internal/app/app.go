@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"alcove/internal/agent"
+	"alcove/internal/automation"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/store"
@@ -34,6 +35,8 @@ type Host struct {
 	OpenFolder func(ctx context.Context, location string) (files workspace.FS, projectID string, err error)
 	// Workspace is nil where there is none, and then there are no mounts either.
 	Workspace Workspace
+	// Clock is set by a host that stays open, and so can run automations.
+	Clock automation.Clock
 }
 
 var (
@@ -46,7 +49,8 @@ type App struct {
 	host        Host
 	hungUp      chan struct{} // closed when the interface has gone
 	stopWarming func()
-	opening     sync.Mutex // held while the project is replaced, which work that was put off may do too
+	automations *automation.Service // nil without a Host.Clock
+	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
 
 	mu       sync.Mutex // guards all below, and orders status events
 	notify   func(event string, payload any)
@@ -56,11 +60,13 @@ type App struct {
 	consents []policy.Need // hosts configured since the start, which hold for each folder opened
 	project  *project
 	running  *running
+	yield    func() // makes an unattended turn give up the model
 }
 
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
-	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, hungUp: make(chan struct{})}
+	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, yield: func() {}, hungUp: make(chan struct{})}
+	a.automations = a.newAutomations()
 	return a, a.loadSettings(ctx)
 }
 
@@ -121,6 +127,9 @@ func (a *App) update(change func()) State {
 }
 
 func (a *App) emit(event string, payload any) {
+	if changed, _ := payload.(filesEvent); event == "files" && a.automations != nil {
+		a.automations.FilesChanged(changed.Paths)
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.notify(event, payload)

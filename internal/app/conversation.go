@@ -65,6 +65,9 @@ func (a *App) renameConversation(ctx context.Context, wanted transcript.Summary)
 
 func (a *App) deleteConversation(ctx context.Context, which Named) (State, error) {
 	project, err := a.idle()
+	if err == nil {
+		err = project.checkUnattended(ctx, which.ID)
+	}
 	if err != nil {
 		return State{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"alcove/internal/agent"
@@ -38,6 +39,8 @@ type project struct {
 	grants  agent.Grants
 	shelf   transcript.Shelf
 	log     *transcript.Log
+
+	automations tool.Automations
 }
 
 // Folder says which folder to open. Consent is set when the user has just chosen it.
@@ -72,6 +75,9 @@ func (a *App) resume(ctx context.Context, folder Folder) (State, error) {
 		return State{}, err
 	}
 	past, err := opened.shelf.List(ctx)
+	for len(past) > 0 && strings.HasPrefix(past[0].ID, journal.Aside) {
+		past = past[1:] // an automation's, so not where the user left off
+	}
 	if err == nil && len(past) > 0 {
 		if opened.log, err = opened.shelf.Open(ctx, past[0].ID); err == nil {
 			err = opened.mend(ctx)
@@ -89,6 +95,7 @@ func (a *App) replace(next *project) State {
 	if old, err := a.current(); err == nil {
 		old.close()
 	}
+	defer a.automate(next)
 	return a.update(func() { a.project = next })
 }
 
@@ -134,6 +141,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		modules:     a.host.Modules,
 		offered:     a.hostTools(),
 		sheets:      &sheets{opened: map[string]openedSheet{}},
+		automations: a.automationsOf(name.ID),
 		notes:       notes.Book{Store: a.host.Store, Project: name.ID},
 		grants:      agent.Grants{Store: a.host.Store, Project: name.ID},
 		shelf: transcript.Shelf{
@@ -172,6 +180,9 @@ func (p *project) grant(ctx context.Context, needs []policy.Need) error {
 
 // take makes this core the project's only writer, and mends what a crash left in the journal and the log.
 func (p *project) take(ctx context.Context) (release func(), err error) {
+	if err := p.checkUnattended(ctx, p.log.ID()); err != nil {
+		return nil, err
+	}
 	if release, err = p.journal.Hold(ctx); err != nil {
 		return nil, err
 	}
@@ -188,7 +199,7 @@ func (p *project) mend(ctx context.Context) error {
 	if err == nil {
 		release()
 	}
-	if errors.Is(err, journal.ErrBusy) {
+	if errors.Is(err, journal.ErrBusy) || errors.Is(err, errUnattended) {
 		return nil
 	}
 	return err

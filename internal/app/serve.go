@@ -16,6 +16,12 @@ import (
 func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 	server := rpc.NewServer(pipe, a.methods())
 	a.Listen(server.Notify)
+	if a.automations != nil {
+		life, end := context.WithCancel(ctx)
+		defer end()
+		defer a.automate(nil)
+		go a.automations.Run(life)
+	}
 	err := server.Serve(ctx)
 	close(a.hungUp)
 	server.Wait()
@@ -59,6 +65,7 @@ func (a *App) methods() map[string]rpc.Handler {
 	maps.Copy(methods, a.mountMethods())
 	maps.Copy(methods, a.compareMethods())
 	maps.Copy(methods, a.gitMethods())
+	maps.Copy(methods, a.automationMethods())
 	return methods
 }
 

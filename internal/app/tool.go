@@ -25,14 +25,18 @@ type ToolResult struct {
 
 // hostTools is the same for every project, since a spreadsheet may arrive in the middle of a conversation.
 func (a *App) hostTools() tool.Set {
+	tools := tool.All()
 	if a.host.InTab {
-		return tool.All().WithFigures()
+		tools = tools.WithFigures()
 	}
-	return tool.All()
+	if a.automations != nil {
+		tools = tools.WithAutomations()
+	}
+	return tools
 }
 
 // Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
-// to an ordinary change or an app; anything else that would be asked is answered no.
+// to an ordinary change, an app or an automation; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	project, err := a.orWorkspace(ctx)
 	if err != nil {
@@ -43,7 +47,7 @@ func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	}
 	env, gate := project.env(), a.gate(project)
 	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
-	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}}
+	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}, {Scope: policy.Automations}}
 	var result tool.Result
 	if !project.hasGit(ctx) {
 		env.Git = nil

@@ -63,7 +63,10 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 		turn.Gate.Ask = a.ask
 	}
 	run := &running{cancel: cancel, done: make(chan struct{})}
-	a.update(func() { a.running = run })
+	a.update(func() {
+		a.running = run
+		a.yield()
+	})
 	return func() (Outcome, error) {
 		end, err := turn.Run(ctx, text, attachments...)
 		run.outcome, run.err = outcomeOf(project.log, end), err
@@ -93,7 +96,7 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 func (p *project) env() *tool.Env {
 	return &tool.Env{
 		Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
-		Passwords: &p.sheets.passwords,
+		Passwords: &p.sheets.passwords, Automations: p.automations,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"alcove/internal/sorting"
@@ -57,6 +58,29 @@ type turn struct {
 	Mixed bool `json:"mixed,omitempty"`
 	// Minor marks a turn of ApplyMinor.
 	Minor bool `json:"minor,omitempty"`
+}
+
+// Aside starts the id of a turn that ran unattended. Such turns are counted apart, like minor ones, and are
+// undone only when named.
+const Aside = "auto-"
+
+// rank orders turns by how readily they give up their bytes.
+type rank int
+
+const (
+	aside rank = iota
+	minor
+	major
+)
+
+func (t turn) rank() rank {
+	switch {
+	case strings.HasPrefix(t.ID, Aside):
+		return aside
+	case t.Minor:
+		return minor
+	}
+	return major
 }
 
 // step is one change to one path. Twin is the other end of a move.
@@ -164,13 +188,13 @@ func (l Limits) surplus(others []turn, current turn) (ids []string) {
 	for _, one := range others {
 		total += one.Bytes
 	}
-	for _, minor := range []bool{true, false} {
-		peers := slices.DeleteFunc(slices.Clone(others), func(one turn) bool { return one.Minor != minor })
+	for class := aside; class <= major; class++ {
+		peers := slices.DeleteFunc(slices.Clone(others), func(one turn) bool { return one.rank() != class })
 		room := l.Turns
-		if minor {
+		if class != major {
 			room /= 5
 		}
-		if current.Minor == minor {
+		if current.rank() == class {
 			room--
 		}
 		for ; len(peers) > 0 && (total > l.Bytes || len(peers) > room); peers = peers[1:] {

@@ -95,7 +95,7 @@ func (j *Journal) pick(ctx context.Context, id string, backwards bool) (head tur
 		return head, nil, err
 	}
 	for _, candidate := range slices.Backward(turns) {
-		if id != "" && candidate.ID != id {
+		if candidate.ID != id && (id != "" || candidate.rank() == aside) {
 			continue
 		}
 		found, err := j.steps(ctx, candidate.ID)

@@ -39,6 +39,9 @@ var scheduleTool = Tool{
 // WithAutomations adds the tools that need a tab that stays open.
 func (s Set) WithAutomations() Set { return append(slices.Clip(s), watchTool, scheduleTool) }
 
+// Automates reports whether the tool sets up an automation.
+func (t Tool) Automates() bool { return t.Name == watchTool.Name || t.Name == scheduleTool.Name }
+
 func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan, error) {
 	if e.Automations == nil {
 		return Plan{}, errors.New("automations can be set only by the user, or in the user's own conversation in the page")

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"alcove/internal/app"
+	"alcove/internal/automation"
 	"alcove/internal/browser"
 	"alcove/internal/workspace"
 )
@@ -34,6 +35,7 @@ func serve(ctx context.Context) error {
 		InTab:      true,
 		OpenFolder: openFolder,
 		Workspace:  virtual,
+		Clock:      automation.Clock{Now: browser.Now, Offset: browser.Offset},
 	})
 	if err != nil {
 		return err

@@ -1,0 +1,123 @@
+package automation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/filetype"
+	"alcove/internal/journal"
+	"alcove/internal/tabular"
+	"alcove/internal/workspace"
+)
+
+// deliver converts or copies a file to the destination, and says what it wrote.
+func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []string) (report string, err error) {
+	relative, _ := below(p.item.Source, known.Path)
+	dir, extension := path.Join(p.item.Destination, path.Dir(relative)), path.Ext(relative)
+	stem, parts := strings.TrimSuffix(path.Base(relative), extension), []tabular.CSV{{Data: raw}}
+	if filetype.IsWorkbook(relative) {
+		if parts, err = p.Convert(ctx, known.Path, raw); err != nil {
+			return "", err
+		}
+		parts, extension = slices.DeleteFunc(parts, func(part tabular.CSV) bool { return part.Empty }), ".csv"
+	} else if p.item.Source == p.item.Destination {
+		return "", nil
+	}
+	if len(parts) == 0 {
+		return known.Path + " holds no values, so nothing was written", nil
+	}
+	// This also clears away the empty file that a crash in the middle of a write leaves in a browser.
+	release, err := p.Journal.Hold(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	var written, notes []string
+	var failures []error
+	turn, used := newTurn(), []string(nil)
+	for _, part := range parts {
+		name := stem
+		if len(parts) > 1 {
+			name += "-" + part.Sheet
+		}
+		name = p.freeName(ctx, *known, used, path.Join(dir, safeStem(name)), extension)
+		used, notes = append(used, workspace.Fold(name)), append(notes, part.Notes...)
+		if err := p.write(ctx, known, turn, output{Path: name, Via: via}, part.Data); err != nil {
+			failures = append(failures, err)
+		} else {
+			written = append(written, name)
+		}
+	}
+	report = known.Path + " → " + strings.Join(written, ", ")
+	if len(failures) > 0 && len(written) > 0 {
+		failures = append(failures, errors.New("Written: "+strings.Join(written, ", ")))
+	}
+	return strings.Join(append([]string{report}, notes...), ". "), errors.Join(failures...)
+}
+
+// freeName gives a.csv, else a-xlsx.csv, else a-xlsx-2.csv: the first that is this source's already, or is no other's.
+func (p *pass) freeName(ctx context.Context, known memo, used []string, stem, extension string) string {
+	kind := strings.ToLower(strings.TrimPrefix(path.Ext(known.Path), "."))
+	for try, name := 1, stem+extension; ; try++ {
+		if !slices.Contains(used, workspace.Fold(name)) {
+			if own := known.output(name).Path; own != "" {
+				return own
+			}
+			if !p.ledger.taken(p.item.ID, known.Path, name) && !p.awaitsCopy(ctx, known.Path, name) {
+				return name
+			}
+		}
+		if name = fmt.Sprintf("%s-%s-%d%s", stem, kind, try, extension); try == 1 {
+			name = stem + "-" + kind + extension
+		}
+	}
+}
+
+// awaitsCopy reports whether a file beside the source has the name that an output would take, and so a better claim to it.
+func (p *pass) awaitsCopy(ctx context.Context, source, output string) bool {
+	sibling := path.Join(path.Dir(source), path.Base(output))
+	if sibling == source || sibling != output && !p.pattern.matches(sibling) {
+		return false
+	}
+	_, err := p.Files.Stat(ctx, sibling)
+	return err == nil
+}
+
+// write puts data at made.Path, unless something other than this watch's own bytes is there.
+func (p *pass) write(ctx context.Context, known *memo, turn string, made output, data []byte) error {
+	if workspace.RunsLater(made.Path) {
+		return fmt.Errorf("%s was not written, since other programs would run it", made.Path)
+	}
+	before, _, err := journal.Inspect(ctx, p.Files, made.Path)
+	after := journal.VersionOf(data, 0)
+	made.Hash = after.Hash
+	own := known.output(made.Path)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", made.Path, err)
+	case before.Hash == after.Hash:
+		// Bytes that came from another watch may have come full circle, to the user's original.
+		if own.Path != "" || len(made.Via) == 1 {
+			*known = known.with(made)
+		}
+		return nil
+	case before.Hash != "" && !own.is(before.Hash):
+		return fmt.Errorf("%s was left alone, since someone else wrote or edited it. Move it away and save the source again", made.Path)
+	}
+	// The claim comes first, so that after a crash the bytes are known as this watch's, written or not.
+	doubtful := made
+	doubtful.Former = before.Hash
+	*known = known.with(doubtful)
+	if err := p.ledger.keep(ctx, p.service.Store, p.item.ID, *known); err != nil {
+		return err
+	}
+	_, err = p.Journal.Apply(ctx, turn, []journal.Change{{Path: made.Path, Before: before, After: after, Data: data}})
+	if err == nil {
+		*known = known.with(made)
+	}
+	return err
+}

@@ -1,0 +1,179 @@
+package automation
+
+import (
+	"context"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"alcove/internal/store"
+	"alcove/internal/workspace"
+)
+
+// A watch's memory is stored in this many pages, so that one more file rewrites only a small part of it.
+const ledgerPages = 64
+
+func ledgerPrefix(watch string) string { return "automations/seen/" + watch + "/" }
+
+// stamp tells one version of a file from the next.
+type stamp struct {
+	Size int64 `json:"size"`
+	Time int64 `json:"time"`
+}
+
+func stampOf(info workspace.Info) stamp { return stamp{info.Size, info.ModTime.UnixMilli()} }
+
+// output is a file that a watch has written, or is about to.
+type output struct {
+	Path string `json:"path"`
+	Hash string `json:"hash"`
+	// Former is the hash that it had, while it is in doubt whether the write happened.
+	Former string `json:"former,omitempty"`
+	// Via lists the watches that these bytes have come through, none of which takes them in again.
+	Via []string `json:"via"`
+}
+
+// memo is what a watch remembers of one source file.
+type memo struct {
+	Path string `json:"path"`
+	// Done is the version that has been dealt with, for better or worse.
+	Done    stamp    `json:"done"`
+	Outputs []output `json:"outputs,omitempty"`
+	// Turn is set while a prompt runs on the file.
+	Turn string `json:"turn,omitempty"`
+}
+
+// ledger holds the memos of all watches of a project. Only the tab that runs them writes to it.
+type ledger struct {
+	mu    sync.Mutex
+	pages map[string][]memo // by store key
+	memos map[string]memo   // by watch and path
+	// makers gives for a folded path the keys of the memos that list it as an output.
+	makers map[string][]string
+}
+
+func pageKey(watch, path string) string {
+	return ledgerPrefix(watch) + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(path))%ledgerPages))
+}
+
+// load reads the memos of the project's watches, once. Paused ones count, since their outputs are still theirs.
+func (l *ledger) load(ctx context.Context, service *Service, project string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.pages != nil {
+		return nil
+	}
+	items, err := service.List(ctx, project)
+	l.pages, l.memos, l.makers = map[string][]memo{}, map[string]memo{}, map[string][]string{}
+	for i := 0; i < len(items) && err == nil; i++ {
+		var keys []string
+		keys, err = service.Store.Keys(ctx, ledgerPrefix(items[i].ID))
+		for j := 0; j < len(keys) && err == nil; j++ {
+			var page []memo
+			err = format.Load(ctx, service.Store, keys[j], &page)
+			l.pages[keys[j]] = page
+			for _, one := range page {
+				l.index(items[i].ID, one)
+			}
+		}
+	}
+	if err != nil {
+		l.pages = nil
+	}
+	return err
+}
+
+func (l *ledger) index(watch string, one memo) {
+	key := watch + "/" + one.Path
+	l.memos[key] = one
+	for _, made := range one.Outputs {
+		if folded := workspace.Fold(made.Path); !slices.Contains(l.makers[folded], key) {
+			l.makers[folded] = append(l.makers[folded], key)
+		}
+	}
+}
+
+func (l *ledger) recall(watch, path string) memo {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	one := l.memos[watch+"/"+path]
+	one.Path = path
+	return one
+}
+
+// unfinished lists a watch's memos whose prompts have not ended.
+func (l *ledger) unfinished(watch string) (found []memo) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for key, one := range l.memos {
+		if one.Turn != "" && strings.HasPrefix(key, watch+"/") {
+			found = append(found, one)
+		}
+	}
+	return found
+}
+
+// keep stores a memo even after a pause, since the work that it records has been done.
+func (l *ledger) keep(ctx context.Context, s store.Store, watch string, one memo) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	key, page := pageKey(watch, one.Path), []memo{one}
+	for _, other := range l.pages[key] {
+		if other.Path != one.Path {
+			page = append(page, other)
+		}
+	}
+	if err := format.Save(context.WithoutCancel(ctx), s, key, page); err != nil {
+		return err
+	}
+	l.pages[key] = page
+	l.index(watch, one)
+	return nil
+}
+
+// lineage names the watches through which these bytes came to be at path.
+func (l *ledger) lineage(path, hash string) (via []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, key := range l.makers[workspace.Fold(path)] {
+		if made := l.memos[key].output(path); made.is(hash) {
+			via = append(via, made.Via...)
+		}
+	}
+	return via
+}
+
+// taken reports whether a watch uses path for the output of a source other than this one.
+func (l *ledger) taken(watch, source, path string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.makers[workspace.Fold(path)], func(key string) bool {
+		other, ours := strings.CutPrefix(key, watch+"/")
+		return ours && other != source
+	})
+}
+
+func (m memo) output(path string) output {
+	for _, made := range m.Outputs {
+		if workspace.Fold(made.Path) == workspace.Fold(path) {
+			return made
+		}
+	}
+	return output{}
+}
+
+// with gives a copy that lists made.
+func (m memo) with(made output) memo {
+	outputs := []output{made}
+	for _, other := range m.Outputs {
+		if workspace.Fold(other.Path) != workspace.Fold(made.Path) {
+			outputs = append(outputs, other)
+		}
+	}
+	m.Outputs = outputs
+	return m
+}
+
+func (o output) is(hash string) bool { return hash != "" && (hash == o.Hash || hash == o.Former) }
