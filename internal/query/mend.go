@@ -1,0 +1,124 @@
+package query
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"alcove/internal/table"
+)
+
+// split cuts SQL into words, quoted texts, comments and single characters, which together are the SQL again.
+func split(sql string) (tokens []string) {
+	for sql != "" {
+		size := tokenSize(sql)
+		tokens, sql = append(tokens, sql[:size]), sql[size:]
+	}
+	return tokens
+}
+
+func tokenSize(sql string) int {
+	through := func(from int, end string) int {
+		if at := strings.Index(sql[from:], end); at >= 0 {
+			return from + at + len(end)
+		}
+		return len(sql)
+	}
+	switch {
+	case strings.HasPrefix(sql, "--"):
+		return through(2, "\n")
+	case strings.HasPrefix(sql, "/*"):
+		return through(2, "*/")
+	case sql[0] == '[':
+		return through(1, "]")
+	case sql[0] == '\'' || sql[0] == '"' || sql[0] == '`':
+		size := through(1, sql[:1])
+		for size < len(sql) && sql[size] == sql[0] {
+			size = through(size+1, sql[:1])
+		}
+		return size
+	}
+	rest := strings.TrimLeftFunc(sql, func(r rune) bool {
+		return r >= utf8.RuneSelf || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	})
+	return max(1, len(sql)-len(rest))
+}
+
+// significant gives the places of the tokens that are neither space nor comment.
+func significant(tokens []string) (places []int) {
+	for i, token := range tokens {
+		if strings.TrimSpace(token) != "" && !strings.HasPrefix(token, "--") && !strings.HasPrefix(token, "/*") {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+func unquote(token string) string {
+	if len(token) > 1 && strings.Contains("\"`[", token[:1]) {
+		return strings.ReplaceAll(token[1:len(token)-1], `""`, `"`)
+	}
+	return token
+}
+
+// oneSelect gives the tokens of a single statement, without its closing semicolon.
+func oneSelect(sql string) ([]string, error) {
+	if strings.ContainsRune(sql, 0) {
+		return nil, errors.New("The query holds a NUL character. Remove it.")
+	}
+	tokens := split(sql)
+	words := significant(tokens)
+	for len(words) > 0 && tokens[words[len(words)-1]] == ";" {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return nil, errors.New("The query is empty. Try: SELECT * FROM data LIMIT 5")
+	}
+	tokens = tokens[words[0] : words[len(words)-1]+1]
+	if slices.Contains(tokens, ";") {
+		return nil, errors.New("Only one statement can be run at a time. Send each SELECT in a call of its own.")
+	}
+	// Some of these would fail on a table that is not loaded yet, or reach the authorizer only when they run.
+	if slices.Contains(strings.Fields("alter analyze attach begin create delete detach drop explain insert pragma reindex replace update vacuum"), strings.ToLower(tokens[0])) {
+		return nil, errReadOnly
+	}
+	return tokens, nil
+}
+
+// mend makes the statement mean what its writer expects: 1/2 is a half, and 'true' is a boolean column's TRUE.
+func (p *plan) mend(tokens []string) {
+	words := significant(tokens)
+	mended := slices.Clone(tokens)
+	word := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return tokens[words[i]]
+	}
+	months := slices.Contains(tokens, "'%m'") || slices.ContainsFunc(tokens, func(t string) bool { return strings.EqualFold(t, "month") })
+	for i, at := range words {
+		switch strings.ToLower(word(i)) {
+		case "/":
+			whole := strings.Trim(word(i+1), "0123456789") == "" && word(i+2) != "."
+			bands := whole && (word(i+2) == "*" && word(i+3) == word(i+1) || word(i+2) == ")" && word(i+3) == "*" && word(i+4) == word(i+1))
+			quarters := whole && months && word(i+1) == "3" && word(i-1) == ")" && (word(i-3)+word(i-2) == "+2" || word(i-3)+word(i-2) == "-1")
+			if !bands && !quarters { // age / 10 * 10 and (month + 2) / 3 rely on whole numbers
+				mended[at] = " * 1.0 /"
+			}
+		case "'true'", "'false'":
+			before := i - 1
+			for before >= 0 && strings.Contains("=!<>", word(before)) {
+				before--
+			}
+			if before < i-1 && p.isBoolean(unquote(word(before))) {
+				mended[at] = " " + strings.Trim(word(i), "'") + " "
+			}
+		}
+	}
+	p.sql = strings.Join(mended, "")
+}
+
+func (p *plan) isBoolean(name string) bool {
+	return slices.ContainsFunc(p.used, func(c *table.Column) bool { return c.Type == table.Boolean && strings.EqualFold(c.Name, name) })
+}

@@ -1,0 +1,109 @@
+// Package query answers read-only SQL over the sheets of one file, with SQLite in memory.
+package query
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"alcove/internal/sheet/cell"
+	"alcove/internal/table"
+)
+
+// Limits on one query.
+const (
+	TimeLimit      = 10 * time.Second // not counting the loading of sheets
+	MemoryLimit    = 768 << 20        // for the tables and the query's working space
+	MaxResultBytes = 256 << 20
+	MaxValueBytes  = 16 << 20
+)
+
+// DB holds a table for each sheet that a query has needed so far. It is not safe for concurrent use.
+type DB struct {
+	source cell.Source
+	hints  table.Hints
+	names  []string
+
+	conn    *sqlite3.Conn
+	schemas map[int]*table.Schema // of the sheets that were read
+	loaded  map[int]bool
+	data    int // the sheet that is called data, or -1 before a query asks for it
+
+	timeLimit   time.Duration
+	memoryLimit int64
+}
+
+// Result is a query's answer.
+type Result struct {
+	Columns []string
+	Rows    [][]cell.Cell // NULL is an empty cell
+	Total   int           // how many rows the query gave; more than len(Rows) if they were cut at maxRows
+	Notes   []string
+}
+
+// Load prepares a source for queries. A sheet is read when a query first names it, so the source must stay open.
+func Load(ctx context.Context, source cell.Source, hints table.Hints) (*DB, error) {
+	if err := hints.Check(); err != nil {
+		return nil, err
+	}
+	db := &DB{
+		source: source, hints: hints, names: table.Names(source), schemas: map[int]*table.Schema{},
+		timeLimit: TimeLimit, memoryLimit: MemoryLimit,
+	}
+	if err := db.open(ctx); err != nil {
+		return nil, err
+	}
+	return db, nil
+}
+
+// Run answers one SELECT, keeping its first maxRows rows. An error is a message for whoever wrote the query.
+func (db *DB) Run(ctx context.Context, sql string, maxRows int) (result *Result, err error) {
+	defer db.survive(&err)
+	if db.conn == nil {
+		if err := db.open(ctx); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := db.plan(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	return db.execute(ctx, plan, maxRows)
+}
+
+// Schema describes every sheet, as table.Describe does.
+func (db *DB) Schema(ctx context.Context) ([]table.Schema, error) {
+	schemas := make([]table.Schema, len(db.names))
+	for sheet := range schemas {
+		if db.schemas[sheet] == nil {
+			if _, err := db.read(ctx, sheet); err != nil {
+				return nil, err
+			}
+		}
+		schemas[sheet] = *db.schemas[sheet]
+	}
+	table.MarkData(db.source, schemas)
+	return schemas, nil
+}
+
+// Close frees the tables.
+func (db *DB) Close() error {
+	conn := db.conn
+	db.conn = nil
+	return conn.Close()
+}
+
+// survive turns the driver's panic at the end of its memory into an error. The next query starts afresh.
+func (db *DB) survive(err *error) {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	if fmt.Sprint(cause) != "sqlite3: out of memory" {
+		panic(cause)
+	}
+	_ = db.Close() // the memory error is the one to report
+	*err = db.outOfMemory()
+}

@@ -1,0 +1,168 @@
+package table
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// numberReadings are the decimal marks, in the order of number.values.
+var numberReadings = [2]string{".", ","}
+
+// maxDigits is the longest whole number that a spreadsheet keeps exactly. A longer one is an id.
+const maxDigits = 15
+
+// number is a text read with each decimal mark.
+type number struct {
+	values   [2]float64
+	valid    [2]bool
+	code     bool // it has leading zeros or too many digits, or is a telephone number
+	percent  bool
+	currency string
+}
+
+var currencyWords = []string{
+	"US$", "R$", "A$", "C$", "CA$", "AU$", "NZ$", "HK$", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD", "AUD", "NZD", "INR",
+	"BRL", "MXN", "ZAR", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "kr.", "kr", "Fr.", "zł", "Kč", "Rs.",
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func countDigits(text string) int {
+	n := 0
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	return n
+}
+
+func parseNumber(text string) (n number, ok bool) {
+	start := strings.IndexAny(text, "0123456789")
+	if start < 0 || len(text) > 64 {
+		return n, false
+	}
+	end := strings.LastIndexAny(text, "0123456789") + 1
+	if start > 0 && (text[start-1] == '.' || text[start-1] == ',') && (start == 1 || !unicode.IsLetter(rune(text[start-2]))) {
+		start--
+	}
+	body := text[start:end]
+	negative, ok := n.readSigns(text[:start], text[end:])
+	if !ok {
+		return n, false
+	}
+	whole := countDigits(body) == len(body)
+	n.code = len(body) > 1 && body[0] == '0' && !strings.ContainsAny(body, ".,eE") && n.currency == "" && !n.percent ||
+		whole && len(body) > maxDigits || text[0] == '+' && len(body) > 9 && !strings.ContainsAny(body, ".,")
+	for reading := range n.values {
+		if whole && reading > 0 {
+			n.values[1], n.valid[1] = n.values[0], n.valid[0]
+			break
+		}
+		n.values[reading], n.valid[reading] = readDigits(body, numberReadings[reading][0], n.percent)
+		if negative {
+			n.values[reading] = 0 - n.values[reading] // never a negative zero
+		}
+	}
+	return n, n.valid[0] || n.valid[1]
+}
+
+// readSigns reads what stands before and after the digits: a minus or brackets, a currency, a percent sign.
+func (n *number) readSigns(before, after string) (negative, ok bool) {
+	if before == "" && after == "" {
+		return false, true
+	}
+	if strings.Contains(before, "(") && strings.Contains(after, ")") {
+		before, after, negative = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1), true
+	}
+	for _, noCents := range []string{".-", ",-", ".–", ",–"} {
+		after = strings.TrimPrefix(after, noCents)
+	}
+	signed := negative
+	for rest := before + " " + after; rest != ""; {
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case unicode.IsSpace(r):
+		case !signed && (r == '-' || r == '−' || r == '–'):
+			signed, negative = true, true
+		case !signed && r == '+' && len(rest) > len(after):
+			signed = true
+		case r == '%' && !n.percent:
+			n.percent = true
+		default:
+			if n.currency != "" {
+				return false, false
+			}
+			if n.currency = currencyAt(rest); n.currency == "" {
+				return false, false
+			}
+			size = len(n.currency)
+		}
+		rest = rest[size:]
+	}
+	return negative, true
+}
+
+func currencyAt(text string) string {
+	if r, size := utf8.DecodeRuneInString(text); unicode.Is(unicode.Sc, r) {
+		return text[:size]
+	}
+	for _, word := range currencyWords {
+		if strings.HasPrefix(text, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// readDigits reads an unsigned number with the given decimal mark.
+func readDigits(body string, mark byte, percent bool) (float64, bool) {
+	exponent := 0
+	if at := strings.IndexAny(body, "eE"); at >= 0 {
+		var err error
+		if exponent, err = strconv.Atoi(body[at+1:]); err != nil || exponent > 400 || exponent < -400 {
+			return 0, false
+		}
+		body = body[:at]
+	}
+	whole, fraction := body, ""
+	if at := strings.IndexByte(body, mark); at >= 0 {
+		whole, fraction = body[:at], body[at+1:]
+	}
+	if countDigits(fraction) != len(fraction) {
+		return 0, false
+	}
+	if countDigits(whole) != len(whole) {
+		if whole = ungroup(whole); whole == "" {
+			return 0, false
+		}
+	}
+	if percent {
+		exponent -= 2
+	}
+	if fraction != "" {
+		whole += "." + fraction
+	}
+	if exponent != 0 {
+		whole += "e" + strconv.Itoa(exponent)
+	}
+	value, err := strconv.ParseFloat(whole, 64)
+	return value, err == nil
+}
+
+// ungroup removes thousands separators, or gives nothing if the groups are not those of a number.
+func ungroup(text string) string {
+	lead := countDigits(text)
+	separator, _ := utf8.DecodeRuneInString(text[lead:])
+	if lead < 1 || lead > 3 || text[0] == '0' || !strings.ContainsRune(".,'’ \u00a0\u202f\u2009", separator) {
+		return ""
+	}
+	groups := strings.Split(text, string(separator))
+	for i, group := range groups[1:] {
+		indian := len(group) == 2 && separator == ',' && i < len(groups)-2 // 12,34,567
+		if countDigits(group) != len(group) || len(group) != 3 && !indian {
+			return ""
+		}
+	}
+	return strings.Join(groups, "")
+}
