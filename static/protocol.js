@@ -71,11 +71,26 @@
  * @property {string} [name]
  * @property {boolean} [ok]
  * @property {Diff[]} [diffs]
+ * @property {Figure} [figure]
  * @property {Reason} [reason]
  * @property {Cause} [cause]
  * @property {Pick<Diff, "path" | "status">[]} [changes]
  */
 
+/**
+ * @typedef {object} Figure
+ * @property {"chart" | "app"} kind
+ * @property {"bar" | "line" | "pie" | "scatter"} [chart]
+ * @property {string} [title]
+ * @property {string} [path]
+ * @property {string} [sql]
+ * @property {string} [html]
+ * @property {string[]} [columns]
+ * @property {(string | number | null)[][]} [rows]
+ * @property {string} [note]
+ */
+
+/** @typedef {{name?: string, hidden?: boolean, rows?: number, columns?: number}} SheetInfo */
 /** @typedef {{path: string, sent: "whole" | "part" | "image" | "none", note?: string}} Attachment */
 /** @typedef {{directories?: string[], files?: string[], links?: string[]}} Listing */
 /** @typedef {{path: string, kind: "file" | "directory" | "link" | "missing", size?: number, modified?: number}} FileInfo */
@@ -83,7 +98,7 @@
 /**
  * @typedef {object} OpenedFile
  * @property {string} path
- * @property {"text" | "document" | "image" | "binary" | "large"} kind
+ * @property {"text" | "document" | "workbook" | "image" | "binary" | "large"} kind
  * @property {number} [size]
  * @property {number} [modified]
  * @property {string} [version]
@@ -128,7 +143,7 @@
  */
 
 /** @typedef {{time: number, ok?: boolean, late?: boolean, text?: string, conversation?: string}} AutomationRun */
-/** @typedef {{id: string, text: string, due?: number, late?: boolean, ok?: boolean}} Reminder */
+/** @typedef {{id: string, text: string, due?: number, late?: boolean, ok?: boolean, conversation?: string}} Reminder */
 /** @typedef {{path: string, before?: string, after?: string, note?: string}} Comparison */
 /** @typedef {{stored?: {path: string, as: string}[], refused?: {path: string, why: string}[], turn: string}} Imported */
 /** @typedef {{line: number, text: string, start: number, end: number, column: number}} Hit */
@@ -138,10 +153,10 @@
 /** @typedef {{message: string}} Crash */
 /** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, reminder: Reminder}} Events */
 /** @typedef {{reason: Reason, text: string}} TurnResult */
-/** @typedef {{ok: boolean, text: string}} ToolResult */
+/** @typedef {{ok: boolean, text: string, figure?: Figure}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
 /** @typedef {{id: string, text: string}} ProjectNote */
 /** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
-/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed"}}} CallError */
+/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed" | "password"}}} CallError */
 
 export {};

@@ -30,6 +30,7 @@ var assets = []asset{
 	{to: "marked.js", from: "marked/lib/marked.esm.js", types: "marked/lib/marked.js"},
 	{to: "purify.js", from: "dompurify/dist/purify.es.mjs", types: "dompurify/dist/purify.es.mjs", hasDefault: true},
 	{to: "hash-wasm.js", from: "hash-wasm/dist/sha256.umd.min.js", types: "hash-wasm", adapt: exportSHA256},
+	{to: "chart.js", from: "chart.js/dist/chart.umd.min.js", types: "chart.js/dist/types.js", adapt: asGlobal},
 	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
 	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
 	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
@@ -54,6 +55,13 @@ func importSiblingPreact(source string) string {
 // The package's own ES module holds every hash it knows; the build with SHA-256 alone is CommonJS.
 func exportSHA256(source string) string {
 	return "const exports = {}, module = {};\n" + source + "\nexport const { createSHA256, sha256 } = exports;\n"
+}
+
+// asGlobal makes a UMD build set its global even beside Monaco's AMD loader. The result runs as a module, and as a
+// plain script inside a saved chart.
+func asGlobal(source string) string {
+	code, _, _ := strings.Cut(source, "//# sourceMappingURL=")
+	return "(function (define) {\n" + code + "})();\n"
 }
 
 func vendor() error {

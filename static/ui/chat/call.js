@@ -1,5 +1,6 @@
 import { NotificationOffer } from "../automations/notifications.js";
 import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
+import { FigureView } from "../figures/figure.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
@@ -20,6 +21,9 @@ const looks = new Map([
   ["remember", { verb: "Remember", icon: "bookmark", subject: "note" }],
   ["watch", { verb: "Watch", icon: "eye", subject: "source" }],
   ["schedule", { verb: "Schedule", icon: "clock", subject: "when" }],
+  ["query", { verb: "Query", icon: "table", subject: "path" }],
+  ["chart", { verb: "Chart", icon: "chart", subject: "path" }],
+  ["app", { verb: "Make an app", icon: "play", subject: "title" }],
   ["move", { verb: "Move", icon: "file", subject: "path" }],
   ["copy", { verb: "Copy", icon: "file", subject: "path" }],
   ["delete", { verb: "Delete", icon: "trash", subject: "path" }],
@@ -50,5 +54,6 @@ export function ToolCall({ name, args, result }) {
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
   <//>
+  ${result?.figure && html`<${FigureView} entry=${result} />`}
   ${name === "schedule" && result?.ok && html`<${NotificationOffer} />`}`;
 }

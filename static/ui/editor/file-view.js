@@ -1,4 +1,5 @@
 // An open file: what needs attention, its viewer and a status line.
+import { isDelimited } from "../files/paths.js";
 import { formatBytes, formatWhen } from "../format.js";
 import { useRepository } from "../git/repository.js";
 import { useRedraw } from "../hooks.js";
@@ -23,6 +24,7 @@ export function FileView({ file }) {
   }
 
   const previewing = file.mode === "preview";
+  const [source, preview] = isDelimited(file.path) ? ["Text", "Grid"] : ["Source", "Preview"];
   const facts =
     disk?.kind === "text"
       ? [disk.encoding, disk.endings]
@@ -36,7 +38,7 @@ export function FileView({ file }) {
       ${
         previewFor(file) &&
         html`<button class="button quiet small" onClick=${() => file.show(previewing ? "source" : "preview")}>
-          ${previewing ? "Source" : "Preview"}
+          ${previewing ? source : preview}
         </button>`
       }
       ${file.dirty && html`<button class="button quiet small" onClick=${() => desk.save(file)}>Save</button>`}

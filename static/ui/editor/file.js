@@ -1,4 +1,5 @@
 // One open file: what is on disk, what has been typed, and how the two are kept from overwriting each other.
+import { isDelimited } from "../files/paths.js";
 import { TextBuffer } from "./buffer.js";
 import { Draft } from "./drafts.js";
 import { loadMonaco } from "./monaco.js";
@@ -57,6 +58,7 @@ export class OpenFile {
   constructor(host, path) {
     this.#host = host;
     this.path = path;
+    if (isDelimited(path)) this.mode = "preview";
   }
 
   /** Whether the file changed on disk under unsaved typing. */
@@ -163,6 +165,8 @@ export class OpenFile {
       this.draft = null;
     }
     if (this.mode === "compare" && !this.conflict) this.mode = "source";
+    // The grid shows what is on disk.
+    if (this.mode === "preview" && this.dirty && isDelimited(this.path)) this.mode = "source";
     if (this.dirty === wasDirty) this.redraw();
     else this.#host.changed();
   }

@@ -1,6 +1,6 @@
 // Gives Monaco the page's colours.
 
-const DARK = matchMedia("(prefers-color-scheme: dark)");
+export const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 /** Kinds of token, by the custom property that colours them. */
 const SYNTAX = {
@@ -58,7 +58,7 @@ function paint(table) {
  * Only an element can resolve light-dark().
  * @param {string} property
  */
-function hexOf(property) {
+export function hexOf(property) {
   const probe = document.body.appendChild(document.createElement("span"));
   probe.style.cssText = `color: var(${property}); forced-color-adjust: none`;
   const [red, green, blue, alpha] = (getComputedStyle(probe).color.match(/[\d.]+/g) ?? []).map(Number);

@@ -1,7 +1,9 @@
 // The ways to show a file, and which one suits it.
 import { Failure } from "../controls.js";
 import { download } from "../download.js";
-import { nameOf } from "../files/paths.js";
+import { HTMLView } from "../figures/html-view.js";
+import { isDelimited, nameOf } from "../files/paths.js";
+import { GridView } from "../grid/workbook.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { Markdown } from "../markdown.js";
@@ -19,6 +21,8 @@ import { TextView } from "./text-view.js";
 const PREVIEWS = [
   { suits: ({ path }) => /\.(md|markdown)$/i.test(path), View: MarkdownView },
   { suits: ({ path }) => /\.svg$/i.test(path), View: ImageView },
+  { suits: ({ path }) => /\.html?$/i.test(path), View: HTMLView },
+  { suits: ({ path, dirty, gone }) => isDelimited(path) && !dirty && !gone, View: GridView },
 ];
 
 /** @type {Viewer[]} The first that suits is used. */
@@ -26,6 +30,7 @@ const VIEWERS = [
   { suits: ({ mode }) => mode === "compare", View: ConflictView },
   { suits: ({ buffer }) => buffer, View: TextView },
   { suits: ({ gone }) => gone, View: MissingView },
+  { suits: ({ disk, path }) => disk?.kind === "workbook" || isDelimited(path), View: GridView },
   { suits: ({ disk }) => disk?.kind === "image", View: ImageView },
 ];
 

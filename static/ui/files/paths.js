@@ -21,3 +21,6 @@ export function ancestorsOf(path) {
   for (let parent = parentOf(path); parent; parent = parentOf(parent)) found.push(parent);
   return found;
 }
+
+/** @param {string} path */
+export const isDelimited = (path) => /\.[ct]sv$/i.test(path);

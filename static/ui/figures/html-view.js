@@ -1,0 +1,9 @@
+// The preview of an HTML file.
+import { nameOf } from "../files/paths.js";
+import { html } from "../preact.js";
+import { Player } from "./player.js";
+
+/** @param {import("../editor/viewers.js").ViewerProps} props */
+export function HTMLView({ file }) {
+  return html`<${Player} key=${file.id} page=${{ title: nameOf(file.path), html: file.buffer?.text ?? "" }} />`;
+}

@@ -1,0 +1,103 @@
+// Runs an untrusted page with an opaque origin and no network. shell.js is the other side.
+import { Failure, Note } from "../controls.js";
+import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { startServiceWorker } from "../service-worker.js";
+import { librarySource } from "./library.js";
+
+/** @import { Figure } from "../../protocol.js" */
+/** @typedef {Pick<Figure, "columns" | "rows"> & {title: string, html: string}} Page */
+/** @typedef {{title: string, html: string, columns: string[], rows: object[], library: string}} Content */
+
+const SHELL = new URL("../../sandbox", import.meta.url);
+const SHELL_PATIENCE_MS = 15_000;
+const FIRST_CHROMIUM_WITH_ALLOWLIST = 152;
+
+/** @type {{brand: string, version: string}[]} */
+const brands = /** @type {any} */ (navigator).userAgentData?.brands ?? [];
+
+/** Whether this browser honours Connection-Allowlist, for which there is no feature test. */
+export const SEALED = brands.some(
+  ({ brand, version }) => brand === "Chromium" && Number(version) >= FIRST_CHROMIUM_WITH_ALLOWLIST,
+);
+
+/** What to know before starting a page. */
+export const TERMS = SEALED
+  ? "It runs with no network, and cannot reach your files or Alcove’s storage."
+  : "It cannot reach your files or Alcove’s storage, but this browser cannot stop a hostile page from sending out " +
+    "what it shows, through WebRTC. Chrome and Edge 152 or later can.";
+
+/** @param {string} reason */
+const refusal = (reason) =>
+  new Error(
+    `The page was not run, because it could not be cut off from the network. ${reason} ` +
+      "Reload Alcove normally, in a window that is not private and that may store site data.",
+  );
+
+/**
+ * The page runs for as long as this is drawn, and starts afresh when `page` changes.
+ * @param {{page: Page}} props
+ */
+export function Sandbox({ page }) {
+  const holder = useRef(/** @type {HTMLElement | null} */ (null));
+  const [problems, setProblems] = useState(/** @type {string[]} */ ([]));
+  const [error, setError] = useState(/** @type {Error | null} */ (null));
+  useLayoutEffect(() => {
+    const life = new AbortController();
+    setProblems([]);
+    setError(null);
+    run(page, /** @type {HTMLElement} */ (holder.current), setProblems, life.signal).catch((failure) => {
+      if (!life.signal.aborted) setError(failure);
+      life.abort();
+    });
+    return () => life.abort();
+  }, [page]);
+  return html`<div class="sandbox" ref=${holder} hidden=${Boolean(error)} />
+    <${Failure} error=${error} />
+    ${
+      problems.length > 0 &&
+      html`<${Note} tone="warning" role="status">
+        <p><strong>The page reported</strong></p>
+        <pre class="sandbox-problems" tabindex="0">${problems.join("\n")}</pre>
+      <//>`
+    }`;
+}
+
+/**
+ * @param {Page} page
+ * @param {HTMLElement} holder
+ * @param {(problems: string[]) => void} onProblems
+ * @param {AbortSignal} signal removes the frame
+ */
+async function run(page, holder, onProblems, signal) {
+  const started = startServiceWorker().catch((error) => Promise.reject(refusal(error.message)));
+  const [content] = await Promise.all([contentOf(page), started]);
+  signal.throwIfAborted();
+  // A frame with the sandbox attribute would bypass the service worker, and so come without the headers.
+  const frame = Object.assign(document.createElement("iframe"), { src: SHELL.href, title: page.title });
+  signal.addEventListener("abort", () => frame.remove());
+  await new Promise((ready, refuse) => {
+    const unguarded = () => refuse(refusal("Alcove’s service worker is not in control here."));
+    /** @param {MessageEvent} event */
+    function heard({ source, origin, data }) {
+      if (source !== frame.contentWindow || origin !== "null") return;
+      if (data === "ready") ready(null);
+      else onProblems(data.problems);
+    }
+    addEventListener("message", heard, { signal });
+    // A document that can be read from here is the host's answer, not the shell.
+    frame.addEventListener("load", () => frame.contentDocument && unguarded());
+    setTimeout(unguarded, SHELL_PATIENCE_MS);
+    holder.append(frame);
+  });
+  frame.contentWindow?.postMessage(content, "*");
+}
+
+/**
+ * @param {Page} page
+ * @returns {Promise<Content>}
+ */
+async function contentOf({ title, html, ...table }) {
+  const columns = table.columns ?? [];
+  const rows = (table.rows ?? []).map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]])));
+  return { title, html, columns, rows, library: /\bChart\b/.test(html) ? await librarySource() : "" };
+}

@@ -1,0 +1,115 @@
+// The sandbox's own page, which the service worker makes up. No host serves it, so it never comes without its headers.
+//
+// The untrusted page is in a second frame, inside the shell. A frame's navigation answers to its parent's policy:
+// Alcove's has to allow its own host, while the shell's allows nothing.
+// `relay` and `receive` run in those two frames from their source text, so they can use nothing else in this file.
+
+const POLICY = [
+  "sandbox allow-scripts",
+  "default-src 'none'",
+  "script-src 'unsafe-inline' 'unsafe-eval'",
+  "style-src 'unsafe-inline'",
+  "img-src data: blob:",
+  "media-src data: blob:",
+  "font-src data:",
+  "form-action 'none'",
+  "base-uri 'none'",
+];
+
+const HEADERS = {
+  "Content-Type": "text/html; charset=utf-8",
+  "Content-Security-Policy": POLICY.join("; "),
+  // It covers what no policy does: WebRTC and early connections.
+  "Connection-Allowlist": "()",
+  "X-DNS-Prefetch-Control": "off",
+  "Referrer-Policy": "no-referrer",
+  // An isolated page may embed only a frame that says these.
+  "Cross-Origin-Embedder-Policy": "require-corp",
+  "Cross-Origin-Resource-Policy": "cross-origin",
+};
+
+/**
+ * Runs in the shell: hands the content inwards, and the first few problems outwards.
+ * @param {string} starter the inner frame's first document
+ */
+function relay(starter) {
+  const [MOST_PROBLEMS, LONGEST_PROBLEM] = [5, 300];
+  const frame = document.createElement("iframe");
+  const problems = new Set();
+  /** @type {import("./sandbox.js").Content} */
+  let content;
+  addEventListener("message", ({ source, data }) => {
+    if (source === parent && !content) {
+      content = data;
+      Object.assign(frame, { sandbox: "allow-scripts", title: content.title, srcdoc: starter });
+      document.body.append(frame);
+    } else if (source === frame.contentWindow && data === "ready") {
+      problems.clear();
+      source?.postMessage(content, { targetOrigin: "*" });
+      parent.postMessage({ problems: [] }, "*");
+    } else if (source === frame.contentWindow && typeof data?.problem === "string") {
+      note(data.problem);
+    }
+  });
+  addEventListener("securitypolicyviolation", () => note("The page tried to go to another address, and was stopped."));
+  parent.postMessage("ready", "*");
+
+  /** @param {string} problem */
+  function note(problem) {
+    if (problems.size === MOST_PROBLEMS) return;
+    problems.add(problem.slice(0, LONGEST_PROBLEM));
+    parent.postMessage({ problems: [...problems] }, "*");
+  }
+}
+
+/** Runs in the inner frame, and replaces itself with the page. It is a convenience: the headers are the guard. */
+function receive() {
+  const shell = parent;
+  const report = (/** @type {string} */ problem) => shell.postMessage({ problem }, "*");
+
+  addEventListener("message", ({ source, data: { html, rows, columns, library } }) => {
+    if (source !== shell) return;
+    Object.assign(window, { rows, columns });
+    if (library) document.head.append(Object.assign(document.createElement("script"), { text: library }));
+    // Opening drops every listener and keeps the globals.
+    document.open();
+    addEventListener("error", ({ message, lineno }) => report(lineno ? `${message} (line ${lineno})` : message));
+    addEventListener("unhandledrejection", ({ reason }) => report(`Uncaught ${reason}`));
+    addEventListener("securitypolicyviolation", ({ blockedURI }) => {
+      if (!(library && /chart/i.test(blockedURI))) report(`Not loaded, as there is no network here: ${blockedURI}`);
+    });
+    addEventListener("click", clicked);
+    document.write(html);
+    document.close();
+  });
+  shell.postMessage("ready", "*");
+
+  /**
+   * Here a link within the page would count as leaving it, and a form's own script would never hear of its button.
+   * @param {MouseEvent} event
+   */
+  function clicked(event) {
+    if (event.defaultPrevented || !(event.target instanceof Element)) return;
+    const address = event.target.closest("a[href]")?.getAttribute("href");
+    const submitter = /** @type {HTMLButtonElement | null} */ (event.target.closest("button, input"));
+    if (typeof address === "string" && !address.startsWith("javascript:")) {
+      event.preventDefault();
+      if (address.startsWith("#")) location.hash = address;
+      else report(`Links lead nowhere from here: ${address}`);
+    } else if (submitter?.type === "submit" && submitter.form) {
+      event.preventDefault();
+      if (!submitter.form.noValidate && !submitter.form.reportValidity()) return;
+      submitter.form.dispatchEvent(new SubmitEvent("submit", { submitter, bubbles: true, cancelable: true }));
+    }
+  }
+}
+
+function sandboxResponse() {
+  const starter = JSON.stringify(`<script>(${receive})()</script>`).replaceAll("<", "\\u003c");
+  const page = `<!doctype html><html lang="en"><title>Sandbox</title>
+    <style>iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }</style>
+    <body><script>(${relay})(${starter})</script>`;
+  return new Response(page, { headers: HEADERS });
+}
+
+Object.assign(self, { sandboxResponse });

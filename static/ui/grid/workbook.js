@@ -1,0 +1,127 @@
+// A workbook or a delimited file as a grid, with a tab for each sheet.
+import { Failure, Field } from "../controls.js";
+import { useDesk } from "../editor/desk.js";
+import { Bar, Failed, Placeholder, Waiting } from "../editor/notices.js";
+import { isDelimited } from "../files/paths.js";
+import { formatCount } from "../format.js";
+import { useAction, useLoaded, useRedraw } from "../hooks.js";
+import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { SAMPLED_ROWS } from "./geometry.js";
+import { Grid } from "./grid.js";
+import { SheetRows } from "./rows.js";
+
+/** @import { CallError, SheetInfo } from "../../protocol.js" */
+/** @import { OpenFile } from "../editor/file.js" */
+/** @import { ViewerProps } from "../editor/viewers.js" */
+/** @import { EventOn } from "../preact.js" */
+/** @typedef {{sheets?: SheetInfo[], notes?: string[]}} Book */
+
+/** @type {WeakMap<OpenFile, string | undefined>} The name of the sheet chosen in each open file. */
+const chosen = new WeakMap();
+
+/** @param {ViewerProps} props */
+export function GridView(props) {
+  return html`<${Opener} key=${props.file.id} ...${props} />`;
+}
+
+/** @param {ViewerProps} props */
+function Opener({ file, onDetail }) {
+  const { host } = useDesk();
+  const { path, disk } = file;
+  const [attempt, setAttempt] = useState(0);
+  const again = () => setAttempt(attempt + 1);
+  const { value: book, error } = useLoaded(
+    () => host.call("sheet.open", { path }),
+    [path, disk?.version, disk?.modified, disk?.size, attempt],
+  );
+  if (/** @type {CallError | undefined} */ (error)?.data?.cause === "password") {
+    return html`<${Unlock} path=${path} onUnlocked=${again} />`;
+  }
+  if (error) return html`<${Failed} error=${error} retry=${again} />`;
+  return book ? html`<${Sheets} file=${file} book=${book} onDetail=${onDetail} />` : html`<${Waiting} />`;
+}
+
+/** @param {{path: string, onUnlocked: () => void}} props */
+function Unlock({ path, onUnlocked }) {
+  const { host } = useDesk();
+  const { run, pending, error } = useAction();
+  /** @param {EventOn<HTMLFormElement>} event */
+  function submit(event) {
+    event.preventDefault();
+    const password = new FormData(event.currentTarget).get("password");
+    run(() => host.call("sheet.open", { path, password }).then(onUnlocked));
+  }
+  const text = "This workbook has a password. Once it is unlocked, the model can read it too, until you reload.";
+  return html`<${Placeholder} icon="shield" text=${text}>
+    <form class="stack tight grid-unlock" onSubmit=${submit}>
+      <${Field} label="Password"><input class="input" type="password" name="password" autocomplete="off" required /><//>
+      <button class="button primary" disabled=${pending}>Unlock</button>
+      <${Failure} error=${error} />
+    </form>
+  <//>`;
+}
+
+/** @param {ViewerProps & {book: Book}} props */
+function Sheets({ file, book, onDetail }) {
+  const { host } = useDesk();
+  const redraw = useRedraw();
+  const panel = useId();
+  const { path } = file;
+  const sheets = book.sheets ?? [];
+  const named = sheets.find(({ name }) => chosen.has(file) && name === chosen.get(file));
+  const sheet = named ?? sheets.find(({ hidden }) => !hidden) ?? sheets[0] ?? {};
+  const index = sheets.indexOf(sheet);
+  const empty = !sheet.rows || !sheet.columns;
+
+  // While a changed file loads, its old rows stay, and so does the place in them.
+  const { value: loaded, error } = useLoaded(async () => {
+    if (empty) return null;
+    const rows = new SheetRows(sheet, (start, count) => host.call("sheet.rows", { path, sheet: index, start, count }));
+    await rows.load(0, SAMPLED_ROWS);
+    return { rows, index };
+  }, [book, index]);
+  useLayoutEffect(() => {
+    onDetail(`${formatCount(sheet.rows ?? 0, "row")} × ${formatCount(sheet.columns ?? 0, "column")}`);
+    return () => onDetail("");
+  }, [book, index]);
+
+  const delimited = isDelimited(path);
+  function body() {
+    if (error) return html`<${Placeholder} icon="alert" text=${error.message} role="alert" />`;
+    if (empty) return html`<${Placeholder} icon="table" text="This ${delimited ? "file" : "sheet"} is empty." />`;
+    if (loaded?.index !== index) return html`<${Waiting} />`;
+    const label = delimited ? path : `${sheet.name} in ${path}`;
+    return html`<${Grid} key=${index} rows=${loaded.rows} label=${label} untyped=${delimited} />`;
+  }
+  /** @param {SheetInfo} to */
+  function choose(to) {
+    chosen.set(file, to.name);
+    redraw();
+  }
+  const tabbed = sheets.length > (delimited ? 1 : 0);
+  const asPanel = tabbed ? { role: "tabpanel", id: panel, "aria-labelledby": `${panel}-${index}` } : {};
+  return html`${!!book.notes?.length && html`<div class="grid-notes" tabindex="0"><${Bar} tone="info" text=${book.notes.join("\n")} /></div>`}
+    <div class="grid-panel" ...${asPanel}>${body()}</div>
+    ${tabbed && html`<${SheetTabs} sheets=${sheets} index=${index} panel=${panel} onChoose=${choose} />`}`;
+}
+
+/** @param {{sheets: SheetInfo[], index: number, panel: string, onChoose: (sheet: SheetInfo) => void}} props */
+function SheetTabs({ sheets, index, panel, onChoose }) {
+  /** @param {KeyboardEvent & EventOn<HTMLElement>} event */
+  function onKeyDown(event) {
+    const next = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+    if (next === undefined || event.altKey) return;
+    event.preventDefault();
+    const at = (next + sheets.length) % sheets.length;
+    onChoose(sheets[at]);
+    event.currentTarget.querySelectorAll("button")[at].focus();
+  }
+  return html`<div class="sheet-tabs" role="tablist" aria-label="Sheets" onKeyDown=${onKeyDown}>
+    ${sheets.map(
+      (sheet, at) => html`<button role="tab" id="${panel}-${at}" aria-selected=${at === index} aria-controls=${panel}
+        tabindex=${at === index ? 0 : -1} onClick=${() => onChoose(sheet)}>
+        ${sheet.name}${sheet.hidden && html` <span class="hint">(hidden)</span>`}
+      </button>`,
+    )}
+  </div>`;
+}
