@@ -17,6 +17,7 @@ import (
 const usage = `Usage:
   alcove run -p TEXT --base-url URL --model NAME   run one turn
   alcove tool NAME JSON                            run one tool and print what the model would see
+  alcove convert FILE [--sheet NAME]               print a workbook's sheet as CSV
   alcove undo [--path FILE]                        take back the last turn's file changes
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
@@ -38,6 +39,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"undo": replayCommand("undo", (*app.App).Undo),
 	"redo": replayCommand("redo", (*app.App).Redo),
 
+	"convert":     convertCommand,
 	"permissions": permissionsCommand,
 }
 

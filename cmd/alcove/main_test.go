@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/sheet/sheettest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"alcove": main}) }
@@ -24,6 +26,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"workbook": writeWorkbook,
 			"model": func(script *testscript.TestScript, _ bool, args []string) {
 				step := llmtest.Call(args[0], args[1])
 				if args[0] == "say" {
@@ -33,4 +36,12 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
+}
+
+func writeWorkbook(script *testscript.TestScript, _ bool, args []string) {
+	script.Check(os.WriteFile(script.MkAbs(args[0]), sheettest.XLSX(
+		sheettest.Sheet{Name: "Secret", Hidden: true, Rows: [][]any{{42}}},
+		sheettest.Sheet{Name: "Blank"},
+		sheettest.Sheet{Name: "Sales", Rows: [][]any{{"region", "amount"}, {"=2+2", -7, sheettest.Formula("B2*3")}}},
+	), 0o600))
 }

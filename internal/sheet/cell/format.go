@@ -17,7 +17,7 @@ func ParseFormat(id int, code string) Format {
 	has := func(letters string) bool { return strings.ContainsAny(symbols, letters) }
 	f := Format{elapsed: elapsed, seconds: has("s"), clock: has("hs")}
 	f.date = has("yd") || has("m") && !f.clock && !elapsed
-	if !elapsed && has("0#?") && !has("s") {
+	if !elapsed && strings.ContainsAny(withoutSplitSeconds.Replace(symbols), "0#?") {
 		// Digits beside letters, as in 0.0 m, are a unit that its writer did not quote.
 		f = Format{}
 	}
@@ -45,6 +45,8 @@ func builtIn(id int) Format {
 	}
 	return Format{}
 }
+
+var withoutSplitSeconds = strings.NewReplacer("s.000", "", "s.00", "", "s.0", "", "s,000", "", "s,00", "", "s,0", "")
 
 var formatWords = strings.NewReplacer("general", "#", "am/pm", "h", "a/p", "h")
 

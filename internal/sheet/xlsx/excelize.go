@@ -15,7 +15,7 @@ import (
 
 const maxStyles = 64 << 20
 
-// readFormats hands excelize a zip of the styles alone, since it unpacks all that it is given.
+// readFormats hands excelize an empty workbook with these styles, since it unpacks all that it is given.
 func (a *archive) readFormats(name string) ([]cell.Format, error) {
 	file, err := a.find(name, maxStyles)
 	if err != nil {
@@ -24,7 +24,11 @@ func (a *archive) readFormats(name string) ([]cell.Format, error) {
 	var alone bytes.Buffer
 	writer, renamed := zip.NewWriter(&alone), *file
 	renamed.Name = "xl/styles.xml"
-	if err := errors.Join(writer.Copy(&renamed), writer.Close()); err != nil {
+	empty, err := writer.Create("xl/workbook.xml")
+	if err == nil {
+		_, err = io.WriteString(empty, `<workbook xmlns="`+excelize.NameSpaceSpreadSheet.Value+`"/>`)
+	}
+	if err := errors.Join(err, writer.Copy(&renamed), writer.Close()); err != nil {
 		return nil, err
 	}
 	// excelize overlooks a bad checksum.

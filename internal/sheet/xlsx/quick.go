@@ -40,7 +40,10 @@ func (s *scanner) quickCell(c *stored) bool {
 	switch {
 	case at(in, i, `"><v>`):
 		start += len(`"><v>`)
-		end = start + plainPrefix(in[start:])
+		// Numbers are made of the bytes from + to 9, and an E.
+		for end = start; end < len(in) && (in[end]-'+' <= '9'-'+' || in[end] == 'E'); {
+			end++
+		}
 		if !at(in, end, "</v></c>") {
 			return false
 		}
