@@ -30,7 +30,9 @@ type sheet struct {
 }
 
 var (
-	markupStart  = regexp.MustCompile(`(?i)^\s*<(\?xml|!|[a-z][\w:]*[\s/>])`)
+	// Only known tags count, since some CSV files have headers like <TICKER>,<DATE>.
+	markupStart = regexp.MustCompile(
+		`(?i)^\s*<(\?xml|!doctype|!--|(html|head|body|meta|style|link|script|title|table|div|span|form|center|font|p|b|br|h\d|(\w+:)?workbook)[\s/>])|^\s*<(?s:.*)<table[\s>]`)
 	workbookRoot = regexp.MustCompile(`^(\s|<\?[^>]*>|<!--(?s:.*?)-->|<!DOCTYPE[^>]*>)*<(\w+:)?Workbook[\s>]`)
 )
 
