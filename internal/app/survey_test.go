@@ -51,7 +51,7 @@ func TestTheGitToolComesLastAndOnlyWithANewConversation(t *testing.T) {
 	c.say("Two")(transcript.Done)
 	c.do("conversation.new", nil, nil)
 	c.say("Three")(transcript.Done)
-	for i, want := range []string{"remember", "remember", "git"} {
+	for i, want := range []string{"app", "app", "git"} {
 		if tools := c.model.Requests()[i].Tools; tools[len(tools)-1].Function.Name != want {
 			t.Errorf("in request %d the last tool is %s, want %s", i, tools[len(tools)-1].Function.Name, want)
 		}

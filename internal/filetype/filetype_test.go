@@ -19,7 +19,8 @@ func TestOf(t *testing.T) {
 		{"empty.Pdf", nil, PDF},
 		{"old.DOC", []byte(Compound), Word},
 		{"readme.doc", []byte("plain text"), ""},
-		{"old.xls", []byte(Compound), ""},
+		{"old.xls", []byte(Compound), Workbook},
+		{"old.ppt", []byte(Compound), ""},
 		{"notes.md", []byte("A PDF begins %PDF-1.4"), ""},
 		{"backup.zip", documenttest.Zip(map[string]string{"a.docx": string(docx), "password/document.txt": ""}), ""},
 	} {

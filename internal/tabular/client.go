@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 )
@@ -23,8 +22,11 @@ type LockedError struct{ Why string }
 
 func (e *LockedError) Error() string { return e.Why }
 
-// overtime is how long past QueryTime the SQL module has to stop a query itself, which keeps its tables loaded.
-const overtime = 5 * time.Second
+const (
+	// overtime is how long past QueryTime the SQL module has to stop a query itself, which keeps its tables loaded.
+	overtime    = 5 * time.Second
+	writingTime = 5 * time.Minute
+)
 
 var errOvertime = fmt.Errorf("the query was stopped at its time limit of %d seconds. Ask for less", QueryTime/time.Second)
 
@@ -44,7 +46,41 @@ func Ask(ctx context.Context, modules Modules, file File, request Request) (Repl
 		return Reply{}, ctx.Err()
 	}
 	request.Name, request.Hash, request.Password = file.Name, file.Hash, file.Password
-	reply, err := exchange(ctx, modules, module, request, nil)
+	to := recipient{modules, module}
+	if request.Op == Query {
+		return to.query(ctx, file, request)
+	}
+	return to.ask(ctx, file, request)
+}
+
+type recipient struct {
+	modules Modules
+	module  string
+}
+
+// query ends the module if SQLite is in a step that its own clock cannot interrupt. Loading has no such limit.
+func (r recipient) query(ctx context.Context, file File, request Request) (Reply, error) {
+	prepare := request
+	prepare.Op = Prepare
+	if _, err := r.ask(ctx, file, prepare); err != nil {
+		return Reply{}, err
+	}
+	limit := QueryTime + overtime
+	if request.Format != "" {
+		limit += writingTime
+	}
+	limited, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+	reply, err := r.ask(limited, file, request)
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		err = errOvertime
+	}
+	return reply, err
+}
+
+// ask sends the file only if the module lacks it.
+func (r recipient) ask(ctx context.Context, file File, request Request) (Reply, error) {
+	reply, err := r.exchange(ctx, request, nil)
 	if err != nil || !reply.Missing {
 		return reply, err
 	}
@@ -54,28 +90,19 @@ func Ask(ctx context.Context, modules Modules, file File, request Request) (Repl
 	}
 	load := request
 	load.Op = Load
-	if _, err := exchange(ctx, modules, module, load, raw); err != nil {
+	if _, err := r.exchange(ctx, load, raw); err != nil {
 		return Reply{}, err
 	}
-	if reply, err = exchange(ctx, modules, module, request, nil); reply.Missing {
-		err = fmt.Errorf("the %s module was restarted while it read %s. Try again", module, file.Name)
+	if reply, err = r.exchange(ctx, request, nil); reply.Missing {
+		err = fmt.Errorf("the %s module was restarted while it read %s. Try again", r.module, file.Name)
 	}
 	return reply, err
 }
 
-func exchange(ctx context.Context, modules Modules, module string, request Request, raw []byte) (reply Reply, err error) {
-	// Writing a whole result takes time in step with its size, which the limits on results bound.
-	if request.Op == Query && request.Format == "" {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeoutCause(ctx, QueryTime+overtime, errOvertime)
-		defer stop()
-	}
+func (r recipient) exchange(ctx context.Context, request Request, raw []byte) (reply Reply, err error) {
 	message, err := Pack(request, raw)
 	if err == nil {
-		message, err = modules.CallTables(ctx, module, message)
-	}
-	if err != nil && errors.Is(context.Cause(ctx), errOvertime) {
-		return reply, errOvertime
+		message, err = r.modules.CallTables(ctx, r.module, message)
 	}
 	if err == nil {
 		reply.Body, err = Unpack(message, &reply)

@@ -14,13 +14,15 @@ const (
 // Op is what a request asks for.
 type Op string
 
-// Both modules answer Load. The SQL module answers Query, and the sheet module the rest.
+// Both modules answer Load. The SQL module answers Prepare, which loads the tables that a query names, and Query.
+// The sheet module answers the rest.
 const (
 	Load     Op = "load"
 	Convert  Op = "convert"
 	Describe Op = "describe"
 	Measure  Op = "measure"
 	Rows     Op = "rows"
+	Prepare  Op = "prepare"
 	Query    Op = "query"
 )
 

@@ -8,6 +8,8 @@ const (
 	MaxFileSize = 256 << 20
 	// MaxPageRows is the most rows that one call fetches.
 	MaxPageRows = 10_000
+	// MaxPageBytes is the size of values after which a result's page ends early.
+	MaxPageBytes = 4 << 20
 	// QueryTime is how long a query may run, not counting the loading of its file.
 	QueryTime = 10 * time.Second
 )
@@ -59,5 +61,5 @@ const (
 	KindError  = 'e'
 )
 
-// Hints settle what a file leaves ambiguous. An empty one leaves it to the file.
+// Hints settle what a file leaves ambiguous. Dates is "dmy" or "mdy", Decimal is "," or ".", and either may be empty.
 type Hints struct{ Dates, Decimal string }

@@ -19,9 +19,8 @@ const (
 
 var appTool = Tool{
 	ToolSpec: llm.ToolSpec{
-		Name: "app",
-		Description: "Show the user an HTML page that you write. It has no network, so inline everything. With path and sql, " +
-			"it finds the rows in window.rows (objects) and their names in window.columns.",
+		Name:        "app",
+		Description: "Show a page. It has no network; the result of sql is in window.rows (objects) and window.columns.",
 		Params: []llm.Param{
 			{Name: "html", Type: llm.String, Required: true},
 			{Name: "path", Type: llm.String},

@@ -22,7 +22,7 @@ var titleParam = llm.Param{Name: "title", Type: llm.String}
 var chartTool = Tool{
 	ToolSpec: llm.ToolSpec{
 		Name:        "chart",
-		Description: "Show the user a chart of a query. Its first column is the labels or x, and each other a series of numbers.",
+		Description: "Draw a query: labels or x first, then columns of numbers.",
 		Params: []llm.Param{
 			pathParam, sqlParam,
 			{Name: "kind", Type: llm.String, Required: true, Enum: []string{"bar", "line", "pie", "scatter"}},

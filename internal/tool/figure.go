@@ -21,14 +21,11 @@ type Figure struct {
 	Note    string          `json:"note"`
 }
 
-// maxFigureBytes bounds a figure's rows, which the conversation stores.
-const maxFigureBytes = 4 << 20
-
 // of gives the figure its rows, and the model a confirmation with the first few.
 func (f *Figure) of(reply tabular.Reply, confirmation string, budget int) (Result, error) {
 	f.Columns, f.Rows, f.Note = append([]string{}, reply.Columns...), figureRows(reply.Page), strings.Join(reply.Notes, " ")
-	if len(f.Rows) > maxFigureBytes {
-		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", maxFigureBytes>>20)
+	if len(f.Rows) > tabular.MaxPageBytes || len(reply.Page.Rows) < reply.Total {
+		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", tabular.MaxPageBytes>>20)
 	}
 	if len(reply.Columns) > 0 {
 		reply.Page.Rows = reply.Page.Rows[:min(len(reply.Page.Rows), 2*sampleRows)]

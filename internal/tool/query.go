@@ -15,16 +15,15 @@ const queryRows = 200
 
 var (
 	sqlParam     = llm.Param{Name: "sql", Type: llm.String, Required: true}
-	datesParam   = llm.Param{Name: "dates", Type: llm.String, Enum: []string{"dmy", "mdy"}}
-	decimalParam = llm.Param{Name: "decimal", Type: llm.String, Enum: []string{"comma", "point"}}
+	datesParam   = llm.Param{Name: "dates", Type: llm.String}
+	decimalParam = llm.Param{Name: "decimal", Type: llm.String}
 )
 
 var queryTool = Tool{
 	ToolSpec: llm.ToolSpec{
-		Name: "query",
-		Description: "Run a SQLite select on a workbook or CSV; use it for all arithmetic. Each sheet is a table, and the first " +
-			"is also data. save writes the result to a .csv or .xlsx file.",
-		Params: []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam},
+		Name:        "query",
+		Description: "SQLite on a workbook or CSV, for all arithmetic. Tables are sheets; the first is data. save: a .csv or .xlsx path.",
+		Params:      []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam},
 	},
 	Extras:  []string{"save", "dates", "decimal"},
 	Brief:   "SQL on a spreadsheet",
@@ -69,8 +68,18 @@ func (e *Env) query(ctx context.Context, path string, args Args, count int, form
 	}
 	return e.askTables(ctx, file, tabular.Request{
 		Op: tabular.Query, SQL: args.String("sql"), Count: count, Format: format,
-		Hints: tabular.Hints{Dates: args.String("dates"), Decimal: args.String("decimal")},
+		Hints: tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))},
 	})
+}
+
+func decimalMark(given string) string {
+	switch strings.ToLower(given) {
+	case "comma":
+		return ","
+	case "point", "dot", "period":
+		return "."
+	}
+	return given
 }
 
 // showResult spells a result within the budget, with its true total, and says how many rows that shows.

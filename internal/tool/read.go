@@ -20,7 +20,7 @@ var pathParam = llm.Param{Name: "path", Type: llm.String, Required: true}
 var readTool = Tool{
 	ToolSpec: llm.ToolSpec{
 		Name:        "read",
-		Description: "Read 100 numbered lines of a file, from line start or centred on line around. A workbook shows its sheets and rows.",
+		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
 		Params: []llm.Param{
 			pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}, {Name: "sheet", Type: llm.String},
 		},

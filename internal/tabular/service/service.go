@@ -1,0 +1,127 @@
+// Package service is the far side of tabular.Ask: it keeps the last few files open, and answers requests about them.
+// The same code runs in the tab's modules and in native programs.
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"alcove/internal/sheet"
+	"alcove/internal/sheet/cell"
+	"alcove/internal/tabular"
+)
+
+// Older files are dropped past either limit. The newest always stays.
+const (
+	maxFiles = 4
+	MaxBytes = 384 << 20
+)
+
+// Book is an open file, and what has been worked out from it.
+type Book interface {
+	Answer(ctx context.Context, request tabular.Request) (tabular.Reply, error)
+	// Size estimates the memory that it holds.
+	Size() int
+	Close()
+}
+
+// Service answers one module's messages, one at a time.
+type Service struct {
+	// Open wraps a file that has so many bytes.
+	Open func(source cell.Source, size int) Book
+
+	lock        sync.Mutex
+	newestFirst []held
+}
+
+type held struct {
+	key  key
+	book Book
+}
+
+// key has the name, which errors carry, and the password, without which the content must stay unread.
+type key struct{ name, hash, password string }
+
+// Answer gives the reply to a message. An error names the file.
+func (s *Service) Answer(ctx context.Context, message []byte) ([]byte, error) {
+	var request tabular.Request
+	raw, err := tabular.Unpack(message, &request)
+	if err != nil {
+		return nil, err
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	reply, err := s.reply(ctx, request, raw)
+	if err != nil && !strings.HasPrefix(err.Error(), request.Name) {
+		err = fmt.Errorf("%s: %w", request.Name, err)
+	}
+	if errors.Is(err, cell.ErrPassword) {
+		reply, err = tabular.Reply{Locked: err.Error()}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	body := [][]byte{reply.Body}
+	for i, one := range reply.Converted {
+		body, reply.Sizes = append(body, one.Data), append(reply.Sizes, len(one.Data))
+		reply.Converted[i].Data = nil
+	}
+	return tabular.Pack(reply, body...)
+}
+
+func (s *Service) reply(ctx context.Context, request tabular.Request, raw []byte) (tabular.Reply, error) {
+	defer s.trim()
+	wanted := key{request.Name, request.Hash, request.Password}
+	at := slices.IndexFunc(s.newestFirst, func(one held) bool { return one.key == wanted })
+	switch {
+	case request.Op == tabular.Load:
+		source, err := sheet.Open(ctx, request.Name, raw, sheet.Options{Password: request.Password})
+		if err == nil && len(source.Sheets()) == 0 {
+			err = errors.New("this workbook has no sheet of cells")
+		}
+		if err == nil {
+			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw))})
+		}
+		return tabular.Reply{}, err
+	case at < 0:
+		return tabular.Reply{Missing: true}, nil
+	}
+	found := s.newestFirst[at]
+	s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
+	return found.book.Answer(ctx, request)
+}
+
+func (s *Service) trim() {
+	size := 0
+	for i, one := range s.newestFirst {
+		if size += one.book.Size(); i > 0 && (i == maxFiles || size > MaxBytes) {
+			for _, old := range s.newestFirst[i:] {
+				old.book.Close()
+			}
+			s.newestFirst = slices.Delete(s.newestFirst, i, len(s.newestFirst))
+			return
+		}
+	}
+}
+
+var letters = [...]byte{
+	cell.Empty: tabular.KindEmpty, cell.Text: tabular.KindText, cell.Number: tabular.KindNumber,
+	cell.Date: tabular.KindDate, cell.Bool: tabular.KindBool, cell.Error: tabular.KindError,
+}
+
+// PageOf pads rows to a width.
+func PageOf(rows [][]cell.Cell, width int) tabular.Page {
+	page := tabular.Page{Rows: make([][]string, len(rows)), Kinds: make([]string, len(rows))}
+	for i, row := range rows {
+		texts, kinds := make([]string, width), slices.Repeat([]byte{tabular.KindEmpty}, width)
+		for j, one := range row {
+			texts[j], kinds[j] = one.Text, letters[one.Kind]
+		}
+		page.Rows[i], page.Kinds[i] = texts, string(kinds)
+	}
+	return page
+}

@@ -1,0 +1,108 @@
+// Package sqlservice is the SQL module: it runs queries, and writes their results.
+package sqlservice
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"alcove/internal/query"
+	"alcove/internal/sheet"
+	"alcove/internal/sheet/cell"
+	"alcove/internal/table"
+	"alcove/internal/tabular"
+	"alcove/internal/tabular/service"
+)
+
+const (
+	// tableGrowth is about how many times its file's size a compressed workbook takes, once it is in SQLite.
+	tableGrowth = 8
+	// maxSavedRows leaves a sheet room for the header.
+	maxSavedRows = cell.MaxRows - 1
+)
+
+// New gives a service that holds no file yet.
+func New() *service.Service {
+	return &service.Service{Open: func(source cell.Source, size int) service.Book { return &book{source: source, fileSize: size} }}
+}
+
+type book struct {
+	source   cell.Source
+	fileSize int
+	db       *query.DB
+	hints    tabular.Hints // those of db
+}
+
+func (b *book) Answer(ctx context.Context, request tabular.Request) (tabular.Reply, error) {
+	if err := b.connect(ctx, request.Hints); err != nil {
+		return tabular.Reply{}, err
+	}
+	if request.Op == tabular.Prepare {
+		return tabular.Reply{}, b.db.Prepare(ctx, request.SQL)
+	}
+	keep := request.Count
+	if request.Format != "" {
+		keep = maxSavedRows
+	}
+	result, err := b.db.Run(ctx, request.SQL, keep)
+	if err != nil {
+		return tabular.Reply{}, err
+	}
+	reply := tabular.Reply{Columns: result.Columns, Total: result.Total, Notes: result.Notes}
+	reply.Page = service.PageOf(fitting(result.Rows[:min(len(result.Rows), request.Count)]), len(result.Columns))
+	if request.Format != "" {
+		reply.Body, err = write(result, request.Format)
+	}
+	return reply, err
+}
+
+// fitting stops after the row that passes tabular.MaxPageBytes, since the core would only throw the rest away.
+func fitting(rows [][]cell.Cell) [][]cell.Cell {
+	size := 0
+	for i, row := range rows {
+		for _, one := range row {
+			size += len(one.Text) + 1
+		}
+		if size > tabular.MaxPageBytes {
+			return rows[:i+1]
+		}
+	}
+	return rows
+}
+
+// connect keeps the tables that are loaded, unless other hints would read them differently.
+func (b *book) connect(ctx context.Context, hints tabular.Hints) (err error) {
+	if b.db != nil && b.hints == hints {
+		return nil
+	}
+	db, err := query.Load(ctx, b.source, table.Hints(hints))
+	if err == nil {
+		b.Close()
+		b.db, b.hints = db, hints
+	}
+	return err
+}
+
+func (b *book) Size() int { return tableGrowth * b.fileSize }
+
+func (b *book) Close() {
+	if b.db != nil {
+		_ = b.db.Close() // it is in memory, and nothing was written to it
+	}
+}
+
+func write(result *query.Result, format string) ([]byte, error) {
+	if result.Total > len(result.Rows) {
+		return nil, fmt.Errorf("nothing was saved: the query gives %d rows, and a saved result holds at most %d. "+
+			"Save it in parts, with limit and offset", result.Total, len(result.Rows))
+	}
+	header := make([]cell.Cell, len(result.Columns))
+	for i, name := range result.Columns {
+		header[i] = cell.Cell{Kind: cell.Text, Text: name}
+	}
+	rows := slices.Insert(result.Rows, 0, header)
+	if format == tabular.FormatXLSX {
+		return sheet.WriteXLSX(rows)
+	}
+	return sheet.WriteCSV(rows, sheet.CSVOptions{}), nil
+}

@@ -1,0 +1,17 @@
+//go:build js && wasm
+
+// Sql is the module that runs queries. It is fetched for the first of them.
+package main
+
+import (
+	"context"
+
+	"alcove/internal/browser"
+	"alcove/internal/tabular/sqlservice"
+)
+
+// main needs no cancelling: the core stops a module by ending its worker.
+func main() {
+	service := sqlservice.New()
+	browser.ServeModule(func(message []byte) ([]byte, error) { return service.Answer(context.Background(), message) })
+}
