@@ -25,6 +25,8 @@ type Notice struct {
 	Due  int64  `json:"due"`
 	Late bool   `json:"late"`
 	OK   bool   `json:"ok"`
+	// Conversation is that of a scheduled prompt.
+	Conversation string `json:"conversation,omitempty"`
 }
 
 // Service is one tab's view of the automations of all projects.
@@ -141,7 +143,7 @@ func (s *Service) claim(ctx context.Context, item Automation, run Run) (notice N
 			return errUnchanged
 		}
 		run.Late, run.OK = run.Time-item.Next > lateAfter, true
-		notice = Notice{ID: item.ID, Text: run.Text, Due: item.Next, Late: run.Late, OK: true}
+		notice = Notice{ID: item.ID, Text: run.Text, Due: item.Next, Late: run.Late, OK: true, Conversation: run.Conversation}
 		if item.Next = 0; item.Rule.Recurs() {
 			item.Next = item.Rule.After(run.Time, s.Clock)
 		}
