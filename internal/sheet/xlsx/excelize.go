@@ -15,6 +15,12 @@ import (
 
 const maxStyles = 64 << 20
 
+var emptyWorkbook = map[string]string{
+	"xl/workbook.xml": `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"/>`,
+	"_rels/.rels": `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` +
+		`<Relationship Id="r1" Type="` + excelize.SourceRelationshipOfficeDocument + `" Target="xl/workbook.xml"/></Relationships>`,
+}
+
 // readFormats hands excelize an empty workbook with these styles, since it unpacks all that it is given.
 func (a *archive) readFormats(name string) ([]cell.Format, error) {
 	file, err := a.find(name, maxStyles)
@@ -24,11 +30,16 @@ func (a *archive) readFormats(name string) ([]cell.Format, error) {
 	var alone bytes.Buffer
 	writer, renamed := zip.NewWriter(&alone), *file
 	renamed.Name = "xl/styles.xml"
-	empty, err := writer.Create("xl/workbook.xml")
-	if err == nil {
-		_, err = io.WriteString(empty, `<workbook xmlns="`+excelize.NameSpaceSpreadSheet.Value+`"/>`)
+	for name, content := range emptyWorkbook {
+		part, err := writer.Create(name)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := io.WriteString(part, content); err != nil {
+			return nil, err
+		}
 	}
-	if err := errors.Join(err, writer.Copy(&renamed), writer.Close()); err != nil {
+	if err := errors.Join(writer.Copy(&renamed), writer.Close()); err != nil {
 		return nil, err
 	}
 	// excelize overlooks a bad checksum.
