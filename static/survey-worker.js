@@ -7,6 +7,7 @@ import { Virtual } from "./host/virtual.js";
 
 /** @type {Map<string, Folder | Virtual>} */
 const folders = new Map([["workspace", new Virtual()]]);
+const reservedBytes = 2 ** 28;
 let outOfMemory = false;
 
 /** @type {ReadableStreamDefaultReader<{kind: string}>} */
@@ -46,6 +47,6 @@ const end = (how) =>
 self.onunhandledrejection = (event) => end(`failed: ${event.reason}`);
 
 compile(new URL("survey.wasm.gz", import.meta.url)).then(
-  async (module) => end(`stopped with status ${await run(module, host, print)}`),
+  async (module) => end(`stopped with status ${await run(module, host, print, [], reservedBytes)}`),
   () => end("could not be loaded; check the connection"),
 );

@@ -5,10 +5,11 @@ import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { callModule, stopModule } from "./host/modules.js";
 import { openStore } from "./host/store.js";
-import { Survey } from "./host/survey.js";
+import { prepareSurvey, Survey } from "./host/survey.js";
 import { Virtual } from "./host/virtual.js";
 
 const maxOutput = 8000;
+const pageSettlesMs = 1000;
 
 /** @type {Map<string, Folder | Virtual>} */
 const folders = new Map([["workspace", new Virtual()]]);
@@ -71,6 +72,9 @@ const crash = (reason) => self.postMessage({ crash: `${reason}\n${output}`.trim(
 self.onunhandledrejection = (event) => crash(event.reason);
 
 compile(new URL("core.wasm.gz", import.meta.url)).then(
-  async (module) => crash(`The core stopped with status ${await run(module, host, keep)}.`),
+  async (module) => {
+    setTimeout(prepareSurvey, pageSettlesMs);
+    crash(`The core stopped with status ${await run(module, host, keep)}.`);
+  },
   (error) => crash(`The core could not be loaded. Check the connection and reload the page.\n${error}`),
 );

@@ -13,8 +13,9 @@ import (
 
 const (
 	// The first change of a burst is announced soon, and the rest a few times a second.
-	gatherTime = 25 * time.Millisecond
-	quietTime  = 200 * time.Millisecond
+	gatherTime        = 25 * time.Millisecond
+	quietTime         = 200 * time.Millisecond
+	longestWatchDelay = time.Minute
 	// Past this many paths it is quicker for a listener to look at everything.
 	maxEventPaths = 300
 )
@@ -63,6 +64,10 @@ func (a *App) follow(ctx context.Context, source *ask.Source, files workspace.FS
 
 // watch may fail. Alcove's own changes are then still announced, and the survey checks for the rest.
 func (f *followed) watch(ctx context.Context, files watchable) {
+	// Starting to observe a large tree keeps the browser as busy as listing it, and then puts all work so far in doubt.
+	patience, stop := context.WithTimeout(ctx, longestWatchDelay)
+	f.source.AwaitLull(patience)
+	stop()
 	if err := files.Watch(ctx, f.changed); err != nil || ctx.Err() != nil {
 		return
 	}

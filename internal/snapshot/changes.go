@@ -20,10 +20,11 @@ func (s *Snapshot) Changed(paths []string) {
 	s.version++
 	if paths == nil || slices.Contains(paths, ".") {
 		s.forget([]string{"."})
-		s.root, s.recent, s.horizon = &directory{}, nil, s.version
+		s.root, s.recent, s.horizon, s.newest = &directory{}, nil, s.version, nil
 		return
 	}
 	s.forget(paths)
+	s.newest = slices.DeleteFunc(s.newest, func(one dated) bool { return slices.Contains(paths, one.path) })
 	delete(s.root.stamps, ".")
 	for _, path := range paths {
 		s.root.forget(path)

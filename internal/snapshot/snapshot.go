@@ -31,6 +31,7 @@ type Snapshot struct {
 	// recent holds the paths changed after version horizon, oldest first.
 	recent  []change
 	horizon uint64
+	newest  []dated
 }
 
 // New returns a snapshot that knows nothing yet.

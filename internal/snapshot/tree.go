@@ -152,4 +152,5 @@ func (s *Snapshot) remember(c claim, path string, stamp Stamp) {
 	}
 	_, name := split(path)
 	c.parent.stamps[c.parent.adopt(name)] = pack(stamp)
+	s.noteAge(path, stamp)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // reportEvery is also how long work must last before it is reported at all.
-const reportEvery = 150 * time.Millisecond
+const reportEvery = 300 * time.Millisecond
 
 // meter thins out the index's progress, and reports its end however that comes.
 type meter struct {

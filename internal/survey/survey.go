@@ -60,6 +60,9 @@ func (s *Survey) Flush(ctx context.Context) error { return s.search.Flush(ctx) }
 // Ask implements ask.Surveyor.
 func (s *Survey) Ask(ctx context.Context, question ask.Question) (answer ask.Answer, err error) {
 	s.mount(question.Mounts)
+	if err := s.snapshot.CheckNewest(ctx); err != nil {
+		return answer, err
+	}
 	switch question.Kind {
 	case ask.Walk:
 		return s.walk(ctx, question)

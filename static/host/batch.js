@@ -8,10 +8,16 @@ const deliverBytes = 2 ** 20;
 const maxHeldBytes = 2 ** 24;
 
 /** @typedef {{size: number, lastModified: number}} Details */
-/** @typedef {{stat(path: string): Promise<Details | null>, read(path: string): Promise<Uint8Array>}} Source */
+/** @typedef {{stat(path: string): Promise<Details | null>, read(path: string): Promise<Uint8Array>, release?(path: string): void}} Source */
 
 // How a file fared, as internal/browser reads it.
 const [stamped, loaded, directory, failed] = [0, 1, 2, 3];
+
+// A File or a handle holds kilobytes that the collector does not know of, so thousands would pile up. It does know
+// of a large buffer, which costs nothing while untouched.
+const filesPerCollection = 2000;
+const promptCollection = () => new ArrayBuffer(2 ** 26);
+let filesSeen = 0;
 
 export class Batch {
   #source;
@@ -23,6 +29,8 @@ export class Batch {
   #numbers = [];
   /** @type {(Uint8Array | {name: string, message: string})[]} One for each file that was loaded or failed. */
   #parts = [];
+  /** @type {unknown[]} */
+  #delivered = [];
   #readyBytes = 0;
   #heldBytes = 0;
   /** @type {(() => void)[]} */
@@ -43,12 +51,16 @@ export class Batch {
 
   /** Gives the files that have finished since the last call, once there are enough of them. */
   async next() {
+    // Go has copied these, and the collector would leave them lying for long.
+    for (const part of this.#delivered)
+      if (part instanceof Uint8Array) /** @type {ArrayBuffer} */ (part.buffer).transfer(0);
     if (!this.#due()) {
       await new Promise((resolve) => {
         this.#deliver = () => resolve(null);
       });
     }
     const ready = { numbers: new Uint8Array(Float64Array.from(this.#numbers).buffer), parts: this.#parts };
+    this.#delivered = this.#parts;
     this.#numbers = [];
     this.#parts = [];
     this.#release(this.#readyBytes);
@@ -76,6 +88,7 @@ export class Batch {
         this.#parts.push(/** @type {Error} */ (error));
       }
       this.#finished++;
+      if (++filesSeen % filesPerCollection === 0) promptCollection();
       if (this.#due()) this.#deliver();
     }
   }
@@ -93,6 +106,7 @@ export class Batch {
     try {
       const bytes = await this.#load(path, details);
       if (bytes.length !== size) throw new DOMException("Changed", "Changed");
+      this.#source.release?.(path);
       this.#parts.push(bytes);
       this.#numbers.push(index, loaded, size, lastModified);
       this.#readyBytes += size;

@@ -75,6 +75,11 @@ export class Folder {
     this.#handles?.forget(paths.split("//"));
   }
 
+  /** @param {string} path a file that has been read, and so is unlikely to be asked for again */
+  release(path) {
+    this.#handles?.release(path);
+  }
+
   /**
    * Gives all entries in one string, which crosses into Go at once: "d" or "f", the name, and a slash.
    * @param {string} path

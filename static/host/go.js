@@ -2,6 +2,7 @@
 import "../vendor/wasm_exec.js";
 
 const gzipFirstByte = 0x1f;
+const pageBytes = 2 ** 16;
 
 /**
  * Compiles a module as it downloads. The file is gzipped because many hosts do not compress wasm;
@@ -25,8 +26,10 @@ export async function compile(url) {
  * @param {object} host the shims, which internal/browser finds under the global `alcoveHost`
  * @param {(text: string) => void} print receives standard output and standard error
  * @param {string[]} args
+ * @param {number} reserve bytes of memory to start with. It costs nothing until used, while each growth has the
+ * browser collect its garbage.
  */
-export async function run(module, host, print, args = []) {
+export async function run(module, host, print, args = [], reserve = 0) {
   const go = new Go();
   const decoder = new TextDecoder();
   let status = 0;
@@ -39,6 +42,8 @@ export async function run(module, host, print, args = []) {
     return bytes.length;
   };
   Object.assign(globalThis, { alcoveHost: host });
-  await go.run(await WebAssembly.instantiate(module, go.importObject));
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  /** @type {WebAssembly.Memory} */ (instance.exports.mem).grow(reserve / pageBytes);
+  await go.run(instance);
   return status;
 }

@@ -68,11 +68,16 @@ export class Handles {
   forget(paths) {
     this.version++;
     for (const path of paths) {
-      const slash = path.lastIndexOf("/");
-      const { kept, beyond } = this.nearest(slash < 0 ? "." : path.slice(0, slash));
       if (path === ".") [this.#root, this.#count] = [{ handle: this.#root.handle }, 0];
-      else if (beyond.length === 0) this.#drop(kept, path.slice(slash + 1));
+      else this.release(path);
     }
+  }
+
+  /** @param {string} path */
+  release(path) {
+    const slash = path.lastIndexOf("/");
+    const { kept, beyond } = this.nearest(slash < 0 ? "." : path.slice(0, slash));
+    if (beyond.length === 0) this.#drop(kept, path.slice(slash + 1));
   }
 
   /** @type {(parent: Kept, name: string) => void} */

@@ -3,6 +3,24 @@
 // How long a closed project's worker may take to store its index.
 const closingMs = 10_000;
 
+const newWorker = () => new Worker(new URL("../survey-worker.js", import.meta.url), { type: "module", name: "survey" });
+
+/** @type {Worker | null | undefined} It is undefined until the first worker has been started. */
+let spare;
+
+/** Loads the module while the user is still choosing a folder. */
+export function prepareSurvey() {
+  if (spare !== undefined) return;
+  const worker = newWorker();
+  // All it can say is that it failed, which the next one will then tell a caller.
+  worker.onerror = worker.onmessage = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    worker.terminate();
+    spare = null;
+  };
+  spare = worker;
+}
+
 export class Survey {
   #location;
   #handles;
@@ -63,7 +81,8 @@ export class Survey {
   }
 
   #start() {
-    const worker = new Worker(new URL("../survey-worker.js", import.meta.url), { type: "module", name: "survey" });
+    const worker = spare ?? newWorker();
+    spare = null;
     worker.onerror = (event) => {
       event.preventDefault();
       this.#stop(event.message ? `failed: ${event.message}` : "could not be loaded; check the connection");

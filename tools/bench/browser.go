@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -32,6 +30,8 @@ const (
 type visit struct {
 	*tab.Tab
 	dir string
+	// profiled browsers never fall idle, since the profiler keeps sampling.
+	profiled bool
 }
 
 // timed is what the functions of web/drive.js resolve to.
@@ -53,7 +53,7 @@ func inBrowser(options tab.Options, dir string, work func(*visit) error) (err er
 	if err != nil {
 		return err
 	}
-	v := &visit{opened, dir}
+	v := &visit{opened, dir, options.Flags != nil}
 	defer func() {
 		for _, message := range v.TakeErrors() {
 			err = errors.Join(err, errors.New("page error: "+message))
@@ -109,6 +109,10 @@ func (v *visit) drive(function string, args ...any) (result timed, err error) {
 
 // settle waits out background work, such as starting the observer and storing the index.
 func (v *visit) settle() error {
+	if v.profiled {
+		time.Sleep(storeWait)
+		return nil
+	}
 	before := map[int64]float64{}
 	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(quietSpan) {
 		processes, err := v.processes()
@@ -136,22 +140,6 @@ func (v *visit) processes() (all []*systeminfo.ProcessInfo, err error) {
 	return all, err
 }
 
-// memory reads a figure of the largest renderer, which holds the page and its workers: VmRSS for now, VmHWM for
-// the peak. It is in megabytes, and 0 on a system without /proc.
-func (v *visit) memory(figure string) (float64, error) {
-	processes, err := v.processes()
-	largest := 0.0
-	for _, process := range processes {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.ID))
-		_, rest, _ := strings.Cut(string(status), figure+":")
-		var kibibytes float64
-		if _, err := fmt.Sscan(rest, &kibibytes); err == nil && process.Type == "renderer" {
-			largest = max(largest, kibibytes*1024/1e6)
-		}
-	}
-	return largest, err
-}
-
 // peer times a function of web/peers.js in a browser of its own, without the product.
 func (t *tree) peer(name string) (result timed, err error) {
 	err = inBrowser(tab.Options{Path: tab.BlankPath}, t.dir, func(v *visit) (err error) {
@@ -163,24 +151,4 @@ func (t *tree) peer(name string) (result timed, err error) {
 		err = fmt.Errorf("the peer %s saw %d of %d files", name, result.Files, len(t.files))
 	}
 	return result, err
-}
-
-// watchMemory runs work, and gives the renderer's peak as a row if the system tells it.
-func (t *tree) watchMemory(v *visit, doing string, work func() error) ([]row, error) {
-	idle, err := v.memory("VmRSS")
-	if err != nil {
-		return nil, err
-	}
-	if err := work(); err != nil {
-		return nil, err
-	}
-	peak, err := v.memory("VmHWM")
-	if peak == 0 {
-		return nil, err
-	}
-	sample := row{work: "Peak memory, " + doing, ours: peak, beside: "the idle page", theirs: idle, unit: megabytes}
-	if t.scale == 1 {
-		sample.maxValue = 400
-	}
-	return []row{sample}, err
 }

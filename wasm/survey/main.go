@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"alcove/internal/browser"
@@ -18,12 +19,16 @@ import (
 // heapSlack is the percentage by which the heap may outgrow what is live. Wasm never gives memory back, and
 // most of the heap holds no pointers, so it is cheap to collect often. A fixed limit would instead have the
 // collector run without pause on a tree whose index alone exceeds it.
-const heapSlack = 40
+const heapSlack = 20
+
+// ballast is never touched, so it takes no memory, but it spares a small heap a collection every few hundred files.
+const ballast = 64 << 20
 
 const virtualLocation = "workspace"
 
 func main() {
 	debug.SetGCPercent(heapSlack)
+	defer runtime.KeepAlive(make([]byte, ballast))
 	if err := serve(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -14,6 +14,7 @@ type Client struct {
 	life     context.Context
 	surveyor Surveyor
 	root     *Source
+	traffic  *traffic
 
 	mu     sync.Mutex
 	mounts []*Source // replaced, never changed
@@ -22,12 +23,18 @@ type Client struct {
 
 // NewClient returns the client of a survey that lasts until life ends.
 func NewClient(life context.Context, surveyor Surveyor) *Client {
-	c := &Client{life: life, surveyor: surveyor}
+	c := &Client{life: life, surveyor: surveyor, traffic: newTraffic()}
 	c.root = &Source{client: c}
 	return c
 }
 
 func (c *Client) ask(ctx context.Context, question Question) (Answer, error) {
+	c.traffic.count(1, 1)
+	defer c.traffic.count(-1, -1)
+	return c.put(ctx, question)
+}
+
+func (c *Client) put(ctx context.Context, question Question) (Answer, error) {
 	for _, source := range c.mounted() {
 		// What is remembered of a folder must not outlast the leave to read it. A lapse unmounts it.
 		if source.revocable {
@@ -81,10 +88,15 @@ func (c *Client) Holding(ctx context.Context, probe search.Probe) (search.Holdin
 	return answer.Holdings, err
 }
 
-// Summary gives the state of the project's repository.
-func (c *Client) Summary(ctx context.Context) (git.Summary, error) {
-	answer, err := c.ask(ctx, Question{Kind: Summary})
-	return answer.Summary, err
+// Summary gives the state of the project's repository. A status line asks for it unprompted, so it gives way
+// to other questions.
+func (c *Client) Summary(ctx context.Context) (summary git.Summary, err error) {
+	err = c.traffic.yielding(ctx, func(ctx context.Context) error {
+		answer, err := c.put(ctx, Question{Kind: Summary})
+		summary = answer.Summary
+		return err
+	})
+	return summary, err
 }
 
 // Run implements tool.Git.
