@@ -90,7 +90,7 @@ func cellOf(statement *sqlite3.Stmt, column int, declared string) cell.Cell {
 	case sqlite3.INTEGER:
 		// A UNION takes its declared types from one of its parts, so the value must fit too.
 		if n := statement.ColumnInt64(column); declared == booleanType && (n == 0 || n == 1) {
-			return cell.Cell{Kind: cell.Bool, Text: table.Value{Type: table.Boolean, Number: float64(n)}.String()}
+			return cell.Boolean(n == 1)
 		}
 		return cell.Cell{Kind: cell.Number, Text: statement.ColumnText(column)}
 	case sqlite3.FLOAT:

@@ -167,6 +167,9 @@ func (c *Column) noteText(p *profile) {
 	if others := p.others(numeric); p.codes.count == 0 && 4*p.cells[numeric].count >= others.count {
 		others.note(&c.Notes, Quote(c.Name)+" is text, and arithmetic on it would misread what is not a number")
 	}
+	if p.others(numeric).count == 0 && p.codes.count < p.cells[numeric].count {
+		p.codes.note(&c.Notes, Quote(c.Name)+" is text, so CAST it to compare or sort it as numbers, because it holds codes")
+	}
 	if others := p.others(dated); 4*p.cells[dated].count >= others.count {
 		others.note(&c.Notes, Quote(c.Name)+" is text, with its dates as they are written, because of")
 	}

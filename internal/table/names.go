@@ -99,15 +99,6 @@ func distinct(names []string) []string {
 	return names
 }
 
-// place names a cell as a spreadsheet does.
-func place(line, column int) string {
-	letters := ""
-	for n := column + 1; n > 0; n = (n - 1) / 26 {
-		letters = string(rune('A'+(n-1)%26)) + letters
-	}
-	return letters + strconv.Itoa(line)
-}
-
 // shown quotes a value for a note.
 func shown(text string) string {
 	if runes := []rune(text); len(runes) > 40 {
@@ -131,7 +122,7 @@ func (t *tally) add(example func() string) {
 }
 
 func (t *tally) addCell(line, column int, text string) {
-	t.add(func() string { return shown(text) + " in " + place(line, column) })
+	t.add(func() string { return shown(text) + " in " + cell.Name(line-1, column) })
 }
 
 func (t *tally) addRow(r row) {

@@ -15,7 +15,7 @@ type label uint8
 
 const (
 	notTotal      label = iota
-	mentionsTotal       // "North total", but also "Total Energies"
+	mentionsTotal       // "Total North", but also "Total Energies"
 	saysTotal
 )
 
@@ -51,7 +51,7 @@ func labelOf(text string) label {
 	}
 	first, last := strings.IndexAny(text, " -"), strings.LastIndexAny(text, " -")
 	switch {
-	case is(text) || strings.EqualFold(text, "grand total"):
+	case is(text) || strings.EqualFold(text[last+1:], "total"):
 		return saysTotal
 	case first >= 0 && (is(text[:first]) || is(text[last+1:])):
 		return mentionsTotal
@@ -63,7 +63,7 @@ func labelOf(text string) label {
 func (t *Table) suspects(ctx context.Context) (map[int]label, error) {
 	found := map[int]label{}
 	err := eachRow(ctx, t.rows, func(r row, cells []cell.Cell) error {
-		if label := totalLabel(cells); label != notTotal && r.line != t.rows[0].line {
+		if label := totalLabel(cells); label != notTotal {
 			found[r.line] = label
 		}
 		return nil

@@ -104,10 +104,8 @@ func (v Value) String() string {
 	switch {
 	case v.Type == Integer || v.Type == Decimal:
 		return FormatNumber(v.Number)
-	case v.Type == Boolean && v.Number != 0:
-		return "TRUE"
 	case v.Type == Boolean:
-		return "FALSE"
+		return cell.Boolean(v.Number != 0).Text
 	}
 	return v.Text
 }

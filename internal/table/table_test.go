@@ -1,0 +1,156 @@
+package table
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+
+	"alcove/internal/sheet/cell"
+)
+
+// typed is a workbook's sheet.
+type typed [][]cell.Cell
+
+func (typed) Sheets() []cell.Sheet { return []cell.Sheet{{Name: "S"}} }
+
+func (s typed) Rows(_ context.Context, _ int, visit func(int, []cell.Cell) error) ([]string, error) {
+	for i, cells := range s {
+		if err := visit(i, cells); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+type separated struct {
+	typed
+	separator rune
+}
+
+func (s separated) Separator() rune { return s.separator }
+
+// textSheet has a row for each part between bars, split at semicolons if there are any, else at commas.
+func textSheet(text string) cell.Source {
+	s := separated{separator: ','}
+	if strings.Contains(text, ";") {
+		s.separator = ';'
+	}
+	for line := range strings.SplitSeq(text, "|") {
+		var cells []cell.Cell
+		for field := range strings.SplitSeq(line, string(s.separator)) {
+			cells = append(cells, cell.Cell{Kind: cell.Text, Text: field})
+		}
+		s.typed = append(s.typed, cells)
+	}
+	return s
+}
+
+type fataler interface{ Fatal(...any) }
+
+// spell gives the table as "name:type,...|value,...", and all that it has to say.
+func spell(t fataler, source cell.Source, hints Hints) (content, notes string) {
+	table, err := Read(context.Background(), source, 0, hints)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var head []string
+	said := slices.Clone(table.Notes)
+	for _, c := range table.Columns {
+		head, said = append(head, c.Name+":"+string(c.Type)), append(said, c.Notes...)
+		if c.Doubt != "" {
+			said = append(said, c.Doubt)
+		}
+	}
+	lines := []string{strings.Join(head, ",")}
+	err = table.Each(context.Background(), func(values []Value) error {
+		var texts []string
+		for _, v := range values {
+			texts = append(texts, v.String())
+		}
+		lines = append(lines, strings.Join(texts, ","))
+		return nil
+	})
+	if err != nil || len(lines)-1 != table.Rows {
+		t.Fatal(err, lines, table.Rows)
+	}
+	return strings.Join(lines, "|"), strings.Join(said, "\n")
+}
+
+func TestRead(t *testing.T) {
+	const clean = "k:text,n:integer|a,1|b,2"
+	for _, c := range []struct{ name, sheet, want, note string }{
+		{"clean", "k,n|a,1|b,2", clean, ""},
+		{"empty", "| ,", "", ""},
+		{"only a header", "k,n", "k:text,n:text", ""},
+		{"title and margin", "|,Sales 2024||,k,n|,a,1||,b,2", clean, `row 2 ("Sales 2024")`},
+		{"facts above", "Author,Ann|Year,2024||k,n,m|a,1,2|b,2,3", "k:text,n:integer,m:integer|a,1,2|b,2,3", "row 2"},
+		{"facts as wide as the table", "Author:,Ann|Year:,2024||k,n|a,1|b,2", clean, "row 2"},
+		{"a stray after a blank row is no header", "k,n|a,1||c,tbd|b,2", "k:text,n:integer|a,1|c,|b,2", "B4"},
+		{"title of one column", "Sales||n|1|2", "n:integer|1|2", "Sales"},
+		{"title over words", "People||k,v|a,b|c,d", "k:text,v:text|a,b|c,d", "People"},
+		{"group headings", "Who,Sold,|k,n,m|a,1,2", "k:text,n:integer,m:integer|a,1,2", "Who"},
+		{"years as names", "k,2023,2024|a,5,6|b,7,8", "k:text,2023:integer,2024:integer|a,5,6|b,7,8", ""},
+		{"dates as names", "k,2024-01-01|a,5|b,7", "k:text,2024-01-01:integer|a,5|b,7", ""},
+		{"no header", "a,1|b,2", "column_1:text,column_2:integer|a,1|b,2", "No header"},
+		{"no header and a stray", "a,1|b,tbd|c,2", "column_1:text,column_2:integer|a,1|b,|c,2", "B2"},
+		{"no header and a year", "a,2024|b,2020", "column_1:text,column_2:integer|a,2024|b,2020", "No header"},
+		{"blank corner", ",n|a,1|b,2", "column_1:text,n:integer|a,1|b,2", ""},
+		{"odd names", "n,N,n_2,,net\n sum|1,2,3,4,5", "n:integer,N_3:integer,n_2:integer,column_4:integer,net sum:integer|1,2,3,4,5", ""},
+		{"repeated header", "k,n|a,1|K,N|b,2", clean, "row 3"},
+		{"footer", "k,n|a,1|b,2||Thanks|Source: us", clean, `row 5 ("Thanks"), row 6`},
+		{"a last row with a name only", "k,n|a,1|b", "k:text,n:integer|a,1|b,", ""},
+		{"a row past the header", "k,n|a,1|b,2,50|c,3", "k:text,n:integer,column_3:integer|a,1,|b,2,50|c,3,", `"50" in C3`},
+		{"total", "k,n|a,1|b,2|Total:,3||Note", clean, `total of the rows above: row 4`},
+		{"subtotals", "k,n|a,1|a total,1|b,2|Subtotal,2|Grand Total,3", clean, "row 3"},
+		{"total with no label", "k,n|a,1|b,2|,3", clean, "row 4"},
+		{"total under dates", "d,n|2024-01-01,1|Total,1", "d:date,n:integer|2024-01-01,1", "row 3"},
+		{"total that is no sum", "k,n|a,1|b,2|Total,4", clean + "|Total,4", "so kept"},
+		{"a firm called Total", "k,n|a,1|Total Energies,1|b,2", "k:text,n:integer|a,1|Total Energies,1|b,2", ""},
+		{"a sum by chance", "k,n|a,1|b,2|c,3", clean + "|c,3", ""},
+		{"decimal comma", "k;n|a;1.200,50|b;1.234", "k:text,n:decimal|a,1200.5|b,1234", ""},
+		{"settled by a neighbour", "m;n|0,5;1.234", "m:decimal,n:integer|0.5,1234", ""},
+		{"plain CSV", "k,n|a,1.234", "k:text,n:decimal|a,1.234", ""},
+		{"ambiguous number", "k;n|a;1.234", "k:text,n:decimal|a,1.234", `"1.234" in B2 is 1.234 with decimal: ".", or 1234 with decimal: ","`},
+		{"both marks", "k;n|a;1.5|b;2,5|c;1.234", "k:text,n:decimal|a,1.5|b,2,5|c,1.234", "ambiguous"},
+		{"codes", `zip,id,tel|00501,12345678901234567,+4915112345678|="12",1,+4930123456`, "zip:text,id:text,tel:text|00501,12345678901234567,+4915112345678|12,1,+4930123456", "holds codes"},
+		{"versions", "k,version|a,1.10|b,1.1", "k:text,version:text|a,1.10|b,1.1", ""},
+		{"missing", "k,n|NA,n/a|-,-|#N/A,#DIV/0!|b, 2 ", "k:text,n:integer|NA,|-,|,|b,2", `NULL in n: "n/a" in B2`},
+		{"stray", "k,n|a,tbd|b,2|c,3", "k:text,n:integer|a,|b,2|c,3", `Not a number, so NULL in n: "tbd" in B2`},
+		{"half words", "k,n|a,1|b,two", "k:text,n:text|a,1|b,two", `"two" in B3`},
+		{"percent", "k,n|a,12.3%", "k:text,n:decimal|a,0.123", "fractions"},
+		{"currencies", "k,n|a,$1|b,2 €", clean, "mixes currencies ($, €)"},
+		{"booleans", "k,b|a,true|b,FALSE", "k:text,b:boolean|a,TRUE|b,FALSE", ""},
+		{"case", "k,n|a,1|A,2", "k:text,n:integer|a,1|A,2", "COLLATE BINARY"},
+		{"day first", "d|01/02/2024|13/02/2024", "d:date|2024-02-01|2024-02-13", ""},
+		{"month first by a neighbour", "d,e|1/2/2024,2/13/2024", "d:date,e:date|2024-01-02,2024-02-13", ""},
+		{"dots", "d|01.02.24", "d:date|2024-02-01", "1950 to 2049"},
+		{"ambiguous date", "d|01/02/2024", "d:date|01/02/2024", `"01/02/2024" in A2 is 2024-02-01 with dates: "dmy", or 2024-01-02`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got, notes := spell(t, textSheet(c.sheet), Hints{})
+			if got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+				t.Errorf("got  %s\nwant %s\nnotes %q, want %q", got, c.want, notes, c.note)
+			}
+		})
+	}
+}
+
+func TestHintsSettleOnlyWhatIsAmbiguous(t *testing.T) {
+	got, notes := spell(t, textSheet("d;e;n;m|01/02/2024;13/02/2024;1.234;0.5"), Hints{Dates: "mdy", Decimal: ","})
+	if want := "d:date,e:date,n:integer,m:decimal|2024-01-02,2024-02-13,1234,0.5"; got != want || notes != "" {
+		t.Errorf("got %s with %q, want %s", got, notes, want)
+	}
+	if _, err := Read(t.Context(), textSheet("a"), 0, Hints{Dates: "us"}); err == nil || !strings.Contains(err.Error(), "mdy") {
+		t.Errorf("a misspelt hint gave %v", err)
+	}
+}
+
+func TestWorkbookNumbersAreNeverAmbiguous(t *testing.T) {
+	got, notes := spell(t, typed{
+		{{Kind: cell.Text, Text: "n"}}, {{Kind: cell.Number, Text: "1.234"}}, {{Kind: cell.Text, Text: "2,5"}}, {{Kind: cell.Number, Text: "-1e-05"}},
+	}, Hints{})
+	if want := "n:decimal|1.234|2.5|-0.00001"; got != want || notes != "" {
+		t.Errorf("got %s with %q, want %s", got, notes, want)
+	}
+}
