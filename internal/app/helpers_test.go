@@ -15,6 +15,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/app"
+	"alcove/internal/automation"
 	"alcove/internal/linked"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
@@ -38,6 +39,7 @@ type world struct {
 	store store.Store
 	model *llmtest.Server
 	wrap  func(workspace.FS) workspace.FS
+	clock automation.Clock
 }
 
 func newWorld(t *testing.T, contents files, steps ...llmtest.Step) *world {
@@ -122,7 +124,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true,
+		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true, Clock: w.clock,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

@@ -52,7 +52,7 @@ func tokens(words string) (all []string) {
 		spaced = append(spaced, words[i])
 	}
 	var rest string
-	for _, word := range strings.Fields(strings.ReplaceAll(string(spaced), ",", ", ")) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(string(spaced), ",", ", ")) {
 		rest += strings.TrimRight(word, ".,!?") + "_"
 	}
 	for rest != "" {

@@ -110,13 +110,14 @@ func (p phrase) recurring(clock Clock, now int64) (When, error) {
 		return When{First: now + p.span(), Every: p.span()}, nil
 	}
 	when := When{Weekdays: p.weekdays, MonthDay: p.monthDay, Time: p.timeOfDay()}
-	if p.monthly {
+	switch {
+	case p.monthly:
 		when.MonthDay = cmp.Or(p.monthDay, calendar(clock.wall(now)).Day())
-	} else if p.days == 7 {
+	case p.days == 7:
 		when.Weekdays = cmp.Or(p.weekdays, 1<<calendar(clock.wall(now)).Weekday())
-	} else if p.days > 1 {
+	case p.days > 1:
 		return When{First: when.After(now, clock), EveryDays: p.days, Time: when.Time}, nil
-	} else if p.monthDay == 0 {
+	case p.monthDay == 0:
 		when.Weekdays = cmp.Or(p.weekdays, everyDay)
 	}
 	when.First = when.After(now, clock)
