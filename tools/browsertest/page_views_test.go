@@ -38,7 +38,7 @@ const richAnswer = "## The new waits\n\n| Attempt | Wait |\n|---|--:|\n| 1 | 200
 // inspect holds the current view to axe-core's rules in both themes, and checks that it fits at three widths.
 func (p *page) inspect(view string) {
 	p.t.Helper()
-	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .side-switch, .switcher, .status-line, .search-form, .quick-open, .step, .approval, .composer, .changes, .settings nav")]
+	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .side-switch, .switcher, .status-line, .search-form, .automations-list, .toasts, .quick-open, .step, .approval, .composer, .changes, .settings nav")]
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className || e.localName)`
 	const violations = `axe.run().then(({ violations }) => violations
 		.filter(({ impact }) => ["serious", "critical"].includes(impact))

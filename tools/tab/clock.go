@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
 
@@ -18,26 +19,25 @@ const movedClock = `globalThis.Date = class extends Date {
 // sleep does. A core that starts later has the true date.
 func (t *Tab) MoveClock(by time.Duration) error {
 	targets, err := chromedp.Targets(t.ctx)
-	if err != nil {
-		return err
-	}
 	moved := false
-	for _, target := range targets {
-		if target.Type != "worker" || target.URL != t.Origin+"/worker.js" {
-			continue
+	for _, found := range targets {
+		if found.Type == "worker" && found.URL == t.Origin+"/worker.js" {
+			// The core of a page that has been left stays listed for a while, and cannot be reached.
+			failure := t.evalInWorker(found.TargetID, fmt.Sprintf(movedClock, by.Milliseconds()))
+			moved, err = moved || failure == nil, errors.Join(err, failure)
 		}
-		limited, stop := context.WithTimeout(t.ctx, t.Timeout)
-		worker, detach := chromedp.NewContext(limited, chromedp.WithTargetID(target.TargetID), chromedp.WithDetachOnCancel())
-		_, err := chromedp.Run(worker, chromedp.Evaluate[bool](fmt.Sprintf(movedClock, by.Milliseconds())))
-		detach()
-		stop()
-		if err != nil {
-			return fmt.Errorf("move the clock: %w", err)
-		}
-		moved = true
 	}
 	if !moved {
-		return errors.New("move the clock: no core is running")
+		return errors.Join(errors.New("move the clock: no core answered"), err)
 	}
 	return nil
+}
+
+func (t *Tab) evalInWorker(id target.ID, expression string) error {
+	limited, stop := context.WithTimeout(t.ctx, t.Timeout)
+	defer stop()
+	worker, detach := chromedp.NewContext(limited, chromedp.WithTargetID(id), chromedp.WithDetachOnCancel())
+	defer detach()
+	_, err := chromedp.Run(worker, chromedp.Evaluate[bool](expression))
+	return err
 }

@@ -28,7 +28,9 @@ export function AutomationCard({ client, state, automation, onChat, onDeleted })
   }
   const toggle = paused ? "Resume" : "Pause";
   return html`<li class="automation ${automation.state}">
-    <p class="automation-label"><${Icon} name=${kind === "watch" ? "eye" : "clock"} /><span class="grow">${label}</span></p>
+    <p class="automation-label" title=${label}>
+      <${Icon} name=${kind === "watch" ? "eye" : "clock"} /><span class="grow">${label}</span>
+    </p>
     <div class="row">
       <span class="automation-state grow hint">${standingOf(automation)}</span>
       ${

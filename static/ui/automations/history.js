@@ -2,7 +2,7 @@
 import { linkReferences } from "../chat/references.js";
 import { formatCount } from "../format.js";
 import { Icon } from "../icons.js";
-import { LinksContext } from "../links.js";
+import { LinksContext, useLinksTo } from "../links.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
 import { formatMoment } from "./moment.js";
 
@@ -10,6 +10,8 @@ import { formatMoment } from "./moment.js";
 /** @typedef {(conversation: string) => void} OnConversation */
 
 const SHOWN_AT_FIRST = 3;
+/** A watch’s report parts its paths with these, which is how one with spaces in it is found. */
+const BETWEEN_PATHS = /( → |[,.:] )/;
 
 /** @param {{runs: AutomationRun[], onConversation: OnConversation}} props */
 export function History({ runs, onConversation }) {
@@ -38,20 +40,26 @@ function Run({ time, ok, late, text, conversation, onConversation }) {
         ${!ok && html`<span class="badge failure">Failed</span>`}
         ${late && html`<span class="badge late">Late</span>`}
       </p>
-      ${text && html`<${LinkedText} text=${text} />`}
+      <p class="automation-text">${text?.split(BETWEEN_PATHS).map((piece) => html`<${Piece} text=${piece} />`)}</p>
       ${conversation && html`<button class="automation-link" onClick=${() => onConversation(conversation)}>Open the conversation</button>`}
     </div>
   </li>`;
 }
 
 /** @param {{text: string}} props */
-function LinkedText({ text }) {
+function Piece({ text }) {
+  const links = useLinksTo(/\.\w+$/.test(text) ? text : undefined);
+  return links ? html`<a ...${links.anchor({ path: text })}>${text}</a>` : html`<${Prose} text=${text} />`;
+}
+
+/** @param {{text: string}} props */
+function Prose({ text }) {
   const links = useContext(LinksContext);
-  const paragraph = useRef(/** @type {HTMLElement | null} */ (null));
+  const span = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
-    if (!paragraph.current || !links) return;
-    paragraph.current.textContent = text;
-    return linkReferences(paragraph.current, links);
+    if (!span.current || !links) return;
+    span.current.textContent = text;
+    return linkReferences(span.current, links);
   }, [text, links]);
-  return html`<p ref=${paragraph} class="automation-text" />`;
+  return html`<span ref=${span} />`;
 }

@@ -57,8 +57,9 @@ export function dismiss(dismissed) {
 }
 
 /** @param {Reminder} reminder */
-export function headingOf({ ok, late }) {
+export function headingOf({ ok, late, conversation }) {
   if (ok === false) return "Automation failed";
+  if (conversation) return late ? "A prompt ran late" : "A prompt has run";
   return late ? "Late reminder" : "Reminder";
 }
 

@@ -18,12 +18,13 @@ export function useAutomations(client) {
 }
 
 /**
- * Timers stand still while a tab is frozen or the computer sleeps, so the core is told whenever the page wakes.
+ * Timers stand still while a tab is frozen or the computer sleeps, so the core is told now and whenever the page wakes.
  * @param {Client} client
  */
 export function checkOnWaking(client) {
   // What a check finds shows in the list, and a core that has crashed has its own screen.
-  const check = () => client.state.project && client.call("automations.check").catch(() => {});
+  const check = () => client.call("automations.check").catch(() => {});
+  check();
   addEventListener("focus", check);
   document.addEventListener("resume", check);
   document.addEventListener("visibilitychange", () => document.hidden || check());

@@ -41,7 +41,7 @@ export function NotificationOffer() {
   if (permission === "default") {
     return html`<p class="notification-offer row wrap hint">
       <button type="button" class="button small" onClick=${ask}><${Icon} name="bell" />Allow notifications</button>
-      to be told while you are in another window.
+      They reach you in other windows too.
     </p>`;
   }
   return html`<p class="notification-offer hint" role="status">

@@ -17,8 +17,8 @@ export function StatusLine({ state: { indexing }, children }) {
     <span class="grow" />
     ${
       indexing &&
-      html`<span class="status-item">
-        <span class="when-wide">${formatIndexing(indexing)}</span>
+      html`<span class="status-item" title=${formatIndexing(indexing)}>
+        <span class="when-wide">${formatIndexing(indexing)}</span><span class="when-narrow">Indexing</span>
         <progress aria-label="Indexing" max=${indexing.total || 1} value=${indexing.done ?? 0} />
       </span>`
     }
@@ -65,6 +65,8 @@ function Commit({ id, subject = "", author = "", time }) {
 /** @param {{icon: "alert" | "info", label: string, text: string}} props */
 function Remark({ icon, label, text }) {
   const id = useId();
-  return html`<button class="status-item" popovertarget=${id}><${Icon} name=${icon} />${label}</button>
+  return html`<button class="status-item status-more" popovertarget=${id}>
+      <${Icon} name=${icon} /><span class="truncate">${label}</span>
+    </button>
     <p id=${id} class="status-remark" popover="auto" tabindex="0"><${Advice} text=${text} /></p>`;
 }
