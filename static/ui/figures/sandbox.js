@@ -24,7 +24,7 @@ export const SEALED = brands.some(
 export const TERMS = SEALED
   ? "It runs with no network, and cannot reach your files or Alcove’s storage."
   : "It cannot reach your files or Alcove’s storage, but this browser cannot stop a hostile page from sending out " +
-    "what it shows, through WebRTC. Chrome and Edge 152 or later can.";
+    "what it shows, by WebRTC or a host’s name. Chrome and Edge 152 or later can.";
 
 /** @param {string} reason */
 const refusal = (reason) =>
