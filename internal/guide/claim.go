@@ -21,6 +21,12 @@ var (
 	ownClaim = regexp.MustCompile(`\b(?:i|we)(?:'ve|’ve| have)? ` + adverbs + doneVerbs)
 	anyClaim = regexp.MustCompile(ownClaim.String() + `|\b(?:(?:has|have) ` + adverbs + `been|is now|are now|(?:was|were) successfully) ` +
 		adverbs + doneVerbs + `|^[-* ]*(?:successfully )?` + doneVerbs + `|^(?:all )?done\b|\bhere(?:'s|’s| is) the ` + doneVerbs)
+	// promiseClaim is the model saying that something will happen later.
+	promiseClaim = regexp.MustCompile(`\bi(?:.ll| will) (?:now )?(?:remind|notify|ping|watch|monitor|keep (?:an eye|watching))\b|\bi(?:.m| am) (?:now )?(?:watching|monitoring)\b|` +
+		`\bi(?:.ve| have)? ` + adverbs + `(?:scheduled|started watching|(?:set|created)(?: up)? (?:\w+ ){1,2}(?:reminder|alarm|watch))\b|` +
+		`\b(?:reminder|watch) (?:is |has been )?(?:now )?(?:set|scheduled)\b|\byou(?:.ll| will) be reminded`)
+	// showingCue marks a claim that a chart, an app, a watch or a schedule makes good.
+	showingCue   = words(`chart|graph|plot|visuali|dashboard|app\b|page\b|remind|watch|schedul|timer|alarm`)
 	denial       = regexp.MustCompile(`\b(?:no|not|nothing|never|cannot|unable|if|once|whether)\b|n['’]t\b`)
 	sentenceEnds = regexp.MustCompile(`[.!?;:](?:\s|$)|\n|, but `)
 	codeBlocks   = regexp.MustCompile("(?s)```.*?(?:```|$)")
@@ -42,6 +48,9 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 	since := transcript.SinceRequest(entries)
 	reply := entries[len(entries)-1].Text
 	nudged := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Nudge })
+	if g.reported {
+		return transcript.Entry{}, nil
+	}
 	if strings.TrimSpace(reply) == "" {
 		if nudged {
 			return transcript.Entry{Kind: transcript.Notice, Text: noAnswerNotice}, nil
@@ -57,8 +66,13 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 		changed = append(changed, change.Path)
 	}
 	notice := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutClaim, Text: nothingChanged}
-	claimed := claims(reply, anyClaim)
+	claimed, shown := claims(reply, anyClaim), succeeded(since, chartTool, appTool, watchTool, scheduleTool)
+	if shown {
+		claimed = slices.DeleteFunc(claimed, func(claim string) bool { return showingCue.MatchString(claim) || !pathPattern.MatchString(claim) })
+	}
 	switch {
+	case len(claims(reply, promiseClaim)) > 0 && !succeeded(since, watchTool, scheduleTool) && (len(changed) == 0 || remindLead.MatchString(trimmed(since[0].Request()))):
+		notice.Text = nothingScheduled
 	case len(changed) > 0 && len(claimed) == 0:
 		return transcript.Entry{}, nil
 	case len(changed) > 0:
@@ -72,15 +86,11 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 			return transcript.Entry{}, nil
 		}
 		notice.Text = "Nothing was changed in " + strings.Join(unchanged[:min(len(unchanged), maxIncluded)], ", ") + "."
-	case remembered(since), len(claimed) == 0 && (g.intent != change || g.settled):
+	case succeeded(since, "remember"), len(claimed) == 0 && (g.intent != change || g.settled || shown):
 		return transcript.Entry{}, nil
-	case g.on && !g.settled && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Request()):
+	case g.on && !g.settled && g.intent != automate && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Request()):
 		g.intent = change
 		return transcript.Entry{Kind: transcript.Nudge, Text: claimNudge}, nil
 	}
 	return notice, nil
-}
-
-func remembered(entries []transcript.Entry) bool {
-	return slices.ContainsFunc(entries, func(entry transcript.Entry) bool { return entry.OK && entry.Name == "remember" })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/filetype"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
@@ -68,6 +69,11 @@ func (s *shapes) allow(name string, limits limits) {
 // Prose is allowed too, unless a change is due.
 func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced bool) *llm.Constraint {
 	s := shapes{Guide: g}
+	if g.intent == automate {
+		s.allow(g.errand.tool, limits{"destination": optional, "pattern": optional, "prompt": optional, "reminder": optional})
+		s.allow(cannot.Name, nil)
+		return &llm.Constraint{Calls: s.calls}
+	}
 	if g.asksGit() {
 		s.allow(gitTool, limits{"path": optional, "rev": optional})
 		// Left the choice, a small model makes up an answer from the files that it was shown.
@@ -79,19 +85,63 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 	if !forced || looksInARow(since) < maxLooks {
 		s.allowLooks(open, since)
 	}
+	s.allowTableTools()
 	if g.intent == change && !g.refused {
 		if !g.wantsNewFile() || len(g.named) > 0 {
 			s.allowEdits(open, since)
 		}
 		s.allowWideChanges()
 	}
-	if rememberCue.MatchString(g.request) && !remembered(since) {
+	if rememberCue.MatchString(g.request) && !succeeded(since, "remember") {
 		s.allow("remember", nil)
 	}
 	if forced {
 		s.allow(cannot.Name, nil)
 	}
 	return &llm.Constraint{Calls: s.calls, Prose: !forced}
+}
+
+// callsFor is false of a tool that would only distract a small model from this request.
+func (g *Guide) callsFor(name string) bool {
+	switch name {
+	case queryTool:
+		return g.table.path != "" || len(g.namedTables()) > 1 && g.intent != change || slices.ContainsFunc(g.named, filetype.IsWorkbook)
+	case chartTool:
+		return g.wantsChart() && len(g.tablesOnOffer()) > 0
+	case appTool:
+		return g.wantsApp()
+	case watchTool, scheduleTool:
+		return g.errand.tool == name
+	}
+	return true
+}
+
+func (g *Guide) namedTables() []string { return slices.DeleteFunc(slices.Clone(g.named), isNoTable) }
+
+func (g *Guide) tablesOnOffer() []string {
+	if g.table.path != "" {
+		return []string{g.table.path}
+	}
+	if named := g.namedTables(); len(named) > 0 {
+		return named
+	}
+	return slices.DeleteFunc(slices.Clone(g.files), isNoTable)
+}
+
+func (s *shapes) allowTableTools() {
+	for _, name := range []string{queryTool, chartTool, appTool} {
+		if !s.callsFor(name) {
+			continue
+		}
+		arguments := limits{}
+		if tables := s.tablesOnOffer(); len(tables) > 0 && (name != appTool || s.table.path != "") {
+			arguments["path"], arguments["sql"] = realPath(tables), oneOf()
+		}
+		if s.table.save != "" && !s.refused {
+			arguments["save"] = oneOf(s.table.save)
+		}
+		s.allow(name, arguments)
+	}
 }
 
 func looksInARow(entries []transcript.Entry) (count int) {

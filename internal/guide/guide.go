@@ -59,9 +59,16 @@ type task struct {
 	terms  []term
 	absent []string // the terms that no file holds
 	shown  []excerpt
+	best   candidate
+
+	table   inquiry
+	queried lastQuery
+	errand  errand
 
 	intent     intent
 	settled    bool // a shortcut has the request in hand
+	inquiring  bool // and it is a query's
+	reported   bool // the reply is Alcove's own report of what the tools said
 	refused    bool // the user or the mode has said no
 	declined   bool // the model has
 	objections int
@@ -79,9 +86,8 @@ func (g *Guide) Refused() { g.refused = true }
 // Next gets the turn's next reply.
 func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (llm.Reply, error) {
 	prompt, since := transcript.Project(entries), transcript.SinceRequest(entries)
-	request := g.Request(prompt.Messages)
 	if !g.constrains {
-		return ask(ctx, request, "")
+		return ask(ctx, g.Request(prompt.Messages), "")
 	}
 	g.env.Seen = prompt.Seen
 	if reply, err := g.withoutTools(ctx, since, ask); reply != nil {
@@ -89,7 +95,8 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 	} else if err != nil {
 		return llm.Reply{}, err
 	}
-	done := remembered(since) || slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
+	request := g.Request(prompt.Messages)
+	done := succeeded(since, "remember", chartTool, appTool) || slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
 	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused && !g.resumed)
 	request.MaxTokens = g.env.Budget / 3
 	if failures(since) >= resampleAfter {
@@ -106,11 +113,29 @@ func (g *Guide) withoutTools(ctx context.Context, since []transcript.Entry, ask 
 		if g.intent, err = g.classify(ctx, ask); err == nil {
 			reply, err = g.shortcut(ctx, since[0], ask)
 		}
-	case g.settled && since[len(since)-1].Kind != transcript.Nudge:
+	case since[len(since)-1].Kind == transcript.Nudge:
+	case g.intent == automate:
+		reply = g.concludeErrand(lastResult(since))
+	case g.inquiring:
+		reply, err = g.followQuery(ctx, lastResult(since), ask)
+	case g.settled:
 		reply = g.conclude(since)
 	}
 	g.settled = reply != nil && err == nil
 	return reply, err
+}
+
+// lastResult cuts off what follows the latest result, such as a compaction.
+func lastResult(since []transcript.Entry) []transcript.Entry {
+	for len(since) > 1 && since[len(since)-1].Kind != transcript.Result {
+		since = since[:len(since)-1]
+	}
+	return since
+}
+
+// succeeded reports whether a call of one of the tools has worked.
+func succeeded(entries []transcript.Entry, tools ...string) bool {
+	return slices.ContainsFunc(entries, func(entry transcript.Entry) bool { return entry.OK && slices.Contains(tools, entry.Name) })
 }
 
 func failures(entries []transcript.Entry) (count int) {
@@ -122,11 +147,11 @@ func failures(entries []transcript.Entry) (count int) {
 	return count
 }
 
-// Request wraps messages in the system prompt and the tools, which are the same at every step.
+// Request wraps messages in the system prompt and the tools, which are the same at every step of a turn.
 func (g *Guide) Request(messages []llm.Message) llm.Request {
 	request := llm.Request{System: system, Messages: messages, Tools: g.tools.Specs(g.on)}
 	if g.constrains {
-		request.Tools = append(request.Tools, cannot)
+		request.Tools = append(slices.DeleteFunc(request.Tools, func(spec llm.ToolSpec) bool { return !g.callsFor(spec.Name) }), cannot)
 		request.ToolsAsText, request.NoThinking, request.Temperature = true, true, new(0.0)
 	}
 	request.Knows = func(name string) bool {

@@ -16,6 +16,8 @@ const (
 	change   intent = "change"
 	// other is what cannot be done with files at all.
 	other intent = "other"
+	// automate is a watch or a schedule.
+	automate intent = "automate"
 )
 
 // intentByForm goes by the request's verbs and punctuation, and gives "" where they do not settle it.
@@ -54,6 +56,15 @@ func (g *Guide) aboutFiles() bool {
 }
 
 func (g *Guide) classify(ctx context.Context, ask Ask) (intent, error) {
+	switch {
+	case g.errand.tool != "" && !g.resumed:
+		return automate, nil
+	case g.table.path == "":
+	case g.table.save != "", g.wantsApp():
+		return change, nil
+	case g.wantsChart(), g.asksForSum(), g.followsQuery() && !changeOrder.MatchString(g.request):
+		return question, nil
+	}
 	if found := g.intentByForm(); found != "" {
 		return found, nil
 	}

@@ -65,6 +65,11 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		err = g.look(ctx, earlier)
 		briefing.include(g)
 	}
+	if last := transcript.SinceRequest(earlier); g.constrains && err == nil {
+		g.recallQuery(last)
+		g.findErrand(ctx, last)
+		g.findTable(ctx)
+	}
 	if briefing.Text = strings.TrimSpace(briefing.Text); briefing.Text != "" && len(message.Attachments) == 0 {
 		briefing.Text += "\n\n" + transcript.RequestLead
 	}
@@ -134,6 +139,9 @@ func (g *Guide) look(ctx context.Context, earlier []transcript.Entry) error {
 	// A request that fits no file well may be about an earlier attachment, which only the whole conversation holds.
 	if len(g.attached) == 0 && (len(ranked) == 0 || !ranked[0].named && ranked[0].share(g.terms) <= mostOfRequest) {
 		g.midway = g.midway || slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return len(entry.Attachments) > 0 })
+	}
+	if len(ranked) > 0 {
+		g.best = ranked[0]
 	}
 	last := transcript.SinceRequest(earlier)
 	if err == nil && len(last) > 0 && len(g.attached) == 0 && (len(ranked) == 0 || refersBackCue.MatchString(g.request) && ranked[0].share(g.terms) <= mostOfRequest && ranked[0].inPath == 0) {

@@ -24,6 +24,12 @@ const (
 // It gives nil for a request that needs the tools.
 func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask) (*llm.Reply, error) {
 	switch {
+	case g.intent == automate:
+		return g.runErrand(), nil
+	case g.table.path != "" && g.wantsApp():
+		return nil, nil
+	case g.table.path != "" && (g.intent == question || g.table.save != "") && !message.Steering && !g.resumed && !g.asksGit():
+		return g.inquire(ctx, ask)
 	case g.intent == other:
 		return says(outsideReply), nil
 	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
@@ -51,6 +57,12 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 }
 
 func says(text string) *llm.Reply { return &llm.Reply{Text: text} }
+
+// reports is says for words that come from the tools, which the check on claims leaves alone.
+func (g *Guide) reports(text string) *llm.Reply {
+	g.reported = true
+	return says(text)
+}
 
 // call makes a tool call from alternating names and values.
 func call(name string, pairs ...string) llm.Call {

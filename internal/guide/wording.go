@@ -17,6 +17,14 @@ const (
 
 	createSystem = "You write files."
 	contentOrder = "Reply with the content of %s: what was asked for, and nothing more."
+
+	querySystem     = "You write SQLite queries."
+	queryOrder      = "Reply with one SELECT that answers this."
+	saveQueryOrder  = "Reply with one SELECT that gives these rows. Do not save them."
+	chartQueryOrder = "Reply with one SELECT for this chart: first the label, then the number."
+	scatterOrder    = "Reply with one SELECT of the two numbers to plot."
+	mendOrder       = "Reply with the corrected SELECT."
+	noRowsFault     = "That found no rows. Check the table, the spelling of values, and the form of dates."
 )
 
 var intentExamples = [][2]string{
@@ -41,6 +49,19 @@ const (
 	noDraftReply = "I could not work out a change to %s that does this, so I changed nothing. Try naming the line or the value."
 	refusedReply = "That was not allowed, so I did not do it."
 
-	noAnswerNotice = "The model gave no answer. Ask again, or choose another model."
-	nothingChanged = "No file was changed in this turn."
+	noRowsReply   = "`%s` has no rows."
+	noMatchReply  = "The query found no rows in `%s`. Check that it asks what you meant."
+	moreRowsReply = "\n\nThese are the first %d of %d rows. For all of them, say \"save that as result.csv\"."
+	noQueryReply  = "I could not work out a query of `%s` for that. Try naming the columns.%s"
+	doubtReply    = `Tell me which it is: "day first" or "month first" for dates, "decimal comma" or "decimal point" for numbers.`
+	chartReply    = "The %s chart shows %s by %s, from `%s`."
+	noChartReply  = "Charts are drawn in Alcove's page. These are the figures."
+
+	needsPageReply = "Reminders, schedules and watches need Alcove's page, open in a browser tab, so nothing was set. Ask there."
+	whenReply      = `When? Say, for example, "in 20 minutes" or "tomorrow at 9".`
+	whereReply     = `What should happen to the files? Say, for example, "watch inbox and put CSVs in outbox".`
+
+	noAnswerNotice   = "The model gave no answer. Ask again, or choose another model."
+	nothingChanged   = "No file was changed in this turn."
+	nothingScheduled = "No reminder, schedule or watch was set in this turn."
 )

@@ -1,0 +1,74 @@
+package guide
+
+import (
+	"fmt"
+	"strings"
+
+	"alcove/internal/tabular"
+	"alcove/internal/text"
+	"alcove/internal/tool"
+)
+
+const (
+	maxShownRows = 25
+	maxCellBytes = 200
+)
+
+func isEmpty(rows tabular.Reply) bool {
+	return strings.TrimSpace(strings.Join(rows.Page.Kinds, "")) == ""
+}
+
+// figures shows a result as it is. A small model that is asked to copy numbers alters them.
+func figures(name string, rows tabular.Reply) string {
+	if isEmpty(rows) {
+		return fmt.Sprintf(noMatchReply, name) + notesOf(rows)
+	}
+	if rows.Total == 1 && len(rows.Columns) == 1 {
+		return fmt.Sprintf("**%s** (%s in `%s`)", escaped(rows.Page.Rows[0][0]), escaped(rows.Columns[0]), name) + notesOf(rows)
+	}
+	line := func(cells []string) string { return "\n| " + strings.Join(mapped(cells, escaped), " | ") + " |" }
+	var table strings.Builder
+	table.WriteString("From `" + name + "`:\n" + line(rows.Columns) + "\n|")
+	for i := range rows.Columns {
+		if rows.Page.Kinds[0][i] == tabular.KindNumber {
+			table.WriteString("--:|")
+		} else {
+			table.WriteString("---|")
+		}
+	}
+	for _, row := range rows.Page.Rows {
+		table.WriteString(line(row))
+	}
+	if rows.Total > len(rows.Page.Rows) {
+		fmt.Fprintf(&table, moreRowsReply, len(rows.Page.Rows), rows.Total)
+	}
+	return table.String() + notesOf(rows)
+}
+
+func notesOf(rows tabular.Reply) string {
+	if len(rows.Notes) == 0 {
+		return ""
+	}
+	return "\n\n" + strings.Join(mapped(rows.Notes, escaped), " ")
+}
+
+// escaped keeps a cell's text from being read as Markdown.
+func escaped(cell string) string {
+	cell, _ = text.Clip(strings.Join(strings.Fields(cell), " "), maxCellBytes)
+	for _, mark := range strings.Split("\\ ` * _ [ < | ~ &", " ") {
+		cell = strings.ReplaceAll(cell, mark, `\`+mark)
+	}
+	return cell
+}
+
+func overviewOf(name string, schemas []tabular.Schema) string {
+	lines := []string{"`" + name + "` holds:\n"}
+	for _, schema := range schemas {
+		var columns []string
+		for _, column := range schema.Columns {
+			columns = append(columns, escaped(column.Name))
+		}
+		lines = append(lines, fmt.Sprintf("- **%s**, %d rows: %s", escaped(schema.Table), schema.Rows, tool.Some(columns, 4*maxCellBytes)))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,73 @@
+package guide
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"alcove/internal/workspace"
+)
+
+// folderName takes a name as typed, with or without quotes and the word "folder".
+const folderName = `(?:the |my |our |an? )?(?:(?:folder|directory) (?:called |named )?)?("[^"]+"|\x60[^\x60]+\x60|[\pL\pN_.-]*[\pL\pN_][\pL\pN_./-]*)( folder| directory)?`
+
+var (
+	watchLead = words(`^(?:(?:start |keep )?(?:watch|monitor)(?:ing)?|keep an eye on|set up a watch\w* (?:on|for)) (?:for (?:\w+ ){1,2}in )?` + folderName)
+	// arrivalLead is "whenever a workbook lands in inbox" or "convert new files in inbox".
+	arrivalLead = words(`^(?:(?:when(?:ever)?|every time|each time|as soon as) (?:\w+ ){1,4}(?:lands?|arrives?|appears?|shows? up|drop\w*|added|put|saved?) (?:\w+ ){0,3}?|` +
+		`automatically (?:\w+ ){1,4}?|(?:convert|turn) (?:\w+ )?new (?:\w+ ){1,3}?)(?:in|into|to|from) ` + folderName)
+	destinationCue = words(`(?:in|into|to) (?:(?:an? )?csvs?(?: files?)? (?:in|into) )?` + folderName)
+	globPattern    = regexp.MustCompile(`[\w-]*\*[\w*.-]*\w`)
+	joinLead       = words(`^(?:for (?:\w+ ){1,3}?)?(?:and then|and|then)\b`)
+	// convertWords describe no more than what a watch does by itself.
+	convertWords = strings.Fields(`put putting save saving write drop place copy convert converted converting turn export send output store keep csv csvs ` +
+		`xlsx xls excel workbook workbooks spreadsheet spreadsheets sheet sheets version versions result results folder directory ` +
+		`anything everything whatever incoming arrive arrives lands appear appears come comes automatically changes`)
+)
+
+func (g *Guide) watchErrand(ctx context.Context) errand {
+	request := trimmed(g.request)
+	match := watchLead.FindStringSubmatch(request)
+	if match == nil {
+		match = arrivalLead.FindStringSubmatch(request)
+	}
+	if match == nil {
+		return errand{}
+	}
+	source, rest := folderOf(match[1]), trimmed(request[len(match[0]):])
+	// "Watch out for nulls" and "monitor memory" name no folder.
+	if match[2] == "" && !g.isFolder(ctx, source) && (isFiller(source) || !strings.Contains(strings.ToLower(rest), "csv") || len(g.named) > 0) ||
+		questionStart.MatchString(request) && strings.HasSuffix(strings.TrimSpace(g.request), "?") {
+		return errand{}
+	}
+	pattern := globPattern.FindString(rest)
+	work, destination := trimmed(rest[len(joinLead.FindString(rest)):]), ""
+	for _, place := range destinationCue.FindAllStringSubmatch(rest, -1) {
+		if name := folderOf(place[1]); !strings.HasPrefix(strings.ToLower(name), "csv") || g.isFolder(ctx, name) {
+			destination = name
+		}
+	}
+	others := without(termsOf(strings.Replace(rest, pattern, "", 1)), strings.Join(convertWords, " ")+" "+destination)
+	switch {
+	case len(others) == 0 && destination == "":
+		return errand{tool: watchTool, lacks: whereReply}
+	case len(others) == 0 && path.Ext(destination) == "":
+		return errand{tool: watchTool, args: []string{"source", source, "destination", destination, "pattern", pattern}}
+	case startsWith(work+" ", changeOrder, addOrder, questionOrder, chartOrder) && !slices.Contains(convertWords, strings.ToLower(strings.Fields(work)[0])):
+		return errand{tool: watchTool, args: []string{"source", source, "prompt", work, "pattern", pattern}}
+	}
+	return errand{tool: watchTool}
+}
+
+func folderOf(typed string) string { return strings.TrimRight(strings.Trim(typed, "\"`"), "./") }
+
+func (g *Guide) isFolder(ctx context.Context, typed string) bool {
+	name, err := g.env.Resolve(ctx, typed)
+	if err != nil {
+		return false
+	}
+	info, err := g.env.Files.Stat(ctx, name)
+	return err == nil && info.Kind == workspace.Dir
+}
