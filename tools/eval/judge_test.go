@@ -89,8 +89,8 @@ func TestSetsHaveTheSameMixOnOtherProjects(t *testing.T) {
 		}
 		setOf[one.project] = one.set
 	}
-	if counts[tuning] != 30 || counts[heldOut] != 15 || len(ids) != 45 {
-		t.Errorf("got %d tuning and %d held-out tasks with %d names", counts[tuning], counts[heldOut], len(ids))
+	if counts[tuning] != 30 || counts[heldOut] != 15 || counts[sheets] != 10 || len(ids) != 55 {
+		t.Errorf("got %d tuning, %d held-out and %d spreadsheet tasks with %d names", counts[tuning], counts[heldOut], counts[sheets], len(ids))
 	}
 	for _, kind := range kinds {
 		if held := counts[heldOut+kind]; held == 0 || counts[tuning+kind] != 2*held {

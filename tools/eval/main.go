@@ -45,7 +45,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&o.alcove, "alcove", "bin/alcove", "the command's `path`")
 	flags.StringVar(&o.root, "results", "tools/.cache/eval", "the `directory` that holds the runs")
 	flags.StringVar(&o.name, "run", "", "the run's `name` (default: from the model and the settings)")
-	flags.StringVar(&o.set, "set", tuning, "tuning, heldout or all")
+	flags.StringVar(&o.set, "set", tuning, "tuning, heldout, sheets or all")
 	flags.StringVar(&o.tasks, "tasks", "", "only these `tasks`, with commas between")
 	flags.BoolVar(&o.reportOnly, "report", false, "only print the report of -run, or of every run")
 	_ = flags.Parse(args) // it exits on an error

@@ -12,16 +12,17 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-//go:embed tasks/tuning tasks/heldout
+//go:embed tasks/tuning tasks/heldout tasks/sheets
 var taskFiles embed.FS
 
 const (
 	tuning  = "tuning"
 	heldOut = "heldout"
+	sheets  = "sheets"
 )
 
 var (
-	sets  = []string{tuning, heldOut}
+	sets  = []string{tuning, heldOut, sheets}
 	kinds = []string{"find", "fix", "setting", "rename", "create", "append", "answer", "decline", "follow-up"}
 )
 
@@ -36,7 +37,7 @@ type turn struct {
 	ask, reply      string
 	require, forbid []*regexp.Regexp
 	changes         []change
-	check           string
+	check, query    string
 	decline         bool
 }
 
@@ -86,6 +87,8 @@ func (t *turn) read(word, rest string) error {
 	switch word {
 	case "reply":
 		t.reply = rest
+	case "query":
+		t.query = rest
 	case "check":
 		t.check += rest + "\n"
 	case "require", "forbid":
@@ -127,7 +130,7 @@ func fields(line string) (args []string, err error) {
 // choose picks the named tasks or, with no names, a set.
 func choose(tasks []task, set, names string) ([]task, error) {
 	if set != "all" && !slices.Contains(sets, set) {
-		return nil, errors.New("the set must be tuning, heldout or all")
+		return nil, errors.New("the set must be tuning, heldout, sheets or all")
 	}
 	if names == "" {
 		return slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return set != "all" && t.set != set }), nil
