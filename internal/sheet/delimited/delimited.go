@@ -64,6 +64,9 @@ func decode(raw []byte) (text string, notes []string, err error) {
 	if isBinary(text) {
 		return "", nil, errors.New("it is neither a workbook nor text; save it again as .xlsx or as CSV in UTF-8")
 	}
+	if at := strings.IndexByte(text, 0); at >= 0 {
+		return "", nil, fmt.Errorf("line %d holds a NUL byte, so the file is damaged or not text; remove the byte or export it again", lineAt(text, at))
+	}
 	if fallback.used && unmarked != encoding.Nop {
 		notes = []string{"The file is not UTF-8 and was read as Windows-1252. If letters look wrong, save it as CSV in UTF-8."}
 	}
@@ -89,7 +92,7 @@ func isBinary(text string) bool {
 			controls++
 		}
 	}
-	return controls > 2+len(head)/32 || strings.IndexByte(text, 0) >= 0 || strings.HasPrefix(text, "%PDF-")
+	return controls > 2+len(head)/32 || strings.HasPrefix(text, "%PDF-")
 }
 
 // Sheets lists the only sheet.

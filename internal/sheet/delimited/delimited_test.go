@@ -69,6 +69,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"a,b\r\n1,2\r\n3,\"x\r\n4,y":                             "line 3",
 		"a,b\n1,\"x\n2,\"y\"\n3,z":                               "line 2",
 		"a,b,c\n\"x,1,\"y\"":                                     "line 2",
+		"a,b\n1,x\x00y":                                          "line 2 holds a NUL",
 		"\x89PNG\r\n\x1a\n\x00\x00":                              "neither a workbook nor text",
 		strings.Repeat("\x01\x02x", 9):                           "neither a workbook nor text",
 		strings.Repeat(",", cell.MaxColumns):                     "columns",

@@ -26,7 +26,7 @@ func (s *scanner) done() bool { return s.at >= len(s.text) }
 func (s *scanner) row(cells []cell.Cell) ([]cell.Cell, error) {
 	for {
 		if len(cells) == cell.MaxColumns {
-			return cells, fmt.Errorf("%w: line %d has more than %d columns; split the file", cell.ErrTooLarge, s.line(s.at), cell.MaxColumns)
+			return cells, fmt.Errorf("%w: line %d has more than %d columns; split the file", cell.ErrTooLarge, lineAt(s.text, s.at), cell.MaxColumns)
 		}
 		field, err := s.field()
 		if err != nil {
@@ -133,11 +133,11 @@ func (s *scanner) skipSpaces(at int) int {
 }
 
 func (s *scanner) unclosed(open int) error {
-	return fmt.Errorf("the quote that opens on line %d is never closed; close it or remove it", s.line(open))
+	return fmt.Errorf("the quote that opens on line %d is never closed; close it or remove it", lineAt(s.text, open))
 }
 
-// line numbers a position as an editor would.
-func (s *scanner) line(at int) int {
-	before := s.text[:at]
+// lineAt numbers a position as an editor would.
+func lineAt(text string, at int) int {
+	before := text[:at]
 	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
 }
