@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
@@ -64,7 +65,12 @@ func TestGuidedQuestionsAreAnsweredFromTheRows(t *testing.T) {
 }
 
 func TestGuidedWatchesAndRemindersNeedNoModel(t *testing.T) {
-	c := guidedOffice(t)
+	wantText(t, guided(t, "edits", project).say("remind me in 20 minutes")(transcript.Done).Text, "need Alcove's page")
+
+	w := newWorld(t, project)
+	w.clock = automation.SystemClock()
+	w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+	c := w.open("ask")
 	for request, want := range map[string]string{"watch inbox and put CSVs in outbox": "outbox", "remind me in 20 minutes to call Ann": "call Ann"} {
 		wait := c.say(request)
 		c.answer("once", "")
