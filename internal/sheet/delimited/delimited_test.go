@@ -16,8 +16,8 @@ import (
 	"alcove/internal/sheet/delimited"
 )
 
-func read(name, text string) (rows [][]string, notes []string, err error) {
-	source, err := delimited.Open(name, []byte(text))
+func read(text string) (rows [][]string, notes []string, err error) {
+	source, err := delimited.Open("t.csv", []byte(text))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -56,7 +56,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"UTF-16", "\xff\xfe\xe9\x00\t\x00b\x00", `[["é" "b"]]`, ""},
 		{"Windows", "caf\xe9;\x80", `[["café" "€"]]`, "Windows-1252"},
 	} {
-		rows, notes, err := read("t.csv", test.text)
+		rows, notes, err := read(test.text)
 		note := strings.Join(notes, " ")
 		if got := fmt.Sprintf("%q", rows); err != nil || got != test.want || !strings.Contains(note, test.note) || test.note == "" && note != "" {
 			t.Errorf("%s: got %s, notes %q, error %v; want %s, note %q", test.name, got, notes, err, test.want, test.note)
@@ -75,7 +75,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		strings.Repeat(",", cell.MaxColumns):                     "columns",
 		strings.Repeat("a,", 9999) + strings.Repeat("\nb", 9999): "million cells",
 	} {
-		if _, _, err := read("t.csv", text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}
@@ -83,7 +83,7 @@ func TestFaultsAreNamed(t *testing.T) {
 
 func TestEncodingIsJudgedOnTheWholeFile(t *testing.T) {
 	for _, last := range []string{"é", "\xe9"} {
-		rows, _, err := read("t.csv", strings.Repeat("a,b\n", 5000)+last)
+		rows, _, err := read(strings.Repeat("a,b\n", 5000)+last)
 		if err != nil || rows[5000][0] != "é" {
 			t.Errorf("%q: got %q, %v", last, rows[len(rows)-1], err)
 		}
@@ -118,7 +118,7 @@ func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 		if err := writer.WriteAll(want); err != nil {
 			t.Fatal(err)
 		}
-		if got, _, err := read("t.csv", text.String()); err != nil || !reflect.DeepEqual(got, want) {
+		if got, _, err := read(text.String()); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %q, %v", text.String(), got, err)
 		}
 	})
@@ -129,7 +129,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		rows, _, err := read("t.csv", text)
+		rows, _, err := read(text)
 		if err == nil && len(rows) > len(text) {
 			t.Errorf("%d rows from %d bytes", len(rows), len(text))
 		}

@@ -136,7 +136,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 
 func TestEveryTruncationIsAnError(t *testing.T) {
 	for _, raw := range [][]byte{everyKind(), compound("Workbook", everyKind())} {
-		for size := range len(raw) {
+		for size := range raw {
 			if values, err := read(raw[:size]); err == nil {
 				t.Fatalf("%d of %d bytes gave %q", size, len(raw), values)
 			}
