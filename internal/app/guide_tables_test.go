@@ -82,6 +82,6 @@ func TestGuidedWatchesAndRemindersNeedNoModel(t *testing.T) {
 func TestAFalsePromiseOfAReminderIsMarked(t *testing.T) {
 	c := guided(t, "edits", project, llmtest.Say("I have set a reminder."))
 	c.say("What is in this project?")(transcript.Done)
-	wantText(t, c.model.Requests()[0].Body, "!schedule", "!query", "!chart")
+	wantText(t, c.model.Requests()[0].Body, "!schedule", "!query(", "!chart")
 	wantText(t, c.notices(), "claim: No reminder")
 }
