@@ -69,7 +69,7 @@ func TestAPasswordLastsAsLongAsTheCore(t *testing.T) {
 	c := w.open("ask")
 	for _, wrong := range []string{"", "barley"} {
 		err := c.begin("sheet.open", object{"path": "p.xlsx", "password": wrong})(nil)
-		if failure, ok := errors.AsType[*rpc.Error](err); !ok || failure.Data["cause"] != "password" {
+		if failure, ok := errors.AsType[*rpc.Error](err); !ok || !reflect.DeepEqual(failure.Data, object{"cause": "password"}) {
 			t.Errorf("the password %q gave %v", wrong, err)
 		}
 	}
