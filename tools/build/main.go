@@ -76,7 +76,7 @@ func core() error {
 
 func buildModule(name string) error {
 	path := "static/" + name + ".wasm"
-	module, err := compile("./wasm/"+name, wasmFlags(), "GOOS=js", "GOARCH=wasm")
+	module, err := compile("./wasm/"+name, wasmFlags(name), "GOOS=js", "GOARCH=wasm")
 	if err == nil {
 		module, err = flattenData(module)
 	}
@@ -97,13 +97,23 @@ func buildModule(name string) error {
 	return install(path, module, 0o644)
 }
 
-// wasmFlags turns inlining off except where files' bytes go through, which makes the download 4% smaller.
-func wasmFlags() []string {
-	flags := []string{"-gcflags=all=-l"}
-	for hot := range strings.FieldsSeq(`runtime internal/... math/bits unicode/... bytes strings regexp encoding/binary sync/...
+// inlined lists the packages that keep their inlining: those through which files' bytes go. Turning it off for the
+// rest makes a module 4% smaller, and the core, which also gives up the runtime's, 8%.
+const (
+	inlinedInCore = `math/bits unicode/utf8 bytes internal/bytealg internal/byteorder crypto/internal/fips140/sha256
+		crypto/internal/fips140deps/... alcove/internal/text`
+	inlinedInModules = `runtime internal/... math/bits unicode/... bytes strings regexp encoding/binary sync/...
 		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... crypto/sha1 compress/flate hash/crc32 hash/adler32 encoding/xml
 		github.com/ncruces/... alcove/internal/text alcove/internal/search/... alcove/internal/snapshot alcove/internal/ignore
-		alcove/internal/git/... alcove/internal/document alcove/internal/sheet/... alcove/internal/table alcove/internal/query`) {
+		alcove/internal/git/... alcove/internal/document alcove/internal/sheet/... alcove/internal/table alcove/internal/query`
+)
+
+func wasmFlags(module string) []string {
+	flags, inlined := []string{"-gcflags=all=-l"}, inlinedInModules
+	if module == "core" {
+		inlined = inlinedInCore
+	}
+	for hot := range strings.FieldsSeq(inlined) {
 		flags = append(flags, "-gcflags="+hot+"=")
 	}
 	return flags
