@@ -73,7 +73,7 @@ func (l *csvLines) add(row int, cells []cell.Cell) {
 		if value.Kind == cell.Number {
 			text = append(text, value.Text...)
 		} else {
-			text = l.options.appendField(text, value.Text)
+			text = l.options.appendField(text, value)
 		}
 	}
 	l.size += len(text) - len(block.text)
@@ -106,8 +106,9 @@ func (l *csvLines) rectangle() []byte {
 	return out
 }
 
-func (o CSVOptions) appendField(out []byte, text string) []byte {
-	if !o.KeepFormulas && runsAsFormula(text) {
+func (o CSVOptions) appendField(out []byte, value cell.Cell) []byte {
+	text := value.Text
+	if !o.KeepFormulas && runsAsFormula(text) && !isNegativeDuration(value) {
 		text = "'" + text
 	}
 	for i := range len(text) {
@@ -116,6 +117,10 @@ func (o CSVOptions) appendField(out []byte, text string) []byte {
 		}
 	}
 	return append(out, text...)
+}
+
+func isNegativeDuration(value cell.Cell) bool {
+	return value.Kind == cell.Date && strings.Trim(value.Text, "0123456789:.") == "-"
 }
 
 // runsAsFormula lets signed numbers pass however they are spelled, since delimited files hold them as text.

@@ -55,17 +55,18 @@ func expectError(t *testing.T, raw []byte, want string) {
 func TestSpellingsOfASheet(t *testing.T) {
 	for rows, want := range map[string]string{
 		``: "",
-		`<row r="2"><c r="B2"><v>1</v></c></row><row r="4"><c r="A4"><v>2</v></c></row>`:                          ",\n,1\n,\n2,\n",
-		`<row><c><v>1</v></c><c/><c><v>3</v></c></row><row/><row><c r="B4"><v> 4 </v></c></row>`:                  "1,,3\n,,\n,,\n,4,\n",
-		`<row><c r="B1"><v>2</v></c><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576" s="1"/></row>`: "1,2\n",
-		`<row><c t="s"><v>0</v></c><c t="s"><v>2</v></c><c t="s"><v>1</v></c></row>`:                              "plain,東京\n",
-		`<row><c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c><c t="str"><f>1</f><v>007</v></c></row>`:               "TRUE,#N/A,007\n",
-		`<row><c t="d"><v>2024-01-01</v></c><c t="d" s="4"><v>2024-01-01T12:00:00+02:00</v></c></row>`:            "2024-01-01,2024-01-01 12:00:00\n",
-		`<row><c t="d"><v>08:30:00</v></c><c t="d"><v>1899-12-31T08:30:00</v></c></row>`:                          "08:30:00,08:30:00\n",
-		"<row\n r = '1' ><!-- <c> --><?pi?><c s='2'><v>5<!---->01</v ></c></row>":                                 "00501\n",
-		`<row>` + inline(`a<![CDATA[&<]]>&amp;&#233;&#x6F22;`) + `</row>`:                                         "a&<&é漢\n",
-		`<row>` + inline("a_x000D_\r\nb _x005F_x0041_ _xD83D__xDE00_ _x1_") + `</row>`:                            "\"a\r\nb _x0041_ 😀 _x1_\"\n",
-		`<row>` + inline(strings.Repeat("é", 100_000)) + `</row>`:                                                 strings.Repeat("é", 100_000) + "\n",
+		`<row r="2"><c r="B2"><v>1</v></c></row><row r="4"><c r="A4"><v>2</v></c></row>`:                                 ",\n,1\n,\n2,\n",
+		`<row><c><v>1</v></c><c/><c><v>3</v></c></row><row/><row><c r="B4"><v> 4 </v></c></row>`:                         "1,,3\n,,\n,,\n,4,\n",
+		`<row><c r="B1"><v>2</v></c><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576" s="1"/></row>`:        "1,2\n",
+		`<row><c t="s"><v>0</v></c><c t="s"><v>2</v></c><c t="s"><v>1</v></c></row>`:                                     "plain,東京\n",
+		`<row><c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c><c t="str"><f>1</f><v>007</v></c></row>`:                      "TRUE,#N/A,007\n",
+		`<row><c t="d"><v>2024-01-01</v></c><c t="d" s="4"><v>2024-01-01T12:00:00+02:00</v></c></row>`:                   "2024-01-01,2024-01-01 12:00:00\n",
+		`<row><c t="d"><v>08:30:00</v></c><c t="d"><v>1899-12-31T08:30:00</v></c></row>`:                                 "08:30:00,08:30:00\n",
+		`<row><c t="d"><v>1899-12-30T08:30:00</v></c><c t="d"><v>1899-12-31</v></c><c t="d"><v>1850-06-01</v></c></row>`: "08:30:00,1899-12-31,1850-06-01\n",
+		"<row\n r = '1' ><!-- <c> --><?pi?><c s='2'><v>5<!---->01</v ></c></row>":                                        "00501\n",
+		`<row>` + inline(`a<![CDATA[&<]]>&amp;&#233;&#x6F22;`) + `</row>`:                                                "a&<&é漢\n",
+		`<row>` + inline("a_x000D_\r\nb _x005F_x0041_ _xD83D__xDE00_ _x1_") + `</row>`:                                   "\"a\r\nb _x0041_ 😀 _x1_\"\n",
+		`<row>` + inline(strings.Repeat("é", 100_000)) + `</row>`:                                                        strings.Repeat("é", 100_000) + "\n",
 	} {
 		expect(t, sheettest.Zip(partsOf(rows)), want)
 	}
@@ -210,6 +211,13 @@ func TestFormulaGuard(t *testing.T) {
 		if got := string(WriteCSV(rows, CSVOptions{})); got != want {
 			t.Errorf("wrote %q as %q", text, got)
 		}
+	}
+}
+
+func TestANegativeDurationIsNotGuarded(t *testing.T) {
+	rows := [][]cell.Cell{{cell.ParseFormat(0, "[h]:mm").Number(-1.5, true), {Kind: cell.Text, Text: "-36:00"}}}
+	if got := string(WriteCSV(rows, CSVOptions{})); got != "-36:00,'-36:00\n" {
+		t.Errorf("got %q", got)
 	}
 }
 

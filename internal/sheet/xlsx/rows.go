@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -164,10 +165,18 @@ func isoValue(text string, format cell.Format) cell.Cell {
 		const dateID, clockID = 14, 21
 		fallback := dateID
 		if moment.Year() == 0 {
-			moment, fallback = moment.AddDate(1899, 11, 29), clockID
+			moment = moment.AddDate(1899, 11, 29)
+		}
+		serial := cell.Serial(moment)
+		// Writers put a bare time on either of the two days before 1900.
+		if serial >= 0 && moment.Year() < 1900 {
+			if layout == time.DateOnly {
+				return cell.Cell{Kind: cell.Date, Text: text}
+			}
+			serial, fallback = math.Mod(serial, 1), clockID
 		}
 		for _, f := range []cell.Format{format, cell.ParseFormat(fallback, "")} {
-			if value := f.Number(cell.Serial(moment), false); value.Kind == cell.Date {
+			if value := f.Number(serial, false); value.Kind == cell.Date {
 				return value
 			}
 		}

@@ -120,6 +120,7 @@ func (w *walker) cellAttributes() error {
 		case "r":
 			row, column, size := referencePrefix(a.value)
 			if size == 0 || size < len(a.value) {
+				c.column = -1 // so that the error names only the row
 				return fmt.Errorf("%.20q is not a cell reference", a.value)
 			}
 			c.row, c.column = row, column
