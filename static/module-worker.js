@@ -15,7 +15,7 @@ const host = {
 };
 
 /** @param {string} what */
-const crash = (what) => self.postMessage({ crash: `the ${self.name} module ${what}` });
+const crash = (what, passing = false) => self.postMessage({ crash: `the ${self.name} module ${what}`, passing });
 
 self.onunhandledrejection = (event) => crash(`failed: ${event.reason}`);
 
@@ -31,5 +31,5 @@ async function serve(module) {
 }
 
 compile(new URL(`${self.name}.wasm.gz`, import.meta.url)).then(serve, () =>
-  crash("could not be loaded; check the connection"),
+  crash("could not be loaded; check the connection", true),
 );

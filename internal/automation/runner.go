@@ -266,6 +266,10 @@ func (r *runner) runScheduled(ctx context.Context, item Automation) error {
 
 // isBlock tells what keeps all work from going on from what is wrong with one file.
 func isBlock(err error) bool {
+	var passing interface{ Temporary() bool }
+	if errors.As(err, &passing) && passing.Temporary() {
+		return true
+	}
 	return slices.ContainsFunc([]error{workspace.ErrNoAccess, workspace.ErrDetached, workspace.ErrFull, store.ErrFull},
 		func(cause error) bool { return errors.Is(err, cause) })
 }

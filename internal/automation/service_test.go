@@ -25,6 +25,7 @@ type world struct {
 	disk     *workspace.Disk
 	store    store.Store
 	now      atomic.Int64
+	offline  atomic.Bool
 	readOnly atomic.Bool
 	prompts  atomic.Int64
 	tabs     []*Service
@@ -76,7 +77,13 @@ func (w *world) openTab() {
 	}}
 	changes := journal.New(w.disk, w.store, "p", journal.DefaultLimits)
 	tab.Open(w.Context(), &Project{
-		ID: "p", Files: w.disk, Journal: changes, Convert: splitSheets, Ready: context.Cause,
+		ID: "p", Files: w.disk, Journal: changes, Ready: context.Cause,
+		Convert: func(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error) {
+			if w.offline.Load() {
+				return nil, context.DeadlineExceeded
+			}
+			return splitSheets(ctx, path, raw)
+		},
 		Allowed: func(context.Context, bool) error {
 			return map[bool]error{true: errors.New("read-only")}[w.readOnly.Load()]
 		},
@@ -151,6 +158,18 @@ func TestWatchConvertsCopiesAndSkips(t *testing.T) {
 	w.pass(4)
 	w.holds("in/out", "a-xls.csv:1", "a-xlsx.csv:2", "a.csv:3", "sub/b-x_y.csv:4", "sub/b-x_y-xlsx.csv:5")
 	w.first("active", 7, 3)
+}
+
+func TestWatchOutlastsAConverterThatIsAway(t *testing.T) {
+	w := newWorld(t, Order{Kind: Watch, Source: "in", Destination: "out"})
+	w.offline.Store(true)
+	w.put("in/a.xlsx:s=1")
+	w.pass(4)
+	w.first("blocked", 0, 0)
+	w.offline.Store(false)
+	w.pass(4)
+	w.holds("out", "a.csv:1")
+	w.first("active", 1, 0)
 }
 
 func TestWatchWaitsRedoesAndSparesEdits(t *testing.T) {

@@ -14,7 +14,7 @@ type Module string
 func (m Module) Call(ctx context.Context, input []byte) ([]byte, error) {
 	output, err := meanings{}.call(ctx, host, "callModule", string(m), bytesToJS(input))
 	if thrown, ok := errors.AsType[*exception](err); ok {
-		return nil, errors.New(thrown.message)
+		return nil, moduleError{thrown}
 	}
 	if err != nil {
 		host.Call("stopModule", string(m))
@@ -22,6 +22,14 @@ func (m Module) Call(ctx context.Context, input []byte) ([]byte, error) {
 	}
 	return bytesFromJS(output), nil
 }
+
+// moduleError is in the module's own words.
+type moduleError struct{ thrown *exception }
+
+func (e moduleError) Error() string { return e.thrown.message }
+
+// Temporary tells a module that could not be loaded, or that another caller stopped, from a fault in the input.
+func (e moduleError) Temporary() bool { return e.thrown.name == "Passing" }
 
 // ServeModule is the whole life of a module: it answers each call in turn.
 func ServeModule(answer func(input []byte) ([]byte, error)) {

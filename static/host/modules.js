@@ -19,7 +19,7 @@ function start(name) {
     if (data instanceof Uint8Array) waiting.shift()?.resolve(data);
     else if (typeof data === "string") waiting.shift()?.reject(new Error(data));
     // pdf.js greets the parent of any worker that loads it, which is no crash.
-    else if (data.crash) stopModule(name, data.crash);
+    else if (data.crash) stopModule(name, data.crash, data.passing === true);
   };
   running.set(name, { worker, waiting });
   return { worker, waiting };
@@ -41,10 +41,12 @@ export function callModule(name, input) {
 /**
  * Ends a module's worker. The next call starts another.
  * @param {string} name
+ * @param {string} why
+ * @param {boolean} passing the calls that were waiting are not at fault, and may succeed another time
  */
-export function stopModule(name, why = `the ${name} module was stopped`) {
+export function stopModule(name, why = `the ${name} module was stopped`, passing = true) {
   const module = running.get(name);
   running.delete(name);
   module?.worker.terminate();
-  for (const { reject } of module?.waiting ?? []) reject(new Error(why));
+  for (const { reject } of module?.waiting ?? []) reject(new DOMException(why, passing ? "Passing" : "Crash"));
 }
