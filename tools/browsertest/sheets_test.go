@@ -33,7 +33,7 @@ func TestSheetsWorkThroughTheClient(t *testing.T) {
 	want(`alcove.call("sheet.open", {path: "s.xlsx"})`, `"rows":2001,"columns":2`)
 	want(`alcove.call("sheet.rows", {path: "s.xlsx", sheet: 0, start: 2000, count: 9})`, `{"rows":[["south","1999"]],"kinds":["tn"]}`)
 	want(tool("chart", sums, `kind: "bar"`), `"rows":[["north",999000],["south",1000000]]`)
-	want(tool("query", runaway, ""), "10 seconds")
+	want(tool("query", runaway, ""), "stopped at its time limit of 10")
 	want(tool("query", sums, `save: "sums.xlsx"`), "Saved 2 rows")
 	want(`alcove.tool("query", {path: "sums.xlsx", sql: "select * from data", save: "sums.csv"})`, `"ok":true`)
 	wantFile(t, dir, "sums.csv", "region,total\nnorth,999000\nsouth,1000000\n")
