@@ -7,19 +7,27 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
+	"golang.org/x/text/unicode/norm"
+
+	"alcove/internal/table"
 )
 
 // caseBlind is the collation of columns with text beyond ASCII, which is all that SQLite's faster NOCASE knows.
 const caseBlind = "caseblind"
 
+// sameDay is the collation that compares dates without their time of day.
+const sameDay = "sameday"
+
 func addFunctions(conn *sqlite3.Conn) error {
 	const pure = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
 	return errors.Join(
 		conn.CreateCollation(caseBlind, compareCaseBlind),
+		conn.CreateCollation(sameDay, func(a, b []byte) int {
+			return bytes.Compare(a[:min(len(a), len(dayShape))], b[:min(len(b), len(dayShape))])
+		}),
 		conn.CreateAggregateFunction("median", 1, pure, median),
 		conn.CreateFunction("lower", 1, pure, mapText(bytes.ToLower)),
 		conn.CreateFunction("upper", 1, pure, mapText(bytes.ToUpper)),
@@ -30,10 +38,11 @@ func addFunctions(conn *sqlite3.Conn) error {
 }
 
 func compareCaseBlind(a, b []byte) int {
+	a, b = norm.NFC.Bytes(a), norm.NFC.Bytes(b)
 	for len(a) > 0 && len(b) > 0 {
 		x, xSize := utf8.DecodeRune(a)
 		y, ySize := utf8.DecodeRune(b)
-		if order := cmp.Compare(unicode.ToLower(x), unicode.ToLower(y)); order != 0 {
+		if order := cmp.Compare(table.FoldRune(x), table.FoldRune(y)); order != 0 {
 			return order
 		}
 		a, b = a[xSize:], b[ySize:]

@@ -108,7 +108,7 @@ func createStatement(schema table.Schema) string {
 		declared := map[table.Type]string{
 			table.Integer: "INTEGER", table.Decimal: "REAL", table.Date: dateType, table.Boolean: booleanType, table.Text: "TEXT COLLATE NOCASE",
 		}[c.Type]
-		if c.Unicode {
+		if c.Unicode || c.Doubt != "" { // a column in doubt keeps its cells as they are written
 			declared = "TEXT COLLATE " + caseBlind
 		}
 		columns = append(columns, sqlite3.QuoteIdentifier(c.Name)+" "+declared)

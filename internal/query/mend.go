@@ -87,24 +87,17 @@ func oneSelect(sql string) ([]string, error) {
 }
 
 // mend makes the statement mean what its writer expects: 1/2 is a half, and 'true' is a boolean column's TRUE.
-func (p *plan) mend(tokens []string) {
-	words := significant(tokens)
-	mended := slices.Clone(tokens)
-	word := func(i int) string {
-		if i < 0 || i >= len(words) {
-			return ""
-		}
-		return tokens[words[i]]
-	}
-	months := slices.Contains(tokens, "'%m'") || slices.ContainsFunc(tokens, func(t string) bool { return strings.EqualFold(t, "month") })
-	for i, at := range words {
-		switch strings.ToLower(word(i)) {
+func (p *plan) mend(s phrase) {
+	word := s.word
+	months := slices.Contains(s.words, "'%m'") || slices.Contains(s.words, "month")
+	for i := range s.words {
+		switch word(i) {
 		case "/":
 			whole := strings.Trim(word(i+1), "0123456789") == "" && word(i+2) != "."
 			bands := whole && (word(i+2) == "*" && word(i+3) == word(i+1) || word(i+2) == ")" && word(i+3) == "*" && word(i+4) == word(i+1))
 			quarters := whole && months && word(i+1) == "3" && word(i-1) == ")" && (word(i-3)+word(i-2) == "+2" || word(i-3)+word(i-2) == "-1")
 			if !bands && !quarters { // age / 10 * 10 and (month + 2) / 3 rely on whole numbers
-				mended[at] = " * 1.0 /"
+				s.set(i, " * 1.0 /")
 			}
 		case "'true'", "'false'":
 			before := i - 1
@@ -112,11 +105,10 @@ func (p *plan) mend(tokens []string) {
 				before--
 			}
 			if before < i-1 && p.isBoolean(unquote(word(before))) {
-				mended[at] = " " + strings.Trim(word(i), "'") + " "
+				s.set(i, " "+strings.Trim(word(i), "'")+" ")
 			}
 		}
 	}
-	p.sql = strings.Join(mended, "")
 }
 
 func (p *plan) isBoolean(name string) bool {

@@ -114,15 +114,25 @@ func (p *plan) finish(db *DB, tokens []string) error {
 			p.notes = append(p.notes, note)
 		}
 	}
+	s := phraseOf(tokens)
 	var doubts []error
 	for _, column := range p.used {
 		p.notes = append(p.notes, column.Notes...)
-		if column.Doubt != "" {
+		switch {
+		case column.Doubt == "":
+		case s.onlyShows(column):
+			p.notes = append(p.notes, table.Quote(column.Name)+" is shown as it is written; compute nothing from it. "+column.Doubt)
+		default:
 			doubts = append(doubts, errors.New(column.Doubt))
 		}
 	}
-	p.mend(tokens)
-	return errors.Join(doubts...)
+	if len(doubts) > 0 {
+		return errors.Join(doubts...)
+	}
+	p.mend(s)
+	err := p.matchTypes(s)
+	p.sql = strings.Join(s.tokens, "")
+	return err
 }
 
 // readsUnreported adds what SQLite does not tell the authorizer: a view whose rows are only counted, and the

@@ -120,7 +120,9 @@ func TestResultHasNamesKindsTotalAndNotes(t *testing.T) {
 func TestAmbiguousColumnNeedsAHint(t *testing.T) {
 	db := open(t, shop(), table.Hints{})
 	for _, sql := range []string{
-		"select max(day) from data", "select * from data", `select units from "Q1 Sales" order by day`,
+		"select max(day) from data", "select * from data order by 4", "select * from data where day > '2024-02-01'",
+		"select distinct * from data", "select * from data union select * from data", `select * from data natural join "Order"`,
+		`select units from "Q1 Sales" order by day`,
 		`select units from data join "Order" using (day)`, `select units from data natural join "Order"`,
 	} {
 		refused(t, db, sql, `Column day is ambiguous: "01/02/2024" in D2`)
@@ -217,8 +219,21 @@ func (l ledger) Rows(_ context.Context, _ int, visit func(int, []cell.Cell) erro
 func BenchmarkMillionRows(b *testing.B) {
 	for b.Loop() {
 		db := open(b, ledger(1_000_000), table.Hints{})
-		if _, got := run(b, db, "select region, sum(units) from data group by 1"); got != "North 2000000" {
-			b.Fatal(got)
+		db.timeLimit = time.Hour
+		start := time.Now()
+		if err := db.Prepare(b.Context(), "select * from data"); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(time.Since(start).Seconds(), "load-s")
+		for _, c := range [][3]string{
+			{"sum-s", "select sum(units) from data", "2000000"},
+			{"group-s", "select region, sum(units) from data group by 1", "North 2000000"},
+		} {
+			start = time.Now()
+			if _, got := run(b, db, c[1]); got != c[2] {
+				b.Fatal(got)
+			}
+			b.ReportMetric(time.Since(start).Seconds(), c[0])
 		}
 		_ = db.Close()
 	}

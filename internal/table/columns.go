@@ -125,12 +125,22 @@ func (t typing) readNumbers(c *Column, p *profile, sheet evidence) {
 		c.Type = Integer
 	}
 	c.noteNulls(p, numeric, "a number")
+	if p.dayNumbers == p.cells[numeric].count && namesDates(c.Name) {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s holds numbers. If they are a spreadsheet's day numbers, date('1899-12-30', %[1]s || ' days') gives the dates.", Quote(c.Name)))
+	}
 	if p.percents.count > 0 {
 		c.Notes = append(c.Notes, Quote(c.Name)+" holds percentages as fractions: 12% is 0.12.")
 	}
 	if len(p.currencies) > 1 {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s mixes currencies (%s), which are not converted.", Quote(c.Name), strings.Join(p.currencies, ", ")))
 	}
+}
+
+func namesDates(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"date", "datum", "fecha", "day"}, func(word string) bool {
+		return strings.HasPrefix(name, word) || strings.HasSuffix(name, word)
+	})
 }
 
 func (t typing) readDates(c *Column, p *profile, sheet evidence) {
@@ -141,6 +151,7 @@ func (t typing) readDates(c *Column, p *profile, sheet evidence) {
 	if c.reading, ok = choose(p.dates, sheet, slices.Index(dateReadings[:], t.hints.Dates), !p.undotted); !ok {
 		c.doubt(p.dates, "dates", dateReadings)
 	}
+	c.Timed = p.timed
 	c.noteNulls(p, dated, "a date")
 	if p.dates.only[0] > 0 && p.dates.only[1] > 0 {
 		c.Notes = append(c.Notes, Quote(c.Name)+" has some dates with the day first and some with the month first.")
@@ -176,6 +187,9 @@ func (c *Column) noteText(p *profile) {
 	if p.twins != nil {
 		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as the same; add COLLATE BINARY to tell them apart.",
 			Quote(c.Name), shown(p.twins[0]), shown(p.twins[1])))
+	}
+	if p.slips != nil {
+		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as different.", Quote(c.Name), shown(p.slips[0]), shown(p.slips[1])))
 	}
 }
 

@@ -41,7 +41,7 @@ const dateFiller = " st nd rd th of at de er mon monday tue tues tuesday wed wed
 	" sat saturday sun sunday montag dienstag mittwoch donnerstag freitag samstag sonntag "
 
 func parseDate(text string) (d date, ok bool) {
-	if len(text) < 6 || len(text) > 64 || !strings.ContainsAny(text, "0123456789") {
+	if len(text) < 6 || len(text) > 64 || firstDigit(text) < 0 {
 		return d, false
 	}
 	day, clock, ok := splitClock(text)

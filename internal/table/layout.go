@@ -1,7 +1,6 @@
 package table
 
 import (
-	"slices"
 	"strings"
 
 	"alcove/internal/sheet/cell"
@@ -10,6 +9,7 @@ import (
 const (
 	headerDepth = 50  // rows with values among which the header is sought
 	sampleDepth = 300 // rows from which the shape of the table is judged
+	maxFacts    = 5   // rows such as "Budget,500" above a header no wider than they are
 )
 
 // shape is how the top of a sheet looks.
@@ -72,6 +72,24 @@ func isComment(text string) bool {
 	return strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "# of ") || strings.HasPrefix(text, "//")
 }
 
+// isFact knows a line such as "Year,2024", which says what the table is about.
+func isFact(cells []cell.Cell) bool {
+	const labels = "|year|fiscal year|month|quarter|week|period|date|report date|as of|from|to|created|exported|generated|updated|version|account|jahr|monat|datum|stand|"
+	count, first := filled(cells)
+	return count == 2 && strings.Contains(labels, "|"+strings.ToLower(first.Text)+"|")
+}
+
+// isUnits knows a row such as ",kg,EUR" below the header: words over the typed columns, and nothing over the others.
+func (s shape) isUnits(cells []cell.Cell) bool {
+	for i, c := range cells {
+		if s.columns[i] == word && c.Text != "" && c.Text != "-" && !strings.ContainsAny(c.Text[:1], "([") || parse(c).class > word {
+			return false
+		}
+	}
+	names, _ := s.contrast(cells)
+	return names > 0 && s.usual > 1
+}
+
 // thin tells a title or a note from a row of the table.
 func (s shape) thin(cells []cell.Cell) bool { return 2*fillOf(cells) <= s.usual }
 
@@ -114,7 +132,11 @@ func (s shape) findHeader() (start int, named bool) {
 			firstFull = i
 		}
 		if names <= values {
-			body++
+			if isFact(cells) {
+				gap = true
+			} else {
+				body++
+			}
 			continue
 		}
 		rival := firstFull
@@ -123,7 +145,8 @@ func (s shape) findHeader() (start int, named bool) {
 		}
 		wider := fill - fillOf(s.cells[rival])
 		afterGap := i > 0 && s.rows[i].line > s.rows[i-1].line+1
-		if i == firstFull || afterGap && wider > 0 || body == 0 && (gap && wider >= 0 || wider > 1 || wider > 0 && names > bestNames) {
+		belowFacts := best < 0 && wider == 0 && body <= maxFacts
+		if i == firstFull || afterGap && (wider > 0 || belowFacts) || body == 0 && (gap && wider >= 0 || wider > 1 || wider > 0 && names > bestNames) {
 			best, bestNames, gap, body = i, names, false, 0
 		}
 	}
@@ -148,68 +171,4 @@ func (s shape) plainStart(start int) (int, bool) {
 		start--
 	}
 	return start, false
-}
-
-// trim leaves only the table's body in t.rows, and gives the header, if there is one.
-func (t *Table) trim(width int) (header []cell.Cell) {
-	s := shapeOf(t.rows, width)
-	start, named := s.findHeader()
-	var above, within, below tally
-	for _, r := range t.rows[:start] {
-		above.addRow(r)
-	}
-	above.note(&t.Notes, "Left out above the table")
-	if named {
-		header = s.cells[start]
-		start++
-	} else {
-		t.Notes = append(t.Notes, "No header row was found, so the columns are numbered.")
-	}
-	body := t.rows[start:]
-	end := s.footerStart(body)
-	for _, r := range body[end:] {
-		below.addRow(r)
-	}
-	var cells []cell.Cell
-	t.rows = slices.DeleteFunc(slices.Clone(body[:end]), func(r row) bool {
-		cells = r.unpack(cells)
-		count, first := filled(cells)
-		drop := count == 1 && s.usual > 1 && isComment(first.Text) ||
-			slices.EqualFunc(cells, header, func(a, b cell.Cell) bool { return strings.EqualFold(a.Text, b.Text) })
-		if drop {
-			within.addRow(r)
-		}
-		return drop
-	})
-	within.note(&t.Notes, "Left out as a repeated header or a comment")
-	below.note(&t.Notes, "Left out as notes below the table")
-	return header
-}
-
-// footerStart finds where notes begin among the closing rows that hold next to nothing.
-func (s shape) footerStart(body []row) int {
-	start := len(body)
-	for i := len(body) - 1; i > 0; i-- {
-		cells := body[i].unpack(nil)
-		_, first := filled(cells)
-		class, column := parse(first).class, s.columns[slices.Index(cells, first)]
-		if fillOf(cells) > 1 || class == column && class != word || s.usual == 1 && column == word || totalLabel(cells) != notTotal && len(cells) > 1 {
-			break
-		}
-		afterGap := body[i].line > body[i-1].line+1
-		if class != missing && (afterGap || s.usual > 1 && column != word) || readsAsNote(first.Text) {
-			start = i
-		}
-	}
-	return start
-}
-
-func readsAsNote(text string) bool {
-	lower := strings.ToLower(text)
-	for _, opening := range []string{"*", "# ", "(", "©", "--", "note", "source", "generated", "exported", "printed", "page ", "end of"} {
-		if strings.HasPrefix(lower, opening) {
-			return true
-		}
-	}
-	return strings.Contains(text, ": ") || strings.Count(text, " ") >= 4 || strings.HasSuffix(lower, " rows") || strings.HasSuffix(lower, " records")
 }

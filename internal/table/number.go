@@ -37,12 +37,25 @@ func countDigits(text string) int {
 	return n
 }
 
+// firstDigit is several times as fast as strings.IndexAny on texts as short as cells.
+func firstDigit(text string) int {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
 func parseNumber(text string) (n number, ok bool) {
-	start := strings.IndexAny(text, "0123456789")
+	start := firstDigit(text)
 	if start < 0 || len(text) > 64 {
 		return n, false
 	}
-	end := strings.LastIndexAny(text, "0123456789") + 1
+	end := len(text)
+	for !isDigit(text[end-1]) {
+		end--
+	}
 	if start > 0 && (text[start-1] == '.' || text[start-1] == ',') && (start == 1 || !unicode.IsLetter(rune(text[start-2]))) {
 		start--
 	}

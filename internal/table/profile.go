@@ -4,13 +4,14 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"alcove/internal/sheet/cell"
 )
 
-// maxSpellings bounds the texts remembered for each column, to find those that differ only in case.
-const maxSpellings = 500
+// maxSpellings bounds the texts remembered for each column, each as written and in its loose form, to find near twins.
+const maxSpellings = 1000
 
 // evidence is what a column's values say about two ways of reading them.
 type evidence struct {
@@ -39,11 +40,13 @@ type profile struct {
 
 	codes, percents, shortYears tally
 	mixedCodes                  int // words such as A103
-	undotted, unicode           bool
+	undotted, unicode, timed    bool
+	dayNumbers                  int // numbers that a spreadsheet would show as days of 1954 to 2064
 	currencies                  []string
 
 	spellings map[string]string
 	twins     []string // two texts that differ only in case
+	slips     []string // two that differ only in punctuation or spacing
 }
 
 func (p *profile) add(c cell.Cell, line, column int) {
@@ -75,6 +78,9 @@ func (p *profile) addNumber(n number, text string, line, column int) {
 		value := n.values[pick(reading, valid)]
 		p.fractions[reading] = p.fractions[reading] || value != math.Trunc(value) || math.Abs(value) >= 1e15 && !n.code
 	}
+	if n.values[0] >= 20000 && n.values[0] <= 60000 {
+		p.dayNumbers++
+	}
 	if n.code {
 		p.codes.addCell(line, column, text)
 	}
@@ -94,26 +100,34 @@ func (p *profile) addDate(d date, text string, line, column int) {
 		}
 		p.undotted = p.undotted || !d.dotted
 	}
+	p.timed = p.timed || max(len(d.values[0]), len(d.values[1])) > len(time.DateOnly)
 	if d.shortYear {
 		p.shortYears.addCell(line, column, text)
 	}
 }
 
 func (p *profile) addWord(text string) {
-	if strings.ContainsAny(text, "0123456789") && !strings.ContainsAny(text, " <>~≈*") {
+	if firstDigit(text) >= 0 && !strings.ContainsAny(text, " <>~≈*") {
 		p.mixedCodes++
 	}
-	if p.twins != nil || len(p.spellings) >= maxSpellings {
+	if p.twins != nil && p.slips != nil || len(p.spellings) >= maxSpellings {
 		return
 	}
 	if p.spellings == nil {
 		p.spellings = map[string]string{}
 	}
-	key := strings.ToLower(text)
-	if known, ok := p.spellings[key]; !ok {
-		p.spellings[key] = text
-	} else if known != text {
+	if p.spellings[text] == text {
+		return
+	}
+	key := loose(text)
+	switch known, ok := p.spellings[key]; {
+	case !ok:
+		p.spellings[key], p.spellings[text] = text, text
+	case known == text:
+	case fold(known) == fold(text):
 		p.twins = []string{known, text}
+	default:
+		p.slips = []string{known, text}
 	}
 }
 

@@ -54,6 +54,7 @@ type Column struct {
 	Notes   []string // for whoever uses the column
 	Doubt   string   // if set, the column must not be used; a sentence with a value and the hint that settles it
 	Unicode bool     // some of its text is not ASCII
+	Timed   bool     // some of its dates have a time of day
 
 	index   int // in the sheet
 	reading int // which of two readings its ambiguous values get

@@ -88,9 +88,13 @@ type sums struct {
 
 // explains tells whether a row's numbers are these sums. A row that says it is a total may also hold averages.
 func (s *sums) explains(values []Value, label label) bool {
-	numbers, matches := 0, 0
+	numbers, matches, zero := 0, 0, false
 	for i, v := range values {
-		if (v.Type == Integer || v.Type == Decimal) && v.Number != 0 {
+		switch {
+		case v.Type != Integer && v.Type != Decimal:
+		case v.Number == 0: // says little, since an empty column also sums to it
+			zero = zero || math.Abs(s.columns[i]) < 0.005
+		default:
 			numbers++
 			if math.Abs(v.Number-s.columns[i]) <= slack(v, s.rows) {
 				matches++
@@ -98,7 +102,7 @@ func (s *sums) explains(values []Value, label label) bool {
 		}
 	}
 	if label == saysTotal {
-		return matches > 0
+		return matches > 0 || zero && numbers == 0 && s.rows > 0
 	}
 	return matches > 0 && 2*matches > numbers && (s.rows > 1 || slices.Contains(values, Value{}))
 }

@@ -38,6 +38,7 @@ func parse(c cell.Cell) parsed {
 	case c.Kind == cell.Date:
 		return parsed{class: dated, date: date{values: [2]string{c.Text, c.Text}}}
 	}
+	c.Text = strings.Map(narrow, c.Text)
 	if n, ok := parseNumber(c.Text); ok {
 		if c.Kind == cell.Number { // a workbook's number has a point, and shows nothing of how its texts are written
 			n.values[1], n.valid[1] = n.values[0], n.valid[0]
