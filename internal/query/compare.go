@@ -25,7 +25,7 @@ func (p *plan) columnAt(s phrase, i int) (found *table.Column) {
 			found = c
 		}
 	}
-	if found == nil || s.is(i+1, "(", ".") {
+	if found == nil || s.is(i+1, "(", ".") || s.is(i, "end") && slices.Contains(s.words, "case") {
 		return nil
 	}
 	for at := range s.words {

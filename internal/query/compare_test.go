@@ -46,6 +46,13 @@ func TestMismatchedTypesAreNeverSilent(t *testing.T) {
 	}
 }
 
+func TestTheEndOfACaseIsNoColumn(t *testing.T) {
+	db := sheetOf(t, "end;n|2024-01-30;1|2024-02-01;2")
+	if _, got := run(t, db, `select case when "end" > '2024-01-31' then n else 0 end + 1 from data`); got != "1 3" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTextsThatReadTheSameAreOneGroup(t *testing.T) {
 	db := sheetOf(t, "k;n|Zoë Li;1|Zoe\u0308 Li;2|Zoë\u00a0Li;4|Ｚoë Li;8|Zoe Li;16")
 	if _, got := run(t, db, "select sum(n) from data group by k order by 1"); got != "15 16" {

@@ -56,7 +56,7 @@ func significant(tokens []string) (places []int) {
 }
 
 func unquote(token string) string {
-	if len(token) > 1 && strings.Contains("\"`[", token[:1]) {
+	if len(token) > 1 && strings.ContainsAny(token[:1], "\"`[") {
 		return strings.ReplaceAll(token[1:len(token)-1], `""`, `"`)
 	}
 	return token
@@ -101,7 +101,7 @@ func (p *plan) mend(s phrase) {
 			}
 		case "'true'", "'false'":
 			before := i - 1
-			for before >= 0 && strings.Contains("=!<>", word(before)) {
+			for s.is(before, "=", "!", "<", ">") {
 				before--
 			}
 			if before < i-1 && p.isBoolean(unquote(word(before))) {

@@ -141,11 +141,11 @@ func twoDigits(n int) string { return string([]byte{byte('0' + n/10), byte('0' +
 // splitClock parts a date from its time of day, which it spells as the ending of an ISO date. Midnight is no ending,
 // as in a workbook.
 func splitClock(text string) (day, clock string, ok bool) {
-	colon := strings.IndexByte(text, ':')
-	if colon < 0 {
+	throughHour, _, found := strings.Cut(text, ":")
+	if !found {
 		return text, "", true
 	}
-	day = strings.TrimRight(text[:colon], "0123456789")
+	day = strings.TrimRight(throughHour, "0123456789")
 	clock, ok = parseClock(text[len(day):])
 	if clock == "00:00:00" {
 		return strings.TrimSuffix(day, "T"), "", ok

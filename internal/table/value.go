@@ -102,10 +102,10 @@ func pick(reading int, valid bool) int {
 
 // String spells the value as a query's result does. NULL is empty.
 func (v Value) String() string {
-	switch {
-	case v.Type == Integer || v.Type == Decimal:
+	switch v.Type {
+	case Integer, Decimal:
 		return FormatNumber(v.Number)
-	case v.Type == Boolean:
+	case Boolean:
 		return cell.Boolean(v.Number != 0).Text
 	}
 	return v.Text
