@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"alcove/internal/app"
+	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/notes"
 	"alcove/internal/transcript"
@@ -127,9 +128,11 @@ func TestNotesReachLaterConversationsOfTheProject(t *testing.T) {
 
 // SmolLM3's tokenizer gives a token for every 3.6 bytes of the plain prefix and every 4.1 of the guided one.
 func TestThePrefixStaysSmall(t *testing.T) {
-	w := newWorld(t, nil, finished)
+	w := newWorld(t, files{"a": ""}, finished)
+	w.clock = automation.SystemClock()
+	w.commitAll()
 	w.open("ask").say("?")(transcript.Done)
-	if size := len(w.model.Requests()[0].Body); size > 1500*3 {
+	if size := len(w.model.Requests()[0].Body); size > 1500*3.6 {
 		t.Errorf("with all tools a request takes %d bytes", size)
 	}
 	c := guided(t, "ask", nil, finished)

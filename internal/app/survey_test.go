@@ -56,9 +56,6 @@ func TestTheGitToolComesLastAndOnlyWithANewConversation(t *testing.T) {
 			t.Errorf("in request %d the last tool is %s, want %s", i, tools[len(tools)-1].Function.Name, want)
 		}
 	}
-	if size := len(c.model.Requests()[2].Body); size > 1500*3 {
-		t.Errorf("with git a request takes %d bytes", size)
-	}
 }
 
 func TestAGuidedModelReachesGitOnlyWhenAskedAboutIt(t *testing.T) {

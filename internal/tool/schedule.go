@@ -18,9 +18,8 @@ type Automations interface {
 
 var scheduleTool = Tool{
 	ToolSpec: llm.ToolSpec{
-		Name: "schedule",
-		Description: "Show the user a reminder, or run a prompt, later or repeatedly. Give when in the user's own words, " +
-			`such as "in 20 minutes", "tomorrow 9am" or "every weekday at 9"; you need not know the date.`,
+		Name:        "schedule",
+		Description: "Show a reminder or run a prompt later. when is plain words: in 20 minutes, tomorrow 9am, every weekday at 9",
 		Params: []llm.Param{
 			{Name: "when", Type: llm.String, Required: true},
 			{Name: "reminder", Type: llm.String},

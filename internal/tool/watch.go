@@ -9,9 +9,8 @@ import (
 
 var watchTool = Tool{
 	ToolSpec: llm.ToolSpec{
-		Name: "watch",
-		Description: "Keep watching the source folder. Each workbook in it becomes CSV in the destination folder, and other files " +
-			`are copied there. Give prompt only to do other work on each file instead. pattern limits the files, such as "*.xlsx".`,
+		Name:        "watch",
+		Description: "Watch a folder: workbooks become CSV in destination, other files are copied. Or run prompt on each. pattern: like *.xlsx",
 		Params: []llm.Param{
 			{Name: "source", Type: llm.String, Required: true},
 			{Name: "destination", Type: llm.String},
