@@ -179,7 +179,7 @@ func TestFormulasWithNoStoredValue(t *testing.T) {
 func TestPasswords(t *testing.T) {
 	// excelize cannot encrypt a file of less than 4 KB.
 	plain := partsOf(`<row><c><v>7</v></c></row>`)
-	for _, name := range strings.Split("abcdefghijklmnopqrstuvwxyz", "") {
+	for name := range strings.SplitSeq("abcdefghijklmnopqrstuvwxyz", "") {
 		plain[name] = name
 	}
 	raw, err := excelize.Encrypt(sheettest.Zip(plain), &excelize.Options{Password: "sésame"})

@@ -53,7 +53,7 @@ const (
 // Parts gives the files inside the workbook, to be changed and zipped.
 func (b Book) Parts() map[string]string {
 	parts, shared := map[string]string{}, &sharedStrings{index: map[string]int{}}
-	var sheets string
+	var sheets strings.Builder
 	links := link("styles", "styles", "styles.xml") + link("strings", "sharedStrings", "sharedStrings.xml")
 	types := override("workbook", "sheet.main") + override("styles", "styles") + override("sharedStrings", "sharedStrings")
 	for i, sheet := range b.Sheets {
@@ -61,7 +61,7 @@ func (b Book) Parts() map[string]string {
 		if sheet.Hidden {
 			state = "hidden"
 		}
-		sheets += fmt.Sprintf(`<sheet name="%s" sheetId="%d" state="%s" r:id="r%[2]d"/>`, html.EscapeString(sheet.Name), i+1, state)
+		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" state="%s" r:id="r%[2]d"/>`, html.EscapeString(sheet.Name), i+1, state)
 		links += link(fmt.Sprint("r", i+1), "worksheet", part+".xml")
 		types += override(part, "worksheet")
 		parts["xl/"+part+".xml"] = `<worksheet ` + namespace + `><sheetData>` + sheet.XML + b.rows(sheet.Rows, shared) + `</sheetData></worksheet>`
@@ -72,7 +72,7 @@ func (b Book) Parts() map[string]string {
 	parts["_rels/.rels"] = fmt.Sprintf(relationships, link("book", "officeDocument", "xl/workbook.xml"))
 	parts["xl/_rels/workbook.xml.rels"] = fmt.Sprintf(relationships, links)
 	parts["xl/workbook.xml"] = fmt.Sprintf(`<workbook %s xmlns:r="%s"><workbookPr date1904="%t"/><sheets>%s</sheets></workbook>`,
-		namespace, office, b.Date1904, sheets)
+		namespace, office, b.Date1904, sheets.String())
 	parts["xl/sharedStrings.xml"] = `<sst ` + namespace + `>` + shared.xml.String() + `</sst>`
 	parts["xl/styles.xml"] = `<styleSheet ` + namespace + `><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>` +
 		`<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="4"/><xf numFmtId="22"/></cellXfs></styleSheet>`

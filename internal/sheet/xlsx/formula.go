@@ -24,6 +24,8 @@ type area struct{ first, last address }
 
 // computable are the functions whose work is in step with their arguments. Nothing can interrupt excelize on wasm,
 // so those that make their own work, such as REPT, INDIRECT and OFFSET, are left out.
+//
+//nolint:misspell // AVERAGEIFS is a function
 var computable = strings.Fields(`ABS AND AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS CEILING CHAR CHOOSE CLEAN CODE CONCAT
 	CONCATENATE COS COUNT COUNTA COUNTBLANK COUNTIF COUNTIFS DATE DATEDIF DAY DAYS EDATE EOMONTH EXACT EXP FALSE FIND
 	FLOOR FV HLOOKUP HOUR IF IFERROR IFNA IFS INDEX INT ISBLANK ISERROR ISEVEN ISNA ISNUMBER ISODD ISTEXT LARGE LEFT LEN
