@@ -108,6 +108,7 @@ func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 		check(t, p.Flush(t.Context()))
 		fill(t, folder, map[string]string{"d/c": "damson"})
 		snap.Changed(c.changed)
+		snap.Changed(nil) // as before each question in a folder that is not observed
 		check(t, p.Flush(t.Context()))
 		equal(t, name, where(t, p, "damson"), "d/c:1")
 		equal(t, name+", on return", where(t, search.NewIndexed(snapshot.New(folder), search.Options{Store: kept, Key: "index"}), "damson"), "d/c:1")

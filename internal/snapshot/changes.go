@@ -20,7 +20,7 @@ func (s *Snapshot) Changed(paths []string) {
 	s.version++
 	if paths == nil || slices.Contains(paths, ".") {
 		s.forget([]string{"."})
-		s.root, s.recent, s.horizon, s.newest = &directory{}, nil, s.version, nil
+		s.root, s.horizon, s.newest = &directory{}, s.version, nil
 		return
 	}
 	s.forget(paths)
@@ -32,7 +32,7 @@ func (s *Snapshot) Changed(paths []string) {
 	}
 	if len(s.recent) > maxRecent {
 		cut := len(s.recent) - maxRecent/2
-		s.horizon, s.recent = s.recent[cut-1].version, slices.Clone(s.recent[cut:])
+		s.horizon, s.recent = max(s.horizon, s.recent[cut-1].version), slices.Clone(s.recent[cut:])
 	}
 }
 
@@ -44,16 +44,14 @@ func (s *Snapshot) Version() uint64 {
 }
 
 // Since gives the paths changed after a version, sorted and each once. A path stands for all below it too.
+// With everything, any other may have changed as well; those named have, even if they kept their size and time.
 func (s *Snapshot) Since(version uint64) (paths []string, everything bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if version < s.horizon {
-		return nil, true
-	}
 	first := sort.Search(len(s.recent), func(i int) bool { return s.recent[i].version > version })
 	for _, one := range s.recent[first:] {
 		paths = append(paths, one.path)
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths), false
+	return slices.Compact(paths), version < s.horizon
 }

@@ -26,7 +26,10 @@ func (s *Snapshot) noteAge(path string, stamp Stamp) {
 	if stamp.Err != nil || stamp.Info.Kind != workspace.File || len(s.newest) == maxNewest && !modified.After(s.newest[maxNewest-1].info.ModTime) {
 		return
 	}
-	s.newest = slices.DeleteFunc(s.newest, func(one dated) bool { return one.path == path })
+	// The first stamp stays: others may still hold that version, and CheckNewest must find that it has passed.
+	if slices.ContainsFunc(s.newest, func(one dated) bool { return one.path == path }) {
+		return
+	}
 	at := 0
 	for at < len(s.newest) && s.newest[at].info.ModTime.After(modified) {
 		at++

@@ -38,6 +38,9 @@ func TestAGrowingLogIsSeenUnreported(t *testing.T) {
 		check(err)
 		version := snap.Version()
 		check(os.WriteFile(filepath.Join(dir, "7.log"), []byte(content), 0o644))
+		if content != "one\n" { // a reader that sees the growth first must not hide it from the others
+			check(snap.ReadEach(ctx, []string{"7.log"}, 100, func(int, snapshot.File) error { return nil }))
+		}
 		check(snap.CheckNewest(ctx))
 		if changed, _ := snap.Since(version); !slices.Equal(changed, []string{"7.log"}) {
 			t.Errorf("changed: %q", changed)

@@ -28,7 +28,7 @@ type Snapshot struct {
 	mu      sync.Mutex
 	root    *directory
 	version uint64
-	// recent holds the paths changed after version horizon, oldest first.
+	// recent holds changed paths, oldest first. It is complete after version horizon.
 	recent  []change
 	horizon uint64
 	newest  []dated

@@ -70,6 +70,9 @@ func (g *Git) hold(ctx context.Context) (release func(), err error) {
 }
 
 func (m *memory) forget(paths []string, everything bool) {
+	for _, changed := range paths {
+		delete(m.verdicts, changed) // it may have kept its size and time
+	}
 	if m.state = nil; everything || m.repo == nil {
 		m.checkout, m.root = nil, nil
 		return
