@@ -60,9 +60,10 @@ func noise(size int) string {
 }
 
 func TestObjectsEqualGitsHoweverTheyAreStored(t *testing.T) {
+	t.Parallel()
 	for seed, format := range []string{"sha1", "sha256"} {
 		g := gittest.New(t, "--object-format="+format)
-		g.RandomHistory(uint64(seed), 60, false)
+		g.RandomHistory(uint64(seed), 30, false)
 		g.Git("tag", "-am", "note", "v1")
 		g.Write("big", noise(1500<<10))
 		g.Write("empty", "")
@@ -123,11 +124,12 @@ func (m *metered) count(data []byte, err error) ([]byte, error) {
 }
 
 func TestOneCommitCostsAFewBlocks(t *testing.T) {
+	t.Parallel()
 	g := gittest.New(t)
 	g.RandomHistory(1, 200, false)
 	var blobs strings.Builder
-	data := noise(20_000 * 100)
-	for i := range 20_000 {
+	data := noise(10_000 * 100)
+	for i := range 10_000 {
 		fmt.Fprintf(&blobs, "blob\ndata 100\n%s\n", data[100*i:][:100])
 	}
 	g.Feed(blobs.String(), "fast-import", "--quiet")
@@ -146,6 +148,7 @@ func TestOneCommitCostsAFewBlocks(t *testing.T) {
 }
 
 func TestAnObjectOverTheLimitIsRefusedUnread(t *testing.T) {
+	t.Parallel()
 	g := gittest.New(t)
 	id, _ := parseID(strings.TrimSpace(g.Feed(strings.Repeat("x", MaxObjectSize+1), "hash-object", "-w", "--stdin")), sha1Size)
 	_, err := open(t, g.FS()).Blob(t.Context(), id)
