@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,13 +14,14 @@ import (
 	"alcove/internal/git/repo"
 	"alcove/internal/pace"
 	"alcove/internal/text"
-	"alcove/internal/workspace"
 )
 
 // FileDiff is one changed file.
 type FileDiff struct {
 	Path           string
 	Added, Deleted bool
+	// Blob is the id of an added or deleted file's content, if git has it.
+	Blob repo.ID
 	// Note is said in any case, such as that the mode changed.
 	Note string
 	// Load gives the two versions. It may be nil, and is not called for a withheld file or one after the page.
@@ -29,8 +29,9 @@ type FileDiff struct {
 }
 
 // Render gives the requested page of a unified diff, or "" if there are no files.
-func Render(ctx context.Context, request git.Request, files []FileDiff) (string, error) {
+func Render(ctx context.Context, request git.Request, files []FileDiff, guarded ...repo.Difference) (string, error) {
 	pager := NewPager(request)
+	pager.Guard(guarded...)
 	if err := pager.AddDiffs(ctx, files); err != nil {
 		return "", err
 	}
@@ -52,7 +53,7 @@ func (p *Pager) AddDiffs(ctx context.Context, files []FileDiff) error {
 			to = "/dev/null"
 		}
 		p.Add("--- " + from + "\n+++ " + to)
-		diff, err := compare(ctx, p.request, file)
+		diff, err := p.compare(ctx, file)
 		if err != nil {
 			return err
 		}
@@ -63,22 +64,20 @@ func (p *Pager) AddDiffs(ctx context.Context, files []FileDiff) error {
 		if diff.Unified != "" {
 			p.Add(diff.Unified)
 		}
+		if strings.Contains(diff.Note, "The diff is cut") {
+			p.Add(fmt.Sprintf("[The rest of this file's diff is left out; in all it has +%d -%d lines. "+
+				"For a whole version, call show with the rev REV:%s, or read the file.]", diff.Added, diff.Removed, p.Subject))
+		}
 		p.Subject = ""
 	}
 	return nil
 }
 
-const withheldNote = "Withheld: this file may hold secrets, and the user has not allowed reading it."
-
-func withheld(request git.Request, path string) bool {
-	return workspace.IsSecret(path) && !slices.Contains(request.Allowed, path)
-}
-
-func compare(ctx context.Context, request git.Request, file FileDiff) (text.Diff, error) {
+func (p *Pager) compare(ctx context.Context, file FileDiff) (text.Diff, error) {
 	if file.Load == nil {
 		return text.Diff{}, nil
 	}
-	if withheld(request, file.Path) {
+	if withheld(p.request, file.Path) {
 		return text.Diff{Note: withheldNote}, nil
 	}
 	before, after, err := file.Load(ctx)
@@ -89,6 +88,8 @@ func compare(ctx context.Context, request git.Request, file FileDiff) (text.Diff
 		return text.Diff{}, err
 	case len(before)+len(after) == 0:
 		return text.Diff{Note: "The file is empty."}, nil
+	case p.secrets[file.Blob] != "":
+		return text.Diff{Note: fmt.Sprintf("Withheld: this is %s under another name, and may hold secrets.", quoted(p.secrets[file.Blob]))}, nil
 	}
 	return text.Compare(before, after), nil
 }
@@ -98,6 +99,7 @@ func FromTrees(r *repo.Repo, differences []repo.Difference) []FileDiff {
 	files := make([]FileDiff, len(differences))
 	for i, d := range differences {
 		file := FileDiff{Path: d.Path, Added: d.Before.ID == "", Deleted: d.After.ID == ""}
+		file.Blob = loneBlob(d)
 		if !file.Added && !file.Deleted && d.Before.Mode != d.After.Mode {
 			file.Note = fmt.Sprintf("The mode changed from %o to %o.", d.Before.Mode, d.After.Mode)
 		}

@@ -30,6 +30,9 @@ func Log(ctx context.Context, r *repo.Repo, request git.Request) (string, error)
 		return "", err
 	}
 	pager, listed := NewPager(request), 0
+	if err := pager.noteReplacements(ctx, r); err != nil {
+		return "", err
+	}
 	err = w.each(ctx, func(commit *repo.Commit) bool {
 		listed++
 		pager.Add(fmt.Sprintf("%s %s %s: %s", r.Short(commit.ID), commit.Author.Time.Format(time.DateOnly),
@@ -48,6 +51,15 @@ func Log(ctx context.Context, r *repo.Repo, request git.Request) (string, error)
 		pager.Add("[This is a shallow clone: the history before " + r.Short(id) + " was not fetched.]")
 	}
 	return pager.Text()
+}
+
+// noteReplacements says so if git itself would tell another history than the stored one.
+func (p *Pager) noteReplacements(ctx context.Context, r *repo.Repo) error {
+	replaces, err := r.HasReplacements(ctx)
+	if replaces {
+		p.Add("[This repository has replace refs or grafts. They are not applied: commits are shown as they are stored.]")
+	}
+	return err
 }
 
 // unborn is the answer about HEAD before the first commit, or else "".

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/git"
+	"alcove/internal/git/repo"
 	"alcove/internal/text"
 )
 
@@ -22,6 +23,7 @@ type Pager struct {
 	Subject string
 
 	request    git.Request
+	secrets    map[repo.ID]string // withheld paths, by content
 	room       int
 	page, used int
 	kept       strings.Builder
@@ -30,7 +32,7 @@ type Pager struct {
 // NewPager returns a pager with no lines.
 func NewPager(request git.Request) *Pager {
 	request.Page = max(request.Page, 1)
-	p := &Pager{request: request, page: 1}
+	p := &Pager{request: request, page: 1, secrets: map[repo.ID]string{}}
 	// Every page has the same room, whichever is asked for.
 	p.room = max(minRoom, cmp.Or(request.Budget, defaultBudget)-len(p.footer(1e9)))
 	return p

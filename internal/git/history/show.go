@@ -22,6 +22,9 @@ const (
 func Show(ctx context.Context, r *repo.Repo, request git.Request) (string, error) {
 	request.Action = git.Show
 	rev, file, isFile := strings.Cut(request.Rev, ":")
+	if isFile && rev == "" { // to git that is the staged version
+		return "", fmt.Errorf("%w: name a commit before the colon, as in HEAD:%s", repo.ErrRevision, quoted(file))
+	}
 	if message, err := unborn(ctx, r, rev); message != "" || err != nil {
 		return message, err
 	}
@@ -33,6 +36,9 @@ func Show(ctx context.Context, r *repo.Repo, request git.Request) (string, error
 		return "", err
 	}
 	pager := NewPager(request)
+	if err := pager.noteReplacements(ctx, r); err != nil {
+		return "", err
+	}
 	if isFile {
 		err = showPath(ctx, r, pager, commit, file)
 	} else if err = showTag(ctx, r, pager, rev); err == nil {
@@ -91,10 +97,11 @@ func showCommit(ctx context.Context, r *repo.Repo, pager *Pager, commit *repo.Co
 			return err
 		}
 	}
-	differences, err := r.CompareTrees(ctx, before, commit.Tree, pager.request.Path)
+	differences, guarded, err := CompareTrees(ctx, r, before, commit.Tree, pager.request.Path)
 	if err != nil {
 		return err
 	}
+	pager.Guard(guarded...)
 	addNames(pager, differences)
 	return pager.AddDiffs(ctx, FromTrees(r, differences))
 }

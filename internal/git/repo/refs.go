@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -139,4 +140,15 @@ func (r *Repo) Shallow(ctx context.Context) (map[ID]bool, error) {
 		ends[id] = true
 	}
 	return ends, err
+}
+
+// HasReplacements reports whether there are replace refs or grafts, which this package does not apply.
+func (r *Repo) HasReplacements(ctx context.Context) (bool, error) {
+	loose, err := r.files.List(ctx, r.Path("refs/replace"))
+	if err != nil && !absent(err) {
+		return false, err
+	}
+	packed, errPacked := r.readOptional(ctx, "packed-refs")
+	grafts, errGrafts := r.readOptional(ctx, "info/grafts")
+	return len(loose) > 0 || strings.Contains(packed, " refs/replace/") || strings.TrimSpace(grafts) != "", cmp.Or(errPacked, errGrafts)
 }

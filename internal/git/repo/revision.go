@@ -20,6 +20,9 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
 	if before, file, found := strings.Cut(rev, ":"); found {
 		return r.resolvePath(ctx, before, file)
 	}
+	if strings.HasPrefix(rev, "-") || strings.Contains(rev, " ") {
+		return "", badRevision("%.100q is not one commit; rev takes no options. Leave it out, or give one like HEAD~1, or a range like HEAD~5..HEAD", rev)
+	}
 	name, steps := rev, ""
 	if i := strings.IndexAny(rev, "~^"); i >= 0 {
 		name, steps = rev[:i], rev[i:]
@@ -92,7 +95,7 @@ func (r *Repo) resolveName(ctx context.Context, name string) (ID, error) {
 	if name == "head" {
 		return r.resolveName(ctx, "HEAD")
 	}
-	return "", badRevision("%.100q is no branch, tag or commit id here; use one of those, or HEAD, HEAD~1 and so on", name)
+	return "", badRevision("%.100q is no branch, tag or commit id here; use one of those, or HEAD, HEAD~1 and so on. A file goes in path", name)
 }
 
 func (r *Repo) resolveShort(ctx context.Context, digits string) (ID, error) {

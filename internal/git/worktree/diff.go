@@ -46,6 +46,9 @@ func (g *Git) diff(ctx context.Context, request git.Request) (string, error) {
 		base = request.Rev
 	}
 	pager, shown := history.NewPager(request), false
+	for _, one := range pairUp(now.stage.file.Entries, staged, nil, "") {
+		pager.Guard(repo.Difference{Path: one.path, Before: one.before, After: one.staged})
+	}
 	for _, line := range []string{untrackedNote(findings, request.Path), uncheckedNote(findings, request.Path)} {
 		if line != "" {
 			pager.Add(line)
@@ -65,7 +68,7 @@ func (g *Git) diff(ctx context.Context, request git.Request) (string, error) {
 		shown = shown || len(files) > 0
 	}
 	if !shown {
-		pager.Add(fmt.Sprintf("No tracked file%s differs from %s.", under(request.Path), base))
+		pager.Add(fmt.Sprintf("No tracked file%s differs from %s.", under(request.Path), base) + g.missingNote(ctx, request.Path))
 	}
 	return pager.Text()
 }
@@ -84,14 +87,14 @@ func (g *Git) diffRange(ctx context.Context, request git.Request) (string, error
 	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return "", err
 	}
-	differences, err := r.CompareTrees(ctx, before.Tree, after.Tree, request.Path)
+	differences, guarded, err := history.CompareTrees(ctx, r, before.Tree, after.Tree, request.Path)
 	if err != nil {
 		return "", err
 	}
 	if len(differences) == 0 {
 		return fmt.Sprintf("No file%s differs between those commits.", under(request.Path)), nil
 	}
-	return history.Render(ctx, request, history.FromTrees(r, differences))
+	return history.Render(ctx, request, history.FromTrees(r, differences), guarded...)
 }
 
 func untrackedNote(findings []finding, scope string) string {
@@ -164,6 +167,9 @@ func (p *pair) describe(ctx context.Context, files workspace.FS, s *stage) ([]hi
 		return history.FromTrees(s.repo, []repo.Difference{change}), nil
 	}
 	file := history.FileDiff{Path: p.path, Added: p.before.ID == ""}
+	if file.Added {
+		file.Blob = p.staged.ID
+	}
 	info, before, after, err := p.load(ctx, files, s)
 	if fatal := workspace.Fatal(ctx, err); fatal != nil || errors.Is(err, repo.ErrDamaged) {
 		return nil, cmp.Or(fatal, err)

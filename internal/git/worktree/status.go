@@ -20,7 +20,7 @@ func (g *Git) status(ctx context.Context, request git.Request) (string, error) {
 	heading := now.headline()
 	switch len(changes) {
 	case 0:
-		heading += ": no changes" + under(request.Path) + "."
+		heading += ": no changes" + under(request.Path) + "." + g.missingNote(ctx, request.Path)
 	case 1:
 		heading += ": 1 change" + under(request.Path)
 	default:
@@ -39,6 +39,17 @@ func (g *Git) status(ctx context.Context, request git.Request) (string, error) {
 		return "", err
 	}
 	return strings.Join(slices.DeleteFunc([]string{heading, lines, note}, func(part string) bool { return part == "" }), "\n"), nil
+}
+
+// missingNote keeps a mistyped path from passing for an unchanged file.
+func (g *Git) missingNote(ctx context.Context, scope string) string {
+	if under(scope) == "" {
+		return ""
+	}
+	if _, err := g.snap.Stat(ctx, scope); !isAbsent(err) {
+		return ""
+	}
+	return " The folder has no such path; check its spelling, or leave path out."
 }
 
 func under(scope string) string {
