@@ -53,24 +53,24 @@ const (
 // Parts gives the files inside the workbook, to be changed and zipped.
 func (b Book) Parts() map[string]string {
 	parts, shared := map[string]string{}, &sharedStrings{index: map[string]int{}}
-	var sheets strings.Builder
-	links := link("styles", "styles", "styles.xml") + link("strings", "sharedStrings", "sharedStrings.xml")
-	types := override("workbook", "sheet.main") + override("styles", "styles") + override("sharedStrings", "sharedStrings")
+	var sheets, links, types strings.Builder
+	links.WriteString(link("styles", "styles", "styles.xml") + link("strings", "sharedStrings", "sharedStrings.xml"))
+	types.WriteString(override("workbook", "sheet.main") + override("styles", "styles") + override("sharedStrings", "sharedStrings"))
 	for i, sheet := range b.Sheets {
 		part, state := fmt.Sprint("worksheets/sheet", i+1), "visible"
 		if sheet.Hidden {
 			state = "hidden"
 		}
 		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" state="%s" r:id="r%[2]d"/>`, html.EscapeString(sheet.Name), i+1, state)
-		links += link(fmt.Sprint("r", i+1), "worksheet", part+".xml")
-		types += override(part, "worksheet")
+		links.WriteString(link(fmt.Sprint("r", i+1), "worksheet", part+".xml"))
+		types.WriteString(override(part, "worksheet"))
 		parts["xl/"+part+".xml"] = `<worksheet ` + namespace + `><sheetData>` + sheet.XML + b.rows(sheet.Rows, shared) + `</sheetData></worksheet>`
 	}
 	const relationships = `<Relationships xmlns="` + schemas + `/package/2006/relationships">%s</Relationships>`
 	parts["[Content_Types].xml"] = `<Types xmlns="` + schemas + `/package/2006/content-types">` +
-		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` + types + `</Types>`
+		`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` + types.String() + `</Types>`
 	parts["_rels/.rels"] = fmt.Sprintf(relationships, link("book", "officeDocument", "xl/workbook.xml"))
-	parts["xl/_rels/workbook.xml.rels"] = fmt.Sprintf(relationships, links)
+	parts["xl/_rels/workbook.xml.rels"] = fmt.Sprintf(relationships, links.String())
 	parts["xl/workbook.xml"] = fmt.Sprintf(`<workbook %s xmlns:r="%s"><workbookPr date1904="%t"/><sheets>%s</sheets></workbook>`,
 		namespace, office, b.Date1904, sheets.String())
 	parts["xl/sharedStrings.xml"] = `<sst ` + namespace + `>` + shared.xml.String() + `</sst>`
