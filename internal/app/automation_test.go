@@ -1,11 +1,13 @@
 package app_test
 
 import (
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/sheet/sheettest"
 	"alcove/internal/transcript"
 )
 
@@ -36,4 +38,31 @@ func TestScheduledPromptYieldsAndKeepsToGrants(t *testing.T) {
 	if kinds := c.kinds(); kinds != "user assistant end" {
 		t.Errorf("the open conversation holds %s", kinds)
 	}
+}
+
+func TestAWatchConvertsARealWorkbook(t *testing.T) {
+	book := sheettest.XLSX(
+		sheettest.Sheet{Name: "Sales", Rows: [][]any{{"region", "amount"}, {"=north", -1200.5}}},
+		sheettest.Sheet{Name: "Costs", Rows: [][]any{{"rent"}, {7}}}, sheettest.Sheet{Name: "Blank"},
+	)
+	w := newWorld(t, files{"inbox/a.xlsx": string(book[:len(book)/2]), "inbox/b.xlsx": string(book)})
+	var now atomic.Int64
+	w.clock = automation.SystemClock()
+	w.clock.Now = func() int64 { return now.Add(1000) }
+	c := w.open("ask")
+	c.do("automations.save", object{"kind": "watch", "source": "inbox", "destination": "outbox"}, nil)
+	var history []automation.Run
+	for len(history) < 2 {
+		var list struct{ Items []automation.Automation }
+		c.do("automations.check", nil, nil)
+		c.do("automations.list", nil, &list)
+		history = list.Items[0].History
+	}
+	if !history[0].OK || history[1].OK || !strings.Contains(history[1].Text, "a.xlsx") {
+		t.Errorf("the history is %+v", history)
+	}
+	w.holds("outbox/b-Sales.csv", "region,amount\n'=north,-1200.5\n")
+	w.holds("outbox/b-Costs.csv", "rent\n7\n")
+	w.holds("outbox/b-Blank.csv", absent)
+	w.holds("outbox/a.csv", absent)
 }

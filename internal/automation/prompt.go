@@ -18,6 +18,10 @@ func (p *pass) prompt(ctx context.Context, known memo, version stamp, via []stri
 		text += " Put any file that you write in " + spellFolder(p.item.Destination) + "."
 	}
 	reply, err := p.Prompt(ctx, known.Turn, text, known.Path)
+	if err != nil && ctx.Err() != nil {
+		// Whoever paused or deleted the watch needs no notice of it.
+		p.notices, err = maxNotices, errors.New("its run was stopped; save the file again to repeat that")
+	}
 	return p.closePrompt(context.WithoutCancel(ctx), known, via, reply, err)
 }
 

@@ -185,11 +185,20 @@ func (r *runner) start(item Automation) {
 		}
 		if ctx.Err() == nil {
 			r.block(ctx, work.item, err)
+		} else {
+			r.sweep(context.WithoutCancel(ctx), item)
 		}
 		r.service.mu.Lock()
 		defer r.service.mu.Unlock()
 		lane.stop, lane.blockedAt, lane.allDirty = nil, r.service.Clock.Now(), lane.allDirty || ctx.Err() != nil
 	})
+}
+
+// sweep removes what a run has remembered after its watch was deleted.
+func (r *runner) sweep(ctx context.Context, item Automation) {
+	if _, err := r.service.load(ctx, item.Project, item.ID); errors.Is(err, errGone) {
+		_ = store.DeleteAll(ctx, r.service.Store, ledgerPrefix(item.ID)) // nothing reads what stays
+	}
 }
 
 // apart is the time between two instants, whichever way the clock has been set.

@@ -21,8 +21,10 @@ import (
 // world is a real directory, a store and a clock, which its tabs share.
 type world struct {
 	*testing.T
-	dir      string
-	disk     *workspace.Disk
+	dir  string
+	disk *faulty
+	// during is called in the middle of each conversion and prompt.
+	during   func()
 	store    store.Store
 	now      atomic.Int64
 	offline  atomic.Bool
@@ -36,10 +38,10 @@ type world struct {
 func newWorld(t *testing.T, orders ...Order) *world {
 	w := &world{T: t, dir: t.TempDir(), store: store.NewMemory()}
 	w.now.Store(friday.Now())
-	var err error
-	w.disk, err = workspace.OpenDisk(w.dir)
+	disk, err := workspace.OpenDisk(w.dir)
 	w.must(err)
-	t.Cleanup(func() { _ = w.disk.Close() })
+	t.Cleanup(func() { _ = disk.Close() })
+	w.disk, w.during = &faulty{FS: disk}, func() {}
 	w.openTab()
 	w.openTab()
 	for _, order := range orders {
@@ -79,7 +81,7 @@ func (w *world) openTab() {
 	tab.Open(w.Context(), &Project{
 		ID: "p", Files: w.disk, Journal: changes, Ready: context.Cause,
 		Convert: func(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error) {
-			if w.offline.Load() {
+			if w.during(); w.offline.Load() {
 				return nil, context.DeadlineExceeded
 			}
 			return splitSheets(ctx, path, raw)
@@ -89,6 +91,7 @@ func (w *world) openTab() {
 		},
 		Prompt: func(ctx context.Context, id, _ string, _ ...string) (string, error) {
 			w.prompts.Add(1)
+			w.during()
 			_, err := changes.Apply(ctx, id, []journal.Change{{Path: "in/" + id, After: journal.VersionOf([]byte(id), 0), Data: []byte(id)}})
 			return "Done.", err
 		},

@@ -58,7 +58,8 @@ func TestAnHourThatComesTwiceRunsOnce(t *testing.T) {
 func TestFindWhen(t *testing.T) {
 	for sentence, want := range map[string]string{
 		"Remind me in 20 minutes to stretch.":        "in 20 minutes|Remind me to stretch.",
-		"remind me tomorrow to call Ann at 5":        "at 5 tomorrow|remind me to call Ann",
+		"remind me tomorrow to call Ann at 5":        "tomorrow at 5|remind me to call Ann",
+		"remind me at 9 to stretch every day":        "at 9 every day|remind me to stretch",
 		"send the Monday report every weekday at 9.": "every weekday at 9|send the Monday report",
 		"book 2 days of leave":                       "|book 2 days of leave",
 	} {

@@ -1,0 +1,151 @@
+package automation
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"alcove/internal/workspace"
+)
+
+// faulty is a folder whose grant can lapse, and whose tab can die in a write.
+type faulty struct {
+	workspace.FS
+	lapsed atomic.Bool
+	reads  atomic.Int64
+	// remains gives what the next write leaves before its goroutine ends, or nil for nothing.
+	remains func(data []byte) []byte
+}
+
+func (f *faulty) List(ctx context.Context, dir string) ([]workspace.Entry, error) {
+	if f.lapsed.Load() {
+		return nil, workspace.ErrNoAccess
+	}
+	return f.FS.List(ctx, dir)
+}
+
+func (f *faulty) Stat(ctx context.Context, name string) (workspace.Info, error) {
+	if f.lapsed.Load() {
+		return workspace.Info{}, workspace.ErrNoAccess
+	}
+	return f.FS.Stat(ctx, name)
+}
+
+func (f *faulty) Read(ctx context.Context, name string) ([]byte, error) {
+	f.reads.Add(1)
+	return f.FS.Read(ctx, name)
+}
+
+func (f *faulty) Write(ctx context.Context, name string, data []byte, mode fs.FileMode) error {
+	if remains := f.remains; remains != nil {
+		if f.remains = nil; remains(data) != nil {
+			_ = f.FS.Write(ctx, name, remains(data), mode)
+		}
+		runtime.Goexit()
+	}
+	return f.FS.Write(ctx, name, data, mode)
+}
+
+var inToOut = Order{Kind: Watch, Source: "in", Destination: "out"}
+
+func TestWatchFinishesAWriteThatACrashCutShort(t *testing.T) {
+	for name, remains := range map[string]func([]byte) []byte{
+		"nothing": func([]byte) []byte { return nil }, "empty": func([]byte) []byte { return []byte{} }, "all": func(data []byte) []byte { return data },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, inToOut)
+			w.disk.remains = remains
+			w.put("in/a.xlsx:x=1;y=2")
+			w.pass(4)
+			w.first("active", 0, 0)
+			w.reload()
+			w.reload()
+			w.pass(4)
+			w.holds("out", "a-x.csv:1", "a-y.csv:2")
+			w.put("in/a.xlsx:x=33;y=2")
+			w.pass(4)
+			w.holds("out", "a-x.csv:33", "a-y.csv:2")
+			w.first("active", 2, 0)
+		})
+	}
+}
+
+func TestAGrantThatLapsesDuringARunLosesNoFile(t *testing.T) {
+	w := newWorld(t, inToOut)
+	w.during = func() { w.disk.lapsed.Store(true) }
+	w.put("in/a.xlsx:s=1")
+	w.pass(5)
+	w.first("blocked", 0, 0)
+	w.during = func() {}
+	w.disk.lapsed.Store(false)
+	w.pass(4)
+	w.holds("out", "a.csv:1")
+	w.first("active", 1, 0)
+}
+
+// duringRun has the tab that leads act on the first automation in the middle of its next run.
+func (w *world) duringRun(act func(tab *Service, id string) error) (id string) {
+	id = w.first("active", 0, 0).ID
+	w.during = func() {
+		w.during = func() {}
+		for _, tab := range w.tabs {
+			if tab.Leads() {
+				w.must(act(tab, id))
+			}
+		}
+	}
+	return id
+}
+
+func TestPauseDuringARunPutsItOff(t *testing.T) {
+	w := newWorld(t, inToOut)
+	id := w.duringRun(func(tab *Service, id string) error { return tab.Pause(t.Context(), "p", id, true) })
+	w.put("in/a.xlsx:s=1", "in/b.txt:2")
+	w.pass(4)
+	w.holds("out")
+	w.first("paused", 0, 0)
+	w.must(w.tabs[1].Pause(t.Context(), "p", id, false))
+	w.pass(4)
+	w.holds("out", "a.csv:1", "b.txt:2")
+	w.first("active", 2, 0)
+}
+
+func TestDeleteDuringAPromptLeavesNothing(t *testing.T) {
+	w := newWorld(t, Order{Kind: Watch, Source: "in", Prompt: "Summarise it"})
+	id := w.duringRun(func(tab *Service, id string) error { return tab.Delete(t.Context(), "p", id) })
+	w.put("in/a.txt:1", "in/b.txt:2")
+	w.pass(5)
+	w.holds("in", "a.txt:1", "b.txt:2")
+	keys, err := w.store.Keys(t.Context(), ledgerPrefix(id))
+	if w.must(err); len(keys) > 0 || len(w.notices) > 0 || w.prompts.Load() != 1 {
+		t.Errorf("%d prompts left %q and %+v", w.prompts.Load(), keys, w.notices)
+	}
+}
+
+func TestTenThousandDoneFilesAreNotReadAgain(t *testing.T) {
+	w := newWorld(t, inToOut)
+	id, pages := w.first("active", 0, 0).ID, map[string][]memo{}
+	for i := range 10_000 {
+		name := fmt.Sprintf("in/%d.txt", i)
+		w.put(name + ":")
+		info, err := w.disk.Stat(t.Context(), name)
+		w.must(err)
+		made := output{Path: strings.Replace(name, "in", "out", 1), Hash: "gone", Via: []string{id}}
+		pages[pageKey(id, name)] = append(pages[pageKey(id, name)], memo{Path: name, Done: stampOf(info), Outputs: []output{made}})
+	}
+	for key, page := range pages {
+		w.must(format.Save(t.Context(), w.store, key, page))
+	}
+	w.put("in/new.txt:1")
+	w.pass(2)
+	w.now.Add(emptySettleTime)
+	w.pass(1)
+	w.holds("out", "new.txt:1")
+	if w.first("active", 1, 0); w.disk.reads.Load() > 10 {
+		t.Errorf("%d files were read", w.disk.reads.Load())
+	}
+}
