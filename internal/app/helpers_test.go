@@ -40,6 +40,8 @@ type world struct {
 	model *llmtest.Server
 	wrap  func(workspace.FS) workspace.FS
 	clock automation.Clock
+	// native stands for the command line.
+	native bool
 }
 
 func newWorld(t *testing.T, contents files, steps ...llmtest.Step) *world {
@@ -124,7 +126,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true, Clock: w.clock,
+		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: !w.native, Clock: w.clock,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

@@ -20,6 +20,8 @@ const (
 	maxGroups = 30
 	// maxDays is the longest stretch that is drawn day by day.
 	maxDays = 62
+
+	periodWords = "day month year daily monthly yearly"
 )
 
 var (
@@ -40,13 +42,18 @@ func (g *Guide) chooseChart(ctx context.Context) {
 		}
 	}
 	sheet := g.sheetToChart()
-	names := tableNames(t.schemas) + " day month year daily monthly yearly"
+	names := tableNames(t.schemas) + periodWords
 	switch {
 	case t.chart != "" && g.queried.Path == t.path && len(g.named) == 0 && g.onlyWords(chartWords, ""):
 		t.sql = g.queried.SQL
 	case !g.onlyWords(chartWords, names+" "+strings.Join(columnsOf(sheet, "integer", "decimal", "date", "text"), " ")):
 	case t.chart == scatter:
 		if numbers := g.measures(sheet); len(numbers) > 1 {
+			// In "weight against height" the first is up the side.
+			request := strings.ToLower(g.request)
+			if at := strings.Index(request, strings.ToLower(numbers[1])); at >= 0 && at < strings.Index(request, strings.ToLower(numbers[0])) {
+				numbers[0], numbers[1] = numbers[1], numbers[0]
+			}
 			t.sql = "SELECT " + quoted(numbers[1]) + ", " + quoted(numbers[0]) + " FROM " + quoted(sheet.Table)
 		}
 	default:

@@ -1,6 +1,8 @@
 package guide
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -9,7 +11,11 @@ import (
 )
 
 func TestPhrasingsOfWatchesAndSchedules(t *testing.T) {
-	disk, err := workspace.OpenDisk(t.TempDir())
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "api"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	disk, err := workspace.OpenDisk(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,6 +36,32 @@ func TestPhrasingsOfWatchesAndSchedules(t *testing.T) {
 		"Set a timer for 10 minutes":                                              `schedule {"when":"in 10 minutes"}`,
 		"tomorrow at 8 summarise notes.md":                                        `schedule {"when":"tomorrow at 8","prompt":"summarise notes.md"}`,
 		"remind me to stretch once lunch is over":                                 "schedule {}",
+		"remind me at 5 to book the room for tomorrow at 9":                       `schedule {"when":"at 5","reminder":"book the room for tomorrow at 9"}`,
+		"remind me at 5 to pack for tomorrow":                                     `schedule {"when":"at 5","reminder":"pack for tomorrow"}`,
+		"remind me tomorrow about lunch on Friday at 1":                           `schedule {"when":"tomorrow","reminder":"lunch on Friday at 1"}`,
+		"remind me tomorrow to send the Monday report at 5":                       `schedule {"when":"tomorrow at 5","reminder":"send the Monday report"}`,
+		"wake me up tomorrow at 6":                                                `schedule {"when":"tomorrow at 6 in the morning"}`,
+		"remind me 10 minutes before the call at 3pm":                             `schedule {}`,
+		"remind me every day at 9 except Sunday to stretch":                       `schedule {}`,
+		"Whenever a file lands in api, summarise it":                              `watch {"source":"api","prompt":"summarise it"}`,
+		"Remind me of the weekly budget":                                          "",
+		"Remind me the next steps":                                                "",
+		"Alert me when the disk is over 90%":                                      "",
+		"Add a 5 second timer to the splash screen":                               "",
+		"Add a daily reminder to the settings page":                               "",
+		"Create a timer for 30 seconds that closes the modal":                     "",
+		"Weekly review: add a section on goals":                                   "",
+		"Daily log: ran 5k":                                                       "",
+		"Friday review is cancelled":                                              "",
+		"After 30 seconds show a timeout error":                                   "",
+		"Every 5 seconds check the connection":                                    "",
+		"Monitor api latency and log it":                                          "",
+		"Monitor memory and write it to CSV":                                      "",
+		"Automatically add timestamps to api":                                     "",
+		"When a route is added to api, update the docs":                           "",
+		"When a file is saved to the api folder the server crashes":               "",
+		"Convert the new handlers in api to async":                                "",
+		"Watch Dune on Friday":                                                    "",
 		"Remind me where the config is":                                           "",
 		"Remind me what we decided on Monday":                                     "",
 		"Add dentist tomorrow at 8 to my list":                                    "",

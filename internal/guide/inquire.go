@@ -36,8 +36,8 @@ func (g *Guide) inquire(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	case t.save != "":
 	case g.wantsChart():
 		g.chooseChart(ctx)
-	case g.queried.SQL != "" && g.hints() != tabular.Hints{} && g.onlyWords(hintWords, ""):
-		t.sql = g.queried.SQL
+	case g.queried.SQL != "" && g.hintsGiven() != tabular.Hints{} && g.onlyWords(hintWords, ""):
+		t.sql, t.chart, t.save = g.queried.SQL, g.queried.Kind, g.queried.Save
 	case overviewCue.MatchString(g.request) && g.onlyWords(overviewWords, tableNames(schemas)):
 		return g.reports(overviewOf(t.path, schemas)), nil
 	}
@@ -86,17 +86,31 @@ func (g *Guide) sheetsMeant() []tabular.Schema {
 func (g *Guide) convert() *llm.Reply {
 	var reply llm.Reply
 	sheets, ending := g.sheetsMeant(), path.Ext(g.table.save)
-	for _, sheet := range sheets {
+	taken := map[string]bool{}
+	for i, sheet := range sheets {
 		target := g.table.save
 		if len(sheets) > 1 {
-			target = strings.TrimSuffix(target, ending) + "-" + strings.Join(wordPattern.FindAllString(sheet.Table, -1), "-") + ending
+			stem := strings.TrimSuffix(target, ending) + "-" + strings.Join(wordPattern.FindAllString(sheet.Table, -1), "-")
+			for taken[strings.ToLower(stem)] {
+				stem += fmt.Sprint("-", i+1)
+			}
+			target, taken[strings.ToLower(stem)] = stem+ending, true
 		}
 		reply.Calls = append(reply.Calls, g.tableCall("SELECT * FROM "+quoted(sheet.Table), target))
 	}
 	return &reply
 }
 
-func (g *Guide) hints() (hints tabular.Hints) {
+// hints keeps what the user has already said of this table, so that it is not asked again.
+func (g *Guide) hints() tabular.Hints {
+	hints := g.hintsGiven()
+	if g.queried.Path == g.table.path {
+		hints.Dates, hints.Decimal = cmp.Or(hints.Dates, g.queried.Dates), cmp.Or(hints.Decimal, g.queried.Decimal)
+	}
+	return hints
+}
+
+func (g *Guide) hintsGiven() (hints tabular.Hints) {
 	for _, hint := range [][3]string{{"day first", "dmy"}, {"month first", "mdy"}, {"decimal comma", "", "comma"}, {"decimal point", "", "point"}} {
 		if strings.Contains(strings.ToLower(g.request), hint[0]) {
 			hints.Dates, hints.Decimal = cmp.Or(hints.Dates, hint[1]), cmp.Or(hints.Decimal, hint[2])

@@ -20,14 +20,15 @@ const (
 
 var (
 	politeLead = regexp.MustCompile(`(?i)^\W*` + courtesy)
-	remindLead = words(`^(?:(?:remind|ping|nudge|notify|alert|wake) (?:me|us)(?: up)?|(?:set|schedule|create|add|start|give)(?: up| me)? an? (?:[\w-]+ ){0,2}(?:reminder|alarm|timer))\b`)
+	remindLead = words(`^(?:(?:remind|ping|nudge|notify|alert|wake) (?:me|us)(?: up)?|(?:set|schedule|start|give)(?: up| me)? an? (?:[\w-]+ ){0,2}(?:reminder|alarm|timer)|` +
+		`(?:create|add) an? (?:[\w-]+ ){0,2}reminder)\b`)
 	// recallCue is "remind me" in the sense of "tell me again".
 	recallCue    = words(`remind (?:me|us),? (?:again,? )?(?:wh\w+|how|if)\b`)
 	remindJoint  = words(`^(?:to|that|about|of|for)\b`)
 	scheduleLead = words(`^schedule\b`)
 	// laterOrder is work that may have its time last. After other verbs a time is part of what is asked.
 	laterOrder = order(`summari[sz]e|review|check`)
-	vagueTime  = words(`(?:\d|later|soon|after|before|every|daily|weekly|next|morning|afternoon|evening|noon|lunch|hour|minute|weekend)`)
+	vagueTime  = words(`(?:\d|later|soon|after|before|every|daily|weekly|next|morning|afternoon|evening|noon|lunch|hour|minute|weekend|except|until|(?:utc|gmt|cet|[ecmp][sd]t)\b)`)
 	timerSpan  = words(`for (\d+ ?\pL+)|(\d+)[ -](minute|hour|second)`)
 )
 
@@ -51,6 +52,10 @@ func startsWith(text string, cues ...*regexp.Regexp) bool {
 	})
 }
 
+func opensWith(text string, leads ...string) bool {
+	return slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(strings.ToLower(text)+" ", lead+" ") })
+}
+
 // errand is a watch or a schedule that a request asks for. It has no arguments where the words leave them unclear.
 type errand struct {
 	tool string
@@ -70,19 +75,26 @@ func (g *Guide) scheduleErrand() errand {
 	case lead != "":
 		return g.reminder(when, lead, trimmed(rest[len(lead):]))
 	case when == "":
-	case leads && startsWith(rest+" ", changeOrder, addOrder, questionOrder, chartOrder, laterOrder) && !strings.EqualFold(when, "today"),
+	case leads && startsWith(rest+" ", changeOrder, addOrder, questionOrder, chartOrder, laterOrder) && putsOff(when),
 		startsWith(rest, laterOrder) && len(g.named) > 0 && strings.HasSuffix(request, " "+when) && numberPattern.MatchString(when) &&
 			slices.ContainsFunc(g.named, func(name string) bool { return strings.HasSuffix(rest, name) }):
 		return errand{tool: scheduleTool, args: []string{"when", when, "prompt", rest}}
-	case scheduleLead.MatchString(rest) && g.has(scheduleTool) && !changeOrder.MatchString(rest):
+	case scheduleLead.MatchString(rest) && g.has(scheduleTool) && !changeOrder.MatchString(rest) &&
+		!slices.ContainsFunc(g.named, func(name string) bool { return strings.Contains(rest, " in "+name) }):
 		return errand{tool: scheduleTool}
 	}
 	return errand{}
 }
 
+// putsOff is false of the time in "weekly review: add a goal" and in "after 30 seconds show an error".
+func putsOff(when string) bool {
+	return (strings.Contains(when, " ") || opensWith(when, "tomorrow", "tonight") || numberPattern.MatchString(when)) &&
+		!opensWith(when, "after") && !strings.Contains(when, "second")
+}
+
 func (g *Guide) reminder(when, lead, about string) errand {
-	personal := strings.Contains(strings.ToLower(lead), " me") || strings.Contains(strings.ToLower(lead), " us")
-	if !personal && (len(g.named) > 0 || len(g.unborn) > 0 || strings.Contains(about, " list")) {
+	personal := opensWith(lead[strings.Index(lead, " ")+1:], "me", "us")
+	if !personal && (len(g.named) > 0 || len(g.unborn) > 0 || strings.Contains(about, " list") || opensWith(about, "to the", "to my", "feature", "email")) {
 		return errand{} // "add a reminder to todo.md" is an edit
 	}
 	if span := timerSpan.FindStringSubmatch(lead + " " + about); when == "" && !personal && span != nil {
@@ -91,10 +103,18 @@ func (g *Guide) reminder(when, lead, about string) errand {
 			return errand{}
 		}
 	}
+	// To someone who is to be woken, "tomorrow at 6" is not the evening.
+	if opensWith(lead, "wake") && opensWith(when, "tomorrow", "every") {
+		if early, rest := automation.FindWhen(when + " in the morning"); rest == "" {
+			when = early
+		}
+	}
 	switch {
+	case when != "" && !remindJoint.MatchString(about) && vagueTime.MatchString(about):
+		return errand{tool: scheduleTool} // "10 minutes before", "except Sunday"
 	case when != "":
 		return errand{tool: scheduleTool, args: []string{"when", when, "reminder", trimmed(about[len(remindJoint.FindString(about)):])}}
-	case !personal:
+	case !personal, opensWith(about, "of", "the", "when", "whenever", "if"):
 	case vagueTime.MatchString(about):
 		return errand{tool: scheduleTool}
 	case strings.HasPrefix(about, "to ") && g.has(scheduleTool):

@@ -39,6 +39,7 @@ var (
 	statingCue  = words(`(?:is|are|was|now|should|wrong)\b`)
 	overviewCue = words(`summari[sz]e|describe|overview|what(?:.s| is) in\b|(?:what|which|many) (?:columns|sheets|tabs)\b`)
 	followCue   = order(`and|what about|how about|only|now|by|(?:day|month) first|decimal`)
+	programCue  = words(`an? (?:\w+ )?(?:script|function|parser|macro|component)\b`)
 	sheetCue    = words(`spreadsheet|workbook|excel\b|the (?:sheet|csv)\b`)
 )
 
@@ -53,7 +54,7 @@ type inquiry struct {
 }
 
 // lastQuery is the latest query or chart of the turn before.
-type lastQuery struct{ Path, SQL string }
+type lastQuery struct{ Path, SQL, Kind, Save, Dates, Decimal string }
 
 func (g *Guide) recallQuery(last []transcript.Entry) {
 	for _, entry := range last {
@@ -74,7 +75,7 @@ func isNoTable(name string) bool { return !filetype.IsTable(name) }
 
 // onlyTables is false of "write plot.py to chart sales.csv".
 func (g *Guide) onlyTables() bool {
-	return !slices.ContainsFunc(g.named, isNoTable) && !slices.ContainsFunc(g.unborn, isNoTable)
+	return !slices.ContainsFunc(g.named, isNoTable) && !slices.ContainsFunc(g.unborn, isNoTable) && !programCue.MatchString(g.request)
 }
 
 func (g *Guide) wantsChart() bool {
@@ -145,7 +146,9 @@ func (g *Guide) likeliestTable(ctx context.Context, target string) string {
 		return g.best.path
 	}
 	tables := slices.DeleteFunc(slices.Clone(g.files), func(name string) bool { return isNoTable(name) || name == target })
-	if len(tables) == 1 && (sheetCue.MatchString(g.request) || g.wantsChart() && share <= mostOfRequest) {
+	// "Graph traversal is slow" and "where is the CSV parsed?" are about the files that hold their words.
+	plainChart := g.wantsChart() && (g.onlyWords(chartWords, periodWords) || g.best.path == "" && !statingCue.MatchString(g.request))
+	if len(tables) == 1 && (plainChart || sheetCue.MatchString(g.request) && (share <= mostOfRequest || sumCue.MatchString(g.request))) {
 		return tables[0]
 	}
 	if target != "" && g.best.path != target && filetype.IsTable(g.best.path) {
@@ -168,7 +171,7 @@ func (g *Guide) followsQuery() bool {
 func (g *Guide) bestBySchema(ctx context.Context, tables []string, toBeat float64, target string) (best string) {
 	terms := without(termsOf(g.request), target)
 	for _, name := range tables {
-		if !filetype.IsWorkbook(name) && target == "" {
+		if !filetype.IsWorkbook(name) && target == "" && !g.wantsChart() {
 			continue
 		}
 		schemas, _ := g.env.Tables(ctx, name) // one that cannot be read is not chosen

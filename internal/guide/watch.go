@@ -13,6 +13,9 @@ import (
 // folderName takes a name as typed, with or without quotes and the word "folder".
 const folderName = `(?:the |my |our |an? )?(?:(?:folder|directory) (?:called |named )?)?("[^"]+"|\x60[^\x60]+\x60|[\pL\pN_.-]*[\pL\pN_][\pL\pN_./-]*)( folder| directory)?`
 
+// arrivingWords are what can land in a folder, besides a file or something.
+const arrivingWords = `workbook spreadsheet sheet csv csvs xlsx xls pdf pdfs document report invoice receipt note scan photo image folder directory`
+
 var (
 	watchLead = words(`^(?:(?:start |keep )?(?:watch|monitor)(?:ing)?|keep an eye on|set up a watch\w* (?:on|for)) (?:for (?:\w+ ){1,2}in )?` + folderName)
 	// arrivalLead is "whenever a workbook lands in inbox" or "convert new files in inbox".
@@ -30,15 +33,18 @@ var (
 func (g *Guide) watchErrand(ctx context.Context) errand {
 	request := trimmed(g.request)
 	match := watchLead.FindStringSubmatch(request)
-	if match == nil {
+	arrival := match == nil
+	if arrival {
 		match = arrivalLead.FindStringSubmatch(request)
 	}
-	if match == nil {
+	// "When a user is added to admin" is about a program.
+	if match == nil || arrival && len(without(termsOf(match[0]), arrivingWords)) == len(termsOf(match[0])) && !strings.Contains(match[0], "file") && !strings.Contains(match[0], "thing") {
 		return errand{}
 	}
 	source, rest := folderOf(match[1]), trimmed(request[len(match[0]):])
 	// "Watch out for nulls" and "monitor memory" name no folder.
-	if match[2] == "" && !g.isFolder(ctx, source) && (isFiller(source) || !strings.Contains(strings.ToLower(rest), "csv") || len(g.named) > 0) ||
+	unsure := match[2] == "" && !g.isFolder(ctx, source)
+	if unsure && (isFiller(source) || !strings.Contains(strings.ToLower(rest), "csv") || len(g.named) > 0) ||
 		questionStart.MatchString(request) && strings.HasSuffix(strings.TrimSpace(g.request), "?") {
 		return errand{}
 	}
@@ -50,13 +56,20 @@ func (g *Guide) watchErrand(ctx context.Context) errand {
 		}
 	}
 	others := without(termsOf(strings.Replace(rest, pattern, "", 1)), strings.Join(convertWords, " ")+" "+destination)
+	ordered := startsWith(work+" ", changeOrder, addOrder, questionOrder, chartOrder)
 	switch {
+	case unsure && destination == "":
+		return errand{}
 	case len(others) == 0 && destination == "":
 		return errand{tool: watchTool, lacks: whereReply}
 	case len(others) == 0 && path.Ext(destination) == "":
 		return errand{tool: watchTool, args: []string{"source", source, "destination", destination, "pattern", pattern}}
-	case startsWith(work+" ", changeOrder, addOrder, questionOrder, chartOrder) && !slices.Contains(convertWords, strings.ToLower(strings.Fields(work)[0])):
+	case ordered && !slices.Contains(convertWords, strings.ToLower(strings.Fields(work)[0])):
 		return errand{tool: watchTool, args: []string{"source", source, "prompt", work, "pattern", pattern}}
+	// These go on as a statement, or with more of a name: "monitor api latency".
+	case arrival && (statingCue.MatchString(rest) || opensWith(rest, "the", "it", "we", "i", "nothing")) && !ordered,
+		!arrival && match[2] == "" && !ordered && !opensWith(rest, "and", "then", "for"):
+		return errand{}
 	}
 	return errand{tool: watchTool}
 }
