@@ -123,7 +123,7 @@ func (g *Guide) groupedChart(ctx context.Context, sheet tabular.Schema) {
 	labels := append(columnsOf(sheet, "text"), slices.DeleteFunc(columnsOf(sheet, "integer"), func(name string) bool { return !isLabel(name) })...)
 	named := slices.DeleteFunc(slices.Concat(labels, dates), func(name string) bool { return !g.mentions(name) })
 	period := strings.ToLower(strings.Join(append(periodCue.FindStringSubmatch(g.request), "")[1:], ""))
-	group := ""
+	var group string
 	switch {
 	case len(named) > 1, len(named) == 1 && period != "" && len(dates) > 0 && !slices.Contains(dates, named[0]) && !strings.EqualFold(named[0], period):
 		return

@@ -55,7 +55,7 @@ func notesOf(rows tabular.Reply) string {
 // escaped keeps a cell's text from being read as Markdown.
 func escaped(cell string) string {
 	cell, _ = text.Clip(strings.Join(strings.Fields(cell), " "), maxCellBytes)
-	for _, mark := range strings.Split("\\ ` * _ [ < | ~ &", " ") {
+	for mark := range strings.SplitSeq("\\ ` * _ [ < | ~ &", " ") {
 		cell = strings.ReplaceAll(cell, mark, `\`+mark)
 	}
 	return cell
