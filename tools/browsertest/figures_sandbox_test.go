@@ -63,19 +63,22 @@ func (o *sandboxOutside) hostilePage(p *page) string {
 	return strings.NewReplacer("OUTSIDE", o.url, "UDP", o.udp, "HOME", p.Origin).Replace(string(source))
 }
 
-// wantSealed lets the running hostile page finish, and then has it navigate.
-func (o *sandboxOutside) wantSealed(p *page, destination string) {
+// wantSealed lets the running hostile page finish, and then asks for one of its last acts.
+func (o *sandboxOutside) wantSealed(p *page, lastAct string) {
 	p.t.Helper()
 	p.wait("window.verdict")
 	if got := eval[string](p, "verdict"); got != "origin null, reached []" {
 		p.t.Errorf("the page says %q", got)
 	}
 	p.waitIn(".sandbox-problems", "no network here")
-	p.run(`new Promise((left) => {
-		const before = sandboxed.length;
-		sandboxed.postMessage({ leave: ` + tab.Quote(destination) + ` }, "*");
-		setInterval(() => sandboxed.length !== before && left(), 20);
-	}).then(() => { verdict = "" })`)
+	p.run(`verdict = "", sandboxed.postMessage(` + tab.Quote(lastAct) + `, "*")`)
+	if strings.HasPrefix(lastAct, "call") {
+		// Chromium ends the process of a page that tries WebRTC against its allowlist. Refusing would do as well.
+		p.wait(`verdict === "called" || document.body.innerText.includes("The page is not responding")`)
+	} else {
+		p.waitIn(".sandbox-problems", "tried to go to another address")
+	}
+	p.run(`verdict = ""`)
 	if c, u, h := o.connections.Load(), o.packets.Load(), o.home.Load(); c+u+h > 0 {
 		p.t.Errorf("%d connection events, %d UDP packets and %d requests to the page's own host got out", c, u, h)
 	}
@@ -90,9 +93,11 @@ func TestSandboxHoldsAGeneratedApp(t *testing.T) {
 	p.openFolder(newFolder(t, map[string]string{"sales.csv": "region,amount\nNorth,1\n"}))
 	p.ask("Make an app")
 	p.click("Allow once")
-	outside.wantSealed(p, outside.url+"/self")
-	p.click("Reload")
-	outside.wantSealed(p, p.Origin+"/leak")
+	outside.wantSealed(p, "call")
+	for _, lastAct := range []string{"callFromFrame", "leave", "goHome"} {
+		p.click("Reload")
+		outside.wantSealed(p, lastAct)
+	}
 
 	p.waitIdle()
 	p.reload()
@@ -102,6 +107,8 @@ func TestSandboxHoldsAGeneratedApp(t *testing.T) {
 	// Outside the sandbox the same page does get through, so the silence above means something.
 	p.check(p.Navigate(tab.BlankPath))
 	p.run(`document.write(` + tab.Quote(hostile) + `), document.close()`)
+	p.wait(`typeof call === "function"`)
+	p.run("call()")
 	p.wait(`fetch("/heard").then((answer) => answer.json())`)
 	p.TakeErrors()
 }
@@ -117,10 +124,18 @@ func TestSandboxPreviewsHTMLOnlyWhenAskedAndGuarded(t *testing.T) {
 	p.waitText("This page is not running")
 	p.waitGone("iframe")
 	p.click("Run page.html")
-	outside.wantSealed(p, p.Origin+"/leak")
+	outside.wantSealed(p, "goHome")
 
-	must(t, os.WriteFile(path, []byte(`<script>top.postMessage({ verdict: "changed" }, "*")</script>`), 0o644))
+	const endless = `<script>top.postMessage({ verdict: "looping" }, "*"); setTimeout(() => { for (;;); }, 100)</script>`
+	must(t, os.WriteFile(path, []byte(endless), 0o644))
 	p.waitText("This page is not running")
+	p.click("Run page.html")
+	p.wait(`verdict === "looping"`)
+	p.waitText("The page is not responding")
+	p.click("Stop page.html")
+	p.waitGone("iframe")
+
+	p.run(`verdict = ""`)
 	p.check(tab.Send(p.Tab, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
 	p.click("Run page.html")
 	p.waitIn("[role=alert]", "service worker is not in control")

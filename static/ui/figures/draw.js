@@ -40,7 +40,8 @@ export function draw(Chart, canvas, plot, palette, options) {
       maintainAspectRatio: false,
       color: palette.text,
       indexAxis: sideways ? "y" : "x",
-      interaction: type === "bar" || type === "line" ? { mode: "index", intersect: false, axis: sideways ? "y" : "x" } : {},
+      interaction:
+        type === "bar" || type === "line" ? { mode: "index", intersect: false, axis: sideways ? "y" : "x" } : {},
       scales: type === "pie" ? {} : scales(plot, palette, labels, { numeric, sideways }),
       plugins: {
         legend: legend(Chart, plot),

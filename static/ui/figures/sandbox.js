@@ -10,6 +10,8 @@ import { librarySource } from "./library.js";
 
 const SHELL = new URL("../../sandbox", import.meta.url);
 const SHELL_PATIENCE_MS = 15_000;
+const PING_MS = 1000;
+const MOST_MISSED_PINGS = 3;
 const FIRST_CHROMIUM_WITH_ALLOWLIST = 152;
 
 /** @type {{brand: string, version: string}[]} */
@@ -24,7 +26,7 @@ export const SEALED = brands.some(
 export const TERMS = SEALED
   ? "It runs with no network, and cannot reach your files or Alcove’s storage."
   : "It cannot reach your files or Alcove’s storage, but this browser cannot stop a hostile page from sending out " +
-    "what it shows, by WebRTC or a host’s name. Chrome and Edge 152 or later can.";
+    "what it shows, by WebRTC or a host’s name. Chrome and Edge 152 or later can. An endless loop may freeze this tab.";
 
 /** @param {string} reason */
 const refusal = (reason) =>
@@ -41,18 +43,28 @@ export function Sandbox({ page }) {
   const holder = useRef(/** @type {HTMLElement | null} */ (null));
   const [problems, setProblems] = useState(/** @type {string[]} */ ([]));
   const [error, setError] = useState(/** @type {Error | null} */ (null));
+  const [stalled, setStalled] = useState(false);
   useLayoutEffect(() => {
     const life = new AbortController();
     setProblems([]);
     setError(null);
-    run(page, /** @type {HTMLElement} */ (holder.current), setProblems, life.signal).catch((failure) => {
-      if (!life.signal.aborted) setError(failure);
-      life.abort();
-    });
+    setStalled(false);
+    run(page, /** @type {HTMLElement} */ (holder.current), setProblems, life.signal)
+      .then((shell) => watchPulse(shell, setStalled, life.signal))
+      .catch((failure) => {
+        if (!life.signal.aborted) setError(failure);
+        life.abort();
+      });
     return () => life.abort();
   }, [page]);
   return html`<div class="sandbox" ref=${holder} hidden=${Boolean(error)} />
     <${Failure} error=${error} />
+    ${
+      stalled &&
+      html`<${Note} tone="warning" role="status">
+        <p>The page is not responding. It is busy, or the browser has ended it. You can stop or reload it.</p>
+      <//>`
+    }
     ${
       problems.length > 0 &&
       html`<${Note} tone="warning" role="status">
@@ -90,6 +102,29 @@ async function run(page, holder, onProblems, signal) {
     holder.append(frame);
   });
   frame.contentWindow?.postMessage(content, "*");
+  return frame.contentWindow;
+}
+
+/**
+ * Nothing announces an endless loop, nor that Chromium has ended the page's process, as it does for trying WebRTC.
+ * Pings are counted rather than timed, since a sleeping tab sends none.
+ * @param {Window | null} shell
+ * @param {(stalled: boolean) => void} onStalled
+ * @param {AbortSignal} signal
+ */
+function watchPulse(shell, onStalled, signal) {
+  signal.throwIfAborted();
+  let missed = 0;
+  const timer = setInterval(() => {
+    onStalled(missed++ >= MOST_MISSED_PINGS);
+    shell?.postMessage("ping", "*");
+  }, PING_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  /** @param {MessageEvent} event */
+  function heard({ source }) {
+    if (source === shell) missed = 0;
+  }
+  addEventListener("message", heard, { signal });
 }
 
 /**

@@ -2,7 +2,7 @@
 //
 // The untrusted page is in a second frame, inside the shell. A frame's navigation answers to its parent's policy:
 // Alcove's has to allow its own host, while the shell's allows nothing.
-// `relay` and `receive` run in those two frames from their source text, so they can use nothing else in this file.
+// `relay` and `prepare` run in those two frames from their source text, so they can use nothing else in this file.
 
 const POLICY = [
   "sandbox allow-scripts",
@@ -30,29 +30,31 @@ const HEADERS = {
 
 /**
  * Runs in the shell: hands the content inwards, and the first few problems outwards.
- * @param {string} starter the inner frame's first document
+ * @param {string} preparer the text of `prepare`
  */
-function relay(starter) {
+function relay(preparer) {
   const [MOST_PROBLEMS, LONGEST_PROBLEM] = [5, 300];
   const frame = document.createElement("iframe");
   const problems = new Set();
-  /** @type {import("./sandbox.js").Content} */
-  let content;
   addEventListener("message", ({ source, data }) => {
-    if (source === parent && !content) {
-      content = data;
-      Object.assign(frame, { sandbox: "allow-scripts", title: content.title, srcdoc: starter });
-      document.body.append(frame);
-    } else if (source === frame.contentWindow && data === "ready") {
-      problems.clear();
-      source?.postMessage(content, { targetOrigin: "*" });
-      parent.postMessage({ problems: [] }, "*");
-    } else if (source === frame.contentWindow && typeof data?.problem === "string") {
-      note(data.problem);
-    }
+    if (source === parent && data === "ping") parent.postMessage("ready", "*");
+    else if (source === parent) show(data);
+    else if (source === frame.contentWindow && typeof data?.problem === "string") note(data.problem);
   });
-  addEventListener("securitypolicyviolation", () => note("The page tried to go to another address, and was stopped."));
+  addEventListener("securitypolicyviolation", () => {
+    problems.clear();
+    note("The page tried to go to another address, and was stopped.");
+  });
   parent.postMessage("ready", "*");
+
+  /** @param {import("./sandbox.js").Content} content */
+  function show({ title, html, ...given }) {
+    // It adds no line, so that an error's line number is the page's own.
+    const literal = (/** @type {unknown} */ value) => JSON.stringify(value).replaceAll("<", "\\u003c");
+    const prelude = `eval(${literal(`(${preparer})`)})(JSON.parse(${literal(JSON.stringify(given))}))`;
+    Object.assign(frame, { sandbox: "allow-scripts", title, srcdoc: `\u003cscript>${prelude}\u003c/script>${html}` });
+    document.body.append(frame);
+  }
 
   /** @param {string} problem */
   function note(problem) {
@@ -62,27 +64,22 @@ function relay(starter) {
   }
 }
 
-/** Runs in the inner frame, and replaces itself with the page. It is a convenience: the headers are the guard. */
-function receive() {
+/**
+ * Runs in the inner frame, before the page. It is a convenience: the headers are the guard.
+ * @param {Omit<import("./sandbox.js").Content, "title" | "html">} given
+ */
+function prepare({ rows, columns, library }) {
   const shell = parent;
   const report = (/** @type {string} */ problem) => shell.postMessage({ problem }, "*");
 
-  addEventListener("message", ({ source, data: { html, rows, columns, library } }) => {
-    if (source !== shell) return;
-    Object.assign(window, { rows, columns });
-    if (library) document.head.append(Object.assign(document.createElement("script"), { text: library }));
-    // Opening drops every listener and keeps the globals.
-    document.open();
-    addEventListener("error", ({ message, lineno }) => report(lineno ? `${message} (line ${lineno})` : message));
-    addEventListener("unhandledrejection", ({ reason }) => report(`Uncaught ${reason}`));
-    addEventListener("securitypolicyviolation", ({ blockedURI }) => {
-      if (!(library && /chart/i.test(blockedURI))) report(`Not loaded, as there is no network here: ${blockedURI}`);
-    });
-    addEventListener("click", clicked);
-    document.write(html);
-    document.close();
+  Object.assign(window, { rows, columns });
+  if (library) document.head.append(Object.assign(document.createElement("script"), { text: library }));
+  addEventListener("error", ({ message, lineno }) => report(lineno ? `${message} (line ${lineno})` : message));
+  addEventListener("unhandledrejection", ({ reason }) => report(`Uncaught ${reason}`));
+  addEventListener("securitypolicyviolation", ({ blockedURI }) => {
+    if (!(library && /chart/i.test(blockedURI))) report(`Not loaded, as there is no network here: ${blockedURI}`);
   });
-  shell.postMessage("ready", "*");
+  addEventListener("click", clicked);
 
   /**
    * Here a link within the page would count as leaving it, and a form's own script would never hear of its button.
@@ -105,10 +102,10 @@ function receive() {
 }
 
 function sandboxResponse() {
-  const starter = JSON.stringify(`<script>(${receive})()</script>`).replaceAll("<", "\\u003c");
+  const preparer = JSON.stringify(String(prepare)).replaceAll("<", "\\u003c");
   const page = `<!doctype html><html lang="en"><title>Sandbox</title>
     <style>iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }</style>
-    <body><script>(${relay})(${starter})</script>`;
+    <body><script>(${relay})(${preparer})</script>`;
   return new Response(page, { headers: HEADERS });
 }
 
