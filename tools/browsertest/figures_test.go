@@ -71,6 +71,25 @@ func (p *page) figureWantSums() {
 	}
 }
 
+// figureWantPicture saves the chart as PNG, which must have the colour scheme's background all over.
+func (p *page) figureWantPicture(scheme string) {
+	p.t.Helper()
+	p.check(p.SetColorScheme(scheme))
+	p.run("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+	saved := p.figureSave("PNG")
+	picture, err := png.Decode(bytes.NewReader(saved))
+	must(p.t, err)
+	if opaque, ok := picture.(interface{ Opaque() bool }); !ok || !opaque.Opaque() || picture.Bounds().Dx() != 1800 {
+		p.t.Errorf("the picture is a %T of %v, or has a transparent part", picture, picture.Bounds())
+	}
+	if red, _, _, _ := picture.At(0, 0).RGBA(); (red < 0x8000) != (scheme == "dark") {
+		p.t.Errorf("the %s picture has the background %v", scheme, picture.At(0, 0))
+	}
+	if *screenshots != "" {
+		must(p.t, os.WriteFile(filepath.Join(*screenshots, "saved-"+scheme+".png"), saved, 0o644))
+	}
+}
+
 func TestFiguresVisualiseAWorkbook(t *testing.T) {
 	chart := func(kind, sql string) llmtest.Step {
 		return llmtest.Call("chart", map[string]string{"path": "sales.xlsx", "sql": sql, "kind": kind})
@@ -97,18 +116,10 @@ func TestFiguresVisualiseAWorkbook(t *testing.T) {
 	p.click("4 rows and the query")
 	p.waitIn(".figure .output", figureSums)
 	p.waitIn(".figure-rows", "1500.5")
-	p.inspect("chart")
 
-	saved := p.figureSave("PNG")
-	picture, err := png.Decode(bytes.NewReader(saved))
-	must(t, err)
-	if opaque, ok := picture.(interface{ Opaque() bool }); !ok || !opaque.Opaque() || picture.Bounds().Dx() != 1800 {
-		t.Errorf("the picture is a %T of %v, or has a transparent part", picture, picture.Bounds())
-	}
-	if *screenshots != "" {
-		must(t, os.WriteFile(filepath.Join(*screenshots, "saved.png"), saved, 0o644))
-	}
-	saved = p.figureSave("HTML")
+	p.figureWantPicture("dark")
+	p.figureWantPicture("light")
+	saved := p.figureSave("HTML")
 	if !bytes.Contains(saved, []byte("Released under the MIT License")) {
 		t.Error("the saved page lacks the licence of Chart.js")
 	}
@@ -152,6 +163,11 @@ func gridLocked(t *testing.T) string {
 	t.Helper()
 	book, err := excelize.OpenReader(strings.NewReader(figureSales(77)))
 	must(t, err)
+	// excelize writes a broken container around a workbook of less than 4 KB.
+	for range 8 {
+		_, err = book.NewSheet(fmt.Sprint("Filler ", book.SheetCount))
+		must(t, err)
+	}
 	var locked strings.Builder
 	must(t, book.Write(&locked, excelize.Options{Password: "sesame"}))
 	return locked.String()
