@@ -83,7 +83,7 @@ func TestFaultsAreNamed(t *testing.T) {
 
 func TestEncodingIsJudgedOnTheWholeFile(t *testing.T) {
 	for _, last := range []string{"é", "\xe9"} {
-		rows, _, err := read(strings.Repeat("a,b\n", 5000)+last)
+		rows, _, err := read(strings.Repeat("a,b\n", 5000) + last)
 		if err != nil || rows[5000][0] != "é" {
 			t.Errorf("%q: got %q, %v", last, rows[len(rows)-1], err)
 		}
