@@ -1,6 +1,9 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI_DIR := $(CURDIR)/tools/.cache/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
+# The build trims paths. When tests and linters do too, all three share one set of compiled packages.
+export GOFLAGS += -trimpath
+
 BIOME := cd tools && node_modules/.bin/biome
 
 .PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval firefox bench
@@ -16,7 +19,7 @@ vendor:
 
 # The test cache cannot see what a browser or a child process reads.
 test: build chromium
-	go test -count=1 ./...
+	go test -count=1 -parallel 3 -timeout 14m ./...
 
 chromium:
 	tools/ensure-chromium

@@ -37,7 +37,7 @@ func (d *deadline) Err() error {
 
 func (db *DB) execute(ctx context.Context, p *plan, maxRows int) (*Result, error) {
 	result := &Result{Columns: p.columns, Notes: p.notes}
-	db.conn.SetInterrupt(&deadline{Context: ctx, end: time.Now().Add(db.timeLimit)})
+	db.conn.SetInterrupt(&deadline{Context: ctx, end: time.Now().Add(db.Allowance())})
 	err := db.guarded(p, p.sql, func(statement *sqlite3.Stmt) error { return result.collect(statement, maxRows) })
 	db.conn.SetInterrupt(context.Background())
 	switch {
@@ -48,7 +48,7 @@ func (db *DB) execute(ctx context.Context, p *plan, maxRows int) (*Result, error
 	case p.denied:
 		return nil, errReadOnly
 	case errors.Is(err, sqlite3.INTERRUPT):
-		return nil, fmt.Errorf("The query was stopped at its time limit of %v, after %d rows. Check that each join has a condition and that a recursive query has an end.", db.timeLimit, result.Total)
+		return nil, fmt.Errorf("The query was stopped at its time limit of %v, after %d rows. Check that each join has a condition and that a recursive query has an end.", db.Allowance(), result.Total)
 	case errors.Is(err, sqlite3.TOOBIG):
 		return nil, fmt.Errorf("The query builds a value of over %d MB. Join fewer texts into one.", MaxValueBytes>>20)
 	}

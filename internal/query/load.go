@@ -34,7 +34,7 @@ func (db *DB) open(ctx context.Context) error {
 	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn)); err != nil {
 		return errors.Join(err, conn.Close())
 	}
-	db.conn, db.loaded, db.data = conn, map[int]bool{}, -1
+	db.conn, db.loaded, db.data, db.cells = conn, map[int]bool{}, -1, 0
 	return nil
 }
 
@@ -98,7 +98,7 @@ func (db *DB) load(ctx context.Context, sheet int) (bool, error) {
 	if err := db.insert(ctx, t); err != nil {
 		return false, errors.Join(err, db.conn.Exec("ROLLBACK"))
 	}
-	db.loaded[sheet] = true
+	db.loaded[sheet], db.cells = true, db.cells+t.Rows*len(t.Columns)
 	return true, db.conn.Exec("COMMIT")
 }
 

@@ -1,6 +1,14 @@
 package query
 
-import "context"
+import (
+	"context"
+	"time"
+)
+
+// Allowance is how long a query may take on the tables that are loaded.
+func (db *DB) Allowance() time.Duration {
+	return db.timeLimit + (time.Duration(db.cells) * timePerCell).Truncate(time.Second)
+}
 
 // Prepare checks a query and loads the sheets that it names, so that a caller can time Run alone.
 func (db *DB) Prepare(ctx context.Context, sql string) (err error) {

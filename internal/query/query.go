@@ -14,8 +14,9 @@ import (
 
 // Limits on one query.
 const (
-	TimeLimit      = 10 * time.Second // not counting the loading of sheets
-	MemoryLimit    = 768 << 20        // for the tables and the query's working space
+	TimeLimit      = 10 * time.Second     // not counting the loading of sheets
+	timePerCell    = 5 * time.Microsecond // more, for each cell that is loaded
+	MemoryLimit    = 768 << 20            // for the tables and the query's working space
 	MaxResultBytes = 256 << 20
 	MaxValueBytes  = 16 << 20
 )
@@ -32,6 +33,7 @@ type DB struct {
 	data    int // the sheet that is called data, or -1 before a query asks for it
 
 	timeLimit   time.Duration
+	cells       int
 	memoryLimit int64
 }
 

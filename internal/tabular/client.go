@@ -23,12 +23,10 @@ type LockedError struct{ Why string }
 func (e *LockedError) Error() string { return e.Why }
 
 const (
-	// overtime is how long past QueryTime the SQL module has to stop a query itself, which keeps its tables loaded.
+	// overtime is how long past its allowance the SQL module has to stop a query itself, which keeps its tables loaded.
 	overtime    = 5 * time.Second
 	writingTime = 5 * time.Minute
 )
-
-var errOvertime = fmt.Errorf("the query was stopped at its time limit of %d seconds. Ask for less", QueryTime/time.Second)
 
 // A module serves one caller at a time, so that nobody's file is dropped, or call ended, on another's account.
 var sheetTurn, sqlTurn = make(chan struct{}, 1), make(chan struct{}, 1)
@@ -62,10 +60,11 @@ type recipient struct {
 func (r recipient) query(ctx context.Context, file File, request Request) (Reply, error) {
 	prepare := request
 	prepare.Op = Prepare
-	if _, err := r.ask(ctx, file, prepare); err != nil {
+	prepared, err := r.ask(ctx, file, prepare)
+	if err != nil {
 		return Reply{}, err
 	}
-	limit := QueryTime + overtime
+	limit := prepared.Allowance + overtime
 	if request.Format != "" {
 		limit += writingTime
 	}
@@ -73,7 +72,7 @@ func (r recipient) query(ctx context.Context, file File, request Request) (Reply
 	defer stop()
 	reply, err := r.ask(limited, file, request)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		err = errOvertime
+		err = fmt.Errorf("the query was stopped at its time limit of %v. Ask for less", prepared.Allowance)
 	}
 	return reply, err
 }

@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"encoding/json"
+	"time"
 )
 
 // The modules that answer requests.
@@ -55,6 +56,8 @@ type Reply struct {
 	Page    Page
 	Total   int
 	Notes   []string
+	// Allowance answers Prepare: how long the query may run.
+	Allowance time.Duration
 	// Converted lacks its Data while it travels: that is in the body, in pieces of these Sizes.
 	Converted []CSV
 	Sizes     []int

@@ -1,8 +1,6 @@
 // Package tabular is what the core knows of spreadsheets: plain types, and the calls to the modules that do the work.
 package tabular
 
-import "time"
-
 const (
 	// MaxFileSize is the size in bytes of the largest workbook or CSV file that is read as a table.
 	MaxFileSize = 256 << 20
@@ -10,8 +8,6 @@ const (
 	MaxPageRows = 10_000
 	// MaxPageBytes is the size of values after which a result's page ends early.
 	MaxPageBytes = 4 << 20
-	// QueryTime is how long a query may run, not counting the loading of its file.
-	QueryTime = 10 * time.Second
 )
 
 // CSV is one sheet, converted.

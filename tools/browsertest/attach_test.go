@@ -74,6 +74,7 @@ func attachWantTexts(t *testing.T, got llmtest.Message, texts ...string) {
 }
 
 func TestAttachedFilesReachTheModel(t *testing.T) {
+	t.Parallel()
 	p, server, dir := openChat(t, tab.Options{Script: axeScript(t)})
 	p.run(`alcove.configure({ context: 400000 })`)
 	picture := attachPicture(t, 40)
@@ -121,6 +122,7 @@ func TestAttachedFilesReachTheModel(t *testing.T) {
 }
 
 func TestAttachmentsArePickedPastedAndRemoved(t *testing.T) {
+	t.Parallel()
 	p, server, _ := openChat(t, tab.Options{})
 	paths := attachFiles(t, map[string]string{"kept.txt": "Kept", "spare.txt": "Spare"})
 	p.click("Attach")
@@ -195,6 +197,7 @@ func TestAttachmentsArePickedPastedAndRemoved(t *testing.T) {
 }
 
 func TestAttachmentsDroppedOnTheStartScreenReachTheWorkspace(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t)
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.useServer(server)
@@ -210,6 +213,7 @@ func TestAttachmentsDroppedOnTheStartScreenReachTheWorkspace(t *testing.T) {
 }
 
 func TestMentionsAttachTheFilesTheyName(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t, llmtest.Hang("Busy"))
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.useServer(server)
@@ -249,6 +253,7 @@ func TestMentionsAttachTheFilesTheyName(t *testing.T) {
 }
 
 func TestPathsInTheChatAreLinks(t *testing.T) {
+	t.Parallel()
 	const reply = "See `src/forecast.js:7`, src/forecast.js line 4, line 9 of **src/forecast.js**, [the notes](my%20notes.md#L1), " +
 		"and src/forecast.js:3:5. Neither `later.md` nor src/gone.js:2 nor `src` is a file, e.g. ../out.txt."
 	server := llmtest.Start(t,

@@ -76,6 +76,7 @@ func automationBook(units int) []byte {
 }
 
 func TestAutomationWatchesTheInbox(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{Script: axeScript(t)},
 		llmtest.Call("watch", map[string]string{"source": "inbox", "destination": "outbox"}), llmtest.Say("I am watching."))
 	automationArrives(t, dir, "~$sales.xlsx", []byte("a lock"))
@@ -113,6 +114,7 @@ func TestAutomationWatchesTheInbox(t *testing.T) {
 }
 
 func TestAutomationRemindsOnceAndLate(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: automationNotices + axeScript(t)},
 		llmtest.Call("schedule", map[string]string{"when": "in 20 minutes", "reminder": "Send the <b>report</b>"}), llmtest.Say("It is set."))
 	p.ask("remind me in 20 minutes")
@@ -154,6 +156,7 @@ func TestAutomationRemindsOnceAndLate(t *testing.T) {
 }
 
 func TestAutomationRunsInOneOfTwoTabs(t *testing.T) {
+	t.Parallel()
 	first := openApp(t, tab.Options{Script: automationNotices})
 	first.automationPermit(browser.PermissionSettingGranted)
 	first.openFolder(newFolder(t, nil))
@@ -182,6 +185,7 @@ func TestAutomationRunsInOneOfTwoTabs(t *testing.T) {
 }
 
 func TestAutomationForms(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: answerConfirm + ";" + axeScript(t)}, llmtest.Say("Milk and eggs are left."))
 	p.automationPermit(browser.PermissionSettingDenied)
 	p.check(tab.Send(p.Tab, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/New_York"}))

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/storage"
 
@@ -16,9 +17,11 @@ import (
 
 // TestBackEnds runs the js/wasm tests of internal/browser, each group in the setting that it needs.
 func TestBackEnds(t *testing.T) {
+	t.Parallel()
 	module := filepath.Join(t.TempDir(), "browser.test.wasm")
 	must(t, goCommand([]string{"GOOS=js", "GOARCH=wasm"}, "test", "-c", "-o", module, "./internal/browser"))
 	open := func(t *testing.T, options tab.Options) *page {
+		options.Timeout = 5 * time.Minute
 		options.Handlers = map[string]http.Handler{
 			"/browser.test.wasm": fileHandler(module),
 			"/backends.js":       fileHandler("testdata/backends.js"),
@@ -61,7 +64,7 @@ func runInWorker(p *page, selection string) {
 		worker.onmessage = ({ data }) => resolve(data);
 		worker.onerror = (event) => reject(new Error(event.message));
 		worker.postMessage({ root: globalThis.root, servers: `+tab.Quote(startServers(p.t))+`,
-			args: ["-test.v", "-test.timeout=50s", `+tab.Quote(selection)+`] });
+			args: ["-test.v", "-test.timeout=4m", `+tab.Quote(selection)+`] });
 	})`)
 	p.t.Log(result.Output)
 	if result.Status != 0 || !strings.Contains(result.Output, "--- PASS") {

@@ -40,6 +40,7 @@ func (p *page) wantRejection(expression, want string) {
 }
 
 func TestClientRemembersFolders(t *testing.T) {
+	t.Parallel()
 	const projectID, recentIDs = "alcove.state.project?.id", "(await alcove.folders.recent()).map((f) => f.id)"
 	p, first, namesake := openClient(t, tab.Options{}), newFolder(t, nil), newFolder(t, nil)
 	revisit := func() {
@@ -82,6 +83,7 @@ const fragileWorker = `import "/worker.js?real";
 		new BroadcastChannel("broken").postMessage(null); };`
 
 func TestClientRestartsAfterAPanic(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t, llmtest.Say("One."), llmtest.Say("Two."), llmtest.Hang("Thinking"), llmtest.Say("Back."))
 	server.RequireKey("secret")
 	worker := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -128,6 +130,7 @@ func TestClientRestartsAfterAPanic(t *testing.T) {
 }
 
 func TestClientLoadsACoreThatTheHostDeclaresGzipped(t *testing.T) {
+	t.Parallel()
 	encoded := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		http.ServeFile(w, r, filepath.Join(repoRoot, "static/core.wasm.gz"))
@@ -138,6 +141,7 @@ func TestClientLoadsACoreThatTheHostDeclaresGzipped(t *testing.T) {
 }
 
 func TestClientSaysWhenItsFilesAreDamaged(t *testing.T) {
+	t.Parallel()
 	for _, path := range []string{"/core.wasm.gz", "/host/go.js"} {
 		portal := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>Sign in")) })
 		p := openBlank(t, tab.Options{Handlers: map[string]http.Handler{path: portal}})

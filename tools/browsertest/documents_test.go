@@ -12,6 +12,7 @@ import (
 func drawnAt(place, text string) string { return "BT /F1 10 Tf " + place + " Td (" + text + ") Tj ET " }
 
 func TestDocumentsAreReadInTheTab(t *testing.T) {
+	t.Parallel()
 	digest := "<" + strings.Repeat("ab", 32) + ">"
 	locked := "/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O " + digest + " /U " + digest + " >>"
 	columns := drawnAt("36 30", "Footer") + drawnAt("36 700", "left one") + drawnAt("36 688", "left two") +
@@ -51,6 +52,7 @@ func TestDocumentsAreReadInTheTab(t *testing.T) {
 }
 
 func TestDocumentsPDFReaderStopsAndStartsAgain(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	got := eval[[]string](p, `import("/host/modules.js").then(async ({callModule, stopModule}) => {
 		const read = () => callModule("pdf", new TextEncoder().encode(`+tab.Quote(string(documenttest.PDF("again")))+`))

@@ -85,6 +85,7 @@ func editorUTF16(text string) string {
 }
 
 func TestEditorSavesOnlyWhatWasTyped(t *testing.T) {
+	t.Parallel()
 	same := func(text string) string { return text }
 	cases := []struct {
 		path, text, status string
@@ -134,6 +135,7 @@ func TestEditorSavesOnlyWhatWasTyped(t *testing.T) {
 }
 
 func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
+	t.Parallel()
 	p, dir := editorOn(t, tab.Options{Script: axeScript(t)}, map[string]string{"a.txt": "one\ntwo\nthree\n"})
 	p.editorOpen("a.txt")
 	p.editorType(kb.ArrowDown + "2")
@@ -194,6 +196,7 @@ func TestEditorKeepsBothSidesOfAConflict(t *testing.T) {
 }
 
 func TestEditorDraftsOutliveThePage(t *testing.T) {
+	t.Parallel()
 	p, dir := editorOn(t, tab.Options{Script: "delete window.FileSystemObserver"}, map[string]string{"a.txt": "old\n"})
 	p.editorOpen("a.txt")
 	p.editorWant("old\n")
@@ -255,6 +258,7 @@ func TestEditorDraftsOutliveThePage(t *testing.T) {
 }
 
 func TestEditorShowsTheAgentsChanges(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t,
 		llmtest.Call("edit", map[string]string{"path": "forecast.js", "old_string": "sleep(100)", "new_string": "sleep(200)"}),
 		llmtest.Call("write", map[string]string{"path": "notes.txt", "content": "Waits doubled.\n"}),
@@ -302,6 +306,7 @@ func editorHost(broken *atomic.Bool) tab.Options {
 }
 
 func TestEditorPreviewsUnderAStrictHost(t *testing.T) {
+	t.Parallel()
 	var picture bytes.Buffer
 	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 120, 80))))
 	var broken atomic.Bool
@@ -361,6 +366,7 @@ func TestEditorPreviewsUnderAStrictHost(t *testing.T) {
 }
 
 func TestEditorEditsTurnAnyTextIntoAnyOther(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	wrong := eval[[]string](p, `import("/ui/editor/edits.js").then(({ editsBetween }) => {
 		let seed = 1;

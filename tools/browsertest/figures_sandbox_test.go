@@ -86,6 +86,7 @@ func (o *sandboxOutside) wantSealed(p *page, lastAct string) {
 }
 
 func TestSandboxHoldsAGeneratedApp(t *testing.T) {
+	t.Parallel()
 	outside := sandboxListen(t)
 	p := openApp(t, outside.options(true))
 	hostile := outside.hostilePage(p)
@@ -114,6 +115,7 @@ func TestSandboxHoldsAGeneratedApp(t *testing.T) {
 }
 
 func TestSandboxPreviewsHTMLOnlyWhenAskedAndGuarded(t *testing.T) {
+	t.Parallel()
 	outside := sandboxListen(t)
 	p, dir := editorOn(t, outside.options(false), map[string]string{"page.html": ""})
 	path := filepath.Join(dir, "page.html")

@@ -91,6 +91,7 @@ func (p *page) figureWantPicture(scheme string) {
 }
 
 func TestFiguresVisualiseAWorkbook(t *testing.T) {
+	t.Parallel()
 	chart := func(kind, sql string) llmtest.Step {
 		return llmtest.Call("chart", map[string]string{"path": "sales.xlsx", "sql": sql, "kind": kind})
 	}
@@ -174,6 +175,7 @@ func gridLocked(t *testing.T) string {
 }
 
 func TestFiguresGridShowsWorkbooks(t *testing.T) {
+	t.Parallel()
 	sales := figureSales(1200.5)
 	p, dir := editorOn(t, tab.Options{Script: figureCatch + axeScript(t)},
 		map[string]string{"sales.xlsx": sales, "cut.xlsx": sales[:len(sales)/2], "locked.xlsx": gridLocked(t)})
@@ -206,6 +208,7 @@ func TestFiguresGridShowsWorkbooks(t *testing.T) {
 }
 
 func TestFiguresGridShowsDelimitedFiles(t *testing.T) {
+	t.Parallel()
 	var long strings.Builder
 	for row := range 1_000_000 {
 		fmt.Fprintln(&long, row+1)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestFilesThroughTheClient(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"mixed.txt": "caf\xE9\r\n5%\r9%\nend", "src/a.txt": "a\n"})
 	p := openApp(t, tab.Options{})
 	p.run(`window.heard = []; alcove.on("files", ({paths}) => heard.push(...(paths ?? ["anything"])))`)

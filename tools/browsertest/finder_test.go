@@ -23,6 +23,7 @@ func finderFind(p *page, paths []string, query string, limit int) []finderMatch 
 }
 
 func TestFinderMatches(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	for _, c := range []struct{ query, better, worse string }{
 		{"chat", "static/ui/deep/down/chat.js", "chat/a.js"},

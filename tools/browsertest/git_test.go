@@ -14,6 +14,7 @@ func (p *page) gitMarkIs(path, label string) {
 }
 
 func TestGitShowsInTheWorkbench(t *testing.T) {
+	t.Parallel()
 	const line = ".status-line"
 	repo := gittest.Empty(t)
 	repo.Write("src/forecast.js", retrySource)

@@ -101,6 +101,7 @@ func (p *page) downloadFirstPart() {
 }
 
 func TestModelDownloadsOnce(t *testing.T) {
+	t.Parallel()
 	host := hostModel(t, serveModel)
 	p := host.open(t)
 	if eval[bool](p, `performance.getEntriesByType("resource").some(({ name }) => name.includes("/vendor/"))`) {
@@ -125,6 +126,7 @@ func TestModelDownloadsOnce(t *testing.T) {
 }
 
 func TestModelDownloadResumesAfterStop(t *testing.T) {
+	t.Parallel()
 	for name, second := range map[string]http.HandlerFunc{"ranges": serveModel, "no ranges": serveWithoutRanges(hostedModel)} {
 		t.Run(name, func(t *testing.T) {
 			host := hostModel(t, serveFirstPart(nil), second)
@@ -141,6 +143,7 @@ func TestModelDownloadResumesAfterStop(t *testing.T) {
 }
 
 func TestModelDownloadResumesAfterReload(t *testing.T) {
+	t.Parallel()
 	host := hostModel(t, serveFirstPart(nil), serveModel)
 	p := host.open(t)
 	p.downloadFirstPart()
@@ -153,6 +156,7 @@ func TestModelDownloadResumesAfterReload(t *testing.T) {
 }
 
 func TestModelDownloadOutlastsABadNetwork(t *testing.T) {
+	t.Parallel()
 	breakOff := make(chan struct{})
 	signInPage := serveWithoutRanges([]byte("<!doctype html><title>Sign in</title>"))
 	busy := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }
@@ -169,6 +173,7 @@ func TestModelDownloadOutlastsABadNetwork(t *testing.T) {
 }
 
 func TestModelDownloadChecksTheHash(t *testing.T) {
+	t.Parallel()
 	flipped := slices.Clone(hostedModel)
 	flipped[len(flipped)-1] ^= 1
 	p := hostModel(t, serveWithoutRanges(flipped), serveWithoutRanges(bytes.Repeat(hostedModel, 2)), serveModel).open(t)
@@ -180,6 +185,7 @@ func TestModelDownloadChecksTheHash(t *testing.T) {
 }
 
 func TestModelDownloadNeedsRoom(t *testing.T) {
+	t.Parallel()
 	p := hostModel(t, serveModel).open(t)
 	p.limitStorage(firstPart)
 	p.wantModel(`models.use("tiny")`, "error", "There is no room to store Tiny")
@@ -188,6 +194,7 @@ func TestModelDownloadNeedsRoom(t *testing.T) {
 }
 
 func TestModelDownloadIsSharedByTabs(t *testing.T) {
+	t.Parallel()
 	breakOff := make(chan struct{})
 	host := hostModel(t, serveFirstPart(breakOff), serveModel)
 	first := host.open(t)

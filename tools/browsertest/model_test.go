@@ -131,6 +131,7 @@ func (p *page) limitStorage(size int) {
 }
 
 func TestModelGivesTokens(t *testing.T) {
+	t.Parallel()
 	for name, isolated := range map[string]bool{"plain": false, "isolated": true} {
 		t.Run(name, func(t *testing.T) {
 			p := openModels(t, tab.Options{Isolated: isolated})
@@ -149,6 +150,7 @@ func TestModelGivesTokens(t *testing.T) {
 }
 
 func TestModelDescribesItself(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	for trained, want := range map[uint32]int{512: 512, 131072: 8192} {
 		p.pickModel("mine.gguf", tinygguf.WithContext(trained))
@@ -168,6 +170,7 @@ func TestModelDescribesItself(t *testing.T) {
 }
 
 func TestModelSurvivesBadRequests(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.wantRefusal("sayHello()", 409, "Choose a model in Settings")
 	p.loadTinyModel()
@@ -185,6 +188,7 @@ func TestModelSurvivesBadRequests(t *testing.T) {
 }
 
 func TestModelAbortKeepsThePromptCache(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.loadTinyModel()
 	ended := eval[string](p, `(async () => {
@@ -204,6 +208,7 @@ func TestModelAbortKeepsThePromptCache(t *testing.T) {
 }
 
 func TestModelQueuesRequests(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.pickModel("tiny.gguf", tinygguf.Bytes())
 	got := eval[[]string](p, `{
@@ -220,6 +225,7 @@ func TestModelQueuesRequests(t *testing.T) {
 }
 
 func TestModelUnloadEndsItsReply(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.loadTinyModel()
 	ended := eval[string](p, `post("hi", endless).then((response) => {
@@ -234,6 +240,7 @@ func TestModelUnloadEndsItsReply(t *testing.T) {
 }
 
 func TestModelRefusesDamagedFiles(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	whole := tinygguf.Bytes()
 	for _, file := range []struct {
@@ -259,6 +266,7 @@ func TestModelRefusesDamagedFiles(t *testing.T) {
 }
 
 func TestModelOwnFileIsKept(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	id := p.loadTinyModel().ID
 	p.wantModel("models.useFile(picked)", "ready", "")
@@ -273,6 +281,7 @@ func TestModelOwnFileIsKept(t *testing.T) {
 }
 
 func TestModelOwnFileWorksWithoutRoom(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.limitStorage(20_000)
 	p.pickModel("tiny.gguf", tinygguf.Bytes())
@@ -282,6 +291,7 @@ func TestModelOwnFileWorksWithoutRoom(t *testing.T) {
 }
 
 func TestModelLoadStops(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{})
 	p.pickModel("tiny.gguf", tinygguf.Bytes())
 	p.run(`window.unsubscribe = models.subscribe(({ phase }) => phase === "loading" && setTimeout(() => models.stop()))`)
@@ -291,6 +301,7 @@ func TestModelLoadStops(t *testing.T) {
 }
 
 func TestModelSaysWhenItsRuntimeIsMissing(t *testing.T) {
+	t.Parallel()
 	for _, file := range []string{"index.js", "wllama.wasm"} {
 		p := openModels(t, tab.Options{Handlers: map[string]http.Handler{"/vendor/wllama/" + file: http.NotFoundHandler()}})
 		p.pickModel("tiny.gguf", tinygguf.Bytes())
@@ -300,6 +311,7 @@ func TestModelSaysWhenItsRuntimeIsMissing(t *testing.T) {
 }
 
 func TestModelNamesAMissingBrowserFeature(t *testing.T) {
+	t.Parallel()
 	p := openModels(t, tab.Options{Script: "delete WebAssembly.Suspending"})
 	p.pickModel("tiny.gguf", tinygguf.Bytes())
 	p.wantModel("models.useFile(picked)", "error", "connect a model server")

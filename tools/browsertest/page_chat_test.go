@@ -27,6 +27,7 @@ Inline <code><img/src=HOST/i></code> <svg onload="window.ran = true"><image href
 The end.`
 
 func TestPageMarkdownFetchesAndRunsNothing(t *testing.T) {
+	t.Parallel()
 	var requests atomic.Int32
 	host := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	t.Cleanup(host.Close)
@@ -58,6 +59,7 @@ func TestPageMarkdownFetchesAndRunsNothing(t *testing.T) {
 }
 
 func TestPageShowsMarkdownTooDeepToParse(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{},
 		llmtest.Events(`{"choices":[{"delta":{"content":"`+strings.Repeat(">", 20_000)+` the bottom"},"finish_reason":"stop"}]}`))
 	p.ask("Dig")
@@ -65,6 +67,7 @@ func TestPageShowsMarkdownTooDeepToParse(t *testing.T) {
 }
 
 func TestPageFollowsOnlyAReaderAtTheEnd(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("A paragraph.\n\n", 60)
 	p, _, _ := openChat(t, tab.Options{}, llmtest.Say(long+"First end."), llmtest.Say(long+"Second end."))
 	const atEnd = "view.scrollTop > 0 && view.scrollHeight - view.scrollTop - view.clientHeight < 2"
@@ -89,6 +92,7 @@ func TestPageFollowsOnlyAReaderAtTheEnd(t *testing.T) {
 }
 
 func TestPageKeepsAMessageThatWasNotSent(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t)
 	p := openApp(t, tab.Options{})
 	p.openFolder(newFolder(t, nil))
@@ -107,6 +111,7 @@ func TestPageKeepsAMessageThatWasNotSent(t *testing.T) {
 }
 
 func TestPageOffersAWayOnAfterAFailedTurn(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{},
 		llmtest.Status(http.StatusBadRequest, "out of order"), llmtest.Say("The start").CutOff(), llmtest.Say("The rest."))
 	p.ask("Hello")
@@ -118,6 +123,7 @@ func TestPageOffersAWayOnAfterAFailedTurn(t *testing.T) {
 }
 
 func TestPageShowsALongDiffInParts(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	p.run(`(async () => {
 		const { html, render } = await import("/ui/preact.js");

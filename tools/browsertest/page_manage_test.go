@@ -52,6 +52,7 @@ func (p *page) downloaded(pattern string) []byte {
 }
 
 func TestPageRenamesExportsAndDeletesByKeyboard(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: answerConfirm}, llmtest.Say("Milk and eggs."))
 	downloads := t.TempDir()
 	p.check(tab.Send(p.Tab, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
@@ -84,6 +85,7 @@ func TestPageRenamesExportsAndDeletesByKeyboard(t *testing.T) {
 }
 
 func TestPageManagesNotes(t *testing.T) {
+	t.Parallel()
 	p, server, _ := openChat(t, tab.Options{Script: answerConfirm},
 		llmtest.Call("remember", map[string]string{"note": "Shop on Fridays"}), llmtest.Say("Noted."), llmtest.Say("Hello."))
 	p.ask("Remember that I shop on Fridays")
@@ -123,6 +125,7 @@ func TestPageManagesNotes(t *testing.T) {
 }
 
 func TestPageSwitchesGuidance(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{})
 	p.click("Settings")
 	p.click("Guidance")
@@ -133,9 +136,10 @@ func TestPageSwitchesGuidance(t *testing.T) {
 }
 
 func TestPagePresetsFillTheFormAndContactNothing(t *testing.T) {
+	t.Parallel()
 	// The addresses are real ones, so no name resolves and calls are recorded instead of reaching the core.
 	p := openApp(t, tab.Options{Flags: map[string]any{"host-resolver-rules": "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"}})
-	p.run("window.calls = []; alcove.call = async (method, params) => (calls.push({ method, ...params }), {})")
+	p.run("window.calls = []; alcove.call = async (method, params) => (method === `automations.check` || calls.push({ method, ...params }), {})")
 	p.click("On a server")
 	for _, preset := range []struct{ name, provider, address, says string }{
 		{"llama.cpp", "openai", "http://localhost:8080/v1", "llama-server"},
@@ -167,6 +171,7 @@ func TestPagePresetsFillTheFormAndContactNothing(t *testing.T) {
 }
 
 func TestPageRemembersAPreset(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t)
 	p := openApp(t, tab.Options{})
 	p.click("On a server")

@@ -34,6 +34,7 @@ func openBeforeTheCore(t *testing.T) (p *page, release func()) {
 }
 
 func TestPagePaintsBeforeTheCoreLoads(t *testing.T) {
+	t.Parallel()
 	p, release := openBeforeTheCore(t)
 	defer release()
 	p.waitText("Choose a model")
@@ -47,6 +48,7 @@ func TestPagePaintsBeforeTheCoreLoads(t *testing.T) {
 }
 
 func TestPageSaysWhenTheCoreCannotLoad(t *testing.T) {
+	t.Parallel()
 	garbage := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("not wasm")) })
 	p := openPage(t, tab.Options{Handlers: map[string]http.Handler{"/core.wasm.gz": garbage}})
 	p.waitIn("dialog", "Alcove could not start")
@@ -54,6 +56,7 @@ func TestPageSaysWhenTheCoreCannotLoad(t *testing.T) {
 }
 
 func TestPageIgnoresURLParameters(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t)
 	p := openApp(t, tab.Options{Path: "/?provider=openai&baseUrl=" + server.URL + "&prompt=hi#prompt=hi"})
 	if state := eval[string](p, "JSON.stringify(alcove.state)"); strings.Contains(state, server.URL) || len(server.Requests()) > 0 {
@@ -62,6 +65,7 @@ func TestPageIgnoresURLParameters(t *testing.T) {
 }
 
 func TestPageExplainsAMissingPicker(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{Script: `delete window.showDirectoryPicker; if (location.search) navigator.brave = {}`})
 	p.waitText("Firefox and Safari have no folder picker")
 	p.check(p.Navigate("/?brave"))
@@ -69,6 +73,7 @@ func TestPageExplainsAMissingPicker(t *testing.T) {
 }
 
 func TestPageInAFrameLinksToItsOwnTab(t *testing.T) {
+	t.Parallel()
 	// The embedding page is of another origin, so the frame reports what it shows.
 	const report = `if (window !== top) new MutationObserver(() => {
 		const link = document.querySelector(".note a[target=_blank]");
@@ -88,6 +93,7 @@ func TestPageInAFrameLinksToItsOwnTab(t *testing.T) {
 }
 
 func TestPagePickerOutcomes(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"list.md": shoppingList})
 	p := openApp(t, tab.Options{})
 	// A headless browser cannot show the picker, so these stand for the user's answers.
@@ -114,6 +120,7 @@ const lapseAfterReload = `if (sessionStorage.visited) {
 	sessionStorage.visited = true`
 
 func TestPageReconnectsALapsedFolder(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: lapseAfterReload}, llmtest.Say("Remember this."))
 	p.ask("Hello")
 	p.waitText("Remember this.")
@@ -129,6 +136,7 @@ func TestPageReconnectsALapsedFolder(t *testing.T) {
 }
 
 func TestPageExplainsConnectionFailures(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t)
 	gone := httptest.NewServer(http.NotFoundHandler())
 	gone.Close()
@@ -165,6 +173,7 @@ func TestPageExplainsConnectionFailures(t *testing.T) {
 const withoutWebGPU = "delete Navigator.prototype.gpu"
 
 func TestPageWarnsOfASlowModelBeforeTheDownload(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{Script: withoutWebGPU})
 	p.waitText("wait minutes for a first answer")
 	p.waitIn(".option", "1.3 GB")
@@ -173,6 +182,7 @@ func TestPageWarnsOfASlowModelBeforeTheDownload(t *testing.T) {
 }
 
 func TestPageDownloadStopsAndResumes(t *testing.T) {
+	t.Parallel()
 	host := hostModel(t, serveFirstPart(nil), serveModel)
 	p := openApp(t, tab.Options{})
 	p.click("On a server")
@@ -196,6 +206,7 @@ func (p *page) chooseGGUF(name string, content []byte) {
 }
 
 func TestPageUsesAnOwnModelFile(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{Script: "window.confirm = () => true"})
 	p.chooseGGUF("broken.gguf", []byte("this is no model"))
 	p.waitIn("[role=alert]", "broken.gguf")

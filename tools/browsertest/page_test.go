@@ -62,6 +62,7 @@ func (p *page) waitTyped(text string) {
 }
 
 func TestPageFromFirstVisitToChangedBytes(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t,
 		llmtest.All(llmtest.Think("The list needs a look."), llmtest.Call("read", map[string]string{"path": "list.md"})),
 		editList("milk", "oat milk"),
@@ -96,6 +97,7 @@ func TestPageFromFirstVisitToChangedBytes(t *testing.T) {
 }
 
 func TestPageDeclinesWithAReason(t *testing.T) {
+	t.Parallel()
 	p, server, dir := openChat(t, tab.Options{}, editList("milk", "cream"), llmtest.Say("Left as it was."))
 	p.ask("Go on")
 	p.click("Decline…")
@@ -113,6 +115,7 @@ func TestPageDeclinesWithAReason(t *testing.T) {
 }
 
 func TestPageAllowsAlways(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{}, editList("milk", "tea"), editList("eggs", "jam"), llmtest.Say("Both done."))
 	p.ask("Go on")
 	p.click("Allow always")
@@ -121,6 +124,7 @@ func TestPageAllowsAlways(t *testing.T) {
 }
 
 func TestPageApprovalLeavesEnterToTheTypist(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{}, editList("milk", "tea\u202e"))
 	p.ask("Go on")
 	p.waitIn(".approval .diff-line.added", "tea‹U+202E›")
@@ -141,6 +145,7 @@ func TestPageApprovalLeavesEnterToTheTypist(t *testing.T) {
 }
 
 func TestPageStopsAReply(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{}, llmtest.Hang("Once upon a time"), llmtest.Say("Still here."))
 	p.ask("Tell a story")
 	p.waitIn(".markdown", "Once upon a time")
@@ -151,6 +156,7 @@ func TestPageStopsAReply(t *testing.T) {
 }
 
 func TestPageSwitchesConversationsAndFolders(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{}, llmtest.Say("First answer."), llmtest.Say("Second answer."))
 	p.run(`alcove.prompt("First question")`)
 	p.waitText("First answer.")
@@ -168,6 +174,7 @@ func TestPageSwitchesConversationsAndFolders(t *testing.T) {
 }
 
 func TestPageSettingsReachTheCore(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{})
 	p.click("Ask before changes")
 	p.check(p.Click(tab.Role("radio", "Read only")))
@@ -193,6 +200,7 @@ const keepWorkers = `window.workers = [];
 const crashCore = "workers.at(-1).postMessage(null)"
 
 func TestPageRestartsAfterACrash(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: keepWorkers},
 		llmtest.Say("Before the crash."), llmtest.Hang("Half a"), llmtest.Say("After the crash."))
 	p.ask("One")

@@ -39,6 +39,7 @@ func (p *page) steer(text string) {
 }
 
 func TestPageSteersATurnAndRetriesItsRequest(t *testing.T) {
+	t.Parallel()
 	first, release := hold(llmtest.All(llmtest.Say("Looking."), readList))
 	defer release()
 	p, server, _ := openChat(t, tab.Options{}, first, llmtest.Status(http.StatusBadRequest, "out of order"), llmtest.Say("Two things."))
@@ -64,6 +65,7 @@ func TestPageSteersATurnAndRetriesItsRequest(t *testing.T) {
 }
 
 func TestPageKeepsASteeringMessageThatWasNotTaken(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: keepWorkers}, llmtest.Hang("Once upon"), llmtest.Hang("Long ago"))
 	p.ask("Tell a story")
 	p.waitText("Once upon")
@@ -81,6 +83,7 @@ func TestPageKeepsASteeringMessageThatWasNotTaken(t *testing.T) {
 }
 
 func TestPageShowsARetry(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{},
 		llmtest.Status(http.StatusTooManyRequests, "Slow down", "Retry-After", "3"), llmtest.Say("At last."),
 		llmtest.Drop("A broken start. "), llmtest.Hang("A fresh start."))
@@ -97,6 +100,7 @@ func TestPageShowsARetry(t *testing.T) {
 }
 
 func TestPageWarnsOfAFalseClaim(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{}, llmtest.Say(falseClaim))
 	p.ask("Change the milk to oat milk")
 	p.waitIn(".note.warning", "Do not rely on this reply")
@@ -104,6 +108,7 @@ func TestPageWarnsOfAFalseClaim(t *testing.T) {
 }
 
 func TestPageShowsContextAndTokenUse(t *testing.T) {
+	t.Parallel()
 	p, server, _ := openChat(t, tab.Options{}, sayWithUsage("Two things.", 1990, 1500, 10), sayWithUsage("Milk.", 7190, 0, 10))
 	p.run("alcove.configure({ context: 10000 })")
 	p.waitIdle()
@@ -128,6 +133,7 @@ func TestPageShowsContextAndTokenUse(t *testing.T) {
 }
 
 func TestPageFoldsCompactions(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	p.run(`(async () => {
 		const { h, render } = await import("/vendor/preact.js");
@@ -150,6 +156,7 @@ const watchWarming = `window.warmed = 0;
 	}).observe(document.body, { childList: true, subtree: true })`
 
 func TestPageWarmsTheModelInTheTab(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{})
 	p.run(watchWarming)
 	p.chooseGGUF("tiny.gguf", tinygguf.Bytes())

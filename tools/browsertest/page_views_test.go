@@ -69,6 +69,7 @@ func axeScript(t *testing.T) string {
 }
 
 func TestPageViewsFitAndAreAccessible(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t,
 		llmtest.Say("It is a small weather app."),
 		llmtest.Call("search", map[string]string{"query": "attempt"}),
@@ -122,6 +123,7 @@ func TestPageViewsFitAndAreAccessible(t *testing.T) {
 }
 
 func TestPageViewsOfChangesFitAndAreAccessible(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: axeScript(t)},
 		editList("milk", "oat milk"), llmtest.Say("It now says oat milk."),
 		llmtest.Call("append", map[string]string{"path": "list.md", "text": "- jam"}),
@@ -149,6 +151,7 @@ func TestPageViewsOfChangesFitAndAreAccessible(t *testing.T) {
 }
 
 func TestPageViewsOfALongTurnFitAndAreAccessible(t *testing.T) {
+	t.Parallel()
 	p, server, _ := openChat(t, tab.Options{Script: axeScript(t)},
 		llmtest.Call("remember", map[string]string{"note": "The list is sorted by aisle, with the dairy shelf first."}),
 		llmtest.Say("Noted."), sayWithUsage(falseClaim, 7000, 5900, 14))

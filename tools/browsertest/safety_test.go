@@ -28,6 +28,7 @@ func wantAbsent(t *testing.T, dir, name string) {
 }
 
 func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openTrusting(t, tab.Options{},
 		editList("milk", "tea"),
 		llmtest.Call("write", args{"path": "new/a.txt", "content": "a\n"}),
@@ -86,6 +87,7 @@ var stallFirstCore = `new BroadcastChannel("test").onmessage = () => { window.st
 	}`
 
 func TestAWorkerKilledMidWriteLosesNothing(t *testing.T) {
+	t.Parallel()
 	for name, second := range map[string]llmtest.Step{
 		"an old file": editList("eggs", "jam"),
 		"a new file":  llmtest.Call("write", args{"path": "d/new.txt", "content": "new"}),
@@ -112,6 +114,7 @@ func TestAWorkerKilledMidWriteLosesNothing(t *testing.T) {
 }
 
 func TestAGrantIsListedAndRevoked(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{}, editList("milk", "tea"), llmtest.Say("Done."), editList("eggs", "jam"))
 	p.ask("One")
 	p.click("Allow always")
@@ -126,6 +129,7 @@ func TestAGrantIsListedAndRevoked(t *testing.T) {
 }
 
 func TestASecondTabIsToldToWait(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{}, llmtest.Hang("Working"))
 	p.ask("One")
 	p.waitIn(".markdown", "Working")
@@ -138,6 +142,7 @@ func TestASecondTabIsToldToWait(t *testing.T) {
 }
 
 func TestAGrantThatLapsesMidTurnOffersReconnect(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{}, llmtest.Say("Hello."))
 	p.run(`FileSystemHandle.prototype.queryPermission = async () => (window.asked ? "granted" : "prompt");
 		FileSystemHandle.prototype.requestPermission = async () => (window.asked = "granted")`)
@@ -150,6 +155,7 @@ func TestAGrantThatLapsesMidTurnOffersReconnect(t *testing.T) {
 }
 
 func TestToolsOnARealFolderInTheTab(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"m.go": "package m\n\nfunc F() {}\n", "d/seen": "s", "d/aux.c": "hidden"})
 	must(t, os.Symlink("../m.go", filepath.Join(dir, "d/link")))
 	p := openApp(t, tab.Options{})

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSheetsWorkThroughTheClient(t *testing.T) {
+	t.Parallel()
 	const runaway = "with recursive n(i) as (select 1 union all select i + 1 from n) select count(*) from n"
 	rows := [][]any{{"region", "amount"}}
 	for i := range 2000 {

@@ -60,6 +60,7 @@ func (p *page) shellDrag(separator string, by float64) {
 }
 
 func TestShellPanes(t *testing.T) {
+	t.Parallel()
 	edit, release := hold(editList("milk", "tea"))
 	defer release()
 	p, _, _ := openChat(t, tab.Options{Script: axeScript(t)}, llmtest.Say(strings.Repeat("A paragraph.\n\n", 60)+"The end."), edit)
@@ -128,6 +129,7 @@ const shellHoldSlow = `{ const call = alcove.call.bind(alcove);
 		: call(method, params).then((found) => new Promise((answer) => { window.releaseSlow = () => answer(found); })); }`
 
 func TestShellFindsFilesAndText(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.openFolder(newFolder(t, map[string]string{
 		"src/forecast.js": retrySource, "docs/forecast notes.md": "slow\n", "many.txt": strings.Repeat("hay"+strings.Repeat(" and straw", 14)+"\n", 450),
@@ -199,6 +201,7 @@ func TestShellFindsFilesAndText(t *testing.T) {
 }
 
 func TestShellAttachesFilesDroppedBeforeTheCoreLoads(t *testing.T) {
+	t.Parallel()
 	p, release := openBeforeTheCore(t)
 	defer release()
 	dir := newFolder(t, map[string]string{"list.md": shoppingList, shellTagName: "tag"})
@@ -225,6 +228,7 @@ func TestShellAttachesFilesDroppedBeforeTheCoreLoads(t *testing.T) {
 }
 
 func TestShellCopiesAFolderWhereItCannotOpenOne(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{Script: "delete window.showDirectoryPicker;" + axeScript(t)})
 	p.waitIn(".drop-zone .primary", "Work without a folder")
 	p.inspect("no-picker")

@@ -104,6 +104,7 @@ func (p *page) surveyWrites(path, content string) {
 }
 
 func TestSurveyFollowsChangesAndOutlivesACrash(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n"})
 	p := openApp(t, surveyOptions(t, surveyObserverSpy))
 	p.openFolder(dir)
@@ -142,6 +143,7 @@ func TestSurveyFollowsChangesAndOutlivesACrash(t *testing.T) {
 }
 
 func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n", "c.txt": "cherry\n"})
 	p := openApp(t, surveyOptions(t, surveyNoObserver))
 	p.openFolder(dir)
@@ -172,6 +174,7 @@ func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
 }
 
 func TestSurveyShowsAndStopsAFirstPass(t *testing.T) {
+	t.Parallel()
 	contents := map[string]string{}
 	for i := range 1500 {
 		contents[fmt.Sprintf("%04d.txt", i)] = fmt.Sprintf("number %d.\n", i)

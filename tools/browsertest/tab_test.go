@@ -11,6 +11,7 @@ import (
 
 // Every other test here is only as good as the driver's clicks and its ear for errors.
 func TestDriverActsAsAUser(t *testing.T) {
+	t.Parallel()
 	p := openBlank(t, tab.Options{Isolated: true})
 	p.run(`document.body.innerHTML = '<form><label>Name <input value="old"></label></form>' +
 			'<button hidden>Save</button><button>Save all</button><button>Save</button><output></output>';

@@ -45,6 +45,7 @@ func treeUnzip(t *testing.T, data []byte) map[string]string {
 }
 
 func TestTreeKeepsAWorkspace(t *testing.T) {
+	t.Parallel()
 	from := newFolder(t, map[string]string{
 		"site/index.html": "<p>\r\n", "site/node_modules/x/y.js": "y", "site/.git/HEAD": "ref", treeTagName: "\xff\x00tag", "huge.bin": "",
 	})
@@ -113,6 +114,7 @@ const treeHoldImports = `{
 }`
 
 func TestTreeImportsIntoAFolder(t *testing.T) {
+	t.Parallel()
 	const many = 130 // more than a directory reader gives at once, and more than a batch
 	files := map[string]string{"one.txt": "one", "kit/a.txt": "a", "kit/node_modules/b.js": "b"}
 	for n := range many {

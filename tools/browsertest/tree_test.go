@@ -62,6 +62,7 @@ func (p *page) treeName(name string) {
 }
 
 func TestTreeIsWorkedByKeyboard(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"src/deep/x.js": "x", "src/main.js": "main", "a10.txt": "ten", "a2.txt": "two", "Zoo.md": "zoo"})
 	p := openApp(t, tab.Options{Script: answerConfirm})
 	p.openFolder(dir)
@@ -120,6 +121,7 @@ func TestTreeIsWorkedByKeyboard(t *testing.T) {
 }
 
 func TestTreeFollowsTheAgentAndOutsideChanges(t *testing.T) {
+	t.Parallel()
 	p, _, dir := openChat(t, tab.Options{Script: axeScript(t)}, editList("milk", "tea"),
 		llmtest.Call("write", map[string]string{"path": "recipes/tea.md", "content": "Boil.\n"}), llmtest.Say("Done."))
 	p.run(`alcove.configure({permissionMode: "edits"}).then(() => alcove.prompt("Tea, please"))`)
@@ -166,6 +168,7 @@ func (p *page) treeInspect(view string) {
 }
 
 func TestTreeShowsAttachedFolders(t *testing.T) {
+	t.Parallel()
 	p, _, _ := openChat(t, tab.Options{Script: "delete window.FileSystemObserver;" + treeAgrees})
 	notes := filepath.Join(newFolder(t, map[string]string{"notes/old.md": "old"}), "notes")
 	p.check(p.Handle("notes", notes))

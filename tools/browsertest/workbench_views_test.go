@@ -28,6 +28,7 @@ func viewsProject(t *testing.T) map[string]string {
 }
 
 func TestWorkbenchViewsFitAndAreAccessible(t *testing.T) {
+	t.Parallel()
 	server := llmtest.Start(t,
 		llmtest.Call("replace_everywhere", map[string]string{"old_string": "fetchForecast", "new_string": "loadForecast"}),
 		llmtest.Say("Renamed in index.js, and at forecast.js:3."))
@@ -40,6 +41,7 @@ func TestWorkbenchViewsFitAndAreAccessible(t *testing.T) {
 }
 
 func TestEditorLosesNoTypingInALargeFile(t *testing.T) {
+	t.Parallel()
 	const firstLine = editorShown + ".getModel().getLineContent(1)"
 	text := strings.Repeat("A line of a long log\n", 100_000)
 	p, dir := editorOn(t, tab.Options{}, map[string]string{"a.log": text})

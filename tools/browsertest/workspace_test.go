@@ -27,6 +27,7 @@ func (p *page) mountsReload() {
 const mountsShown = `alcove.state.mounts.map(({ path, lapsed }) => path + (lapsed ? "lapsed" : ""))`
 
 func TestWorkspaceThroughTheClient(t *testing.T) {
+	t.Parallel()
 	p := openApp(t, tab.Options{})
 	p.mountsWant(`alcove.tool("write", { path: "workspace:notes/a.md", content: "kept" })`, "Created notes/a.md")
 	p.mountsReload()
@@ -59,6 +60,7 @@ func mountsHandle(name string) string {
 }
 
 func TestMountsThroughTheClient(t *testing.T) {
+	t.Parallel()
 	dir := newFolder(t, map[string]string{"src/a.txt": "caf\xe9\r\n", "../Photos 2024/b.txt": "beach"})
 	photos := filepath.Join(dir, "../Photos 2024")
 	p := openApp(t, tab.Options{})

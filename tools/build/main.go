@@ -97,23 +97,15 @@ func buildModule(name string) error {
 	return install(path, module, 0o644)
 }
 
-// inlined lists the packages that keep their inlining: those through which files' bytes go. Turning it off for the
-// rest makes a module 4% smaller, and the core, which also gives up the runtime's, 8%.
-const (
-	inlinedInCore = `math/bits unicode/utf8 bytes internal/bytealg internal/byteorder crypto/internal/fips140/sha256
-		crypto/internal/fips140deps/... alcove/internal/text`
-	inlinedInModules = `runtime internal/... math/bits unicode/... bytes strings regexp encoding/binary sync/...
-		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... crypto/sha1 compress/flate hash/crc32 hash/adler32 encoding/xml
-		github.com/ncruces/... alcove/internal/text alcove/internal/search/... alcove/internal/snapshot alcove/internal/ignore
-		alcove/internal/git/... alcove/internal/document alcove/internal/sheet/... alcove/internal/table alcove/internal/query`
-)
-
+// wasmFlags turns inlining off in the core, except where files' bytes go through, which makes it 8% smaller.
+// The other modules are built as usual, and so share their compiled packages with the linter.
 func wasmFlags(module string) []string {
-	flags, inlined := []string{"-gcflags=all=-l"}, inlinedInModules
-	if module == "core" {
-		inlined = inlinedInCore
+	if module != "core" {
+		return nil
 	}
-	for hot := range strings.FieldsSeq(inlined) {
+	flags := []string{"-gcflags=all=-l"}
+	for hot := range strings.FieldsSeq(`math/bits unicode/utf8 bytes internal/bytealg internal/byteorder
+		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... alcove/internal/text`) {
 		flags = append(flags, "-gcflags="+hot+"=")
 	}
 	return flags

@@ -38,7 +38,8 @@ func (b *book) Answer(ctx context.Context, request tabular.Request) (tabular.Rep
 		return tabular.Reply{}, err
 	}
 	if request.Op == tabular.Prepare {
-		return tabular.Reply{}, b.db.Prepare(ctx, request.SQL)
+		err := b.db.Prepare(ctx, request.SQL)
+		return tabular.Reply{Allowance: b.db.Allowance()}, err
 	}
 	keep := request.Count
 	if request.Format != "" {

@@ -23,11 +23,13 @@ export function useFollow() {
   useLayoutEffect(() => {
     const view = /** @type {HTMLElement} */ (ref.current);
     let top = 0;
-    // Content may grow before a scroll event is delivered, so only moving up counts as leaving.
+    let width = view.clientWidth;
+    // Content may grow before a scroll event is delivered, so only moving up counts as leaving. A new width
+    // moves it too, while the content reflows.
     const locate = () => {
       if (view.scrollHeight - view.scrollTop - view.clientHeight < SLACK) setFollowing(true);
-      else if (view.scrollTop < top) setFollowing(false);
-      top = view.scrollTop;
+      else if (view.scrollTop < top && view.clientWidth === width) setFollowing(false);
+      [top, width] = [view.scrollTop, view.clientWidth];
     };
     view.addEventListener("scroll", locate);
     // Opening a fold is reading: it must not slide out from under the pointer.
