@@ -3,6 +3,7 @@ package browsertest
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,6 +63,10 @@ func openPage(t *testing.T, options tab.Options) *page {
 	t.Helper()
 	must(t, buildVendor())
 	options.Static = filepath.Join(repoRoot, "static")
+	// A test is over before optimised wasm or a GPU process of its own would pay for itself.
+	flags := map[string]any{"js-flags": "--wasm-tiering-budget=500000000", "in-process-gpu": true, "disable-software-rasterizer": true}
+	maps.Copy(flags, options.Flags)
+	options.Flags = flags
 	opened, err := tab.Open(options)
 	must(t, err)
 	return watch(t, opened)
