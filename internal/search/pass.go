@@ -13,6 +13,8 @@ import (
 
 const (
 	checkBatch = 4096
+	// Larger files are few and hold much of a tree's bytes, so they are cached only once a search has needed them.
+	maxCachedUnasked = 256 << 10
 	// progressStep is how many files lie between two reports.
 	progressStep = 128
 )
@@ -190,8 +192,11 @@ func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.T
 	one.checked = p.epoch
 	if doc != nil {
 		held := newContent(doc, one.signature)
-		p.keep(one, held, weigh(doc, file.Data))
-		if one.signature.Admits(p.job.plan) {
+		wanted := one.signature.Admits(p.job.plan)
+		if wanted || len(file.Data) <= maxCachedUnasked {
+			p.keep(one, held, weigh(doc, file.Data))
+		}
+		if wanted {
 			p.job.visit(i, held)
 		}
 	}

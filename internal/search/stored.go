@@ -17,6 +17,19 @@ const (
 
 func shardOf(path string) int { return int(crc32.ChecksumIEEE([]byte(path)) % shardCount) }
 
+// Load takes in the stored index, which a search would otherwise do once it has listed the folder.
+func (p *Project) Load(ctx context.Context) error {
+	x, indexed := p.source.(*index)
+	if !indexed {
+		return nil
+	}
+	if err := x.turn.take(ctx); err != nil {
+		return err
+	}
+	defer x.turn.release()
+	return x.load(ctx)
+}
+
 // load takes in the stored records, as entries that have yet to be checked. What cannot be read is built again.
 func (x *index) load(ctx context.Context) error {
 	if x.loaded || x.Store == nil {

@@ -127,6 +127,9 @@ func (s *Survey) walk(ctx context.Context, question ask.Question) (ask.Answer, e
 
 func (s *Survey) consultIndex(ctx context.Context, question ask.Question) (answer ask.Answer, err error) {
 	defer s.meter.begin()()
+	if !s.indexed.Load() {
+		go func() { _ = s.search.Load(ctx) }() // it fails only when the question is cancelled
+	}
 	if question.Kind == ask.Find {
 		answer.Found, err = s.search.Find(ctx, question.Query)
 	} else {

@@ -1,4 +1,5 @@
 // Stamps or reads many files of any folder shim, so that Go is entered once for many of them.
+import { noteDropped } from "./collect.js";
 
 // The browser answers a long queue faster than a short one, and has work left while Go holds the thread.
 const inFlight = 256;
@@ -12,12 +13,6 @@ const maxHeldBytes = 2 ** 24;
 
 // How a file fared, as internal/browser reads it.
 const [stamped, loaded, directory, failed] = [0, 1, 2, 3];
-
-// A File or a handle holds kilobytes that the collector does not know of, so thousands would pile up. It does know
-// of a large buffer, which costs nothing while untouched.
-const filesPerCollection = 2000;
-const promptCollection = () => new ArrayBuffer(2 ** 26);
-let filesSeen = 0;
 
 export class Batch {
   #source;
@@ -88,7 +83,7 @@ export class Batch {
         this.#parts.push(/** @type {Error} */ (error));
       }
       this.#finished++;
-      if (++filesSeen % filesPerCollection === 0) promptCollection();
+      noteDropped(1);
       if (this.#due()) this.#deliver();
     }
   }

@@ -1,4 +1,5 @@
 // The handles that listings gave. Looking one up again costs a trip to the browser for each part of its path.
+import { noteDropped } from "./collect.js";
 
 // Each handle holds memory in two processes. Directories save the most trips, so they get the last of the room.
 const maxWithFiles = 24_000;
@@ -68,9 +69,15 @@ export class Handles {
   forget(paths) {
     this.version++;
     for (const path of paths) {
-      if (path === ".") [this.#root, this.#count] = [{ handle: this.#root.handle }, 0];
+      if (path === ".") this.#clear();
       else this.release(path);
     }
+  }
+
+  #clear() {
+    this.#root = { handle: this.#root.handle };
+    noteDropped(this.#count);
+    this.#count = 0;
   }
 
   /** @param {string} path */
