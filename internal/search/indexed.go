@@ -29,8 +29,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// defaultBudget holds all the text of a tree like Go's own source.
-const defaultBudget = 160 << 20
+// defaultBudget holds nearly all the text of a tree like Go's own source.
+const defaultBudget = 128 << 20
 
 // NewIndexed returns a searcher that remembers what it has read until the snapshot says that it changed.
 func NewIndexed(snap *snapshot.Snapshot, options Options) *Project {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"alcove/internal/git"
 	"alcove/internal/search"
@@ -15,6 +16,7 @@ type Client struct {
 	surveyor Surveyor
 	root     *Source
 	traffic  *traffic
+	started  atomic.Int64 // counts the urgent questions
 
 	mu     sync.Mutex
 	mounts []*Source // replaced, never changed
@@ -31,6 +33,8 @@ func NewClient(life context.Context, surveyor Surveyor) *Client {
 func (c *Client) ask(ctx context.Context, question Question) (Answer, error) {
 	c.traffic.count(1, 1)
 	defer c.traffic.count(-1, -1)
+	c.root.distrust()
+	c.started.Add(1)
 	return c.put(ctx, question)
 }
 
@@ -41,7 +45,6 @@ func (c *Client) put(ctx context.Context, question Question) (Answer, error) {
 			_, _ = source.Files.List(ctx, ".")
 		}
 	}
-	c.root.distrust()
 	for _, source := range c.mounted() {
 		source.distrust()
 		question.Mounts = append(question.Mounts, source.Folder)
@@ -91,7 +94,12 @@ func (c *Client) Holding(ctx context.Context, probe search.Probe) (search.Holdin
 // Summary gives the state of the project's repository. A status line asks for it unprompted, so it gives way
 // to other questions.
 func (c *Client) Summary(ctx context.Context) (summary git.Summary, err error) {
+	before := c.started.Load()
 	err = c.traffic.yielding(ctx, func(ctx context.Context) error {
+		// What a later question has looked at is new enough.
+		if c.started.Load() == before {
+			c.root.distrust()
+		}
 		answer, err := c.put(ctx, Question{Kind: Summary})
 		summary = answer.Summary
 		return err
