@@ -39,6 +39,9 @@ func (db *DB) plan(ctx context.Context, sql string) (*plan, error) {
 		if err == nil {
 			return p, p.finish(db, tokens)
 		}
+		if db.respell(tokens, message(err)) {
+			continue
+		}
 		name, absent := strings.CutPrefix(message(err), "no such table: ")
 		if !absent {
 			return nil, db.explain(ctx, err)

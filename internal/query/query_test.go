@@ -86,6 +86,7 @@ func TestAnswers(t *testing.T) {
 	db := open(t, shop(), table.Hints{})
 	for _, c := range [][2]string{
 		{`select sum("Net amount") from data where region = 'NORTH';`, "0.3"},
+		{`select sum(data.Net_amount), sum(NetAmount) from data where region = 'north'`, "0.3 0.3"},
 		{`select count(*), median(units) from "q1 sales" -- ; a comment`, "3 2"},
 		{`select units from data where town = 'évian' or upper(town) = 'ZÜRICH'`, "1 2"},
 		{`select sum(units)/count(*), 1/2, 3/2.0, '1/2' /* / */ from data where units < 3`, "1.5 0.5 1.5 1/2"},
