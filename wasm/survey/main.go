@@ -28,7 +28,6 @@ const virtualLocation = "workspace"
 
 func main() {
 	debug.SetGCPercent(heapSlack)
-	defer runtime.KeepAlive(make([]byte, ballast))
 	if err := serve(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -36,6 +35,7 @@ func main() {
 }
 
 func serve() error {
+	defer runtime.KeepAlive(make([]byte, ballast))
 	var opened *survey.Survey
 	err := browser.ServeSurvey(func(location string, progress func(done, total int)) (ask.Surveyor, error) {
 		files, err := browser.OpenFolder(location)
