@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"alcove/internal/pace"
 	"alcove/internal/search/trigram"
 	"alcove/internal/snapshot"
 	"alcove/internal/store"
@@ -37,8 +38,8 @@ func NewIndexed(snap *snapshot.Snapshot, options Options) *Project {
 	options.Budget = cmp.Or(options.Budget, defaultBudget)
 	p := &Project{files: snap, tracked: options.Tracked}
 	p.source = &index{
-		Options: options, snap: snap, turn: make(turn, 1), storing: make(turn, 1),
-		listings: listings{project: p, snap: snap, turn: make(turn, 1), walks: map[string]*walked{}},
+		Options: options, snap: snap, turn: pace.NewTurn(), storing: pace.NewTurn(),
+		listings: listings{project: p, snap: snap, turn: pace.NewTurn(), walks: map[string]*walked{}},
 		entries:  map[string]*entry{}, secrets: map[string]bool{}, epoch: 1,
 	}
 	return p
@@ -56,11 +57,11 @@ type index struct {
 	secrets   map[string]bool
 	judged    atomic.Pointer[judged]
 
-	storing  turn // guards unstored
+	storing  pace.Turn // guards unstored
 	unstored [shardCount]bool
 
 	// turn guards the rest. A scan holds it throughout, so that a second one waits instead of reading too.
-	turn    turn
+	turn    pace.Turn
 	entries map[string]*entry
 	order   []*entry // as the last wide scan met them, which spares the next its look-ups
 	version uint64   // of the snapshot, when its changes were last taken in

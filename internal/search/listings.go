@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/pace"
 	"alcove/internal/snapshot"
 	"alcove/internal/workspace"
 )
@@ -18,25 +19,11 @@ const (
 	maxPatches = 200
 )
 
-// turn is a mutex whose wait can be cancelled.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }
-
 // listings remembers walks directory by directory, so that a change costs only those around it.
 type listings struct {
 	project *Project
 	snap    *snapshot.Snapshot
-	turn    turn
+	turn    pace.Turn
 	version uint64
 	walks   map[string]*walked
 }
@@ -48,10 +35,10 @@ type walked struct {
 
 // list gives a listing that the caller must not change, and whether it was made just now.
 func (l *listings) list(ctx context.Context, dir string) (listing Listing, fresh bool, err error) {
-	if err := l.turn.take(ctx); err != nil {
+	if err := l.turn.Take(ctx); err != nil {
 		return Listing{}, false, err
 	}
-	defer l.turn.release()
+	defer l.turn.Release()
 	l.catchUp(ctx)
 	walk := l.walks[dir]
 	if walk == nil {

@@ -31,10 +31,10 @@ type pass struct {
 }
 
 func (x *index) scan(ctx context.Context, job scan) (Skipped, error) {
-	if err := x.turn.take(ctx); err != nil {
+	if err := x.turn.Take(ctx); err != nil {
 		return nil, err
 	}
-	defer x.turn.release()
+	defer x.turn.Release()
 	if err := x.load(ctx); err != nil {
 		return nil, err
 	}

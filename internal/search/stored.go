@@ -23,10 +23,10 @@ func (p *Project) Load(ctx context.Context) error {
 	if !indexed {
 		return nil
 	}
-	if err := x.turn.take(ctx); err != nil {
+	if err := x.turn.Take(ctx); err != nil {
 		return err
 	}
-	defer x.turn.release()
+	defer x.turn.Release()
 	return x.load(ctx)
 }
 
@@ -73,10 +73,10 @@ func (x *index) flush(ctx context.Context) error {
 	if x.Store == nil {
 		return nil
 	}
-	if err := x.storing.take(ctx); err != nil {
+	if err := x.storing.Take(ctx); err != nil {
 		return err
 	}
-	defer x.storing.release()
+	defer x.storing.Release()
 	shards, err := x.changedShards(ctx)
 	if err != nil {
 		return err
@@ -96,10 +96,10 @@ func (x *index) flush(ctx context.Context) error {
 
 // changedShards gives the records of each shard that is yet to be stored.
 func (x *index) changedShards(ctx context.Context) (shards [shardCount][]*record, err error) {
-	if err := x.turn.take(ctx); err != nil {
+	if err := x.turn.Take(ctx); err != nil {
 		return shards, err
 	}
-	defer x.turn.release()
+	defer x.turn.Release()
 	if !x.loaded {
 		return shards, nil
 	}

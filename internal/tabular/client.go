@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"alcove/internal/pace"
 )
 
 // Modules passes a message to the sheet or the SQL module, and gives its answer.
@@ -29,7 +31,7 @@ const (
 )
 
 // A module serves one caller at a time, so that nobody's file is dropped, or call ended, on another's account.
-var sheetTurn, sqlTurn = make(chan struct{}, 1), make(chan struct{}, 1)
+var sheetTurn, sqlTurn = pace.NewTurn(), pace.NewTurn()
 
 // Ask puts a request about a file to the module that answers it.
 func Ask(ctx context.Context, modules Modules, file File, request Request) (Reply, error) {
@@ -37,12 +39,10 @@ func Ask(ctx context.Context, modules Modules, file File, request Request) (Repl
 	if request.Op == Query {
 		module, turn = SQLModule, sqlTurn
 	}
-	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
-	case <-ctx.Done():
-		return Reply{}, ctx.Err()
+	if err := turn.Take(ctx); err != nil {
+		return Reply{}, err
 	}
+	defer turn.Release()
 	request.Name, request.Hash, request.Password = file.Name, file.Hash, file.Password
 	to := recipient{modules, module}
 	if request.Op == Query {

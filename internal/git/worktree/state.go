@@ -59,14 +59,14 @@ type memory struct {
 // hold waits for the turn to use the memory, and brings it up to the snapshot's version. Whoever comes
 // next finds the work done.
 func (g *Git) hold(ctx context.Context) (release func(), err error) {
-	if err := take(ctx, g.turn); err != nil {
+	if err := g.turn.Take(ctx); err != nil {
 		return nil, err
 	}
 	if version := g.snap.Version(); version != g.version {
 		g.forget(g.snap.Since(g.version))
 		g.version = version
 	}
-	return func() { <-g.turn }, nil
+	return g.turn.Release, nil
 }
 
 func (m *memory) forget(paths []string, everything bool) {

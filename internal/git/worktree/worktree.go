@@ -11,6 +11,7 @@ import (
 	"alcove/internal/git"
 	"alcove/internal/git/history"
 	"alcove/internal/git/repo"
+	"alcove/internal/pace"
 	"alcove/internal/snapshot"
 	"alcove/internal/workspace"
 )
@@ -19,8 +20,8 @@ import (
 // It is safe for concurrent use.
 type Git struct {
 	snap *snapshot.Snapshot
-	// turn guards memory, and indexTurn indexes. They are channels so that a wait can be cancelled.
-	turn, indexTurn chan struct{}
+	// turn guards memory, and indexTurn indexes.
+	turn, indexTurn pace.Turn
 	memory
 	// indexes is keyed by the file's path, since a search asks about nested repositories too.
 	indexes map[string]*indexFile
@@ -28,7 +29,7 @@ type Git struct {
 
 // New reads nothing until it is asked something.
 func New(snap *snapshot.Snapshot) *Git {
-	return &Git{snap: snap, turn: make(chan struct{}, 1), indexTurn: make(chan struct{}, 1), indexes: map[string]*indexFile{}}
+	return &Git{snap: snap, turn: pace.NewTurn(), indexTurn: pace.NewTurn(), indexes: map[string]*indexFile{}}
 }
 
 // Summary reports a repository that cannot be read as a Problem. Its error is a cancel or a lapsed grant.
@@ -126,22 +127,13 @@ func (g *Git) repository(ctx context.Context) (*repo.Repo, error) {
 }
 
 func (g *Git) indexOf(ctx context.Context, r *repo.Repo) (*indexFile, error) {
-	if err := take(ctx, g.indexTurn); err != nil {
+	if err := g.indexTurn.Take(ctx); err != nil {
 		return nil, err
 	}
-	defer func() { <-g.indexTurn }()
+	defer g.indexTurn.Release()
 	file, err := readIndex(ctx, g.snap, r, g.indexes[r.Path("index")])
 	if err == nil {
 		g.indexes[r.Path("index")] = file
 	}
 	return file, err
-}
-
-func take(ctx context.Context, turn chan<- struct{}) error {
-	select {
-	case turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
