@@ -2,6 +2,7 @@
 import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { indexDatabase } from "./host/index-store.js";
+import { openScratch } from "./host/scratch.js";
 import { openStore } from "./host/store.js";
 import { Virtual } from "./host/virtual.js";
 
@@ -20,7 +21,10 @@ const inbox = new ReadableStream({
   },
 }).getReader();
 
+const scratch = openScratch();
+
 const host = {
+  scratch,
   /** @param {string} location */
   openStore: (location) => openStore(indexDatabase(location)),
   /** @param {string} location */
@@ -39,10 +43,12 @@ function print(text) {
 }
 
 /** @param {string} how */
-const end = (how) =>
+async function end(how) {
+  await scratch.remove();
   self.postMessage({
     ended: outOfMemory ? "ran out of memory; open a smaller folder, or ignore its largest parts" : how,
   });
+}
 
 self.onunhandledrejection = (event) => end(`failed: ${event.reason}`);
 

@@ -14,7 +14,18 @@ const (
 )
 
 // Pacer remembers when its job last rested. The zero value is ready, and it is safe for concurrent use.
-type Pacer struct{ rested atomic.Int64 }
+type Pacer struct {
+	rested atomic.Int64
+	steps  atomic.Uint32
+}
+
+// Step is Breathe for work of a few microseconds, which reading the clock would slow down.
+func (p *Pacer) Step(ctx context.Context) error {
+	if p.steps.Add(1)%64 != 0 {
+		return nil
+	}
+	return p.Breathe(ctx)
+}
 
 // Breathe rests if the job has been busy for a while, and gives the context's error.
 func (p *Pacer) Breathe(ctx context.Context) error {

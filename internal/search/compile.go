@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"alcove/internal/pace"
 	"alcove/internal/search/trigram"
 )
 
@@ -45,7 +46,7 @@ func newMatcher(query string, isRegex bool) (*matcher, error) {
 	if flags&syntax.FoldCase != 0 {
 		source = "(?i)" + source
 	}
-	m := &matcher{pace: newPacer()}
+	m := &matcher{pacer: new(pace.Pacer)}
 	if m.pattern, err = regexp.Compile(source); err != nil {
 		return nil, fmt.Errorf("%w; search for something simpler", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"alcove/internal/filetype"
+	"alcove/internal/pace"
 	"alcove/internal/text"
 	"alcove/internal/workspace"
 )
@@ -25,7 +26,7 @@ func (p *Project) Each(ctx context.Context, paths []string, maxSize int64, visit
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	maxSize = min(maxSize, text.MaxSize)
-	skipped, pace := Skipped{}, newPacer()
+	skipped, pacer := Skipped{}, new(pace.Pacer)
 	var ahead []<-chan fetched
 	for i, path := range paths {
 		for len(ahead) < inFlight && i+len(ahead) < len(paths) {
@@ -41,7 +42,7 @@ func (p *Project) Each(ctx context.Context, paths []string, maxSize int64, visit
 		default:
 			skipped.add(reasonFor(err), path)
 		}
-		if err := pace.breathe(ctx); err != nil {
+		if err := pacer.Breathe(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -36,6 +36,8 @@ type entry struct {
 	content *content
 	weight  int64         // of the content
 	place   *list.Element // in the index's cached
+	spilled bool          // its text is in the overflow, at offset
+	offset  int64
 }
 
 func isRacy(modified, read time.Time) bool {
@@ -74,7 +76,7 @@ func (x *index) add(one *entry) {
 	x.entries[one.path] = one
 	x.bytes += one.footprint()
 	for x.bytes > x.Budget && x.cached.Len() > 0 {
-		x.evict(x.oldest())
+		x.spillOldest()
 	}
 }
 
@@ -88,16 +90,24 @@ func (x *index) drop(one *entry) {
 
 func (x *index) oldest() *entry { return x.cached.Front().Value.(*entry) }
 
+func (x *index) spillOldest() {
+	one := x.oldest()
+	x.overflow.put(one, one.content.data)
+	x.evict(one)
+}
+
 // keep caches a text. It makes room only at the cost of earlier scans: one that wants more than the budget would
 // otherwise push out its own start, and find nothing cached when it is repeated.
 func (x *index) keep(one *entry, file *content, weight int64) {
 	x.evict(one)
 	for x.bytes+weight > x.Budget && weight <= x.Budget/4 && x.cached.Len() > 0 && x.oldest().used < x.scans {
-		x.evict(x.oldest())
+		x.spillOldest()
 	}
 	if x.bytes+weight <= x.Budget {
 		one.content, one.weight, one.used, one.place = file, weight, x.scans, x.cached.PushBack(one)
 		x.bytes += weight
+	} else {
+		x.overflow.put(one, file.data)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"alcove/internal/pace"
 	"alcove/internal/text"
 )
 
@@ -72,8 +73,11 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if !doublestar.ValidatePattern(query.Glob) {
 		return Found{}, fmt.Errorf("the glob %q is malformed; use one like *.go or src/**/*.js", query.Glob)
 	}
-	listing, err := p.WalkEach(ctx, append([]string{query.Path}, query.Beside...))
-	if err != nil {
+	follow, wait := p.source.ahead(ctx, func(files []string) ([]string, error) {
+		return query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.source)
+	}, match.plan)
+	listing, err := p.walkEach(ctx, append([]string{query.Path}, query.Beside...), follow)
+	if wait(); err != nil {
 		return Found{}, err
 	}
 	paths, err := query.choose(ctx, listing, p.source)
@@ -146,9 +150,9 @@ func (q Query) choose(ctx context.Context, listing Listing, from source) ([]stri
 		secret = from.secretAmong(listing.Files)
 	}
 	paths := make([]string, 0, len(listing.Files))
-	pace := newPacer()
+	pacer := new(pace.Pacer)
 	for i, file := range listing.Files {
-		if err := pace.step(ctx); err != nil {
+		if err := pacer.Step(ctx); err != nil {
 			return nil, err
 		}
 		switch {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"alcove/internal/pace"
 	"alcove/internal/search/trigram"
 	"alcove/internal/text"
 )
@@ -55,15 +56,15 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 		words[i] = newWord(spelled)
 		plans[i] = words[i].plan
 	}
-	found, pace := make([]Holder, len(probe.Paths)), newPacer()
+	found, pacer := make([]Holder, len(probe.Paths)), new(pace.Pacer)
 	skipped, err := p.source.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), func(at int, file *content) {
-		data := file.doc.Bytes()
+		data := file.data
 		found[at] = Holder{Path: probe.Paths[at], Size: len(data)}
 		for i, one := range words {
 			holds := false
 			file.signature.Blocks(data, one.plan, func(block trigram.Block) bool {
 				holds = probe.Exact || one.in(block)
-				return !holds && pace.step(ctx) == nil
+				return !holds && pacer.Step(ctx) == nil
 			})
 			if holds && (!probe.Exact || trigram.Index(data, one.spelled, false) >= 0) {
 				found[at].Words |= 1 << i

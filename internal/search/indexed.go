@@ -24,6 +24,8 @@ type Options struct {
 	Key   string
 	// Budget is the bytes of memory for the index and cached text together. Past it, only text is dropped.
 	Budget int64
+	// Scratch takes the text that is dropped. It is first written to when the budget is spent.
+	Scratch Scratch
 	// Tracked lists what git tracks in the repository at repoDir, sorted and relative to it.
 	Tracked func(ctx context.Context, repoDir string) ([]string, error)
 	// Progress counts the files being indexed or checked. Its last call has done equal to total, even after a failure.
@@ -40,7 +42,7 @@ func NewIndexed(snap *snapshot.Snapshot, options Options) *Project {
 	p.source = &index{
 		Options: options, snap: snap, turn: pace.NewTurn(), storing: pace.NewTurn(),
 		listings: listings{project: p, snap: snap, turn: pace.NewTurn(), walks: map[string]*walked{}},
-		entries:  map[string]*entry{}, secrets: map[string]bool{}, epoch: 1,
+		entries:  map[string]*entry{}, secrets: map[string]bool{}, epoch: 1, overflow: overflow{file: options.Scratch},
 	}
 	return p
 }
@@ -61,22 +63,23 @@ type index struct {
 	unstored [shardCount]bool
 
 	// turn guards the rest. A scan holds it throughout, so that a second one waits instead of reading too.
-	turn    pace.Turn
-	entries map[string]*entry
-	order   []*entry // as the last wide scan met them, which spares the next its look-ups
-	version uint64   // of the snapshot, when its changes were last taken in
-	epoch   int      // grows whenever anything may have changed
-	scans   int
-	cached  list.List // of the entries with content, the longest unused first
-	bytes   int64
-	signer  trigram.Signer
-	loaded  bool
-	dirty   [shardCount]bool
-	timer   *time.Timer
+	turn     pace.Turn
+	entries  map[string]*entry
+	order    []*entry // as the last wide scan met them, which spares the next its look-ups
+	version  uint64   // of the snapshot, when its changes were last taken in
+	epoch    int      // grows whenever anything may have changed
+	scans    int
+	cached   list.List // of the entries with content, the longest unused first
+	bytes    int64
+	overflow overflow
+	signer   trigram.Signer
+	loaded   bool
+	dirty    [shardCount]bool
+	timer    *time.Timer
 }
 
-func (x *index) list(ctx context.Context, dir string) (Listing, error) {
-	kept, fresh, err := x.listings.list(ctx, dir)
+func (x *index) list(ctx context.Context, dir string, follow follower) (Listing, error) {
+	kept, fresh, err := x.listings.list(ctx, dir, follow)
 	if err != nil {
 		return Listing{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"alcove/internal/pace"
 	"alcove/internal/snapshot"
@@ -24,6 +25,7 @@ type listings struct {
 	project *Project
 	snap    *snapshot.Snapshot
 	turn    pace.Turn
+	wanted  atomic.Int32 // counts those who wait for the turn
 	version uint64
 	walks   map[string]*walked
 }
@@ -34,8 +36,10 @@ type walked struct {
 }
 
 // list gives a listing that the caller must not change, and whether it was made just now.
-func (l *listings) list(ctx context.Context, dir string) (listing Listing, fresh bool, err error) {
-	if err := l.turn.Take(ctx); err != nil {
+func (l *listings) list(ctx context.Context, dir string, follow follower) (listing Listing, fresh bool, err error) {
+	l.wanted.Add(1)
+	err = l.turn.Take(ctx)
+	if l.wanted.Add(-1); err != nil {
 		return Listing{}, false, err
 	}
 	defer l.turn.Release()
@@ -51,7 +55,7 @@ func (l *listings) list(ctx context.Context, dir string) (listing Listing, fresh
 	if walk.whole != nil {
 		return *walk.whole, false, nil
 	}
-	listing, err = l.project.list(ctx, dir, walk.known)
+	listing, err = l.project.list(ctx, dir, walk.known, follow)
 	if err == nil {
 		walk.whole = &listing
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"alcove/internal/pace"
 	"alcove/internal/search/trigram"
 )
 
@@ -27,7 +28,7 @@ type matcher struct {
 	plain     bool // holding the one needle is all that the query asks
 	folded    []byte
 	next      []int
-	pace      *pacer
+	pacer     *pace.Pacer
 }
 
 // hit is a matching line without its ending, and the place of the first match in it.
@@ -45,7 +46,7 @@ func (m *matcher) scan(ctx context.Context, data []byte, signature trigram.Signa
 		} else {
 			m.scanNeedles(ctx, block, report)
 		}
-		return m.pace.breathe(ctx) == nil
+		return m.pacer.Breathe(ctx) == nil
 	})
 }
 
@@ -81,7 +82,7 @@ func (m *matcher) nextNeedle(ctx context.Context, data []byte, from int) int {
 			continue
 		}
 		m.next[i] = len(data)
-		if len(data) > stride && m.pace.breathe(ctx) != nil {
+		if len(data) > stride && m.pacer.Breathe(ctx) != nil {
 			return len(data)
 		}
 		if at := trigram.Index(data[from:], needle, m.blind); at >= 0 {
@@ -104,7 +105,7 @@ func (m *matcher) scanLines(ctx context.Context, block trigram.Block, report fun
 
 func (m *matcher) fold(ctx context.Context, line []byte) []byte {
 	m.folded = m.folded[:0]
-	for len(line) > stride && m.pace.breathe(ctx) == nil {
+	for len(line) > stride && m.pacer.Breathe(ctx) == nil {
 		end := stride
 		for end > stride-utf8.UTFMax && !utf8.RuneStart(line[end]) {
 			end--
@@ -143,7 +144,7 @@ func cutLine(data []byte) (line, rest []byte) {
 // index gives the start and the end of the first match in a line, or nil.
 func (m *matcher) index(ctx context.Context, line []byte) []int {
 	if len(line) > stride {
-		return m.pattern.FindReaderIndex(&pacedLine{line: line, breathe: func() error { return m.pace.breathe(ctx) }})
+		return m.pattern.FindReaderIndex(&pacedLine{line: line, breathe: func() error { return m.pacer.Breathe(ctx) }})
 	}
 	return m.pattern.FindIndex(line)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"alcove/internal/filetype"
+	"alcove/internal/pace"
 	"alcove/internal/snapshot"
 	"alcove/internal/text"
 )
@@ -22,9 +23,10 @@ const (
 // pass is one scan through the index. Its lists hold places in paths.
 type pass struct {
 	*index
-	job     scan
-	skipped Skipped
-	pace    *pacer
+	job      scan
+	progress func(done, total int) // may be nil
+	skipped  Skipped
+	pacer    *pace.Pacer
 	// unchecked have an entry from an earlier epoch; unknown have none that serves; uncached may match.
 	unchecked, unknown, uncached []int
 	done, total                  int
@@ -35,24 +37,30 @@ func (x *index) scan(ctx context.Context, job scan) (Skipped, error) {
 		return nil, err
 	}
 	defer x.turn.Release()
+	defer x.storeSoon()
+	x.scans++
+	skipped, err := x.pass(ctx, job, x.Progress)
+	if err != nil {
+		return nil, err
+	}
+	x.prune()
+	return merge(Skipped{}, skipped), ctx.Err()
+}
+
+// pass needs the turn.
+func (x *index) pass(ctx context.Context, job scan, progress func(done, total int)) (Skipped, error) {
 	if err := x.load(ctx); err != nil {
 		return nil, err
 	}
 	x.catchUp()
-	x.scans++
-	p := pass{index: x, job: job, skipped: Skipped{}, pace: newPacer()}
-	defer x.storeSoon()
+	p := pass{index: x, job: job, progress: progress, skipped: Skipped{}, pacer: new(pace.Pacer)}
 	defer func() { p.advance(p.total - p.done) }()
-	if err := p.run(ctx); err != nil {
-		return nil, err
-	}
-	x.prune()
-	return merge(Skipped{}, p.skipped), ctx.Err()
+	return p.skipped, p.run(ctx)
 }
 
 func (p *pass) run(ctx context.Context) error {
 	for i, name := range p.job.paths {
-		if err := p.pace.step(ctx); err != nil {
+		if err := p.pacer.Step(ctx); err != nil {
 			return err
 		}
 		switch one := p.entryAt(p.job.paths, i); {
@@ -66,8 +74,8 @@ func (p *pass) run(ctx context.Context) error {
 			p.unknown = append(p.unknown, i)
 		}
 	}
-	if p.total = len(p.unchecked) + len(p.unknown); p.total > 0 && p.Progress != nil {
-		p.Progress(0, p.total)
+	if p.total = len(p.unchecked) + len(p.unknown); p.total > 0 && p.progress != nil {
+		p.progress(0, p.total)
 	}
 	for batch := range slices.Chunk(p.unchecked, checkBatch) {
 		if err := p.check(ctx, batch); err != nil {
@@ -80,8 +88,8 @@ func (p *pass) run(ctx context.Context) error {
 func (p *pass) advance(files int) {
 	before := p.done
 	p.done += files
-	if files > 0 && p.Progress != nil && (p.done == p.total || p.done/progressStep > before/progressStep) {
-		p.Progress(p.done, p.total)
+	if files > 0 && p.progress != nil && (p.done == p.total || p.done/progressStep > before/progressStep) {
+		p.progress(p.done, p.total)
 	}
 }
 
@@ -96,6 +104,7 @@ func (p *pass) pathsOf(places []int) []string {
 // answer deals with a file whose entry is right.
 func (p *pass) answer(i int, one *entry) {
 	switch {
+	case p.job.visit == nil:
 	case one.size > p.job.maxSize:
 		p.skipped.add(TooLarge, one.path)
 	case one.reason == TooLarge: // for an earlier scan
@@ -103,11 +112,15 @@ func (p *pass) answer(i int, one *entry) {
 	case one.reason != "":
 		p.skipped.add(one.reason, one.path)
 	case !one.signature.Admits(p.job.plan):
-	case one.content == nil:
-		p.uncached = append(p.uncached, i)
-	default:
+	case one.content != nil:
 		p.use(one)
 		p.job.visit(i, one.content)
+	default:
+		if held := p.overflow.get(one); held != nil {
+			p.job.visit(i, held)
+		} else {
+			p.uncached = append(p.uncached, i)
+		}
 	}
 }
 
@@ -118,7 +131,7 @@ func (p *pass) check(ctx context.Context, batch []int) error {
 		return err
 	}
 	for at, i := range batch {
-		if err := p.pace.step(ctx); err != nil {
+		if err := p.pacer.Step(ctx); err != nil {
 			return err
 		}
 		if one := p.entries[paths[at]]; one.describes(stamps[at]) {
@@ -145,7 +158,7 @@ func (p *pass) read(ctx context.Context) error {
 		if at < len(p.unknown) {
 			p.advance(1)
 		}
-		return p.pace.breathe(ctx)
+		return p.pacer.Breathe(ctx)
 	})
 }
 
@@ -174,14 +187,14 @@ func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.T
 		if one != nil {
 			p.drop(one)
 		}
-		if err == nil {
-			p.job.visit(i, newContent(doc, nil))
+		if err == nil && p.job.visit != nil {
+			p.job.visit(i, newContent(doc.Bytes(), nil))
 		}
 		return nil
 	}
 	if one == nil || !one.describes(file.Stamp) || one.reason != read.reason || one.textSize != read.textSize {
 		if doc != nil {
-			if read.signature, err = p.signer.Sign(doc.Bytes(), func() error { return p.pace.breathe(ctx) }); err != nil {
+			if read.signature, err = p.signer.Sign(doc.Bytes(), func() error { return p.pacer.Breathe(ctx) }); err != nil {
 				return err
 			}
 		}
@@ -191,12 +204,14 @@ func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.T
 	}
 	one.checked = p.epoch
 	if doc != nil {
-		held := newContent(doc, one.signature)
+		held := newContent(doc.Bytes(), one.signature)
 		wanted := one.signature.Admits(p.job.plan)
 		if wanted || len(file.Data) <= maxCachedUnasked {
 			p.keep(one, held, weigh(doc, file.Data))
+		} else if p.overflow.inUse() {
+			p.overflow.put(one, held.data)
 		}
-		if wanted {
+		if wanted && p.job.visit != nil {
 			p.job.visit(i, held)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"alcove/internal/pace"
 	"alcove/internal/workspace"
 )
 
@@ -55,22 +54,4 @@ func (s Skipped) add(reason Reason, paths ...string) { s[reason] = append(s[reas
 // isFatal tells an error that ends the whole job from one that spoils a single entry.
 func isFatal(err error) bool {
 	return errors.Is(err, workspace.ErrNoAccess) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-}
-
-// pacer lets a cancellation in.
-type pacer struct {
-	shared pace.Pacer
-	steps  int
-}
-
-func newPacer() *pacer { return &pacer{} }
-
-func (p *pacer) breathe(ctx context.Context) error { return p.shared.Breathe(ctx) }
-
-// step is breathe for work of a few microseconds, which reading the clock would slow down.
-func (p *pacer) step(ctx context.Context) error {
-	if p.steps++; p.steps%64 != 0 {
-		return nil
-	}
-	return p.breathe(ctx)
 }

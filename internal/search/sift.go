@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/ignore"
+	"alcove/internal/pace"
 	"alcove/internal/workspace"
 )
 
@@ -20,7 +21,7 @@ type sifted struct {
 	flawed   bool // something could not be read that may be readable next time
 }
 
-func sift(ctx context.Context, dir opened, pace *pacer) (*sifted, error) {
+func sift(ctx context.Context, dir opened, pacer *pace.Pacer) (*sifted, error) {
 	result := &sifted{skipped: Skipped{}, flawed: len(dir.unreadRules) > 0}
 	for _, file := range dir.unreadRules {
 		result.skipped.add(Unreadable, file)
@@ -30,7 +31,7 @@ func sift(ctx context.Context, dir opened, pace *pacer) (*sifted, error) {
 		prefix = ""
 	}
 	for _, entry := range dir.entries {
-		if err := pace.step(ctx); err != nil {
+		if err := pacer.Step(ctx); err != nil {
 			return nil, err
 		}
 		if !isGit(entry.Name) {

@@ -12,14 +12,17 @@ import (
 // source gives listings and texts, straight from the folder or through an index. It is an interface so that
 // a program that never calls NewIndexed does not carry the index.
 type source interface {
-	list(ctx context.Context, dir string) (Listing, error)
+	list(ctx context.Context, dir string, follow follower) (Listing, error)
 	scan(ctx context.Context, job scan) (Skipped, error)
+	// ahead starts on the files of a walk while it goes on. Call wait once the walk has ended.
+	ahead(ctx context.Context, choose chooser, plan *trigram.Plan) (follow follower, wait func())
 	// secretAmong tells of each path whether it is secret. Neither slice is changed afterwards.
 	secretAmong(paths []string) []bool
 	flush(ctx context.Context) error
 }
 
 // scan asks to visit, one at a time and in any order, at least those text files that may meet a plan.
+// Without visit, it only has the index take them in.
 type scan struct {
 	paths   []string
 	maxSize int64
@@ -29,14 +32,14 @@ type scan struct {
 
 // content is a text file. Its signature is nil if it is not indexed.
 type content struct {
-	doc       *text.Document
+	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature
 	hasLoneCR func() bool
 }
 
-func newContent(doc *text.Document, signature trigram.Signature) *content {
-	return &content{doc, signature, sync.OnceValue(func() bool {
-		for data := doc.Bytes(); ; {
+func newContent(data []byte, signature trigram.Signature) *content {
+	return &content{data, signature, sync.OnceValue(func() bool {
+		for data := data; ; {
 			at := trigram.Index(data, []byte("\r"), false)
 			if at < 0 || at+1 == len(data) || data[at+1] != '\n' {
 				return at >= 0
@@ -49,16 +52,23 @@ func newContent(doc *text.Document, signature trigram.Signature) *content {
 // lines gives the text to scan. An editor also ends a line at a lone CR, which the signature does not.
 func (c *content) lines(forEditor bool) ([]byte, trigram.Signature) {
 	if forEditor && c.hasLoneCR() {
-		return []byte(c.doc.ForEditor()), nil
+		// The mark keeps a second one at the text's start from being taken for it.
+		if doc, err := text.Decode(append([]byte("\uFEFF"), c.data...)); err == nil {
+			return []byte(doc.ForEditor()), nil
+		}
 	}
-	return c.doc.Bytes(), c.signature
+	return c.data, c.signature
 }
 
 // direct is the source that remembers nothing.
 type direct struct{ project *Project }
 
-func (d direct) list(ctx context.Context, dir string) (Listing, error) {
-	return d.project.list(ctx, dir, map[string]*sifted{})
+func (d direct) list(ctx context.Context, dir string, follow follower) (Listing, error) {
+	return d.project.list(ctx, dir, map[string]*sifted{}, follow)
+}
+
+func (direct) ahead(context.Context, chooser, *trigram.Plan) (follower, func()) {
+	return nil, func() {}
 }
 
 func (d direct) scan(ctx context.Context, job scan) (Skipped, error) {
@@ -67,7 +77,7 @@ func (d direct) scan(ctx context.Context, job scan) (Skipped, error) {
 		for job.paths[i] != path {
 			i++
 		}
-		job.visit(i, newContent(doc, nil))
+		job.visit(i, newContent(doc.Bytes(), nil))
 		i++
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"time"
 
+	"alcove/internal/pace"
 	"alcove/internal/store"
 )
 
@@ -36,9 +37,9 @@ func (x *index) load(ctx context.Context) error {
 		return nil
 	}
 	shards, _ := x.Store.Values(ctx, x.Key+"/")
-	pace := newPacer()
+	pacer := new(pace.Pacer)
 	for _, shard := range shards {
-		if err := pace.breathe(ctx); err != nil {
+		if err := pacer.Breathe(ctx); err != nil {
 			return err
 		}
 		for _, one := range decodeShard(shard) {

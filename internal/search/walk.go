@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/ignore"
+	"alcove/internal/pace"
 	"alcove/internal/workspace"
 )
 
@@ -29,6 +30,10 @@ type Listing struct {
 // Walk lists all below dir ("" or "." for the root) that is not ignored. Naming a path overrides the rules:
 // a file lists itself, and a directory that is ignored, or holds only ignored files, is listed in full.
 func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
+	return p.walkFollowed(ctx, dir, nil)
+}
+
+func (p *Project) walkFollowed(ctx context.Context, dir string, follow follower) (Listing, error) {
 	dir = path.Clean(dir)
 	if workspace.IsGit(dir) {
 		return Listing{}, ErrGit
@@ -40,18 +45,18 @@ func (p *Project) Walk(ctx context.Context, dir string) (Listing, error) {
 	if info.Kind != workspace.Dir {
 		return Listing{Files: []string{dir}, Skipped: Skipped{}}, nil
 	}
-	return p.source.list(ctx, dir)
+	return p.source.list(ctx, dir, follow)
 }
 
 // list is Walk for a directory. It takes the directories that known holds from there, and adds the others.
-func (p *Project) list(ctx context.Context, dir string, known map[string]*sifted) (Listing, error) {
+func (p *Project) list(ctx context.Context, dir string, known map[string]*sifted, follow follower) (Listing, error) {
 	start, err := p.descend(ctx, dir)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing, err := p.walk(ctx, start, known)
+	listing, err := p.walk(ctx, start, known, follow)
 	if err == nil && dir != "." && listing.Ignored > 0 && !slices.ContainsFunc(listing.Files, isContent) {
-		return p.walk(ctx, directory{path: dir, unruled: true}, map[string]*sifted{})
+		return p.walk(ctx, directory{path: dir, unruled: true}, map[string]*sifted{}, follow)
 	}
 	return listing, err
 }
@@ -59,9 +64,13 @@ func (p *Project) list(ctx context.Context, dir string, known map[string]*sifted
 // WalkEach joins the walks of several directories, in the order given. Any but the first that cannot be
 // read is named and left out.
 func (p *Project) WalkEach(ctx context.Context, dirs []string) (Listing, error) {
+	return p.walkEach(ctx, dirs, nil)
+}
+
+func (p *Project) walkEach(ctx context.Context, dirs []string, follow follower) (Listing, error) {
 	all := Listing{Skipped: Skipped{}}
 	for i, dir := range dirs {
-		one, err := p.Walk(ctx, dir)
+		one, err := p.walkFollowed(ctx, dir, follow)
 		if err != nil && i > 0 && !isFatal(err) {
 			all.Skipped.add(Unreadable, dir)
 			continue
@@ -105,13 +114,14 @@ type walker struct {
 	Listing
 	known   map[string]*sifted
 	waiting []directory
-	pace    *pacer
+	follow  follower // may be nil
+	pacer   *pace.Pacer
 }
 
-func (p *Project) walk(ctx context.Context, start directory, known map[string]*sifted) (Listing, error) {
+func (p *Project) walk(ctx context.Context, start directory, known map[string]*sifted, follow follower) (Listing, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := walker{Listing: Listing{Skipped: Skipped{}}, known: known, pace: newPacer()}
+	w := walker{Listing: Listing{Skipped: Skipped{}}, known: known, follow: follow, pacer: new(pace.Pacer)}
 	w.enter(start)
 	results := make(chan opened, inFlight)
 	for running := 0; running > 0 || len(w.waiting) > 0; running-- {
@@ -161,12 +171,16 @@ func (w *walker) take(ctx context.Context, dir opened) error {
 		w.known[dir.path] = &sifted{skipped: Skipped{Unreadable: {dir.path}}, unlisted: true, flawed: true}
 		return nil
 	}
-	result, err := sift(ctx, dir, w.pace)
-	if err == nil {
-		w.known[dir.path] = result
-		w.enter(dir.directory)
+	result, err := sift(ctx, dir, w.pacer)
+	if err != nil {
+		return err
 	}
-	return err
+	w.known[dir.path] = result
+	w.enter(dir.directory)
+	if w.follow != nil {
+		w.follow(result.files)
+	}
+	return nil
 }
 
 // gather adds up the directories from dir down. It meets the files in order, which spares sorting them all.

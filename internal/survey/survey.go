@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// Store keeps this project's index between visits. It may be nil.
 	Store store.Store
+	// Scratch is as for search.Options. It may be nil.
+	Scratch search.Scratch
 	// Progress is as for ask.Opener.
 	Progress func(done, total int)
 }
@@ -47,7 +49,9 @@ func New(root ask.Folder, options Options) *Survey {
 	s := &Survey{router: workspace.NewMounts(root.Files, root.Path), meter: &meter{report: options.Progress}, seed: maphash.MakeSeed()}
 	s.snapshot = snapshot.New(s.router)
 	s.git = worktree.New(s.snapshot)
-	s.search = search.NewIndexed(s.snapshot, search.Options{Store: options.Store, Key: "index", Tracked: s.git.Tracked, Progress: s.meter.advance})
+	s.search = search.NewIndexed(s.snapshot, search.Options{
+		Store: options.Store, Key: "index", Scratch: options.Scratch, Tracked: s.git.Tracked, Progress: s.meter.advance,
+	})
 	return s
 }
 

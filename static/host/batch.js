@@ -82,6 +82,8 @@ export class Batch {
         this.#numbers.push(index, failed, 0, 0);
         this.#parts.push(/** @type {Error} */ (error));
       }
+      // Whoever asked remembers the answer, and thousands of idle handles weigh more than a later look-up costs.
+      this.#source.release?.(this.#paths[index]);
       this.#finished++;
       noteDropped(1);
       if (this.#due()) this.#deliver();
@@ -101,7 +103,6 @@ export class Batch {
     try {
       const bytes = await this.#load(path, details);
       if (bytes.length !== size) throw new DOMException("Changed", "Changed");
-      this.#source.release?.(path);
       this.#parts.push(bytes);
       this.#numbers.push(index, loaded, size, lastModified);
       this.#readyBytes += size;

@@ -75,7 +75,7 @@ export class Folder {
     this.#handles?.forget(paths.split("//"));
   }
 
-  /** @param {string} path a file that has been read, and so is unlikely to be asked for again */
+  /** @param {string} path a file that has been read or stamped, and so is unlikely to be asked for again */
   release(path) {
     this.#handles?.release(path);
   }

@@ -46,7 +46,7 @@ func serve() error {
 		if location == virtualLocation {
 			root.Path = workspace.Virtual
 		}
-		opened = survey.New(root, survey.Options{Store: browser.OpenStore(location), Progress: progress})
+		opened = survey.New(root, survey.Options{Store: browser.OpenStore(location), Scratch: browser.Scratch{}, Progress: progress})
 		return opened, nil
 	})
 	if err != nil {
