@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	aheadBatch = 2048
+	aheadBatch = 4096
 	// maxBacklog keeps a walk so close before the reading that a browser still has the handles that it listed.
 	maxBacklog  = 16_000
 	backlogWait = 20 * time.Millisecond

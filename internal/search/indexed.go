@@ -32,8 +32,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// defaultBudget holds nearly all the text of a tree like Go's own source.
-const defaultBudget = 128 << 20
+// defaultBudget leaves a tab that searches Go's own source below 400 MB.
+const defaultBudget = 48 << 20
 
 // NewIndexed returns a searcher that remembers what it has read until the snapshot says that it changed.
 func NewIndexed(snap *snapshot.Snapshot, options Options) *Project {

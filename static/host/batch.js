@@ -2,11 +2,11 @@
 import { noteDropped } from "./collect.js";
 
 // The browser answers a long queue faster than a short one, and has work left while Go holds the thread.
-const inFlight = 256;
+const inFlight = 128;
 const deliverFiles = 64;
 const deliverBytes = 2 ** 20;
 // Reading pauses while Go has this much still to take.
-const maxHeldBytes = 2 ** 24;
+const maxHeldBytes = 2 ** 23;
 
 /** @typedef {{size: number, lastModified: number}} Details */
 /** @typedef {{stat(path: string): Promise<Details | null>, read(path: string): Promise<Uint8Array>, release?(path: string): void}} Source */

@@ -1,7 +1,7 @@
 // A File or a handle holds kilobytes that the garbage collector does not know of, so thousands would pile up.
 
 // Collecting more often than this slows a first search.
-const perCollection = 4000;
+const perCollection = 3000;
 let dropped = 0;
 
 /** @param {number} count Files or handles that are no longer used */

@@ -22,7 +22,7 @@ import (
 const heapSlack = 20
 
 // ballast is never touched, so it takes no memory, but it spares a small heap a collection every few hundred files.
-const ballast = 64 << 20
+const ballast = 32 << 20
 
 const virtualLocation = "workspace"
 
