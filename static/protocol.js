@@ -8,6 +8,7 @@
  * @property {number} context Tokens; 0 asks the server.
  * @property {"read-only" | "ask" | "edits" | "all"} permissionMode
  * @property {"auto" | "on" | "off"} guidance
+ * @property {boolean} [localOnly]
  */
 
 /** @typedef {Partial<Settings> & {apiKey?: string}} SettingsChange */
@@ -15,6 +16,8 @@
 /** @typedef {{path: string, label: string, location?: string, virtual?: boolean, lapsed?: boolean}} Mount */
 /** @typedef {{label: string, done?: number, total?: number, secondsLeft?: number, retrying?: boolean}} Activity */
 /** @typedef {{done?: number, total?: number}} Indexing */
+/** @typedef {{kind: "none" | "tab" | "machine" | "host", host?: string, refused?: boolean}} Destination */
+/** @typedef {{name: string, host?: string, updatedAt?: number}} Secret */
 /** @typedef {{used?: number, window?: number}} ContextUse */
 /** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
 
@@ -22,6 +25,9 @@
  * @typedef {object} State
  * @property {Settings} settings
  * @property {boolean} hasKey
+ * @property {string} [keyName]
+ * @property {Destination} destination
+ * @property {{status: "none" | "locked" | "open", locksAt?: number}} vault
  * @property {Project | null} project
  * @property {Mount[]} [mounts]
  * @property {string} conversation
@@ -46,7 +52,7 @@
 /** @typedef {Diff & {standing: "applied" | "undone" | "diverged"}} ChangedFile */
 /** @typedef {{scope: string, target?: string, label: string}} Grant */
 /** @typedef {"done" | "cancelled" | "error" | "interrupted" | "loop" | "steps" | "length"} Reason */
-/** @typedef {"down" | "cors" | "local-network" | "key" | "address" | "model" | "server"} Cause */
+/** @typedef {"down" | "local-only" | "cors" | "local-network" | "key" | "address" | "model" | "server"} Cause */
 /** @typedef {{id: string, name: string, args: any}} Call */
 /** @typedef {{prompt?: number, cached?: number, output?: number}} Usage */
 
@@ -142,6 +148,20 @@
  * @property {AutomationRun[] | null} [history]
  */
 
+/**
+ * @typedef {object} LedgerRequest
+ * @property {string} id
+ * @property {number} time
+ * @property {string} host
+ * @property {"prompt" | "setup" | "download" | "bridge"} purpose
+ * @property {number} [sent]
+ * @property {number} [received]
+ * @property {"open" | "done" | "failed" | "stopped" | "refused"} outcome
+ * @property {string} [project]
+ * @property {string[]} [files]
+ * @property {number} [moreFiles]
+ */
+
 /** @typedef {{time: number, ok?: boolean, late?: boolean, text?: string, conversation?: string}} AutomationRun */
 /** @typedef {{id: string, text: string, due?: number, late?: boolean, ok?: boolean, conversation?: string}} Reminder */
 /** @typedef {{path: string, before?: string, after?: string, note?: string}} Comparison */
@@ -151,12 +171,12 @@
 /** @typedef {{paths?: string[]}} FilesChanged */
 /** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */
 /** @typedef {{message: string}} Crash */
-/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, reminder: Reminder}} Events */
+/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, ledger: {}, reminder: Reminder}} Events */
 /** @typedef {{reason: Reason, text: string}} TurnResult */
 /** @typedef {{ok: boolean, text: string, figure?: Figure}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
 /** @typedef {{id: string, text: string}} ProjectNote */
 /** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
-/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed" | "password"}}} CallError */
+/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed" | "password" | "locked" | "damaged"}}} CallError */
 
 export {};

@@ -5,7 +5,6 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,62 +54,6 @@ func runStep(name string) error {
 	return step()
 }
 
-func command() error {
-	program, err := compile("./cmd/alcove", nil)
-	if err != nil {
-		return err
-	}
-	return install("bin/alcove", program, 0o755)
-}
-
-// core builds the core, and the modules that it loads later.
-func core() error {
-	modules, err := os.ReadDir("wasm")
-	for _, module := range modules {
-		if err := buildModule(module.Name()); err != nil {
-			return err
-		}
-	}
-	return err
-}
-
-func buildModule(name string) error {
-	path := "static/" + name + ".wasm"
-	module, err := compile("./wasm/"+name, wasmFlags(name), "GOOS=js", "GOARCH=wasm")
-	if err == nil {
-		module, err = flattenData(module)
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := os.Stat(path + ".gz"); err == nil && holds(path, module) {
-		return nil
-	}
-	packed, err := compress(module)
-	if err != nil {
-		return err
-	}
-	// The plain module goes last, because it is what marks the pair as up to date.
-	if err := install(path+".gz", packed, 0o644); err != nil {
-		return err
-	}
-	return install(path, module, 0o644)
-}
-
-// wasmFlags turns inlining off in the core, except where files' bytes go through, which makes it 8% smaller.
-// The other modules are built as usual, and so share their compiled packages with the linter.
-func wasmFlags(module string) []string {
-	if module != "core" {
-		return nil
-	}
-	flags := []string{"-gcflags=all=-l"}
-	for hot := range strings.FieldsSeq(`math/bits unicode/utf8 bytes internal/bytealg internal/byteorder
-		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... alcove/internal/text`) {
-		flags = append(flags, "-gcflags="+hot+"=")
-	}
-	return flags
-}
-
 // compile keeps its output between runs, which lets go skip the link when nothing has changed.
 func compile(pkg string, flags []string, env ...string) ([]byte, error) {
 	output := filepath.Join(cacheDir, filepath.Base(pkg)+".out")
@@ -128,17 +71,6 @@ func run(cmd *exec.Cmd) error {
 		return fmt.Errorf("%s: %w", strings.Join(cmd.Args, " "), err)
 	}
 	return nil
-}
-
-func compress(data []byte) ([]byte, error) {
-	var packed bytes.Buffer
-	writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-	if err != nil {
-		return nil, err
-	}
-	_, err = writer.Write(data)
-	err = errors.Join(err, writer.Close())
-	return packed.Bytes(), err
 }
 
 func holds(path string, data []byte) bool {
