@@ -22,6 +22,9 @@ func core() error {
 
 func buildModule(name string) error {
 	plain, path := filepath.Join(cacheDir, name+".wasm"), "static/"+name+".wasm.gz"
+	if name == "core" {
+		plain = "static/core.wasm" // the others would be above what some hosts allow a file
+	}
 	module, err := compile("./wasm/"+name, wasmFlags(name), "GOOS=js", "GOARCH=wasm")
 	if err == nil {
 		module, err = flattenData(module)
