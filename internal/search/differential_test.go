@@ -119,7 +119,11 @@ func TestTheIndexEqualsAPlainScan(t *testing.T) {
 		for step := range 60 {
 			if step%20 == 0 {
 				snap = snapshot.New(folder)
-				indexed = search.NewIndexed(snap, search.Options{Store: kept, Key: "index", Budget: []int64{0, 1, 6000, 40000}[random.IntN(4)]})
+				options := search.Options{Store: kept, Key: "index", Budget: []int64{0, 1, 6000, 40000}[random.IntN(4)]}
+				if seed%2 == 0 {
+					options.Scratch = scratchFile(t)
+				}
+				indexed = search.NewIndexed(snap, options)
 			}
 			if changed := []string{edit(t, random, folder, files)}; random.IntN(4) > 0 {
 				snap.Changed(changed)

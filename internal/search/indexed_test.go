@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -90,6 +91,39 @@ func TestPastTheBudgetOnlyTextIsDropped(t *testing.T) {
 	folder.reads()
 	equal(t, "matches", where(t, p, "banana"), "b:1")
 	equal(t, "read, to count and to show", folder.reads(), "b b")
+}
+
+func scratchFile(t *testing.T) *os.File {
+	t.Helper()
+	file, err := os.CreateTemp(t.TempDir(), "")
+	check(t, err)
+	t.Cleanup(func() { _ = file.Close() }) // a test may have closed it
+	return file
+}
+
+func TestDroppedTextComesFromTheScratchFileWhileThatWorks(t *testing.T) {
+	folder, scratch := agedFolder(t, map[string]string{"a": "apple", "b": "banana", ".env": "K=banana"}), scratchFile(t)
+	p := search.NewIndexed(snapshot.New(folder), search.Options{Budget: 1, Scratch: scratch})
+	equal(t, "first", where(t, p, "banana"), ".env:1 b:1")
+	folder.reads()
+	equal(t, "later", where(t, p, "apple"), "a:1")
+	equal(t, "read later", folder.reads(), ".env")
+	held, err := os.ReadFile(scratch.Name())
+	check(t, err)
+	equal(t, "the scratch file, which takes no secret", len(held), len("applebanana"))
+
+	check(t, scratch.Close())
+	equal(t, "once it fails", where(t, p, "apple"), "a:1")
+	equal(t, "read then", folder.reads(), ".env a a")
+}
+
+func TestASearchReadsAheadOnlyWhatItAsksFor(t *testing.T) {
+	folder := agedFolder(t, map[string]string{"a.go": "x", "b.txt": "x", "d/c.go": "x", "d/.env.go": "x"})
+	p := search.NewIndexed(snapshot.New(folder), search.Options{})
+	found, err := p.Find(t.Context(), search.Query{Text: "x", Glob: "*.go", Guarded: true})
+	check(t, err)
+	equal(t, "matches", places(found), "a.go:1 d/c.go:1")
+	equal(t, "read", folder.reads(), "a.go d/c.go")
 }
 
 func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {

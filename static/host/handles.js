@@ -2,8 +2,8 @@
 import { noteDropped } from "./collect.js";
 
 // Each handle holds memory in two processes. Directories save the most trips, so they get the last of the room.
-const maxWithFiles = 24_000;
-const maxHandles = 48_000;
+const maxWithFiles = 40_000;
+const maxHandles = 56_000;
 
 /** @typedef {{handle: FileSystemHandle, children?: Map<string, Kept>}} Kept */
 

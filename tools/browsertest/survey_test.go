@@ -153,10 +153,22 @@ func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
 	must(t, os.Remove(filepath.Join(dir, "a.txt")))
 	p.surveyFinds("apple", "b.txt new/d.txt")
 
+	// Text beyond the memory budget goes to a scratch file, which lasts as long as the project is open.
+	const scratchFiles = `navigator.storage.getDirectory().then((root) => root.getDirectoryHandle("scratch"))
+		.then(async (scratch) => (await Array.fromAsync(scratch.keys())).length)`
+	surveyPut(t, dir, "huge.txt", strings.Repeat("filler, filler, filler and filler\n", 1_600_000)+"a medlar\n")
+	p.surveyFinds("medlar", "huge.txt")
+	p.surveyFinds("a medlar", "huge.txt")
+	if reads := eval[int](p, `surveyHeard.filter((one) => one === "read huge.txt").length`); reads != 1 || eval[int](p, scratchFiles) != 1 {
+		t.Errorf("the huge file was read %d times, and there are %d scratch files", reads, eval[int](p, scratchFiles))
+	}
+	must(t, os.Remove(filepath.Join(dir, "huge.txt")))
+
 	// Closing stores the index, and the reload must not cut that short.
 	id := eval[string](p, "alcove.state.project.id")
 	p.run("alcove.folders.close()")
 	p.surveyHears("ended")
+	p.wait(scratchFiles + ".then((count) => count === 0)")
 	surveyPut(t, dir, "c.txt", "a quince\n")
 	p.reload()
 	p.wait("window.alcove?.state")

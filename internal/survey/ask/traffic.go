@@ -66,8 +66,10 @@ func (t *traffic) yielding(ctx context.Context, work func(context.Context) error
 	}
 }
 
-// AwaitLull returns once no question has been open for a moment, or ctx has ended.
+// AwaitLull returns once no question has been open for a moment. After ctx has ended any gap between urgent
+// questions will do, but one that is under way, as a first search may be for minutes, is not disturbed.
 func (s *Source) AwaitLull(ctx context.Context) {
 	t := s.client.traffic
 	t.await(ctx, func() bool { return t.open == 0 && time.Since(t.ended) >= lull })
+	t.await(s.client.life, func() bool { return t.urgent == 0 })
 }
