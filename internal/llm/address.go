@@ -1,11 +1,19 @@
 package llm
 
 import (
-	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
+
+	"alcove/internal/address"
 )
+
+// Origin is an address's scheme://host[:port] in lower case, or "" if it has none.
+func Origin(text string) string {
+	if parsed, ok := address.Parse(text); ok {
+		return parsed.Origin()
+	}
+	return ""
+}
 
 // NormalBaseURL turns an address as a person types or pastes it into the base URL of an API.
 func NormalBaseURL(typed string) (string, error) {
@@ -15,49 +23,48 @@ func NormalBaseURL(typed string) (string, error) {
 		typed = "http://" + typed
 	}
 	// No message repeats the address, which may hold a password.
-	address, err := url.Parse(typed)
+	url, ok := address.Parse(typed)
 	switch {
-	case err != nil || address.Hostname() == "" || strings.HasSuffix(address.Host, ":"):
+	case !ok || strings.HasSuffix(url.Host, ":"):
 		return "", badAddress("That is not a server's address.")
-	case address.Scheme != "http" && address.Scheme != "https":
+	case url.Scheme != "http" && url.Scheme != "https":
 		return "", badAddress("The address must start with http:// or https://.")
-	case address.User != nil:
+	case url.HasUser:
 		return "", badAddress("The address must not hold a name or password; give the key as the API key.")
-	case address.RawQuery != "":
+	case url.Query != "":
 		return "", badAddress("The address must not hold a query; leave out the ? and what follows it.")
 	}
-	address.Host = strings.ToLower(address.Host)
-	if !hasScheme && expectsTLS(address) {
-		address.Scheme = "https"
+	if !hasScheme && expectsTLS(url) {
+		url.Scheme = "https"
 	}
-	path := trimRoutes(strings.TrimRight(address.EscapedPath(), "/"), "/chat/completions", "/completions", "/models")
+	path := trimRoutes(strings.TrimRight(url.Path, "/"), "/chat/completions", "/completions", "/models")
 	if path == "" {
 		path = "/v1"
 	}
-	return address.Scheme + "://" + address.Host + path, nil
+	return url.Origin() + path, nil
 }
 
-func trimRoutes(address string, routes ...string) string {
+func trimRoutes(path string, routes ...string) string {
 	for _, route := range routes {
-		address = strings.TrimSuffix(address, route)
+		path = strings.TrimSuffix(path, route)
 	}
-	return address
+	return path
 }
 
 // isAt reports whether the endpoint is on one of these public hosts.
 func (e Endpoint) isAt(hosts ...string) bool {
-	address, err := url.Parse(e.BaseURL)
-	return err == nil && slices.Contains(hosts, address.Hostname())
+	url, ok := address.Parse(e.BaseURL)
+	return ok && slices.Contains(hosts, url.Hostname())
 }
 
 // expectsTLS is true of public hosts, so that a key never crosses the internet in the clear by default.
-func expectsTLS(address *url.URL) bool {
-	host := address.Hostname()
-	if address.Port() == "443" {
+func expectsTLS(url address.URL) bool {
+	host := url.Hostname()
+	if url.Port() == "443" {
 		return true
 	}
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsGlobalUnicast() && !ip.IsPrivate()
+	if ip, ok := address.ParseIP(host); ok {
+		return ip.IsPublic()
 	}
 	switch host[strings.LastIndexByte(host, '.')+1:] {
 	case host, "localhost", "local", "lan", "internal":

@@ -29,3 +29,18 @@ func TestNormalBaseURL(t *testing.T) {
 		}
 	}
 }
+
+func TestOrigin(t *testing.T) {
+	for address, want := range map[string]string{
+		"HTTPS://API.Example.com:444/v1?x": "https://api.example.com:444",
+		"http://localhost@example.com/":    "http://example.com",
+		"http://[::1]:8080":                "http://[::1]:8080",
+		`http://example.com\@localhost/`:   "",
+		"tab:/v1":                          "",
+		"example.com":                      "",
+	} {
+		if got := Origin(address); got != want {
+			t.Errorf("%q gave %q, want %q", address, got, want)
+		}
+	}
+}
