@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"alcove/tools/build/squeeze"
 )
 
 // core builds the core, and the modules that it loads later.
@@ -35,7 +37,7 @@ func buildModule(name string) error {
 	if _, err := os.Stat(path); err == nil && holds(plain, module) {
 		return nil
 	}
-	packed, err := compress(module)
+	packed, err := compress(name, module)
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,11 @@ func wasmFlags(module string) []string {
 	return flags
 }
 
-func compress(data []byte) ([]byte, error) {
+// compress spends some seconds more on the core, which every first visit waits for, to make it 6% smaller.
+func compress(module string, data []byte) ([]byte, error) {
+	if module == "core" {
+		return squeeze.Gzip(data), nil
+	}
 	var packed bytes.Buffer
 	writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 	if err != nil {
