@@ -1,13 +1,16 @@
 // Draws the page at once, then hands it the client when the core is ready.
 import { start } from "../alcove.js";
+import { offline } from "../host/offline.js";
 import { App } from "./app.js";
 import { receive } from "./automations/inbox.js";
 import { checkOnWaking } from "./automations/list.js";
 import { Crash } from "./crash.js";
 import { html, render } from "./preact.js";
+import { reloadFor } from "./service-worker.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const starting = start({ onReminder: receive });
+offline.watch();
 
 // Left to itself, the browser would navigate to a dropped file.
 for (const type of /** @type {const} */ (["dragover", "drop"])) {
@@ -23,13 +26,14 @@ starting.then(
     if (client.state.settings.provider === "tab") client.models.restore();
     render(html`<${App} starting=${starting} client=${client} />`, root);
     checkOnWaking(client);
+    offline.keepEssentials(client.models);
     Object.assign(window, { alcove: client });
   },
   (error) => {
     const advice = "Check your connection, and that the browser is up to date, then reload.";
     render(
       html`<${Crash} title="Alcove could not start" advice=${advice} detail=${error.message}
-        action="Reload" recover=${() => location.reload()} />`,
+        action="Reload" recover=${() => (offline.state.update === "ready" ? reloadFor("update") : location.reload())} />`,
       root,
     );
   },

@@ -2,6 +2,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -62,7 +63,7 @@ func openBlank(t *testing.T, options tab.Options) *page {
 func openPage(t *testing.T, options tab.Options) *page {
 	t.Helper()
 	must(t, buildVendor())
-	options.Static = filepath.Join(repoRoot, "static")
+	options.Static = cmp.Or(options.Static, filepath.Join(repoRoot, "static"))
 	// A test is over before optimised wasm or a GPU process of its own would pay for itself.
 	flags := map[string]any{"js-flags": "--wasm-tiering-budget=500000000", "in-process-gpu": true, "disable-software-rasterizer": true}
 	maps.Copy(flags, options.Flags)

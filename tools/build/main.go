@@ -1,6 +1,6 @@
 // Build makes bin/ and the generated files of static/. Run it at the top of the checkout:
 //
-//	go run ./tools/build [vendor] [core] [command]
+//	go run ./tools/build [vendor] [core] [release] [command]
 package main
 
 import (
@@ -19,12 +19,12 @@ import (
 
 const cacheDir = "tools/.cache"
 
-var steps = map[string]func() error{"vendor": vendor, "core": core, "command": command}
+var steps = map[string]func() error{"vendor": vendor, "core": core, "release": describeRelease, "command": command}
 
 func main() {
 	names := os.Args[1:]
 	if len(names) == 0 {
-		names = []string{"vendor", "core", "command"}
+		names = []string{"vendor", "core", "release", "command"}
 	}
 	for _, name := range names {
 		if err := runStep(name); err != nil {
@@ -38,7 +38,7 @@ func main() {
 func runStep(name string) error {
 	step, known := steps[name]
 	if !known {
-		return errors.New("no such step; there are vendor, core and command")
+		return errors.New("no such step; there are vendor, core, release and command")
 	}
 	if _, err := os.Stat("tools/package.json"); err != nil {
 		return errors.New("run this at the top of the checkout")

@@ -29,7 +29,9 @@ const unwantedFeatures = "Translate,BlinkGenPropertyTrees," +
 // Options describe the host and the browser. The zero value suits a program run at the top of the checkout.
 type Options struct {
 	Static       string                  // the directory to serve; "static" by default
-	Path         string                  // the first page; "/" by default
+	Base         string                  // the sub-path that it is served under, such as "/alcove"
+	Path         string                  // the first page; Base + "/" by default
+	Offline      bool                    // serve the real release, so that the service worker starts and caches
 	Isolated     bool                    // send the headers that allow wasm threads
 	Handlers     map[string]http.Handler // further routes, by http.ServeMux pattern
 	NoFileAccess bool                    // leave writing to folders ungranted, as for a new visitor
@@ -37,6 +39,8 @@ type Options struct {
 	Script       string                  // runs in every page before its own scripts
 	Flags        map[string]any          // further Chromium flags, without the dashes
 	Timeout      time.Duration           // the limit on each action; one minute by default
+
+	Wrap func(http.Handler) http.Handler // stands before the whole host, to watch or change its answers
 }
 
 // Open serves the page on loopback and shows it in a new browser on a throwaway profile. Closing the
@@ -84,9 +88,22 @@ func (v *visitor) launch() (*Tab, error) {
 }
 
 func (v *visitor) leave() error {
+	v.stopHost()
+	return os.RemoveAll(v.profile)
+}
+
+func (v *visitor) stopHost() {
 	v.host.CloseClientConnections()
 	v.host.Close()
-	return os.RemoveAll(v.profile)
+}
+
+// StopHost ends the server of the page for good. The tab must be the browser's first.
+func (t *Tab) StopHost() error {
+	if t.visitor == nil {
+		return errors.New("only a browser's first tab can stop its host")
+	}
+	t.visitor.stopHost()
+	return nil
 }
 
 // Restart quits the browser and starts it again on the same profile and origin. The result replaces the tab,
@@ -119,17 +136,25 @@ func findChromium() (string, error) {
 
 func serve(options Options) *httptest.Server {
 	routes := http.NewServeMux()
-	routes.Handle("/", site.Handler(cmp.Or(options.Static, "static")))
+	files := site.Handler
+	if options.Offline {
+		files = site.Offline
+	}
+	routes.Handle(options.Base+"/", http.StripPrefix(options.Base, files(cmp.Or(options.Static, "static"))))
 	routes.HandleFunc(BlankPath, func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte(`<!doctype html><meta charset="utf-8"><title>Blank</title>`))
 	})
 	for pattern, handler := range options.Handlers {
 		routes.Handle(pattern, handler)
 	}
+	var host http.Handler = routes
 	if options.Isolated {
-		return httptest.NewServer(site.Isolate(routes))
+		host = site.Isolate(host)
 	}
-	return httptest.NewServer(routes)
+	if options.Wrap != nil {
+		host = options.Wrap(host)
+	}
+	return httptest.NewServer(host)
 }
 
 func flags(options Options, program, profile string, host *httptest.Server) []chromedp.ExecAllocatorOption {

@@ -21,7 +21,7 @@ func (t *Tab) MoveClock(by time.Duration) error {
 	targets, err := chromedp.Targets(t.ctx)
 	moved := false
 	for _, found := range targets {
-		if found.Type == "worker" && found.URL == t.Origin+"/worker.js" {
+		if found.Type == "worker" && found.Title == "core" {
 			// The core of a page that has been left stays listed for a while, and cannot be reached.
 			failure := t.evalInWorker(found.TargetID, fmt.Sprintf(movedClock, by.Milliseconds()))
 			moved, err = moved || failure == nil, errors.Join(err, failure)

@@ -67,7 +67,7 @@ func (t *Tab) start() error {
 			return err
 		}
 	}
-	return t.Navigate(cmp.Or(t.options.Path, "/"))
+	return t.Navigate(cmp.Or(t.options.Path, t.options.Base+"/"))
 }
 
 // record leaves out failed requests to other hosts, which the page is expected to handle.
