@@ -23,7 +23,6 @@ const (
 
 	blindNote   = "This model cannot view images."
 	unheardNote = "The turn ended before it was read. Continue sends it."
-	folderNote  = "The list of its files was sent. The model can read them."
 )
 
 // Message is what the user sends: words, and the paths of what is attached.
@@ -139,5 +138,5 @@ func (t *Turn) listing(ctx context.Context, dir string, room int) tool.Inlined {
 	if err != nil {
 		return tool.Inlined{Text: heading + err.Error() + "\n", Note: err.Error()}
 	}
-	return tool.Inlined{Text: heading + text.Fenced(result.Text), Note: folderNote}
+	return tool.Inlined{Text: heading + text.Fenced(result.Text), Note: transcript.FolderNote}
 }

@@ -6,6 +6,7 @@ import (
 
 	"alcove/internal/guide"
 	"alcove/internal/llm"
+	"alcove/internal/scrub"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
@@ -43,17 +44,18 @@ func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
 	if err := t.Gate.Read(ctx, t.Env); err != nil {
 		return errors.Join(err, t.recordUnheard(ctx, message, steering))
 	}
-	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
+	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
 	attachments := t.gather(ctx, message.Attachments)
 	for _, one := range attachments {
 		entry.Attachments = append(entry.Attachments, one.Attachment)
 	}
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
 	briefing, err := t.guide.Brief(ctx, entry, t.Log.Entries())
-	entry.Context, entry.Included, entry.Seen = briefing.Text, briefing.Included, briefing.Seen
+	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources
 	if len(attachments) > 0 {
 		entry.Attachments = nil
 		attach(&entry, attachments, t.attachmentRoom(entry))
+		entry.Attached = scrub.Clipped(t.Env.Masks, entry.Attached)
 	}
 	return errors.Join(err, t.record(ctx, entry))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/egress"
 	"alcove/internal/llm"
 	"alcove/internal/text"
 	"alcove/internal/tool"
@@ -74,11 +75,12 @@ func beforeLastStep(entries []transcript.Entry) int {
 }
 
 func (t *Turn) summarise(ctx context.Context, compaction transcript.Entry, past []transcript.Entry) error {
+	prompt := transcript.Project(past)
 	request := llm.Request{
 		System: summaryOrder, NoThinking: true, MaxTokens: min(t.window/8, 2048),
-		Messages: []llm.Message{{Role: llm.User, Text: retell(transcript.Project(past).Messages, t.window*bytesPerToken/2)}},
+		Messages: []llm.Message{{Role: llm.User, Text: retell(t.masked(prompt.Messages), t.window*bytesPerToken/2)}},
 	}
-	reply, err := t.complete(ctx, request, "Summarising to make room")
+	reply, err := t.complete(egress.Carrying(ctx, prompt.Files), request, "Summarising to make room")
 	if failure, ok := errors.AsType[*llm.Error](err); err != nil && (!ok || failure.Cause != llm.CauseOverflow) {
 		return err
 	}
@@ -86,7 +88,16 @@ func (t *Turn) summarise(ctx context.Context, compaction transcript.Entry, past 
 	if compaction.Context, err = t.essentials(ctx, past); err != nil {
 		return err
 	}
+	compaction.Sources = t.guide.Instructions()
 	return t.record(ctx, compaction)
+}
+
+// masked hides what has become a secret since the messages were stored, before a cut can halve it.
+func (t *Turn) masked(messages []llm.Message) []llm.Message {
+	for i := range messages {
+		messages[i].Text = t.Env.Masks.Text(messages[i].Text)
+	}
+	return messages
 }
 
 // retell writes messages as one text of about room bytes, cutting the long ones first and then the oldest.

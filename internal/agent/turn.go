@@ -125,6 +125,7 @@ func (t *Turn) review(ctx context.Context) (transcript.Reason, error) {
 
 // perform turns a call into its result, whatever happens.
 func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transcript.Entry {
+	env.Sources = nil
 	result, err := t.attempt(ctx, env, call)
 	if _, refused := errors.AsType[*RefusedError](err); refused {
 		t.guide.Refused()
@@ -133,8 +134,11 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 		result.Text = strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
 	}
 	env.Seen = append(env.Seen, result.Authored...)
+	for _, sight := range result.Authored {
+		env.Sources = append(env.Sources, sight.Path)
+	}
 	return transcript.Entry{
-		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil,
+		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
 		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Seen: append(result.Authored, result.Seen...),
 	}
 }

@@ -11,11 +11,14 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/automation"
+	"alcove/internal/egress"
 	"alcove/internal/llm"
+	"alcove/internal/mask"
 	"alcove/internal/policy"
 	"alcove/internal/store"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
+	"alcove/internal/vault/keeper"
 	"alcove/internal/workspace"
 )
 
@@ -23,7 +26,7 @@ import (
 type Host struct {
 	Store     store.Store
 	Transport llm.Transport
-	// Modules must also be an ask.Opener.
+	// Modules must also be an ask.Opener, and a VaultModule if there is to be a vault.
 	Modules tool.Modules
 	// Blobs is nil where bytes travel inside the JSON.
 	Blobs  Blobs
@@ -51,11 +54,15 @@ type App struct {
 	stopWarming func()
 	automations *automation.Service // nil without a Host.Clock
 	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
+	masks       mask.Set
+	vault       *keeper.Keeper
+	exit        *egress.Exit
 
 	mu       sync.Mutex // guards all below, and orders status events
 	notify   func(event string, payload any)
 	settings Settings
-	apiKey   string
+	key      credential
+	locks    int           // how often the vault has been locked by hand
 	model    llm.Model     // for the current settings, once it has been needed
 	consents []policy.Need // hosts configured since the start, which hold for each folder opened
 	project  *project
@@ -66,8 +73,9 @@ type App struct {
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
 	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, yield: func() {}, hungUp: make(chan struct{})}
-	a.automations = a.newAutomations()
-	return a, a.loadSettings(ctx)
+	a.automations, a.vault, a.exit = a.newAutomations(), a.newVault(), a.newExit()
+	err := a.loadSettings(ctx)
+	return a, cmp.Or(err, a.vault.Check(ctx))
 }
 
 // Listen sets who hears the events. The listener must not call back into the App before it returns.
@@ -81,6 +89,9 @@ func (a *App) Listen(notify func(event string, payload any)) {
 type State struct {
 	Settings     Settings         `json:"settings"`
 	HasKey       bool             `json:"hasKey"`
+	KeyName      string           `json:"keyName,omitempty"`
+	Destination  Destination      `json:"destination"`
+	Vault        keeper.Status    `json:"vault"`
 	Project      *ProjectName     `json:"project"`
 	Mounts       []Mount          `json:"mounts,omitempty"`
 	Conversation string           `json:"conversation"`
@@ -100,7 +111,9 @@ func (a *App) State() State {
 }
 
 func (a *App) snapshot() State {
-	state := State{Settings: a.settings, HasKey: a.apiKey != ""}
+	state := State{
+		Settings: a.settings, HasKey: a.key.value != "", KeyName: a.key.name, Destination: a.settings.destination(), Vault: a.vault.Status(),
+	}
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
 		state.Mounts, state.Indexing = a.project.mounts.shown, a.project.survey.indexing

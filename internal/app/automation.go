@@ -99,6 +99,7 @@ func (a *App) previewSchedule(_ context.Context, request automationRequest) (any
 }
 
 func (a *App) saveAutomation(ctx context.Context, p *project, request automationRequest) error {
+	request.Prompt, request.Reminder = a.masks.Text(request.Prompt), a.masks.Text(request.Reminder)
 	draft, err := automation.Draft(ctx, request.Order, p.files, a.host.Clock)
 	if err == nil {
 		_, err = a.automations.Add(ctx, p.ID, draft)

@@ -47,7 +47,11 @@ func (a *App) automate(p *project) {
 }
 
 func (u unattended) convert(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error) {
-	return u.project.env().Convert(ctx, path, raw, false)
+	sheets, err := u.project.env().Convert(ctx, path, raw, false)
+	if err != nil && u.app.masks.Text(err.Error()) != err.Error() {
+		err = errors.New(u.app.masks.Text(err.Error())) // it goes into the history
+	}
+	return sheets, err
 }
 
 func (u unattended) allowed(ctx context.Context, withModel bool) error {
@@ -58,6 +62,9 @@ func (u unattended) allowed(ctx context.Context, withModel bool) error {
 	if withModel {
 		if _, _, err := u.app.chosenModel(); err != nil {
 			return err
+		}
+		if settings.destination().Refused {
+			return errors.New(`"This machine only" refuses the chosen server; this resumes when you change either`)
 		}
 		needs = append(needs, settings.hosts()...)
 	}
@@ -132,7 +139,7 @@ func (u unattended) prompt(ctx context.Context, id, text string, attachments ...
 	}
 	turn.Env.Turn = id
 	end, err := turn.Run(ctx, text, attachments...)
-	outcome := outcomeOf(own.log, end)
+	outcome := own.outcomeOf(end)
 	if err == nil && outcome.Reason != transcript.Done {
 		err = errors.New(outcome.Text)
 	}

@@ -17,6 +17,7 @@ import (
 	"alcove/internal/app"
 	"alcove/internal/automation"
 	"alcove/internal/linked"
+	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/rpc"
@@ -34,19 +35,20 @@ const absent = "(absent)"
 
 // world is what outlives a core: a real directory, the store and a model server.
 type world struct {
-	t     *testing.T
-	dir   string
-	store store.Store
-	model *llmtest.Server
-	wrap  func(workspace.FS) workspace.FS
-	clock automation.Clock
+	t         *testing.T
+	dir       string
+	store     store.Store
+	model     *llmtest.Server
+	wrap      func(workspace.FS) workspace.FS
+	clock     automation.Clock
+	transport llm.Transport
 	// native stands for the command line.
 	native bool
 }
 
 func newWorld(t *testing.T, contents files, steps ...llmtest.Step) *world {
 	t.Helper()
-	w := &world{t: t, dir: t.TempDir(), store: store.NewMemory(), model: llmtest.Start(t, steps...)}
+	w := &world{t: t, dir: t.TempDir(), store: store.NewMemory(), model: llmtest.Start(t, steps...), transport: nethttp.Transport{}}
 	for name, content := range contents {
 		w.put(name, content)
 	}
@@ -126,7 +128,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: !w.native, Clock: w.clock,
+		Store: w.store, Transport: w.transport, Modules: linked.Modules{}, InTab: !w.native, Clock: w.clock,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

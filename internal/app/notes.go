@@ -12,6 +12,7 @@ func (a *App) onNotes(work func(notes.Book, context.Context, notes.Note) error) 
 	return rpc.Method(func(ctx context.Context, note notes.Note) ([]notes.Note, error) {
 		project, err := a.current()
 		if err == nil && work != nil {
+			note.Text = a.masks.Text(note.Text)
 			err = work(project.notes, ctx, note)
 		}
 		if err != nil {

@@ -41,6 +41,7 @@ type project struct {
 	log     *transcript.Log
 
 	automations tool.Automations
+	secrets     func() []string
 }
 
 // Folder says which folder to open. Consent is set when the user has just chosen it.
@@ -142,10 +143,11 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		offered:     a.hostTools(),
 		sheets:      &sheets{opened: map[string]openedSheet{}},
 		automations: a.automationsOf(name.ID),
+		secrets:     a.vault.Names,
 		notes:       notes.Book{Store: a.host.Store, Project: name.ID},
 		grants:      agent.Grants{Store: a.host.Store, Project: name.ID},
 		shelf: transcript.Shelf{
-			Store: a.host.Store, Project: name.ID, Now: time.Now,
+			Store: a.host.Store, Project: name.ID, Now: time.Now, Masks: &a.masks,
 			Announce: func(entry transcript.Entry) { a.emit("entry", entry) },
 		},
 	}

@@ -66,6 +66,8 @@ func (a *App) methods() map[string]rpc.Handler {
 	maps.Copy(methods, a.compareMethods())
 	maps.Copy(methods, a.gitMethods())
 	maps.Copy(methods, a.automationMethods())
+	maps.Copy(methods, a.vaultMethods())
+	maps.Copy(methods, a.ledgerMethods())
 	return methods
 }
 
@@ -86,8 +88,13 @@ func (a *App) listModels(ctx context.Context, change Change) (map[string][]strin
 		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]any{"cause": llm.CauseAddress}}
 	}
 	models, err := llm.ListModels(ctx, endpoint)
+	return map[string][]string{"models": append([]string{}, models...)}, withCause(err)
+}
+
+// withCause passes a failed request's cause on to the interface.
+func withCause(err error) error {
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: failure.Message, Data: map[string]any{"cause": failure.Cause}}
+		return &rpc.Error{Code: rpc.CodeFailed, Message: failure.Message, Data: map[string]any{"cause": failure.Cause}}
 	}
-	return map[string][]string{"models": append([]string{}, models...)}, err
+	return err
 }

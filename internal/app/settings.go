@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent"
+	"alcove/internal/egress"
 	"alcove/internal/guide"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
@@ -32,6 +32,7 @@ type Settings struct {
 	Context        int           `json:"context"`
 	PermissionMode policy.Mode   `json:"permissionMode"`
 	Guidance       guide.Setting `json:"guidance"`
+	LocalOnly      bool          `json:"localOnly"`
 }
 
 // Change holds the settings to change; nil leaves one as it is.
@@ -43,6 +44,7 @@ type Change struct {
 	Context        *int           `json:"context"`
 	PermissionMode *policy.Mode   `json:"permissionMode"`
 	Guidance       *guide.Setting `json:"guidance"`
+	LocalOnly      *bool          `json:"localOnly"`
 }
 
 func (a *App) loadSettings(ctx context.Context) error {
@@ -61,19 +63,19 @@ func assign[T any](field, value *T) {
 }
 
 // propose applies a change to a copy of the settings, and checks the outcome.
-func (a *App) propose(change Change) (settings Settings, key string, err error) {
+func (a *App) propose(change Change) (settings Settings, key credential, err error) {
 	a.mu.Lock()
-	settings, key = a.settings, a.apiKey
+	settings, key = a.settings, a.key
 	a.mu.Unlock()
 	if typed := change.BaseURL; typed != nil {
-		previous := hostOf(settings.BaseURL)
+		previous := llm.Origin(settings.BaseURL)
 		if settings.BaseURL = ""; *typed != "" {
 			if settings.BaseURL, err = llm.NormalBaseURL(*typed); err != nil {
-				return settings, "", err
+				return settings, credential{}, err
 			}
 		}
-		if hostOf(settings.BaseURL) != previous {
-			key = "" // a key goes only to the host that it was given for
+		if llm.Origin(settings.BaseURL) != previous {
+			key = credential{} // a key goes only to the host that it was given for
 		}
 		if settings.Provider == inTab && *typed != "" {
 			settings.Provider = "openai"
@@ -84,9 +86,11 @@ func (a *App) propose(change Change) (settings Settings, key string, err error) 
 	assign(&settings.Context, change.Context)
 	assign(&settings.PermissionMode, change.PermissionMode)
 	assign(&settings.Guidance, change.Guidance)
-	assign(&key, change.APIKey)
-	key = strings.TrimSpace(key)
-	return settings, key, a.check(settings, key)
+	assign(&settings.LocalOnly, change.LocalOnly)
+	if change.APIKey != nil {
+		key = credential{value: strings.TrimSpace(*change.APIKey)}
+	}
+	return settings, key, a.check(settings, key.value)
 }
 
 func (a *App) check(settings Settings, key string) error {
@@ -111,6 +115,7 @@ func (a *App) check(settings Settings, key string) error {
 
 // Configure changes settings. Giving a base URL is the user's consent to reaching its host.
 func (a *App) Configure(ctx context.Context, change Change) (State, error) {
+	a.localOnly() // saving must not undo another tab's choice
 	settings, key, err := a.propose(change)
 	if err == nil && a.host.InTab {
 		err = settingsFormat.Save(ctx, a.host.Store, settingsKey, settings)
@@ -125,20 +130,21 @@ func (a *App) Configure(ctx context.Context, change Change) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	if key.name == "" && !isPlaceholder(key.value) {
+		a.masks.Add("API key", key.value)
+	}
 	return a.update(func() {
-		a.settings, a.apiKey, a.model = settings, key, nil
+		a.settings, a.key, a.model = settings, key, nil
 		if change.BaseURL != nil {
 			a.consents = consents
 		}
 	}), nil
 }
 
-func hostOf(baseURL string) string {
-	parsed, err := url.Parse(baseURL)
-	if err != nil || parsed.Host == "" {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
+// isPlaceholder is true of the words that local servers are given for a key, such as "ollama" or "not-needed".
+// Masking one would hide it in every file.
+func isPlaceholder(key string) bool {
+	return len(key) < 8 || len(key) < 12 && !strings.ContainsAny(key, "0123456789")
 }
 
 // hosts is the permission that using the chosen model takes.
@@ -146,7 +152,7 @@ func (s Settings) hosts() []policy.Need {
 	if s.Provider == inTab || s.BaseURL == "" {
 		return nil
 	}
-	return []policy.Need{{Scope: policy.Host, Target: hostOf(s.BaseURL)}}
+	return []policy.Need{{Scope: policy.Host, Target: llm.Origin(s.BaseURL)}}
 }
 
 func (s Settings) options() agent.Options {
@@ -156,16 +162,16 @@ func (s Settings) options() agent.Options {
 	return agent.Options{Window: s.Context, Guidance: s.Guidance}
 }
 
-func (a *App) endpoint(settings Settings, key string) (llm.Endpoint, error) {
+func (a *App) endpoint(settings Settings, key credential) (llm.Endpoint, error) {
 	if settings.Provider == inTab {
-		settings.BaseURL, key = "tab:/v1", ""
+		settings.BaseURL, key = egress.InTab+"/v1", credential{}
 	}
 	if settings.BaseURL == "" {
 		return llm.Endpoint{}, errors.New("no model is chosen; enter a server's address in Settings")
 	}
 	return llm.Endpoint{
-		Provider: settings.Provider, BaseURL: settings.BaseURL, Model: settings.Model, APIKey: key,
-		Window: settings.Context, Origin: a.host.Origin, Transport: a.host.Transport,
+		Provider: settings.Provider, BaseURL: settings.BaseURL, Model: settings.Model, APIKey: key.value,
+		Window: settings.Context, Origin: a.host.Origin, Transport: a.exit.To(settings.BaseURL, func() error { return a.revoked(key) }),
 	}, nil
 }
 
@@ -173,7 +179,7 @@ func (a *App) endpoint(settings Settings, key string) (llm.Endpoint, error) {
 func (a *App) chosenModel() (llm.Model, Settings, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	endpoint, err := a.endpoint(a.settings, a.apiKey)
+	endpoint, err := a.endpoint(a.settings, a.key)
 	if err == nil && a.model == nil {
 		a.model, err = llm.New(endpoint)
 	}

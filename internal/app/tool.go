@@ -7,6 +7,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/policy"
+	"alcove/internal/scrub"
 	"alcove/internal/tool"
 )
 
@@ -36,7 +37,7 @@ func (a *App) hostTools() tool.Set {
 }
 
 // Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
-// to an ordinary change, an app or an automation; anything else that would be asked is answered no.
+// to an ordinary change, an app, an automation or the vault's names; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	project, err := a.orWorkspace(ctx)
 	if err != nil {
@@ -47,17 +48,17 @@ func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	}
 	env, gate := project.env(), a.gate(project)
 	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
-	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}, {Scope: policy.Automations}}
+	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
 	var result tool.Result
 	if !project.hasGit(ctx) {
 		env.Git = nil
 	}
-	chosen, failure := project.offered.WithGit().Find(call.Name)
+	chosen, failure := a.withSecrets(project.offered.WithGit()).Find(call.Name)
 	if failure == nil {
 		result, failure = gate.Run(ctx, env, chosen, call.Args)
 	}
 	if failure != nil {
 		result.Text = failure.Error()
 	}
-	return ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure}, nil
+	return scrub.Value(&a.masks, ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure}, "kind", "chart", "path")
 }

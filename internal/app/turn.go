@@ -57,7 +57,7 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
 		Model: model, Hosts: settings.hosts(), Options: settings.options(),
-		Log: project.log, Tools: project.tools(ctx), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
+		Log: project.log, Tools: a.withSecrets(project.tools(ctx)), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
@@ -69,7 +69,7 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	})
 	return func() (Outcome, error) {
 		end, err := turn.Run(ctx, text, attachments...)
-		run.outcome, run.err = outcomeOf(project.log, end), err
+		run.outcome, run.err = project.outcomeOf(end), err
 		cancel()
 		release()
 		a.update(func() { a.running = nil })
@@ -83,9 +83,9 @@ func (a *App) promptLater(ctx context.Context, params agent.Message) (rpc.Later,
 	return func() (any, error) { return play() }, err
 }
 
-func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
-	outcome := Outcome{Reason: end.Reason, Text: end.Text, Conversation: log.ID(), Turn: end.Turn, Changes: end.Changes, Usage: end.Usage}
-	for _, entry := range log.Entries() {
+func (p *project) outcomeOf(end transcript.Entry) Outcome {
+	outcome := Outcome{Reason: end.Reason, Text: p.shelf.Masks.Text(end.Text), Conversation: p.log.ID(), Turn: end.Turn, Changes: end.Changes, Usage: end.Usage}
+	for _, entry := range p.log.Entries() {
 		if end.Reason == transcript.Done && entry.Turn == end.Turn && entry.Kind == transcript.Assistant {
 			outcome.Text = entry.Text
 		}
@@ -96,7 +96,7 @@ func outcomeOf(log *transcript.Log, end transcript.Entry) Outcome {
 func (p *project) env() *tool.Env {
 	return &tool.Env{
 		Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
-		Passwords: &p.sheets.passwords, Automations: p.automations,
+		Passwords: &p.sheets.passwords, Automations: p.automations, Masks: p.shelf.Masks, Secrets: p.secrets,
 	}
 }
 

@@ -54,7 +54,13 @@ func (g *Guide) answerFromAttached(ctx context.Context, message transcript.Entry
 	more := slices.DeleteFunc(slices.Clone(g.shown), func(one excerpt) bool {
 		return g.isAttached(one.Path) && !slices.ContainsFunc(one.spans, func(span text.Span) bool { return span.Last > lastSeen(message, one.Path) })
 	})
-	return g.answerFrom(ctx, message.Attached+blocks(more), ask)
+	var sent []string
+	for _, one := range message.Attachments {
+		if one.Sent != transcript.SentNone {
+			sent = append(sent, one.Path)
+		}
+	}
+	return g.answerFrom(g.carrying(ctx, more, sent...), message.Attached+blocks(more), ask)
 }
 
 func lastSeen(message transcript.Entry, name string) (line int) {

@@ -86,6 +86,9 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 		s.allowLooks(open, since)
 	}
 	s.allowTableTools()
+	if g.asksVault() && !succeeded(since, secretsTool) {
+		s.allow(secretsTool, nil)
+	}
 	if g.intent == change && !g.refused {
 		if !g.wantsNewFile() || len(g.named) > 0 {
 			s.allowEdits(open, since)
@@ -110,6 +113,8 @@ func (g *Guide) callsFor(name string) bool {
 		return g.wantsChart() && len(g.tablesOnOffer()) > 0
 	case appTool:
 		return g.wantsApp()
+	case secretsTool:
+		return g.asksVault()
 	case watchTool, scheduleTool:
 		return g.errand.tool == name
 	}
@@ -267,7 +272,8 @@ func (g *Guide) openFiles(ctx context.Context) (open []openFile) {
 			continue
 		}
 		file := openFile{View: view, flat: true}
-		for _, span := range runs(slices.Sorted(maps.Keys(shown[name]))) {
+		numbers := slices.Sorted(maps.Keys(shown[name]))
+		for _, span := range runs(g.withoutSecrets(view, numbers)) {
 			lines := view.Lines(span.First, span.Last-span.First+1)
 			for _, line := range lines {
 				file.longLines = file.longLines || len(line) > maxCopiedLine

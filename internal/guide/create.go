@@ -60,7 +60,7 @@ func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, e
 		return nil, nil
 	}
 	request := g.narrow(createSystem, strings.TrimSpace(g.brief(blocks(sources), fmt.Sprintf(contentOrder, name))), &llm.Constraint{Block: true})
-	reply, err := ask(ctx, request, "Writing "+name)
+	reply, err := ask(g.carrying(ctx, sources), request, "Writing "+name)
 	lines, closed := codeBlock(reply.Text)
 	if err != nil || !closed {
 		return nil, err

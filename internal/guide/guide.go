@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"alcove/internal/egress"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
@@ -35,10 +36,11 @@ type Ask func(ctx context.Context, request llm.Request, aside string) (llm.Reply
 
 // Guide accompanies one turn.
 type Guide struct {
-	on         bool
-	constrains bool
-	tools      tool.Set
-	env        *tool.Env
+	on           bool
+	constrains   bool
+	tools        tool.Set
+	env          *tool.Env
+	instructions []string
 
 	task
 }
@@ -86,8 +88,9 @@ func (g *Guide) Refused() { g.refused = true }
 // Next gets the turn's next reply.
 func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (llm.Reply, error) {
 	prompt, since := transcript.Project(entries), transcript.SinceRequest(entries)
+	whole := egress.Carrying(ctx, prompt.Files)
 	if !g.constrains {
-		return ask(ctx, g.Request(prompt.Messages), "")
+		return ask(whole, g.Request(prompt.Messages), "")
 	}
 	g.env.Seen = prompt.Seen
 	if reply, err := g.withoutTools(ctx, since, ask); reply != nil {
@@ -102,7 +105,7 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 	if failures(since) >= resampleAfter {
 		request.Temperature = new(0.7)
 	}
-	reply, err := ask(ctx, request, "")
+	reply, err := ask(whole, request, "")
 	return g.declineAsText(reply), err
 }
 

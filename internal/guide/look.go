@@ -29,6 +29,7 @@ type Briefing struct {
 	Text     string
 	Included []string
 	Seen     []tool.Sight
+	Sources  []string
 }
 
 // Brief prepares for a message of the user's. The first one orients the model, and a guided model is
@@ -57,7 +58,7 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		return briefing, err
 	}
 	if !oriented {
-		briefing.Text = g.standing + g.overview(ctx, g.files)
+		briefing.Text, briefing.Sources = g.standing+g.overview(ctx, g.files), g.instructions
 	}
 	if g.on {
 		g.findNamed(ctx)

@@ -17,9 +17,11 @@ var instructionFiles = []string{"AGENTS.md", "CLAUDE.md"}
 // Standing is what holds for a whole conversation: the project's instructions and the notes.
 func (g *Guide) Standing(ctx context.Context) (string, error) {
 	standing := ""
+	g.instructions = nil
 	for _, name := range instructionFiles {
 		if view, err := g.env.View(ctx, name); err == nil {
-			content, cut := text.Clip(strings.Join(view.Lines(1, g.env.Budget), "\n"), g.env.Budget/2)
+			g.instructions = []string{name}
+			content, cut := text.Clip(g.env.Masks.Text(strings.Join(view.Lines(1, g.env.Budget), "\n")), g.env.Budget/2)
 			if standing = "Instructions from " + name + ":\n" + content + "\n\n"; cut {
 				standing += "Read " + name + " for the rest.\n\n"
 			}
@@ -36,6 +38,9 @@ func (g *Guide) Standing(ctx context.Context) (string, error) {
 	}
 	return standing, err
 }
+
+// Instructions names the file, if any, that Standing last quoted.
+func (g *Guide) Instructions() []string { return g.instructions }
 
 // overview lists the files nearest the root. A guided model gets fewer, as it is shown the ones that matter.
 func (g *Guide) overview(ctx context.Context, files []string) string {

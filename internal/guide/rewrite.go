@@ -63,7 +63,7 @@ func (g *Guide) draft(ctx context.Context, target excerpt, span text.Span, ask A
 	for _, order := range orders {
 		request := g.narrow(editSystem, g.brief(file, fmt.Sprintf(order, noun)), &llm.Constraint{Block: true, Prose: order != editOrder})
 		request.MaxTokens = len(file)/2 + g.env.Budget/32
-		drafted, err := ask(ctx, request, "Rewriting "+target.Path)
+		drafted, err := ask(g.carrying(ctx, nil, target.Path), request, "Rewriting "+target.Path)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/egress"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
@@ -32,7 +33,7 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 		return g.inquire(ctx, ask)
 	case g.intent == other:
 		return says(outsideReply), nil
-	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
+	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksVault(), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
 		return nil, nil
 	case g.intent == question && len(g.attached) > 0:
 		return g.answerFromAttached(ctx, message, ask)
@@ -64,6 +65,14 @@ func (g *Guide) reports(text string) *llm.Reply {
 	return says(text)
 }
 
+// Quoted names the table whose cells the latest reply may hold, if that is Alcove's own report.
+func (g *Guide) Quoted() []string {
+	if !g.reported || !g.inquiring {
+		return nil
+	}
+	return []string{g.table.path}
+}
+
 // call makes a tool call from alternating names and values.
 func call(name string, pairs ...string) llm.Call {
 	var fields []string
@@ -87,6 +96,15 @@ func (g *Guide) brief(files, order string) string {
 	return g.standing + files + "\n" + g.earlier + g.request + "\n\n" + order
 }
 
+// carrying names the files in a narrow request: the project's instructions, some excerpts, and more.
+func (g *Guide) carrying(ctx context.Context, excerpts []excerpt, more ...string) context.Context {
+	more = append(more, g.instructions...)
+	for _, one := range excerpts {
+		more = append(more, one.Path)
+	}
+	return egress.Carrying(ctx, more)
+}
+
 // answer leaves out the list of files and the tools, both of which a small model mistakes for the answer.
 func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	for _, one := range g.shown {
@@ -97,7 +115,7 @@ func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	if len(g.shown) == 0 || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
 		return nil, nil
 	}
-	return g.answerFrom(ctx, blocks(g.shown), ask)
+	return g.answerFrom(g.carrying(ctx, g.shown), blocks(g.shown), ask)
 }
 
 func (g *Guide) answerFrom(ctx context.Context, files string, ask Ask) (*llm.Reply, error) {

@@ -43,7 +43,7 @@ func (g *Guide) draftQuery(ctx context.Context, fault string, ask Ask) (*llm.Rep
 	if t.asked++; t.asked == maxQueryDrafts {
 		request.Temperature = new(0.7)
 	}
-	reply, err := ask(ctx, request, "Writing a query")
+	reply, err := ask(g.carrying(ctx, nil, t.path), request, "Writing a query")
 	if err != nil {
 		return nil, err
 	}

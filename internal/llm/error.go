@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"alcove/internal/address"
 )
 
 // The likely causes of an Error.
@@ -17,6 +18,7 @@ const (
 	CauseDown         = "down"
 	CauseCORS         = "cors"
 	CauseLocalNetwork = "local-network"
+	CauseLocalOnly    = "local-only" // the user's switch refused the host
 	CauseKey          = "key"
 	CauseAddress      = "address"
 	CauseModel        = "model"
@@ -73,8 +75,8 @@ func (e Endpoint) advice() serverAdvice {
 	if e.Provider == providerOllama {
 		return adviceByPort["11434"]
 	}
-	if address, err := url.Parse(e.BaseURL); err == nil {
-		if advice, known := adviceByPort[address.Port()]; known {
+	if url, ok := address.Parse(e.BaseURL); ok {
+		if advice, known := adviceByPort[url.Port()]; known {
 			return advice
 		}
 	}
@@ -88,6 +90,9 @@ func (e Endpoint) corsAdvice() string {
 
 // transportError explains a request that got no response.
 func (e Endpoint) transportError(err error) *Error {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal
+	}
 	switch {
 	case errors.Is(err, ErrCORS):
 		return &Error{Cause: CauseCORS, Message: e.corsAdvice()}

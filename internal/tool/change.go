@@ -93,6 +93,9 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 		return revision{}, fmt.Errorf("nothing was changed: %.120q stands in for real content, which would be lost. "+
 			"Use edit on just the lines that change", line)
 	}
+	if !e.ByUser && addsMarker(old.Document, doc) {
+		return revision{}, errMarker
+	}
 	after := journal.VersionOf(raw, old.version.Mode)
 	next := revision{
 		file:   textFile{Document: doc, path: old.path, raw: raw, version: after},
@@ -114,6 +117,9 @@ func (e *Env) planRevisions(title string, revisions []revision, result Result) P
 	flaw, remark := "", ""
 	for _, one := range revisions {
 		changes, diffs = append(changes, one.change), append(diffs, one.diff)
+		if flaw == "" && one.flaw != "" && !e.Withheld(one.file.path) {
+			e.Sources = append(e.Sources, one.file.path) // a flaw may quote it
+		}
 		flaw, remark = cmp.Or(flaw, one.flaw), cmp.Or(remark, one.remark)
 	}
 	result.Text += remark

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/filetype"
 	"alcove/internal/journal"
+	"alcove/internal/mask"
 	"alcove/internal/notes"
 	"alcove/internal/policy"
 	"alcove/internal/search"
@@ -36,6 +37,12 @@ type Env struct {
 	Git Git
 	// Automations is nil outside the tab, and in a turn that an automation runs.
 	Automations Automations
+	// Masks hides secrets' values. It may be nil.
+	Masks *mask.Set
+	// Secrets lists the names in the vault, while it is open.
+	Secrets func() []string
+	// Sources gathers the files whose content a result or an error may hold, besides those that it has Seen.
+	Sources []string
 	// Budget is the most bytes that one result may take.
 	Budget int
 	Grants []policy.Need
@@ -161,6 +168,9 @@ func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
 	path, info, err := e.locate(ctx, typed)
 	if err != nil {
 		return textFile{}, err
+	}
+	if !e.Withheld(path) {
+		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
 	}
 	return e.open(ctx, path, info)
 }

@@ -3,11 +3,13 @@ package tool
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 
 	"alcove/internal/git"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
+	"alcove/internal/scrub"
 	"alcove/internal/workspace"
 )
 
@@ -56,7 +58,8 @@ func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		result, err := env.Git.Run(ctx, request)
-		return Result{Text: result}, err
+		env.Sources = append(env.Sources, gitSources(request, result)...)
+		return Result{Text: scrub.Clipped(env.Masks, result)}, err
 	}
 	return plan, nil
 }
@@ -72,4 +75,34 @@ func fileShown(request git.Request) string {
 		return request.Path
 	}
 	return "."
+}
+
+// gitSources names the files that a page of git's answer has lines of.
+func gitSources(request git.Request, page string) (paths []string) {
+	if request.Action == git.Show && strings.Contains(request.Rev, ":") {
+		return []string{fileShown(request)}
+	}
+	lines := strings.Split(page, "\n")
+	for i, line := range lines {
+		if name, continued := strings.CutSuffix(line, ", continued]"); continued && i == 0 {
+			paths = append(paths, unquoted(name[1:]))
+		}
+		after, isHeader := strings.CutPrefix(line, "+++ ")
+		if !isHeader || i+1 == len(lines) || strings.HasPrefix(lines[i+1], "[Withheld") {
+			continue
+		}
+		if name, kept := strings.CutPrefix(unquoted(after), "b/"); kept {
+			paths = append(paths, name)
+		} else if i > 0 && after == "/dev/null" {
+			paths = append(paths, strings.TrimPrefix(unquoted(strings.TrimPrefix(lines[i-1], "--- ")), "a/"))
+		}
+	}
+	return paths
+}
+
+func unquoted(name string) string {
+	if plain, err := strconv.Unquote(name); err == nil {
+		return plain
+	}
+	return name
 }

@@ -66,10 +66,17 @@ func (e *Env) query(ctx context.Context, path string, args Args, count int, form
 	if err != nil {
 		return tabular.Reply{}, err
 	}
-	return e.askTables(ctx, file, tabular.Request{
+	e.Sources = append(e.Sources, path)
+	reply, err := e.askTables(ctx, file, tabular.Request{
 		Op: tabular.Query, SQL: args.String("sql"), Count: count, Format: format,
 		Hints: tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))},
 	})
+	for _, row := range reply.Page.Rows {
+		for i, cell := range row {
+			row[i] = e.Masks.Text(cell) // while it is whole, and before a figure makes a number of it
+		}
+	}
+	return reply, err
 }
 
 func decimalMark(given string) string {

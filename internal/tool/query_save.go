@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/filetype"
 	"alcove/internal/journal"
+	"alcove/internal/mask"
 	"alcove/internal/policy"
 	"alcove/internal/tabular"
 	"alcove/internal/workspace"
@@ -22,6 +23,9 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 	old, format, err := e.saveTarget(ctx, source, args.String("save"))
 	if err != nil {
 		return Plan{}, err
+	}
+	if !e.ByUser && strings.Contains(args.String("sql"), mask.Marker) {
+		return Plan{}, errMarker
 	}
 	title := "Save a query of " + source + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {

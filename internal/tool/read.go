@@ -10,6 +10,8 @@ import (
 
 	"alcove/internal/filetype"
 	"alcove/internal/llm"
+	"alcove/internal/mask"
+	"alcove/internal/scrub"
 	"alcove/internal/text"
 )
 
@@ -55,21 +57,23 @@ func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
+	e.Sources = append(e.Sources, path)
 	shown, _ := page.show(e.Budget)
-	return Result{Text: shown}, nil
+	return Result{Text: scrub.Clipped(e.Masks, shown)}, nil
 }
 
 func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (Result, error) {
+	e.Sources = append(e.Sources, file.path)
 	above := ""
 	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && start <= 1 && around == 0 {
 		above = e.textSummary(ctx, file)
 	}
-	result, err := readPage(file, start, around, max(e.Budget-len(above), e.Budget/2))
+	result, err := readPage(file, e.Masks, start, around, max(e.Budget-len(above), e.Budget/2))
 	result.Text = above + result.Text
 	return result, cmp.Or(err, ctx.Err())
 }
 
-func readPage(file textFile, start, around, budget int) (Result, error) {
+func readPage(file textFile, masks *mask.Set, start, around, budget int) (Result, error) {
 	total := file.LineCount()
 	if total == 0 {
 		return Result{Text: file.path + " is empty."}, nil
@@ -82,7 +86,7 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 	if around > 0 {
 		first = centre(file, around, budget)
 	}
-	shown := file.show(first, pageLines, budget)
+	shown := file.show(masks, first, pageLines, budget)
 	name := file.path
 	if file.extractedFrom != "" {
 		name += " (text extracted from a " + string(file.extractedFrom) + ")"
@@ -122,12 +126,12 @@ type passage struct {
 }
 
 // show numbers up to count lines, as many as fit the budget. A line that had to be cut is not seen.
-func (f textFile) show(first, count, budget int) passage {
+func (f textFile) show(masks *mask.Set, first, count, budget int) passage {
 	var shown passage
 	var lines []string
 	room := budget
 	for i, line := range f.Lines(first, count) {
-		line, clipped := text.Clip(line, budget/3)
+		line, clipped := text.Clip(masks.Text(line), budget/3)
 		if room -= len(line) + numberWidth; room < 0 && i > 0 {
 			break
 		}

@@ -17,7 +17,7 @@ var rememberTool = Tool{
 	Example: `{"note": "The user writes dates as day.month.year."}`,
 	plan: func(_ context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{Apply: func(ctx context.Context) (Result, error) {
-			return Result{Text: "Remembered."}, env.Notes.Save(ctx, notes.Note{Text: args.String("note")})
+			return Result{Text: "Remembered."}, env.Notes.Save(ctx, notes.Note{Text: env.Masks.Text(args.String("note"))})
 		}}, nil
 	},
 }

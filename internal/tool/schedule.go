@@ -45,6 +45,7 @@ func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan,
 	if e.Automations == nil {
 		return Plan{}, errors.New("automations can be set only by the user, or in the user's own conversation in the page")
 	}
+	order.Prompt, order.Reminder = e.Masks.Text(order.Prompt), e.Masks.Text(order.Reminder)
 	clock := e.Automations.Clock()
 	draft, err := automation.Draft(ctx, order, e.Files, clock)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"alcove/internal/llm"
+	"alcove/internal/scrub"
 	"alcove/internal/search"
 )
 
@@ -59,6 +60,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	glimpses := make([]Sight, len(found.Matches))
 	for i, match := range found.Matches {
+		found.Matches[i].Text = scrub.Excerpt(env.Masks, match.Text)
 		glimpses[i] = Sight{Path: match.Path, First: match.Line, Last: match.Line}
 	}
 	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, glimpses...), nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"alcove/internal/mask"
+	"alcove/internal/scrub"
 	"alcove/internal/text"
 )
 
@@ -19,6 +21,7 @@ type View struct {
 	hash      string
 	// sheet is set for a workbook, whose text is the first page that read gives.
 	sheet *sheetPage
+	masks *mask.Set
 }
 
 // View opens a file by its exact path, under the same guard as the tools.
@@ -37,7 +40,7 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, nil}, nil
+	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, nil, e.Masks}, nil
 }
 
 func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
@@ -46,8 +49,8 @@ func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
 		return View{}, err
 	}
 	shown, _ := page.show(e.Budget)
-	doc, err := text.Decode([]byte(shown))
-	return View{Document: doc, Path: path, Extracted: true, sheet: page}, err
+	doc, err := text.Decode([]byte(scrub.Clipped(e.Masks, shown)))
+	return View{Document: doc, Path: path, Extracted: true, sheet: page, masks: e.Masks}, err
 }
 
 // Sight records that the model is shown these lines.

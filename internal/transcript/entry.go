@@ -27,6 +27,9 @@ const (
 // AboutClaim marks a notice that follows a reply whose claim the journal does not bear out.
 const AboutClaim = "claim"
 
+// FolderNote is the note of an attached directory.
+const FolderNote = "The list of its files was sent. The model can read them."
+
 // Reason says why a turn ended.
 type Reason string
 
@@ -53,9 +56,11 @@ type Entry struct {
 	Context  string       `json:"context,omitempty"`
 	Included []string     `json:"included,omitempty"`
 	Seen     []tool.Sight `json:"seen,omitempty"`
-	Steering bool         `json:"steering,omitempty"`
-	About    string       `json:"about,omitempty"`
-	Through  int          `json:"through,omitempty"`
+	// Sources are further files whose content the entry holds.
+	Sources  []string `json:"sources,omitempty"`
+	Steering bool     `json:"steering,omitempty"`
+	About    string   `json:"about,omitempty"`
+	Through  int      `json:"through,omitempty"`
 
 	Attachments []Attachment `json:"attachments,omitempty"`
 	// Attached is what the model is shown of the attachments, until a compaction removes it.

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"alcove/internal/scrub"
 	"alcove/internal/store"
 )
 
@@ -29,16 +31,19 @@ func (l *Log) Entries() []Entry {
 	return slices.Clip(l.entries)
 }
 
-// Append stores an entry and then announces it. Stop does not interrupt it.
+// unmasked are the fields that code looks things up by.
+var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart")
+
+// Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {
 	ctx = context.WithoutCancel(ctx)
 	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.shelf.Now().UnixMilli()
-	var err error
-	if entry.Kind == User {
-		err = l.touch(ctx, entry)
-	}
+	err := l.keepImages(ctx, entry.Attachments)
 	if err == nil {
-		err = l.keepImages(ctx, entry.Attachments)
+		entry, err = scrub.Value(l.shelf.Masks, entry, unmasked...)
+	}
+	if err == nil && entry.Kind == User {
+		err = l.touch(ctx, entry)
 	}
 	if err == nil {
 		err = format.Save(ctx, l.shelf.Store, l.key(entry.Seq), entry)

@@ -18,6 +18,8 @@ const (
 type Prompt struct {
 	Messages []llm.Message
 	Seen     tool.Sights
+	// Files are those whose content the messages hold. A path may be repeated.
+	Files []string
 }
 
 // Project derives the prompt. Any entry but a compaction or a notice about images only extends it, so a
@@ -26,7 +28,7 @@ func Project(entries []Entry) Prompt {
 	var prompt Prompt
 	summary, stubbed := Compacted(entries)
 	if summary.Through > 0 {
-		prompt.add(Entry{Kind: User, Context: summary.Context, Text: "Summary of the conversation so far:\n" + summary.Text})
+		prompt.add(Entry{Kind: User, Context: summary.Context, Sources: summary.Sources, Text: "Summary of the conversation so far:\n" + summary.Text})
 	}
 	imagesDropped := 0
 	for _, entry := range entries {
@@ -38,10 +40,15 @@ func Project(entries []Entry) Prompt {
 		var images []llm.Image
 		if len(entry.Attachments) > 0 && entry.Seq > summary.Through {
 			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
+			prompt.addAttached(entry, entry.Seq <= stubbed, len(images) > 0)
 		}
 		if entry.Kind == Result && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
 			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
 			entry.Text, entry.Seen = strings.ToValidUTF8(head, "")+stub, nil
+			// A change's call still holds its lines, and a file that git shows has no heading.
+			if !slices.Contains([]string{"edit", "append", "write"}, entry.Name) && (entry.Name != "git" || len(entry.Sources) > 1) {
+				entry.Sources = nil
+			}
 		}
 		if entry.Seq > summary.Through {
 			prompt.add(entry, images...)
@@ -62,8 +69,22 @@ func Compacted(entries []Entry) (summary Entry, stubbed int) {
 	return summary, stubbed
 }
 
+func (p *Prompt) addAttached(entry Entry, stubbed, withImages bool) {
+	for _, one := range entry.Attachments {
+		if !stubbed && one.Sent != SentNone && one.Note != FolderNote && (one.Image == nil || withImages) {
+			p.Files = append(p.Files, one.Path)
+		}
+	}
+}
+
 func (p *Prompt) add(entry Entry, images ...llm.Image) {
-	p.Seen = append(p.Seen, entry.Seen...)
+	if entry.Kind == Compaction {
+		return // only the latest summary counts, and it comes first
+	}
+	p.Seen, p.Files = append(p.Seen, entry.Seen...), append(append(p.Files, entry.Included...), entry.Sources...)
+	for _, sight := range entry.Seen {
+		p.Files = append(p.Files, sight.Path)
+	}
 	switch entry.Kind {
 	case User, Nudge, Undo:
 		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n")+entry.Text, images)

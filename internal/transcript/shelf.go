@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"alcove/internal/mask"
 	"alcove/internal/sorting"
 	"alcove/internal/store"
 )
@@ -29,6 +30,8 @@ type Shelf struct {
 	Store   store.Store
 	Project string
 	Now     func() time.Time
+	// Masks hides secrets in all that is stored. It may be nil.
+	Masks *mask.Set
 	// Announce hears of each entry once it is stored.
 	Announce func(Entry)
 }
@@ -73,7 +76,7 @@ func (s Shelf) Rename(ctx context.Context, id, name string) error {
 	if err != nil {
 		return err
 	}
-	if summary.Title = title(name); summary.Title == "" {
+	if summary.Title = title(s.Masks.Text(name)); summary.Title == "" {
 		return errors.New("a title must hold some text")
 	}
 	return format.Save(ctx, s.Store, s.summaryPrefix()+id, summary)

@@ -11,7 +11,7 @@ import (
 	"alcove/internal/text"
 )
 
-// modules implements tool.Modules, tabular.Modules and ask.Opener by calling the workers.
+// modules implements tool.Modules, tabular.Modules, ask.Opener and app.VaultModule by calling the workers.
 type modules struct{ browser.Surveys }
 
 func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, err error) {
@@ -34,6 +34,10 @@ func (modules) PDFText(ctx context.Context, raw []byte) (string, error) {
 
 func (modules) CallTables(ctx context.Context, module string, message []byte) ([]byte, error) {
 	return browser.Module(module).Call(ctx, message)
+}
+
+func (modules) CallVault(ctx context.Context, message []byte) ([]byte, error) {
+	return browser.Module("vault").Call(ctx, message)
 }
 
 func (modules) Zip(ctx context.Context, files []parcel.File) ([]byte, error) {

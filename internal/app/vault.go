@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"alcove/internal/llm"
+	"alcove/internal/rpc"
+	"alcove/internal/tool"
+	"alcove/internal/vault/keeper"
+)
+
+// VaultModule holds the vault's key and does its cryptography.
+type VaultModule interface {
+	CallVault(ctx context.Context, message []byte) ([]byte, error)
+}
+
+// credential is the chosen server's key. One that the vault released has a name, and App.locks as it then was.
+type credential struct {
+	value, name string
+	locks       int
+}
+
+func (a *App) now() time.Time {
+	if a.host.Clock.Now == nil {
+		return time.Now()
+	}
+	return time.UnixMilli(a.host.Clock.Now())
+}
+
+func (a *App) newVault() *keeper.Keeper {
+	return keeper.New(keeper.Options{
+		Store: a.host.Store, Now: a.now, Masks: &a.masks, Changed: func() { a.update(func() {}) },
+		Call: func(ctx context.Context, message []byte) ([]byte, error) {
+			if module, ok := a.host.Modules.(VaultModule); ok {
+				return module.CallVault(ctx, message)
+			}
+			return nil, errors.New("this program has no vault")
+		},
+	})
+}
+
+// vaultRequest holds the parameters of every vault method that returns the state.
+type vaultRequest struct{ Password, Next, Name string }
+
+// vaultMethods are handled in order, so that a lock cannot overtake the unlock before it.
+func (a *App) vaultMethods() map[string]rpc.Handler {
+	methods := a.vault.Methods()
+	add := func(name string, work func(context.Context, vaultRequest) error) {
+		methods[name] = rpc.Method(func(ctx context.Context, request vaultRequest) (any, error) {
+			err := work(ctx, request)
+			return a.State(), err
+		})
+	}
+	add("vault.create", func(ctx context.Context, r vaultRequest) error { return a.vault.Create(ctx, r.Password) })
+	add("vault.changePassword", func(ctx context.Context, r vaultRequest) error {
+		return a.vault.ChangePassword(ctx, r.Password, r.Next)
+	})
+	add("vault.unlock", a.unlockVault)
+	add("vault.useKey", a.useKey)
+	add("vault.check", func(ctx context.Context, _ vaultRequest) error {
+		a.localOnly()
+		return a.vault.Check(ctx)
+	})
+	add("vault.lock", func(ctx context.Context, _ vaultRequest) error {
+		a.takeBackKey()
+		a.vault.Lock(ctx)
+		return nil
+	})
+	add("vault.erase", func(ctx context.Context, _ vaultRequest) error {
+		err := a.vault.Erase(ctx)
+		if err == nil {
+			a.takeBackKey()
+		}
+		return err
+	})
+	return methods
+}
+
+func (a *App) unlockVault(ctx context.Context, request vaultRequest) error {
+	err := a.vault.Unlock(ctx, request.Password)
+	if state := a.State(); err == nil && !state.HasKey && state.Settings.BaseURL != "" {
+		// The vault is open either way, and vault.useKey says what is wrong with a key.
+		if name, value, _ := a.vault.KeyFor(ctx, llm.Origin(state.Settings.BaseURL)); name != "" {
+			_ = a.release(name, value)
+		}
+	}
+	return err
+}
+
+func (a *App) useKey(ctx context.Context, request vaultRequest) error {
+	secret, err := a.vault.Secret(ctx, request.Name)
+	switch chosen := llm.Origin(a.State().Settings.BaseURL); {
+	case err != nil:
+		return err
+	case chosen == "":
+		return errors.New("choose a server first, and then its key")
+	case secret.Host != "" && secret.Host != chosen:
+		return fmt.Errorf("%s was saved for %s, so it is not sent to %s; choose that server, or another key", secret.Name, secret.Host, chosen)
+	}
+	return a.release(secret.Name, secret.Value)
+}
+
+func (a *App) release(name, value string) error {
+	if value = strings.TrimSpace(value); !llm.ValidKey(value) {
+		return fmt.Errorf("%s holds a line break or another character that no key has; choose another secret", name)
+	}
+	a.update(func() { a.key, a.model = credential{value, name, a.locks}, nil })
+	return nil
+}
+
+func (a *App) takeBackKey() {
+	a.update(func() {
+		if a.locks++; a.key.name != "" {
+			a.key, a.model = credential{}, nil
+		}
+	})
+}
+
+// revoked stops a running turn, which has its own copy of the key, from using one that has been taken back.
+func (a *App) revoked(key credential) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if key.name == "" || key.locks == a.locks || key.value == a.key.value {
+		return nil
+	}
+	return &llm.Error{Cause: llm.CauseKey, Message: "Nothing was sent, because locking the vault took back the server's key. Unlock it in Settings."}
+}
+
+func (a *App) withSecrets(tools tool.Set) tool.Set {
+	if len(a.vault.Names()) == 0 {
+		return tools
+	}
+	return tools.WithSecrets()
+}

@@ -1,0 +1,160 @@
+// Package egress is the core's one way out. Each request is judged, masked and recorded before it leaves.
+package egress
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/mask"
+	"alcove/internal/scrub"
+)
+
+// InTab starts the address of the model in the tab, which is reached without a request.
+const InTab = "tab:"
+
+// Exit is what all requests of one core pass.
+type Exit struct {
+	Ledger    *Ledger
+	Transport llm.Transport
+	Masks     *mask.Set
+	// LocalOnly and Project, the open one's name, are asked at each request.
+	LocalOnly func() bool
+	Project   func() string
+}
+
+// Host is an address's host[:port].
+func Host(address string) string {
+	_, host, _ := strings.Cut(llm.Origin(address), "://")
+	return host
+}
+
+// IsLoopback reports whether an address is plainly on this machine. Other spellings, such as 127.1, do not count.
+func IsLoopback(address string) bool {
+	host := Host(address)
+	name, _, _ := strings.Cut(host, ":")
+	if parts := strings.Split(name, "."); len(parts) == 4 && parts[0] == "127" && !slices.ContainsFunc(parts, isNoOctet) {
+		return true
+	}
+	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
+	return plain && strings.HasSuffix("."+name, ".localhost") || strings.HasPrefix(host+":", "[::1]:")
+}
+
+func isNoOctet(part string) bool {
+	number, err := strconv.ParseUint(part, 10, 8)
+	return err != nil || strconv.FormatUint(number, 10) != part
+}
+
+// Refusal is the error for an address that "this machine only" forbids, or nil.
+func (e *Exit) Refusal(address string) error {
+	if !e.LocalOnly() || IsLoopback(address) {
+		return nil
+	}
+	return &llm.Error{Cause: llm.CauseLocalOnly, Message: "Nothing was sent to " + Host(address) +
+		`, because "This machine only" is on. Choose a model in this tab or on this machine, or switch that off in Settings.`}
+}
+
+// Begin judges a request and records it. Unless it fails, the request may leave, and Ledger.End must follow.
+func (e *Exit) Begin(ctx context.Context, address string, request Request) (id string, err error) {
+	return e.begin(ctx, address, request, e.Refusal(address))
+}
+
+func (e *Exit) begin(ctx context.Context, address string, request Request, refusal error) (id string, err error) {
+	request.Host, request.Project, request.Outcome = Host(address), e.Project(), Open
+	if refusal != nil {
+		request.Outcome, request.Sent, request.Files = Refused, 0, nil
+	}
+	id, err = e.Ledger.add(ctx, request)
+	if refusal == nil && err != nil {
+		refusal = &llm.Error{Cause: llm.CauseServer, Message: "Nothing was sent, because the ledger could not record it: " + err.Error()}
+	}
+	return id, refusal
+}
+
+type filesKey struct{}
+
+// Carrying says that the prompts sent under the returned context hold content of these files.
+func Carrying(ctx context.Context, files []string) context.Context {
+	return context.WithValue(ctx, filesKey{}, files)
+}
+
+// To gives a transport that reaches only the origin of address. Veto may refuse any request.
+func (e *Exit) To(address string, veto func() error) llm.Transport {
+	return &route{e, llm.Origin(address), veto}
+}
+
+type route struct {
+	exit   *Exit
+	origin string
+	veto   func() error
+}
+
+func (r *route) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {
+	request.Body = scrub.JSON(r.exit.Masks, request.Body)
+	if r.origin == "" && strings.HasPrefix(request.URL, InTab) {
+		return r.exit.Transport.Do(ctx, request)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	record := Request{Purpose: Setup, Sent: len(request.Body)}
+	if bytes.Contains(request.Body, []byte(`"messages":`)) {
+		record.Purpose = Prompt
+		record.Files, _ = ctx.Value(filesKey{}).([]string)
+	}
+	id, err := r.exit.begin(ctx, request.URL, record, r.refusal(request.URL))
+	if err != nil {
+		return nil, err
+	}
+	response, err := r.exit.Transport.Do(ctx, request)
+	end := func(received int, failed bool) {
+		outcome := Done
+		if ctx.Err() != nil {
+			outcome = Stopped
+		} else if failed {
+			outcome = Failed
+		}
+		_ = r.exit.Ledger.End(ctx, id, received, outcome) // the request is on record, and its reply must not be lost over this
+	}
+	if err != nil {
+		end(0, true)
+		return nil, err
+	}
+	response.Body = &countedBody{body: response.Body, failed: response.Status/100 != 2, end: end}
+	return response, nil
+}
+
+func (r *route) refusal(address string) error {
+	if r.origin == "" || llm.Origin(address) != r.origin {
+		return &llm.Error{Cause: llm.CauseAddress, Message: "Nothing was sent to " + Host(address) + ", which is not the chosen server."}
+	}
+	if err := r.exit.Refusal(address); err != nil {
+		return err
+	}
+	return r.veto()
+}
+
+// countedBody ends a request's record when it is closed.
+type countedBody struct {
+	body     io.ReadCloser
+	received int
+	failed   bool
+	end      func(received int, failed bool)
+}
+
+func (c *countedBody) Read(into []byte) (int, error) {
+	count, err := c.body.Read(into)
+	c.received += count
+	c.failed = c.failed || err != nil && !errors.Is(err, io.EOF)
+	return count, err
+}
+
+func (c *countedBody) Close() error {
+	defer c.end(c.received, c.failed)
+	return c.body.Close()
+}

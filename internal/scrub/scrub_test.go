@@ -1,0 +1,72 @@
+package scrub_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"alcove/internal/mask"
+	"alcove/internal/scrub"
+	"alcove/internal/text"
+)
+
+func masking(values ...string) *mask.Set {
+	var masks mask.Set
+	for _, value := range values {
+		masks.Add("X", value)
+	}
+	return &masks
+}
+
+func TestJSONKeepsItsStructure(t *testing.T) {
+	masks := masking("user", "4096", "note", "content", `a"b\c`)
+	for raw, want := range map[string]string{
+		`{"role":"user","content":"user 4096","max_tokens":4096}`: `{"role":"user","content":"[secret:X] [secret:X]","max_tokens":4096}`,
+		`{"content" : "\note", "images":["AAuserAA","AA4096AA"]}`: `{"content" : "\note", "images":["AAuserAA","AA4096AA"]}`,
+		`{"text":["\u0075ser","a\"b\\c","\\"],"path":"user"}`:     `{"text":["[secret:X]","[secret:X]","\\"],"path":"user"}`,
+	} {
+		if got := string(scrub.JSON(masks, []byte(raw), "path")); got != want {
+			t.Errorf("%s gave %s", raw, got)
+		}
+	}
+}
+
+func FuzzJSON(f *testing.F) {
+	f.Add([]byte(`{"a":["note\\",{"role":"\note"}]}`))
+	f.Add([]byte(`"\`))
+	masks := masking("note", "true")
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		if got := scrub.JSON(masks, raw); json.Valid(raw) && !json.Valid(got) {
+			t.Errorf("%q gave %q", raw, got)
+		}
+	})
+}
+
+func TestValueLeavesItsArgumentAlone(t *testing.T) {
+	given := []string{"a canary"}
+	if got, err := scrub.Value(masking("canary"), given); err != nil || got[0] != "a [secret:X]" || given[0] != "a canary" {
+		t.Errorf("gave %q, %v, and left %q", got, err, given)
+	}
+}
+
+func TestNoCutLeavesPartOfAValue(t *testing.T) {
+	const value = "ZQZQ-9ZQ/ZQ+ZQZ"
+	masks := masking(value)
+	rapid.Check(t, func(t *rapid.T) {
+		filler := rapid.StringMatching(`[a-c é="]{0,40}`)
+		line := filler.Draw(t, "before") + value + filler.Draw(t, "after")
+		from := rapid.IntRange(0, len(line)).Draw(t, "from")
+		to := rapid.IntRange(from, len(line)).Draw(t, "to")
+		clipped, _ := text.Clip(line, to)
+		for _, got := range []string{scrub.Clipped(masks, clipped), scrub.Excerpt(masks, "…"+line[from:to]+"…")} {
+			if strings.ContainsAny(got, "ZQ") {
+				t.Fatalf("gave %q", got)
+			}
+		}
+		if got := scrub.Clipped(nil, clipped); got != clipped {
+			t.Fatalf("with no secrets, %q became %q", clipped, got)
+		}
+	})
+}
