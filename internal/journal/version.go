@@ -2,12 +2,11 @@ package journal
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 
+	"alcove/internal/digest"
 	"alcove/internal/workspace"
 )
 
@@ -31,8 +30,7 @@ func Directory(mode fs.FileMode) Version { return Version{Hash: directoryHash, M
 
 // VersionOf identifies a file's content.
 func VersionOf(data []byte, mode fs.FileMode) Version {
-	sum := sha256.Sum256(data)
-	return Version{Hash: hex.EncodeToString(sum[:]), Size: int64(len(data)), Mode: mode}
+	return Version{Hash: digest.Hex(data), Size: int64(len(data)), Mode: mode}
 }
 
 // IsFile is false for nothing and for a directory.

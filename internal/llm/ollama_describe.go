@@ -3,7 +3,6 @@ package llm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -76,10 +75,8 @@ func (m *ollama) facts(ctx context.Context) (ollamaFacts, error) {
 
 // defaultWindow grows to a size that the user has set up in Ollama, and stops at what the model was trained for.
 func (m *ollama) defaultWindow(ctx context.Context, shown ollamaShown) (int, error) {
-	var window int
 	_, setting, _ := strings.Cut(shown.Parameters, "num_ctx")
-	_, _ = fmt.Sscanf(setting, "%d", &window) // most Modelfiles set none
-	window = max(window, ollamaWindow)
+	window := max(leadingNumber(setting), ollamaWindow) // most Modelfiles set none
 
 	var loaded ollamaList
 	err := m.probe(ctx, "/api/ps", &loaded)

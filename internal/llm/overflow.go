@@ -1,7 +1,7 @@
 package llm
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -23,10 +23,19 @@ func statedWindow(complaint string) int {
 	for _, marker := range windowMarkers {
 		_, rest, _ := strings.Cut(complaint, marker)
 		rest = strings.ReplaceAll(strings.TrimLeft(rest, ` :("`), ",", "")
-		var window int
-		if _, err := fmt.Sscanf(rest, "%d", &window); err == nil && window > 0 {
+		if window := leadingNumber(rest); window > 0 {
 			return window
 		}
 	}
 	return 0
+}
+
+// leadingNumber is the count that text starts with, or 0. fmt.Sscanf would add its whole scanner to the core.
+func leadingNumber(text string) int {
+	text = strings.TrimLeft(text, " \t")
+	number, err := strconv.Atoi(strings.TrimSuffix(text, strings.TrimLeft(text, "0123456789")))
+	if err != nil {
+		return 0
+	}
+	return number
 }

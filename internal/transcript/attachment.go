@@ -2,12 +2,11 @@ package transcript
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
+	"alcove/internal/digest"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 )
@@ -92,7 +91,7 @@ func (s Shelf) imagePrefix(id string) string {
 func (l *Log) keepImages(ctx context.Context, attachments []Attachment) error {
 	for _, one := range attachments {
 		if image := one.Image; image != nil {
-			image.ID = fmt.Sprintf("%x", sha256.Sum256(image.Data))
+			image.ID = digest.Hex(image.Data)
 			if err := format.Save(ctx, l.shelf.Store, l.shelf.imagePrefix(l.id)+image.ID, image.Data); err != nil {
 				return err
 			}

@@ -55,8 +55,7 @@ func wasmFlags(module string) []string {
 		return nil
 	}
 	flags := []string{"-gcflags=all=-l"}
-	for hot := range strings.FieldsSeq(`math/bits unicode/utf8 bytes internal/bytealg internal/byteorder
-		crypto/internal/fips140/sha256 crypto/internal/fips140deps/... alcove/internal/text`) {
+	for hot := range strings.FieldsSeq(`math/bits unicode/utf8 bytes internal/bytealg internal/byteorder alcove/internal/text`) {
 		flags = append(flags, "-gcflags="+hot+"=")
 	}
 	return flags

@@ -44,7 +44,8 @@ func importers(t *testing.T, target string) []string {
 }
 
 func TestCoreLeavesOutHeavyPackages(t *testing.T) {
-	heavy := []string{"net/http", "archive/zip", "encoding/xml", "github.com/xuri/excelize", "github.com/ncruces/go-sqlite3", "github.com/tetratelabs/wazero"}
+	heavy := []string{"net/http", "archive/zip", "encoding/xml", "crypto", "net/url", "net/netip",
+		"github.com/xuri/excelize", "github.com/ncruces/go-sqlite3", "github.com/tetratelabs/wazero"}
 	for pkg := range strings.FieldsSeq(goOutput(t, wasm, "list", "-deps", "./wasm/core")) {
 		if slices.ContainsFunc(heavy, func(root string) bool { return within(pkg, root) }) {
 			t.Errorf("the core depends on %s", pkg)
@@ -53,7 +54,8 @@ func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 }
 
 func TestOnlyBrowserImportsJavaScript(t *testing.T) {
-	if got := importers(t, "syscall/js"); !slices.Equal(got, []string{"alcove/internal/browser", "alcove/internal/browser/nfc"}) {
+	want := []string{"alcove/internal/browser", "alcove/internal/browser/nfc", "alcove/internal/browser/webcrypto"}
+	if got := importers(t, "syscall/js"); !slices.Equal(got, want) {
 		t.Errorf("syscall/js is imported by %q", got)
 	}
 }
