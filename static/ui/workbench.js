@@ -13,14 +13,16 @@ import { Switcher } from "./frame/switcher.js";
 import { TopBar } from "./frame/top-bar.js";
 import { Repository, RepositoryContext } from "./git/repository.js";
 import { StatusLine } from "./git/status-line.js";
+import { lazy } from "./lazy.js";
 import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
-import { SettingsDialog } from "./settings.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { Project, State } from "../protocol.js" */
 /** @import { Pane } from "./frame/switcher.js" */
 /** @import { Section } from "./settings.js" */
 /** @typedef {{client: Client, state: State, project: Project}} Props */
+
+const SettingsDialog = lazy(() => import("./settings.js").then((m) => m.SettingsDialog));
 
 /** @param {Props} props */
 export function Workbench(props) {

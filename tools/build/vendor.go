@@ -28,7 +28,7 @@ var assets = []asset{
 	{to: "preact-hooks.js", from: "preact/hooks/dist/hooks.mjs", types: "preact/hooks", adapt: importSiblingPreact},
 	{to: "htm.js", from: "htm/dist/htm.mjs", types: "htm", hasDefault: true},
 	{to: "marked.js", from: "marked/lib/marked.esm.js", types: "marked/lib/marked.js"},
-	{to: "purify.js", from: "dompurify/dist/purify.es.mjs", types: "dompurify/dist/purify.es.mjs", hasDefault: true},
+	{to: "purify.js", from: "dompurify/dist/purify.min.js", types: "dompurify/dist/purify.es.mjs", hasDefault: true, adapt: exportDefault},
 	{to: "hash-wasm.js", from: "hash-wasm/dist/sha256.umd.min.js", types: "hash-wasm", adapt: exportSHA256},
 	{to: "chart.js", from: "chart.js/dist/chart.umd.min.js", types: "chart.js/dist/types.js", adapt: asGlobal},
 	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
@@ -55,6 +55,12 @@ func importSiblingPreact(source string) string {
 // The package's own ES module holds every hash it knows; the build with SHA-256 alone is CommonJS.
 func exportSHA256(source string) string {
 	return "const exports = {}, module = {};\n" + source + "\nexport const { createSHA256, sha256 } = exports;\n"
+}
+
+// exportDefault makes a module of a UMD build, for a package whose own ES module is not minified.
+func exportDefault(source string) string {
+	code, _, _ := strings.Cut(source, "//# sourceMappingURL=")
+	return "const exports = {}, module = {};\n" + code + "export default module.exports;\n"
 }
 
 // asGlobal makes a UMD build set its global even beside Monaco's AMD loader. The result runs as a module, and as a

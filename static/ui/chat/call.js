@@ -1,12 +1,14 @@
 import { NotificationOffer } from "../automations/notifications.js";
 import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
-import { FigureView } from "../figures/figure.js";
+import { lazy } from "../lazy.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
 import { ResultText } from "./result.js";
 
 /** @import { Entry } from "../../protocol.js" */
+
+const FigureView = lazy(() => import("../figures/figure.js").then((m) => m.FigureView));
 
 /** How a tool's line reads, and which argument is its subject; `file` goes by its action. Other tools show their own name. */
 const looks = new Map([

@@ -8,14 +8,13 @@ import { ModelProgress } from "../model/progress.js";
 import { useModelSummary } from "../model/summary.js";
 import { permissionModes } from "../permissions.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../preact.js";
-import { ApprovalCard } from "./approval.js";
 import { Attacher } from "./attach.js";
 import { Composer } from "./composer.js";
 import { deliver } from "./deliver.js";
 import { draftOf } from "./draft.js";
 import { DropOverlay } from "./drop.js";
-import { Entries } from "./entries.js";
 import { useFollow } from "./follow.js";
+import { ApprovalCard, Entries, prepareForTurn } from "./later.js";
 import { ContextMeter } from "./meter.js";
 import { takePending } from "./pending.js";
 import { useEntries } from "./transcript.js";
@@ -65,11 +64,11 @@ export function Chat({ client, state, onSettings }) {
     return stored;
   }
 
-  return html`<${LinksContext.Provider} value=${links}><section class="chat" aria-label="Chat">
+  return html`<${LinksContext.Provider} value=${links}><section class="chat" aria-label="Chat" onInput=${prepareForTurn}>
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
-        ${entries && html`<${Entries} client=${client} entries=${entries} />`}
+        ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}

@@ -2,7 +2,7 @@
 import { formatTimeLeft } from "../format.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
-import { Reply } from "./entries.js";
+import { Reply } from "./later.js";
 import { useDraft } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -16,7 +16,7 @@ export function LiveTurn({ client, state }) {
   const { text, thinking } = useDraft(client);
   if (!state.busy || state.approval) return null;
   return html`<div class="stack tight" aria-live="off">
-    <${Reply} text=${text} thinking=${thinking} />
+    ${(text || thinking) && html`<${Reply} text=${text} thinking=${thinking} />`}
     <${ActivityLine} activity=${state.activity ?? { label: "Working" }} />
   </div>`;
 }

@@ -1,8 +1,6 @@
 // One open file: what is on disk, what has been typed, and how the two are kept from overwriting each other.
 import { isDelimited } from "../files/paths.js";
-import { TextBuffer } from "./buffer.js";
 import { Draft } from "./drafts.js";
-import { loadMonaco } from "./monaco.js";
 
 /** @import { CallError, FileInfo, OpenedFile } from "../../protocol.js" */
 
@@ -13,6 +11,17 @@ import { loadMonaco } from "./monaco.js";
  * @property {() => void} changed
  * @property {(from: string, to: string) => void} moved
  */
+
+/** @type {typeof import("./buffer.js").TextBuffer} Set by `loadEditor`, without which there is no text to hold. */
+let TextBuffer;
+
+async function loadEditor() {
+  const [buffer, { loadMonaco }] = await Promise.all([import("./buffer.js"), import("./monaco.js")]).catch((cause) => {
+    throw new Error("The editor could not be loaded. Check the connection, then reload the page.", { cause });
+  });
+  TextBuffer = buffer.TextBuffer;
+  await loadMonaco();
+}
 
 /** Copying a longer text for its draft at each key would make typing lag, so the copies are spaced out by size. */
 const LONGEST_COPIED_AT_ONCE = 500_000;
@@ -26,7 +35,7 @@ export class OpenFile {
   /** @type {OpenedFile | null} The file as last read. It is kept when the file goes. */
   disk = null;
   gone = false;
-  /** @type {TextBuffer | null} */
+  /** @type {InstanceType<typeof TextBuffer> | null} */
   buffer = null;
   dirty = false;
   /** @type {Draft | null} */
@@ -97,7 +106,7 @@ export class OpenFile {
     const { path } = this;
     try {
       const disk = await this.#fetch(path);
-      if ((disk && hasText(disk)) || this.draft) await loadMonaco();
+      if ((disk && hasText(disk)) || this.draft) await loadEditor();
       if (this.#closed || path !== this.path) return;
       this.readError = null;
       this.gone = !disk;

@@ -1,35 +1,21 @@
-// The editor pane: tabs over the current file or review.
+// The editor pane. Its views are fetched when the first file or review is opened.
 import { Failure } from "../controls.js";
-import { html, useId, useLayoutEffect } from "../preact.js";
+import { lazy } from "../lazy.js";
+import { html, useLayoutEffect } from "../preact.js";
 import { useDesk } from "./desk.js";
 import { OpenFile } from "./file.js";
-import { FileView } from "./file-view.js";
 import { Placeholder } from "./notices.js";
-import { QuestionDialog } from "./question.js";
-import { ReviewView } from "./review-view.js";
-import { Tabs } from "./tabs.js";
 
 /** @import { Desk } from "./desk.js" */
 
+const Panel = lazy(() => import("./panel.js").then((m) => m.Panel));
+
 export function EditorPane() {
   const desk = useDesk();
-  const panel = useId();
-  const { current, question } = desk;
   useSaveKey(desk);
-
-  const view =
-    current instanceof OpenFile
-      ? html`<${FileView} key=${current.id} file=${current} />`
-      : html`<${ReviewView} key=${current?.id} review=${current} />`;
   return html`<div class="editor">
     <${Failure} error=${desk.error} />
-    ${
-      current
-        ? html`<${Tabs} panel=${panel} />
-          <div class="editor-panel" role="tabpanel" id=${panel} aria-labelledby="${panel}-tab">${view}</div>`
-        : html`<${Placeholder} icon="file" text="Choose a file in the list to open it here." />`
-    }
-    ${question && html`<${QuestionDialog} question=${question} />`}
+    ${desk.current ? html`<${Panel} />` : html`<${Placeholder} icon="file" text="Choose a file in the list to open it here." />`}
   </div>`;
 }
 

@@ -1,12 +1,10 @@
 // The ways to show a file, and which one suits it.
 import { Failure } from "../controls.js";
 import { download } from "../download.js";
-import { HTMLView } from "../figures/html-view.js";
 import { isDelimited, nameOf } from "../files/paths.js";
-import { GridView } from "../grid/workbook.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { Markdown } from "../markdown.js";
+import { lazy } from "../lazy.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { useDesk } from "./desk.js";
 import { DiffView } from "./diff-view.js";
@@ -16,6 +14,10 @@ import { TextView } from "./text-view.js";
 /** @import { OpenFile } from "./file.js" */
 /** @typedef {{file: OpenFile, onDetail: (detail: string) => void}} ViewerProps `onDetail` writes in the status line */
 /** @typedef {{suits: (file: OpenFile) => unknown, View: (props: ViewerProps) => unknown}} Viewer */
+
+const GridView = lazy(() => import("../grid/workbook.js").then((m) => m.GridView));
+const HTMLView = lazy(() => import("../figures/html-view.js").then((m) => m.HTMLView));
+const Markdown = lazy(() => import("../markdown.js").then((m) => m.Markdown));
 
 /** @type {Viewer[]} Other ways to show a text, which the user can switch to. */
 const PREVIEWS = [

@@ -1,8 +1,8 @@
 // The project's paths, loaded when first wanted and kept until files change.
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
-import { PathIndex } from "./fuzzy.js";
 
 /** @import { Client } from "../../alcove.js" */
+/** @import { PathIndex } from "./fuzzy.js" */
 
 class PathList {
   /** @type {{index?: PathIndex, note?: string, error?: Error}} The latest answer, which serves while the next loads. */
@@ -52,8 +52,8 @@ class PathList {
     const places = this.#places;
     this.#stale = false;
     this.#loading = true;
-    const known = await this.#client.call("files.paths").then(
-      ({ paths, note }) => ({ index: new PathIndex(paths ?? []), note }),
+    const known = await Promise.all([this.#client.call("files.paths"), import("./fuzzy.js")]).then(
+      ([{ paths, note }, { PathIndex }]) => ({ index: new PathIndex(paths ?? []), note }),
       (error) => ({ error }),
     );
     this.#loading = false;

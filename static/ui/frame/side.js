@@ -1,15 +1,18 @@
 // The side pane: one of several views.
-import { AutomationsView } from "../automations/panel.js";
-import { Conversations } from "../conversations.js";
 import { FilesPane } from "../files/pane.js";
 import { SearchView } from "../finder/search.js";
 import { Icon } from "../icons.js";
+import { lazy } from "../lazy.js";
 import { html, useRef } from "../preact.js";
 import { shortcutName } from "./shortcuts.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
 /** @import { IconName } from "../icons.js" */
+
+// Search is not lazy: what is typed straight after its shortcut must reach it.
+const Conversations = lazy(() => import("../conversations.js").then((m) => m.Conversations));
+const AutomationsView = lazy(() => import("../automations/panel.js").then((m) => m.AutomationsView));
 
 /**
  * What every view is given.
