@@ -1,6 +1,8 @@
 // The client of docs/protocol.md. The page is built on this alone.
 import { Core } from "./host/core.js";
 import * as known from "./host/folders.js";
+import { announcer } from "./host/gate/announce.js";
+import { Servers } from "./host/gate/servers.js";
 import { createModels } from "./host/model/client.js";
 
 /** @import { ConversationSummary, Events, SettingsChange, State, ToolResult, TurnResult } from "./protocol.js" */
@@ -32,7 +34,7 @@ const reopenWorkspace = (core) => core.call("project.open", { location: known.wo
 export class Client {
   /** The latest state. `start` resolves only once there is one. */
   state = /** @type {State} */ (/** @type {unknown} */ (null));
-  models = createModels();
+  models = createModels(undefined, announcer(this));
   folders = {
     recent: known.recent,
     forget: known.forget,
@@ -57,6 +59,7 @@ export class Client {
   };
 
   #events = new EventTarget();
+  #servers = new Servers();
   /** @type {Core | null} */
   #core = null;
   /** @type {Promise<Core>} Calls wait here while a core starts. */
@@ -94,7 +97,9 @@ export class Client {
     const addressed = method.startsWith("files.") ? { project: this.state?.project?.id, ...params } : params;
     const core = await this.#ready;
     const closing = method === "project.close" && this.state.project;
-    const result = await core.call(method, addressed);
+    const send = () => core.call(method, addressed);
+    const tried = method === "models.list" && String(params?.baseUrl ?? this.state.settings.baseUrl);
+    const result = await (tried ? this.#servers.trying(tried, send) : send());
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
     if (closing) {
       this.#folder = null;
@@ -159,10 +164,14 @@ export class Client {
     this.#core?.stop("The core was restarted.");
     this.#warmed = false;
     let restored = false;
-    const core = new Core(this.models.connect(), (event, detail) => {
+    /** @type {(event: string, detail: unknown) => void} */
+    const heard = (event, detail) => {
       // The states on the way would show as the folder closing and opening again.
       if (restored || event !== "status") this.#emit(event, detail);
-    });
+    };
+    const serverPort = this.#servers.connect(() => core.call("state"));
+    /** @type {Core} */
+    const core = new Core(this.models.connect(), heard, serverPort);
     this.#core = core;
     this.#ready = (async () => {
       await lendMounts(core);
@@ -199,10 +208,10 @@ export class Client {
 
   /** @param {Core} core */
   async #resume(core) {
-    const { settings, hasKey, project, conversation } = this.state;
+    const { settings, project, conversation } = this.state;
     // Another tab may have chosen a different server since, and the key is not for that one.
     const sameServer = (await core.call("state")).settings.baseUrl === settings.baseUrl;
-    if (hasKey && sameServer) await core.call("configure", { apiKey: this.#apiKey });
+    if (this.#apiKey && sameServer) await core.call("configure", { apiKey: this.#apiKey });
     // A folder that has gone must not keep the core from starting.
     const opening = project?.virtual ? reopenWorkspace(core) : this.#folder && core.open(this.#folder, false);
     const opened = await opening?.catch(() => null);
@@ -224,8 +233,12 @@ export class Client {
         this.#folder = null;
         known.markWorkspaceOpen();
       }
+      // A key from the vault replaces a typed one, and is never the page's to give again.
+      if (!detail.hasKey || detail.keyName) this.#apiKey = "";
       this.state = detail;
+      this.#servers.follow(detail);
     }
+    if (event === "crash") this.#servers.disconnect();
     if (event === "crash" && this.state?.busy) {
       this.#emit("status", { ...this.state, busy: false, queued: null, activity: null, approval: null });
     }

@@ -17,6 +17,8 @@ const folders = new Map([["workspace", new Virtual()]]);
 const handles = new Map();
 /** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
 let fetchInTab;
+/** @type {import("./host/model/port.js").Fetch} Likewise. The page passes these on to a gate. */
+let fetchOutside;
 let output = "";
 /** @type {Map<number, Blob>} Those of the calls that the page still waits for. */
 const blobs = new Map();
@@ -27,7 +29,7 @@ const inbox = new ReadableStream({
   start(queue) {
     self.onmessage = ({ data }) => {
       if (typeof data === "string") queue.enqueue(data);
-      else if (data.modelPort) fetchInTab = fetchOverPort(data.modelPort);
+      else if (data.modelPort) [fetchInTab, fetchOutside] = [data.modelPort, data.serverPort].map(fetchOverPort);
       else if (data.blobs) for (const [id, blob] of data.blobs) blobs.set(id, blob);
       else if (data.doneWith) for (const id of data.doneWith) blobs.delete(id);
       else {
@@ -47,7 +49,7 @@ const host = {
   /** @param {string} id */
   folder: (id) => folders.get(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */
-  startRequest: (url, outgoing) => startRequest(url, outgoing, fetchInTab),
+  startRequest: (url, outgoing) => startRequest(url, outgoing, fetchInTab, fetchOutside),
   /** @param {number} id */
   blob: (id) => blobs.get(id),
   /** @param {Uint8Array<ArrayBuffer>} bytes */

@@ -1,10 +1,11 @@
 // One run of the core, as the page sees it: calls go in, answers and events come out.
 // A Blob in either direction travels ahead of its message, where {"$blob": id} stands for it.
+import { spawn } from "./spawn.js";
 
 const crashedCode = -32099;
 
 export class Core {
-  #worker = new Worker(new URL("../worker.js", import.meta.url), { type: "module", name: "core" });
+  #worker = spawn(new URL("../worker.js", import.meta.url), "core");
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, lent: number[]}>} */
   #pending = new Map();
   #lastId = 0;
@@ -17,8 +18,9 @@ export class Core {
   /**
    * @param {MessagePort} modelPort
    * @param {(event: string, params: any) => void} emit receives the core's events, and `crash`
+   * @param {MessagePort} serverPort takes the requests for model servers
    */
-  constructor(modelPort, emit) {
+  constructor(modelPort, emit, serverPort) {
     /** @param {string} message */
     const crash = (message) => {
       this.stop(message);
@@ -33,7 +35,7 @@ export class Core {
       else if (data.bytes) this.#arrived.set(data.id, new Blob([data.bytes]));
       else crash(data.crash);
     };
-    this.#worker.postMessage({ modelPort }, [modelPort]);
+    this.#worker.postMessage({ modelPort, serverPort }, [modelPort, serverPort]);
   }
 
   /**

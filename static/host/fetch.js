@@ -1,4 +1,5 @@
 // HTTP for the core. A browser reports every failure to connect alike, so this finds out which it was.
+import { isLoopback } from "./gate/addresses.js";
 
 const probeMilliseconds = 5000;
 
@@ -9,14 +10,15 @@ const probeMilliseconds = 5000;
  * @param {string} url
  * @param {Outgoing} outgoing
  * @param {import("./model/port.js").Fetch} fetchInTab answers the addresses that start with "tab:"
+ * @param {import("./model/port.js").Fetch} fetchOutside answers the rest
  */
-export function startRequest(url, outgoing, fetchInTab) {
+export function startRequest(url, outgoing, fetchInTab, fetchOutside = fetchFromServer) {
   const stopper = new AbortController();
   /** @type {ReadableStreamDefaultReader<Uint8Array> | undefined} */
   let reader;
   return {
     async head() {
-      const send = url.startsWith("tab:") ? fetchInTab : fetchFromServer;
+      const send = url.startsWith("tab:") ? fetchInTab : fetchOutside;
       const response = await send(url, { ...outgoing, signal: stopper.signal });
       reader = response.body?.getReader();
       return { status: response.status, headers: [...response.headers] };
@@ -30,10 +32,11 @@ export function startRequest(url, outgoing, fetchInTab) {
 const discreet = { credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store", redirect: "manual" };
 
 /**
+ * Under the page's policy it works only in a gate.
  * @param {string} url
  * @param {RequestInit} init
  */
-async function fetchFromServer(url, init) {
+export async function fetchFromServer(url, init = {}) {
   const request = newRequest(url, init);
   const response = await fetch(request).catch(async () => {
     request.signal.throwIfAborted();
@@ -70,12 +73,11 @@ async function diagnose({ url, headers, signal }) {
   return refuses ? "CORS" : "Unreachable";
 }
 
-const loopbackHost = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 const privateHost = /^((10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254)\.\d+\.\d+|\[f[cde].*|.+\.local|[^.[]+)$/;
 
 /** @param {string} hostname */
 async function localNetworkDenied(hostname) {
-  const loopback = loopbackHost.test(hostname);
+  const loopback = isLoopback(hostname);
   if (!loopback && !privateHost.test(hostname)) return false;
   const name = /** @type {PermissionName} */ (loopback ? "loopback-network" : "local-network");
   // A browser that does not know the permission does not ask for it either.

@@ -1,4 +1,5 @@
 // The core's side of the heavy modules. Each has a worker, which answers calls in order.
+import { spawn } from "./spawn.js";
 
 /** @typedef {{resolve: (output: Uint8Array) => void, reject: (error: Error) => void}} Waiting */
 
@@ -8,7 +9,7 @@ const running = new Map();
 /** @param {string} name */
 function start(name) {
   const script = name === "pdf" ? "pdf-worker.js" : "../module-worker.js";
-  const worker = new Worker(new URL(script, import.meta.url), { type: "module", name });
+  const worker = spawn(new URL(script, import.meta.url), name);
   /** @type {Waiting[]} */
   const waiting = [];
   worker.onerror = (event) => {

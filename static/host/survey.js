@@ -1,9 +1,10 @@
 // The core's side of the survey module: one worker for as long as a project is open. See survey-worker.js.
+import { spawn } from "./spawn.js";
 
 // How long a closed project's worker may take to store its index.
 const closingMs = 10_000;
 
-const newWorker = () => new Worker(new URL("../survey-worker.js", import.meta.url), { type: "module", name: "survey" });
+const newWorker = () => spawn(new URL("../survey-worker.js", import.meta.url), "survey");
 
 /** @type {Worker | null | undefined} It is undefined until the first worker has been started. */
 let spare;

@@ -61,13 +61,16 @@ function revealTarget(link) {
   const written = link.getAttribute("href") ?? "";
   const url = URL.parse(written);
   const web = url !== null && ["http:", "https:"].includes(url.protocol);
+  // A name before an @ would pass for the host.
+  if (web) Object.assign(url, { username: "", password: "" });
   const target = web ? url.href : unescaped(written);
   if (target && ![link.textContent, `${link.textContent}/`].includes(target)) {
     link.after(create("span", { className: "hint", textContent: ` (${target})` }));
   }
-  if (web) Object.assign(link, { href: target, target: "_blank", rel: "noopener noreferrer" });
+  // With a direction of its own, the label cannot use bidirectional controls to turn the target round.
+  if (web) Object.assign(link, { href: target, dir: "auto", target: "_blank", rel: "noopener noreferrer" });
   else {
-    const label = create("span", {});
+    const label = create("span", { dir: "auto" });
     label.dataset.target = target;
     label.append(...link.childNodes);
     link.replaceWith(label);
@@ -102,7 +105,7 @@ function addCopyButton(code) {
 
 /**
  * @param {string} tag
- * @param {{className?: string, textContent?: string}} properties
+ * @param {{className?: string, textContent?: string, dir?: string}} properties
  */
 function create(tag, properties) {
   return Object.assign(document.createElement(tag), properties);

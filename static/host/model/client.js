@@ -24,9 +24,12 @@ import { support } from "./support.js";
 /** @type {ModelState} */
 const idle = { phase: "idle", id: null, name: null, done: 0, total: 0, error: null, backend: null, threads: 0 };
 
-/** @param {import("./catalogue.js").Listing[]} [listings] the models on offer */
-export function createModels(listings = catalogue) {
-  return new Models(listings);
+/**
+ * @param {import("./catalogue.js").Listing[]} [listings] the models on offer
+ * @param {import("../gate/announce.js").Announce} [announce] is told of each download, and may refuse it
+ */
+export function createModels(listings = catalogue, announce) {
+  return new Models(listings, announce);
 }
 
 /**
@@ -48,10 +51,15 @@ export class Models {
   /** @type {(() => Promise<ModelState>) | null} Makes the latest choice again. */
   #again = null;
   #connection = new AbortController();
+  #announce;
 
-  /** @param {import("./catalogue.js").Listing[]} listings */
-  constructor(listings) {
+  /**
+   * @param {import("./catalogue.js").Listing[]} listings
+   * @param {import("../gate/announce.js").Announce} [announce]
+   */
+  constructor(listings, announce) {
     this.catalogue = listings;
+    this.#announce = announce;
   }
 
   /**
@@ -80,7 +88,7 @@ export class Models {
         if (!listing) throw new Error("That model is no longer stored. Open its file again, or choose another.");
         update({ phase: "downloading", done: bytes, total: listing.bytes });
         navigator.storage.persist().catch(reportError);
-        await store(listing, signal, update);
+        await store(listing, signal, update, this.#announce);
       }
       await this.#load({ name: listing?.name ?? name, file: await weights(id), webgpu }, signal, update);
       prefer({ last: id });

@@ -2,7 +2,7 @@ import { createSHA256 } from "../../vendor/hash-wasm.js";
 
 /**
  * @typedef {import("./catalogue.js").Listing} Listing
- * @typedef {(bytes: number) => void} OnProgress
+ * @typedef {(done: number, justReceived?: number) => void} OnProgress
  * @typedef {object} OpenFile A FileSystemSyncAccessHandle, which the DOM's types leave out.
  * @property {() => number} getSize
  * @property {(bytes: Uint8Array, options: {at: number}) => number} write
@@ -54,7 +54,7 @@ async function append(model, file, signal, onProgress) {
     if (file.write(chunk, { at }) !== chunk.length) throw new DOMException("short write", "QuotaExceededError");
     at += chunk.length;
     if (at > model.bytes) return; // Not our file; the checksum will say so.
-    onProgress(at);
+    onProgress(at, chunk.length);
   }
 }
 

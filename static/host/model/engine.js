@@ -1,5 +1,6 @@
 // The page's handle on a loaded model. Each model gets a worker of its own, because ending the worker is the
 // only way to stop a load or to give the memory back.
+import { spawn } from "../spawn.js";
 import { fetchOverPort } from "./port.js";
 
 /**
@@ -19,7 +20,7 @@ import { fetchOverPort } from "./port.js";
  */
 export async function startEngine(model, signal, onCrash) {
   signal.throwIfAborted();
-  const worker = new Worker(new URL("./engine-worker.js", import.meta.url), { type: "module" });
+  const worker = spawn(new URL("./engine-worker.js", import.meta.url), "model");
   const life = new AbortController();
   life.signal.addEventListener("abort", () => worker.terminate());
   const close = () => life.abort(new Error("The model was unloaded before it finished. Ask again."));

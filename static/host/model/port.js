@@ -2,10 +2,20 @@
 // body's chunks and an end. A message the other way aborts the request.
 
 /**
- * @typedef {{method?: string, body?: Uint8Array<ArrayBuffer> | string | null, signal?: AbortSignal | null}} Init
- * @typedef {(url: string, init?: Init) => Promise<Response>} Fetch
- * @typedef {{url: string, method: string, body: Init["body"], signal: AbortSignal}} PortRequest
+ * @typedef {object} Init
+ * @property {string} [method]
+ * @property {[string, string][]} [headers]
+ * @property {Uint8Array<ArrayBuffer> | string | null} [body]
+ * @property {AbortSignal | null} [signal]
  */
+
+/**
+ * @typedef {(url: string, init?: Init) => Promise<Response>} Fetch
+ * @typedef {Init & {url: string, method: string, signal: AbortSignal}} PortRequest
+ */
+
+const statusesWithoutBody = [204, 205, 304];
+const highestStatus = 599;
 
 /**
  * Returns a `fetch` that is answered by whoever serves the other end of the port.
@@ -13,10 +23,10 @@
  * @returns {Fetch}
  */
 export function fetchOverPort(port) {
-  return async (url, { method = "GET", body, signal } = {}) => {
+  return async (url, { method = "GET", headers, body, signal } = {}) => {
     signal?.throwIfAborted();
     const { port1, port2 } = new MessageChannel();
-    port.postMessage({ url, method, body }, [port2]);
+    port.postMessage({ url, method, headers, body }, [port2]);
     return receive(port1, signal);
   };
 }
@@ -51,7 +61,7 @@ function receive(channel, signal) {
     });
     signal?.addEventListener("abort", abort);
     channel.onmessage = ({ data }) => {
-      if (data.head) resolve(new Response(body, data.head));
+      if (data.head) resolve(rebuild(data.head, body));
       else if (data.chunk) chunks.enqueue(data.chunk);
       else if (data.error) fail(data.error);
       else {
@@ -63,7 +73,18 @@ function receive(channel, signal) {
 }
 
 /**
- * Answers the requests that `fetchOverPort` sends from the other end of the port.
+ * A server may send what the constructor of Response refuses.
+ * @param {{status: number, headers: [string, string][]}} head
+ * @param {ReadableStream<Uint8Array>} body
+ */
+function rebuild({ status, headers }, body) {
+  const possible = status < 200 || status > highestStatus ? highestStatus : status;
+  return new Response(statusesWithoutBody.includes(status) ? null : body, { status: possible, headers });
+}
+
+/**
+ * Answers the requests that `fetchOverPort` sends from the other end of the port. A request's signal aborts
+ * when the caller hangs up, and at the latest once the answer has been sent.
  * @param {MessagePort} port
  * @param {(request: PortRequest) => Promise<Response>} handle
  */
@@ -80,5 +101,6 @@ export function serveOverPort(port, handle) {
       channel.postMessage({ error });
     }
     channel.close();
+    caller.abort();
   };
 }

@@ -1,4 +1,5 @@
-// Stores one model. Only a worker may write a file in place, which is what lets a download resume.
+// Stores one model, in a gate. Only a worker may write a file in place, which is what lets a download resume.
+import { whenOpened } from "../gate/inside.js";
 import { download, matchesHash } from "./download.js";
 import { discard, record, weights, weightsHandle } from "./shelf.js";
 
@@ -12,20 +13,29 @@ import { discard, record, weights, weightsHandle } from "./shelf.js";
 
 const stopper = new AbortController();
 const { signal } = stopper;
+/** @type {MessagePort} */
+let page;
+let received = 0;
 
-self.onmessage = async ({ data }) => {
+whenOpened((port) => {
+  page = port;
+  port.onmessage = obey;
+});
+
+/** @param {MessageEvent} order */
+async function obey({ data }) {
   if (data === "stop") return stopper.abort();
   try {
     await record(data.id, data.name, false);
     await ("file" in data ? copy(data) : fetchAndCheck(data));
     await record(data.id, data.name, true);
-    postMessage({ stored: true });
+    page.postMessage({ received });
   } catch (error) {
     // A partial download can resume; a partial copy is of no use.
     if ("file" in data) await discard(data.id).catch(reportError);
-    postMessage({ error: explain(error, data) });
+    page.postMessage({ received, error: explain(error, data) });
   }
-};
+}
 
 /** @param {OwnFile} model */
 async function copy({ id, file }) {
@@ -37,8 +47,12 @@ async function copy({ id, file }) {
 async function fetchAndCheck(model) {
   const handle = /** @type {WorkerFileHandle} */ (await weightsHandle(model.id, true));
   const file = await handle.createSyncAccessHandle();
+  const report = reporter("downloading");
   try {
-    await download(model, file, signal, reporter("downloading"));
+    await download(model, file, signal, (done, added = 0) => {
+      received += added;
+      report(done);
+    });
     file.flush();
   } finally {
     file.close();
@@ -65,7 +79,7 @@ function reporter(phase) {
       return;
     }
     nextReport = Date.now() + 100;
-    postMessage({ progress: { phase, done } });
+    page.postMessage({ progress: { phase, done } });
   };
 }
 

@@ -1,11 +1,17 @@
 // Puts models on the shelf and takes them off. A lock per model keeps tabs from writing the same file.
+import { openGate } from "../gate/open.js";
 import { describe, discard } from "./shelf.js";
 
 /**
  * @typedef {import("./catalogue.js").Listing} Listing
  * @typedef {{id: string, name: string, bytes: number, file: Blob}} OwnFile
  * @typedef {{phase: "downloading" | "verifying", done: number}} Progress
+ * @typedef {{received: number, error?: unknown}} Ending
  */
+
+// Hugging Face redirects to hosts whose names change every few months.
+const huggingFace = "https://huggingface.co";
+const huggingFaceStores = [huggingFace, "https://hf.co"].map((address) => ({ address, subdomains: true }));
 
 /** @param {string} id */
 const lockName = (id) => `alcove-model:${id}`;
@@ -15,8 +21,9 @@ const lockName = (id) => `alcove-model:${id}`;
  * @param {Listing | OwnFile} model
  * @param {AbortSignal} signal
  * @param {(progress: Progress) => void} onProgress
+ * @param {import("../gate/announce.js").Announce} [announce]
  */
-export async function store(model, signal, onProgress) {
+export async function store(model, signal, onProgress, announce) {
   // While another tab holds the lock, its progress is ours.
   let waiting = true;
   const watch = setInterval(async () => {
@@ -30,7 +37,7 @@ export async function store(model, signal, onProgress) {
   try {
     await navigator.locks.request(lockName(model.id), { signal }, async () => {
       stopWatching();
-      if (!(await describe(model.id)).complete) await runWorker(model, signal, onProgress);
+      if (!(await describe(model.id)).complete) await fetchOrCopy(model, signal, onProgress, announce);
     });
   } finally {
     stopWatching();
@@ -38,25 +45,44 @@ export async function store(model, signal, onProgress) {
 }
 
 /** @type {typeof store} */
+async function fetchOrCopy(model, signal, onProgress, announce) {
+  const listed = "url" in model ? await announce?.(model.url, "download") : undefined;
+  const either = AbortSignal.any(listed ? [signal, listed.refused] : [signal]);
+  const { received, error } = await runWorker(model, either, onProgress).catch((error) => ({ received: 0, error }));
+  const cutShort = listed?.refused.aborted ? "refused" : signal.aborted ? "stopped" : "failed";
+  await listed?.end(received, error ? cutShort : "done");
+  if (error) throw either.reason ?? error;
+}
+
+/**
+ * What the worker may connect to.
+ * @param {Listing | OwnFile} model
+ */
+function sourcesOf(model) {
+  if (!("url" in model)) return [];
+  return [{ address: model.url }, ...(new URL(model.url).origin === huggingFace ? huggingFaceStores : [])];
+}
+
+/**
+ * @param {Listing | OwnFile} model
+ * @param {AbortSignal} signal
+ * @param {(progress: Progress) => void} onProgress
+ * @returns {Promise<Ending>}
+ */
 async function runWorker(model, signal, onProgress) {
-  signal.throwIfAborted();
-  const worker = new Worker(new URL("./storage-worker.js", import.meta.url), { type: "module" });
+  const { port, close } = await openGate(sourcesOf(model), new URL("./storage-worker.js", import.meta.url));
   // Asked rather than terminated, so that the file is closed by the time the lock is free.
-  const stop = () => worker.postMessage("stop");
+  const stop = () => port.postMessage("stop");
   signal.addEventListener("abort", stop);
   try {
-    await new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => {
-        if (data.progress) onProgress(data.progress);
-        else if (data.error) reject(data.error);
-        else resolve(undefined);
-      };
-      worker.onerror = () => reject(new Error("The download could not start. Reload the page and try again."));
-      worker.postMessage(model);
+    signal.throwIfAborted();
+    return await new Promise((resolve) => {
+      port.onmessage = ({ data }) => (data.progress ? onProgress(data.progress) : resolve(data));
+      port.postMessage(model);
     });
   } finally {
     signal.removeEventListener("abort", stop);
-    worker.terminate();
+    close();
   }
 }
 

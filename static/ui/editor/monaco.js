@@ -1,8 +1,13 @@
 // Loads Monaco on first use, as the global `monaco`, and says how Alcove sets it up.
+import { spawnText } from "../../host/spawn.js";
 import { nameOf } from "../files/paths.js";
 import { followTheme } from "./theme.js";
 
 const ROOT = new URL("../../vendor/monaco/vs", import.meta.url).href;
+
+/** Monaco's worker is a classic script, and from a blob it cannot tell where its modules are. */
+const WORKER = `self.MonacoEnvironment = { baseUrl: ${JSON.stringify(new URL(".", ROOT))} };
+importScripts(${JSON.stringify(`${ROOT}/base/worker/workerMain.js`)});`;
 
 /** These add 7 MB and see one file at a time, so they would mark every import as wrong. Colouring does not need them. */
 const ABSENT_SERVICES = ["typescript/tsMode", "css/cssMode", "html/htmlMode"];
@@ -22,7 +27,7 @@ export function loadMonaco() {
 }
 
 async function load() {
-  window.MonacoEnvironment = { getWorker: (_, name) => new Worker(`${ROOT}/base/worker/workerMain.js`, { name }) };
+  window.MonacoEnvironment = { getWorker: (_, name) => spawnText(WORKER, { name }) };
   if (typeof require === "function") require.reset();
   else await runScript(`${ROOT}/loader.js`);
   require.config({ paths: { vs: ROOT } });

@@ -1,0 +1,53 @@
+// The one way out. The page's policy allows no other host, and a policy can never be widened, so whatever must
+// reach one runs in a frame of its own whose policy allows just that.
+import { connectSources } from "./addresses.js";
+
+/** @typedef {{port: MessagePort, close: () => void}} Gate */
+/** @typedef {Window & Partial<typeof import("./frame.js")>} GateWindow */
+
+const unloaded = "A part of Alcove could not be loaded. Check the connection and try again.";
+
+/**
+ * Starts a worker that can connect to the sources and nothing else. It takes its end of the port with `whenOpened`.
+ * @param {import("./addresses.js").Source[]} sources
+ * @param {URL | string} workerScript the absolute address of a module of this site
+ * @returns {Promise<Gate>}
+ */
+export async function openGate(sources, workerScript) {
+  const allowed = connectSources(sources);
+  const holder = Object.assign(document.createElement("div"), { className: "gate", hidden: true });
+  try {
+    const worker = (await loadFrame(holder))?.startWorker?.(allowed, String(workerScript));
+    if (!worker) throw new Error(unloaded);
+    const { port1, port2 } = new MessageChannel();
+    await new Promise((resolve, reject) => {
+      worker.onmessage = resolve;
+      worker.onerror = () => reject(new Error(unloaded));
+      worker.postMessage(sources, [port2]);
+    });
+    const close = () => {
+      worker.terminate();
+      port1.close();
+      holder.remove();
+    };
+    return { port: port1, close };
+  } catch (error) {
+    holder.remove();
+    throw error;
+  }
+}
+
+/**
+ * Gives nothing if the browser shows an error page in the frame's place.
+ * @param {HTMLElement} holder
+ * @returns {Promise<GateWindow | null | undefined>}
+ */
+function loadFrame(holder) {
+  const frame = Object.assign(document.createElement("iframe"), { src: new URL("../../gate.html", import.meta.url) });
+  // A frame in a shadow tree is not among `top.frames`, where a generated app could find it.
+  holder.attachShadow({ mode: "open" }).append(frame);
+  document.documentElement.append(holder);
+  return new Promise((resolve) => {
+    frame.onload = () => resolve(frame.contentDocument?.defaultView);
+  });
+}

@@ -1,0 +1,114 @@
+// The core's way to model servers: a gate for each origin that it may reach, for as long as it may.
+import { fetchOverPort, serveOverPort } from "../model/port.js";
+import { isLoopback, webOrigin } from "./addresses.js";
+import { openGate } from "./open.js";
+
+/**
+ * @import { State } from "../../protocol.js"
+ * @typedef {{opened: Promise<import("./open.js").Gate>, requests: number}} Way
+ */
+
+export class Servers {
+  /** @type {Map<string, Way>} By origin. */
+  #ways = new Map();
+  /** @type {Set<string>} The chosen origin and, until a turn ends, those that were chosen while it ran. */
+  #chosen = new Set();
+  /** @type {Set<string[]>} The origins that each running connection test may mean. */
+  #tried = new Set();
+  #localOnly = false;
+  #connection = new AbortController();
+
+  /**
+   * Returns a port for `fetchOverPort`.
+   * @param {() => Promise<State>} currentState for a request that has overtaken the news of a choice
+   */
+  connect(currentState) {
+    this.disconnect();
+    this.#connection = new AbortController();
+    const connection = this.#connection.signal;
+    const { port1, port2 } = new MessageChannel();
+    serveOverPort(port1, async (request) => {
+      const origin = webOrigin(request.url);
+      if (!origin) throw new DOMException("", "Malformed");
+      if (!this.#permits(origin)) this.follow(await currentState());
+      if (!this.#permits(origin)) throw new Error(`${origin} is not the chosen server, so nothing was sent to it.`);
+      return this.#send(origin, { ...request, signal: AbortSignal.any([request.signal, connection]) });
+    });
+    return port2;
+  }
+
+  /** Hangs up on behalf of a core that has ended. */
+  disconnect() {
+    this.#connection.abort();
+  }
+
+  /** @param {State} state */
+  follow({ settings, busy }) {
+    const origin = settings.provider === "tab" ? "" : webOrigin(settings.baseUrl);
+    const isNew = !this.#permits(origin);
+    this.#localOnly = settings.localOnly === true;
+    if (!busy) this.#chosen.clear();
+    if (origin) this.#chosen.add(origin);
+    // Opened ahead, so that a prompt neither waits for the gate nor needs Alcove's own host.
+    if (isNew && this.#permits(origin)) this.#wayTo(origin);
+    this.#closeUnused();
+  }
+
+  /**
+   * Lets the core reach an address until the work is done.
+   * @template T
+   * @param {string} typed the core chooses a scheme if it has none
+   * @param {() => Promise<T>} work
+   */
+  async trying(typed, work) {
+    const schemes = typed.includes("://") ? [""] : ["http://", "https://"];
+    const origins = schemes.map((scheme) => webOrigin(scheme + typed.trim()));
+    this.#tried.add(origins);
+    try {
+      return await work();
+    } finally {
+      this.#tried.delete(origins);
+      this.#closeUnused();
+    }
+  }
+
+  /** @param {string} origin */
+  #permits(origin) {
+    if (!origin || (this.#localOnly && !isLoopback(new URL(origin).hostname))) return false;
+    return this.#chosen.has(origin) || [...this.#tried].flat().includes(origin);
+  }
+
+  /**
+   * @param {string} origin
+   * @param {import("../model/port.js").PortRequest} request
+   */
+  async #send(origin, request) {
+    request.signal.throwIfAborted();
+    const way = this.#wayTo(origin);
+    way.requests++;
+    request.signal.addEventListener("abort", () => {
+      way.requests--;
+      this.#closeUnused();
+    });
+    return fetchOverPort((await way.opened).port)(request.url, request);
+  }
+
+  /** @param {string} origin */
+  #wayTo(origin) {
+    const known = this.#ways.get(origin);
+    if (known) return known;
+    const way = { opened: openGate([{ address: origin }], new URL("fetch-worker.js", import.meta.url)), requests: 0 };
+    this.#ways.set(origin, way);
+    // The requests that wait for it report the failure, and the next one tries again.
+    way.opened.catch(() => this.#ways.get(origin) === way && this.#ways.delete(origin));
+    return way;
+  }
+
+  #closeUnused() {
+    for (const [origin, { opened, requests }] of this.#ways) {
+      if (requests > 0 || this.#permits(origin)) continue;
+      this.#ways.delete(origin);
+      opened.then((gate) => gate.close()).catch(() => {});
+    }
+  }
+}
