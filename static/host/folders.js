@@ -1,4 +1,5 @@
 // The folders that the user has opened. A handle has no path, so each gets an id that names its project.
+import { awaitedAs, keepAwaited } from "./backup/awaited.js";
 import { openTable } from "./database.js";
 import { dropIndex } from "./index-store.js";
 
@@ -22,7 +23,7 @@ const workspaceOpenedAt = "alcove.workspace.v1";
 export const workspace = "workspace";
 
 /** @returns {Promise<Known[]>} newest first */
-async function all() {
+export async function all() {
   const known = await transact("readonly", (records) => records.getAll());
   return known.sort((a, b) => b.openedAt - a.openedAt);
 }
@@ -39,17 +40,21 @@ export async function find(id) {
 }
 
 /**
- * Gives the record of a folder, making one the first time.
+ * Gives the record of a folder, making one the first time. One that an imported backup knows gets its id from there.
  * @param {FileSystemDirectoryHandle} handle
  * @returns {Promise<Known>}
  */
 export async function identify(handle) {
   return navigator.locks.request("folders", async () => {
-    for (const folder of await all()) {
+    const known = await all();
+    for (const folder of known) {
       if (await handle.isSameEntry(folder.handle).catch(() => false)) return { ...folder, handle };
     }
-    const folder = { id: crypto.randomUUID().replaceAll("-", ""), handle, openedAt: 0, listed: false, closed: true };
+    const awaited = await awaitedAs(handle, known);
+    const id = awaited?.id ?? crypto.randomUUID().replaceAll("-", "");
+    const folder = { id, handle, openedAt: 0, listed: false, closed: true };
     await save(folder);
+    if (awaited) await keepAwaited({ ...awaited, joined: id });
     return folder;
   });
 }

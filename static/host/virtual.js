@@ -12,12 +12,13 @@ import { dropIndex } from "./index-store.js";
 const format = 1;
 
 /** @typedef {{size: number, lastModified: number}} Details */
+/** @typedef {{path: string, file: {bytes: Uint8Array, lastModified: number} | null}} Restored null is a directory */
 
 /** @param {string} name */
 const failure = (name) => new DOMException(name, name);
 
 /** @param {string} path */
-const parentOf = (path) => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".");
+export const parentOf = (path) => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ".");
 
 /** @type {(kind: "d" | "f", path: string) => string} */
 const entryKey = (kind, path) => `${parentOf(path)}//${kind}${path.slice(path.lastIndexOf("/") + 1)}`;
@@ -95,7 +96,7 @@ export class Virtual {
 
   /**
    * @param {string} path
-   * @returns {Promise<Uint8Array>}
+   * @returns {Promise<Uint8Array<ArrayBuffer>>}
    */
   read(path) {
     return this.#within("readonly", async (records) => {
@@ -162,6 +163,35 @@ export class Virtual {
       /** @type {Details[]} */
       const files = entries.flat().filter((entry) => entry !== true);
       return { files: files.length, bytes: files.reduce((sum, { size }) => sum + size, 0) };
+    });
+  }
+
+  /**
+   * Gives every path with its details, or null for a directory, which comes before what it holds.
+   * @returns {Promise<Map<string, Details | null>>}
+   */
+  inventory() {
+    return this.#within("readonly", async (records) => {
+      const keys = await Promise.all(allEntries().map((range) => answer(records.getAllKeys(range))));
+      const values = (await Promise.all(allEntries().map((range) => answer(records.getAll(range))))).flat();
+      const paths = keys.flat().map((key) => String(key).replace(/^\.\/\/.|(\/)\/./, "$1"));
+      const found = new Map(paths.map((path, index) => [path, values[index] === true ? null : values[index]]));
+      return new Map(paths.sort().map((path) => [path, found.get(path)]));
+    });
+  }
+
+  /**
+   * Adds entries with their own times, all or none. Their names must be free, and their directories come first.
+   * @param {Restored[]} entries
+   */
+  restore(entries) {
+    return this.#change(null, async (records) => {
+      for (const { path, file } of entries) {
+        if (file) {
+          records.add({ size: file.bytes.length, lastModified: file.lastModified }, entryKey("f", path));
+          records.add(file.bytes, bytesKey(path));
+        } else records.add(true, entryKey("d", path));
+      }
     });
   }
 

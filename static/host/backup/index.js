@@ -1,0 +1,136 @@
+// Everything that Alcove keeps for the user, out to one file and back.
+import { keepAwaited, stillAwaited } from "./awaited.js";
+import { Contents } from "./contents.js";
+import { Refusal, readItems, Writer } from "./format.js";
+import { allItems, prefixesOf, projectItems } from "./gather.js";
+import { mergeProject, placeFolders } from "./projects.js";
+import { mergeSettings, mergeVault } from "./settings.js";
+import { below, draftsOf, encode, inDrafts, inStore, undisturbed, withLock } from "./storage.js";
+import { mergeWorkspace } from "./workspace.js";
+
+/** @import { Settings } from "../../protocol.js" */
+/** @typedef {{phase: "exporting" | "checking" | "importing", done: number, total?: number}} Progress in bytes */
+/** @typedef {{onProgress?: (progress: Progress) => void, signal?: AbortSignal}} Options */
+
+/**
+ * @typedef {object} Report
+ * @property {Record<"conversations" | "notes" | "automations" | "drafts" | "files" | "directories" | "vaults", number>} added
+ * @property {string[]} copiedConversations The titles of those that went on differently here, and are now there twice.
+ * @property {{path: string, as: string}[]} renamedFiles
+ * @property {string[]} notesLeftOut Those for which their project had no room.
+ * @property {Partial<Settings>} settings Those that were taken over.
+ * @property {Partial<Settings>} offered Those that only the user may take over, through `configure`.
+ * @property {string} [otherVault] The backup's vault where there is a different one, as the text for `vault.import`.
+ */
+
+/** @returns {Report} */
+const emptyReport = () => ({
+  added: { conversations: 0, notes: 0, automations: 0, drafts: 0, files: 0, directories: 0, vaults: 0 },
+  copiedConversations: [],
+  renamedFiles: [],
+  notesLeftOut: [],
+  settings: {},
+  offered: {},
+});
+
+/** @param {Report} report */
+export const changedAnything = ({ added, settings }) =>
+  Object.values(added).some((count) => count > 0) || Object.keys(settings).length > 0;
+
+/**
+ * Makes a backup. A stored record that an import would refuse fails it, unless `onLeftOut` is there to name it.
+ * @param {Options & {onLeftOut?: (what: string) => void}} [options]
+ */
+export function exportAll({ onProgress, signal, onLeftOut } = {}) {
+  return undisturbed(async () => {
+    const writer = new Writer();
+    const contents = new Contents();
+    for await (const item of allItems()) {
+      signal?.throwIfAborted();
+      try {
+        contents.add(item);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const what = item.head.key ?? item.head.path ?? item.head.kind;
+        if (!onLeftOut) throw new Error(`${what} is damaged, too large or from a newer Alcove, so no backup was made.`);
+        onLeftOut(what);
+        continue;
+      }
+      await writer.add(item.head, item.body).catch(explainNoRoom);
+      onProgress?.({ phase: "exporting", done: writer.size });
+    }
+    return writer.finish(`alcove-${new Date().toLocaleDateString("sv")}.alcove`).catch(explainNoRoom);
+  });
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function explainNoRoom(cause) {
+  throw new Error("The browser has no room to put the backup together. Free some disk space and try again.", { cause });
+}
+
+/**
+ * Checks a whole backup, then adds what is missing here. Restart the client afterwards if anything has changed.
+ * @param {Blob} file
+ * @param {Options} [options] `signal` stops it for as long as nothing has been written.
+ */
+export async function importAll(file, { onProgress, signal } = {}) {
+  const contents = new Contents();
+  for await (const item of readItems(file)) {
+    signal?.throwIfAborted();
+    contents.add(item);
+    onProgress?.({ phase: "checking", done: item.end, total: file.size });
+  }
+  return undisturbed(async () => {
+    signal?.throwIfAborted();
+    try {
+      return await merge(contents, onProgress);
+    } catch (cause) {
+      const { name, message } = /** @type {Error} */ (cause);
+      const why = name === "QuotaExceededError" ? "The browser's storage is full. Free some disk space." : message;
+      throw new Error(`The import stopped part of the way. ${why} Importing the file again adds the rest.`, { cause });
+    }
+  });
+}
+
+/** @type {(contents: Contents, onProgress: Options["onProgress"]) => Promise<Report>} */
+async function merge({ folders, projects, workspace, settings, vault }, onProgress) {
+  const report = emptyReport();
+  const total = [...workspace.values()].reduce((sum, file) => sum + (file?.size ?? 0), 0);
+  onProgress?.({ phase: "importing", done: 0, total });
+  if (settings) await mergeSettings(settings, report);
+  if (vault) await mergeVault(vault, report);
+  const places = await placeFolders(folders);
+  for (const [id, project] of projects) await mergeProject(places.get(id) ?? id, project, report);
+  await mergeWorkspace(workspace, report, (done) => onProgress?.({ phase: "importing", done, total }));
+  return report;
+}
+
+/**
+ * Gives what an awaited folder holds to a project here, for a folder that was renamed or not recognised.
+ * @param {string} awaitedId
+ * @param {string} project
+ */
+export function joinFolder(awaitedId, project) {
+  return undisturbed(async () => {
+    const folder = (await stillAwaited()).find(({ id }) => id === awaitedId);
+    const report = emptyReport();
+    if (!folder || awaitedId === project) return report;
+    const contents = new Contents();
+    for await (const item of projectItems(awaitedId)) contents.add(item);
+    const held = /** @type {import("./contents.js").Project} */ (contents.projects.get(awaitedId));
+    await mergeProject(project, held, report);
+    await keepAwaited({ ...folder, joined: project });
+    const memories = held.automations.map(({ item }) => `automations/seen/${item.id}/`);
+    await withLock("automations/edit", () =>
+      inStore("readwrite", async (records) => {
+        for (const prefix of [...prefixesOf(awaitedId), ...memories]) records.delete(below(prefix));
+        records.put(encode(awaitedId), "automations/revision");
+      }),
+    );
+    await inDrafts("readwrite", async (records) => records.delete(draftsOf(awaitedId)));
+    return report;
+  });
+}
