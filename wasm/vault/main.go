@@ -1,0 +1,13 @@
+//go:build js && wasm
+
+// Vault is the module that encrypts secrets. The key never leaves its worker.
+package main
+
+import (
+	"time"
+
+	"alcove/internal/browser"
+	"alcove/internal/vault"
+)
+
+func main() { browser.ServeModule(vault.NewService(time.Now).Answer) }
