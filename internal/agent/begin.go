@@ -6,7 +6,6 @@ import (
 
 	"alcove/internal/guide"
 	"alcove/internal/llm"
-	"alcove/internal/scrub"
 	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
@@ -55,7 +54,6 @@ func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
 	if len(attachments) > 0 {
 		entry.Attachments = nil
 		attach(&entry, attachments, t.attachmentRoom(entry))
-		entry.Attached = scrub.Clipped(t.Env.Masks, entry.Attached)
 	}
 	return errors.Join(err, t.record(ctx, entry))
 }

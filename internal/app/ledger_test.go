@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"alcove/internal/automation"
 	"alcove/internal/egress"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
@@ -117,6 +119,25 @@ func TestThisMachineOnlyHoldsMidTurnAndInEveryTab(t *testing.T) {
 	c.refused("ledger.begin", object{"url": remoteURL, "purpose": "download"}, "This machine only")
 	c.do("configure", object{"baseUrl": w.model.URL}, nil)
 	c.say("Again")(transcript.Done)
+}
+
+func TestThisMachineOnlyBlocksAnAutomation(t *testing.T) {
+	w := newWorld(t, nil)
+	var now atomic.Int64
+	w.transport, w.clock = standIn{w.model.URL}, automation.SystemClock()
+	now.Store(w.clock.Now())
+	w.clock.Now = now.Load
+	c := w.open("ask")
+	c.do("configure", object{"baseUrl": remoteURL, "localOnly": true}, nil)
+	c.do("automations.save", object{"kind": "schedule", "when": "in 20 minutes", "prompt": "Tidy up"}, nil)
+	now.Add(3600 * 1000)
+	var list struct{ Items []struct{ State, Why string } }
+	for len(list.Items) == 0 || list.Items[0].State == "active" {
+		c.do("automations.check", nil, nil)
+		c.do("automations.list", nil, &list)
+	}
+	wantText(t, fmt.Sprint(list.Items), "blocked", "This machine only")
+	c.gives("ledger.list", nil, `"requests":[]`)
 }
 
 func TestThePageRecordsItsOwnRequests(t *testing.T) {

@@ -53,7 +53,9 @@ func sheetRows(ctx context.Context, p *project, request fileRequest) (any, error
 }
 
 func (p *project) askSheets(ctx context.Context, file tabular.File, request tabular.Request) (tabular.Reply, error) {
-	reply, err := p.env().AskTables(ctx, file, request)
+	env := p.env()
+	env.Masks = nil // the grid is the user's own view of the file
+	reply, err := env.AskTables(ctx, file, request)
 	if locked, ok := errors.AsType[*tabular.LockedError](err); ok {
 		err = &rpc.Error{Code: rpc.CodeFailed, Message: locked.Why, Data: object{"cause": "password"}}
 	}

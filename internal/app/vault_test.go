@@ -118,6 +118,18 @@ func TestAGuidedModelEditsAroundASecret(t *testing.T) {
 	c.wantNowhere(planted, "conversations/")
 }
 
+func TestATableHidesASecretOnlyFromTheModel(t *testing.T) {
+	const value = "ZQ_ZQ*ZQ" // Markdown would escape it
+	c := guided(t, "edits", files{"sales.csv": "region,amount\n" + value + ",5\nwest,1\n"}, block("SELECT region, sum(amount) FROM data GROUP BY 1\n"))
+	c.do("vault.create", vaultPassword, nil)
+	c.do("vault.add", object{"name": "Deploy", "value": value}, nil)
+	wantText(t, c.say("What is the total amount by region in sales.csv?")(transcript.Done).Text, "secret:Deploy")
+	c.wantNowhere(planted, "conversations/")
+	c.gives("sheet.rows", object{"path": "sales.csv", "count": 2}, value)
+	c.do("tool", object{"name": "query", "args": object{"path": "sales.csv", "sql": "select region from data limit 1", "save": "copy.csv"}}, nil)
+	c.holds("copy.csv", "region\n"+value+"\n")
+}
+
 func TestTheModelLearnsOnlyNames(t *testing.T) {
 	w := newWorld(t, nil, finished, llmtest.Call("secrets", object{}), finished, finished)
 	c := w.open("all")

@@ -67,16 +67,10 @@ func (e *Env) query(ctx context.Context, path string, args Args, count int, form
 		return tabular.Reply{}, err
 	}
 	e.Sources = append(e.Sources, path)
-	reply, err := e.askTables(ctx, file, tabular.Request{
+	return e.askTables(ctx, file, tabular.Request{
 		Op: tabular.Query, SQL: args.String("sql"), Count: count, Format: format,
 		Hints: tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))},
 	})
-	for _, row := range reply.Page.Rows {
-		for i, cell := range row {
-			row[i] = e.Masks.Text(cell) // while it is whole, and before a figure makes a number of it
-		}
-	}
-	return reply, err
 }
 
 func decimalMark(given string) string {

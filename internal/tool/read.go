@@ -11,7 +11,6 @@ import (
 	"alcove/internal/filetype"
 	"alcove/internal/llm"
 	"alcove/internal/mask"
-	"alcove/internal/scrub"
 	"alcove/internal/text"
 )
 
@@ -59,7 +58,7 @@ func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, err
 	}
 	e.Sources = append(e.Sources, path)
 	shown, _ := page.show(e.Budget)
-	return Result{Text: scrub.Clipped(e.Masks, shown)}, nil
+	return Result{Text: shown}, nil
 }
 
 func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (Result, error) {

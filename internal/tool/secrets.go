@@ -38,10 +38,7 @@ var errMarker = errors.New("nothing was changed: " + mask.Marker + "NAME] stands
 func addsMarker(before, after *text.Document) bool {
 	surplus := map[string]int{}
 	tally := func(doc *text.Document, step int) {
-		for rest, found := doc.Bytes(), true; ; {
-			if _, rest, found = bytes.Cut(rest, []byte(mask.Marker)); !found {
-				return
-			}
+		for _, rest := range bytes.Split(doc.Bytes(), []byte(mask.Marker))[1:] {
 			const longestName = 200
 			name, _, _ := bytes.Cut(rest[:min(len(rest), longestName)], []byte("]"))
 			name, _, _ = bytes.Cut(name, []byte("\n"))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"alcove/internal/mask"
-	"alcove/internal/scrub"
 	"alcove/internal/text"
 )
 
@@ -49,7 +48,7 @@ func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
 		return View{}, err
 	}
 	shown, _ := page.show(e.Budget)
-	doc, err := text.Decode([]byte(scrub.Clipped(e.Masks, shown)))
+	doc, err := text.Decode([]byte(shown))
 	return View{Document: doc, Path: path, Extracted: true, sheet: page, masks: e.Masks}, err
 }
 
