@@ -1,4 +1,4 @@
-// Command alcove runs Alcove's core on a directory, for scripts and tests.
+// Command alcove runs Alcove's core on a directory, for scripts and tests, and serves the page.
 package main
 
 import (
@@ -21,8 +21,9 @@ const usage = `Usage:
   alcove undo [--path FILE]                        take back the last turn's file changes
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
+  alcove serve [--addr HOST:PORT]                  serve the page, by default at 127.0.0.1:8321
 
-Each takes --dir DIR, the project's directory (default: the current one).
+All but serve take --dir DIR, the project's directory (default: the current one).
 "alcove COMMAND --help" lists a command's flags. The key comes from $ALCOVE_API_KEY, and state is kept
 under $ALCOVE_HOME. The exit status is 0 for done, 1 for failed and 2 for a wrong call.
 `
@@ -41,6 +42,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,
+	"serve":       serveCommand,
 }
 
 func main() { os.Exit(execute(os.Args[1:])) }
