@@ -6,13 +6,16 @@ export GOFLAGS += -trimpath
 
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build vendor test chromium lint lint-go lint-js fmt smoke eval firefox bench
+.PHONY: run build dist vendor test chromium lint lint-go lint-js fmt smoke eval firefox bench
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
 
 build:
 	go run ./tools/build
+
+dist: build
+	go run ./tools/dist $(if $(PARTS),-parts '$(PARTS)') $(if $(PLATFORMS),-platforms '$(PLATFORMS)') $(if $(SPACE),-space '$(SPACE)')
 
 vendor:
 	go run ./tools/build vendor

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing/fstest"
+)
+
+var (
+	licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|unlicense)([-_]\w+)?(\.txt|\.md)?$`)
+	noticeFile  = regexp.MustCompile(`(?i)^(notice|patents|thirdpartynotices)(\.txt|\.md)?$`)
+	majorSuffix = regexp.MustCompile(`/v\d+$`)
+)
+
+// An inclusion is work of others inside a component that the component's own licence files leave out.
+type inclusion struct {
+	name   string
+	file   string // its licence, within the component
+	notice string // or else the notice itself
+	mit    bool   // the terms of the MIT licence follow the notice
+}
+
+// inclusions are by component, without a major version's suffix.
+var inclusions = map[string][]inclusion{
+	"@wllama/wllama": {
+		{name: "llama.cpp", notice: "Copyright (c) 2023-2026 The ggml authors", mit: true},
+		{name: "JSON for Modern C++", notice: "Copyright (c) 2013-2025 Niels Lohmann", mit: true},
+		{name: "Emscripten's runtime", notice: "Copyright (c) 2010-2014 Emscripten authors", mit: true},
+		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
+	},
+	"github.com/ncruces/go-sqlite3-wasm": {
+		{name: "SQLite", notice: "SQLite is in the public domain: https://sqlite.org/copyright.html"},
+	},
+	"monaco-editor": {
+		{name: "Codicons", notice: "Copyright (c) Microsoft Corporation, https://github.com/microsoft/vscode-codicons\n" +
+			"Used unchanged under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"},
+		{name: "DOMPurify", notice: "Copyright (c) Cure53 and other contributors. Its terms are under dompurify in this file."},
+	},
+	"pdfjs-dist": {
+		{name: "Adobe's CMaps", file: "cmaps/LICENSE"},
+		{name: "Brotli's decoder", notice: "Copyright (c) 2009, 2010, 2013-2016 by the Brotli Authors.", mit: true},
+	},
+}
+
+func addLicences(files fstest.MapFS, used components) error {
+	own, err := os.ReadFile("LICENSE")
+	if err != nil {
+		return err
+	}
+	const opening = "Permission is hereby granted"
+	_, terms, found := strings.Cut(string(own), opening)
+	if !found {
+		return fmt.Errorf("LICENSE lacks the MIT terms, from %q on, which other notices need too", opening)
+	}
+	all := []string{"Alcove includes the following work of others.\n"}
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		text, err := used[name].licences(name, opening+terms)
+		if err != nil {
+			return fmt.Errorf("the licence of %s: %w", name, err)
+		}
+		all = append(all, text)
+	}
+	files["LICENSE.txt"] = textFile(string(own))
+	files["THIRD-PARTY-LICENSES.txt"] = textFile(strings.Join(all, "\n"))
+	return nil
+}
+
+func (c component) licences(name, mitTerms string) (string, error) {
+	paths, err := c.legalFiles()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "======== %s %s\n", name, c.version)
+	for _, path := range paths {
+		content, err := os.ReadFile(filepath.Join(c.dir, path))
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&text, "\n---- %s\n\n%s\n", filepath.ToSlash(path), content)
+	}
+	for _, included := range inclusions[majorSuffix.ReplaceAllString(name, "")] {
+		content, err := included.text(c.dir, mitTerms)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&text, "\n---- It includes %s\n\n%s\n", included.name, content)
+	}
+	return text.String(), nil
+}
+
+func (i inclusion) text(dir, mitTerms string) (string, error) {
+	if i.mit {
+		return i.notice + "\n\n" + mitTerms, nil
+	}
+	if i.file == "" {
+		return i.notice, nil
+	}
+	content, err := os.ReadFile(filepath.Join(dir, i.file))
+	return string(content), err
+}
+
+// legalFiles finds the licences and notices at the top of the component, and on the way down to each used part.
+func (c component) legalFiles() (paths []string, err error) {
+	dirs := map[string]bool{".": true}
+	for _, part := range c.parts {
+		dir, err := filepath.Rel(c.dir, part)
+		if err != nil {
+			return nil, err
+		}
+		for ; !dirs[dir]; dir = filepath.Dir(dir) {
+			dirs[dir] = true
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		entries, err := os.ReadDir(filepath.Join(c.dir, dir))
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); !entry.IsDir() && (licenceFile.MatchString(name) || noticeFile.MatchString(name)) {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+		}
+	}
+	if !slices.ContainsFunc(paths, licenceFile.MatchString) {
+		return nil, fmt.Errorf("%s has no licence file, so it cannot be shipped", c.dir)
+	}
+	return paths, nil
+}
