@@ -36,7 +36,7 @@ func (ip IP) IsPublic() bool {
 
 func parseIPv4(text string) (_ string, ok bool) {
 	var ip []byte
-	for _, field := range strings.Split(text, ".") {
+	for field := range strings.SplitSeq(text, ".") {
 		value, err := strconv.ParseUint(field, 10, 8)
 		if err != nil || len(field) > 1 && field[0] == '0' {
 			return "", false

@@ -5,11 +5,10 @@ import { html, useLayoutEffect } from "./preact.js";
 
 /**
  * A component that draws nothing until its view has arrived. `preload` fetches the view ahead of need.
- * @template Props
- * @param {() => Promise<(props: Props) => unknown>} load
+ * @param {() => Promise<(props: any) => unknown>} load
  */
 export function lazy(load) {
-  /** @type {((props: Props) => unknown) | undefined} */
+  /** @type {((props: any) => unknown) | undefined} */
   let View;
   /** @type {Promise<void> | undefined} */
   let loading;
@@ -28,7 +27,7 @@ export function lazy(load) {
     return loading;
   }
 
-  /** @param {Props} props */
+  /** @param {object} props */
   function Lazy(props) {
     const redraw = useRedraw();
     const attempt = () => preload().then(redraw);
