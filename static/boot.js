@@ -10,6 +10,7 @@ import {
 } from "./ui/service-worker.js";
 
 const patienceMs = 5000;
+const quietMs = 500;
 
 /** @type {(tag: string, properties: object) => HTMLElement} */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -29,10 +30,29 @@ async function putInCharge() {
 async function applyUpdate() {
   const waiting = (await ownRegistration())?.waiting;
   if (!waiting) return false;
-  await ask(waiting, "takeOver");
+  await ask(waiting, "checkAlone");
   const notice = document.body.appendChild(make("p", { className: "boot-notice", textContent: "Updating Alcove…" }));
-  await activated(waiting).finally(() => notice.remove());
+  try {
+    await fallQuiet();
+    await ask(waiting, "takeOver");
+    await activated(waiting);
+  } finally {
+    notice.remove();
+  }
   return true;
+}
+
+/**
+ * A request that meets the old worker as it stops starts it again, and Chromium then waits for it to idle once more.
+ * The last requests of a load are the browser's own, for the icon and the manifest.
+ */
+async function fallQuiet() {
+  if (document.readyState !== "complete") await new Promise((loaded) => addEventListener("load", loaded));
+  let seen;
+  do {
+    seen = performance.getEntriesByType("resource").length;
+    await new Promise((resolve) => setTimeout(resolve, quietMs));
+  } while (performance.getEntriesByType("resource").length > seen);
 }
 
 async function reloadIfNeeded() {
@@ -40,8 +60,19 @@ async function reloadIfNeeded() {
   if (reason === "worker") return false;
   const slow = new Promise((resolve) => setTimeout(resolve, patienceMs, false));
   const needed = await (reason === "update" ? applyUpdate() : Promise.race([putInCharge(), slow]));
-  if (needed) reloadFor("worker");
-  return needed;
+  if (!needed) return false;
+  await stayOutOfHistory();
+  reloadFor("worker");
+  return true;
+}
+
+/**
+ * A reload into isolation can leave this empty page in Chromium's back/forward cache, and the user's next reload then
+ * shows it. A page that holds a lock is not kept there.
+ */
+function stayOutOfHistory() {
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  return new Promise((held) => navigator.locks.request("alcove:boot", { mode: "shared" }, () => new Promise(() => held(null))));
 }
 
 /** @param {Error} error */

@@ -57,7 +57,7 @@ class Offline {
    */
   async keepEssentials(models) {
     await new Promise((resolve) => setTimeout(resolve, settlesMs));
-    if (window.requestIdleCallback) await new Promise((idle) => requestIdleCallback(idle, { timeout: settlesMs }));
+    if ("requestIdleCallback" in window) await new Promise((idle) => requestIdleCallback(idle, { timeout: settlesMs }));
     const keep = async () => {
       const hasModel = (await models.stored().catch(() => [])).some(({ complete }) => complete);
       // Settings shows what is missing, and its button says why.

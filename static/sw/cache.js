@@ -69,7 +69,7 @@ class ReleaseCache {
   async installFirst() {
     if (this.files.size === 0) return;
     const start = [...this.files.values()].filter(({ tier }) => tier === "start");
-    await Promise.all([this.#storeListing(), ...start.map((file) => this.keep(file))]);
+    await Promise.all([this.#storeListing(), forEach(start, (file) => this.keep(file))]);
   }
 
   /**
@@ -79,13 +79,7 @@ class ReleaseCache {
   async installUpdate(earlier) {
     try {
       const wanted = await this.#wanted(earlier);
-      const queue = wanted.values();
-      const downloads = Array.from({ length: DOWNLOADS_AT_ONCE }, async () => {
-        for (const file of queue) await this.#inherit(file, earlier);
-      });
-      // Those still running would make the cache anew.
-      await Promise.allSettled(downloads);
-      await Promise.all(downloads);
+      await forEach(wanted, (file) => this.#inherit(file, earlier));
       if (wanted.length > 0) await this.#storeListing();
       // A release that took over meanwhile has deleted the others' caches.
       if ((await this.missing()).some((file) => wanted.includes(file))) throw new Error("The update was overtaken.");
@@ -165,6 +159,22 @@ class ReleaseCache {
   #address(path) {
     return this.#base.href + path.split("/").map(encodeURIComponent).join("/");
   }
+}
+
+/**
+ * Works on a few files at once. After a failure it starts no more, and waits for the rest, which may still write.
+ * @param {ReleaseFile[]} files
+ * @param {(file: ReleaseFile) => Promise<void>} work
+ */
+async function forEach(files, work) {
+  const queue = files.values();
+  /** @type {unknown[]} */
+  const failures = [];
+  const lane = async () => {
+    for (const file of queue) if (failures.length === 0) await work(file).catch((error) => failures.push(error));
+  };
+  await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, lane));
+  if (failures.length > 0) throw failures[0];
 }
 
 /**
