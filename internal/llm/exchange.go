@@ -111,7 +111,7 @@ func ifForetelling(err error) error {
 		return err
 	}
 	switch failure.Cause {
-	case CauseDown, CauseCORS, CauseLocalNetwork:
+	case CauseDown, CauseCORS, CauseLocalNetwork, CauseLocalOnly:
 		return err
 	}
 	return nil
