@@ -35,10 +35,14 @@ export const newer = () => new Refusal("This backup comes from a newer Alcove. U
 export class Writer {
   #previous = bytesOf(`Alcove backup ${version}\n`);
   #pending = [this.#previous];
-  /** @type {Blob[]} The browser moves these to disk when they outgrow its memory. */
-  #written = [];
+  #write;
   #flushedAt = 0;
   size = this.#previous.length;
+
+  /** @param {(chunk: Bytes) => Promise<unknown>} write */
+  constructor(write) {
+    this.#write = write;
+  }
 
   /** @type {(head: Head, body: Bytes) => Promise<void>} */
   async add(head, body) {
@@ -58,18 +62,19 @@ export class Writer {
   }
 
   async #flush() {
-    const blob = new Blob(this.#pending.splice(0));
-    // A blob that found no room says so only when it is read.
-    await blob.slice(-1).arrayBuffer();
-    this.#written.push(blob);
+    const chunk = new Uint8Array(this.size - this.#flushedAt);
+    let at = 0;
+    for (const part of this.#pending.splice(0)) {
+      chunk.set(part, at);
+      at += part.length;
+    }
     this.#flushedAt = this.size;
+    await this.#write(chunk);
   }
 
-  /** @param {string} name */
-  async finish(name) {
+  async finish() {
     await this.add({ kind: "end" }, new Uint8Array());
     await this.#flush();
-    return new File(this.#written, name, { type: "application/octet-stream" });
   }
 }
 

@@ -11,6 +11,7 @@ import { mergeWorkspace } from "./workspace.js";
 /** @import { Settings } from "../../protocol.js" */
 /** @typedef {{phase: "exporting" | "checking" | "importing", done: number, total?: number}} Progress in bytes */
 /** @typedef {{onProgress?: (progress: Progress) => void, signal?: AbortSignal}} Options */
+/** @typedef {Options & {onLeftOut?: (what: string) => void}} ExportOptions */
 
 /**
  * @typedef {object} Report
@@ -37,13 +38,53 @@ const emptyReport = () => ({
 export const changedAnything = ({ added, settings }) =>
   Object.values(added).some((count) => count > 0) || Object.keys(settings).length > 0;
 
+export const backupName = () => `alcove-${new Date().toLocaleDateString("sv")}.alcove`;
+
+/** The browser holds only so much in blobs: a few hundred megabytes at worst. `exportTo` has no such limit. */
+export class NoRoom extends Error {}
+
 /**
  * Makes a backup. A stored record that an import would refuse fails it, unless `onLeftOut` is there to name it.
- * @param {Options & {onLeftOut?: (what: string) => void}} [options]
+ * @param {ExportOptions} [options]
  */
-export function exportAll({ onProgress, signal, onLeftOut } = {}) {
+export async function exportAll(options = {}) {
+  /** @type {Blob[]} */
+  const parts = [];
+  await writeAll(options, async (chunk) => {
+    const part = new Blob([chunk]);
+    // A blob that found no room says so only when it is read.
+    await part
+      .slice(-1)
+      .arrayBuffer()
+      .catch((cause) => {
+        throw new NoRoom("The backup is too large for the browser to hold.", { cause });
+      });
+    parts.push(part);
+  });
+  return new File(parts, backupName(), { type: "application/octet-stream" });
+}
+
+/**
+ * Like `exportAll`, straight to a file, which changes only once the backup is whole.
+ * @param {FileSystemFileHandle} handle
+ * @param {ExportOptions} [options]
+ */
+export async function exportTo(handle, options = {}) {
+  const stream = await handle.createWritable();
+  try {
+    await writeAll(options, (chunk) => stream.write(chunk));
+    await stream.close();
+  } catch (error) {
+    await stream.abort();
+    throw error;
+  }
+  return handle.getFile();
+}
+
+/** @type {(options: ExportOptions, write: (chunk: import("./format.js").Bytes) => Promise<unknown>) => Promise<void>} */
+function writeAll({ onProgress, signal, onLeftOut }, write) {
   return undisturbed(async () => {
-    const writer = new Writer();
+    const writer = new Writer(write);
     const contents = new Contents();
     for await (const item of allItems()) {
       signal?.throwIfAborted();
@@ -56,19 +97,11 @@ export function exportAll({ onProgress, signal, onLeftOut } = {}) {
         onLeftOut(what);
         continue;
       }
-      await writer.add(item.head, item.body).catch(explainNoRoom);
+      await writer.add(item.head, item.body);
       onProgress?.({ phase: "exporting", done: writer.size });
     }
-    return writer.finish(`alcove-${new Date().toLocaleDateString("sv")}.alcove`).catch(explainNoRoom);
+    await writer.finish();
   });
-}
-
-/**
- * @param {unknown} cause
- * @returns {never}
- */
-function explainNoRoom(cause) {
-  throw new Error("The browser has no room to put the backup together. Free some disk space and try again.", { cause });
 }
 
 /**

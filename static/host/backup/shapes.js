@@ -53,7 +53,7 @@ export const entry = record(
     ...each("seq through", count),
     ...each("steering ok", flag),
     time,
-    included: listOf(text),
+    ...each("included sources", listOf(text)),
     seen: listOf(record({ path: text })),
     attachments: listOf(record({ ...each("path sent note", text), image: record({ id: text }) })),
     calls: listOf(record(each("id name", text))),

@@ -1,6 +1,15 @@
 // Settings: everything out to one file, and back.
 import { stillAwaited } from "../../host/backup/awaited.js";
-import { changedAnything, exportAll, importAll, joinFolder } from "../../host/backup/index.js";
+import {
+  backupName,
+  changedAnything,
+  exportAll,
+  exportTo,
+  importAll,
+  joinFolder,
+  NoRoom,
+} from "../../host/backup/index.js";
+import { workspaceFiles } from "../../host/backup/storage.js";
 import { Failure, Note } from "../controls.js";
 import { download } from "../download.js";
 import { formatBytes } from "../format.js";
@@ -10,10 +19,11 @@ import { html, useRef, useState } from "../preact.js";
 import { Details, ImportReport } from "./report.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Options, Progress, Report } from "../../host/backup/index.js" */
+/** @import { ExportOptions, Options, Progress, Report } from "../../host/backup/index.js" */
 /** @import { State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
+const largeBytes = 200e6;
 const verbs = { exporting: "Exporting", checking: "Checking the file", importing: "Importing" };
 
 /** @param {{client: Client, state: State}} props */
@@ -57,17 +67,42 @@ function Meter({ progress: { phase, done, total }, onStop }) {
   </div>`;
 }
 
+/** Whether a backup has proved too large for a download, whatever the workspace holds. */
+let outgrown = false;
+
+/**
+ * A small backup is a download. A large one is written where the user chooses, if the browser can do that.
+ * @param {ExportOptions} options
+ */
+async function deliver(options) {
+  const canPick = "showSaveFilePicker" in window;
+  if (canPick && (outgrown || (await workspaceFiles.usage()).bytes > largeBytes)) {
+    const file = await exportTo(await showSaveFilePicker({ suggestedName: backupName() }), options);
+    return `Saved ${file.name} (${formatBytes(file.size)}).`;
+  }
+  try {
+    const file = await exportAll(options);
+    download(file);
+    return `${file.name} (${formatBytes(file.size)}) is going to your downloads.`;
+  } catch (error) {
+    if (!(error instanceof NoRoom)) throw error;
+    outgrown = true;
+    const advice = canPick
+      ? "Export again, and choose where to save it."
+      : "Move large files out of the workspace first.";
+    throw new Error(`${error.message} ${advice}`);
+  }
+}
+
 function Export() {
   const job = useJob();
-  const [made, setMade] = useState(/** @type {{name: string, size: number, leftOut: string[]} | null} */ (null));
+  const [made, setMade] = useState(/** @type {{text: string, leftOut: string[]} | null} */ (null));
   /** @param {Options} options */
   async function save(options) {
     setMade(null);
     /** @type {string[]} */
     const leftOut = [];
-    const file = await exportAll({ ...options, onLeftOut: (what) => leftOut.push(what) });
-    download(file);
-    setMade({ name: file.name, size: file.size, leftOut });
+    setMade({ text: await deliver({ ...options, onLeftOut: (what) => leftOut.push(what) }), leftOut });
   }
   return html`<div class="backup stack tight">
     <h3>Export</h3>
@@ -88,7 +123,7 @@ function Export() {
     ${
       made &&
       html`<${Note} tone=${made.leftOut.length > 0 ? "warning" : "success"} role="status">
-        <p>${made.name} (${formatBytes(made.size)}) is going to your downloads.</p>
+        <p>${made.text}</p>
         <${Details} label="Left out as damaged, too large or from a newer Alcove" lines=${made.leftOut} />
       <//>`
     }
@@ -108,6 +143,8 @@ function Import({ client, state }) {
       setReport(null);
       const outcome = await merge(options);
       if (changedAnything(outcome)) await client.restart();
+      // The old core took the news of these files with it, and the views look again when the window is focused.
+      dispatchEvent(new Event("focus"));
       setReport(outcome);
     });
   /** @param {EventOn<HTMLInputElement>} event */
