@@ -1,0 +1,235 @@
+package browsertest
+
+import (
+	"context"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"alcove/internal/git/gittest"
+	"alcove/internal/llm/llmtest"
+	"alcove/tools/tab"
+	"alcove/tools/tinygguf"
+)
+
+// offlinePrelude counts the tab's loads, and keeps the page from settling until `settle` is called.
+const offlinePrelude = `;if (window === top) {
+	sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
+	const settled = new Promise((resolve) => { window.settle = resolve });
+	const idle = requestIdleCallback;
+	window.requestIdleCallback = (work, options) => options?.timeout ? settled.then(work) : idle(work);
+}`
+
+const (
+	offlineState  = `(await import("/alcove/host/offline.js")).offline.state`
+	offlineUpdate = `navigator.serviceWorker.getRegistration().then((found) => found.update()).then(() => {})`
+	// offlineBefore stands for the worker of the versions that cached nothing.
+	offlineBefore = `addEventListener("install", () => skipWaiting()); addEventListener("fetch", () => {})`
+)
+
+func TestOfflineFromFirstVisitThroughUpdatesToNoHost(t *testing.T) {
+	t.Parallel()
+	host := newOfflineHost(t)
+	repo := gittest.Empty(t)
+	repo.Git("init", "-b", "main")
+	repo.Write("a.txt", "one\n")
+	repo.Commit("The first commit")
+	p := openBlank(t, tab.Options{
+		Static: host.dir, Base: offlineBase, Offline: true, Wrap: host.wrap, Script: axeScript(t) + "\n" + offlinePrelude,
+	})
+
+	p.offlineFirstVisit(host, repo.Dir)
+	p.offlineKeepsEssentials(host)
+	p.offlineTakesOverAnotherCopy(host)
+	p.offlineRefusesABrokenUpdate(host)
+	p.offlineOffersAnUpdate(host)
+	p.offlineKeepsTheRest()
+	p.offlineWorksWithNoHost()
+}
+
+func (p *page) offlineFirstVisit(host *offlineHost, dir string) {
+	// The survey module loads by the clock, so a slow line stands in for a quick user.
+	usable, arrive := context.WithCancel(p.t.Context())
+	defer arrive()
+	const survey = offlineBase + "/survey.wasm.gz"
+	host.override(survey, func(w http.ResponseWriter, r *http.Request) {
+		<-usable.Done()
+		http.Redirect(w, r, survey+"?moved", http.StatusFound)
+	})
+	p.run("sessionStorage.clear()")
+	host.served()
+	p.offlineVisit(offlineBase)
+	p.wait("window.alcove")
+	p.openFolder(dir)
+	p.fill("Message", "Hello")
+
+	requests, bytes := host.served()
+	p.t.Logf("the first visit took %d bytes", bytes)
+	if bytes > 2_500_000 {
+		p.t.Errorf("the chat was usable after %d bytes, want at most 2,500,000", bytes)
+	}
+	for name, count := range requests {
+		// The browser itself fetches the icon, and looks for a new worker after a load.
+		if count > 1 && !slices.Contains([]string{"sw.js", "release.js", "cache.js", "shell.js", "icon.svg"}, path.Base(name)) {
+			p.t.Errorf("%s was fetched %d times", name, count)
+		}
+	}
+	if got := eval[string](p, "[crossOriginIsolated, sessionStorage.loads].join()"); got != "true,2" {
+		p.t.Errorf("isolation and loads are %s, want an isolated page after one reload", got)
+	}
+	p.wait(`(await fetch("worker.js")).headers.get("Content-Security-Policy") === document.querySelector("[http-equiv=Content-Security-Policy]").content`)
+	p.wait(`!(await fetch("gate.html")).headers.has("Content-Security-Policy")`)
+	p.offlineWantInstallable()
+}
+
+// offlineVisit does not wait for a load, which the page's own reload would interrupt.
+func (p *page) offlineVisit(base string) {
+	p.run("location.href = " + tab.Quote(base+"/"))
+	p.wait("location.pathname === " + tab.Quote(base+"/") + " && crossOriginIsolated")
+}
+
+func (p *page) offlineWantInstallable() {
+	_, err := tab.Run(p.Tab, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		result, err := chromedp.Call(ctx, cdppage.GetInstallabilityErrors, struct{}{})
+		for _, obstacle := range result.InstallabilityErrors {
+			p.t.Errorf("the app cannot be installed: %s", obstacle.ErrorID)
+		}
+		return err
+	}))
+	p.check(err)
+}
+
+func (p *page) offlineWaitMissing(tiers string) {
+	p.t.Helper()
+	p.wait("[...new Set(" + offlineState + ".copy.missing.map(({ tier }) => tier))].sort().join() === " + tab.Quote(tiers))
+}
+
+func (p *page) offlineKeepsEssentials(host *offlineHost) {
+	p.run("settle()")
+	p.offlineWaitMissing("extra,model")
+	p.pickModel("tiny.gguf", tinygguf.Bytes())
+	p.wantModel("alcove.models.useFile(picked)", "ready", "")
+	p.offlineWaitMissing("extra")
+	if requests, _ := host.served(); requests[offlineBase+"/core.wasm.gz"]+requests[offlineBase+"/sql.wasm.gz"] > 0 {
+		p.t.Errorf("the background fetched the core again, or a module that nobody asked for: %v", requests)
+	}
+}
+
+func (p *page) offlineTakesOverAnotherCopy(host *offlineHost) {
+	other := p.newTab()
+	host.override(offlineOther+"/sw.js", offlineScript(offlineBefore))
+	other.run(`navigator.serviceWorker.register("/other/sw.js").then(() => {})`)
+	other.wait(`(await navigator.serviceWorker.getRegistration("/other/")).active.state === "activated"`)
+	host.override(offlineOther+"/sw.js", nil)
+	other.offlineVisit(offlineOther)
+	other.waitText("Choose a model")
+	p.wait("(await caches.keys()).length === 2")
+}
+
+func (p *page) offlineRefusesABrokenUpdate(host *offlineHost) {
+	const cached = `caches.keys().then((names) => names.filter((name) => name.includes("/alcove/")).join())`
+	before := eval[string](p, cached)
+	host.override(offlineBase+"/alcove.js", offlineScript("cut short"))
+	host.add("alcove.js", "self.updated = true;\n")
+	host.add("vendor/pdf/pdf.js", "\n")
+	host.add("vendor/wllama/added.js", "\n")
+	p.run(offlineUpdate)
+	p.wait(offlineState + `.update === "failed"`)
+	if after := eval[string](p, cached); after != before {
+		p.t.Errorf("the caches were %s, and are %s", before, after)
+	}
+	p.waitGone(".update-offer")
+
+	p.wait(`(await fetch("vendor/pdf/pdf.js")).status === 409`)
+	p.waitIn(".update-offer", "Alcove has changed on its host")
+	p.inspect("offline-replaced")
+	p.wait(offlineState + `.update === "failed"`)
+	p.reload()
+	p.wait("window.alcove && !window.updated")
+	p.offlineExpectErrors("409")
+}
+
+func (p *page) offlineExpectErrors(about string) {
+	p.t.Helper()
+	for _, message := range p.TakeErrors() {
+		if !strings.Contains(message, about) {
+			p.t.Errorf("page error: %s", message)
+		}
+	}
+}
+
+func (p *page) offlineOffersAnUpdate(host *offlineHost) {
+	p.useServer(llmtest.Start(p.t, llmtest.Hang("Once upon a time")))
+	p.ask("Tell a story")
+	p.waitText("Once upon a time")
+	host.served()
+	host.override(offlineBase+"/alcove.js", nil)
+	p.wait(offlineUpdate + `.then(() => document.querySelector(".update-offer"))`)
+	p.waitIn(".update-offer", "You can update when this turn has finished")
+	p.wait(`document.querySelector(".update-offer .primary").disabled`)
+	p.inspect("offline-update")
+	if requests, _ := host.served(); requests[offlineBase+"/core.wasm.gz"] > 0 {
+		p.t.Error("the update fetched the unchanged core")
+	}
+	p.click("Stop")
+	p.waitIdle()
+
+	p.run(`new Promise((held) => navigator.locks.request("alcove:automations/conversation/1", () =>
+		new Promise((end) => { window.endUnattended = end; held() })))`)
+	p.click("Update and reload")
+	p.waitIn(".update-offer", "an automation is running")
+	p.run("endUnattended()")
+
+	second := p.newTab()
+	second.offlineVisit(offlineBase)
+	second.wait("window.alcove && !window.updated")
+	p.check(tab.Send(p.Tab, cdppage.BringToFront, struct{}{}))
+	p.click("Update and reload")
+	p.waitIn(".update-offer", "Close Alcove’s other tabs")
+	p.check(second.Close())
+
+	p.click("Update and reload")
+	p.wait("window.alcove && window.updated && crossOriginIsolated")
+	p.wait(`(await caches.keys()).filter((name) => name.includes("/alcove/")).length === 1`)
+	p.wait(`(await caches.keys()).some((name) => name.includes("/other/"))`)
+	p.offlineWaitMissing("extra")
+}
+
+func (p *page) offlineKeepsTheRest() {
+	p.click("Settings")
+	p.click("Offline")
+	p.waitText("The chat, the editor, git and the vault work offline")
+	p.inspect("offline-settings")
+	p.click("Make available offline")
+	p.waitText("All of Alcove is available offline")
+	p.click("Check for updates")
+	p.waitText("This is the latest version")
+	p.press(kb.Escape)
+	p.run(`alcove.configure({ provider: "tab" })`)
+}
+
+func (p *page) offlineWorksWithNoHost() {
+	p.check(p.StopHost())
+	p.check(tab.Send(p.Tab, network.ClearBrowserCache, struct{}{}))
+	p.reload()
+	p.wait(`crossOriginIsolated && alcove.models.state.phase === "ready"`)
+	p.waitIn(".status-line", "The first commit")
+
+	// Random weights would go on to the limit, so the turn is stopped once it speaks.
+	p.run(`alcove.call("conversation.new")`)
+	p.run(`alcove.on("delta", () => { window.spoke = true; alcove.cancel() })`)
+	if end := eval[struct{ Reason, Text string }](p, `alcove.prompt("Hello")`); !eval[bool](p, "window.spoke === true") {
+		p.t.Errorf("the model said nothing, and the turn ended with %+v", end)
+	}
+
+	p.editorOpen("a.txt")
+	p.editorWant("one\n")
+	p.wait(`(await alcove.call("vault.create", { password: "a long password" })).vault.status === "open"`)
+}
