@@ -4,7 +4,7 @@ import { isLoopback } from "./addresses.js";
 /**
  * @typedef {object} Announcement
  * @property {AbortSignal} refused aborts if "this machine only" comes to forbid the request
- * @property {(received: number, outcome: "done" | "failed" | "stopped" | "refused") => Promise<void>} end
+ * @property {(received: number, outcome: "done" | "failed" | "stopped") => Promise<void>} end
  * @typedef {(url: string, purpose: "download" | "bridge") => Promise<Announcement>} Announce
  */
 

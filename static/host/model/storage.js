@@ -49,7 +49,7 @@ async function fetchOrCopy(model, signal, onProgress, announce) {
   const listed = "url" in model ? await announce?.(model.url, "download") : undefined;
   const either = AbortSignal.any(listed ? [signal, listed.refused] : [signal]);
   const { received, error } = await runWorker(model, either, onProgress).catch((error) => ({ received: 0, error }));
-  const cutShort = listed?.refused.aborted ? "refused" : signal.aborted ? "stopped" : "failed";
+  const cutShort = either.aborted ? "stopped" : "failed";
   await listed?.end(received, error ? cutShort : "done");
   if (error) throw either.reason ?? error;
 }
