@@ -72,7 +72,9 @@ async function reloadIfNeeded() {
  */
 function stayOutOfHistory() {
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-  return new Promise((held) => navigator.locks.request("alcove:boot", { mode: "shared" }, () => new Promise(() => held(null))));
+  return new Promise((held) =>
+    navigator.locks.request("alcove:boot", { mode: "shared" }, () => new Promise(() => held(null))),
+  );
 }
 
 /** @param {Error} error */
