@@ -2,7 +2,9 @@
 import { Toasts, useReminderTitle } from "./automations/toasts.js";
 import { Crash } from "./crash.js";
 import { useCoreState, useCrash } from "./hooks.js";
+import { UpdateOffer } from "./offline/update.js";
 import { html, useLayoutEffect } from "./preact.js";
+import { useVaultCheck } from "./privacy/waking.js";
 import { Start } from "./start.js";
 import { Workbench } from "./workbench.js";
 
@@ -12,6 +14,7 @@ import { Workbench } from "./workbench.js";
 export function App({ starting, client }) {
   const state = useCoreState(client);
   const crash = useCrash(client);
+  useVaultCheck(client);
   const project = state?.project;
 
   const place = project ? `${state.approval ? "Approval needed · " : ""}${project.name} · Alcove` : "Alcove";
@@ -25,6 +28,7 @@ export function App({ starting, client }) {
     : html`<${Start} starting=${starting} client=${client} state=${state} />`;
   return html`${screen}
     <${Toasts} />
+    <${UpdateOffer} client=${client} state=${state} />
     ${
       crash &&
       html`<${Crash} title="Alcove stopped unexpectedly" detail=${crash.message}

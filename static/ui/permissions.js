@@ -30,5 +30,5 @@ export function Permissions({ client, state }) {
       <p class="hint">In every mode, the file tools stay inside the folder you opened.</p>
     </div>
     <${Failure} error=${error} />
-    <${Grants} client=${client} state=${state} />`;
+    ${state.project && html`<${Grants} client=${client} state=${state} />`}`;
 }

@@ -3,6 +3,7 @@ import { Dialog, Failure, Field } from "./controls.js";
 import { Guidance } from "./guidance.js";
 import { useAction } from "./hooks.js";
 import { Icon } from "./icons.js";
+import { lazy } from "./lazy.js";
 import { ModelChooser } from "./model/chooser.js";
 import { Notes } from "./notes.js";
 import { Permissions } from "./permissions.js";
@@ -12,19 +13,30 @@ import { html, useState } from "./preact.js";
 /** @import { State } from "../protocol.js" */
 /** @import { EventOn } from "./preact.js" */
 
+const Privacy = lazy(() => import("./privacy/section.js").then((module) => module.PrivacySection));
+const Vault = lazy(() => import("./privacy/vault.js").then((module) => module.VaultSection));
+const Offline = lazy(() => import("./offline/section.js").then((module) => module.OfflineSection));
+const Backup = lazy(() => import("./backup/section.js").then((module) => module.BackupSection));
+
 const sections = {
   model: { title: "Model", icon: "chip", view: ModelChooser },
   guidance: { title: "Guidance", icon: "thought", view: Guidance },
   context: { title: "Context", icon: "file", view: Context },
   notes: { title: "Notes", icon: "bookmark", view: Notes },
   permissions: { title: "Permissions", icon: "shield", view: Permissions },
+  privacy: { title: "Privacy", icon: "globe", view: Privacy },
+  vault: { title: "Vault", icon: "lock", view: Vault },
+  offline: { title: "Offline", icon: "download", view: Offline },
+  backup: { title: "Backup", icon: "box", view: Backup },
 };
 
 /** @typedef {keyof typeof sections} Section */
 
 /** @param {{client: Client, state: State, section: Section, onSection: (section: string | null) => void}} props */
 export function SettingsDialog({ client, state, section, onSection }) {
-  const links = Object.entries(sections).map(
+  // Notes belong to a project, and the start screen has none.
+  const offered = Object.entries(sections).filter(([name]) => state.project || name !== "notes");
+  const links = offered.map(
     ([name, { title, icon }]) => html`<button class="button quiet" aria-current=${name === section}
       autofocus=${name === section} onClick=${() => onSection(name)}><${Icon} name=${icon} />${title}</button>`,
   );

@@ -1,5 +1,7 @@
 // The start screen. It is drawn before the core has loaded, so `client` and `state` may be missing.
+import { IconButton } from "./controls.js";
 import { DropOverlay, openDropped, useDrop } from "./folder/drop.js";
+import { Embedded } from "./folder/embedded.js";
 import { OpenFolder } from "./folder/open.js";
 import { RecentFolders } from "./folder/recent.js";
 import { useAction } from "./hooks.js";
@@ -7,6 +9,8 @@ import { Icon } from "./icons.js";
 import { ModelChooser } from "./model/chooser.js";
 import { useModelSummary } from "./model/summary.js";
 import { html } from "./preact.js";
+import { PrivacyMarks } from "./privacy/badge.js";
+import { useSettingsDialog } from "./privacy/dialog.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { State } from "../protocol.js" */
@@ -15,11 +19,20 @@ import { html } from "./preact.js";
 export function Start({ starting, client, state }) {
   const opening = useAction();
   const dragging = useDrop((transfer) => opening.run(() => openDropped(starting, transfer)));
+  const settings = useSettingsDialog(client, state);
   return html`<main class="start">
+    <div class="start-marks row">
+      ${
+        state &&
+        html`<${PrivacyMarks} state=${state} onSettings=${settings.open} />
+          <${IconButton} icon="settings" label="Settings" onClick=${() => settings.open("privacy")} />`
+      }
+    </div>
     <header class="start-header">
       <h1><img src="icon.svg" alt="" width="36" height="36" />Alcove</h1>
       <p>An AI agent that works on a folder of yours, right in this tab. Nothing to install.</p>
     </header>
+    <${Embedded} />
     <div class="start-steps">
       <section class="step stack">
         <h2 class="row">
@@ -39,7 +52,8 @@ export function Start({ starting, client, state }) {
       </section>
     </div>
     ${dragging && html`<${DropOverlay} />`}
-  </main>`;
+  </main>
+  ${settings.dialog}`;
 }
 
 /** @param {{client: Client, state: State}} props */

@@ -5,19 +5,14 @@ export const refusedFolders =
 
 /**
  * Why no folder can be opened on this page, if none can.
- * @returns {{text: string, link?: string} | null}
+ * @returns {{text: string} | null}
  */
 export function obstacle() {
   if (!isSecureContext) {
     return { text: "Browsers open folders only for secure pages. Open Alcove over https, or from localhost." };
   }
   if (!("showDirectoryPicker" in window)) return { text: missingPicker() };
-  if (embeddedElsewhere()) {
-    return {
-      text: "Alcove is embedded in another page, where the browser will not open folders.",
-      link: location.href,
-    };
-  }
+  if (embeddedElsewhere()) return { text: "To work on a folder in place, open Alcove in its own tab." };
   return null;
 }
 
@@ -28,7 +23,7 @@ function missingPicker() {
   return "This browser cannot give a page a folder: Firefox and Safari have no folder picker. To change a folder’s files in place, open Alcove in Chrome or Edge on a computer.";
 }
 
-function embeddedElsewhere() {
+export function embeddedElsewhere() {
   try {
     return window.top?.origin !== window.origin;
   } catch {

@@ -29,10 +29,7 @@ export function OpenFolder({ starting, opening: { run, pending, error } }) {
       </div>
       <${Failure} error=${error} />
       <p class="hint">${aboutWorkspace}</p>
-      <${Note} tone="info">
-        <p>${problem.text}</p>
-        ${problem.link && html`<a href=${problem.link} target="_blank" rel="noopener">Open Alcove in its own tab</a>`}
-      <//>`;
+      <${Note} tone="info"><p>${problem.text}</p><//>`;
   }
   return html`<div class="drop-zone">
       <${Icon} name=${pending ? "spinner" : "folder"} />

@@ -3,6 +3,9 @@ import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { useModelSummary } from "../model/summary.js";
 import { html } from "../preact.js";
+import { PrivacyMarks } from "../privacy/badge.js";
+import { useSettingsDialog } from "../privacy/dialog.js";
+import { PrivacyNotice } from "../privacy/notice.js";
 import { shortcutName } from "./shortcuts.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -22,6 +25,7 @@ import { shortcutName } from "./shortcuts.js";
 export function TopBar({ client, state, project, sideOpen, onSide, onFind, onChat, onSettings }) {
   const { run, error } = useAction();
   const model = useModelSummary(client, state);
+  const privacy = useSettingsDialog(client, state);
   const leave = project.virtual ? "Back to the start screen" : "Switch folder";
   return html`<header class="top-bar">
       <div class="row">
@@ -39,15 +43,18 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
         <${Icon} name="search" /><span class="grow when-wide">Go to file</span>
         <kbd class="when-wide">${shortcutName("P")}</kbd>
       </button>
-      <div class="row">
-        <button class="button quiet" title="Change the model" onClick=${onSettings}>
+      <div class="row top-marks">
+        <button class="button quiet when-wide" title="Change the model" onClick=${onSettings}>
           <span class="status-dot ${model.ready ? "ready" : ""}" />
           <span class="truncate">${model.chosen ? model.name : "No model"}</span>
         </button>
+        <${PrivacyMarks} state=${state} onSettings=${privacy.open} />
         <${IconButton} icon="plus" label="New conversation" disabled=${state.busy}
           onClick=${() => run(() => client.call("conversation.new").then(onChat))} />
         <${IconButton} icon="settings" label="Settings" onClick=${onSettings} />
       </div>
     </header>
-    <${Failure} error=${error} />`;
+    <${PrivacyNotice} state=${state} onSettings=${privacy.open} />
+    <${Failure} error=${error} />
+    ${privacy.dialog}`;
 }

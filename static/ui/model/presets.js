@@ -80,6 +80,12 @@ export const presets = [
 const hostOf = (address) => URL.parse(address.includes("://") ? address : `http://${address}`)?.host;
 
 /**
+ * Empty unless the address says which scheme it has: a key must not go out over a guessed one.
+ * @param {string} [address]
+ */
+export const originOf = (address = "") => (/^https?:\/\//i.test(address) && URL.parse(address)?.origin) || "";
+
+/**
  * The known server at an address, whichever preset the address was typed under.
  * @param {string} address
  */

@@ -3,25 +3,32 @@ import { Advice, Failure, Field, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
+import { lazy } from "../lazy.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { KeyField } from "./key.js";
 import { presetAt, presetOf, presets } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { State } from "../../protocol.js" */
+/** @import { CallError, State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 /** @import { Preset } from "./presets.js" */
+
+const KeyDialog = lazy(() => import("../privacy/key-dialog.js").then((module) => module.KeyDialog));
 
 /** @param {(value: string) => void} set */
 const onValue = (set) => (/** @type {EventOn<HTMLInputElement>} */ event) => set(event.currentTarget.value);
 
 /** @param {{client: Client, state: State}} props */
-export function ServerForm({ client, state: { settings, hasKey } }) {
+export function ServerForm({ client, state }) {
+  const { settings, hasKey, keyName } = state;
   const inUse = settings.provider !== "tab";
   const savedModel = (inUse && settings.model) || "";
   const savedPreset = presetOf(settings);
   const [preset, setPreset] = useState(savedPreset);
   const [address, setAddress] = useState(settings.baseUrl ?? "");
   const [key, setKey] = useState("");
+  const [picked, setPicked] = useState(/** @type {{name: string, baseUrl: string} | null} */ (null));
+  const [atVault, setAtVault] = useState(false);
   const [model, setModel] = useState(savedModel);
   const [listing, setListing] = useState(/** @type {{baseUrl: string, names: string[]} | null} */ (null));
   const { run, pending, error, dismiss } = useAction();
@@ -31,11 +38,12 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
 
   const baseUrl = address.trim();
   const sameServer = baseUrl === settings.baseUrl;
-  const keepsKey = hasKey && sameServer && !key;
   // A key belongs to one server: another address starts without it.
+  const secret = !key && picked?.baseUrl === baseUrl && state.vault.status === "open" ? picked.name : undefined;
+  const keepsKey = hasKey && sameServer && !key && !secret;
   const server = { provider: preset.provider, baseUrl, ...(keepsKey ? {} : { apiKey: key.trim() }) };
   const names = listing?.baseUrl === baseUrl ? listing.names : null;
-  const saved = settings.provider === preset.provider && sameServer && model === savedModel && !key;
+  const saved = settings.provider === preset.provider && sameServer && model === savedModel && !key && !secret;
   const { recipient } = presetAt(baseUrl);
 
   /** @param {Preset} chosen */
@@ -55,16 +63,27 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
     event.preventDefault();
     setListing(null);
     run(async () => {
-      const found = (await client.call("models.list", server)).models ?? [];
+      const fromVault = secret && { apiKey: (await client.call("vault.reveal", { name: secret })).value };
+      const found = (await client.call("models.list", { ...server, ...fromVault })).models ?? [];
       setListing({ baseUrl, names: found });
       if (found.length && !found.includes(model)) setModel(found[0]);
     });
   }
 
   async function save() {
-    const state = await client.configure({ ...server, model: model.trim() });
-    setAddress(state.settings.baseUrl);
+    const next = await client.configure({ ...server, model: model.trim() });
+    if (secret) await client.call("vault.useKey", { name: secret });
+    setAddress(next.settings.baseUrl);
     setKey("");
+    setPicked(null);
+  }
+
+  /** @param {string} name */
+  function pick(name) {
+    setKey("");
+    setAtVault(false);
+    if (inUse && sameServer) run(() => client.call("vault.useKey", { name }));
+    else setPicked({ name, baseUrl });
   }
 
   return html`<form class="stack" onSubmit=${test}>
@@ -79,12 +98,16 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
         <p>Your messages and the content of the files that the model reads go to ${recipient}.</p>
       <//>`
     }
-    <${Field} label="API key" hint="Kept in memory only, so enter it again after a reload.">
-      <input class="input" name="apiKey" type="password" autocomplete="off"
-        placeholder=${keepsKey ? "A key is set" : recipient ? "Required" : "Only if the server asks for one"} value=${key} onInput=${onValue(setKey)} />
-    <//>
+    <${KeyField} client=${client} state=${state} address=${baseUrl} typed=${key} kept=${keepsKey}
+      secret=${keepsKey ? keyName : secret} required=${Boolean(recipient)}
+      onInput=${onValue(setKey)} onPick=${pick} onVault=${() => setAtVault(true)} />
     <${ModelField} names=${names} value=${model} onInput=${onValue(setModel)} />
     <${Failure} error=${error} />
+    ${
+      /** @type {CallError | null} */ (error)?.data?.cause === "local-only" &&
+      html`<div><button type="button" class="button small"
+        onClick=${() => run(() => client.configure({ localOnly: false }))}>Turn off “This machine only”</button></div>`
+    }
     ${
       !error &&
       (saved || names) &&
@@ -100,7 +123,12 @@ export function ServerForm({ client, state: { settings, hasKey } }) {
       <button type="button" class="button ${model.trim() && !saved ? "primary" : ""}"
         disabled=${saved || !baseUrl || !model.trim()} onClick=${() => run(save)}>Use this model</button>
     </div>
-  </form>`;
+  </form>
+  ${
+    atVault &&
+    html`<${KeyDialog} client=${client} state=${state} address=${baseUrl} value=${key.trim()} onSaved=${pick}
+      onClose=${() => setAtVault(false)} />`
+  }`;
 }
 
 /** @param {{chosen: Preset, onChoose: (preset: Preset) => void}} props */

@@ -1,0 +1,35 @@
+// A strip that says why the next message would fail, before it is sent.
+import { IconButton, Note } from "../controls.js";
+import { html, useRef, useState } from "../preact.js";
+
+/** @import { State } from "../../protocol.js" */
+
+/** @param {{state: State, onSettings: (section: "privacy" | "vault") => void}} props */
+export function PrivacyNotice({ state, onSettings }) {
+  const { host, refused } = state.destination;
+  const keyLockedAway = useKeyLockedAway(state);
+  const [dismissed, setDismissed] = useState(false);
+  if (refused) {
+    return html`<div class="privacy-notice"><${Note} tone="warning" role="status"><div class="row">
+      <p class="grow">“This machine only” refuses ${host}. Choose a model on this machine, or turn that off.</p>
+      <button class="button small" onClick=${() => onSettings("privacy")}>Review</button>
+    </div><//></div>`;
+  }
+  if (!keyLockedAway || dismissed) return null;
+  return html`<div class="privacy-notice"><${Note} tone="info" role="status"><div class="row">
+    <p class="grow">The vault is locked. If it holds the key for ${host}, unlock it before you send.</p>
+    <button class="button small" onClick=${() => onSettings("vault")}>Unlock…</button>
+    <${IconButton} icon="close" label="Hide this notice" onClick=${() => setDismissed(true)} />
+  </div><//></div>`;
+}
+
+/**
+ * A locked vault hides even its names, so it may hold the server's key unless it has been open and gave none.
+ * @param {State} state
+ */
+function useKeyLockedAway({ vault, hasKey, keyName, destination }) {
+  const seen = useRef({ open: false, key: false }).current;
+  seen.open ||= vault.status === "open";
+  seen.key ||= Boolean(keyName);
+  return vault.status === "locked" && !hasKey && Boolean(destination.host) && (seen.key || !seen.open);
+}

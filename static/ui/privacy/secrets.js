@@ -1,0 +1,117 @@
+// What the open vault holds. Locking removes this view, and every name and value with it.
+import { Failure, Field, IconButton } from "../controls.js";
+import { useAction, useLoaded } from "../hooks.js";
+import { originOf } from "../model/presets.js";
+import { html, useLayoutEffect, useState } from "../preact.js";
+import { PrivateField, VaultForm } from "./form.js";
+import { unassisted } from "./inputs.js";
+
+/** @import { Client } from "../../alcove.js" */
+/** @import { Secret, State } from "../../protocol.js" */
+/** @import { Fields } from "./form.js" */
+
+const REVEAL_MS = 15_000;
+const COPIED_MS = 2000;
+
+/**
+ * Adds a secret, asking first if that would replace one. Resolves to whether it did.
+ * @param {Client} client
+ * @param {{name: string, value: string, host?: string}} secret
+ */
+export async function addSecret(client, secret) {
+  /** @type {Secret[]} */
+  const held = (await client.call("vault.list")) ?? [];
+  const namesake = held.find(({ name }) => name.toLowerCase() === secret.name.trim().toLowerCase());
+  if (namesake && !confirm(`Replace “${namesake.name}”? Its present value will be lost.`)) return false;
+  await client.call("vault.add", { ...secret, replace: Boolean(namesake) });
+  return true;
+}
+
+/** @param {{client: Client, state: State, version: number, onDeleted: () => void}} props */
+export function Secrets({ client, state, version, onDeleted }) {
+  const [changes, setChanges] = useState(0);
+  const reload = () => setChanges((count) => count + 1);
+  /** @type {() => Promise<Secret[]>} */
+  const load = async () => (await client.call("vault.list")) ?? [];
+  const secrets = useLoaded(load, [version, changes]);
+
+  /** @param {Fields} fields */
+  async function add({ name, value, address }) {
+    const host = address.trim();
+    if (host && !originOf(host)) throw new Error("Enter an address such as https://api.openai.com, or leave it empty.");
+    // A pasted value often ends in a line break that is no part of it.
+    const added = await addSecret(client, { name, value: value.replace(/\n+$/, ""), host });
+    reload();
+    return added;
+  }
+  /** @param {string} name */
+  async function remove(name) {
+    if (!confirm(`Delete “${name}”? This cannot be undone.`)) return;
+    await client.call("vault.delete", { name });
+    onDeleted();
+    reload();
+  }
+
+  const rows = secrets.value?.map(
+    (secret) => html`<${SecretRow} key="${secret.name} ${secret.updatedAt}" client=${client} secret=${secret}
+      inUse=${secret.name === state.keyName} onDelete=${() => remove(secret.name)} />`,
+  );
+  return html`${!!rows?.length && html`<ul class="list options secrets" aria-label="Secrets">${rows}</ul>`}
+    ${rows?.length === 0 && html`<p class="hint">It holds nothing yet. Add a key or a password below.</p>`}
+    <${Failure} error=${secrets.error} />
+    <${VaultForm} action="Add secret" tone="" focused=${false} onSubmit=${add}>
+      <div class="field-pair">
+        <${PrivateField} label="Name" name="name" />
+        <${PrivateField} label="Server, if this is its key" name="address" inputmode="url" required=${false}
+          placeholder="https://api.openai.com" />
+      </div>
+      <${Field} label="Value"><textarea class="input concealed" name="value" required ...${unassisted} /><//>
+    <//>`;
+}
+
+/**
+ * A text that empties itself after a while, and when the tab goes out of sight.
+ * @param {number} milliseconds
+ */
+function useFleeting(milliseconds) {
+  const [text, setText] = useState("");
+  useLayoutEffect(() => {
+    if (!text) return;
+    const clear = () => setText("");
+    const timer = setTimeout(clear, milliseconds);
+    document.addEventListener("visibilitychange", clear);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", clear);
+    };
+  }, [text]);
+  return /** @type {const} */ ([text, setText]);
+}
+
+/** @param {{client: Client, secret: Secret, inUse: boolean, onDelete: () => Promise<void>}} props */
+function SecretRow({ client, secret: { name, host }, inUse, onDelete }) {
+  const { run, error } = useAction();
+  const [shown, setShown] = useFleeting(REVEAL_MS);
+  const [report, setReport] = useFleeting(COPIED_MS);
+  /** @type {() => Promise<string>} */
+  const reveal = async () => (await client.call("vault.reveal", { name })).value;
+  async function copy() {
+    await navigator.clipboard.writeText(await reveal());
+    setReport("Copied");
+  }
+  return html`<li class="option item stack tight">
+    <div class="row">
+      <div class="grow">
+        <div class="row wrap"><strong translate=${false}>${name}</strong>${inUse && html`<span class="badge">In use</span>`}</div>
+        ${host && html`<span class="hint truncate">Key for ${host}</span>`}
+      </div>
+      <span class="hint" role="status">${report}</span>
+      <${IconButton} icon="eye" label="${shown ? "Hide" : "Reveal"} ${name}"
+        onClick=${() => run(async () => setShown(shown ? "" : await reveal()))} />
+      <${IconButton} icon="copy" label="Copy ${name}" onClick=${() => run(copy)} />
+      <${IconButton} icon="trash" label="Delete ${name}" onClick=${() => run(onDelete)} />
+    </div>
+    ${shown && html`<pre class="output" translate=${false} tabindex="0">${shown}</pre>`}
+    <${Failure} error=${error} />
+  </li>`;
+}
