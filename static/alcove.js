@@ -175,10 +175,13 @@ export class Client {
     this.#core = core;
     this.#ready = (async () => {
       await lendMounts(core);
-      await (this.state ? this.#resume(core) : this.#reopen(core));
+      const resuming = Boolean(this.state);
+      await (resuming ? this.#resume(core) : this.#reopen(core));
       const state = await core.call("state");
       restored = true;
       this.#emit("status", state);
+      // Nobody was watching the files meanwhile.
+      if (resuming) this.#emit("files", {});
       return core;
     })();
     await this.#ready;

@@ -23,6 +23,8 @@ let output = "";
 /** @type {Map<number, Blob>} Those of the calls that the page still waits for. */
 const blobs = new Map();
 let lastBlobSent = 0;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let preloading;
 
 /** @type {ReadableStreamDefaultReader<string>} */
 const inbox = new ReadableStream({
@@ -59,7 +61,11 @@ const host = {
   },
   receive: async () => (await inbox.read()).value,
   /** @param {string} message */
-  send: (message) => self.postMessage(message),
+  send(message) {
+    // The search module must not compete with what a first visit is waiting for.
+    preloading ??= setTimeout(prepareSurvey, pageSettlesMs);
+    self.postMessage(message);
+  },
 };
 
 /** @param {string} text */
@@ -74,9 +80,6 @@ const crash = (reason) => self.postMessage({ crash: `${reason}\n${output}`.trim(
 self.onunhandledrejection = (event) => crash(event.reason);
 
 compile(new URL("core.wasm.gz", import.meta.url)).then(
-  async (module) => {
-    setTimeout(prepareSurvey, pageSettlesMs);
-    crash(`The core stopped with status ${await run(module, host, keep)}.`);
-  },
+  async (module) => crash(`The core stopped with status ${await run(module, host, keep)}.`),
   (error) => crash(`The core could not be loaded. Check the connection and reload the page.\n${error}`),
 );

@@ -5,6 +5,13 @@ const directoryName = "scratch";
 const scratchDirectory = async (create = false) =>
   (await navigator.storage.getDirectory()).getDirectoryHandle(directoryName, { create });
 
+/**
+ * @typedef {object} OpenFile A FileSystemSyncAccessHandle, which the DOM's types leave out.
+ * @property {(into: Uint8Array, options: {at: number}) => number} read
+ * @property {(bytes: Uint8Array, options: {at: number}) => number} write
+ * @property {() => void} close
+ */
+
 /** Removes what closed tabs have left. The browser refuses to remove a file that a live one holds. */
 async function sweep() {
   const directory = await scratchDirectory();
@@ -13,7 +20,7 @@ async function sweep() {
 
 export function openScratch() {
   const swept = sweep().catch(() => {});
-  /** @type {FileSystemSyncAccessHandle | undefined} */
+  /** @type {OpenFile | undefined} */
   let file;
   let bytes = new Uint8Array();
 
@@ -38,9 +45,11 @@ export function openScratch() {
   return {
     buffer,
     async create() {
+      if (file) return;
       await swept;
       const directory = await scratchDirectory(true);
-      file ??= await (await directory.getFileHandle(crypto.randomUUID(), { create: true })).createSyncAccessHandle();
+      const handle = await directory.getFileHandle(crypto.randomUUID(), { create: true });
+      file = await /** @type {any} */ (handle).createSyncAccessHandle();
     },
     /** @type {(size: number, at: number) => number} Writes what was put into `buffer`. */
     write: (size, at) => moved(() => file?.write(buffer(size), { at })),

@@ -68,9 +68,9 @@ func (p *page) offlineFirstVisit(host *offlineHost, dir string) {
 	p.offlineVisit(offlineBase)
 	p.wait("window.alcove")
 	p.openFolder(dir)
-	p.fill("Message", "Hello")
-
+	p.wait(`document.querySelector("textarea:enabled")`)
 	requests, bytes := host.served()
+	p.fill("Message", "Hello")
 	p.t.Logf("the first visit took %d bytes", bytes)
 	if bytes > 2_500_000 {
 		p.t.Errorf("the chat was usable after %d bytes, want at most 2,500,000", bytes)

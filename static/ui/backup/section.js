@@ -143,8 +143,6 @@ function Import({ client, state }) {
       setReport(null);
       const outcome = await merge(options);
       if (changedAnything(outcome)) await client.restart();
-      // The old core took the news of these files with it, and the views look again when the window is focused.
-      dispatchEvent(new Event("focus"));
       setReport(outcome);
     });
   /** @param {EventOn<HTMLInputElement>} event */
