@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -36,6 +37,7 @@ func (t *tree) searches() (rows []row, err error) {
 	if err != nil {
 		return nil, err
 	}
+	log.Printf("plain JS took %.1f s", plain.Ms/1000)
 	first := func(v *visit, work string, q query, target float64) error {
 		ours, _, err := t.search(v, "openAndRun", q)
 		if err == nil {
@@ -81,6 +83,7 @@ func (t *tree) search(v *visit, how string, q query) (ours, theirs float64, err 
 		return 0, 0, err
 	}
 	if how != "run" {
+		log.Printf("a first search took %.1f s", answer.Ms/1000) // a large tree keeps the table waiting for minutes
 		// Work that follows a first pass would slow ripgrep and the later searches.
 		time.Sleep(storeWait)
 		if err := v.settle(); err != nil {
