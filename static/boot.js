@@ -77,17 +77,34 @@ function stayOutOfHistory() {
   );
 }
 
-/** @param {Error} error */
-function showFailure(error) {
-  const box = make("main", { className: "boot-notice stack" });
-  box.append(
+const failure = make("main", { className: "boot-notice stack" });
+
+/** @type {(advice: string, detail: string) => void} */
+function showFailure(advice, detail) {
+  failure.replaceChildren(
     make("h1", { textContent: "Alcove could not be loaded" }),
-    make("p", { textContent: "Check your connection, close Alcove’s other tabs, and reload." }),
-    make("p", { className: "hint", textContent: error.message }),
+    make("p", { textContent: advice }),
+    make("p", { className: "hint", textContent: detail }),
     make("button", { className: "button primary", textContent: "Reload", onclick: () => reloadFor("update") }),
   );
-  document.body.append(box);
+  document.body.replaceChildren(failure);
 }
 
+/** @param {Error} error */
+function explainImport(error) {
+  if (!failure.isConnected) showFailure("Check your connection, close Alcove’s other tabs, and reload.", error.message);
+}
+
+/** @param {MessageEvent} event The worker names a file that differs although the host has no other release. */
+function explainAltered({ data: { altered = "" } }) {
+  if ("alcove" in window || !/\.(js|gz)$/.test(altered)) return;
+  showFailure(
+    `The host’s ${altered} is not the file that its release.js describes. If an upload is under way, reload later.`,
+    "If this is your site, build it again after every edit, upload all of it, and turn off the host’s minifying.",
+  );
+}
+
+navigator.serviceWorker?.addEventListener("message", explainAltered);
+
 // Without a worker Alcove lacks only offline use and threads, and Settings says so.
-if (!(await reloadIfNeeded().catch(() => false))) await import("./ui/main.js").catch(showFailure);
+if (!(await reloadIfNeeded().catch(() => false))) await import("./ui/main.js").catch(explainImport);

@@ -35,13 +35,25 @@ async function serve(file, event) {
   return new Response(body, { headers });
 }
 
-/** @param {Error & {replaced?: boolean}} error */
-async function refuse(error) {
+/**
+ * @param {Error & {replaced?: boolean}} error
+ * @param {ReleaseFile} file
+ * @param {Request} request
+ */
+async function refuse(error, file, request) {
+  // These files say what is wrong and apply updates, so the host's are better than a blank page.
+  if (file.tier === "start") return fetch(request);
   if (!error.replaced) return Response.error();
+  const altered = (await hostHasThisRelease()) ? file.path : undefined;
   // A page cannot read why a script failed to load, and one that cannot start cannot look for the update.
-  for (const page of await pages()) page.postMessage({ replaced: true });
+  for (const page of await pages()) page.postMessage({ replaced: true, altered });
   worker.registration.update().catch(() => {});
   return new Response(error.message, { status: 409 });
+}
+
+async function hostHasThisRelease() {
+  const response = await fetch("release.js", { cache: "no-cache" }).catch(() => null);
+  return (await response?.text())?.includes(worker.release.id);
 }
 
 /** @returns {Promise<{url: string, postMessage: (message: object) => void}[]>} */
@@ -89,7 +101,7 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const path = pathOf(event.request.url) ?? "";
   const file = event.request.method === "GET" && cache.files.get(path);
   if (path === "sandbox") event.respondWith(worker.sandboxResponse());
-  else if (file) event.respondWith(serve(file, event).catch(refuse));
+  else if (file) event.respondWith(serve(file, event).catch((error) => refuse(error, file, event.request)));
 });
 
 worker.addEventListener("message", (/** @type {any} */ event) => {

@@ -209,11 +209,21 @@ async function download(file, address) {
  */
 async function checked({ hashes }, response) {
   const body = await response.arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body), 0, HASH_BYTES);
-  if (hashes.length > 0 && !hashes.includes(btoa(String.fromCharCode(...digest)))) return null;
+  if (!(hashes.length > 0 ? hashes.includes(await hashOf(body)) : isOwnPage(body))) return null;
   const headers = new Headers(response.headers);
   for (const aboutTransfer of ["Content-Encoding", "Content-Length", "Vary"]) headers.delete(aboutTransfer);
   return { body, headers };
 }
+
+/** @param {ArrayBuffer} body */
+async function hashOf(body) {
+  return btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", body), 0, HASH_BYTES)));
+}
+
+/**
+ * A page has no hash. Its policy tells it from a host's sign-in or maintenance page, which must not be kept.
+ * @param {ArrayBuffer} body
+ */
+const isOwnPage = (body) => /<meta[^>]+wasm-unsafe-eval/.test(new TextDecoder().decode(body));
 
 Object.assign(self, { ReleaseCache });

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ const (
 )
 
 // An offlineHost serves a copy of the site with no isolation or caching headers, and with real hosts' habits: it adds
-// a script to pages, redirects one module, and declares another as gzip-encoded.
+// a script to pages, shortens their addresses, redirects one module, and declares another as gzip-encoded.
 type offlineHost struct {
 	t   *testing.T
 	dir string
@@ -79,7 +80,22 @@ func (h *offlineHost) served() (requests map[string]int, bytes int) {
 	return requests, bytes
 }
 
+// shortAddresses redirects gate.html to gate, as Cloudflare Pages does. A file server already sends index.html to ./.
+func shortAddresses(files http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch path.Base(r.URL.Path) {
+		case "gate.html":
+			http.Redirect(w, r, "gate", http.StatusPermanentRedirect)
+			return
+		case "gate":
+			r.URL.Path += ".html"
+		}
+		files.ServeHTTP(w, r)
+	})
+}
+
 func (h *offlineHost) wrap(files http.Handler) http.Handler {
+	files = shortAddresses(files)
 	return http.HandlerFunc(func(plain http.ResponseWriter, r *http.Request) {
 		w := offlineWriter{plain, h}
 		h.mutex.Lock()
@@ -90,7 +106,7 @@ func (h *offlineHost) wrap(files http.Handler) http.Handler {
 		switch {
 		case override != nil:
 			override(w, r)
-		case isSite && (name == "" || name == "index.html"):
+		case isSite && name == "":
 			page, _ := os.ReadFile(filepath.Join(h.dir, "index.html"))
 			_, _ = w.Write(append(page, `<script type="application/json">"added by the host"</script>`...))
 		case name == "survey.wasm.gz" && r.URL.RawQuery == "":
@@ -99,7 +115,7 @@ func (h *offlineHost) wrap(files http.Handler) http.Handler {
 			if name == "vault.wasm.gz" {
 				w.Header().Set("Content-Encoding", "gzip")
 			}
-			if isSite {
+			if isSite && name != "gate.html" {
 				r.URL.Path = offlineBase + "/" + name
 			}
 			files.ServeHTTP(w, r)

@@ -3,7 +3,9 @@ package browsertest
 import (
 	"context"
 	"net/http"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +50,7 @@ func TestOfflineFromFirstVisitThroughUpdatesToNoHost(t *testing.T) {
 	p.offlineFirstVisit(host, repo.Dir)
 	p.offlineKeepsEssentials(host)
 	p.offlineTakesOverAnotherCopy(host)
+	p.offlineExplainsAnAlteredCopy(host)
 	p.offlineRefusesABrokenUpdate(host)
 	p.offlineOffersAnUpdate(host)
 	p.offlineKeepsTheRest()
@@ -77,7 +80,8 @@ func (p *page) offlineFirstVisit(host *offlineHost, dir string) {
 	}
 	for name, count := range requests {
 		// The browser itself fetches the icon, and looks for a new worker after a load.
-		if count > 1 && !slices.Contains([]string{"sw.js", "release.js", "cache.js", "shell.js", "icon.svg"}, path.Base(name)) {
+		if count > 1 && !slices.Contains([]string{"sw.js", "release.js", "cache.js", "shell.js", "icon.svg"}, path.Base(name)) &&
+			name != offlineBase+"/" { // index.html leads there
 			p.t.Errorf("%s was fetched %d times", name, count)
 		}
 	}
@@ -131,6 +135,38 @@ func (p *page) offlineTakesOverAnotherCopy(host *offlineHost) {
 	other.offlineVisit(offlineOther)
 	other.waitText("Choose a model")
 	p.wait("(await caches.keys()).length === 2")
+}
+
+// offlineExplainsAnAlteredCopy has the other copy lose files, while its host answers with something else.
+func (p *page) offlineExplainsAnAlteredCopy(host *offlineHost) {
+	const cache = `(await caches.open((await caches.keys()).find((name) => name.includes("/other/"))))`
+	other := p.newTab()
+	other.offlineVisit(offlineOther)
+	lose := func(name string, answer http.HandlerFunc) {
+		host.override(offlineOther+"/"+name, answer)
+		other.wait(cache + ".delete(" + tab.Quote(name) + ")")
+		other.check(tab.Send(other.Tab, network.ClearBrowserCache, struct{}{}))
+	}
+	other.wait("window.alcove")
+	lose("index.html", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<p>Sign in")) })
+	other.reload()
+	other.wait(`window.alcove && !(await ` + cache + `.match("index.html"))`)
+	host.override(offlineOther+"/index.html", nil)
+
+	boot, err := os.ReadFile(filepath.Join(host.dir, "boot.js"))
+	must(p.t, err)
+	lose("boot.js", offlineScript(string(boot)+"// edited"))
+	for _, name := range []string{"worker.js", "ui/app.js"} {
+		lose(name, offlineScript("// edited"))
+		other.reload()
+		other.waitText(name + " is not the file that its release.js describes")
+		host.override(offlineOther+"/"+name, nil)
+	}
+	other.click("Reload")
+	other.wait("window.alcove")
+	other.TakeErrors()
+	p.check(other.Close())
+	p.check(tab.Send(p.Tab, cdppage.BringToFront, struct{}{}))
 }
 
 func (p *page) offlineRefusesABrokenUpdate(host *offlineHost) {

@@ -102,7 +102,7 @@ func TestOneWayOut(t *testing.T) {
 	t.Parallel()
 	outside := onewayListen(t)
 	first := llmtest.Start(t, llmtest.Say(strings.ReplaceAll(hostileMarkdown, "HOST", outside.url)))
-	p := openApp(t, tab.Options{Script: onewayNoServiceWorker + ";" + onewaySpy, Flags: map[string]any{
+	p := openApp(t, tab.Options{Script: onewayNoServiceWorker + ";" + onewaySpy, Wrap: shortAddresses, Flags: map[string]any{
 		"host-resolver-rules": "MAP " + onewayElsewhere + " 127.0.0.1", "no-proxy-server": true,
 	}})
 	p.run("window.sameVisit = true")
