@@ -291,7 +291,8 @@ func TestEditorShowsTheAgentsChanges(t *testing.T) {
 
 // editorHost serves the page under a sub-path and a strict policy, and fails Monaco's main script while broken.
 func editorHost(broken *atomic.Bool) tab.Options {
-	const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:"
+	const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; " +
+		"style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:"
 	static := http.StripPrefix("/sub", site.Handler(filepath.Join(repoRoot, "static")))
 	return tab.Options{Path: "/sub/", Handlers: map[string]http.Handler{
 		"/sub/": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
