@@ -4,7 +4,6 @@ import { Crash } from "./crash.js";
 import { useCoreState, useCrash } from "./hooks.js";
 import { UpdateOffer } from "./offline/update.js";
 import { html, useLayoutEffect } from "./preact.js";
-import { useVaultCheck } from "./privacy/waking.js";
 import { Start } from "./start.js";
 import { Workbench } from "./workbench.js";
 
@@ -14,7 +13,6 @@ import { Workbench } from "./workbench.js";
 export function App({ starting, client }) {
   const state = useCoreState(client);
   const crash = useCrash(client);
-  useVaultCheck(client);
   const project = state?.project;
 
   const place = project ? `${state.approval ? "Approval needed · " : ""}${project.name} · Alcove` : "Alcove";

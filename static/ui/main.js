@@ -3,10 +3,10 @@ import { start } from "../alcove.js";
 import { offline } from "../host/offline.js";
 import { App } from "./app.js";
 import { receive } from "./automations/inbox.js";
-import { checkOnWaking } from "./automations/list.js";
 import { Crash } from "./crash.js";
 import { html, render } from "./preact.js";
 import { reloadFor } from "./service-worker.js";
+import { checkOnWaking } from "./waking.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const starting = start({ onReminder: receive });

@@ -13,16 +13,13 @@ import { Switcher } from "./frame/switcher.js";
 import { TopBar } from "./frame/top-bar.js";
 import { Repository, RepositoryContext } from "./git/repository.js";
 import { StatusLine } from "./git/status-line.js";
-import { lazy } from "./lazy.js";
 import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
+import { useSettingsDialog } from "./privacy/dialog.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { Project, State } from "../protocol.js" */
 /** @import { Pane } from "./frame/switcher.js" */
-/** @import { Section } from "./settings.js" */
 /** @typedef {{client: Client, state: State, project: Project}} Props */
-
-const SettingsDialog = lazy(() => import("./settings.js").then((m) => m.SettingsDialog));
 
 /** @param {Props} props */
 export function Workbench(props) {
@@ -38,7 +35,7 @@ export function Workbench(props) {
 
 /** @param {Props} props */
 function Frame({ client, state, project }) {
-  const [section, setSection] = useState(/** @type {Section | null} */ (null));
+  const settings = useSettingsDialog(client, state);
   const [finding, setFinding] = useState(false);
   const [{ view, calls }, setView] = useState({ view: "files", calls: 0 });
   const { layout, arrange, resize, narrow, editing, widths, pane, setPane, shown } = usePanes();
@@ -70,7 +67,7 @@ function Frame({ client, state, project }) {
   return html`<div class="workbench ${narrow ? "narrow" : ""} ${editing ? "editing" : ""}">
     <${TopBar} client=${client} state=${state} project=${project} sideOpen=${layout.sideOpen}
       onSide=${() => arrange({ sideOpen: !layout.sideOpen })} onFind=${() => setFinding(true)}
-      onChat=${showChat} onSettings=${() => setSection("model")} />
+      onChat=${showChat} onSettings=${settings.open} />
     <main class="panes" style=${{ "--side": `${widths.side.now}px`, "--chat": `${widths.chat.now}px` }}>
       <section aria-label="Side pane" ...${paneProps("side")}>
         <${Side} client=${client} state=${state} shown=${shown.side} view=${view} calls=${calls}
@@ -79,12 +76,12 @@ function Frame({ client, state, project }) {
       ${!narrow && shown.side && edge("side", "Width of the side pane", 1)}
       <div ...${paneProps("editor")}><${EditorPane} client=${client} state=${state} /></div>
       ${!narrow && editing && edge("chat", "Width of the chat", -1)}
-      <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${setSection} /></div>
+      <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${settings.open} /></div>
     </main>
     <${StatusLine} state=${state}><${AutomationStatus} client=${client} onOpen=${() => showView("automations")} /><//>
     ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
     ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
-    ${section && html`<${SettingsDialog} client=${client} state=${state} section=${section} onSection=${setSection} />`}
+    ${settings.dialog}
   </div>`;
 }
 

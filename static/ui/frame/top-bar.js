@@ -4,12 +4,12 @@ import { Icon } from "../icons.js";
 import { useModelSummary } from "../model/summary.js";
 import { html } from "../preact.js";
 import { PrivacyMarks } from "../privacy/badge.js";
-import { useSettingsDialog } from "../privacy/dialog.js";
 import { PrivacyNotice } from "../privacy/notice.js";
 import { shortcutName } from "./shortcuts.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Project, State } from "../../protocol.js" */
+/** @import { Section } from "../settings.js" */
 
 /**
  * @param {object} props
@@ -20,12 +20,11 @@ import { shortcutName } from "./shortcuts.js";
  * @param {() => void} props.onSide
  * @param {() => void} props.onFind
  * @param {() => void} props.onChat
- * @param {() => void} props.onSettings
+ * @param {(section: Section) => void} props.onSettings
  */
 export function TopBar({ client, state, project, sideOpen, onSide, onFind, onChat, onSettings }) {
   const { run, error } = useAction();
   const model = useModelSummary(client, state);
-  const privacy = useSettingsDialog(client, state);
   const leave = project.virtual ? "Back to the start screen" : "Switch folder";
   return html`<header class="top-bar">
       <div class="row">
@@ -44,17 +43,16 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
         <kbd class="when-wide">${shortcutName("P")}</kbd>
       </button>
       <div class="row top-marks">
-        <button class="button quiet when-wide" title="Change the model" onClick=${onSettings}>
+        <button class="button quiet when-wide" title="Change the model" onClick=${() => onSettings("model")}>
           <span class="status-dot ${model.ready ? "ready" : ""}" />
           <span class="truncate">${model.chosen ? model.name : "No model"}</span>
         </button>
-        <${PrivacyMarks} state=${state} onSettings=${privacy.open} />
+        <${PrivacyMarks} state=${state} onSettings=${onSettings} />
         <${IconButton} icon="plus" label="New conversation" disabled=${state.busy}
           onClick=${() => run(() => client.call("conversation.new").then(onChat))} />
-        <${IconButton} icon="settings" label="Settings" onClick=${onSettings} />
+        <${IconButton} icon="settings" label="Settings" onClick=${() => onSettings("model")} />
       </div>
     </header>
-    <${PrivacyNotice} state=${state} onSettings=${privacy.open} />
-    <${Failure} error=${error} />
-    ${privacy.dialog}`;
+    <${PrivacyNotice} state=${state} onSettings=${onSettings} />
+    <${Failure} error=${error} />`;
 }

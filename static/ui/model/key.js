@@ -4,10 +4,13 @@ import { useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
 import { unassisted } from "../privacy/inputs.js";
-import { originOf } from "./presets.js";
+import { hostOf, withSchemeOf } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Secret, State } from "../../protocol.js" */
+
+/** @type {(one: string, other: string) => boolean} */
+const sameOrigin = (one, other) => URL.parse(one)?.origin === new URL(other).origin;
 
 /**
  * @param {object} props
@@ -19,7 +22,7 @@ import { originOf } from "./presets.js";
  * @param {boolean} props.kept Whether the key that is already set applies.
  * @param {boolean} props.required
  * @param {unknown} props.onInput
- * @param {(name: string) => void} props.onPick
+ * @param {(secret: Secret) => void} props.onPick
  * @param {() => void} props.onVault
  */
 export function KeyField({ client, state, address, typed, secret, kept, required, onInput, onPick, onVault }) {
@@ -27,8 +30,9 @@ export function KeyField({ client, state, address, typed, secret, kept, required
   /** @type {() => Promise<Secret[] | null>} */
   const load = async () => (status === "open" ? client.call("vault.list") : null);
   const held = useLoaded(load, [status, secret]).value ?? [];
-  const origin = originOf(address);
-  const offered = held.filter(({ name, host }) => origin && originOf(host) === origin && name !== secret);
+  const offered = held.filter(
+    ({ name, host }) => host && name !== secret && sameOrigin(withSchemeOf(address, host), host),
+  );
 
   const absent = required ? "Required" : "Only if the server asks for one";
   const placeholder = secret ? "A key from the vault is set" : kept ? "A key is set" : absent;
@@ -39,9 +43,6 @@ export function KeyField({ client, state, address, typed, secret, kept, required
   const button = (icon, label, onClick) => html`<button type="button" class="button small" onClick=${onClick}>
     <${Icon} name=${icon} /><span class="truncate">${label}</span>
   </button>`;
-  const saving = origin
-    ? button("lock", "Save in the vault…", onVault)
-    : html`<p class="hint">To save it there, start the address with http:// or https://.</p>`;
   const locked = status === "locked" && !typed && !kept;
   return html`<div class="stack tight">
     <${Field} label="API key" hint=${locked ? "No key is set. A saved one is used once you unlock the vault." : hint}>
@@ -49,9 +50,9 @@ export function KeyField({ client, state, address, typed, secret, kept, required
         onInput=${onInput} />
     <//>
     <div class="row wrap key-offers">
-      ${typed.trim() ? saving : null}
+      ${Boolean(typed.trim() && hostOf(address)) && button("lock", "Save in the vault…", onVault)}
       ${locked && button("unlock", "Unlock the vault…", onVault)}
-      ${offered.map(({ name }) => button("key", `Use “${name}”`, () => onPick(name)))}
+      ${offered.map((offer) => button("key", `Use “${offer.name}”`, () => onPick(offer)))}
     </div>
   </div>`;
 }

@@ -77,13 +77,15 @@ export const presets = [
 ];
 
 /** @param {string} address */
-const hostOf = (address) => URL.parse(address.includes("://") ? address : `http://${address}`)?.host;
+export const hostOf = (address) => URL.parse(address.includes("://") ? address : `http://${address}`)?.host;
 
 /**
- * Empty unless the address says which scheme it has: a key must not go out over a guessed one.
- * @param {string} [address]
+ * An address typed without its scheme takes the one that its key was saved for, so that no key goes out over a guess.
+ * @param {string} address
+ * @param {string} origin The key's.
  */
-export const originOf = (address = "") => (/^https?:\/\//i.test(address) && URL.parse(address)?.origin) || "";
+export const withSchemeOf = (address, origin) =>
+  address.includes("://") ? address : `${origin.split("://")[0]}://${address}`;
 
 /**
  * The known server at an address, whichever preset the address was typed under.

@@ -6,10 +6,10 @@ import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
 import { KeyField } from "./key.js";
-import { presetAt, presetOf, presets } from "./presets.js";
+import { presetAt, presetOf, presets, withSchemeOf } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { CallError, State } from "../../protocol.js" */
+/** @import { CallError, Secret, State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 /** @import { Preset } from "./presets.js" */
 
@@ -78,12 +78,14 @@ export function ServerForm({ client, state }) {
     setPicked(null);
   }
 
-  /** @param {string} name */
-  function pick(name) {
+  /** @param {Secret} chosen */
+  function pick({ name, host = "" }) {
+    const whole = withSchemeOf(baseUrl, host);
+    setAddress(whole);
     setKey("");
     setAtVault(false);
     if (inUse && sameServer) run(() => client.call("vault.useKey", { name }));
-    else setPicked({ name, baseUrl });
+    else setPicked({ name, baseUrl: whole });
   }
 
   return html`<form class="stack" onSubmit=${test}>

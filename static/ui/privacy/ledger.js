@@ -12,7 +12,14 @@ import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 /** @import { EventOn } from "../preact.js" */
 
 const purposes = { prompt: "Prompt", setup: "Asking about models", download: "Model download", bridge: "Bridge" };
-const outcomes = { open: "Not finished", done: "", failed: "Failed", stopped: "Stopped", refused: "Refused" };
+const outcomes = {
+  open: "Not finished",
+  done: "",
+  failed: "Failed",
+  declined: "Declined",
+  stopped: "Stopped",
+  refused: "Refused",
+};
 
 /**
  * @param {Client} client
@@ -79,12 +86,14 @@ function RequestRow({ request }) {
     `${formatBytes(received)} received`,
     count && formatCount(count, "file"),
   ];
+  // Alcove learns what kind a server is by asking questions that most servers turn down, which is no fault.
+  const ending = outcome === "failed" && purpose === "setup" && received > 0 ? "declined" : outcome;
   const facts = [purposes[purpose] ?? purpose, ...(outcome === "refused" ? ["nothing sent"] : traffic)];
   return html`<li><details onToggle=${(/** @type {EventOn<HTMLDetailsElement>} */ event) => setOpen(event.currentTarget.open)}>
     <summary class="option">
       <${Icon} name="chevron" />
       <span class="grow"><strong>${host}</strong><span class="hint">${facts.filter(Boolean).join(" · ")}</span></span>
-      ${outcomes[outcome] && html`<span class="badge outcome-${outcome}">${outcomes[outcome]}</span>`}
+      ${outcomes[ending] && html`<span class="badge outcome-${ending}">${outcomes[ending]}</span>`}
       <span class="hint">${formatMoment(time)}</span>
     </summary>
     ${open && html`<${Carried} request=${request} />`}
@@ -94,7 +103,7 @@ function RequestRow({ request }) {
 /** @param {{request: LedgerRequest}} props */
 function Carried({ request: { time, outcome, project, files, moreFiles } }) {
   const verb = outcome === "refused" ? "It would have carried" : "It carried";
-  const what = files?.length ? `content from these files${project ? ` of ${project}` : ""}:` : "no file’s content.";
+  const what = files?.length ? `content from these files${project ? ` in “${project}”` : ""}:` : "no file’s content.";
   return html`<div class="ledger-detail stack tight">
     <p class="hint">${new Date(time).toLocaleString()}. ${verb} ${what}</p>
     ${!!files?.length && html`<ul class="list">${files.map((path) => html`<li><code>${path}</code></li>`)}</ul>`}

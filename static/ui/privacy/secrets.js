@@ -1,7 +1,6 @@
 // What the open vault holds. Locking removes this view, and every name and value with it.
 import { Failure, Field, IconButton } from "../controls.js";
 import { useAction, useLoaded } from "../hooks.js";
-import { originOf } from "../model/presets.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { PrivateField, VaultForm } from "./form.js";
 import { unassisted } from "./inputs.js";
@@ -14,17 +13,16 @@ const REVEAL_MS = 15_000;
 const COPIED_MS = 2000;
 
 /**
- * Adds a secret, asking first if that would replace one. Resolves to whether it did.
+ * Adds a secret, asking first if that would replace one. Resolves to it as listed, or to nothing if the user declined.
  * @param {Client} client
  * @param {{name: string, value: string, host?: string}} secret
  */
 export async function addSecret(client, secret) {
-  /** @type {Secret[]} */
-  const held = (await client.call("vault.list")) ?? [];
-  const namesake = held.find(({ name }) => name.toLowerCase() === secret.name.trim().toLowerCase());
-  if (namesake && !confirm(`Replace “${namesake.name}”? Its present value will be lost.`)) return false;
-  await client.call("vault.add", { ...secret, replace: Boolean(namesake) });
-  return true;
+  /** @param {Secret[] | null} list */
+  const among = (list) => list?.find(({ name }) => name.toLowerCase() === secret.name.trim().toLowerCase());
+  const namesake = among(await client.call("vault.list"));
+  if (namesake && !confirm(`Replace “${namesake.name}”? Its present value will be lost.`)) return undefined;
+  return among(await client.call("vault.add", { ...secret, replace: Boolean(namesake) }));
 }
 
 /** @param {{client: Client, state: State, version: number, onDeleted: () => void}} props */
@@ -37,12 +35,10 @@ export function Secrets({ client, state, version, onDeleted }) {
 
   /** @param {Fields} fields */
   async function add({ name, value, address }) {
-    const host = address.trim();
-    if (host && !originOf(host)) throw new Error("Enter an address such as https://api.openai.com, or leave it empty.");
     // A pasted value often ends in a line break that is no part of it.
-    const added = await addSecret(client, { name, value: value.replace(/\n+$/, ""), host });
+    const added = await addSecret(client, { name, value: value.replace(/\n+$/, ""), host: address });
     reload();
-    return added;
+    return Boolean(added);
   }
   /** @param {string} name */
   async function remove(name) {
@@ -57,13 +53,14 @@ export function Secrets({ client, state, version, onDeleted }) {
       inUse=${secret.name === state.keyName} onDelete=${() => remove(secret.name)} />`,
   );
   return html`${!!rows?.length && html`<ul class="list options secrets" aria-label="Secrets">${rows}</ul>`}
-    ${rows?.length === 0 && html`<p class="hint">It holds nothing yet. Add a key or a password below.</p>`}
+    ${rows?.length === 0 && html`<p class="hint">It holds nothing yet.</p>`}
     <${Failure} error=${secrets.error} />
     <${VaultForm} action="Add secret" tone="" focused=${false} onSubmit=${add}>
+      <h3>Add a secret</h3>
       <div class="field-pair">
         <${PrivateField} label="Name" name="name" />
         <${PrivateField} label="Server, if this is its key" name="address" inputmode="url" required=${false}
-          placeholder="https://api.openai.com" />
+          placeholder="api.openai.com" />
       </div>
       <${Field} label="Value"><textarea class="input concealed" name="value" required ...${unassisted} /><//>
     <//>`;
@@ -103,7 +100,7 @@ function SecretRow({ client, secret: { name, host }, inUse, onDelete }) {
     <div class="row">
       <div class="grow">
         <div class="row wrap"><strong translate=${false}>${name}</strong>${inUse && html`<span class="badge">In use</span>`}</div>
-        ${host && html`<span class="hint truncate">Key for ${host}</span>`}
+        ${host && html`<span class="hint">Key for ${host}</span>`}
       </div>
       <span class="hint" role="status">${report}</span>
       <${IconButton} icon="eye" label="${shown ? "Hide" : "Reveal"} ${name}"

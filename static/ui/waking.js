@@ -1,0 +1,16 @@
+/** @import { Client } from "../alcove.js" */
+
+/**
+ * Timers stand still while a tab is frozen or the computer sleeps, so the automations and the vault look at the clock
+ * whenever the page wakes.
+ * @param {Client} client
+ */
+export function checkOnWaking(client) {
+  // What a check finds shows in its own view, and a core that has crashed has its own screen.
+  const check = (/** @type {string} */ method) => client.call(method).catch(() => {});
+  const wake = () => ["vault.check", "automations.check"].forEach(check);
+  check("automations.check");
+  addEventListener("focus", wake);
+  document.addEventListener("resume", wake);
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+}
