@@ -43,6 +43,7 @@ func TestBackup(t *testing.T) {
 	v.keepBoth()
 	v.refuseDuringATurn()
 	v.importVersion1()
+	v.openNonsense()
 }
 
 func (v *backupVisit) want(expression, want string) {
@@ -107,6 +108,8 @@ func (v *backupVisit) refuseBadFiles() {
 		"cut": "end is missing", "cut between frames": "end is missing", "flipped": "checksum", "longer": "follows its end",
 		"grant": "no backup has", "journal": "no backup has", "mount": "no backup has", "unpaused": impossible,
 		"outside": impossible, "orphan": "out of place", "entry": impossible, "mode": impossible,
+		"sight": impossible, "call": impossible, "columns": impossible, "turn": impossible, "fraction": impossible,
+		"twice": impossible, "deep": impossible,
 	} {
 		if !strings.Contains(refusals[name], want) {
 			v.t.Errorf("%s: got %q, want %q", name, refusals[name], want)
@@ -202,4 +205,13 @@ func (v *backupVisit) importVersion1() {
 	v.want(`alcove.call("automations.list").then(({ items }) => items.map(({ state }) => state))`, "paused,paused")
 	v.choose(sample)
 	v.waitText("nothing new to add")
+}
+
+func (v *backupVisit) openNonsense() {
+	v.click("Close")
+	v.run("backupTest.importNonsense()")
+	v.run("alcove.openWorkspace()")
+	v.waitText("Still readable")
+	v.waitText("before this turn had finished")
+	v.wait(`document.querySelectorAll(".figure").length === 4`)
 }

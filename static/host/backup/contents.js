@@ -95,14 +95,15 @@ export class Contents {
     if (!/^[a-z0-9_-]+(\/[a-z0-9_-]+)*$/.test(key)) throw damaged("a record has an impossible name");
     if (key === "vault") this.vault = vaultText(body);
     else if (key === "settings") this.settings = checked(decode(body), shapes.settings);
-    else if (area === "conversations") this.#addToConversation(parts, decode(body), load);
+    else if (area === "conversations") this.#addToConversation(parts, body, load);
     else if (area === "automations" && parts.length === 3) this.#addToAutomation(parts, decode(body), load);
     else if (area === "notes") listed(this.projects.get(parts[0])).notes.push(checked(decode(body), shapes.note).text);
     else throw damaged("it holds a record that no backup has");
   }
 
-  /** @type {(parts: string[], data: any, load: Load) => void} */
-  #addToConversation([project, part, id, name = ""], data, load) {
+  /** @type {(parts: string[], body: Bytes, load: Load) => void} */
+  #addToConversation([project, part, id, name = ""], body, load) {
+    const data = decode(body);
     const { conversations } = listed(this.projects.get(project));
     if (part === "summaries") {
       checked(data, (summary) => shapes.summary(summary) && summary.id === id && !conversations.has(id));
@@ -112,6 +113,7 @@ export class Contents {
     const { entries, images } = listed(conversations.get(id));
     if (part === "entries") {
       checked(data, (entry) => shapes.entry(entry) && entry.conversation === id && entry.seq === entries.length + 1);
+      checked(textOf(body), shapes.entryText);
       entries.push(load);
     } else {
       checked(data, (image) => part === "images" && name !== "" && shapes.text(image));

@@ -47,24 +47,60 @@ export const folder = record({ id, name: text, names: listOf(text, maxNames) }, 
 
 export const summary = record({ id, title: text, updatedAt: time }, ["id"]);
 
+/** @type {Shape} */
+const cell = (value) => value === null || typeof value !== "object";
+
 export const entry = record(
   {
-    ...each("conversation turn kind text context about attached thinking callId name reason cause", text),
+    ...each("conversation kind text context about attached thinking callId name reason cause", text),
+    turn: (value) => value === "" || id(value),
     ...each("seq through", count),
     ...each("steering ok", flag),
     time,
     ...each("included sources", listOf(text)),
-    seen: listOf(record({ path: text })),
-    attachments: listOf(record({ ...each("path sent note", text), image: record({ id: text }) })),
-    calls: listOf(record(each("id name", text))),
+    seen: listOf(record({ ...each("path hash", text), ...each("first last", Number.isSafeInteger) })),
+    attachments: listOf(record({ ...each("path sent note", text), image: record(each("id type", text)) })),
+    calls: listOf(record(each("id name problem", text))),
     usage: record(each("prompt cached output", Number.isSafeInteger)),
     diffs: listOf(record({ ...each("path status unified note", text), ...each("added removed", count) })),
-    figure: record(each("kind title note chart path sql html", text)),
+    figure: record({
+      ...each("kind title note chart path sql html", text),
+      columns: listOf(text),
+      rows: listOf(listOf(cell)),
+    }),
     changes: listOf(record(each("path status", text))),
     fill: record(each("used window", Number.isSafeInteger)),
   },
   ["conversation", "seq", "kind"],
 );
+
+const jsonToken = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{[\]}]|-?\d[\d.eE+-]*/g;
+/** The core keeps these fields as they are written. */
+const verbatim = ["args", "opaque", "rows"];
+const maxDepth = 1000;
+
+/**
+ * An entry is stored as it is written, and the core refuses what JSON.parse hides: 1.0 for a whole number, the first
+ * of two fields of one name, and great depth.
+ * @type {Shape}
+ */
+export function entryText(json) {
+  /** @type {{names: Set<string>, last: string, free: boolean}[]} */
+  const open = [{ names: new Set(), last: "", free: false }];
+  for (const [token, string, colon] of json.matchAll(jsonToken)) {
+    const within = open[open.length - 1];
+    const free = within.free || verbatim.includes(within.last);
+    if (colon) {
+      within.last = JSON.parse(string);
+      if (within.names.has(within.last) && !within.free) return false;
+      within.names.add(within.last);
+    } else if (token === "{" || token === "[") {
+      if (open.push({ names: new Set(), last: "", free }) > maxDepth) return false;
+    } else if (token === "}" || token === "]") open.pop();
+    else if (!string && !free && !/^-?\d+$/.test(token)) return false;
+  }
+  return true;
+}
 
 export const note = record({ id: text, text: (value) => text(value) && value.length <= 2000 }, ["text"]);
 

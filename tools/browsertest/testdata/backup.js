@@ -76,6 +76,33 @@ window.backupTest = {
     return report;
   },
 
+  /** Imports a conversation whose fields have the right types, but are missing or make no sense. */
+  async importNonsense() {
+    const { Writer } = await import("/host/backup/format.js");
+    const { encode } = await backupTest.storage();
+    const lists = { attachments: [{}, { image: {} }], diffs: [{}], changes: [{}], seen: [{}], fill: {}, usage: {} };
+    const kinds = ["user", "assistant", "result", "nudge", "notice", "undo", "compaction", "end", "constructor"];
+    const figures = ["", "table", "chart", "app"].flatMap((kind) => [
+      { kind: "assistant", calls: [{ id: "a", name: "chart" }] },
+      { kind: "result", callId: "a", ok: true, figure: { kind } },
+    ]);
+    const entries = [
+      ...kinds.map((kind) => ({ kind })),
+      ...kinds.map((kind) => ({ kind, ...lists, calls: [{}], through: 999, reason: "x", cause: "x", about: "x" })),
+      ...figures,
+      { kind: "user", turn: "open", text: "Still readable" },
+    ];
+    const chunks = [];
+    const writer = new Writer((chunk) => chunks.push(chunk));
+    const add = (key, data) => writer.add({ kind: "record", key: `conversations/workspace/${key}` }, encode(data));
+    await add("summaries/odd", { id: "odd", updatedAt: 8.64e15 });
+    for (const [index, entry] of entries.entries()) {
+      await add(`entries/odd/${index}`, { conversation: "odd", seq: index + 1, ...entry });
+    }
+    await writer.finish();
+    await backupTest.import(new Blob(chunks));
+  },
+
   titles: async () => ((await alcove.call("conversation.list")) ?? []).map(({ title }) => title),
   secret: async () => (await alcove.call("vault.reveal", { name: "mail token" })).value,
   read: async (path) => (await alcove.call("files.read", { path: `workspace:/${path}` })).data.text(),
@@ -86,16 +113,20 @@ window.backupTest = {
     const good = await handle.getFile();
     const items = await Array.fromAsync(readItems(good));
     // The bad item comes last, with true checksums, so that all before it would have been written.
-    async function ending(head, data, v = 1) {
+    async function ending(head, data, v = 1, json = JSON.stringify(data)) {
       const chunks = [];
       const writer = new Writer((chunk) => chunks.push(chunk));
       for (const item of items) await writer.add(item.head, item.body);
-      await writer.add(head, bytesOf(JSON.stringify({ v, data })));
+      await writer.add(head, bytesOf(`{"v":${v},"data":${json}}`));
       await writer.finish();
       return new Blob(chunks);
     }
     const record = (key, data, v) => ending({ kind: "record", key }, data, v);
     const summary = items.find(({ head }) => head.key?.includes("/summaries/")).head.key;
+    const log = summary.replace("summaries", "entries");
+    const seq = items.filter(({ head }) => head.key?.startsWith(log)).length + 1;
+    const start = `"conversation":"${summary.split("/").at(-1)}","seq":${seq},"kind":"user"`;
+    const entry = (fields) => ending({ kind: "record", key: `${log}/${seq}` }, null, 1, `{${start},${fields}}`);
     const flipped = await good.bytes();
     flipped[flipped.length >> 1] ^= 1;
     const files = {
@@ -113,10 +144,22 @@ window.backupTest = {
       unpaused: record("automations/items/workspace/a", { id: "a", kind: "watch", rule: {}, Paused: false }),
       outside: ending({ kind: "file", path: "../up" }),
       orphan: ending({ kind: "file", path: "a.txt/below" }),
-      entry: record(`${summary.replace("summaries", "entries")}/00000099`, { seq: 99, kind: "user", text: 5 }),
+      entry: entry('"text":5'),
+      sight: entry('"seen":[{"first":"1"}]'),
+      call: entry('"calls":[{"problem":1}]'),
+      columns: entry('"figure":{"columns":[1]}'),
+      turn: entry('"turn":"../A"'),
+      fraction: entry('"time":1.0'),
+      twice: entry('"text":5,"text":""'),
+      deep: entry(`"opaque":${"[".repeat(10_001)}${"]".repeat(10_001)}`),
       mode: record("settings", { permissionMode: "root" }),
     };
     const { importAll } = await backupTest.api();
+    const { Contents } = await import("/host/backup/contents.js");
+    const contents = new Contents();
+    // A model's arguments are its own, so this one must pass.
+    const sound = await entry(`"text":"${'\\"1.5'.repeat(200_000)}","calls":[{"args":{"a":1.0,"a":[2e3]}}]`);
+    for await (const item of readItems(sound)) contents.add(item);
     const said = {};
     for (const [name, file] of Object.entries(files)) {
       said[name] = await importAll(await file).then(
