@@ -226,6 +226,7 @@ func TestEditorDraftsOutliveThePage(t *testing.T) {
 	p.check(other.Close())
 	p.reload()
 	p.waitText("Another browser tab left different unsaved text")
+	p.wait("/^[12]/.test(" + editorShown + ".getValue())") // the notice can come before the draft is shown
 	first := eval[string](p, editorShown+".getValue()")
 	second := map[string]string{"1base\n": "2moved on\n", "2moved on\n": "1base\n"}[first]
 	p.click("Switch to it")
