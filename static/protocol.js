@@ -19,13 +19,15 @@
 /** @typedef {{kind: "none" | "tab" | "machine" | "host", host?: string, refused?: boolean}} Destination */
 /** @typedef {{name: string, host?: string, updatedAt?: number}} Secret */
 /** @typedef {{used?: number, window?: number}} ContextUse */
-/** @typedef {{id: string, title: string, why?: string, always?: string, diffs?: Diff[]}} Approval */
+/** @typedef {{id: string, title: string, why?: string, always?: string, command?: string, note?: string, diffs?: Diff[]}} Approval */
 
 /**
  * @typedef {object} State
  * @property {Settings} settings
  * @property {boolean} hasKey
  * @property {string} [keyName]
+ * @property {Bridge} [bridge]
+ * @property {string} [caller]
  * @property {Destination} destination
  * @property {{status: "none" | "locked" | "open", locksAt?: number}} vault
  * @property {Project | null} project
@@ -62,7 +64,7 @@
  * @property {number} seq
  * @property {string} turn
  * @property {number} time
- * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "compaction" | "end" | "undo"} kind
+ * @property {"user" | "assistant" | "result" | "nudge" | "notice" | "compaction" | "end" | "undo" | "command"} kind
  * @property {string} [text]
  * @property {string} [context]
  * @property {string[]} [included]
@@ -78,6 +80,7 @@
  * @property {boolean} [ok]
  * @property {Diff[]} [diffs]
  * @property {Figure} [figure]
+ * @property {CommandRun} [run]
  * @property {Reason} [reason]
  * @property {Cause} [cause]
  * @property {Pick<Diff, "path" | "status">[]} [changes]
@@ -162,6 +165,37 @@
  * @property {number} [moreFiles]
  */
 
+/**
+ * @typedef {object} Bridge
+ * @property {"connected" | "waiting" | "mismatch" | "reconnecting" | "refused"} status
+ * @property {string} address
+ * @property {string} [why]
+ * @property {string} [directory]
+ * @property {string} [system]
+ * @property {{on?: boolean, kind?: string, why?: string}} [sandbox]
+ */
+
+/**
+ * @typedef {object} CommandRun
+ * @property {string} command
+ * @property {string} [output]
+ * @property {number} [status]
+ * @property {"time" | "output" | "stop" | "lost"} [killed]
+ * @property {number} [millis]
+ */
+
+/**
+ * @typedef {object} Extension
+ * @property {"hooks" | "mcp" | "wasi"} kind
+ * @property {string} path
+ * @property {string} [name]
+ * @property {string} [hash]
+ * @property {boolean} [trusted]
+ * @property {string} [summary]
+ * @property {string} [text]
+ * @property {string} [problem]
+ */
+
 /** @typedef {{time: number, ok?: boolean, late?: boolean, text?: string, conversation?: string}} AutomationRun */
 /** @typedef {{id: string, text: string, due?: number, late?: boolean, ok?: boolean, conversation?: string}} Reminder */
 /** @typedef {{path: string, before?: string, after?: string, note?: string}} Comparison */
@@ -171,12 +205,12 @@
 /** @typedef {{paths?: string[]}} FilesChanged */
 /** @typedef {{text?: string, thinking?: string, reset?: boolean}} Delta */
 /** @typedef {{message: string}} Crash */
-/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, ledger: {}, reminder: Reminder}} Events */
+/** @typedef {{status: State, delta: Delta, entry: Entry, files: FilesChanged, crash: Crash, automations: {}, ledger: {}, output: {text: string}, reminder: Reminder}} Events */
 /** @typedef {{reason: Reason, text: string}} TurnResult */
 /** @typedef {{ok: boolean, text: string, figure?: Figure}} ToolResult */
 /** @typedef {{id: string, title: string, updatedAt: number}} ConversationSummary */
 /** @typedef {{id: string, text: string}} ProjectNote */
 /** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}} RecentFolder */
-/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed" | "password" | "locked" | "damaged"}}} CallError */
+/** @typedef {Error & {code: number, data?: {cause?: Cause | "changed" | "password" | "locked" | "damaged" | "code" | "origin" | "token"}}} CallError */
 
 export {};

@@ -50,6 +50,10 @@ type Gate struct {
 	Ask func(context.Context, Question) (Answer, error)
 	// Vet may object to a plan before the user is asked about it.
 	Vet func(tool.Plan) error
+	// Before may veto a call that has been planned, before the user is asked about it.
+	Before func(ctx context.Context, name string, args json.RawMessage, plan tool.Plan) error
+	// After may add to the result of a call that has been applied.
+	After func(ctx context.Context, env *tool.Env, name string, result *tool.Result)
 	// Given holds needs that are met for this turn only.
 	Given []policy.Need
 }
@@ -68,13 +72,20 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 	if err == nil && g.Vet != nil {
 		err = g.Vet(plan)
 	}
+	if err == nil && g.Before != nil {
+		err = g.Before(ctx, chosen.Name, args, plan)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}
 	if err := g.Pass(ctx, Question{Title: plan.Title, Diffs: plan.Diffs}, append(chosen.Needs(), plan.Needs...)...); err != nil {
 		return tool.Result{}, err
 	}
-	return plan.Apply(ctx)
+	result, err := plan.Apply(ctx)
+	if err == nil && g.After != nil {
+		g.After(ctx, env, chosen.Name, &result)
+	}
+	return result, err
 }
 
 // Read gets leave to read the folder, and tells env which secret files the model may see.

@@ -32,6 +32,10 @@ type Turn struct {
 	Watcher Watcher
 	// Steering hands over the next message that the user typed during the turn.
 	Steering func() (message Message, waiting bool)
+	// Notices are recorded for the user after the request.
+	Notices []string
+	// Closing is asked when the model has finished. A nudge among its entries sends the model back to work.
+	Closing func(ctx context.Context) []transcript.Entry
 
 	guide    *guide.Guide
 	window   int
@@ -47,6 +51,9 @@ type Turn struct {
 func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (transcript.Entry, error) {
 	var reason transcript.Reason
 	err := t.begin(ctx, Message{request, attachments})
+	for _, notice := range t.Notices {
+		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: notice}))
+	}
 	for step := 0; err == nil && reason == ""; step++ {
 		if reason = transcript.OutOfSteps; step < maxSteps {
 			reason, err = t.step(ctx)
@@ -120,7 +127,16 @@ func (t *Turn) review(ctx context.Context) (transcript.Reason, error) {
 	if remark.Kind == transcript.Nudge {
 		return "", err
 	}
-	return transcript.Done, err
+	if err != nil || t.Closing == nil {
+		return transcript.Done, err
+	}
+	reason := transcript.Done
+	for _, entry := range t.Closing(ctx) {
+		if err = errors.Join(err, t.record(ctx, entry)); entry.Kind == transcript.Nudge {
+			reason = ""
+		}
+	}
+	return reason, errors.Join(err, ctx.Err())
 }
 
 // perform turns a call into its result, whatever happens.

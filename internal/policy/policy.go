@@ -20,7 +20,7 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret and RunsLater are about one Need.Target; the others are about the whole project.
+// Host, Secret, RunsLater, Trust and Use are about one Need.Target; the others are about the whole project.
 const (
 	Read        Scope = "read"
 	Change      Scope = "change"
@@ -31,6 +31,8 @@ const (
 	Apps        Scope = "apps"
 	Secret      Scope = "secret"
 	RunsLater   Scope = "runs-later"
+	Trust       Scope = "trust"
+	Use         Scope = "use"
 )
 
 // Need is one permission. A remembered Need is a grant.
@@ -51,7 +53,7 @@ const (
 
 // Decide judges one need. No mode answers for a secret file, a host or a file that is run later.
 func Decide(mode Mode, grants []Need, need Need) Verdict {
-	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations}, need.Scope)
+	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, Use}, need.Scope)
 	switch {
 	case mode == ModeReadOnly && acts:
 		return Deny
@@ -78,5 +80,7 @@ func (n Need) String() string {
 		Apps:        "run generated apps",
 		Secret:      "show the model the secret file " + n.Target,
 		RunsLater:   "change " + n.Target + ", which other programs run by themselves",
+		Trust:       "run what is in " + n.Target,
+		Use:         "use the tool " + n.Target,
 	}[n.Scope]
 }

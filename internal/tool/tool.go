@@ -20,8 +20,15 @@ type Tool struct {
 	Example string
 	// Changes marks tools that can change files.
 	Changes bool
+	// IsExternal marks tools that are not Alcove's own.
+	IsExternal bool
 	// plan may read but never writes. Its error is shown to the model and says what to do next.
 	plan func(ctx context.Context, env *Env, args Args) (Plan, error)
+}
+
+// External makes a tool that a project brings along. Its plan names the permissions that it needs.
+func External(spec llm.ToolSpec, plan func(ctx context.Context, env *Env, args Args) (Plan, error)) Tool {
+	return Tool{ToolSpec: spec, Brief: spec.Description, Example: "{}", IsExternal: true, plan: plan}
 }
 
 // Plan is what a call would do. The gate looks at it before Apply runs.
