@@ -2,6 +2,7 @@
 import { Core } from "./host/core.js";
 import * as known from "./host/folders.js";
 import { announcer } from "./host/gate/announce.js";
+import { Pairing } from "./host/gate/pairing.js";
 import { Servers } from "./host/gate/servers.js";
 import { createModels } from "./host/model/client.js";
 
@@ -58,8 +59,16 @@ export class Client {
     },
   };
 
+  bridge = {
+    /** @type {(code: string) => Promise<State>} */
+    pair: (code) => this.call("bridge.pair", { code }),
+    /** @type {() => Promise<State>} */
+    unpair: () => this.call("bridge.unpair"),
+  };
+
   #events = new EventTarget();
   #servers = new Servers();
+  #pairing = new Pairing();
   /** @type {Core | null} */
   #core = null;
   /** @type {Promise<Core>} Calls wait here while a core starts. */
@@ -98,14 +107,26 @@ export class Client {
     const core = await this.#ready;
     const closing = method === "project.close" && this.state.project;
     const send = () => core.call(method, addressed);
-    const tried = method === "models.list" && String(params?.baseUrl ?? this.state.settings.baseUrl);
-    const result = await (tried ? this.#servers.trying(tried, send) : send());
+    const result = await this.#permitting(method, params, send);
+    if (method === "bridge.unpair") this.#pairing.forget();
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
     if (closing) {
       this.#folder = null;
       await known.markClosed(closing.id);
     }
     return result;
+  }
+
+  /**
+   * Lets the core reach an address that the call names.
+   * @param {string} method
+   * @param {Record<string, unknown> | undefined} params
+   * @param {() => Promise<unknown>} send
+   */
+  #permitting(method, params, send) {
+    if (method === "bridge.pair") return this.#pairing.pair(String(params?.code), send);
+    const tried = method === "models.list" && String(params?.baseUrl ?? this.state.settings.baseUrl);
+    return tried ? this.#servers.trying(tried, send) : send();
   }
 
   /** @param {FileSystemDirectoryHandle} handle */
@@ -159,9 +180,12 @@ export class Client {
   /** @type {() => Promise<void>} It cannot fail: a core that has crashed has no turn to stop. */
   cancel = () => this.call("cancel").catch(() => {});
 
-  /** Replaces the core with a new one on the same folder and conversation. */
+  /** Replaces the core with a new one on the same folder, conversation and bridge. */
   async restart() {
     this.#core?.stop("The core was restarted.");
+    this.#pairing.disconnect();
+    // A bridge that another tab has taken stays with that tab.
+    const code = this.state?.bridge && this.state.bridge.status !== "refused" && this.#pairing.code;
     this.#warmed = false;
     let restored = false;
     /** @type {(event: string, detail: unknown) => void} */
@@ -171,7 +195,7 @@ export class Client {
     };
     const serverPort = this.#servers.connect(() => core.call("state"));
     /** @type {Core} */
-    const core = new Core(this.models.connect(), heard, serverPort);
+    const core = new Core(this.models.connect(), heard, serverPort, (dial, port) => this.#pairing.join(dial, port));
     this.#core = core;
     this.#ready = (async () => {
       await lendMounts(core);
@@ -185,6 +209,9 @@ export class Client {
       return core;
     })();
     await this.#ready;
+    // A bridge that has gone must not keep the core from starting.
+    if (code) await this.bridge.pair(code).catch(() => this.#pairing.forget());
+    else this.#pairing.forget();
   }
 
   /** Has the in-tab model read the start of the prompt, once each time it becomes the model that would answer. */
@@ -241,7 +268,10 @@ export class Client {
       this.state = detail;
       this.#servers.follow(detail);
     }
-    if (event === "crash") this.#servers.disconnect();
+    if (event === "crash") {
+      this.#servers.disconnect();
+      this.#pairing.disconnect();
+    }
     if (event === "crash" && this.state?.busy) {
       this.#emit("status", { ...this.state, busy: false, queued: null, activity: null, approval: null });
     }

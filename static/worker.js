@@ -4,6 +4,7 @@ import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { callModule, stopModule } from "./host/modules.js";
+import { dial } from "./host/socket.js";
 import { openStore } from "./host/store.js";
 import { prepareSurvey, Survey } from "./host/survey.js";
 import { Virtual } from "./host/virtual.js";
@@ -46,6 +47,7 @@ const host = {
   openStore,
   callModule,
   stopModule,
+  dial,
   /** @type {(location: string, onProgress: (done: number, total: number) => void) => Survey} */
   openSurvey: (location, onProgress) => new Survey(location, handles, onProgress),
   /** @param {string} id */

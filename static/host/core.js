@@ -19,8 +19,9 @@ export class Core {
    * @param {MessagePort} modelPort
    * @param {(event: string, params: any) => void} emit receives the core's events, and `crash`
    * @param {MessagePort} serverPort takes the requests for model servers
+   * @param {(dial: import("./socket.js").Dial, port: MessagePort) => void} [join] connects a port to the bridge
    */
-  constructor(modelPort, emit, serverPort) {
+  constructor(modelPort, emit, serverPort, join) {
     /** @param {string} message */
     const crash = (message) => {
       this.stop(message);
@@ -30,9 +31,10 @@ export class Core {
       event.preventDefault();
       crash(event.message || "The core's worker could not be loaded. Check the connection and reload the page.");
     };
-    this.#worker.onmessage = ({ data }) => {
+    this.#worker.onmessage = ({ data, ports }) => {
       if (typeof data === "string") this.#receive(data, emit);
       else if (data.bytes) this.#arrived.set(data.id, new Blob([data.bytes]));
+      else if (data.dial) join?.(data.dial, ports[0]);
       else crash(data.crash);
     };
     this.#worker.postMessage({ modelPort, serverPort }, [modelPort, serverPort]);
