@@ -108,7 +108,6 @@ export class Client {
     const closing = method === "project.close" && this.state.project;
     const send = () => core.call(method, addressed);
     const result = await this.#permitting(method, params, send);
-    if (method === "bridge.unpair") this.#pairing.forget();
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
     if (closing) {
       this.#folder = null;
@@ -184,8 +183,7 @@ export class Client {
   async restart() {
     this.#core?.stop("The core was restarted.");
     this.#pairing.disconnect();
-    // A bridge that another tab has taken stays with that tab.
-    const code = this.state?.bridge && this.state.bridge.status !== "refused" && this.#pairing.code;
+    const { code } = this.#pairing;
     this.#warmed = false;
     let restored = false;
     /** @type {(event: string, detail: unknown) => void} */
@@ -210,8 +208,7 @@ export class Client {
     })();
     await this.#ready;
     // A bridge that has gone must not keep the core from starting.
-    if (code) await this.bridge.pair(code).catch(() => this.#pairing.forget());
-    else this.#pairing.forget();
+    if (code) await this.bridge.pair(code).catch(() => {});
   }
 
   /** Has the in-tab model read the start of the prompt, once each time it becomes the model that would answer. */
@@ -267,6 +264,7 @@ export class Client {
       if (!detail.hasKey || detail.keyName) this.#apiKey = "";
       this.state = detail;
       this.#servers.follow(detail);
+      this.#pairing.follow(detail);
     }
     if (event === "crash") {
       this.#servers.disconnect();

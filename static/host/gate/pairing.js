@@ -1,37 +1,45 @@
-// The core's way to the bridge: a gate for the loopback address that the user paired with, until that ends.
+// The core's way to the bridge: a gate for one loopback address, for as long as the user is paired with it.
 import { isLoopback, webOrigin } from "./addresses.js";
 import { openGate } from "./open.js";
+
+/** @param {string} address with or without its scheme */
+const originOf = (address) => webOrigin(`http://${address.replace(/^\w+:\/\//, "")}`);
 
 export class Pairing {
   /** @type {Map<string, Promise<import("./open.js").Gate>>} By origin. */
   #gates = new Map();
-  /** @type {Set<{origin: string}>} The running calls of bridge.pair, each with the origin that it has dialled. */
-  #attempts = new Set();
-  /** @type {{origin: string, code: string} | null} */
-  #paired = null;
+  #attempts = 0;
+  #origin = "";
+  #code = "";
 
-  /** What pairs a new core with the same bridge. */
+  /** What pairs a new core with the same bridge, if it should be. */
   get code() {
-    return this.#paired?.code;
+    return this.#origin && this.#code;
   }
 
   /**
-   * Lets the core reach the address in a code, and keeps it so if the work succeeds.
-   * @template T
+   * Lets the core reach the loopback address that it finds in a code.
    * @param {string} code
-   * @param {() => Promise<T>} work
+   * @param {() => Promise<any>} work gives the new state
    */
   async pair(code, work) {
-    const attempt = { origin: "" };
-    this.#attempts.add(attempt);
+    this.#attempts++;
     try {
-      const result = await work();
-      this.#paired = { origin: attempt.origin || (this.#paired?.origin ?? ""), code };
-      return result;
+      const state = await work();
+      this.#code = code;
+      this.follow(state);
+      return state;
     } finally {
-      this.#attempts.delete(attempt);
+      this.#attempts--;
       this.#closeUnused();
     }
+  }
+
+  /** @param {import("../../protocol.js").State} state */
+  follow({ bridge }) {
+    // A bridge that another tab has taken stays with that tab.
+    this.#origin = bridge && bridge.status !== "refused" ? originOf(bridge.address) : "";
+    this.#closeUnused();
   }
 
   /**
@@ -39,24 +47,13 @@ export class Pairing {
    * @param {MessagePort} port
    */
   async join({ address, ...rest }, port) {
+    const origin = originOf(address);
     try {
-      const origin = webOrigin(`http://${address.replace(/^\w+:\/\//, "")}`);
-      if (!origin || !isLoopback(new URL(origin).hostname)) throw new Error("A bridge must be on this machine.");
-      const attempts = [...this.#attempts];
-      // A dial for the bridge that is paired already may be the core's own attempt to reconnect.
-      const attempt = attempts.find((each) => !each.origin || each.origin === this.#paired?.origin);
-      if (attempt) attempt.origin = origin === this.#paired?.origin ? attempt.origin || origin : origin;
       if (!this.#permits(origin)) throw new DOMException("", "Unreachable");
-      (await this.#gateTo(origin)).port.postMessage({ ...rest, pairing: attempts.length > 0 }, [port]);
+      (await this.#gateTo(origin)).port.postMessage({ ...rest, pairing: this.#attempts > 0 }, [port]);
     } catch (error) {
       port.postMessage({ error });
     }
-  }
-
-  /** Ends the pairing. */
-  forget() {
-    this.#paired = null;
-    this.#closeUnused();
   }
 
   /** Hangs up on behalf of a core that has ended. */
@@ -66,7 +63,7 @@ export class Pairing {
 
   /** @param {string} origin */
   #permits(origin) {
-    return [this.#paired, ...this.#attempts].some((each) => each?.origin === origin);
+    return origin && isLoopback(new URL(origin).hostname) && (this.#attempts > 0 || origin === this.#origin);
   }
 
   /** @param {string} origin */
