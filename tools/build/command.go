@@ -18,6 +18,15 @@ func command() error {
 	return install("bin/alcove", program, 0o755)
 }
 
+// bridge leaves cgo out, so that the program is static.
+func bridge() error {
+	program, err := compile("./cmd/alcove-bridge", nil, "CGO_ENABLED=0")
+	if err != nil {
+		return err
+	}
+	return install("bin/alcove-bridge", program, 0o755)
+}
+
 // embedPage does nothing before the page is built, since only `alcove serve` needs it.
 func embedPage() error {
 	static := os.DirFS("static")

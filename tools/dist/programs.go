@@ -23,7 +23,7 @@ type program struct {
 	embedsPage bool
 }
 
-var programs = []program{{name: "alcove", embedsPage: true}}
+var programs = []program{{name: "alcove", embedsPage: true}, {name: "alcove-bridge"}}
 
 func makePrograms(o options) error {
 	if !pack.IsEmbedded(os.DirFS("static")) {

@@ -1,0 +1,38 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+
+	"alcove/internal/bridge/mirror"
+	"alcove/internal/machine"
+	"alcove/internal/rpc"
+	"alcove/internal/workspace"
+)
+
+// causes let the core turn a failure back into the error of package workspace.
+var causes = map[string]error{
+	"not-found": workspace.ErrNotFound,
+	"is-dir":    workspace.ErrIsDir,
+	"not-dir":   workspace.ErrNotDir,
+	"link":      workspace.ErrLink,
+}
+
+func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) machine.Handler {
+	return inProject(s, func(p *project, ctx context.Context, params P) (any, error) {
+		if p.mirror == nil {
+			return nil, errors.New("only the virtual workspace has a mirror; commands work on this folder itself")
+		}
+		result, err := handle(p.mirror, ctx, params)
+		for cause, known := range causes {
+			if errors.Is(err, known) {
+				return nil, &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]string{"cause": cause}}
+			}
+		}
+		return result, err
+	})
+}
+
+func put(m *mirror.Mirror, ctx context.Context, chunk machine.Chunk) (any, error) {
+	return nil, m.Put(ctx, chunk)
+}

@@ -1,0 +1,154 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"time"
+
+	"alcove/internal/bridge/mirror"
+	"alcove/internal/command"
+	"alcove/internal/machine"
+	"alcove/internal/mcpclient"
+	"alcove/internal/sandbox"
+)
+
+// mirrorShownAs is the mirror's path inside a sandbox that can give it another.
+const mirrorShownAs = "/workspace"
+
+// A project is where commands run between an attach and the next.
+type project struct {
+	dir     string
+	sandbox machine.Sandbox
+	log     func(string)
+	mirror  *mirror.Mirror // nil for a folder
+
+	probe    *probe // nil once confirmed
+	withdraw func()
+
+	life context.Context
+	end  context.CancelFunc
+	work sync.WaitGroup
+
+	equipping sync.Mutex
+	box       *sandbox.Box
+	servers   *mcpclient.Pool
+}
+
+// Sandbox says how commands would be confined under these options.
+func (o Options) Sandbox() machine.Sandbox {
+	if o.NoSandbox {
+		return machine.Sandbox{Why: "the bridge was started with --no-sandbox"}
+	}
+	return sandbox.Detect()
+}
+
+func openProject(options Options, request machine.Attach) (_ *project, err error) {
+	p := &project{dir: options.Dir, sandbox: options.Sandbox(), log: options.Log, withdraw: func() {}}
+	switch {
+	case request.Virtual:
+		if p.mirror, err = options.Mirrors.Open(request.Project); err == nil {
+			p.dir = p.mirror.Dir()
+		}
+	case !options.Proven:
+		p.probe, err = placeProbe(p.dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.life, p.end = context.WithCancel(context.Background())
+	return p, nil
+}
+
+func (p *project) describe() machine.Attached {
+	attached := machine.Attached{Directory: p.dir, System: runtime.GOOS, Shell: command.Shell(), Sandbox: p.sandbox}
+	if shown := p.shownAs(); shown != "" {
+		attached.Directory = shown
+	}
+	if p.probe != nil {
+		attached.Probe = filepath.Base(p.probe.path)
+	}
+	return attached
+}
+
+func (p *project) shownAs() string {
+	if p.mirror != nil && p.sandbox.On && runtime.GOOS == "linux" {
+		return mirrorShownAs
+	}
+	return ""
+}
+
+// equip waits for the first command or server, since most projects never have one.
+func (p *project) equip() (err error) {
+	p.equipping.Lock()
+	defer p.equipping.Unlock()
+	if p.servers != nil {
+		return nil
+	}
+	if p.sandbox.On {
+		if p.box, err = sandbox.New(sandbox.Options{Dir: p.dir, ShownAs: p.shownAs()}); err != nil {
+			return fmt.Errorf("nothing was run, since the sandbox could not be set up: %w", err)
+		}
+	}
+	p.servers = mcpclient.New(mcpclient.Options{Dir: p.dir, Box: p.box})
+	return nil
+}
+
+func (p *project) close() {
+	p.withdraw()
+	p.end()
+	p.work.Wait()
+	if p.probe != nil {
+		p.probe.remove()
+	}
+	if p.servers != nil {
+		p.servers.Close()
+	}
+	if p.box != nil {
+		if err := p.box.Close(); err != nil {
+			p.log("The sandbox left files behind: " + strconv.QuoteToGraphic(err.Error()))
+		}
+	}
+}
+
+func (*project) judge(_ context.Context, request machine.Run) (machine.Judgement, error) {
+	return command.Judge(request.Command), nil
+}
+
+func (p *project) run(ctx context.Context, request machine.Run, output func(string)) (machine.Exit, error) {
+	if request.Seconds < 0 {
+		return machine.Exit{}, errors.New("a timeout is a positive number of seconds")
+	}
+	if err := p.equip(); err != nil {
+		return machine.Exit{}, err
+	}
+	line := "Running " + strconv.QuoteToGraphic(request.Command)
+	if request.Network {
+		line += " with the network"
+	}
+	p.log(line)
+	const longest = math.MaxInt64 / time.Second // more would wrap round before package command could refuse it
+	timeout := min(time.Duration(request.Seconds), longest) * time.Second
+	spec := command.Spec{Line: request.Command, Dir: p.dir, Env: request.Env, Timeout: timeout, Network: request.Network, Box: p.box}
+	return command.Run(ctx, spec, output)
+}
+
+func (p *project) startServers(ctx context.Context, servers machine.Servers) (machine.Offer, error) {
+	if err := p.equip(); err != nil {
+		return machine.Offer{}, err
+	}
+	return p.servers.Start(ctx, servers)
+}
+
+func (p *project) callServer(ctx context.Context, call machine.Call) (machine.Answer, error) {
+	if err := p.equip(); err != nil {
+		return machine.Answer{}, err
+	}
+	p.log("Calling the MCP tool " + strconv.QuoteToGraphic(call.Name))
+	return p.servers.Call(ctx, call)
+}
