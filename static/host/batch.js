@@ -1,5 +1,5 @@
 // Stamps or reads many files of any folder shim, so that Go is entered once for many of them.
-import { noteDropped, noteLoaded } from "./collect.js";
+import { noteDropped } from "./collect.js";
 
 // The browser answers a long queue faster than a short one, and has work left while Go holds the thread.
 const inFlight = 128;
@@ -103,7 +103,6 @@ export class Batch {
     try {
       const bytes = await this.#load(path, details);
       if (bytes.length !== size) throw new DOMException("Changed", "Changed");
-      noteLoaded(size);
       this.#parts.push(bytes);
       this.#numbers.push(index, loaded, size, lastModified);
       this.#readyBytes += size;
