@@ -1,0 +1,185 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/search"
+	"alcove/internal/wasi/job"
+	"alcove/internal/workspace"
+)
+
+// What one call can give a guest.
+const (
+	maxGuestFiles = 5000
+	maxGuestBytes = 64 << 20
+)
+
+var errGuestInput = fmt.Errorf("one call can take at most %d files and %d MB. Give it a smaller directory", maxGuestFiles, maxGuestBytes>>20)
+
+// guestCall gathers what one run of a guest is given.
+type guestCall struct {
+	env     *Env
+	request job.Message
+	given   map[string]*workspace.Content
+	bytes   int64
+	// changeable holds the paths at or below which the guest's changes are accepted.
+	changeable []string
+	omitted    string
+}
+
+// plan runs the guest on copies. What it did to them is the plan.
+func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
+	modules, able := env.Modules.(job.Modules)
+	if !able {
+		return Plan{}, errors.New("this host cannot run WASI tools")
+	}
+	now := g
+	code, moduleHash, err := now.load(ctx, true)
+	if err == nil && now.Hash != g.Hash {
+		err = errors.New("its files have changed. The user must review and trust it again")
+	}
+	call := guestCall{env: env, given: map[string]*workspace.Content{}}
+	call.request.Header = job.Header{
+		Module: moduleHash, Args: append([]string{g.Name}, g.manifest.Args...), Seconds: g.manifest.Seconds, MemoryMB: g.manifest.MemoryMB,
+	}
+	if err == nil {
+		err = call.prepare(ctx, g.manifest, args)
+	}
+	if err != nil {
+		return Plan{}, fmt.Errorf("%s was not run: %w", g.Name, err)
+	}
+	reply, err := job.Run(ctx, modules, code, call.request)
+	if err == nil && reply.Status != 0 {
+		err = fmt.Errorf("it ended with status %d.\n%s", reply.Status, call.printed(reply))
+	}
+	var plan Plan
+	if err == nil {
+		plan, err = call.planOutcome(ctx, g.Name, reply)
+	}
+	if err != nil {
+		return Plan{}, fmt.Errorf("%s changed nothing: %w", g.Name, err)
+	}
+	return plan, nil
+}
+
+func (c *guestCall) prepare(ctx context.Context, m manifest, args Args) (err error) {
+	for _, param := range m.Parameters {
+		value, named := args[param.Name]
+		// Small models fill an argument that they do not need with "".
+		if !named || value == "" && !param.Required {
+			value = param.fallback
+		}
+		text, _ := value.(string)
+		switch {
+		case value == nil:
+			continue
+		case param.Stdin:
+			c.request.Bytes = []byte(text)
+			continue
+		case strings.Contains(text, "\x00"):
+			return fmt.Errorf("%s cannot hold a NUL character", param.Name)
+		case param.Access != "":
+			if value, err = c.givePath(ctx, text, param.Access); err != nil {
+				return err
+			}
+		}
+		c.request.Args = append(c.request.Args, param.words(value)...)
+	}
+	for _, fixed := range m.Reads {
+		if _, err := c.givePath(ctx, fixed, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// givePath adds a file or a directory, and spells it as an argument. Only with accessRead must it exist.
+func (c *guestCall) givePath(ctx context.Context, typed, access string) (string, error) {
+	name, err := c.env.Resolve(ctx, typed)
+	if err != nil {
+		return "", err
+	}
+	if workspace.IsGit(name) || c.env.Withheld(name) {
+		return "", fmt.Errorf("%s is a secret file or part of .git, which a WASI tool is not given", name)
+	}
+	if access == accessChange {
+		c.changeable = append(c.changeable, name)
+	}
+	info, err := c.env.Files.Stat(ctx, name)
+	switch absent := errors.Is(err, workspace.ErrNotFound); {
+	case absent && access == accessRead:
+		err = c.env.notFound(ctx, name)
+	case absent:
+		c.request.Files, err = append(c.request.Files, Packed{Path: path.Dir(name) + "/"}), nil
+	case err != nil:
+		err = fmt.Errorf("%s: %w", name, err)
+	case info.Kind == workspace.Dir:
+		err = c.giveDirectory(ctx, name)
+	default:
+		err = c.giveFiles(ctx, []string{name})
+	}
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name // not an option
+	}
+	return name, err
+}
+
+func (c *guestCall) giveDirectory(ctx context.Context, dir string) error {
+	listing, err := c.env.Search.Walk(ctx, dir)
+	if err != nil {
+		return err
+	}
+	left := search.Skipped{}
+	for _, reason := range search.Reasons {
+		left[reason] = slices.Clone(listing.Skipped[reason])
+	}
+	var paths []string
+	for _, name := range listing.Files {
+		if c.env.Withheld(name) {
+			left[search.Secret] = append(left[search.Secret], name)
+		} else if !workspace.IsGit(name) {
+			paths = append(paths, name)
+		}
+	}
+	c.omitted += omissions(listing.Ignored, left)
+	c.request.Files = append(c.request.Files, Packed{Path: dir + "/"})
+	return c.giveFiles(ctx, paths)
+}
+
+func (c *guestCall) giveFiles(ctx context.Context, paths []string) error {
+	paths = slices.DeleteFunc(paths, func(name string) bool { return c.given[name] != nil })
+	if len(c.given)+len(paths) > maxGuestFiles {
+		return errGuestInput
+	}
+	c.env.Sources = append(c.env.Sources, paths...) // the guest may print any of them
+	return workspace.ReadEach(ctx, c.env.Files, paths, maxGuestBytes, func(i int, file workspace.Content) error {
+		if file.Err != nil {
+			return fmt.Errorf("%s: %w", paths[i], file.Err)
+		}
+		if c.bytes += file.Info.Size; c.bytes > maxGuestBytes {
+			return errGuestInput
+		}
+		c.given[paths[i]] = &file
+		c.request.Files = append(c.request.Files, Packed{Path: paths[i], Data: file.Data})
+		return nil
+	})
+}
+
+// printed is the guest's output within the budget. It is masked first, so that the cut cannot split a secret.
+func (c *guestCall) printed(reply job.Message) string {
+	output := string(reply.Bytes)
+	if c.env.Masks != nil {
+		output = c.env.Masks.Text(output)
+	}
+	if half := c.env.Budget / 3; len(output) > 2*half {
+		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",
+			output[:half], len(output)-2*half, output[len(output)-half:])
+	}
+	return cmp.Or(strings.TrimRight(strings.ToValidUTF8(output, "\ufffd"), "\r\n"), "It printed nothing.") + c.omitted
+}
