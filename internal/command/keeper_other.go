@@ -1,0 +1,11 @@
+//go:build unix && !linux
+
+package command
+
+import "os"
+
+func ownProgram() (string, error) { return os.Executable() }
+
+// Only Linux hands orphans to a keeper. Elsewhere a process that leaves the command's group escapes.
+func adoptOrphans() {}
+func killChildren() {}

@@ -1,0 +1,29 @@
+package sandbox
+
+import (
+	"slices"
+
+	"alcove/internal/machine"
+)
+
+const sandboxExec = "/usr/bin/sandbox-exec"
+
+func detect() machine.Sandbox {
+	if why := complaint(sandboxExec, "-p", seatbeltBase+"(allow file-read*)", "/usr/bin/true"); why != "" {
+		return machine.Sandbox{Why: "Seatbelt does not start (" + why + "). Start Alcove from a terminal that is not itself in a sandbox."}
+	}
+	return machine.Sandbox{On: true, Kind: "Seatbelt"}
+}
+
+func (*Box) inside(path string) string { return path }
+
+func (b *Box) confine(program *Program, network bool) error {
+	profile := seatbelt{
+		project: b.dir, temp: b.temp, network: network, guardGit: b.shownAs == "",
+		closed: []string{"/Users", "/Volumes", "/private/tmp", "/private/var/folders", b.home},
+		shown:  slices.Concat(b.ordinary(), b.tools(program.Argv[0])),
+		hidden: b.secrets(),
+	}
+	program.Argv = append([]string{sandboxExec, "-p", profile.String(), "--"}, program.Argv...)
+	return nil
+}
