@@ -1,0 +1,194 @@
+package mcpclient
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	maxConfig  = 1 << 20
+	maxServers = 16
+
+	exampleEntry  = `{"command": "node", "args": ["server.js"], "env": {"NAME": "value"}}`
+	exampleConfig = `{"mcpServers": {"NAME": {"command": "node", "args": ["server.js"]}}}`
+)
+
+// entry is one server of a .mcp.json. Keys that only other programs know are ignored.
+type entry struct {
+	Type     string
+	Command  string
+	Args     []string
+	Env      map[string]string
+	URL      string
+	Headers  map[string]string
+	Sandbox  *bool
+	Disabled bool
+	Cwd      string
+	EnvFile  string
+
+	name    string
+	network bool
+	// filled has the value of each ${VARIABLE} that the entry uses.
+	filled map[string]string
+}
+
+// surroundings gives variables their values. boxedDir is the project's path inside the sandbox.
+type surroundings struct {
+	getenv        func(string) (string, bool)
+	dir, boxedDir string
+}
+
+// readConfig gives the usable entries by name, and a sentence for each of the others.
+func readConfig(source string, around surroundings) (entries []entry, problems []string) {
+	listed, err := listEntries(source)
+	if err != nil {
+		return nil, []string{".mcp.json " + err.Error()}
+	}
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		one, err := readEntry(listed[name], around)
+		switch one.name = name; {
+		case one.Disabled:
+		case err != nil:
+			problems = append(problems, about(name, "cannot be used: "+one.conceal(err.Error())))
+		case len(entries) == maxServers:
+			return entries, append(problems, about(name, fmt.Sprintf("and those after it were not started: the limit is %d servers", maxServers)))
+		default:
+			entries = append(entries, one)
+		}
+	}
+	return entries, problems
+}
+
+func about(server, news string) string { return fmt.Sprintf("The MCP server %.60q %s", server, news) }
+
+func listEntries(source string) (map[string]json.RawMessage, error) {
+	if len(source) > maxConfig {
+		return nil, errors.New("is larger than the limit of 1 MB")
+	}
+	plain := plainJSON(strings.TrimPrefix(source, "\ufeff"))
+	if len(bytes.TrimSpace(plain)) == 0 {
+		return nil, nil
+	}
+	var file struct{ MCPServers, Servers map[string]json.RawMessage }
+	err := json.Unmarshal(plain, &file)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("is not JSON, at line %d: %w", 1+bytes.Count(plain[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err != nil || file.MCPServers == nil && file.Servers == nil {
+		return nil, errors.New("must look like " + exampleConfig)
+	}
+	listed := map[string]json.RawMessage{}
+	maps.Copy(listed, file.Servers)
+	maps.Copy(listed, file.MCPServers)
+	return listed, nil
+}
+
+func readEntry(raw json.RawMessage, around surroundings) (entry, error) {
+	e := entry{filled: map[string]string{}}
+	if err := json.Unmarshal(raw, &e); err != nil {
+		part := "the entry"
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			part = fmt.Sprintf("%.40q", strings.ToLower(wrong.Field))
+		}
+		return e, fmt.Errorf("%s has a value of the wrong type. An entry looks like %s", part, exampleEntry)
+	}
+	if err := e.fill(around); err != nil {
+		return e, err
+	}
+	return e, e.check()
+}
+
+func (e entry) check() error {
+	switch {
+	case !slices.Contains([]string{"", "stdio", "http", "streamable-http"}, e.Type):
+		return fmt.Errorf(`the type %.40q is not supported; use "stdio" or "http"`, e.Type)
+	case (e.Command == "") == (e.URL == ""):
+		return errors.New(`give it either a "command" or a "url"`)
+	case !slices.Contains([]string{"", ".", "${workspaceFolder}"}, e.Cwd):
+		return errors.New(`"cwd" is not supported; servers start in the project's root`)
+	case e.EnvFile != "":
+		return errors.New(`"envFile" is not supported; use "env" with ${VARIABLE}`)
+	case e.URL != "":
+		return checkAddress(e.URL)
+	}
+	return nil
+}
+
+func (e entry) sandboxed() bool { return e.Sandbox == nil || *e.Sandbox }
+
+// fill replaces variables wherever they may stand.
+func (e *entry) fill(around surroundings) (failure error) {
+	expand := func(text string) string {
+		expanded, err := e.expand(text, around)
+		failure = cmp.Or(failure, err)
+		return expanded
+	}
+	e.Command, e.URL = expand(e.Command), expand(e.URL)
+	for i, arg := range e.Args {
+		e.Args[i] = expand(arg)
+	}
+	for _, values := range []map[string]string{e.Env, e.Headers} {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			values[name] = expand(values[name])
+		}
+	}
+	return failure
+}
+
+// expand leaves $VARIABLE alone, unlike os.Expand: that belongs to a script among the arguments.
+func (e *entry) expand(text string, around surroundings) (string, error) {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "${")
+		reference, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			return out.String() + text, nil
+		}
+		value, err := e.variable(reference, around)
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(before + value)
+		text = after
+	}
+}
+
+func (e *entry) variable(reference string, around surroundings) (string, error) {
+	name, fallback, hasFallback := strings.Cut(strings.TrimPrefix(reference, "env:"), ":-")
+	value, set := around.getenv(name)
+	switch {
+	case reference == "workspaceFolder" && e.sandboxed():
+		return around.boxedDir, nil
+	case reference == "workspaceFolder":
+		return around.dir, nil
+	case strings.Contains(name, ":"):
+		return "", fmt.Errorf("${%.60s} is not supported; use ${VARIABLE} or ${VARIABLE:-default}", reference)
+	case strings.HasPrefix(strings.ToUpper(name), "ALCOVE_"):
+		return "", fmt.Errorf("%.60s is one of Alcove's own variables, which no server is given", name)
+	case value == "" && hasFallback:
+		return fallback, nil
+	case !set:
+		return "", fmt.Errorf("the variable %.60q is not set. Set it before you start alcove-bridge or alcove", name)
+	}
+	e.filled[name] = value
+	return value, nil
+}
+
+// conceal puts variables back in an error, which a model reads: their values are often keys.
+func (e entry) conceal(message string) string {
+	const shortestKey = 8
+	names := slices.SortedFunc(maps.Keys(e.filled), func(a, b string) int { return len(e.filled[b]) - len(e.filled[a]) })
+	var pairs []string
+	for _, name := range names {
+		if len(e.filled[name]) >= shortestKey {
+			pairs = append(pairs, e.filled[name], "${"+name+"}")
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(message)
+}
