@@ -8,6 +8,9 @@ import { useLayoutEffect, useMemo, useState } from "../preact.js";
 /** A reply is drawn at most this often, however fast its pieces come. */
 const DRAFT_INTERVAL_MS = 50;
 
+/** @type {WeakSet<Entry>} The entries that were announced to the open chat, as opposed to loaded. */
+export const justMade = new WeakSet();
+
 /**
  * Joins the entries that were stored with those announced since. `entries` is null until they have loaded.
  * @param {Client} client
@@ -18,7 +21,10 @@ export function useEntries(client, conversation) {
   const [announced, setAnnounced] = useState(/** @type {Entry[]} */ ([]));
   useLayoutEffect(() => {
     setAnnounced([]);
-    return client.on("entry", (entry) => setAnnounced((earlier) => [...earlier, entry]));
+    return client.on("entry", (entry) => {
+      justMade.add(entry);
+      setAnnounced((earlier) => [...earlier, entry]);
+    });
   }, [client, conversation]);
 
   // A restarted core may have closed the interrupted turn, so the end of a crash loads them again.

@@ -1,5 +1,6 @@
 // What a tool has drawn in the chat, with what it was drawn from.
 import { Fold, Output } from "../chat/fold.js";
+import { justMade } from "../chat/transcript.js";
 import { formatCount } from "../format.js";
 import { html, useState } from "../preact.js";
 import { ChartFigure } from "./chart.js";
@@ -9,18 +10,12 @@ import { SEALED } from "./sandbox.js";
 /** @import { Entry, Figure } from "../../protocol.js" */
 
 const ROWS_AT_A_TIME = 200;
-const JUST_MADE_MS = 10_000;
 
-/** The apps that have had their one start without being asked. */
-const seen = new Set();
-
-/** @param {Entry} entry */
-function startsByItself({ conversation, seq, time }) {
-  const key = `${conversation}/${seq}`;
-  const fresh = !seen.has(key) && time > performance.timeOrigin && Date.now() - time < JUST_MADE_MS;
-  seen.add(key);
-  return fresh && SEALED;
-}
+/**
+ * Only an app that this page saw being made does so, once. Its time proves nothing: an imported entry may bear any.
+ * @param {Entry} entry
+ */
+const startsByItself = (entry) => justMade.delete(entry) && SEALED;
 
 /** @param {{entry: Entry & {figure: Figure}}} props */
 export function FigureView({ entry }) {
