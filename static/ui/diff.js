@@ -69,7 +69,7 @@ function row({ kind, before, after, sign, text }) {
 }
 
 /** @param {string} text */
-function reveal(text) {
+export function reveal(text) {
   return text.replace(INVISIBLE, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`);
 }
 

@@ -15,7 +15,8 @@ export const permissionModes = {
   },
   all: {
     name: "Allow everything",
-    meaning: "Only secret files, and files that other programs run, still ask. Keep a backup.",
+    meaning:
+      "Commands run unasked too. Secrets, the network, and files that other programs run still ask. Keep a backup.",
   },
 };
 

@@ -17,6 +17,8 @@ const Privacy = lazy(() => import("./privacy/section.js").then((module) => modul
 const Vault = lazy(() => import("./privacy/vault.js").then((module) => module.VaultSection));
 const Offline = lazy(() => import("./offline/section.js").then((module) => module.OfflineSection));
 const Backup = lazy(() => import("./backup/section.js").then((module) => module.BackupSection));
+const Commands = lazy(() => import("./commands/section.js").then((module) => module.CommandsSection));
+const Extensions = lazy(() => import("./commands/extensions.js").then((module) => module.ExtensionsSection));
 
 const sections = {
   model: { title: "Model", icon: "chip", view: ModelChooser },
@@ -24,6 +26,8 @@ const sections = {
   context: { title: "Context", icon: "file", view: Context },
   notes: { title: "Notes", icon: "bookmark", view: Notes },
   permissions: { title: "Permissions", icon: "shield", view: Permissions },
+  commands: { title: "Commands", icon: "tool", view: Commands },
+  extensions: { title: "Extensions", icon: "plug", view: Extensions },
   privacy: { title: "Privacy", icon: "globe", view: Privacy },
   vault: { title: "Vault", icon: "lock", view: Vault },
   offline: { title: "Offline", icon: "download", view: Offline },
@@ -34,8 +38,8 @@ const sections = {
 
 /** @param {{client: Client, state: State, section: Section, onSection: (section: string | null) => void}} props */
 export function SettingsDialog({ client, state, section, onSection }) {
-  // Notes belong to a project, and the start screen has none.
-  const offered = Object.entries(sections).filter(([name]) => state.project || name !== "notes");
+  // Notes and extensions belong to a project, and the start screen has none.
+  const offered = Object.entries(sections).filter(([name]) => state.project || !["notes", "extensions"].includes(name));
   const links = offered.map(
     ([name, { title, icon }]) => html`<button class="button quiet" aria-current=${name === section}
       autofocus=${name === section} onClick=${() => onSection(name)}><${Icon} name=${icon} />${title}</button>`,

@@ -1,6 +1,7 @@
 // The screen for an open project: a top bar over the side pane, the editor and the chat.
 import { AutomationStatus } from "./automations/status.js";
 import { Chat } from "./chat/chat.js";
+import { ExtensionOffer } from "./commands/offer.js";
 import { Desk, DeskContext, useDesk } from "./editor/desk.js";
 import { EditorPane } from "./editor/pane.js";
 import { QuickOpen } from "./finder/quick-open.js";
@@ -13,6 +14,7 @@ import { Switcher } from "./frame/switcher.js";
 import { TopBar } from "./frame/top-bar.js";
 import { Repository, RepositoryContext } from "./git/repository.js";
 import { StatusLine } from "./git/status-line.js";
+import { lazy } from "./lazy.js";
 import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
 import { useSettingsDialog } from "./privacy/dialog.js";
 
@@ -20,6 +22,8 @@ import { useSettingsDialog } from "./privacy/dialog.js";
 /** @import { Project, State } from "../protocol.js" */
 /** @import { Pane } from "./frame/switcher.js" */
 /** @typedef {{client: Client, state: State, project: Project}} Props */
+
+const BridgeStatus = lazy(() => import("./commands/status.js").then((module) => module.BridgeStatus));
 
 /** @param {Props} props */
 export function Workbench(props) {
@@ -78,7 +82,11 @@ function Frame({ client, state, project }) {
       ${!narrow && editing && edge("chat", "Width of the chat", -1)}
       <div ...${paneProps("chat")}><${Chat} client=${client} state=${state} onSettings=${settings.open} /></div>
     </main>
-    <${StatusLine} state=${state}><${AutomationStatus} client=${client} onOpen=${() => showView("automations")} /><//>
+    <${StatusLine} state=${state}>
+      <${AutomationStatus} client=${client} onOpen=${() => showView("automations")} />
+      <${ExtensionOffer} client=${client} inSettings=${Boolean(settings.dialog)} onOpen=${() => settings.open("extensions")} />
+      ${state.bridge && html`<${BridgeStatus} bridge=${state.bridge} onOpen=${() => settings.open("commands")} />`}
+    <//>
     ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
     ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
     ${settings.dialog}

@@ -1,5 +1,6 @@
-import { Failure } from "../controls.js";
-import { DiffView } from "../diff.js";
+import { ExactText } from "../commands/exact.js";
+import { Advice, Failure } from "../controls.js";
+import { DiffView, reveal } from "../diff.js";
 import { DeskContext } from "../editor/desk.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
@@ -10,10 +11,10 @@ import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.j
 
 /**
  * The card never takes the focus: an Enter meant for the prompt box must not approve anything.
- * @param {{client: Client, approval: Approval, onAnswered: () => void}} props
+ * @param {{client: Client, approval: Approval, caller?: string, onAnswered: () => void}} props
  */
-export function ApprovalCard({ client, approval, onAnswered }) {
-  const { id, title, why, always, diffs } = approval;
+export function ApprovalCard({ client, approval, caller, onAnswered }) {
+  const { id, title, why, always, command, note, diffs } = approval;
   const [declining, setDeclining] = useState(false);
   const desk = useContext(DeskContext);
   const { run, error } = useAction();
@@ -43,7 +44,10 @@ export function ApprovalCard({ client, approval, onAnswered }) {
       <h2 class="row grow"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
       ${!!diffs?.length && html`<button class="button small" onClick=${() => desk?.showApproval(approval)}>Side by side</button>`}
     </div>
+    ${caller && html`<p class="hint">Asked by an agent outside this tab, which calls itself <strong><bdi>${reveal(caller)}</bdi></strong>.</p>`}
+    ${command && html`<${ExactText} label="Command" text=${command} />`}
     ${why && html`<p class="hint">${why}</p>`}
+    ${note && html`<p class="hint"><${Advice} text=${note} /></p>`}
     ${
       !!diffs?.length &&
       html`<div class="approval-diffs stack tight" tabindex="0">${diffs.map((diff) => html`<${DiffView} diff=${diff} side="before" />`)}</div>`

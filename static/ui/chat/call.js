@@ -4,6 +4,7 @@ import { lazy } from "../lazy.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
+import { FinishedRun } from "./later.js";
 import { ResultText } from "./result.js";
 
 /** @import { Entry } from "../../protocol.js" */
@@ -26,6 +27,7 @@ const looks = new Map([
   ["query", { verb: "Query", icon: "table", subject: "path" }],
   ["chart", { verb: "Chart", icon: "chart", subject: "path" }],
   ["app", { verb: "Make an app", icon: "play", subject: "title" }],
+  ["run", { verb: "Run", icon: "tool", subject: "command" }],
   ["move", { verb: "Move", icon: "file", subject: "path" }],
   ["copy", { verb: "Copy", icon: "file", subject: "path" }],
   ["delete", { verb: "Delete", icon: "trash", subject: "path" }],
@@ -43,7 +45,7 @@ export function ToolCall({ name, args, result }) {
   };
   const diffs = result?.diffs ?? [];
   const target = args?.[subject] ?? diffs[0]?.path;
-  const failed = result && !result.ok;
+  const failed = result && !result.ok && !result.run;
   const summary = html`<strong>${verb}</strong>
     ${typeof target === "string" && html`<code class="truncate">${target}</code>`}
     ${failed ? html`<span class="failed">not done</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
@@ -56,6 +58,7 @@ export function ToolCall({ name, args, result }) {
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
   <//>
+  ${result?.run && html`<${FinishedRun} run=${result.run} />`}
   ${result?.figure && html`<${FigureView} entry=${result} />`}
   ${name === "schedule" && result?.ok && html`<${NotificationOffer} />`}`;
 }

@@ -7,14 +7,14 @@ import { LinksContext, useLinks } from "../links.js";
 import { ModelProgress } from "../model/progress.js";
 import { useModelSummary } from "../model/summary.js";
 import { permissionModes } from "../permissions.js";
-import { html, useLayoutEffect, useMemo, useRef } from "../preact.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { Attacher } from "./attach.js";
 import { Composer } from "./composer.js";
-import { deliver } from "./deliver.js";
+import { deliver, deliverCommand } from "./deliver.js";
 import { draftOf } from "./draft.js";
 import { DropOverlay } from "./drop.js";
 import { useFollow } from "./follow.js";
-import { ApprovalCard, Entries, prepareForTurn } from "./later.js";
+import { ApprovalCard, Entries, LiveRun, prepareForTurn } from "./later.js";
 import { ContextMeter } from "./meter.js";
 import { takePending } from "./pending.js";
 import { useEntries } from "./transcript.js";
@@ -30,7 +30,8 @@ export function Chat({ client, state, onSettings }) {
   const { run, error } = useAction();
   const follow = useFollow();
   const input = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
-  const { approval, busy } = state;
+  const [typed, setTyped] = useState("");
+  const { approval, busy, bridge } = state;
   const links = useLinks(client, state);
   const draft = draftOf(state.project?.id ?? "");
   const attacher = useMemo(() => new Attacher(client, draft), [client, draft]);
@@ -64,11 +65,20 @@ export function Chat({ client, state, onSettings }) {
     return stored;
   }
 
+  /** @type {(command: string, network: boolean) => Promise<void>} */
+  async function runByHand(command, network) {
+    if (busy) throw new Error("A command cannot start while Alcove is working. Wait, or press Stop.");
+    follow.toEnd();
+    setTyped(command);
+    await deliverCommand(client, command, network, () => setTyped("")).finally(() => setTyped(""));
+  }
+
   return html`<${LinksContext.Provider} value=${links}><section class="chat" aria-label="Chat" onInput=${prepareForTurn}>
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
         ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
+        ${bridge && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}
@@ -82,9 +92,11 @@ export function Chat({ client, state, onSettings }) {
       ${!chosen && html`<${NoModel} onChoose=${() => onSettings("model")} />`}
       ${
         approval &&
-        html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} onAnswered=${() => input.current?.focus()} />`
+        html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} caller=${state.caller}
+          onAnswered=${() => input.current?.focus()} />`
       }
-      <${Composer} client=${client} draft=${draft} attacher=${attacher} input=${input} busy=${busy} onSend=${send}>
+      <${Composer} client=${client} draft=${draft} attacher=${attacher} input=${input} busy=${busy} bridge=${bridge}
+        onSend=${send} onRun=${runByHand} onSetUp=${() => onSettings("commands")}>
         <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
           <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>
         </button>

@@ -4,13 +4,18 @@ import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { AttachMenu } from "./attach-menu.js";
 import { useCompletion } from "./completion.js";
+import { CommandHint } from "./later.js";
 import { mentionedPaths } from "./mentions.js";
 import { Pills } from "./pills.js";
 
 /** @import { Client } from "../../alcove.js" */
+/** @import { Bridge } from "../../protocol.js" */
 /** @import { Children, EventOn } from "../preact.js" */
 /** @import { Attacher } from "./attach.js" */
 /** @import { Draft, Pill } from "./draft.js" */
+
+/** A message that starts with an image in Markdown is no command. */
+const COMMAND_MARK = /^!(?!\[\S)/;
 
 /**
  * The prompt box. During a turn, a message steers it.
@@ -22,11 +27,15 @@ import { Pills } from "./pills.js";
  * @param {{current: HTMLTextAreaElement | null}} props.input
  * @param {boolean} props.busy
  * @param {(text: string, attachments: string[], onStored: () => void) => Promise<boolean>} props.onSend
+ * @param {Bridge} [props.bridge]
+ * @param {(command: string, network: boolean) => Promise<void>} props.onRun
+ * @param {() => void} props.onSetUp
  * @param {Children} props.children controls under the text
  */
-export function Composer({ client, draft, attacher, input, busy, onSend, children }) {
+export function Composer({ client, draft, attacher, input, busy, onSend, bridge, onRun, onSetUp, children }) {
   const redraw = useRedraw();
   const [held, setHeld] = useState(false);
+  const [network, setNetwork] = useState(false);
   const { run, error } = useAction();
   const completion = useCompletion(client, input, (text) => draft.set({ text }));
   const focus = () => input.current?.focus();
@@ -43,11 +52,28 @@ export function Composer({ client, draft, attacher, input, busy, onSend, childre
     return refusals().every((pill) => seen.includes(pill));
   }
 
+  /** Attachments stay for the next message. A command that did not start comes back. */
+  async function submitCommand() {
+    const { text } = draft;
+    const command = text.slice(1).trim();
+    if (bridge?.status !== "connected") return onSetUp();
+    if (!command) return;
+    draft.set({ text: "" });
+    setNetwork(false);
+    await run(() =>
+      onRun(command, network).catch((failure) => {
+        draft.takeBack({ text, pills: [] });
+        throw failure;
+      }),
+    );
+  }
+
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
     focus();
     completion.close();
+    if (COMMAND_MARK.test(draft.text)) return submitCommand();
     const waits = draft.pills.some(({ status }) => status === "arriving");
     if (held || (waits && !(await attachmentsArrive())) || draft.isEmpty) return;
     const message = draft.take();
@@ -86,14 +112,17 @@ export function Composer({ client, draft, attacher, input, busy, onSend, childre
     run(() => attacher.remove(pill));
   }
 
-  const action = busy ? "Steer the turn" : "Send";
+  const isCommand = COMMAND_MARK.test(draft.text);
+  const action = busy ? "Steer the turn" : isCommand ? "Run" : "Send";
+  const marks = bridge?.status === "connected" ? "@ names a file, ! runs a command" : "@ names a file";
   return html`<${Failure} error=${error} />
   <form class="composer" onSubmit=${submit}>
     ${completion.list}
     <${Pills} pills=${draft.pills} onRemove=${remove} />
     <textarea ref=${input} name="prompt" aria-label="Message" ...${completion.attributes}
-      placeholder=${busy ? "Add something, or change course" : "Ask, or describe a change. @ names a file"}
+      placeholder=${busy ? "Add something, or change course" : `Ask, or describe a change. ${marks}`}
       value=${draft.text} onKeyDown=${pressed} onInput=${typed} onPaste=${pasted} />
+    ${isCommand && html`<${CommandHint} bridge=${bridge} network=${network} onNetwork=${setNetwork} onSetUp=${onSetUp} />`}
     ${held && html`<p class="hint composer-held" role="status">Sending as soon as the attachments are ready…</p>`}
     <div class="row">
       <${AttachMenu} attacher=${attacher} run=${run} onChosen=${focus} />

@@ -31,3 +31,21 @@ export async function deliver(client, text, attachments, onStored) {
   }
   return stored;
 }
+
+/**
+ * Runs the user's own command. It fails only if the conversation does not tell what became of it.
+ * @param {Client} client
+ * @param {string} command
+ * @param {boolean} network
+ * @param {() => void} onStored
+ */
+export async function deliverCommand(client, command, network, onStored) {
+  let stored = false;
+  const stopListening = client.on("entry", ({ kind }) => {
+    stored ||= kind === "command";
+    if (stored) onStored();
+  });
+  const { text } = await client.call("command.run", { command, network }).catch(({ message }) => ({ text: message }));
+  stopListening();
+  if (!stored) throw new Error(text);
+}

@@ -8,6 +8,7 @@ import { html, useContext, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
 import { Fold, Output } from "./fold.js";
+import { FinishedRun } from "./later.js";
 import { SentAttachments } from "./pills.js";
 import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";
@@ -55,6 +56,7 @@ const views = {
   assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
     ${calls?.map(({ name, args }, index) => html`<${ToolCall} name=${name} args=${args} result=${results[index]} />`)}`,
   result: (entry) => html`<${ToolCall} name=${entry.name} result=${entry} />`,
+  command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
   notice: ({ text, about }) =>

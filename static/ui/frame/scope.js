@@ -13,7 +13,7 @@ export function scopedTo(client, projectId) {
 
   /** @type {Client["call"]} */
   async function call(method, params) {
-    if (/^(files|git|automations)\./.test(method)) {
+    if (/^(files|git|automations|extensions)\./.test(method)) {
       if (closing) await closing;
       if (client.state.project?.id !== projectId) throw new Error("The project has been closed. Open it again.");
     }
