@@ -24,8 +24,7 @@ let output = "";
 /** @type {Map<number, Blob>} Those of the calls that the page still waits for. */
 const blobs = new Map();
 let lastBlobSent = 0;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let preloading;
+let hasSpoken = false;
 
 /** @type {ReadableStreamDefaultReader<string>} */
 const inbox = new ReadableStream({
@@ -65,7 +64,8 @@ const host = {
   /** @param {string} message */
   send(message) {
     // The search module must not compete with what a first visit is waiting for.
-    preloading ??= setTimeout(prepareSurvey, pageSettlesMs);
+    if (!hasSpoken) setTimeout(prepareSurvey, pageSettlesMs);
+    hasSpoken = true;
     self.postMessage(message);
   },
 };
