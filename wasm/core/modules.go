@@ -11,7 +11,7 @@ import (
 	"alcove/internal/text"
 )
 
-// modules implements tool.Modules, tabular.Modules, ask.Opener and app.VaultModule by calling the workers.
+// modules implements tool.Modules, tabular.Modules, job.Modules, ask.Opener and app.VaultModule by calling the workers.
 type modules struct{ browser.Surveys }
 
 func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, err error) {
@@ -38,6 +38,10 @@ func (modules) CallTables(ctx context.Context, module string, message []byte) ([
 
 func (modules) CallVault(ctx context.Context, message []byte) ([]byte, error) {
 	return browser.Module("vault").Call(ctx, message)
+}
+
+func (modules) CallWASI(ctx context.Context, message []byte) ([]byte, error) {
+	return browser.Module("wasi").Call(ctx, message)
 }
 
 func (modules) Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
