@@ -63,6 +63,13 @@ func TestOnlyDeadAndChangedServersStartAgain(t *testing.T) {
 	p.expect(callOf("a_sum", ""), false, "No running MCP server")
 }
 
+func TestOldAndNewVersionsOfTheProtocolWork(t *testing.T) {
+	p := newPool(t, mcpclient.Options{})
+	expectProblems(t, p.start(object{"old": stdio("old"), "new": stdio("new")}), 10)
+	p.expect(callOf("old_sum", ""), true, "3.5")
+	p.expect(callOf("new_sum", ""), true, "3.5")
+}
+
 func TestServersThatFailSayWhyAndSpoilNoOther(t *testing.T) {
 	t.Setenv("MCP_TEST_KEY", "canary-0123456789")
 	offer := newPool(t, mcpclient.Options{}).start(object{"a": stdio("broken"), "b": object{"command": "./not-installed"}, "c": stdio("large")})
@@ -135,5 +142,5 @@ func TestHTTPServersGetTheirHeadersAndRedirectsAreNotFollowed(t *testing.T) {
 		t.Error("the redirect was followed")
 	}
 	web.Close()
-	p.expect(callOf("a_instance", ""), false, "refused")
+	p.expect(callOf("a_instance", ""), false, web.URL)
 }

@@ -22,6 +22,11 @@ const (
 	rest = 5 * time.Minute
 
 	maxFailure = 400
+	maxRefusal = 8 << 10
+
+	// handshakeVersion is the last version that opens with "initialize". It is tried first, since an older
+	// server may exit on hearing anything else, while a newer one says that it wants the latest.
+	handshakeVersion = "2025-11-25"
 )
 
 // server is one attempt to run an entry.
@@ -50,7 +55,10 @@ func startServer(ctx, pool context.Context, e entry, options Options) *server {
 	ctx, cancel := context.WithTimeout(ctx, options.StartLimit)
 	defer cancel()
 	defer context.AfterFunc(pool, cancel)()
-	err := s.connect(ctx, options)
+	err := s.connect(ctx, options, handshakeVersion)
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !errors.Is(err, mcp.ErrConnectionClosed) {
+		err = s.connect(ctx, options, "")
+	}
 	if err == nil {
 		s.tools, err = s.list(ctx)
 	}
@@ -64,7 +72,10 @@ func startServer(ctx, pool context.Context, e entry, options Options) *server {
 	return s
 }
 
-func (s *server) connect(ctx context.Context, options Options) (err error) {
+func (s *server) connect(ctx context.Context, options Options, version string) (err error) {
+	if s.child != nil {
+		s.child.stop()
+	}
 	transport := overHTTP(s.entry)
 	if s.Command != "" {
 		if s.child, err = startChild(s.entry, options); err != nil {
@@ -74,7 +85,7 @@ func (s *server) connect(ctx context.Context, options Options) (err error) {
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "alcove", Version: "1"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
 	s.session, err = promptly(ctx, func() (*mcp.ClientSession, error) {
-		session, err := client.Connect(ctx, transport, nil)
+		session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 		if err == nil {
 			context.AfterFunc(s.life, func() { _ = session.Close() }) // nobody is left to hear of a failure
 		}
@@ -126,7 +137,7 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	result, err := promptly(bounded, func() (*mcp.CallToolResult, error) {
 		return s.session.CallTool(bounded, &mcp.CallToolParams{Name: tool, Arguments: args})
 	})
-	refusal, refused := errors.AsType[*jsonrpc.Error](err)
+	_, refused := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case err == nil:
 		return answerOf(result), nil
@@ -137,7 +148,7 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	case bounded.Err() != nil:
 		err = fmt.Errorf("it did not answer within %s. Part of the work may have been done", limit)
 	case refused && !errors.Is(err, mcp.ErrConnectionClosed):
-		return machine.Answer{Text: about(s.name, "failed: "+shorten(s.conceal(refusal.Message), maxResult))}, nil
+		return machine.Answer{Text: about(s.name, "failed: "+shorten(s.conceal(err.Error()), maxRefusal))}, nil
 	}
 	return machine.Answer{Text: s.abandon("is not running", err) + afterwards}, nil
 }

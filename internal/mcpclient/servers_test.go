@@ -41,7 +41,8 @@ type order struct {
 }
 
 func sdkServer(role string) *mcp.Server {
-	server := mcp.NewServer(&mcp.Implementation{Name: role}, &mcp.ServerOptions{PageSize: 20})
+	versions := map[string][]string{"old": {"2024-11-05"}, "new": {"2026-07-28"}}
+	server := mcp.NewServer(&mcp.Implementation{Name: role}, &mcp.ServerOptions{PageSize: 20, SupportedProtocolVersions: versions[role]})
 	add := func(name string, do func(context.Context, order) (any, error)) {
 		mcp.AddTool(server, &mcp.Tool{Name: name}, func(ctx context.Context, _ *mcp.CallToolRequest, in order) (*mcp.CallToolResult, any, error) {
 			out, err := do(ctx, in)
