@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 
 	"alcove/internal/app"
+	"alcove/internal/bridge"
 	"alcove/internal/linked"
 	"alcove/internal/llm/nethttp"
+	"alcove/internal/machine"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
 )
@@ -41,6 +43,24 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		_, err = core.OpenProject(ctx, app.Folder{Location: dir, Name: dir, Consent: true})
 	}
 	return core, err
+}
+
+// connect lets a core run commands in dir. Disconnect returns when none of their processes is left.
+func connect(ctx context.Context, core *app.App, dir string) (disconnect func(), err error) {
+	if dir, err = realPath(dir); err != nil {
+		return nil, err
+	}
+	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
+	near, far := machine.Pipe()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = bridge.NewSession(bridge.Options{Dir: dir, Proven: true, Log: func(string) {}}, far).Serve(ctx) // only disconnect ends it
+	}()
+	return func() {
+		_ = near.Close() // closing a pipe cannot fail
+		<-ended
+	}, core.Connect(ctx, near)
 }
 
 func homeDir() (string, error) {

@@ -53,6 +53,11 @@ func runCommand(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	disconnect, err := connect(ctx, core, *dir)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
 	if _, err := core.Configure(ctx, settings); err != nil {
 		return usageError{err}
 	}

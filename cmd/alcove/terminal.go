@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/app"
+	"alcove/internal/link"
 	"alcove/internal/text"
 	"alcove/internal/transcript"
 )
@@ -20,6 +21,7 @@ type terminal struct {
 	core     *app.App
 	input    *bufio.Reader
 	streamed bool
+	midLine  bool // a command has printed a line without its end
 	asked    string
 	retry    string
 }
@@ -37,6 +39,11 @@ func (t *terminal) show(_ string, payload any) {
 		}
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
+	case app.Printed:
+		if shown := printable(link.Uncoloured(event.Text)); shown != "" {
+			t.midLine = !strings.HasSuffix(shown, "\n")
+			fmt.Fprint(os.Stderr, shown)
+		}
 	case transcript.Entry:
 		t.showEntry(event)
 	case app.State:
@@ -57,7 +64,10 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 	} else if entry.Kind == transcript.Assistant && entry.Text != "" {
 		fmt.Println(printable(entry.Text))
 	}
-	t.streamed = false
+	if t.midLine {
+		note("")
+	}
+	t.streamed, t.midLine = false, false
 	for _, one := range entry.Attachments {
 		if one.Note != "" {
 			note("! %s: %s", one.Path, one.Note)
@@ -67,7 +77,7 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 		args, _ := text.Clip(string(call.Args), callWidth)
 		note("> %s %s", call.Name, args)
 	}
-	if entry.Kind == transcript.Notice || entry.Kind == transcript.Result && !entry.OK {
+	if entry.Kind == transcript.Notice || entry.Kind == transcript.Result && !entry.OK || entry.Run != nil && (entry.Run.Status != 0 || entry.Run.Killed != "") {
 		line, _, _ := strings.Cut(entry.Text, "\n")
 		note("! %s", line)
 	}
@@ -78,6 +88,9 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 
 func (t *terminal) ask(question agent.Question) {
 	note("\n%s", question.Title)
+	if question.Command != "" {
+		note("  $ %s\n%s", strings.ReplaceAll(question.Command, "\n", "\n  > "), question.Note)
+	}
 	for _, diff := range question.Diffs {
 		note("%s (%s) %s\n%s", diff.Path, diff.Status, diff.Note, diff.Unified)
 	}

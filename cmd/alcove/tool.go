@@ -25,12 +25,17 @@ func toolCommand(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	disconnect, err := connect(ctx, core, *dir)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
 	result, err := core.Tool(ctx, app.ToolCall{Name: rest[0], Args: json.RawMessage(rest[1])})
 	if err != nil {
 		return err
 	}
 	fmt.Println(printable(result.Text))
-	if !result.OK {
+	if !result.OK || result.Run != nil && (result.Run.Status != 0 || result.Run.Killed != "") {
 		return errReported
 	}
 	return nil

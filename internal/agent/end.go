@@ -52,15 +52,21 @@ func Finish(ctx context.Context, log *transcript.Log, changes *journal.Journal, 
 			return end, err
 		}
 	}
-	changed, err := changes.Changes(ctx, turn)
+	changed, err := Changes(ctx, changes, turn)
 	if err != nil {
 		return end, err
 	}
-	end.Kind, end.Turn = transcript.End, turn
-	for _, change := range changed {
-		end.Changes = append(end.Changes, transcript.Change{Path: change.Path, Status: change.Status()})
-	}
+	end.Kind, end.Turn, end.Changes = transcript.End, turn, append(end.Changes, changed...)
 	return end, log.Append(ctx, end)
+}
+
+// Changes lists the files that the journal says a turn changed.
+func Changes(ctx context.Context, history *journal.Journal, turn string) (changes []transcript.Change, err error) {
+	changed, err := history.Changes(ctx, turn)
+	for _, change := range changed {
+		changes = append(changes, transcript.Change{Path: change.Path, Status: change.Status()})
+	}
+	return changes, err
 }
 
 // Resume readies a conversation for its next entry: it takes in other tabs' entries and closes a turn

@@ -13,11 +13,13 @@ import (
 
 // Question is what the user is asked to approve.
 type Question struct {
-	ID     string      `json:"id"`
-	Title  string      `json:"title"`
-	Why    string      `json:"why"`
-	Always string      `json:"always,omitempty"`
-	Diffs  []tool.Diff `json:"diffs,omitempty"`
+	ID      string      `json:"id"`
+	Title   string      `json:"title"`
+	Why     string      `json:"why"`
+	Always  string      `json:"always,omitempty"`
+	Diffs   []tool.Diff `json:"diffs,omitempty"`
+	Command string      `json:"command,omitempty"`
+	Note    string      `json:"note,omitempty"`
 }
 
 // Answer is the user's reply to a Question.
@@ -78,7 +80,8 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if err := g.Pass(ctx, Question{Title: plan.Title, Diffs: plan.Diffs}, append(chosen.Needs(), plan.Needs...)...); err != nil {
+	question := Question{Title: plan.Title, Diffs: plan.Diffs, Command: plan.Command, Note: plan.Note}
+	if err := g.Pass(ctx, question, append(chosen.Needs(), plan.Needs...)...); err != nil {
 		return tool.Result{}, err
 	}
 	result, err := plan.Apply(ctx)

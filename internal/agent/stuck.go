@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strconv"
 	"strings"
 
 	"alcove/internal/transcript"
@@ -20,6 +21,7 @@ const (
 func rut(entries []transcript.Entry) (repeats, failures int) {
 	calls := map[string]string{}
 	looks, changes := map[string]int{}, map[string]int{}
+	var lastRun, lastKey string
 	for _, entry := range transcript.SinceRequest(entries) {
 		for _, call := range entry.Calls {
 			calls[call.ID] = call.Name + string(call.Args)
@@ -34,6 +36,14 @@ func rut(entries []transcript.Entry) (repeats, failures int) {
 		if len(entry.Diffs) > 0 {
 			counts, key = changes, calls[entry.CallID]
 		}
+		// A command prints other times on each run, so straight after itself only its status tells them apart.
+		run := ""
+		if entry.Run != nil {
+			if run = calls[entry.CallID] + strconv.Itoa(entry.Run.Status); run == lastRun {
+				key = lastKey
+			}
+		}
+		lastRun, lastKey = run, key
 		counts[key]++
 		if repeats, failures = counts[key], failures+1; entry.OK {
 			failures = 0

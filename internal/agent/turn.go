@@ -155,7 +155,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	}
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
-		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Seen: append(result.Authored, result.Seen...),
+		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Run: result.Run, Seen: append(result.Authored, result.Seen...),
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"alcove/internal/automation"
 	"alcove/internal/egress"
 	"alcove/internal/llm"
+	"alcove/internal/machine"
 	"alcove/internal/mask"
 	"alcove/internal/policy"
 	"alcove/internal/store"
@@ -40,6 +41,8 @@ type Host struct {
 	Workspace Workspace
 	// Clock is set by a host that stays open, and so can run automations.
 	Clock automation.Clock
+	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
+	Dial func(ctx context.Context, address, token string) (machine.Conn, error)
 }
 
 var (
@@ -67,6 +70,7 @@ type App struct {
 	consents []policy.Need // hosts configured since the start, which hold for each folder opened
 	project  *project
 	running  *running
+	pairing  *pairing
 	yield    func() // makes an unattended turn give up the model
 }
 
@@ -101,6 +105,8 @@ type State struct {
 	Activity     *agent.Activity  `json:"activity"`
 	Approval     *agent.Question  `json:"approval"`
 	Indexing     *Progress        `json:"indexing,omitempty"`
+	Bridge       *Bridge          `json:"bridge,omitempty"`
+	Caller       string           `json:"caller,omitempty"`
 }
 
 // State gives the current state.
@@ -119,7 +125,11 @@ func (a *App) snapshot() State {
 		state.Mounts, state.Indexing = a.project.mounts.shown, a.project.survey.indexing
 		state.Context = transcript.LastFill(a.project.log.Entries())
 	}
+	if a.pairing != nil {
+		state.Bridge = new(a.pairing.state)
+	}
 	if a.running != nil {
+		state.Caller = a.running.caller
 		state.Busy, state.Activity, state.Approval = true, state.Indexing.during(a.running.activity), a.running.question
 		state.Context = cmp.Or(a.running.fill, state.Context)
 		for _, message := range a.running.queued {

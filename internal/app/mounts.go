@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"alcove/internal/link"
 	"alcove/internal/rpc"
 	"alcove/internal/store"
 	"alcove/internal/survey/ask"
@@ -63,6 +64,7 @@ func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS
 		return root, table, nil
 	case name.Virtual:
 		table.router, table.virtual = workspace.NewMounts(root, workspace.Virtual), survey.Root()
+		table.router.Set(link.Mount, link.Sandbox{Call: a.machineCall})
 	default:
 		table.router = workspace.NewMounts(root, "")
 		source := survey.Mount(ask.Folder{Path: workspace.Virtual, Location: workspaceID, Files: a.host.Workspace})
@@ -159,7 +161,7 @@ func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
 
 // claimFor gives a folder the name that it had before, or else one that no folder has had.
 func claimFor(claims []claim, folder Folder) ([]claim, claim, error) {
-	var taken []string
+	taken := []string{link.Mount}
 	own, attached := len(claims), 0
 	for i, one := range claims {
 		if taken = append(taken, one.Path); one.Location == folder.Location {

@@ -75,12 +75,13 @@ func (a *App) resume(ctx context.Context, folder Folder) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	past, err := opened.shelf.List(ctx)
+	past, _ := opened.shelf.List(ctx) // what cannot be read stays as it is, and listing or opening it says why
 	for len(past) > 0 && strings.HasPrefix(past[0].ID, journal.Aside) {
 		past = past[1:] // an automation's, so not where the user left off
 	}
-	if err == nil && len(past) > 0 {
-		if opened.log, err = opened.shelf.Open(ctx, past[0].ID); err == nil {
+	if len(past) > 0 {
+		if log, unreadable := opened.shelf.Open(ctx, past[0].ID); unreadable == nil {
+			opened.log = log
 			err = opened.mend(ctx)
 		}
 	}
@@ -97,7 +98,11 @@ func (a *App) replace(next *project) State {
 		old.close()
 	}
 	defer a.automate(next)
-	return a.update(func() { a.project = next })
+	a.update(func() { a.project = next })
+	if paired := a.paired(); paired != nil {
+		a.attach(context.Background(), paired, false)
+	}
+	return a.State()
 }
 
 // openRoot opens the back end of a project or a mount.

@@ -17,6 +17,9 @@ type running struct {
 	answers  chan agent.Answer
 	fill     *transcript.Fill
 	queued   []*agent.Message
+	// aside marks work that is no turn: a command of the user's, or a call of the caller's.
+	aside  bool
+	caller string
 
 	// outcome and err are set before done is closed.
 	done    chan struct{}
@@ -33,8 +36,9 @@ func (a *App) Cancel() {
 	}
 }
 
-// steer queues a message for the running turn. It returns nil if there is none.
-func (a *App) steer(message agent.Message) (wait func() (Outcome, error)) {
+// steer queues a message for the running turn. It returns nil if there is none. After work that is no turn,
+// the message starts one.
+func (a *App) steer(ctx context.Context, message agent.Message) (wait func() (Outcome, error)) {
 	if !a.State().Busy {
 		return nil
 	}
@@ -45,7 +49,14 @@ func (a *App) steer(message agent.Message) (wait func() (Outcome, error)) {
 		}
 		turn.queued = append(turn.queued, &message)
 		wait = func() (Outcome, error) {
-			if <-turn.done; slices.Contains(turn.queued, &message) {
+			if <-turn.done; turn.aside {
+				play, err := a.Prompt(ctx, message.Text, message.Attachments...)
+				if err != nil {
+					return Outcome{}, err
+				}
+				return play()
+			}
+			if slices.Contains(turn.queued, &message) {
 				return Outcome{}, errors.New("The turn ended before this message was read, so send it again.")
 			}
 			return turn.outcome, turn.err

@@ -68,6 +68,7 @@ func (a *App) methods() map[string]rpc.Handler {
 	maps.Copy(methods, a.automationMethods())
 	maps.Copy(methods, a.vaultMethods())
 	maps.Copy(methods, a.ledgerMethods())
+	maps.Copy(methods, a.bridgeMethods())
 	return methods
 }
 

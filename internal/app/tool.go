@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 
 	"alcove/internal/agent"
 	"alcove/internal/policy"
@@ -19,9 +20,10 @@ type ToolCall struct {
 
 // ToolResult is what a model would have been told.
 type ToolResult struct {
-	OK     bool         `json:"ok"`
-	Text   string       `json:"text"`
-	Figure *tool.Figure `json:"figure,omitempty"`
+	OK     bool             `json:"ok"`
+	Text   string           `json:"text"`
+	Figure *tool.Figure     `json:"figure,omitempty"`
+	Run    *tool.CommandRun `json:"run,omitempty"`
 }
 
 // hostTools is the same for every project, since a spreadsheet may arrive in the middle of a conversation.
@@ -36,29 +38,48 @@ func (a *App) hostTools() tool.Set {
 	return tools
 }
 
-// Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes
-// to an ordinary change, an app, an automation or the vault's names; anything else that would be asked is answered no.
+// Tool runs one tool as the user's own act, and as a turn of its own for undo. Making the call is the yes to an
+// ordinary change, a command, an app, an automation or the vault's names; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	project, err := a.orWorkspace(ctx)
+	if _, other := tool.Set(nil).WithRun().Find(call.Name); err == nil && other == nil {
+		var finish func()
+		if ctx, project, finish, err = a.occupyProject(ctx); err == nil {
+			defer finish()
+		}
+	}
 	if err != nil {
 		return ToolResult{}, err
 	}
-	if len(call.Args) == 0 || string(call.Args) == "null" {
-		call.Args = json.RawMessage("{}")
+	return a.ownCall(ctx, project, call)
+}
+
+func (a *App) ownCall(ctx context.Context, project *project, call ToolCall) (ToolResult, error) {
+	if call.Name == tool.RunName && !a.connected() {
+		return ToolResult{Text: errNoBridge.Error()}, nil
 	}
 	env, gate := project.env(), a.gate(project)
-	env.Budget, env.ByUser = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true
-	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
-	var result tool.Result
+	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true, shell{a, project}
+	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Run}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
 	if !project.hasGit(ctx) {
 		env.Git = nil
 	}
-	chosen, failure := a.withSecrets(project.offered.WithGit()).Find(call.Name)
-	if failure == nil {
-		result, failure = gate.Run(ctx, env, chosen, call.Args)
+	result, failure := use(ctx, gate, env, a.withSecrets(a.withRun(project.offered.WithGit())), call)
+	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Run: result.Run}
+	return scrub.Value(&a.masks, told, "kind", "chart", "path", "killed")
+}
+
+// use makes one call outside a turn. The result's text says why it failed.
+func use(ctx context.Context, gate *agent.Gate, env *tool.Env, tools tool.Set, call ToolCall) (result tool.Result, err error) {
+	if len(call.Args) == 0 || string(call.Args) == "null" {
+		call.Args = json.RawMessage("{}")
 	}
-	if failure != nil {
-		result.Text = failure.Error()
+	chosen, err := tools.Find(call.Name)
+	if err == nil {
+		result, err = gate.Run(ctx, env, chosen, call.Args)
 	}
-	return scrub.Value(&a.masks, ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure}, "kind", "chart", "path")
+	if err != nil {
+		result.Text = strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
+	}
+	return result, err
 }

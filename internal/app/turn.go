@@ -38,7 +38,7 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	if len(attachments) > maxAttachments || slices.Contains(attachments, "") {
 		return nil, fmt.Errorf("a message takes at most %d attachments, each of them a path; for more, attach their folder", maxAttachments)
 	}
-	if wait := a.steer(agent.Message{Text: text, Attachments: attachments}); wait != nil {
+	if wait := a.steer(ctx, agent.Message{Text: text, Attachments: attachments}); wait != nil {
 		return wait, nil
 	}
 	project, err := a.orWorkspace(ctx)
@@ -54,26 +54,26 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 		return nil, err
 	}
 	a.stopWarming()
+	request := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
 		Model: model, Hosts: settings.hosts(), Options: settings.options(),
-		Log: project.log, Tools: a.withSecrets(project.tools(ctx)), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
+		Log: project.log, Tools: a.withSecrets(a.withRun(project.tools(ctx))), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
 	}
 	run := &running{cancel: cancel, done: make(chan struct{})}
-	a.update(func() {
-		a.running = run
-		a.yield()
-	})
+	if turn.Env.Shell = (shell{a, project}); a.claim(run) != nil { // an outside agent came first
+		cancel()
+		release()
+		return a.Prompt(request, text, attachments...)
+	}
 	return func() (Outcome, error) {
 		end, err := turn.Run(ctx, text, attachments...)
 		run.outcome, run.err = project.outcomeOf(end), err
-		cancel()
 		release()
-		a.update(func() { a.running = nil })
-		close(run.done)
+		a.finish(run)
 		return run.outcome, run.err
 	}, nil
 }
@@ -95,7 +95,7 @@ func (p *project) outcomeOf(end transcript.Entry) Outcome {
 
 func (p *project) env() *tool.Env {
 	return &tool.Env{
-		Files: p.files, Search: p.survey, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
+		Files: p.files, Search: searcher{p.survey, p}, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
 		Passwords: &p.sheets.passwords, Automations: p.automations, Masks: p.shelf.Masks, Secrets: p.secrets,
 	}
 }

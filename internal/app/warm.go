@@ -25,7 +25,7 @@ func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
 		}
 		info, err := model.Describe(ctx)
 		if err == nil {
-			request := guide.New(settings.options().Guidance, info, a.withSecrets(tools), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			request := guide.New(settings.options().Guidance, info, a.withSecrets(a.withRun(tools)), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
 			request.MaxTokens = 1
 			_, err = model.Complete(ctx, request, func(llm.Delta) {})
 		}

@@ -24,6 +24,8 @@ type Set struct {
 	spans   [][]span
 	markers map[uint64]string // by fingerprint
 	longest int
+	// multiline says that some value has a line break in it.
+	multiline bool
 }
 
 // Add masks value from now on, in all its usual spellings.
@@ -40,7 +42,7 @@ func (s *Set) Add(name, value string) {
 	}
 	for _, spelling := range spellings(value) {
 		s.learn(spelling, marker)
-		s.longest = max(s.longest, len(spelling))
+		s.longest, s.multiline = max(s.longest, len(spelling)), s.multiline || strings.Contains(spelling, "\n")
 	}
 	// A marker stands for itself, so that masking twice changes nothing, even if a value is "secret".
 	s.learn(marker, marker)

@@ -1,7 +1,11 @@
 // Package policy decides what is allowed, what is asked and what is refused. It does no I/O.
 package policy
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // Mode is how much the user lets happen unasked.
 type Mode string
@@ -20,7 +24,8 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret, RunsLater, Trust and Use are about one Need.Target; the others are about the whole project.
+// Host, Secret, RunsLater, Trust, Use, Network and PassSecret are about one Need.Target. Run is about one command,
+// or without a target about all. The others are about the whole project.
 const (
 	Read        Scope = "read"
 	Change      Scope = "change"
@@ -33,7 +38,27 @@ const (
 	RunsLater   Scope = "runs-later"
 	Trust       Scope = "trust"
 	Use         Scope = "use"
+	Network     Scope = "network"
+	PassSecret  Scope = "pass-secret"
 )
+
+// thisCommand stands for a command that has no key. No key ends like it, since brackets would be quoted.
+const thisCommand = "(this command)"
+
+// ToRun lists what a command takes. With an empty key none of it can be remembered.
+func ToRun(key string, network bool, secrets []string) []Need {
+	if key == "" {
+		key = thisCommand
+	}
+	needs := []Need{{Run, key}}
+	if network {
+		needs = append(needs, Need{Network, key})
+	}
+	for _, name := range secrets {
+		needs = append(needs, Need{PassSecret, strconv.Quote(name) + " to " + key})
+	}
+	return needs
+}
 
 // Need is one permission. A remembered Need is a grant.
 type Need struct {
@@ -51,29 +76,38 @@ const (
 	Deny
 )
 
-// Decide judges one need. No mode answers for a secret file, a host or a file that is run later.
+// Decide judges one need. No mode answers for a secret file, a host, a file that is run later, or a command's
+// network and secrets.
 func Decide(mode Mode, grants []Need, need Need) Verdict {
-	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, Use}, need.Scope)
+	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, Use, Network, PassSecret}, need.Scope)
 	switch {
 	case mode == ModeReadOnly && acts:
 		return Deny
 	case need.Lasts() && slices.Contains(grants, need),
 		need.Scope == Change && (mode == ModeEdits || mode == ModeAll),
-		need.Scope == Run && mode == ModeAll:
+		need.Scope == Run && (mode == ModeAll || slices.Contains(grants, Need{Scope: Run})):
 		return Allow
 	}
 	return Ask
 }
 
 // Lasts reports whether a yes to this need can be remembered.
-func (n Need) Lasts() bool { return n.Scope != RunsLater }
+func (n Need) Lasts() bool { return n.Scope != RunsLater && !strings.HasSuffix(n.Target, thisCommand) }
 
 // String completes "Allow Alcove to ...".
 func (n Need) String() string {
+	command := n.Target
+	if before, once := strings.CutSuffix(command, thisCommand); once {
+		command = before + "this command"
+	} else if command == "" {
+		command = "commands"
+	}
 	return map[Scope]string{
 		Read:        "read this folder",
 		Change:      "change files in this folder",
-		Run:         "run commands",
+		Run:         "run " + command,
+		Network:     "give the network to " + command,
+		PassSecret:  "pass the secret " + command,
 		Host:        "send this project's content to " + n.Target,
 		Vault:       "use the vault",
 		Automations: "run automations",

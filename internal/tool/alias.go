@@ -19,6 +19,7 @@ var (
 		"chart":    {"plot", "graph", "drawchart", "createchart"},
 		"watch":    {"watchfolder", "watchdirectory", "monitor"},
 		"schedule": {"remind", "reminder", "setreminder", "remindme", "settimer"},
+		"run":      {"bash", "shell", "exec", "runcommand", "executecommand", "runshellcommand", "terminal"},
 		"append":   {"appendfile", "appendtofile"},
 		"write":    {"writefile", "filewrite", "createfile", "writetofile", "savefile"},
 	}
@@ -46,6 +47,7 @@ var (
 		"reminder":    {"text", "message", "note"},
 		"note":        {"text", "content", "fact"},
 		"action":      {"operation", "op", "command", "subcommand", "cmd"},
+		"command":     {"cmd", "commandline"},
 		"rev":         {"revision", "ref", "commit", "hash", "sha", "branch", "range"},
 	}
 	choiceAliases = map[string][]string{

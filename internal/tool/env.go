@@ -37,6 +37,8 @@ type Env struct {
 	Git Git
 	// Automations is nil outside the tab, and in a turn that an automation runs.
 	Automations Automations
+	// Shell is nil in a turn that an automation runs.
+	Shell Shell
 	// Masks hides secrets' values. It may be nil.
 	Masks *mask.Set
 	// Secrets lists the names in the vault, while it is open.

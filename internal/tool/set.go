@@ -53,7 +53,8 @@ func (s Set) Specs(brief bool) []llm.ToolSpec {
 
 // OnlyLooks reports whether no call of the tool leaves a trace. A query may save its result.
 func (t Tool) OnlyLooks() bool {
-	return !t.Changes && !t.IsExternal && t.Name != rememberTool.Name && t.Name != queryTool.Name && t.Name != appTool.Name && !t.Automates()
+	return !t.Changes && !t.IsExternal && t.Name != RunName &&
+		t.Name != rememberTool.Name && t.Name != queryTool.Name && t.Name != appTool.Name && !t.Automates()
 }
 
 // Needs lists the permissions that every call of the tool takes.

@@ -36,6 +36,8 @@ type Plan struct {
 	Title string
 	Needs []policy.Need
 	Diffs []Diff
+	// Command is the one that would run, and Note what the user should know before a yes.
+	Command, Note string
 	// Flaw says how the change would break the syntax of a file.
 	Flaw  string
 	Apply func(ctx context.Context) (Result, error)
@@ -49,6 +51,7 @@ type Result struct {
 	// Authored is what the model knows of a file without reading the result, since it wrote it.
 	Authored []Sight
 	Figure   *Figure
+	Run      *CommandRun
 }
 
 // Diff is a change to one file, as people see it.

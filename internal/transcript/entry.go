@@ -22,6 +22,7 @@ const (
 	End        Kind = "end"
 	Undo       Kind = "undo"
 	Compaction Kind = "compaction"
+	Command    Kind = "command"
 )
 
 // AboutClaim marks a notice that follows a reply whose claim the journal does not bear out.
@@ -71,11 +72,12 @@ type Entry struct {
 	Usage    llm.Usage       `json:"usage,omitzero"`
 	Opaque   json.RawMessage `json:"opaque,omitempty"`
 
-	CallID string       `json:"callId,omitempty"`
-	Name   string       `json:"name,omitempty"`
-	OK     bool         `json:"ok,omitempty"`
-	Diffs  []tool.Diff  `json:"diffs,omitempty"`
-	Figure *tool.Figure `json:"figure,omitempty"`
+	CallID string           `json:"callId,omitempty"`
+	Name   string           `json:"name,omitempty"`
+	OK     bool             `json:"ok,omitempty"`
+	Diffs  []tool.Diff      `json:"diffs,omitempty"`
+	Figure *tool.Figure     `json:"figure,omitempty"`
+	Run    *tool.CommandRun `json:"run,omitempty"`
 
 	Reason  Reason   `json:"reason,omitempty"`
 	Cause   string   `json:"cause,omitempty"`

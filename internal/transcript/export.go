@@ -22,6 +22,8 @@ func Markdown(title string, entries []Entry) string {
 		case words == "", entry.Kind == Compaction:
 		case entry.Kind == Assistant:
 			fmt.Fprintf(&out, "\n%s\n", words)
+		case entry.Kind == Command && entry.Run != nil:
+			out.WriteString("\n## You ran\n\n" + text.Fenced("$ "+entry.Run.Command+"\n"+words))
 		case entry.Kind == Result:
 			out.WriteString("\n" + text.Fenced(words))
 		default:

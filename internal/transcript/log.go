@@ -32,7 +32,7 @@ func (l *Log) Entries() []Entry {
 }
 
 // unmasked are the fields that code looks things up by.
-var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart")
+var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart killed")
 
 // Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {
@@ -42,7 +42,7 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 	if err == nil {
 		entry, err = scrub.Value(l.shelf.Masks, entry, unmasked...)
 	}
-	if err == nil && entry.Kind == User {
+	if err == nil && (entry.Kind == User || entry.Kind == Command || entry.Seq == 1) {
 		err = l.touch(ctx, entry)
 	}
 	if err == nil {
@@ -84,6 +84,9 @@ func (l *Log) publish(entry Entry) {
 func (l *Log) touch(ctx context.Context, request Entry) error {
 	key := l.shelf.summaryPrefix() + l.id
 	summary := Summary{ID: l.id, Title: title(request.subject())}
+	if request.Run != nil {
+		summary.Title = title("!" + request.Run.Command)
+	}
 	if err := format.Load(ctx, l.shelf.Store, key, &summary); err != nil {
 		return err
 	}

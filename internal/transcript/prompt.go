@@ -42,7 +42,7 @@ func Project(entries []Entry) Prompt {
 			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
 			prompt.addAttached(entry, entry.Seq <= stubbed, len(images) > 0)
 		}
-		if entry.Kind == Result && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
+		if (entry.Kind == Result || entry.Kind == Command) && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
 			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
 			entry.Text, entry.Seen = strings.ToValidUTF8(head, "")+stub, nil
 			// A change's call still holds its lines, and a file that git shows has no heading.
@@ -86,7 +86,7 @@ func (p *Prompt) add(entry Entry, images ...llm.Image) {
 		p.Files = append(p.Files, sight.Path)
 	}
 	switch entry.Kind {
-	case User, Nudge, Undo:
+	case User, Nudge, Undo, Command:
 		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n")+entry.Text, images)
 	case Assistant:
 		if strings.TrimSpace(entry.Text) != "" || len(entry.Calls) > 0 {

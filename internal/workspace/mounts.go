@@ -81,7 +81,8 @@ func routerOf(files FS) (*Mounts, bool) {
 	return m, ok
 }
 
-// MountsOf names the mounts that can be read beside a project. A plain folder has none.
+// MountsOf names the mounts that can be read beside a project. A plain folder has none. A back end with
+// the method Unlisted is left out: it is read only where a path names it.
 func MountsOf(files FS) (names []string) {
 	m, ok := routerOf(files)
 	if !ok {
@@ -90,7 +91,7 @@ func MountsOf(files FS) (names []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, one := range m.mounted {
-		if one.files != nil {
+		if _, unlisted := one.files.(interface{ Unlisted() }); one.files != nil && !unlisted {
 			names = append(names, one.name)
 		}
 	}

@@ -35,6 +35,7 @@ func serve(ctx context.Context) error {
 		InTab:      true,
 		OpenFolder: openFolder,
 		Workspace:  virtual,
+		Dial:       browser.Dial,
 		Clock:      automation.Clock{Now: browser.Now, Offset: browser.Offset},
 	})
 	if err != nil {

@@ -1,0 +1,107 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent"
+	"alcove/internal/machine"
+	"alcove/internal/tool"
+	"alcove/internal/transcript"
+)
+
+const (
+	// outwardWindow is assumed of an agent elsewhere.
+	outwardWindow = 32_000
+	maxSights     = 5000
+)
+
+var (
+	outwardNames   = strings.Fields("tree read search git query edit write file")
+	errNotAttached = errors.New("the tab has closed that project; open it there again")
+)
+
+// outwardMethods answer an agent elsewhere, through the bridge.
+func (a *App) outwardMethods(paired *pairing) map[string]machine.Handler {
+	return map[string]machine.Handler{
+		machine.MethodTools: func(ctx context.Context, _ json.RawMessage, _ func(string)) (any, error) {
+			open, err := a.current()
+			if err != nil {
+				return nil, errNotAttached
+			}
+			var offer machine.Offer
+			for _, one := range open.outwardTools(ctx) {
+				offer.Tools = append(offer.Tools, machine.Tool{ToolSpec: one.ToolSpec, OnlyLooks: one.OnlyLooks()})
+			}
+			return offer, nil
+		},
+		machine.MethodTool: func(ctx context.Context, params json.RawMessage, _ func(string)) (any, error) {
+			var call machine.Call
+			if err := json.Unmarshal(params, &call); err != nil {
+				return nil, err
+			}
+			call.Caller = fmt.Sprintf("%.60s", cmp.Or(tool.Visible(strings.Join(strings.Fields(call.Caller), " ")), "An outside agent"))
+			return a.callOutward(ctx, paired, call)
+		},
+	}
+}
+
+func (p *project) outwardTools(ctx context.Context) tool.Set {
+	tools := tool.All()
+	if p.hasGit(ctx) {
+		tools = tools.WithGit()
+	}
+	return slices.DeleteFunc(tools, func(one tool.Tool) bool { return !slices.Contains(outwardNames, one.Name) })
+}
+
+// callOutward waits for its turn, and passes the call through the same gate as the model's.
+func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Call) (answer machine.Answer, err error) {
+	ctx, finish, err := a.awaitTurn(ctx, call.Caller)
+	if err != nil {
+		return answer, err
+	}
+	defer finish()
+	paired.attaching.Lock() // the bridge may know of the project a moment before the core has heard its yes
+	a.mu.Lock()
+	open, attached, seen := a.project, a.isAttached(paired), paired.seen
+	a.mu.Unlock()
+	paired.attaching.Unlock()
+	if !attached {
+		return answer, errNotAttached
+	}
+	env, gate := open.env(), a.gate(open)
+	if env.Budget, env.Seen = tool.BudgetFor(outwardWindow), seen[call.Caller]; !a.host.Unattended {
+		gate.Ask = a.ask
+	}
+	result, failure := use(ctx, gate, env, open.outwardTools(ctx), ToolCall{call.Name, call.Args})
+	a.tell(ctx, open, env.Turn, call.Caller)
+	sights := append(append(env.Seen, result.Authored...), result.Seen...)
+	seen[call.Caller] = sights[max(len(sights)-maxSights, 0):]
+	for _, sight := range result.Seen {
+		env.Sources = append(env.Sources, sight.Path)
+	}
+	answer = machine.Answer{OK: failure == nil, Text: a.masks.Text(result.Text)}
+	return answer, a.recorded(context.WithoutCancel(ctx), paired, len(answer.Text), env.Sources, func() (int, error) { return len(call.Args), nil })
+}
+
+// tell shows in the conversation what a caller has changed, where it can be undone.
+func (a *App) tell(ctx context.Context, p *project, turn, caller string) {
+	ctx = context.WithoutCancel(ctx)
+	changes, err := agent.Changes(ctx, p.journal, turn)
+	if err != nil || len(changes) == 0 {
+		return
+	}
+	release, err := p.take(ctx)
+	if err != nil {
+		return // another tab has the conversation, and the journal has the change
+	}
+	defer release()
+	if p.log.Append(ctx, transcript.Entry{Kind: transcript.Notice, Turn: turn, Text: caller + " changed files through the bridge."}) == nil {
+		_ = p.log.Append(ctx, transcript.Entry{Kind: transcript.End, Turn: turn, Reason: transcript.Done, Changes: changes}) // as above
+	}
+}
