@@ -21,9 +21,10 @@ type Store struct {
 
 // Mirror is one private scratch directory.
 type Mirror struct {
-	dir  string
-	root *os.Root
-	disk *workspace.Disk
+	dir      string
+	root     *os.Root
+	disk     *workspace.Disk
+	identity fs.FileInfo
 
 	mu          sync.Mutex
 	files       map[string]*copied
@@ -35,7 +36,10 @@ func (s *Store) Open(project string) (*Mirror, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if m := s.mirrors[project]; m != nil {
-		return m, nil
+		if m.inPlace() {
+			return m, nil
+		}
+		_ = m.remove() // little or nothing of it is left
 	}
 	m, err := create()
 	if err != nil {
@@ -53,8 +57,7 @@ func (s *Store) Close() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, m := range s.mirrors {
-		m.unlockTree(".")
-		err = errors.Join(err, m.disk.Close(), m.root.Close(), os.RemoveAll(filepath.Dir(m.dir)))
+		err = errors.Join(err, m.remove())
 	}
 	s.mirrors = nil
 	return err
@@ -71,6 +74,9 @@ func create() (*Mirror, error) {
 		m.root, err = os.OpenRoot(m.dir)
 	}
 	if err == nil {
+		m.identity, err = m.root.Stat(".")
+	}
+	if err == nil {
 		m.disk, err = workspace.OpenDisk(m.dir)
 	}
 	if err != nil {
@@ -81,6 +87,17 @@ func create() (*Mirror, error) {
 
 // Dir is where the mirror is on this machine.
 func (m *Mirror) Dir() string { return m.dir }
+
+// inPlace is false once a cleaner of temporary files, or a command with no sandbox, has taken the directory away.
+func (m *Mirror) inPlace() bool {
+	named, err := os.Lstat(m.dir)
+	return err == nil && os.SameFile(named, m.identity)
+}
+
+func (m *Mirror) remove() error {
+	m.unlockTree(".")
+	return errors.Join(m.disk.Close(), m.root.Close(), os.RemoveAll(filepath.Dir(m.dir)))
+}
 
 // unlockTree makes a tree removable. Tools such as go leave read-only directories behind.
 func (m *Mirror) unlockTree(name string) {

@@ -40,6 +40,9 @@ func (m *Mirror) Sync(ctx context.Context, listing machine.Mirror) (machine.Want
 	if err != nil {
 		return machine.Wanted{}, err
 	}
+	if !m.inPlace() {
+		return machine.Wanted{}, errors.New("the bridge's copy of the workspace has been removed; disconnect and pair again for a new one")
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err := m.prune(ctx, files, directories); err != nil {
