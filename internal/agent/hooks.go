@@ -1,0 +1,213 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"alcove/internal/extension"
+	"alcove/internal/journal"
+	"alcove/internal/machine"
+	"alcove/internal/tool"
+	"alcove/internal/transcript"
+	"alcove/internal/workspace"
+)
+
+// maxReturns is how often turn-end hooks may send the model back to work in one turn.
+const maxReturns = 2
+
+// Hooks runs a project's hooks for the length of one turn. Its methods fit Gate.Before, Gate.After and Turn.Closing.
+type Hooks struct {
+	// Current gives the hooks that may run at this moment. It is asked before each, since one may change their file.
+	Current func(ctx context.Context) []extension.Hook
+	// Run gives a command's output without colours or secrets.
+	Run   func(ctx context.Context, run machine.Run) (machine.Exit, string, error)
+	Tools tool.Set
+	Env   *tool.Env
+
+	call    extension.Occasion // the one in progress
+	heard   map[string]string  // the hash of each changed file, as of the latest after-change
+	returns int
+}
+
+// Before vetoes a call unless every hook that is due ends with status 0.
+func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, plan tool.Plan) error {
+	h.call = extension.Occasion{Tool: name, Args: h.arguments(ctx, name, raw)}
+	paths := pathsOf(plan.Diffs)
+	for _, key := range []string{"path", "to", "save"} {
+		if typed := tool.Args(h.call.Args).String(key); typed != "" {
+			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	// A file's long content may be shortened, but padding must not hide a command from the hook that judges it.
+	for _, run := range h.runAll(ctx, extension.BeforeTool, paths, nil, len(plan.Diffs) > 0) {
+		if run.Failed() && ctx.Err() == nil {
+			return &RefusedError{"Not done: the project's hooks refuse this call. " + run.Report(h.share(1))}
+		}
+	}
+	return ctx.Err()
+}
+
+// arguments gives them under their proper names, so that a hook need not know the aliases.
+func (h *Hooks) arguments(ctx context.Context, name string, raw json.RawMessage) (proper tool.Args) {
+	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
+	_, _ = tool.External(chosen.ToolSpec, func(_ context.Context, _ *tool.Env, args tool.Args) (tool.Plan, error) {
+		proper = args
+		return tool.Plan{}, nil
+	}).Plan(ctx, nil, raw)
+	return proper
+}
+
+// After adds to a change's result what the hooks printed, and which files they changed again.
+func (h *Hooks) After(ctx context.Context, env *tool.Env, _ string, result *tool.Result) {
+	if len(result.Diffs) == 0 {
+		return
+	}
+	paths, deleted := h.changed(ctx, env, result.Diffs)
+	var watched []string
+	for _, hook := range h.Current(ctx) {
+		chosen, _ := hook.Select(extension.AfterChange, h.call.Tool, paths)
+		watched = append(watched, chosen...)
+	}
+	slices.Sort(watched)
+	watched = slices.Compact(watched)
+	before := h.hashes(ctx, watched)
+	result.Text += h.reports(h.runAll(ctx, extension.AfterChange, paths, deleted, true))
+	var rewritten []string
+	for i, hash := range h.hashes(ctx, watched) {
+		if hash != before[i] && ctx.Err() == nil {
+			rewritten = append(rewritten, watched[i])
+		}
+	}
+	if len(rewritten) > 0 {
+		result.Text += "\nA hook then changed " + tool.Some(rewritten, minShare/2) +
+			", so read it again before you edit it. Undo leaves alone a file that a hook has changed."
+	}
+}
+
+// changed lists a call's files. The diffs of a large move name only some of them, so the journal is asked too.
+func (h *Hooks) changed(ctx context.Context, env *tool.Env, diffs []tool.Diff) (paths, deleted []string) {
+	statuses := map[string]string{}
+	for _, diff := range diffs {
+		statuses[diff.Path] = diff.Status
+	}
+	changes, _ := env.Journal.Changes(ctx, env.Turn) // the diffs will do
+	heard := map[string]string{}
+	for _, change := range changes {
+		if hash, known := h.heard[change.Path]; !known || hash != change.After.Hash {
+			statuses[change.Path] = change.Status()
+		}
+		heard[change.Path] = change.After.Hash
+	}
+	h.heard = heard
+	return h.inProject(statuses)
+}
+
+// inProject leaves out the mounts, which a command cannot see.
+func (h *Hooks) inProject(statuses map[string]string) (paths, deleted []string) {
+	for path, status := range statuses {
+		if mount, _ := workspace.SplitMount(h.Env.Files, path); mount != "" {
+			continue
+		}
+		if paths = append(paths, path); status == "deleted" {
+			deleted = append(deleted, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths, deleted
+}
+
+func (h *Hooks) hashes(ctx context.Context, paths []string) []string {
+	hashes := make([]string, len(paths))
+	for i, path := range paths {
+		version, _, _ := journal.Inspect(ctx, h.Env.Files, path) // what cannot be read counts as gone
+		hashes[i] = version.Hash
+	}
+	return hashes
+}
+
+// Closing runs the turn-end hooks. A failure sends the model back to work, unless it can do nothing about it.
+func (h *Hooks) Closing(ctx context.Context) []transcript.Entry {
+	changes, err := h.Env.Journal.Changes(ctx, h.Env.Turn)
+	if err != nil {
+		return []transcript.Entry{{Kind: transcript.Notice, Text: "The turn-end hooks did not run: " + err.Error()}}
+	}
+	statuses := map[string]string{}
+	for _, change := range changes {
+		statuses[change.Path] = change.Status()
+	}
+	h.call = extension.Occasion{}
+	paths, deleted := h.inProject(statuses)
+	runs := h.runAll(ctx, extension.TurnEnd, paths, deleted, true)
+	if ctx.Err() != nil {
+		return nil
+	}
+	if h.returns < maxReturns && slices.ContainsFunc(runs, func(run extension.Outcome) bool { return run.Failed() && run.Err == nil }) {
+		h.returns++
+		return []transcript.Entry{{Kind: transcript.Nudge, Text: "The project's checks failed. Fix the cause, or say why you cannot." + h.reports(runs)}}
+	}
+	report := strings.TrimSpace(h.reports(runs))
+	if report == "" {
+		return nil
+	}
+	// The model reads the first with the next message, and the user the second now.
+	return []transcript.Entry{{Kind: transcript.Command, Context: report}, {Kind: transcript.Notice, Text: report}}
+}
+
+// runAll runs the hooks that are due, in the file's order. A veto or a stop ends it.
+func (h *Hooks) runAll(ctx context.Context, on string, paths, deleted []string, mayCut bool) (runs []extension.Outcome) {
+	gone := map[string]bool{}
+	for _, path := range deleted {
+		gone[path] = true
+	}
+	for i, hooks := 0, h.Current(ctx); i < len(hooks) && ctx.Err() == nil; i++ {
+		chosen, due := hooks[i].Select(on, h.call.Tool, paths)
+		if !due {
+			continue
+		}
+		occasion := h.call
+		for _, path := range chosen {
+			if gone[path] {
+				occasion.Deleted = append(occasion.Deleted, path)
+			} else {
+				occasion.Paths = append(occasion.Paths, path)
+			}
+		}
+		run := h.run(ctx, hooks[i], occasion, mayCut)
+		if runs = append(runs, run); on == extension.BeforeTool && run.Failed() {
+			break
+		}
+		hooks = h.Current(ctx)
+	}
+	return runs
+}
+
+func (h *Hooks) run(ctx context.Context, hook extension.Hook, occasion extension.Occasion, mayCut bool) extension.Outcome {
+	outcome := extension.Outcome{Hook: hook}
+	var variables map[string]string
+	if variables, outcome.Err = occasion.Variables(mayCut); outcome.Err == nil {
+		outcome.Exit, outcome.Output, outcome.Err = h.Run(ctx, machine.Run{Command: hook.Run, Seconds: hook.Timeout, Env: variables})
+	}
+	return outcome
+}
+
+// share is the room for each of so many hooks' output: together they take half of a result's.
+func (h *Hooks) share(count int) int { return max(h.Env.Budget/2, minShare) / count }
+
+func (h *Hooks) reports(runs []extension.Outcome) (all string) {
+	runs = slices.DeleteFunc(runs, extension.Outcome.Quiet)
+	for _, run := range runs {
+		all += "\n" + run.Report(h.share(len(runs)))
+	}
+	return all
+}
+
+func pathsOf(diffs []tool.Diff) (paths []string) {
+	for _, diff := range diffs {
+		paths = append(paths, diff.Path)
+	}
+	return paths
+}

@@ -1,0 +1,181 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent"
+	"alcove/internal/extension"
+	"alcove/internal/machine"
+	"alcove/internal/policy"
+	"alcove/internal/tool"
+	"alcove/internal/transcript"
+)
+
+var errTrustEnded = errors.New("Not done: the file that brings this tool has changed or is no longer trusted. Tell the user, who can review it")
+
+// extend gives a turn the hooks and tools that the user trusts, and notices of those that it cannot have.
+// Starting servers takes a while, so it is for the part of a request that runs later.
+func (a *App) extend(ctx context.Context, p *project, turn *agent.Turn) {
+	found, err := p.extensions(ctx)
+	if ctx.Err() != nil {
+		return
+	}
+	notices := a.idleExtensions(found)
+	if err != nil {
+		notices = append(notices, "Some of this project's extensions could not be read: "+err.Error())
+	}
+	a.stopDistrusted(ctx, found)
+	var problems []string
+	turn.Tools, problems = a.withExtensions(ctx, p, turn.Gate, turn.Tools, found)
+	if notice := p.untold(append(notices, problems...)); notice != "" {
+		turn.Notices = append(turn.Notices, notice)
+	}
+	if !found.at(extension.HooksPath).Trusted || !a.connected() {
+		return
+	}
+	hooks := a.hook(p, turn.Gate, turn.Env, turn.Tools)
+	turn.Closing = func(ctx context.Context) []transcript.Entry {
+		entries := hooks.Closing(ctx)
+		if _, trusted := p.trustedHooks(ctx); !trusted && ctx.Err() == nil {
+			ended := extension.HooksPath + " changed or lost your trust during this turn. Its hooks have not run since."
+			entries = append(entries, transcript.Entry{Kind: transcript.Notice, Text: ended})
+		}
+		return entries
+	}
+}
+
+// extendGate is extend for one call outside a turn. It gives the project's own tools only if the call is for none of
+// Alcove's, since that may start servers.
+func (a *App) extendGate(ctx context.Context, p *project, gate *agent.Gate, name string) tool.Set {
+	own := a.withSecrets(a.withRun(p.offered.WithGit()))
+	tools := own
+	if !offers(own, name) {
+		found, _ := p.extensions(ctx) // what cannot be read is not offered
+		tools, _ = a.withExtensions(ctx, p, gate, own, found)
+	}
+	if a.connected() {
+		if _, trusted := p.trustedHooks(ctx); trusted {
+			a.hook(p, gate, p.env(), tools)
+		}
+	}
+	return tools[len(own):]
+}
+
+func offers(tools tool.Set, name string) bool {
+	_, err := tools.Find(name)
+	return err == nil
+}
+
+func (a *App) readOnly() bool { return a.State().Settings.PermissionMode == policy.ModeReadOnly }
+
+// idleExtensions says which files will do nothing in this turn, and why.
+func (a *App) idleExtensions(found extensions) (notices []string) {
+	review := "Review it with: alcove trust"
+	if a.host.InTab {
+		review = "Review it in Settings > Extensions."
+	}
+	for _, file := range found.files {
+		why := ""
+		switch {
+		case file.Problem != "":
+			why = file.Problem
+		case !file.Trusted && found.onceTrusted(file.Path):
+			why = "it has changed since you trusted it. " + review
+		case !file.Trusted:
+			why = "you have not trusted it. " + review
+		case file.Kind == extension.KindGuest:
+		case a.readOnly():
+			why = "nothing is run in read-only mode."
+		case !a.connected():
+			why = "it needs the bridge. Pair it in Settings > Commands."
+		}
+		if why != "" {
+			notices = append(notices, file.Path+" is not in use: "+why)
+		}
+	}
+	return notices
+}
+
+// untold joins the notices that this conversation has not had yet.
+func (p *project) untold(notices []string) string {
+	notices = slices.DeleteFunc(notices, func(notice string) bool {
+		notice = p.shelf.Masks.Text(notice)
+		return slices.ContainsFunc(p.log.Entries(), func(entry transcript.Entry) bool {
+			return entry.Kind == transcript.Notice && strings.Contains(entry.Text, notice)
+		})
+	})
+	return strings.Join(notices, "\n")
+}
+
+// hook puts the project's hooks on a gate.
+func (a *App) hook(p *project, gate *agent.Gate, env *tool.Env, tools tool.Set) *agent.Hooks {
+	hooks := &agent.Hooks{
+		Env: env, Tools: tools,
+		Current: func(ctx context.Context) []extension.Hook {
+			if hooks, trusted := p.trustedHooks(ctx); trusted && !a.readOnly() {
+				return hooks
+			}
+			return nil
+		},
+		Run: func(ctx context.Context, run machine.Run) (machine.Exit, string, error) {
+			return a.runCommand(ctx, p, run)
+		},
+	}
+	gate.Before, gate.After = hooks.Before, hooks.After
+	return hooks
+}
+
+// trustedHooks reads the file and the grants anew, so that a change to either holds at once.
+func (p *project) trustedHooks(ctx context.Context) (hooks []extension.Hook, trusted bool) {
+	file, found := extension.ReadHooks(ctx, p.files)
+	if !found {
+		return nil, false
+	}
+	grants, _ := p.grants.List(ctx) // then nothing is trusted, and the gate says why
+	return file.Hooks, file.Judged(grants).Trusted
+}
+
+// withExtensions adds the trusted WASI tools and those of trusted MCP servers.
+func (a *App) withExtensions(ctx context.Context, p *project, gate *agent.Gate, tools tool.Set, found extensions) (_ tool.Set, problems []string) {
+	var brought tool.Set
+	for _, guest := range found.guests {
+		if file := found.at(guest.Path); file.Trusted {
+			brought = append(brought, whileTrusted(guest.Tool(), file.Need()))
+		}
+	}
+	if file := found.at(extension.ServersPath); file.Trusted && a.connected() && !a.readOnly() {
+		var served tool.Set
+		served, problems = (&servers{app: a, project: p, gate: gate, file: file}).tools(ctx)
+		brought = append(brought, served...)
+	}
+	tools = slices.Clip(tools)
+	for _, one := range brought {
+		// filesystem_read_file, say, is also an alias of read.
+		if offers(tools, one.Name) {
+			one.Name = fmt.Sprintf("ext_%.60s", one.Name)
+		}
+		if offers(tools, one.Name) {
+			problems = append(problems, "The tool "+one.Name+" is left out, since another has that name.")
+		} else {
+			tools = append(tools, one)
+		}
+	}
+	return tools, problems
+}
+
+// whileTrusted makes a revocation hold within a turn. The guest itself checks that its files are unchanged.
+func whileTrusted(guest tool.Tool, trust policy.Need) tool.Tool {
+	guarded := tool.External(guest.ToolSpec, func(ctx context.Context, env *tool.Env, args tool.Args) (tool.Plan, error) {
+		if !slices.Contains(env.Grants, trust) {
+			return tool.Plan{}, errTrustEnded
+		}
+		return guest.Plan(ctx, env, json.RawMessage(extension.Spell(args)))
+	})
+	guarded.Example, guarded.Changes = guest.Example, guest.Changes
+	return guarded
+}

@@ -1,0 +1,130 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"alcove/internal/agent"
+	"alcove/internal/extension"
+	"alcove/internal/link"
+	"alcove/internal/machine"
+	"alcove/internal/policy"
+	"alcove/internal/tool"
+)
+
+const serverNote = "It belongs to the MCP server %q. Undo and the guards on .git and secret files do not cover what it does."
+
+// servers is the MCP servers of one trusted version of .mcp.json, for the length of one turn.
+type servers struct {
+	app     *App
+	project *project
+	gate    *agent.Gate
+	file    extension.File
+	network bool // as they were last started
+}
+
+// tools starts the servers that are not running yet.
+func (s *servers) tools(ctx context.Context) (tools tool.Set, problems []string) {
+	offer, err := s.start(ctx)
+	if err != nil && ctx.Err() == nil {
+		return nil, []string{"The servers of " + s.file.Path + " could not be started: " + err.Error()}
+	}
+	for _, served := range offer.Tools {
+		tools = append(tools, tool.External(served.ToolSpec, func(ctx context.Context, env *tool.Env, args tool.Args) (tool.Plan, error) {
+			return s.plan(ctx, env, served, extension.Spell(args))
+		}))
+	}
+	return tools, offer.Problems
+}
+
+func (s *servers) start(ctx context.Context) (offer machine.Offer, err error) {
+	if err := s.mirror(ctx); err != nil {
+		return offer, err
+	}
+	wanted := machine.Servers{Config: s.file.Text, Network: !s.app.localOnly()}
+	err = s.app.recorded(ctx, s.app.paired(), len(wanted.Config), []string{s.file.Path}, func() (int, error) {
+		return 0, s.app.machineCall(ctx, machine.MethodServers, wanted, &offer, nil)
+	})
+	if err == nil {
+		s.network = wanted.Network
+	}
+	return offer, err
+}
+
+// mirror lets servers see the virtual workspace as it is now.
+func (s *servers) mirror(ctx context.Context) (err error) {
+	if paired := s.app.paired(); paired != nil && s.project.Virtual {
+		_, err = s.app.mirror(ctx, paired, s.project)
+	}
+	return err
+}
+
+func (s *servers) plan(ctx context.Context, env *tool.Env, served machine.Tool, args string) (tool.Plan, error) {
+	need := policy.Need{Scope: policy.Use, Target: served.Name}
+	if env.ByUser {
+		s.gate.Given = append(s.gate.Given, need) // making the call is the yes
+	}
+	return tool.Plan{
+		Title: "Use " + served.Name, Needs: []policy.Need{need},
+		Command: tool.Visible(served.Name + " " + args), Note: fmt.Sprintf(serverNote, served.Server),
+		Apply: func(ctx context.Context) (tool.Result, error) {
+			answer, err := s.call(ctx, machine.Call{Name: served.Name, Args: json.RawMessage(args)})
+			// Masking comes before the cut, which could split a secret.
+			words := extension.Ends(cmp.Or(s.app.masks.Text(link.Uncoloured(answer.Text)), "(no output)"), env.Budget)
+			if err == nil && !answer.OK {
+				err = errors.New(words)
+			}
+			return tool.Result{Text: words}, err
+		},
+	}, s.checkTrust(ctx)
+}
+
+// checkTrust stops the servers if their file has changed or its trust was taken back.
+func (s *servers) checkTrust(ctx context.Context) error {
+	now, _ := extension.ReadServers(ctx, s.project.files)
+	grants, err := s.project.grants.List(ctx)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	if now.Hash != s.file.Hash || !now.Judged(grants).Trusted {
+		s.app.stopServers(ctx)
+		return errTrustEnded
+	}
+	return nil
+}
+
+// call looks again at what may have changed while the user was asked.
+func (s *servers) call(ctx context.Context, call machine.Call) (answer machine.Answer, err error) {
+	if err = s.checkTrust(ctx); err == nil && s.network && s.app.localOnly() {
+		_, err = s.start(ctx)
+	}
+	if err == nil {
+		err = s.mirror(ctx)
+	}
+	if err != nil {
+		return answer, err
+	}
+	err = s.app.recorded(ctx, s.app.paired(), len(call.Args), nil, func() (int, error) {
+		err := s.app.machineCall(ctx, machine.MethodServe, call, &answer, nil)
+		return len(answer.Text), err
+	})
+	if !s.project.Virtual { // it may have changed any file
+		s.project.survey.Root().Changed(nil)
+		s.app.emit("files", filesEvent{})
+	}
+	return answer, err
+}
+
+// stopDistrusted stops the servers of a .mcp.json that has changed or gone since it was trusted.
+func (a *App) stopDistrusted(ctx context.Context, found extensions) {
+	if found.onceTrusted(extension.ServersPath) && !found.at(extension.ServersPath).Trusted {
+		a.stopServers(ctx)
+	}
+}
+
+func (a *App) stopServers(ctx context.Context) {
+	_ = a.machineCall(ctx, machine.MethodServers, machine.Servers{}, nil, nil) // without a bridge none are running
+}

@@ -1,0 +1,130 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"alcove/internal/extension"
+	"alcove/internal/policy"
+	"alcove/internal/rpc"
+	"alcove/internal/tool"
+)
+
+// Version names the exact content of one extension.
+type Version struct {
+	Path string `json:"path"`
+	Hash string `json:"hash"`
+}
+
+// extensions is what a project brings along, at one moment.
+type extensions struct {
+	files  []extension.File
+	guests []tool.Guest
+	grants []policy.Need
+}
+
+// extensionMethods must be added after permissions.revoke, which it makes stop the servers too.
+func (a *App) extensionMethods() map[string]rpc.Handler {
+	return map[string]rpc.Handler{
+		"extensions.list":  later(a.Extensions),
+		"extensions.trust": rpc.Method(a.Trust),
+		"permissions.revoke": rpc.Method(func(ctx context.Context, need policy.Need) ([]Permission, error) {
+			left, err := a.Revoke(ctx, need)
+			if err == nil && extension.Concerns(need, extension.ServersPath) {
+				a.stopServers(ctx)
+			}
+			return left, err
+		}),
+	}
+}
+
+func (p *project) extensions(ctx context.Context) (found extensions, err error) {
+	if found.grants, err = p.grants.List(ctx); err != nil {
+		return found, err
+	}
+	found.files = []extension.File{}
+	if file, there := extension.ReadHooks(ctx, p.files); there {
+		found.files = append(found.files, file)
+	}
+	if file, there := extension.ReadServers(ctx, p.files); there {
+		found.files = append(found.files, file)
+	}
+	found.guests, err = tool.FindGuests(ctx, p.files)
+	for _, guest := range found.guests {
+		found.files = append(found.files, guestFile(guest))
+	}
+	for i, file := range found.files {
+		found.files[i] = file.Judged(found.grants)
+	}
+	return found, err
+}
+
+func guestFile(guest tool.Guest) extension.File {
+	return extension.File{
+		Kind: extension.KindGuest, Path: guest.Path, Name: guest.Name, Hash: guest.Hash, Summary: guest.Summary, Text: guest.Text, Problem: guest.Problem,
+	}
+}
+
+// at gives the zero File if there is none.
+func (e extensions) at(path string) extension.File {
+	for _, file := range e.files {
+		if file.Path == path {
+			return file
+		}
+	}
+	return extension.File{}
+}
+
+// onceTrusted reports whether some version of a file has the user's trust.
+func (e extensions) onceTrusted(path string) bool {
+	return slices.ContainsFunc(e.grants, func(grant policy.Need) bool { return extension.Concerns(grant, path) })
+}
+
+// Extensions lists the project's hooks, MCP servers and WASI tools, and stops servers whose trust has ended.
+func (a *App) Extensions(ctx context.Context, _ struct{}) ([]extension.File, error) {
+	project, err := a.current()
+	if err != nil {
+		return nil, err
+	}
+	found, err := project.extensions(ctx)
+	if err == nil {
+		a.stopDistrusted(ctx, found)
+	}
+	return found.files, err
+}
+
+// Trust lets one version of an extension run, in the place of any other, and lists them all.
+func (a *App) Trust(ctx context.Context, version Version) ([]extension.File, error) {
+	project, err := a.current()
+	if err != nil {
+		return nil, err
+	}
+	found, err := project.extensions(ctx)
+	file := found.at(version.Path)
+	switch {
+	case err != nil:
+		return nil, err
+	case file.Path == "":
+		return nil, fmt.Errorf("%.200q is not among this project's hooks, MCP servers and WASI tools", version.Path)
+	case file.Problem != "":
+		return nil, fmt.Errorf("%s cannot be trusted as it is: %s", file.Path, file.Problem)
+	case file.Hash != version.Hash:
+		return nil, fmt.Errorf("%s has changed since it was shown, so it was not trusted; read it again", file.Path)
+	case file.Trusted:
+		return found.files, nil
+	}
+	a.stopDistrusted(ctx, found)
+	for _, grant := range found.grants {
+		// A tool's name may now stand for another program, so "always" is asked anew.
+		if extension.Concerns(grant, file.Path) || grant.Scope == policy.Use && file.Kind == extension.KindServers {
+			if err := project.grants.Revoke(ctx, grant); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := project.grants.Add(ctx, file.Need()); err != nil {
+		return nil, err
+	}
+	return a.Extensions(ctx, struct{}{})
+}
