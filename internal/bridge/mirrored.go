@@ -33,6 +33,8 @@ func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context,
 	})
 }
 
-func put(m *mirror.Mirror, ctx context.Context, chunk machine.Chunk) (any, error) {
-	return nil, m.Put(ctx, chunk)
+func (s *Session) put() machine.Handler {
+	return inMirror(s, func(m *mirror.Mirror, ctx context.Context, chunk machine.Chunk) (any, error) {
+		return nil, m.Put(ctx, chunk)
+	})
 }

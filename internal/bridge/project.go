@@ -18,7 +18,7 @@ import (
 	"alcove/internal/sandbox"
 )
 
-// mirrorShownAs is the mirror's path inside a sandbox that can give it another.
+// mirrorShownAs is the mirror's path inside the sandbox on Linux. macOS cannot move a directory.
 const mirrorShownAs = "/workspace"
 
 // A project is where commands run between an attach and the next.
@@ -67,20 +67,13 @@ func openProject(options Options, request machine.Attach) (_ *project, err error
 
 func (p *project) describe() machine.Attached {
 	attached := machine.Attached{Directory: p.dir, System: runtime.GOOS, Shell: command.Shell(), Sandbox: p.sandbox}
-	if shown := p.shownAs(); shown != "" {
-		attached.Directory = shown
+	if p.mirror != nil && p.sandbox.On && runtime.GOOS == "linux" {
+		attached.Directory = mirrorShownAs
 	}
 	if p.probe != nil {
 		attached.Probe = filepath.Base(p.probe.path)
 	}
 	return attached
-}
-
-func (p *project) shownAs() string {
-	if p.mirror != nil && p.sandbox.On && runtime.GOOS == "linux" {
-		return mirrorShownAs
-	}
-	return ""
 }
 
 // equip waits for the first command or server, since most projects never have one.
@@ -91,7 +84,11 @@ func (p *project) equip() (err error) {
 		return nil
 	}
 	if p.sandbox.On {
-		if p.box, err = sandbox.New(sandbox.Options{Dir: p.dir, ShownAs: p.shownAs()}); err != nil {
+		options := sandbox.Options{Dir: p.dir}
+		if p.mirror != nil {
+			options.ShownAs = mirrorShownAs
+		}
+		if p.box, err = sandbox.New(options); err != nil {
 			return fmt.Errorf("nothing was run, since the sandbox could not be set up: %w", err)
 		}
 	}
@@ -132,8 +129,8 @@ func (p *project) run(ctx context.Context, request machine.Run, output func(stri
 		line += " with the network"
 	}
 	p.log(line)
-	const longest = math.MaxInt64 / time.Second // more would wrap round before package command could refuse it
-	timeout := min(time.Duration(request.Seconds), longest) * time.Second
+	const longest = math.MaxInt32 // so that no timeout wraps round into one that is allowed
+	timeout := time.Duration(min(request.Seconds, longest)) * time.Second
 	spec := command.Spec{Line: request.Command, Dir: p.dir, Env: request.Env, Timeout: timeout, Network: request.Network, Box: p.box}
 	return command.Run(ctx, spec, output)
 }

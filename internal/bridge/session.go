@@ -53,7 +53,7 @@ func NewSession(options Options, pipe rpc.Pipe) *Session {
 		machine.MethodJudge:   inProject(s, (*project).judge),
 		machine.MethodRun:     s.run,
 		machine.MethodMirror:  inMirror(s, (*mirror.Mirror).Sync),
-		machine.MethodPut:     inMirror(s, put),
+		machine.MethodPut:     s.put(),
 		machine.MethodList:    inMirror(s, (*mirror.Mirror).List),
 		machine.MethodStat:    inMirror(s, (*mirror.Mirror).Stat),
 		machine.MethodRead:    inMirror(s, (*mirror.Mirror).Read),
