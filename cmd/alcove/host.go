@@ -55,7 +55,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_ = bridge.NewSession(bridge.Options{Dir: dir, Proven: true, Log: func(string) {}}, far).Serve(ctx) // only disconnect ends it
+		_ = bridge.NewSession(bridge.Options{Dir: dir, Proven: true}, far).Serve(ctx) // only disconnect ends it
 	}()
 	return func() {
 		_ = near.Close() // closing a pipe cannot fail

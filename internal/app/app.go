@@ -57,6 +57,7 @@ type App struct {
 	stopWarming func()
 	automations *automation.Service // nil without a Host.Clock
 	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
+	prompting   sync.Mutex          // held while a turn is started, likewise
 	masks       mask.Set
 	vault       *keeper.Keeper
 	exit        *egress.Exit

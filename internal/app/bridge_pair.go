@@ -53,6 +53,9 @@ func (a *App) pair(ctx, dialling context.Context, code string) error {
 	if a.host.Dial == nil {
 		return errors.New("only the page pairs with a bridge; this program runs commands by itself")
 	}
+	if !isPlaceholder(token) {
+		a.masks.Add("bridge token", token)
+	}
 	life, end := context.WithCancel(ctx)
 	paired := &pairing{host: host, end: end, state: Bridge{Status: bridgeWaiting, Address: "ws://" + host}}
 	dial := func() (machine.Conn, error) { return a.host.Dial(life, "ws://"+host, token) }
@@ -70,7 +73,6 @@ func (a *App) pair(ctx, dialling context.Context, code string) error {
 		end()
 		return pairingFailure(causeOf(err), err)
 	}
-	a.masks.Add("bridge token", token)
 	a.setPairing(paired)
 	go a.stayConnected(life, paired, a.speak(life, paired, conn), dial)
 	return nil

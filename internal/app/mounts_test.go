@@ -55,7 +55,7 @@ func newMountWorld(t *testing.T, contents files, steps ...llmtest.Step) mountWor
 func (w mountWorld) visit(project, lapsed string) *client {
 	c := &client{world: w.world, requests: make(chan []byte, 64), questions: make(chan agent.Question, 8)}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true,
+		Store: w.store, Transport: nethttp.Transport{}, Modules: linked.Modules{}, InTab: true, Dial: w.dial,
 		Workspace: w.folders["workspace"].(app.Workspace),
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) {
 			if id == lapsed {

@@ -38,6 +38,12 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	if len(attachments) > maxAttachments || slices.Contains(attachments, "") {
 		return nil, fmt.Errorf("a message takes at most %d attachments, each of them a path; for more, attach their folder", maxAttachments)
 	}
+	a.prompting.Lock()
+	defer a.prompting.Unlock()
+	return a.start(ctx, text, attachments)
+}
+
+func (a *App) start(ctx context.Context, text string, attachments []string) (play func() (Outcome, error), err error) {
 	if wait := a.steer(ctx, agent.Message{Text: text, Attachments: attachments}); wait != nil {
 		return wait, nil
 	}
@@ -67,7 +73,7 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	if turn.Env.Shell = (shell{a, project}); a.claim(run) != nil { // an outside agent came first
 		cancel()
 		release()
-		return a.Prompt(request, text, attachments...)
+		return a.start(request, text, attachments)
 	}
 	return func() (Outcome, error) {
 		end, err := turn.Run(ctx, text, attachments...)

@@ -19,3 +19,26 @@ func TestDecide(t *testing.T) {
 		}
 	}
 }
+
+func TestAGrantForACommandCoversNothingMore(t *testing.T) {
+	keyed, unkeyed := ToRun("npm test", true, []string{"KEY"}), ToRun("", true, []string{"KEY"})
+	for _, c := range []struct {
+		mode          Mode
+		grants, needs []Need
+		want          string
+	}{
+		{ModeAsk, keyed, keyed, "yyy"},
+		{ModeAsk, keyed, ToRun("npm testx", true, []string{"KEY"}), "???"},
+		{ModeAsk, keyed, ToRun("npm test", true, []string{"OTHER"}), "yy?"},
+		{ModeAsk, unkeyed, unkeyed, "???"},
+		{ModeAsk, []Need{{Scope: Run}}, unkeyed, "y??"},
+		{ModeAll, nil, keyed, "y??"},
+		{ModeReadOnly, keyed, keyed, "nnn"},
+	} {
+		for i, need := range c.needs {
+			if got := "y?n"[Decide(c.mode, c.grants, need)]; got != c.want[i] {
+				t.Errorf("%s in mode %s with grants %v: %c, want %c", need, c.mode, c.grants, got, c.want[i])
+			}
+		}
+	}
+}
