@@ -57,6 +57,9 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 		}
 		return transcript.Entry{Kind: transcript.Nudge, Text: noAnswerNudge}, nil
 	}
+	if remark := g.reviewPass(entries, nudged); remark.Kind != "" {
+		return remark, nil
+	}
 	changes, err := g.env.Journal.Changes(ctx, g.env.Turn)
 	if err != nil {
 		return transcript.Entry{}, err
@@ -73,7 +76,7 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 	switch {
 	case len(claims(reply, promiseClaim)) > 0 && !succeeded(since, watchTool, scheduleTool) && (len(changed) == 0 || remindLead.MatchString(trimmed(since[0].Request()))):
 		notice.Text = nothingScheduled
-	case len(changed) > 0 && len(claimed) == 0:
+	case len(changed) > 0 && len(claimed) == 0, g.workedOutside(since):
 		return transcript.Entry{}, nil
 	case len(changed) > 0:
 		if err := g.listFiles(ctx); err != nil {
@@ -88,8 +91,10 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 		notice.Text = "Nothing was changed in " + strings.Join(unchanged[:min(len(unchanged), maxIncluded)], ", ") + "."
 	case succeeded(since, "remember"), len(claimed) == 0 && (g.intent != change || g.settled || shown):
 		return transcript.Entry{}, nil
-	case g.on && !g.settled && g.intent != automate && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Request()):
-		g.intent = change
+	case g.on && !g.settled && g.intent != automate && (g.intent != operate || g.mayChange()) && !nudged && !g.refused && !g.declined && len(claims(reply, ownClaim)) > 0 && !readsAsQuestion(since[0].Request()):
+		if g.intent != operate {
+			g.intent = change
+		}
 		return transcript.Entry{Kind: transcript.Nudge, Text: claimNudge}, nil
 	}
 	return notice, nil

@@ -34,6 +34,8 @@ var cannot = llm.ToolSpec{
 type shapes struct {
 	*Guide
 	calls []llm.CallShape
+	// holdChanges keeps them back until a command has run.
+	holdChanges bool
 }
 
 // limits narrows some of a tool's arguments. Optional arguments that it does not name are left out.
@@ -74,6 +76,15 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 		s.allow(cannot.Name, nil)
 		return &llm.Constraint{Calls: s.calls}
 	}
+	if g.intent == operate {
+		var only bool
+		if forced, only = s.leadThroughRuns(since); only {
+			return &llm.Constraint{Calls: s.calls}
+		}
+	} else if g.offersRun() && !g.refused {
+		s.allowRun("")
+	}
+	s.allowExternal()
 	if g.asksGit() {
 		s.allow(gitTool, limits{"path": optional, "rev": optional})
 		// Left the choice, a small model makes up an answer from the files that it was shown.
@@ -89,7 +100,7 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 	if g.asksVault() && !succeeded(since, secretsTool) {
 		s.allow(secretsTool, nil)
 	}
-	if g.intent == change && !g.refused {
+	if g.mayChange() && !g.refused && !s.holdChanges {
 		if !g.wantsNewFile() || len(g.named) > 0 {
 			s.allowEdits(open, since)
 		}
@@ -117,8 +128,10 @@ func (g *Guide) callsFor(name string) bool {
 		return g.asksVault()
 	case watchTool, scheduleTool:
 		return g.errand.tool == name
+	case runTool:
+		return g.offersRun()
 	}
-	return true
+	return !g.isExternal(name) || slices.Contains(g.external, name)
 }
 
 func (g *Guide) namedTables() []string { return slices.DeleteFunc(slices.Clone(g.named), isNoTable) }

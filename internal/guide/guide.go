@@ -67,6 +67,10 @@ type task struct {
 	queried lastQuery
 	errand  errand
 
+	external      []string // the project's own tools that fit the request
+	wantsExternal bool     // and one of them does so closely
+	owesRun       bool     // the model has said that checks pass, without running them
+
 	intent     intent
 	settled    bool // a shortcut has the request in hand
 	inquiring  bool // and it is a query's
@@ -99,7 +103,8 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 		return llm.Reply{}, err
 	}
 	request := g.Request(prompt.Messages)
-	done := succeeded(since, "remember", chartTool, appTool) || slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
+	done := succeeded(since, "remember", chartTool, appTool) || g.workedOutside(since) ||
+		slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
 	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused && !g.resumed)
 	request.MaxTokens = g.env.Budget / 3
 	if failures(since) >= resampleAfter {

@@ -18,6 +18,8 @@ const (
 	other intent = "other"
 	// automate is a watch or a schedule.
 	automate intent = "automate"
+	// operate is a command, and perhaps mending what it shows.
+	operate intent = "operate"
 )
 
 // intentByForm goes by the request's verbs and punctuation, and gives "" where they do not settle it.
@@ -29,6 +31,10 @@ func (g *Guide) intentByForm() intent {
 	case gitOrder.MatchString(g.request) && g.asksGit():
 		return question
 	case outsideOrder.MatchString(g.request) && !g.aboutFiles():
+		if len(g.external) > 0 {
+			g.wantsExternal = true
+			return question
+		}
 		return other
 	case changeOrder.MatchString(g.request), addOrder.MatchString(g.request), suggestionCue.MatchString(g.request),
 		renameCue.MatchString(g.request), rememberCue.MatchString(g.request):
@@ -59,6 +65,8 @@ func (g *Guide) classify(ctx context.Context, ask Ask) (intent, error) {
 	switch {
 	case g.errand.tool != "" && !g.resumed:
 		return automate, nil
+	case g.runAt() >= 0:
+		return operate, nil
 	case g.table.path == "":
 	case g.table.save != "", g.wantsApp():
 		return change, nil

@@ -27,12 +27,12 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 	switch {
 	case g.intent == automate:
 		return g.runErrand(), nil
-	case g.table.path != "" && g.wantsApp():
+	case g.intent == operate, g.wantsExternal, g.table.path != "" && g.wantsApp():
 		return nil, nil
 	case g.table.path != "" && (g.intent == question || g.table.save != "") && !message.Steering && !g.resumed && !g.asksGit():
 		return g.inquire(ctx, ask)
 	case g.intent == other:
-		return says(outsideReply), nil
+		return says(g.beyondReach()), nil
 	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksVault(), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
 		return nil, nil
 	case g.intent == question && len(g.attached) > 0:
@@ -55,6 +55,16 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 		return says(fmt.Sprintf(absentReply, strings.Join(missing, " or "))), nil
 	}
 	return g.rewrite(ctx, ask)
+}
+
+func (g *Guide) beyondReach() string {
+	if g.has(runTool) {
+		return whichCommandReply
+	}
+	if runOrder.MatchString(g.request) {
+		return outsideReply + needsBridgeReply
+	}
+	return outsideReply
 }
 
 func says(text string) *llm.Reply { return &llm.Reply{Text: text} }

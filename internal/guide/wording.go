@@ -39,15 +39,18 @@ const (
 	emptyProject  = "The project has no files yet. Answer directly; if the request needs files, suggest dropping them in."
 	noAnswerNudge = "Your reply was empty. Make the call, or give your answer."
 	claimNudge    = "No file has changed, because only a tool call changes a file. Make the call now."
+	runNudge      = "No run has shown that. Call run now, then say what it printed."
 )
 
 // What Alcove says to the user.
 const (
 	outsideReply = "I can only read and change the files in this folder, so I cannot do that. " +
 		"If you meant a change to a file, say which file and what to change."
-	absentReply  = "I found no mention of %s in this folder, so I changed nothing. If it is new, ask me to add it."
-	noDraftReply = "I could not work out a change to %s that does this, so I changed nothing. Try naming the line or the value."
-	refusedReply = "That was not allowed, so I did not do it."
+	needsBridgeReply  = " Commands need the bridge: see Commands in Settings."
+	whichCommandReply = "I can change the files in this folder and run commands. If a command does that, tell me to run it, and put it in backticks."
+	absentReply       = "I found no mention of %s in this folder, so I changed nothing. If it is new, ask me to add it."
+	noDraftReply      = "I could not work out a change to %s that does this, so I changed nothing. Try naming the line or the value."
+	refusedReply      = "That was not allowed, so I did not do it."
 
 	noRowsReply   = "`%s` has no rows."
 	noMatchReply  = "The query found no rows in `%s`. Check that it asks what you meant."
@@ -63,5 +66,7 @@ const (
 
 	noAnswerNotice   = "The model gave no answer. Ask again, or choose another model."
 	nothingChanged   = "No file was changed in this turn."
+	nothingRun       = "No command has passed on the files as they are now."
+	lastRunFailed    = "The last command failed."
 	nothingScheduled = "No reminder, schedule or watch was set in this turn."
 )
