@@ -75,8 +75,19 @@ func (t Tool) answersTo(name string) bool {
 	})
 }
 
+// own gives aliases only to Alcove's tools. In another's, the same words may mean different things.
+func (t Tool) own(aliases map[string][]string) map[string][]string {
+	if t.IsExternal {
+		return nil
+	}
+	return aliases
+}
+
 func (t Tool) param(name string) (llm.Param, bool) {
-	for _, aliases := range []map[string][]string{nil, paramAliases} {
+	if at := slices.IndexFunc(t.Params, func(param llm.Param) bool { return param.Name == name }); at >= 0 {
+		return t.Params[at], true
+	}
+	for _, aliases := range []map[string][]string{nil, t.own(paramAliases)} {
 		for _, param := range t.Params {
 			if means(name, param.Name, aliases) {
 				return param, true

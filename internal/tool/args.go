@@ -71,7 +71,7 @@ func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 		// Ignoring "append" or "line" would make a change other than the one that was meant.
 		return fmt.Errorf("there is no argument %.40q", key)
 	}
-	value, err := coerce(param, raw)
+	value, err := coerce(param, raw, t.own(choiceAliases))
 	if err != nil {
 		return fmt.Errorf("%s must be %w", param.Name, err)
 	}
@@ -82,7 +82,7 @@ func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 	return nil
 }
 
-func coerce(param llm.Param, raw json.RawMessage) (any, error) {
+func coerce(param llm.Param, raw json.RawMessage, aliases map[string][]string) (any, error) {
 	spelled := string(raw) // a number or an object keeps its own spelling and key order
 	_ = json.Unmarshal(raw, &spelled)
 	word := strings.ToLower(strings.TrimSpace(spelled))
@@ -99,9 +99,10 @@ func coerce(param llm.Param, raw json.RawMessage) (any, error) {
 			return nil, errors.New("true or false")
 		}
 		return yes, nil
+	case slices.Contains(param.Enum, spelled):
 	case len(param.Enum) > 0:
 		for _, choice := range param.Enum {
-			if means(word, choice, choiceAliases) {
+			if means(word, choice, aliases) && squash(word) != "" {
 				return choice, nil
 			}
 		}
