@@ -78,7 +78,11 @@ func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Cal
 	if env.Budget, env.Seen = tool.BudgetFor(outwardWindow), seen[call.Caller]; !a.host.Unattended {
 		gate.Ask = a.ask
 	}
-	result, failure := use(ctx, gate, env, open.outwardTools(ctx), ToolCall{call.Name, call.Args})
+	tools := open.outwardTools(ctx)
+	if offers(tools, call.Name) { // another name must start no server
+		a.extendGate(ctx, open, gate, call.Name)
+	}
+	result, failure := use(ctx, gate, env, tools, ToolCall{call.Name, call.Args})
 	a.tell(ctx, open, env.Turn, call.Caller)
 	sights := append(append(env.Seen, result.Authored...), result.Seen...)
 	seen[call.Caller] = sights[max(len(sights)-maxSights, 0):]

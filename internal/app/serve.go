@@ -69,6 +69,7 @@ func (a *App) methods() map[string]rpc.Handler {
 	maps.Copy(methods, a.vaultMethods())
 	maps.Copy(methods, a.ledgerMethods())
 	maps.Copy(methods, a.bridgeMethods())
+	maps.Copy(methods, a.extensionMethods())
 	return methods
 }
 

@@ -64,7 +64,8 @@ func (a *App) ownCall(ctx context.Context, project *project, call ToolCall) (Too
 	if !project.hasGit(ctx) {
 		env.Git = nil
 	}
-	result, failure := use(ctx, gate, env, a.withSecrets(a.withRun(project.offered.WithGit())), call)
+	tools := append(a.withSecrets(a.withRun(project.offered.WithGit())), a.extendGate(ctx, project, gate, call.Name)...)
+	result, failure := use(ctx, gate, env, tools, call)
 	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Run: result.Run}
 	return scrub.Value(&a.masks, told, "kind", "chart", "path", "killed")
 }

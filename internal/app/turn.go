@@ -64,18 +64,21 @@ func (a *App) start(ctx context.Context, text string, attachments []string) (pla
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
 		Model: model, Hosts: settings.hosts(), Options: settings.options(),
-		Log: project.log, Tools: a.withSecrets(a.withRun(project.tools(ctx))), Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
+		Log: project.log, Tools: a.withSecrets(a.withRun(project.tools(ctx))),
+		Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
+	turn.Env.Shell = shell{a, project}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
 	}
 	run := &running{cancel: cancel, done: make(chan struct{})}
-	if turn.Env.Shell = (shell{a, project}); a.claim(run) != nil { // an outside agent came first
+	if a.claim(run) != nil { // an outside agent came first
 		cancel()
 		release()
 		return a.start(request, text, attachments)
 	}
 	return func() (Outcome, error) {
+		a.extend(ctx, project, turn)
 		end, err := turn.Run(ctx, text, attachments...)
 		run.outcome, run.err = project.outcomeOf(end), err
 		release()
