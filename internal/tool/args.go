@@ -65,7 +65,7 @@ func (t Tool) parse(raw json.RawMessage) (Args, error) {
 func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 	param, known := t.param(key)
 	switch {
-	case string(raw) == "null", !known && (!t.Changes && t.Name != RunName || slices.Contains(remarks, squash(key))):
+	case string(raw) == "null", !known && (!t.Changes && !t.IsExternal && t.Name != RunName || slices.Contains(remarks, squash(key))):
 		return nil
 	case !known:
 		// Ignoring "append" or "line" would make a change other than the one that was meant.
