@@ -121,7 +121,7 @@ func (p *guestParam) check(earlier []guestParam) (err error) {
 	case len(p.Description) > maxGuestDescription:
 		return fmt.Errorf("its description can have at most %d bytes", maxGuestDescription)
 	case p.Default != nil && string(p.Default) != "null":
-		if p.fallback, err = coerce(p.Param, p.Default); err != nil {
+		if p.fallback, err = coerce(p.Param, p.Default, nil); err != nil {
 			return fmt.Errorf("default must be %w", err)
 		}
 	}

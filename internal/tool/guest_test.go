@@ -162,7 +162,7 @@ func TestGuestProblems(t *testing.T) {
 		{"run", `{"description": "d"}`, "another tool"},
 		{"a b", `{"description": "d"}`, "starts with a letter"},
 		{"x", `{"description": "d"} {}`, "cannot be read"},
-		{"x", `{"descripton": "d"}`, `"descripton"`},
+		{"x", `{"summary": "d"}`, `"summary"`},
 		{"x", `{"version": 2, "new": 1}`, "newer version"},
 		{"x", `null`, "needs a description"},
 		{"x", `{"description": "d", "seconds": 301}`, "from 1 to 300"},
