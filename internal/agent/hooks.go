@@ -54,10 +54,12 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 // arguments gives them under their proper names, so that a hook need not know the aliases.
 func (h *Hooks) arguments(ctx context.Context, name string, raw json.RawMessage) (proper tool.Args) {
 	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
-	_, _ = tool.External(chosen.ToolSpec, func(_ context.Context, _ *tool.Env, args tool.Args) (tool.Plan, error) {
+	reader := tool.External(chosen.ToolSpec, func(_ context.Context, _ *tool.Env, args tool.Args) (tool.Plan, error) {
 		proper = args
 		return tool.Plan{}, nil
-	}).Plan(ctx, nil, raw)
+	})
+	reader.IsExternal = chosen.IsExternal // only Alcove's own tools have aliases
+	_, _ = reader.Plan(ctx, nil, raw)
 	return proper
 }
 

@@ -30,6 +30,9 @@ func (a *App) extend(ctx context.Context, p *project, turn *agent.Turn) {
 		notices = append(notices, "Some of this project's extensions could not be read: "+err.Error())
 	}
 	a.stopDistrusted(ctx, found)
+	if found.at(extension.ServersPath).Trusted {
+		turn.Watcher.Activity(agent.Activity{Label: "Starting MCP servers"})
+	}
 	var problems []string
 	turn.Tools, problems = a.withExtensions(ctx, p, turn.Gate, turn.Tools, found)
 	if notice := p.untold(append(notices, problems...)); notice != "" {

@@ -55,7 +55,7 @@ func IsGit(name string) bool {
 }
 
 var runLater = []string{
-	".alcove", ".mcp.json", ".envrc",
+	".alcove", ".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json", ".envrc",
 	".husky", ".githooks", ".pre-commit-config.y*ml", "lefthook*.y*ml", ".lefthook*", ".gitmodules",
 	".vscode/tasks.json", ".vscode/launch.json", ".vscode/settings.json", "*.code-workspace",
 	".idea/runconfigurations", ".idea/workspace.xml", ".devcontainer", ".devcontainer.json", ".claude/settings*.json",
