@@ -119,10 +119,12 @@ func (g *gitGuard) repository(dir string) {
 		g.bind("--ro-bind", dir)
 		return
 	}
-	g.submodules(path.Join(dir, "modules"))
+	g.nested(path.Join(dir, "modules"))
+	g.nested(path.Join(dir, "worktrees"))
 }
 
-func (g *gitGuard) submodules(dir string) {
+// nested opens the git directories of submodules and worktrees, in a directory that stays read-only.
+func (g *gitGuard) nested(dir string) {
 	entries, _ := fs.ReadDir(g.root.FS(), dir)
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
@@ -131,7 +133,7 @@ func (g *gitGuard) submodules(dir string) {
 			g.repository(name)
 		default:
 			g.pinned[name] = true // It is read-only already.
-			g.submodules(name)
+			g.nested(name)
 		}
 	}
 }
