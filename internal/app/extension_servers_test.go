@@ -89,14 +89,22 @@ func TestAServersToolsPassTheGate(t *testing.T) {
 	c.wantNotices(2, `"odd"`)
 	c.gives("ledger.list", nil, `"purpose":"bridge"`, `".mcp.json"`)
 
-	c.do("configure", object{"permissionMode": "read-only"}, nil)
-	c.say("Go")(transcript.Done)
-	wantText(t, w.model.Requests()[6].Body, `!"name":"`+servedTool+`","description"`)
-	if !alive() {
-		t.Error("the server did not outlast its turn")
+	for _, end := range []func(){
+		func() { c.do("configure", object{"localOnly": true}, nil) },
+		func() { c.do("permissions.revoke", trust, nil) },
+		func() { c.do("configure", object{"permissionMode": "read-only"}, nil) },
+	} {
+		c.trustFile(extension.ServersPath)
+		if c.useTool(servedTool, object{"path": "a.txt"}, "served alpha"); !alive() {
+			t.Error("the server did not outlast its call")
+		}
+		if end(); alive() {
+			t.Error("the server outlasted its leave to run")
+		}
 	}
-	if c.do("permissions.revoke", trust, nil); alive() {
-		t.Error("the server outlasted its trust")
+	c.say("Go")(transcript.Done)
+	if wantText(t, w.model.Requests()[6].Body, `!"name":"`+servedTool+`","description"`); alive() {
+		t.Error("a server was started in read-only mode")
 	}
 }
 

@@ -24,19 +24,32 @@ type extensions struct {
 	grants []policy.Need
 }
 
-// extensionMethods must be added after permissions.revoke, which it makes stop the servers too.
+// extensionMethods replaces the two methods that can end the servers' leave to run, so it must be added after them.
 func (a *App) extensionMethods() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
 		"extensions.list":  later(a.Extensions),
-		"extensions.trust": rpc.Method(a.Trust),
-		"permissions.revoke": rpc.Method(func(ctx context.Context, need policy.Need) ([]Permission, error) {
+		"extensions.trust": later(a.Trust),
+		"permissions.revoke": rpc.Method(func(ctx context.Context, need policy.Need) (any, error) {
 			left, err := a.Revoke(ctx, need)
-			if err == nil && extension.Concerns(need, extension.ServersPath) {
-				a.stopServers(ctx)
-			}
-			return left, err
+			return a.afterStopping(ctx, err == nil && extension.Concerns(need, extension.ServersPath), left), err
+		}),
+		"configure": rpc.Method(func(ctx context.Context, change Change) (any, error) {
+			wasLocal, wasReadOnly := a.State().Settings.LocalOnly, a.readOnly()
+			state, err := a.Configure(ctx, change)
+			return a.afterStopping(ctx, err == nil && (state.Settings.LocalOnly && !wasLocal || a.readOnly() && !wasReadOnly), state), err
 		}),
 	}
+}
+
+// afterStopping puts an answer off until the servers have stopped, which must not hold up a cancel.
+func (a *App) afterStopping(ctx context.Context, stop bool, answer any) any {
+	if !stop || !a.connected() {
+		return answer
+	}
+	return rpc.Later(func() (any, error) {
+		a.stopServers(ctx)
+		return answer, nil
+	})
 }
 
 func (p *project) extensions(ctx context.Context) (found extensions, err error) {
