@@ -139,7 +139,7 @@ func unescape(text *strings.Builder, raw string, quoted bool) error {
 		switch c := raw[i]; {
 		case c == '\\' && i+1 < len(raw):
 			i++
-			if quoted && !strings.Contains("$`\"\\", raw[i:i+1]) {
+			if quoted && strings.IndexByte("$`\"\\", raw[i]) < 0 {
 				text.WriteByte(c)
 			}
 		case strings.IndexByte(active, c) >= 0:
