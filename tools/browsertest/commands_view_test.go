@@ -34,6 +34,7 @@ func TestCommandViews(t *testing.T) {
 	dir := newFolder(t, map[string]string{"sum.js": "export const sum = (a, b) => a - b;\n", "check.sh": viewCheck, ".alcove/hooks.json": viewHooks})
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.viewScreens()
+	p.viewImportedApp()
 	p.useServer(server)
 	p.openFolder(dir)
 	p.viewTrust(dir)
@@ -101,10 +102,26 @@ func (p *page) viewScreens() {
 	}
 }
 
+// viewImportedApp draws apps that were not announced, with times that an import may give them.
+func (p *page) viewImportedApp() {
+	p.t.Helper()
+	const started = `Promise.all([import("/ui/figures/figure.js"), import("/ui/preact.js")]).then(([{ FigureView }, { html, render }]) =>
+		[0, 3600000].filter((ahead) => {
+			const box = document.createElement("div");
+			const entry = { conversation: "imported", seq: ahead, time: Date.now() + ahead, figure: { kind: "app", html: "<p>Hello" } };
+			render(html(["<", " entry=", " />"], FigureView, entry), box);
+			return !box.querySelector(".player-idle");
+		}))`
+	if ahead := eval[[]int](p, started); len(ahead) > 0 {
+		p.t.Errorf("apps dated %v ms ahead started unasked", ahead)
+	}
+}
+
 func (p *page) viewTrust(dir string) {
 	p.t.Helper()
 	p.click("Review 1 extension")
 	p.waitIn(".extensions .exact", "<b>done</b>")
+	p.waitIn(".extensions", "\nturn-end")
 	p.inspect("extensions")
 	p.click("Trust .alcove/hooks.json")
 	p.click("Revoke .alcove/hooks.json")

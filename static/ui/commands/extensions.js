@@ -10,7 +10,7 @@ import { useExtensions } from "./offer.js";
 /** @import { Extension, State } from "../../protocol.js" */
 
 const kinds = {
-  hooks: { name: "Hooks", meaning: "These commands run around the agent’s work, without asking.", bridged: true },
+  hooks: { name: "Hooks", meaning: "They run as the agent works.", bridged: true },
   mcp: { name: "MCP servers", meaning: "These programs are started on your machine.", bridged: true },
   wasi: { name: "WASI tool", meaning: "It runs in this tab, and sees only the files it is given.", bridged: false },
 };
@@ -52,7 +52,7 @@ function Card({ extension: { kind, path, hash, trusted, summary, text, problem }
       <p class="grow"><strong>${name}</strong> <code>${reveal(path)}</code></p>
       <span class="badge ${trusted ? "" : "untrusted"}">${trusted ? "Trusted" : "Not trusted"}</span>
     </div>
-    ${summary && html`<p>${reveal(summary)}</p>`}
+    ${summary && html`<p class="note-text">${summary.split("\n").map(reveal).join("\n")}</p>`}
     ${text && html`<${ExactText} label="Content of ${path}" text=${text} />`}
     ${hash && html`<p class="hint">SHA-256 <code>${hash}</code></p>`}
     ${problem && html`<${Note} tone="error"><p><${Advice} text=${problem} /></p><//>`}
