@@ -111,6 +111,7 @@ func TestTheWorkspaceIsMirroredAndResultsComeBack(t *testing.T) {
 	c.useTool("search", object{"query": "made", "path": "sandbox:"}, "ok=false", "grep")
 	c.gives("files.paths", nil, "!sandbox")
 	c.useTool("write", object{"path": "sandbox:c.txt", "content": "x"}, "ok=false", "only commands")
+	c.useTool("file", object{"action": "move", "path": "sandbox:out", "to": "results"}, "ok=false", "use the action copy")
 	c.useTool("file", object{"action": "copy", "path": "sandbox:out", "to": "results"}, "ok=true")
 	if got, err := w.folders["workspace"].Read(t.Context(), "results/large.bin"); string(got) != large {
 		t.Errorf("%d bytes came back: %v", len(got), err)

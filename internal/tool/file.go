@@ -42,8 +42,12 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, errors.New("that is the whole project; name a file or directory in it")
 	}
 	job := fileJob{env: env, action: args.String("action"), from: from}
-	if _, within := workspace.SplitMount(env.Files, from); within == "." && job.action != "copy" {
+	switch mount, within := workspace.SplitMount(env.Files, from); {
+	case job.action == "copy":
+	case within == ".":
 		return Plan{}, fmt.Errorf("%s: %w", from+"/", workspace.ErrMountRoot)
+	case mount != "" && !slices.Contains(workspace.MountsOf(env.Files), mount):
+		return Plan{}, fmt.Errorf("nothing was changed: only commands change %s, so use the action copy", mount)
 	}
 	if job.action != "delete" {
 		if job.to, err = env.freePath(ctx, from, args.String("to")); err != nil {
