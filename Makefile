@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build dist vendor test chromium lint lint-go lint-js fmt smoke eval firefox bench
+.PHONY: run build dist vendor test chromium sandbox lint lint-go lint-js fmt smoke eval firefox bench
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -21,11 +21,14 @@ vendor:
 	go run ./tools/build vendor
 
 # The test cache cannot see what a browser or a child process reads.
-test: build chromium
+test: build chromium sandbox
 	go test -count=1 -parallel 3 -timeout 14m ./...
 
 chromium:
 	tools/ensure-chromium
+
+sandbox:
+	tools/ensure-sandbox
 
 lint: lint-js lint-go
 

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"alcove/internal/app"
@@ -25,7 +24,7 @@ func newFlags(command string) (flags *flag.FlagSet, dir *string) {
 
 // start runs a core on dir. Naming it is the user's consent to reading it.
 func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
-	home, err := homeDir()
+	home, err := linked.Home()
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +60,6 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 		_ = near.Close() // closing a pipe cannot fail
 		<-ended
 	}, core.Connect(ctx, near)
-}
-
-func homeDir() (string, error) {
-	if home := os.Getenv("ALCOVE_HOME"); home != "" {
-		return home, nil
-	}
-	config, err := os.UserConfigDir()
-	if err != nil {
-		return "", fmt.Errorf("set ALCOVE_HOME to a directory for Alcove's state: %w", err)
-	}
-	return filepath.Join(config, "alcove"), nil
 }
 
 // openFolder knows a project by its real path, however that was spelled.

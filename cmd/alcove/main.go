@@ -21,6 +21,7 @@ const usage = `Usage:
   alcove undo [--path FILE]                        take back the last turn's file changes
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
+  alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one
   alcove serve [--addr HOST:PORT]                  serve the page, by default at 127.0.0.1:8321
 
 All but serve take --dir DIR, the project's directory (default: the current one).
@@ -42,6 +43,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,
+	"trust":       trustCommand,
 	"serve":       serveCommand,
 }
 

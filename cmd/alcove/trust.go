@@ -14,8 +14,6 @@ import (
 	"alcove/internal/tool"
 )
 
-func init() { commands["trust"] = trustCommand }
-
 func trustCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("trust")
 	hash := flags.String("hash", "", "trust PATH only if it still has this `SHA-256`, as the list shows it")

@@ -69,25 +69,35 @@ func (h *Hooks) After(ctx context.Context, env *tool.Env, _ string, result *tool
 		return
 	}
 	paths, deleted := h.changed(ctx, env, result.Diffs)
+	runs, rewritten := h.runAdopting(ctx, extension.AfterChange, paths, deleted)
+	if result.Text += h.reports(runs); len(rewritten) > 0 {
+		result.Text += "\nA hook then changed " + tool.Some(rewritten, minShare/2) + ", so read it again before you edit it."
+	}
+}
+
+// runAdopting runs the hooks that are due for changed files, and journals what they do to those.
+func (h *Hooks) runAdopting(ctx context.Context, on string, paths, deleted []string) (runs []extension.Outcome, rewritten []string) {
 	var watched []string
 	for _, hook := range h.Current(ctx) {
-		chosen, _ := hook.Select(extension.AfterChange, h.call.Tool, paths)
+		chosen, _ := hook.Select(on, h.call.Tool, paths)
 		watched = append(watched, chosen...)
 	}
 	slices.Sort(watched)
 	watched = slices.Compact(watched)
-	before := h.hashes(ctx, watched)
-	result.Text += h.reports(h.runAll(ctx, extension.AfterChange, paths, deleted, true))
-	var rewritten []string
-	for i, hash := range h.hashes(ctx, watched) {
-		if hash != before[i] && ctx.Err() == nil {
-			rewritten = append(rewritten, watched[i])
+	before := make([]journal.Version, len(watched))
+	for i, path := range watched {
+		before[i], _, _ = journal.Inspect(ctx, h.Env.Files, path) // what cannot be read counts as gone
+	}
+	runs = h.runAll(ctx, on, paths, deleted, true)
+	for i, path := range watched {
+		// Undo leaves alone, and names, a file that could not be adopted.
+		if differs, _ := h.Env.Journal.Adopt(context.WithoutCancel(ctx), h.Env.Turn, path, before[i]); differs {
+			rewritten = append(rewritten, path)
 		}
 	}
-	if len(rewritten) > 0 {
-		result.Text += "\nA hook then changed " + tool.Some(rewritten, minShare/2) +
-			", so read it again before you edit it. Undo leaves alone a file that a hook has changed."
-	}
+	// A hook's own rewrite is no change for the next call's hooks to hear of.
+	h.changed(ctx, h.Env, nil)
+	return runs, rewritten
 }
 
 // changed lists a call's files. The diffs of a large move name only some of them, so the journal is asked too.
@@ -122,15 +132,6 @@ func (h *Hooks) inProject(statuses map[string]string) (paths, deleted []string) 
 	return paths, deleted
 }
 
-func (h *Hooks) hashes(ctx context.Context, paths []string) []string {
-	hashes := make([]string, len(paths))
-	for i, path := range paths {
-		version, _, _ := journal.Inspect(ctx, h.Env.Files, path) // what cannot be read counts as gone
-		hashes[i] = version.Hash
-	}
-	return hashes
-}
-
 // Closing runs the turn-end hooks. A failure sends the model back to work, unless it can do nothing about it.
 func (h *Hooks) Closing(ctx context.Context) []transcript.Entry {
 	changes, err := h.Env.Journal.Changes(ctx, h.Env.Turn)
@@ -143,7 +144,7 @@ func (h *Hooks) Closing(ctx context.Context) []transcript.Entry {
 	}
 	h.call = extension.Occasion{}
 	paths, deleted := h.inProject(statuses)
-	runs := h.runAll(ctx, extension.TurnEnd, paths, deleted, true)
+	runs, _ := h.runAdopting(ctx, extension.TurnEnd, paths, deleted)
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -130,9 +130,11 @@ func TestAHookThatReformatsAFileSaysSo(t *testing.T) {
 	w.told(3, "!hook")
 	w.told(4, "gone: old.txt", "!A hook then changed")
 	w.wantNoEndOfSecret()
-	c.gives("undo", nil, `"path":"a.txt","why":"it has been changed since"`)
-	w.holds("a.txt", "TWO\n")
+	c.gives("undo", nil, "!changed since")
+	w.holds("a.txt", "one\n")
 	w.holds("b.md", "one\n")
+	c.do("redo", nil, nil)
+	w.holds("a.txt", "TWO\n")
 }
 
 func TestAFailingTurnEndHookSendsTheModelBackTwiceAtMost(t *testing.T) {

@@ -52,7 +52,7 @@ func Call(name string, args any) Step {
 		text = marshal(args)
 	}
 	return Step{finish: "tool_calls", calls: []object{{
-		"id": rand.Text()[:9], "type": "function", "function": object{"name": name, "arguments": text},
+		"id": strings.ToLower(rand.Text()[:9]), "type": "function", "function": object{"name": name, "arguments": text},
 	}}}
 }
 
