@@ -31,6 +31,9 @@ func buildModule(name string) error {
 	if err == nil {
 		module, err = flattenData(module)
 	}
+	if err == nil && name == "core" {
+		err = trimTables(module)
+	}
 	if err != nil {
 		return err
 	}
