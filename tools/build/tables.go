@@ -29,10 +29,11 @@ var errTables = errors.New("the function tables are not of the form that Go 1.26
 // trimTables rewrites a flattened module's function tables in place, which takes 100 KB off the download. A crash
 // report still names every function, and gives files and lines for Alcove's own.
 func trimTables(module []byte) error {
-	if bytes.Count(module, []byte(tablesMagic)) != 1 {
+	start := bytes.Index(module, []byte(tablesMagic))
+	if start < 0 || start != bytes.LastIndex(module, []byte(tablesMagic)) {
 		return errTables
 	}
-	tables := module[bytes.Index(module, []byte(tablesMagic)):]
+	tables := module[start:]
 	var header tablesHeader
 	if _, err := binary.Decode(tables, binary.LittleEndian, &header); err != nil {
 		return errTables
