@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"alcove/internal/sandbox"
 )
 
 // ownProgram holds even after the file has been replaced or removed.
@@ -30,3 +32,6 @@ func killChildren() {
 		}
 	}
 }
+
+// tidy has work only if the program that started us was killed. An empty name is no directory.
+func tidy(guarded string) { sandbox.Tidy(guarded) }

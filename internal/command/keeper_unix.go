@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// A keeper is this same program, started under keeperName with a count of files to pass on and then a command's
-// arguments. It is the command's parent, and outlives it only to kill what is left.
+// A keeper is this same program, started under keeperName with a count of files to pass on, the guarded project and
+// then a command's arguments. It is the command's parent, and outlives it only to kill and remove what is left.
 const (
 	keeperName = "alcove-keeper"
 	lifelineFD = 3
@@ -30,9 +30,11 @@ const (
 
 // Doing this here makes every program that can start a command able to keep one.
 func init() {
-	if len(os.Args) > 2 && os.Args[0] == keeperName {
+	if len(os.Args) > 3 && os.Args[0] == keeperName {
 		files, _ := strconv.Atoi(os.Args[1])
-		syscall.Exit(keep(os.Args[2:], files))
+		status := keep(os.Args[3:], files)
+		tidy(os.Args[2])
+		syscall.Exit(status)
 	}
 }
 

@@ -46,7 +46,7 @@ func startTree(program *sandbox.Program, std streams) (cmd *exec.Cmd, kill func(
 	defer lifeline.Close()
 	cmd = &exec.Cmd{
 		Path:        self,
-		Args:        append([]string{keeperName, strconv.Itoa(len(program.Files))}, program.Argv...),
+		Args:        append([]string{keeperName, strconv.Itoa(len(program.Files)), program.Guarded}, program.Argv...),
 		ExtraFiles:  append([]*os.File{lifeline}, program.Files...),
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}

@@ -74,6 +74,22 @@ func guardGit(dir string) ([]mount, func(), error) {
 	return g.mounts, release, nil
 }
 
+// Tidy removes the stand-ins from a project, unless a process that guards it is still alive.
+func Tidy(dir string) {
+	lock, err := os.Open(dir)
+	if err != nil {
+		return
+	}
+	err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	lock.Close()
+	if err != nil {
+		return
+	}
+	if _, release, err := guardGit(dir); err == nil {
+		release()
+	}
+}
+
 func (g *gitGuard) search(dir string, depth int) {
 	entries, err := os.ReadDir(filepath.Join(g.root.Name(), dir))
 	if errors.Is(err, fs.ErrPermission) {

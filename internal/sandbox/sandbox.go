@@ -40,6 +40,8 @@ type Program struct {
 	Dir       string
 	// Files must become its descriptors from 3 on.
 	Files []*os.File
+	// Guarded is the project to Tidy if this process dies before Release, or empty.
+	Guarded string
 
 	unguard func()
 }

@@ -55,6 +55,11 @@ func (b *Box) confine(program *Program, network bool) error {
 		if repositories, program.unguard, err = guardGit(b.dir); err != nil {
 			return err
 		}
+		program.Guarded = b.dir
+		// Go refuses to build a program where .git is there and is no repository.
+		if !exists(filepath.Join(b.dir, ".git", "HEAD")) && isDirectory(filepath.Join(b.dir, ".git")) {
+			program.Env = append(program.Env, "GOFLAGS="+strings.TrimSpace(valueIn(program.Env, "GOFLAGS")+" -buildvcs=false"))
+		}
 	}
 	args := slices.Concat(isolation, b.layout(program.Argv[0], repositories), []string{"--chdir", b.inside(program.Dir)})
 	if network {
@@ -77,6 +82,20 @@ func (b *Box) confine(program *Program, network bool) error {
 	program.Argv = append([]string{bwrap, "--args", "3", "--"}, program.Argv...)
 	program.Env, program.Files = []string{}, []*os.File{file}
 	return nil
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func valueIn(env []string, name string) string {
+	for _, variable := range slices.Backward(env) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
 }
 
 func argumentFile(args []string) (*os.File, error) {

@@ -145,7 +145,7 @@ func TestToolchainsRun(t *testing.T) {
 	// The interpreter may itself live in the real home directory, which the fixture's has replaced.
 	t.Setenv("PATH", os.ExpandEnv("$HOME/.pyenv/shims:$HOME/.other/bin:$PATH:")+filepath.Dir(filepath.Dir(string(python))))
 	f.allows("python3 -c 'import json' && tool -c 'import json'",
-		"go mod init a && echo 'package a' > a.go && go build", `echo 'require("node:test")("a", () => {})' > a.test.js && node --test`)
+		"go mod init a && echo 'package main; func main() {}' > a.go && go build", `echo 'require("node:test")("a", () => {})' > a.test.js && node --test`)
 }
 
 func TestTheHomeDirectoryIsNoProject(t *testing.T) {
