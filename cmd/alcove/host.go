@@ -51,10 +51,11 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 	}
 	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
 	near, far := machine.Pipe()
-	ended := make(chan struct{})
+	// A program that drives the core can open another folder, whose commands and grants are not for this one.
+	ended, options := make(chan struct{}), bridge.Options{Dir: dir, ProvenFor: core.State().Project.ID}
 	go func() {
 		defer close(ended)
-		_ = bridge.NewSession(bridge.Options{Dir: dir, Proven: true}, far).Serve(ctx) // only disconnect ends it
+		_ = bridge.NewSession(options, far).Serve(ctx) // only disconnect ends it
 	}()
 	return func() {
 		_ = near.Close() // closing a pipe cannot fail

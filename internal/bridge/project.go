@@ -55,7 +55,7 @@ func openProject(options Options, request machine.Attach) (_ *project, err error
 		if p.mirror, err = options.Mirrors.Open(request.Project); err == nil {
 			p.dir = p.mirror.Dir()
 		}
-	case !options.Proven:
+	case !options.Proven && (options.ProvenFor == "" || options.ProvenFor != request.Project):
 		p.probe, err = placeProbe(p.dir)
 	}
 	if err != nil {

@@ -21,7 +21,9 @@ type Options struct {
 	// Dir is where commands run, unless the project is virtual.
 	Dir string
 	// Proven says that Dir is known to be the project's folder, so that no probe is needed.
-	Proven    bool
+	Proven bool
+	// ProvenFor names the one project of which that is known.
+	ProvenFor string
 	NoSandbox bool
 	// Log is given lines that are safe to print on a terminal.
 	Log func(string)
