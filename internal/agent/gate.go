@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/link"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
+	"alcove/internal/workspace"
 )
 
 // Question is what the user is asked to approve.
@@ -71,6 +73,9 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 		return tool.Result{}, err
 	}
 	plan, err := chosen.Plan(ctx, env, args)
+	if err == nil {
+		err = refuseSandbox(env.Files, plan.Diffs)
+	}
 	if err == nil && g.Vet != nil {
 		err = g.Vet(plan)
 	}
@@ -89,6 +94,17 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 		g.After(ctx, env, chosen.Name, &result)
 	}
 	return result, err
+}
+
+// refuseSandbox spares the user a question about a change that could not be made.
+func refuseSandbox(files workspace.FS, diffs []tool.Diff) error {
+	for _, diff := range diffs {
+		// An attached folder may have had the name first.
+		if mount, _ := workspace.SplitMount(files, diff.Path); mount == link.Mount && !slices.Contains(workspace.MountsOf(files), mount) {
+			return fmt.Errorf("nothing was changed: %w", link.ErrReadOnly)
+		}
+	}
+	return nil
 }
 
 // Read gets leave to read the folder, and tells env which secret files the model may see.

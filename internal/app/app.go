@@ -73,11 +73,15 @@ type App struct {
 	running  *running
 	pairing  *pairing
 	yield    func() // makes an unattended turn give up the model
+
+	untilStop context.Context // ends with the next Cancel
+	stop      context.CancelFunc
 }
 
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
 	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, yield: func() {}, hungUp: make(chan struct{})}
+	a.untilStop, a.stop = context.WithCancel(context.Background())
 	a.automations, a.vault, a.exit = a.newAutomations(), a.newVault(), a.newExit()
 	err := a.loadSettings(ctx)
 	return a, cmp.Or(err, a.vault.Check(ctx))

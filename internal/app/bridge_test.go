@@ -25,6 +25,8 @@ type localBridge struct {
 	refusal atomic.Pointer[error]
 	conn    atomic.Pointer[machine.Conn]
 	core    atomic.Pointer[machine.Peer]
+	// unconfined is set before pairing.
+	unconfined bool
 }
 
 func (w *world) bridgeIn(dir string) *localBridge {
@@ -36,7 +38,7 @@ func (w *world) bridgeIn(dir string) *localBridge {
 		}
 		near, far := machine.Pipe()
 		b.conn.Store(&far)
-		session := bridge.NewSession(bridge.Options{Dir: dir, Announce: func(core *machine.Peer) func() {
+		session := bridge.NewSession(bridge.Options{Dir: dir, NoSandbox: b.unconfined, Announce: func(core *machine.Peer) func() {
 			b.core.Store(core)
 			return func() {}
 		}}, far)

@@ -121,3 +121,73 @@ func TestTheWorkspaceIsMirroredAndResultsComeBack(t *testing.T) {
 	w.keeps("workspace", "results/b.txt", absent)
 	c.gives("ledger.list", nil, `"large.bin"`, `!".env"`)
 }
+
+func TestACommandByHandIsOnRecordBeforeItEnds(t *testing.T) {
+	w := newWorld(t, nil)
+	c, _ := w.openPaired("ask")
+	// afterCrash is what a core would find if this one died now.
+	afterCrash := func() *client {
+		other := w.start()
+		other.do("project.open", object{"location": "one", "name": "One"}, nil)
+		return other
+	}
+	for _, kinds := range []string{"command", "command command"} {
+		printed, wait := c.hearing("output"), c.begin("command.run", object{"command": "echo started; sleep 600"})
+		<-printed
+		afterCrash().gives("conversation.entries", nil, `"command":"echo started; sleep 600"`, `"killed":"interrupted"`)
+		c.gives("conversation.entries", nil, "!interrupted")
+		c.do("cancel", nil, nil)
+		c.must(wait(nil))
+		reopened := afterCrash()
+		reopened.gives("conversation.entries", nil, `"killed":"stop"`, "!interrupted")
+		wantText(t, "|"+reopened.kinds()+"|", "|"+kinds+"|")
+	}
+	c.do("configure", object{"permissionMode": "read-only"}, nil)
+	c.gives("command.run", object{"command": "echo refused"}, `"ok":false`)
+	afterCrash().gives("conversation.entries", nil, "!echo refused")
+}
+
+func TestAChangeToTheSandboxIsRefusedUnasked(t *testing.T) {
+	w := newMountWorld(t, nil, write("sandbox:b.txt", "b"), edit("sandbox:a.txt", "one", "two"),
+		llmtest.Call("file", object{"action": "copy", "path": "sandbox:a.txt", "to": "sandbox:c.txt"}), finished)
+	w.bridgeIn(t.TempDir())
+	c := w.visit("workspace", "")
+	c.do("configure", object{"baseUrl": w.model.URL, "model": llmtest.Model, "permissionMode": "ask"}, nil)
+	c.do("bridge.pair", pairingCode, nil)
+	c.useTool("run", object{"command": "echo one > a.txt"}, "ok=true")
+	ended := make(chan error, 1)
+	go func() { ended <- c.begin("prompt", object{"text": "Go"})(nil) }()
+	select {
+	case question := <-c.questions:
+		t.Fatalf("the user was asked %+v", question)
+	case err := <-ended:
+		c.must(err)
+	}
+	for request := 2; request <= 4; request++ {
+		w.told(request, "only commands change")
+	}
+}
+
+func TestThisMachineOnlyOwnsUpWithoutASandbox(t *testing.T) {
+	w := newWorld(t, nil, finished, runs("true"), finished, finished)
+	w.bridgeIn(w.dir).unconfined = true
+	c := w.open("ask")
+	c.do("bridge.pair", pairingCode, nil)
+	c.say("One")(transcript.Done)
+	c.wantNotices(0)
+	c.do("configure", object{"localOnly": true}, nil)
+	wait := c.say("Two")
+	wantText(t, c.answer(agent.Decline, "").Note, `"This machine only" cannot keep`)
+	wait(transcript.Done)
+	c.say("Three")(transcript.Done)
+	c.wantNotices(1, `"This machine only" cannot keep`)
+}
+
+func TestTheSandboxDoesNotLookLikeARepository(t *testing.T) {
+	c, _ := newWorld(t, nil).openPaired("ask")
+	printed, wait := c.hearing("output"), c.begin("command.run", object{"command": "echo started; sleep 600"})
+	<-printed
+	c.gives("git.status", nil, `!"repository":true`, "!HEAD")
+	c.do("cancel", nil, nil)
+	c.must(wait(nil))
+}

@@ -29,6 +29,10 @@ func (a *App) extend(ctx context.Context, p *project, turn *agent.Turn) {
 	if err != nil {
 		notices = append(notices, "Some of this project's extensions could not be read: "+err.Error())
 	}
+	// Sandbox.Why is set once the bridge has said that there is none.
+	if bridge := a.State().Bridge; a.localOnly() && bridge != nil && bridge.Status == bridgeConnected && bridge.Sandbox.Why != "" {
+		notices = append(notices, tool.NotKeptLocal)
+	}
 	a.stopDistrusted(ctx, found)
 	if found.at(extension.ServersPath).Trusted {
 		turn.Watcher.Activity(agent.Activity{Label: "Starting MCP servers"})

@@ -2,9 +2,13 @@ package app_test
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"alcove/internal/app"
 	"alcove/internal/extension"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/transcript"
@@ -176,6 +180,37 @@ func TestAWASIToolNeedsTrustButNoBridge(t *testing.T) {
 	c.say("Go")(transcript.Done)
 	w.told(4, "!there is no tool", "!Not done")
 	w.told(5, "no longer trusted")
+}
+
+func TestStopReachesWhatACallByHandStarted(t *testing.T) {
+	const manifest = ".alcove/tools/spin.json"
+	w := newWorld(t, files{manifest: `{"version": 1, "description": "Never end."}`, ".alcove/tools/spin.wasm": string(wasitest.Spin)})
+	t.Setenv("ALCOVE_HOME", t.TempDir())
+	c, _ := w.openHooked("all", object{"on": "before-tool", "tools": []string{"write"}, "run": "echo > hooked; sleep 600"})
+	c.trustFile(manifest)
+	stop := func(wait func(any) error, want string) {
+		t.Helper()
+		var result app.ToolResult
+		c.do("cancel", nil, nil)
+		c.must(wait(&result))
+		wantText(t, result.Text, want)
+	}
+	busy, wait := c.hearing("status"), c.begin("tool", object{"name": "spin"})
+	<-busy
+	c.gives("state", nil, `"busy":true`)
+	stop(wait, "stopped by the user")
+
+	wait = c.begin("tool", object{"name": "write", "args": object{"path": "a.txt", "content": "a"}})
+	for !exists(filepath.Join(w.dir, "hooked")) {
+		time.Sleep(5 * time.Millisecond)
+	}
+	stop(wait, "Not done")
+	w.holds("a.txt", absent)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // wantNoEndOfSecret looks for what a cut through the planted value would leave. A call's random id holds neither.

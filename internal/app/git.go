@@ -19,10 +19,18 @@ func (a *App) gitMethods() map[string]rpc.Handler {
 	}
 }
 
-// hasGit counts a .git file too: the tool then reads the repository that it points to, or says why not.
+// hasGit counts a .git file too: the tool then reads the repository that it points to, or says why not. An empty
+// directory is no repository: the sandbox keeps one there while a command or a server runs.
 func (p *project) hasGit(ctx context.Context) bool {
-	_, err := p.files.Stat(ctx, ".git")
-	return err == nil
+	info, err := p.files.Stat(ctx, ".git")
+	if err != nil || info.Kind != workspace.Dir {
+		return err == nil
+	}
+	if _, err = p.files.Stat(ctx, ".git/HEAD"); err == nil {
+		return true
+	}
+	entries, err := p.files.List(ctx, ".git")
+	return len(entries) > 0 || err != nil && !errors.Is(err, workspace.ErrNotFound)
 }
 
 // gitOffers remembers in which conversations the model has been offered the git tool.

@@ -27,12 +27,26 @@ type running struct {
 	err     error
 }
 
-// Cancel stops the turn, if there is one.
+// Cancel stops the turn, if there is one, and the commands and extensions that run beside it.
 func (a *App) Cancel() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.running != nil {
 		a.running.cancel()
+	}
+	a.stop()
+	a.untilStop, a.stop = context.WithCancel(context.Background())
+}
+
+// stoppable gives a context that Cancel ends too.
+func (a *App) stoppable(ctx context.Context) (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	spare := context.AfterFunc(a.untilStop, cancel)
+	return ctx, func() {
+		spare()
+		cancel()
 	}
 }
 

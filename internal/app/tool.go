@@ -42,24 +42,29 @@ func (a *App) hostTools() tool.Set {
 // ordinary change, a command, an app, an automation or the vault's names; anything else that would be asked is answered no.
 func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	project, err := a.orWorkspace(ctx)
-	if _, other := tool.Set(nil).WithRun().Find(call.Name); err == nil && other == nil {
-		var finish func()
-		if ctx, project, finish, err = a.occupyProject(ctx); err == nil {
-			defer finish()
-		}
-	}
 	if err != nil {
 		return ToolResult{}, err
 	}
-	return a.ownCall(ctx, project, call)
+	if !offers(a.withSecrets(project.offered.WithGit()), call.Name) { // a command or an extension, which may take long
+		var release func()
+		ctx, release = a.stoppable(ctx)
+		defer release()
+		if _, finish, other := a.occupy(ctx, ""); other == nil {
+			defer finish()
+		} else if offers(tool.Set(nil).WithRun(), call.Name) {
+			return ToolResult{}, errBusy
+		}
+	}
+	return a.ownCall(ctx, shell{app: a, project: project}, call)
 }
 
-func (a *App) ownCall(ctx context.Context, project *project, call ToolCall) (ToolResult, error) {
+func (a *App) ownCall(ctx context.Context, in shell, call ToolCall) (ToolResult, error) {
+	project := in.project
 	if call.Name == tool.RunName && !a.connected() {
 		return ToolResult{Text: errNoBridge.Error()}, nil
 	}
 	env, gate := project.env(), a.gate(project)
-	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true, shell{a, project}
+	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(a.State().Settings.Context, agent.DefaultWindow)), true, in
 	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Run}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
 	if !project.hasGit(ctx) {
 		env.Git = nil

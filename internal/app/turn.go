@@ -67,7 +67,7 @@ func (a *App) start(ctx context.Context, text string, attachments []string) (pla
 		Log: project.log, Tools: a.withSecrets(a.withRun(project.tools(ctx))),
 		Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
 	}
-	turn.Env.Shell = shell{a, project}
+	turn.Env.Shell = shell{app: a, project: project}
 	if !a.host.Unattended {
 		turn.Gate.Ask = a.ask
 	}

@@ -21,9 +21,11 @@ const (
 	mostListed  = 20_000
 )
 
+// ErrReadOnly refuses a change to Mount.
+var ErrReadOnly = fmt.Errorf("%w: only commands change %s, so copy the file from there to the workspace", workspace.ErrReadOnly, Mount)
+
 var (
 	errTooLarge = errors.New("it is larger than 512 MB")
-	errReadOnly = fmt.Errorf("%w: only commands change %s, so copy the file from there to the workspace", workspace.ErrReadOnly, Mount)
 	causes      = map[any]error{
 		"not-found": workspace.ErrNotFound, "is-dir": workspace.ErrIsDir, "not-dir": workspace.ErrNotDir, "link": workspace.ErrLink,
 	}
@@ -80,13 +82,13 @@ func (s Sandbox) Read(ctx context.Context, path string) ([]byte, error) {
 }
 
 // Write implements workspace.FS.
-func (Sandbox) Write(context.Context, string, []byte, fs.FileMode) error { return errReadOnly }
+func (Sandbox) Write(context.Context, string, []byte, fs.FileMode) error { return ErrReadOnly }
 
 // Mkdir implements workspace.FS.
-func (Sandbox) Mkdir(context.Context, string, fs.FileMode) error { return errReadOnly }
+func (Sandbox) Mkdir(context.Context, string, fs.FileMode) error { return ErrReadOnly }
 
 // Remove implements workspace.FS.
-func (Sandbox) Remove(context.Context, string) error { return errReadOnly }
+func (Sandbox) Remove(context.Context, string) error { return ErrReadOnly }
 
 // Walk lists a directory of Mount, as a survey would.
 func Walk(ctx context.Context, files workspace.FS, dir string) (listing search.Listing, err error) {

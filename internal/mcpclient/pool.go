@@ -109,6 +109,9 @@ func (p *Pool) offer(problems []string) machine.Offer {
 		if one.failure != "" {
 			offer.Problems = append(offer.Problems, one.failure)
 		}
+		if p.options.Box != nil && one.child != nil && one.failure == "" && !one.network && !one.sandboxed() {
+			offer.Problems = append(offer.Problems, about(one.name, `has "sandbox": false, so "This machine only" cannot keep it off the network`))
+		}
 		for _, tool := range one.tools {
 			if len(routes) == maxTools {
 				offer.Problems = append(offer.Problems, about(one.name, fmt.Sprintf(

@@ -26,7 +26,7 @@ func TestServersAreConfinedUnlessTheirEntrySaysOtherwise(t *testing.T) {
 	boxed, free := stdio("curious"), stdio("curious")
 	boxed["command"], free["command"], free["sandbox"] = "${workspaceFolder}/server", "./server", false
 	p, servers := newPool(t, mcpclient.Options{Dir: dir, Box: box}), object{"boxed": boxed, "free": free}
-	expectProblems(t, p.start(servers), 12)
+	expectProblems(t, p.start(servers), 12, `"free" has "sandbox": false, so "This machine only" cannot`)
 	p.expect(callOf("boxed_write", "inside"), true, "written")
 	p.expect(callOf("boxed_write", outside), false, outside)
 	p.expect(callOf("free_write", outside), true, "written")

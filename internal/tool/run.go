@@ -18,6 +18,9 @@ import (
 // RunName is the name of the tool that runs commands.
 const RunName = "run"
 
+// NotKeptLocal warns a user who has "This machine only" on and the sandbox off.
+const NotKeptLocal = `Without the sandbox, "This machine only" cannot keep a command, a hook or an MCP server off the network.`
+
 const (
 	longestCommand = 100_000
 	mostSeconds    = 30 * 60
@@ -35,7 +38,7 @@ type Shell interface {
 // Verdict is what a Shell knows of a command before it runs.
 type Verdict struct {
 	machine.Judgement
-	Sandboxed, Mirrored bool
+	Sandboxed, Mirrored, LocalOnly bool
 }
 
 var runTool = Tool{
@@ -101,6 +104,8 @@ func (v Verdict) note() string {
 	note := "The sandbox is off: this can do all that you can on this machine, and reach the network."
 	if v.Sandboxed {
 		note = "The sandbox is on."
+	} else if v.LocalOnly {
+		note += " " + NotKeptLocal
 	}
 	if v.Mirrored {
 		note += " It runs in a copy of the workspace."

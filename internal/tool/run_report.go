@@ -9,8 +9,11 @@ import (
 	"alcove/internal/machine"
 )
 
-// Lost is CommandRun.Killed when the connection ended under a command.
-const Lost = "lost"
+// CommandRun.Killed is Lost when the connection ended under a command, and Interrupted when the core did.
+const (
+	Lost        = "lost"
+	Interrupted = "interrupted"
+)
 
 // reportRoom is for what is said around a command's output.
 const reportRoom = 500

@@ -9,7 +9,7 @@ import { statuses } from "./status.js";
 /** @import { Bridge, State } from "../../protocol.js" */
 
 /** @param {{client: Client, state: State}} props */
-export function CommandsSection({ client, state: { bridge, project } }) {
+export function CommandsSection({ client, state: { bridge, project, settings } }) {
   const usable = bridge?.status === "connected" || bridge?.status === "waiting";
   const heading = useRef(/** @type {HTMLElement | null} */ (null));
   // The control that had the focus goes when the state changes.
@@ -22,7 +22,7 @@ export function CommandsSection({ client, state: { bridge, project } }) {
         A page cannot start programs. The bridge is a small program that does so for this tab, for as long as you keep it running. It listens on this machine only.
       </p>
     </div>
-    ${bridge && html`<${Connection} client=${client} bridge=${bridge} />`}
+    ${bridge && html`<${Connection} client=${client} bridge=${bridge} localOnly=${settings.localOnly} />`}
     ${!usable && html`<${Pairing} client=${client} virtual=${project?.virtual} />`}
     <div class="stack tight">
       <h3>What a command can do</h3>
@@ -36,8 +36,8 @@ export function CommandsSection({ client, state: { bridge, project } }) {
     </div>`;
 }
 
-/** @param {{client: Client, bridge: Bridge}} props */
-function Connection({ client, bridge: { status, address, why, directory, sandbox } }) {
+/** @param {{client: Client, bridge: Bridge, localOnly?: boolean}} props */
+function Connection({ client, bridge: { status, address, why, directory, sandbox }, localOnly }) {
   const { run, error } = useAction();
   const { name, advice } = statuses[status];
   const connected = status === "connected";
@@ -52,12 +52,12 @@ function Connection({ client, bridge: { status, address, why, directory, sandbox
       <button class="button small" onClick=${() => run(client.bridge.unpair)}>Disconnect</button>
     </div><//>
     <${Failure} error=${error} />
-    ${connected && html`<${Sandbox} ...${sandbox} />`}
+    ${connected && html`<${Sandbox} ...${sandbox} localOnly=${localOnly} />`}
   </div>`;
 }
 
-/** @param {NonNullable<Bridge["sandbox"]>} props */
-function Sandbox({ on, kind, why }) {
+/** @param {NonNullable<Bridge["sandbox"]> & {localOnly?: boolean}} props */
+function Sandbox({ on, kind, why, localOnly }) {
   if (on) {
     return html`<${Note} tone="info">
       <p><strong>The sandbox is on</strong>${kind && ` (${kind})`}</p>
@@ -67,6 +67,7 @@ function Sandbox({ on, kind, why }) {
   return html`<${Note} tone="warning">
     <p><strong>The sandbox is off</strong></p>
     <p>A command can read, change and send anything that you can, anywhere on this machine.</p>
+    ${localOnly && html`<p><strong>“This machine only” cannot keep a command, a hook or an MCP server off the network.</strong></p>`}
     ${why && html`<p><${Advice} text=${why} /></p>`}
   <//>`;
 }
