@@ -56,6 +56,12 @@ func TestTheModelGetsPlainLines(t *testing.T) {
 	}
 }
 
+func TestWholeLinesAndOverwrittenOnesMix(t *testing.T) {
+	if _, _, plain := printed(nil, 100, "a", "b\nc\n10%", "\r", "done\nd", "\ne"); plain != "ab\nc\ndone\nd\ne" {
+		t.Errorf("got %q", plain)
+	}
+}
+
 func TestLongOutputKeepsItsEnds(t *testing.T) {
 	shown, coloured, plain := printed(nil, 500, "first\n", strings.Repeat("é line\n", 100_000), "last\n")
 	for text, room := range map[string]int{shown: 2 * link.Kept, coloured: link.Kept, plain: 500} {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -50,6 +51,12 @@ func (o *Output) Add(raw string) {
 func (o *Output) keep(coloured, plain string) {
 	o.coloured.add(coloured)
 	o.unshown.add(coloured)
+	// Without a carriage return nothing is overwritten, and whole lines need no closer look.
+	if end := strings.LastIndexByte(plain, '\n') + 1; end > 0 && !o.returned && strings.IndexByte(plain, '\r') < 0 {
+		o.plain.add(string(o.line))
+		o.plain.add(plain[:end])
+		o.line, plain = o.line[:0], plain[end:]
+	}
 	for i := range len(plain) {
 		b := plain[i]
 		if o.returned && b != '\r' && b != '\n' {

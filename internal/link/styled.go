@@ -26,17 +26,23 @@ type placedCode struct {
 }
 
 func (s *styled) add(raw string) {
-	for i := range len(raw) {
+	for i := 0; i < len(raw); i++ {
 		switch b := raw[i]; {
 		case b == escape:
 			s.open = append(s.open[:0], b)
 		case len(s.open) > 0 && b != '\n' && (b < utf8.RuneSelf || s.inString()):
 			s.extend(b)
-		case b >= ' ' && b != 0x7f || b == '\n' || b == '\r' || b == '\t':
-			s.text, s.open = append(s.text, b), s.open[:0]
+		case isText(b):
+			start := i
+			for i+1 < len(raw) && isText(raw[i+1]) {
+				i++
+			}
+			s.text, s.open = append(s.text, raw[start:i+1]...), s.open[:0]
 		}
 	}
 }
+
+func isText(b byte) bool { return b >= ' ' && b != 0x7f || b == '\n' || b == '\r' || b == '\t' }
 
 // inString is true within a title or a link's address, which are dropped.
 func (s *styled) inString() bool {
@@ -78,7 +84,8 @@ func (s *styled) take(masks *mask.Set, last bool) (coloured, plain string) {
 	}
 	for ; len(s.codes) > 0 && s.codes[0].at <= len(text); s.codes = s.codes[1:] {
 		next := max(done, s.codes[0].at)
-		out.WriteString(text[done:next] + s.codes[0].code)
+		out.WriteString(text[done:next])
+		out.WriteString(s.codes[0].code)
 		done = next
 	}
 	for i := range s.codes {

@@ -20,29 +20,44 @@ const killings = {
   output: "Stopped for printing too much",
   stop: "Stopped",
   lost: "The connection to the bridge was lost",
+  interrupted: "Alcove was closed while it ran, so its output is lost",
 };
 
-/** @type {WeakMap<Line, unknown>} Preact skips an element that it has drawn before. */
+/** Lines share an element, since matching and laying out thousands of them for each draw takes seconds in all. */
+const BLOCK_LINES = 100;
+
+/** @type {WeakMap<Line, unknown>} Full blocks, by their last line. Preact skips an element that it has drawn before. */
 const drawn = new WeakMap();
 
-/** @param {Line} line */
-function draw(line) {
-  if (!drawn.has(line)) {
-    const pieces = line.pieces.map(({ text, pen }) => {
+/** @param {Line[]} lines */
+function drawBlock(lines) {
+  const last = lines[lines.length - 1];
+  const full = lines.length === BLOCK_LINES;
+  if (full && drawn.has(last)) return drawn.get(last);
+  const children = [];
+  let plain = "";
+  for (const { pieces } of lines) {
+    for (const { text, pen } of pieces) {
       const attributes = attributesOf(pen);
-      return attributes ? html`<span ...${attributes}>${text}</span>` : text;
-    });
-    drawn.set(line, html`<span key=${line.number}>${pieces}${"\n"}</span>`);
+      if (attributes) children.push(plain, html`<span ...${attributes}>${text}</span>`);
+      plain = attributes ? "" : plain + text;
+    }
+    plain += "\n";
   }
-  return drawn.get(line);
+  const block = html`<span key=${blockOf(last)}>${children}${plain}</span>`;
+  if (full) drawn.set(last, block);
+  return block;
 }
+
+/** @param {Line} line */
+const blockOf = ({ number }) => Math.floor(number / BLOCK_LINES);
 
 /** @param {{screen: Screen}} props */
 function Terminal({ screen }) {
   const follow = useFollow();
   return html`<pre class="output terminal" ref=${follow.ref} tabindex="0" role="group" aria-label="Output" aria-live="off"><div>
     ${screen.dropped > 0 && html`<span class="hint">${formatCount(screen.dropped, "earlier line")} not shown${"\n"}</span>`}
-    ${screen.lines.map(draw)}
+    ${[...Map.groupBy(screen.lines, blockOf).values()].map(drawBlock)}
   </div></pre>`;
 }
 
@@ -63,12 +78,13 @@ export function FinishedRun({ run: { command, output = "", status = 0, killed, m
   const screen = useMemo(() => new Screen().write(output), [output]);
   const passed = !killed && status === 0;
   const ending = killed ? (killings[killed] ?? "Stopped") : `Exit status ${status}`;
+  const known = ending !== killings.interrupted;
   return html`${byHand && html`<${Typed} command=${command} />`}
   <div class="run">
     ${output.trim() && html`<${Terminal} screen=${screen} />`}
     <p class="line run-end ${passed ? "passed" : "failed"}">
       <${Icon} name=${passed ? "check" : "alert"} />
-      <span><strong>${ending}</strong> · ${formatDuration(millis)}${!output.trim() && " · no output"}</span>
+      <span><strong>${ending}</strong>${known && ` · ${formatDuration(millis)}${output.trim() ? "" : " · no output"}`}</span>
     </p>
   </div>`;
 }

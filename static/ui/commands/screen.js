@@ -17,7 +17,9 @@ const MAX_SEQUENCE = 4096;
 
 /** What follows an escape: a control sequence, a string such as a title or a link, or a short sequence. */
 const SEQUENCE = String.raw`\[([0-?]*)[ -/]*([@-~])|[\]PX^_][^\x07\x1b\n]*\x07?|[ -/]*[0-~]`;
-const TOKEN = new RegExp(String.raw`\x1b(?:${SEQUENCE})|[^]`, "gu");
+/** Most output is whole lines of plain text, which need not be taken a character at a time. */
+const PLAIN_LINE = String.raw`(?<=\n)([\t\P{Cc}]{1,${MAX_COLUMNS}})\n`;
+const TOKEN = new RegExp(String.raw`\x1b(?:${SEQUENCE})|${PLAIN_LINE}|[^]`, "gu");
 const OPENING = String.raw`\[[0-?]*[ -/]*|[\]PX^_][^\x07\x1b\n]*|[ -/]*`;
 const UNFINISHED = new RegExp(String.raw`\x1b(?:${OPENING})$`);
 const CONTROL = /^(?!\t)\p{Cc}/u;
@@ -48,8 +50,9 @@ export class Screen {
   write(chunk) {
     const text = this.#held + chunk;
     this.#held = UNFINISHED.exec(text.slice(-MAX_SEQUENCE))?.[0] ?? "";
-    for (const [token, parameters, action] of text.slice(0, text.length - this.#held.length).matchAll(TOKEN)) {
+    for (const [token, parameters, action, line] of text.slice(0, text.length - this.#held.length).matchAll(TOKEN)) {
       if (action) this.#obey(action, parameters);
+      else if (line) this.#endLine(this.#numbered([{ text: reveal(line), pen: this.#pen }]));
       else if (token === "\n") this.#endLine();
       else if (token === "\r") this.#column = 0;
       else if (token === "\b") this.#column = Math.max(0, this.#column - 1);
@@ -88,11 +91,15 @@ export class Screen {
       else pieces.push({ text, pen });
     }
     for (const piece of pieces) piece.text = reveal(piece.text);
+    return this.#numbered(pieces);
+  }
+
+  /** @param {Piece[]} pieces */
+  #numbered(pieces) {
     return { number: this.dropped + this.#lines.length, pieces };
   }
 
-  #endLine() {
-    const line = this.#lastLine();
+  #endLine(line = this.#lastLine()) {
     this.#lines.push(line);
     this.#count(line, 1);
     this.#cells = [];
