@@ -139,7 +139,7 @@ func TestPagePresetsFillTheFormAndContactNothing(t *testing.T) {
 	t.Parallel()
 	// The addresses are real ones, so no name resolves and calls are recorded instead of reaching the core.
 	p := openApp(t, tab.Options{Flags: map[string]any{"host-resolver-rules": "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"}})
-	p.run("window.calls = []; alcove.call = async (method, params) => (method === `automations.check` || calls.push({ method, ...params }), {})")
+	p.run("window.calls = []; alcove.call = async (method, params) => (method.endsWith(`.check`) || calls.push({ method, ...params }), {})")
 	p.click("On a server")
 	for _, preset := range []struct{ name, provider, address, says string }{
 		{"llama.cpp", "openai", "http://localhost:8080/v1", "llama-server"},

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"go/version"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"alcove/tools/build/squeeze"
@@ -31,7 +33,8 @@ func buildModule(name string) error {
 	if err == nil {
 		module, err = flattenData(module)
 	}
-	if err == nil && name == "core" {
+	// Another Go might change the tables' meaning and keep their header.
+	if err == nil && name == "core" && version.Lang(runtime.Version()) == "go1.26" {
 		err = trimTables(module)
 	}
 	if err != nil {
