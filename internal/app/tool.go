@@ -81,7 +81,7 @@ func use(ctx context.Context, gate *agent.Gate, env *tool.Env, tools tool.Set, c
 		call.Args = json.RawMessage("{}")
 	}
 	chosen, err := tools.Find(call.Name)
-	if err == nil {
+	if err = cmp.Or(ctx.Err(), err); err == nil { // a Stop may have cut the search for extensions short
 		result, err = gate.Run(ctx, env, chosen, call.Args)
 	}
 	if err != nil {
