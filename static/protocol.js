@@ -180,7 +180,7 @@
  * @property {string} command
  * @property {string} [output]
  * @property {number} [status]
- * @property {"time" | "output" | "stop" | "lost"} [killed]
+ * @property {"time" | "output" | "stop" | "lost" | "interrupted"} [killed]
  * @property {number} [millis]
  */
 

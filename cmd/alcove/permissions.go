@@ -10,7 +10,7 @@ import (
 func permissionsCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("permissions")
 	scope := flags.String("revoke", "", "the `scope` to revoke, as the list spells it")
-	target := flags.String("target", "", "the host or `file` that the scope is about")
+	target := flags.String("target", "", "the host, `file`, command or tool that the scope is about")
 	if err := parseFlagsOnly(flags, args); err != nil {
 		return err
 	}

@@ -93,6 +93,15 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 		}
 	}
 	open := g.openFiles(ctx)
+	editable := open
+	if suspects := g.suspects(open, since); len(suspects) > 0 && forced {
+		editable = slices.DeleteFunc(slices.Clone(open), func(file openFile) bool { return testFile.MatchString(file.Path) })
+		if !slices.ContainsFunc(open, func(file openFile) bool { return slices.Contains(suspects, file.Path) }) && looksInARow(since) < maxLooks {
+			s.calls = nil
+			s.allow("read", limits{"path": realPath(suspects)})
+			return &llm.Constraint{Calls: s.calls}
+		}
+	}
 	if !forced || looksInARow(since) < maxLooks {
 		s.allowLooks(open, since)
 	}
@@ -102,7 +111,7 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 	}
 	if g.mayChange() && !g.refused && !s.holdChanges {
 		if !g.wantsNewFile() || len(g.named) > 0 {
-			s.allowEdits(open, since)
+			s.allowEdits(editable, since)
 		}
 		s.allowWideChanges()
 	}

@@ -30,7 +30,7 @@ const advice = {
 
 /** @param {{client: Client, virtual?: boolean}} props */
 export function Pairing({ client, virtual }) {
-  const where = virtual ? "in any folder but your home" : "in the project’s folder";
+  const where = virtual ? "in an empty folder" : "in the project’s folder";
   return html`<ol class="list stack pairing">
     <li class="stack tight">
       <h3>1. Start the bridge in a terminal, ${where}</h3>
