@@ -5,11 +5,9 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"alcove/internal/filetype"
 	"alcove/internal/llm"
-	"alcove/internal/tool"
 	"alcove/internal/transcript"
 )
 
@@ -266,48 +264,6 @@ func (s *shapes) allowWideChanges() {
 // fileActions gives the actions of the file tool that the request asks for.
 func (g *Guide) fileActions() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(actionCues)), func(action string) bool { return !actionCues[action].MatchString(g.request) })
-}
-
-// openFile is a file that the model has been shown some of, as it is now.
-type openFile struct {
-	tool.View
-	passages  [][]string
-	longLines bool
-	// flat files have no sections or nesting, so what is added belongs at the end.
-	flat bool
-}
-
-func (g *Guide) openFiles(ctx context.Context) (open []openFile) {
-	shown := map[string]map[int]bool{}
-	var latest []string
-	for _, sight := range slices.Backward(g.env.Seen) {
-		if shown[sight.Path] == nil {
-			shown[sight.Path], latest = map[int]bool{}, append(latest, sight.Path)
-		}
-		for line := sight.First; line <= sight.Last && len(shown[sight.Path]) < maxChoices; line++ {
-			shown[sight.Path][line] = true
-		}
-	}
-	for _, name := range latest[:min(len(latest), maxOpenFiles)] {
-		view, err := g.env.View(ctx, name)
-		if err != nil {
-			continue
-		}
-		file := openFile{View: view, flat: true}
-		numbers := slices.Sorted(maps.Keys(shown[name]))
-		for _, span := range runs(g.withoutSecrets(view, numbers)) {
-			lines := view.Lines(span.First, span.Last-span.First+1)
-			for _, line := range lines {
-				file.longLines = file.longLines || len(line) > maxCopiedLine
-				file.flat = file.flat && line != "" && !strings.ContainsAny(line[:1], " \t[]{}<")
-			}
-			if len(lines) > 0 {
-				file.passages = append(file.passages, lines)
-			}
-		}
-		open = append(open, file)
-	}
-	return open
 }
 
 // declineAsText makes the reason in a call of cannot the model's answer.

@@ -189,10 +189,10 @@ func TestOnlySomeCommandsExcuseAClaimOfAChange(t *testing.T) {
 func TestAFailingTestSendsTheModelToTheCodeThatItTests(t *testing.T) {
 	files := []string{"README.md", "sum.js", "sum.test.js", "other.js", "lib/stats.py", "tests/test_stats.py", "stats.md"}
 	for _, c := range []struct{ request, output, want string }{
-		{"Run the tests and fix what fails", "at /work/sum.test.js:4:1, see README", "sum.js"},
+		{"Run the tests and fix what fails", "at /project/sum.test.js:4:1, see README", "sum.js"},
 		{"Make the tests pass", `File "tests/test_stats.py", line 6`, "lib/stats.py"},
 		{"Run the tests and fix what fails", "sh: node: not found", ""},
-		{"Run the tests and update the test if it fails", "at /work/sum.test.js:4:1", ""},
+		{"Run the tests and update the test if it fails", "at /project/sum.test.js:4:1", ""},
 	} {
 		g, failed := withCommands(t, c.request), ran("npm test", 1)
 		g.files, g.intent, failed.Text = files, operate, c.output
