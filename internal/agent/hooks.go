@@ -33,10 +33,12 @@ type Hooks struct {
 
 // Before vetoes a call unless every hook that is due ends with status 0.
 func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, plan tool.Plan) error {
-	h.call = extension.Occasion{Tool: name, Args: h.arguments(ctx, name, raw)}
+	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
+	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
+	h.call = extension.Occasion{Tool: name, Args: args}
 	paths := pathsOf(plan.Diffs)
 	for _, key := range []string{"path", "to", "save"} {
-		if typed := tool.Args(h.call.Args).String(key); typed != "" {
+		if typed := args.String(key); typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
@@ -49,18 +51,6 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 		}
 	}
 	return ctx.Err()
-}
-
-// arguments gives them under their proper names, so that a hook need not know the aliases.
-func (h *Hooks) arguments(ctx context.Context, name string, raw json.RawMessage) (proper tool.Args) {
-	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
-	reader := tool.External(chosen.ToolSpec, func(_ context.Context, _ *tool.Env, args tool.Args) (tool.Plan, error) {
-		proper = args
-		return tool.Plan{}, nil
-	})
-	reader.IsExternal = chosen.IsExternal // only Alcove's own tools have aliases
-	_, _ = reader.Plan(ctx, nil, raw)
-	return proper
 }
 
 // After adds to a change's result what the hooks printed, and which files they changed again.
@@ -95,8 +85,9 @@ func (h *Hooks) runAdopting(ctx context.Context, on string, paths, deleted []str
 			rewritten = append(rewritten, path)
 		}
 	}
-	// A hook's own rewrite is no change for the next call's hooks to hear of.
-	h.changed(ctx, h.Env, nil)
+	if len(rewritten) > 0 {
+		h.changed(ctx, h.Env, nil) // a hook's own rewrite is no change for the next call's hooks to hear of
+	}
 	return runs, rewritten
 }
 

@@ -147,7 +147,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 		t.guide.Refused()
 	}
 	if err != nil {
-		result.Text = strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
+		result.Text = Explain(err)
 	}
 	env.Seen = append(env.Seen, result.Authored...)
 	for _, sight := range result.Authored {
@@ -157,6 +157,11 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
 		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Run: result.Run, Seen: append(result.Authored, result.Seen...),
 	}
+}
+
+// Explain words a call's failure for whoever made it.
+func Explain(err error) string {
+	return strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
 }
 
 func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call) (tool.Result, error) {

@@ -180,12 +180,6 @@ func (a *App) recorded(ctx context.Context, paired *pairing, sent int, files []s
 		return err
 	}
 	received, err := exchange()
-	outcome := egress.Done
-	if ctx.Err() != nil {
-		outcome = egress.Stopped
-	} else if err != nil {
-		outcome = egress.Failed
-	}
-	_ = a.exit.Ledger.End(ctx, id, received, outcome) // it is on record, and its result must not be lost over this
+	a.exit.Finish(ctx, id, received, err != nil)
 	return err
 }

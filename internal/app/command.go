@@ -36,12 +36,12 @@ type shell struct {
 }
 
 func (s shell) Judge(ctx context.Context, run machine.Run) (verdict tool.Verdict, err error) {
-	if run.Network && s.app.localOnly() {
+	if verdict.LocalOnly = s.app.localOnly(); run.Network && verdict.LocalOnly {
 		return verdict, errNoNetwork
 	}
 	err = s.app.machineCall(ctx, machine.MethodJudge, run, &verdict.Judgement, nil)
 	bridge := s.app.State().Bridge
-	verdict.Sandboxed, verdict.Mirrored, verdict.LocalOnly = bridge != nil && bridge.Sandbox.On, s.project.Virtual, s.app.localOnly()
+	verdict.Sandboxed, verdict.Mirrored = bridge != nil && bridge.Sandbox.On, s.project.Virtual
 	return verdict, err
 }
 
@@ -95,11 +95,16 @@ func (a *App) execute(ctx context.Context, p *project, run machine.Run, room int
 	} else if err != nil && ctx.Err() != nil {
 		ran.Status, ran.Killed = -1, machine.Cancelled
 	}
-	if !p.Virtual { // an observer would tell too late for the next call
+	a.distrustFiles(p)
+	return ran, err
+}
+
+// distrustFiles follows a program that may have changed any file. An observer would tell too late for the next call.
+func (a *App) distrustFiles(p *project) {
+	if !p.Virtual {
 		p.survey.Root().Changed(nil)
 		a.emit("files", filesEvent{})
 	}
-	return ran, err
 }
 
 // mirror brings the bridge's copy of the virtual workspace up to date, and names the secret files that it lacks.

@@ -56,8 +56,8 @@ func (a *App) extend(ctx context.Context, p *project, turn *agent.Turn) {
 	}
 }
 
-// extendGate is extend for one call outside a turn. It gives the project's own tools only if the call is for none of
-// Alcove's, since that may start servers.
+// extendGate is extend for one call outside a turn. It gives Alcove's tools, and the project's only if the call is for
+// none of those, since that may start servers.
 func (a *App) extendGate(ctx context.Context, p *project, gate *agent.Gate, name string) tool.Set {
 	own := a.withSecrets(a.withRun(p.offered.WithGit()))
 	tools := own
@@ -70,7 +70,7 @@ func (a *App) extendGate(ctx context.Context, p *project, gate *agent.Gate, name
 			a.hook(p, gate, p.env(), tools)
 		}
 	}
-	return tools[len(own):]
+	return tools
 }
 
 func offers(tools tool.Set, name string) bool {

@@ -111,10 +111,7 @@ func (s *servers) call(ctx context.Context, call machine.Call) (answer machine.A
 		err := s.app.machineCall(ctx, machine.MethodServe, call, &answer, nil)
 		return len(answer.Text), err
 	})
-	if !s.project.Virtual { // it may have changed any file
-		s.project.survey.Root().Changed(nil)
-		s.app.emit("files", filesEvent{})
-	}
+	s.app.distrustFiles(s.project)
 	return answer, err
 }
 

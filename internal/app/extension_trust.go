@@ -24,7 +24,7 @@ type extensions struct {
 	grants []policy.Need
 }
 
-// extensionMethods replaces the two methods that can end the servers' leave to run, so it must be added after them.
+// extensionMethods includes the two methods that can end the servers' leave to run.
 func (a *App) extensionMethods() map[string]rpc.Handler {
 	return map[string]rpc.Handler{
 		"extensions.list":  later(a.Extensions),

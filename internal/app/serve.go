@@ -33,7 +33,6 @@ func (a *App) methods() map[string]rpc.Handler {
 		"state":         func(context.Context, json.RawMessage) (any, error) { return a.State(), nil },
 		"project.open":  rpc.Method(a.reopenProject),
 		"project.close": rpc.Method(a.closeProject),
-		"configure":     rpc.Method(a.Configure),
 		"models.list":   later(a.listModels),
 		"prompt":        rpc.Method(a.promptLater),
 		"cancel": func(context.Context, json.RawMessage) (any, error) {
@@ -48,7 +47,6 @@ func (a *App) methods() map[string]rpc.Handler {
 		"redo":                 rpc.Method(a.Redo),
 		"changes":              later(a.changes),
 		"permissions.list":     rpc.Method(a.Permissions),
-		"permissions.revoke":   rpc.Method(a.Revoke),
 		"conversation.list":    rpc.Method(a.listConversations),
 		"conversation.new":     rpc.Method(a.newConversation),
 		"conversation.open":    rpc.Method(a.OpenConversation),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"strings"
 
 	"alcove/internal/agent"
 	"alcove/internal/policy"
@@ -69,7 +68,7 @@ func (a *App) ownCall(ctx context.Context, in shell, call ToolCall) (ToolResult,
 	if !project.hasGit(ctx) {
 		env.Git = nil
 	}
-	tools := append(a.withSecrets(a.withRun(project.offered.WithGit())), a.extendGate(ctx, project, gate, call.Name)...)
+	tools := a.extendGate(ctx, project, gate, call.Name)
 	result, failure := use(ctx, gate, env, tools, call)
 	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Run: result.Run}
 	return scrub.Value(&a.masks, told, "kind", "chart", "path", "killed")
@@ -85,7 +84,7 @@ func use(ctx context.Context, gate *agent.Gate, env *tool.Env, tools tool.Set, c
 		result, err = gate.Run(ctx, env, chosen, call.Args)
 	}
 	if err != nil {
-		result.Text = strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
+		result.Text = agent.Explain(err)
 	}
 	return result, err
 }

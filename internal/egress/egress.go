@@ -76,6 +76,17 @@ func (e *Exit) begin(ctx context.Context, address string, request Request, refus
 	return id, refusal
 }
 
+// Finish is Ledger.End for a request that was made under ctx.
+func (e *Exit) Finish(ctx context.Context, id string, received int, failed bool) {
+	outcome := Done
+	if ctx.Err() != nil {
+		outcome = Stopped
+	} else if failed {
+		outcome = Failed
+	}
+	_ = e.Ledger.End(ctx, id, received, outcome) // the request is on record, and its reply must not be lost over this
+}
+
 type filesKey struct{}
 
 // Carrying says that the prompts sent under the returned context hold content of these files.
@@ -112,15 +123,7 @@ func (r *route) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPRespo
 		return nil, err
 	}
 	response, err := r.exit.Transport.Do(ctx, request)
-	end := func(received int, failed bool) {
-		outcome := Done
-		if ctx.Err() != nil {
-			outcome = Stopped
-		} else if failed {
-			outcome = Failed
-		}
-		_ = r.exit.Ledger.End(ctx, id, received, outcome) // the request is on record, and its reply must not be lost over this
-	}
+	end := func(received int, failed bool) { r.exit.Finish(ctx, id, received, failed) }
 	if err != nil {
 		end(0, true)
 		return nil, err

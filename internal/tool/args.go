@@ -34,8 +34,8 @@ func (a Args) Bool(name string) bool {
 	return value
 }
 
-// parse reads arguments by the tool's schema, never by their appearance.
-func (t Tool) parse(raw json.RawMessage) (Args, error) {
+// Parse reads arguments by the tool's schema, never by their appearance.
+func (t Tool) Parse(raw json.RawMessage) (Args, error) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
 		return nil, errors.New("the arguments must be a JSON object")

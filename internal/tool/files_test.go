@@ -90,7 +90,7 @@ func FuzzArguments(f *testing.F) {
 	f.Add(`{"action": "rm", "path": {"a": [1]}, "start": "1e3", "replace_all": "TRUE"}`)
 	f.Fuzz(func(t *testing.T, raw string) {
 		for _, one := range All() {
-			args, err := one.parse([]byte(raw))
+			args, err := one.Parse([]byte(raw))
 			for _, param := range one.Params {
 				if err == nil && param.Required && args[param.Name] == nil {
 					t.Fatalf("%s accepted %q without %s", one.Name, raw, param.Name)

@@ -67,7 +67,7 @@ func (t Tool) Needs() []policy.Need {
 
 // Plan works out what a call would do, without doing it.
 func (t Tool) Plan(ctx context.Context, env *Env, raw json.RawMessage) (Plan, error) {
-	args, err := t.parse(raw)
+	args, err := t.Parse(raw)
 	if err != nil {
 		return Plan{}, fmt.Errorf("%w. Example: %s %s", err, t.Name, t.Example)
 	}
