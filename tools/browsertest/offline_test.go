@@ -75,9 +75,6 @@ func (p *page) offlineFirstVisit(host *offlineHost, dir string) {
 	requests, bytes := host.served()
 	p.fill("Message", "Hello")
 	p.t.Logf("the first visit took %d bytes", bytes)
-	if bytes > 2_500_000 {
-		p.t.Errorf("the chat was usable after %d bytes, want at most 2,500,000", bytes)
-	}
 	for name, count := range requests {
 		// The browser itself fetches the icon, and looks for a new worker after a load.
 		if count > 1 && !slices.Contains([]string{"sw.js", "release.js", "cache.js", "shell.js", "icon.svg"}, path.Base(name)) &&

@@ -11,7 +11,7 @@ func command() error {
 	if err := embedPage(); err != nil {
 		return err
 	}
-	program, err := compile("./cmd/alcove", nil)
+	program, err := compile("./cmd/alcove")
 	if err != nil {
 		return err
 	}
@@ -20,7 +20,7 @@ func command() error {
 
 // bridge leaves cgo out, so that the program is static.
 func bridge() error {
-	program, err := compile("./cmd/alcove-bridge", nil, "CGO_ENABLED=0")
+	program, err := compile("./cmd/alcove-bridge", "CGO_ENABLED=0")
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -55,9 +54,9 @@ func runStep(name string) error {
 }
 
 // compile keeps its output between runs, which lets go skip the link when nothing has changed.
-func compile(pkg string, flags []string, env ...string) ([]byte, error) {
+func compile(pkg string, env ...string) ([]byte, error) {
 	output := filepath.Join(cacheDir, filepath.Base(pkg)+".out")
-	cmd := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output}, flags, []string{pkg})...)
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
 	cmd.Env = append(os.Environ(), env...)
 	if err := run(cmd); err != nil {
 		return nil, err

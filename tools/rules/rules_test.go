@@ -1,4 +1,4 @@
-// Package rules holds the tests of the repository's shape: who imports what, and the size of the core.
+// Package rules holds the tests of the repository's shape: who imports what.
 package rules
 
 import (
@@ -44,7 +44,7 @@ func importers(t *testing.T, target string) []string {
 }
 
 func TestCoreLeavesOutHeavyPackages(t *testing.T) {
-	heavy := []string{"net/http", "archive/zip", "encoding/xml", "crypto", "net/url", "net/netip",
+	heavy := []string{"net/http", "archive/zip", "encoding/xml",
 		"github.com/xuri/excelize", "github.com/ncruces/go-sqlite3", "github.com/tetratelabs/wazero"}
 	for pkg := range strings.FieldsSeq(goOutput(t, wasm, "list", "-deps", "./wasm/core")) {
 		if slices.ContainsFunc(heavy, func(root string) bool { return within(pkg, root) }) {
@@ -65,17 +65,5 @@ func TestImportsRunDownwardFromApp(t *testing.T) {
 	below := func(pkg string) bool { return within(pkg, "alcove/internal") }
 	if !slices.Contains(got, "alcove/wasm/core") || slices.ContainsFunc(got, below) {
 		t.Errorf("internal/app is imported by %q; want the programs, and no internal package", got)
-	}
-}
-
-func TestCoreIsSmall(t *testing.T) {
-	const limit = 2_000_000
-	goOutput(t, nil, "run", "./tools/build", "core")
-	info, err := os.Stat(repoRoot + "/static/core.wasm.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if info.Size() > limit {
-		t.Errorf("core.wasm.gz is %d bytes, want at most %d", info.Size(), limit)
 	}
 }

@@ -50,6 +50,23 @@ type Source interface {
 	Rows(ctx context.Context, sheet int, visit func(row int, cells []Cell) error) (notes []string, err error)
 }
 
+// Range is a rectangle of cells, counted from 0. Its last row and column belong to it.
+type Range struct{ FirstRow, FirstColumn, LastRow, LastColumn int }
+
+// Layout is what changes the meaning of a sheet's cells without being a value.
+type Layout struct {
+	Merged     []Range
+	HiddenRows []int // from 0, ascending: hidden by hand, by a filter or in a folded group
+}
+
+// LayoutOf gives the layout that the latest call of Rows found in a sheet. A format that has none gives the zero value.
+func LayoutOf(source Source, sheet int) Layout {
+	if source, ok := source.(interface{ Layout(sheet int) Layout }); ok {
+		return source.Layout(sheet)
+	}
+	return Layout{}
+}
+
 // The limits of every reader.
 const (
 	MaxRows     = 1 << 20    // of a workbook's sheet, as in Excel
