@@ -3,6 +3,8 @@ package sheet
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -31,6 +33,9 @@ func CSV(ctx context.Context, source cell.Source, sheet int, options CSVOptions)
 	})
 	if err != nil {
 		return nil, nil, err
+	}
+	if hidden := lines.among(cell.LayoutOf(source, sheet).HiddenRows); hidden.Total > 0 {
+		notes = append(notes, fmt.Sprintf("Rows that are hidden or filtered out in the workbook are included: %s.", hidden))
 	}
 	return lines.rectangle(), notes, nil
 }
@@ -80,6 +85,18 @@ func (l *csvLines) add(row int, cells []cell.Cell) {
 	l.height, l.width = row+1, max(l.width, len(cells), 1)
 	block.text = text
 	block.lines = append(block.lines, csvLine{int32(row), int32(max(len(cells)-1, 0)), int32(len(text))})
+}
+
+// among names those of some ascending rows that have a line.
+func (l *csvLines) among(rows []int) (found cell.List) {
+	for _, block := range l.blocks {
+		for _, line := range block.lines {
+			if _, is := slices.BinarySearch(rows, int(line.row)); is {
+				found.Add(strconv.Itoa(int(line.row) + 1))
+			}
+		}
+	}
+	return found
 }
 
 func (l *csvLines) rectangle() []byte {

@@ -80,6 +80,9 @@ func (n named) Rows(ctx context.Context, sheet int, visit func(int, []cell.Cell)
 	return nil, fmt.Errorf("%s, sheet %q: %w", n.file, sheets[sheet].Name, err)
 }
 
+// Layout gives what the latest call of Rows found.
+func (n named) Layout(sheet int) cell.Layout { return cell.LayoutOf(n.Source, sheet) }
+
 // Untyped tells whether every cell is text, whatever it spells.
 func (n named) Untyped() bool {
 	source, ok := n.Source.(interface{ Untyped() bool })

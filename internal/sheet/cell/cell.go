@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -57,6 +58,28 @@ type Range struct{ FirstRow, FirstColumn, LastRow, LastColumn int }
 type Layout struct {
 	Merged     []Range
 	HiddenRows []int // from 0, ascending: hidden by hand, by a filter or in a folded group
+}
+
+// maxMerged bounds the memory of a layout.
+const maxMerged = 4 * MaxRows
+
+// Merge adds a range, unless it is a single cell.
+func (l *Layout) Merge(r Range) error {
+	if len(l.Merged) == maxMerged {
+		return fmt.Errorf("%w: a sheet may have %d merged ranges; split it", ErrTooLarge, maxMerged)
+	}
+	r = Range{min(r.FirstRow, r.LastRow), min(r.FirstColumn, r.LastColumn), max(r.FirstRow, r.LastRow), max(r.FirstColumn, r.LastColumn)}
+	if r.FirstRow < r.LastRow || r.FirstColumn < r.LastColumn {
+		l.Merged = append(l.Merged, r)
+	}
+	return nil
+}
+
+// Hide adds a row to the hidden ones.
+func (l *Layout) Hide(row int) {
+	if at, known := slices.BinarySearch(l.HiddenRows, row); !known {
+		l.HiddenRows = slices.Insert(l.HiddenRows, at, row)
+	}
 }
 
 // LayoutOf gives the layout that the latest call of Rows found in a sheet. A format that has none gives the zero value.

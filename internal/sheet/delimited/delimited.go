@@ -104,7 +104,7 @@ func (*Source) Untyped() bool { return true }
 // Separator is the character between fields, or 0 in a file of one column.
 func (s *Source) Separator() rune { return rune(s.separator) }
 
-// Rows visits the rows that hold anything, without their trailing empty fields.
+// Rows visits the rows that hold anything, with every field, so that a caller can see a row that has too many.
 func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells []cell.Cell) error) ([]string, error) {
 	if sheet != 0 {
 		return nil, fmt.Errorf("there is no sheet %d: a text file has one", sheet+1)
@@ -117,10 +117,11 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 		if cells, err = rows.row(cells[:0]); err != nil {
 			return nil, err
 		}
-		if cells = cell.Trim(cells); len(cells) == 0 {
+		filled := len(cell.Trim(cells))
+		if filled == 0 {
 			continue
 		}
-		width = max(width, len(cells))
+		width = max(width, filled)
 		if err := cmp.Or(ctx.Err(), cell.CheckSize(row+1, width)); err != nil {
 			return nil, err
 		}

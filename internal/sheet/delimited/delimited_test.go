@@ -36,7 +36,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"empty", "", "[]", ""},
 		{"header only", "a,b", `[["a" "b"]]`, ""},
 		{"line ends", "a,b\r1,2\r\n\n3,4\n\x1a", `[["a" "b"] ["1" "2"] [] ["3" "4"]]`, ""},
-		{"ragged", "a,b,c\n1\n,2,\n1,2,3,4", `[["a" "b" "c"] ["1"] ["" "2"] ["1" "2" "3" "4"]]`, ""},
+		{"ragged", "a,b,c\n1\n,2,\n1,2,3,4", `[["a" "b" "c"] ["1"] ["" "2" ""] ["1" "2" "3" "4"]]`, ""},
 		{"decimal commas", "1,5;2,5\n3,5;4,5", `[["1,5" "2,5"] ["3,5" "4,5"]]`, ""},
 		{"titles", "Sales, 2024\nBy A, B\n\nx;y\na;1,5\nb;2,5", `[["Sales, 2024"] ["By A, B"] [] ["x" "y"] ["a" "1,5"] ["b" "2,5"]]`, ""},
 		{"more titles than rows", "A\nB\nC\nx|y\n1|2", `[["A"] ["B"] ["C"] ["x" "y"] ["1" "2"]]`, ""},

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -91,18 +92,20 @@ func (p *page) start(tag atom.Atom) error {
 	t := p.current()
 	switch tag {
 	case atom.Td, atom.Th:
-		across, down := p.span()
-		if p.spans += across - 1; p.spans > cell.MaxCells {
+		shape := p.shape()
+		if p.spans += shape.across - 1; p.spans > cell.MaxCells {
 			return fmt.Errorf("%w: merged cells cover more than %d columns in all", cell.ErrTooLarge, cell.MaxCells)
 		}
-		return t.startCell(across, down)
+		return t.startCell(shape)
 	case atom.Caption:
 		err := t.endRow()
 		t.inCaption = true
 		return err
 	case atom.Tr:
 		err := t.endRow()
-		t.inRow = true
+		if t.inRow = true; p.shape().hidden {
+			t.layout.Hide(t.row)
+		}
 		return err
 	case atom.Br:
 		t.text.breaks++
@@ -129,27 +132,40 @@ func (p *page) end(tag atom.Atom) error {
 	return p.current().boundary(tag)
 }
 
-// span reads colspan and rowspan. A rowspan of 0 runs to the end of its group of rows.
-func (p *page) span() (across, down int) {
-	across, down = 1, 1
+// shape is what the attributes of a row or a cell say about its place.
+type shape struct {
+	across, down int
+	hidden       bool
+	overflows    bool // Excel spans the empty cells that a long text runs into, and marks that as no merge
+}
+
+// shape takes a rowspan of 0 to run to the end of its group of rows.
+func (p *page) shape() shape {
+	s := shape{across: 1, down: 1}
 	for more := true; more; {
 		var name, value []byte
-		name, value, more = p.tokens.TagAttr()
-		if !bytes.HasSuffix(name, []byte("span")) {
-			continue
-		}
-		count, err := strconv.Atoi(strings.TrimSpace(string(value)))
-		switch {
-		case err != nil || count < 0:
-		case string(name) == "colspan":
-			across = min(max(count, 1), cell.MaxColumns)
-		case string(name) == "rowspan" && count == 0:
-			down = cell.MaxRows
-		case string(name) == "rowspan":
-			down = min(count, cell.MaxRows)
+		switch name, value, more = p.tokens.TagAttr(); string(name) {
+		case "colspan":
+			s.across = max(span(value, cell.MaxColumns), 1)
+		case "rowspan":
+			s.down = cmp.Or(span(value, cell.MaxRows), cell.MaxRows)
+		case "hidden":
+			s.hidden = true
+		case "style":
+			style := strings.ToLower(strings.Join(strings.Fields(string(value)), ""))
+			s.hidden = s.hidden || strings.Contains(style, "display:none")
+			s.overflows = strings.Contains(style, "mso-ignore:colspan")
 		}
 	}
-	return across, down
+	return s
+}
+
+func span(value []byte, most int) int {
+	count, err := strconv.Atoi(strings.TrimSpace(string(value)))
+	if err != nil || count < 0 {
+		return 1
+	}
+	return min(count, most)
 }
 
 func (p *page) startTable() error {
@@ -169,7 +185,7 @@ func (p *page) startTable() error {
 func (p *page) endTable() error {
 	t := p.current()
 	p.open = p.open[:len(p.open)-1]
-	if err := t.endRow(); err != nil {
+	if err := t.endGroup(); err != nil {
 		return err
 	}
 	t = t.unwrapped()
@@ -181,7 +197,7 @@ func (p *page) endTable() error {
 		name = fmt.Sprint("Table ", n)
 	}
 	p.names[strings.ToLower(name)] = true
-	finished := &sheet{Sheet: cell.Sheet{Name: name}, grid: t.grid}
+	finished := &sheet{Sheet: cell.Sheet{Name: name}, grid: t.grid, layout: t.layout}
 	if t.nested != nil {
 		finished.notes = []string{"A table inside a cell was read as the text of that cell."}
 	}

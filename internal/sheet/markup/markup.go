@@ -25,8 +25,9 @@ type Source struct {
 
 type sheet struct {
 	cell.Sheet
-	grid  sparse.Grid
-	notes []string
+	grid   sparse.Grid
+	layout cell.Layout
+	notes  []string
 }
 
 var (
@@ -77,6 +78,14 @@ func (s *Source) Sheets() []cell.Sheet {
 
 // Untyped is true for HTML, whose cells are all text, whatever they spell.
 func (s *Source) Untyped() bool { return s.untyped }
+
+// Layout gives a sheet's merged ranges and hidden rows.
+func (s *Source) Layout(sheet int) cell.Layout {
+	if sheet < 0 || sheet >= len(s.sheets) {
+		return cell.Layout{}
+	}
+	return s.sheets[sheet].layout
+}
 
 // Rows visits the rows that hold anything.
 func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells []cell.Cell) error) ([]string, error) {

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -13,6 +14,8 @@ import (
 // table places the cells of one HTML table, whose end tags are mostly optional.
 type table struct {
 	grid                     sparse.Grid
+	layout                   cell.Layout
+	groupStart               int // the first of layout.Merged that is in the open group of rows
 	caption                  string
 	text                     flow
 	inRow, inCell, inCaption bool
@@ -24,7 +27,8 @@ type table struct {
 	lastSize                 int    // of the text of the last filled cell
 }
 
-func (t *table) startCell(across, down int) error {
+func (t *table) startCell(shape shape) error {
+	across, down := shape.across, shape.down
 	if err := t.endCell(); err != nil {
 		return err
 	}
@@ -34,6 +38,11 @@ func (t *table) startCell(across, down int) error {
 		t.column++
 	}
 	t.nextColumn = t.column + across
+	if !shape.overflows {
+		if err := t.layout.Merge(cell.Range{FirstRow: t.row, FirstColumn: t.column, LastRow: t.row + down - 1, LastColumn: t.nextColumn - 1}); err != nil {
+			return err
+		}
+	}
 	if err := sparse.CheckSize(t.row+1, t.column+1); err != nil || down == 1 {
 		return err
 	}
@@ -67,14 +76,26 @@ func (t *table) endRow() error {
 	return err
 }
 
+// endGroup ends a head, body or foot, past which no cell reaches.
+func (t *table) endGroup() error {
+	err := t.endRow()
+	open := t.layout.Merged[t.groupStart:]
+	t.layout.Merged = t.layout.Merged[:t.groupStart]
+	for _, merged := range open {
+		merged.LastRow = min(merged.LastRow, t.row-1)
+		err = cmp.Or(err, t.layout.Merge(merged))
+	}
+	t.freeFrom, t.groupStart = nil, len(t.layout.Merged)
+	return err
+}
+
 // boundary handles the tags whose start and end mean much the same.
 func (t *table) boundary(tag atom.Atom) error {
 	switch tag {
 	case atom.Tr:
 		return t.endRow()
 	case atom.Thead, atom.Tbody, atom.Tfoot:
-		t.freeFrom = nil
-		return t.endRow()
+		return t.endGroup()
 	case atom.P, atom.Div, atom.Li, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		t.text.endLine()
 	}

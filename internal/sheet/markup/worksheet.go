@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -96,6 +97,9 @@ func (s *worksheet) row(element xml.StartElement) error {
 		return err
 	}
 	s.nextRow = end
+	if attribute(element, "Hidden") == "1" {
+		s.layout.Hide(row)
+	}
 	rowStyle, nextColumn := attribute(element, "StyleID"), 0
 	return s.each("Cell", func(element xml.StartElement) error {
 		column, end, err := extent(element, "MergeAcross", nextColumn)
@@ -103,6 +107,11 @@ func (s *worksheet) row(element xml.StartElement) error {
 			return fmt.Errorf("in row %d of %q, %w", row+1, s.Name, err)
 		}
 		nextColumn = end
+		down, _ := strconv.ParseUint(strings.TrimSpace(attribute(element, "MergeDown")), 10, 31)
+		merged := cell.Range{FirstRow: row, FirstColumn: column, LastRow: min(row+int(down), cell.MaxRows-1), LastColumn: end - 1}
+		if err := s.layout.Merge(merged); err != nil {
+			return err
+		}
 		style := cmp.Or(attribute(element, "StyleID"), rowStyle, s.columnStyle(column), s.tableStyle, "Default")
 		return s.readCell(element, row, column, s.formats[style])
 	})

@@ -21,12 +21,14 @@ const (
 	idMulRK      = 0x00BD
 	idRString    = 0x00D6
 	idXF         = 0x00E0
+	idMergeCells = 0x00E5
 	idSST        = 0x00FC
 	idLabelSST   = 0x00FD
 	idNumber     = 0x0203
 	idLabel      = 0x0204
 	idBoolErr    = 0x0205
 	idString     = 0x0207
+	idRow        = 0x0208
 	idRK         = 0x027E
 	idFormat     = 0x041E
 	idBOF        = 0x0809

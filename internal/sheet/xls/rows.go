@@ -20,6 +20,7 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 	if err := reader.read(s.stream[s.bounds[at]:s.bounds[at+1]]); err != nil {
 		return nil, err
 	}
+	s.layouts[sheet] = reader.layout
 	var notes []string
 	if reader.stale {
 		notes = []string{"The sheet was saved without recalculating, so the values of its formulas may be out of date."}
@@ -30,6 +31,7 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 type sheetReader struct {
 	book        *Source
 	grid        sparse.Grid
+	layout      cell.Layout
 	row, column int
 	awaitsText  bool // the last cell is a formula whose result is in a STRING record
 	stale       bool
@@ -73,6 +75,10 @@ func (s *sheetReader) readRecord(r *record) error {
 	switch r.id {
 	case idUncalced:
 		s.stale = true
+	case idRow:
+		s.readRow(r)
+	case idMergeCells:
+		return s.readMerged(r)
 	case idString:
 		if s.awaitsText {
 			s.awaitsText = false
@@ -84,6 +90,24 @@ func (s *sheetReader) readRecord(r *record) error {
 		}
 		s.row, s.column = r.u16(), r.u16()
 		return s.readCell(r)
+	}
+	return nil
+}
+
+func (s *sheetReader) readRow(r *record) {
+	const beforeFlags, zeroHeight = 10, 0x20
+	row := r.u16()
+	r.skip(beforeFlags)
+	if r.u16()&zeroHeight != 0 {
+		s.layout.Hide(row)
+	}
+}
+
+func (s *sheetReader) readMerged(r *record) error {
+	for count := r.u16(); count > 0 && !r.short; count-- {
+		if err := s.layout.Merge(cell.Range{FirstRow: r.u16(), LastRow: r.u16(), FirstColumn: r.u16(), LastColumn: r.u16()}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

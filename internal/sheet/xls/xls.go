@@ -35,6 +35,7 @@ type Source struct {
 	styles   []int // the number format of each XF record
 	codes    map[int]string
 	formats  map[int]cell.Format
+	layouts  map[int]cell.Layout
 }
 
 // Open reads the part of the workbook that all sheets share.
@@ -43,7 +44,7 @@ func Open(raw []byte) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{stream: stream, codePage: charmap.Windows1252, codes: map[int]string{}, formats: map[int]cell.Format{}}
+	s := &Source{stream: stream, codePage: charmap.Windows1252, codes: map[int]string{}, formats: map[int]cell.Format{}, layouts: map[int]cell.Layout{}}
 	if err := s.readGlobals(); err != nil {
 		return nil, err
 	}
@@ -65,6 +66,9 @@ func Open(raw []byte) (*Source, error) {
 
 // Sheets lists the worksheets, hidden ones included.
 func (s *Source) Sheets() []cell.Sheet { return slices.Clone(s.sheets) }
+
+// Layout gives the merged ranges and hidden rows that Rows found.
+func (s *Source) Layout(sheet int) cell.Layout { return s.layouts[sheet] }
 
 func (s *Source) readGlobals() error {
 	r, rest, err := cutRecord(s.stream)

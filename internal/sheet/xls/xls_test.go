@@ -154,3 +154,14 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestMergedRangesAndHiddenRows(t *testing.T) {
+	source, err := Open(oneSheet(nil, rec(idRow, 0, 0, 1, 255, 0, 0, 0x100, 15), rec(idRow, 2, 0, 1, 255, 0, 0, 0x120, 15),
+		rec(idNumber, 0, 0, 0, 1.0), rec(idMergeCells, 2, 0, 2, 0, 0, 4, 4, 1, 3)))
+	if err == nil {
+		_, err = source.Rows(t.Context(), 0, func(int, []cell.Cell) error { return nil })
+	}
+	if got := fmt.Sprint(cell.LayoutOf(source, 0)); err != nil || got != "{[{0 0 2 0} {4 1 4 3}] [2]}" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}

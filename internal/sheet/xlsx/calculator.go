@@ -68,7 +68,7 @@ func (c *calculator) measure(ctx context.Context) error {
 	for sheet := range c.sheets {
 		row, width := -1, 0
 		size += 1000 // what an empty sheet costs
-		err := c.walk(ctx, sheet, func(s *stored) error {
+		_, err := c.walk(ctx, sheet, func(s *stored) error {
 			if s.row != row {
 				size, row, width = size+max(s.row-row, 1), s.row, 0
 			}
@@ -95,7 +95,7 @@ func (c *calculator) loadValues(ctx context.Context) error {
 		if _, err := c.model.NewSheet(modelName(sheet)); err != nil {
 			return err
 		}
-		if err := c.walk(ctx, sheet, func(s *stored) error { return c.loadCell(sheet, s, &kept) }); err != nil {
+		if _, err := c.walk(ctx, sheet, func(s *stored) error { return c.loadCell(sheet, s, &kept) }); err != nil {
 			return err
 		}
 	}

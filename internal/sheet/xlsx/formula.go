@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -118,37 +117,22 @@ func corner(text string, at address, down, right int) (address, bool) {
 }
 
 // A tally words the notes on a sheet's formulas with no stored value.
-type tally struct{ computed, failed cellList }
-
-type cellList struct {
-	first []string
-	total int
-}
+type tally struct{ computed, failed cell.List }
 
 func (t *tally) count(c *stored, computed bool) {
 	list := &t.failed
 	if computed {
 		list = &t.computed
 	}
-	if list.total++; list.total <= 10 {
-		list.first = append(list.first, cell.Name(c.row, c.column))
-	}
-}
-
-func (l cellList) String() string {
-	names := strings.Join(l.first, ", ")
-	if more := l.total - len(l.first); more > 0 {
-		return fmt.Sprintf("%s and %d more", names, more)
-	}
-	return names
+	list.Add(cell.Name(c.row, c.column))
 }
 
 func (t *tally) notes() (notes []string) {
-	if t.failed.total > 0 {
+	if t.failed.Total > 0 {
 		notes = append(notes, "Formulas with no stored value could not be computed and are left empty: "+t.failed.String()+
 			". Open and save the workbook in a spreadsheet program to store them.")
 	}
-	if t.computed.total > 0 {
+	if t.computed.Total > 0 {
 		notes = append(notes, "Formulas with no stored value were computed here: "+t.computed.String()+".")
 	}
 	return notes

@@ -18,7 +18,7 @@ func (w *Workbook) Rows(ctx context.Context, sheet int, visit func(row int, cell
 		return nil, fmt.Errorf("there is no sheet number %d", sheet+1)
 	}
 	r := &rowReader{Workbook: w, ctx: ctx, sheet: sheet, visit: visit, row: -1}
-	err := w.walk(ctx, sheet, r.add)
+	layout, err := w.walk(ctx, sheet, r.add)
 	switch {
 	case r.stopped != nil:
 		return nil, r.stopped
@@ -28,12 +28,13 @@ func (w *Workbook) Rows(ctx context.Context, sheet int, visit func(row int, cell
 	if err := r.flush(); err != nil {
 		return nil, err
 	}
+	w.layouts[sheet] = layout
 	return r.formulas.notes(), nil
 }
 
-func (w *Workbook) walk(ctx context.Context, sheet int, visit func(*stored) error) error {
+func (w *Workbook) walk(ctx context.Context, sheet int, visit func(*stored) error) (cell.Layout, error) {
 	if w.sheetParts[sheet] == "" {
-		return nil
+		return cell.Layout{}, nil
 	}
 	cells := walker{visit: visit, cell: stored{row: -1}, masters: map[string]formula{}}
 	err := w.scan(ctx, w.sheetParts[sheet], cell.MaxUnpacked, func(s *scanner) error {
@@ -41,9 +42,9 @@ func (w *Workbook) walk(ctx context.Context, sheet int, visit func(*stored) erro
 		return cells.sheet()
 	})
 	if cells.scanner == nil {
-		return err
+		return cell.Layout{}, err
 	}
-	return within(cells.place(), err)
+	return cells.layout, within(cells.place(), err)
 }
 
 // A rowReader gathers stored cells into rows of values.

@@ -36,6 +36,7 @@ type walker struct {
 	*scanner
 	visit   func(*stored) error
 	cell    stored // also the place, for errors
+	layout  cell.Layout
 	scratch []byte
 	source  []byte
 	masters map[string]formula // the first cells of shared formulas, by their si
@@ -45,25 +46,60 @@ func (w *walker) sheet() error {
 	if name := string(w.name); name != "worksheet" && name != "macrosheet" {
 		return fmt.Errorf("<%.40s> is not a worksheet", name)
 	}
-	return w.each("sheetData", func() error {
-		for {
-			if more, err := w.child(); !more {
-				return err
-			}
-			if string(w.name) != "row" {
-				return fmt.Errorf("<%.40s> stands among the rows", w.name)
-			}
-			if err := w.row(); err != nil {
-				return err
-			}
+	return w.children(func() error {
+		switch string(w.name) {
+		case "sheetData":
+			return w.children(w.row)
+		case "mergeCells":
+			return w.each("mergeCell", w.merge)
 		}
+		return w.skip()
 	})
 }
 
+func (w *walker) merge() error {
+	reference := bytes.ReplaceAll(w.attribute("ref"), []byte("$"), nil)
+	from, to, isRange := bytes.Cut(reference, []byte(":"))
+	if !isRange {
+		to = from
+	}
+	first, firstOK := corner(string(from), address{}, 0, 0)
+	last, lastOK := corner(string(to), address{0, cell.MaxRows - 1, cell.MaxColumns - 1}, 0, 0)
+	if !firstOK || !lastOK {
+		return fmt.Errorf("%.30q is not a range of merged cells", reference)
+	}
+	if err := w.layout.Merge(cell.Range{FirstRow: first.row, FirstColumn: first.column, LastRow: last.row, LastColumn: last.column}); err != nil {
+		return err
+	}
+	return w.skip()
+}
+
+// rowAttributes gives the row's number as it is written, or nil.
+func (w *walker) rowAttributes() (label []byte, hidden bool) {
+	for _, a := range w.attributes {
+		switch string(local(a.name)) {
+		case "r":
+			if !bytes.HasPrefix(a.name, []byte("xmlns:")) {
+				label = a.value
+			}
+		case "hidden":
+			hidden = hidden || isTrue(a.value)
+		case "ht":
+			hidden = hidden || len(a.value) > 0 && len(bytes.Trim(a.value, "0.")) == 0
+		}
+	}
+	return label, hidden
+}
+
+func isTrue(value []byte) bool { return string(value) == "1" || bytes.EqualFold(value, []byte("true")) }
+
 func (w *walker) row() error {
+	if string(w.name) != "row" {
+		return fmt.Errorf("<%.40s> stands among the rows", w.name)
+	}
 	c := &w.cell
 	c.row, c.column = c.row+1, -1
-	label := w.attribute("r")
+	label, hidden := w.rowAttributes()
 	numbered := label != nil
 	if numbered {
 		number, ok := whole(label)
@@ -83,6 +119,10 @@ func (w *walker) row() error {
 			return fmt.Errorf("the cell stands in row %d", row+1)
 		}
 		if len(c.value) > 0 || c.formula != nil {
+			if hidden {
+				w.layout.Hide(c.row)
+				hidden = false
+			}
 			if err := w.visit(c); err != nil {
 				return err
 			}

@@ -20,6 +20,7 @@ type Workbook struct {
 	date1904   bool
 	formats    []cell.Format // by style index
 	strings    []string
+	layouts    map[int]cell.Layout
 	calculator *calculator // made for the first formula with no stored value
 }
 
@@ -42,7 +43,7 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 	case !parts.has(main):
 		return nil, errors.New("this zip file holds no workbook")
 	}
-	w := &Workbook{archive: parts}
+	w := &Workbook{archive: parts, layouts: map[int]cell.Layout{}}
 	if err := w.load(ctx, main); err != nil {
 		return nil, explain(err)
 	}
@@ -59,6 +60,9 @@ func explain(err error) error {
 
 // Sheets lists every sheet, hidden ones and charts included.
 func (w *Workbook) Sheets() []cell.Sheet { return w.sheets }
+
+// Layout gives the merged ranges and hidden rows that Rows found.
+func (w *Workbook) Layout(sheet int) cell.Layout { return w.layouts[sheet] }
 
 func (w *Workbook) load(ctx context.Context, main string) error {
 	links, err := w.links(ctx, main)
@@ -92,8 +96,7 @@ func (w *Workbook) readWorkbook(s *scanner, links []link) error {
 		case "sheets":
 			return s.each("sheet", func() error { return w.readSheetEntry(s, byID) })
 		case "workbookPr":
-			value := string(s.attribute("date1904"))
-			w.date1904 = value == "1" || strings.EqualFold(value, "true")
+			w.date1904 = isTrue(s.attribute("date1904"))
 		}
 		return s.skip()
 	})
