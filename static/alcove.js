@@ -77,8 +77,11 @@ export class Client {
   #folder = null;
   #apiKey = "";
   #warmed = false;
+  /** The core obeys the stored settings by itself. This only has the other tabs show a change at once. */
+  #settingsNews = new BroadcastChannel("alcove-settings");
 
   constructor() {
+    this.#settingsNews.onmessage = () => this.call("state").catch(() => {});
     this.models.subscribe(() => this.#warm());
     this.on("status", () => this.#warm());
   }
@@ -109,6 +112,7 @@ export class Client {
     const send = () => core.call(method, addressed);
     const result = await this.#permitting(method, params, send);
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
+    if (method === "configure") this.#settingsNews.postMessage(null);
     if (closing) {
       this.#folder = null;
       await known.markClosed(closing.id);

@@ -28,6 +28,7 @@
  * @property {string} [keyName]
  * @property {Bridge} [bridge]
  * @property {string} [caller]
+ * @property {{key: string, keptAs: string, text: string}[]} [damaged]
  * @property {Destination} destination
  * @property {{status: "none" | "locked" | "open", locksAt?: number}} vault
  * @property {Project | null} project
@@ -70,7 +71,7 @@
  * @property {string[]} [included]
  * @property {Attachment[]} [attachments]
  * @property {boolean} [steering]
- * @property {"claim"} [about]
+ * @property {"claim" | "images" | "retry" | "damage"} [about]
  * @property {number} [through]
  * @property {string} [thinking]
  * @property {Call[]} [calls]

@@ -34,6 +34,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 	}
 	core, err := app.New(ctx, app.Host{
 		Store: state, Transport: nethttp.Transport{}, Modules: linked.Modules{}, Unattended: !attended,
+		Warn: func(text string) { note("! %s", text) },
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)
 		},

@@ -22,7 +22,8 @@ const (
 	maxNoteBytes  = 300
 
 	blindNote   = "This model cannot view images."
-	unheardNote = "The turn ended before it was read. Continue sends it."
+	unheardLead = "The turn ended before it was read."
+	unheardNote = unheardLead + " Trying again sends it."
 )
 
 // Message is what the user sends: words, and the paths of what is attached.
@@ -55,7 +56,7 @@ func unsent(path, why string) attachment {
 func unheard(entries []transcript.Entry) (paths []string) {
 	for _, entry := range transcript.SinceRequest(entries) {
 		for _, one := range entry.Attachments {
-			if one.Note == unheardNote {
+			if strings.HasPrefix(one.Note, unheardLead) {
 				paths = append(paths, one.Path)
 			}
 		}
@@ -134,7 +135,7 @@ func (t *Turn) listing(ctx context.Context, dir string, room int) tool.Inlined {
 	heading := fmt.Sprintf("The folder %q:\n", dir)
 	env.Budget = min(env.Budget, room-len(heading))
 	args, _ := json.Marshal(map[string]any{"path": dir}) // a string always encodes
-	result, err := t.attempt(ctx, &env, llm.Call{Name: "tree", Args: args})
+	result, err := t.attempt(ctx, &env, llm.Call{Name: "tree", Args: args}, nil)
 	if err != nil {
 		return tool.Inlined{Text: heading + err.Error() + "\n", Note: err.Error()}
 	}

@@ -21,19 +21,27 @@ func (t *Turn) begin(ctx context.Context, request Message) error {
 	if guide.Continues(request.Text) {
 		request.Attachments = append(unheard(t.Log.Entries()), request.Attachments...)
 	}
+	if err := t.meetModel(ctx); err != nil {
+		return errors.Join(err, t.recordUnheard(ctx, request, false))
+	}
+	return t.hear(ctx, request, false)
+}
+
+// meetModel fits the window and the guide to the chosen model.
+func (t *Turn) meetModel(ctx context.Context) error {
 	var info llm.Info
 	err := t.persist(ctx, func() (err error) {
 		info, err = t.Model.Describe(ctx)
 		return err
 	})
 	if err != nil {
-		return errors.Join(err, t.recordUnheard(ctx, request, false))
+		return err
 	}
 	t.resize(windowOf(t.Options.Window, info.Window))
 	t.blind = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
 	t.Gate.Vet = t.guide.Vet
-	return t.hear(ctx, request, false)
+	return nil
 }
 
 func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }
@@ -43,19 +51,26 @@ func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
 	if err := t.Gate.Read(ctx, t.Env); err != nil {
 		return errors.Join(err, t.recordUnheard(ctx, message, steering))
 	}
+	t.refused = false
+	entry, err := t.brief(ctx, message, steering, t.Log.Entries())
+	return errors.Join(err, t.record(ctx, entry))
+}
+
+// brief makes the entry of a message that follows the earlier ones.
+func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlier []transcript.Entry) (transcript.Entry, error) {
 	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
 	attachments := t.gather(ctx, message.Attachments)
 	for _, one := range attachments {
 		entry.Attachments = append(entry.Attachments, one.Attachment)
 	}
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
-	briefing, err := t.guide.Brief(ctx, entry, t.Log.Entries())
+	briefing, err := t.guide.Brief(ctx, entry, earlier)
 	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources
 	if len(attachments) > 0 {
 		entry.Attachments = nil
 		attach(&entry, attachments, t.attachmentRoom(entry))
 	}
-	return errors.Join(err, t.record(ctx, entry))
+	return entry, err
 }
 
 // recordUnheard keeps a message whose turn failed before any file could be read.

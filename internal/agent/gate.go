@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,6 +42,8 @@ const (
 // NobodyToAsk ends the refusal of a call that needed a yes in an unattended turn.
 const NobodyToAsk = ", and there is nobody to ask."
 
+var errOvertaken = errors.New("Not done: the user sent a new message first. Read it, and make this call again only if it is still wanted.")
+
 // RefusedError is a no, from the user or from the permission mode.
 type RefusedError struct{ why string }
 
@@ -64,6 +67,14 @@ type Gate struct {
 
 // Run plans a call, passes the plan through the gate and applies it.
 func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage) (tool.Result, error) {
+	return g.runUnless(ctx, nil, env, chosen, args)
+}
+
+// runUnless is Run for a call that must not start once the user has spoken: it was made without those words.
+func (g *Gate) runUnless(ctx context.Context, spoken <-chan struct{}, env *tool.Env, chosen tool.Tool, args json.RawMessage) (tool.Result, error) {
+	if isClosed(spoken) {
+		return tool.Result{}, errOvertaken
+	}
 	// Planning reads files, so what is refused outright, and reading itself, are settled first.
 	_, err := g.open(ctx, chosen.Needs())
 	if err == nil {
@@ -86,7 +97,19 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 		return tool.Result{}, err
 	}
 	question := Question{Title: plan.Title, Diffs: plan.Diffs, Command: plan.Command, Note: plan.Note}
-	if err := g.Pass(ctx, question, append(chosen.Needs(), plan.Needs...)...); err != nil {
+	asking, withdraw := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-spoken:
+			withdraw()
+		case <-asking.Done():
+		}
+	}()
+	err = g.Pass(asking, question, append(chosen.Needs(), plan.Needs...)...)
+	if withdraw(); isClosed(spoken) && ctx.Err() == nil && (err == nil || errors.Is(err, context.Canceled)) {
+		err = errOvertaken
+	}
+	if err != nil {
 		return tool.Result{}, err
 	}
 	result, err := plan.Apply(ctx)
@@ -94,6 +117,15 @@ func (g *Gate) Run(ctx context.Context, env *tool.Env, chosen tool.Tool, args js
 		g.After(ctx, env, chosen.Name, &result)
 	}
 	return result, err
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
 }
 
 // refuseSandbox spares the user a question about a change that could not be made.

@@ -17,7 +17,7 @@ const (
 )
 
 // rut measures how stuck a turn is at its last result: how often that call has given that result, and
-// how many calls in a row have failed. Looking again after a change or a compaction is no repeat.
+// how many calls in a row have failed. Looking again after a change, a compaction or a retry is no repeat.
 func rut(entries []transcript.Entry) (repeats, failures int) {
 	calls := map[string]string{}
 	looks, changes := map[string]int{}, map[string]int{}
@@ -28,6 +28,11 @@ func rut(entries []transcript.Entry) (repeats, failures int) {
 		}
 		if entry.Kind == transcript.Compaction || len(entry.Diffs) > 0 {
 			clear(looks)
+		}
+		if entry.About == transcript.AboutRetry {
+			clear(looks)
+			clear(changes)
+			failures = 0
 		}
 		if entry.Kind != transcript.Result {
 			continue

@@ -19,19 +19,28 @@ const (
 	minShare = 800
 )
 
-// Turn is one request of the user's, from the first step to the last.
-type Turn struct {
+// Choice is the model that the user has chosen, and how it is to be used.
+type Choice struct {
 	Model llm.Model
 	// Hosts is the permission that reaching the model takes; it is empty for a model in the tab.
 	Hosts   []policy.Need
 	Options Options
-	Log     *transcript.Log
-	Tools   tool.Set
-	Env     *tool.Env
-	Gate    *Gate
-	Watcher Watcher
+}
+
+// Turn is one request of the user's, from the first step to the last.
+type Turn struct {
+	Choice
+	// Rechosen, if set, is asked before each step. It gives nil while the choice stands.
+	Rechosen func() (*Choice, error)
+	Log      *transcript.Log
+	Tools    tool.Set
+	Env      *tool.Env
+	Gate     *Gate
+	Watcher  Watcher
 	// Steering hands over the next message that the user typed during the turn.
 	Steering func() (message Message, waiting bool)
+	// Spoken gives a channel that is closed once Steering has a message. It is nil where nobody can steer.
+	Spoken func() <-chan struct{}
 	// Notices are recorded for the user after the request.
 	Notices []string
 	// Closing is asked when the model has finished. A nudge among its entries sends the model back to work.
@@ -40,6 +49,7 @@ type Turn struct {
 	guide    *guide.Guide
 	window   int
 	blind    bool // the model takes no images
+	refused  bool // the user or the mode has said no since the latest message
 	images   []llm.Image
 	fill     *transcript.Fill
 	overflow error
@@ -49,8 +59,12 @@ type Turn struct {
 
 // Run plays the turn and returns its last entry. It fails only if that could not be stored.
 func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (transcript.Entry, error) {
+	return t.play(ctx, t.begin(ctx, Message{request, attachments}))
+}
+
+// play takes the steps of a turn whose start has been recorded, unless that start failed with err.
+func (t *Turn) play(ctx context.Context, err error) (transcript.Entry, error) {
 	var reason transcript.Reason
-	err := t.begin(ctx, Message{request, attachments})
 	for _, notice := range t.Notices {
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: notice}))
 	}
@@ -58,6 +72,14 @@ func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (
 		if reason = transcript.OutOfSteps; step < maxSteps {
 			reason, err = t.step(ctx)
 		}
+	}
+	// What the user said meanwhile may withdraw the request, so trying again must find it in the conversation.
+	for err != nil && ctx.Err() == nil {
+		message, waiting := t.Steering()
+		if !waiting {
+			break
+		}
+		err = errors.Join(err, t.recordUnheard(ctx, message, true))
 	}
 	if t.cutBy != "" {
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: t.cutBy}))
@@ -69,6 +91,9 @@ func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (
 
 // step gets one reply and acts on it. It gives a reason when the turn is over.
 func (t *Turn) step(ctx context.Context) (transcript.Reason, error) {
+	if err := t.followChoice(ctx); err != nil {
+		return "", err
+	}
 	reply, err := t.ask(ctx)
 	if err != nil {
 		return "", err
@@ -142,8 +167,13 @@ func (t *Turn) review(ctx context.Context) (transcript.Reason, error) {
 // perform turns a call into its result, whatever happens.
 func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transcript.Entry {
 	env.Sources = nil
-	result, err := t.attempt(ctx, env, call)
+	var spoken <-chan struct{}
+	if t.Spoken != nil {
+		spoken = t.Spoken()
+	}
+	result, err := t.attempt(ctx, env, call, spoken)
 	if _, refused := errors.AsType[*RefusedError](err); refused {
+		t.refused = true
 		t.guide.Refused()
 	}
 	if err != nil {
@@ -164,7 +194,7 @@ func Explain(err error) string {
 	return strings.ReplaceAll(err.Error(), context.Canceled.Error(), "stopped by the user")
 }
 
-func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call) (tool.Result, error) {
+func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call, spoken <-chan struct{}) (tool.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return tool.Result{}, err
 	}
@@ -176,7 +206,7 @@ func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call) (tool.
 		return tool.Result{}, err
 	}
 	t.Watcher.Activity(Activity{Label: "Running " + chosen.Name})
-	return t.Gate.Run(ctx, env, chosen, call.Args)
+	return t.Gate.runUnless(ctx, spoken, env, chosen, call.Args)
 }
 
 func (t *Turn) record(ctx context.Context, entry transcript.Entry) error {

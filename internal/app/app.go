@@ -43,6 +43,8 @@ type Host struct {
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
 	Dial func(ctx context.Context, address, token string) (machine.Conn, error)
+	// Warn, if set, hears what the user must know even where no interface listens to events.
+	Warn func(text string)
 }
 
 var (
@@ -58,6 +60,7 @@ type App struct {
 	automations *automation.Service // nil without a Host.Clock
 	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
 	prompting   sync.Mutex          // held while a turn is started, likewise
+	choosing    sync.Mutex          // held while the settings are read from the store or saved to it
 	masks       mask.Set
 	vault       *keeper.Keeper
 	exit        *egress.Exit
@@ -72,6 +75,7 @@ type App struct {
 	project  *project
 	running  *running
 	pairing  *pairing
+	damaged  []Damage
 	yield    func() // makes an unattended turn give up the model
 
 	untilStop context.Context // ends with the next Cancel
@@ -81,6 +85,7 @@ type App struct {
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
 	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, yield: func() {}, hungUp: make(chan struct{})}
+	a.host.Store = store.Reporting{Store: host.Store, Report: a.reportDamage}
 	a.untilStop, a.stop = context.WithCancel(context.Background())
 	a.automations, a.vault, a.exit = a.newAutomations(), a.newVault(), a.newExit()
 	err := a.loadSettings(ctx)
@@ -112,6 +117,7 @@ type State struct {
 	Indexing     *Progress        `json:"indexing,omitempty"`
 	Bridge       *Bridge          `json:"bridge,omitempty"`
 	Caller       string           `json:"caller,omitempty"`
+	Damaged      []Damage         `json:"damaged,omitempty"`
 }
 
 // State gives the current state.
@@ -125,6 +131,7 @@ func (a *App) snapshot() State {
 	state := State{
 		Settings: a.settings, HasKey: a.key.value != "", KeyName: a.key.name, Destination: a.settings.destination(), Vault: a.vault.Status(),
 	}
+	state.Damaged = a.damaged
 	if a.project != nil {
 		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
 		state.Mounts, state.Indexing = a.project.mounts.shown, a.project.survey.indexing

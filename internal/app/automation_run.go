@@ -55,7 +55,7 @@ func (u unattended) convert(ctx context.Context, path string, raw []byte) ([]tab
 }
 
 func (u unattended) allowed(ctx context.Context, withModel bool) error {
-	settings, needs := u.app.State().Settings, []policy.Need{{Scope: policy.Read}}
+	settings, needs := u.app.currentSettings(), []policy.Need{{Scope: policy.Read}}
 	if settings.PermissionMode == policy.ModeReadOnly {
 		return errors.New("Alcove is in read-only mode; this resumes when you choose another")
 	}
@@ -113,7 +113,7 @@ func (u unattended) awaitIdle(ctx context.Context) error {
 // prompt plays a turn without the project's lock, which would make the user's next prompt fail. Each write takes that
 // lock by itself, and the conversation has one of its own.
 func (u unattended) prompt(ctx context.Context, id, text string, attachments ...string) (string, error) {
-	model, settings, err := u.app.chosenModel()
+	choice, rechosen, err := u.app.choose(func(model llm.Model) llm.Model { return yielding{model, u} })
 	if err != nil {
 		return "", err
 	}
@@ -133,7 +133,7 @@ func (u unattended) prompt(ctx context.Context, id, text string, attachments ...
 	}
 	own.log = own.shelf.Begin(id)
 	turn := &agent.Turn{
-		Model: yielding{model, u}, Hosts: settings.hosts(), Options: settings.options(), Log: own.log, Env: own.env(),
+		Choice: choice, Rechosen: rechosen, Log: own.log, Env: own.env(),
 		Gate: u.app.gate(&own), Watcher: unwatched{}, Steering: func() (agent.Message, bool) { return agent.Message{}, false },
 		Tools: slices.DeleteFunc(slices.Clone(own.tools(ctx)), tool.Tool.Automates),
 	}

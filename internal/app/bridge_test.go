@@ -10,7 +10,6 @@ import (
 
 	"alcove/internal/app"
 	"alcove/internal/bridge"
-	"alcove/internal/llm/llmtest"
 	"alcove/internal/machine"
 	"alcove/internal/rpc"
 	"alcove/internal/transcript"
@@ -129,17 +128,4 @@ func TestALostBridgeIsDialledAgain(t *testing.T) {
 	c.awaitBridge("refused")
 	c.gives("ledger.list", nil, `"host":"127.0.0.1:8765"`, `"purpose":"bridge"`)
 	w.wantNowhere(bridgeToken, "")
-}
-
-func TestAnUnreadableConversationDoesNotLockTheProject(t *testing.T) {
-	w := newWorld(t, nil, llmtest.Say("One."), finished)
-	outcome := w.open("ask").say("Hello")(transcript.Done)
-	key := "conversations/one/entries/" + outcome.Conversation + "/00000002"
-	w.must(w.store.Put(t.Context(), key, []byte("{damaged")))
-	if again := w.open("ask").say("Hello")(transcript.Done); again.Conversation == outcome.Conversation {
-		t.Error("the damaged conversation was used")
-	}
-	kept, err := w.store.Get(t.Context(), key)
-	w.must(err)
-	wantText(t, string(kept), "{damaged")
 }

@@ -17,14 +17,11 @@ func TestAMessageSteersTheTurnAtItsNextStep(t *testing.T) {
 	first := c.say("Go")
 	question := <-c.questions
 	second := c.say("And be brief")
-	var state app.State
-	if c.do("state", nil, &state); !slices.Equal(state.Queued, []string{"And be brief"}) {
-		t.Errorf("waiting: %q", state.Queued)
-	}
-	c.do("approve", object{"id": question.ID, "answer": "once"}, nil)
 	if first(transcript.Done).Turn != second(transcript.Done).Turn {
 		t.Error("the message began another turn")
 	}
+	c.refused("approve", object{"id": question.ID, "answer": "once"}, "no longer open")
+	w.holds("a", "1")
 	w.told(2, "And be brief")
 	wantText(t, c.kinds(), "user assistant result user assistant end")
 }
@@ -33,6 +30,10 @@ func TestAMessageThatWasNeverReadIsHandedBack(t *testing.T) {
 	c := newWorld(t, nil, llmtest.Hang("Hm")).open("ask")
 	wait := c.say("Go")
 	unread := c.begin("prompt", object{"text": "More"})
+	var state app.State
+	if c.do("state", nil, &state); !slices.Equal(state.Queued, []string{"More"}) {
+		t.Errorf("waiting: %q", state.Queued)
+	}
 	c.do("cancel", nil, nil)
 	wait(transcript.Cancelled)
 	wantText(t, fmt.Sprint(unread(nil)), "send it again")

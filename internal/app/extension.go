@@ -78,7 +78,7 @@ func offers(tools tool.Set, name string) bool {
 	return err == nil
 }
 
-func (a *App) readOnly() bool { return a.State().Settings.PermissionMode == policy.ModeReadOnly }
+func (a *App) readOnly() bool { return a.currentSettings().PermissionMode == policy.ModeReadOnly }
 
 // idleExtensions says which files will do nothing in this turn, and why.
 func (a *App) idleExtensions(found extensions) (notices []string) {

@@ -41,16 +41,7 @@ func (a *App) newExit() *egress.Exit {
 	}
 }
 
-// localOnly takes the switch from the stored settings, so that it holds in every tab at once.
-func (a *App) localOnly() bool {
-	stored := a.State().Settings
-	was := stored.LocalOnly
-	if !a.host.InTab || settingsFormat.Load(context.Background(), a.host.Store, settingsKey, &stored) != nil || stored.LocalOnly == was {
-		return was
-	}
-	a.update(func() { a.settings.LocalOnly, a.model = stored.LocalOnly, nil })
-	return stored.LocalOnly
-}
+func (a *App) localOnly() bool { return a.currentSettings().LocalOnly }
 
 // ledgerRequest holds the parameters of every ledger method.
 type ledgerRequest struct {

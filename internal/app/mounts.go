@@ -149,7 +149,10 @@ func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
 	}
 	var made claim
 	err = a.revise(ctx, project.mounts, func(claims []claim) (_ []claim, err error) {
-		claims, made, err = claimFor(claims, folder)
+		lost, err := store.WasDamaged(ctx, a.host.Store, project.mounts.key+"/")
+		if err == nil {
+			claims, made, err = claimFor(claims, folder, lost)
+		}
 		return claims, err
 	})
 	if err != nil {
@@ -159,8 +162,9 @@ func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
 	return a.showMount(project.mounts, made.Path, made.mount(false)), nil
 }
 
-// claimFor gives a folder the name that it had before, or else one that no folder has had.
-func claimFor(claims []claim, folder Folder) ([]claim, claim, error) {
+// claimFor gives a folder the name that it had before, or else one that no folder has had. Once claims have been
+// lost, grants and the journal may know any plain name as another folder's, so a new one gets a random part.
+func claimFor(claims []claim, folder Folder, lost bool) ([]claim, claim, error) {
 	taken := []string{link.Mount}
 	own, attached := len(claims), 0
 	for i, one := range claims {
@@ -174,7 +178,11 @@ func claimFor(claims []claim, folder Folder) ([]claim, claim, error) {
 		return nil, claim{}, fmt.Errorf("a project can have %d attached folders; detach one first", maxAttached)
 	}
 	if own == len(claims) {
-		claims = append(claims, claim{Path: workspace.MountName(folder.Name, taken), Location: folder.Location})
+		name := folder.Name
+		if lost {
+			name = fmt.Sprintf("%.13s-%.6s", name, newID())
+		}
+		claims = append(claims, claim{Path: workspace.MountName(name, taken), Location: folder.Location})
 	}
 	claims[own].Label, claims[own].Detached = folder.Name, false
 	return claims, claims[own], nil

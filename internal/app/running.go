@@ -17,6 +17,8 @@ type running struct {
 	answers  chan agent.Answer
 	fill     *transcript.Fill
 	queued   []*agent.Message
+	// spoken is closed while a message is queued. It is made when first asked for.
+	spoken chan struct{}
 	// aside marks work that is no turn: a command of the user's, or a call of the caller's.
 	aside  bool
 	caller string
@@ -61,7 +63,9 @@ func (a *App) steer(ctx context.Context, message agent.Message) (wait func() (Ou
 		if turn == nil {
 			return
 		}
-		turn.queued = append(turn.queued, &message)
+		if turn.queued = append(turn.queued, &message); len(turn.queued) == 1 {
+			close(turn.signal())
+		}
 		wait = func() (Outcome, error) {
 			if <-turn.done; turn.aside {
 				play, err := a.Prompt(ctx, message.Text, message.Attachments...)
@@ -81,9 +85,27 @@ func (a *App) steer(ctx context.Context, message agent.Message) (wait func() (Ou
 
 func (a *App) nextSteering() (message agent.Message, waiting bool) {
 	if waiting = len(a.State().Queued) > 0; waiting {
-		a.update(func() { message, a.running.queued = *a.running.queued[0], a.running.queued[1:] })
+		a.update(func() {
+			turn := a.running
+			if message, turn.queued = *turn.queued[0], turn.queued[1:]; len(turn.queued) == 0 {
+				turn.spoken = nil
+			}
+		})
 	}
 	return message, waiting
+}
+
+func (r *running) signal() chan struct{} {
+	if r.spoken == nil {
+		r.spoken = make(chan struct{})
+	}
+	return r.spoken
+}
+
+func (a *App) spoken() <-chan struct{} {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.running.signal()
 }
 
 func (a *App) ask(ctx context.Context, question agent.Question) (agent.Answer, error) {

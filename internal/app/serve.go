@@ -30,11 +30,12 @@ func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 
 func (a *App) methods() map[string]rpc.Handler {
 	methods := map[string]rpc.Handler{
-		"state":         func(context.Context, json.RawMessage) (any, error) { return a.State(), nil },
+		"state":         rpc.Method(a.currentState),
 		"project.open":  rpc.Method(a.reopenProject),
 		"project.close": rpc.Method(a.closeProject),
 		"models.list":   later(a.listModels),
 		"prompt":        rpc.Method(a.promptLater),
+		"retry":         rpc.Method(a.retry),
 		"cancel": func(context.Context, json.RawMessage) (any, error) {
 			a.Cancel()
 			return struct{}{}, nil

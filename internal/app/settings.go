@@ -49,11 +49,54 @@ type Change struct {
 
 func (a *App) loadSettings(ctx context.Context) error {
 	a.settings = Settings{Provider: "openai", PermissionMode: policy.ModeAsk, Guidance: guide.Auto}
+	if a.host.InTab {
+		a.settings.Provider = inTab
+	}
+	return a.takeStoredSettings(ctx)
+}
+
+// strictest stands for settings that cannot be read, since the user may have chosen as much.
+func (s Settings) strictest() Settings {
+	s.PermissionMode, s.LocalOnly = policy.ModeReadOnly, true
+	return s
+}
+
+// currentSettings gives what was last chosen in any tab. Whatever acts on a setting asks here, at each step.
+func (a *App) currentSettings() Settings {
+	a.choosing.Lock()
+	defer a.choosing.Unlock()
+	if a.takeStoredSettings(context.Background()) != nil {
+		return a.State().Settings.strictest()
+	}
+	return a.State().Settings
+}
+
+func (a *App) currentState(context.Context, struct{}) (State, error) {
+	a.currentSettings()
+	return a.State(), nil
+}
+
+// takeStoredSettings brings this core up to date. The caller holds a.choosing, unless the core is just starting.
+func (a *App) takeStoredSettings(ctx context.Context) error {
 	if !a.host.InTab {
 		return nil
 	}
-	a.settings.Provider = inTab
-	return settingsFormat.Load(ctx, a.host.Store, settingsKey, &a.settings)
+	own := a.State().Settings
+	stored := own
+	err := settingsFormat.LoadOr(ctx, a.host.Store, settingsKey, &stored, func(string) (any, error) { return own.strictest(), nil })
+	if err != nil || stored == own {
+		return err
+	}
+	a.update(func() {
+		if llm.Origin(stored.BaseURL) != llm.Origin(own.BaseURL) {
+			a.key, a.consents = credential{}, nil // both were given for the other host
+		}
+		a.settings, a.model = stored, nil
+	})
+	if a.connected() && (stored.LocalOnly && !own.LocalOnly || stored.PermissionMode == policy.ModeReadOnly && own.PermissionMode != policy.ModeReadOnly) {
+		go a.stopServers(context.WithoutCancel(ctx))
+	}
+	return nil
 }
 
 func assign[T any](field, value *T) {
@@ -113,13 +156,34 @@ func (a *App) check(settings Settings, key string) error {
 	return nil
 }
 
-// Configure changes settings. Giving a base URL is the user's consent to reaching its host.
-func (a *App) Configure(ctx context.Context, change Change) (State, error) {
-	a.localOnly() // saving must not undo another tab's choice
-	settings, key, err := a.propose(change)
-	if err == nil && a.host.InTab {
-		err = settingsFormat.Save(ctx, a.host.Store, settingsKey, settings)
+// commit applies a change to the stored settings, so that it undoes no other tab's.
+func (a *App) commit(ctx context.Context, change Change) (settings Settings, key credential, err error) {
+	if !a.host.InTab {
+		return a.propose(change)
 	}
+	unlock, err := store.Lock(ctx, a.host.Store, settingsKey)
+	if err != nil {
+		return settings, key, fmt.Errorf("the settings could not be saved; try again: %w", err)
+	}
+	defer unlock()
+	shown := llm.Origin(a.State().Settings.BaseURL)
+	if err := a.takeStoredSettings(ctx); err != nil {
+		return settings, key, err
+	}
+	if change.APIKey != nil && change.BaseURL == nil && llm.Origin(a.State().Settings.BaseURL) != shown {
+		return settings, key, errors.New("another tab has chosen a different server, so the key was not set; check the server and enter it again")
+	}
+	if settings, key, err = a.propose(change); err != nil {
+		return settings, key, err
+	}
+	return settings, key, settingsFormat.Save(ctx, a.host.Store, settingsKey, settings)
+}
+
+// Configure changes settings, for every tab. Giving a base URL is the user's consent to reaching its host.
+func (a *App) Configure(ctx context.Context, change Change) (State, error) {
+	a.choosing.Lock()
+	defer a.choosing.Unlock()
+	settings, key, err := a.commit(ctx, change)
 	var consents []policy.Need
 	if change.BaseURL != nil {
 		consents = settings.hosts()
@@ -177,6 +241,7 @@ func (a *App) endpoint(settings Settings, key credential) (llm.Endpoint, error) 
 
 // chosenModel is kept between turns, with what it has learned of its server.
 func (a *App) chosenModel() (llm.Model, Settings, error) {
+	a.currentSettings()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	endpoint, err := a.endpoint(a.settings, a.key)
@@ -184,4 +249,23 @@ func (a *App) chosenModel() (llm.Model, Settings, error) {
 		a.model, err = llm.New(endpoint)
 	}
 	return a.model, a.settings, err
+}
+
+// choose gives a turn its model, and the means to follow a later choice. Each model passes through wrap.
+func (a *App) choose(wrap func(llm.Model) llm.Model) (first agent.Choice, rechosen func() (*agent.Choice, error), err error) {
+	var inUse Settings
+	next := func() (agent.Choice, error) {
+		model, settings, err := a.chosenModel()
+		inUse = settings
+		return agent.Choice{Model: wrap(model), Hosts: settings.hosts(), Options: settings.options()}, err
+	}
+	first, err = next()
+	return first, func() (*agent.Choice, error) {
+		// The gate and the exit ask for the two other settings themselves.
+		if a.currentSettings().strictest() == inUse.strictest() {
+			return nil, nil
+		}
+		choice, err := next()
+		return &choice, err
+	}, err
 }

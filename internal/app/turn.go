@@ -40,18 +40,31 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 	}
 	a.prompting.Lock()
 	defer a.prompting.Unlock()
-	return a.start(ctx, text, attachments)
+	return a.start(ctx, &agent.Message{Text: text, Attachments: attachments})
 }
 
-func (a *App) start(ctx context.Context, text string, attachments []string) (play func() (Outcome, error), err error) {
-	if wait := a.steer(ctx, agent.Message{Text: text, Attachments: attachments}); wait != nil {
-		return wait, nil
+// retry goes on with a conversation whose last turn ended early. It adds no message.
+func (a *App) retry(ctx context.Context, _ struct{}) (rpc.Later, error) {
+	a.prompting.Lock()
+	defer a.prompting.Unlock()
+	play, err := a.start(ctx, nil)
+	return func() (any, error) { return play() }, err
+}
+
+// start readies a turn for a message, or without one a retry.
+func (a *App) start(ctx context.Context, message *agent.Message) (play func() (Outcome, error), err error) {
+	if message != nil {
+		if wait := a.steer(ctx, *message); wait != nil {
+			return wait, nil
+		}
+	} else if a.State().Busy {
+		return nil, errBusy
 	}
 	project, err := a.orWorkspace(ctx)
 	if err != nil {
 		return nil, err
 	}
-	model, settings, err := a.chosenModel()
+	choice, rechosen, err := a.choose(func(model llm.Model) llm.Model { return model })
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +72,17 @@ func (a *App) start(ctx context.Context, text string, attachments []string) (pla
 	if err != nil {
 		return nil, err
 	}
+	if message == nil && !agent.CanRetry(project.log.Entries()) {
+		release()
+		return nil, agent.ErrNothingToRetry
+	}
 	a.stopWarming()
 	request := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	turn := &agent.Turn{
-		Model: model, Hosts: settings.hosts(), Options: settings.options(),
+		Choice: choice, Rechosen: rechosen,
 		Log: project.log, Tools: a.withSecrets(a.withRun(project.tools(ctx))),
-		Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering,
+		Env: project.env(), Gate: a.gate(project), Watcher: watcher{a}, Steering: a.nextSteering, Spoken: a.spoken,
 	}
 	turn.Env.Shell = shell{app: a, project: project}
 	if !a.host.Unattended {
@@ -75,12 +92,17 @@ func (a *App) start(ctx context.Context, text string, attachments []string) (pla
 	if a.claim(run) != nil { // an outside agent came first
 		cancel()
 		release()
-		return a.start(request, text, attachments)
+		return a.start(request, message)
 	}
 	return func() (Outcome, error) {
 		a.extend(ctx, project, turn)
-		end, err := turn.Run(ctx, text, attachments...)
-		run.outcome, run.err = project.outcomeOf(end), err
+		var end transcript.Entry
+		if message == nil {
+			end, run.err = turn.Retry(ctx)
+		} else {
+			end, run.err = turn.Run(ctx, message.Text, message.Attachments...)
+		}
+		run.outcome = project.outcomeOf(end)
 		release()
 		a.finish(run)
 		return run.outcome, run.err
@@ -110,5 +132,5 @@ func (p *project) env() *tool.Env {
 }
 
 func (a *App) gate(p *project) *agent.Gate {
-	return &agent.Gate{Grants: p.grants, Mode: func() policy.Mode { return a.State().Settings.PermissionMode }}
+	return &agent.Gate{Grants: p.grants, Mode: func() policy.Mode { return a.currentSettings().PermissionMode }}
 }

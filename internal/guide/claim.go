@@ -68,6 +68,11 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 	for _, change := range changes {
 		changed = append(changed, change.Path)
 	}
+	for _, entry := range since { // a turn that is tried again may report what the one before it did
+		for _, change := range entry.Changes {
+			changed = append(changed, change.Path)
+		}
+	}
 	notice := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutClaim, Text: nothingChanged}
 	claimed, shown := claims(reply, anyClaim), succeeded(since, chartTool, appTool, watchTool, scheduleTool)
 	if shown {

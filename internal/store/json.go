@@ -1,10 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 )
 
@@ -28,20 +30,58 @@ func (f Format) Save(ctx context.Context, s Store, key string, value any) error 
 	return s.Put(ctx, key, fmt.Appendf(nil, `{"v":%d,"data":%s}`, f, data))
 }
 
-// Load fills value from key, and leaves it as it is when nothing is stored there.
+// Load fills value from key, and leaves it as it is when nothing is stored there. A damaged record is set aside,
+// and then counts as absent.
 func (f Format) Load(ctx context.Context, s Store, key string, value any) error {
-	raw, err := s.Get(ctx, key)
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return f.decode(key, raw, value)
+	return f.LoadOr(ctx, s, key, value, nil)
 }
 
-// LoadAll gives every record below prefix, in key order.
+// LoadOr is Load for a record whose absence would mean something else than its loss.
+func (f Format) LoadOr(ctx context.Context, s Store, key string, value any, standIn StandIn) error {
+	raw, err := f.read(ctx, s, key, value)
+	if !errors.Is(err, errDamaged) {
+		return err
+	}
+	if err := f.setAside(ctx, s, key, raw, standIn); err != nil {
+		return fmt.Errorf("the stored record %s is damaged, and could not be set aside: %w", key, err)
+	}
+	_, err = f.read(ctx, s, key, value)
+	return err
+}
+
+func (f Format) read(ctx context.Context, s Store, key string, value any) ([]byte, error) {
+	raw, err := s.Get(ctx, key)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return raw, f.decode(key, raw, value)
+}
+
+// LoadAll gives every record below prefix, in key order. Damaged ones are set aside.
 func LoadAll[T any](ctx context.Context, f Format, s Store, prefix string) ([]T, error) {
+	return LoadAllOr[T](ctx, f, s, prefix, nil)
+}
+
+// LoadAllOr is LoadAll with a stand-in for each damaged record.
+func LoadAllOr[T any](ctx context.Context, f Format, s Store, prefix string, standIn StandIn) ([]T, error) {
+	records, err := decodeAll[T](ctx, f, s, prefix)
+	if !errors.Is(err, errDamaged) {
+		return records, err
+	}
+	keys, err := s.Keys(ctx, prefix)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		err = f.LoadOr(ctx, s, keys[i], new(T), standIn)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decodeAll[T](ctx, f, s, prefix)
+}
+
+func decodeAll[T any](ctx context.Context, f Format, s Store, prefix string) ([]T, error) {
 	values, err := s.Values(ctx, prefix)
 	if err != nil {
 		return nil, err
@@ -69,14 +109,18 @@ func DeleteAll(ctx context.Context, s Store, prefix string) error {
 func (f Format) decode(where string, raw []byte, value any) error {
 	var record envelope
 	err := json.Unmarshal(raw, &record)
-	if err == nil && record.Version > f {
+	if err != nil {
+		_, _ = fmt.Fscanf(bytes.NewReader(raw), `{"v":%d`, &record.Version) // a later release may be able to mend its own
+	}
+	if record.Version > f {
 		return fmt.Errorf("cannot open %s: %w", where, ErrNewer)
 	}
-	if err == nil {
-		err = json.Unmarshal(record.Data, value)
-	}
-	if err != nil {
-		return fmt.Errorf("the stored record %s is damaged: %w", where, err)
+	target := reflect.ValueOf(value).Elem()
+	before := reflect.New(target.Type()).Elem()
+	before.Set(target)
+	if err != nil || record.Version < 1 || json.Unmarshal(record.Data, value) != nil {
+		target.Set(before) // a field of the wrong type does not stop the others from being filled
+		return fmt.Errorf("cannot open %s: %w", where, errDamaged)
 	}
 	return nil
 }

@@ -28,6 +28,13 @@ const (
 // AboutClaim marks a notice that follows a reply whose claim the journal does not bear out.
 const AboutClaim = "claim"
 
+// AboutRetry marks the notice that starts a turn without a new message. If the message before it was never read,
+// the notice brings the context and the attachments that belong to that message.
+const AboutRetry = "retry"
+
+// AboutDamage marks the notice that stands in the place of an entry whose record was damaged.
+const AboutDamage = "damage"
+
 // FolderNote is the note of an attached directory.
 const FolderNote = "The list of its files was sent. The model can read them."
 
@@ -83,6 +90,13 @@ type Entry struct {
 	Cause   string   `json:"cause,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 	Fill    *Fill    `json:"fill,omitempty"`
+}
+
+// MoveBriefing moves all that Alcove adds to a message from one entry to another.
+func MoveBriefing(from, to *Entry) {
+	to.Context, to.Included, to.Seen, to.Sources = from.Context, from.Included, from.Seen, from.Sources
+	to.Attachments, to.Attached = from.Attachments, from.Attached
+	from.Context, from.Included, from.Seen, from.Sources, from.Attachments, from.Attached = "", nil, nil, nil, nil, ""
 }
 
 // Fill is how much of the model's window a conversation takes, in tokens.

@@ -42,7 +42,7 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 	if err == nil {
 		entry, err = scrub.Value(l.shelf.Masks, entry, unmasked...)
 	}
-	if err == nil && (entry.Kind == User || entry.Kind == Command || entry.Seq == 1) {
+	if err == nil && (entry.Kind == User || entry.Kind == Command || entry.About == AboutRetry || entry.Seq == 1) {
 		err = l.touch(ctx, entry)
 	}
 	if err == nil {
@@ -64,7 +64,7 @@ func (l *Log) CatchUp(ctx context.Context) error {
 	}
 	for {
 		var entry Entry
-		if err := format.Load(ctx, l.shelf.Store, l.key(len(l.Entries())+1), &entry); err != nil || entry.Seq == 0 {
+		if err := format.LoadOr(ctx, l.shelf.Store, l.key(len(l.Entries())+1), &entry, l.shelf.lostEntry); err != nil || entry.Seq == 0 {
 			return err
 		}
 		l.publish(entry)
@@ -75,9 +75,22 @@ func (l *Log) key(seq int) string { return fmt.Sprintf("%s%08d", l.shelf.entryPr
 
 func (l *Log) publish(entry Entry) {
 	l.mu.Lock()
-	l.entries = append(l.entries, entry)
+	l.entries = extended(l.entries, entry)
 	l.mu.Unlock()
 	l.shelf.Announce(entry)
+}
+
+// extended appends an entry. What a retry brings for the message before it goes to that message, so that no reader
+// of a log need know of retries.
+func extended(entries []Entry, entry Entry) []Entry {
+	if entry.About != AboutRetry || entry.Context+entry.Attached == "" {
+		return append(entries, entry)
+	}
+	if since := SinceRequest(entries); len(since) > 0 {
+		entries = slices.Clone(entries) // others may be reading them
+		MoveBriefing(&entry, &entries[len(entries)-len(since)])
+	}
+	return append(entries, entry)
 }
 
 // touch moves the conversation to the top of the list. Its first request is its title.
@@ -87,7 +100,7 @@ func (l *Log) touch(ctx context.Context, request Entry) error {
 	if request.Run != nil {
 		summary.Title = title("!" + request.Run.Command)
 	}
-	if err := format.Load(ctx, l.shelf.Store, key, &summary); err != nil {
+	if err := format.LoadOr(ctx, l.shelf.Store, key, &summary, l.shelf.summaryAnew(ctx)); err != nil {
 		return err
 	}
 	summary.UpdatedAt = request.Time

@@ -36,7 +36,7 @@ func Project(entries []Entry) Prompt {
 			imagesDropped = entry.Seq
 		}
 	}
-	for _, entry := range entries {
+	for _, entry := range bridged(entries) {
 		var images []llm.Image
 		if len(entry.Attachments) > 0 && entry.Seq > summary.Through {
 			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
@@ -123,6 +123,9 @@ func Unfinished(entries []Entry) (turn string, calls []llm.Call) {
 		case End:
 			turn = ""
 		default:
+			if entry.About == AboutRetry {
+				turn = entry.Turn
+			}
 		}
 	}
 	return turn, calls

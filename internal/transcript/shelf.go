@@ -44,7 +44,7 @@ func (s Shelf) entryPrefix(id string) string {
 
 // List gives the conversations, newest first.
 func (s Shelf) List(ctx context.Context) ([]Summary, error) {
-	all, err := store.LoadAll[Summary](ctx, format, s.Store, s.summaryPrefix())
+	all, err := store.LoadAllOr[Summary](ctx, format, s.Store, s.summaryPrefix(), s.summaryAnew(ctx))
 	sorting.Stable(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }
@@ -57,8 +57,16 @@ func (s Shelf) Open(ctx context.Context, id string) (*Log, error) {
 	if _, err := s.Summary(ctx, id); err != nil {
 		return nil, err
 	}
-	entries, err := store.LoadAll[Entry](ctx, format, s.Store, s.entryPrefix(id))
+	entries, err := s.entries(ctx, id)
 	return &Log{shelf: s, id: id, entries: entries}, err
+}
+
+func (s Shelf) entries(ctx context.Context, id string) (entries []Entry, err error) {
+	stored, err := store.LoadAllOr[Entry](ctx, format, s.Store, s.entryPrefix(id), s.lostEntry)
+	for _, entry := range stored {
+		entries = extended(entries, entry)
+	}
+	return entries, err
 }
 
 // Summary looks a conversation up.

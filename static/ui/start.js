@@ -1,5 +1,6 @@
 // The start screen. It is drawn before the core has loaded, so `client` and `state` may be missing.
 import { IconButton } from "./controls.js";
+import { DamagedRecords } from "./damage.js";
 import { DropOverlay, openDropped, useDrop } from "./folder/drop.js";
 import { Embedded } from "./folder/embedded.js";
 import { OpenFolder } from "./folder/open.js";
@@ -33,6 +34,7 @@ export function Start({ starting, client, state }) {
       <p>An AI agent that works on a folder of yours, right in this tab. Nothing to install.</p>
     </header>
     <${Embedded} />
+    <${DamagedRecords} state=${state} />
     <div class="start-steps">
       <section class="step stack">
         <h2 class="row">

@@ -125,22 +125,23 @@ func TestPageAllowsAlways(t *testing.T) {
 
 func TestPageApprovalLeavesEnterToTheTypist(t *testing.T) {
 	t.Parallel()
-	p, _, dir := openChat(t, tab.Options{}, editList("milk", "tea\u202e"))
+	p, _, dir := openChat(t, tab.Options{}, editList("milk", "tea\u202e"), llmtest.Hang("Then"))
 	p.ask("Go on")
 	p.waitIn(".approval .diff-line.added", "tea‹U+202E›")
 	p.press("and")
 	p.press(kb.Enter)
-	p.press(" jam")
-	p.waitIn(".waiting", "and")
-	p.waitTyped(" jam")
-	if !eval[bool](p, "Boolean(alcove.state.approval)") {
-		t.Error("typing answered the question")
-	}
+	p.waitIn(".markdown", "Then")
+	p.waitGone(".approval")
+	p.waitIn("summary", "not done")
 
+	p.press("then")
+	p.press(kb.Enter)
+	p.press(" jam")
+	p.waitIn(".waiting", "then")
+	p.waitTyped(" jam")
 	p.press(kb.Escape)
 	p.waitText("Stopped")
-	p.waitGone(".approval")
-	p.waitTyped("and\n jam")
+	p.waitTyped("then\n jam")
 	wantFile(t, dir, "list.md", shoppingList)
 }
 

@@ -59,8 +59,8 @@ func TestPageSteersATurnAndRetriesItsRequest(t *testing.T) {
 	p.click("Try again")
 	p.waitText("Two things.")
 	p.waitTyped("")
-	if sent := server.Requests()[2].Last().Content; !strings.Contains(sent, "What is on the list?") {
-		t.Errorf("Try again sent %q", sent)
+	if sent := server.Requests(); sent[2].Body != sent[1].Body {
+		t.Errorf("Try again sent %s in the place of %s", sent[2].Body, sent[1].Body)
 	}
 }
 

@@ -9,7 +9,10 @@ import { decode, encode, putAll, recordAt, withLock } from "./storage.js";
 const defaults = { provider: "tab", baseUrl: "", model: "", context: 0, permissionMode: "ask", guidance: "auto" };
 
 /** @type {(theirs: Partial<Settings>, report: Report) => Promise<void>} */
-export async function mergeSettings(theirs, report) {
+export const mergeSettings = (theirs, report) => withLock("settings", () => tightenSettings(theirs, report));
+
+/** @type {(theirs: Partial<Settings>, report: Report) => Promise<void>} */
+async function tightenSettings(theirs, report) {
   const stored = await recordAt("settings");
   /** @type {Settings} */
   const ours = { ...defaults, ...(stored && decode(stored)) };

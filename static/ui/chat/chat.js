@@ -1,5 +1,6 @@
 // The chat pane. It fills whatever box it is given, from 340 px wide up.
 import { Failure, Note } from "../controls.js";
+import { DamagedRecords } from "../damage.js";
 import { LapsedFolder } from "../folder/lapsed.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
@@ -65,6 +66,11 @@ export function Chat({ client, state, onSettings }) {
     return stored;
   }
 
+  function retry() {
+    follow.toEnd();
+    run(() => client.call("retry"));
+  }
+
   /** @type {(command: string, network: boolean) => Promise<void>} */
   async function runByHand(command, network) {
     if (busy) throw new Error("A command cannot start while Alcove is working. Wait, or press Stop.");
@@ -81,12 +87,13 @@ export function Chat({ client, state, onSettings }) {
         ${bridge && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
-        ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onSettings=${onSettings} />`}
+        ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onRetry=${retry} onSettings=${onSettings} />`}
       </div>
     </div>
     <div class="chat-dock">
       ${follow.away && html`<button class="button small chat-latest" onClick=${follow.toEnd}><${Icon} name="down" />Latest</button>`}
       <${Failure} error=${error ?? loadError} />
+      <${DamagedRecords} state=${state} />
       <${LapsedFolder} client=${client} state=${state} />
       ${state.settings.provider === "tab" && html`<${ModelProgress} models=${client.models} />`}
       ${!chosen && html`<${NoModel} onChoose=${() => onSettings("model")} />`}

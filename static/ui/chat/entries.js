@@ -45,28 +45,34 @@ function EntryView({ entry, results }) {
 
 /** @type {Record<string, (entry: Entry, results: (Entry | undefined)[]) => Children>} */
 const views = {
-  user: ({
-    text,
-    attachments,
-    included,
-    context,
-  }) => html`${text?.trim() && html`<div class="message-user">${text}</div>`}
-    ${!!attachments?.length && html`<${SentAttachments} attachments=${attachments} />`}
-    ${!!(context || included?.length) && html`<${Included} paths=${included ?? []} context=${context} />`}`,
+  user: (entry) => html`${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}
+    <${SentAlong} entry=${entry} />`,
   assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
     ${calls?.map(({ name, args }, index) => html`<${ToolCall} name=${name} args=${args} result=${results[index]} />`)}`,
   result: (entry) => html`<${ToolCall} name=${entry.name} result=${entry} />`,
   command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
-  notice: ({ text, about }) =>
-    about === "claim"
-      ? html`<${Note} tone="warning"><p><strong>Do not rely on this reply</strong><br />${text}</p><//>`
-      : html`<${Note} tone="info"><p>${text}</p><//>`,
+  notice: (entry) => html`<${Notice} entry=${entry} />`,
   compaction: ({ text }) => html`<${Compaction} summary=${text} />`,
   undo: ({ text }) => html`<${Note} tone="info">${text?.split("\n").map((line) => html`<p>${line}</p>`)}<//>`,
   end: (entry) => html`<${End} entry=${entry} />`,
 };
+
+/** @param {{entry: Entry}} props */
+function SentAlong({ entry: { attachments, included, context } }) {
+  return html`${!!attachments?.length && html`<${SentAttachments} attachments=${attachments} />`}
+    ${!!(context || included?.length) && html`<${Included} paths=${included ?? []} context=${context} />`}`;
+}
+
+/** @param {{entry: Entry}} props */
+function Notice({ entry }) {
+  const { text, about } = entry;
+  if (about === "retry") return html`<p class="line"><${Icon} name="reload" />${text}</p><${SentAlong} entry=${entry} />`;
+  if (about === "claim")
+    return html`<${Note} tone="warning"><p><strong>Do not rely on this reply</strong><br />${text}</p><//>`;
+  return html`<${Note} tone=${about === "damage" ? "warning" : "info"}><p>${text}</p><//>`;
+}
 
 /**
  * Paths become links only once the reply is whole.

@@ -44,23 +44,20 @@ export function Waiting({ text }) {
 
 /**
  * Offers a way on after a turn that ended early.
- * @param {{entries: Entry[], onSend: (text: string, attachments?: string[]) => void, onSettings: (section: string) => void}} props
+ * @param {{entries: Entry[], onSend: (text: string) => void, onRetry: () => void, onSettings: (section: string) => void}} props
  */
-export function NextSteps({ entries, onSend, onSettings }) {
+export function NextSteps({ entries, onSend, onRetry, onSettings }) {
   const end = entries.at(-1);
   if (end?.kind !== "end" || end.reason === "done" || end.reason === "cancelled") return null;
-  const request = entries.findLast((entry) => entry.kind === "user" && !entry.steering);
-  const repeat = () =>
-    onSend(
-      request?.text ?? "",
-      request?.attachments?.map(({ path }) => path),
-    );
+  // The second half of a double click would find the turn running.
+  const retry = (/** @type {MouseEvent} */ event) => event.detail < 2 && onRetry();
+  const asked = entries.some(({ kind }) => kind === "user");
   const unfinished = end.reason !== "error" && end.reason !== "loop";
   return html`<div class="row wrap">
     ${
       unfinished
         ? html`<button class="button" onClick=${() => onSend("Continue.")}>Continue</button>`
-        : html`${request && html`<button class="button" onClick=${repeat}>Try again</button>`}
+        : html`${asked && html`<button class="button" onClick=${retry}>Try again</button>`}
             <button class="button" onClick=${() => onSettings("model")}>Model settings</button>`
     }
   </div>`;

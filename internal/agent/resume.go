@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"alcove/internal/llm"
+	"alcove/internal/transcript"
+)
+
+const (
+	// goOn has the guide take up the latest request as one that is under way. It is never recorded or sent.
+	goOn = "Continue"
+
+	retryNotice   = "Trying again."
+	brokeOffNudge = "Your reply broke off. Go on from there."
+)
+
+// ErrNothingToRetry refuses to go on with a conversation whose last turn has run to its end.
+var ErrNothingToRetry = errors.New("the last turn did not end early, so there is nothing to try again; send a message")
+
+// CanRetry reports whether a conversation ends with a turn that stopped early.
+func CanRetry(entries []transcript.Entry) bool {
+	since := transcript.SinceRequest(entries)
+	return len(since) > 0 && since[len(since)-1].Kind == transcript.End && since[len(since)-1].Reason != transcript.Done
+}
+
+// Retry goes on with the conversation as it stands, in a turn that adds no message of the user's.
+func (t *Turn) Retry(ctx context.Context) (transcript.Entry, error) {
+	start := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutRetry, Text: retryNotice}
+	err := t.meetModel(ctx)
+	if err == nil {
+		err = t.Gate.Read(ctx, t.Env)
+	}
+	if err == nil {
+		err = t.pickUp(ctx, &start)
+	}
+	err = errors.Join(err, t.record(ctx, start))
+	// Many servers refuse a prompt that ends with the model's own words.
+	if sent := transcript.Project(t.Log.Entries()).Messages; err == nil && sent[len(sent)-1].Role == llm.Assistant {
+		err = t.record(ctx, transcript.Entry{Kind: transcript.Nudge, Text: brokeOffNudge})
+	}
+	return t.play(ctx, err)
+}
+
+// pickUp tells a new guide of the latest request. If Alcove never got to read that one, what it would have added
+// goes into start.
+func (t *Turn) pickUp(ctx context.Context, start *transcript.Entry) error {
+	entries := t.Log.Entries()
+	since := transcript.SinceRequest(entries)
+	request, earlier, paths := since[0], slices.Clip(entries[:len(entries)-len(since)]), unheard(entries)
+	switch {
+	case slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Assistant }):
+		request, earlier = transcript.Entry{Kind: transcript.User, Text: goOn}, entries
+	case start != nil && request.Context == "" && len(paths) == len(request.Attachments):
+		heard, err := t.brief(ctx, Message{request.Text, paths}, request.Steering, earlier)
+		if err == nil {
+			transcript.MoveBriefing(&heard, start)
+		}
+		return cmp.Or(err, ctx.Err())
+	}
+	_, err := t.guide.Brief(ctx, request, earlier)
+	return err
+}
+
+// followChoice moves the turn to the model and options that the user has chosen since its last step.
+func (t *Turn) followChoice(ctx context.Context) error {
+	if t.Rechosen == nil {
+		return nil
+	}
+	choice, err := t.Rechosen()
+	if choice == nil || err != nil {
+		return err
+	}
+	t.Choice = *choice
+	if err = t.meetModel(ctx); err == nil {
+		err = t.pickUp(ctx, nil)
+	}
+	if t.refused {
+		t.guide.Refused()
+	}
+	return err
+}

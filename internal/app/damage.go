@@ -1,0 +1,59 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"alcove/internal/store"
+)
+
+// Damage tells the user of a stored record that has been set aside.
+type Damage struct {
+	store.Damage
+	Text string `json:"text"`
+}
+
+// consequenceOf says what a record held and what its loss means.
+func consequenceOf(key string) string {
+	parts := append(strings.Split(key, "/"), "", "")
+	switch area := parts[0]; {
+	case area == settingsKey:
+		return `It held the settings. Until you choose again in Settings, "Read only" and "This machine only" are on.`
+	case area == "grants":
+		return "It held something that you had allowed or trusted, which now needs your yes again."
+	case area == "conversations" && parts[2] == "summaries":
+		return "It held a conversation's title, which is now its first message."
+	case area == "conversations":
+		return "It held one entry or image of a conversation. The rest of that conversation is there."
+	case area == "journal":
+		return "It was part of the undo journal, so undo may not cover that change."
+	case area == "mounts":
+		return "It listed the project's attached folders. Attach them again."
+	case area == "notes":
+		return "It held one of the project's notes."
+	case area == "automations" && parts[1] == "items":
+		return "It held an automation, which no longer runs. Set it up again."
+	case area == "automations" && parts[1] == "seen":
+		return "It listed files that a watch had done, which it will do again."
+	case area == "ledger":
+		return "It held one line of the list of requests."
+	}
+	return "Nothing of yours was in it."
+}
+
+func (a *App) reportDamage(found store.Damage) {
+	place := "in $ALCOVE_HOME"
+	if a.host.InTab {
+		place = "in this browser's storage"
+	}
+	damage := Damage{found, "The stored record " + found.Key + " was damaged. " + consequenceOf(found.Key) +
+		" What was left of it is kept " + place + ", as " + found.KeptAs + "."}
+	a.update(func() {
+		if !slices.Contains(a.damaged, damage) {
+			a.damaged = append(slices.Clip(a.damaged), damage)
+		}
+	})
+	if a.host.Warn != nil {
+		a.host.Warn(damage.Text)
+	}
+}
