@@ -34,7 +34,8 @@ func (a *App) extensionMethods() map[string]rpc.Handler {
 			return a.afterStopping(ctx, err == nil && extension.Concerns(need, extension.ServersPath), left), err
 		}),
 		"configure": rpc.Method(func(ctx context.Context, change Change) (any, error) {
-			wasLocal, wasReadOnly := a.State().Settings.LocalOnly, a.readOnly()
+			before := a.State().Settings
+			wasLocal, wasReadOnly := before.LocalOnly, before.PermissionMode == policy.ModeReadOnly
 			state, err := a.Configure(ctx, change)
 			return a.afterStopping(ctx, err == nil && (state.Settings.LocalOnly && !wasLocal || a.readOnly() && !wasReadOnly), state), err
 		}),
