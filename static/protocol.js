@@ -97,6 +97,7 @@
  * @property {string} [html]
  * @property {string[]} [columns]
  * @property {(string | number | null)[][]} [rows]
+ * @property {number} [undated] The last rows, which stand apart from the time axis.
  * @property {string} [note]
  */
 

@@ -20,6 +20,8 @@ const (
 	maxGroups = 30
 	// maxDays is the longest stretch that is drawn day by day.
 	maxDays = 62
+	// maxSeries is the most sheets that a chart can show side by side.
+	maxSeries = 12
 
 	periodWords = "day month year daily monthly yearly"
 )
@@ -41,20 +43,21 @@ func (g *Guide) chooseChart(ctx context.Context) {
 			t.chart = kind
 		}
 	}
-	sheet := g.sheetToChart()
-	names := tableNames(t.schemas) + periodWords
+	sheet := g.stackOf(g.sheetToChart())
+	// A part of a name does not do: "sales" is not "Sales tax", and what it does mean is for the model to say.
+	names := slices.Concat([]string{tableNames(t.schemas), periodWords}, columnsOf(sheet.Schema, "date"), g.namedAmong(namesOf(sheet.Schema)))
 	switch {
 	case t.chart != "" && g.queried.Path == t.path && len(g.named) == 0 && g.onlyWords(chartWords, ""):
 		t.sql = g.queried.SQL
-	case !g.onlyWords(chartWords, names+" "+strings.Join(columnsOf(sheet, "integer", "decimal", "date", "text"), " ")):
+	case !g.onlyWords(chartWords, strings.Join(names, " ")):
 	case t.chart == scatter:
-		if numbers := g.measures(sheet); len(numbers) > 1 {
+		if numbers := g.measures(sheet.Schema); len(numbers) > 1 {
 			// In "weight against height" the first is up the side.
 			request := strings.ToLower(g.request)
 			if at := strings.Index(request, strings.ToLower(numbers[1])); at >= 0 && at < strings.Index(request, strings.ToLower(numbers[0])) {
 				numbers[0], numbers[1] = numbers[1], numbers[0]
 			}
-			t.sql = "SELECT " + quoted(numbers[1]) + ", " + quoted(numbers[0]) + " FROM " + quoted(sheet.Table)
+			t.sql = sheet.with + "SELECT " + quoted(numbers[1]) + ", " + quoted(numbers[0]) + " FROM " + quoted(sheet.Table)
 		}
 	default:
 		g.groupedChart(ctx, sheet)
@@ -98,30 +101,75 @@ func isLabel(name string) bool {
 	return labelName.MatchString(strings.Trim(strings.ReplaceAll(name, "_", " "), ". ")) || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID")
 }
 
-// measures gives the columns that are worth adding up: those that the request names first, then those named like money.
-func (g *Guide) measures(sheet tabular.Schema) (ranked []string) {
-	numbers := slices.DeleteFunc(columnsOf(sheet, "integer", "decimal"), isLabel)
-	take := func(fits func(name string) bool) {
-		for _, name := range numbers {
-			if fits(name) && !slices.Contains(ranked, name) {
-				ranked = append(ranked, name)
+// namedAmong gives the names that the request has. "Sales tax" does not name Sales as well.
+func (g *Guide) namedAmong(names []string) (named []string) {
+	spoken := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) }
+	for _, name := range names {
+		rest := spoken(g.request)
+		for _, longer := range names {
+			if len(longer) > len(name) && len(without(termsOf(spoken(name)), spoken(longer))) == 0 {
+				rest = strings.ReplaceAll(rest, spoken(longer), " ")
 			}
 		}
+		if g.mentions(name) && len(without(termsOf(spoken(name)), rest)) == 0 {
+			named = append(named, name)
+		}
 	}
-	take(g.mentions)
-	for _, word := range append(measureNames, "") {
-		take(func(name string) bool { return strings.Contains(strings.ToLower(name), word) })
+	return named
+}
+
+// kindOf gives the place in measureNames of what a column holds, which is the last word of its name without any
+// unit in brackets: "Net sales" are sales, and "Sales tax" is a tax. Plain says that the name has no other word.
+func kindOf(name string) (place int, plain bool) {
+	name, _, _ = strings.Cut(name, "(")
+	parts := append([]string{""}, partPattern.FindAllString(name, -1)...)
+	head := strings.ToLower(parts[len(parts)-1])
+	if place = slices.IndexFunc(measureNames, func(word string) bool { return strings.HasPrefix(head, word) }); place < 0 {
+		return len(measureNames), false
 	}
-	return ranked
+	return place, len(parts) == 2
+}
+
+// measures gives the columns that are worth adding up: those that the request names first, then those named like money.
+func (g *Guide) measures(sheet tabular.Schema) []string {
+	numbers := slices.DeleteFunc(columnsOf(sheet, "integer", "decimal"), isLabel)
+	named := slices.DeleteFunc(g.namedAmong(namesOf(sheet)), func(name string) bool { return !slices.Contains(numbers, name) })
+	others := slices.DeleteFunc(numbers, func(name string) bool { return slices.Contains(named, name) })
+	slices.SortStableFunc(others, func(a, b string) int {
+		first, _ := kindOf(a)
+		second, _ := kindOf(b)
+		return cmp.Compare(first, second)
+	})
+	return append(named, others...)
+}
+
+// measuresToDraw gives those that the request names, or else the main one. Unless the likeliest has a plain name,
+// that is the largest of its peers, since a tax or a discount is smaller than what it is a part of.
+func (g *Guide) measuresToDraw(ctx context.Context, all stack) []string {
+	measures, named := g.measures(all.Schema), g.namedAmong(namesOf(all.Schema))
+	if asked := slices.DeleteFunc(slices.Clone(measures), func(name string) bool { return !slices.Contains(named, name) }); len(asked) > 0 || len(measures) == 0 {
+		return asked
+	}
+	place, plain := kindOf(measures[0])
+	peers := slices.DeleteFunc(measures, func(name string) bool {
+		own, _ := kindOf(name)
+		return own == len(measureNames) && place < own
+	})
+	if plain || len(peers) == 1 {
+		return peers[:1]
+	}
+	totals := g.probe(ctx, len(peers), all.query(strings.Join(mapped(peers, func(name string) string {
+		return "CAST(abs(total(" + quoted(name) + ")) AS INTEGER)"
+	}), ", ")))
+	return []string{peers[slices.Index(totals, slices.Max(totals))]}
 }
 
 // groupedChart adds up a measure, or else counts rows, for each period or label.
-func (g *Guide) groupedChart(ctx context.Context, sheet tabular.Schema) {
-	t, from := &g.table, " FROM "+quoted(sheet.Table)
-	measures := g.measures(sheet)
+func (g *Guide) groupedChart(ctx context.Context, all stack) {
+	t, sheet := &g.table, all.Schema
 	dates := columnsOf(sheet, "date")
 	labels := append(columnsOf(sheet, "text"), slices.DeleteFunc(columnsOf(sheet, "integer"), func(name string) bool { return !isLabel(name) })...)
-	named := slices.DeleteFunc(slices.Concat(labels, dates), func(name string) bool { return !g.mentions(name) })
+	named := slices.DeleteFunc(g.namedAmong(namesOf(sheet)), func(name string) bool { return !slices.Contains(labels, name) && !slices.Contains(dates, name) })
 	period := strings.ToLower(strings.Join(append(periodCue.FindStringSubmatch(g.request), "")[1:], ""))
 	var group string
 	switch {
@@ -131,29 +179,53 @@ func (g *Guide) groupedChart(ctx context.Context, sheet tabular.Schema) {
 		group = named[0]
 	case len(dates) > 0 && (period != "" || t.chart != pie || len(labels) == 0):
 		group = dates[0]
+	case all.with != "" && (len(labels) == 0 || period == "year"):
+		group = sheetColumn
 	default:
-		group = g.fewestLabels(ctx, labels, from)
+		group = g.fewestLabels(ctx, labels, all)
 	}
 	if group == "" {
 		return
 	}
-	values := ", count(*) AS Rows"
-	for i, name := range measures {
-		if sum := ", sum(" + quoted(name) + ") AS " + quoted(name); i == 0 {
-			values = sum
-		} else if g.mentions(name) && t.chart != pie {
-			values += sum
-		}
-	}
+	values := g.seriesOf(ctx, all, group)
 	label, order := quoted(group), "2 DESC"
 	switch {
+	case group == sheetColumn:
+		label, order = label+" AS Sheet", "1"
 	case slices.Contains(dates, group):
-		label, order, t.chart = g.periodOf(ctx, label, period, from), "1", cmp.Or(t.chart, curve)
-		from += " WHERE " + quoted(group) + " IS NOT NULL"
+		label, order, t.chart = g.periodOf(ctx, label, period, all), "1", cmp.Or(t.chart, curve)
+	case isLabel(group) && slices.Contains(columnsOf(sheet, "integer"), group) && all.with != "":
+		order = "1"
+	case isLabel(group) && all.with != "":
+		order = "min(" + placeColumn + ")"
 	case isLabel(group):
 		order = "min(rowid)" // months and years are in their order already
 	}
-	t.sql = "SELECT " + label + values + from + " GROUP BY 1 ORDER BY " + order
+	t.sql = all.query(label+", "+strings.Join(values, ", ")) + " GROUP BY 1 ORDER BY " + order
+}
+
+// seriesOf gives the sums to select. Sheets that are not parts of one list stand side by side where they can.
+func (g *Guide) seriesOf(ctx context.Context, all stack, group string) []string {
+	measures := g.measuresToDraw(ctx, all)
+	if g.table.chart == pie {
+		measures = measures[:min(len(measures), 1)]
+	}
+	sums, names := mapped(measures, func(name string) string { return "sum(" + quoted(name) + ")" }), measures
+	if len(measures) == 0 {
+		sums, names = []string{"count(*)"}, []string{"Rows"}
+	}
+	apart := all.with != "" && group != sheetColumn && g.table.chart != pie && len(sums)*len(all.sheets) <= maxSeries && !g.consecutive(ctx, all)
+	var series []string
+	for i, sum := range sums {
+		if !apart {
+			series = append(series, sum+" AS "+quoted(names[i]))
+			continue
+		}
+		for _, sheet := range all.sheets {
+			series = append(series, sum+" FILTER (WHERE "+sheetColumn+" = "+literal(sheet)+") AS "+quoted(names[i]+" ("+sheet+")"))
+		}
+	}
+	return series
 }
 
 // probe gives the one row of Alcove's own query as numbers. If it fails, the chart's query will say why.
@@ -168,10 +240,10 @@ func (g *Guide) probe(ctx context.Context, count int, sql string) []int {
 }
 
 // fewestLabels gives the first column with a handful of different values, or else the one with the fewest.
-func (g *Guide) fewestLabels(ctx context.Context, labels []string, from string) (chosen string) {
+func (g *Guide) fewestLabels(ctx context.Context, labels []string, all stack) (chosen string) {
 	counts := mapped(labels, func(name string) string { return "count(DISTINCT " + quoted(name) + ")" })
 	fewest := 0
-	for i, count := range g.probe(ctx, len(labels)+1, "SELECT "+strings.Join(append(counts, "count(*)"), ", ")+from)[:len(labels)] {
+	for i, count := range g.probe(ctx, len(labels)+1, all.query(strings.Join(append(counts, "count(*)"), ", ")))[:len(labels)] {
 		if chosen == "" || count > 1 && (fewest < 2 || count < fewest && (fewest > maxGroups || count*2 <= fewest)) {
 			chosen, fewest = labels[i], count
 		}
@@ -179,9 +251,9 @@ func (g *Guide) fewestLabels(ctx context.Context, labels []string, from string) 
 	return chosen
 }
 
-func (g *Guide) periodOf(ctx context.Context, column, period, from string) string {
+func (g *Guide) periodOf(ctx context.Context, column, period string, all stack) string {
 	if period == "" || period == "time" {
-		days := g.probe(ctx, 1, "SELECT CAST(julianday(max("+column+")) - julianday(min("+column+")) AS INTEGER)"+from)[0]
+		days := g.probe(ctx, 1, all.query("CAST(max(julianday("+column+")) - min(julianday("+column+")) AS INTEGER)"))[0]
 		if period = "month"; days <= maxDays {
 			period = "day"
 		}

@@ -49,12 +49,18 @@ func notesOf(rows tabular.Reply) string {
 	if len(rows.Notes) == 0 {
 		return ""
 	}
-	return "\n\n" + strings.Join(mapped(rows.Notes, escaped), " ")
+	return "\n\n" + strings.Join(mapped(rows.Notes, asText), " ")
 }
 
-// escaped keeps a cell's text from being read as Markdown.
+// escaped is asText for what may be cut short. A note never is.
 func escaped(cell string) string {
 	cell, _ = text.Clip(strings.Join(strings.Fields(cell), " "), maxCellBytes)
+	return asText(cell)
+}
+
+// asText keeps words from being read as Markdown.
+func asText(cell string) string {
+	cell = strings.Join(strings.Fields(cell), " ")
 	for mark := range strings.SplitSeq("\\ ` * _ [ < | ~ &", " ") {
 		cell = strings.ReplaceAll(cell, mark, `\`+mark)
 	}

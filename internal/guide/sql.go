@@ -30,14 +30,18 @@ func (g *Guide) draftQuery(ctx context.Context, fault string, ask Ask) (*llm.Rep
 	case t.save != "":
 		order = saveQueryOrder
 	}
+	list, schemas := stack{}, t.schemas
+	if all, found := g.partedList(ctx); found {
+		list, schemas = all, all.asOneTable(schemas)
+	}
 	before := ""
 	if g.queried.Path == t.path && g.followsQuery() {
-		before = "The last query was: " + g.queried.SQL + "\n"
+		before = "The last query was: " + list.undefine(g.queried.SQL) + "\n"
 	}
-	request := g.narrow(querySystem, g.standing+g.schemaText()+"\n"+before+g.request+"\n\n"+order, &llm.Constraint{Block: true})
+	request := g.narrow(querySystem, g.standing+g.schemaText(schemas)+"\n"+before+g.request+"\n\n"+order, &llm.Constraint{Block: true})
 	if request.MaxTokens = maxQueryTokens; fault != "" {
 		fault, _ = text.Clip(fault, g.env.Budget/8)
-		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: "```sql\n" + t.sql + "\n```"},
+		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: "```sql\n" + list.undefine(t.sql) + "\n```"},
 			llm.Message{Role: llm.User, Text: fault + "\n\n" + mendOrder})
 	}
 	if t.asked++; t.asked == maxQueryDrafts {
@@ -54,14 +58,15 @@ func (g *Guide) draftQuery(ctx context.Context, fault string, ask Ask) (*llm.Rep
 	if t.sql = strings.TrimRight(strings.TrimSpace(t.sql), ";"); t.sql == "" {
 		return g.reports(fmt.Sprintf(noQueryReply, t.path, "")), nil
 	}
+	t.sql = list.define(t.sql)
 	return &llm.Reply{Calls: []llm.Call{g.tableCall(t.sql, t.save)}}, nil
 }
 
 // schemaText puts the tables as a model has most often seen them.
-func (g *Guide) schemaText() string {
+func (g *Guide) schemaText(schemas []tabular.Schema) string {
 	var all []string
 	room := g.env.Budget
-	for _, schema := range g.table.schemas {
+	for _, schema := range schemas {
 		var one strings.Builder
 		one.WriteString("CREATE TABLE " + quoted(schema.Table) + " (\n")
 		for _, column := range schema.Columns {

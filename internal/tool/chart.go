@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"alcove/internal/llm"
@@ -49,10 +50,35 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 		if err := cmp.Or(checkShape(kind, reply), checkValues(kind, reply)); err != nil {
 			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
 		}
-		title := cmp.Or(args.String("title"), strings.Join(reply.Columns[1:], ", ")+" by "+reply.Columns[0])
-		figure := &Figure{Kind: "chart", Chart: kind, Title: title, Path: path, SQL: args.String("sql")}
-		return figure.of(reply, "The user now sees a "+kind+" chart.", env.Budget)
+		subject := strings.Join(reply.Columns[1:], ", ") + " by " + reply.Columns[0]
+		figure := &Figure{Kind: "chart", Chart: kind, Title: cmp.Or(args.String("title"), subject), Path: path, SQL: args.String("sql")}
+		result, err := figure.of(reply, "The user now sees a "+kind+" chart.", env.Budget)
+		if err != nil {
+			return Result{}, err
+		}
+		notes, err := figure.layOut(reply)
+		if err != nil {
+			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
+		}
+		result.Text = strings.TrimSpace(result.Text + "\n" + noteLines(notes, env.Budget))
+		figure.Note = strings.Join(slices.Concat([]string{subject + ", from " + path + "."}, reply.Notes, notes), " ")
+		return result, nil
 	}}, nil
+}
+
+// layOut gives a chart the rows that it draws, and says how they differ from the query's.
+func (f *Figure) layOut(reply tabular.Reply) (notes []string, err error) {
+	switch f.Chart {
+	case "bar", "line":
+		f.Undated, notes, err = spreadOverTime(f.Chart, &reply)
+		f.Rows = figureRows(reply.Page)
+	case "scatter":
+		blank := func(kinds string) bool { return kinds[0] == tabular.KindEmpty || strings.TrimSpace(kinds[1:]) == "" }
+		if count := len(reply.Page.Kinds) - len(slices.DeleteFunc(slices.Clone(reply.Page.Kinds), blank)); count > 0 {
+			notes = append(notes, "Not drawn, since a point needs two numbers: "+counted(count, "row")+".")
+		}
+	}
+	return notes, err
 }
 
 func checkShape(kind string, reply tabular.Reply) error {

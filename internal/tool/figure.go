@@ -19,6 +19,8 @@ type Figure struct {
 	Columns []string        `json:"columns"`
 	Rows    json.RawMessage `json:"rows"`
 	Note    string          `json:"note"`
+	// Undated counts the last rows, which stand apart from a chart's time axis.
+	Undated int `json:"undated,omitempty"`
 }
 
 // of gives the figure its rows, and the model a confirmation with the first few.

@@ -38,11 +38,11 @@ function usePalette() {
 
 /** @param {{figure: Figure}} props */
 export function ChartFigure({ figure }) {
-  const { chart } = figure;
+  const { chart, note, undated } = figure;
   const [columns, rows] = [figure.columns ?? [], figure.rows ?? []];
   const subject = `${columns.slice(1).join(", ")} by ${columns[0]}`;
   /** @type {Plot} */
-  const plot = { chart, title: figure.title || subject, columns, rows };
+  const plot = { chart, title: figure.title || subject, columns, rows, note, undated };
   const palette = usePalette();
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const shown = useRef(/** @type {import("../../vendor/chart.js").Chart | null} */ (null));
@@ -63,7 +63,7 @@ export function ChartFigure({ figure }) {
   return html`<div class="figure-bar row">
       <strong class="truncate grow" title=${plot.title}>${plot.title}</strong>
       ${saveButton("PNG", () => asPicture(plot, palette, shown.current))}
-      ${saveButton("HTML", () => asPage(plot, palette, figure.note))}
+      ${saveButton("HTML", () => asPage(plot, palette))}
     </div>
     ${!error && html`<div class="figure-plot"><canvas ref=${canvas} role="img" aria-label=${name} /></div>`}
     <${Failure} error=${error ?? saving.error} />`;

@@ -1,13 +1,14 @@
 // Turns a figure into a Chart.js chart. A saved chart carries this file's text, so it imports nothing.
 
 /** @import { Figure } from "../../protocol.js" */
-/** @typedef {Pick<Figure, "chart"> & Required<Pick<Figure, "title" | "columns" | "rows">>} Plot */
+/** @typedef {Pick<Figure, "chart" | "note" | "undated"> & Required<Pick<Figure, "title" | "columns" | "rows">>} Plot */
 /** @typedef {{surface: string, text: string, muted: string, lines: string, series: string[], font: string}} Palette */
 
 const LONGEST_TICK = 18;
 const LONGEST_LEGEND = 32;
 const MOST_IN_LEGEND = 16;
 const MOST_MARKED_POINTS = 60;
+const TICK_PIXELS = 48;
 const MOST_SIDEWAYS_BARS = 14;
 /** Labels with more characters than this in all would not fit side by side in a narrow chat. */
 const MOST_UPRIGHT_CHARACTERS = 48;
@@ -28,8 +29,8 @@ const spell = (value) =>
 export function draw(Chart, canvas, plot, palette, options) {
   const { chart: type = "bar", columns, rows } = plot;
   const labels = rows.map(([label]) => String(label ?? "(empty)"));
-  const numeric = (type === "scatter" || type === "line") && rows.every(([x]) => typeof x === "number");
-  const sideways = type === "bar" && isWordy(labels);
+  const numeric = type === "scatter" || (type === "line" && !plot.undated && rows.every(([x]) => typeof x === "number"));
+  const sideways = type === "bar" && isWordy(labels.slice(0, rows.length - (plot.undated ?? 0)));
   Chart.defaults.font.family = palette.font;
   /** @type {any} */
   const config = {
@@ -73,7 +74,7 @@ function isWordy(labels) {
  * @param {Palette} palette
  * @param {boolean} numeric whether the first column is a position rather than a label
  */
-function datasets({ chart, columns, rows }, { series, surface }, numeric) {
+function datasets({ chart, columns, rows, undated = 0 }, { series, surface }, numeric) {
   return columns.slice(1).map((label, index) => {
     const data = rows.map((row) => (numeric ? { x: row[0], y: row[index + 1] } : row[index + 1]));
     if (chart === "pie") {
@@ -85,9 +86,16 @@ function datasets({ chart, columns, rows }, { series, surface }, numeric) {
     const colour = series[index % series.length];
     const colours = { label, data, backgroundColor: colour, borderColor: colour };
     if (chart === "bar") return { ...colours, borderRadius: 3, maxBarThickness: 64 };
-    // A point between two gaps has no line to show it.
-    const dense = chart === "line" && rows.length > MOST_MARKED_POINTS && rows.every((row) => row[index + 1] !== null);
-    return { ...colours, borderWidth: 2, pointRadius: dense ? 0 : 2.5 };
+    if (chart === "scatter") return { ...colours, borderWidth: 2, pointRadius: 2.5 };
+    const dated = rows.length - undated;
+    // A point with no neighbour has no line to show it.
+    const joined = (/** @type {number} */ at) => at < dated && (rows[at]?.[index + 1] ?? null) !== null;
+    const pointRadius = rows.map((_, at) => {
+      if (at >= dated) return 4;
+      return rows.length > MOST_MARKED_POINTS && (joined(at - 1) || joined(at + 1)) ? 0 : 2.5;
+    });
+    const segment = { borderColor: (/** @type {any} */ { p1DataIndex }) => (p1DataIndex < dated ? colour : "transparent") };
+    return { ...colours, borderWidth: 2, pointRadius, ...(undated > 0 && { segment }) };
   });
 }
 
@@ -97,7 +105,7 @@ function datasets({ chart, columns, rows }, { series, surface }, numeric) {
  * @param {string[]} labels
  * @param {{numeric: boolean, sideways: boolean}} layout
  */
-function scales({ chart, columns, rows }, { muted: color, lines }, labels, { numeric, sideways }) {
+function scales({ chart, columns, rows, undated = 0 }, { muted: color, lines }, labels, { numeric, sideways }) {
   /** @type {(text: string, ticks: object, ruled: boolean) => object} */
   const axis = (text, ticks, ruled) => ({
     title: { display: Boolean(text), text: shorten(text, LONGEST_LEGEND), color },
@@ -110,9 +118,21 @@ function scales({ chart, columns, rows }, { muted: color, lines }, labels, { num
   const whole = rows.every(([x]) => Number.isInteger(x)) ? { precision: 0, format: { useGrouping: false } } : {};
   const first = numeric
     ? { ...axis(columns[0], whole, true), type: "linear", bounds: chart === "line" ? "data" : "ticks" }
-    : { ...axis(sideways ? "" : columns[0], { callback, autoSkip: !sideways }, false), type: "category" };
+    : { ...axis(sideways ? "" : columns[0], { callback, autoSkip: !sideways && !undated }, false), type: "category" };
+  if (undated > 0 && !sideways) Object.assign(first, ticksFromTheEnd());
   const values = axis(columns.length === 2 ? columns[1] : "", {}, true);
   return sideways ? { y: first, x: values } : { x: first, y: values };
+}
+
+/** Chart.js thins labels out from the start, which could leave the undated point looking like the last date's. */
+function ticksFromTheEnd() {
+  return {
+    offset: true,
+    afterBuildTicks(/** @type {any} */ scale) {
+      const every = Math.ceil((scale.ticks.length * TICK_PIXELS) / scale.chart.width);
+      scale.ticks = scale.ticks.filter((/** @type {any} */ { value }) => (scale.max - value) % every === 0);
+    },
+  };
 }
 
 /**

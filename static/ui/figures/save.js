@@ -4,7 +4,7 @@ import { librarySource, loadChart, sourceOf } from "./library.js";
 
 /** @import { Palette, Plot } from "./draw.js" */
 
-const PICTURE = { width: 900, height: 520, margin: 20, titleHeight: 40, scale: 2 };
+const PICTURE = { width: 900, height: 520, margin: 20, titleHeight: 40, lineHeight: 18, scale: 2 };
 const LONGEST_NAME = 60;
 
 /** @type {(title: string, extension: string) => string} */
@@ -13,16 +13,33 @@ function fileName(title, extension) {
   return `${[...words.join("-")].slice(0, LONGEST_NAME).join("")}.${extension}`;
 }
 
+/** @type {(text: string, font: string, width: number) => string[]} */
+function wrapped(text, font, width) {
+  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  ruler.font = font;
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of text.match(/\S+/g) ?? []) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && ruler.measureText(longer).width <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 /**
- * The picture has one size however narrow the chat is, and leaves out what the legend has switched off.
+ * The picture has one width however narrow the chat is, and leaves out what the legend has switched off.
  * @param {Plot} plot
  * @param {Palette} palette
  * @param {import("../../vendor/chart.js").Chart | null} shown
  */
 export async function asPicture(plot, palette, shown) {
-  const { width, height, margin, titleHeight, scale } = PICTURE;
+  const { width, margin, titleHeight, lineHeight, scale } = PICTURE;
+  const noteFont = `13px ${palette.font}`;
+  const lines = wrapped(plot.note ?? "", noteFont, width - 2 * margin);
+  const height = PICTURE.height + lines.length * lineHeight;
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const padding = { top: margin + titleHeight, right: margin, bottom: margin, left: margin };
+  const padding = { top: margin + titleHeight, right: margin, bottom: margin + lines.length * lineHeight, left: margin };
   const options = { responsive: false, devicePixelRatio: scale, layout: { padding } };
   const chart = draw(await loadChart(), canvas, plot, palette, options);
   for (const { hidden, datasetIndex, index } of shown?.legend?.legendItems ?? []) {
@@ -33,6 +50,10 @@ export async function asPicture(plot, palette, shown) {
   const { ctx } = chart;
   Object.assign(ctx, { fillStyle: palette.text, font: `600 18px ${palette.font}`, textBaseline: "top" });
   ctx.fillText(plot.title, margin, margin, width - 2 * margin);
+  Object.assign(ctx, { fillStyle: palette.muted, font: noteFont });
+  for (const [index, line] of lines.entries()) {
+    ctx.fillText(line, margin, PICTURE.height - margin / 2 + index * lineHeight, width - 2 * margin);
+  }
   Object.assign(ctx, { fillStyle: palette.surface, globalCompositeOperation: "destination-over" });
   ctx.fillRect(0, 0, width, height);
   const picture = await new Promise((made) => canvas.toBlob(made, "image/png"));
@@ -44,11 +65,10 @@ export async function asPicture(plot, palette, shown) {
  * The user's text enters the page only as JSON with no "<" in it, and from there only as text nodes.
  * @param {Plot} plot
  * @param {Palette} palette
- * @param {string} [note]
  */
-export async function asPage(plot, palette, note = "") {
+export async function asPage(plot, palette) {
   const [library, drawing] = await Promise.all([librarySource(), sourceOf(new URL("draw.js", import.meta.url))]);
-  const data = JSON.stringify({ plot, palette, note }).replaceAll("<", "\\u003c");
+  const data = JSON.stringify({ plot, palette }).replaceAll("<", "\\u003c");
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -69,10 +89,10 @@ td, th { padding: 2px 16px 2px 0; text-align: left }
 <script>${library}</script>
 <script type="module">
 ${drawing}
-const { plot, palette, note } = JSON.parse(document.getElementById("figure").textContent);
+const { plot, palette } = JSON.parse(document.getElementById("figure").textContent);
 const [heading, canvas, remark, table] = document.querySelectorAll("h1, canvas, p, table");
 document.title = heading.textContent = canvas.ariaLabel = plot.title;
-remark.textContent = note;
+remark.textContent = plot.note ?? "";
 for (const row of [plot.columns, ...plot.rows]) {
   const cell = (textContent) => Object.assign(document.createElement(row === plot.columns ? "th" : "td"), { textContent });
   table.appendChild(document.createElement("tr")).append(...row.map(cell));
