@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"alcove/internal/sheet/cell"
 )
@@ -75,11 +74,7 @@ func (l *csvLines) add(row int, cells []cell.Cell) {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		if value.Kind == cell.Number {
-			text = append(text, value.Text...)
-		} else {
-			text = l.options.appendField(text, value)
-		}
+		text = l.options.appendField(text, value)
 	}
 	l.size += len(text) - len(block.text)
 	l.height, l.width = row+1, max(l.width, len(cells), 1)
@@ -125,7 +120,7 @@ func (l *csvLines) rectangle() []byte {
 
 func (o CSVOptions) appendField(out []byte, value cell.Cell) []byte {
 	text := value.Text
-	if !o.KeepFormulas && runsAsFormula(text) && !isNegativeDuration(value) {
+	if !o.KeepFormulas && value.Kind != cell.Number && runsAsFormula(text) {
 		text = "'" + text
 	}
 	for i := range len(text) {
@@ -134,31 +129,4 @@ func (o CSVOptions) appendField(out []byte, value cell.Cell) []byte {
 		}
 	}
 	return append(out, text...)
-}
-
-func isNegativeDuration(value cell.Cell) bool {
-	return value.Kind == cell.Date && strings.Trim(value.Text, "0123456789:.") == "-"
-}
-
-// runsAsFormula lets signed numbers pass however they are spelled, since delimited files hold them as text.
-func runsAsFormula(text string) bool {
-	for text != "" && text[0] <= ' ' {
-		text = text[1:]
-	}
-	if len(text) < 2 {
-		return false
-	}
-	switch text[0] {
-	case '=', '@':
-		return true
-	case '+', '-':
-		digits, exponent, _ := strings.Cut(strings.ToLower(text[1:]), "e")
-		return strings.ContainsFunc(digits, foreignToNumbers) || digits == "" ||
-			strings.ContainsFunc(strings.TrimLeft(exponent, "+-"), foreignToNumbers)
-	}
-	return false
-}
-
-func foreignToNumbers(r rune) bool {
-	return !strings.ContainsRune("0123456789.,'%", r) && !unicode.In(r, unicode.Zs, unicode.Sc)
 }

@@ -167,13 +167,42 @@ func TestFormulasWithNoStoredValue(t *testing.T) {
 			{f("B1+1"), f("NOSUCH(1)"), f("IFERROR(B2,5)"), f("E2"), f("D2"), f("SUM(A3:XFD1048576)"), f(`IF(A1=2,"",1)`)},
 		}},
 		sheettest.Sheet{Name: "Bob's data", Rows: [][]any{{10}, {20}}},
-	), "2,6,37,002,TRUE,#DIV/0!,0.3\n7,,,,,,\n")
-	if !strings.Contains(notes, "left empty: B2, C2, D2, E2, F2.") {
+	), "2,6,37,002,TRUE,#DIV/0!,0.3\n7"+strings.Repeat(",#UNCALCULATED", 5)+",\n")
+	if !strings.Contains(notes, "#UNCALCULATED: B2, C2, D2, E2, F2.") {
 		t.Errorf("notes: %s", notes)
 	}
 	expect(t, sheettest.Zip(partsOf(
 		`<row><c><v>45292</v></c><c s="1"><f t="shared" si="0" ref="B1:B2">A1+$C$1</f><v/></c><c><f>99</f><v>1</v></c></row>`+
 			`<row><c><v>45300</v></c><c s="1"><f t="shared" si="0"/></c></row>`)), "45292,2024-01-02,1\n45300,2024-01-10,\n")
+}
+
+// The values are LibreOffice's.
+func TestFormulasThatExcelizeAloneGetsWrong(t *testing.T) {
+	for formula, want := range map[sheettest.Formula]string{
+		`IF(C1="",0,1)`: "0", `IF(C1<>"",0,1)`: "1", "IF(A1,5,6)": "5", "IF(C1,5,6)": "6", "ROUNDUP(1.1,1)": "1.1", "ROUNDUP(0.1*3,1)": "0.3",
+		"C1": "0", "SUMPRODUCT((A1:B1>2)*A1:B1)": "#UNCALCULATED", `COUNTIF(A1:C1,"")`: "#UNCALCULATED", "SUM(LEN(A1:B1))": "#UNCALCULATED",
+	} {
+		expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{3, 4, nil, formula}}}), "3,4,,"+want+"\n")
+	}
+}
+
+func TestAWorkbookThatAsksToBeRecalculated(t *testing.T) {
+	formula := func(text, value string) string { return "<c><f>" + text + "</f><v>" + value + "</v></c>" }
+	const seven = "<row><c><v>7</v></c>"
+	for rows, want := range map[string]string{
+		seven + formula("A1*3", "0") + formula("B1-21", "0") + "</row>":                              "7,21,0\n",
+		seven + formula("NOSUCH(A1)", "0") + formula("B1+1", "0") + "</row>":                         "7,#UNCALCULATED,#UNCALCULATED\n",
+		seven + formula("NOSUCH(A1)", "42") + formula("B1+1", "0") + "</row>":                        "7,42,43\n",
+		seven + formula("IF(A1>1,2,3)", "3") + formula("B1+1", "4") + "</row>":                       "7,#UNCALCULATED,#UNCALCULATED\n",
+		seven + formula("A1*3", "15") + "</row>":                                                     "7,21\n",
+		seven + formula("NOSUCH(1)", "0") + "</row>" + seven + formula("NOSUCH(2)", "5") + "</row>":  "7,0\n7,5\n",
+		`<row><c><f t="array" ref="A1:B1">{1,2}</f><v>0</v></c><c><v>0</v></c><c><v>0</v></c></row>`: "#UNCALCULATED,#UNCALCULATED,0\n",
+	} {
+		parts := partsOf(rows)
+		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "</sheets>", `</sheets><calcPr fullCalcOnLoad="1"/>`, 1)
+		expect(t, sheettest.Zip(parts), want)
+	}
+	expect(t, sheettest.Zip(partsOf(seven+formula("A1*3", "0")+"</row>")), "7,0\n")
 }
 
 func TestPasswords(t *testing.T) {
@@ -198,7 +227,10 @@ func TestPasswords(t *testing.T) {
 
 func TestFormulaGuard(t *testing.T) {
 	for text, guarded := range map[string]bool{
-		"=2+2": true, "@x": true, "+1-555": true, "-A1": true, "\t=1": true, "-E1": true, "-2+3": true,
+		"=2+2": true, "@SUM(A1)": true, "+SUM (A1)": true, "-A1": true, "\t=1": true, "-E1": true, "-2+3": true,
+		"+cmd|' /C calc'!A0": true, "-1+HYPERLINK(A1)": true, "+Sheet2!A1": true, "-2*A1": true, "+1+1": true,
+		"+44 20 7946 0958": false, "+1-555-0100": false, "+1 (555) 010-0199": false, "+49 30/1234": false, "-5 kg": false,
+		"-500.00 CR": false, "-5 km/h": false, "- buy milk": false, "--": false, "@ann": false, "-36:00": false, "+/- 5": false,
 		"-7": false, "-1.200": false, "+1e-5": false, "-5 %": false, "-€5": false, "-": false, "a=b": false,
 	} {
 		rows, want := [][]cell.Cell{{{Kind: cell.Text, Text: text}}}, text+"\n"
@@ -214,11 +246,43 @@ func TestFormulaGuard(t *testing.T) {
 	}
 }
 
-func TestANegativeDurationIsNotGuarded(t *testing.T) {
-	rows := [][]cell.Cell{{cell.ParseFormat(0, "[h]:mm").Number(-1.5, true), {Kind: cell.Text, Text: "-36:00"}}}
-	if got := string(WriteCSV(rows, CSVOptions{})); got != "-36:00,'-36:00\n" {
-		t.Errorf("got %q", got)
+func TestNumbersKeepTheirSpelling(t *testing.T) {
+	for text, kind := range map[string]cell.Kind{
+		"1.10": cell.Number, "-12.500": cell.Number, "5.0": cell.Number, "0.00": cell.Number, "1e+21": cell.Number, "0.1": cell.Number,
+		"007": cell.Text, "1E5": cell.Text, "12345678901234567890": cell.Text, "1234567890.1234567": cell.Text,
+		"+5": cell.Text, ".5": cell.Text, "5.": cell.Text, "1,5": cell.Text, "00.50": cell.Text, "1e999": cell.Text,
+	} {
+		rows := [][]cell.Cell{{{Kind: cell.Number, Text: text}}}
+		if records, err := csv.NewReader(bytes.NewReader(WriteCSV(rows, CSVOptions{}))).ReadAll(); err != nil || records[0][0] != text {
+			t.Errorf("%s in CSV: %q, %v", text, records, err)
+		}
+		if got := throughXLSX(t, rows); got[0][0] != (cell.Cell{Kind: kind, Text: text}) {
+			t.Errorf("%s in xlsx: %v", text, got)
+		}
 	}
+	for _, text := range []string{"9:30", "2024-01-01 12:00:00.123456", "2024-01-01 00:00:00", "36:00", "1850-06-01"} {
+		if got := throughXLSX(t, [][]cell.Cell{{{Kind: cell.Date, Text: text}}}); got[0][0].Text != text {
+			t.Errorf("%s in xlsx: %v", text, got)
+		}
+	}
+}
+
+func throughXLSX(t rapid.TB, rows [][]cell.Cell) (got [][]cell.Cell) {
+	raw, err := WriteXLSX(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := Open(context.Background(), "b.xlsx", raw, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := source.Rows(context.Background(), 0, func(_ int, cells []cell.Cell) error {
+		got = append(got, append([]cell.Cell(nil), cells...))
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return got
 }
 
 func TestWrittenFilesReadBack(t *testing.T) {
@@ -231,20 +295,8 @@ func TestWrittenFilesReadBack(t *testing.T) {
 		}))
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.SliceOfN(value, 1, 4), 1, 4).Draw(t, "rows")
-		raw, err := WriteXLSX(rows)
-		if err != nil {
-			t.Fatal(err)
-		}
-		source, err := Open(t.Context(), "b.xlsx", raw, Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got [][]cell.Cell
-		if _, err := source.Rows(t.Context(), 0, func(_ int, cells []cell.Cell) error {
-			got = append(got, append([]cell.Cell(nil), cells...))
-			return nil
-		}); err != nil || !reflect.DeepEqual(got, rows) {
-			t.Fatalf("got %v, %v", got, err)
+		if got := throughXLSX(t, rows); !reflect.DeepEqual(got, rows) {
+			t.Fatalf("got %v", got)
 		}
 		records, err := csv.NewReader(bytes.NewReader(WriteCSV(rows, CSVOptions{KeepFormulas: true}))).ReadAll()
 		if err != nil || len(records) != len(rows) || records[0][0] != strings.ReplaceAll(rows[0][0].Text, "\r\n", "\n") {

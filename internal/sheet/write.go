@@ -23,10 +23,14 @@ const (
 	contentType   = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 	// maxCellLength is in UTF-16 units. Excel calls a file with a longer cell damaged.
 	maxCellLength = 32767
+	// maxDigits is how many digits of a number Excel keeps.
+	maxDigits = 15
 )
 
-// dateLayouts are the spellings stored as dates. Each has the style of its index plus one.
-var dateLayouts = []string{time.DateOnly, time.DateTime, time.TimeOnly, "15:04"}
+// dateFormats are the spellings stored as dates. Each has the style of its index plus one.
+var dateFormats = []struct{ layout, code string }{
+	{time.DateOnly, `yyyy\-mm\-dd`}, {time.DateTime, `yyyy\-mm\-dd\ hh:mm:ss`}, {time.TimeOnly, "hh:mm:ss"}, {"15:04", "hh:mm"},
+}
 
 var fixedParts = [][2]string{
 	{"[Content_Types].xml", `<Types xmlns="` + schemas + `/package/2006/content-types">` +
@@ -40,17 +44,33 @@ var fixedParts = [][2]string{
 		`<Relationship Id="rId2" Type="` + linkType + `/styles" Target="styles.xml"/></Relationships>`},
 	{"xl/workbook.xml", `<workbook ` + mainNamespace + ` xmlns:r="` + linkType + `">` +
 		`<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>`},
-	{"xl/styles.xml", `<styleSheet ` + mainNamespace + `><numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd"/>` +
-		`<numFmt numFmtId="165" formatCode="yyyy\-mm\-dd\ hh:mm:ss"/></numFmts>` +
-		`<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>` +
-		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
-		`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs><cellXfs count="5"><xf numFmtId="0"/>` +
-		`<xf numFmtId="164" applyNumberFormat="1"/><xf numFmtId="165" applyNumberFormat="1"/>` +
-		`<xf numFmtId="21" applyNumberFormat="1"/><xf numFmtId="20" applyNumberFormat="1"/></cellXfs></styleSheet>`},
+	{"xl/styles.xml", styles()},
 }
 
-// WriteXLSX gives a workbook of one sheet. Text is never a formula, and a whole number that Excel would change, by
-// dropping leading zeros or digits past the fifteenth, is stored as text.
+// styles has General, then the dateFormats, then one for each count of decimals.
+func styles() string {
+	var codes []string
+	for _, format := range dateFormats {
+		codes = append(codes, format.code)
+	}
+	for decimals := 1; decimals <= maxDigits; decimals++ {
+		codes = append(codes, "0."+strings.Repeat("0", decimals))
+	}
+	const firstCustomID = 164
+	var formats, uses strings.Builder
+	for i, code := range codes {
+		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomID+i, code)
+		fmt.Fprintf(&uses, `<xf numFmtId="%d" applyNumberFormat="1"/>`, firstCustomID+i)
+	}
+	return fmt.Sprintf(`<styleSheet %s><numFmts count="%d">%s</numFmts>`+
+		`<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>`+
+		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>`+
+		`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>`+
+		`<cellXfs count="%d"><xf numFmtId="0"/>%s</cellXfs></styleSheet>`, mainNamespace, len(codes), &formats, len(codes)+1, &uses)
+}
+
+// WriteXLSX gives a workbook of one sheet. Text is never a formula, and a number that Excel would change, such as
+// 007, 1E5 or one of twenty digits, is stored as text. 1.10 is a number that shows two decimals.
 func WriteXLSX(rows [][]cell.Cell) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
@@ -101,6 +121,8 @@ func stored(value cell.Cell) string {
 	switch {
 	case value.Kind == cell.Number && fitsExcel(value.Text):
 		return "><v>" + value.Text + "</v>"
+	case value.Kind == cell.Number && cell.Decimals(value.Text) > 0:
+		return fmt.Sprintf(` s="%d"><v>%s</v>`, len(dateFormats)+cell.Decimals(value.Text), value.Text)
 	case value == cell.Boolean(true):
 		return ` t="b"><v>1</v>`
 	case value == cell.Boolean(false):
@@ -113,21 +135,20 @@ func stored(value cell.Cell) string {
 	return ` t="inlineStr"><is><t xml:space="preserve">` + escape(value.Text) + "</t></is>"
 }
 
+// fitsExcel reports whether Excel would hold a number exactly, and spell it the same.
 func fitsExcel(number string) bool {
-	if _, err := strconv.ParseFloat(number, 64); err != nil || strings.Trim(number, "0123456789+-.eE") != "" {
-		return false
-	}
-	digits := strings.TrimPrefix(number, "-")
-	return strings.ContainsAny(digits, ".eE") || digits == "0" || digits[0] != '0' && len(digits) <= 15
+	value, err := strconv.ParseFloat(number, 64)
+	isLongWhole := !strings.ContainsAny(number, ".e") && len(strings.TrimPrefix(number, "-")) > maxDigits
+	return err == nil && !isLongWhole && cell.Format{}.Number(value, false).Text == number
 }
 
 // serialOf gives style 0 for what Excel cannot show as a date.
 func serialOf(date string) (serial float64, style int) {
-	for i, layout := range dateLayouts {
-		moment, err := time.Parse(layout, date)
+	for i, format := range dateFormats {
+		moment, err := time.Parse(format.layout, date)
 		switch {
-		case err != nil:
-		case strings.HasPrefix(layout, "15"):
+		case err != nil || moment.Format(format.layout) != date:
+		case strings.HasPrefix(format.layout, "15"):
 			return moment.Sub(moment.Truncate(24*time.Hour)).Hours() / 24, i + 1
 		case moment.Year() >= 1900:
 			return cell.Serial(moment), i + 1

@@ -28,6 +28,15 @@ type Cell struct {
 	Text string
 }
 
+// Uncalculated stands for a formula whose value the file lacks, so that it passes neither for 0 nor for a blank.
+var Uncalculated = Cell{Error, "#UNCALCULATED"}
+
+// UncalculatedNote names such cells, and says how they get their values.
+func UncalculatedNote(cells List) string {
+	return fmt.Sprintf("The file holds no reliable value for some formulas, and they could not be computed. They read as %s: %s. "+
+		"Recalculate and save the workbook in a spreadsheet program.", Uncalculated.Text, cells)
+}
+
 // Boolean gives TRUE or FALSE.
 func Boolean(value bool) Cell {
 	if value {

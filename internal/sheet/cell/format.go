@@ -6,6 +6,7 @@ import "strings"
 type Format struct {
 	date, clock, seconds, elapsed bool
 	width                         int // whole numbers are padded with zeros to this many digits
+	decimals                      int // how many are always shown
 }
 
 // ParseFormat reads a number format. A code wins over the built-in meaning of the id; pass "" if there is none.
@@ -23,6 +24,9 @@ func ParseFormat(id int, code string) Format {
 	}
 	if !f.isTime() && !has(".,%/e") {
 		f.width = strings.Count(symbols, "0")
+	}
+	if decimals, fixed := strings.CutPrefix(symbols, "0."); fixed && strings.Trim(decimals, "0") == "" {
+		f.decimals = len(decimals)
 	}
 	return f
 }

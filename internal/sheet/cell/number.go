@@ -27,11 +27,24 @@ func (f Format) NumberText(text string, date1904 bool) (Cell, bool) {
 	if !f.isTime() && isSpelled(text) {
 		return f.padded(text), true
 	}
+	// Zeros at the end stay if the file both stores and shows them, as it does for a saved 1.10.
+	if f.decimals > 0 && f.decimals == Decimals(text) {
+		return Cell{Number, text}, true
+	}
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
 		return Cell{}, false
 	}
 	return f.Number(value, date1904), true
+}
+
+// Decimals counts the digits after the point of a plain decimal number that Excel can hold. It is 0 for other text.
+func Decimals(text string) int {
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	if !isSpelled(whole) || whole[0] == '-' || strings.Trim(fraction, "0123456789") != "" || len(whole)+len(fraction) > significant {
+		return 0
+	}
+	return len(fraction)
 }
 
 func (f Format) padded(text string) Cell {

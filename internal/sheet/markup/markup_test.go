@@ -83,7 +83,7 @@ const workbook = `<?xml version="1.0" encoding="ISO-8859-1"?><?mso-application p
 </Workbook>`
 
 func TestXMLWorkbook(t *testing.T) {
-	expect(t, workbook, "{Café false}|A1 t 007\n|C1 n 0.3|D1 n 00501|B4 b TRUE|C4 e #N/A|A6 d 2024-01-01|B6 d 12:00|C6 d 36:00|note|{B true}")
+	expect(t, workbook, "{Café false}|A1 t 007\n|C1 n 0.3|D1 n 00501|B4 b TRUE|C4 e #N/A|D4 e #UNCALCULATED|A6 d 2024-01-01|B6 d 12:00|C6 d 36:00|note|{B true}")
 }
 
 func TestEveryTruncationIsAnError(t *testing.T) {

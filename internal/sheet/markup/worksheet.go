@@ -37,7 +37,7 @@ type worksheet struct {
 	columns    []styledColumns
 	tableStyle string
 	nextRow    int
-	unsolved   []string // formulas with no stored value
+	unsolved   cell.List // formulas with no stored value
 }
 
 type styledColumns struct {
@@ -60,9 +60,8 @@ func (s *worksheet) read() error {
 		}
 		return nil
 	})
-	if len(s.unsolved) > 0 {
-		s.notes = []string{fmt.Sprintf("Formulas with no stored value are left empty: %d, the first in %s. Open the file in a spreadsheet program and save it to calculate them.",
-			len(s.unsolved), s.unsolved[0])}
+	if s.unsolved.Total > 0 {
+		s.notes = []string{cell.UncalculatedNote(s.unsolved)}
 	}
 	return err
 }
@@ -128,10 +127,11 @@ func (s *worksheet) readCell(element xml.StartElement, row, column int, format c
 		solved = solved || text != "" || kind == "String"
 		return s.grid.Put(row, column, typed(kind, text, format))
 	})
-	if !solved {
-		s.unsolved = append(s.unsolved, cell.Name(row, column))
+	if err != nil || solved {
+		return err
 	}
-	return err
+	s.unsolved.Add(cell.Name(row, column))
+	return s.grid.Put(row, column, cell.Uncalculated)
 }
 
 // typed keeps as text whatever is not of the type it claims.

@@ -21,9 +21,9 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 		return nil, err
 	}
 	s.layouts[sheet] = reader.layout
-	var notes []string
-	if reader.stale {
-		notes = []string{"The sheet was saved without recalculating, so the values of its formulas may be out of date."}
+	notes, err := reader.settleFormulas()
+	if err != nil {
+		return nil, err
 	}
 	return notes, reader.grid.Rows(ctx, visit)
 }
@@ -34,7 +34,7 @@ type sheetReader struct {
 	layout      cell.Layout
 	row, column int
 	awaitsText  bool // the last cell is a formula whose result is in a STRING record
-	stale       bool
+	formulas    formulas
 }
 
 func (s *sheetReader) read(stream []byte) error {
@@ -74,7 +74,7 @@ func (s *sheetReader) checkNoTextAwaited() error {
 func (s *sheetReader) readRecord(r *record) error {
 	switch r.id {
 	case idUncalced:
-		s.stale = true
+		s.formulas.stale = true
 	case idRow:
 		s.readRow(r)
 	case idMergeCells:
@@ -131,7 +131,9 @@ func (s *sheetReader) readCell(r *record) error {
 	case idBoolErr:
 		return s.putBoolOrError(r.u8(), r.u8() != 0)
 	case idFormula:
-		return s.putFormulaResult(r.u64(), style)
+		result := r.u64()
+		s.formulas.note(s.row, s.column, result, r)
+		return s.putFormulaResult(result, style)
 	default:
 		return s.put(cell.Text, s.book.text(r, r.u16()))
 	}

@@ -165,3 +165,17 @@ func TestMergedRangesAndHiddenRows(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestFillersAreNoResults(t *testing.T) {
+	const empty = "\x03\x00\x00\x00\x00\x00\xff\xff"
+	withTokens := func(row int, result any, flags int, tokens string) []byte {
+		return rec(idFormula, row, 0, 0, result, flags, uint32(0), len(tokens), tokens)
+	}
+	const sum, blank = "\x1e\x01\x00\x1e\x02\x00\x03", "\x17\x00\x00"
+	var unknown cell.List
+	unknown.Add("A1")
+	unknown.Add("A2")
+	expect(t, oneSheet(nil, withTokens(0, empty, 0, sum), withTokens(1, 0.0, 2, sum), withTokens(2, empty, 0, blank)),
+		"S!A1 e #UNCALCULATED", "S!A2 e #UNCALCULATED", cell.UncalculatedNote(unknown))
+	expect(t, oneSheet(nil, withTokens(0, 0.0, 2, sum), withTokens(1, 3.0, 2, sum)), "S!A1 n 0", "S!A2 n 3")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -42,11 +43,14 @@ const (
 type job struct {
 	address
 	formula formula
+	stored  string // its stored result, if that is more than a filler
 	text    string
 	reads   []area
 	state   progress
 	value   cell.Cell
 	ok      bool
+	// disputed is set if the stored result and the computed one differ and either could be wrong, here or in an input.
+	disputed bool
 }
 
 func modelName(sheet int) string { return "Sheet" + strconv.Itoa(sheet+1) }
@@ -95,18 +99,31 @@ func (c *calculator) loadValues(ctx context.Context) error {
 		if _, err := c.model.NewSheet(modelName(sheet)); err != nil {
 			return err
 		}
-		if _, err := c.walk(ctx, sheet, func(s *stored) error { return c.loadCell(sheet, s, &kept) }); err != nil {
+		if _, err := c.walk(ctx, sheet, func(s *stored) error { return c.loadCell(ctx, sheet, s, &kept) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *calculator) loadCell(sheet int, s *stored, kept *arena) error {
+func (c *calculator) loadCell(ctx context.Context, sheet int, s *stored, kept *arena) error {
 	own, name := address{sheet, s.row, s.column}, cell.Name(s.row, s.column)
 	if s.formula != nil {
-		c.jobs[own] = &job{address: own, formula: *s.formula}
-		return nil
+		// A formula that is not computed here still feeds others, if its stored result can be believed.
+		believed, err := c.believes(ctx, sheet, s)
+		if believed {
+			_, _, computable := c.translate(*s.formula, own)
+			believed = !computable
+		}
+		if !believed {
+			c.jobs[own] = &job{address: own, formula: *s.formula}
+			if err == nil && !s.isFiller() {
+				var value cell.Cell
+				value, err = c.Workbook.value(s, cell.Format{}, kept)
+				c.jobs[own].stored = value.Text
+			}
+			return err
+		}
 	}
 	value, err := c.Workbook.value(s, cell.Format{}, kept)
 	switch {
@@ -163,6 +180,9 @@ func (c *calculator) value(ctx context.Context, own address) (cell.Cell, bool) {
 			}
 		case started:
 			j.value, j.ok = c.evaluate(j)
+			if j.ok && j.stored != "" && !agree(j.stored, j.value.Text) && !isPlain(j.text) {
+				j.ok, j.disputed = false, true
+			}
 			j.state = finished
 		case finished:
 			stack = stack[:len(stack)-1]
@@ -186,11 +206,14 @@ func (c *calculator) inputs(j *job) (inputs []*job) {
 }
 
 func (c *calculator) evaluate(j *job) (value cell.Cell, ok bool) {
+	usable := true
 	for _, input := range c.inputs(j) {
 		// excelize passes over errors inside a range, where Excel does not.
-		if !input.ok || input.value.Kind == cell.Error {
-			return cell.Cell{}, false
-		}
+		usable = usable && input.ok && input.value.Kind != cell.Error
+		j.disputed = j.disputed || input.disputed
+	}
+	if !usable {
+		return cell.Cell{}, false
 	}
 	defer func() { ok = recover() == nil && ok }()
 	text, err := c.model.CalcCellValue(modelName(j.sheet), cell.Name(j.row, j.column), excelize.Options{RawCellValue: true})
@@ -199,12 +222,26 @@ func (c *calculator) evaluate(j *job) (value cell.Cell, ok bool) {
 		return cell.Cell{Kind: cell.Error, Text: err.Error()}, true
 	case err != nil || len(text) > maxFormula:
 		return cell.Cell{}, false
+	case text == "" && lonePattern.MatchString(j.text):
+		if input := c.jobs[j.reads[0].first]; input != nil {
+			return input.value, true
+		}
+		return cell.Cell{Kind: cell.Number, Text: "0"}, true
 	case text == "":
 		// excelize also gives nothing for some formulas that it cannot compute.
-		return cell.Cell{}, strings.Contains(j.text, `""`)
+		return cell.Cell{}, strings.Contains(j.formula.text, `""`)
 	}
 	return typed(text), true
 }
+
+// agree allows for the last digits of a number.
+func agree(a, b string) bool {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	return a == b || errA == nil && errB == nil && math.Abs(x-y) <= 1e-12*max(math.Abs(x), 1)
+}
+
+func (c *calculator) disputes(own address) bool { return c.jobs[own] != nil && c.jobs[own].disputed }
 
 // typed recovers the type that excelize drops. Only its own spellings of a number count, so "007" stays text.
 func typed(text string) cell.Cell {

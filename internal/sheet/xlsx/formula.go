@@ -27,7 +27,7 @@ type area struct{ first, last address }
 //nolint:misspell // AVERAGEIFS is a function
 var computable = strings.Fields(`ABS AND AVERAGE AVERAGEA AVERAGEIF AVERAGEIFS CEILING CHAR CHOOSE CLEAN CODE CONCAT
 	CONCATENATE COS COUNT COUNTA COUNTBLANK COUNTIF COUNTIFS DATE DATEDIF DAY DAYS EDATE EOMONTH EXACT EXP FALSE FIND
-	FLOOR FV HLOOKUP HOUR IF IFERROR IFNA IFS INDEX INT ISBLANK ISERROR ISEVEN ISNA ISNUMBER ISODD ISTEXT LARGE LEFT LEN
+	FLOOR FV HLOOKUP HOUR IF IFERROR IFNA IFS INDEX INT ISBLANK ISERROR ISEVEN ISNA ISNUMBER ISODD LARGE LEFT LEN
 	LN LOG LOG10 LOWER MATCH MAX MAXIFS MEDIAN MID MIN MINIFS MINUTE MOD MONTH NOT NOW NPV OR PI PMT POWER PRODUCT PROPER
 	PV RANK RIGHT ROUND ROUNDDOWN ROUNDUP SEARCH SECOND SIGN SIN SMALL SQRT STDEV STDEV.P STDEV.S SUBSTITUTE SUM SUMIF
 	SUMIFS SUMPRODUCT SWITCH TAN TEXT TEXTJOIN TIME TODAY TRIM TRUE TRUNC UPPER VALUE VAR VLOOKUP WEEKDAY XLOOKUP YEAR`)
@@ -67,7 +67,8 @@ func (c *calculator) translate(f formula, own address) (text string, reads []are
 		}
 		return reference
 	})
-	return text, reads, ok
+	text, expressible := forExcelize(text)
+	return text, reads, ok && expressible
 }
 
 // area resolves a reference, moved down and right where it is relative. Whole rows and columns end with the values.
@@ -116,24 +117,13 @@ func corner(text string, at address, down, right int) (address, bool) {
 	return at, at.row >= 0 && at.row < cell.MaxRows && at.column >= 0 && at.column < cell.MaxColumns
 }
 
-// A tally words the notes on a sheet's formulas with no stored value.
-type tally struct{ computed, failed cell.List }
-
-func (t *tally) count(c *stored, computed bool) {
-	list := &t.failed
-	if computed {
-		list = &t.computed
+// rangeOf reads a reference such as A1:B2, within one sheet.
+func rangeOf(reference []byte) (area, bool) {
+	from, to, isRange := strings.Cut(string(reference), ":")
+	if !isRange {
+		to = from
 	}
-	list.Add(cell.Name(c.row, c.column))
-}
-
-func (t *tally) notes() (notes []string) {
-	if t.failed.Total > 0 {
-		notes = append(notes, "Formulas with no stored value could not be computed and are left empty: "+t.failed.String()+
-			". Open and save the workbook in a spreadsheet program to store them.")
-	}
-	if t.computed.Total > 0 {
-		notes = append(notes, "Formulas with no stored value were computed here: "+t.computed.String()+".")
-	}
-	return notes
+	first, firstOK := corner(from, address{}, 0, 0)
+	last, lastOK := corner(to, address{0, cell.MaxRows - 1, cell.MaxColumns - 1}, 0, 0)
+	return area{first, last}, firstOK && lastOK
 }

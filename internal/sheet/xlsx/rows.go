@@ -36,7 +36,7 @@ func (w *Workbook) walk(ctx context.Context, sheet int, visit func(*stored) erro
 	if w.sheetParts[sheet] == "" {
 		return cell.Layout{}, nil
 	}
-	cells := walker{visit: visit, cell: stored{row: -1}, masters: map[string]formula{}}
+	cells := walker{visit: visit, cell: stored{row: -1}, masters: map[string]formula{}, recalculate: w.recalculate}
 	err := w.scan(ctx, w.sheetParts[sheet], cell.MaxUnpacked, func(s *scanner) error {
 		cells.scanner = s
 		return cells.sheet()
@@ -103,22 +103,6 @@ func (r *rowReader) flush() error {
 		return err
 	}
 	return r.visit(r.row, cells)
-}
-
-func (r *rowReader) compute(c *stored) (cell.Cell, error) {
-	if r.calculator == nil {
-		r.calculator = newCalculator(r.ctx, r.Workbook)
-	}
-	value, ok := r.calculator.value(r.ctx, address{r.sheet, c.row, c.column})
-	if err := r.pacer.Breathe(r.ctx); err != nil {
-		r.calculator = nil // it may be half made
-		return cell.Cell{}, err
-	}
-	r.formulas.count(c, ok)
-	if value.Kind == cell.Number {
-		value, _ = r.format(c).NumberText(value.Text, r.date1904)
-	}
-	return value, nil
 }
 
 func (w *Workbook) format(c *stored) cell.Format {

@@ -3,6 +3,7 @@ package xlsx
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"alcove/internal/sheet/cell"
 )
@@ -28,7 +29,7 @@ type stored struct {
 	row, column, style int
 	kind               storage
 	value              []byte
-	formula            *formula // only if it has no stored value
+	formula            *formula // only if it is to be computed
 }
 
 // A walker visits the cells of a sheet that have a value or a formula.
@@ -40,6 +41,9 @@ type walker struct {
 	scratch []byte
 	source  []byte
 	masters map[string]formula // the first cells of shared formulas, by their si
+	// recalculate is set if the workbook disowns its stored results.
+	recalculate bool
+	arrays      []area // of the array formulas that reach this row, whose other cells hold results too
 }
 
 func (w *walker) sheet() error {
@@ -58,16 +62,11 @@ func (w *walker) sheet() error {
 }
 
 func (w *walker) merge() error {
-	reference := bytes.ReplaceAll(w.attribute("ref"), []byte("$"), nil)
-	from, to, isRange := bytes.Cut(reference, []byte(":"))
-	if !isRange {
-		to = from
+	merged, ok := rangeOf(w.attribute("ref"))
+	if !ok {
+		return fmt.Errorf("%.30q is not a range of merged cells", w.attribute("ref"))
 	}
-	first, firstOK := corner(string(from), address{}, 0, 0)
-	last, lastOK := corner(string(to), address{0, cell.MaxRows - 1, cell.MaxColumns - 1}, 0, 0)
-	if !firstOK || !lastOK {
-		return fmt.Errorf("%.30q is not a range of merged cells", reference)
-	}
+	first, last := merged.first, merged.last
 	if err := w.layout.Merge(cell.Range{FirstRow: first.row, FirstColumn: first.column, LastRow: last.row, LastColumn: last.column}); err != nil {
 		return err
 	}
@@ -117,6 +116,9 @@ func (w *walker) row() error {
 		}
 		if numbered && c.row != row {
 			return fmt.Errorf("the cell stands in row %d", row+1)
+		}
+		if len(w.arrays) > 0 && c.formula == nil && w.inArray() {
+			c.formula = &formula{}
 		}
 		if len(c.value) > 0 || c.formula != nil {
 			if hidden {
@@ -205,7 +207,7 @@ func (w *walker) cellContent() error {
 		c.value = bytes.TrimSpace(c.value)
 	}
 	// Only a formula that gives text can have stored an empty value.
-	if hasFormula && len(c.value) == 0 && (!hasValue || c.kind != inline) {
+	if hasFormula && (w.recalculate || len(c.value) == 0 && (!hasValue || c.kind != inline)) {
 		c.formula = new(found)
 	}
 	return err
@@ -213,6 +215,11 @@ func (w *walker) cellContent() error {
 
 func (w *walker) formula() (f formula, err error) {
 	kind, group := string(w.attribute("t")), string(w.attribute("si"))
+	if kind == "array" && w.recalculate && len(w.arrays) < cell.MaxColumns {
+		if covered, ok := rangeOf(w.attribute("ref")); ok && covered.first != covered.last {
+			w.arrays = append(w.arrays, covered)
+		}
+	}
 	if w.source, err = w.appendText(w.source[:0]); err != nil {
 		return f, err
 	}
@@ -228,6 +235,12 @@ func (w *walker) formula() (f formula, err error) {
 		w.masters[group] = f
 	}
 	return f, nil
+}
+
+func (w *walker) inArray() bool {
+	c := &w.cell
+	w.arrays = slices.DeleteFunc(w.arrays, func(a area) bool { return a.last.row < c.row })
+	return slices.ContainsFunc(w.arrays, func(a area) bool { return a.first.column <= c.column && c.column <= a.last.column })
 }
 
 // place says how far the walker has come.

@@ -21,7 +21,10 @@ type Workbook struct {
 	formats    []cell.Format // by style index
 	strings    []string
 	layouts    map[int]cell.Layout
-	calculator *calculator // made for the first formula with no stored value
+
+	recalculate bool                 // the workbook asks for that on loading, so its stored results may be fillers or stale
+	calculated  map[int]map[int]bool // by sheet, the columns in which a formula stores more than a filler
+	calculator  *calculator          // made for the first formula that is to be computed
 }
 
 // Open reads all of a workbook but its sheets. It keeps raw.
@@ -43,7 +46,7 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 	case !parts.has(main):
 		return nil, errors.New("this zip file holds no workbook")
 	}
-	w := &Workbook{archive: parts, layouts: map[int]cell.Layout{}}
+	w := &Workbook{archive: parts, layouts: map[int]cell.Layout{}, calculated: map[int]map[int]bool{}}
 	if err := w.load(ctx, main); err != nil {
 		return nil, explain(err)
 	}
@@ -95,6 +98,8 @@ func (w *Workbook) readWorkbook(s *scanner, links []link) error {
 		switch string(s.name) {
 		case "sheets":
 			return s.each("sheet", func() error { return w.readSheetEntry(s, byID) })
+		case "calcPr":
+			w.recalculate = isTrue(s.attribute("fullCalcOnLoad"))
 		case "workbookPr":
 			w.date1904 = isTrue(s.attribute("date1904"))
 		}

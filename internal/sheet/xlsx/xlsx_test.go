@@ -130,8 +130,13 @@ func TestFormulasPastTheTimeLimitAreNoted(t *testing.T) {
 	}
 	book.calculator = newCalculator(t.Context(), book)
 	book.calculator.spent = time.Hour
-	notes, err := book.Rows(t.Context(), 0, func(int, []cell.Cell) error { return errors.New("it was computed") })
-	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "left empty: A1.") {
+	notes, err := book.Rows(t.Context(), 0, func(_ int, cells []cell.Cell) error {
+		if cells[0] != cell.Uncalculated {
+			return errors.New("it was computed")
+		}
+		return nil
+	})
+	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "#UNCALCULATED: A1.") {
 		t.Errorf("got %q, %v", notes, err)
 	}
 }
