@@ -25,6 +25,9 @@ type Source struct {
 	text      string
 	start     int // where the rows begin, after any "sep=" line
 	separator byte
+	declared  bool // by a "sep=" line
+	namedCSV  bool
+	width     int // of most rows
 	notes     []string
 }
 
@@ -41,11 +44,12 @@ func Open(name string, raw []byte) (*Source, error) {
 	extension := path.Ext(base)
 	source := &Source{name: strings.TrimSuffix(base, extension), text: text, notes: notes}
 	if separator, start, found := declaredSeparator(text); found {
-		source.separator, source.start = separator, start
-		return source, nil
+		source.separator, source.start, source.declared = separator, start, true
+	} else {
+		source.separator, source.notes = findSeparator(text, strings.EqualFold(extension, ".tsv"))
+		source.notes = append(notes, source.notes...)
 	}
-	source.separator, notes = findSeparator(text, strings.EqualFold(extension, ".tsv"))
-	source.notes = append(source.notes, notes...)
+	source.namedCSV, source.width = strings.EqualFold(extension, ".csv"), try(text[source.start:], source.separator).width()
 	return source, nil
 }
 
@@ -114,7 +118,7 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 	width := 0
 	for row := 0; !rows.done(); row++ {
 		var err error
-		if cells, err = rows.row(cells[:0]); err != nil {
+		if cells, err = s.nextRow(&rows, cells[:0]); err != nil {
 			return nil, err
 		}
 		filled := len(cell.Trim(cells))

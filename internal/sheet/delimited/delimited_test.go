@@ -16,8 +16,10 @@ import (
 	"alcove/internal/sheet/delimited"
 )
 
-func read(text string) (rows [][]string, notes []string, err error) {
-	source, err := delimited.Open("t.csv", []byte(text))
+func read(text string) (rows [][]string, notes []string, err error) { return readAs("t.csv", text) }
+
+func readAs(name, text string) (rows [][]string, notes []string, err error) {
+	source, err := delimited.Open(name, []byte(text))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -60,6 +62,27 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		note := strings.Join(notes, " ")
 		if got := fmt.Sprintf("%q", rows); err != nil || got != test.want || !strings.Contains(note, test.note) || test.note == "" && note != "" {
 			t.Errorf("%s: got %s, notes %q, error %v; want %s, note %q", test.name, got, notes, err, test.want, test.note)
+		}
+	}
+}
+
+func TestStrayQuotesSwallowNoRows(t *testing.T) {
+	for _, test := range [][3]string{
+		{"t.tsv", "item\tqty\n\"Big\t1\nelbow\t20\n\ntee 3\"\t300\n", `[["item" "qty"] ["\"Big" "1"] ["elbow" "20"] [] ["tee 3\"" "300"]]`},
+		{"t.tsv", "a\tb\n\"x\t1\ny\t2\n", `[["a" "b"] ["\"x" "1"] ["y" "2"]]`},
+		{"t.tsv", "a\tb\n\"x\t5\"\n", `[["a" "b"] ["\"x" "5\""]]`},
+		{"t.tsv", "a\tb\n\"two\nlines\"\t1\n\"a\ttab\"\t2\n", `[["a" "b"] ["two\nlines" "1"] ["a\ttab" "2"]]`},
+		{"t.csv", "a,b\n\"x,y\nz,5\"\n", `[["a" "b"] ["\"x" "y"] ["z" "5\""]]`},
+		{"t.csv", "a,b\n\"12 Main St, Flat 4\nLeeds\",20\n", `[["a" "b"] ["12 Main St, Flat 4\nLeeds" "20"]]`},
+		{"t.csv", "a,b\n\"x,1\ny,20\nz\",300\n", "line 2 closes on line 4"},
+		{"t.csv", "a,b,c\nx,\",1\ny,\",2\n", "line 2 closes on line 3"},
+		{"t.csv", "a;b\n\"x;p\ny;q\nz\";r\n", "line 2 closes on line 4"},
+		{"t.csv", "sep=,\na,b\n\"x,1\nz\",300\n", `[["a" "b"] ["x,1\nz" "300"]]`},
+		{"t.csv", "x,y,z\na,|,\"\n\"\"|\"\n", `[["x" "y" "z"] ["a" "|" "\n\"|"]]`},
+	} {
+		rows, _, err := readAs(test[0], test[1])
+		if got := fmt.Sprintf("%q", rows); err == nil && got != test[2] || err != nil && !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("%q: got %s, %v; want %s", test[1], got, err, test[2])
 		}
 	}
 }
@@ -118,7 +141,12 @@ func TestReadsWhatTheStandardLibraryWrites(t *testing.T) {
 		if err := writer.WriteAll(want); err != nil {
 			t.Fatal(err)
 		}
-		if got, _, err := read(text.String()); err != nil || !reflect.DeepEqual(got, want) {
+		got, _, err := read(text.String())
+		// About one table in 100,000 also reads as whole rows with stray quotes. The refusal's advice must then work.
+		if err != nil && strings.Contains(err.Error(), "rows of their own") {
+			got, _, err = read("sep=" + string(writer.Comma) + "\n" + text.String())
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q: got %q, %v", text.String(), got, err)
 		}
 	})

@@ -15,6 +15,8 @@ type scanner struct {
 	at        int
 	separator byte
 	quoted    int // fields so far that were properly quoted
+	// enclosing is set when a quoted field holds the separator, as it does if its quotes are strays that met by chance.
+	enclosing bool
 }
 
 // oneColumn stands for the separator where there is none: text never holds a NUL.
@@ -32,11 +34,7 @@ func (s *scanner) row(cells []cell.Cell) ([]cell.Cell, error) {
 		if err != nil {
 			return cells, err
 		}
-		kind := cell.Text
-		if field == "" {
-			kind = cell.Empty
-		}
-		cells = append(cells, cell.Cell{Kind: kind, Text: field})
+		cells = append(cells, cellOf(field))
 		if s.done() {
 			return cells, nil
 		}
@@ -50,6 +48,13 @@ func (s *scanner) row(cells []cell.Cell) ([]cell.Cell, error) {
 		}
 		return cells, nil
 	}
+}
+
+func cellOf(field string) cell.Cell {
+	if field == "" {
+		return cell.Cell{}
+	}
+	return cell.Cell{Kind: cell.Text, Text: field}
 }
 
 // field reads up to the next separator or line end.
@@ -89,6 +94,7 @@ func (s *scanner) quotedField(open int) (string, error) {
 	}
 	s.at = end
 	s.quoted++
+	s.enclosing = s.enclosing || strings.IndexByte(s.text[open:closing], s.separator) >= 0
 	if doubled {
 		return strings.ReplaceAll(s.text[open+1:closing], `""`, `"`), nil
 	}

@@ -37,29 +37,31 @@ type trial struct {
 	separator byte
 	rows      [][]cell.Cell
 	quoted    int
+	broke     bool // a quote in it is never closed
 }
 
 func try(text string, separator byte) trial {
 	s := scanner{text: text, separator: separator}
 	var rows [][]cell.Cell
+	broke := false
 	for !s.done() && len(rows) < sampleRows {
 		row, err := s.row(nil)
 		if err != nil {
 			// The wrong separator, or a fault that reading will report: judge by what came before.
-			rows = append(rows, append(row, cell.Cell{}))
+			rows, broke = append(rows, append(row, cell.Cell{})), true
 			break
 		}
 		if len(row) > 1 || strings.TrimSpace(row[0].Text) != "" {
 			rows = append(rows, row)
 		}
 	}
-	return trial{separator, rows, s.quoted}
+	return trial{separator, rows, s.quoted, broke}
 }
 
 func isSplit(row []cell.Cell) bool { return len(row) > 1 }
 
-// score ranks a trial by its longest run of split rows, then by the quotes that it makes sense
-// of, then by the rows that agree in width. It is nil when the rows do not look like a table.
+// score ranks a trial by whether it is a flawless rectangle, then by its longest run of split rows, then by the
+// quotes that it makes sense of, then by the rows that agree in width. It is nil when the rows do not look like a table.
 func (t trial) score() []int {
 	first := slices.IndexFunc(t.rows, isSplit)
 	if first < 0 {
@@ -81,7 +83,24 @@ func (t trial) score() []int {
 	if first > 0 && !mostBelowTitles {
 		return nil
 	}
-	return []int{longest, t.quoted, agreeing}
+	flawless := 0
+	if !t.broke && agreeing == len(t.rows) && agreeing > 1 {
+		flawless = 1
+	}
+	return []int{flawless, longest, t.quoted, agreeing}
+}
+
+// width is that of most split rows, or of the first among equals. It is 0 if there are none.
+func (t trial) width() (commonest int) {
+	counts := map[int]int{}
+	for i, row := range t.rows {
+		if isSplit(row) && (!t.broke || i < len(t.rows)-1) {
+			if counts[len(row)]++; counts[len(row)] > counts[commonest] {
+				commonest = len(row)
+			}
+		}
+	}
+	return commonest
 }
 
 // findSeparator returns oneColumn when nothing separates, with a note if commas might have.
