@@ -2,12 +2,12 @@
 import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { indexDatabase } from "./host/index-store.js";
+import { workspaceAt } from "./host/project-workspace.js";
 import { openScratch } from "./host/scratch.js";
 import { openStore } from "./host/store.js";
-import { Virtual } from "./host/virtual.js";
 
-/** @type {Map<string, Folder | Virtual>} */
-const folders = new Map([["workspace", new Virtual()]]);
+/** @type {Map<string, Folder>} */
+const folders = new Map();
 const reservedBytes = 2 ** 28;
 let outOfMemory = false;
 
@@ -28,7 +28,7 @@ const host = {
   /** @param {string} location */
   openStore: (location) => openStore(indexDatabase(location)),
   /** @param {string} location */
-  folder: (location) => folders.get(location),
+  folder: (location) => folders.get(location) ?? workspaceAt(location),
   receive: async () => (await inbox.read()).value,
   /** @type {(id: number, bytes: Uint8Array<ArrayBuffer>) => void} */
   answer: (id, bytes) => self.postMessage({ id, bytes }, { transfer: [bytes.buffer] }),

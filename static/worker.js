@@ -4,16 +4,16 @@ import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { callModule, stopModule } from "./host/modules.js";
+import { workspaceAt } from "./host/project-workspace.js";
 import { dial } from "./host/socket.js";
 import { openStore } from "./host/store.js";
 import { prepareSurvey, Survey } from "./host/survey.js";
-import { Virtual } from "./host/virtual.js";
 
 const maxOutput = 8000;
 const pageSettlesMs = 1000;
 
-/** @type {Map<string, Folder | Virtual>} */
-const folders = new Map([["workspace", new Virtual()]]);
+/** @type {Map<string, Folder>} */
+const folders = new Map();
 /** @type {Map<string, FileSystemDirectoryHandle>} */
 const handles = new Map();
 /** @type {import("./host/model/port.js").Fetch} Set by the first message, before any request can be made. */
@@ -50,7 +50,7 @@ const host = {
   /** @type {(location: string, onProgress: (done: number, total: number) => void) => Survey} */
   openSurvey: (location, onProgress) => new Survey(location, handles, onProgress),
   /** @param {string} id */
-  folder: (id) => folders.get(id),
+  folder: (id) => folders.get(id) ?? workspaceAt(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */
   startRequest: (url, outgoing) => startRequest(url, outgoing, fetchInTab, fetchOutside),
   /** @param {number} id */

@@ -39,6 +39,8 @@ type Host struct {
 	OpenFolder func(ctx context.Context, location string) (files workspace.FS, projectID string, err error)
 	// Workspace is nil where there is none, and then there are no mounts either.
 	Workspace Workspace
+	// OpenWorkspace gives the workspace at "workspace/PROJECT": with that project's attachments, and no other's.
+	OpenWorkspace func(location string) (Workspace, error)
 	// Clock is set by a host that stays open, and so can run automations.
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.

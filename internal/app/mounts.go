@@ -67,9 +67,13 @@ func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS
 		table.router.Set(link.Mount, link.Sandbox{Call: a.machineCall})
 	default:
 		table.router = workspace.NewMounts(root, "")
-		source := survey.Mount(ask.Folder{Path: workspace.Virtual, Location: workspaceID, Files: a.host.Workspace})
+		beside, location, err := a.workspaceBeside(name)
+		if err != nil {
+			return root, table, err
+		}
+		source := survey.Mount(ask.Folder{Path: workspace.Virtual, Location: location, Files: beside})
 		table.virtual = source
-		table.router.Set(workspace.Virtual, a.follow(life, source, a.host.Workspace))
+		table.router.Set(workspace.Virtual, a.follow(life, source, beside))
 		table.shown = []Mount{{Path: workspace.Virtual, Label: workspaceName, Virtual: true}}
 	}
 	var claims []claim

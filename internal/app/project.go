@@ -157,6 +157,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		},
 	}
 	opened.log = opened.shelf.Begin(newID())
+	_ = a.adoptAttachments(ctx, opened) // the originals are safe, and the next opening tries again
 	if err == nil && folder.Consent {
 		err = opened.grant(ctx, a.consented())
 	}

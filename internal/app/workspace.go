@@ -55,7 +55,10 @@ func (a *App) workspaceUsage(ctx context.Context, _ struct{}) (used usage, err e
 	if a.host.Workspace == nil {
 		return used, errNoWorkspace
 	}
-	used.Files, used.Bytes, err = a.host.Workspace.Usage(ctx)
+	visible, err := a.visibleWorkspace()
+	if err == nil {
+		used.Files, used.Bytes, err = visible.Usage(ctx)
+	}
 	return used, err
 }
 
@@ -76,7 +79,10 @@ func (a *App) clearWorkspace(ctx context.Context, _ struct{}) (done struct{}, er
 		return done, err
 	}
 	defer release()
-	err = a.host.Workspace.Clear(ctx)
+	visible, err := a.visibleWorkspace()
+	if err == nil {
+		err = visible.Clear(ctx)
+	}
 	if open, closed := a.current(); closed == nil {
 		open.mounts.virtual.Changed(nil)
 	}

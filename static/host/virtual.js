@@ -26,6 +26,9 @@ const entryKey = (kind, path) => `${parentOf(path)}//${kind}${path.slice(path.la
 /** @param {string} path */
 const bytesKey = (path) => `/${path}`;
 
+/** @param {IDBValidKey} key of an entry or of bytes */
+const pathOf = (key) => String(key).replace(/^\/|^\.\/\/.|(\/)\/./, "$1");
+
 /** @param {string} directory */
 const entriesOf = (directory) => IDBKeyRange.bound(`${directory}//d`, `${directory}//g`);
 
@@ -152,9 +155,12 @@ export class Virtual {
     });
   }
 
-  clear() {
+  /** @param {(path: string) => boolean} [keeps] must also keep the directories of what it keeps */
+  clear(keeps = () => false) {
     dropIndex("workspace");
-    return this.#change(null, (records) => answer(records.clear()));
+    return this.#change(null, async (records) => {
+      for (const key of await answer(records.getAllKeys())) if (!keeps(pathOf(key))) records.delete(key);
+    });
   }
 
   usage() {
@@ -174,7 +180,7 @@ export class Virtual {
     return this.#within("readonly", async (records) => {
       const keys = await Promise.all(allEntries().map((range) => answer(records.getAllKeys(range))));
       const values = (await Promise.all(allEntries().map((range) => answer(records.getAll(range))))).flat();
-      const paths = keys.flat().map((key) => String(key).replace(/^\.\/\/.|(\/)\/./, "$1"));
+      const paths = keys.flat().map(pathOf);
       const found = new Map(paths.map((path, index) => [path, values[index] === true ? null : values[index]]));
       return new Map(paths.sort().map((path) => [path, found.get(path)]));
     });

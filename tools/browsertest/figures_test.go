@@ -90,6 +90,30 @@ func (p *page) figureWantPicture(scheme string) {
 	}
 }
 
+// figureWantYears has the guide chart a workbook with a sheet for each year, months without rows and a row without a date.
+func (p *page) figureWantYears(server *llmtest.Server) {
+	p.t.Helper()
+	sheet := func(year int, rows ...[]any) sheettest.Sheet {
+		for _, month := range []time.Month{1, 2, 3, 6, 9, 10, 11, 12} {
+			rows = append(rows, []any{time.Date(year, month, 5, 0, 0, 0, 0, time.UTC), 5, 100*(year-2022) + 10*int(month)})
+		}
+		return sheettest.Sheet{Name: fmt.Sprint(year), Rows: append([][]any{{"Date", "Sales tax", "Net"}}, rows...)}
+	}
+	book := sheettest.XLSX(sheet(2023), sheet(2024, []any{nil, 5, 250}), sheet(2025))
+	server.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+	p.useServer(server)
+	p.openFolder(newFolder(p.t, map[string]string{"years.xlsx": string(book)}))
+	p.waitGone(".message-user")
+	p.ask("visualise this")
+	p.waitIn("figcaption", "12 months without rows")
+	p.wait(figureDrawn + `?.data.datasets[0].data.reduce((sum, value) => sum + value) === 6670`)
+	p.waitIdle()
+	p.inspect("years")
+	if *screenshots != "" {
+		must(p.t, os.WriteFile(filepath.Join(*screenshots, "saved-years.png"), p.figureSave("PNG"), 0o644))
+	}
+}
+
 func TestFiguresVisualiseAWorkbook(t *testing.T) {
 	t.Parallel()
 	chart := func(kind, sql string) llmtest.Step {
@@ -147,7 +171,10 @@ func TestFiguresVisualiseAWorkbook(t *testing.T) {
 	p.waitGone("iframe")
 	p.TakeErrors() // the app's own, and its script from elsewhere
 
+	p.figureWantYears(server)
+
 	p.check(p.Navigate("/saved/chart.html"))
+	p.waitIn("p", "from sales.xlsx")
 	p.figureWantSums()
 	p.waitIn("h1", "Sales "+figureMarkup)
 	if loaded := eval[[]string](p, `performance.getEntriesByType("resource").map(({ name }) => name)`); len(loaded) > 0 {

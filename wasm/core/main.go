@@ -27,16 +27,17 @@ func serve(ctx context.Context) error {
 		return err
 	}
 	core, err := app.New(ctx, app.Host{
-		Store:      browser.OpenStore("alcove"),
-		Transport:  browser.Transport{},
-		Modules:    modules{},
-		Blobs:      browser.Blobs{},
-		Origin:     browser.Origin(),
-		InTab:      true,
-		OpenFolder: openFolder,
-		Workspace:  virtual,
-		Dial:       browser.Dial,
-		Clock:      automation.Clock{Now: browser.Now, Offset: browser.Offset},
+		Store:         browser.OpenStore("alcove"),
+		Transport:     browser.Transport{},
+		Modules:       modules{},
+		Blobs:         browser.Blobs{},
+		Origin:        browser.Origin(),
+		InTab:         true,
+		OpenFolder:    openFolder,
+		Workspace:     virtual,
+		OpenWorkspace: func(location string) (app.Workspace, error) { return browser.OpenVirtual(location) },
+		Dial:          browser.Dial,
+		Clock:         automation.Clock{Now: browser.Now, Offset: browser.Offset},
 	})
 	if err != nil {
 		return err

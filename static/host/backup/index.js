@@ -137,7 +137,7 @@ async function merge({ folders, projects, workspace, settings, vault }, onProgre
   if (vault) await mergeVault(vault, report);
   const places = await placeFolders(folders);
   for (const [id, project] of projects) await mergeProject(places.get(id) ?? id, project, report);
-  await mergeWorkspace(workspace, report, (done) => onProgress?.({ phase: "importing", done, total }));
+  await mergeWorkspace(workspace, places, report, (done) => onProgress?.({ phase: "importing", done, total }));
   return report;
 }
 

@@ -1,4 +1,5 @@
 // Merging the virtual workspace. Nothing there is overwritten: what differs is stored beside it.
+import { HIDDEN } from "../project-workspace.js";
 import { parentOf } from "../virtual.js";
 import { sameBytes } from "./format.js";
 import { workspaceFiles } from "./storage.js";
@@ -38,8 +39,13 @@ async function findName(wanted, file, here, reserved) {
   }
 }
 
-/** @type {(entries: Contents["workspace"], report: Report, onProgress: (bytes: number) => void) => Promise<void>} */
-export async function mergeWorkspace(entries, report, onProgress) {
+/**
+ * @param {Contents["workspace"]} entries
+ * @param {Map<string, string>} projects the id here of each project of the backup, which its attachments follow
+ * @param {Report} report
+ * @param {(bytes: number) => void} onProgress
+ */
+export async function mergeWorkspace(entries, projects, report, onProgress) {
   const here = await workspaceFiles.inventory();
   /** @type {Map<string, string>} */
   const placed = new Map();
@@ -50,7 +56,8 @@ export async function mergeWorkspace(entries, report, onProgress) {
   let storedAt = 0;
   for (const [own, file] of entries) {
     const parent = parentOf(own);
-    const wanted = parent === "." ? own : placed.get(parent) + own.slice(parent.length);
+    const base = own.slice(parent.length + 1);
+    const wanted = parent === "." ? own : `${placed.get(parent)}/${(parent === HIDDEN && projects.get(base)) || base}`;
     const path = await findName(wanted, file, here, (name) => used.has(name) || (name !== own && entries.has(name)));
     placed.set(own, path);
     used.add(path);

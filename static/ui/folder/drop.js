@@ -1,5 +1,5 @@
 // What becomes of files and folders that are dropped on the start screen.
-import { attachOnArrival } from "../chat/pending.js";
+import { attachOnArrival, takePending } from "../chat/pending.js";
 import { gather, importWithProgress } from "../files/import.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
@@ -25,7 +25,12 @@ export async function openDropped(starting, transfer) {
   if (!hasFolder) attachOnArrival(arrivals);
   const client = await starting;
   // The core may have come up with the last visit's folder open. Attachments then go to its chat.
-  if (hasFolder || !client.state.project) await client.openWorkspace();
+  if (hasFolder || !client.state.project) {
+    await client.openWorkspace().catch((failure) => {
+      takePending(); // or they would be attached to whichever project is opened next
+      throw failure;
+    });
+  }
   if (hasFolder) await importWithProgress(client, "", arrivals);
 }
 
