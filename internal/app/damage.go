@@ -42,18 +42,13 @@ func consequenceOf(key string) string {
 }
 
 func (a *App) reportDamage(found store.Damage) {
-	place := "in $ALCOVE_HOME"
-	if a.host.InTab {
-		place = "in this browser's storage"
-	}
-	damage := Damage{found, "The stored record " + found.Key + " was damaged. " + consequenceOf(found.Key) +
-		" What was left of it is kept " + place + ", as " + found.KeptAs + "."}
+	damage := Damage{found, "A stored record was damaged and has been set aside. " + consequenceOf(found.Key)}
 	a.update(func() {
 		if !slices.Contains(a.damaged, damage) {
 			a.damaged = append(slices.Clip(a.damaged), damage)
 		}
 	})
 	if a.host.Warn != nil {
-		a.host.Warn(damage.Text)
+		a.host.Warn(damage.Text + " It is kept as $ALCOVE_HOME/" + found.KeptAs + ".")
 	}
 }

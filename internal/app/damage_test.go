@@ -62,7 +62,7 @@ func TestTheProjectOpensWhicheverRecordIsCut(t *testing.T) {
 				return // opening the folder has just granted the same again
 			}
 			damaged := c.state().Damaged
-			if len(damaged) != 1 || damaged[0].Key != key || !strings.Contains(damaged[0].Text, key) {
+			if len(damaged) != 1 || damaged[0].Key != key || !strings.Contains(damaged[0].KeptAs, key) {
 				t.Fatalf("the user is told %+v", damaged)
 			}
 			if kept, _ := visit.store.Get(t.Context(), damaged[0].KeptAs); !bytes.Equal(kept, left) {
@@ -84,7 +84,7 @@ func TestDamageWidensNoPermission(t *testing.T) {
 	wait = c.say("More")
 	c.answer("decline", "")
 	wait(transcript.Done)
-	wantText(t, c.state().Damaged[0].Text, "grants/one/change-")
+	wantText(t, c.state().Damaged[0].Key, "grants/one/change-")
 
 	w.cut("settings")
 	for _, c := range []*client{w.start(), w.start(), c} {

@@ -52,6 +52,12 @@ func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []strin
 			written = append(written, name)
 		}
 	}
+	if len(failures) == 0 {
+		outdated, err := p.markOutdated(ctx, known, turn, used)
+		if notes = append(outdated, notes...); err != nil {
+			failures = append(failures, err)
+		}
+	}
 	report = known.Path + " → " + strings.Join(written, ", ")
 	if len(failures) > 0 && len(written) > 0 {
 		failures = append(failures, errors.New("Written: "+strings.Join(written, ", ")))

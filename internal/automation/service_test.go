@@ -137,6 +137,7 @@ func (w *world) holds(dir string, want ...string) {
 		}
 		return nil
 	})
+	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {
 		w.Errorf("%s holds %q, want %q", dir, got, want)
 	}
@@ -198,6 +199,17 @@ func TestWatchWaitsRedoesAndSparesEdits(t *testing.T) {
 	w.pass(4)
 	w.holds("out", "a.csv:mine")
 	w.first("active", 3, 1)
+}
+
+func TestWatchSetsTheCSVOfARenamedSheetAside(t *testing.T) {
+	w := newWorld(t, Order{Kind: Watch, Source: "in", Destination: "out"})
+	w.put("in/a.xlsx:x=1;y=2;z=3", "out/a-x.csv.old:theirs")
+	w.pass(4)
+	w.put("out/a-z.csv:mine", "in/a.xlsx:w=11;y=2")
+	w.pass(4)
+	w.put("in/a.xlsx:w=111;y=2")
+	w.pass(4)
+	w.holds("out", "a-w.csv:111", "a-x.csv.old2:1", "a-x.csv.old:theirs", "a-y.csv:2", "a-z.csv:mine")
 }
 
 func TestRingsComeToRest(t *testing.T) {

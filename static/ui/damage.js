@@ -22,7 +22,7 @@ export function DamagedRecords({ state }) {
   }
   const label = unread.length > shown.length ? `Next (${unread.length - shown.length} more)` : "Dismiss";
   return html`<${Note} tone="warning" role="alert">
-    ${shown.map(({ text }) => html`<p>${text}</p>`)}
+    ${shown.map(({ text, key }) => html`<p>${text}<br /><code class="hint">${key}</code></p>`)}
     <div><button class="button small" onClick=${dismiss}>${label}</button></div>
   <//>`;
 }

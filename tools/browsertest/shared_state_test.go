@@ -71,7 +71,7 @@ func TestTheUsersLatestWordBindsEveryTab(t *testing.T) {
 	first.wait(`alcove.state.settings.permissionMode === "all"`)
 	second.cutRecords(`/^settings$|\/summaries\/|\/00000002$/`)
 	second.reload()
-	second.waitIn(".note.warning", "The stored record settings was damaged.")
+	second.waitIn(".note.warning", "It held the settings.")
 	second.waitIn(".composer-mode", "Read only")
 	second.waitIn(".chat-log", "One entry of this conversation was damaged")
 	second.waitText("I may not.")

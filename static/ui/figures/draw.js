@@ -28,7 +28,7 @@ const spell = (value) =>
  */
 export function draw(Chart, canvas, plot, palette, options) {
   const { chart: type = "bar", columns, rows } = plot;
-  const labels = rows.map(([label]) => String(label ?? "(empty)"));
+  const labels = rows.map(([label]) => String(label ?? (plot.undated ? "(no date)" : "(empty)")));
   const numeric = type === "scatter" || (type === "line" && !plot.undated && rows.every(([x]) => typeof x === "number"));
   const sideways = type === "bar" && isWordy(labels.slice(0, rows.length - (plot.undated ?? 0)));
   Chart.defaults.font.family = palette.font;
