@@ -39,13 +39,20 @@ const (
 	Decline = "decline"
 )
 
+// NobodyLeft is the reason with which a question is declined once the interface has gone.
+const NobodyLeft = "There is nobody left to ask."
+
 // NobodyToAsk ends the refusal of a call that needed a yes in an unattended turn.
 const NobodyToAsk = ", and there is nobody to ask."
 
 var errOvertaken = errors.New("Not done: the user sent a new message first. Read it, and make this call again only if it is still wanted.")
 
 // RefusedError is a no, from the user or from the permission mode.
-type RefusedError struct{ why string }
+type RefusedError struct {
+	why string
+	// inWords is set when the user gave a reason, which may speak of other calls too.
+	inWords bool
+}
 
 func (e *RefusedError) Error() string { return e.why }
 
@@ -155,7 +162,7 @@ func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need
 		return err
 	}
 	if g.Ask == nil {
-		return &RefusedError{"Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
+		return &RefusedError{why: "Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
 	}
 	lasting := slices.DeleteFunc(slices.Clone(open), func(need policy.Need) bool { return !need.Lasts() })
 	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)
@@ -164,7 +171,8 @@ func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need
 		return err
 	}
 	if answer.Answer == Decline {
-		return &RefusedError{strings.TrimSpace("Not done: the user declined to let Alcove " + phrase(open) + ". " + answer.Reason)}
+		why := strings.TrimSpace("Not done: the user declined to let Alcove " + phrase(open) + ". " + answer.Reason)
+		return &RefusedError{why: why, inWords: answer.Reason != "" && answer.Reason != NobodyLeft}
 	}
 	if err := g.remember(ctx, lasting, answer.Answer == Always); err != nil {
 		return err
@@ -199,7 +207,7 @@ func (g *Gate) open(ctx context.Context, needs []policy.Need) ([]policy.Need, er
 	for _, need := range needs {
 		switch policy.Decide(g.Mode(), grants, need) {
 		case policy.Deny:
-			return nil, &RefusedError{fmt.Sprintf("Not done: in read-only mode Alcove may not %s. Tell the user what you would do instead.", need)}
+			return nil, &RefusedError{why: fmt.Sprintf("Not done: in read-only mode Alcove may not %s. Tell the user what you would do instead.", need)}
 		case policy.Ask:
 			open = append(open, need)
 		case policy.Allow:

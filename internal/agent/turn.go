@@ -50,6 +50,7 @@ type Turn struct {
 	window   int
 	blind    bool // the model takes no images
 	refused  bool // the user or the mode has said no since the latest message
+	objected bool // the user has declined a call of this batch in words, which hold back the rest as a message does
 	images   []llm.Image
 	fill     *transcript.Fill
 	overflow error
@@ -123,6 +124,7 @@ func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Rea
 	env.Budget = min(env.Budget, max(2*env.Budget/len(calls), minShare))
 	// The model has yet to receive these calls' results, so they show it nothing but what it wrote itself.
 	env.Seen = transcript.Project(t.Log.Entries()).Seen
+	t.objected = false
 	var failures int
 	for _, call := range calls {
 		result := t.perform(ctx, &env, call)
@@ -171,9 +173,12 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	if t.Spoken != nil {
 		spoken = t.Spoken()
 	}
-	result, err := t.attempt(ctx, env, call, spoken)
-	if _, refused := errors.AsType[*RefusedError](err); refused {
-		t.refused = true
+	result, err := tool.Result{}, errOvertaken
+	if !t.objected {
+		result, err = t.attempt(ctx, env, call, spoken)
+	}
+	if refusal, refused := errors.AsType[*RefusedError](err); refused {
+		t.refused, t.objected = true, refusal.inWords
 		t.guide.Refused()
 	}
 	if err != nil {

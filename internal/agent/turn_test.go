@@ -191,6 +191,18 @@ func TestAMessageHoldsBackTheRestOfABatch(t *testing.T) {
 	s.wantFiles("b.txt")
 }
 
+func TestAReasonForDecliningHoldsBackTheRestOfABatch(t *testing.T) {
+	s := newSession(t)
+	s.model.steps = []step{deletes("a.txt", "b.txt"), deletes("a.txt"), says("Fine.")}
+	turn := s.turn()
+	s.mode, turn.Gate.Ask = policy.ModeAsk, func(context.Context, agent.Question) (agent.Answer, error) {
+		s.mode = policy.ModeEdits
+		return agent.Answer{Answer: agent.Decline, Reason: "Only a.txt"}, nil
+	}
+	s.ends(transcript.Done)(turn.Run(t.Context(), "Delete both"))
+	s.wantFiles("b.txt")
+}
+
 func TestAMessageHoldsBackACallThatIsAtTheGate(t *testing.T) {
 	for name, prepare := range map[string]func(*session, *agent.Gate){
 		"while its hooks run": func(s *session, gate *agent.Gate) {

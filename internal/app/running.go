@@ -117,7 +117,7 @@ func (a *App) ask(ctx context.Context, question agent.Question) (agent.Answer, e
 	case answer := <-answers:
 		return answer, nil
 	case <-a.hungUp:
-		return agent.Answer{Answer: agent.Decline, Reason: "There is nobody left to ask."}, nil
+		return agent.Answer{Answer: agent.Decline, Reason: agent.NobodyLeft}, nil
 	case <-ctx.Done():
 		return agent.Answer{}, ctx.Err()
 	}

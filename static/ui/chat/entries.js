@@ -68,7 +68,8 @@ function SentAlong({ entry: { attachments, included, context } }) {
 /** @param {{entry: Entry}} props */
 function Notice({ entry }) {
   const { text, about } = entry;
-  if (about === "retry") return html`<p class="line"><${Icon} name="reload" />${text}</p><${SentAlong} entry=${entry} />`;
+  if (about === "retry")
+    return html`<p class="line"><${Icon} name="reload" />${text}</p><${SentAlong} entry=${entry} />`;
   if (about === "claim")
     return html`<${Note} tone="warning"><p><strong>Do not rely on this reply</strong><br />${text}</p><//>`;
   return html`<${Note} tone=${about === "damage" ? "warning" : "info"}><p>${text}</p><//>`;

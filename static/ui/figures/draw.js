@@ -29,7 +29,8 @@ const spell = (value) =>
 export function draw(Chart, canvas, plot, palette, options) {
   const { chart: type = "bar", columns, rows } = plot;
   const labels = rows.map(([label]) => String(label ?? (plot.undated ? "(no date)" : "(empty)")));
-  const numeric = type === "scatter" || (type === "line" && !plot.undated && rows.every(([x]) => typeof x === "number"));
+  const numeric =
+    type === "scatter" || (type === "line" && !plot.undated && rows.every(([x]) => typeof x === "number"));
   const sideways = type === "bar" && isWordy(labels.slice(0, rows.length - (plot.undated ?? 0)));
   Chart.defaults.font.family = palette.font;
   /** @type {any} */
@@ -94,7 +95,9 @@ function datasets({ chart, columns, rows, undated = 0 }, { series, surface }, nu
       if (at >= dated) return 4;
       return rows.length > MOST_MARKED_POINTS && (joined(at - 1) || joined(at + 1)) ? 0 : 2.5;
     });
-    const segment = { borderColor: (/** @type {any} */ { p1DataIndex }) => (p1DataIndex < dated ? colour : "transparent") };
+    const segment = {
+      borderColor: (/** @type {any} */ { p1DataIndex }) => (p1DataIndex < dated ? colour : "transparent"),
+    };
     return { ...colours, borderWidth: 2, pointRadius, ...(undated > 0 && { segment }) };
   });
 }

@@ -39,7 +39,12 @@ export async function asPicture(plot, palette, shown) {
   const lines = wrapped(plot.note ?? "", noteFont, width - 2 * margin);
   const height = PICTURE.height + lines.length * lineHeight;
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const padding = { top: margin + titleHeight, right: margin, bottom: margin + lines.length * lineHeight, left: margin };
+  const padding = {
+    top: margin + titleHeight,
+    right: margin,
+    bottom: margin + lines.length * lineHeight,
+    left: margin,
+  };
   const options = { responsive: false, devicePixelRatio: scale, layout: { padding } };
   const chart = draw(await loadChart(), canvas, plot, palette, options);
   for (const { hidden, datasetIndex, index } of shown?.legend?.legendItems ?? []) {
