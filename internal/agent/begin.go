@@ -59,6 +59,7 @@ func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
 // brief makes the entry of a message that follows the earlier ones.
 func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlier []transcript.Entry) (transcript.Entry, error) {
 	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
+	t.Env.Masks.Typed(entry.Text)
 	attachments := t.gather(ctx, message.Attachments)
 	for _, one := range attachments {
 		entry.Attachments = append(entry.Attachments, one.Attachment)

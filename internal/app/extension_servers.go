@@ -73,7 +73,7 @@ func (s *servers) plan(ctx context.Context, env *tool.Env, served machine.Tool, 
 		Apply: func(ctx context.Context) (tool.Result, error) {
 			answer, err := s.call(ctx, machine.Call{Name: served.Name, Args: json.RawMessage(args)})
 			// Masking comes before the cut, which could split a secret.
-			words := extension.Ends(cmp.Or(s.app.masks.Text(link.Uncoloured(answer.Text)), "(no output)"), env.Budget)
+			words := extension.Ends(cmp.Or(s.app.masks.Screen("", link.Uncoloured(answer.Text)), "(no output)"), env.Budget)
 			if err == nil && !answer.OK {
 				err = errors.New(words)
 			}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/rpc"
+	"alcove/internal/store"
 	"alcove/internal/tool"
 	"alcove/internal/vault/keeper"
 )
@@ -32,6 +34,7 @@ func (a *App) now() time.Time {
 }
 
 func (a *App) newVault() *keeper.Keeper {
+	a.masks.Key = a.tagKey
 	return keeper.New(keeper.Options{
 		Store: a.host.Store, Now: a.now, Masks: &a.masks, Changed: func() { a.update(func() {}) },
 		Call: func(ctx context.Context, message []byte) ([]byte, error) {
@@ -41,6 +44,21 @@ func (a *App) newVault() *keeper.Keeper {
 			return nil, errors.New("this program has no vault")
 		},
 	})
+}
+
+const (
+	tagKeyFormat store.Format = 1
+	tagKeyKey                 = "marker-key"
+)
+
+// tagKey is stored, so that a marker in a conversation still stands for its value after a reload.
+func (a *App) tagKey() (key []byte) {
+	ctx := context.Background()
+	if tagKeyFormat.Load(ctx, a.host.Store, tagKeyKey, &key) == nil && len(key) == 0 {
+		key = []byte(rand.Text())
+		_ = tagKeyFormat.Save(ctx, a.host.Store, tagKeyKey, key) // without it an old marker is refused, and nothing is lost
+	}
+	return key
 }
 
 // vaultRequest holds the parameters of every vault method that returns the state.

@@ -2,6 +2,8 @@
 // code that reads a repository is in its subpackages, which the core does not import.
 package git
 
+import "alcove/internal/mask"
+
 // The actions of a Request.
 const (
 	Status = "status"
@@ -25,6 +27,8 @@ type Request struct {
 	Budget int `json:"budget,omitempty"`
 	// Allowed lists the secret files whose content may be shown.
 	Allowed []string `json:"allowed,omitempty"`
+	// Masks hides secrets before files are compared and cut into pages. It may be nil.
+	Masks *mask.Set `json:"masks,omitempty"`
 }
 
 // Summary is the state of the project's repository.

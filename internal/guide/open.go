@@ -36,7 +36,7 @@ func (g *Guide) openFiles(ctx context.Context) (open []openFile) {
 		}
 		file := openFile{View: view, flat: true}
 		numbers := slices.Sorted(maps.Keys(shown[name]))
-		for _, span := range runs(g.withoutSecrets(view, numbers)) {
+		for _, span := range runs(numbers) {
 			lines := view.Lines(span.First, span.Last-span.First+1)
 			for _, line := range lines {
 				file.longLines = file.longLines || len(line) > maxCopiedLine

@@ -37,8 +37,7 @@ func (g *Guide) passage(target excerpt) (span text.Span, fits bool) {
 		span = paragraph(lines, best[0], valueReach)
 	}
 	content := strings.Join(lines[span.First-1:span.Last], "\n")
-	// A passage with a secret in it would come back with the marker in its place.
-	return span, !target.Extracted && !g.hidesSecret(content) && len(content) <= 3*maxPassage && strings.TrimSpace(content) != "" && !strings.Contains(content, "```")
+	return span, !target.Extracted && len(content) <= 3*maxPassage && strings.TrimSpace(content) != "" && !strings.Contains(content, "```")
 }
 
 // paragraph grows from a line to the blank lines around it, by at most reach lines up and twice that down.

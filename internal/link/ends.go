@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"alcove/internal/mask"
 )
 
 // ends keeps the start and the end of a text of any length, keep bytes of each.
@@ -36,4 +38,17 @@ func (e *ends) within(room int) string {
 		tail = tail[at+1:]
 	}
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, e.total-len(head)-len(tail), tail), "")
+}
+
+// screened is a copy without secrets.
+func (e *ends) screened(masks *mask.Set) *ends {
+	clean := &ends{keep: e.keep}
+	if e.total <= len(e.head)+len(e.tail) {
+		clean.add(masks.Screen("", string(e.head)+string(e.tail[len(e.tail)-(e.total-len(e.head)):])))
+		return clean
+	}
+	// Markers may be shorter than their values, and then less can be given than was kept.
+	clean.head, clean.tail, clean.total = []byte(masks.Screen("", string(e.head))), []byte(masks.Screen("", string(e.tail))), e.total
+	clean.keep = min(e.keep, len(clean.head), len(clean.tail))
+	return clean
 }

@@ -16,7 +16,7 @@ const (
 	showRoom  = 32 << 10
 )
 
-// Output takes what a command prints. Nothing leaves it unmasked.
+// Output takes what a command prints. The vault's values never leave it, and other secrets only on their way to the screen.
 type Output struct {
 	masks *mask.Set
 	show  func(text string)
@@ -96,5 +96,10 @@ func (o *Output) End(room int) (coloured, plain string) {
 	defer o.mu.Unlock()
 	o.keep(o.unsettled.take(o.masks, true))
 	o.plain.add(string(o.line))
-	return o.coloured.within(Kept), o.plain.within(room)
+	// A secret is known by the lines around it, so what was kept is screened as a whole, and only then cut.
+	coloured = o.coloured.within(Kept)
+	if bare := Uncoloured(coloured); o.masks.Screen("", bare) != bare {
+		coloured = o.masks.Screen("", bare)
+	}
+	return coloured, o.plain.screened(o.masks).within(room)
 }

@@ -1,29 +1,36 @@
-// Package mask replaces secrets in text with their names. It keeps fingerprints and never values, so it can go on
-// working after the vault has locked.
+// Package mask replaces secrets in text with markers: the vault's values by name, and those that detect finds by a tag.
+// It keeps fingerprints and never values, so it can go on working after the vault has locked.
 package mask
 
 import (
-	"math/rand/v2"
+	"crypto/sha256"
 	"strings"
 	"sync"
 	"unicode"
+
+	"alcove/internal/mask/detect"
 )
 
 const (
 	// Marker starts what stands in for a value: [secret:NAME].
-	Marker = "[secret:"
+	Marker = detect.Marker
 	// Shortest is the length in bytes of the shortest value that is masked.
 	Shortest = 4
 )
 
 // Set is the secrets to mask. The zero value is ready, a nil Set masks nothing, and all methods are concurrent.
 type Set struct {
-	mu      sync.RWMutex
-	key     uint64
-	starts  []uint32 // by bucket, an index into spans; most buckets have 0, the empty list
-	spans   [][]span
-	markers map[uint64]string // by fingerprint
-	longest int
+	// Key gives what the tags of found secrets are made with, so that a tag says nothing of its value. It is asked once.
+	// Without it the tags last as long as the Set.
+	Key func() []byte
+
+	keyed sync.Once
+	key   []byte
+
+	mu           sync.RWMutex
+	named, found fingerprints
+	told         map[[sha256.Size]byte]bool // of a file's name with a value that the model knows
+	longest      int
 	// multiline says that some value has a line break in it.
 	multiline bool
 }
@@ -36,16 +43,12 @@ func (s *Set) Add(name, value string) {
 	marker := Marker + strings.Map(plain, name) + "]"
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.markers == nil {
-		s.key = rand.Uint64()>>4 | 1<<32 | 1
-		s.starts, s.spans, s.markers = make([]uint32, 1<<bucketBits), [][]span{nil}, map[uint64]string{}
-	}
 	for _, spelling := range spellings(value) {
-		s.learn(spelling, marker)
+		s.named.learn(spelling, marker)
 		s.longest, s.multiline = max(s.longest, len(spelling)), s.multiline || strings.Contains(spelling, "\n")
 	}
 	// A marker stands for itself, so that masking twice changes nothing, even if a value is "secret".
-	s.learn(marker, marker)
+	s.named.learn(marker, marker)
 }
 
 // plain keeps the characters that need no escape in a JSON string and cannot end a marker.
@@ -56,26 +59,7 @@ func plain(r rune) rune {
 	return '_'
 }
 
-func (s *Set) learn(spelling, marker string) {
-	var sum uint64
-	power := uint64(1)
-	for i := range len(spelling) {
-		sum, power = s.extend(sum, spelling[i]), multiply(power, s.key)
-	}
-	s.markers[sum] = marker
-	start := &s.starts[s.bucket(spelling)]
-	if *start == 0 {
-		*start, s.spans = uint32(len(s.spans)), append(s.spans, nil)
-	}
-	for _, known := range s.spans[*start] {
-		if known.length == len(spelling) {
-			return
-		}
-	}
-	s.spans[*start] = append(s.spans[*start], span{len(spelling), power})
-}
-
-// Empty reports whether there is nothing to mask.
+// Empty reports whether no value has been added.
 func (s *Set) Empty() bool { return s.Longest() == 0 }
 
 // Longest is the length in bytes of the longest spelling. Text that is masked in pieces needs that much overlap.
@@ -88,7 +72,7 @@ func (s *Set) Longest() int {
 	return s.longest
 }
 
-// Text replaces each value with its marker. Of a value inside another only the longer is named, and values that
+// Text replaces each added value with its marker. Of a value inside another only the longer is named, and values that
 // overlap are both replaced.
 func (s *Set) Text(text string) string {
 	if s.Empty() {
@@ -96,26 +80,14 @@ func (s *Set) Text(text string) string {
 	}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	var (
-		masked strings.Builder
-		done   int
-		last   string
-		ahead  window
-	)
-	for at := 0; at+Shortest <= len(text); at++ {
-		start := s.starts[s.bucket(text[at:])]
-		if start == 0 {
-			continue
+	var masked strings.Builder
+	done, last := 0, ""
+	for _, one := range s.named.find(text) {
+		if one.start >= done || one.marker != last {
+			masked.WriteString(text[done:max(one.start, done)])
+			masked.WriteString(one.marker)
 		}
-		end, marker := s.match(text, at, s.spans[start], &ahead)
-		if end <= done {
-			continue
-		}
-		if at >= done || marker != last {
-			masked.WriteString(text[done:max(at, done)])
-			masked.WriteString(marker)
-		}
-		done, last = end, marker
+		done, last = one.end, one.marker
 	}
 	if done == 0 {
 		return text

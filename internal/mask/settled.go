@@ -15,8 +15,8 @@ func (s *Set) Settled(text string) int {
 	}
 	cut := max(len(text)-Shortest+1, floor)
 	for at := cut - 1; at >= max(floor, cut-s.longest); at-- {
-		for _, span := range s.spans[s.starts[s.bucket(text[at:])]] {
-			if at+span.length > cut {
+		for _, span := range s.named.Spans[s.named.bucket(text[at:])] {
+			if at+span.Length > cut {
 				cut = at
 			}
 		}

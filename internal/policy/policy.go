@@ -24,7 +24,7 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret, RunsLater, Trust, Use, Network and PassSecret are about one Need.Target. Run is about one command,
+// Host, Secret, DropSecret, RunsLater, Trust, Use, Network and PassSecret are about one Need.Target. Run is about one command,
 // or without a target about all. The others are about the whole project.
 const (
 	Read        Scope = "read"
@@ -35,6 +35,7 @@ const (
 	Automations Scope = "automations"
 	Apps        Scope = "apps"
 	Secret      Scope = "secret"
+	DropSecret  Scope = "drop-secret"
 	RunsLater   Scope = "runs-later"
 	Trust       Scope = "trust"
 	Use         Scope = "use"
@@ -92,7 +93,9 @@ func Decide(mode Mode, grants []Need, need Need) Verdict {
 }
 
 // Lasts reports whether a yes to this need can be remembered.
-func (n Need) Lasts() bool { return n.Scope != RunsLater && !strings.HasSuffix(n.Target, thisCommand) }
+func (n Need) Lasts() bool {
+	return n.Scope != RunsLater && n.Scope != DropSecret && !strings.HasSuffix(n.Target, thisCommand)
+}
 
 // String completes "Allow Alcove to ...".
 func (n Need) String() string {
@@ -113,6 +116,7 @@ func (n Need) String() string {
 		Automations: "run automations",
 		Apps:        "run generated apps",
 		Secret:      "show the model the secret file " + n.Target,
+		DropSecret:  "remove from " + n.Target + " a secret that the model has not seen",
 		RunsLater:   "change " + n.Target + ", which other programs run by themselves",
 		Trust:       "run what is in " + n.Target,
 		Use:         "use the tool " + n.Target,

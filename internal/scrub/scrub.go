@@ -1,4 +1,4 @@
-// Package scrub masks secrets where plain replacement is not enough: inside JSON, and beside a cut.
+// Package scrub masks secrets inside JSON, where plain replacement would break it.
 package scrub
 
 import (
@@ -69,38 +69,4 @@ func Value[T any](masks *mask.Set, value T, spared ...string) (masked T, err err
 	}
 	err = json.Unmarshal(clean, &masked)
 	return masked, err
-}
-
-const (
-	ellipsis = "…"
-	// clipMark starts what text.Clip puts at a cut.
-	clipMark   = ellipsis + " ["
-	delimiters = " \t\n\"'`"
-)
-
-// Clipped masks a text in which a module has already shortened lines. Part of a value cannot be recognised,
-// so the word that each cut went through is dropped.
-func Clipped(masks *mask.Set, text string) string {
-	parts := strings.Split(masks.Text(text), clipMark)
-	for i := range len(parts) - 1 {
-		parts[i] = dropLastWord(parts[i], masks.Longest())
-	}
-	return strings.Join(parts, clipMark)
-}
-
-// Excerpt is Clipped for a search's line, which has an ellipsis at each end that was cut.
-func Excerpt(masks *mask.Set, line string) string {
-	line = masks.Text(line)
-	if rest, cut := strings.CutSuffix(line, ellipsis); cut {
-		line = dropLastWord(rest, masks.Longest()) + ellipsis
-	}
-	if rest, cut := strings.CutPrefix(line, ellipsis); cut {
-		word := min(strings.IndexAny(rest+" ", delimiters), masks.Longest())
-		line = ellipsis + strings.ToValidUTF8(rest[word:], "")
-	}
-	return line
-}
-
-func dropLastWord(text string, most int) string {
-	return strings.ToValidUTF8(text[:max(strings.LastIndexAny(text, delimiters)+1, len(text)-most)], "")
 }

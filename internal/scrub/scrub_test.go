@@ -2,7 +2,6 @@ package scrub_test
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -49,24 +48,4 @@ func TestValueLeavesItsArgumentAlone(t *testing.T) {
 	if got, err := scrub.Value(masking("canary"), given); err != nil || got[0] != "a [secret:X]" || given[0] != "a canary" {
 		t.Errorf("gave %q, %v, and left %q", got, err, given)
 	}
-}
-
-func TestNoCutLeavesPartOfAValue(t *testing.T) {
-	const value = "ZQZQ-9ZQ/ZQ+ZQZ"
-	masks := masking(value)
-	rapid.Check(t, func(t *rapid.T) {
-		filler := rapid.StringMatching(`[a-c é="]{0,40}`)
-		line := filler.Draw(t, "before") + value + filler.Draw(t, "after")
-		from := rapid.IntRange(0, len(line)).Draw(t, "from")
-		to := rapid.IntRange(from, len(line)).Draw(t, "to")
-		clipped, _ := text.Clip(line, to)
-		for _, got := range []string{scrub.Clipped(masks, clipped), scrub.Excerpt(masks, "…"+line[from:to]+"…")} {
-			if strings.ContainsAny(got, "ZQ") {
-				t.Fatalf("gave %q", got)
-			}
-		}
-		if got := scrub.Clipped(nil, clipped); got != clipped {
-			t.Fatalf("with no secrets, %q became %q", clipped, got)
-		}
-	})
 }

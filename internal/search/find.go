@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"alcove/internal/mask"
 	"alcove/internal/pace"
 	"alcove/internal/text"
 )
@@ -36,6 +37,8 @@ type Query struct {
 	// Guarded withholds the secret files too, except those that Allowed names.
 	Guarded bool
 	Allowed []string
+	// Masks hides secrets before lines are matched and cut, except those found in the Allowed files. It may be nil.
+	Masks *mask.Set
 	// Page counts from 1. PageSize is in bytes of paths, line numbers and text; a page holds at least one line.
 	Page, PageSize int
 }
@@ -102,11 +105,18 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 
 // count gives each file's matching lines as tallies, which are small enough to keep for millions.
 func (p *Project) count(ctx context.Context, query Query, match *matcher, paths []string) ([][]tally, Skipped, error) {
-	tallies := make([][]tally, len(paths))
+	tallies, room := make([][]tally, len(paths)), maskedCounts
 	unread, err := p.source.scan(ctx, scan{paths, text.MaxSize, match.plan, func(i int, file *content) {
 		style := styleOf(paths[i])
 		data, signature := file.lines(query.ForEditor)
 		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
+		if len(tallies[i]) > 0 && room > 0 {
+			room -= len(data)
+			if masked, hides := query.masked(paths[i], data); hides {
+				tallies[i] = nil
+				match.scan(ctx, masked, nil, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
+			}
+		}
 		if query.ForEditor {
 			rankAsOne(tallies[i])
 		}
@@ -133,6 +143,9 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 	_, err := p.source.scan(ctx, scan{files, text.MaxSize, match.plan, func(i int, file *content) {
 		ordinal, wanted := 0, places[files[i]]
 		data, signature := file.lines(query.ForEditor)
+		if masked, hides := query.masked(files[i], data); hides {
+			data, signature = masked, nil
+		}
 		match.scan(ctx, data, signature, func(one hit) {
 			for _, at := range wanted[ordinal] {
 				found.show(at, files[i], one)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"time"
+
+	"alcove/internal/mask"
 )
 
 // The modules that answer requests.
@@ -42,6 +44,10 @@ type Request struct {
 	KeepFormulas         bool
 	Sheet, Start, Count  int
 	SQL, Format          string
+	// Masks hides secrets in the reply, but not in a file that is written. It is nil for the user's own view.
+	Masks *mask.Set
+	// Revealed leaves only the vault's values masked.
+	Revealed bool
 }
 
 // Reply answers a Request.
@@ -61,6 +67,8 @@ type Reply struct {
 	// Converted lacks its Data while it travels: that is in the body, in pieces of these Sizes.
 	Converted []CSV
 	Sizes     []int
+	// Saved are secrets that a written result may hold under any heading.
+	Saved []string
 	// Body is a written result.
 	Body []byte `json:"-"`
 }

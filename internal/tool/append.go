@@ -35,7 +35,7 @@ func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if after := args.String("after"); strings.TrimSpace(after) == "" {
 		edited, err = file.Append(args.String("text"))
 	} else {
-		edited, err = file.InsertAfter(after, args.String("text"))
+		edited, err = file.InsertAfter(file.veil.Spell(after), args.String("text"))
 	}
 	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
 		return Plan{}, fmt.Errorf("after matches %d lines of %s. Give the line above it too", several.Count, file.path)

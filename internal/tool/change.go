@@ -21,13 +21,12 @@ func NewDiff(change journal.FileChange, before, after []byte) Diff {
 	return diff
 }
 
-// Redacted is a diff fit to keep: without the whole files, and without the lines of one that is withheld.
+// Redacted is a diff fit to keep: without the whole files, their secrets, or the lines of one that is withheld.
 func (e *Env) Redacted(diff Diff) Diff {
 	if e.Withheld(diff.Path) {
 		return diff.withoutLines()
 	}
-	diff.sides = nil
-	return diff
+	return e.maskedDiff(diff)
 }
 
 func (d Diff) withoutLines() Diff {
@@ -78,10 +77,16 @@ type revision struct {
 	diff   Diff
 	flaw   string
 	remark string // what the model is told of the syntax
+	needs  []policy.Need
 }
 
 // revise checks new bytes for a text file, or for a new one if old has only a path.
 func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, error) {
+	lifted, err := e.lift(old, raw)
+	if err != nil {
+		return revision{}, err
+	}
+	raw = lifted.raw
 	doc, err := text.Decode(raw)
 	if err != nil {
 		return revision{}, fmt.Errorf("the new content of %s: %w", old.path, err)
@@ -92,9 +97,6 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 		}
 		return revision{}, fmt.Errorf("nothing was changed: %.120q stands in for real content, which would be lost. "+
 			"Use edit on just the lines that change", line)
-	}
-	if !e.ByUser && addsMarker(old.Document, doc) {
-		return revision{}, errMarker
 	}
 	after := journal.VersionOf(raw, old.version.Mode)
 	next := revision{
@@ -107,7 +109,9 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 	} else if next.flaw != "" {
 		next.remark = fmt.Sprintf("\nWarning for %s: %s. Fix it with another edit.", old.path, next.flaw)
 	}
-	return next, nil
+	next.needs = lifted.needs
+	next.file, err = next.file.behind(lifted.veil)
+	return next, err
 }
 
 // planRevisions plans to apply revisions together. The first remark on syntax follows the result.
@@ -125,6 +129,9 @@ func (e *Env) planRevisions(title string, revisions []revision, result Result) P
 	result.Text += remark
 	plan := e.planChanges(title, changes, diffs, func(context.Context) Result { return result })
 	plan.Flaw = flaw
+	for _, one := range revisions {
+		plan.Needs = append(plan.Needs, one.needs...)
+	}
 	return plan
 }
 
@@ -150,5 +157,5 @@ func (e *Env) syntaxFlaw(ctx context.Context, old, updated textFile) (flaw strin
 	case e.Withheld(old.path):
 		return "the file parsed before and no longer does", nil
 	}
-	return broke.Error(), nil
+	return e.Masks.Screen(old.path, broke.Error()), nil
 }

@@ -26,7 +26,7 @@ func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text s
 		return "", false, nil
 	}
 	extracted, err := e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)
-	return string(extracted), true, err
+	return string(wrap(string(extracted))), true, err
 }
 
 // openToRead is open for a caller that will not change the file, and so may have a document's text.
@@ -40,7 +40,7 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) 
 	}
 	format := filetype.Of(path, raw)
 	if format == "" {
-		return decodeFile(path, raw, info)
+		return e.veiled(decodeFile(path, raw, info))
 	}
 	if format == filetype.Workbook {
 		return textFile{}, errRows
@@ -50,7 +50,7 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) 
 	if err != nil {
 		return textFile{}, err
 	}
-	doc, err := text.Decode(extracted)
+	doc, err := text.Decode(wrap(string(e.masked(path, extracted))))
 	if err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -73,7 +73,7 @@ func (e *Env) extract(ctx context.Context, path string, format filetype.Document
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	extracted := wrap(converted)
+	extracted := []byte(converted)
 	extracts.keep(key, extracted)
 	return extracted, nil
 }

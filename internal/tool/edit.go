@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/mask"
 	"alcove/internal/text"
 )
 
@@ -46,10 +45,7 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	edited, err := file.Replace(args.String("old_string"), args.String("new_string"), args.Bool("replace_all"))
-	if err != nil && strings.Contains(args.String("old_string"), mask.Marker) {
-		return Plan{}, errMarker
-	}
+	edited, err := file.Replace(file.veil.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))
 	if err != nil {
 		return Plan{}, env.explainMiss(file, "old_string", err)
 	}
@@ -83,7 +79,7 @@ func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
 			break
 		}
 		first := max(span.First-contextLines, next)
-		shown := updated.show(e.Masks, first, span.Last+contextLines-first+1, max(room, e.Budget/4))
+		shown := updated.show(first, span.Last+contextLines-first+1, max(room, e.Budget/4))
 		result.Text += shown.text
 		result.Seen = append(result.Seen, shown.seen...)
 		next = max(next, shown.last+1)
@@ -101,7 +97,7 @@ func (e *Env) explainMiss(file textFile, argument string, err error) error {
 		if miss.Nearest.First == 0 {
 			return fmt.Errorf("%s is not in %s. See what is there with %s", argument, file.path, suggest("read", "path", file.path))
 		}
-		shown := file.show(e.Masks, miss.Nearest.First, min(miss.Nearest.Last-miss.Nearest.First+1, hintLines), e.Budget/2)
+		shown := file.show(miss.Nearest.First, min(miss.Nearest.Last-miss.Nearest.First+1, hintLines), e.Budget/2)
 		return fmt.Errorf("%s is not in %s. Copy it exactly. The nearest lines are:\n%s",
 			argument, file.path, strings.TrimSuffix(shown.text, "\n"))
 	}

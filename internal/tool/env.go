@@ -54,6 +54,8 @@ type Env struct {
 	ByUser bool
 	// exact takes paths as they are spelled, which spares listing their directories.
 	exact bool
+	// look is what the call in hand has done about secrets.
+	look look
 }
 
 // BudgetFor lets one result fill about a quarter of a window of so many tokens.
@@ -112,6 +114,8 @@ type textFile struct {
 	version journal.Version
 	// extractedFrom is set when the text is a document's, and so is not what the file holds.
 	extractedFrom filetype.Document
+	// veil is set when the text has markers in place of secrets. Raw and version are always the real file's.
+	veil *mask.Veil
 }
 
 // open reads a located file as text that may be changed.
@@ -126,7 +130,7 @@ func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textF
 	if format := filetype.Of(path, raw); format != "" {
 		return textFile{}, notWritable(path, format)
 	}
-	return decodeFile(path, raw, info)
+	return e.veiled(decodeFile(path, raw, info))
 }
 
 // load refuses what is too large before it reads.
@@ -173,6 +177,8 @@ func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
 	}
 	if !e.Withheld(path) {
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
+	} else {
+		e.look.withheld = path
 	}
 	return e.open(ctx, path, info)
 }

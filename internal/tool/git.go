@@ -9,7 +9,6 @@ import (
 	"alcove/internal/git"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
-	"alcove/internal/scrub"
 	"alcove/internal/workspace"
 )
 
@@ -49,7 +48,7 @@ func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	request := git.Request{
 		Action: args.String("action"), Path: path, Rev: strings.TrimSpace(args.String("rev")),
-		Page: max(args.Int("page"), 1), Budget: env.Budget, Allowed: env.allowedSecrets(),
+		Page: max(args.Int("page"), 1), Budget: env.Budget, Allowed: env.allowedSecrets(), Masks: env.masksAtSource(),
 	}
 	var plan Plan
 	if shown := fileShown(request); env.Withheld(shown) {
@@ -59,7 +58,7 @@ func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		result, err := env.Git.Run(ctx, request)
 		env.Sources = append(env.Sources, gitSources(request, result)...)
-		return Result{Text: scrub.Clipped(env.Masks, result)}, err
+		return Result{Text: result}, err
 	}
 	return plan, nil
 }

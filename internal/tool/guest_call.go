@@ -173,10 +173,7 @@ func (c *guestCall) giveFiles(ctx context.Context, paths []string) error {
 
 // printed is the guest's output within the budget. It is masked first, so that the cut cannot split a secret.
 func (c *guestCall) printed(reply job.Message) string {
-	output := string(reply.Bytes)
-	if c.env.Masks != nil {
-		output = c.env.Masks.Text(output)
-	}
+	output := c.env.Masks.Screen("", string(reply.Bytes))
 	if half := c.env.Budget / 3; len(output) > 2*half {
 		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",
 			output[:half], len(output)-2*half, output[len(output)-half:])

@@ -31,7 +31,7 @@ func (v View) Opening(room int) Opening {
 		if room <= 0 {
 			break
 		}
-		line, _ = text.Clip(v.masks.Text(line), room)
+		line, _ = text.Clip(line, room)
 		opening.lines, room = append(opening.lines, line), room-len(line)-1
 	}
 	return opening

@@ -33,6 +33,9 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 		if err != nil {
 			return Plan{}, err
 		}
+		if err := e.keepsSecrets(old, e.masked(old.path, reply.Body)); err != nil {
+			return Plan{}, err
+		}
 		after := journal.VersionOf(reply.Body, old.version.Mode)
 		change := journal.Change{Path: old.path, Before: old.version, After: after, Data: reply.Body}
 		diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, reply.Body)

@@ -10,7 +10,6 @@ import (
 
 	"alcove/internal/filetype"
 	"alcove/internal/llm"
-	"alcove/internal/mask"
 	"alcove/internal/text"
 )
 
@@ -24,9 +23,10 @@ var readTool = Tool{
 		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
 		Params: []llm.Param{
 			pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}, {Name: "sheet", Type: llm.String},
+			{Name: "reveal", Type: llm.Boolean},
 		},
 	},
-	Extras:  []string{"around", "sheet"},
+	Extras:  []string{"around", "sheet", "reveal"},
 	Brief:   "show a file",
 	Example: `{"path": "src/app.js"}`,
 	plan:    planRead,
@@ -37,7 +37,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Title: "Read " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
+	return Plan{Title: "Read " + path, Needs: env.needsToRead(path, args.Bool("reveal")), Apply: func(ctx context.Context) (Result, error) {
 		file, err := env.openToRead(ctx, path, info)
 		switch {
 		case errors.Is(err, errRows):
@@ -67,12 +67,12 @@ func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (
 	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && start <= 1 && around == 0 {
 		above = e.textSummary(ctx, file)
 	}
-	result, err := readPage(file, e.Masks, start, around, max(e.Budget-len(above), e.Budget/2))
+	result, err := readPage(file, start, around, max(e.Budget-len(above), e.Budget/2))
 	result.Text = above + result.Text
 	return result, cmp.Or(err, ctx.Err())
 }
 
-func readPage(file textFile, masks *mask.Set, start, around, budget int) (Result, error) {
+func readPage(file textFile, start, around, budget int) (Result, error) {
 	total := file.LineCount()
 	if total == 0 {
 		return Result{Text: file.path + " is empty."}, nil
@@ -85,7 +85,7 @@ func readPage(file textFile, masks *mask.Set, start, around, budget int) (Result
 	if around > 0 {
 		first = centre(file, around, budget)
 	}
-	shown := file.show(masks, first, pageLines, budget)
+	shown := file.show(first, pageLines, budget)
 	name := file.path
 	if file.extractedFrom != "" {
 		name += " (text extracted from a " + string(file.extractedFrom) + ")"
@@ -94,6 +94,7 @@ func readPage(file textFile, masks *mask.Set, start, around, budget int) (Result
 	if shown.clipped {
 		page += "Long lines are cut here, not in the file. To see another part of one, search for text in it.\n"
 	}
+	page += markerNote(shown.text)
 	if shown.last < total {
 		page += "Next page: " + suggest("read", "path", file.path, "start", shown.last+1)
 	}
@@ -125,12 +126,12 @@ type passage struct {
 }
 
 // show numbers up to count lines, as many as fit the budget. A line that had to be cut is not seen.
-func (f textFile) show(masks *mask.Set, first, count, budget int) passage {
+func (f textFile) show(first, count, budget int) passage {
 	var shown passage
 	var lines []string
 	room := budget
 	for i, line := range f.Lines(first, count) {
-		line, clipped := text.Clip(masks.Text(line), budget/3)
+		line, clipped := text.Clip(line, budget/3)
 		if room -= len(line) + numberWidth; room < 0 && i > 0 {
 			break
 		}

@@ -49,7 +49,7 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		edited, err := file.ReplaceWord(old, replacement)
+		edited, err := file.ReplaceWord(file.veil.Spell(old), replacement)
 		if _, absent := errors.AsType[*text.MissError](err); absent {
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"alcove/internal/llm"
-	"alcove/internal/scrub"
 	"alcove/internal/search"
 )
 
@@ -44,7 +43,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	query := search.Query{
 		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"),
-		Guarded: true, Allowed: env.allowedSecrets(), Page: max(args.Int("page"), 1),
+		Guarded: true, Allowed: env.allowedSecrets(), Masks: env.masksAtSource(), Page: max(args.Int("page"), 1),
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
 	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(unsearched)-len(searchCall(query, 1)), 1)
@@ -60,7 +59,6 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	glimpses := make([]Sight, len(found.Matches))
 	for i, match := range found.Matches {
-		found.Matches[i].Text = scrub.Excerpt(env.Masks, match.Text)
 		glimpses[i] = Sight{Path: match.Path, First: match.Line, Last: match.Line}
 	}
 	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, glimpses...), nil

@@ -71,5 +71,5 @@ func (t Tool) Plan(ctx context.Context, env *Env, raw json.RawMessage) (Plan, er
 	if err != nil {
 		return Plan{}, fmt.Errorf("%w. Example: %s %s", err, t.Name, t.Example)
 	}
-	return t.plan(ctx, env, args)
+	return env.screened(ctx, t, args)
 }

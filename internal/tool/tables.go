@@ -97,23 +97,12 @@ func (e *Env) AskTables(ctx context.Context, file tabular.File, request tabular.
 	if !able {
 		return tabular.Reply{}, fmt.Errorf("%s: this program was built without spreadsheets", file.Name)
 	}
+	request.Masks, request.Revealed = e.masksAtSource(), e.revealed(file.Name)
 	reply, err := tabular.Ask(ctx, modules, file, request)
-	for _, row := range reply.Page.Rows {
-		e.maskCells(row)
-	}
-	for _, table := range reply.Tables {
-		for _, column := range table.Columns {
-			e.maskCells(column.Samples)
-		}
+	for _, value := range reply.Saved {
+		e.Masks.Remember(value)
 	}
 	return reply, err
-}
-
-// maskCells comes before a cell is cut, escaped or made a number, after which a secret could not be recognised.
-func (e *Env) maskCells(cells []string) {
-	for i, cell := range cells {
-		cells[i] = e.Masks.Text(cell)
-	}
 }
 
 // askTables is AskTables for a caller that cannot ask for a password.

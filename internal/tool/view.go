@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/mask"
 	"alcove/internal/text"
 )
 
-// View is a text file that Alcove may show the model unasked.
+// View is a text file that Alcove may show the model unasked. Its secrets are masked.
 type View struct {
 	*text.Document
 	Path string
@@ -20,7 +19,6 @@ type View struct {
 	hash      string
 	// sheet is set for a workbook, whose text is the first page that read gives.
 	sheet *sheetPage
-	masks *mask.Set
 }
 
 // View opens a file by its exact path, under the same guard as the tools.
@@ -39,7 +37,7 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, nil, e.Masks}, nil
+	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, nil}, nil
 }
 
 func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
@@ -49,7 +47,7 @@ func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
 	}
 	shown, _ := page.show(e.Budget)
 	doc, err := text.Decode([]byte(shown))
-	return View{Document: doc, Path: path, Extracted: true, sheet: page, masks: e.Masks}, err
+	return View{Document: doc, Path: path, Extracted: true, sheet: page}, err
 }
 
 // Sight records that the model is shown these lines.

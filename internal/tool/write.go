@@ -49,7 +49,10 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s was not changed: %w", path, err)
 	}
-	if bytes.Equal(raw, old.raw) {
+	if err := env.keepsSecrets(old, raw); err != nil {
+		return Plan{}, err
+	}
+	if lifted, _ := old.veil.Lift(raw); bytes.Equal(lifted, old.raw) {
 		return Plan{}, fmt.Errorf("%s already has exactly this content", path)
 	}
 	return env.planText(ctx, "Replace "+path, old, raw, reportWrite("Replaced"))

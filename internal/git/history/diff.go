@@ -91,7 +91,7 @@ func (p *Pager) compare(ctx context.Context, file FileDiff) (text.Diff, error) {
 	case p.secrets[file.Blob] != "":
 		return text.Diff{Note: fmt.Sprintf("Withheld: this is %s under another name, and may hold secrets.", quoted(p.secrets[file.Blob]))}, nil
 	}
-	return text.Compare(before, after), nil
+	return text.Compare(p.masked(file.Path, before), p.masked(file.Path, after)), nil
 }
 
 // FromTrees prepares the result of Repo.CompareTrees for Render.

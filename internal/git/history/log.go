@@ -36,7 +36,7 @@ func Log(ctx context.Context, r *repo.Repo, request git.Request) (string, error)
 	err = w.each(ctx, func(commit *repo.Commit) bool {
 		listed++
 		pager.Add(fmt.Sprintf("%s %s %s: %s", r.Short(commit.ID), commit.Author.Time.Format(time.DateOnly),
-			oneLine(commit.Author.Name, maxAuthor), oneLine(commit.Subject(), maxSubject)))
+			oneLine(commit.Author.Name, maxAuthor), oneLine(request.Masks.Screen("", commit.Subject()), maxSubject)))
 		return !pager.Full()
 	})
 	if err != nil {

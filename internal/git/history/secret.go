@@ -15,6 +15,10 @@ func withheld(request git.Request, path string) bool {
 	return workspace.IsSecret(path) && !slices.Contains(request.Allowed, path)
 }
 
+func (p *Pager) masked(path string, content []byte) []byte {
+	return p.request.Masks.File(path, content, slices.Contains(p.request.Allowed, path))
+}
+
 // loneBlob is the content of a file that was added or deleted, and so may be one half of a rename.
 func loneBlob(d repo.Difference) repo.ID {
 	if d.Before.ID != "" && d.After.ID != "" {

@@ -70,7 +70,7 @@ func showTag(ctx context.Context, r *repo.Repo, pager *Pager, rev string) error 
 
 func addMessage(pager *Pager, role string, by repo.Signature, message string) {
 	pager.Add(fmt.Sprintf("%s: %s <%s>\nDate: %s\n\n", role, printable(by.Name), printable(by.Email), by.Time.Format(dateLayout)))
-	for line := range strings.Lines(strings.Trim(message, "\r\n")) {
+	for line := range strings.Lines(strings.Trim(pager.request.Masks.Screen("", message), "\r\n")) {
 		pager.Add(strings.TrimRight("    "+printable(line), " "))
 	}
 	pager.Add("")
@@ -147,7 +147,7 @@ func showPath(ctx context.Context, r *repo.Repo, pager *Pager, commit *repo.Comm
 	if err != nil {
 		return err
 	}
-	addContent(pager, data)
+	addContent(pager, pager.masked(path, data))
 	return nil
 }
 

@@ -39,8 +39,9 @@ type Service struct {
 }
 
 type held struct {
-	key  key
-	book Book
+	key     key
+	book    Book
+	secrets *secrets
 }
 
 // key has the name, which errors carry, and the password, without which the content must stay unread.
@@ -84,7 +85,7 @@ func (s *Service) reply(ctx context.Context, request tabular.Request, raw []byte
 			err = errors.New("this workbook has no sheet of cells")
 		}
 		if err == nil {
-			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw))})
+			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw)), &secrets{source: source}})
 		}
 		return tabular.Reply{}, err
 	case at < 0:
@@ -92,7 +93,7 @@ func (s *Service) reply(ctx context.Context, request tabular.Request, raw []byte
 	}
 	found := s.newestFirst[at]
 	s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
-	return found.book.Answer(ctx, request)
+	return found.secrets.answer(ctx, found.book, request)
 }
 
 func (s *Service) trim() {
