@@ -88,14 +88,15 @@ func TestWhatBecomesASecretIsNoLongerSent(t *testing.T) {
 
 func TestAMarkerIsNeverWrittenOverItsValue(t *testing.T) {
 	w := newWorld(t, files{"a.ini": "port=1\ntoken=" + plantedValue + "\n", "doc.md": "See " + marker + ".\n", "t.csv": "a\n1\n"},
-		read("a.ini"), write("a.ini", "port=2\ntoken="+marker+"\n"), edit("a.ini", "port=1\ntoken="+marker, "port=2\ntoken="+marker),
-		edit("a.ini", "port=1", "port=2"), write("b.ini", marker), edit("doc.md", "See", "Mind"),
+		read("a.ini"), write("a.ini", "port=2\ntoken=***\n"), write("a.ini", "port=3\ntoken="+marker+"\n"),
+		edit("a.ini", "port=3\ntoken="+marker, "port=2\ntoken="+marker), write("b.ini", marker), edit("doc.md", "See", "Mind"),
 		llmtest.Call("query", object{"path": "t.csv", "sql": "select '" + marker + "'", "save": "u.csv"}), finished)
 	c := w.open("edits")
 	c.plant()
 	c.say("Set the port")(transcript.Done)
-	for _, request := range []int{3, 4, 6, 8} {
-		w.told(request, "nothing was changed", "around that line")
+	w.told(3, "nothing was changed", marker+" would be lost")
+	for _, request := range []int{6, 8} {
+		w.told(request, "nothing was changed", "kept only in the file")
 	}
 	w.holds("a.ini", "port=2\ntoken="+plantedValue+"\n")
 	w.holds("b.ini", absent)
@@ -106,15 +107,14 @@ func TestAMarkerIsNeverWrittenOverItsValue(t *testing.T) {
 
 func TestAGuidedModelEditsAroundASecret(t *testing.T) {
 	c := guided(t, "edits", files{"a.ini": "port=1\ntoken=" + plantedValue + "\n"},
-		textCall("edit", `{"path": "a.ini", "old_string": "port=1", "new_string": "port=2"}`), finished, textCall("secrets", "{}"), finished)
+		block("port=2\ntoken="+marker+"\n"), textCall("secrets", "{}"), finished)
 	c.plant()
 	c.say("Set the port to 2 in a.ini")(transcript.Done)
 	c.holds("a.ini", "port=2\ntoken="+plantedValue+"\n")
-	wantText(t, c.model.Requests()[0].Grammar, "port=1", "!token", "!secrets")
 	asked := c.say("What is in my vault?")
 	c.answer("once", "")
 	asked(transcript.Done)
-	wantText(t, c.model.Requests()[2].Grammar, "secrets")
+	wantText(t, c.model.Requests()[1].Grammar, "secrets")
 	c.wantNowhere(planted, "conversations/")
 }
 

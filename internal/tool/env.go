@@ -177,8 +177,10 @@ func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
 	}
 	if !e.Withheld(path) {
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
-	} else {
-		e.look.withheld = path
 	}
-	return e.open(ctx, path, info)
+	file, err := e.open(ctx, path, info)
+	if err == nil && e.Withheld(path) {
+		e.look.withheld = file
+	}
+	return file, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"alcove/internal/mask"
+	"alcove/internal/mask/detect"
 	"alcove/internal/policy"
 	"alcove/internal/text"
 	"alcove/internal/workspace"
@@ -17,15 +18,15 @@ type look struct {
 	// pass over numbered lines could make markers that no edit can put back, and would hide a file that the user revealed.
 	masked bool
 	// withheld is the secret file that the call opened in order to change it.
-	withheld string
+	withheld textFile
 }
 
 // screened plans a call. It is the one way from a tool to a caller, and masks whatever the tool did not.
 func (e *Env) screened(ctx context.Context, tool Tool, args Args) (Plan, error) {
 	e.look = look{}
 	plan, err := tool.plan(ctx, e, args)
-	if e.look.withheld != "" && !e.ByUser && args.String("old_string")+strings.TrimSpace(args.String("after")) != "" {
-		plan, err = askFirst(plan, err, e.look.withheld), nil
+	if file := e.look.withheld; file.path != "" && !e.ByUser && isGuess(file, args.String("old_string")+args.String("after")) {
+		plan, err = askFirst(plan, err, file.path), nil
 	}
 	if err != nil {
 		return Plan{}, e.screenError(err)
@@ -44,6 +45,17 @@ func (e *Env) screened(ctx context.Context, tool Tool, args Args) (Plan, error) 
 		return result, e.screenError(err)
 	}
 	return plan, nil
+}
+
+// isGuess reports whether finding a text in a secret file could tell of a secret. A whole line like PORT=80 cannot.
+func isGuess(file textFile, wanted string) bool {
+	lines := file.Lines(1, file.LineCount())
+	for line := range strings.Lines(strings.TrimSpace(wanted)) {
+		if line = strings.TrimRight(line, "\r\n"); !detect.IsPlainSetting(line) || !slices.Contains(lines, line) {
+			return true
+		}
+	}
+	return false
 }
 
 // askFirst makes a hit and a miss in a secret file look alike until the user has said yes, since either tells of its content.

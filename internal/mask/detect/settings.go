@@ -335,3 +335,12 @@ func (s *scanner) following(name, at int, named kind) {
 		s.judge(at, at+len(value), named, tie)
 	}
 }
+
+// IsPlainSetting is true of a line that sets an ordinary name to a small number, a switch or nothing.
+func IsPlainSetting(line string) bool {
+	name, value, found := strings.Cut(line, "=")
+	_, last := cutLastWord(name)
+	value = strings.ToLower(strings.Trim(value, `"' `))
+	return found && kindOf(name) == ordinary && last != "pin" && last != "code" &&
+		(keywords[value] || len(value) <= 5 && strings.Trim(value, "0123456789") == "")
+}
