@@ -193,8 +193,8 @@ func (p *page) onewayTryEverywhere(outside string) {
 func (p *page) onewayChangeHost(former *llmtest.Server) {
 	step, release := hold(llmtest.Call("read", map[string]string{"path": "a.go"}))
 	defer release()
-	former.Add(step, llmtest.Say("Finished on the former."))
-	next := llmtest.Start(p.t, llmtest.Say("From the next."))
+	former.Add(step)
+	next := llmtest.Start(p.t, llmtest.Say("Finished on the next."), llmtest.Say("From the next."))
 
 	// A policy cannot name this host, and the address lacks a scheme.
 	unnameable := strings.Replace(next.URL, "http://127.0.0.1", "my_server.localhost", 1)
@@ -206,7 +206,7 @@ func (p *page) onewayChangeHost(former *llmtest.Server) {
 	p.useServer(next)
 	p.onewayWantGates(onewayOrigin(former), onewayOrigin(next))
 	release()
-	p.waitText("Finished on the former.")
+	p.waitText("Finished on the next.")
 	p.onewayWantGates(onewayOrigin(next))
 	p.ask("Go on")
 	p.waitText("From the next.")
