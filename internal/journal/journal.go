@@ -147,7 +147,7 @@ func (j *Journal) exclusively(ctx context.Context, work func() error) error {
 
 // turns lists the journal, oldest first.
 func (j *Journal) turns(ctx context.Context) ([]turn, error) {
-	turns, err := store.LoadAll[turn](ctx, format, j.store, j.root+"turns/")
+	turns, err := store.LoadAllOr[turn](ctx, format, j.store, j.root+"turns/", j.headAnew(ctx))
 	sorting.Stable(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
 	return turns, err
 }

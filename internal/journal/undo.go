@@ -98,7 +98,10 @@ func (j *Journal) pick(ctx context.Context, id string, backwards bool) (head tur
 		if candidate.ID != id && (id != "" || candidate.rank() == aside) {
 			continue
 		}
-		found, err := j.steps(ctx, candidate.ID)
+		found, err := j.wholeSteps(ctx, candidate.ID)
+		if errors.Is(err, errStepLost) && id == "" && !backwards {
+			break // redo has only the turns after it
+		}
 		switch {
 		case err != nil || id != "":
 			return candidate, found, err
