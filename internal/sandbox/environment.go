@@ -57,16 +57,16 @@ func (b *Box) Environment(inherited []string, network bool) []string {
 	return env
 }
 
-func goProxy() string {
-	cache, proxy, _ := strings.Cut(strings.TrimSpace(ask("/", "go", "env", "GOMODCACHE", "GOPROXY")), "\n")
-	if cache == "" {
-		return ""
+func goSettings() (proxy string, places []string) {
+	answers := strings.Split(ask("/", "go", "env", "GOMODCACHE", "GOPROXY", "GOROOT"), "\n")
+	if len(answers) < 3 || answers[0] == "" {
+		return "", nil
 	}
-	local := "file://" + filepath.Join(cache, "cache", "download")
-	if secretValue.MatchString(proxy) {
-		return local
+	downloads := filepath.Join(answers[0], "cache", "download")
+	if proxy = "file://" + downloads; !secretValue.MatchString(answers[1]) {
+		proxy += "," + answers[1]
 	}
-	return local + "," + proxy
+	return proxy, []string{downloads, answers[2]}
 }
 
 // copyGitIdentity gives git what a commit needs. The rest of the user's configuration can hold tokens.

@@ -3,16 +3,17 @@ package sandbox
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// leftOut are the parts of the machine that hold other people's files, other disks, or ways to reach running programs.
-var leftOut = []string{"/dev", "/home", "/media", "/mnt", "/proc", "/root", "/run", "/tmp", "/var/tmp"}
+// system is all that commands see of the machine, besides toolchains. Of /var it has what programs need in order to run.
+var system = strings.Fields(`/bin /sbin /lib /lib32 /lib64 /libx32 /usr /etc /opt /sys /nix /gnu /snap
+	/var/cache/fontconfig /var/lib/alternatives /var/lib/dpkg /var/lib/rpm /var/lib/ca-certificates /var/lib/gems /var/lib/ghc
+	/var/lib/texmf /var/lib/ghostscript /var/lib/libreoffice /var/lib/snapd/snap`)
 
-// systemNeeds can lead into what is left out.
-var systemNeeds = []string{"/etc/resolv.conf", "/home/linuxbrew"}
+// systemNeeds can lead out of the system.
+var systemNeeds = []string{"/etc/resolv.conf", "/home/linuxbrew/.linuxbrew", "/run/current-system"}
 
 // mounts builds a command's view of the files, as bubblewrap's arguments.
 type mounts struct {
@@ -30,21 +31,20 @@ type layer struct {
 
 func (b *Box) layout(program string, repositories []mount) []string {
 	m := &mounts{}
-	top, _ := filepath.Glob("/*")
-	for _, path := range top {
-		if !slices.Contains(leftOut, path) && path != b.shownAs {
+	for _, path := range system {
+		if _, err := os.Lstat(path); err == nil {
 			m.copy(path)
 		}
 	}
-	m.add("--proc", "/proc", "--dev", "/dev", "--dir", "/run", "--bind", b.temp, "/tmp")
-	if m.shows(resolved("/var/tmp")) {
-		m.add("--bind", b.temp, resolved("/var/tmp"))
-		m.layers = append(m.layers, layer{resolved("/var/tmp"), false})
+	m.add("--proc", "/proc", "--dev", "/dev", "--dir", "/run", "--bind", b.temp, "/tmp", "--bind", b.temp, "/var/tmp")
+	tools := b.tools(program)
+	for _, path := range otherProjects(tools) {
+		m.hide(path, path)
 	}
-	b.showHomeAndTools(m, program)
+	b.showTools(m, tools)
 
 	// A secret place may hold the project, or lie in it.
-	secrets := b.secrets(hostSockets()...)
+	secrets := b.secrets(append(hostSockets(), credentialsIn(tools)...)...)
 	for _, path := range secrets {
 		if !within(path, b.dir) && m.shows(path) {
 			m.hide(path, path)
@@ -67,21 +67,18 @@ func (b *Box) layout(program string, repositories []mount) []string {
 	return m.args
 }
 
-func (b *Box) showHomeAndTools(m *mounts, program string) {
+func (b *Box) showTools(m *mounts, paths []string) {
 	if exists(b.home) {
 		m.makeRoom(b.home)
 		m.cover(b.home, b.home)
-		for _, path := range b.ordinary() {
-			m.copy(path)
-		}
 	}
-	paths := b.tools(program)
+	paths = slices.Clone(paths)
 	for _, path := range systemNeeds {
-		paths = append(paths, resolved(path))
+		paths = append(paths, resolved(path), path)
 	}
 	slices.Sort(paths)
 	for _, path := range paths {
-		if !m.shows(path) && exists(path) && !slices.Contains(leftOut, path) && !within(b.home, path) {
+		if !m.shows(path) && exists(path) && !within(b.home, path) {
 			m.makeRoom(path)
 			m.add("--ro-bind-try", path, path)
 			m.layers = append(m.layers, layer{path, true})

@@ -32,6 +32,8 @@ type Box struct {
 	hidden       []string
 	// goProxy lets Go fill its private cache from the user's.
 	goProxy string
+	// goPlaces are Go's own files and that cache.
+	goPlaces []string
 }
 
 // Program is a process about to be started.
@@ -80,7 +82,8 @@ func New(options Options) (*Box, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the sandbox needs a temporary directory: %w", err)
 	}
-	b.temp, b.hidden, b.goProxy = resolved(temp), slices.Concat(secretPlaces(b.home), options.Hidden), goProxy()
+	b.temp, b.hidden = resolved(temp), slices.Concat(secretPlaces(b.home), options.Hidden)
+	b.goProxy, b.goPlaces = goSettings()
 	if err := b.copyGitIdentity(); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}

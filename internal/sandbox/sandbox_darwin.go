@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"slices"
-
 	"alcove/internal/machine"
 )
 
@@ -18,11 +16,10 @@ func detect() machine.Sandbox {
 func (*Box) inside(path string) string { return path }
 
 func (b *Box) confine(program *Program, network bool) error {
+	tools := b.tools(program.Argv[0])
 	profile := seatbelt{
 		project: b.dir, temp: b.temp, network: network, guardGit: b.shownAs == "",
-		closed: []string{"/Users", "/Volumes", "/private/tmp", "/private/var/folders", b.home},
-		shown:  slices.Concat(b.ordinary(), b.tools(program.Argv[0])),
-		hidden: b.secrets(),
+		closed: append(otherProjects(tools), b.home), shown: tools, hidden: b.secrets(credentialsIn(tools)...),
 	}
 	program.Argv = append([]string{sandboxExec, "-p", profile.String(), "--"}, program.Argv...)
 	return nil

@@ -67,11 +67,38 @@ func TestFilesAndVariables(t *testing.T) {
 		git config --global http.extraHeader canary && echo fine | tee notes/a .cargo/bin/a &&
 		echo canary | tee .ssh/id .config/alcove/vault .new-tool/a .cargo/credentials.toml .bash_history dots/netrc private/a code/p/hidden`,
 		sandbox.Options{Dir: "code/p", Hidden: []string{"private", "code/p/hidden", "absent"}})
-	f.allows("echo a > made && echo b > /tmp/kept && mktemp", "grep b /tmp/kept", "grep fine ~/notes/a && grep fine ~/.cargo/bin/a",
+	f.allows("echo a > made && echo b > /tmp/kept && mktemp", "grep b /tmp/kept", "grep fine ~/.cargo/bin/a",
 		`mkdir -p "$GOCACHE" && touch "$GOCACHE/a"`, `grep 'CapEff:.0*$' /proc/self/status`, `[ -z "$(ls -A /run | grep -v -e systemd -e resolv -e Network)" ]`)
 	f.refuses("touch ../beside", "touch ~/a", "touch ~/notes/a", "touch ~/.cargo/bin/a", "mkdir -p ~/.cache/a", "touch /a",
 		"ln -s ~/notes/a link && echo >> link", "ln ~/notes/a hard", "grep -Rs canary ~ | grep .", "env | grep canary", ": < /dev/tty")
 	f.outside().allows("grep a made", "[ ! -e .git ]", "grep canary hidden")
+}
+
+func TestSeesOnlyTheProjectTheSystemAndToolchains(t *testing.T) {
+	elsewhere := t.TempDir()
+	f := confined(t, `mkdir -p Documents code/other/bin .nvm/versions/node/v1/{bin,etc,lib} .cargo/bin conda/{bin,lib,notes} apps/tool/{bin,lib} \
+		.local/{bin,share} scripts sdk/jdk/lib data &&
+		echo canary | tee Documents/tax.txt code/other/.env code/other/main.c .nvm/.npmrc .nvm/versions/node/v1/etc/npmrc conda/notes/a \
+			.cargo/credentials.toml .local/share/a scripts/.env `+elsewhere+`/.env &&
+		echo fine | tee .nvm/versions/node/v1/lib/a conda/lib/a apps/tool/lib/a sdk/jdk/lib/a data/a &&
+		printf '#!/bin/sh\ncat "$(dirname "$(readlink -f "$0")")/../lib/a"' |
+			tee .nvm/versions/node/v1/bin/by-nvm conda/bin/by-path > apps/tool/bin/by-link &&
+		printf '#!/bin/sh\necho fine' | tee code/other/bin/by-other > scripts/by-script && chmod -R +x . &&
+		ln -s ../../apps/tool/bin/by-link .local/bin/by-link && ln -s ../../Documents code/p/linked`, sandbox.Options{Dir: "code/p"})
+	t.Setenv("PATH", os.ExpandEnv("$HOME/.nvm/versions/node/v1/bin:$HOME/conda/bin:$HOME/.local/bin:$HOME/code/other/bin:$HOME/scripts:$HOME:$PATH"))
+	t.Setenv("JAVA_HOME", os.ExpandEnv("$HOME/sdk/jdk"))
+	t.Setenv("ALCOVE_SANDBOX_SHOW", os.ExpandEnv("$HOME/data"))
+	f.allows("by-nvm | grep fine", "by-path | grep fine", "by-link | grep fine", "by-other", "by-script", `grep fine "$JAVA_HOME/lib/a"`, "grep fine ~/data/a")
+	f.refuses("ls ~/Documents", "cat linked/tax.txt", "cat ../other/.env", "cat "+elsewhere+"/.env", "grep -Rs canary ~ | grep .",
+		"ls /srv", "ls /var/log", "touch ~/data/b")
+	f.outside().allows("grep canary linked/tax.txt")
+}
+
+func TestGitWorksInALinkedWorktree(t *testing.T) {
+	f := confined(t, `git init -q main && cd main && git commit -q --allow-empty -m first && git worktree add -q ../p && echo canary > .env`,
+		sandbox.Options{Dir: "p"})
+	f.allows("git log | grep first")
+	f.refuses("cat ../main/.env")
 }
 
 func TestScratchCopyIsShownElsewhere(t *testing.T) {
@@ -115,7 +142,7 @@ func TestAbsentOrLinkedGitParts(t *testing.T) {
 }
 
 func TestNetworkAndSockets(t *testing.T) {
-	f := confined(t, "mkdir s", sandbox.Options{Dir: "p"})
+	f := confined(t, "mkdir -p .local/lib", sandbox.Options{Dir: "p"})
 	listen := func(network, address string) net.Addr {
 		listener, err := net.Listen(network, address)
 		if err != nil {
@@ -125,7 +152,7 @@ func TestNetworkAndSockets(t *testing.T) {
 		return listener.Addr()
 	}
 	tcp := fmt.Sprintf(": < /dev/tcp/127.0.0.1/%d", listen("tcp", "127.0.0.1:0").(*net.TCPAddr).Port)
-	socket := fmt.Sprintf(`node -e 'net.connect(%q, process.exit)'`, listen("unix", filepath.Join(f.Dir, "../s/s")))
+	socket := fmt.Sprintf(`node -e 'net.connect(%q, process.exit)'`, listen("unix", filepath.Join(f.Dir, "../.local/lib/s")))
 	f.outside().allows(socket)
 	f.refuses(tcp, socket)
 	f.allows(`node -e 's = net.createServer().listen(0, "127.0.0.1", () => net.connect(s.address().port, "127.0.0.1", process.exit))'`)

@@ -25,6 +25,11 @@ const seatbeltNetwork = `(allow system-socket)
   (global-name "com.apple.SystemConfiguration.configd") (global-name "com.apple.SystemConfiguration.DNSConfiguration"))
 `
 
+// seatbeltSystem is all that commands can read of a Mac, besides toolchains.
+var seatbeltSystem = strings.Fields(`/bin /sbin /usr /opt /nix /dev /System /Applications /Library/Apple /Library/Developer /Library/Fonts
+	/Library/Frameworks /Library/Java /Library/Perl /Library/Preferences /Library/Python /Library/Ruby /Library/TeX /private/etc
+	/private/var/db/dyld /private/var/db/timezone /private/var/db/xcode_select_link /private/var/select /private/var/run/resolv.conf`)
+
 // seatbeltGit matches .git itself, so that it cannot be made or moved, and what in it makes git run a program.
 const seatbeltGit = `(regex #"/\.[gG][iI][tT]$" #"/\.[gG][iI][tT]/(modules|worktrees)(/[^/]+)?$"
   #"/\.[gG][iI][tT]/((modules|worktrees)/.+/)?(hooks(/.*)?|config|config\.worktree|commondir)$")`
@@ -47,7 +52,9 @@ func (s seatbelt) String() string {
 		}
 	}
 	profile.WriteString(seatbeltBase)
-	rule("allow file-read-data file-read-xattr", "/")
+	profile.WriteString(`(allow file-read-data (literal "/"))` + "\n") // the loader lists it
+	rule("allow file-read-data file-read-xattr", seatbeltSystem...)
+	rule("deny file-read-data file-read-xattr", "/System/Volumes/Data") // every user's files again, under another name
 	rule("deny file-read-data file-read-xattr", s.closed...)
 	rule("allow file-read-data file-read-xattr", s.shown...)
 	const use = "file-read-data file-read-xattr file-write* network-bind network-outbound"

@@ -14,10 +14,10 @@ func TestSeatbeltQuotesPathsAndOrdersRules(t *testing.T) {
 	}
 	const project = `(subpath "/Users/a/state/p\")\n(allow default) \\")`
 	rest := profile.String()
-	if strings.Contains(rest, "\n(allow default)") || strings.Contains(rest, `(subpath "")`) || strings.Contains(rest, seatbeltNetwork) {
+	if strings.Contains(rest, "\n(allow default)") || strings.Contains(rest, `(subpath "")`) || strings.Contains(rest, `(subpath "/")`) || strings.Contains(rest, seatbeltNetwork) {
 		t.Errorf("the profile allows too much:\n%s", rest)
 	}
-	for _, want := range []string{"(deny default)", `"/Users"`, `"/Users/a/code"`, `"/Users/a/state"`, project, `"/Users/a/code/keys"`, project + " (regex"} {
+	for _, want := range []string{"(deny default)", `"/usr"`, `"/System/Volumes/Data"`, `"/Users"`, `"/Users/a/code"`, `"/Users/a/state"`, project, `"/Users/a/code/keys"`, project + " (regex"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			t.Fatalf("%s is missing or out of order in:\n%s", want, profile)
