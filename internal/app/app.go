@@ -63,6 +63,7 @@ type App struct {
 	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
 	prompting   sync.Mutex          // held while a turn is started, likewise
 	choosing    sync.Mutex          // held while the settings are read from the store or saved to it
+	unlocking   sync.Mutex          // held while the vault is unlocked and its key released
 	masks       mask.Set
 	vault       *keeper.Keeper
 	exit        *egress.Exit

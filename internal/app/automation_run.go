@@ -66,6 +66,9 @@ func (u unattended) allowed(ctx context.Context, withModel bool) error {
 		if settings.destination().Refused {
 			return errors.New(`"This machine only" refuses the chosen server; this resumes when you change either`)
 		}
+		if err := u.app.masksMissing(ctx); err != nil {
+			return err
+		}
 		needs = append(needs, settings.hosts()...)
 	}
 	grants, err := u.project.grants.List(ctx)

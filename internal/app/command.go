@@ -79,6 +79,10 @@ func (a *App) execute(ctx context.Context, p *project, run machine.Run, room int
 	if !a.connected() || paired == nil {
 		return ran, errNoBridge
 	}
+	if err := a.awaitMasks(ctx); err != nil {
+		return ran, err
+	}
+	p.env().RememberSecretFiles(ctx)
 	if p.Virtual {
 		if ran.Withheld, err = a.mirror(ctx, paired, p); err != nil {
 			return ran, err

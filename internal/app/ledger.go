@@ -31,7 +31,7 @@ func (s Settings) destination() Destination {
 func (a *App) newExit() *egress.Exit {
 	return &egress.Exit{
 		Ledger:    &egress.Ledger{Store: a.host.Store, Now: a.now, Changed: func() { a.emit("ledger", struct{}{}) }},
-		Transport: a.host.Transport, Masks: &a.masks, LocalOnly: a.localOnly,
+		Transport: a.host.Transport, Masks: &a.masks, LocalOnly: a.localOnly, Masking: a.awaitMasks,
 		Project: func() string {
 			if open, err := a.current(); err == nil {
 				return open.Name

@@ -66,6 +66,9 @@ func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Cal
 		return answer, err
 	}
 	defer finish()
+	if err := a.awaitMasks(ctx); err != nil {
+		return answer, err
+	}
 	paired.attaching.Lock() // the bridge may know of the project a moment before the core has heard its yes
 	a.mu.Lock()
 	open, attached, seen := a.project, a.isAttached(paired), paired.seen
@@ -84,6 +87,9 @@ func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Cal
 	}
 	result, failure := use(ctx, gate, env, tools, ToolCall{call.Name, call.Args})
 	a.tell(ctx, open, env.Turn, call.Caller)
+	if err := a.awaitMasks(ctx); err != nil { // an approval may have taken long
+		return answer, err
+	}
 	sights := append(append(env.Seen, result.Authored...), result.Seen...)
 	seen[call.Caller] = sights[max(len(sights)-maxSights, 0):]
 	for _, sight := range result.Seen {

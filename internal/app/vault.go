@@ -37,6 +37,7 @@ func (a *App) newVault() *keeper.Keeper {
 	a.masks.Key = a.tagKey
 	return keeper.New(keeper.Options{
 		Store: a.host.Store, Now: a.now, Masks: &a.masks, Changed: func() { a.update(func() {}) },
+		Learned: func() { go a.maskStored() },
 		Call: func(ctx context.Context, message []byte) ([]byte, error) {
 			if module, ok := a.host.Modules.(VaultModule); ok {
 				return module.CallVault(ctx, message)
@@ -99,6 +100,8 @@ func (a *App) vaultMethods() map[string]rpc.Handler {
 }
 
 func (a *App) unlockVault(ctx context.Context, request vaultRequest) error {
+	a.unlocking.Lock()
+	defer a.unlocking.Unlock()
 	err := a.vault.Unlock(ctx, request.Password)
 	if state := a.State(); err == nil && !state.HasKey && state.Settings.BaseURL != "" {
 		// The vault is open either way, and vault.useKey says what is wrong with a key.

@@ -26,6 +26,8 @@ type Exit struct {
 	// LocalOnly and Project, the open one's name, are asked at each request.
 	LocalOnly func() bool
 	Project   func() string
+	// Masking, if set, returns once Masks has all the values that it must hide. Every prompt waits for it.
+	Masking func(context.Context) error
 }
 
 // Host is an address's host[:port].
@@ -106,15 +108,21 @@ type route struct {
 }
 
 func (r *route) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {
+	inTab, isPrompt := r.origin == "" && strings.HasPrefix(request.URL, InTab), bytes.Contains(request.Body, []byte(`"messages":`))
+	if isPrompt && !inTab && r.exit.Masking != nil {
+		if err := r.exit.Masking(ctx); err != nil {
+			return nil, err
+		}
+	}
 	request.Body = scrub.JSON(r.exit.Masks, request.Body)
-	if r.origin == "" && strings.HasPrefix(request.URL, InTab) {
+	if inTab {
 		return r.exit.Transport.Do(ctx, request)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	record := Request{Purpose: Setup, Sent: len(request.Body)}
-	if bytes.Contains(request.Body, []byte(`"messages":`)) {
+	if isPrompt {
 		record.Purpose = Prompt
 		record.Files, _ = ctx.Value(filesKey{}).([]string)
 	}

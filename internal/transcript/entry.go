@@ -90,6 +90,11 @@ type Entry struct {
 	Cause   string   `json:"cause,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
 	Fill    *Fill    `json:"fill,omitempty"`
+
+	// Screened says that secrets were masked by content when the entry was made. An entry without it is screened on loading.
+	Screened bool `json:"screened,omitempty"`
+	// forModel is set where that found any.
+	forModel *screenedTexts
 }
 
 // MoveBriefing moves all that Alcove adds to a message from one entry to another.

@@ -38,6 +38,7 @@ var unmasked = strings.Fields("conversation turn kind callId path included sourc
 func (l *Log) Append(ctx context.Context, entry Entry) error {
 	ctx = context.WithoutCancel(ctx)
 	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.shelf.Now().UnixMilli()
+	entry.Screened = true
 	err := l.keepImages(ctx, entry.Attachments)
 	if err == nil {
 		entry, err = scrub.Value(l.shelf.Masks, entry, unmasked...)
@@ -67,7 +68,7 @@ func (l *Log) CatchUp(ctx context.Context) error {
 		if err := format.LoadOr(ctx, l.shelf.Store, l.key(len(l.Entries())+1), &entry, l.shelf.lostEntry); err != nil || entry.Seq == 0 {
 			return err
 		}
-		l.publish(entry)
+		l.publish(l.shelf.screen(entry))
 	}
 }
 

@@ -26,6 +26,7 @@ type Prompt struct {
 // model's cache stays valid.
 func Project(entries []Entry) Prompt {
 	var prompt Prompt
+	entries = screened(entries)
 	summary, stubbed := Compacted(entries)
 	if summary.Through > 0 {
 		prompt.add(Entry{Kind: User, Context: summary.Context, Sources: summary.Sources, Text: "Summary of the conversation so far:\n" + summary.Text})

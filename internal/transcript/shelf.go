@@ -64,7 +64,7 @@ func (s Shelf) Open(ctx context.Context, id string) (*Log, error) {
 func (s Shelf) entries(ctx context.Context, id string) (entries []Entry, err error) {
 	stored, err := store.LoadAllOr[Entry](ctx, format, s.Store, s.entryPrefix(id), s.lostEntry)
 	for _, entry := range stored {
-		entries = extended(entries, entry)
+		entries = extended(entries, s.screen(entry))
 	}
 	return entries, err
 }

@@ -189,3 +189,8 @@ func isPassphrase(value string, m makeup) bool {
 
 // grammar are words by which a sentence is known.
 var grammar = setOf("the a an of to be must not or for in if at see required")
+
+// MayBeSecret judges a value in a file of secrets, whatever its name. It is false of a host, a path and a version.
+func MayBeSecret(value string) bool {
+	return Distinctive(value) && !isPlaceholder(value) && (isRandom(value) || !strings.ContainsAny(value, ".:/"))
+}

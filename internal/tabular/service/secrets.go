@@ -42,9 +42,13 @@ func (s *secrets) answer(ctx context.Context, book Book, request tabular.Request
 			return tabular.Reply{}, ctx.Err()
 		}
 		cover.values, cover.derived = s.values, s.derived(ctx, request.SQL, reply.Page)
-		for _, value := range s.distinctive() {
-			if request.Masks.Remember(value); request.Format != "" {
-				reply.Saved = append(reply.Saved, value)
+		distinctive := s.some(detect.Distinctive)
+		for _, value := range distinctive {
+			request.Masks.Remember(value)
+		}
+		if request.Format != "" {
+			if reply.Saved = distinctive; s.isNamedIn(request.SQL) && !s.isNamedIn(strings.Join(reply.Columns, " ")) {
+				reply.Saved = s.some(func(string) bool { return true }) // without their heading nothing would give them away
 			}
 		}
 	}
@@ -93,15 +97,15 @@ func (s *secrets) find(ctx context.Context) {
 	}
 }
 
-func (s *secrets) distinctive() []string {
-	values := slices.DeleteFunc(slices.Sorted(maps.Keys(s.values)), func(value string) bool { return !detect.Distinctive(value) })
+func (s *secrets) some(wanted func(value string) bool) []string {
+	values := slices.DeleteFunc(slices.Sorted(maps.Keys(s.values)), func(value string) bool { return !wanted(value) })
 	return values[:min(len(values), mostRemembered)]
 }
 
 // derived gives the texts that a query may have made of secrets, as with upper or substr: if it names their column,
 // all that is neither a cell of the file nor in the query itself.
 func (s *secrets) derived(ctx context.Context, sql string, page tabular.Page) map[string]bool {
-	if len(s.values) == 0 || !slices.ContainsFunc(s.headings, func(heading string) bool { return strings.Contains(onlyLetters(sql), onlyLetters(heading)) }) {
+	if len(s.values) == 0 || !s.isNamedIn(sql) {
 		return nil
 	}
 	made := map[string]bool{}
@@ -124,6 +128,10 @@ func (s *secrets) derived(ctx context.Context, sql string, page tabular.Page) ma
 		})
 	}
 	return made
+}
+
+func (s *secrets) isNamedIn(text string) bool {
+	return slices.ContainsFunc(s.headings, func(heading string) bool { return strings.Contains(onlyLetters(text), onlyLetters(heading)) })
 }
 
 // onlyLetters is what a heading and its name in SQL have in common.

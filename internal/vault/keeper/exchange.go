@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"time"
@@ -57,7 +58,7 @@ func (k *Keeper) load(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	k.mu.Lock()
-	k.exists = exists
+	k.exists, k.stored = exists, sha256.Sum256(record)
 	k.mu.Unlock()
 	if !exists {
 		k.close(ctx)
@@ -129,8 +130,9 @@ func (k *Keeper) exchange(ctx context.Context, request wire.Request, result *wir
 			k.end(ctx, reply.Session)
 			return err
 		}
+		request.Record = reply.Record
 	}
-	k.accept(ctx, reply, request.Op != wire.Check)
+	k.accept(ctx, reply, request.Record, request.Op != wire.Check)
 	*result = reply
 	return nil
 }

@@ -4,6 +4,7 @@ package keeper
 
 import (
 	"context"
+	"crypto/sha256"
 	"sync"
 	"time"
 
@@ -22,7 +23,7 @@ const (
 // glance is how often an open vault looks at the clock. One long timer would run late after sleep.
 const glance = 5 * time.Second
 
-// Options is what a Keeper works with. Now, Masks and Changed may be nil.
+// Options is what a Keeper works with. Now, Masks, Changed and Learned may be nil.
 type Options struct {
 	Store store.Store
 	// Call reaches the module. Its context is never cancelled.
@@ -31,12 +32,16 @@ type Options struct {
 	Masks *mask.Set
 	// Changed is called, with no lock held, when Status has changed.
 	Changed func()
+	// Learned is called, and must not wait, when Masks has been given values.
+	Learned func()
 }
 
 // Status is the vault as the protocol's state shows it.
 type Status struct {
 	Status  string `json:"status"`
 	LocksAt int64  `json:"locksAt,omitempty"`
+	// Needed says that the stored vault may hold values that this tab cannot mask, until it is unlocked here.
+	Needed bool `json:"needed,omitempty"`
 }
 
 // Keeper is one tab's hold on the vault. Its methods are concurrent, and fail with an *rpc.Error.
@@ -50,8 +55,10 @@ type Keeper struct {
 
 	mu     sync.Mutex // never held across I/O; guards the rest
 	exists bool
-	lease  wire.Lease
-	names  []string
+	// stored and opened are digests of the record as it was last seen, and as it was when its values were last masked.
+	stored, opened [sha256.Size]byte
+	lease          wire.Lease
+	names          []string
 }
 
 // New does no I/O. Call Check to learn whether a vault is stored.
@@ -72,7 +79,7 @@ func (k *Keeper) Status() Status {
 	case k.lease.Holds(k.options.Now()):
 		return Status{Status: Open, LocksAt: k.lease.Ends}
 	}
-	return Status{Status: Locked}
+	return Status{Status: Locked, Needed: k.stored != k.opened}
 }
 
 // Names lists the secrets while the vault is open. It does no I/O and, unlike List, does not count as use, so that
@@ -132,7 +139,7 @@ func (k *Keeper) end(ctx context.Context, session string) {
 }
 
 // accept takes in a reply whose record, if it has one, is stored.
-func (k *Keeper) accept(ctx context.Context, reply wire.Reply, used bool) {
+func (k *Keeper) accept(ctx context.Context, reply wire.Reply, record []byte, used bool) {
 	if reply.Session != "" {
 		k.end(ctx, k.session)
 		k.session = reply.Session
@@ -140,9 +147,13 @@ func (k *Keeper) accept(ctx context.Context, reply wire.Reply, used bool) {
 	for _, secret := range reply.Unseen {
 		k.options.Masks.Add(secret.Name, secret.Value)
 	}
+	if len(reply.Unseen) > 0 && k.options.Learned != nil {
+		k.options.Learned()
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.exists, k.names = true, nil
+	k.exists, k.names, k.stored = true, nil, sha256.Sum256(record)
+	k.opened = k.stored
 	for _, secret := range reply.List {
 		k.names = append(k.names, secret.Name)
 	}

@@ -1,4 +1,4 @@
-// A strip that says why the next message would fail, before it is sent.
+// A strip that says why the next message would fail or wait, before it is sent.
 import { IconButton, Note } from "../controls.js";
 import { html, useRef, useState } from "../preact.js";
 
@@ -13,6 +13,12 @@ export function PrivacyNotice({ state, onSettings }) {
     return html`<div class="privacy-notice"><${Note} tone="warning" role="status"><div class="row">
       <p class="grow">“This machine only” refuses ${host}. Choose a model on this machine, or turn that off.</p>
       <button class="button small" onClick=${() => onSettings("privacy")}>Review</button>
+    </div><//></div>`;
+  }
+  if (state.vault.needed) {
+    return html`<div class="privacy-notice"><${Note} tone="warning" role="status"><div class="row">
+      <p class="grow">Unlock the vault so that its values can be masked. Messages, commands and automations wait until you do.</p>
+      <button class="button small" onClick=${() => onSettings("vault")}>Unlock…</button>
     </div><//></div>`;
   }
   if (!keyLockedAway || dismissed) return null;

@@ -20,7 +20,7 @@ const standings = {
   locked: {
     icon: "lock",
     title: "The vault is locked",
-    about: "After a reload, saved keys are used and values are masked only once you have unlocked it.",
+    about: "After a reload, unlock it once. Until then its values cannot be masked, so nothing is sent to a model.",
   },
   open: {
     icon: "unlock",
