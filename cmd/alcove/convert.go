@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,12 +18,16 @@ import (
 	"alcove/internal/sheet/cell"
 )
 
+// maxConverted is the most text that a sheet may hold, and above what the tools take.
+const maxConverted = cell.MaxText
+
 // convertCommand prints one sheet as CSV, and nothing at all if the sheet is damaged.
 func convertCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("convert")
 	var options sheet.CSVOptions
 	name := flags.String("sheet", "", "the sheet's `name` (default: the first visible one that has values)")
 	flags.BoolVar(&options.KeepFormulas, "keep-formulas", false, "put no apostrophe before text that a spreadsheet would run as a formula")
+	encoding := flags.String("encoding", "", "the `name` of a text file's encoding, such as windows-1252 or shift_jis (default: UTF-8)")
 	rest, err := parse(flags, args)
 	if err != nil {
 		return err
@@ -29,7 +35,7 @@ func convertCommand(ctx context.Context, args []string) error {
 	if len(rest) != 1 {
 		return usageError{errors.New("convert takes one file, as in: alcove convert sales.xlsx --sheet Orders")}
 	}
-	source, err := openWorkbook(ctx, *dir, rest[0])
+	source, err := openWorkbook(ctx, *dir, rest[0], *encoding)
 	if err != nil {
 		return err
 	}
@@ -62,20 +68,50 @@ func convertCommand(ctx context.Context, args []string) error {
 	return nil
 }
 
-func openWorkbook(ctx context.Context, dir, file string) (cell.Source, error) {
+func openWorkbook(ctx context.Context, dir, file, encoding string) (cell.Source, error) {
 	path := file
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	raw, err := os.ReadFile(path)
+	raw, err := readWithinLimit(path)
 	if err != nil {
 		return nil, err
 	}
-	source, err := sheet.Open(ctx, file, raw, sheet.Options{Password: os.Getenv("ALCOVE_PASSWORD")})
+	source, err := sheet.Open(ctx, file, raw, sheet.Options{Password: os.Getenv("ALCOVE_PASSWORD"), Encoding: encoding})
 	if errors.Is(err, sheet.ErrPassword) {
 		err = fmt.Errorf("%w (the password comes from $ALCOVE_PASSWORD)", err)
 	}
-	return source, err
+	if err != nil {
+		return nil, err
+	}
+	switch loss := cell.LossOf(source); {
+	case loss.Forbids(encoding):
+		return nil, fmt.Errorf("%s %s %s", file, loss, loss.Advice(func(label string) string { return "--encoding " + label }))
+	case loss != nil:
+		fmt.Fprintln(os.Stderr, printable(file+" "+loss.String()))
+	}
+	return source, nil
+}
+
+// readWithinLimit goes by the size first, and stops at the limit where there is none to go by, as in a pipe.
+func readWithinLimit(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	var raw bytes.Buffer
+	if info.Size() <= maxConverted {
+		raw.Grow(int(info.Size()) + bytes.MinRead)
+		if _, err := raw.ReadFrom(io.LimitReader(file, maxConverted+1)); err != nil || raw.Len() <= maxConverted {
+			return raw.Bytes(), err
+		}
+	}
+	return nil, fmt.Errorf("%s is too large: the limit is %d MB. Split it into smaller files", path, maxConverted>>20)
 }
 
 // candidateSheets gives the sheet of that name, or for "" all of them with the visible ones first.

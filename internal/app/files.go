@@ -30,6 +30,8 @@ type fileRequest struct {
 	Regex       bool      `json:"regex"`
 	Glob        string    `json:"glob"`
 	Page        int       `json:"page"`
+	Encoding    string    `json:"encoding"`
+	Endings     string    `json:"endings"`
 	Password    string    `json:"password"`
 	Sheet       int       `json:"sheet"`
 	Start       int       `json:"start"`

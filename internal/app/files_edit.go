@@ -10,6 +10,7 @@ import (
 	"alcove/internal/journal"
 	"alcove/internal/rpc"
 	"alcove/internal/text"
+	"alcove/internal/text/charset/guess"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
@@ -102,7 +103,7 @@ func saveFile(ctx context.Context, p *project, request fileRequest) (any, error)
 	if err != nil {
 		return nil, about(request.Path, err)
 	}
-	version, err := p.save(ctx, path, *request.Text, request.Version)
+	version, err := p.save(ctx, path, request)
 	if errors.Is(err, journal.ErrChanged) {
 		message := path + " has changed since it was opened, so it was not saved"
 		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: message, Data: object{"cause": "changed"}}
@@ -110,17 +111,17 @@ func saveFile(ctx context.Context, p *project, request fileRequest) (any, error)
 	return object{"version": version}, err
 }
 
-func (p *project) save(ctx context.Context, path, content, expected string) (version string, err error) {
+func (p *project) save(ctx context.Context, path string, request fileRequest) (version string, err error) {
 	before, old, err := journal.Inspect(ctx, p.files, path)
 	switch {
 	case err != nil:
 		return "", about(path, err)
 	case before.Hash != "" && !before.IsFile():
 		return "", about(path, workspace.ErrIsDir)
-	case before.Hash != expected:
+	case before.Hash != request.Version:
 		return "", journal.ErrChanged
 	}
-	raw, err := edited(path, old, content)
+	raw, err := edited(path, old, before.IsFile(), request)
 	if err != nil {
 		return "", fmt.Errorf("%s was not saved: %w", path, err)
 	}
@@ -132,13 +133,20 @@ func (p *project) save(ctx context.Context, path, content, expected string) (ver
 	return after.Hash, err
 }
 
-func edited(path string, old []byte, content string) ([]byte, error) {
+func edited(path string, old []byte, exists bool, request fileRequest) ([]byte, error) {
 	if format := filetype.Of(path, old); format != "" {
 		return nil, fmt.Errorf("Alcove can read a %s but not write one", format)
+	}
+	if !exists {
+		return text.Recreate(*request.Text, request.Encoding, request.Endings)
 	}
 	doc, err := text.Decode(old)
 	if err != nil {
 		return nil, err
 	}
-	return doc.FromEditor(content)
+	if doc.Encoding() == text.NotUTF8 {
+		likely, _ := guess.Encoding(old)
+		doc = doc.Suspect(likely)
+	}
+	return doc.FromEditor(*request.Text)
 }

@@ -16,6 +16,7 @@ import (
 // sheets is what a project keeps of spreadsheets, in memory only.
 type sheets struct {
 	passwords tool.Passwords
+	encodings tool.Encodings
 
 	mu sync.Mutex
 	// opened spares the grid reading and hashing the whole file for each page.
@@ -33,11 +34,19 @@ func openSheets(ctx context.Context, p *project, request fileRequest) (any, erro
 		return nil, err
 	}
 	file.Password = cmp.Or(request.Password, file.Password)
+	file.Encoding = cmp.Or(request.Encoding, file.Encoding)
 	reply, err := p.askSheets(ctx, file, tabular.Request{Op: tabular.Measure})
 	if err == nil && request.Password != "" {
 		p.sheets.passwords.Keep(file.Name, request.Password)
 	}
-	return object{"sheets": reply.Sheets, "notes": append([]string{}, reply.Notes...)}, err
+	if err == nil && request.Encoding != "" {
+		p.sheets.encodings.Keep(file.Hash, request.Encoding)
+	}
+	book := object{"sheets": reply.Sheets, "notes": append([]string{}, reply.Notes...), "encoding": file.Encoding}
+	if reply.Loss != nil {
+		book["unreadable"] = object{"line": reply.Loss.Line, "likely": reply.Loss.Likely}
+	}
+	return book, err
 }
 
 func sheetRows(ctx context.Context, p *project, request fileRequest) (any, error) {
@@ -73,7 +82,7 @@ func (p *project) sheetFile(ctx context.Context, typed string, trustTime bool) (
 	p.sheets.mu.Unlock()
 	if trustTime && known && last.info.Size == info.Size && last.info.ModTime.Equal(info.ModTime) {
 		read := func() ([]byte, error) { return p.reread(ctx, path, last.hash) }
-		return tabular.File{Name: path, Hash: last.hash, Password: p.sheets.passwords.For(path), Read: read}, nil
+		return tabular.File{Name: path, Hash: last.hash, Password: p.sheets.passwords.For(path), Encoding: p.sheets.encodings.For(last.hash), Read: read}, nil
 	}
 	file, err := p.env().OpenTable(ctx, path)
 	if err == nil {

@@ -127,7 +127,8 @@ func (p *project) outcomeOf(end transcript.Entry) Outcome {
 func (p *project) env() *tool.Env {
 	return &tool.Env{
 		Files: p.files, Search: searcher{p.survey, p}, Git: p.survey, Journal: p.journal, Modules: p.modules, Notes: p.notes, Turn: newID(),
-		Passwords: &p.sheets.passwords, Automations: p.automations, Masks: p.shelf.Masks, Secrets: p.secrets,
+		Passwords: &p.sheets.passwords, Encodings: &p.sheets.encodings,
+		Automations: p.automations, Masks: p.shelf.Masks, Secrets: p.secrets,
 	}
 }
 

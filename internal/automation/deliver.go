@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"alcove/internal/filetype"
@@ -19,16 +20,18 @@ func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []strin
 	relative, _ := below(p.item.Source, known.Path)
 	dir, extension := path.Join(p.item.Destination, path.Dir(relative)), path.Ext(relative)
 	stem, parts := strings.TrimSuffix(path.Base(relative), extension), []tabular.CSV{{Data: raw}}
+	var notes []string
 	if filetype.IsWorkbook(relative) {
 		if parts, err = p.Convert(ctx, known.Path, raw); err != nil {
 			return "", err
 		}
+		notes = hiddenNote(parts)
 		parts, extension = slices.DeleteFunc(parts, func(part tabular.CSV) bool { return part.Empty }), ".csv"
 	} else if p.item.Source == p.item.Destination {
 		return "", nil
 	}
 	if len(parts) == 0 {
-		return known.Path + " holds no values, so nothing was written", nil
+		return strings.Join(append([]string{known.Path + " holds no values, so nothing was written"}, notes...), ". "), nil
 	}
 	// This also clears away the empty file that a crash in the middle of a write leaves in a browser.
 	release, err := p.Journal.Hold(ctx)
@@ -36,7 +39,7 @@ func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []strin
 		return "", err
 	}
 	defer release()
-	var written, notes []string
+	var written []string
 	var failures []error
 	turn, used := newTurn(), []string(nil)
 	for _, part := range parts {
@@ -63,6 +66,20 @@ func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []strin
 		failures = append(failures, errors.New("Written: "+strings.Join(written, ", ")))
 	}
 	return strings.Join(append([]string{report}, notes...), ". "), errors.Join(failures...)
+}
+
+// hiddenNote names the sheets that are not exported, since whoever hid them did not mean them to be passed on.
+func hiddenNote(sheets []tabular.CSV) []string {
+	var names []string
+	for _, sheet := range sheets {
+		if sheet.Hidden {
+			names = append(names, strconv.Quote(sheet.Sheet))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"Hidden sheets were left out: " + strings.Join(names, ", ")}
 }
 
 // freeName gives a.csv, else a-xlsx.csv, else a-xlsx-2.csv: the first that is this source's already, or is no other's.

@@ -20,6 +20,7 @@ var wholeFileWords = strings.Fields(`save export convert write put extract store
 // inquire answers a request about a table with a call of query or chart, which does all the arithmetic.
 func (g *Guide) inquire(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	t := &g.table
+	g.env.FollowEncodingAdvice(ctx, t.path)
 	schemas, err := g.env.Tables(ctx, t.path)
 	if t.schemas = schemas; err != nil {
 		return g.reports(err.Error()), ctx.Err()

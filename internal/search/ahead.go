@@ -84,7 +84,7 @@ func (r *readAhead) drain(ctx context.Context) {
 			continue
 		}
 		before := r.done
-		_, _ = r.pass(ctx, scan{paths, text.MaxSize, r.plan, nil}, func(done, total int) {
+		_, _ = r.pass(ctx, scan{paths: paths, maxSize: text.MaxSize, plan: r.plan}, func(done, total int) {
 			if r.done = before + done; r.Progress != nil && done < total {
 				r.reported = true
 				r.Progress(r.done, before+total+r.waiting())

@@ -76,7 +76,7 @@ func everyLine(t *testing.T, folder *aged, query search.Query) (want []string) {
 	pattern := regexp.MustCompile(source)
 	_, err = search.New(folder).Each(t.Context(), listing.Files, text.MaxSize, func(name string, doc *text.Document) {
 		content := string(doc.Bytes())
-		if query.ForEditor {
+		if query.ForEditor || !strings.Contains(content, "\n") && strings.Contains(strings.TrimSuffix(content, "\r"), "\r") {
 			content = doc.ForEditor()
 		}
 		for i, line := range slices.Collect(strings.Lines(content)) {

@@ -22,6 +22,7 @@ type record struct {
 	size      int64
 	modified  int64  // in nanoseconds
 	reason    Reason // why it is not text, or ""
+	notUTF8   bool
 	textSize  int
 	signature trigram.Signature
 }

@@ -39,6 +39,8 @@ type Query struct {
 	Allowed []string
 	// Masks hides secrets before lines are matched and cut, except those found in the Allowed files. It may be nil.
 	Masks *mask.Set
+	// Encoding is the WHATWG label in which to read the files that are not UTF-8.
+	Encoding string
 	// Page counts from 1. PageSize is in bytes of paths, line numbers and text; a page holds at least one line.
 	Page, PageSize int
 }
@@ -70,7 +72,7 @@ type Found struct {
 // Find searches every file that Walk lists.
 func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	match, err := newMatcher(query.Text, query.Regex)
-	if err != nil {
+	if err = cmp.Or(err, query.checkEncoding()); err != nil {
 		return Found{}, err
 	}
 	if !doublestar.ValidatePattern(query.Glob) {
@@ -106,7 +108,9 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 // count gives each file's matching lines as tallies, which are small enough to keep for millions.
 func (p *Project) count(ctx context.Context, query Query, match *matcher, paths []string) ([][]tally, Skipped, error) {
 	tallies, room := make([][]tally, len(paths)), maskedCounts
-	unread, err := p.source.scan(ctx, scan{paths, text.MaxSize, match.plan, func(i int, file *content) {
+	var unsure []string
+	unread, err := p.source.scan(ctx, scan{paths, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
+		file, sure := query.reading(ctx, match, file)
 		style := styleOf(paths[i])
 		data, signature := file.lines(query.ForEditor)
 		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
@@ -120,7 +124,13 @@ func (p *Project) count(ctx context.Context, query Query, match *matcher, paths 
 		if query.ForEditor {
 			rankAsOne(tallies[i])
 		}
+		if !sure && len(tallies[i]) == 0 {
+			unsure = append(unsure, paths[i])
+		}
 	}})
+	if err == nil && len(unsure) > 0 {
+		unread = merge(unread, Skipped{NotUTF8: unsure})
+	}
 	return tallies, unread, err
 }
 
@@ -140,7 +150,8 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 		places[name][one.ordinal] = append(places[name][one.ordinal], at)
 	}
 	defer found.dropUnshown()
-	_, err := p.source.scan(ctx, scan{files, text.MaxSize, match.plan, func(i int, file *content) {
+	_, err := p.source.scan(ctx, scan{files, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
+		file, _ = query.reading(ctx, match, file)
 		ordinal, wanted := 0, places[files[i]]
 		data, signature := file.lines(query.ForEditor)
 		if masked, hides := query.masked(files[i], data); hides {

@@ -57,7 +57,12 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 		plans[i] = words[i].plan
 	}
 	found, pacer := make([]Holder, len(probe.Paths)), new(pace.Pacer)
-	skipped, err := p.source.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), func(at int, file *content) {
+	minds := probe.Exact && slices.ContainsFunc(probe.Words, beyondASCII)
+	var unsure []string
+	skipped, err := p.source.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), minds, func(at int, file *content) {
+		if minds && !file.isUTF8() {
+			unsure = append(unsure, probe.Paths[at])
+		}
 		data := file.data
 		found[at] = Holder{Path: probe.Paths[at], Size: len(data)}
 		for i, one := range words {
@@ -73,6 +78,9 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 	}})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return Holdings{}, err
+	}
+	if len(unsure) > 0 {
+		skipped = merge(skipped, Skipped{NotUTF8: unsure})
 	}
 	return Holdings{slices.DeleteFunc(found, func(one Holder) bool { return one.Words == 0 }), skipped}, nil
 }

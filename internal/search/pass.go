@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"alcove/internal/filetype"
 	"alcove/internal/pace"
@@ -111,7 +112,7 @@ func (p *pass) answer(i int, one *entry) {
 		p.uncached = append(p.uncached, i)
 	case one.reason != "":
 		p.skipped.add(one.reason, one.path)
-	case !one.signature.Admits(p.job.plan):
+	case !p.job.wants(&one.record):
 	case one.content != nil:
 		p.use(one)
 		p.job.visit(i, one.content)
@@ -194,6 +195,7 @@ func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.T
 	}
 	if one == nil || !one.describes(file.Stamp) || one.reason != read.reason || one.textSize != read.textSize {
 		if doc != nil {
+			read.notUTF8 = !utf8.Valid(doc.Bytes())
 			if read.signature, err = p.signer.Sign(doc.Bytes(), func() error { return p.pacer.Breathe(ctx) }); err != nil {
 				return err
 			}
@@ -205,7 +207,7 @@ func (p *pass) take(ctx context.Context, i int, file snapshot.File, began time.T
 	one.checked = p.epoch
 	if doc != nil {
 		held := newContent(doc.Bytes(), one.signature)
-		wanted := one.signature.Admits(p.job.plan)
+		wanted := p.job.wants(&one.record)
 		if wanted || len(file.Data) <= maxCachedUnasked {
 			p.keep(one, held, weigh(doc, file.Data))
 		} else if p.overflow.inUse() {

@@ -40,11 +40,12 @@ const (
 	TooDeep      Reason = "nested too deep"
 	Link         Reason = "link or special file"
 	Binary       Reason = "binary"
+	NotUTF8      Reason = "not UTF-8, so some letters may be missed: name the encoding"
 	Document     Reason = "documents: open them with read"
 )
 
 // Reasons lists every Reason, the most noteworthy first.
-var Reasons = []Reason{Secret, Document, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
+var Reasons = []Reason{Secret, NotUTF8, Document, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
 
 // Skipped holds the paths that were left out, by reason.
 type Skipped map[Reason][]string

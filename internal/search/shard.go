@@ -9,10 +9,13 @@ import (
 )
 
 // shardMark starts a shard. Its last byte is the format version, which also covers how text is decoded and signed.
-const shardMark = "alcove-index\x01"
+const shardMark = "alcove-index\x02"
 
 // fixedSize is the size of a record's numbers.
 const fixedSize = 8 + 8 + 1 + 4 + 4 + 4
+
+// notUTF8Flag is added to the number of a reason.
+const notUTF8Flag = 0x80
 
 // storedReasons gives each reason its number.
 var storedReasons = [...]Reason{"", Binary, Document}
@@ -33,6 +36,9 @@ func encodeShard(records []*record) []byte {
 				out = append(out, byte(number))
 			}
 		}
+		if one.notUTF8 {
+			out[len(out)-1] |= notUTF8Flag
+		}
 		for _, size := range [...]int{one.textSize, len(one.path), len(one.signature)} {
 			out = binary.LittleEndian.AppendUint32(out, uint32(size))
 		}
@@ -49,7 +55,7 @@ func decodeShard(shard []byte) (records []record) {
 		return nil
 	}
 	for rest := shard[len(shardMark):end]; len(rest) > 0; {
-		if len(rest) < fixedSize || int(rest[16]) >= len(storedReasons) {
+		if len(rest) < fixedSize || int(rest[16]&^notUTF8Flag) >= len(storedReasons) {
 			return nil
 		}
 		pathEnd := fixedSize + int64(binary.LittleEndian.Uint32(rest[21:]))
@@ -58,7 +64,7 @@ func decodeShard(shard []byte) (records []record) {
 			return nil
 		}
 		one := record{
-			path: string(rest[fixedSize:pathEnd]), reason: storedReasons[rest[16]],
+			path: string(rest[fixedSize:pathEnd]), reason: storedReasons[rest[16]&^notUTF8Flag], notUTF8: rest[16]&notUTF8Flag != 0,
 			size: int64(binary.LittleEndian.Uint64(rest)), modified: int64(binary.LittleEndian.Uint64(rest[8:])),
 			textSize: int(binary.LittleEndian.Uint32(rest[17:])), signature: trigram.Signature(rest[pathEnd:signatureEnd]),
 		}

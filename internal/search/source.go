@@ -1,8 +1,10 @@
 package search
 
 import (
+	"bytes"
 	"context"
 	"sync"
+	"unicode/utf8"
 
 	"alcove/internal/search/trigram"
 	"alcove/internal/text"
@@ -27,7 +29,13 @@ type scan struct {
 	paths   []string
 	maxSize int64
 	plan    *trigram.Plan
+	// notUTF8 also asks for every file with bytes that are not UTF-8, since the plan knows nothing of their letters.
+	notUTF8 bool
 	visit   func(i int, file *content)
+}
+
+func (s scan) wants(one *record) bool {
+	return s.notUTF8 && one.notUTF8 || one.signature.Admits(s.plan)
 }
 
 // content is a text file. Its signature is nil if it is not indexed.
@@ -35,6 +43,7 @@ type content struct {
 	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature
 	hasLoneCR func() bool
+	isUTF8    func() bool
 }
 
 func newContent(data []byte, signature trigram.Signature) *content {
@@ -46,12 +55,13 @@ func newContent(data []byte, signature trigram.Signature) *content {
 			}
 			data = data[at+2:]
 		}
-	})}
+	}), sync.OnceValue(func() bool { return utf8.Valid(data) })}
 }
 
-// lines gives the text to scan. An editor also ends a line at a lone CR, which the signature does not.
+// lines gives the text to scan. A lone CR ends a line for an editor, and in a file without any LF, but not for the
+// signature.
 func (c *content) lines(forEditor bool) ([]byte, trigram.Signature) {
-	if forEditor && c.hasLoneCR() {
+	if (forEditor || !bytes.Contains(c.data, newline)) && c.hasLoneCR() {
 		// The mark keeps a second one at the text's start from being taken for it.
 		if doc, err := text.Decode(append([]byte("\uFEFF"), c.data...)); err == nil {
 			return []byte(doc.ForEditor()), nil

@@ -6,14 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"strings"
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/delimited"
-	"alcove/internal/sheet/markup"
 	"alcove/internal/sheet/xls"
 	"alcove/internal/sheet/xlsx"
+	"alcove/internal/text/charset"
 )
 
 // Errors to test for with errors.Is.
@@ -23,47 +21,54 @@ var (
 )
 
 // Options change how a file is opened.
-type Options struct{ Password string }
+type Options struct {
+	Password string
+	// Encoding is the WHATWG label of a file that is text. A byte order mark outranks it.
+	Encoding string
+}
 
 // Open tells a file's format by its content, and keeps raw. Its errors, and those of the source, name the file.
 func Open(ctx context.Context, name string, raw []byte, options Options) (cell.Source, error) {
-	source, err := open(ctx, name, raw, options)
+	var loss *charset.Loss
+	source, err := openWorkbook(ctx, raw, options.Password)
+	if errors.Is(err, errNoWorkbook) {
+		source, loss, err = openText(name, raw, options.Encoding)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if text, ok := source.(*delimited.Source); ok {
-		return namedText{named{text, name}, text.Separator()}, nil
+		return namedText{named{text, name, loss}, text.Separator()}, nil
 	}
-	return named{source, name}, nil
+	return named{source, name, loss}, nil
 }
 
-func open(ctx context.Context, name string, raw []byte, options Options) (cell.Source, error) {
+var errNoWorkbook = errors.New("not a binary workbook")
+
+func openWorkbook(ctx context.Context, raw []byte, password string) (cell.Source, error) {
 	switch {
 	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
 		return xlsx.Open(ctx, raw)
 	case xls.Is(raw) && xlsx.IsEncrypted(raw):
-		plain, err := xlsx.Decrypt(raw, options.Password)
+		plain, err := xlsx.Decrypt(raw, password)
 		if err != nil {
 			return nil, err
 		}
 		return xlsx.Open(ctx, plain)
 	case xls.Is(raw):
 		return xls.Open(raw)
-	case markup.Is(raw):
-		return markup.Open(raw)
 	}
-	// Programs export delimited text as .xls, but under these names it is a failed download.
-	switch extension := strings.ToLower(path.Ext(name)); {
-	case extension == ".xlsx", extension == ".xlsm", extension == ".xlsb", extension == ".ods", extension == ".xls" && len(raw) == 0:
-		return nil, errors.New("it is empty, damaged or not a workbook; get a new copy, or name it .csv if it is plain text")
-	}
-	return delimited.Open(name, raw)
+	return nil, errNoWorkbook
 }
 
 type named struct {
 	cell.Source
 	file string
+	loss *charset.Loss
 }
+
+// Loss tells of the bytes of a text file that did not decode, or is nil.
+func (n named) Loss() *charset.Loss { return n.loss }
 
 func (n named) Rows(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]string, error) {
 	sheets := n.Sheets()

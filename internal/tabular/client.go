@@ -16,7 +16,9 @@ type Modules interface {
 // File is one version of a file. Read is called only if a module does not hold it already.
 type File struct {
 	Name, Hash, Password string
-	Read                 func() ([]byte, error)
+	// Encoding is the label of a text file that is not UTF-8.
+	Encoding string
+	Read     func() ([]byte, error)
 }
 
 // LockedError says that a workbook needs a password, or another one.
@@ -43,7 +45,7 @@ func Ask(ctx context.Context, modules Modules, file File, request Request) (Repl
 		return Reply{}, err
 	}
 	defer turn.Release()
-	request.Name, request.Hash, request.Password = file.Name, file.Hash, file.Password
+	request.Name, request.Hash, request.Password, request.Encoding = file.Name, file.Hash, file.Password, file.Encoding
 	to := recipient{modules, module}
 	if request.Op == Query {
 		return to.query(ctx, file, request)

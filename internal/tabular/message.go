@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"alcove/internal/mask"
+	"alcove/internal/text/charset"
 )
 
 // The modules that answer requests.
@@ -40,6 +41,7 @@ const (
 type Request struct {
 	Op                   Op
 	Name, Hash, Password string
+	Encoding             string
 	Hints                Hints
 	KeepFormulas         bool
 	Sheet, Start, Count  int
@@ -67,6 +69,8 @@ type Reply struct {
 	// Converted lacks its Data while it travels: that is in the body, in pieces of these Sizes.
 	Converted []CSV
 	Sizes     []int
+	// Loss tells of the bytes of a text file that did not decode.
+	Loss *charset.Loss
 	// Saved are secrets that a written result may hold under any heading.
 	Saved []string
 	// Body is a written result.

@@ -14,8 +14,10 @@ const (
 type CSV struct {
 	Sheet string
 	Empty bool
-	Data  []byte
-	Notes []string
+	// Hidden is set for a sheet that its workbook does not show. It is not read, so it has no Data.
+	Hidden bool
+	Data   []byte
+	Notes  []string
 }
 
 // Schema describes a sheet as a query sees it. Table is empty for a sheet that has none.

@@ -69,37 +69,3 @@ func TestCompareShowsTheChangeInALongLine(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
-
-func TestElision(t *testing.T) {
-	before := rows(300, 0)
-	check := func(want bool, lines ...string) {
-		for _, line := range lines {
-			got, found := Elision([]byte(before), []byte(rows(7, 0)+"  "+line+"\n"))
-			if found != want || found && got != line {
-				t.Errorf("%q: got %q, %v", line, got, found)
-			}
-		}
-	}
-	check(true, "// ...others as before", "...", "…", "// ...", "# ... existing code ...", "/* rest of the file unchanged */",
-		"<!-- rest of the page remains the same -->", "{/* ... other components */}", "-- remaining rows omitted", "; rest unchanged",
-		"// Rest of the code", "// (keep existing code here)", "[rest of the document unchanged]", "... rest of the file ...", "REM rest unchanged",
-		"// error handling omitted for brevity", "# Other methods remain unchanged.", "... (unchanged)", "// ... 200 more lines")
-	check(false, "...rest", "...others,", "[...rest]", "[...other, ...rest]", "(...rest) => rest", "{...rest}", "...existing.items", "f(args...)",
-		"// Leaves the input unchanged.", "// wait for it...", "# Other options", "// REST handlers", "rest of the code", "return rest", "/* */", "---",
-		"// the rest of the line is a comment", "...rest }: Props) {", "* Other lines are ignored", "// Existing users land here", `"...",`)
-
-	for name, c := range map[string][2]string{
-		"already there":   {"...\n" + before, "...\n" + rows(7, 0)},
-		"moved":           {"// ...\n" + before, rows(7, 0) + "// ...\n"},
-		"nothing dropped": {before, before + "def f():\n    ...\n"},
-		"a new file":      {"", "// rest unchanged\n"},
-	} {
-		if line, found := Elision([]byte(c[0]), []byte(c[1])); found {
-			t.Errorf("%s: false alarm on %q", name, line)
-		}
-	}
-	grown := rows(7, 0) + "// rest unchanged\n" + rows(400, 1)
-	if _, found := Elision([]byte(before), []byte(grown)); !found {
-		t.Error("missed a placeholder in a file that grew")
-	}
-}

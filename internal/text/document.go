@@ -4,11 +4,14 @@ package text
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"alcove/internal/text/charset"
 )
 
 // MaxSize is the size in bytes of the largest text file.
@@ -16,51 +19,66 @@ const MaxSize = 64 << 20
 
 const byteOrderMark = "\uFEFF"
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
-
-type encoding struct {
+// form is how a file stores its text.
+type form struct {
 	name  string
 	bom   string
-	order byteOrder // nil unless UTF-16
+	codec encoding.Encoding // nil for UTF-8
+	label string            // set if the caller named the encoding
 }
 
-var markedEncodings = []encoding{
-	{"UTF-8 with BOM", byteOrderMark, nil},
-	{"UTF-16LE", "\xFF\xFE", binary.LittleEndian},
-	{"UTF-16BE", "\xFE\xFF", binary.BigEndian},
+var markedForms = []form{
+	{name: "UTF-8 with BOM", bom: byteOrderMark},
+	{name: "UTF-16LE", bom: "\xFF\xFE", codec: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{name: "UTF-16BE", bom: "\xFE\xFF", codec: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 }
 
 // Document is a text file's bytes and the text they stand for. Its methods never change it.
 type Document struct {
-	encoding
-	body  []byte // the file between bom and stray
-	stray []byte // an odd last byte of UTF-16: no part of the text, and kept last by every edit
-	data  []byte
-	text  string // shares data's memory
-	eol   byte   // the byte that ends a line
+	form
+	likely string // see Suspect
+	body   []byte // the file between bom and stray
+	stray  []byte // an odd last byte of UTF-16: no part of the text, and kept last by every edit
+	data   []byte
+	text   string // shares data's memory
+	eol    byte   // the byte that ends a line
 }
 
 // Decode reads raw by its byte order mark, or as UTF-8 if it has none.
 // The document shares raw's memory, so the caller must not change raw while using it.
-func Decode(raw []byte) (*Document, error) {
+func Decode(raw []byte) (*Document, error) { return DecodeAs(raw, "") }
+
+// DecodeAs is Decode for a file that, unless it has a byte order mark, is in the encoding with this WHATWG label.
+func DecodeAs(raw []byte, label string) (*Document, error) {
 	if len(raw) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	d := &Document{encoding: encoding{name: "UTF-8"}, eol: '\n'}
-	for _, marked := range markedEncodings {
+	codec, name, err := charset.Lookup(label)
+	if err != nil {
+		return nil, err
+	}
+	d := &Document{form: form{name: "UTF-8"}, eol: '\n'}
+	if name != charset.UTF8 {
+		d.name, d.codec = name, codec
+	}
+	if label != "" {
+		d.label = name
+	}
+	for _, marked := range markedForms {
 		if bytes.HasPrefix(raw, []byte(marked.bom)) {
-			d.encoding = marked
+			d.form = marked
 		}
 	}
 	d.body = raw[len(d.bom):]
-	d.data = d.body
-	if d.order != nil {
-		even := len(d.body) &^ 1
-		d.body, d.stray = d.body[:even], d.body[even:]
-		d.data = fromUTF16(d.body, d.order)
+	// UTF-8 is shared as it is, bad bytes and all, so that an edit can keep them.
+	if d.data = d.body; d.codec != nil {
+		if strings.HasPrefix(strings.ToLower(d.name), "utf-16") {
+			even := len(d.body) &^ 1
+			d.body, d.stray = d.body[:even], d.body[even:]
+		}
+		if d.data, _, err = charset.Decode(raw[:len(raw)-len(d.stray)], label); err != nil {
+			return nil, err
+		}
 	}
 	if bytes.IndexByte(d.data, 0) >= 0 {
 		return nil, ErrBinary
@@ -72,23 +90,16 @@ func Decode(raw []byte) (*Document, error) {
 	return d, nil
 }
 
-// fromUTF16 gives one rune for each unit or surrogate pair, which lets a writer find its way back to the raw bytes.
-func fromUTF16(body []byte, order byteOrder) []byte {
-	out := make([]byte, 0, len(body)/2)
-	for i := 0; i < len(body); i += 2 {
-		r := rune(order.Uint16(body[i:]))
-		if utf16.IsSurrogate(r) && i+2 < len(body) {
-			if r = utf16.DecodeRune(r, rune(order.Uint16(body[i+2:]))); r != utf8.RuneError {
-				i += 2
-			}
-		}
-		out = utf8.AppendRune(out, r)
+// Label gives the encoding that the file was read in because the caller named it, or "", as for no file at all.
+func (d *Document) Label() string {
+	if d == nil {
+		return ""
 	}
-	return out
+	return d.label
 }
 
-// Bytes returns the text without its BOM, for reading only. UTF-16 is turned into UTF-8;
-// other bytes are as on disk and may not be valid UTF-8.
+// Bytes returns the text without its BOM, for reading only. Other encodings are turned into UTF-8;
+// a file that was read as UTF-8 is as on disk, and may not be valid.
 func (d *Document) Bytes() []byte { return d.data }
 
 // toLF turns what counts as a line ending in this file into LF.

@@ -1,6 +1,9 @@
 package text
 
 import (
+	"cmp"
+	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -42,6 +45,7 @@ func (d *Document) FromEditor(content string) ([]byte, error) {
 	}
 	p := newPatch(d.ForEditor(), everyEndingLF(content))
 	w := editorWriter{writer: d.newWriter(), view: p.from, reached: len(d.text) - len(d.unmarked())}
+	w.suspected = slices.DeleteFunc(w.suspected, func(label string) bool { return label != d.likely })
 	for _, c := range p.changes {
 		start := w.reach(c.Start)
 		w.keep(start)
@@ -49,6 +53,26 @@ func (d *Document) FromEditor(content string) ([]byte, error) {
 		w.add(p.to[c.ReplStart:c.ReplEnd], start)
 	}
 	w.keep(len(d.text))
+	return w.finish()
+}
+
+// Recreate gives the bytes of a file that is gone, from its editor's content and the Encoding and Endings that it had.
+func Recreate(content, encoding, endings string) ([]byte, error) {
+	d := &Document{eol: '\n'}
+	for _, marked := range markedForms {
+		if marked.name == encoding {
+			d.form = marked
+		}
+	}
+	if encoding == NotUTF8 && strings.ContainsRune(content, utf8.RuneError) {
+		return nil, errors.New("it was not UTF-8, and the bytes shown as \uFFFD went with it. Bring the file back, or retype those letters")
+	}
+	if err := d.checkText(content); err != nil {
+		return nil, err
+	}
+	w := d.newWriter()
+	w.ending, w.endingAt = cmp.Or(map[string]string{"CRLF": "\r\n", "CR": "\r"}[endings], "\n"), 0
+	w.insert(everyEndingLF(content), 0)
 	return w.finish()
 }
 

@@ -1,88 +1,126 @@
 package text
 
 import (
+	"maps"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 const (
-	maxPlaceholder = 160 // bytes; a longer comment is prose
-	minDropped     = 2   // lines that a placeholder must stand for
+	maxRemark = 160 // bytes; a longer comment is prose
+	// A change drops lines if it takes out at least shrinkage times what it puts in.
+	shrinkage = 2
+	// How many lines must go for an ellipsis or another remark to stand in for them, and for a write to lose them bare.
+	minUnderEllipsis, minUnderRemark, minBare = 2, 4, 10
 )
 
-type placeholderRules struct{ comment, plain, dotted *regexp.Regexp }
+var (
+	commentPattern = regexp.MustCompile(`^(//|#|\{?/\*|\{#|<!--|<#|--\s|;|%\s|\(\*|"{3}|'{3}|' |(?i:rem) )`)
+	// asidePattern matches words in brackets, with none of the punctuation of code.
+	asidePattern = regexp.MustCompile(`^[*_]*[\[(（【][^\[\](){}=;,"]*\pL[^\[\](){}=;,"]*[\])）】][*_.]*$`)
+	// ellipsisPattern matches dots that stand alone or beside a phrase, as those of spread syntax do not.
+	ellipsisPattern = regexp.MustCompile(`^[^\pL\d"]*(\.\.\.|…)([^\pL\d"]*$|\s|\pL+ \pL)|\s(\.\.\.|…)[^\pL\d]*$`)
+)
 
-var rules = sync.OnceValue(func() placeholderRules {
-	const (
-		which = `(rest|remainder|remaining|existing|previous|original|others?|unchanged|everything|same)\b`
-		what  = `(code|file|content|implementation|logic|line|function|method|class|component|module|script|import|test|case|field|propert(y|ie)|` +
-			`style|rule|route|handler|config|configuration|setting|section|document|text|body|markup|html|css|item|entr(y|ie)|row|data)(s|es)?`
-		kept = `(unchanged|unmodified|untouched|omitted|elided|truncated|as (before|above|is|it was)|(remains?|stays?|is|are) the same|same as before|` + what + ` (go(es)? )?here|for brevity)`
-		lead = `^(keep |all |and |the )*`
-	)
-	return placeholderRules{
-		comment: regexp.MustCompile(`^(//+|#+|\{?/\*+|\{#|<!--|<#|--+|;+|%+|\(\*|\*+|"""|'''|' |rem |\[|\(|<)`),
-		plain: regexp.MustCompile(lead + `(` + which + `.{0,60}\b` + kept + `|(rest|remainder) of (the |your )?(\w+ )?` + what +
-			`|(existing|previous|original|unchanged) code|(\w+ )?` + what + ` (remains? |stays? )?(unchanged|omitted|as before)|.*\bfor brevity|unchanged|same as before)$`),
-		dotted: regexp.MustCompile(lead + `(` + which + `|(\d+ )?more\b|snip$|etc$|no changes?\b)|\b` + kept + `$`),
-	}
-})
+// Drop is a run of lines that a change loses, seemingly by mistake.
+type Drop struct {
+	Span          // in the old text
+	Lines  int    // that are not blank, and are nowhere in the new text
+	Remark string // the new line that stands in their place, if there is one
+}
 
-// Elision finds a placeholder such as "// rest unchanged" that after has in the place of lines of before.
-func Elision(before, after []byte) (line string, found bool) {
-	from, errFrom := Decode(before)
-	to, errTo := Decode(after)
-	if errFrom != nil || errTo != nil {
-		return "", false
-	}
-	a, b := from.toLF(from.text), to.toLF(to.text)
-	shrank := from.LineCount()-to.LineCount() >= minDropped
-	surplus := map[string]int{} // a placeholder that only moved has none
-	var suspects []string
-	diffLines(a, b, func(c change) {
-		dropped := 0
-		for line := range strings.Lines(a[c.Start:c.End]) {
-			if line = strings.TrimSpace(line); isPlaceholder(line) {
-				surplus[line]--
-			} else if line != "" {
-				dropped++
-			}
+// Elision finds lines that after leaves out of before, going by the shape of the change and not by any words. Lines
+// count as left out if a comment or an ellipsis takes their place. If after is a whole file written anew, they also do
+// when some stay,
+// many go and little comes. A change that only deletes, or only moves lines, can mean nothing else, and passes.
+func Elision(name string, before, after *Document, wholeFile bool) (drop Drop, found bool) {
+	a, b := shown(before.toLF(before.text)), shown(after.toLF(after.text))
+	surplus, total := map[string]int{}, 0 // how many more times a line is in the old text than in the new
+	for line := range strings.Lines(a) {
+		if line = strings.TrimSpace(line); line != "" {
+			surplus[line]++
+			total++
 		}
-		for line := range strings.Lines(b[c.ReplStart:c.ReplEnd]) {
-			if line = strings.TrimSpace(line); isPlaceholder(line) {
-				if surplus[line]++; shrank || dropped >= minDropped {
-					suspects = append(suspects, line)
-				}
-			}
+	}
+	for line := range strings.Lines(b) {
+		surplus[strings.TrimSpace(line)]--
+	}
+	prose := slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(name)))
+	// A text that keeps no line is a new one, and claims nothing about a rest unless it ends in a remark.
+	keeps := total > len(unmatched(a, maps.Clone(surplus), 1))
+	var all exchange
+	var largest Drop
+	line, at := 1, 0
+	diffLines(a, b, func(c change) {
+		line, at = line+strings.Count(a[at:c.Start], "\n"), c.Start
+		here := exchange{unmatched(a[c.Start:c.End], surplus, 1), unmatched(b[c.ReplStart:c.ReplEnd], surplus, -1)}
+		all.gone, all.added = append(all.gone, here.gone...), append(all.added, here.added...)
+		one := Drop{Span{line, line + countLines(a[c.Start:c.End], '\n') - 1}, len(here.gone), here.standIn(prose, keeps)}
+		if !found && (one.Remark != "" || wholeFile && keeps && here.isOneForMany()) {
+			drop, found = one, true
+		}
+		if one.Lines > largest.Lines {
+			largest = one
 		}
 	})
-	for _, suspect := range suspects {
-		if surplus[suspect] > 0 {
-			return strings.Clone(shown(suspect)), true
-		}
+	if !found && wholeFile && keeps && len(all.added) > 0 && all.shrinks() && 2*(len(all.gone)-len(all.added)) > total {
+		largest.Lines = len(all.gone)
+		return largest, true
 	}
-	return "", false
+	return drop, found
 }
 
-func isPlaceholder(line string) bool {
-	if line == "" || len(line) > maxPlaceholder || !strings.ContainsAny(line[:1], "/#{<-;%(*\"'[.rR") && !strings.HasPrefix(line, "…") {
-		return false
-	}
-	line = strings.ReplaceAll(strings.ToLower(line), "…", "...")
-	marker := rules().comment.FindString(line)
-	inner := strings.Trim(line[len(marker):], " \t*/-<>#{}[]()\"'")
-	words := strings.Trim(inner, ". \t[]()")
-	dotted := strings.HasPrefix(inner, "...") || strings.HasSuffix(inner, "...")
-	spaced := strings.Contains(words, " ") || strings.HasPrefix(inner, "... (")
-	if words == "" {
-		return dotted
-	}
-	// Outside a real comment, "...rest" and "[...others, x]" are spread syntax.
-	if marker == "" || marker == "[" || marker == "(" || marker == "<" {
-		if marker == "" && !dotted || !spaced || strings.ContainsAny(words, ",;=()[]{}.?") {
-			return false
+// unmatched gives the lines of one side that the other text lacks, and uses them up. The sign is 1 for the old side.
+func unmatched(side string, surplus map[string]int, sign int) (lines []string) {
+	for line := range strings.Lines(side) {
+		if line = strings.TrimSpace(line); line != "" && surplus[line]*sign > 0 {
+			lines, surplus[line] = append(lines, line), surplus[line]-sign
 		}
 	}
-	return rules().plain.MatchString(words) || dotted && rules().dotted.MatchString(words)
+	return lines
 }
+
+type exchange struct{ gone, added []string }
+
+// shrinks counts bytes too, since lines that are only joined are not lost.
+func (x exchange) shrinks() bool {
+	return len(x.gone) >= minBare && len(x.gone) >= shrinkage*len(x.added) && sizeOf(x.gone) >= shrinkage*sizeOf(x.added)
+}
+
+// isOneForMany is true where a sentence such as "The rest is as before" could stand, which no shape gives away.
+func (x exchange) isOneForMany() bool {
+	return len(x.added) > 0 && len(x.gone) >= minBare*len(x.added) && x.shrinks()
+}
+
+func sizeOf(lines []string) (size int) {
+	for _, line := range lines {
+		size += len(line)
+	}
+	return size
+}
+
+// standIn gives the added line, if any, that speaks of the lines that are gone where it should replace them.
+func (x exchange) standIn(prose, keeps bool) string {
+	if len(x.gone) < minUnderEllipsis {
+		return ""
+	}
+	isRemark := func(line string) bool {
+		return commentPattern.MatchString(line) && (!prose || line[0] != '#') || asidePattern.MatchString(line) && strings.ContainsFunc(line, isWordGap)
+	}
+	// A comment that is put more briefly stands in for nothing.
+	content := len(slices.DeleteFunc(slices.Clone(x.gone), isRemark))
+	for i, line := range x.added {
+		switch {
+		case len(line) > maxRemark:
+		case content >= minUnderEllipsis && ellipsisPattern.MatchString(line) && (isRemark(line) || !strings.ContainsAny(line, "=;,{}")),
+			content >= minUnderRemark && len(x.gone) >= shrinkage*len(x.added) && isRemark(line) && (keeps || i == len(x.added)-1):
+			return strings.Clone(line)
+		}
+	}
+	return ""
+}
+
+// isWordGap tells a phrase from a name in brackets, such as that of a section. Some scripts have no spaces.
+func isWordGap(r rune) bool { return r == ' ' || r >= '\u0E00' }

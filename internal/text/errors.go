@@ -9,13 +9,15 @@ import (
 
 // No error of an edit quotes the file, which may be secret.
 var (
-	ErrBinary      = errors.New("the file is binary, not text")
-	ErrTooLarge    = fmt.Errorf("text files are limited to %d MB", MaxSize>>20)
-	ErrEmptyOld    = errors.New("the old text is empty; give the exact text to replace")
-	ErrNoChange    = errors.New("the new text changes nothing (the file's line endings are always kept)")
-	ErrUnencodable = errors.New("the new text cannot be stored in this file's encoding")
+	ErrBinary           = errors.New("the file is binary, not text")
+	ErrTooLarge         = fmt.Errorf("text files are limited to %d MB", MaxSize>>20)
+	ErrEmptyOld         = errors.New("the old text is empty; give the exact text to replace")
+	ErrNoChange         = errors.New("the new text changes nothing (the file's line endings are always kept)")
+	ErrUnencodable      = errors.New("the new text cannot be stored in this file's encoding")
+	ErrNotASCII         = fmt.Errorf("%w: the file is not UTF-8, so add only ASCII and leave its other characters in place", ErrUnencodable)
+	ErrUnknownNeighbour = errors.New("the file is not UTF-8, so it is unclear whether the word stands alone or in a longer one")
 
-	errNotASCII = fmt.Errorf("%w: the file is not UTF-8, so add only ASCII and leave its other characters in place", ErrUnencodable)
+	errShifting = errors.New("a file in this encoding cannot be changed in place; save a copy as UTF-8 first")
 	errNotText  = fmt.Errorf("%w: remove NUL characters and invalid UTF-8 from it", ErrUnencodable)
 )
 

@@ -156,7 +156,7 @@ func FuzzEdit(f *testing.F) {
 		if string(got.Raw) == raw || got.Count == 0 || !strings.HasPrefix(string(got.Raw), d.bom) {
 			t.Fatalf("got %+v", got)
 		}
-		if simple := d.order == nil && utf8.ValidString(raw+old) && !strings.Contains(raw+replacement, "\r"); simple && got.Forgave == "" {
+		if simple := d.codec == nil && utf8.ValidString(raw+old) && !strings.Contains(raw+replacement, "\r"); simple && got.Forgave == "" {
 			if want := d.bom + strings.ReplaceAll(d.text, old, replacement); string(got.Raw) != want {
 				t.Fatalf("an exact edit gave %q, want %q", got.Raw, want)
 			}
@@ -164,8 +164,8 @@ func FuzzEdit(f *testing.F) {
 		if diff := Compare([]byte(raw), got.Raw); diff == (Diff{}) || !utf8.ValidString(diff.Unified) {
 			t.Fatalf("the diff is %+v", diff)
 		}
-		if line, found := Elision([]byte(raw), got.Raw); found && line == "" {
-			t.Fatal("an empty placeholder")
+		if drop, found := Elision("f", d, decode(t, string(got.Raw)), all); found && drop.Lines < minUnderEllipsis {
+			t.Fatalf("dropped %v", drop)
 		}
 	})
 }

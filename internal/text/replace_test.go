@@ -135,7 +135,7 @@ func TestReplaceRefuses(t *testing.T) {
 		{"empty old", "a", "", "b", ErrEmptyOld},
 		{"no change", "a", "a", "a", ErrNoChange},
 		{"endings alone", "a\r\n", "a\r\n", "a\n", ErrNoChange},
-		{"non-ASCII in a legacy file", "caf\xE9\nn=1\n", "n=1", "n=é", errNotASCII},
+		{"non-ASCII in a legacy file", "caf\xE9\nn=1\n", "n=1", "n=é", ErrNotASCII},
 		{"NUL", "a", "a", "\x00", errNotText},
 		{"invalid UTF-8", "a", "a", "\xE9", errNotText},
 		{"two", "x\nx\n", "x", "y", &AmbiguousError{2, []int{1, 2}, false}},

@@ -18,11 +18,17 @@ func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
 	}
 	// Where the replacement holds the old word, the places that already read like it are done.
 	inside := strings.Index(replacement, old)
+	unsure := false
 	p := plan{from: d.toLF(old), to: d.toLF(replacement), places: func(yield func(extent) bool) {
 		for place := range d.exactly(old) {
 			start := place.start - inside
 			done := inside >= 0 && start >= 0 && strings.HasPrefix(d.text[start:], replacement)
-			if !done && !d.splitsWord(place.start) && !d.splitsWord(place.end) && !yield(place) {
+			split, doubtful := d.splitsWord(place.start)
+			splitAtEnd, doubtfulAtEnd := d.splitsWord(place.end)
+			if done || split || splitAtEnd {
+				continue
+			}
+			if unsure = unsure || doubtful || doubtfulAtEnd; !yield(place) {
 				return
 			}
 		}
@@ -31,12 +37,18 @@ func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
 	if found.count == 0 {
 		return Edited{}, &MissError{}
 	}
+	if unsure {
+		return Edited{}, ErrUnknownNeighbour
+	}
 	p.first = found.first[0]
 	return d.carryOut(p)
 }
 
-func (d *Document) splitsWord(offset int) bool {
+// splitsWord is unsure beside a byte that is not UTF-8, which may be a letter or a quotation mark.
+func (d *Document) splitsWord(offset int) (splits, unsure bool) {
 	before, sizeBefore := utf8.DecodeLastRuneInString(d.text[:offset])
 	after, sizeAfter := utf8.DecodeRuneInString(d.text[offset:])
-	return sizeBefore > 0 && sizeAfter > 0 && inWord(before) && inWord(after)
+	splits = sizeBefore > 0 && sizeAfter > 0 && inWord(before) && inWord(after)
+	unsure = splits && (before == utf8.RuneError && sizeBefore == 1 || after == utf8.RuneError && sizeAfter == 1)
+	return splits && !unsure, unsure
 }

@@ -1,8 +1,9 @@
 package text
 
 import (
+	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -23,6 +24,8 @@ type writer struct {
 	out       []byte
 	err       error
 	asciiOnly bool
+	suspected []string // the encodings whose characters must stay whole
+	scratch   []byte
 	at, rawAt int    // how much of text and of body is used up
 	ending    string // the ending of the line last asked about
 	endingAt  int    // and where that line ends
@@ -30,7 +33,14 @@ type writer struct {
 
 func (d *Document) newWriter() *writer {
 	out := append(make([]byte, 0, len(d.body)+1024), d.bom...)
-	return &writer{Document: d, out: out, asciiOnly: !utf8.ValidString(d.text), endingAt: -1}
+	w := &writer{Document: d, out: out, asciiOnly: !utf8.ValidString(d.text), endingAt: -1}
+	if w.asciiOnly {
+		w.suspected = d.suspects()
+	}
+	if d.label == "iso-2022-jp" {
+		w.err = errShifting
+	}
+	return w
 }
 
 // apply patches the place where the text reads as p.from, character for character.
@@ -47,11 +57,16 @@ func (w *writer) apply(place extent, p patch) {
 // take uses up the text as far as offset and returns its raw bytes.
 func (w *writer) take(offset int) []byte {
 	start := w.rawAt
-	if w.order == nil {
+	if w.codec == nil {
 		w.rawAt = offset
+		w.checkSplit(offset)
 	} else {
-		for _, r := range w.text[w.at:offset] {
-			w.rawAt += 2 * utf16.RuneLen(r)
+		// Given room for just this much text, the decoder reads just the bytes that stand for it.
+		size := offset - w.at
+		w.scratch = slices.Grow(w.scratch[:0], size)
+		written, read, _ := w.codec.NewDecoder().Transform(w.scratch[:size], w.body[start:], true)
+		if w.rawAt += read; written != size {
+			w.err = errShifting
 		}
 	}
 	w.at = offset
@@ -65,17 +80,15 @@ func (w *writer) insert(s string, near int) {
 	}
 	switch {
 	case w.asciiOnly && utf8.RuneCountInString(s) != len(s):
-		w.err = errNotASCII
+		w.err = ErrNotASCII
 	case len(w.out)+len(s) > MaxSize:
 		w.err = ErrTooLarge
-	case w.order == nil:
+	case w.codec == nil:
 		w.out = append(w.out, s...)
 	default:
-		var units [2]uint16
-		for _, r := range s {
-			for _, unit := range utf16.AppendRune(units[:0], r) {
-				w.out = w.order.AppendUint16(w.out, unit)
-			}
+		encoded, err := w.codec.NewEncoder().String(s)
+		if w.out = append(w.out, encoded...); err != nil {
+			w.err = fmt.Errorf("%w: %s lacks one of its characters", ErrUnencodable, w.name)
 		}
 	}
 }
@@ -161,7 +174,7 @@ func (w *writer) edited(result Edited) (Edited, error) {
 	if err != nil {
 		return Edited{}, err
 	}
-	after, err := Decode(raw)
+	after, err := DecodeAs(raw, w.label)
 	if err != nil {
 		return Edited{}, err
 	}

@@ -27,7 +27,7 @@ func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
-	file, err := env.openNamed(ctx, args.String("path"))
+	file, err := env.openNamed(ctx, args.String("path"), "")
 	if err != nil {
 		return Plan{}, err
 	}

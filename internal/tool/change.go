@@ -87,18 +87,12 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 		return revision{}, err
 	}
 	raw = lifted.raw
-	doc, err := text.Decode(raw)
+	doc, err := text.DecodeAs(raw, old.Label())
 	if err != nil {
 		return revision{}, fmt.Errorf("the new content of %s: %w", old.path, err)
 	}
-	if line, found := text.Elision(old.raw, raw); found {
-		if e.Withheld(old.path) {
-			line = "rest unchanged" // the line may hold some of the file's own text
-		}
-		return revision{}, fmt.Errorf("nothing was changed: %.120q stands in for real content, which would be lost. "+
-			"Use edit on just the lines that change", line)
-	}
 	after := journal.VersionOf(raw, old.version.Mode)
+	e.keepEncoding(after.Hash, raw, old.Label())
 	next := revision{
 		file:   textFile{Document: doc, path: old.path, raw: raw, version: after},
 		change: journal.Change{Path: old.path, Before: old.version, After: after, Data: raw},

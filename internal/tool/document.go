@@ -30,7 +30,7 @@ func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text s
 }
 
 // openToRead is open for a caller that will not change the file, and so may have a document's text.
-func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
 	if readsAsRows(path, info) {
 		return textFile{}, errRows
 	}
@@ -40,7 +40,7 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info) 
 	}
 	format := filetype.Of(path, raw)
 	if format == "" {
-		return e.veiled(decodeFile(path, raw, info))
+		return e.veiled(e.decodeFile(path, raw, info, encoding, false))
 	}
 	if format == filetype.Workbook {
 		return textFile{}, errRows

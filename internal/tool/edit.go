@@ -25,10 +25,11 @@ var editTool = Tool{
 			{Name: "old_string", Type: llm.String, Required: true},
 			{Name: "new_string", Type: llm.String, Required: true},
 			{Name: "replace_all", Type: llm.Boolean},
+			shortenParam, encodingParam,
 		},
 	},
 	Brief:   "change existing lines",
-	Extras:  []string{"replace_all"},
+	Extras:  []string{"replace_all", "shorten", "encoding"},
 	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
 	Changes: true,
 	plan:    planEdit,
@@ -41,13 +42,16 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if args.String("old_string") == "" {
 		return Plan{}, errors.New("old_string is empty. To add lines, use append. To create a file, use write")
 	}
-	file, err := env.openNamed(ctx, args.String("path"))
+	file, err := env.openNamed(ctx, args.String("path"), args.String("encoding"))
 	if err != nil {
 		return Plan{}, err
 	}
 	edited, err := file.Replace(file.veil.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))
 	if err != nil {
 		return Plan{}, env.explainMiss(file, "old_string", err)
+	}
+	if err := env.refuseDrop(file, edited.Raw, args); err != nil {
+		return Plan{}, err
 	}
 	return env.planText(ctx, "Edit "+file.path, file, edited.Raw, func(updated textFile) Result {
 		return env.reportEdit(file, updated, edited)
@@ -90,6 +94,10 @@ func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
 
 // explainMiss says why an edit was not made, with the real lines that help to put it right.
 func (e *Env) explainMiss(file textFile, argument string, err error) error {
+	return fmt.Errorf("%w%s", e.describeMiss(file, argument, err), file.encodingAdvice(err))
+}
+
+func (e *Env) describeMiss(file textFile, argument string, err error) error {
 	if e.Withheld(file.path) {
 		return fmt.Errorf("%s was not changed: %w. %s", file.path, err, secretNote)
 	}

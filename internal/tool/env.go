@@ -33,6 +33,8 @@ type Env struct {
 	Turn    string
 	// Passwords may be nil, and then no protected workbook can be read.
 	Passwords *Passwords
+	// Encodings may be nil, and then each call must name its own.
+	Encodings *Encodings
 	// Git is nil when the project has no repository.
 	Git Git
 	// Automations is nil outside the tab, and in a turn that an automation runs.
@@ -120,6 +122,11 @@ type textFile struct {
 
 // open reads a located file as text that may be changed.
 func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	return e.openAs(ctx, path, info, "")
+}
+
+// openAs is open for a call that may name the file's encoding.
+func (e *Env) openAs(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
 	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
 		return textFile{}, notWritable(path, filetype.Workbook)
 	}
@@ -130,7 +137,7 @@ func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textF
 	if format := filetype.Of(path, raw); format != "" {
 		return textFile{}, notWritable(path, format)
 	}
-	return e.veiled(decodeFile(path, raw, info))
+	return e.veiled(e.decodeFile(path, raw, info, encoding, true))
 }
 
 // load refuses what is too large before it reads.
@@ -152,14 +159,6 @@ func (e *Env) load(ctx context.Context, path string, info workspace.Info) ([]byt
 	return raw, nil
 }
 
-func decodeFile(path string, raw []byte, info workspace.Info) (textFile, error) {
-	doc, err := text.Decode(raw)
-	if err != nil {
-		return textFile{}, fmt.Errorf("%s (%d bytes): %w", path, len(raw), err)
-	}
-	return textFile{Document: doc, path: path, raw: raw, version: journal.VersionOf(raw, info.Mode)}, nil
-}
-
 // openExact reads a text file whose path came from a listing, and so needs no resolving.
 func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 	info, err := e.Files.Stat(ctx, path)
@@ -170,7 +169,7 @@ func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 }
 
 // openNamed locates and reads a text file.
-func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
+func (e *Env) openNamed(ctx context.Context, typed, encoding string) (textFile, error) {
 	path, info, err := e.locate(ctx, typed)
 	if err != nil {
 		return textFile{}, err
@@ -178,7 +177,7 @@ func (e *Env) openNamed(ctx context.Context, typed string) (textFile, error) {
 	if !e.Withheld(path) {
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
 	}
-	file, err := e.open(ctx, path, info)
+	file, err := e.openAs(ctx, path, info, encoding)
 	if err == nil && e.Withheld(path) {
 		e.look.withheld = file
 	}

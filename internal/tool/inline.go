@@ -12,10 +12,10 @@ const inlineFraming = 110
 
 // Opening is the start of a file, kept to be put in a message.
 type Opening struct {
-	path, hash string
-	lines      []string
-	total      int
-	sheet      *sheetPage
+	path, hash, loss string
+	lines            []string
+	total            int
+	sheet            *sheetPage
 }
 
 // Inlined is an Opening as the model is shown it. Note is empty if that is the whole file.
@@ -26,7 +26,7 @@ type Inlined struct {
 
 // Opening keeps enough of the file to fill room bytes, so that the rest need not stay in memory.
 func (v View) Opening(room int) Opening {
-	opening := Opening{path: v.Path, hash: v.hash, total: v.LineCount(), sheet: v.sheet}
+	opening := Opening{path: v.Path, hash: v.hash, loss: v.loss, total: v.LineCount(), sheet: v.sheet}
 	for _, line := range v.Lines(1, room) {
 		if room <= 0 {
 			break
@@ -46,7 +46,7 @@ func (o Opening) Inline(room int) Inlined {
 	if o.total == 0 {
 		return Inlined{Text: name + " is empty.\n"}
 	}
-	room -= inlineFraming + 2*len(name)
+	room -= inlineFraming + 2*len(name) + len(o.loss)
 	last := 0
 	for left := room; last < len(o.lines); last++ {
 		if left -= len(o.lines[last]) + len(fmt.Sprint(last+1)) + len("\t\n"); left < 0 {
@@ -69,7 +69,7 @@ func (o Opening) Inline(room int) Inlined {
 		shown.Note = fmt.Sprintf("Lines 1-%d of %d fit. The model can read the rest.", last, o.total)
 	}
 	shown.Text = fmt.Sprintf("%s, lines 1-%d of %d:\n", name, len(lines), o.total) +
-		text.Fenced(strings.TrimSuffix(text.Numbered(1, lines), "\n")) + rest
+		text.Fenced(strings.TrimSuffix(text.Numbered(1, lines), "\n")) + o.loss + rest
 	return shown
 }
 

@@ -23,10 +23,10 @@ var readTool = Tool{
 		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
 		Params: []llm.Param{
 			pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}, {Name: "sheet", Type: llm.String},
-			{Name: "reveal", Type: llm.Boolean},
+			{Name: "reveal", Type: llm.Boolean}, encodingParam,
 		},
 	},
-	Extras:  []string{"around", "sheet", "reveal"},
+	Extras:  []string{"around", "sheet", "reveal", "encoding"},
 	Brief:   "show a file",
 	Example: `{"path": "src/app.js"}`,
 	plan:    planRead,
@@ -38,7 +38,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	return Plan{Title: "Read " + path, Needs: env.needsToRead(path, args.Bool("reveal")), Apply: func(ctx context.Context) (Result, error) {
-		file, err := env.openToRead(ctx, path, info)
+		file, err := env.openToRead(ctx, path, info, args.String("encoding"))
 		switch {
 		case errors.Is(err, errRows):
 			return env.readRows(ctx, path, args)
@@ -52,7 +52,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, error) {
 	// A page may hold only a few wide rows, so the row that was asked for stays near its top.
 	const rowsAbove = 2
-	page, err := e.openSheet(ctx, path, args.String("sheet"), max(args.Int("start"), args.Int("around")-rowsAbove))
+	page, err := e.openSheet(ctx, path, args.String("sheet"), args.String("encoding"), max(args.Int("start"), args.Int("around")-rowsAbove))
 	if err != nil {
 		return Result{}, err
 	}
@@ -67,8 +67,10 @@ func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (
 	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && start <= 1 && around == 0 {
 		above = e.textSummary(ctx, file)
 	}
-	result, err := readPage(file, start, around, max(e.Budget-len(above), e.Budget/2))
-	result.Text = above + result.Text
+	budget := max(e.Budget-len(above), e.Budget/2)
+	loss := file.lossNote()
+	result, err := readPage(file, start, around, max(budget-len(loss), budget/2))
+	result.Text = loss + above + result.Text
 	return result, cmp.Or(err, ctx.Err())
 }
 
@@ -89,6 +91,9 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 	name := file.path
 	if file.extractedFrom != "" {
 		name += " (text extracted from a " + string(file.extractedFrom) + ")"
+	}
+	if file.Label() != "" {
+		name += " (in " + file.Label() + ")"
 	}
 	page := fmt.Sprintf("%s, lines %d-%d of %d:\n%s", name, first, shown.last, total, shown.text)
 	if shown.clipped {

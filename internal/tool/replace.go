@@ -54,7 +54,7 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 			continue
 		}
 		if err != nil {
-			return Plan{}, fmt.Errorf("nothing was changed: %s: %w", path, err)
+			return Plan{}, fmt.Errorf("nothing was changed: %s: %w%s", path, err, file.encodingAdvice(err))
 		}
 		if changed = append(changed, path); len(changed) > maxReplacedFiles {
 			return Plan{}, fmt.Errorf("more than %d files hold it, so nothing was changed. Give a path, one directory at a time", maxReplacedFiles)

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/search"
+	"alcove/internal/text/charset"
 )
 
 var searchTool = Tool{
@@ -22,9 +24,10 @@ var searchTool = Tool{
 			{Name: "glob", Type: llm.String, Description: "like *.py"},
 			{Name: "regex", Type: llm.Boolean},
 			{Name: "page", Type: llm.Integer},
+			encodingParam,
 		},
 	},
-	Extras:  []string{"path", "glob", "regex", "page"},
+	Extras:  []string{"path", "glob", "regex", "page", "encoding"},
 	Brief:   "find text in files",
 	Example: `{"query":"total"}`,
 	plan:    planSearch,
@@ -42,7 +45,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	query := search.Query{
-		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"),
+		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"), Encoding: args.String("encoding"),
 		Guarded: true, Allowed: env.allowedSecrets(), Masks: env.masksAtSource(), Page: max(args.Int("page"), 1),
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
@@ -52,7 +55,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	if found.Total == 0 {
-		return answer(noMatches(query, found) + omissions(found.Ignored, found.Skipped) + unsearched), nil
+		return answer(noMatches(query, found, env.likelyEncoding(ctx, found.Skipped[search.NotUTF8])) + omissions(found.Ignored, found.Skipped) + unsearched), nil
 	}
 	if query.Page > found.Pages {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
@@ -77,6 +80,9 @@ func matchPage(query search.Query, found search.Found) string {
 		}
 		fmt.Fprintf(&out, "\n%d\t%s", match.Line, match.Text)
 	}
+	if slices.ContainsFunc(found.Matches, func(match search.Match) bool { return strings.ContainsRune(match.Text, unicode.ReplacementChar) }) {
+		out.WriteString("\n\uFFFD stands for bytes in another encoding; read that file to see which.")
+	}
 	if query.Page < found.Pages {
 		out.WriteString("\nFor more, call " + searchCall(query, query.Page+1))
 	}
@@ -84,10 +90,13 @@ func matchPage(query search.Query, found search.Found) string {
 }
 
 // noMatches offers the one next call that is most likely to help.
-func noMatches(query search.Query, found search.Found) string {
+func noMatches(query search.Query, found search.Found, likely string) string {
 	opening := fmt.Sprintf("No matches in %s.", counted(found.Searched, "file"))
 	retry := query
 	switch {
+	case len(found.Skipped[search.NotUTF8]) > 0:
+		retry.Path, retry.Glob, retry.Encoding = found.Skipped[search.NotUTF8][0], "", cmp.Or(likely, charset.Western)
+		return opening + " Some files are not UTF-8. Try " + searchCall(retry, 1) + " or another encoding, such as shift_jis or gbk."
 	case len(found.Named) > 0:
 		return opening + " A file name matches: call " + suggest("read", "path", found.Named[0])
 	case !query.Regex && looksLikeRegex(query.Text):
@@ -110,7 +119,7 @@ func looksLikeRegex(query string) bool {
 
 func searchCall(query search.Query, page int) string {
 	return suggest("search", append([]any{"query", query.Text},
-		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "page", page)...)...)
+		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "encoding", query.Encoding, "page", page)...)...)
 }
 
 // withoutDefaults drops the names and values that a call need not spell out.

@@ -84,7 +84,9 @@ func sqlName(name string) string {
 
 // textSummary goes above the first page of a CSV or TSV file, whose lines are shown even if it is no table.
 func (e *Env) textSummary(ctx context.Context, file textFile) string {
-	reply, err := e.askTables(ctx, e.tableFile(file.path, file.raw), tabular.Request{Op: tabular.Describe})
+	table := e.tableFile(file.path, file.raw)
+	table.Encoding = file.Label()
+	reply, err := e.askTables(ctx, table, tabular.Request{Op: tabular.Describe})
 	if err != nil {
 		return noteLines([]string{"its columns could not be worked out: " + err.Error()}, leastPerSheet)
 	}

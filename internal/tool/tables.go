@@ -43,6 +43,9 @@ func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas
 		return nil, err
 	}
 	reply, err := e.askTables(ctx, e.tableFile(path, raw), tabular.Request{Op: tabular.Convert, KeepFormulas: keepFormulas})
+	if reply.Loss != nil {
+		return nil, fmt.Errorf("%s %s Nothing was written. Save it as .xlsx or in UTF-8", path, reply.Loss)
+	}
 	return reply.Converted, err
 }
 
@@ -85,8 +88,9 @@ func (e *Env) OpenTable(ctx context.Context, path string) (tabular.File, error) 
 }
 
 func (e *Env) tableFile(path string, raw []byte) tabular.File {
+	hash := journal.VersionOf(raw, 0).Hash
 	return tabular.File{
-		Name: path, Hash: journal.VersionOf(raw, 0).Hash, Password: e.Passwords.For(path),
+		Name: path, Hash: hash, Password: e.Passwords.For(path), Encoding: e.Encodings.For(hash),
 		Read: func() ([]byte, error) { return raw, nil },
 	}
 }
@@ -101,6 +105,9 @@ func (e *Env) AskTables(ctx context.Context, file tabular.File, request tabular.
 	reply, err := tabular.Ask(ctx, modules, file, request)
 	for _, value := range reply.Saved {
 		e.Masks.Remember(value)
+	}
+	if err == nil && request.Op == tabular.Query {
+		err = checkLoss(file, &reply)
 	}
 	return reply, err
 }

@@ -237,13 +237,13 @@ func TestModulesKeepTheLastFewFiles(t *testing.T) {
 	}
 }
 
-func TestConvertGivesEverySheet(t *testing.T) {
+func TestConvertGivesEveryVisibleSheet(t *testing.T) {
 	b := salesBench(t)
 	raw, _ := os.ReadFile(filepath.Join(b.dir, "s.xlsx"))
 	for keep, row := range map[bool]string{false: "\n'=south,-7,\n", true: "\n=south,-7,\n"} {
 		sheets, err := b.env.Convert(t.Context(), "s.xlsx", raw, keep)
 		if err != nil || len(sheets) != 3 || !strings.Contains(string(sheets[0].Data), row) ||
-			!strings.HasPrefix(string(sheets[1].Data), "n,word\n") || !sheets[2].Empty {
+			!sheets[1].Hidden || len(sheets[1].Data) > 0 || !sheets[2].Empty {
 			t.Errorf("converted to %.80v, %v", sheets, err)
 		}
 	}

@@ -32,7 +32,7 @@ func (e *Env) veil(path string, raw []byte) *mask.Veil {
 
 func (f textFile) behind(veil *mask.Veil) (_ textFile, err error) {
 	if f.veil = veil; veil != nil {
-		f.Document, err = text.Decode(veil.Raw)
+		f.Document, err = text.DecodeAs(veil.Raw, f.Label())
 	}
 	return f, err
 }

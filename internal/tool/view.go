@@ -15,8 +15,8 @@ type View struct {
 	// Known is set when the model has already seen all of this version.
 	Known bool
 	// Extracted is set for the text of a DOCX or PDF file or a workbook, which no tool can change.
-	Extracted bool
-	hash      string
+	Extracted  bool
+	hash, loss string
 	// sheet is set for a workbook, whose text is the first page that read gives.
 	sheet *sheetPage
 }
@@ -30,18 +30,18 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if err != nil {
 		return View{}, fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := e.openToRead(ctx, path, info)
+	file, err := e.openToRead(ctx, path, info, "")
 	if errors.Is(err, errRows) {
 		return e.viewRows(ctx, path)
 	}
 	if err != nil {
 		return View{}, err
 	}
-	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, nil}, nil
+	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, file.lossNote(), nil}, nil
 }
 
 func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
-	page, err := e.openSheet(ctx, path, "", 1)
+	page, err := e.openSheet(ctx, path, "", "", 1)
 	if err != nil {
 		return View{}, err
 	}

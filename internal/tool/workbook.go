@@ -24,6 +24,7 @@ func readsAsRows(path string, info workspace.Info) bool {
 // sheetPage is up to a page of one sheet's rows, which is cut to its room only when it is shown.
 type sheetPage struct {
 	path   string
+	loss   string // a note on letters that were not read
 	tables []tabular.Schema
 	sheet  int
 	// named is set when the caller chose the sheet, and so has been told of the others.
@@ -33,16 +34,16 @@ type sheetPage struct {
 }
 
 // openSheet fetches the rows from first on. Without a name it takes the first sheet that has any and is not hidden.
-func (e *Env) openSheet(ctx context.Context, path, name string, first int) (*sheetPage, error) {
+func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first int) (*sheetPage, error) {
 	file, err := e.OpenTable(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.askTables(ctx, file, tabular.Request{Op: tabular.Describe})
+	reply, err := e.askEncoded(ctx, &file, encoding, tabular.Request{Op: tabular.Describe})
 	if err != nil {
 		return nil, err
 	}
-	page := &sheetPage{path: path, tables: reply.Tables, named: name != "", first: max(first, 1)}
+	page := &sheetPage{path: path, tables: reply.Tables, named: name != "", first: max(first, 1), loss: lossNote(path, reply.Loss)}
 	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
 		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
 	}
@@ -92,8 +93,8 @@ const pageFraming = 200
 // show gives the page in about room bytes, and reports whether that is the whole workbook.
 func (p *sheetPage) show(room int) (page string, whole bool) {
 	name := p.tables[p.sheet].Sheet
-	if p.first == 1 {
-		page = p.heading(room / 2)
+	if page = p.loss; p.first == 1 {
+		page += p.heading(room / 2)
 	}
 	if p.total == 0 {
 		return page + fmt.Sprintf("Sheet %q is empty.", name), len(p.tables) == 1

@@ -14,8 +14,9 @@ var writeTool = Tool{
 	ToolSpec: llm.ToolSpec{
 		Name:        "write",
 		Description: "Create a file, or replace the whole of one that you have read.",
-		Params:      []llm.Param{pathParam, {Name: "content", Type: llm.String, Required: true}},
+		Params:      []llm.Param{pathParam, {Name: "content", Type: llm.String, Required: true}, shortenParam},
 	},
+	Extras:  []string{"shorten"},
 	Brief:   "create a new file",
 	Example: `{"path": "notes/todo.md", "content": "# To do\n"}`,
 	Changes: true,
@@ -47,9 +48,12 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	raw, err := old.Rewrite(content)
 	if err != nil {
-		return Plan{}, fmt.Errorf("%s was not changed: %w", path, err)
+		return Plan{}, fmt.Errorf("%s was not changed: %w%s", path, err, old.encodingAdvice(err))
 	}
 	if err := env.keepsSecrets(old, raw); err != nil {
+		return Plan{}, err
+	}
+	if err := env.refuseDrop(old, raw, args); err != nil {
 		return Plan{}, err
 	}
 	if lifted, _ := old.veil.Lift(raw); bytes.Equal(lifted, old.raw) {

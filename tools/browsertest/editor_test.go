@@ -115,6 +115,15 @@ func TestEditorSavesOnlyWhatWasTyped(t *testing.T) {
 		wantFile(t, dir, c.path, c.encode("12"+c.text))
 	}
 
+	for _, c := range cases[:2] {
+		p.editorOpen(c.path)
+		p.check(os.Remove(filepath.Join(dir, c.path)))
+		p.waitIn(".editor", "deleted")
+		p.editorType("3")
+		p.editorSave()
+		wantFile(t, dir, c.path, c.encode("123"+c.text))
+	}
+
 	p.editorOpen("latin.html")
 	p.editorType("é")
 	p.editorShortcut("s")

@@ -242,7 +242,13 @@ func TestFiguresGridShowsDelimitedFiles(t *testing.T) {
 	}
 	p, _ := editorOn(t, tab.Options{}, map[string]string{
 		"small.csv": "name,count\nfig,3\n", "long.csv": long.String(), "wide.tsv": strings.Repeat("x\t", 2000) + "last\n",
+		"legacy.csv": "city,n\n\xcc\xee\xf1\xea\xe2\xe0,1\n",
 	})
+	p.editorOpen("legacy.csv")
+	p.waitIn(".grid-encoding", "line 2")
+	p.click("Try Cyrillic (windows-1251)")
+	p.waitIn("[role=grid]", "Москва")
+
 	p.editorOpen("small.csv")
 	p.waitIn("[role=gridcell][data-kind=n]", "3")
 	p.click("Text")

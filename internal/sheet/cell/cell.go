@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"alcove/internal/text/charset"
 )
 
 // Kind is the type of a value.
@@ -97,6 +99,14 @@ func LayoutOf(source Source, sheet int) Layout {
 		return source.Layout(sheet)
 	}
 	return Layout{}
+}
+
+// LossOf tells of the bytes of a text file that did not decode. It is nil if there are none.
+func LossOf(source Source) *charset.Loss {
+	if source, ok := source.(interface{ Loss() *charset.Loss }); ok {
+		return source.Loss()
+	}
+	return nil
 }
 
 // The limits of every reader.

@@ -9,12 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"alcove/internal/sheet/cell"
 )
@@ -31,61 +25,33 @@ type Source struct {
 	notes     []string
 }
 
-// Open decodes the file and finds its separator. Faults in the rows are reported by Rows.
-func Open(name string, raw []byte) (*Source, error) {
-	if len(raw) > cell.MaxText {
-		return nil, fmt.Errorf("%w: the limit for text is %d MB; split the file", cell.ErrTooLarge, cell.MaxText>>20)
-	}
-	text, notes, err := decode(raw)
-	if err != nil {
+// Open finds the separator of a decoded file. Faults in the rows are reported by Rows.
+func Open(name, text string) (*Source, error) {
+	// DOS programs end a file with Ctrl-Z.
+	text = strings.TrimSuffix(text, "\x1a")
+	if err := checkText(text); err != nil {
 		return nil, err
 	}
 	base := path.Base(strings.ReplaceAll(name, `\`, "/"))
 	extension := path.Ext(base)
-	source := &Source{name: strings.TrimSuffix(base, extension), text: text, notes: notes}
+	source := &Source{name: strings.TrimSuffix(base, extension), text: text}
 	if separator, start, found := declaredSeparator(text); found {
 		source.separator, source.start, source.declared = separator, start, true
 	} else {
 		source.separator, source.notes = findSeparator(text, strings.EqualFold(extension, ".tsv"))
-		source.notes = append(notes, source.notes...)
 	}
 	source.namedCSV, source.width = strings.EqualFold(extension, ".csv"), try(text[source.start:], source.separator).width()
 	return source, nil
 }
 
-func decode(raw []byte) (text string, notes []string, err error) {
-	unmarked := encoding.Nop
-	if !utf8.Valid(raw) {
-		unmarked = charmap.Windows1252
+func checkText(text string) error {
+	switch at := strings.IndexByte(text, 0); {
+	case isBinary(text):
+		return errors.New("it is neither a workbook nor text; save it again as .xlsx or as CSV in UTF-8")
+	case at >= 0:
+		return fmt.Errorf("line %d holds a NUL byte, so the file is damaged or not text; remove the byte or export it again", lineAt(text, at))
 	}
-	fallback := &watched{Transformer: unmarked.NewDecoder()}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback), raw)
-	if err != nil {
-		return "", nil, err
-	}
-	// DOS programs end a file with Ctrl-Z.
-	text = strings.TrimSuffix(string(decoded), "\x1a")
-	if isBinary(text) {
-		return "", nil, errors.New("it is neither a workbook nor text; save it again as .xlsx or as CSV in UTF-8")
-	}
-	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", nil, fmt.Errorf("line %d holds a NUL byte, so the file is damaged or not text; remove the byte or export it again", lineAt(text, at))
-	}
-	if fallback.used && unmarked != encoding.Nop {
-		notes = []string{"The file is not UTF-8 and was read as Windows-1252. If letters look wrong, save it as CSV in UTF-8."}
-	}
-	return text, notes, nil
-}
-
-// watched tells whether a decoder ran, which it does not after a byte order mark.
-type watched struct {
-	transform.Transformer
-	used bool
-}
-
-func (w *watched) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	w.used = true
-	return w.Transformer.Transform(dst, src, atEOF)
+	return nil
 }
 
 // isBinary lets the odd control character pass, since pasted text brings some along.

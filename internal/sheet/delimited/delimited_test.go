@@ -1,7 +1,6 @@
 package delimited_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -19,7 +18,7 @@ import (
 func read(text string) (rows [][]string, notes []string, err error) { return readAs("t.csv", text) }
 
 func readAs(name, text string) (rows [][]string, notes []string, err error) {
-	source, err := delimited.Open(name, []byte(text))
+	source, err := delimited.Open(name, text)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,7 +44,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"lists in a column", "id,tags\n1,a;b;c\n2,d;e;f", `[["id" "tags"] ["1" "a;b;c"] ["2" "d;e;f"]]`, ""},
 		{"quoted lists", "1,\"a;b\"\n2,\"c;d\"", `[["1" "a;b"] ["2" "c;d"]]`, ""},
 		{"tabs", "a, b\tc\n1,5\t007", `[["a, b" "c"] ["1,5" "007"]]`, ""},
-		{"declared", "\ufeffsep=:\r\na:b,c", `[["a" "b,c"]]`, ""},
+		{"declared", "sep=:\r\na:b,c", `[["a" "b,c"]]`, ""},
 		{"declared and quoted", "\"sep=,\"\n1,5", `[["1" "5"]]`, ""},
 		{"one column of decimals", "price\n1,5\n2\n1.234,50 €", `[["price"] ["1,5"] ["2"] ["1.234,50 €"]]`, "one column"},
 		{"decimals with no header", "1,5\n2,5", `[["1,5"] ["2,5"]]`, "one column"},
@@ -55,8 +54,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"two columns of integers", "x,y\n1,5\n2,5", `[["x" "y"] ["1" "5"] ["2" "5"]]`, ""},
 		{"quotes", "a,b\n\"x\r\n\"\"y\"\"\", \"1,2\" ", `[["a" "b"] ["x\r\n\"y\"" "1,2"]]`, ""},
 		{"stray quotes", "a,b\n5\" disk,\"Big\" Al\n\"a \"b, c\" d\",2", `[["a" "b"] ["5\" disk" "\"Big\" Al"] ["a \"b, c\" d" "2"]]`, ""},
-		{"UTF-16", "\xff\xfe\xe9\x00\t\x00b\x00", `[["é" "b"]]`, ""},
-		{"Windows", "caf\xe9;\x80", `[["café" "€"]]`, "Windows-1252"},
 	} {
 		rows, notes, err := read(test.text)
 		note := strings.Join(notes, " ")
@@ -104,18 +101,9 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 }
 
-func TestEncodingIsJudgedOnTheWholeFile(t *testing.T) {
-	for _, last := range []string{"é", "\xe9"} {
-		rows, _, err := read(strings.Repeat("a,b\n", 5000) + last)
-		if err != nil || rows[5000][0] != "é" {
-			t.Errorf("%q: got %q, %v", last, rows[len(rows)-1], err)
-		}
-	}
-}
-
 func TestAMillionRowsStreamAndCanBeStopped(t *testing.T) {
 	const count = 1_100_000
-	source, err := delimited.Open("in/big.sales.tsv", bytes.Repeat([]byte("a\t1\n"), count))
+	source, err := delimited.Open("in/big.sales.tsv", strings.Repeat("a\t1\n", count))
 	if err != nil || source.Separator() != '\t' || source.Sheets()[0].Name != "big.sales" {
 		t.Fatal(source.Sheets(), err)
 	}

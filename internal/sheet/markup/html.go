@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
 
 	"alcove/internal/sheet/cell"
 )
@@ -30,15 +28,6 @@ type page struct {
 
 func openHTML(text []byte) (*Source, error) {
 	p := page{source: &Source{untyped: true}, names: map[string]bool{}}
-	if !utf8.Valid(text) {
-		declared, name, _ := charset.DetermineEncoding(text, "")
-		decoded, err := declared.NewDecoder().Bytes(text)
-		if err != nil {
-			return nil, err
-		}
-		text = bytes.ToValidUTF8(decoded, []byte("\uFFFD"))
-		p.source.notes = []string{"The file is not valid UTF-8 and was read as " + name + ". If letters look wrong, save it as .xlsx."}
-	}
 	p.tokens = html.NewTokenizer(bytes.NewReader(text))
 	for kind := p.tokens.Next(); kind != html.ErrorToken; kind = p.tokens.Next() {
 		if err := p.token(kind); err != nil {

@@ -7,20 +7,17 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"strings"
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sparse"
+	"alcove/internal/text/charset"
 )
 
 // Source is a parsed document.
 type Source struct {
 	sheets  []*sheet
 	untyped bool
-	notes   []string
 }
 
 type sheet struct {
@@ -34,33 +31,31 @@ var (
 	// Only known tags count, since some CSV files have headers like <TICKER>,<DATE>.
 	markupStart = regexp.MustCompile(
 		`(?i)^\s*<(\?xml|!doctype|!--|(html|head|body|meta|style|link|script|title|table|div|span|form|center|font|p|b|br|h\d|(\w+:)?workbook)[\s/>])|^\s*<(?s:.*)<table[\s>]`)
+	declaration  = regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w.:-]+)`)
 	workbookRoot = regexp.MustCompile(`^(\s|<\?[^>]*>|<!--(?s:.*?)-->|<!DOCTYPE[^>]*>)*<(\w+:)?Workbook[\s>]`)
 )
 
 // headSize is how much of a file tells its kind.
 const headSize = 4096
 
-// Is reports whether raw starts like HTML or XML.
-func Is(raw []byte) bool {
-	head, err := withoutBOM(raw[:min(len(raw), headSize)])
-	return err == nil && markupStart.Match(head)
+// Is reports whether a text starts like HTML or XML.
+func Is(text []byte) bool { return markupStart.Match(text[:min(len(text), headSize)]) }
+
+// Declared gives the encoding that a document names for itself, or "".
+func Declared(raw []byte) string {
+	found := declaration.FindSubmatch(raw[:min(len(raw), headSize)])
+	if found == nil || !Is(raw) {
+		return ""
+	}
+	// As in a browser, an unknown name is passed over, and so is UTF-16, in which it could not have been read.
+	if _, name, _ := charset.Lookup(string(found[1])); !strings.HasPrefix(name, "utf-") {
+		return name
+	}
+	return ""
 }
 
-// withoutBOM turns text with a byte order mark into UTF-8 and leaves any other as it is.
-func withoutBOM(raw []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
-	return text, err
-}
-
-// Open parses the whole document.
-func Open(raw []byte) (*Source, error) {
-	if len(raw) > cell.MaxText {
-		return nil, fmt.Errorf("%w: the limit for HTML and XML is %d MB; save it as .xlsx", cell.ErrTooLarge, cell.MaxText>>20)
-	}
-	text, err := withoutBOM(raw)
-	if err != nil {
-		return nil, err
-	}
+// Open parses the whole of a decoded document.
+func Open(text []byte) (*Source, error) {
 	if workbookRoot.Match(text[:min(len(text), headSize)]) {
 		return openXML(bytes.TrimSpace(text))
 	}
@@ -92,5 +87,5 @@ func (s *Source) Rows(ctx context.Context, sheet int, visit func(row int, cells 
 	if sheet < 0 || sheet >= len(s.sheets) {
 		return nil, fmt.Errorf("there is no sheet %d: the workbook has %d", sheet+1, len(s.sheets))
 	}
-	return slices.Concat(s.notes, s.sheets[sheet].notes), s.sheets[sheet].grid.Rows(ctx, visit)
+	return slices.Clone(s.sheets[sheet].notes), s.sheets[sheet].grid.Rows(ctx, visit)
 }

@@ -9,11 +9,12 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/markup"
+	"alcove/internal/text/charset"
 )
 
 // read lists each sheet as "{name hidden}", then its values as "A1 kind text", then "note" for each note.
 func read(text string) (lines []string, err error) {
-	source, err := markup.Open([]byte(text))
+	source, err := markup.Open(decoded(text))
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +36,15 @@ func read(text string) (lines []string, err error) {
 	return lines, nil
 }
 
+func decoded(raw string) []byte {
+	text, _, _ := charset.Decode([]byte(raw), markup.Declared([]byte(raw)))
+	return text
+}
+
 func expect(t *testing.T, text, want string) {
 	t.Helper()
 	lines, err := read(text)
-	if got := strings.Join(lines, "|"); err != nil || got != want || !markup.Is([]byte(text)) {
+	if got := strings.Join(lines, "|"); err != nil || got != want || !markup.Is(decoded(text)) {
 		t.Errorf("%.60q:\ngot  %q, %v\nwant %q", text, got, err, want)
 	}
 }
@@ -53,7 +59,7 @@ var tables = map[string]string{
 	"<table><td><td> <table><td>1<td>2</table> </table>":                                    "A1 t 1|B1 t 2",
 	"<table><td>a</table><table><caption>Q 1</caption><td>b</table>":                        "A1 t a|{Q 1 false}|A1 t b",
 	"<html><table><tr><td>a</td></tr></html>":                                               "A1 t a",
-	"<meta charset=windows-1251><table><td>\xc4\xe0</table>":                                "A1 t Да|note",
+	"<meta charset=windows-1251><table><td>\xc4\xe0</table>":                                "A1 t Да",
 	"<table>" + strings.Repeat(" ", 2000) + "<td>é</table>":                                 "A1 t é",
 }
 

@@ -8,9 +8,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sparse"
@@ -29,12 +26,7 @@ type workbook struct {
 func openXML(text []byte) (*Source, error) {
 	w := workbook{decoder: xml.NewDecoder(bytes.NewReader(text)), formats: map[string]cell.Format{}}
 	w.decoder.Entity = xml.HTMLEntity
-	w.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if utf8.Valid(text) {
-			return input, nil
-		}
-		return charset.NewReaderLabel(label, input)
-	}
+	w.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	source := &Source{}
 	err := w.children(func(xml.StartElement) error {
 		return w.children(func(part xml.StartElement) error { return w.part(part, source) })

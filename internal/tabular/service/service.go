@@ -13,6 +13,7 @@ import (
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/tabular"
+	"alcove/internal/text/charset"
 )
 
 // Older files are dropped past either limit. The newest always stays.
@@ -42,10 +43,11 @@ type held struct {
 	key     key
 	book    Book
 	secrets *secrets
+	loss    *charset.Loss
 }
 
 // key has the name, which errors carry, and the password, without which the content must stay unread.
-type key struct{ name, hash, password string }
+type key struct{ name, hash, password, encoding string }
 
 // Answer gives the reply to a message. An error names the file.
 func (s *Service) Answer(ctx context.Context, message []byte) ([]byte, error) {
@@ -76,16 +78,16 @@ func (s *Service) Answer(ctx context.Context, message []byte) ([]byte, error) {
 
 func (s *Service) reply(ctx context.Context, request tabular.Request, raw []byte) (tabular.Reply, error) {
 	defer s.trim()
-	wanted := key{request.Name, request.Hash, request.Password}
+	wanted := key{request.Name, request.Hash, request.Password, request.Encoding}
 	at := slices.IndexFunc(s.newestFirst, func(one held) bool { return one.key == wanted })
 	switch {
 	case request.Op == tabular.Load:
-		source, err := sheet.Open(ctx, request.Name, raw, sheet.Options{Password: request.Password})
+		source, err := sheet.Open(ctx, request.Name, raw, sheet.Options{Password: request.Password, Encoding: request.Encoding})
 		if err == nil && len(source.Sheets()) == 0 {
 			err = errors.New("this workbook has no sheet of cells")
 		}
 		if err == nil {
-			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw)), &secrets{source: source}})
+			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw)), &secrets{source: source}, cell.LossOf(source)})
 		}
 		return tabular.Reply{}, err
 	case at < 0:
@@ -93,7 +95,13 @@ func (s *Service) reply(ctx context.Context, request tabular.Request, raw []byte
 	}
 	found := s.newestFirst[at]
 	s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
-	return found.secrets.answer(ctx, found.book, request)
+	// The caller refuses such a query, and SQLite's complaint about a garbled name would hide the cause.
+	if found.loss != nil && found.loss.Widespread && (request.Op == tabular.Prepare || request.Op == tabular.Query) {
+		return tabular.Reply{Loss: found.loss}, nil
+	}
+	reply, err := found.secrets.answer(ctx, found.book, request)
+	reply.Loss = found.loss
+	return reply, err
 }
 
 func (s *Service) trim() {

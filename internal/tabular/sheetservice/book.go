@@ -57,6 +57,10 @@ func (*book) Close() {}
 
 func (b *book) convert(ctx context.Context, options sheet.CSVOptions) (reply tabular.Reply, err error) {
 	for i, one := range b.source.Sheets() {
+		if one.Hidden {
+			reply.Converted = append(reply.Converted, tabular.CSV{Sheet: one.Name, Empty: true, Hidden: true})
+			continue
+		}
 		data, notes, err := sheet.CSV(ctx, b.source, i, options)
 		if err != nil {
 			return tabular.Reply{}, err

@@ -6,7 +6,10 @@ import { tryLock } from "../../host/locks.js";
 const FORMAT = 1;
 const transact = openTable("alcove-drafts");
 
-/** @typedef {{path: string, text: string, version: string}} Typed `version` is that of the file it builds on */
+/**
+ * @typedef {{path: string, text: string, version: string, encoding?: string, endings?: string}} Typed
+ * All but the text describe the file that it builds on.
+ */
 /** @typedef {Typed & {format: number, time: number}} DraftRecord */
 
 /** @type {Set<Draft>} Drafts whose latest state is only in memory. They outlive their project's desk. */

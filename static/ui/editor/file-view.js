@@ -100,6 +100,7 @@ function barsFor(desk, file) {
       tone: "error",
       text: `The browser could not store a draft, so save before you leave. ${draft.error.message}`,
     },
-    buffer && disk?.note && { tone: "info", text: disk.note },
+    // The grid has its own word on the encoding.
+    buffer && disk?.note && !(file.mode === "preview" && isDelimited(file.path)) && { tone: "info", text: disk.note },
   ];
 }

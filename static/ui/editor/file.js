@@ -79,6 +79,12 @@ export class OpenFile {
     return this.disk?.version ?? "";
   }
 
+  /** How the file stores its text, for a save to restore if the file has gone. */
+  get #form() {
+    const { encoding, endings } = this.disk ?? this.draft?.record ?? {};
+    return { encoding, endings };
+  }
+
   /** @param {FileInfo} info */
   differsFrom({ kind, size = 0, modified = 0 }) {
     if (kind === "missing") return !this.gone;
@@ -166,7 +172,7 @@ export class OpenFile {
     this.dirty = text !== (this.disk?.text ?? "");
     if (this.dirty) {
       this.draft ??= new Draft(this.#host.project);
-      this.draft.write({ path: this.path, text, version: this.#base }).then(() => this.redraw());
+      this.draft.write({ path: this.path, text, version: this.#base, ...this.#form }).then(() => this.redraw());
     } else {
       this.#base = this.#diskVersion;
       this.saveError = null;
@@ -242,8 +248,9 @@ export class OpenFile {
   /** @param {string} text */
   async #write(text) {
     const { path } = this;
-    const { version } = await this.#host.call("files.save", { path, text, version: this.gone ? "" : this.#base });
-    this.disk = { ...this.disk, path, kind: "text", text, version };
+    const form = this.#form;
+    const { version } = await this.#host.call("files.save", { path, text, version: this.gone ? "" : this.#base, ...form });
+    this.disk = { ...this.disk, ...form, path, kind: "text", text, version };
     this.gone = false;
     this.#base = version;
     this.#reckon();

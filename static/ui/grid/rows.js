@@ -9,6 +9,8 @@ const MOST_ROWS_PER_PAGE = 200;
 const PAGES_KEPT = 100;
 const MOST_COPIED_CELLS = 1_000_000;
 const NUMERAL = /^[-+]?\d[\d.,]*(e[-+]?\d+)?%?$/i;
+/** After a sign it takes a call, a link, an operator or a cell's name: "-5 kg" and a telephone number are none. */
+const FORMULA = /^\s*(=|[-+@](.*([a-z]\s*\(|[|!*^&=<>+[])|.*\b[a-z]{1,3}\$?\d))/is;
 
 /**
  * The cells of a delimited file all come as text, so there the spelling decides.
@@ -111,6 +113,6 @@ export class SheetRows {
  * @param {string} cell
  */
 function forPasting(cell) {
-  const inert = /^\s*[=+\-@]/.test(cell) && !NUMERAL.test(cell) ? `'${cell}` : cell;
+  const inert = FORMULA.test(cell) && !NUMERAL.test(cell) ? `'${cell}` : cell;
   return /["\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

@@ -6,6 +6,7 @@ import { isDelimited } from "../files/paths.js";
 import { formatCount } from "../format.js";
 import { useAction, useLoaded, useRedraw } from "../hooks.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { EncodingBar } from "./encoding.js";
 import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
 import { SheetRows } from "./rows.js";
@@ -14,7 +15,7 @@ import { SheetRows } from "./rows.js";
 /** @import { OpenFile } from "../editor/file.js" */
 /** @import { ViewerProps } from "../editor/viewers.js" */
 /** @import { EventOn } from "../preact.js" */
-/** @typedef {{sheets?: SheetInfo[], notes?: string[]}} Book */
+/** @typedef {{sheets?: SheetInfo[], notes?: string[]} & import("./encoding.js").Reading} Book */
 
 /** @type {WeakMap<OpenFile, string | undefined>} The name of the sheet chosen in each open file. */
 const chosen = new WeakMap();
@@ -37,8 +38,11 @@ function Opener({ file, onDetail }) {
   if (/** @type {CallError | undefined} */ (error)?.data?.cause === "password") {
     return html`<${Unlock} path=${path} onUnlocked=${again} />`;
   }
-  if (error) return html`<${Failed} error=${error} retry=${again} />`;
-  return book ? html`<${Sheets} file=${file} book=${book} onDetail=${onDetail} />` : html`<${Waiting} />`;
+  const { encoding, unreadable } = error ? {} : (book ?? {});
+  const choosing = Boolean(encoding || unreadable || error?.message.includes("give the encoding"));
+  const bar = choosing && html`<${EncodingBar} path=${path} encoding=${encoding} unreadable=${unreadable} onChosen=${again} />`;
+  if (error) return html`${bar}<${Failed} error=${error} retry=${again} />`;
+  return book ? html`${bar}<${Sheets} file=${file} book=${book} onDetail=${onDetail} />` : html`<${Waiting} />`;
 }
 
 /** @param {{path: string, onUnlocked: () => void}} props */
