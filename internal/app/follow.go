@@ -138,3 +138,11 @@ func (f *followed) Mkdir(ctx context.Context, path string, mode fs.FileMode) err
 func (f *followed) Remove(ctx context.Context, path string) error {
 	return f.report(path, f.FS.Remove(ctx, path))
 }
+
+func (f *followed) Rename(ctx context.Context, from, to string) error {
+	return f.report(to, f.report(from, f.FS.Rename(ctx, from, to)))
+}
+
+func (f *followed) SetTime(ctx context.Context, path string, modified time.Time) error {
+	return f.report(path, f.FS.SetTime(ctx, path, modified))
+}

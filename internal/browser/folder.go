@@ -23,6 +23,7 @@ const (
 
 var (
 	errUnreadable = errors.New("the browser could not read the file; check its permissions, or close the program that has it open")
+	errDeclined   = errors.New("the browser did not allow the move; it asks before a script gets a new name, and was told no")
 	errTooLarge   = errors.New("the file is larger than the 512 MiB that Alcove reads in a browser")
 )
 
@@ -34,6 +35,9 @@ var fileErrors = meanings{
 	"InvalidModificationError":   workspace.ErrNotEmpty,
 	"Link":                       workspace.ErrLink,
 	"NoModificationAllowedError": workspace.ErrReadOnly,
+	"Exists":                     workspace.ErrExists,
+	"CannotRename":               workspace.ErrCannotRename,
+	"Declined":                   errDeclined,
 	"Outside":                    workspace.ErrOutside,
 	"NameRefused":                workspace.ErrNameRefused,
 	"NotAllowedError":            workspace.ErrNoAccess,
@@ -159,6 +163,17 @@ func (f *Folder) Remove(ctx context.Context, path string) error {
 	}
 	return f.change(ctx, "remove", path)
 }
+
+// Rename implements workspace.FS, for files. A browser cannot rename a directory.
+func (f *Folder) Rename(ctx context.Context, from, to string) error {
+	if from == "." || to == "." || !fs.ValidPath(to) {
+		return workspace.ErrOutside
+	}
+	return f.change(ctx, "rename", from, to)
+}
+
+// SetTime implements workspace.FS. A browser cannot set the time of a file on disk.
+func (f *Folder) SetTime(context.Context, string, time.Time) error { return errors.ErrUnsupported }
 
 // Watch calls changed with the paths that anyone changes, or with none if anything may have, until ctx ends.
 func (f *Folder) Watch(ctx context.Context, changed func(paths []string)) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"alcove/internal/workspace"
 )
@@ -27,6 +28,11 @@ func (v Virtual) Write(ctx context.Context, path string, data []byte, mode fs.Fi
 		return fmt.Errorf("the browser gives the workspace no more room: %w, or download and clear the workspace", err)
 	}
 	return err
+}
+
+// SetTime implements workspace.FS.
+func (v Virtual) SetTime(ctx context.Context, path string, modified time.Time) error {
+	return v.change(ctx, "setTime", path, modified.UnixMilli())
 }
 
 // Usage counts the files and their bytes.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"time"
 
 	"alcove/internal/machine"
 	"alcove/internal/rpc"
@@ -89,6 +90,12 @@ func (Sandbox) Mkdir(context.Context, string, fs.FileMode) error { return ErrRea
 
 // Remove implements workspace.FS.
 func (Sandbox) Remove(context.Context, string) error { return ErrReadOnly }
+
+// Rename implements workspace.FS.
+func (Sandbox) Rename(context.Context, string, string) error { return ErrReadOnly }
+
+// SetTime implements workspace.FS.
+func (Sandbox) SetTime(context.Context, string, time.Time) error { return ErrReadOnly }
 
 // Walk lists a directory of Mount, as a survey would.
 func Walk(ctx context.Context, files workspace.FS, dir string) (listing search.Listing, err error) {

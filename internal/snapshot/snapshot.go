@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
+	"time"
 
 	"alcove/internal/workspace"
 )
@@ -179,6 +180,18 @@ func (s *Snapshot) Mkdir(ctx context.Context, path string, mode fs.FileMode) err
 func (s *Snapshot) Remove(ctx context.Context, path string) error {
 	defer s.Changed([]string{path})
 	return s.files.Remove(ctx, path)
+}
+
+// Rename implements workspace.FS.
+func (s *Snapshot) Rename(ctx context.Context, from, to string) error {
+	defer s.Changed([]string{from, to})
+	return s.files.Rename(ctx, from, to)
+}
+
+// SetTime implements workspace.FS.
+func (s *Snapshot) SetTime(ctx context.Context, path string, modified time.Time) error {
+	defer s.Changed([]string{path})
+	return s.files.SetTime(ctx, path, modified)
 }
 
 // Unwrap gives the back end, so that workspace.SplitMount and its kin see the mounts in it.

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 )
 
 const readAttempts = 4
@@ -189,27 +190,31 @@ func (d *Disk) Write(_ context.Context, name string, data []byte, mode fs.FileMo
 	}
 	swap := SwapPath(name)
 	_ = d.root.Remove(swap)
-	if err = d.stage(swap, data, mode, old); err == nil {
+	if err = d.stage(swap, name, data, mode, old); err == nil {
 		err = d.root.Rename(swap, name)
 	}
 	if err != nil {
 		_ = d.root.Remove(swap)
 		return translateWrite(err)
 	}
-	// A move removes the source next, so the new name must be on disk first. Windows cannot sync a directory.
+	// A move by copying removes the source next, so the new name must be on disk first. Windows cannot sync a directory.
 	if parent, err := d.root.Open(path.Dir(name)); err == nil {
 		_, _ = parent.Sync(), parent.Close()
 	}
 	return nil
 }
 
-func (d *Disk) stage(swap string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
+func (d *Disk) stage(swap, name string, data []byte, mode fs.FileMode, old fs.FileInfo) error {
 	file, err := d.root.OpenFile(swap, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode.Perm(), 0o666))
 	if err != nil {
 		return err
 	}
 	if old != nil {
 		keepOwner(file, old)
+		if original, err := d.root.Open(name); err == nil {
+			keepAttributes(file, original)
+			_ = original.Close()
+		}
 	}
 	_, err = file.Write(data)
 	if mode != 0 {
@@ -239,4 +244,36 @@ func (d *Disk) Remove(_ context.Context, name string) error {
 		return err
 	}
 	return translateWrite(d.root.Remove(name))
+}
+
+// Rename implements FS.
+func (d *Disk) Rename(_ context.Context, from, to string) error {
+	if from == "." || to == "." {
+		return ErrOutside
+	}
+	if _, err := d.look(from); err != nil {
+		return err
+	}
+	if _, err := d.look(to); !errors.Is(err, ErrNotFound) {
+		return cmp.Or(err, ErrExists)
+	}
+	err := renameExclusive(d.root, from, to)
+	if errors.Is(err, errors.ErrUnsupported) {
+		err = d.root.Rename(from, to) // the look above is then the only guard
+	}
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return ErrExists
+	case errors.Is(err, errCrossDevice):
+		return ErrCannotRename
+	}
+	return translateWrite(err)
+}
+
+// SetTime implements FS.
+func (d *Disk) SetTime(_ context.Context, name string, modified time.Time) error {
+	if _, err := d.look(name); err != nil {
+		return err
+	}
+	return translateWrite(d.root.Chtimes(name, time.Time{}, modified))
 }

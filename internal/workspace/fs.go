@@ -21,6 +21,9 @@ var (
 	ErrNoAccess    = errors.New("access to the folder has lapsed or was denied; reconnect the folder")
 	ErrFull        = errors.New("the disk is full; free some space and try again")
 	ErrUnsettled   = errors.New("the file kept changing while it was read; try again when it has settled")
+	ErrExists      = errors.New("that name is taken, and nothing is ever overwritten")
+	// ErrCannotRename means that nothing has happened, and that only a copy can take the entry there.
+	ErrCannotRename = errors.New("it cannot be renamed to there, only copied")
 )
 
 // Kind says what a directory entry is.
@@ -63,4 +66,9 @@ type FS interface {
 	Mkdir(ctx context.Context, path string, mode fs.FileMode) error
 	// Remove deletes a file or an empty directory.
 	Remove(ctx context.Context, path string) error
+	// Rename gives a file or directory another path, whose parent must exist, and keeps all else about it.
+	// It fails with ErrExists if anything answers to that path, even the entry itself on a case-blind disk.
+	Rename(ctx context.Context, from, to string) error
+	// SetTime sets a file's modification time, or fails with errors.ErrUnsupported.
+	SetTime(ctx context.Context, path string, modified time.Time) error
 }

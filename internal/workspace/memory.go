@@ -32,11 +32,16 @@ func NewMemory() *Memory { return &Memory{root: newDir()} }
 
 // at runs use on the entry at name, which is nil if absent from its parent.
 func (m *Memory) at(name string, use func(parent, entry *node) error) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.find(name, use)
+}
+
+// find is at for a caller that holds the lock.
+func (m *Memory) find(name string, use func(parent, entry *node) error) error {
 	if !fs.ValidPath(name) {
 		return ErrOutside
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	parent, entry := m.root, m.root
 	if name != "." {
 		for part := range strings.SplitSeq(name, "/") {
@@ -135,6 +140,31 @@ func (m *Memory) Remove(_ context.Context, name string) error {
 			return ErrNotEmpty
 		}
 		delete(parent.children, path.Base(name))
+		return nil
+	})
+}
+
+// Rename implements FS.
+func (m *Memory) Rename(_ context.Context, from, to string) error {
+	if from == "." || to == "." || strings.HasPrefix(to, from+"/") {
+		return ErrOutside
+	}
+	return m.existing(from, func(source, entry *node) error {
+		return m.find(to, func(target, old *node) error {
+			if old != nil {
+				return ErrExists
+			}
+			delete(source.children, path.Base(from))
+			target.children[path.Base(to)] = entry
+			return nil
+		})
+	})
+}
+
+// SetTime implements FS.
+func (m *Memory) SetTime(_ context.Context, name string, modified time.Time) error {
+	return m.existing(name, func(_, entry *node) error {
+		entry.info.ModTime = modified
 		return nil
 	})
 }

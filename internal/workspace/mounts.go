@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"time"
 	"unicode"
 )
 
@@ -218,4 +219,36 @@ func (m *Mounts) Remove(ctx context.Context, name string) error {
 		return err
 	}
 	return files.Remove(ctx, name)
+}
+
+// Rename implements FS, within one mount.
+func (m *Mounts) Rename(ctx context.Context, from, to string) error {
+	files, source, err := m.route(from)
+	if err != nil {
+		return err
+	}
+	_, target, err := m.route(to)
+	if err != nil {
+		return err
+	}
+	if !SameMount(m, from, to) {
+		return ErrCannotRename
+	}
+	return files.Rename(ctx, source, target)
+}
+
+// SameMount reports whether two clean paths lie in one folder.
+func SameMount(files FS, a, b string) bool {
+	first, _ := SplitMount(files, a)
+	second, _ := SplitMount(files, b)
+	return first == second
+}
+
+// SetTime implements FS.
+func (m *Mounts) SetTime(ctx context.Context, name string, modified time.Time) error {
+	files, name, err := m.route(name)
+	if err != nil {
+		return err
+	}
+	return files.SetTime(ctx, name, modified)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
+	"runtime"
 	"strings"
 	"unicode"
 )
@@ -41,6 +42,19 @@ func SwapPath(name string) string {
 	sum := fnv.New64a()
 	_, _ = sum.Write([]byte(path.Base(name)))
 	return path.Join(path.Dir(name), fmt.Sprintf(".%x%s", sum.Sum64(), swapSuffix))
+}
+
+// RemoveSwaps clears away what a write to name left when it was killed.
+func RemoveSwaps(ctx context.Context, files FS, name string) {
+	if runtime.GOOS != "js" {
+		_ = files.Remove(ctx, SwapPath(name))
+		return
+	}
+	// Chromium takes the first free name of these. It refuses to remove one that is being written.
+	swap := name + ".crswap"
+	for n := 1; files.Remove(ctx, swap) == nil; n++ {
+		swap = fmt.Sprintf("%s.%d.crswap", name, n)
+	}
 }
 
 // Resolve spells a cleaned path as the disk does. Each part is matched exactly, or else as the only

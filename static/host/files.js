@@ -1,6 +1,7 @@
 // A folder over File System Access. Paths arrive checked; internal/browser translates the errors by name.
 import { Batch } from "./batch.js";
 import { Handles } from "./handles.js";
+import { moveFile } from "./move.js";
 import { observe } from "./observe.js";
 
 /** @typedef {import("./handles.js").Kept} Kept */
@@ -162,8 +163,24 @@ export class Folder {
     await inTurn(path, async () => {
       const { parent, name } = await this.#place(path);
       // removeEntry alone would also delete a link, which no listing shows.
-      await unless("IsDirectory", fileIn(parent, name));
-      await parent.removeEntry(name);
+      const file = await unless("IsDirectory", fileIn(parent, name));
+      await parent.removeEntry(name).catch((error) => {
+        // This is how Chromium refuses a directory that holds only a link to nothing.
+        throw !file && is(error, "InvalidStateError") ? failure("InvalidModificationError") : error;
+      });
+    });
+  }
+
+  /** @type {(from: string, to: string) => Promise<void>} */
+  async rename(from, to) {
+    await inTurn(to, async () => {
+      const [source, { parent, name }] = await Promise.all([this.#place(from), this.#place(to)]);
+      const file = await unless("IsDirectory", fileIn(source.parent, source.name));
+      if (!file) throw failure("CannotRename");
+      await moveFile(file, parent, name, async () => {
+        const taken = await unless("IsDirectory", unless("NotFoundError", fileIn(parent, name)).then(Boolean));
+        if (taken !== false) throw failure("Exists");
+      });
     });
   }
 

@@ -155,6 +155,28 @@ export class Virtual {
     });
   }
 
+  /** @type {(from: string, to: string) => Promise<void>} */
+  rename(from, to) {
+    return this.#change([from, to], async (records) => {
+      refuseMountName(to);
+      const file = await existing(records, from);
+      if ((await lookUp(records, to)) !== undefined) throw failure("Exists");
+      if (!file) throw failure("CannotRename");
+      records.put(await answer(records.get(bytesKey(from))), bytesKey(to));
+      records.put(file, entryKey("f", to));
+      records.delete(bytesKey(from));
+      records.delete(entryKey("f", from));
+    });
+  }
+
+  /** @type {(path: string, lastModified: number) => Promise<void>} */
+  setTime(path, lastModified) {
+    return this.#change([path], async (records) => {
+      const file = await existing(records, path);
+      if (file) records.put({ ...file, lastModified }, entryKey("f", path));
+    });
+  }
+
   /** @param {(path: string) => boolean} [keeps] must also keep the directories of what it keeps */
   clear(keeps = () => false) {
     dropIndex("workspace");

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"alcove/internal/workspace"
 )
@@ -30,6 +31,7 @@ func Run(t *testing.T, open func(t *testing.T) workspace.FS) {
 		{"missing entries are not found", missing},
 		{"files and directories are not confused", kinds},
 		{"only empty directories are removed", removal},
+		{"a rename keeps the file and replaces nothing", renaming},
 		{"no path leaves the folder", outside},
 		{"concurrent writes leave one whole version", racing},
 		{"ranges are cut at the end of the file", ranges},
@@ -128,6 +130,40 @@ func removal(f folder) {
 	f.want("remove it empty", f.Remove(f.ctx, "d"), nil)
 	f.lookupsFail("d", workspace.ErrNotFound)
 	f.want("remove the root", f.Remove(f.ctx, "."), workspace.ErrOutside)
+}
+
+func renaming(f folder) {
+	f.want("mkdir", f.Mkdir(f.ctx, "d", 0), nil)
+	f.put("a.txt", []byte("a"))
+	f.put("b.txt", []byte("b"))
+	date := time.UnixMilli(1_556_928_000_000)
+	err := f.SetTime(f.ctx, "a.txt", date)
+	before, _ := f.Stat(f.ctx, "a.txt")
+	if !errors.Is(err, errors.ErrUnsupported) && !before.ModTime.Equal(date) {
+		f.Fatalf("setting the time gave %v, %v", before.ModTime, err)
+	}
+	for to, wanted := range map[string]error{
+		"b.txt": workspace.ErrExists, "d": workspace.ErrExists, "a.txt": workspace.ErrExists,
+		"none/a.txt": workspace.ErrNotFound, "b.txt/a.txt": workspace.ErrNotDir, "../a.txt": workspace.ErrOutside,
+	} {
+		f.want("rename to "+to, f.Rename(f.ctx, "a.txt", to), wanted)
+	}
+	f.want("rename nothing", f.Rename(f.ctx, "none", "other"), workspace.ErrNotFound)
+	f.want("rename", f.Rename(f.ctx, "a.txt", "d/c.txt"), nil)
+	f.lookupsFail("a.txt", workspace.ErrNotFound)
+	moved := "e/c.txt"
+	if err := f.Rename(f.ctx, "d", "e"); err != nil {
+		f.want("rename a directory", err, workspace.ErrCannotRename)
+		moved = "d/c.txt"
+	}
+	if after, err := f.Stat(f.ctx, moved); err != nil || !after.ModTime.Equal(before.ModTime) || after.Mode != before.Mode {
+		f.Fatalf("%+v became %+v, %v", before, after, err)
+	}
+	for name, wanted := range map[string]string{moved: "a", "b.txt": "b"} {
+		if got, err := f.Read(f.ctx, name); err != nil || string(got) != wanted {
+			f.Fatalf("%s holds %q, %v", name, got, err)
+		}
+	}
 }
 
 func outside(f folder) {
