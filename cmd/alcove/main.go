@@ -18,7 +18,7 @@ const usage = `Usage:
   alcove run -p TEXT --base-url URL --model NAME   run one turn
   alcove tool NAME JSON                            run one tool and print what the model would see
   alcove convert FILE [--sheet NAME]               print a workbook's sheet as CSV
-  alcove undo [--path FILE]                        take back the last turn's file changes
+  alcove undo [--path FILE] [--turn ID] [--list]   take back the last turn's file changes
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
   alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one

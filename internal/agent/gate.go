@@ -119,6 +119,9 @@ func (g *Gate) runUnless(ctx context.Context, spoken <-chan struct{}, env *tool.
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if plan.Command != "" {
+		_ = env.Journal.NoteCommand(ctx, env.Turn) // a command does not need the journal, so it does not wait for it
+	}
 	result, err := plan.Apply(ctx)
 	if err == nil && g.After != nil {
 		g.After(ctx, env, chosen.Name, &result)

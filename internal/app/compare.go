@@ -92,7 +92,7 @@ func (p *project) statusOf(ctx context.Context, file original) (string, error) {
 		return "deleted", nil
 	case !file.existed:
 		return "added", nil
-	case !file.lost && info.Size == file.Before.Size && p.journal.Standing(ctx, file.FileChange) == "undone":
+	case !file.lost && (file.Before.Unread() || info.Size == file.Before.Size) && p.journal.Standing(ctx, file.FileChange) == "undone":
 		return "", nil
 	}
 	return "changed", nil
@@ -116,6 +116,9 @@ func compareWithOriginal(ctx context.Context, p *project, request fileRequest) (
 }
 
 func (p *project) compare(ctx context.Context, file original) (comparison, error) {
+	if file.Before.Unread() {
+		return comparison{Path: file.Path, Note: "The file that was here was moved to " + file.MovedTo + "."}, nil
+	}
 	if file.lost && file.existed {
 		return comparison{Path: file.Path, Note: "The undo journal no longer holds what this file was."}, nil
 	}

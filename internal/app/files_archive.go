@@ -49,7 +49,11 @@ func (a *App) archiveFiles(ctx context.Context, p *project, request fileRequest)
 	if root == "." {
 		name = p.Name
 	}
-	return object{"name": name + ".zip", "note": leftOut(0, contents.skipped), "data": a.sendBytes(zip)}, nil
+	note := leftOut(0, contents.skipped)
+	if workspace.HidesNames(p.files, root) {
+		note = strings.TrimSpace(note + " " + workspace.HiddenNote)
+	}
+	return object{"name": name + ".zip", "note": note, "data": a.sendBytes(zip)}, nil
 }
 
 // measure lists a directory below the root, so that too much is refused before anything is read.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"alcove/internal/journal"
-	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
@@ -61,35 +61,26 @@ func moveFile(ctx context.Context, p *project, request fileRequest) (any, error)
 	if err != nil {
 		return nil, about(request.To, err)
 	}
-	env := p.env()
+	respelled := to != from && workspace.Fold(to) == workspace.Fold(from)
 	if _, err := p.files.Stat(ctx, to); err == nil {
-		return object{"path": to}, respell(ctx, env, from, to)
+		// A case-blind disk finds the entry itself under its new name.
+		if listed, _ := workspace.Resolve(ctx, p.files, to); !respelled || listed != from {
+			return nil, errTaken(to)
+		}
 	}
+	env := p.env()
 	result, err := env.Move(ctx, from, to)
-	return object{"path": to, "note": result.Text}, err
+	if err != nil {
+		return nil, err
+	}
+	changes, _ := p.journal.Changes(ctx, env.Turn) // the move is made, whatever can be said of it
+	copied := slices.ContainsFunc(changes, func(change journal.FileChange) bool { return change.Copied })
+	return object{"path": to, "note": result.Text, "partial": !respelled && p.holds(ctx, from), "copied": copied}, nil
 }
 
-// respell moves a file to a name that is taken, if the disk takes that for the file's own. It goes by a third name.
-func respell(ctx context.Context, env *tool.Env, from, to string) error {
-	if to == from || workspace.Fold(to) != workspace.Fold(from) {
-		return errTaken(to)
-	}
-	if listed, err := env.Resolve(ctx, to); err != nil || listed == to {
-		return errTaken(to)
-	}
-	between := path.Join(path.Dir(from), "renaming-"+env.Turn)
-	_, err := env.Move(ctx, from, between)
-	if err != nil {
-		return err
-	}
-	// A directory stays if it holds what Alcove cannot move, and the tool would then move the rest into it.
-	if _, gone := env.Files.Stat(ctx, to); gone == nil {
-		err = errors.New(from + " holds entries that Alcove cannot move, so it was not renamed")
-	} else if _, err = env.Move(ctx, between, to); err == nil {
-		return nil
-	}
-	_, undoErr := env.Journal.Undo(ctx, journal.Selection{Turn: env.Turn})
-	return errors.Join(err, undoErr)
+func (p *project) holds(ctx context.Context, name string) bool {
+	_, err := p.files.Stat(ctx, name)
+	return err == nil
 }
 
 func deleteFile(ctx context.Context, p *project, request fileRequest) (any, error) {
@@ -99,5 +90,5 @@ func deleteFile(ctx context.Context, p *project, request fileRequest) (any, erro
 	}
 	env := p.env()
 	result, err := env.Delete(ctx, name)
-	return object{"turn": env.Turn, "note": result.Text}, err
+	return object{"turn": env.Turn, "note": result.Text, "partial": p.holds(ctx, name)}, err
 }

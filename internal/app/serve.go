@@ -46,6 +46,7 @@ func (a *App) methods() map[string]rpc.Handler {
 		"tool":                 later(a.Tool),
 		"undo":                 rpc.Method(a.Undo),
 		"redo":                 rpc.Method(a.Redo),
+		"undo.history":         later(a.UndoHistory),
 		"changes":              later(a.changes),
 		"permissions.list":     rpc.Method(a.Permissions),
 		"conversation.list":    rpc.Method(a.listConversations),

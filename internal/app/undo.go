@@ -52,31 +52,62 @@ func (a *App) replay(ctx context.Context, what journal.Selection, play direction
 	}
 	defer release()
 	outcome, err := play(project.journal, ctx, what)
-	replayed := Replayed{outcome, describe(outcome, verb, did)}
-	ours := slices.ContainsFunc(project.log.Entries(), func(entry transcript.Entry) bool { return entry.Turn == outcome.Turn })
-	if err == nil && ours {
+	if err != nil {
+		return Replayed{Outcome: outcome}, err
+	}
+	report := describe(outcome, verb, did, project.nameOf(ctx, outcome.Turn))
+	if slices.ContainsFunc(project.log.Entries(), func(entry transcript.Entry) bool { return entry.Turn == outcome.Turn }) {
 		err = project.log.Append(ctx, transcript.Entry{
-			Kind: transcript.Undo, Turn: outcome.Turn, Context: "The user chose " + verb + ".", Text: replayed.Text,
+			Kind: transcript.Undo, Turn: outcome.Turn, Context: "The user chose " + verb + ".", Text: report,
 		})
 	}
-	return replayed, err
+	// This may quote another conversation, so it is not for the log.
+	if verb == "undo" && what == (journal.Selection{}) {
+		report += project.wayOn(ctx, outcome)
+	}
+	return Replayed{outcome, report}, err
 }
 
-func describe(outcome journal.Outcome, verb, did string) string {
-	var lines []string
+func describe(outcome journal.Outcome, verb, did, name string) string {
+	if outcome.Turn == "" {
+		return "There was no file to " + verb + "."
+	}
+	lines := []string{"No file was changed: there was none to " + verb + " in " + name + "."}
 	if len(outcome.Restored) > 0 {
-		lines = append(lines, did+" the changes to "+tool.Some(outcome.Restored, namesRoom)+".")
+		lines[0] = did + " the changes to " + tool.Some(outcome.Restored, namesRoom) + ". That was " + name + "."
+	} else if len(outcome.Left) > 0 {
+		lines[0] = "Could not " + verb + " " + name + "."
 	}
 	for _, left := range outcome.Left {
 		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")
 	}
-	if len(outcome.Modeless) > 0 {
-		lines = append(lines, "A browser cannot set file modes, so a script among these has lost its run bit: "+tool.Some(outcome.Modeless, namesRoom)+".")
+	if outcome.Commands {
+		lines = append(lines, "That turn ran a command or an MCP tool, which "+verb+" does not cover.")
 	}
-	if len(lines) == 0 {
-		return "There was no file to " + verb + "."
+	if len(outcome.Modeless) > 0 {
+		lines = append(lines, tool.RemadeNote+": "+tool.Some(outcome.Modeless, namesRoom)+".")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// wayOn names the turn that another undo would take back.
+func (p *project) wayOn(ctx context.Context, outcome journal.Outcome) string {
+	// The undo is done, so a fault here only costs the hint.
+	if len(outcome.Left) > 0 {
+		earlier, _ := p.journal.Earlier(ctx, outcome.Turn)
+		if earlier.Turn == "" {
+			return ""
+		}
+		return "\nAnother undo tries this turn again. To go past it to " + p.nameOf(ctx, earlier.Turn) + ", name that turn: " + earlier.Turn + "."
+	}
+	next, _ := p.journal.Describe(ctx, "")
+	switch {
+	case next.Turn == "":
+		return ""
+	case len(next.Changes) == 0:
+		return "\nNext in line for undo is " + p.nameOf(ctx, next.Turn) + ", which changed no file."
+	}
+	return "\nAnother undo takes back " + p.nameOf(ctx, next.Turn) + ", which changed " + tool.Some(pastTurn(next, "").Paths(), namesRoom/4) + "."
 }
 
 // changedFile is one line of a turn's card.
@@ -101,7 +132,13 @@ func (a *App) changes(ctx context.Context, what journal.Selection) ([]changedFil
 	files, room := make([]changedFile, len(changes)), maxCardBytes
 	for i, change := range changes {
 		diff := tool.Diff{Path: change.Path, Status: change.Status()}
-		if diff.Note = "This turn changed too much to show every diff."; room > 0 {
+		diff.Note = "This turn changed too much to show every diff."
+		switch {
+		case change.MovedFrom != "" && (change.After.Unread() || change.Before.Unread()):
+			diff.Note = "Moved from " + change.MovedFrom + "."
+		case change.Before.Unread():
+			diff.Note = "The file that was here was moved to " + change.MovedTo + "."
+		case room > 0:
 			before, after, err := project.journal.Contents(ctx, what.Turn, change)
 			if err != nil {
 				return nil, err

@@ -3,6 +3,8 @@ package automation
 import (
 	"context"
 	"errors"
+
+	"alcove/internal/journal"
 )
 
 // prompt runs the watch's prompt on one version of a file. That version is never run twice, since a turn's effects cannot be known.
@@ -48,6 +50,9 @@ func (p *pass) closePrompt(ctx context.Context, known memo, via []string, reply 
 		return err
 	}
 	for _, change := range changes {
+		if change.After.Unread() {
+			change.After, _, _ = journal.Inspect(ctx, p.Files, change.Path) // a watch takes no file that cannot be read
+		}
 		if change.After.IsFile() {
 			known = known.with(output{Path: change.Path, Hash: change.After.Hash, Via: via})
 		}

@@ -22,12 +22,17 @@ type Change struct {
 	// Data is the new content, unless Source names a file that holds it.
 	Data   []byte
 	Source string
-	// Twin is the other end of a move. Undo keeps the two together.
-	Twin string
+	// From makes the change a move to Path, which needs no versions. For a directory, After is that of a
+	// directory, and Holds lists the files in it by their paths below it.
+	From  string
+	Holds []string
+
+	twin string
 }
 
 // Apply makes changes in order, as part of a turn, creating missing parents. It stops at the first failure
 // and says how many were made. A directory that turns out not to be empty is kept, which is no failure.
+// A file that cannot be renamed is copied and deleted; for a directory that is workspace.ErrCannotRename.
 func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (made int, err error) {
 	return j.applyAs(ctx, turn{ID: turnID}, changes)
 }
@@ -39,8 +44,10 @@ func (j *Journal) ApplyMinor(ctx context.Context, turnID string, changes []Chang
 
 func (j *Journal) applyAs(ctx context.Context, head turn, changes []Change) (made int, err error) {
 	for _, change := range changes {
-		if workspace.IsGit(change.Path) {
-			return 0, fmt.Errorf("%s: %w", change.Path, workspace.ErrGit)
+		for _, name := range []string{change.Path, change.From} {
+			if workspace.IsGit(name) {
+				return 0, fmt.Errorf("%s: %w", name, workspace.ErrGit)
+			}
 		}
 	}
 	err = j.exclusively(ctx, func() error {
@@ -48,9 +55,17 @@ func (j *Journal) applyAs(ctx context.Context, head turn, changes []Change) (mad
 		if err != nil {
 			return err
 		}
-		for _, change := range changes {
+		for made < len(changes) {
 			if err := ctx.Err(); err != nil {
 				return err
+			}
+			change := changes[made]
+			if change.From != "" {
+				moved, err := batch.moveAll(ctx, independentMoves(changes[made:]))
+				if made += moved; err != nil {
+					return err
+				}
+				continue
 			}
 			if err := batch.apply(context.WithoutCancel(ctx), change); err != nil {
 				return fmt.Errorf("%s: %w", change.Path, err)
@@ -93,21 +108,22 @@ func (j *Journal) newBatch(ctx context.Context, head turn, changes []Change) (*b
 }
 
 func (b *batch) apply(ctx context.Context, change Change) error {
-	old, err := b.expect(ctx, change.Path, change.Before)
+	current, old, err := Inspect(ctx, b.files, change.Path)
 	if err != nil {
 		return err
 	}
+	if current.Hash != change.Before.Hash {
+		return ErrChanged
+	}
+	change.Before = current // the mode and the time may be newer than the plan
 	if change.Source != "" {
 		if change.Data, err = b.expect(ctx, change.Source, change.After); err != nil {
 			return err
 		}
 	}
 	// Only now, so that a stale change costs no older turn its place.
-	if !b.reserved {
-		if err := b.reserve(ctx, b.turn, b.due); err != nil {
-			return err
-		}
-		b.reserved = true
+	if err := b.makeRoom(ctx); err != nil {
+		return err
 	}
 	if err := b.keep(ctx, change.Before, old); err != nil {
 		return err
@@ -116,18 +132,32 @@ func (b *batch) apply(ctx context.Context, change Change) error {
 		return err
 	}
 	if change.Before.Hash == "" {
-		err := b.eachMissingParent(ctx, change.Path, func(dir string) error {
-			return b.record(ctx, step{Path: dir, After: Directory(0)}, nil)
-		})
-		if err != nil {
+		if err := b.makeParents(ctx, change.Path); err != nil {
 			return err
 		}
 	}
-	err = b.record(ctx, step{change.Path, change.Before, change.After, change.Twin}, change.Data)
+	err = b.record(ctx, step{Path: change.Path, Before: change.Before, After: change.After, Twin: change.twin}, change.Data)
 	if errors.Is(err, workspace.ErrNotEmpty) {
 		return nil
 	}
 	return err
+}
+
+func (b *batch) makeRoom(ctx context.Context) error {
+	if b.reserved && b.due == 0 {
+		return nil
+	}
+	err := b.reserve(ctx, b.turn, b.due)
+	if err == nil {
+		b.reserved, b.due = true, 0
+	}
+	return err
+}
+
+func (b *batch) makeParents(ctx context.Context, name string) error {
+	return b.eachMissingParent(ctx, name, func(dir string) error {
+		return b.record(ctx, step{Path: dir, After: Directory(0)}, nil)
+	})
 }
 
 func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
@@ -147,7 +177,7 @@ func (b *batch) record(ctx context.Context, one step, data []byte) error {
 	return err
 }
 
-func (b *batch) nextKey() string { return fmt.Sprintf("%s%08d", b.stepPrefix(b.turn.ID), b.count) }
+func (b *batch) nextKey() string { return b.stepKey(b.turn.ID, b.count) }
 
 // expect reads a path that must still be at the given version.
 func (j *Journal) expect(ctx context.Context, name string, wanted Version) ([]byte, error) {

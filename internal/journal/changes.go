@@ -1,14 +1,20 @@
 package journal
 
 import (
+	"cmp"
 	"context"
-	"slices"
 )
 
 // FileChange is the net effect of one turn on one file.
 type FileChange struct {
 	Path          string
 	Before, After Version
+	// MovedFrom and MovedTo name where the file that is now here came from, and where the one that was here went.
+	MovedFrom, MovedTo string
+	// Copied is set when that move was made by copying.
+	Copied bool
+
+	renamed, undone bool // a rename touched the path; all of those that did are undone
 }
 
 // Status is "added", "deleted" or "changed".
@@ -29,21 +35,47 @@ func (j *Journal) Changes(ctx context.Context, turnID string) ([]FileChange, err
 }
 
 func netChanges(steps []step) (changes []FileChange) {
-	index := map[string]int{}
+	known := map[string]*FileChange{}
+	var touched []*FileChange
+	at := func(path string, before Version) *FileChange {
+		if known[path] == nil {
+			known[path] = &FileChange{Path: path, Before: before, After: before, undone: true}
+			touched = append(touched, known[path])
+		}
+		return known[path]
+	}
+	link := func(source, target *FileChange) {
+		target.MovedFrom, source.MovedFrom = cmp.Or(source.MovedFrom, source.Path), ""
+		known[target.MovedFrom].MovedTo = target.Path
+	}
 	for _, one := range steps {
+		for _, moved := range one.Moves {
+			for from, to := range moved.files {
+				target, source := at(to, Version{}), at(from, Version{Hash: movedHash + from})
+				source.After, target.After = Version{}, source.After
+				source.renamed, source.undone = true, source.undone && moved.Undone
+				target.renamed, target.undone = true, target.undone && moved.Undone
+				link(source, target)
+			}
+		}
 		if !one.touchesFile() {
 			continue
 		}
-		if _, known := index[one.Path]; !known {
-			index[one.Path] = len(changes)
-			changes = append(changes, FileChange{Path: one.Path, Before: one.Before})
+		at(one.Path, one.Before).After = one.After
+		if copied := known[one.Twin]; copied != nil && !one.After.IsFile() {
+			link(known[one.Path], copied)
+			copied.Copied = true
 		}
-		changes[index[one.Path]].After = one.After
 	}
-	return slices.DeleteFunc(changes, func(c FileChange) bool { return c.Before.Hash == c.After.Hash })
+	for _, change := range touched {
+		if change.Before.Hash != change.After.Hash {
+			changes = append(changes, *change)
+		}
+	}
+	return changes
 }
 
-// Contents gives a file's bytes before and after a turn.
+// Contents gives a file's bytes before and after a turn, and none for a version that is Unread.
 func (j *Journal) Contents(ctx context.Context, turnID string, change FileChange) (before, after []byte, err error) {
 	if before, err = j.content(ctx, turnID, change.Before); err == nil {
 		after, err = j.content(ctx, turnID, change.After)
@@ -53,6 +85,12 @@ func (j *Journal) Contents(ctx context.Context, turnID string, change FileChange
 
 // Standing says where a file is now: "applied", "undone", or "diverged" when it is neither version.
 func (j *Journal) Standing(ctx context.Context, change FileChange) string {
+	if change.renamed && change.undone {
+		return "undone"
+	}
+	if change.renamed && (change.After.Unread() || !change.After.IsFile()) {
+		return "applied" // a file is moved back whatever it now holds
+	}
 	current, _, err := Inspect(ctx, j.files, change.Path)
 	switch {
 	case err == nil && current.Hash == change.After.Hash:

@@ -118,7 +118,7 @@ func (c *creation) writeAll(ctx context.Context) (made int, err error) {
 		plans[i] = intent{Step: entry.step, Key: c.nextKey()}
 		c.count++
 	}
-	if err := c.intend(ctx, intent{plans[0].Step, plans[0].Key, plans[1:]}); err != nil {
+	if err := c.intend(ctx, intent{Step: plans[0].Step, Key: plans[0].Key, Then: plans[1:]}); err != nil {
 		return 0, err
 	}
 	for ; made < len(plans); made++ {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -80,11 +81,20 @@ func (f faultyFiles) Remove(ctx context.Context, name string) error {
 	return f.effect(func() error { return f.FS.Remove(ctx, name) })
 }
 
+func (f faultyFiles) Rename(ctx context.Context, from, to string) error {
+	if from == "copied" {
+		return workspace.ErrCannotRename
+	}
+	return f.effect(func() error { return f.FS.Rename(ctx, from, to) })
+}
+
 func (r rig) playTurn() {
 	for _, plan := range []func() []Change{
 		func() []Change { return r.writing("edited", "second version") },
 		func() []Change { return r.writing("d/e/new", "brand new") },
 		func() []Change { return r.moving("moved", "d/there") },
+		func() []Change { return r.moving("copied", "d/copy") },
+		func() []Change { return slices.Concat(r.moving("x", "t"), r.moving("p", "q"), r.moving("t", "y")) },
 		func() []Change { return r.deleting("deleted") },
 	} {
 		if _, err := r.Apply(r.t.Context(), "t", plan()); err != nil {
@@ -114,7 +124,7 @@ func TestAFaultAtAnyStepLosesNothing(t *testing.T) {
 // survives checks one run, and reports whether the fault struck in it.
 func survives(t *testing.T, during string, f *fault) bool {
 	t.Helper()
-	start := map[string]string{"edited": "first version", "moved": "\x00\xff moved", "deleted": "gone"}
+	start := map[string]string{"edited": "first version", "moved": "\x00\xff moved", "deleted": "gone", "copied": "c", "x": "x", "p": "p"}
 	clean := newRig(t, workspace.NewMemory(), start)
 	before := clean.snapshot()
 	clean.playTurn()
@@ -135,7 +145,7 @@ func survives(t *testing.T, during string, f *fault) bool {
 	release()
 	now := r.snapshot()
 	for name, content := range now {
-		if content != before[name] && content != after[name] {
+		if content != before[name] && content != after[name] && (name != "t" || content != before["x"]) {
 			t.Fatalf("%s %s holds %s", when, name, content)
 		}
 	}

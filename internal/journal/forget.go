@@ -9,7 +9,12 @@ import (
 // paths can still be undone.
 func (j *Journal) Forget(ctx context.Context, matches func(path string) bool) error {
 	// Undoing a move out of a forgotten path would delete the file and put it nowhere.
-	forgotten := func(s step) bool { return matches(s.Path) || s.Twin != "" && s.After.IsFile() && matches(s.Twin) }
+	forgotten := func(s step) bool {
+		if len(s.Moves) > 0 {
+			return slices.ContainsFunc(s.Moves, func(one move) bool { return matches(one.From) || matches(one.To) })
+		}
+		return matches(s.Path) || s.Twin != "" && s.After.IsFile() && matches(s.Twin)
+	}
 	return j.exclusively(ctx, func() error {
 		turns, err := j.turns(ctx)
 		for i := 0; err == nil && i < len(turns); i++ {

@@ -72,8 +72,7 @@ func (r rig) writing(name, content string) []Change {
 func (r rig) deleting(name string) []Change { return []Change{{Path: name, Before: r.version(name)}} }
 
 func (r rig) moving(from, to string) []Change {
-	version := r.version(from)
-	return []Change{{Path: to, After: version, Source: from, Twin: from}, {Path: from, Before: version, Twin: to}}
+	return []Change{{Path: to, From: from}}
 }
 
 func (r rig) do(turn string, changes []Change) {

@@ -10,13 +10,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"alcove/internal/sorting"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
 )
 
-const format store.Format = 1
+// Format 2 added moves, files' times and turns of commands. A record of format 1 is a valid one of format 2.
+const format store.Format = 2
 
 // Limits bound one project's journal. The oldest turns go first. Minor turns are counted apart, up to a
 // fifth as many, and give up their bytes before any other turn does.
@@ -58,6 +60,12 @@ type turn struct {
 	Mixed bool `json:"mixed,omitempty"`
 	// Minor marks a turn of ApplyMinor.
 	Minor bool `json:"minor,omitempty"`
+	// Commands is set when the turn ran something whose effects the journal does not see.
+	Commands bool `json:"commands,omitempty"`
+	// Refused is set when its last undo left a file alone.
+	Refused bool `json:"refused,omitempty"`
+	// Time is when it began, in milliseconds.
+	Time int64 `json:"time,omitempty"`
 }
 
 // Aside starts the id of a turn that ran unattended. Such turns are counted apart, like minor ones, and are
@@ -83,12 +91,15 @@ func (t turn) rank() rank {
 	return major
 }
 
-// step is one change to one path. Twin is the other end of a move.
+// step is one change to one path, or else a run of Moves. Twin is the other end of a move that was made by copying.
 type step struct {
 	Path   string  `json:"path"`
 	Before Version `json:"before"`
 	After  Version `json:"after"`
 	Twin   string  `json:"twin,omitempty"`
+	Moves  []move  `json:"moves,omitempty"`
+	// Number ends the step's key, which a step of moves must know in order to be stored again.
+	Number int `json:"number,omitempty"`
 }
 
 // New returns the journal of the project with this id.
@@ -100,6 +111,10 @@ func (j *Journal) turnKey(id string) string       { return j.root + "turns/" + i
 func (j *Journal) dataPrefix(id string) string    { return j.root + "data/" + id + "/" }
 func (j *Journal) stepPrefix(id string) string    { return j.dataPrefix(id) + "steps/" }
 func (j *Journal) blobKey(id, hash string) string { return j.dataPrefix(id) + "blobs/" + hash }
+
+func (j *Journal) stepKey(id string, number int) string {
+	return fmt.Sprintf("%s%08d", j.stepPrefix(id), number)
+}
 
 // Hold keeps other tabs and processes off the project until release is called. Holds may nest.
 // The first one settles a write that a crash left unfinished.
@@ -162,12 +177,14 @@ func (j *Journal) reserve(ctx context.Context, current turn, bytes int64) error 
 	if err != nil {
 		return err
 	}
-	current.Order = 1
+	current.Order, current.Time = 1, time.Now().UnixMilli()
 	if len(others) > 0 {
 		current.Order += others[len(others)-1].Order
 	}
 	if i := slices.IndexFunc(others, func(one turn) bool { return one.ID == current.ID }); i >= 0 {
-		current = others[i]
+		begun := others[i]
+		begun.Minor, begun.Commands = begun.Minor && current.Minor, begun.Commands || current.Commands
+		current = begun
 		others = slices.Delete(others, i, i+1)
 	}
 	if current.Bytes += bytes; current.Bytes > j.limits.Bytes {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"alcove/internal/workspace"
 )
@@ -29,8 +28,10 @@ type Outcome struct {
 	Turn     string   `json:"turn"`
 	Restored []string `json:"restored"`
 	Left     []Left   `json:"left"`
-	// Modeless lists restored files that were created anew on a back end without modes.
+	// Modeless lists restored files that were made anew on a back end that can set neither mode nor date.
 	Modeless []string `json:"modeless,omitempty"`
+	// Commands is set when the turn ran commands, whose effects stay.
+	Commands bool `json:"commands,omitempty"`
 }
 
 // Left names a file that was left alone, and why.
@@ -49,32 +50,40 @@ func (j *Journal) Redo(ctx context.Context, what Selection) (Outcome, error) {
 	return j.replay(ctx, what, false)
 }
 
-// replay keeps no record of its progress: each file's content says where it stands, so after a crash
-// running it again finishes the job.
+// replay can be run again to finish the job after a crash: a write's content, and a move's record, say where each stands.
 func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (Outcome, error) {
-	run := replay{Journal: j, Outcome: Outcome{Restored: []string{}, Left: []Left{}}, held: map[string]bool{}}
+	run := replay{Journal: j, Outcome: Outcome{Restored: []string{}, Left: []Left{}}, backwards: backwards, held: map[string]bool{}}
 	err := j.exclusively(ctx, func() error {
 		head, steps, err := j.pick(ctx, what.Turn, backwards)
-		if err != nil || len(steps) == 0 {
+		if err != nil || len(steps) == 0 && !head.Commands {
 			return err
 		}
-		run.Turn = head.ID
+		run.Turn, run.Commands = head.ID, head.Commands
 		chosen := steps
 		if what.Path != "" {
-			if chosen = concerning(steps, what.Path); len(chosen) == 0 {
+			if chosen, run.only = concerning(steps, what.Path); len(chosen) == 0 {
 				return fmt.Errorf("that turn did not change %s", what.Path)
 			}
 		}
-		if backwards {
-			chosen = reversed(chosen)
+		// Killed from here on, the turn stays next in line for both undo and redo.
+		begun := head
+		begun.Mixed = true
+		if err := j.saveTurn(ctx, begun); err != nil {
+			return err
 		}
-		for i := range chosen {
-			if err := run.take(context.WithoutCancel(ctx), chosen[i:]); err != nil {
-				return err
-			}
+		ctx := context.WithoutCancel(ctx)
+		if err := run.takeAll(ctx, chosen); err != nil {
+			return err
 		}
-		head.Undone, head.Mixed = backwards, run.failed || len(chosen) < len(steps) && !j.allPast(ctx, steps, backwards)
-		return format.Save(ctx, j.store, j.turnKey(head.ID), head)
+		refused := len(run.Left) > 0
+		if !refused || len(run.Restored) > 0 {
+			head.Undone, head.Mixed = backwards, refused || what.Path != "" && !j.allPast(ctx, steps, backwards)
+		}
+		head.Refused = refused && backwards
+		if err := j.saveTurn(ctx, head); err != nil || what.Turn == "" || !backwards || head.rank() == aside {
+			return err
+		}
+		return j.passNewer(ctx, head)
 	})
 	slices.Sort(run.Restored)
 	run.Restored = slices.Compact(run.Restored)
@@ -87,54 +96,29 @@ func (j *Journal) allPast(ctx context.Context, steps []step, backwards bool) boo
 	return !slices.ContainsFunc(netChanges(steps), func(change FileChange) bool { return j.Standing(ctx, change) == pending })
 }
 
-// pick finds a turn by id. With none, undo takes the newest that stands, and redo the one after it.
-// A mixed turn is next in line for both.
-func (j *Journal) pick(ctx context.Context, id string, backwards bool) (head turn, steps []step, err error) {
-	turns, err := j.turns(ctx)
-	if err != nil {
-		return head, nil, err
-	}
-	for _, candidate := range slices.Backward(turns) {
-		if candidate.ID != id && (id != "" || candidate.rank() == aside) {
-			continue
-		}
-		found, err := j.wholeSteps(ctx, candidate.ID)
-		if errors.Is(err, errStepLost) && id == "" && !backwards {
-			break // redo has only the turns after it
-		}
-		switch {
-		case err != nil || id != "":
-			return candidate, found, err
-		case len(found) == 0:
-		case candidate.Mixed, !candidate.Undone && backwards:
-			return candidate, found, nil
-		case !candidate.Undone:
-			return head, steps, nil
-		case !backwards:
-			head, steps = candidate, found
-		}
-	}
-	if id != "" {
-		return head, nil, ErrGone
-	}
-	return head, steps, nil
-}
-
 // concerning keeps the steps of one file, of the names it was moved from or to, and of their directories.
-func concerning(steps []step, path string) []step {
-	names := []string{path}
-	for i := 0; i < len(names); i++ {
+// It also gives those names.
+func concerning(steps []step, name string) (chosen []step, names map[string]bool) {
+	names = map[string]bool{name: true}
+	for count := 0; count < len(names); {
+		count = len(names)
 		for _, one := range steps {
-			if one.Path == names[i] && one.Twin != "" && !slices.Contains(names, one.Twin) {
-				names = append(names, one.Twin)
+			if one.Twin != "" && within(names, one.Path) {
+				names[one.Twin] = true
+			}
+			for _, moved := range one.Moves {
+				if moved.touches(names) {
+					names[moved.From], names[moved.To] = true, true
+				}
 			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(steps), func(one step) bool {
-		return !slices.ContainsFunc(names, func(name string) bool {
-			return name == one.Path || !one.touchesFile() && strings.HasPrefix(name, one.Path+"/")
-		})
-	})
+		if len(one.Moves) > 0 {
+			return !slices.ContainsFunc(one.Moves, func(moved move) bool { return moved.touches(names) })
+		}
+		return !within(names, one.Path) && (one.touchesFile() || !holdsAny(one.Path, names))
+	}), names
 }
 
 func (s step) touchesFile() bool { return s.Before.IsFile() || s.After.IsFile() }
@@ -151,14 +135,47 @@ func reversed(steps []step) []step {
 type replay struct {
 	*Journal
 	Outcome
-	held   map[string]bool // paths to leave alone from here on
-	failed bool            // a fault got in the way, so trying again may do more
+	backwards bool
+	only      map[string]bool // the paths that were asked for, or nil for all
+	held      map[string]bool // paths to leave alone from here on
+}
+
+func (r *replay) takeAll(ctx context.Context, steps []step) error {
+	if r.backwards {
+		steps = reversed(steps)
+	}
+	// Once a later move is past, what is now at its paths is not the file that an earlier step meant.
+	overtaken, moved := make([]bool, len(steps)), map[string]bool{}
+	for i, one := range slices.Backward(steps) {
+		overtaken[i] = len(one.Moves) == 0 && within(moved, one.Path)
+		for _, later := range one.Moves {
+			if later.Undone == r.backwards {
+				moved[later.From], moved[later.To] = true, true
+			}
+		}
+	}
+	for i, one := range steps {
+		var err error
+		if len(one.Moves) > 0 {
+			err = r.takeMoves(ctx, one)
+		} else if !overtaken[i] {
+			err = r.take(ctx, steps[i:])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *replay) restoreParents(ctx context.Context, name string) error {
+	return r.eachMissingParent(ctx, name, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) })
 }
 
 // take performs the first of the remaining steps. Only a fault that would hit every file is an error.
 func (r *replay) take(ctx context.Context, remaining []step) error {
 	one := remaining[0]
-	if r.held[one.Path] {
+	if within(r.held, one.Path) {
 		r.holdTwin(one)
 		return nil
 	}
@@ -170,7 +187,6 @@ func (r *replay) take(ctx context.Context, remaining []step) error {
 	case errors.Is(err, workspace.ErrNoAccess):
 		return err
 	}
-	r.failed = r.failed || !changed
 	r.leave(one.Path, err.Error())
 	r.holdTwin(one)
 	return nil
@@ -204,7 +220,7 @@ func (r *replay) attempt(ctx context.Context, remaining []step) error {
 	}
 	data, err := r.content(ctx, r.Turn, one.After)
 	if err == nil && one.Before.Hash == "" {
-		err = r.eachMissingParent(ctx, one.Path, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) })
+		err = r.restoreParents(ctx, one.Path)
 	}
 	if err == nil {
 		err = r.write(ctx, intent{Step: one}, data)
@@ -213,17 +229,22 @@ func (r *replay) attempt(ctx context.Context, remaining []step) error {
 		return err
 	}
 	r.Restored = append(r.Restored, one.Path)
-	if one.Before.Hash == "" && one.After.Mode == 0 {
-		if info, err := r.files.Stat(ctx, one.Path); err == nil && info.Mode == 0 {
-			r.Modeless = append(r.Modeless, one.Path)
-		}
+	if one.Before.Hash == "" && Remade(ctx, r.files, one.Path, one.After) {
+		r.Modeless = append(r.Modeless, one.Path)
 	}
 	return nil
 }
 
+// Remade reports whether the file at a path lacks the date and mode of the version that it was made from,
+// as it does in a browser, which can set neither.
+func Remade(ctx context.Context, files workspace.FS, name string, from Version) bool {
+	info, err := files.Stat(ctx, name)
+	return err == nil && from.Time != 0 && info.Mode == 0 && info.ModTime.UnixNano() != from.Time
+}
+
 // content loads a stored version and checks it, so that damage in the store never reaches a file.
 func (j *Journal) content(ctx context.Context, turnID string, version Version) ([]byte, error) {
-	if !version.IsFile() {
+	if !version.IsFile() || version.Unread() {
 		return nil, nil
 	}
 	data, err := j.store.Get(ctx, j.blobKey(turnID, version.Hash))

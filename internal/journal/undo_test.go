@@ -46,6 +46,10 @@ func TestUndoAndRedoRestoreExactPathsAndBytes(t *testing.T) {
 		for i, turn := range slices.Backward(turns) {
 			r.undo(Selection{Turn: turn})
 			r.wantSnapshot("after undoing "+turn, states[i])
+			if steps, _ := r.steps(t.Context(), turn); !slices.ContainsFunc(steps, step.touchesFile) {
+				r.undo(Selection{Turn: turn})
+				r.wantSnapshot("after undoing the moves of "+turn+" twice", states[i])
+			}
 		}
 		for i, turn := range turns {
 			r.redo(Selection{Turn: turn})
@@ -86,7 +90,7 @@ func TestUndoSparesTheUsersWork(t *testing.T) {
 	for _, name := range []string{"after", "new/mine", "moved"} {
 		r.userSaves(name, "mine")
 	}
-	wantLeft(t, r.undo(Selection{}), "moved", "there", "between", "after")
+	wantLeft(t, r.undo(Selection{}), "there", "between", "after")
 	r.want("after", "mine", "between", "mine", "plain", "0", "new/made", "-", "new/mine", "mine", "moved", "mine", "there", "m")
 }
 
@@ -182,14 +186,18 @@ func TestATurnCanBeWalkedFileByFile(t *testing.T) {
 	r.want("a", "0", "b", "0", "c", "-")
 }
 
-func TestAPathThatIsNowSomethingElseDoesNotBlockEarlierTurns(t *testing.T) {
+func TestARefusedUndoStaysNextInLineUntilAnEarlierTurnIsNamed(t *testing.T) {
 	r := newRig(t, workspace.NewMemory(), map[string]string{"d/f": "0"})
+	r.do("zero", r.writing("z", "1"))
 	r.do("one", r.writing("a", "1"))
 	r.do("two", append(r.deleting("d/f"), r.deleting("d")...))
 	r.userSaves("d", "now a file")
 	wantLeft(t, r.undo(Selection{}), "d/f")
+	wantLeft(t, r.undo(Selection{}), "d/f")
+	r.want("a", "1")
+	r.undo(Selection{Turn: "one"})
 	r.undo(Selection{})
-	r.want("a", "-", "d", "now a file")
+	r.want("z", "-", "a", "-", "d", "now a file")
 }
 
 func TestOnlyStoredBytesCountAgainstTheLimit(t *testing.T) {

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"alcove/internal/digest"
 	"alcove/internal/workspace"
 )
 
-// MaxFileSize is the largest file that can be moved, copied or deleted, since its bytes are kept for undo.
+// MaxFileSize is the largest file that can be replaced, copied or deleted, since its bytes are kept for undo.
 const MaxFileSize = 256 << 20
 
 // ErrTooLarge refuses a change that could not be undone.
@@ -21,9 +22,15 @@ type Version struct {
 	Hash string      `json:"hash,omitempty"`
 	Size int64       `json:"size,omitempty"`
 	Mode fs.FileMode `json:"mode,omitempty"`
+	// Time is the modification time in nanoseconds, which a file gets back when it is made anew.
+	Time int64 `json:"time,omitempty"`
 }
 
-const directoryHash = "directory"
+const (
+	directoryHash = "directory"
+	// movedHash, with the path that a file came from, stands in for the hash of one that was moved unread.
+	movedHash = "moved:"
+)
 
 // Directory is the version of a directory, whatever it holds.
 func Directory(mode fs.FileMode) Version { return Version{Hash: directoryHash, Mode: mode} }
@@ -35,6 +42,9 @@ func VersionOf(data []byte, mode fs.FileMode) Version {
 
 // IsFile is false for nothing and for a directory.
 func (v Version) IsFile() bool { return v.Hash != "" && v.Hash != directoryHash }
+
+// Unread is true for a file that was only moved, so that the journal has neither its hash nor its bytes.
+func (v Version) Unread() bool { return strings.HasPrefix(v.Hash, movedHash) }
 
 // Inspect reads what is at a path now.
 func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []byte, error) {
@@ -50,5 +60,7 @@ func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []b
 		return Version{}, nil, ErrTooLarge
 	}
 	data, err := files.Read(ctx, path)
-	return VersionOf(data, info.Mode), data, err
+	version := VersionOf(data, info.Mode)
+	version.Time = info.ModTime.UnixNano()
+	return version, data, err
 }

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"errors"
+	"time"
 
 	"alcove/internal/workspace"
 )
@@ -14,6 +15,10 @@ type intent struct {
 	Key string `json:"key,omitempty"`
 	// Then holds the further steps of a Create.
 	Then []intent `json:"then,omitempty"`
+	// Renames are those of the step's moves that are about to be made, or taken back.
+	Renames []rename `json:"renames,omitempty"`
+	// First is set when the moves are new, so that those which do not happen are not recorded.
+	First bool `json:"first,omitempty"`
 }
 
 func (j *Journal) intentKey() string { return j.root + "intent" }
@@ -43,11 +48,16 @@ func (j *Journal) write(ctx context.Context, plan intent, data []byte) error {
 	return nil
 }
 
-// put is the only place where a project's files change.
+// put, and renameAll for moves, are the only places where a project's files change.
 func (j *Journal) put(ctx context.Context, one step, data []byte) error {
 	switch {
 	case one.After.IsFile():
-		return j.files.Write(ctx, one.Path, data, one.After.Mode)
+		err := j.files.Write(ctx, one.Path, data, one.After.Mode)
+		// A file that is only rewritten gets a new time, by which builds and other programs notice.
+		if err == nil && one.Before.Hash == "" && one.After.Time != 0 {
+			_ = j.files.SetTime(ctx, one.Path, time.Unix(0, one.After.Time)) // Remade tells where it could not
+		}
+		return err
 	case one.After.Hash == directoryHash:
 		return j.files.Mkdir(ctx, one.Path, one.After.Mode)
 	}
@@ -70,8 +80,14 @@ func (j *Journal) conclude(ctx context.Context, done ...intent) error {
 // settle resolves the stored intent, if there is one.
 func (j *Journal) settle(ctx context.Context) error {
 	var doubt intent
-	if err := format.Load(ctx, j.store, j.intentKey(), &doubt); err != nil || doubt.Step.Path == "" {
+	if err := format.Load(ctx, j.store, j.intentKey(), &doubt); err != nil {
 		return err
+	}
+	switch {
+	case len(doubt.Renames) > 0:
+		return j.resolveRenames(ctx, doubt)
+	case doubt.Step.Path == "":
+		return nil
 	}
 	return j.resolve(ctx, append([]intent{doubt}, doubt.Then...))
 }
@@ -99,7 +115,7 @@ func (j *Journal) resolve(ctx context.Context, doubts []intent) error {
 
 // examine finds out whether a write happened, and clears away what it left half done.
 func (j *Journal) examine(ctx context.Context, one step) (happened bool, err error) {
-	_ = j.files.Remove(ctx, workspace.SwapPath(one.Path))
+	workspace.RemoveSwaps(ctx, j.files, one.Path)
 	current, _, err := Inspect(ctx, j.files, one.Path)
 	if errors.Is(err, workspace.ErrNoAccess) || ctx.Err() != nil {
 		return false, errors.Join(err, ctx.Err())

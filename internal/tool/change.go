@@ -48,14 +48,17 @@ func (e *Env) refuseGit(paths ...string) error {
 func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, report func(context.Context) Result) Plan {
 	plan := Plan{Title: title, Diffs: diffs}
 	for _, change := range changes {
-		if workspace.RunsLater(change.Path) && (change.Before.IsFile() || change.After.IsFile()) {
-			plan.Needs = append(plan.Needs, policy.Need{Scope: policy.RunsLater, Target: change.Path})
+		isFile := change.Before.IsFile() || change.After.IsFile() || change.From != ""
+		for _, name := range []string{change.Path, change.From} {
+			if isFile && name != "" && workspace.RunsLater(name) {
+				plan.Needs = append(plan.Needs, policy.Need{Scope: policy.RunsLater, Target: name})
+			}
 		}
 	}
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		made, err := e.Journal.Apply(ctx, e.Turn, changes)
 		if err != nil && made > 0 {
-			return Result{}, fmt.Errorf("stopped part-way, after %d of %d steps: %w", made, len(changes), err)
+			return e.partlyDone(changes, made, diffs, err)
 		}
 		if err != nil {
 			return Result{}, fmt.Errorf("nothing was changed: %w", err)
@@ -68,6 +71,28 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 		return result, nil
 	}
 	return plan
+}
+
+// partlyDone gives the diffs of the changes that were made before a failure, and an error that names their files.
+func (e *Env) partlyDone(changes []journal.Change, made int, diffs []Diff, cause error) (result Result, err error) {
+	var done []string
+	files := 0
+	for i, change := range changes {
+		if change.Before.IsFile() || change.After.IsFile() {
+			if files++; i < made {
+				done = append(done, change.Path)
+			}
+		}
+	}
+	if len(done) == 0 {
+		return result, fmt.Errorf("no file was changed: %w", cause)
+	}
+	for _, diff := range diffs {
+		if slices.Contains(done, diff.Path) {
+			result.Diffs = append(result.Diffs, e.Redacted(diff))
+		}
+	}
+	return result, fmt.Errorf("stopped part-way, with %d of %d files done (%s): %w", len(done), files, Some(done, namesRoom), cause)
 }
 
 // revision is new content for a text file, checked and ready to apply.

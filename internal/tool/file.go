@@ -34,7 +34,7 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
-	from, _, err := env.locate(ctx, args.String("path"))
+	from, info, err := env.locate(ctx, args.String("path"))
 	if err != nil {
 		return Plan{}, err
 	}
@@ -50,20 +50,35 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, fmt.Errorf("nothing was changed: only commands change %s, so use the action copy", mount)
 	}
 	if job.action != "delete" {
-		if job.to, err = env.freePath(ctx, from, args.String("to")); err != nil {
+		if job.to, err = job.destination(ctx, args.String("path"), args.String("to")); err != nil {
 			return Plan{}, err
 		}
 	}
-	if err := job.add(ctx, from); err != nil {
+	if err := job.add(ctx, from, info.Kind); err != nil {
 		return Plan{}, fmt.Errorf("nothing was changed: %w", err)
 	}
-	if job.files > len(job.diffs) {
-		job.diffs[len(job.diffs)-1].Note += fmt.Sprintf(" Not shown: %s more.", counted(job.files-len(job.diffs), "file"))
+	if more := len(job.files) - len(job.diffs); more > 0 {
+		job.diffs[len(job.diffs)-1].Note += fmt.Sprintf(" Not shown: %s more.", counted(more, "file"))
 	}
-	// All copies are made before anything is removed.
-	plan := env.planChanges(job.title(), slices.Concat(job.creations, job.removals), job.diffs, job.report)
+	plan := env.planChanges(job.title(), job.changes, job.diffs, job.report)
+	if job.action == "move" {
+		plan.Apply = job.move
+	}
 	plan.Needs = append(plan.Needs, job.secrets...)
 	return plan, nil
+}
+
+// destination is freePath, but lets a move give an entry another spelling of its own name.
+func (j *fileJob) destination(ctx context.Context, typedFrom, typed string) (string, error) {
+	spelled, _ := workspace.CleanIn(j.env.Files, typedFrom)
+	to, err := workspace.CleanIn(j.env.Files, typed)
+	name := path.Base(to)
+	if err == nil && j.action == "move" && name != path.Base(j.from) && name != path.Base(spelled) && workspace.Fold(to) == workspace.Fold(j.from) {
+		if listed, err := workspace.Resolve(ctx, j.env.Files, to); err == nil && listed == j.from {
+			return path.Join(path.Dir(j.from), name), nil
+		}
+	}
+	return j.env.freePath(ctx, j.from, typed)
 }
 
 // freePath works out where from is to go. A directory as the target means "into it".
@@ -88,7 +103,7 @@ func (e *Env) freePath(ctx context.Context, from, typed string) (string, error) 
 	}
 	switch {
 	case to == from:
-		return "", fmt.Errorf("%s and %s are the same path. To change only the letter case, move it to another name first", from, typed)
+		return "", fmt.Errorf("%s and %s are the same path", from, typed)
 	case strings.HasPrefix(to, from+"/"):
 		return "", fmt.Errorf("%s cannot go inside itself", from)
 	case err == nil:
@@ -99,36 +114,55 @@ func (e *Env) freePath(ctx context.Context, from, typed string) (string, error) 
 	return to, nil
 }
 
-// Directories are handled file by file, within these limits.
+// One call takes a directory within these limits.
 const (
 	maxJobEntries = 10_000
 	maxJobDiffs   = 50
+	namesRoom     = 400
 )
 
 // fileJob gathers the changes that one call of the file tool comes to.
 type fileJob struct {
-	env                 *Env
-	action, from, to    string
-	creations, removals []journal.Change
-	diffs               []Diff
-	secrets             []policy.Need
-	files, entries      int
-	links               int
-	bytes               int64
-	modeless            bool
+	env              *Env
+	action, from, to string
+	// changes are those to files and, unless the job is a move, to directories.
+	changes      []journal.Change
+	diffs        []Diff
+	secrets      []policy.Need
+	files, links []string
+	dirs         []journal.Change // the removal of each, innermost first
+	shown        []journal.Change // the versions that the user approves by their content
+	bytes        int64
 }
 
 func (j *fileJob) target(source string) string { return j.to + strings.TrimPrefix(source, j.from) }
 
-func (j *fileJob) add(ctx context.Context, source string) error {
+// renames is true for a move that need not read its files.
+func (j *fileJob) renames() bool {
+	return j.action == "move" && workspace.SameMount(j.env.Files, j.from, j.to)
+}
+
+func (j *fileJob) add(ctx context.Context, source string, kind workspace.Kind) error {
 	if workspace.IsGit(source) {
 		return fmt.Errorf("%s: %w", source, workspace.ErrGit)
 	}
-	if j.entries++; j.entries > maxJobEntries || j.bytes > journal.DefaultLimits.Bytes {
+	if len(j.files)+len(j.dirs) >= maxJobEntries || j.bytes > journal.DefaultLimits.Bytes {
 		return fmt.Errorf("%s holds more than one call can take (%d entries or %d MB)", j.from, maxJobEntries, journal.DefaultLimits.Bytes>>20)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if kind == workspace.Link {
+		j.links = append(j.links, source)
+		// A renamed directory takes its links along, and a program follows them.
+		if j.renames() && workspace.RunsLater(j.target(source)) {
+			j.secrets = append(j.secrets, policy.Need{Scope: policy.RunsLater, Target: j.target(source)})
+		}
+		return nil
+	}
+	if kind == workspace.File && j.renames() && !workspace.RunsLater(j.target(source)) {
+		j.addFile(source, journal.Version{}, nil)
+		return nil
 	}
 	version, data, err := journal.Inspect(ctx, j.env.Files, source)
 	if err == nil && version.Hash == "" {
@@ -149,69 +183,60 @@ func (j *fileJob) addDirectory(ctx context.Context, source string, version journ
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
 	}
-	if j.to != "" {
-		j.creations = append(j.creations, journal.Change{Path: j.target(source), After: version})
+	if j.action == "copy" {
+		j.changes = append(j.changes, journal.Change{Path: j.target(source), After: version})
 	}
 	for _, entry := range entries {
-		if entry.Kind == workspace.Link {
-			j.links++
-		} else if err := j.add(ctx, path.Join(source, entry.Name)); err != nil {
+		if err := j.add(ctx, path.Join(source, entry.Name), entry.Kind); err != nil {
 			return err
 		}
 	}
-	if j.action != "copy" {
-		j.removals = append(j.removals, journal.Change{Path: source, Before: version})
+	removal := journal.Change{Path: source, Before: version}
+	if j.dirs = append(j.dirs, removal); j.action == "delete" {
+		j.changes = append(j.changes, removal)
 	}
 	return nil
 }
 
 func (j *fileJob) addFile(source string, version journal.Version, data []byte) {
-	j.files++
-	j.bytes += version.Size
-	j.modeless = j.modeless || version.Mode == 0
-	creation := journal.Change{Path: j.target(source), After: version, Source: source}
-	removal := journal.Change{Path: source, Before: version}
-	if j.action == "move" {
-		creation.Twin, removal.Twin = removal.Path, creation.Path
-	}
-	if j.action != "copy" {
-		j.removals = append(j.removals, removal)
-	}
-	if j.action != "delete" {
-		j.creations = append(j.creations, creation)
-		// Under another name the guard would no longer know the file.
-		if j.env.Withheld(source) && (j.action == "copy" || !j.env.Withheld(creation.Path)) {
-			j.secrets = append(j.secrets, secretNeed(source))
-		}
+	j.files, j.bytes = append(j.files, source), j.bytes+version.Size
+	target := j.target(source)
+	j.changes = append(j.changes, map[string]journal.Change{
+		"move":   {Path: target, From: source},
+		"copy":   {Path: target, After: version, Source: source},
+		"delete": {Path: source, Before: version},
+	}[j.action])
+	// Under another name the guard would no longer know the file.
+	if j.to != "" && j.env.Withheld(source) && (j.action == "copy" || !j.env.Withheld(target)) {
+		j.secrets = append(j.secrets, secretNeed(source))
 	}
 	switch {
-	case j.to != "" && workspace.RunsLater(creation.Path):
+	case j.to != "" && workspace.RunsLater(target):
 		// The user is asked because this will be run, so they must see what it says.
-		diff := NewDiff(journal.FileChange{Path: creation.Path, After: version}, nil, data)
+		diff := NewDiff(journal.FileChange{Path: target, After: version}, nil, data)
 		if j.env.Withheld(source) {
 			diff = diff.withoutLines()
 		}
 		j.diffs = append(j.diffs, diff)
-	case j.files > maxJobDiffs:
+		j.shown = append(j.shown, journal.Change{Path: source, Before: version})
+	case len(j.files) > maxJobDiffs:
 	case j.action == "delete":
 		j.diffs = append(j.diffs, NewDiff(journal.FileChange{Path: source, Before: version}, data, nil))
 	default:
-		diff := Diff{Path: creation.Path, Status: "added"}
-		if diff.Note = pastTense[j.action] + " from " + source + ", byte for byte."; j.modeless {
-			diff.Note += runBitNote
+		diff := Diff{Path: target, Status: "added"}
+		if diff.Note = pastTense[j.action] + " from " + source + "."; j.action == "move" && !j.renames() {
+			diff.Note += " That is another folder, so the file is copied and then deleted."
 		}
 		j.diffs = append(j.diffs, diff)
 	}
 }
 
-const runBitNote = " A browser cannot set file modes, so a script loses its run bit."
-
 var pastTense = map[string]string{"move": "Moved", "copy": "Copied", "delete": "Deleted"}
 
 func (j *fileJob) object() string {
 	object := j.from
-	if j.entries > j.files {
-		object += "/ (" + counted(j.files, "file") + ")"
+	if len(j.dirs) > 0 {
+		object += "/ (" + counted(len(j.files), "file") + ")"
 	}
 	if j.to != "" {
 		object += " to " + j.to
@@ -221,20 +246,4 @@ func (j *fileJob) object() string {
 
 func (j *fileJob) title() string {
 	return strings.ToUpper(j.action[:1]) + j.action[1:] + " " + j.object()
-}
-
-func (j *fileJob) report(ctx context.Context) Result {
-	report := pastTense[j.action] + " " + j.object() + "."
-	if j.links > 0 {
-		report += " Left out: " + counted(j.links, "link") + "."
-	}
-	if _, err := j.env.Files.Stat(context.WithoutCancel(ctx), j.from); err == nil && j.action != "copy" {
-		report += fmt.Sprintf(" %s/ itself was kept: it still holds entries that Alcove cannot see or open.", j.from)
-	} else if j.modeless && j.action == "copy" && j.entries > j.files {
-		report += " Links and names that the browser hides are not copied."
-	}
-	if j.modeless && j.to != "" {
-		report += runBitNote
-	}
-	return Result{Text: report}
 }

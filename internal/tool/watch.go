@@ -5,6 +5,7 @@ import (
 
 	"alcove/internal/automation"
 	"alcove/internal/llm"
+	"alcove/internal/workspace"
 )
 
 var watchTool = Tool{
@@ -21,9 +22,18 @@ var watchTool = Tool{
 	Brief:   "keep turning a folder's workbooks into CSV",
 	Example: `{"source": "inbox", "destination": "outbox"}`,
 	plan: func(ctx context.Context, env *Env, args Args) (Plan, error) {
-		return env.planAutomation(ctx, automation.Order{
+		plan, err := env.planAutomation(ctx, automation.Order{
 			Kind: automation.Watch, Source: args.String("source"), Destination: args.String("destination"),
 			Pattern: args.String("pattern"), Prompt: args.String("prompt"),
 		})
+		source, _ := workspace.CleanIn(env.Files, args.String("source"))
+		if start := plan.Apply; err == nil && workspace.HidesNames(env.Files, source) {
+			plan.Apply = func(ctx context.Context) (Result, error) {
+				result, err := start(ctx)
+				result.Text += "\n" + workspace.HiddenNote
+				return result, err
+			}
+		}
+		return plan, err
 	},
 }

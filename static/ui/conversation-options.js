@@ -27,7 +27,8 @@ export function ConversationOptions({ client, conversation: { id, title }, busy,
   }
 
   async function remove() {
-    if (!confirm(`Delete “${title || "Untitled"}”? This cannot be undone. Your files stay as they are.`)) return;
+    const files = "Your files stay as they are, and Undo history in the files' menu can still take its changes back.";
+    if (!confirm(`Delete “${title || "Untitled"}”? This cannot be undone. ${files}`)) return;
     await client.call("conversation.delete", { id });
     close();
     onDeleted();

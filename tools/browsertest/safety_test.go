@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,13 +30,15 @@ func wantAbsent(t *testing.T, dir, name string) {
 
 func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
 	t.Parallel()
-	p, _, dir := openTrusting(t, tab.Options{},
+	p, _, dir := openTrusting(t, tab.Options{Script: axeScript(t)},
 		editList("milk", "tea"),
 		llmtest.Call("write", args{"path": "new/a.txt", "content": "a\n"}),
 		llmtest.Call("write", args{"path": "b.txt", "content": "b\n"}),
-		llmtest.Call("file", args{"action": "move", "path": "go.sh", "to": "run.sh"}),
+		llmtest.Call("file", args{"action": "move", "path": "go", "to": "run"}),
 		llmtest.Say("All done."))
-	must(t, os.WriteFile(filepath.Join(dir, "go.sh"), []byte("\xff\x00"), 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, "go"), []byte("\xff\x00"), 0o755))
+	original, err := os.Stat(filepath.Join(dir, "go"))
+	must(t, err)
 	p.ask("Go on")
 	p.waitText("5 files changed")
 	must(t, os.WriteFile(filepath.Join(dir, "b.txt"), []byte("mine"), 0o644))
@@ -49,19 +52,33 @@ func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
 	wantFile(t, dir, "list.md", shoppingList)
 	wantFile(t, dir, "new/a.txt", "a\n")
 
+	x, _, err := p.Locate(tab.Role("button", "Undo this turn"))
+	p.check(err)
 	p.click("Undo this turn")
 	p.waitText("Left b.txt alone")
-	p.waitText("run bit")
 	wantFile(t, dir, "b.txt", "mine")
-	wantFile(t, dir, "go.sh", "\xff\x00")
+	if back, err := os.Stat(filepath.Join(dir, "go")); err != nil || !os.SameFile(original, back) || !back.ModTime().Equal(original.ModTime()) {
+		t.Errorf("another file came back: %v, %v", back, err)
+	}
 	wantAbsent(t, dir, "new")
-	wantAbsent(t, dir, "run.sh")
+	wantAbsent(t, dir, "run")
 
-	p.waitGone("[aria-label='Undo this turn']")
+	// The second click of a double click finds no Redo in the place of Undo.
+	p.wait(`document.querySelector("[aria-label='Undo this turn']").disabled && !document.querySelector("[aria-label='Redo this turn']").disabled`)
+	p.wait(fmt.Sprintf(`[...document.querySelectorAll("[aria-label^=Redo]")].every((redo) => redo.getBoundingClientRect().right < %f)`, x))
 	p.click("Redo this turn")
 	p.waitText("Redid the changes")
 	wantFile(t, dir, "list.md", "# Shopping\r\n- tea\r\n- eggs\r\n")
-	wantFile(t, dir, "run.sh", "\xff\x00")
+	wantFile(t, dir, "run", "\xff\x00")
+
+	p.run(`alcove.call("conversation.delete", {id: alcove.state.conversation})`)
+	p.waitGone(".changes")
+	p.click("Project actions")
+	p.check(p.Click(tab.Role("menuitem", "Undo history")))
+	p.click("Undo this turn")
+	p.waitIn("dialog", "Undid the changes")
+	p.inspect("undo-history")
+	wantFile(t, dir, "list.md", shoppingList)
 }
 
 // stallWrites runs in the core's worker. It lets the first write through, and holds the second just before it lands.
@@ -97,6 +114,12 @@ func TestAWorkerKilledMidWriteLosesNothing(t *testing.T) {
 			p.ask("Go on")
 			p.wait("window.stalled")
 			p.run("core.terminate()")
+			// Chromium removes the swap file of a worker that ends, but not when it is killed itself.
+			swap := filepath.Join(dir, map[bool]string{true: "d/new.txt.crswap", false: "list.md.crswap"}[name == "a new file"])
+			for _, err := os.Stat(swap); err == nil; _, err = os.Stat(swap) {
+				p.run("new Promise((done) => setTimeout(done, 20))")
+			}
+			must(t, os.WriteFile(swap, []byte("half"), 0o600))
 			p.reload()
 
 			p.waitText("The turn was interrupted")

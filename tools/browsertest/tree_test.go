@@ -118,6 +118,14 @@ func TestTreeIsWorkedByKeyboard(t *testing.T) {
 	p.run(`navigator.clipboard.writeText = async (text) => { window.copied = text }`)
 	p.treeChoose("main.js", "Copy path")
 	p.wait(`window.copied === "app/main.js"`)
+
+	must(t, os.Symlink("nothing", filepath.Join(dir, "app/deep/link")))
+	p.treeChoose("app", "Delete")
+	p.waitIn(".files-notice", "is left in app/deep/")
+	wantAbsent(t, dir, "app/main.js")
+	p.activate("Undo")
+	p.waitIn(".files-notice", "cannot set a file's date")
+	wantFile(t, dir, "app/main.js", "main")
 }
 
 func TestTreeFollowsTheAgentAndOutsideChanges(t *testing.T) {

@@ -31,7 +31,7 @@ export function WatchForm({ client, onClose }) {
   const watch = { kind: "watch", source, pattern, ...(job === "files" ? { destination } : { prompt }) };
   const path = { autocapitalize: "off", spellcheck: false };
   return html`<${FormDialog} client=${client} title="Watch a folder" action="Start watching" automation=${watch} onClose=${onClose}>
-    <${Field} label="Folder to watch" hint="A path in this project.">
+    <${Field} label="Folder to watch" hint="A path in this project. The browser does not show links or names such as a:b and x.lnk, so a watch misses those.">
       <input required autofocus placeholder="inbox" ...${path} ...${field("source")} />
     <//>
     <${Field} label="Only files that match" hint="Leave it empty for all files.">

@@ -34,6 +34,15 @@ const looks = new Map([
 ]);
 
 /**
+ * A call that failed may still have changed files.
+ * @param {Entry} result
+ */
+function shortfall({ diffs, text = "" }) {
+  if (diffs?.length || text.startsWith("stopped part-way")) return "partly done";
+  return text.startsWith("Interrupted:") ? "interrupted" : "not done";
+}
+
+/**
  * `args` is whatever the model wrote, which need not be an object.
  * @param {{name: string, args?: any, result?: Entry}} props
  */
@@ -48,7 +57,7 @@ export function ToolCall({ name, args, result }) {
   const failed = result && !result.ok && !result.run;
   const summary = html`<strong>${verb}</strong>
     ${typeof target === "string" && html`<code class="truncate">${target}</code>`}
-    ${failed ? html`<span class="failed">not done</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
+    ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
   const path = (name !== "search" && [args?.to, args?.path].find((value) => typeof value === "string")) || "";
   const line = diffs[0] ? firstChangedLine(diffs[0]) : Number(args?.around ?? args?.start) || undefined;
   const anchor = useLinksTo(path)?.anchor({ path, line });

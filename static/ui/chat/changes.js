@@ -11,6 +11,8 @@ import { Fold } from "./fold.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { ChangedFile, Entry } from "../../protocol.js" */
+/** @typedef {Pick<Entry, "turn" | "changes">} Ending */
+/** @typedef {(report: string) => void} OnReplayed */
 
 const ROWS_AT_ONCE = 50;
 
@@ -18,15 +20,15 @@ const standings = { applied: "", undone: "Undone", diverged: "Changed since" };
 
 /**
  * Only the newest card starts open, since an open one reads its files.
- * @param {{client: Client, end: Entry, newest: boolean}} props
+ * @param {{client: Client, end: Ending, newest: boolean, onReplayed?: OnReplayed}} props
  */
-export function ChangesCard({ client, end, newest }) {
+export function ChangesCard({ client, end, newest, onReplayed }) {
   const [opened, setOpened] = useState(newest);
   const title = `${formatCount(end.changes?.length ?? 0, "file")} changed`;
   return html`<section class="changes" aria-label=${title}>
     ${
       opened
-        ? html`<${Review} client=${client} end=${end} title=${title} />`
+        ? html`<${Review} client=${client} end=${end} title=${title} onReplayed=${onReplayed} />`
         : html`<header class="row">
             <strong>${title}</strong>
             <code class="grow truncate hint">${end.changes?.map(({ path }) => path).join(", ")}</code>
@@ -36,8 +38,8 @@ export function ChangesCard({ client, end, newest }) {
   </section>`;
 }
 
-/** @param {{client: Client, end: Entry, title: string}} props */
-function Review({ client, end: { turn, changes = [] }, title }) {
+/** @param {{client: Client, end: Ending, title: string, onReplayed?: OnReplayed}} props */
+function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
   const busy = useCoreState(client)?.busy;
   const desk = useContext(DeskContext);
   const { run, pending, error } = useAction();
@@ -55,17 +57,28 @@ function Review({ client, end: { turn, changes = [] }, title }) {
   const load = () => client.call("changes", { turn });
   const { value: files = [], error: loadError } = useLatest(load, [turn, replayed, touched, busy]);
 
-  /** @type {(verb: "Undo" | "Redo", path?: string) => unknown} */
-  const button = (verb, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}"
-    disabled=${busy || pending} aria-label="${verb} ${path ?? "this turn"}"
-    onClick=${() => run(() => (verb === "Undo" ? client.undo({ turn, path }) : client.redo({ turn, path })))}>${verb}</button>`;
-  /** @param {ChangedFile["standing"]} wanted */
-  const any = (wanted) => files.some(({ standing }) => standing === wanted);
+  /** @type {(verb: "Undo" | "Redo", path?: string) => Promise<void>} */
+  async function replay(verb, path) {
+    const { text } = await (verb === "Undo" ? client.undo({ turn, path }) : client.redo({ turn, path }));
+    setTouched((times) => times + 1);
+    onReplayed?.(text);
+  }
+  /** @type {(verb: "Undo" | "Redo", possible: boolean, path?: string) => unknown} */
+  const button = (verb, possible, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}"
+    disabled=${busy || pending || !possible} aria-label="${verb} ${path ?? "this turn"}"
+    onClick=${() => run(() => replay(verb, path))}>${verb}</button>`;
+  /**
+   * Undo keeps its place once it is used, so that a second click, however late, cannot land on Redo.
+   * @type {(among: ChangedFile[], path?: string) => unknown}
+   */
+  function buttons(among, path) {
+    const [applied, undone] = ["applied", "undone"].map((wanted) => among.some(({ standing }) => standing === wanted));
+    return [undone && button("Redo", true, path), (applied || undone) && button("Undo", applied, path)];
+  }
 
   const rows = files.slice(0, limit).map((file) => {
     const summary = html`<code class="truncate keep-end ${file.status}" title=${file.path}><bdi dir="ltr">${file.path}</bdi></code>
       <${DiffStat} diffs=${[file]} /><span class="standing">${standings[file.standing]}</span>`;
-    const single = files.length > 1 && file.standing !== "diverged";
     const compare = html`<button class="file-link" aria-label="Compare ${file.path} side by side"
       onClick=${() => desk?.showChanges(file.path)}>Compare</button>`;
     return html`<li key=${file.path}>
@@ -73,11 +86,11 @@ function Review({ client, end: { turn, changes = [] }, title }) {
         link=${file.standing !== "undone" && compare}>
         <${DiffView} diff=${file} side=${file.standing === "undone" ? "before" : "after"} />
       <//>
-      ${single && button(file.standing === "undone" ? "Redo" : "Undo", file.path)}
+      ${files.length > 1 && buttons([file], file.path)}
     </li>`;
   });
   return html`<header class="row">
-      <strong class="grow">${title}</strong>${any("undone") && button("Redo")}${any("applied") && button("Undo")}
+      <strong class="grow">${title}</strong>${buttons(files)}
     </header>
     <ul class="list">${rows}</ul>
     ${

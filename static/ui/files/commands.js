@@ -11,6 +11,7 @@ import { join, nameOf, parentOf } from "./paths.js";
 /** @import { Outline } from "./outline.js" */
 
 /** @typedef {{text: string, working?: boolean, undo?: () => void}} Report */
+/** @typedef {{path: string, remark?: string}} Named */
 /** @typedef {{client: Client, desk: Desk, outline: Outline}} Subjects */
 
 /** @param {Subjects} subjects */
@@ -84,26 +85,27 @@ export class Commands {
     const to = join(parentOf(item.path), name);
     await this.attempt("", async () => {
       if (!name || typed === item.name) return outline.endNaming(naming.createIn ?? item.path);
-      const path = await (item.name ? this.#move(item.path, to) : this.#make(to, item.kind));
+      const { path, remark } = await (item.name ? this.#move(item.path, to) : this.#make(to, item.kind));
       // The listing may have come first, and taken the field away with the old name.
       if ((outline.naming ?? naming) === naming) outline.endNaming(path);
       await outline.refresh([item.path, path]);
+      return remark ? { text: remark } : undefined;
     });
   }
 
-  /** @type {(from: string, to: string) => Promise<string>} */
+  /** @type {(from: string, to: string) => Promise<Named>} */
   #move = async (from, to) => {
-    const { path } = await this.client.call("files.move", { path: from, to });
+    const { path, note, partial, copied } = await this.client.call("files.move", { path: from, to });
     this.outline.moved(from, path);
     this.desk.moved(from, path);
-    return path;
+    return { path, remark: partial || copied ? note : undefined };
   };
 
-  /** @type {(wanted: string, kind: Item["kind"]) => Promise<string>} */
+  /** @type {(wanted: string, kind: Item["kind"]) => Promise<Named>} */
   #make = async (wanted, kind) => {
     const { path } = await this.client.call("files.create", { path: wanted, directory: kind === "directory" });
     if (kind === "file") this.desk.open(path, { focus: true });
-    return path;
+    return { path };
   };
 
   /** @param {Item} item */
@@ -112,28 +114,30 @@ export class Commands {
     const { outline } = this;
     const { index } = outline;
     this.attempt(`Deleting ${name}…`, async () => {
-      const { turn } = await this.client.call("files.delete", { path });
+      const { turn, note, partial } = await this.client.call("files.delete", { path });
       await outline.refresh([path]);
       if (outline.cursor === path) outline.select(Math.min(index, outline.rows.length - 1));
-      return { text: `Deleted ${name}.`, undo: turn ? () => this.#restore(path, turn) : undefined };
+      return { text: partial ? note : `Deleted ${name}.`, undo: turn ? () => this.#restore(path, turn) : undefined };
     });
   }
 
   /** @type {(path: string, turn: string) => void} A failure leaves the offer to undo in place. */
   #restore = (path, turn) =>
     this.attempt("", async () => {
-      const { left, text } = await this.client.undo({ turn });
+      const { left, text, modeless } = await this.client.undo({ turn });
       if (left?.length) throw new Error(text);
       this.outline.reveal(path);
-      return { text: `Restored ${nameOf(path)}.` };
+      return { text: `Restored ${nameOf(path)}. ${modeless ? text.split("\n").at(-1) : ""}`.trim() };
     });
 
   /** @param {Pick<Item, "path" | "kind">} item */
   download({ path, kind }) {
     const zipped = kind === "directory";
     this.attempt(zipped ? "Making the zip…" : `Reading ${nameOf(path)}…`, async () => {
-      const { name = nameOf(path), data } = await this.client.call(zipped ? "files.archive" : "files.read", { path });
+      const method = zipped ? "files.archive" : "files.read";
+      const { name = nameOf(path), data, note } = await this.client.call(method, { path });
       download(new File([data], name, { type: "application/octet-stream" }));
+      return note ? { text: `Made ${name}. ${note}` } : undefined;
     });
   }
 

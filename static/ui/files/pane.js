@@ -7,6 +7,7 @@ import { useDrop, usePaste, useUpload } from "./arrive.js";
 import { choicesFor } from "./choices.js";
 import { useCommands } from "./commands.js";
 import { useOutline } from "./follow.js";
+import { UndoHistory } from "./history.js";
 import { useAgentMarks } from "./marks.js";
 import { Menu } from "./menu.js";
 import { CommandReport, Dismissible, Imports, Unreadable } from "./notices.js";
@@ -31,6 +32,7 @@ export function FilesPane({ client, state }) {
   const agentMarks = useAgentMarks(client, state, epoch);
   const gitMarks = useRepository().marks;
   const [menu, setMenu] = useState(/** @type {{at: Point, item?: Item} | null} */ (null));
+  const [history, setHistory] = useState(false);
   const drop = useDrop(commands);
   const { upload, inputs } = useUpload(commands);
   usePaste(pane, commands);
@@ -38,6 +40,7 @@ export function FilesPane({ client, state }) {
     if (desk.active && !outline.naming) outline.reveal(desk.active);
   }, [desk.active]);
 
+  const historyChoice = { label: "Undo history…", icon: "clock", run: () => setHistory(true) };
   const empty = outline.root.items?.length === 0 && !outline.naming;
   // A notice's button goes with the notice, and would take the focus with it.
   /** @param {Event} event */
@@ -58,10 +61,11 @@ export function FilesPane({ client, state }) {
       <${Imports} state=${state} />
     </div>
     <${WorkspaceFooter} client=${client} state=${state} commands=${commands} epoch=${epoch} />
+    ${history && html`<${UndoHistory} client=${client} onClose=${() => setHistory(false)} />`}
     ${drop.into !== null && html`<p class="files-drop truncate">Drop to copy into ${drop.into || state.project?.name}</p>`}
     ${
       menu &&
-      html`<${Menu} label=${menu.item?.name ?? "Project"} at=${menu.at} groups=${choicesFor(menu.item, commands, upload)}
+      html`<${Menu} label=${menu.item?.name ?? "Project"} at=${menu.at} groups=${[...choicesFor(menu.item, commands, upload), ...(menu.item ? [] : [[historyChoice]])]}
         onClose=${() => setMenu(null)} />`
     }
     ${inputs}
