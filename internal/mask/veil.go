@@ -64,7 +64,20 @@ func orderOf(raw []byte) byteOrder {
 	case bytes.HasPrefix(raw, []byte("\xFE\xFF")):
 		return binary.BigEndian
 	}
-	return nil
+	// Only UTF-16 puts a zero in text. Without a mark it is read when a call names it, and its ASCII shows the order.
+	if bytes.IndexByte(raw, 0) < 0 {
+		return nil
+	}
+	var zeros [2]int
+	for i, b := range raw {
+		if b == 0 {
+			zeros[i%2]++
+		}
+	}
+	if zeros[0] > zeros[1] {
+		return binary.BigEndian
+	}
+	return binary.LittleEndian
 }
 
 // decode leaves all but UTF-16 as it is, since the rules look for ASCII.

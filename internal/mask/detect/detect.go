@@ -40,20 +40,29 @@ var syntaxes = func() map[string]syntax {
 	return all
 }()
 
+func syntaxOf(name string) syntax {
+	if base := strings.ToLower(path.Base(name)); hasAnyPrefix(base, "dockerfile", "makefile", ".env") {
+		return settings
+	}
+	return syntaxes[strings.ToLower(path.Ext(name))]
+}
+
 // scanner gathers the secrets of one text.
 type scanner struct {
 	text   string
 	syntax syntax
 	found  []Span
+	listed int // where the last list of arguments ended
 }
 
 // Find gives the secrets in a text, in order and apart. The name of its file may be empty.
 func Find(name, text string) []Span {
-	s := scanner{text: text, syntax: syntaxes[strings.ToLower(path.Ext(name))]}
+	s := scanner{text: text, syntax: syntaxOf(name)}
 	s.words()
 	s.addresses()
 	s.privateKeys()
 	s.tables()
+	s.inserts()
 	slices.SortFunc(s.found, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	var apart []Span
 	for _, span := range s.found {
@@ -162,6 +171,9 @@ func (s *scanner) words() {
 		}
 		if text[start] == '-' || at-start <= len("identified") {
 			s.credentialWord(start, at)
+		}
+		if at < len(text) && (text[at] == '(' || text[at] == '=' || text[at] == ' ') {
+			s.signIn(start, at)
 		}
 		if kind := kindOf(text[start:at]); kind != ordinary && (start == 0 || !strings.HasPrefix(text[start-1:], Marker)) {
 			s.setting(start, at, kind)

@@ -15,7 +15,8 @@ var shapes = func() (byFirstByte [128][]shape) {
 			"GOCSPX- sq0atp- sq0csp- sbp_ sb_secret_ tskey- NRAK- hvs. hvb. ya29. dp.pt. dp.st.",
 		20: "sk- sk_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ shpat_ shpss_ shpca_ shppa_ dop_v1_ doo_v1_ dor_v1_ pypi- rubygems_ gsk_ xai- pplx- " +
 			"nvapi- lin_api_ figd_ PMAK- glsa_ glc_ sntrys_ sntryu_ dckr_pat_ pscale_tkn_ pscale_pw_ xkeysib- AGE-SECRET-KEY- ATATT pcsk_ tvly- " +
-			"lsv2_ nfp_ fo1_ ops_ey",
+			"lsv2_ nfp_ fo1_ ops_ey glcbt- glft- glimt- glagent- gloas- glsoat- glffct- HRKU- CLOJARS_ shippo_live_ duffel_live_ FLWSECK " +
+			"pscale_oauth_ api_org_ dt0c01. ABSK rdme_ pnu_ s-s4t2ud- p8e- NRII- EZAK",
 		30: "AIza npm_ hf_ r8_ re_ ntn_ secret_ dapi key- pul- SG. sl. sk.ey",
 		32: "SK",
 		80: "EAA",
@@ -111,6 +112,9 @@ func (shape shape) fits(body string) bool {
 	return isRandom(body) || m.digits > 1 && m.joiners*8 < len(body) || unmistakable && m.digits+m.upper > 0 && !isName(body)
 }
 
+// passwordFlags are the short flags by which programs take a password.
+var passwordFlags = map[string]string{"sshpass": "-p", " login ": "-p", "mongo": "-p", "ldap": "-w", "redis-cli": "-a", "sqlcmd": "-P"}
+
 // credentialWord takes what follows a scheme of HTTP's authorization, SQL's IDENTIFIED BY, or a short flag for a password.
 func (s *scanner) credentialWord(start, end int) {
 	switch word := s.text[start:end]; word {
@@ -118,7 +122,7 @@ func (s *scanner) credentialWord(start, end int) {
 		if !strings.HasPrefix(s.ahead(end), " ") {
 			return
 		}
-		stop := s.run(end+1, ".+/=~|:")
+		stop := s.run(end+1, ".+/=~|:!@#%^*")
 		value := s.text[end+1 : max(stop, end+1)]
 		inHeader := strings.Contains(strings.ToLower(s.before(start)), "authorization")
 		decoded, err := base64.StdEncoding.DecodeString(value)
@@ -132,6 +136,10 @@ func (s *scanner) credentialWord(start, end int) {
 		if strings.HasSuffix(line, " BY ") || line == " by " && strings.ContainsAny(s.before(start), "'@") {
 			s.quotedValue(end+len(line), password, literal)
 		}
+	case "-passin", "-passout", "-pass", "-password":
+		if at := end + len(" pass:"); strings.HasPrefix(s.ahead(end), " pass:") {
+			s.judge(at, at+until(s.ahead(at), " \t\r\n\"'`"), password, literal)
+		}
 	case "-u", "--user":
 		if at := s.skip(end, " \"'"); at > end && strings.Contains(s.before(start), "curl ") {
 			pair := s.ahead(at)
@@ -139,13 +147,16 @@ func (s *scanner) credentialWord(start, end int) {
 			s.judge(at+min(until(pair, ":")+1, len(pair)), at+len(pair), password, literal)
 		}
 	default:
-		if !strings.HasPrefix(word, "-p") || start == 0 || s.text[start-1] != ' ' {
+		if !strings.HasPrefix(word, "-p") && word != "-w" && word != "-a" && word != "-P" || start == 0 || s.text[start-1] != ' ' {
 			return
 		}
 		lead, at := s.before(start), start+len("-p")
-		if strings.HasSuffix(lead, "sshpass ") || strings.Contains(lead, " login ") {
-			at = s.skip(at, " ")
-		} else if !strings.Contains(lead, "mysql") && !strings.Contains(lead, "mariadb") {
+		for program, flag := range passwordFlags {
+			if word == flag && strings.Contains(lead, program) && (program != "sshpass" || strings.HasSuffix(lead, "sshpass ")) {
+				at = s.skip(at, " ")
+			}
+		}
+		if at == start+len("-p") && (word[1] != 'p' || !strings.Contains(lead, "mysql") && !strings.Contains(lead, "mariadb")) {
 			return
 		}
 		if !s.quotedValue(at, password, literal) {

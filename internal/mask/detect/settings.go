@@ -6,6 +6,11 @@ const blank = " \t"
 
 // setting looks for the value that belongs to a name, in whichever syntax joins the two.
 func (s *scanner) setting(start, end int, named kind) {
+	if name := s.text[start:end]; strings.EqualFold(name, "pass") || strings.EqualFold(name, "pw") {
+		if near := strings.ToLower(s.text[max(start-80, 0):start]); strings.Contains(near, "user") || strings.Contains(near, "login") {
+			named = password
+		}
+	}
 	closed := s.skip(end, "\\\"'`]*")
 	quoted := strings.ContainsAny(s.text[end:closed], `"'`)
 	at := s.skip(closed, blank)
@@ -16,8 +21,14 @@ func (s *scanner) setting(start, end int, named kind) {
 		s.quotedValue(s.skip(at, "=!|? "), named, beside)
 	case strings.HasPrefix(rest, ":-") && strings.HasSuffix(s.before(start), "${"):
 		s.judge(at+2, at+2+until(rest[2:], "}\r\n"), named, assigned)
-	case hasAnyPrefix(rest, ":=", "=>", "?="):
-		s.assignment(start, at+2, named)
+	case hasAnyPrefix(rest, ":=", "=>", "?=", ".=", "+=", "::=", ":::="):
+		s.assignment(start, at+max(until(rest, "=")+1, 2), named)
+	case strings.HasPrefix(rest, "<- "):
+		s.quotedValue(at+len("<- "), named, literal)
+	case strings.HasPrefix(rest, "{") && strings.HasSuffix(s.before(start), `variable "`): // Terraform's
+		if before, _, found := strings.Cut(rest[:until(rest, "}")], "default"); found {
+			s.quotedValue(s.skip(at+len(before)+len("default"), " ="), named, literal)
+		}
 	case strings.HasPrefix(rest, "："):
 		s.assignment(start, at+len("："), named)
 	case rest[0] == '=', rest[0] == ':' && !hasAnyPrefix(rest, "::", "://"):
@@ -25,7 +36,7 @@ func (s *scanner) setting(start, end int, named kind) {
 			s.assignment(start, at+1, named)
 		}
 	case s.pairedValue(at, named):
-	case rest[0] == '>' || strings.HasSuffix(s.before(start), "<"):
+	case rest[0] == '>' || s.opensTag(start):
 		s.element(at, named)
 	case rest[0] == ',' && quoted && s.isFirstArgument(start):
 		s.quotedValue(s.skip(at+1, blank), named, s.tieOfArgument(start, end))
@@ -188,7 +199,8 @@ func (s *scanner) inlineValue(at int, named kind, tight bool, lead string) {
 	inText := s.syntax != code || isInString(lead) || strings.Contains(lead, "# ") || strings.Contains(lead, "// ")
 	switch {
 	case !inText || isCall(rest[:until(rest, stops)]) || isExpression(value) && !isRandom(value):
-	case tight && s.text[at-1] == '=' && (inAddress || listed && s.syntax != code || s.syntax == settings):
+	case tight && s.text[at-1] == '=' && (inAddress || s.syntax != code && !strings.ContainsAny(lead, "(`")),
+		s.syntax == settings && strings.Contains(lead, "{") && !strings.Contains(lead, "#"):
 		s.judge(at, at+len(value), named, assigned)
 	case tight && listed && strings.Contains(strings.ToLower(lead), "server="):
 		s.judge(at, at+len(value), named, literal)
@@ -228,14 +240,14 @@ func (s *scanner) valueBelow(lead string, at int, named kind) {
 		at += until(s.ahead(at), "\n") + 1
 		start := s.skip(at, blank)
 		line := s.ahead(start)
-		if line = strings.TrimRight(line[:until(line, "\r\n")], blank); start-at <= len(lead) || line == "" || !block && strings.ContainsAny(line, ": ") {
+		if line = strings.TrimRight(line[:until(line, "\r\n")], blank); start-at <= len(lead) && (block || s.syntax == settings) || line == "" || !block && strings.ContainsAny(line, ": ") {
 			return
 		}
 		tie := beside
 		if block {
 			tie = assigned
 		}
-		if s.quotedValue(start, named, tie) || !s.judge(start, start+len(line), named, tie) {
+		if s.quotedValue(start, named, tie) || !s.judge(start, start+len(line), named, tie) || !block {
 			return
 		}
 	}
@@ -297,6 +309,12 @@ func (s *scanner) element(at int, named kind) {
 	}
 }
 
+func (s *scanner) opensTag(name int) bool {
+	lead := s.before(name)
+	open := strings.LastIndexByte(lead, '<')
+	return open >= 0 && !strings.ContainsAny(lead[open:], " />")
+}
+
 func (s *scanner) isFirstArgument(name int) bool {
 	lead := s.before(name)
 	quote := strings.LastIndexAny(lead, `"'`)
@@ -306,7 +324,7 @@ func (s *scanner) isFirstArgument(name int) bool {
 
 // tieOfArgument trusts define('DB_PASSWORD', ...) more than a list of fields.
 func (s *scanner) tieOfArgument(start, end int) evidence {
-	if name := s.text[start:end]; name == strings.ToUpper(name) && strings.Contains(name, "_") {
+	if name := s.text[start:end]; name == strings.ToUpper(name) && strings.Contains(name, "_") || s.text[start-1] == '.' {
 		return literal
 	}
 	return beside
@@ -314,18 +332,30 @@ func (s *scanner) tieOfArgument(start, end int) evidence {
 
 // following takes a value that only space parts from its name: a flag's, a directive's, SQL's or a sentence's.
 func (s *scanner) following(name, at int, named kind) {
-	lead := s.before(name)
-	for _, verb := range []string{"is ", "is: ", "was ", "ist ", "est ", "es ", "to "} {
-		if strings.HasPrefix(s.ahead(at), verb) {
-			at, lead = at+len(verb), "a sentence"
+	lead, verb := s.before(name), ""
+	if line := s.ahead(at); hasAnyPrefix(line, "for ", "of ") { // the password for the router is ...
+		line = line[:min(until(line, "\r\n"), 60)]
+		if subject, _, found := strings.Cut(line, " is"); found {
+			at += len(subject) + 1
+		} else if subject, _, found := strings.Cut(line, ": "); found {
+			at, verb = at+len(subject)+2, ": "
 		}
 	}
-	tie := beside
+	for _, one := range []string{"is ", "is: ", "was ", "ist ", "est ", "es ", "to ", "- ", "– "} {
+		if verb == "" && strings.HasPrefix(s.ahead(at), one) {
+			at, verb = at+len(one), one
+		}
+	}
 	rest := s.ahead(at)
 	value := rest[:until(rest, " \t\r\n\"'`")]
-	alone := strings.TrimSpace(rest[len(value):][:until(rest[len(value):], "\r\n")]) == ""
-	if s.syntax == settings && startsLine(lead) && !strings.Contains(lead, "#") && alone || strings.HasPrefix(s.text[name:], "PASSWORD '") ||
-		strings.HasSuffix(lead, "#define ") && value == "" {
+	after := rest[len(value):]
+	alone := strings.TrimSpace(after[:until(after, "\r\n")]) == ""
+	directive := verb == "" && startsLine(lead) && !strings.ContainsAny(lead, "#/*")
+	flag := strings.HasPrefix(s.text[name:], "--") && strings.ToUpper(value) != value && (alone || strings.HasPrefix(after, " -"))
+	tie := beside
+	if directive && (s.syntax == settings && alone || value == "") || flag && s.syntax == settings || verb == "is: " && alone ||
+		strings.HasPrefix(s.text[name:], "PASSWORD '") || strings.HasSuffix(lead, "#define ") && value == "" ||
+		strings.Contains(lead, "machine ") && strings.Contains(lead, " login ") {
 		tie = literal
 	}
 	if s.quotedValue(at, named, tie) || s.syntax == code && !strings.Contains(lead, "--") && s.text[name] != '-' {

@@ -157,6 +157,8 @@ func isSecret(value string, named kind, tie evidence) bool {
 	case named == anyKey:
 		hex := strings.Trim(value, "0123456789abcdefABCDEF-") == ""
 		return tie > beside && len(value) >= 24 && m.digits > 0 && m.lower > 0 && m.upper > 0 && m.symbols*8 < len(value) && isRandom(value) && !hex
+	case named == token && m.digits == len(value):
+		return len(value) >= 16 && tie > beside
 	case named == token && tie != assigned:
 		return len(value) >= 8 && (m.digits > 1 && m.letters() > 1 || isRandom(value)) && !isName(value) && !strings.ContainsAny(value, `()[]{}\`)
 	case named == token:
