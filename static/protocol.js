@@ -30,7 +30,7 @@
  * @property {string} [caller]
  * @property {{key: string, keptAs: string, text: string}[]} [damaged]
  * @property {Destination} destination
- * @property {{status: "none" | "locked" | "open", locksAt?: number}} vault
+ * @property {{status: "none" | "locked" | "open", locksAt?: number, needed?: boolean}} vault
  * @property {Project | null} project
  * @property {Mount[]} [mounts]
  * @property {string} conversation

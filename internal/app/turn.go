@@ -60,6 +60,9 @@ func (a *App) start(ctx context.Context, message *agent.Message) (play func() (O
 	} else if a.State().Busy {
 		return nil, errBusy
 	}
+	if play := a.heldBack(ctx, message); play != nil {
+		return play, nil
+	}
 	project, err := a.orWorkspace(ctx)
 	if err != nil {
 		return nil, err

@@ -38,6 +38,17 @@ func (s *Set) File(name string, raw []byte, revealed bool) []byte {
 	return raw
 }
 
+// Knows reports whether content holds a value that was added or remembered.
+func (s *Set) Knows(content []byte) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if len(s.named.Markers)+len(s.found.Markers) == 0 {
+		return false
+	}
+	text := string(content)
+	return len(s.named.find(text)) > 0 || len(s.found.find(text)) > 0
+}
+
 // Remember masks a value in all that is screened from now on, even where nothing else would give it away.
 func (s *Set) Remember(value string) { s.remember(value, true) }
 

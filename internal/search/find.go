@@ -116,7 +116,7 @@ func (p *Project) count(ctx context.Context, query Query, match *matcher, paths 
 		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
 		if len(tallies[i]) > 0 && room > 0 {
 			room -= len(data)
-			if masked, hides := query.masked(paths[i], data); hides {
+			if masked, hides := query.masked(paths[i], file, data); hides {
 				tallies[i] = nil
 				match.scan(ctx, masked, nil, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
 			}
@@ -154,7 +154,7 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 		file, _ = query.reading(ctx, match, file)
 		ordinal, wanted := 0, places[files[i]]
 		data, signature := file.lines(query.ForEditor)
-		if masked, hides := query.masked(files[i], data); hides {
+		if masked, hides := query.masked(files[i], file, data); hides {
 			data, signature = masked, nil
 		}
 		match.scan(ctx, data, signature, func(one hit) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"alcove/internal/search/trigram"
@@ -43,7 +44,9 @@ type content struct {
 	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature
 	hasLoneCR func() bool
-	isUTF8    func() bool
+	// plain is set once nothing in the text has been found to look like a secret.
+	plain  *atomic.Bool
+	isUTF8 func() bool
 }
 
 func newContent(data []byte, signature trigram.Signature) *content {
@@ -55,7 +58,7 @@ func newContent(data []byte, signature trigram.Signature) *content {
 			}
 			data = data[at+2:]
 		}
-	}), sync.OnceValue(func() bool { return utf8.Valid(data) })}
+	}), new(atomic.Bool), sync.OnceValue(func() bool { return utf8.Valid(data) })}
 }
 
 // lines gives the text to scan. A lone CR ends a line for an editor, and in a file without any LF, but not for the

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"alcove/internal/mask"
 	"alcove/internal/policy"
@@ -21,6 +23,10 @@ func (e *Env) veiled(file textFile, err error) (textFile, error) {
 	}
 	if e.revealed(file.path) {
 		e.Masks.Tell(file.path, file.raw)
+	}
+	if file.Label() != "" && !utf8.Valid(file.raw) {
+		// A veil is laid over the bytes, where the word for a password in a legacy encoding cannot be read.
+		e.Masks.Screen(file.path, strings.Join(file.Lines(1, file.LineCount()), "\n"))
 	}
 	return file.behind(e.veil(file.path, file.raw))
 }

@@ -186,8 +186,16 @@ func (v privacyVisit) lockWhenIdle() {
 
 func (v privacyVisit) unlockAfterReload() {
 	v.reload()
-	v.waitIn(".privacy-notice", "The vault is locked")
+	v.waitIn(".privacy-notice", "Unlock the vault")
 	v.waitIn(".markdown", "Answer 1.")
+	sent := len(v.server.Requests())
+	v.server.Add(llmtest.Call("read", map[string]string{"path": "deploy.md"}), llmtest.Say("Read after the wait."))
+	v.ask("Read it again")
+	v.waitIn(".activity", "unlock the vault")
+	v.waitIn(".waiting", "Read it again")
+	if len(v.server.Requests()) != sent {
+		v.t.Error("a request did not wait for the vault")
+	}
 	v.inspect("notice")
 	v.click("Unlock…")
 	v.unlock("not the password")
@@ -196,7 +204,8 @@ func (v privacyVisit) unlockAfterReload() {
 	v.waitIn(".secrets", "In use")
 	v.closeDialog()
 	v.waitGone(".privacy-notice")
-	v.turn()
+	v.waitText("Read after the wait.")
+	v.waitIdle()
 }
 
 func (v privacyVisit) refuseOtherHosts() {

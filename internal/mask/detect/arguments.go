@@ -34,6 +34,9 @@ func (s *scanner) list(open int) (items []Span, quoted []bool, end int) {
 
 // signIn takes the password in login("name", "password") and its like.
 func (s *scanner) signIn(start, end int) {
+	if end == len(s.text) {
+		return
+	}
 	word := s.text[start:end]
 	switch next := s.text[end]; {
 	case next == ' ' && word == "ConvertTo-SecureString":

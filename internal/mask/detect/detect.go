@@ -145,12 +145,13 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
-// words tries each word as a provider's key, and as the name of a setting.
+// words tries each word as a provider's key, and as the name of a setting. A call is dear on wasm, so tables rule out
+// most words here.
 func (s *scanner) words() {
 	text := s.text
 	for at := 0; at < len(text); {
 		if b := text[at]; !wordBytes[b] {
-			if b >= 0xC3 && foreignStarts[b] {
+			if foreignStarts[b] {
 				s.foreignName(at)
 			}
 			at++
@@ -163,20 +164,33 @@ func (s *scanner) words() {
 		if at-start < 2 {
 			continue
 		}
-		if at-start >= shortestKey || at < len(text) && (text[at] == '.' || text[at] == ':') {
+		first, last := text[start], text[at-1]
+		dotted := at < len(text) && (text[at] == '.' && at-start <= 6 || text[at] == ':' && isDigit(last))
+		if at-start >= shortestKey || dotted || first == 'e' && text[start+1] == 'y' {
 			if end := s.providerKey(start, at); end > 0 {
 				at = max(at, end)
 				continue
 			}
 		}
-		if text[start] == '-' || at-start <= len("identified") {
+		pair := int(text[at-2]&31)<<5 | int(last&31)
+		if first == '-' || cuePairs[pair] {
 			s.credentialWord(start, at)
-		}
-		if at < len(text) && (text[at] == '(' || text[at] == '=' || text[at] == ' ') {
 			s.signIn(start, at)
 		}
-		if kind := kindOf(text[start:at]); kind != ordinary && (start == 0 || !strings.HasPrefix(text[start-1:], Marker)) {
-			s.setting(start, at, kind)
+		if lastPairs[pair] || last < 'A' && first >= 'A' {
+			if kind := kindOf(text[start:at]); kind != ordinary && (start == 0 || !strings.HasPrefix(text[start-1:], Marker)) {
+				s.setting(start, at, kind)
+			}
 		}
 	}
 }
+
+// cuePairs are the last two letters of the words that credentialWord and signIn look for.
+var cuePairs = func() (table [32 * 32]bool) {
+	for _, words := range []map[string]bool{schemes, signIns, setOf("identified ConvertTo-SecureString echo")} {
+		for word := range words {
+			table[pairOf(word)] = true
+		}
+	}
+	return table
+}()

@@ -55,6 +55,7 @@ var lastPairs = func() (table [32 * 32]bool) {
 	for word := range lastWords {
 		note(word)
 	}
+	note("şifre")
 	for word := range qualifiers {
 		note("_" + word)
 	}
@@ -150,6 +151,9 @@ func (s *scanner) foreignName(at int) {
 
 // kindOfLabel is kindOf for a table's cell.
 func kindOfLabel(label string) kind {
+	if n := len(label); n < 2 || n > 60 || isDigit(label[0]) || isLower(label[n-1]) && isLower(label[n-2]) && !lastPairs[pairOf(label)] {
+		return ordinary // as are nearly all cells
+	}
 	if label = strings.Trim(label, " \t*:\uFEFF"); len(label) > 40 || strings.Contains(label, "/") || strings.Count(label, " ") > 2 {
 		return ordinary
 	}

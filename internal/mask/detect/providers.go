@@ -112,13 +112,15 @@ func (shape shape) fits(body string) bool {
 	return isRandom(body) || m.digits > 1 && m.joiners*8 < len(body) || unmistakable && m.digits+m.upper > 0 && !isName(body)
 }
 
+var schemes = setOf("Bearer bearer Basic basic Token token Bot ApiKey SSWS")
+
 // passwordFlags are the short flags by which programs take a password.
 var passwordFlags = map[string]string{"sshpass": "-p", " login ": "-p", "mongo": "-p", "ldap": "-w", "redis-cli": "-a", "sqlcmd": "-P"}
 
 // credentialWord takes what follows a scheme of HTTP's authorization, SQL's IDENTIFIED BY, or a short flag for a password.
 func (s *scanner) credentialWord(start, end int) {
-	switch word := s.text[start:end]; word {
-	case "Bearer", "bearer", "Basic", "basic", "Token", "token", "Bot", "ApiKey", "SSWS":
+	switch word := s.text[start:end]; {
+	case schemes[word]:
 		if !strings.HasPrefix(s.ahead(end), " ") {
 			return
 		}
@@ -130,17 +132,17 @@ func (s *scanner) credentialWord(start, end int) {
 		if !isPlaceholder(value) && (inHeader && (pair || len(value) >= 8 && isMixed(value)) || word[0] == 'B' && len(value) >= 16 && isRandom(value)) {
 			s.add(end+1, stop)
 		}
-	case "IDENTIFIED", "identified":
+	case word == "IDENTIFIED", word == "identified":
 		line := s.ahead(end)
 		line = line[:until(line, "'\"\r\n")]
 		if strings.HasSuffix(line, " BY ") || line == " by " && strings.ContainsAny(s.before(start), "'@") {
 			s.quotedValue(end+len(line), password, literal)
 		}
-	case "-passin", "-passout", "-pass", "-password":
+	case strings.HasPrefix(word, "-pass"):
 		if at := end + len(" pass:"); strings.HasPrefix(s.ahead(end), " pass:") {
 			s.judge(at, at+until(s.ahead(at), " \t\r\n\"'`"), password, literal)
 		}
-	case "-u", "--user":
+	case word == "-u", word == "--user":
 		if at := s.skip(end, " \"'"); at > end && strings.Contains(s.before(start), "curl ") {
 			pair := s.ahead(at)
 			pair = pair[:until(pair, " \t\r\n\"'")]
