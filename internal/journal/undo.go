@@ -79,7 +79,7 @@ func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (O
 		if !refused || len(run.Restored) > 0 {
 			head.Undone, head.Mixed = backwards, refused || what.Path != "" && !j.allPast(ctx, steps, backwards)
 		}
-		head.Refused = refused && backwards
+		head.Refused = refused && backwards && what.Path == ""
 		if err := j.saveTurn(ctx, head); err != nil || what.Turn == "" || !backwards || head.rank() == aside {
 			return err
 		}
