@@ -130,6 +130,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 	if err != nil {
 		return nil, err
 	}
+	(&tool.Env{Files: root, Masks: &a.masks}).RememberLinkedSecrets(ctx)
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	survey, err := a.startSurvey(life, name, folder.Location, root)
 	if err != nil {

@@ -3,6 +3,8 @@ package app_test
 import (
 	"bytes"
 	"encoding/binary"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -166,4 +168,11 @@ func TestAResultThatWasStoredUnmaskedIsNotSentAgain(t *testing.T) {
 	c.say("Again")(transcript.Done)
 	wantText(t, w.model.Requests()[2].Body, "password=[secret:#", "!"+canary)
 	wantText(t, c.entries()[2].Text, canary+"-old")
+}
+
+func TestTheValuesBehindALinkNamedEnvAreMasked(t *testing.T) {
+	w := newWorld(t, files{"conf/live.txt": "PORT=80\nBILLING=" + canary + "-linked\n"}, read("conf/live.txt"), finished)
+	w.must(os.Symlink("conf/live.txt", filepath.Join(w.dir, ".env")))
+	w.open("ask").say("Read it")(transcript.Done)
+	w.told(2, "PORT=80", "BILLING=[secret:#", "!"+canary)
 }
