@@ -109,6 +109,16 @@ class ProjectWorkspace {
     return this.#whole.remove(this.#stored(path));
   }
 
+  /** @type {Virtual["rename"]} */
+  async rename(from, to) {
+    return this.#whole.rename(this.#stored(from), await this.#prepared(to));
+  }
+
+  /** @type {Virtual["setTime"]} */
+  async setTime(path, lastModified) {
+    return this.#whole.setTime(this.#stored(path), lastModified);
+  }
+
   /** Erases what this project sees, and no more. */
   clear() {
     return this.#whole.clear((stored) => this.#shown(stored) === null);

@@ -92,7 +92,9 @@ func TestAttachmentsStayWithTheirProject(t *testing.T) {
 	p.check(p.DropAll(attachChat, attachFiles(t, map[string]string{"offer.txt": "For the first"})...))
 	p.attachWaitPills(1)
 	attachWantTexts(t, p.attachSend(server, "Read."), "For the first")
-	p.run(`alcove.call("files.create", { path: "workspace:/shared.md" })`)
+	p.run(`alcove.call("files.create", { path: "workspace:/attachments/own.md" })`)
+	p.run(`alcove.call("files.move", { path: "workspace:/attachments/own.md", to: "workspace:/shared.md" })`)
+	p.run(`alcove.call("files.delete", { path: "workspace:/attachments/offer.txt" }).then(({ turn }) => alcove.undo({ turn }))`)
 	p.check(p.DropAll(attachChat, attachFiles(t, map[string]string{"unsent.txt": "Later"})...))
 	p.attachWaitPills(1)
 
