@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build dist vendor test chromium sandbox lint lint-go lint-js fmt smoke eval firefox bench
+.PHONY: run build dist vendor test chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -21,7 +21,7 @@ vendor:
 	go run ./tools/build vendor
 
 # The test cache cannot see what a browser or a child process reads.
-test: build chromium sandbox
+test: build chromium sandbox libreoffice
 	go test -count=1 -parallel 3 -timeout 14m ./...
 
 chromium:
@@ -29,6 +29,9 @@ chromium:
 
 sandbox:
 	tools/ensure-sandbox
+
+libreoffice:
+	tools/ensure-libreoffice
 
 lint: lint-js lint-go
 

@@ -19,7 +19,7 @@ func TestALargeTableIsAllowedMoreTime(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := db.Prepare(t.Context(), "select count(a) from data"); err != nil || db.Allowance() != want {
+		if err := db.Prepare(t.Context(), "select count(a) from data", Options{}); err != nil || db.Allowance() != want {
 			t.Errorf("%d rows are allowed %v, %v; want %v", rows, db.Allowance(), err, want)
 		}
 		db.Close()

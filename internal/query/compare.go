@@ -1,136 +1,176 @@
 package query
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"alcove/internal/table"
 )
 
-// SQLite compares and adds values of different types without complaint, and the answer is wrong.
-// This file mends such SQL where its meaning is plain, and otherwise refuses it or adds a note.
+func isOrdering(operator string) bool { return among(operator, " < <= > >= between ") }
 
-// columnAt gives the column that the word names, unless that name is also an alias or has two types.
-func (p *plan) columnAt(s phrase, i int) (found *table.Column) {
-	name := unquote(s.word(i))
-	for _, c := range p.used {
-		if !strings.EqualFold(c.Name, name) {
-			continue
+func (r *rewriter) comparison(n *node, args []operand) {
+	subject, others, operator := args[0], args[1:], n.op
+	switch {
+	case operator == "isnull" || operator == "is" && others[0].kind == nothing:
+		r.known(subject)
+		return
+	case among(operator, " like glob regexp match "):
+		r.pattern(n, subject, others[0])
+		return
+	case operator == "in":
+		if others = r.lists[others[0].node]; len(others) == 0 {
+			return
 		}
-		if found != nil && found.Type != c.Type {
-			return nil
-		}
-		if found == nil || c.Timed {
-			found = c
-		}
+		r.dropBlanksOfList(n, others[0])
+	case subject.literal && len(others) == 1:
+		subject, others = others[0], []operand{subject}
+		operator = strings.NewReplacer("<", ">", ">", "<").Replace(operator)
 	}
-	if found == nil || s.is(i+1, "(", ".") || s.is(i, "end") && slices.Contains(s.words, "case") {
-		return nil
-	}
-	for at := range s.words {
-		if s.is(at-1, "as", ")") && unquote(s.word(at)) == name {
-			return nil
-		}
-	}
-	return found
-}
-
-func (p *plan) matchTypes(s phrase) error {
-	for i := range s.words {
-		s.mendCall(i)
-		c := p.columnAt(s, i)
-		if c == nil {
-			continue
-		}
-		next := i + 1
-		switch s.callAround(i) {
-		case "min", "max":
-			next++
-		case "sum", "avg", "total":
-			note := table.Quote(c.Name) + " does not hold numbers, so adding it up counts only the digits that a value starts with."
-			if (c.Type == table.Text || c.Type == table.Date) && !slices.Contains(p.notes, note) {
-				p.notes = append(p.notes, note)
-			}
-		}
-		if err := s.matchColumn(c, next); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// matchColumn looks at what follows a column, from i on.
-func (s phrase) matchColumn(c *table.Column, i int) error {
-	name := table.Quote(c.Name)
-	if c.Type == table.Date && s.is(i, "-", "+") {
-		return fmt.Errorf("%s holds dates, which + and - do not work on. For days between two use julianday(a) - julianday(b), and for a later day date(%[1]s, '+7 days').", name)
-	}
-	operator, literals := s.comparison(i)
-	days := 0
-	for _, at := range literals {
-		switch text := strings.Trim(s.word(at), "'"); {
-		case c.Type == table.Date && (!isText(s.word(at)) || !fitsDates(text, operator)):
-			return fmt.Errorf("%s holds dates. Compare it with a whole date in quotes, as in '2024-01-31', or use strftime('%%Y-%%m', %[1]s) = '2024-01' for a month.", name)
-		case c.Type == table.Date && len(text) > len(dayShape):
-			// Midnight is stored as the bare day.
-			moment := text[:len(dayShape)] + " " + strings.TrimSuffix(text[len(dayShape)+1:], "z")
-			if len(moment) == len(dayShape+" 00:00") {
-				moment += ":00"
-			}
-			s.set(at, "'"+strings.TrimSuffix(moment, " 00:00:00")+"'")
-		case c.Timed && shapeOf(text) == dayShape:
-			days++
-		case (c.Type == table.Integer || c.Type == table.Decimal) && strings.HasPrefix(shapeOf(text), "0000-00"):
-			return fmt.Errorf("%s holds numbers, not dates. If they are a spreadsheet's day numbers, compare date('1899-12-30', %[1]s || ' days').", name)
-		}
-	}
-	if days > 0 && days == len(literals) { // a day stands for all its hours
-		s.set(i, " collate "+sameDay+" "+s.word(i))
-	}
-	return nil
-}
-
-const dayShape = "0000-00-00"
-
-func shapeOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
-			return '0'
-		}
-		return r
-	}, text)
-}
-
-// fitsDates tells whether a text sorts rightly among ISO dates, or among the times that a workbook's column may hold.
-func fitsDates(text, operator string) bool {
-	shape := strings.Replace(shapeOf(text), "t", " ", 1)
-	if shape == "0000" || shape == "0000-00" {
-		return operator == ">=" || operator == "<"
-	}
-	return shape == "" || shape == dayShape || strings.HasPrefix(shape, dayShape+" 00:00") || strings.HasPrefix(strings.TrimLeft(shape, "0"), ":00")
-}
-
-// mendCall lets strftime('%Y', day) equal 2024, and year(day) or a sum equal '2024'. The call starts at i.
-func (s phrase) mendCall(i int) {
-	digits := s.is(i, "strftime") && s.is(i+2, "'%y'", "'%m'", "'%d'", "'%h'", "'%w'", "'%j'")
-	if !s.is(i+1, "(") || !digits && !s.is(i, "year", "month", "day", "sum", "total", "avg", "count", "median", "round") {
+	unequal := n.negated && operator == "in" || n.op == "!=" || n.op == "<>"
+	if !slices.ContainsFunc(others, func(o operand) bool { return !o.literal }) {
+		r.withLiterals(subject, others, operator, unequal)
 		return
 	}
-	end := i + 1
-	for depth := 1; depth > 0 && end < len(s.words)-1; {
-		if end++; s.is(end, "(") {
-			depth++
-		} else if s.is(end, ")") {
-			depth--
+	if operator != "in" {
+		r.withValues(subject, others, operator)
+	}
+}
+
+// dropBlanksOfList mends NOT IN, which one NULL among a subquery's rows would make false for every value.
+func (r *rewriter) dropBlanksOfList(n *node, list operand) {
+	if n.negated && list.node == n.args[1] && list.blank != nil && len(r.lists[list.node]) == 1 {
+		r.wrap(list.node, `(WITH "	list"(value) AS `, ` SELECT value FROM "	list" WHERE value NOTNULL)`)
+	}
+}
+
+// pattern lets a blank be unlike any pattern, and refuses one that was made for the file's spelling of a date.
+func (r *rewriter) pattern(n *node, subject, pattern operand) {
+	if n.negated && subject.kind == text && subject.blank != nil {
+		r.wrap(subject.node, "coalesce(", ", '')")
+	}
+	if subject.kind != date || subject.column == nil || !pattern.literal {
+		return
+	}
+	shape := shapeOf(r.literalText(pattern))
+	foreign := strings.ContainsAny(shape, "/.") || strings.HasSuffix(shape, "0000") || strings.Contains(shape, "00000") || strings.ToUpper(shape) != strings.ToLower(shape)
+	if foreign && (!subject.odd || strings.Contains(shape, "0")) {
+		r.refuseDate(subject.meaning)
+	}
+}
+
+func (r *rewriter) withLiterals(subject operand, literals []operand, operator string, unequal bool) {
+	var texts []string
+	numbers := false
+	for _, literal := range literals {
+		text := r.matchLiteral(subject.meaning, literal, operator)
+		texts, numbers = append(texts, text), numbers || literal.kind == number && len(text) < 16
+		if subject.kind == digits && len(text) == 1 { // '3' is not '03'
+			numbers = true
 		}
 	}
-	_, literals := s.comparison(end + 1)
-	mismatched := func(at int) bool { // '3' is not '03' either
-		return digits != isText(s.word(at)) || len(s.word(at)) == len("'3'")
+	if slices.Contains(texts, "") && subject.blank != nil && !isOrdering(operator) && literals[0].kind == text {
+		r.wrap(subject.node, "coalesce(", ", '') COLLATE "+collationOf(subject.blank.Column))
+		return
 	}
-	if slices.ContainsFunc(literals, mismatched) && !s.is(i-1, "|") {
-		s.set(i, "cast("+s.word(i))
-		s.set(end, ") as numeric)")
+	switch c := subject.column; {
+	case subject.kind == digits && numbers:
+		r.wrap(subject.node, "cast(", " AS NUMERIC)")
+	case subject.kind == date:
+		r.withDates(subject, texts, operator)
+	case subject.kind == duration && !isOrdering(operator), subject.kind == duration && !subject.odd:
+		r.wrap(subject.node, "", " COLLATE "+byLength)
+	case c != nil && c.Order == table.ByVersion:
+	case subject.kind == text && isOrdering(operator) && strings.HasPrefix(shapeOf(texts[0]), dayShape) && c != nil:
+		r.guard(subject, "need_date")
+	case isOrdering(operator) && (numbers || c != nil && c.NoSums != ""):
+		r.asNumber(subject)
+	case isOrdering(operator):
+		r.ordered(subject.node, subject.meaning)
+	case numbers && subject.kind == text && isNumeric(c):
+		r.wrap(subject.node, "coalesce(as_number(", ", "+quoteText(c.Decimal)+"), '')")
+	case unequal && subject.kind == text && subject.blank != nil: // a blank is not "paid" either
+		r.wrap(subject.node, "coalesce(", ", '') COLLATE "+collationOf(subject.blank.Column))
+	}
+}
+
+// matchLiteral spells a literal as the values that it is compared with are stored, and gives its text.
+func (r *rewriter) matchLiteral(m meaning, literal operand, operator string) string {
+	written, c := r.literalText(literal), m.column
+	switch {
+	case literal.kind == nothing || written == "":
+	case m.kind == date:
+		return r.matchDate(m, literal, operator)
+	case m.kind == duration && literal.kind == number && written == "0":
+		r.set(literal.at, "'0:00'")
+	case m.kind == duration:
+		if _, ok := table.ReadSeconds(written); !ok && (!m.odd || isOrdering(operator) || literal.kind == number) {
+			r.refuse("%s holds times. Compare it with one in quotes, as in '1:30:00', or use hours(%[1]s) or minutes(%[1]s).", m.name())
+		}
+	case m.kind == truth && literal.kind == text && c != nil:
+		if v := c.Read(written); v.Type == table.Boolean {
+			r.set(literal.at, " "+table.FormatNumber(v.Number)+" ")
+		}
+	case m.kind == number:
+		r.matchNumber(m, literal, operator)
+	case c != nil && c.Order == table.ByVersion && literal.op == literalNode && literal.kind == number:
+		r.set(literal.at, quoteText(written))
+	}
+	return written
+}
+
+func (r *rewriter) matchNumber(m meaning, literal operand, operator string) {
+	written, c := r.literalText(literal), m.column
+	if literal.kind == number {
+		if value, _ := strconv.ParseFloat(written, 64); c != nil && c.Percents && value > max(c.Greatest, 1) && c.Greatest <= 1 {
+			r.refuse("%s holds percentages as fractions, and none reaches %s. For %[2]s%% write %s.", m.name(), written, table.FormatNumber(value/100))
+		}
+		return
+	}
+	if strings.HasPrefix(shapeOf(written), "0000-00") && !m.odd {
+		r.refuse("%s holds numbers, not dates. If they are a spreadsheet's day numbers, compare date('1899-12-30', %[1]s || ' days').", m.name())
+		return
+	}
+	value, ok, _ := table.ReadNumber(written, ".")
+	if c != nil && c.Type != table.Text {
+		v := c.Read(written)
+		value, ok = v.Number, v.Type != table.Text
+	}
+	if ok {
+		r.set(literal.at, " "+strconv.FormatFloat(value, 'g', -1, 64)+" ")
+	} else if isOrdering(operator) {
+		r.refuse("%s holds numbers, and %s is none. Compare it with a number.", m.name(), quoteText(written))
+	}
+}
+
+// withValues guards a comparison of columns or of what is computed from them.
+func (r *rewriter) withValues(subject operand, others []operand, operator string) {
+	all := append([]operand{subject}, others...)
+	typed := all[max(slices.IndexFunc(all, func(o operand) bool { return !o.literal && o.kind >= number }), 0)]
+	for _, o := range all {
+		switch {
+		case o.literal:
+			r.matchLiteral(typed.meaning, o, operator)
+		case typed.kind == date && o.kind == number:
+			r.refuseDate(typed.meaning)
+		case typed.kind == number && o.kind == date:
+			r.refuseDate(o.meaning)
+		case typed.kind == date && o.kind == text && o.column != nil && isOrdering(operator):
+			r.guard(o, "need_date")
+		case typed.isNumber() && (isOrdering(operator) || o.kind == digits), typed.kind == duration && o.isNumber():
+			r.asNumber(o)
+			if typed.kind == duration {
+				r.asNumber(typed)
+			}
+		case isOrdering(operator):
+			r.ordered(o.node, o.meaning)
+		}
+	}
+	for _, o := range all {
+		if o.column != nil && (o.column.Zoned && o.kind == date || o.column.Order == table.Exact || o.kind == duration) {
+			r.wrap(subject.node, "", " COLLATE "+collationOf(o.column.Column))
+			break
+		}
 	}
 }

@@ -41,9 +41,7 @@ func TestMismatchedTypesAreNeverSilent(t *testing.T) {
 	}
 	refused(t, db, "select max(at) - min(at) from data", "julianday")
 	refused(t, db, "select n from data where serial >= '2024-02-01'", "day numbers")
-	if result, _ := run(t, db, "select sum(weight) from data"); !strings.Contains(strings.Join(result.Notes, ""), "does not hold numbers") {
-		t.Errorf("notes %q", result.Notes)
-	}
+	refused(t, db, "select sum(weight) from data", `"5 kg" in C2 is not a number`)
 }
 
 func TestTheEndOfACaseIsNoColumn(t *testing.T) {

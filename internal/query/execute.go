@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -35,10 +36,10 @@ func (d *deadline) Err() error {
 	return d.pacer.Breathe(d.Context)
 }
 
-func (db *DB) execute(ctx context.Context, p *plan, maxRows int) (*Result, error) {
+func (db *DB) execute(ctx context.Context, p *plan, options Options) (*Result, error) {
 	result := &Result{Columns: p.columns, Notes: p.notes}
 	db.conn.SetInterrupt(&deadline{Context: ctx, end: time.Now().Add(db.Allowance())})
-	err := db.guarded(p, p.sql, func(statement *sqlite3.Stmt) error { return result.collect(statement, maxRows) })
+	err := db.guarded(p, p.sql, func(statement *sqlite3.Stmt) error { return result.collect(statement, p, options) })
 	db.conn.SetInterrupt(context.Background())
 	switch {
 	case err == nil:
@@ -60,19 +61,27 @@ func (db *DB) outOfMemory() error {
 }
 
 // collect keeps the first rows and counts them all.
-func (r *Result) collect(statement *sqlite3.Stmt, maxRows int) error {
-	declared := make([]string, len(r.Columns))
-	for i := range declared {
-		declared[i] = statement.ColumnDeclType(i)
-	}
+func (r *Result) collect(statement *sqlite3.Stmt, p *plan, options Options) error {
 	size := 0
 	for statement.Step() {
-		if r.Total++; r.Total > maxRows {
+		if r.Total++; r.Total > options.MaxRows {
 			continue
 		}
-		row := make([]cell.Cell, len(declared))
+		from := p.arms[0]
+		if len(p.arms) > 1 {
+			from = p.arms[statement.ColumnInt(statement.ColumnCount()-1)]
+		}
+		row := make([]cell.Cell, len(r.Columns))
 		for i := range row {
-			row[i] = cellOf(statement, i, declared[i])
+			row[i] = cellOf(statement, i, from.outputs[i].meaning)
+		}
+		if options.Saving {
+			r.Plain, size = append(r.Plain, slices.Clone(row)), size+cellOverhead*len(row)
+		}
+		for i := range row {
+			if options.AsWritten {
+				row[i] = from.asWritten(statement, i, row[i])
+			}
 			size += cellOverhead + len(row[i].Text)
 		}
 		if size > MaxResultBytes {
@@ -83,13 +92,12 @@ func (r *Result) collect(statement *sqlite3.Stmt, maxRows int) error {
 	return statement.Err()
 }
 
-func cellOf(statement *sqlite3.Stmt, column int, declared string) cell.Cell {
+func cellOf(statement *sqlite3.Stmt, column int, m meaning) cell.Cell {
 	switch statement.ColumnType(column) {
 	case sqlite3.NULL:
 		return cell.Cell{}
 	case sqlite3.INTEGER:
-		// A UNION takes its declared types from one of its parts, so the value must fit too.
-		if n := statement.ColumnInt64(column); declared == booleanType && (n == 0 || n == 1) {
+		if n := statement.ColumnInt64(column); m.kind == truth && (n == 0 || n == 1) {
 			return cell.Boolean(n == 1)
 		}
 		return cell.Cell{Kind: cell.Number, Text: statement.ColumnText(column)}
@@ -103,7 +111,12 @@ func cellOf(statement *sqlite3.Stmt, column int, declared string) cell.Cell {
 		return cell.Cell{Kind: cell.Text, Text: hex.EncodeToString(statement.ColumnRawBlob(column))}
 	}
 	text := statement.ColumnText(column)
-	if isISO(text) && (declared == dateType || declared == "") {
+	if m.column != nil && m.column.Amounts {
+		if value, ok, _ := table.ReadNumber(text, m.column.Decimal); ok {
+			return cell.Cell{Kind: cell.Number, Text: table.FormatNumber(value)}
+		}
+	}
+	if _, isTime := table.ReadSeconds(text); m.kind == duration && isTime || isISO(text) && (m.kind == date || m.column == nil) {
 		return cell.Cell{Kind: cell.Date, Text: text}
 	}
 	return cell.Cell{Kind: cell.Text, Text: text}

@@ -2,52 +2,75 @@ package query
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"iter"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
-	"golang.org/x/text/unicode/norm"
 
 	"alcove/internal/table"
 )
 
-// caseBlind is the collation of columns with text beyond ASCII, which is all that SQLite's faster NOCASE knows.
-const caseBlind = "caseblind"
+const pure = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
 
-// sameDay is the collation that compares dates without their time of day.
-const sameDay = "sameday"
-
+// addFunctions adds those that a query may call by name.
 func addFunctions(conn *sqlite3.Conn) error {
-	const pure = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
 	return errors.Join(
-		conn.CreateCollation(caseBlind, compareCaseBlind),
-		conn.CreateCollation(sameDay, func(a, b []byte) int {
-			return bytes.Compare(a[:min(len(a), len(dayShape))], b[:min(len(b), len(dayShape))])
-		}),
 		conn.CreateAggregateFunction("median", 1, pure, median),
 		conn.CreateFunction("lower", 1, pure, mapText(bytes.ToLower)),
 		conn.CreateFunction("upper", 1, pure, mapText(bytes.ToUpper)),
 		conn.CreateFunction("year", 1, pure, datePart(0, 4)),
 		conn.CreateFunction("month", 1, pure, datePart(5, 7)),
 		conn.CreateFunction("day", 1, pure, datePart(8, 10)),
+		conn.CreateFunction("hours", 1, pure, inUnitsOf(3600)),
+		conn.CreateFunction("minutes", 1, pure, inUnitsOf(60)),
+		conn.CreateFunction("seconds", 1, pure, inUnitsOf(1)),
+		conn.CreateFunction("currency", 1, pure, mapText(func(amount []byte) []byte { return []byte(table.ReadCurrency(string(amount))) })),
+		conn.CreateFunction("as_number", 1, pure, asNumber),
+		conn.CreateFunction("as_number", 2, pure, asNumber),
+		conn.CreateFunction("as_date", 1, pure, asDate),
+		conn.CreateFunction("as_seconds", 1, pure, func(ctx sqlite3.Context, args ...sqlite3.Value) {
+			if seconds, ok := table.ReadSeconds(args[0].Text()); ok {
+				resultNumber(ctx, seconds)
+			}
+		}),
 	)
 }
 
-func compareCaseBlind(a, b []byte) int {
-	a, b = norm.NFC.Bytes(a), norm.NFC.Bytes(b)
-	for len(a) > 0 && len(b) > 0 {
-		x, xSize := utf8.DecodeRune(a)
-		y, ySize := utf8.DecodeRune(b)
-		if order := cmp.Compare(table.FoldRune(x), table.FoldRune(y)); order != 0 {
-			return order
+// inUnitsOf is given seconds, because the rewriter guards its argument.
+func inUnitsOf(seconds float64) sqlite3.ScalarFunction {
+	return func(ctx sqlite3.Context, args ...sqlite3.Value) {
+		if args[0].Type() != sqlite3.NULL {
+			resultNumber(ctx, args[0].Float()/seconds)
 		}
-		a, b = a[xSize:], b[ySize:]
 	}
-	return cmp.Compare(len(a), len(b))
+}
+
+// asNumber gives NULL for what is no number. A second argument is the decimal mark.
+func asNumber(ctx sqlite3.Context, args ...sqlite3.Value) {
+	if args[0].Type() != sqlite3.TEXT {
+		ctx.ResultValue(args[0])
+		return
+	}
+	decimal := ""
+	if len(args) > 1 {
+		decimal = args[1].Text()
+	}
+	if value, ok, err := table.ReadNumber(args[0].Text(), decimal); err != nil {
+		ctx.ResultError(err)
+	} else if ok {
+		resultNumber(ctx, value)
+	}
+}
+
+// asDate gives NULL for what is no date.
+func asDate(ctx sqlite3.Context, args ...sqlite3.Value) {
+	if iso, ok, err := table.ReadDate(args[0].Text()); err != nil {
+		ctx.ResultError(err)
+	} else if ok {
+		ctx.ResultText(iso)
+	}
 }
 
 func median(ctx *sqlite3.Context, rows iter.Seq[[]sqlite3.Value]) {

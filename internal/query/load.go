@@ -12,16 +12,21 @@ import (
 	"alcove/internal/table"
 )
 
-const (
-	maxColumns = 2000 // SQLite's own limit
+const maxColumns = 2000 // SQLite's own limit
 
-	// behindData stands between the view data and its table. SQLite reports every column of a view as read;
-	// this name, which no sheet can have, tells those reports from the query's own.
-	behindData = "\tdata"
+// stored is a table in SQLite.
+type stored struct {
+	table.Schema
+	columns   []*column
+	summaries int // rows that it leaves out as totals and the like
+}
 
-	dateType    = "DATE TEXT"
-	booleanType = "BOOLEAN"
-)
+// column is a column of a stored table.
+type column struct {
+	*table.Column
+	owner   *stored
+	written spellings
+}
 
 func (db *DB) open(ctx context.Context) error {
 	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, db.memoryLimit), ":memory:")
@@ -31,10 +36,10 @@ func (db *DB) open(ctx context.Context) error {
 	conn.Limit(sqlite3.LIMIT_LENGTH, MaxValueBytes)
 	conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	// Sorting must not spill into files.
-	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn)); err != nil {
+	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn), addCollations(conn), db.addGuards(conn)); err != nil {
 		return errors.Join(err, conn.Close())
 	}
-	db.conn, db.loaded, db.data, db.cells = conn, map[int]bool{}, -1, 0
+	db.conn, db.tables, db.guardedColumns, db.cells = conn, map[string]*stored{}, nil, 0
 	return nil
 }
 
@@ -48,86 +53,124 @@ func (db *DB) read(ctx context.Context, sheet int) (*table.Table, error) {
 	return t, nil
 }
 
-// sheetNamed gives the sheet behind a table's name, or -1.
-func (db *DB) sheetNamed(name string) int {
-	sheet := slices.IndexFunc(db.names, func(own string) bool { return strings.EqualFold(own, name) })
-	if sheet < 0 && strings.EqualFold(name, table.DataName) {
-		return db.data
-	}
-	return sheet
-}
-
 // provide creates the table of that name, and tells whether that added anything.
 func (db *DB) provide(ctx context.Context, name string) (bool, error) {
-	if sheet := db.sheetNamed(name); sheet >= 0 {
-		if db.loaded[sheet] {
-			return false, nil
-		}
-		return db.load(ctx, sheet)
-	}
-	if !strings.EqualFold(name, table.DataName) {
+	if db.tables[strings.ToLower(name)] != nil {
 		return false, nil
 	}
-	for _, sheet := range table.DataOrder(db.source) {
-		if ok, err := db.load(ctx, sheet); err != nil {
+	for _, sheet := range db.sheetsFor(name) {
+		first, err := db.read(ctx, sheet)
+		if err != nil {
 			return false, err
-		} else if ok {
-			db.data = sheet
-			return true, db.conn.Exec(fmt.Sprintf("CREATE VIEW %s AS SELECT * FROM %s; CREATE VIEW %s AS SELECT * FROM %[1]s",
-				sqlite3.QuoteIdentifier(behindData), sqlite3.QuoteIdentifier(db.names[sheet]), table.DataName))
 		}
+		if len(first.Columns) == 0 {
+			continue
+		}
+		own := name
+		if _, ok := cutPrefixFold(name, first.Table); !ok || db.isData(name) {
+			own = first.Table + name[len(table.DataName):]
+		}
+		for _, t := range slices.Insert(first.Others, 0, first) {
+			if strings.EqualFold(own, t.Table+table.AllSuffix) {
+				t = t.All()
+			}
+			if strings.EqualFold(own, t.Table) {
+				return true, db.load(ctx, t, name)
+			}
+		}
+		break
 	}
 	return false, nil
 }
 
-// load makes a sheet's table unless it is there, and tells whether the sheet has one.
-func (db *DB) load(ctx context.Context, sheet int) (bool, error) {
-	if db.loaded[sheet] {
-		return true, nil
+// sheetsFor lists where a table may be: a sheet's other tables are named after it, with an ending such as _2 or _all.
+func (db *DB) sheetsFor(name string) []int {
+	if db.isData(name) {
+		return table.DataOrder(db.source)
 	}
-	t, err := db.read(ctx, sheet)
-	if err != nil || len(t.Columns) == 0 {
-		return false, err
-	}
-	if len(t.Columns) > maxColumns {
-		return false, fmt.Errorf("Sheet %q has %d columns, and a query can take %d. Copy the columns you need to a sheet of their own.", t.Sheet, len(t.Columns), maxColumns)
-	}
-	if err := db.conn.Exec("BEGIN; " + createStatement(t.Schema)); err != nil {
-		return false, errors.Join(err, db.conn.Exec("ROLLBACK"))
-	}
-	if err := db.insert(ctx, t); err != nil {
-		return false, errors.Join(err, db.conn.Exec("ROLLBACK"))
-	}
-	db.loaded[sheet], db.cells = true, db.cells+t.Rows*len(t.Columns)
-	return true, db.conn.Exec("COMMIT")
-}
-
-func createStatement(schema table.Schema) string {
-	var columns []string
-	for _, c := range schema.Columns {
-		declared := map[table.Type]string{
-			table.Integer: "INTEGER", table.Decimal: "REAL", table.Date: dateType, table.Boolean: booleanType, table.Text: "TEXT COLLATE NOCASE",
-		}[c.Type]
-		if c.Unicode || c.Doubt != "" { // a column in doubt keeps its cells as they are written
-			declared = "TEXT COLLATE " + caseBlind
+	best := -1
+	for sheet, own := range db.names {
+		if isTableOf(name, own) && (best < 0 || len(own) > len(db.names[best])) {
+			best = sheet
 		}
-		columns = append(columns, sqlite3.QuoteIdentifier(c.Name)+" "+declared)
 	}
-	return "CREATE TABLE " + sqlite3.QuoteIdentifier(schema.Table) + " (" + strings.Join(columns, ", ") + ")"
+	if best < 0 {
+		return nil
+	}
+	return []int{best}
 }
 
-func (db *DB) insert(ctx context.Context, t *table.Table) error {
+func (db *DB) isData(name string) bool {
+	return isTableOf(name, table.DataName) && !slices.ContainsFunc(db.names, func(own string) bool { return isTableOf(name, own) })
+}
+
+func isTableOf(name, sheet string) bool {
+	ending, ok := cutPrefixFold(name, sheet)
+	return ok && (ending == "" || ending[0] == '_' && strings.Trim(strings.TrimSuffix(strings.ToLower(ending), table.AllSuffix), "_0123456789") == "")
+}
+
+func cutPrefixFold(text, prefix string) (string, bool) {
+	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+		return text, false
+	}
+	return text[len(prefix):], true
+}
+
+// load stores a table unless it is there, and lets it go by the name that the query used.
+func (db *DB) load(ctx context.Context, t *table.Table, name string) error {
+	own := strings.ToLower(t.Table)
+	if db.tables[own] == nil {
+		if len(t.Columns) > maxColumns {
+			return fmt.Errorf("Sheet %q has %d columns, and a query can take %d. Copy the columns you need to a sheet of their own.", t.Sheet, len(t.Columns), maxColumns)
+		}
+		s := &stored{Schema: t.Schema, summaries: t.Summaries()}
+		for i := range s.Columns {
+			s.columns = append(s.columns, &column{Column: &s.Columns[i], owner: s})
+		}
+		err := db.conn.Exec("BEGIN; " + createStatement(s))
+		if err == nil {
+			err = db.insert(ctx, t, s)
+		}
+		if err != nil {
+			return errors.Join(err, db.conn.Exec("ROLLBACK"))
+		}
+		if err := db.conn.Exec("COMMIT"); err != nil {
+			return err
+		}
+		db.tables[own], db.cells = s, db.cells+t.Rows*len(t.Columns)
+	}
+	db.tables[strings.ToLower(name)] = db.tables[own]
+	// SQLite ignores the case of ASCII letters alone, so another spelling needs a name of its own too.
+	return db.conn.Exec(fmt.Sprintf("CREATE VIEW IF NOT EXISTS %s AS SELECT * FROM %s", sqlite3.QuoteIdentifier(name), sqlite3.QuoteIdentifier(t.Table)))
+}
+
+func createStatement(s *stored) string {
+	var columns []string
+	for _, c := range s.columns {
+		affinity := map[table.Type]string{table.Integer: "INTEGER", table.Decimal: "REAL", table.Boolean: "INTEGER"}[c.Type]
+		if affinity == "" || c.Doubt != "" { // a column in doubt keeps its cells as they are written
+			affinity = "TEXT"
+		}
+		columns = append(columns, sqlite3.QuoteIdentifier(c.Name)+" "+affinity+" COLLATE "+collationOf(c.Column))
+	}
+	return "CREATE TABLE " + sqlite3.QuoteIdentifier(s.Table) + " (" + strings.Join(columns, ", ") + ")"
+}
+
+func (db *DB) insert(ctx context.Context, t *table.Table, s *stored) error {
 	insert, _, err := db.conn.Prepare("INSERT INTO " + sqlite3.QuoteIdentifier(t.Table) + " VALUES (?" + strings.Repeat(", ?", len(t.Columns)-1) + ")")
 	if err != nil {
 		return err
 	}
 	defer insert.Close()
+	row := 0
 	return t.Each(ctx, func(values []table.Value) error {
 		for i, v := range values {
+			s.columns[i].written.set(row, v.Written)
 			if err := bind(insert, i+1, v); err != nil {
 				return fmt.Errorf("column %s: %w", table.Quote(t.Columns[i].Name), err)
 			}
 		}
+		row++
 		return insert.Exec()
 	})
 }
@@ -138,7 +181,7 @@ func bind(statement *sqlite3.Stmt, parameter int, v table.Value) error {
 		return statement.BindInt64(parameter, int64(v.Number))
 	case table.Decimal:
 		return statement.BindFloat(parameter, v.Number)
-	case table.Date, table.Text:
+	case table.Date, table.Time, table.Text:
 		return statement.BindText(parameter, v.Text)
 	}
 	return statement.BindNull(parameter)

@@ -21,27 +21,39 @@ const (
 	MaxValueBytes  = 16 << 20
 )
 
-// DB holds a table for each sheet that a query has needed so far. It is not safe for concurrent use.
+// DB holds the tables that queries have needed so far. It is not safe for concurrent use.
 type DB struct {
 	source cell.Source
 	hints  table.Hints
-	names  []string
+	names  []string // of each sheet's first table
 
 	conn    *sqlite3.Conn
 	schemas map[int]*table.Schema // of the sheets that were read
-	loaded  map[int]bool
-	data    int // the sheet that is called data, or -1 before a query asks for it
+	tables  map[string]*stored    // by their names in lower case, data among them
+
+	guardedColumns []*column
 
 	timeLimit   time.Duration
 	cells       int
 	memoryLimit int64
 }
 
+// Options say what a query's result is for.
+type Options struct {
+	MaxRows int
+	// AsWritten gives each value that comes straight from a cell as the file spells it. Otherwise numbers are plain
+	// and dates are ISO, as a chart or a program needs them.
+	AsWritten bool
+	// Saving makes the plain SELECT * of a table a whole copy of it, with its totals.
+	Saving bool
+}
+
 // Result is a query's answer.
 type Result struct {
 	Columns []string
 	Rows    [][]cell.Cell // NULL is an empty cell
-	Total   int           // how many rows the query gave; more than len(Rows) if they were cut at maxRows
+	Plain   [][]cell.Cell // when saving, the same rows as they are without AsWritten
+	Total   int           // how many rows the query gave; more than len(Rows) if they were cut at MaxRows
 	Notes   []string
 }
 
@@ -60,19 +72,19 @@ func Load(ctx context.Context, source cell.Source, hints table.Hints) (*DB, erro
 	return db, nil
 }
 
-// Run answers one SELECT, keeping its first maxRows rows. An error is a message for whoever wrote the query.
-func (db *DB) Run(ctx context.Context, sql string, maxRows int) (result *Result, err error) {
+// Run answers one SELECT. An error is a message for whoever wrote the query.
+func (db *DB) Run(ctx context.Context, sql string, options Options) (result *Result, err error) {
 	defer db.survive(&err)
 	if db.conn == nil {
 		if err := db.open(ctx); err != nil {
 			return nil, err
 		}
 	}
-	plan, err := db.plan(ctx, sql)
+	plan, err := db.plan(ctx, sql, options)
 	if err != nil {
 		return nil, err
 	}
-	return db.execute(ctx, plan, maxRows)
+	return db.execute(ctx, plan, options)
 }
 
 // Schema describes every sheet, as table.Describe does.

@@ -64,7 +64,7 @@ func open(tb testing.TB, source cell.Source, hints table.Hints) *DB {
 
 func run(tb testing.TB, db *DB, sql string) (*Result, string) {
 	tb.Helper()
-	result, err := db.Run(tb.Context(), sql, 100)
+	result, err := db.Run(tb.Context(), sql, Options{MaxRows: 100, AsWritten: true})
 	if err != nil {
 		tb.Fatalf("%s: %v", sql, err)
 	}
@@ -77,7 +77,7 @@ func run(tb testing.TB, db *DB, sql string) (*Result, string) {
 
 func refused(t *testing.T, db *DB, sql, want string) {
 	t.Helper()
-	if _, err := db.Run(t.Context(), sql, 100); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := db.Run(t.Context(), sql, Options{MaxRows: 100, AsWritten: true}); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s: got %v, want %q", sql, err, want)
 	}
 }
@@ -92,7 +92,7 @@ func TestAnswers(t *testing.T) {
 		{`select sum(units)/count(*), 1/2, 3/2.0, '1/2' /* / */ from data where units < 3`, "1.5 0.5 1.5 1/2"},
 		{`select units / 10 * 10, (units/10)*10 from data where units > 20`, "20 20"},
 		{`select (strftime('%m', day) + 2) / 3, (month(day) - 1) / 3 + 1, year(day) from "Order" limit 1`, "2 2 2024"},
-		{`select paid, units from data where paid = 'True' and paid = true`, "TRUE 1 TRUE 24"},
+		{`select paid, units from data where paid = 'True' and paid = true`, "true 1 true 24"},
 		{`select sum(units * "group") from data join "Order" using (region)`, "213"},
 		{`with data as (select day from "Order") select max(day) from data`, "2024-07-08"},
 	} {
@@ -104,16 +104,16 @@ func TestAnswers(t *testing.T) {
 
 func TestResultHasNamesKindsTotalAndNotes(t *testing.T) {
 	db := open(t, shop(), table.Hints{})
-	result, err := db.Run(t.Context(), `select region, "group"/2, day, null from "Order"`, 1)
+	result, err := db.Run(t.Context(), `select region, "group"/2, day, null from "Order"`, Options{MaxRows: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []cell.Cell{{Kind: cell.Text, Text: "North"}, {Kind: cell.Number, Text: "3.5"}, {Kind: cell.Date, Text: "2024-05-06"}, {}}
 	if result.Columns[1] != `"group"/2` || len(result.Rows) != 1 || !slices.Equal(result.Rows[0], want) || result.Total != 3 ||
-		!slices.Equal(result.Notes, []string{`Not a number, so NULL in "group": "tbd" in B4.`}) {
+		!slices.Equal(result.Notes, []string{`Counted as no value in "group": "tbd" in B4.`}) {
 		t.Errorf("got %+v", result)
 	}
-	if result, _ := run(t, db, "select count(*) from data"); len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "total") {
+	if result, _ := run(t, db, "select count(*) from data"); len(result.Notes) != 2 || !strings.Contains(result.Notes[0], `row 5 ("Total", "4,3", "27")`) {
 		t.Errorf("notes %q", result.Notes)
 	}
 }
@@ -175,7 +175,7 @@ func TestLimitsGiveTheirReasonAndLeaveTheTablesUsable(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	time.AfterFunc(time.Millisecond, cancel)
-	if _, err := db.Run(ctx, endless+"select count(*) from n", 1); !errors.Is(err, context.Canceled) {
+	if _, err := db.Run(ctx, endless+"select count(*) from n", Options{MaxRows: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled query gave %v", err)
 	}
 }
@@ -222,7 +222,7 @@ func BenchmarkMillionRows(b *testing.B) {
 		db := open(b, ledger(1_000_000), table.Hints{})
 		db.timeLimit = time.Hour
 		start := time.Now()
-		if err := db.Prepare(b.Context(), "select * from data"); err != nil {
+		if err := db.Prepare(b.Context(), "select * from data", Options{}); err != nil {
 			b.Fatal(err)
 		}
 		b.ReportMetric(time.Since(start).Seconds(), "load-s")

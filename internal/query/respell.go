@@ -14,8 +14,8 @@ func (db *DB) respell(tokens []string, problem string) (changed bool) {
 	typed, absent := strings.CutPrefix(problem, "no such column: ")
 	typed = typed[strings.LastIndexByte(typed, '.')+1:]
 	meant := ""
-	for sheet := range db.loaded {
-		for _, column := range db.schemas[sheet].Columns {
+	for _, loaded := range db.tables {
+		for _, column := range loaded.Columns {
 			if !strings.EqualFold(spacing.Replace(column.Name), spacing.Replace(typed)) {
 				continue
 			}

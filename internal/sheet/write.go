@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,22 +45,28 @@ var fixedParts = [][2]string{
 		`<Relationship Id="rId2" Type="` + linkType + `/styles" Target="styles.xml"/></Relationships>`},
 	{"xl/workbook.xml", `<workbook ` + mainNamespace + ` xmlns:r="` + linkType + `">` +
 		`<sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>`},
-	{"xl/styles.xml", styles()},
 }
 
-// styles has General, then the dateFormats, then one for each count of decimals.
-func styles() string {
-	var codes []string
-	for _, format := range dateFormats {
-		codes = append(codes, format.code)
+// formats lists a workbook's number formats. Each has the style of its index plus one, after General.
+type formats []string
+
+// maxFormats is below the 200 or so that every version of Excel can hold.
+const maxFormats = 180
+
+// style gives 0 when there is no room for another format.
+func (f *formats) style(code string) int {
+	if !slices.Contains(*f, code) && len(*f) < maxFormats {
+		*f = append(*f, code)
 	}
-	for decimals := 1; decimals <= maxDigits; decimals++ {
-		codes = append(codes, "0."+strings.Repeat("0", decimals))
-	}
+	return slices.Index(*f, code) + 1
+}
+
+func (f *formats) styles() string {
+	codes := *f
 	const firstCustomID = 164
 	var formats, uses strings.Builder
 	for i, code := range codes {
-		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomID+i, code)
+		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomID+i, strings.ReplaceAll(escape(code), `"`, "&quot;"))
 		fmt.Fprintf(&uses, `<xf numFmtId="%d" applyNumberFormat="1"/>`, firstCustomID+i)
 	}
 	return fmt.Sprintf(`<styleSheet %s><numFmts count="%d">%s</numFmts>`+
@@ -71,7 +78,32 @@ func styles() string {
 
 // WriteXLSX gives a workbook of one sheet. Text is never a formula, and a number that Excel would change, such as
 // 007, 1E5 or one of twenty digits, is stored as text. 1.10 is a number that shows two decimals.
-func WriteXLSX(rows [][]cell.Cell) ([]byte, error) {
+func WriteXLSX(rows [][]cell.Cell) ([]byte, error) { return WriteXLSXShowing(rows, nil) }
+
+// WriteXLSXShowing is WriteXLSX with a number format for some cells. Where codeOf gives a code, the cell is a number in
+// that format, or the given text if the workbook cannot hold another format.
+func WriteXLSXShowing(rows [][]cell.Cell, codeOf func(row, column int) (code, text string)) ([]byte, error) {
+	var used formats
+	for _, format := range dateFormats {
+		used.style(format.code)
+	}
+	for decimals := 1; decimals <= maxDigits; decimals++ {
+		used.style("0." + strings.Repeat("0", decimals))
+	}
+	content := func(row, column int) string {
+		value := rows[row][column]
+		if codeOf == nil {
+			return stored(value)
+		}
+		switch code, text := codeOf(row, column); {
+		case code == "":
+		case used.style(code) > 0 && fitsExcel(value.Text):
+			return fmt.Sprintf(` s="%d"><v>%s</v>`, used.style(code), value.Text)
+		default:
+			value = cell.Cell{Kind: cell.Text, Text: text}
+		}
+		return stored(value)
+	}
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, fixed := range fixedParts {
@@ -87,13 +119,18 @@ func WriteXLSX(rows [][]cell.Cell) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(writeSheet(part, rows), archive.Close()); err != nil {
+	if err := writeSheet(part, rows, content); err != nil {
 		return nil, fmt.Errorf("%w; save as CSV instead", err)
 	}
-	return out.Bytes(), nil
+	if part, err = archive.Create("xl/styles.xml"); err != nil {
+		return nil, err
+	}
+	_, err = io.WriteString(part, used.styles())
+	err = errors.Join(err, archive.Close())
+	return out.Bytes(), err
 }
 
-func writeSheet(part io.Writer, rows [][]cell.Cell) error {
+func writeSheet(part io.Writer, rows [][]cell.Cell, content func(row, column int) string) error {
 	out := bufio.NewWriter(part) // keeps its first error for Flush
 	// The columns are wide enough for a date and time, which Excel would otherwise show as ####.
 	_, _ = out.WriteString(`<worksheet ` + mainNamespace + `><sheetFormatPr defaultColWidth="19" defaultRowHeight="15"/><sheetData>`)
@@ -107,7 +144,7 @@ func writeSheet(part io.Writer, rows [][]cell.Cell) error {
 				return fmt.Errorf("%w: cell %s has more than %d characters", cell.ErrTooLarge, cell.Name(row, column), maxCellLength)
 			}
 			if value.Text != "" {
-				_, _ = out.WriteString(`<c r="` + cell.Name(row, column) + `"` + stored(value) + "</c>")
+				_, _ = out.WriteString(`<c r="` + cell.Name(row, column) + `"` + content(row, column) + "</c>")
 			}
 		}
 		_, _ = out.WriteString("</row>")

@@ -14,18 +14,13 @@ const maxSamples = 3
 
 // typing is what, beside their values, decides the names and types of columns.
 type typing struct {
-	header         []cell.Cell
-	width          int
-	hints          Hints
-	commaSeparated bool
+	reading
+	header []cell.Cell
 }
 
-func (t typing) columns(ctx context.Context, rows []row, skip map[int]label) ([]Column, error) {
+func (t typing) columns(ctx context.Context, rows []row) ([]Column, error) {
 	profiles := make([]profile, t.width)
 	err := eachRow(ctx, rows, func(r row, cells []cell.Cell) error {
-		if skip[r.line] != notTotal {
-			return nil
-		}
 		for i, c := range cells {
 			if c.Text != "" {
 				profiles[i].add(c, r.line, i)
@@ -40,7 +35,10 @@ func (t typing) columns(ctx context.Context, rows []row, skip map[int]label) ([]
 	var numbers, dates evidence // of the whole sheet
 	for i := range columns {
 		c, p := &columns[i], &profiles[columns[i].index]
-		c.Type = typeOf(c.Name, p)
+		c.Type = [classes]Type{word: Text, numeric: Decimal, dated: Date, timed: Time, logical: Boolean}[p.class()]
+		if holdsVersions(c.Name, p) {
+			c.Type, c.Order = Text, ByVersion
+		}
 		for reading := range 2 {
 			switch c.Type {
 			case Decimal:
@@ -52,15 +50,22 @@ func (t typing) columns(ctx context.Context, rows []row, skip map[int]label) ([]
 	}
 	for i := range columns {
 		c, p := &columns[i], &profiles[columns[i].index]
+		values := p.others().count
+		c.Blanks, c.full, c.Unicode = values < len(rows), 10*values >= 9*len(rows) && values > 0, p.unicode
 		switch c.Type {
 		case Decimal:
 			t.readNumbers(c, p, numbers)
 		case Date:
 			t.readDates(c, p, dates)
+		case Time:
+			c.readTimes(p)
 		case Boolean:
-			c.noteNulls(p, logical, "TRUE or FALSE")
+			c.noteOdd(p, p.others(logical), "TRUE or FALSE")
 		default:
-			c.noteText(p)
+			t.readText(c, p, numbers)
+		}
+		if err := c.keepApart(ctx, rows, p); err != nil {
+			return nil, err
 		}
 	}
 	return columns, nil
@@ -71,7 +76,7 @@ func (t typing) name(profiles []profile) (columns []Column) {
 	var names []string
 	for i := range profiles {
 		name := tidyName(cellAt(t.header, i).Text)
-		if name == "" && profiles[i].others(blank).count+profiles[i].cells[missing].count == 0 {
+		if name == "" && profiles[i].others().count+profiles[i].cells[missing].count == 0 {
 			continue
 		}
 		column := Column{index: i}
@@ -79,8 +84,8 @@ func (t typing) name(profiles []profile) (columns []Column) {
 			name = "column_" + strconv.Itoa(len(names)+1)
 		}
 		if len(t.header) > 0 && i >= len(t.header) {
-			values := profiles[i].others(blank)
-			values.note(&column.Notes, "Some rows run past the header, so check that their cells are in the right columns")
+			values := profiles[i].others()
+			values.note(&column.Notes, "The header has no name for "+name)
 		}
 		names, columns = append(names, name), append(columns, column)
 	}
@@ -90,13 +95,11 @@ func (t typing) name(profiles []profile) (columns []Column) {
 	return columns
 }
 
-func typeOf(name string, p *profile) Type {
-	if name = strings.ToLower(name); name == "version" || strings.HasSuffix(name, "_version") || strings.HasSuffix(name, " version") {
-		if p.fractions[0] || p.cells[dated].count > 0 { // 1.10 is not 1.1, and 1.2.10 is no day
-			return Text
-		}
-	}
-	return [classes]Type{word: Text, numeric: Decimal, dated: Date, logical: Boolean}[p.class()]
+// holdsVersions needs the name, since nothing in 1.9 and 1.10 tells releases from prices.
+func holdsVersions(name string, p *profile) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '_' })
+	named := len(words) > 0 && (words[len(words)-1] == "version" || words[len(words)-1] == "release" && p.cells[dated].count == 0)
+	return named && (p.fractions[0] || p.cells[dated].count > 0 || p.mixedCodes > 0) // 1.2.10 is no day
 }
 
 // choose settles ambiguous values: by the rest of their column, by the hint, by the other columns, by custom.
@@ -117,22 +120,60 @@ func choose(own, sheet evidence, hint int, customary bool) (reading int, ok bool
 	return 0, customary
 }
 
+// readMark settles a column's decimal mark, and tells whether it could.
+func (t typing) readMark(c *Column, p *profile, sheet evidence) (ok bool) {
+	if c.reading, ok = choose(p.numbers, sheet, slices.Index(numberReadings[:], t.hints.Decimal), t.separator == ','); ok {
+		c.Decimal = numberReadings[c.reading]
+	}
+	return ok
+}
+
 func (t typing) readNumbers(c *Column, p *profile, sheet evidence) {
-	var ok bool
-	if c.reading, ok = choose(p.numbers, sheet, slices.Index(numberReadings[:], t.hints.Decimal), t.commaSeparated); !ok {
+	if !t.readMark(c, p, sheet) {
 		c.doubt(p.numbers, "decimal", numberReadings)
 	} else if !p.fractions[c.reading] {
 		c.Type = Integer
 	}
-	c.noteNulls(p, numeric, "a number")
+	c.Greatest, c.Percents = p.greatest, p.percents.count == p.cells[numeric].count
+	c.noteOdd(p, p.others(numeric), "a number")
+	if c.reading == 1 && p.numbers.ambiguous.count > 0 && c.Doubt == "" {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s has decimal commas: %s counts as %s.", Quote(c.Name), p.numbers.ambiguous.examples[0], p.numbers.readings[1]))
+	}
 	if p.dayNumbers == p.cells[numeric].count && namesDates(c.Name) {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s holds numbers. If they are a spreadsheet's day numbers, date('1899-12-30', %[1]s || ' days') gives the dates.", Quote(c.Name)))
 	}
 	if p.percents.count > 0 {
 		c.Notes = append(c.Notes, Quote(c.Name)+" holds percentages as fractions: 12% is 0.12.")
 	}
-	if len(p.currencies) > 1 {
-		c.Notes = append(c.Notes, fmt.Sprintf("%s mixes currencies (%s), which are not converted.", Quote(c.Name), strings.Join(p.currencies, ", ")))
+	c.readSides(p)
+	if c.refuseMixtures(p); c.NoSums != "" {
+		c.Type, c.Order = Text, ByNumber
+	}
+}
+
+// readSides gives debit and credit marks their signs. A card's statement marks only the credits, which go against the rest.
+func (c *Column) readSides(p *profile) {
+	switch credits, debits := p.sides[credit] > 0, p.sides[debit] > 0; {
+	case credits && !debits && p.sides[unmarked] > 0 && !p.negatives:
+		c.creditsSubtract = true
+		c.Notes = append(c.Notes, "In "+Quote(c.Name)+", amounts marked as credits count as negative, against those without a mark.")
+	case credits || debits:
+		c.Notes = append(c.Notes, "In "+Quote(c.Name)+", credits count as positive and debits as negative.")
+	}
+}
+
+// refuseMixtures finds amounts that are each clear, but have no common measure.
+func (c *Column) refuseMixtures(p *profile) {
+	name := Quote(c.Name)
+	switch {
+	case mixesCurrencies(p.currencies):
+		c.NoSums = fmt.Sprintf("%s mixes currencies (%s), which cannot be added or compared. For each apart: select currency(%[1]s), sum(as_number(%[1]s)) ... group by 1",
+			name, strings.Join(p.currencies[:min(len(p.currencies), 6)], ", "))
+	case p.sides[credit] > 0 && p.sides[debit] > 0 && p.sides[unmarked] > 0:
+		c.NoSums = fmt.Sprintf("%s has credits, debits and amounts with neither mark, whose sign is unknown. as_number(%[1]s) takes those as they are written.", name)
+	case p.percents.count > 0 && p.percents.count < p.cells[numeric].count && p.greatestWithoutPercent > 1:
+		c.NoSums = fmt.Sprintf("%s mixes percentages, such as %s, with numbers above 1, which may or may not be percentages. as_number(%[1]s) takes 12%% as 0.12 and 12 as 12.",
+			name, p.percents.examples[0])
 	}
 }
 
@@ -147,18 +188,35 @@ func (t typing) readDates(c *Column, p *profile, sheet evidence) {
 	if !p.undotted {
 		sheet = evidence{} // a column with slashes says nothing about one with dots
 	}
-	var ok bool
-	if c.reading, ok = choose(p.dates, sheet, slices.Index(dateReadings[:], t.hints.Dates), !p.undotted); !ok {
+	order, century, _ := t.hints.dates()
+	last, unclear, ok := lastYear(&p.shortYears, t.year, century)
+	if c.lastYear = last; !ok {
+		c.Doubt = fmt.Sprintf(`Column %s has two-digit years whose century is unclear: %02d is %d with dates: %q, or %d with dates: %q. Ask the user which is meant, then pass that argument.`,
+			Quote(c.Name), unclear%100, unclear-100, strings.TrimSpace(t.hints.Dates+" "+past), unclear, strings.TrimSpace(t.hints.Dates+" "+future))
+	} else if p.shortYears != [100]bool{} {
+		c.Notes = append(c.Notes, fmt.Sprintf("%s has two-digit years, read as %d to %d.", Quote(c.Name), last-99, last))
+	}
+	if c.reading, ok = choose(p.dates, sheet, order, !p.undotted); !ok {
 		c.doubt(p.dates, "dates", dateReadings)
 	}
-	c.Timed = p.timed
-	c.noteNulls(p, dated, "a date")
+	c.Timed, c.Zoned, c.Compact = p.timed, p.zoned, p.compactDates > 0 && p.compactDates == p.cells[numeric].count
+	if c.Compact {
+		c.noteOdd(p, p.others(dated, numeric), "a date")
+	} else {
+		c.noteOdd(p, p.others(dated), "a date")
+	}
 	if p.dates.only[0] > 0 && p.dates.only[1] > 0 {
 		c.Notes = append(c.Notes, Quote(c.Name)+" has some dates with the day first and some with the month first.")
 	}
-	if p.shortYears.count > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("%s has two-digit years, read as %d to %d.", Quote(c.Name), lastShortYear-99, lastShortYear))
+}
+
+// readTimes keeps 59:30 as text beside 1:02:10, where it may be hours or minutes.
+func (c *Column) readTimes(p *profile) {
+	odd := p.others(timed)
+	if c.Short = p.shortSpans.count == p.cells[timed].count; !c.Short {
+		odd.merge(p.shortSpans)
 	}
+	c.noteOdd(p, odd, "a time of certain length")
 }
 
 func (c *Column) doubt(e evidence, hint string, readings [2]string) {
@@ -166,31 +224,47 @@ func (c *Column) doubt(e evidence, hint string, readings [2]string) {
 		Quote(c.Name), e.ambiguous.examples[0], e.readings[0], hint, readings[0], e.readings[1], readings[1])
 }
 
-func (c *Column) noteNulls(p *profile, own class, what string) {
-	strays := p.others(own)
-	strays.note(&c.Notes, "Not "+what+", so NULL in "+Quote(c.Name))
-	p.cells[missing].note(&c.Notes, "No value, so NULL in "+Quote(c.Name))
+func (c *Column) noteOdd(p *profile, odd tally, what string) {
+	c.Odd, c.oddCells = odd.count+p.cells[missing].count > 0, odd.examples
+	odd.note(&c.Notes, "Not "+what+", and kept as text in "+Quote(c.Name))
+	p.cells[missing].note(&c.Notes, "Counted as no value in "+Quote(c.Name))
 }
 
-func (c *Column) noteText(p *profile) {
-	c.Unicode = p.unicode
-	p.errors.note(&c.Notes, "An error, so NULL in "+Quote(c.Name))
-	if others := p.others(numeric); p.codes.count == 0 && 4*p.cells[numeric].count >= others.count {
-		others.note(&c.Notes, Quote(c.Name)+" is text, and arithmetic on it would misread what is not a number")
-	}
-	if p.others(numeric).count == 0 && p.codes.count < p.cells[numeric].count {
-		p.codes.note(&c.Notes, Quote(c.Name)+" is text, so CAST it to compare or sort it as numbers, because it holds codes")
-	}
-	if others := p.others(dated); 4*p.cells[dated].count >= others.count {
-		others.note(&c.Notes, Quote(c.Name)+" is text, with its dates as they are written, because of")
-	}
-	if p.twins != nil {
-		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as the same; add COLLATE BINARY to tell them apart.",
-			Quote(c.Name), shown(p.twins[0]), shown(p.twins[1])))
+func (t typing) readText(c *Column, p *profile, sheet evidence) {
+	others := p.others(numeric)
+	c.oddCells = others.examples
+	if p.cells[numeric].count == 0 && t.hints.Decimal != "" {
+		c.Decimal = t.hints.Decimal
+	} else if p.cells[numeric].count > 0 {
+		t.readMark(c, p, sheet)
+		c.refuseMixtures(p)
+		if c.Order == CaseBlind && 4*p.cells[numeric].count >= others.count {
+			c.Order, c.Odd = ByNumber, others.count+p.cells[missing].count > 0
+		}
 	}
 	if p.slips != nil {
 		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as different.", Quote(c.Name), shown(p.slips[0]), shown(p.slips[1])))
 	}
+}
+
+// keepApart makes sure that the column's way of comparing does not take two different things for one.
+func (c *Column) keepApart(ctx context.Context, rows []row, p *profile) (err error) {
+	var twins bool
+	switch {
+	case c.Type == Text:
+		if twins, err = hasCodeTwins(ctx, rows, c, p); twins {
+			c.Order = Exact
+			c.Notes = append(c.Notes, Quote(c.Name)+" holds codes that differ only in case, so case counts in it.")
+		} else if p.twins != nil {
+			c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as the same; add COLLATE BINARY to tell them apart.",
+				Quote(c.Name), shown(p.twins[0]), shown(p.twins[1])))
+		}
+	case c.isNumber() && c.reading == 0 && c.Doubt == "" && p.sides[credit] == 0:
+		if twins, err = hasNumberTwins(ctx, rows, c, p); twins {
+			c.Type, c.Order, c.Amounts = Text, ByNumber, true
+		}
+	}
+	return err
 }
 
 func (t *Table) sample() {
@@ -202,7 +276,7 @@ func (t *Table) sample() {
 			if len(c.Samples) == maxSamples {
 				continue
 			}
-			if text := c.value(cells).String(); text != "" && !slices.Contains(c.Samples, text) {
+			if text := c.value(cellAt(cells, c.index)).String(); text != "" && !slices.Contains(c.Samples, text) {
 				c.Samples = append(c.Samples, text)
 			}
 		}

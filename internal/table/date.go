@@ -10,14 +10,11 @@ import (
 // dateReadings are the orders of day and month, in the order of date.values.
 var dateReadings = [2]string{"dmy", "mdy"}
 
-// lastShortYear is the latest year that two digits stand for.
-const lastShortYear = 2049
-
 // date is a text read day first and month first, as ISO text. A reading that gives no date is empty.
 type date struct {
 	values    [2]string
 	dotted    bool // 01.02.2024, which by custom has the day first
-	shortYear bool
+	shortYear bool // its year has two digits, and is given in the 2000s until the column settles the century
 }
 
 // monthNames are in English, German, French, Spanish, Italian, Dutch and Portuguese.
@@ -48,6 +45,13 @@ func parseDate(text string) (d date, ok bool) {
 	if !ok {
 		return d, false
 	}
+	yearFirst := strings.ContainsAny(day, "年년")
+	if yearFirst {
+		day = yearFirstMarks.Replace(day)
+	}
+	if digits := strings.TrimSpace(day); isCompactDate(digits) {
+		day = digits[:4] + "-" + digits[4:6] + "-" + digits[6:]
+	}
 	var room [3]string
 	parts, month, ok := dateParts(day, room[:0])
 	switch {
@@ -59,7 +63,7 @@ func parseDate(text string) (d date, ok bool) {
 		}
 		iso := isoDate(parts[1], month, parts[0], clock)
 		d.values, d.shortYear = [2]string{iso, iso}, len(parts[1]) == 2
-	case month != "" || len(parts) != 3 || !evenlySeparated(day):
+	case month != "" || len(parts) != 3 || !evenlySeparated(day) || yearFirst && len(parts[0]) != 4:
 		return d, false
 	case len(parts[0]) == 4:
 		iso := isoDate(parts[0], parts[1], parts[2], clock)
@@ -69,6 +73,14 @@ func parseDate(text string) (d date, ok bool) {
 		d.dotted, d.shortYear = strings.Contains(day, "."), len(parts[2]) == 2
 	}
 	return d, d.values != [2]string{}
+}
+
+// yearFirstMarks follow the year, the month and the day in Chinese, Japanese and Korean.
+var yearFirstMarks = strings.NewReplacer("年", "-", "月", "-", "日", " ", "号", " ", "년", "-", "월", "-", "일", " ")
+
+// isCompactDate knows 20260105. Alone it is also a number, so only a whole column of them counts as dates.
+func isCompactDate(text string) bool {
+	return len(text) == 8 && (text[:2] == "19" || text[:2] == "20") && countDigits(text) == 8 && isoDate(text[:4], text[4:6], text[6:], "") != ""
 }
 
 func evenlySeparated(day string) bool {
@@ -118,9 +130,7 @@ func isoDate(year, month, day, clock string) string {
 	}
 	y, m, d := smallNumber(year), smallNumber(month), smallNumber(day)
 	if len(year) == 2 {
-		if y += 2000; y > lastShortYear {
-			y -= 100
-		}
+		y += 2000
 	}
 	when := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
 	if y < 1000 || int(when.Month()) != m || when.Day() != d {
@@ -182,16 +192,25 @@ func parseClock(text string) (string, bool) {
 	return twoDigits(hour) + ":" + twoDigits(parts[1]) + ":" + twoDigits(parts[2]) + fraction + offset, true
 }
 
-func readClockEnding(written int, ending string) (hour int, offset string, ok bool) {
-	switch ending = strings.ToLower(strings.TrimFunc(ending, isPadding)); ending {
-	case "", "z", "utc", "gmt", "uhr":
-		return written, "", true
-	case "am", "a.m.":
-		return written % 12, "", written <= 12
-	case "pm", "p.m.":
-		return written%12 + 12, "", written <= 12
+// readClockEnding reads what may follow a time: AM or PM, and then an offset from UTC.
+func readClockEnding(hour int, ending string) (_ int, offset string, ok bool) {
+	ending = strings.ToLower(strings.TrimFunc(ending, isPadding))
+	for i, half := range []string{"am", "pm", "a.m.", "p.m."} {
+		if rest, found := strings.CutPrefix(ending, half); found {
+			if hour > 12 {
+				return 0, "", false
+			}
+			hour, ending = hour%12+12*(i%2), strings.TrimFunc(rest, isPadding)
+			break
+		}
+	}
+	if ending = strings.TrimPrefix(strings.TrimPrefix(ending, "utc"), "gmt"); ending == "" || ending == "z" || ending == "uhr" {
+		return hour, "", true
 	}
 	digits := strings.Replace(ending[1:], ":", "", 1)
+	if len(digits)%2 == 1 {
+		digits = "0" + digits
+	}
 	if len(digits) == 2 {
 		digits += "00"
 	}
@@ -199,7 +218,7 @@ func readClockEnding(written int, ending string) (hour int, offset string, ok bo
 		return 0, "", false
 	}
 	if digits == "0000" {
-		return written, "", true
+		return hour, "", true
 	}
-	return written, ending[:1] + digits[:2] + ":" + digits[2:], true
+	return hour, ending[:1] + digits[:2] + ":" + digits[2:], true
 }

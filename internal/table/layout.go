@@ -30,7 +30,7 @@ func shapeOf(rows []row, width int) shape {
 		fills[fill] += fill // by cells, so that a long title does not outvote a short table
 		for i, c := range cells {
 			// Words above a column's first value are titles and names.
-			if class := parse(c).class; class > word || counts[i][numeric]+counts[i][dated]+counts[i][logical] > 0 {
+			if class := parse(c).class; class > word || counts[i][commonest(counts[i])] > 0 {
 				counts[i][class]++
 			}
 		}
@@ -51,7 +51,7 @@ func shapeOf(rows []row, width int) shape {
 
 func commonest(count [classes]int) class {
 	most := numeric
-	for _, other := range []class{dated, logical} {
+	for _, other := range []class{dated, timed, logical} {
 		if count[other] > count[most] {
 			most = other
 		}
@@ -98,7 +98,7 @@ func (s shape) contrast(cells []cell.Cell) (names, values int) {
 	years, run, last := 0, 0, 0.0
 	for i, c := range cells {
 		switch p := parse(c); {
-		case p.class <= missing || s.columns[i] == word:
+		case p.class < word || s.columns[i] == word:
 		case p.class != s.columns[i]:
 			names++
 		case p.class == numeric && len(c.Text) == 4 && p.number.values[0] >= 1900 && p.number.values[0] <= 2100:

@@ -9,8 +9,12 @@ import (
 	"alcove/internal/sheet/cell"
 )
 
-// DataName is the second name of the first table with values.
-const DataName = "data"
+const (
+	// DataName is the second name of the first table with values.
+	DataName = "data"
+	// AllSuffix makes, of a table's name, that of the table with the rows that it leaves out.
+	AllSuffix = "_all"
+)
 
 // keywords are the words that SQLite does not take for a name unless they are quoted.
 const keywords = " add all alter and as autoincrement between case cast check collate commit constraint create cross" +
@@ -127,6 +131,10 @@ func (t *tally) addCell(line, column int, text string) {
 
 func (t *tally) addRow(r row) {
 	t.add(func() string { return "row " + strconv.Itoa(r.line) + " (" + shown(r.first()) + ")" })
+}
+
+func (t *tally) addWholeRow(r row) {
+	t.add(func() string { return "row " + strconv.Itoa(r.line) + " (" + r.shown() + ")" })
 }
 
 func (t *tally) merge(other tally) {

@@ -17,14 +17,10 @@ const maxDigits = 15
 type number struct {
 	values   [2]float64
 	valid    [2]bool
-	code     bool // it has leading zeros or too many digits, or is a telephone number
+	code     bool // it has leading zeros or too many digits, is a telephone number, or is spelled like 1E5
 	percent  bool
+	side     side
 	currency string
-}
-
-var currencyWords = []string{
-	"US$", "R$", "A$", "C$", "CA$", "AU$", "NZ$", "HK$", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD", "AUD", "NZD", "INR",
-	"BRL", "MXN", "ZAR", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "kr.", "kr", "Fr.", "zł", "Kč", "Rs.",
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
@@ -56,24 +52,29 @@ func parseNumber(text string) (n number, ok bool) {
 	for !isDigit(text[end-1]) {
 		end--
 	}
-	if start > 0 && (text[start-1] == '.' || text[start-1] == ',') && (start == 1 || !unicode.IsLetter(rune(text[start-2]))) {
-		start--
+	if start > 0 && (text[start-1] == '.' || text[start-1] == ',') {
+		if previous, _ := utf8.DecodeLastRuneInString(text[:start-1]); !unicode.IsLetter(previous) {
+			start--
+		}
 	}
 	body := text[start:end]
-	negative, ok := n.readSigns(text[:start], text[end:])
-	if !ok {
+	before, after := text[:start], text[end:]
+	n.side, before, after = cutSide(before, body, after)
+	negative, ok := n.readSigns(before, after)
+	if !ok || negative && n.side == credit {
 		return n, false
 	}
 	whole := countDigits(body) == len(body)
 	n.code = len(body) > 1 && body[0] == '0' && !strings.ContainsAny(body, ".,eE") && n.currency == "" && !n.percent ||
-		whole && len(body) > maxDigits || text[0] == '+' && len(body) > 9 && !strings.ContainsAny(body, ".,")
+		whole && len(body) > maxDigits || text[0] == '+' && len(body) > 9 && !strings.ContainsAny(body, ".,") ||
+		!whole && strings.ContainsAny(body, "eE") && !strings.ContainsAny(body, ".,+-")
 	for reading := range n.values {
 		if whole && reading > 0 {
 			n.values[1], n.valid[1] = n.values[0], n.valid[0]
 			break
 		}
 		n.values[reading], n.valid[reading] = readDigits(body, numberReadings[reading][0], n.percent)
-		if negative {
+		if negative || n.side == debit {
 			n.values[reading] = 0 - n.values[reading] // never a negative zero
 		}
 	}
@@ -96,36 +97,24 @@ func (n *number) readSigns(before, after string) (negative, ok bool) {
 		r, size := utf8.DecodeRuneInString(rest)
 		switch {
 		case unicode.IsSpace(r):
-		case !signed && (r == '-' || r == '−' || r == '–'):
+		case !signed && (r == '-' || r == '−' || r == '–' || r == '▲' || r == '△'):
 			signed, negative = true, true
 		case !signed && r == '+' && len(rest) > len(after):
 			signed = true
 		case r == '%' && !n.percent:
 			n.percent = true
 		default:
-			if n.currency != "" {
+			written := currencyAt(rest)
+			if written == "" || n.currency != "" && !sameCurrency(n.currency, written) {
 				return false, false
 			}
-			if n.currency = currencyAt(rest); n.currency == "" {
-				return false, false
+			if size = len(written); size >= len(n.currency) { // of "$5 USD", the code says more
+				n.currency = written
 			}
-			size = len(n.currency)
 		}
 		rest = rest[size:]
 	}
 	return negative, true
-}
-
-func currencyAt(text string) string {
-	if r, size := utf8.DecodeRuneInString(text); unicode.Is(unicode.Sc, r) {
-		return text[:size]
-	}
-	for _, word := range currencyWords {
-		if strings.HasPrefix(text, word) {
-			return word
-		}
-	}
-	return ""
 }
 
 // readDigits reads an unsigned number with the given decimal mark.

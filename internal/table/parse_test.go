@@ -16,12 +16,15 @@ var numberCases = map[string]string{ // with a decimal point, then with a decima
 	"1.234.567": "- 1234567", "1 234,5": "- 1234.5", "1\u202f234": "1234 1234", "1'234.50": "1234.5 -", "12,34,567": "1234567 -",
 	"($1,200.50)": "-1200.5 -", "−3": "-3 -3", "3-": "-3 -3", "-€ 3": "-3 -3", "CHF 5.–": "5 5", "Fr. 5": "5 5", "+7": "7 7",
 	"1.5E+3": "1500 -", "1,5e-3": "- 0.0015", "7 %": "0.07 0.07", "$.50": "0.5 -",
+	"500.00 CR": "500 -", "$3.10DR": "-3.1 -", "Dr 12.50": "-12.5 -", "12,00 S": "- -12", "1,200円": "1200 1.2", "▲30": "-30 -30", "$5 USD": "5 5", "5 руб.": "5 5",
+	"CR2032": "- -", "3 dB": "- -", "$5 EUR": "- -", "-5 CR": "- -",
 	"1.2.3": "- -", "12 34": "- -", "--1": "- -", "1e999": "- -", "5kg": "- -", "0x10": "- -", "1_000": "- -", "18+": "- -", "1-2": "- -", "(1": "- -",
 }
 
 var dateCases = map[string]string{ // one value stands for both readings
 	"2024-1-5": "2024-01-05", "2024/01/05 9:05": "2024-01-05 09:05:00", "2024-01-05T00:00:00.000Z": "2024-01-05",
-	"2024-01-05T10:00:00.250+0200": "2024-01-05 10:00:00.25+02:00", "5-Jan-24": "2024-01-05", "5 jan 50": "1950-01-05",
+	"2024-01-05T10:00:00.250+0200": "2024-01-05 10:00:00.25+02:00", "5-Jan-24": "2024-01-05", "2026年1月5日": "2026-01-05",
+	"2026년 1월 5일 9:30": "2026-01-05 09:30:00", "20260105": "2026-01-05", "8年1月5日": "", "2024-01-05 1:00 PM GMT+2": "2024-01-05 13:00:00+02:00",
 	"Friday, January 5th, 2024 12:30 AM": "2024-01-05 00:30:00", "5. März 2024": "2024-03-05", "5 de enero de 2024": "2024-01-05",
 	"1/2/24 1:00 pm": "2024-02-01 13:00:00|2024-01-02 13:00:00", "29.02.2024": "2024-02-29|",
 	"29.02.2023": "", "2024-13-01": "", "Jan 2024": "", "12:30:00": "", "1 2 2024": "", "2024-01-05 25:00": "", "5 Junk 2024": "",
@@ -51,6 +54,33 @@ func TestParseDate(t *testing.T) {
 			t.Errorf("%q is %q, want %s", text, d.values, want)
 		}
 	}
+}
+
+var spanCases = map[string]string{
+	"1:30:00": "1:30:00", "136:05": "136:05:00", "-0:15": "-0:15:00", "3:45.25": "0:03:45.25", "9:05 PM": "21:05:00", "12am": "0:00:00",
+	"1h 30m": "1:30:00", "90 min": "1:30:00", "1.5 hours": "1:30:00", "PT2H5M": "2:05:00",
+	"5m": "", "1:5": "", "1:75": "", "13 pm": "", "16:9": "", "PT": "", "1:00:00:00": "",
+}
+
+func TestParseSpan(t *testing.T) {
+	for text, want := range spanCases {
+		if s, ok := parseSpan(text); ok != (want != "") || ok && FormatSpan(s.seconds, false) != want {
+			t.Errorf("%q is %v, %v; want %s", text, s, ok, want)
+		}
+	}
+}
+
+func FuzzSpan(f *testing.F) {
+	for text := range spanCases {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if s, ok := parseSpan(text); ok && math.Abs(s.seconds) < 1e9 {
+			if again, _ := parseSpan(clockText(s.seconds)); math.Abs(again.seconds-s.seconds) > 0.001 {
+				t.Fatalf("%q is %v, and that is %v", text, s, again)
+			}
+		}
+	})
 }
 
 func FuzzNumber(f *testing.F) {
@@ -122,7 +152,7 @@ func TestMessySpellingsGiveTheCleanTable(t *testing.T) {
 			who, cents := one("Ann", "Zoë", "NA", "van der Berg"), rapid.IntRange(-1e9, 1e9).Draw(t, "cents")
 			day := time.Date(2024, 1, 13, 0, 0, 0, 0, time.UTC) // the first shows the order of day and month
 			if i > 0 {
-				day = day.AddDate(0, 0, rapid.IntRange(-9000, 9000).Draw(t, "days"))
+				day = day.AddDate(0, 0, rapid.IntRange(-9000, 2500).Draw(t, "days"))
 				messy += one("", "", "|", header)
 			}
 			clean += "|" + who + "," + day.Format(time.DateOnly) + "," + spellCents(cents, ".", "", "-%s", "%s")

@@ -34,15 +34,26 @@ func (e *evidence) settled() (reading int, ok bool) {
 // profile is all that one pass learns about a column.
 type profile struct {
 	cells          [classes]tally
-	errors         tally
 	numbers, dates evidence
 	fractions      [2]bool // in each reading
 
-	codes, percents, shortYears tally
-	mixedCodes                  int // words such as A103
-	undotted, unicode, timed    bool
-	dayNumbers                  int // numbers that a spreadsheet would show as days of 1954 to 2064
-	currencies                  []string
+	greatest, greatestWithoutPercent float64
+
+	codes, percents               tally
+	sides                         [3]int // amounts other than 0, by their mark
+	negatives                     bool
+	decimals                      int // of the latest plain number that had any
+	trailingZeros, unevenDecimals bool
+	compactDates                  int
+	dayNumbers                    int // numbers that a spreadsheet would show as days of 1954 to 2064
+	currencies                    []string
+
+	shortYears                      [100]bool
+	undotted, unicode, timed, zoned bool
+	shortSpans                      tally
+
+	mixedCodes                     int // words such as A103
+	scrambled, scrambledWithDigits int // words such as aB3x
 
 	spellings map[string]string
 	twins     []string // two texts that differ only in case
@@ -60,9 +71,9 @@ func (p *profile) add(c cell.Cell, line, column int) {
 		p.addDate(v.date, c.Text, line, column)
 	case word:
 		p.addWord(c.Text)
-	case missing:
-		if isError(c) {
-			p.errors.addCell(line, column, c.Text)
+	case timed:
+		if v.span.short {
+			p.shortSpans.addCell(line, column, c.Text)
 		}
 	}
 }
@@ -78,6 +89,18 @@ func (p *profile) addNumber(n number, text string, line, column int) {
 		value := n.values[pick(reading, valid)]
 		p.fractions[reading] = p.fractions[reading] || value != math.Trunc(value) || math.Abs(value) >= 1e15 && !n.code
 	}
+	value := n.values[pick(0, n.valid[0])]
+	p.greatest, p.negatives = max(p.greatest, value), p.negatives || value < 0 && n.side == unmarked
+	if value != 0 {
+		p.sides[n.side]++
+	}
+	if decimals := plainDecimals(text); decimals > 0 {
+		p.trailingZeros, p.unevenDecimals = p.trailingZeros || text[len(text)-1] == '0', p.unevenDecimals || p.decimals > 0 && p.decimals != decimals
+		p.decimals = decimals
+	}
+	if isCompactDate(text) {
+		p.compactDates++
+	}
 	if n.values[0] >= 20000 && n.values[0] <= 60000 {
 		p.dayNumbers++
 	}
@@ -86,6 +109,8 @@ func (p *profile) addNumber(n number, text string, line, column int) {
 	}
 	if n.percent {
 		p.percents.addCell(line, column, text)
+	} else {
+		p.greatestWithoutPercent = max(p.greatestWithoutPercent, math.Abs(value))
 	}
 	if n.currency != "" && !slices.Contains(p.currencies, n.currency) {
 		p.currencies = append(p.currencies, n.currency)
@@ -100,15 +125,23 @@ func (p *profile) addDate(d date, text string, line, column int) {
 		}
 		p.undotted = p.undotted || !d.dotted
 	}
-	p.timed = p.timed || max(len(d.values[0]), len(d.values[1])) > len(time.DateOnly)
+	iso := d.values[pick(0, d.values[0] != "")]
+	if len(iso) > len(time.DateOnly) {
+		p.timed, p.zoned = true, p.zoned || strings.ContainsAny(iso[len(time.DateOnly):], "+-")
+	}
 	if d.shortYear {
-		p.shortYears.addCell(line, column, text)
+		p.shortYears[smallNumber(iso[2:4])] = true
 	}
 }
 
 func (p *profile) addWord(text string) {
 	if firstDigit(text) >= 0 && !strings.ContainsAny(text, " <>~≈*") {
 		p.mixedCodes++
+	}
+	if isScrambled(text) {
+		if p.scrambled++; firstDigit(text) >= 0 {
+			p.scrambledWithDigits++
+		}
 	}
 	if p.twins != nil && p.slips != nil || len(p.spellings) >= maxSpellings {
 		return
@@ -131,15 +164,17 @@ func (p *profile) addWord(text string) {
 	}
 }
 
-// class decides what the column holds: its commonest kind of value, unless the rest is too much to be strays.
+// class decides what the column holds: its commonest kind of value, if the other values are fewer.
 func (p *profile) class() class {
 	var count [classes]int
 	for class := range count {
 		count[class] = p.cells[class].count
 	}
+	if p.compactDates == count[numeric] {
+		count[dated], count[numeric] = count[dated]+count[numeric], 0
+	}
 	most := commonest(count)
-	strays := p.others(most).count
-	if count[most] <= strays || strays > 3 && 2*strays > count[most] {
+	if count[most] <= count[word]+count[numeric]+count[dated]+count[timed]+count[logical]-count[most] {
 		return word
 	}
 	whole := !p.fractions[0] && len(p.currencies) == 0
@@ -149,10 +184,10 @@ func (p *profile) class() class {
 	return most
 }
 
-// others are the values that are not of the class.
-func (p *profile) others(own class) (others tally) {
-	for class := word; class < classes; class++ {
-		if class != own {
+// others are the values and errors that are not of the classes.
+func (p *profile) others(own ...class) (others tally) {
+	for class := failed; class < classes; class++ {
+		if !slices.Contains(own, class) {
 			others.merge(p.cells[class])
 		}
 	}

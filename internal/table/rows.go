@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,29 +13,54 @@ import (
 // row is a row with values, packed into one string so that a million of them take little more than their text:
 // for each cell a kind, a length and the text.
 type row struct {
-	line   int // from 1, as a spreadsheet shows it
 	packed string
+	line   int    // from 1, as a spreadsheet shows it
+	fields uint16 // how many it has in the file, with the empty ones at its end
+	spaced uint16 // see onlySpaced
+	kind   rowKind
+	hidden bool
 }
+
+// rowKind is a row's part in a table.
+type rowKind uint8
+
+const (
+	dataRow rowKind = iota
+	summaryRow
+	noteRow
+	shiftedRow
+	unclearRow
+)
+
+var rowKinds = [...]string{dataRow: "data", summaryRow: "summary", noteRow: "note", shiftedRow: "shifted", unclearRow: "unclear"}
 
 func readRows(ctx context.Context, source cell.Source, sheet int) (rows []row, width int, notes []string, err error) {
 	var buffer []byte
+	var tidied []cell.Cell
 	notes, err = source.Rows(ctx, sheet, func(index int, cells []cell.Cell) error {
-		buffer = buffer[:0]
-		end := 0
-		for i, c := range cells {
-			text := tidy(c.Text)
-			buffer = binary.AppendUvarint(append(buffer, byte(c.Kind)), uint64(len(text)))
-			buffer = append(buffer, text...)
-			if text != "" {
-				end, width = len(buffer), max(width, i+1)
-			}
+		tidied = tidied[:0]
+		for _, c := range cells {
+			c.Text = tidy(c.Text)
+			tidied = append(tidied, c)
 		}
-		if end > 0 {
-			rows = append(rows, row{index + 1, string(buffer[:end])})
+		if tidied = cell.Trim(tidied); len(tidied) > 0 {
+			buffer, width = pack(buffer[:0], tidied), max(width, len(tidied))
+			rows = append(rows, row{packed: string(buffer), line: index + 1, fields: uint16(min(len(cells), cell.MaxColumns)), spaced: uint16(onlySpaced(cells))})
 		}
 		return nil
 	})
-	return rows, width, notes, err
+	layout := cell.LayoutOf(source, sheet)
+	for i := range rows {
+		_, rows[i].hidden = slices.BinarySearch(layout.HiddenRows, rows[i].line-1)
+	}
+	return rows, width, append(notes, spreadMerged(rows, layout.Merged)...), err
+}
+
+func pack(buffer []byte, cells []cell.Cell) []byte {
+	for _, c := range cells {
+		buffer = append(binary.AppendUvarint(append(buffer, byte(c.Kind)), uint64(len(c.Text))), c.Text...)
+	}
+	return buffer
 }
 
 // tidy removes padding, and the ="007" wrapping with which exports protect codes.
@@ -68,6 +94,21 @@ func (r row) unpack(cells []cell.Cell) []cell.Cell {
 func (r row) first() string {
 	_, first := filled(r.unpack(nil))
 	return first.Text
+}
+
+// shown gives a row's first values, for a note.
+func (r row) shown() string {
+	var texts []string
+	for _, c := range r.unpack(nil) {
+		if c.Text != "" && len(texts) < 5 {
+			texts = append(texts, shown(c.Text))
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+func firstFilled(cells []cell.Cell) int {
+	return slices.IndexFunc(cells, func(c cell.Cell) bool { return c.Text != "" })
 }
 
 // filled counts the cells with a value and gives the first.

@@ -46,6 +46,8 @@ type Request struct {
 	KeepFormulas         bool
 	Sheet, Start, Count  int
 	SQL, Format          string
+	// Plain asks for plain numbers and ISO dates in a result, and not for the file's own spellings.
+	Plain bool
 	// Masks hides secrets in the reply, but not in a file that is written. It is nil for the user's own view.
 	Masks *mask.Set
 	// Revealed leaves only the vault's values masked.

@@ -52,7 +52,7 @@ func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		var reply tabular.Reply
 		if figure.Path != "" {
-			if reply, err = env.query(ctx, figure.Path, args, maxAppRows, ""); err != nil {
+			if reply, err = env.query(ctx, figure.Path, args, tabular.Request{Count: maxAppRows, Plain: true}); err != nil {
 				return Result{}, err
 			}
 		}

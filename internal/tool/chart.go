@@ -43,7 +43,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	kind := args.String("kind")
 	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, maxChartRows, "")
+		reply, err := env.query(ctx, path, args, tabular.Request{Count: maxChartRows, Plain: true})
 		if err != nil {
 			return Result{}, err
 		}

@@ -40,7 +40,7 @@ func planQuery(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return env.planSave(ctx, path, args)
 	}
 	return Plan{Title: "Query " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, queryRows, "")
+		reply, err := env.query(ctx, path, args, tabular.Request{Count: queryRows})
 		if err != nil {
 			return Result{}, err
 		}
@@ -60,17 +60,16 @@ func (e *Env) needsToShow(path string) []policy.Need {
 	return nil
 }
 
-// query runs a call's SQL and fetches up to count rows. With a format, the reply's body is the whole result.
-func (e *Env) query(ctx context.Context, path string, args Args, count int, format string) (tabular.Reply, error) {
+// query runs a call's SQL and fetches as much of the result as the request asks for.
+func (e *Env) query(ctx context.Context, path string, args Args, request tabular.Request) (tabular.Reply, error) {
 	file, err := e.OpenTable(ctx, path)
 	if err != nil {
 		return tabular.Reply{}, err
 	}
 	e.Sources = append(e.Sources, path)
-	return e.askTables(ctx, file, tabular.Request{
-		Op: tabular.Query, SQL: args.String("sql"), Count: count, Format: format,
-		Hints: tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))},
-	})
+	request.Op, request.SQL = tabular.Query, args.String("sql")
+	request.Hints = tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))}
+	return e.askTables(ctx, file, request)
 }
 
 func decimalMark(given string) string {

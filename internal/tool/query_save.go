@@ -29,7 +29,7 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 	}
 	title := "Save a query of " + source + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {
-		reply, err := e.query(ctx, source, args, sampleRows, format)
+		reply, err := e.query(ctx, source, args, tabular.Request{Count: sampleRows, Format: format})
 		if err != nil {
 			return Plan{}, err
 		}

@@ -87,8 +87,14 @@ func (b *book) describe(ctx context.Context) (tabular.Reply, error) {
 func plain(schema table.Schema) tabular.Schema {
 	out := tabular.Schema{Sheet: schema.Sheet, Hidden: schema.Hidden, Rows: schema.Rows}
 	var doubts, remarks []string
+	if schema.Doubt != "" {
+		doubts = append(doubts, schema.Doubt)
+	}
 	for _, column := range schema.Columns {
 		out.Table = schema.Table
+		if column.Amounts {
+			column.Type = table.Decimal
+		}
 		out.Columns = append(out.Columns, tabular.Column{Name: column.Name, Type: string(column.Type), Samples: column.Samples})
 		if remarks = append(remarks, column.Notes...); column.Doubt != "" {
 			doubts = append(doubts, column.Doubt)

@@ -3,11 +3,8 @@ package sqlservice
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"alcove/internal/query"
-	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/table"
 	"alcove/internal/tabular"
@@ -37,15 +34,15 @@ func (b *book) Answer(ctx context.Context, request tabular.Request) (tabular.Rep
 	if err := b.connect(ctx, request.Hints); err != nil {
 		return tabular.Reply{}, err
 	}
+	options := query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != ""}
 	if request.Op == tabular.Prepare {
-		err := b.db.Prepare(ctx, request.SQL)
+		err := b.db.Prepare(ctx, request.SQL, options)
 		return tabular.Reply{Allowance: b.db.Allowance()}, err
 	}
-	keep := request.Count
-	if request.Format != "" {
-		keep = maxSavedRows
+	if options.Saving {
+		options.MaxRows = maxSavedRows
 	}
-	result, err := b.db.Run(ctx, request.SQL, keep)
+	result, err := b.db.Run(ctx, request.SQL, options)
 	if err != nil {
 		return tabular.Reply{}, err
 	}
@@ -90,20 +87,4 @@ func (b *book) Close() {
 	if b.db != nil {
 		_ = b.db.Close() // it is in memory, and nothing was written to it
 	}
-}
-
-func write(result *query.Result, format string) ([]byte, error) {
-	if result.Total > len(result.Rows) {
-		return nil, fmt.Errorf("nothing was saved: the query gives %d rows, and a saved result holds at most %d. "+
-			"Save it in parts, with limit and offset", result.Total, len(result.Rows))
-	}
-	header := make([]cell.Cell, len(result.Columns))
-	for i, name := range result.Columns {
-		header[i] = cell.Cell{Kind: cell.Text, Text: name}
-	}
-	rows := slices.Insert(result.Rows, 0, header)
-	if format == tabular.FormatXLSX {
-		return sheet.WriteXLSX(rows)
-	}
-	return sheet.WriteCSV(rows, sheet.CSVOptions{}), nil
 }

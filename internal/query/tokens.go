@@ -2,14 +2,15 @@ package query
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"alcove/internal/table"
 )
 
-// split cuts SQL into words, quoted texts, comments and single characters, which together are the SQL again.
+var numberOrOperator = regexp.MustCompile(`^(?i:0x[\da-f_]+|(?:\d[\d_]*\.?[\d_]*|\.\d+)(?:e[+-]?\d+)?|x'[\da-f]*'|\|\||->>?|<[=><]|>[=>]|[=!]=)`)
+
+// split cuts SQL into words, numbers, quoted texts, comments, operators and single characters, which together are the SQL again.
 func split(sql string) (tokens []string) {
 	for sql != "" {
 		size := tokenSize(sql)
@@ -39,6 +40,9 @@ func tokenSize(sql string) int {
 		}
 		return size
 	}
+	if found := numberOrOperator.FindString(sql); found != "" {
+		return len(found)
+	}
 	rest := strings.TrimLeftFunc(sql, func(r rune) bool {
 		return r >= utf8.RuneSelf || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
 	})
@@ -62,6 +66,12 @@ func unquote(token string) string {
 	return token
 }
 
+func isText(token string) bool { return len(token) > 1 && token[0] == '\'' }
+
+func textOf(token string) string { return strings.ReplaceAll(token[1:len(token)-1], "''", "'") }
+
+func isWhole(token string) bool { return token != "" && strings.Trim(token, "0123456789") == "" }
+
 // oneSelect gives the tokens of a single statement, without its closing semicolon.
 func oneSelect(sql string) ([]string, error) {
 	if strings.ContainsRune(sql, 0) {
@@ -84,33 +94,4 @@ func oneSelect(sql string) ([]string, error) {
 		return nil, errReadOnly
 	}
 	return tokens, nil
-}
-
-// mend makes the statement mean what its writer expects: 1/2 is a half, and 'true' is a boolean column's TRUE.
-func (p *plan) mend(s phrase) {
-	word := s.word
-	months := slices.Contains(s.words, "'%m'") || slices.Contains(s.words, "month")
-	for i := range s.words {
-		switch word(i) {
-		case "/":
-			whole := strings.Trim(word(i+1), "0123456789") == "" && word(i+2) != "."
-			bands := whole && (word(i+2) == "*" && word(i+3) == word(i+1) || word(i+2) == ")" && word(i+3) == "*" && word(i+4) == word(i+1))
-			quarters := whole && months && word(i+1) == "3" && word(i-1) == ")" && (word(i-3)+word(i-2) == "+2" || word(i-3)+word(i-2) == "-1")
-			if !bands && !quarters { // age / 10 * 10 and (month + 2) / 3 rely on whole numbers
-				s.set(i, " * 1.0 /")
-			}
-		case "'true'", "'false'":
-			before := i - 1
-			for s.is(before, "=", "!", "<", ">") {
-				before--
-			}
-			if before < i-1 && p.isBoolean(unquote(word(before))) {
-				s.set(i, " "+strings.Trim(word(i), "'")+" ")
-			}
-		}
-	}
-}
-
-func (p *plan) isBoolean(name string) bool {
-	return slices.ContainsFunc(p.used, func(c *table.Column) bool { return c.Type == table.Boolean && strings.EqualFold(c.Name, name) })
 }
