@@ -139,7 +139,9 @@ func (e *Env) planRevisions(title string, revisions []revision, result Result) P
 	var diffs []Diff
 	flaw, remark := "", ""
 	for _, one := range revisions {
-		changes, diffs = append(changes, one.change), append(diffs, one.diff)
+		if diffs = append(diffs, one.diff); one.change.Path != "" { // the source of a move has only its diff
+			changes = append(changes, one.change)
+		}
 		if flaw == "" && one.flaw != "" && !e.Withheld(one.file.path) {
 			e.Sources = append(e.Sources, one.file.path) // a flaw may quote it
 		}

@@ -37,8 +37,25 @@ func (c *guestCall) planOutcome(ctx context.Context, name string, reply job.Mess
 		}
 		revisions, listed = append(revisions, next), append(listed, file.Path+" ("+next.diff.Status+")")
 	}
+	pairMoves(revisions)
 	report := c.printed(reply) + "\nFiles: " + Some(listed, c.env.Budget/8) + "."
 	return c.env.planRevisions("Change "+counted(len(touched), "file")+" with "+name, revisions, Result{Text: report}), nil
+}
+
+// pairMoves makes one move of a file that is gone and a new one with its bytes, so that it keeps its mode and its date.
+func pairMoves(revisions []revision) {
+	for i := range revisions {
+		gone := &revisions[i].change
+		if gone.After.IsFile() {
+			continue
+		}
+		at := slices.IndexFunc(revisions, func(other revision) bool {
+			return other.diff.Status == "added" && other.change.From == "" && other.change.After.Hash == gone.Before.Hash
+		})
+		if at >= 0 {
+			revisions[at].change.From, *gone = gone.Path, journal.Change{}
+		}
+	}
 }
 
 func (c *guestCall) revision(ctx context.Context, file Packed, deleted bool) (revision, error) {

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,12 +100,19 @@ func TestGuestChangesAreAllOrNothing(t *testing.T) {
 		}
 		b.holdsAll(guestProject)
 	}
+	dated := time.Date(2019, 5, 4, 0, 0, 0, 0, time.UTC)
+	if source := filepath.Join(b.dir, "src/b.txt"); errors.Join(os.Chmod(source, 0o755), os.Chtimes(source, dated, dated)) != nil {
+		t.Fatal("cannot date the file")
+	}
 	plan, got := b.probe("write tmp new move tmp src/a.txt mkdir src/sub move src/b.txt src/sub/.envrc", "change", "src")
 	if !strings.HasSuffix(got, "src/a.txt (changed), src/sub/.envrc (added), src/b.txt (deleted).") || len(plan.Diffs) != 3 ||
 		len(plan.Needs) != 1 || plan.Needs[0].Scope != policy.RunsLater {
 		t.Errorf("got %q, with needs %v", got, plan.Needs)
 	}
 	b.holdsAll(map[string]string{"src/a.txt": "new", "src/sub/.envrc": "b", "src/b.txt": ""})
+	if moved, err := os.Stat(filepath.Join(b.dir, "src/sub/.envrc")); err != nil || moved.Mode() != 0o755 || !moved.ModTime().Equal(dated) {
+		t.Errorf("the moved file is %+v, %v", moved, err)
+	}
 	if _, err := b.env.Journal.Undo(t.Context(), journal.Selection{}); err != nil {
 		t.Fatal(err)
 	}
