@@ -11,7 +11,7 @@ import (
 
 func TestALargeTableIsAllowedMoreTime(t *testing.T) {
 	for rows, want := range map[int]time.Duration{10: 10 * time.Second, 50_000: 11 * time.Second} {
-		source, err := delimited.Open("a.csv", []byte("a,b,c,d\n"+strings.Repeat("1,2,3,4\n", rows)))
+		source, err := delimited.Open("a.csv", "a,b,c,d\n"+strings.Repeat("1,2,3,4\n", rows))
 		if err != nil {
 			t.Fatal(err)
 		}

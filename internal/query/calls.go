@@ -40,12 +40,17 @@ func (r *rewriter) call(n *node, args []operand) meaning {
 		}
 		m := r.choice(args)
 		m.blank, m.summed = args[len(args)-1].blank, false
+		r.keepCollation(n, m)
 		return m
 	case "iif", "if":
 		return r.choice(args[1:])
 	case "nullif", "lag", "lead", "first_value", "last_value", "nth_value":
 		first.via, first.literal = nil, false
 		return first.meaning
+	case "trim", "ltrim", "rtrim", "lower", "upper", "replace":
+		if first.kind == text {
+			r.keepCollation(n, first.meaning)
+		}
 	case "cast":
 		return r.cast(n, first)
 	case "as_number":
@@ -96,6 +101,13 @@ func (r *rewriter) cutsISO(args []operand) bool {
 	return slices.Contains([]string{"1 4", "1 7", "1 10", "1 13", "1 16", "6", "6 2", "6 5", "9 2", "12", "12 2", "12 5", "12 8", "0 5", "0 8", "0 11"}, strings.Join(numbers, " "))
 }
 
+// keepCollation lets a function's result compare as its column does. SQLite would compare it byte by byte.
+func (r *rewriter) keepCollation(n *node, m meaning) {
+	if m.column != nil && m.kind != number && m.kind != truth {
+		r.wrap(n, "", " COLLATE "+collationOf(m.column.Column))
+	}
+}
+
 // known makes NULL of a mark such as N/A.
 func (r *rewriter) known(o operand) {
 	if o.odd && o.kind != text {
@@ -126,9 +138,8 @@ func (r *rewriter) extreme(n *node, args []operand) meaning {
 	if m.odd && m.kind == text {
 		m.kind = number
 	}
-	if m.odd, m.extreme = false, true; m.column != nil && (m.kind == duration || m.kind == date) {
-		r.wrap(n, "", " COLLATE "+collationOf(m.column.Column))
-	}
+	m.odd, m.extreme = false, true
+	r.keepCollation(n, m)
 	return m
 }
 
@@ -139,7 +150,7 @@ func (r *rewriter) ordered(n *node, m meaning) {
 	case !m.odd:
 	case m.kind == date:
 		r.guard(o, "need_date")
-		r.wrap(n, "", " COLLATE "+collationOf(m.column.Column))
+		r.keepCollation(n, m)
 	case m.kind == duration:
 		r.guard(o, "need_seconds")
 		r.asSpan(n, m.short)

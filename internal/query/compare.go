@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"alcove/internal/table"
 )
@@ -49,6 +50,11 @@ func (r *rewriter) dropBlanksOfList(n *node, list operand) {
 func (r *rewriter) pattern(n *node, subject, pattern operand) {
 	if n.negated && subject.kind == text && subject.blank != nil {
 		r.wrap(subject.node, "coalesce(", ", '')")
+	}
+	beyondASCII := strings.ContainsFunc(r.current(n), func(r rune) bool { return r > unicode.MaxASCII })
+	if n.op == "like" && pattern.op != "escape" && (beyondASCII || subject.column == nil || subject.column.Unicode) { // LIKE knows the case of ASCII alone
+		r.wrap(subject.node, "folded(", ")")
+		r.wrap(pattern.node, "folded(", ")")
 	}
 	if subject.kind != date || subject.column == nil || !pattern.literal {
 		return

@@ -38,7 +38,9 @@ func (r *rewriter) expression(n *node, s *scope) meaning {
 	case callNode:
 		return r.call(n, r.list(n, s))
 	case "case":
-		return r.cases(args)
+		m := r.cases(args)
+		r.keepCollation(n, m)
+		return m
 	case "collate":
 		return meaning{kind: args[0].kind, odd: args[0].odd}
 	case unaryNode:

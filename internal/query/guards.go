@@ -27,6 +27,7 @@ func (db *DB) addGuards(conn *sqlite3.Conn) error {
 				ctx.ResultValue(args[0])
 			}
 		}),
+		conn.CreateFunction("folded", 1, pure, mapText(func(text []byte) []byte { return []byte(table.Fold(string(text))) })),
 		conn.CreateFunction("time_of", 2, pure, func(ctx sqlite3.Context, args ...sqlite3.Value) {
 			if args[0].Type() != sqlite3.NULL {
 				ctx.ResultText(table.FormatSpan(args[0].Float(), args[1].Bool()))

@@ -145,6 +145,13 @@ func TestCaseCountsOnlyInCodes(t *testing.T) {
 	ask(t, "a,b,c|PhD,iPhone15,sw1a|phd,iphone15,SW1A|MSc,iPhone15,sw1a", answers{"count(distinct a), count(distinct b), count(distinct c)": "2 1 1"})
 }
 
+func TestTextStaysCaseBlindThroughFunctionsAndPatterns(t *testing.T) {
+	ask(t, "k,n|Müller,1|MÜLLER,2|O’Neil,4|,8", answers{
+		"select sum(n) from data group by trim(k) order by 1": "3 4 8", "select sum(n) from data group by coalesce(k, '?') order by 1": "3 4 8",
+		"select sum(n) from data where k like 'mü%' or k = 'o''neil'": "7",
+	})
+}
+
 func TestSummariesAreLeftOutAndRowsAreNot(t *testing.T) {
 	for file, want := range map[string]string{
 		"k,n|Shell,100|Esso,200|Total,300|Aral,50":                                    "650",

@@ -157,7 +157,7 @@ func (p *profile) addWord(text string) {
 	case !ok:
 		p.spellings[key], p.spellings[text] = text, text
 	case known == text:
-	case fold(known) == fold(text):
+	case Fold(known) == Fold(text):
 		p.twins = []string{known, text}
 	default:
 		p.slips = []string{known, text}

@@ -169,11 +169,22 @@ func (c covering) sentence(text string) string {
 		for i, part := range parts {
 			if c.values[part] {
 				parts[i] = c.cell(part)
+			} else if start, cut := strings.CutSuffix(part, "…"); cut && c.startsValue(start) {
+				parts[i] = "…"
 			}
 		}
 		text = strings.Join(parts, quote)
 	}
 	return c.cell(text)
+}
+
+func (c covering) startsValue(start string) bool {
+	for value := range c.values {
+		if strings.HasPrefix(value, start) {
+			return true
+		}
+	}
+	return false
 }
 
 func mapped[T any](all []T, change func(T) T) []T {
