@@ -56,6 +56,17 @@ func TestAChartCoversAllThatWasMeant(t *testing.T) {
 			[]string{"Budget: Month,Cost; Jan,1; Mar,2", "Actual: Month,Cost; Jan,3; Mar,4"}, "visualise this",
 			`Month Cost (Budget) Cost (Actual) [["Jan",1,3],["Feb",null,null],["Mar",2,4]]`,
 		},
+		"months by name, and a total": {
+			[]string{"S: Month,Cost; Jan,1; Feb,2; Apr,3; Total,6"}, "visualise this", `Month Cost [["Jan",1],["Feb",2],["Mar",null],["Apr",3]]`,
+		},
+		"a date that is none": {
+			[]string{"S: Date,Cost; 2024-01-05,1; 2024-01-06,1; 2024-02-05,2; 2024-04-05,3; 2024-04-06,3; not known yet,9"}, "visualise this",
+			`Month Cost [["2024-01",2],["2024-02",2],["2024-03",null],["2024-04",6],[null,9]]`,
+		},
+		"dates in another spelling": {
+			[]string{"A: Date,Cost; 25.01.2024,1; 26.01.2024,1", "B: Date,Cost; 25.04.2024,2"}, "visualise this",
+			`Month Cost [["2024-01",2],["2024-02",null],["2024-03",null],["2024-04",2]]`,
+		},
 		"a summary is no part": {
 			[]string{"Orders: Date,Region,Amount; 2023-11-05,North,4; 2023-11-06,South,6", "Summary: Region,Amount; North,4; South,6"}, "chart by region",
 			`Region Amount [["South",6],["North",4]]`,
@@ -72,6 +83,23 @@ func TestAChartCoversAllThatWasMeant(t *testing.T) {
 		if figure, _ := c.lastFigure(); strings.Join(append(figure.Columns, string(figure.Rows)), " ") != one.want {
 			t.Errorf("%s: drew %v %s from %s, and said %q", name, figure.Columns, figure.Rows, figure.SQL, said)
 		}
+	}
+}
+
+func TestAChartSaysWhatItCovers(t *testing.T) {
+	c := guided(t, "edits", book(yearly...))
+	c.say("visualise this")(transcript.Done)
+	figure, told := c.lastFigure()
+	for _, said := range []string{figure.Note, told} {
+		wantText(t, said, "Amount", `"2023" (2 rows), "2024" (2 rows), "2025" (1 row)`, `not covered: "Staff".`, "1 month without rows", "without a date", "!Narrowed")
+	}
+
+	sql := "select Date, Amount as Sales from data where Region in ('North', 'West') order by 1 limit 5"
+	c = newWorld(t, book(yearly...), llmtest.Call("chart", object{"path": "book.xlsx", "sql": sql, "kind": "bar"}), finished).open("ask")
+	c.say("Chart it")(transcript.Done)
+	figure, told = c.lastFigure()
+	for _, said := range []string{figure.Note, told} {
+		wantText(t, said, "Amount", `in "2023" (2 rows).`, "where Region in ('North', 'West'); limit 5.", `not covered: "2024", "2025", "Staff".`)
 	}
 }
 

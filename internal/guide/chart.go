@@ -251,9 +251,20 @@ func (g *Guide) fewestLabels(ctx context.Context, labels []string, all stack) (c
 	return chosen
 }
 
+// dayOf is a cell's date, or NULL for one that holds words such as "not known yet".
+func dayOf(column string) string {
+	day := "substr(" + column + ", 1, 10)"
+	return "CASE WHEN " + day + " GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]' THEN " + day + " END"
+}
+
 func (g *Guide) periodOf(ctx context.Context, column, period string, all stack) string {
+	day := dayOf(column)
+	found := g.probe(ctx, 2, all.query("CAST(julianday(max("+day+")) - julianday(min("+day+")) AS INTEGER), count("+column+") - count("+day+")"))
+	days, undated := found[0], found[1]
+	if undated > 0 {
+		column = day
+	}
 	if period == "" || period == "time" {
-		days := g.probe(ctx, 1, all.query("CAST(max(julianday("+column+")) - min(julianday("+column+")) AS INTEGER)"))[0]
 		if period = "month"; days <= maxDays {
 			period = "day"
 		}

@@ -181,7 +181,7 @@ func (g *Guide) rowsOf(ctx context.Context, sql string) (tabular.Reply, error) {
 	if err != nil {
 		return tabular.Reply{}, err
 	}
-	return g.env.AskTables(ctx, file, tabular.Request{Op: tabular.Query, SQL: sql, Count: maxShownRows, Hints: g.hints()})
+	return g.env.AskTables(ctx, file, tabular.Request{Op: tabular.Query, SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
 }
 
 // outcomes passes on what the calls said, without the rows that a saved result shows the model.

@@ -80,7 +80,7 @@ func (g *Guide) consecutive(ctx context.Context, all stack) bool {
 	if all.with == "" || len(dates) == 0 {
 		return false
 	}
-	day := "julianday(" + quoted(dates[0]) + ")"
+	day := dayOf(quoted(dates[0]))
 	spans := ", spans AS (SELECT " + sheetColumn + " AS name, min(" + day + ") AS since, max(" + day + ") AS until FROM " + stackName + " GROUP BY 1) "
 	overlaps := "SELECT count(*) = 0 FROM spans a, spans b WHERE a.name < b.name AND a.since <= b.until AND b.since <= a.until"
 	return g.probe(ctx, 1, all.with+spans+overlaps)[0] == 1

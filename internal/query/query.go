@@ -46,6 +46,8 @@ type Options struct {
 	AsWritten bool
 	// Saving makes the plain SELECT * of a table a whole copy of it, with its totals.
 	Saving bool
+	// Coverage starts the notes with the sheets, columns and rows that the query draws on.
+	Coverage bool
 }
 
 // Result is a query's answer.

@@ -41,6 +41,9 @@ func (db *DB) rewrite(p *plan, tokens []string, options Options) error {
 	}
 	p.arms = r.trace(statement, arms, whole, len(p.columns))
 	p.sql, p.notes = strings.Join(r.tokens, ""), r.notes()
+	if options.Coverage {
+		p.notes = append(r.coverage(), p.notes...)
+	}
 	return nil
 }
 

@@ -48,6 +48,8 @@ type Request struct {
 	SQL, Format          string
 	// Plain asks for plain numbers and ISO dates in a result, and not for the file's own spellings.
 	Plain bool
+	// Coverage asks for notes on the sheets, columns and rows that a query draws on.
+	Coverage bool
 	// Masks hides secrets in the reply, but not in a file that is written. It is nil for the user's own view.
 	Masks *mask.Set
 	// Revealed leaves only the vault's values masked.

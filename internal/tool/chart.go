@@ -43,7 +43,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	kind := args.String("kind")
 	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, tabular.Request{Count: maxChartRows, Plain: true})
+		reply, err := env.query(ctx, path, args, tabular.Request{Count: maxChartRows, Plain: true, Coverage: true})
 		if err != nil {
 			return Result{}, err
 		}
@@ -61,7 +61,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
 		}
 		result.Text = strings.TrimSpace(result.Text + "\n" + noteLines(notes, env.Budget))
-		figure.Note = strings.Join(slices.Concat([]string{subject + ", from " + path + "."}, reply.Notes, notes), " ")
+		figure.Note = strings.Join(slices.Concat([]string{"From " + path + "."}, reply.Notes, notes), " ")
 		return result, nil
 	}}, nil
 }

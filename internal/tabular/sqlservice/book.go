@@ -34,7 +34,7 @@ func (b *book) Answer(ctx context.Context, request tabular.Request) (tabular.Rep
 	if err := b.connect(ctx, request.Hints); err != nil {
 		return tabular.Reply{}, err
 	}
-	options := query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != ""}
+	options := query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != "", Coverage: request.Coverage}
 	if request.Op == tabular.Prepare {
 		err := b.db.Prepare(ctx, request.SQL, options)
 		return tabular.Reply{Allowance: b.db.Allowance()}, err
