@@ -23,7 +23,7 @@ const (
 
 var (
 	errUnreadable = errors.New("the browser could not read the file; check its permissions, or close the program that has it open")
-	errDeclined   = errors.New("the browser did not allow the move; it asks before a script gets a new name, and was told no")
+	errDeclined   = errors.New("the browser did not allow the move; it asks before a program is moved, and needs the answer Save")
 	errTooLarge   = errors.New("the file is larger than the 512 MiB that Alcove reads in a browser")
 )
 

@@ -37,6 +37,7 @@ export async function moveFile(file, parent, name, refuseTaken) {
   await file.move(parent, name).catch((error) => {
     if (error.name === "NotSupportedError") throw failure("CannotRename");
     if (error.name === "NotFoundError") throw failure("Link"); // the file was there just now, so the name is a link's
-    throw error.name === "AbortError" ? failure("Declined") : error;
+    // The name has been looked up, so a TypeError is not about that: it is how Chromium reports a no.
+    throw error.name === "TypeError" ? failure("Declined") : error;
   });
 }

@@ -66,7 +66,7 @@ function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
   /** @type {(verb: "Undo" | "Redo", possible: boolean, path?: string) => unknown} */
   const button = (verb, possible, path) => html`<button key=${verb} class="button small ${path ? "quiet" : ""}"
     disabled=${busy || pending || !possible} aria-label="${verb} ${path ?? "this turn"}"
-    onClick=${() => run(() => replay(verb, path))}>${verb}</button>`;
+    onClick=${(/** @type {MouseEvent} */ { detail }) => detail < 2 && run(() => replay(verb, path))}>${verb}</button>`;
   /**
    * Undo keeps its place once it is used, so that a second click, however late, cannot land on Redo.
    * @type {(among: ChangedFile[], path?: string) => unknown}
