@@ -174,7 +174,7 @@ func TestFiguresVisualiseAWorkbook(t *testing.T) {
 	p.figureWantYears(server)
 
 	p.check(p.Navigate("/saved/chart.html"))
-	p.waitIn("p", "from sales.xlsx")
+	p.waitIn("p", `Covers region, amount, cost in "Sales" (5 rows).`)
 	p.figureWantSums()
 	p.waitIn("h1", "Sales "+figureMarkup)
 	if loaded := eval[[]string](p, `performance.getEntriesByType("resource").map(({ name }) => name)`); len(loaded) > 0 {
