@@ -19,7 +19,7 @@ func (j *fileJob) move(ctx context.Context) (result Result, err error) {
 			return Result{}, fmt.Errorf("nothing was changed: %s: %w", shown.Path, journal.ErrChanged)
 		}
 	}
-	moved := 0
+	var moved int
 	if workspace.Fold(j.to) == workspace.Fold(j.from) && j.exists(ctx, j.to) {
 		moved, err = j.respell(ctx)
 	} else {
