@@ -38,7 +38,10 @@ func Open(name, text string) (*Source, error) {
 	if separator, start, found := declaredSeparator(text); found {
 		source.separator, source.start, source.declared = separator, start, true
 	} else {
-		source.separator, source.notes = findSeparator(text, strings.EqualFold(extension, ".tsv"))
+		var err error
+		if source.separator, source.notes, err = findSeparator(text, strings.EqualFold(extension, ".tsv")); err != nil {
+			return nil, err
+		}
 	}
 	source.namedCSV, source.width = strings.EqualFold(extension, ".csv"), try(text[source.start:], source.separator).width()
 	return source, nil

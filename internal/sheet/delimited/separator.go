@@ -103,28 +103,33 @@ func (t trial) width() (commonest int) {
 	return commonest
 }
 
-// findSeparator returns oneColumn when nothing separates, with a note if commas might have.
-func findSeparator(text string, namedTSV bool) (separator byte, notes []string) {
+// findSeparator returns oneColumn when nothing separates, with a note if a header shows the commas to be
+// part of the values. Without a header, nothing does.
+func findSeparator(text string, namedTSV bool) (separator byte, notes []string, err error) {
 	var best trial
 	var bestScore []int
 	for _, candidate := range []byte(separators) {
 		t := try(text, candidate)
 		score := t.score()
 		if score != nil && candidate == '\t' && namedTSV {
-			return candidate, nil
+			return candidate, nil, nil
 		}
 		if slices.Compare(score, bestScore) > 0 {
 			best, bestScore = t, score
 		}
 	}
 	if best.separator != ',' || best.quoted > try(text, oneColumn).quoted {
-		return best.separator, nil
+		return best.separator, nil, nil
 	}
 	if value := best.valueWithComma(); value != "" {
+		if commaNumber.MatchString(joined(best.rows[0])) {
+			return 0, nil, fmt.Errorf("it has no header, so %q could be one number or two columns. "+
+				"Add a first line that names the column or columns, or one that says sep=,", value)
+		}
 		return oneColumn, []string{fmt.Sprintf(
-			"Read as one column, taking %q for one value. If the comma separates columns, add a first line that says sep=, or a header for each column.", value)}
+			"Read as one column, taking %q for one value. If the comma separates columns, add a first line that says sep=, or a header for each column.", value)}, nil
 	}
-	return ',', nil
+	return ',', nil, nil
 }
 
 // commaNumber matches 1,5 and 1.234,50 € and $1,234,567.5.
