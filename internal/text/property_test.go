@@ -54,6 +54,11 @@ func drawFile(t *rapid.T) (format, func(label string) string) {
 	}
 }
 
+// mayCut reports the one refusal that is right here: \xE9 and the byte after it can be a character of several bytes.
+func mayCut(d *Document, err error) bool {
+	return errors.As(err, new(*SplitError)) && d.bom == "" && d.Encoding() == NotUTF8
+}
+
 func TestEditsKeepOutsideBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f, draw := drawFile(t)
@@ -67,6 +72,9 @@ func TestEditsKeepOutsideBytes(t *testing.T) {
 		}
 		replacement := "(" + drawText(t, "new", plainPieces) + ")"
 		got, err := d.Replace(old, replacement, rapid.Bool().Draw(t, "all"))
+		if mayCut(d, err) {
+			return
+		}
 		if err != nil {
 			t.Fatalf("Replace: %v", err)
 		}
@@ -93,6 +101,9 @@ func TestRewriteProperties(t *testing.T) {
 		}
 		content := drawText(t, "content", plainPieces)
 		got, err := d.Rewrite(content)
+		if mayCut(d, err) {
+			return
+		}
 		if err != nil || !strings.HasPrefix(string(got), f.bom) || d.toLF(decode(t, string(got)).text) != content {
 			t.Fatalf("%q became %q, %v", content, got, err)
 		}

@@ -27,10 +27,10 @@ var chartTool = Tool{
 		Params: []llm.Param{
 			pathParam, sqlParam,
 			{Name: "kind", Type: llm.String, Required: true, Enum: []string{"bar", "line", "pie", "scatter"}},
-			titleParam, datesParam, decimalParam,
+			titleParam, datesParam, decimalParam, encodingParam,
 		},
 	},
-	Extras:  []string{"title", "dates", "decimal"},
+	Extras:  []string{"title", "dates", "decimal", "encoding"},
 	Brief:   "draw a query",
 	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
 	plan:    planChart,

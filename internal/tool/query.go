@@ -23,9 +23,9 @@ var queryTool = Tool{
 	ToolSpec: llm.ToolSpec{
 		Name:        "query",
 		Description: "SQLite on a workbook or CSV, for all arithmetic. Tables are sheets; the first is data. save: a .csv or .xlsx path.",
-		Params:      []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam},
+		Params:      []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam, encodingParam},
 	},
-	Extras:  []string{"save", "dates", "decimal"},
+	Extras:  []string{"save", "dates", "decimal", "encoding"},
 	Brief:   "SQL on a spreadsheet",
 	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region"}`,
 	plan:    planQuery,
@@ -69,7 +69,7 @@ func (e *Env) query(ctx context.Context, path string, args Args, request tabular
 	e.Sources = append(e.Sources, path)
 	request.Op, request.SQL = tabular.Query, args.String("sql")
 	request.Hints = tabular.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))}
-	return e.askTables(ctx, file, request)
+	return e.askQuery(ctx, file, args, request)
 }
 
 func decimalMark(given string) string {

@@ -71,7 +71,7 @@ func Decode(raw []byte, label string) (text []byte, loss *Loss, err error) {
 	if name != UTF8 {
 		share = 20 // most bytes of any file mean something in these
 	}
-	before := text[:bytes.Index(text, replacement)]
+	before, _, _ := bytes.Cut(text, replacement)
 	line := 1 + max(bytes.Count(before, []byte("\n")), bytes.Count(before, []byte("\r")))
 	return text, &Loss{Encoding: name, Count: count, Line: line, Widespread: share*count >= wide && !IsMarked(raw)}, nil
 }

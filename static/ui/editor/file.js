@@ -249,7 +249,12 @@ export class OpenFile {
   async #write(text) {
     const { path } = this;
     const form = this.#form;
-    const { version } = await this.#host.call("files.save", { path, text, version: this.gone ? "" : this.#base, ...form });
+    const { version } = await this.#host.call("files.save", {
+      path,
+      text,
+      version: this.gone ? "" : this.#base,
+      ...form,
+    });
     this.disk = { ...this.disk, ...form, path, kind: "text", text, version };
     this.gone = false;
     this.#base = version;

@@ -40,7 +40,8 @@ function Opener({ file, onDetail }) {
   }
   const { encoding, unreadable } = error ? {} : (book ?? {});
   const choosing = Boolean(encoding || unreadable || error?.message.includes("give the encoding"));
-  const bar = choosing && html`<${EncodingBar} path=${path} encoding=${encoding} unreadable=${unreadable} onChosen=${again} />`;
+  const bar =
+    choosing && html`<${EncodingBar} path=${path} encoding=${encoding} unreadable=${unreadable} onChosen=${again} />`;
   if (error) return html`${bar}<${Failed} error=${error} retry=${again} />`;
   return book ? html`${bar}<${Sheets} file=${file} book=${book} onDetail=${onDetail} />` : html`<${Waiting} />`;
 }
