@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -107,4 +108,17 @@ func TestWhatWasStoredEarlierIsMaskedOnceItIsASecret(t *testing.T) {
 	if again := w.open("ask"); again.kinds() != kinds || again.entries()[0].Text != "Is it "+marker {
 		t.Errorf("the conversation is now %+v", again.entries())
 	}
+}
+
+func TestAVaultOfTheFirstReleaseIsProtected(t *testing.T) {
+	w := newWorld(t, files{"a.txt": "see sample-key-0123456789"}, read("a.txt"), finished)
+	record, err := os.ReadFile("../vault/testdata/version1.json")
+	w.must(err)
+	w.must(w.store.Put(t.Context(), "vault", record))
+	c := w.open("ask")
+	ended := c.say("Read it")
+	c.waitsForTheVault(0)
+	c.do("vault.unlock", object{"password": "caf\u00e9 au lait"}, nil)
+	ended(transcript.Done)
+	w.told(2, "see [secret:Server key]")
 }

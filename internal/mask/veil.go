@@ -129,8 +129,8 @@ func (v *Veil) Lift(changed []byte) (raw []byte, lost []string) {
 	}
 	opening, closing := string(v.encode(Marker)), string(v.encode("]"))
 	for _, rest := range strings.Split(string(changed), opening)[1:] {
-		if end := strings.Index(rest, closing); end >= 0 {
-			delete(markers, opening+rest[:end]+closing)
+		if name, _, closed := strings.Cut(rest, closing); closed {
+			delete(markers, opening+name+closing)
 		}
 	}
 	for _, marker := range slices.Sorted(maps.Values(markers)) {

@@ -4,11 +4,8 @@ import (
 	"encoding/json"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"alcove/internal/mask"
 	"alcove/internal/scrub"
-	"alcove/internal/text"
 )
 
 func masking(values ...string) *mask.Set {

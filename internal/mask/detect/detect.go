@@ -33,7 +33,7 @@ var syntaxes = func() map[string]syntax {
 			"vue svelte tf gradle groovy s map css",
 		rows: "csv tsv",
 	} {
-		for _, extension := range strings.Fields(extensions) {
+		for extension := range strings.FieldsSeq(extensions) {
 			all["."+extension] = kind
 		}
 	}
@@ -132,7 +132,7 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
+	for word := range strings.FieldsSeq(words) {
 		set[word] = true
 	}
 	return set
@@ -178,10 +178,14 @@ func (s *scanner) words() {
 			s.signIn(start, at)
 		}
 		if lastPairs[pair] || last < 'A' && first >= 'A' {
-			if kind := kindOf(text[start:at]); kind != ordinary && (start == 0 || !strings.HasPrefix(text[start-1:], Marker)) {
-				s.setting(start, at, kind)
-			}
+			s.name(start, at)
 		}
+	}
+}
+
+func (s *scanner) name(start, end int) {
+	if named := kindOf(s.text[start:end]); named != ordinary && (start == 0 || !strings.HasPrefix(s.text[start-1:], Marker)) {
+		s.setting(start, end, named)
 	}
 }
 

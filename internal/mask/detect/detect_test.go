@@ -2,6 +2,7 @@ package detect
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -85,7 +86,7 @@ func marked(name, text string) string {
 }
 
 func TestFindsSecretsAndNothingElse(t *testing.T) {
-	for _, one := range append(planted, harmless...) {
+	for _, one := range slices.Concat(planted, harmless) {
 		if got := marked(one[0], unmarked.Replace(one[1])); got != one[1] {
 			t.Errorf("%s:\n got %q\nwant %q", one[0], got, one[1])
 		}
@@ -103,7 +104,7 @@ func checkSpans(t *testing.T, name, text string) {
 }
 
 func TestSplicedTextsGiveSoundSpans(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(1, 2)), append(planted, harmless...)
+	random, all := rand.New(rand.NewPCG(1, 2)), slices.Concat(planted, harmless)
 	for range 30_000 {
 		var text string
 		for range 1 + random.IntN(3) {
@@ -116,7 +117,7 @@ func TestSplicedTextsGiveSoundSpans(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, one := range append(planted, harmless...) {
+	for _, one := range slices.Concat(planted, harmless) {
 		f.Add(one[0], unmarked.Replace(one[1]))
 	}
 	f.Fuzz(checkSpans)

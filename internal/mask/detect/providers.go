@@ -21,7 +21,7 @@ var shapes = func() (byFirstByte [128][]shape) {
 		32: "SK",
 		80: "EAA",
 	} {
-		for _, prefix := range strings.Fields(prefixes) {
+		for prefix := range strings.FieldsSeq(prefixes) {
 			byFirstByte[prefix[0]] = append(byFirstByte[prefix[0]], shape{prefix, least})
 		}
 	}
@@ -115,23 +115,13 @@ func (shape shape) fits(body string) bool {
 var schemes = setOf("Bearer bearer Basic basic Token token Bot ApiKey SSWS")
 
 // passwordFlags are the short flags by which programs take a password.
-var passwordFlags = map[string]string{"sshpass": "-p", " login ": "-p", "mongo": "-p", "ldap": "-w", "redis-cli": "-a", "sqlcmd": "-P"}
+var passwordFlags = map[string]string{"sshpass": "-p", "login": "-p", "mongo": "-p", "ldap": "-w", "redis-cli": "-a", "sqlcmd": "-P"}
 
 // credentialWord takes what follows a scheme of HTTP's authorization, SQL's IDENTIFIED BY, or a short flag for a password.
 func (s *scanner) credentialWord(start, end int) {
 	switch word := s.text[start:end]; {
 	case schemes[word]:
-		if !strings.HasPrefix(s.ahead(end), " ") {
-			return
-		}
-		stop := s.run(end+1, ".+/=~|:!@#%^*")
-		value := s.text[end+1 : max(stop, end+1)]
-		inHeader := strings.Contains(strings.ToLower(s.before(start)), "authorization")
-		decoded, err := base64.StdEncoding.DecodeString(value)
-		pair := err == nil && strings.Contains(string(decoded), ":") && len(value) >= 8
-		if !isPlaceholder(value) && (inHeader && (pair || len(value) >= 8 && isMixed(value)) || word[0] == 'B' && len(value) >= 16 && isRandom(value)) {
-			s.add(end+1, stop)
-		}
+		s.authorization(start, end)
 	case word == "IDENTIFIED", word == "identified":
 		line := s.ahead(end)
 		line = line[:until(line, "'\"\r\n")]
@@ -149,20 +139,39 @@ func (s *scanner) credentialWord(start, end int) {
 			s.judge(at+min(until(pair, ":")+1, len(pair)), at+len(pair), password, literal)
 		}
 	default:
-		if !strings.HasPrefix(word, "-p") && word != "-w" && word != "-a" && word != "-P" || start == 0 || s.text[start-1] != ' ' {
-			return
+		s.shortFlag(start, end)
+	}
+}
+
+func (s *scanner) authorization(start, end int) {
+	if !strings.HasPrefix(s.ahead(end), " ") {
+		return
+	}
+	stop := s.run(end+1, ".+/=~|:!@#%^*")
+	value := s.text[end+1 : max(stop, end+1)]
+	inHeader := strings.Contains(strings.ToLower(s.before(start)), "authorization")
+	decoded, err := base64.StdEncoding.DecodeString(value)
+	pair := err == nil && strings.Contains(string(decoded), ":") && len(value) >= 8
+	if !isPlaceholder(value) && (inHeader && (pair || len(value) >= 8 && isMixed(value)) || s.text[start] == 'B' && len(value) >= 16 && isRandom(value)) {
+		s.add(end+1, stop)
+	}
+}
+
+func (s *scanner) shortFlag(start, end int) {
+	word := s.text[start:end]
+	if !strings.HasPrefix(word, "-p") && word != "-w" && word != "-a" && word != "-P" || start == 0 || s.text[start-1] != ' ' {
+		return
+	}
+	lead, at := s.before(start), start+len("-p")
+	for program, flag := range passwordFlags {
+		if word == flag && strings.Contains(lead, program) && (program != "sshpass" || strings.HasSuffix(lead, "sshpass ")) {
+			at = s.skip(at, " ")
 		}
-		lead, at := s.before(start), start+len("-p")
-		for program, flag := range passwordFlags {
-			if word == flag && strings.Contains(lead, program) && (program != "sshpass" || strings.HasSuffix(lead, "sshpass ")) {
-				at = s.skip(at, " ")
-			}
-		}
-		if at == start+len("-p") && (word[1] != 'p' || !strings.Contains(lead, "mysql") && !strings.Contains(lead, "mariadb")) {
-			return
-		}
-		if !s.quotedValue(at, password, literal) {
-			s.judge(at, at+until(s.ahead(at), " \t\r\n\"'`"), password, literal)
-		}
+	}
+	if at == start+len("-p") && (word[1] != 'p' || !strings.Contains(lead, "mysql") && !strings.Contains(lead, "mariadb")) {
+		return
+	}
+	if !s.quotedValue(at, password, literal) {
+		s.judge(at, at+until(s.ahead(at), " \t\r\n\"'`"), password, literal)
 	}
 }
