@@ -91,7 +91,7 @@ func TestAChartSaysWhatItCovers(t *testing.T) {
 	c.say("visualise this")(transcript.Done)
 	figure, told := c.lastFigure()
 	for _, said := range []string{figure.Note, told} {
-		wantText(t, said, "Amount", `"2023" (2 rows), "2024" (2 rows), "2025" (1 row)`, `not covered: "Staff".`, "1 month without rows", "without a date", "!Narrowed")
+		wantText(t, said, "Amount", `"2023" (2 rows), "2024" (2 rows), "2025" (1 row)`, `not covered: "Staff".`, "1 month without rows", "without a date", "!Narrowed", "!Region")
 	}
 
 	sql := "select Date, Amount as Sales from data where Region in ('North', 'West') order by 1 limit 5"

@@ -57,7 +57,7 @@ func (g *Guide) chooseChart(ctx context.Context) {
 			if at := strings.Index(request, strings.ToLower(numbers[1])); at >= 0 && at < strings.Index(request, strings.ToLower(numbers[0])) {
 				numbers[0], numbers[1] = numbers[1], numbers[0]
 			}
-			t.sql = sheet.with + "SELECT " + quoted(numbers[1]) + ", " + quoted(numbers[0]) + " FROM " + quoted(sheet.Table)
+			t.sql = sheet.query(quoted(numbers[1]) + ", " + quoted(numbers[0]))
 		}
 	default:
 		g.groupedChart(ctx, sheet)
@@ -179,7 +179,7 @@ func (g *Guide) groupedChart(ctx context.Context, all stack) {
 		group = named[0]
 	case len(dates) > 0 && (period != "" || t.chart != pie || len(labels) == 0):
 		group = dates[0]
-	case all.with != "" && (len(labels) == 0 || period == "year"):
+	case all.several() && (len(labels) == 0 || period == "year"):
 		group = sheetColumn
 	default:
 		group = g.fewestLabels(ctx, labels, all)
@@ -194,14 +194,14 @@ func (g *Guide) groupedChart(ctx context.Context, all stack) {
 		label, order = label+" AS Sheet", "1"
 	case slices.Contains(dates, group):
 		label, order, t.chart = g.periodOf(ctx, label, period, all), "1", cmp.Or(t.chart, curve)
-	case isLabel(group) && slices.Contains(columnsOf(sheet, "integer"), group) && all.with != "":
+	case isLabel(group) && slices.Contains(columnsOf(sheet, "integer"), group) && all.several():
 		order = "1"
-	case isLabel(group) && all.with != "":
+	case isLabel(group) && all.several():
 		order = "min(" + placeColumn + ")"
 	case isLabel(group):
 		order = "min(rowid)" // months and years are in their order already
 	}
-	t.sql = all.query(label+", "+strings.Join(values, ", ")) + " GROUP BY 1 ORDER BY " + order
+	t.sql = all.define("SELECT " + label + ", " + strings.Join(values, ", ") + " FROM " + quoted(all.Table) + " GROUP BY 1 ORDER BY " + order)
 }
 
 // seriesOf gives the sums to select. Sheets that are not parts of one list stand side by side where they can.
@@ -214,7 +214,7 @@ func (g *Guide) seriesOf(ctx context.Context, all stack, group string) []string 
 	if len(measures) == 0 {
 		sums, names = []string{"count(*)"}, []string{"Rows"}
 	}
-	apart := all.with != "" && group != sheetColumn && g.table.chart != pie && len(sums)*len(all.sheets) <= maxSeries && !g.consecutive(ctx, all)
+	apart := all.several() && group != sheetColumn && g.table.chart != pie && len(sums)*len(all.sheets) <= maxSeries && !g.consecutive(ctx, all)
 	var series []string
 	for i, sum := range sums {
 		if !apart {

@@ -19,9 +19,9 @@ const (
 type stack struct {
 	tabular.Schema
 	sheets []string
-	// with is the clause that makes the table. One sheet needs none.
-	with string
 }
+
+func (s stack) several() bool { return len(s.sheets) > 1 }
 
 // stackOf joins a sheet with the others like it among those that the request means, such as one for each year.
 func (g *Guide) stackOf(sheet tabular.Schema) stack {
@@ -32,19 +32,32 @@ func (g *Guide) stackOf(sheet tabular.Schema) stack {
 			all.Columns = slices.DeleteFunc(slices.Clone(all.Columns), func(column tabular.Column) bool { return !hasColumn(other, column.Name) })
 		}
 	}
-	if len(all.sheets) < 2 {
-		return all
+	if all.several() {
+		all.Table = stackName
 	}
-	columns := strings.Join(mapped(namesOf(all.Schema), quoted), ", ")
-	selects := mapped(all.sheets, func(name string) string {
-		return "SELECT " + literal(name) + " AS " + sheetColumn + ", row_number() OVER () AS " + placeColumn + ", " + columns + " FROM " + quoted(name)
-	})
-	all.Table, all.with = stackName, "WITH "+stackName+" AS ("+strings.Join(selects, " UNION ALL ")+") "
 	return all
 }
 
+// clauseFor makes the table with only the columns that a query may use, since the result names them as covered.
+func (s stack) clauseFor(sql string) string {
+	sql = strings.ReplaceAll(strings.ToLower(sql), "(*)", "")
+	var columns string
+	if strings.Contains(sql, placeColumn) {
+		columns = ", row_number() OVER () AS " + placeColumn
+	}
+	for _, name := range namesOf(s.Schema) {
+		if strings.Contains(sql, "*") || strings.Contains(sql, strings.ToLower(name)) || strings.Contains(sql, strings.ToLower(quoted(name))) {
+			columns += ", " + quoted(name)
+		}
+	}
+	selects := mapped(s.sheets, func(name string) string {
+		return "SELECT " + literal(name) + " AS " + sheetColumn + columns + " FROM " + quoted(name)
+	})
+	return "WITH " + stackName + " AS (" + strings.Join(selects, " UNION ALL ") + ") "
+}
+
 func (s stack) query(values string) string {
-	return s.with + "SELECT " + values + " FROM " + quoted(s.Table)
+	return s.define("SELECT " + values + " FROM " + quoted(s.Table))
 }
 
 // alike is true of sheets with the same columns. Dated records may gain or lose one over the years, as long as
@@ -77,13 +90,13 @@ func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "'
 // the same time may be a budget and the actual figures, which must not be added up.
 func (g *Guide) consecutive(ctx context.Context, all stack) bool {
 	dates := columnsOf(all.Schema, "date")
-	if all.with == "" || len(dates) == 0 {
+	if !all.several() || len(dates) == 0 {
 		return false
 	}
 	day := dayOf(quoted(dates[0]))
-	spans := ", spans AS (SELECT " + sheetColumn + " AS name, min(" + day + ") AS since, max(" + day + ") AS until FROM " + stackName + " GROUP BY 1) "
+	spans := "WITH spans AS (SELECT " + sheetColumn + " AS name, min(" + day + ") AS since, max(" + day + ") AS until FROM " + stackName + " GROUP BY 1) "
 	overlaps := "SELECT count(*) = 0 FROM spans a, spans b WHERE a.name < b.name AND a.since <= b.until AND b.since <= a.until"
-	return g.probe(ctx, 1, all.with+spans+overlaps)[0] == 1
+	return g.probe(ctx, 1, all.define(spans+overlaps))[0] == 1
 }
 
 // partedList gives the list that the workbook has split over its sheets by time, if there is one.
@@ -102,7 +115,7 @@ func (s stack) asOneTable(schemas []tabular.Schema) []tabular.Schema {
 
 // define puts the stack's clause ahead of a query that was written for asOneTable.
 func (s stack) define(sql string) string {
-	if s.with == "" || !strings.Contains(strings.ToLower(sql), stackName) {
+	if !s.several() || !strings.Contains(strings.ToLower(sql), stackName) {
 		return sql
 	}
 	if words := strings.Fields(sql); strings.EqualFold(words[0], "with") {
@@ -110,14 +123,19 @@ func (s stack) define(sql string) string {
 		if len(words) > 1 && strings.EqualFold(words[1], "recursive") {
 			rest = rest[len(words[1]):] // SQLite does not need the word
 		}
-		return s.with + ", " + rest
+		return s.clauseFor(sql) + ", " + rest
 	}
-	return s.with + sql
+	return s.clauseFor(sql) + sql
 }
 
 // undefine undoes define.
 func (s stack) undefine(sql string) string {
-	sql, _ = strings.CutPrefix(sql, s.with)
+	if !s.several() || !strings.HasPrefix(sql, "WITH "+stackName) {
+		return sql
+	}
+	if _, rest, found := strings.Cut(sql, quoted(s.sheets[len(s.sheets)-1])+") "); found {
+		sql = rest
+	}
 	if rest, more := strings.CutPrefix(sql, ", "); more {
 		return "WITH " + rest
 	}
