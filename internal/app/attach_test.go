@@ -138,14 +138,19 @@ func TestAnAttachedSecretIsAskedAbout(t *testing.T) {
 }
 
 func TestASteeringMessageTakesAttachments(t *testing.T) {
-	c := newWorld(t, files{"a.txt": "alpha\n"}, write("b.txt", "x"), finished).open("ask")
+	asked, queued := make(chan struct{}), make(chan struct{})
+	slow := write("b.txt", "x").Before(func() {
+		close(asked)
+		<-queued
+	})
+	c := newWorld(t, files{"a.txt": "alpha\n"}, slow, finished).open("ask")
 	wait := c.say("Write b")
-	question := <-c.questions
+	<-asked
 	steered := c.attach("", "a.txt")
 	var state app.State
 	c.do("state", nil, &state)
 	wantText(t, fmt.Sprint(state.Queued), "[a.txt]")
-	c.do("approve", object{"id": question.ID, "answer": "once"}, nil)
+	close(queued)
 	steered()
 	wait(transcript.Done)
 	c.told(2, "1\talpha")
