@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 	"sync/atomic"
-
-	"alcove/internal/address"
 )
 
 const (
@@ -119,7 +118,7 @@ func (m *anthropic) facts(ctx context.Context) (model anthropicModel, err error)
 	if i := slices.IndexFunc(models, func(listed anthropicModel) bool { return listed.ID == m.Model }); i >= 0 {
 		model = models[i]
 	} else if err == nil { // the list leaves out aliases
-		err = m.probe(ctx, "/v1/models/"+address.PathEscape(m.Model), &model)
+		err = m.probe(ctx, "/v1/models/"+url.PathEscape(m.Model), &model)
 	}
 	if ifForetelling(err) != nil {
 		return anthropicModel{}, err

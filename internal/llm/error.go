@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"alcove/internal/address"
 )
 
 // The likely causes of an Error.
@@ -75,8 +73,8 @@ func (e Endpoint) advice() serverAdvice {
 	if e.Provider == providerOllama {
 		return adviceByPort["11434"]
 	}
-	if url, ok := address.Parse(e.BaseURL); ok {
-		if advice, known := adviceByPort[url.Port()]; known {
+	if address, ok := parseServer(e.BaseURL); ok {
+		if advice, known := adviceByPort[address.Port()]; known {
 			return advice
 		}
 	}

@@ -3,9 +3,8 @@ package llm
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
-
-	"alcove/internal/address"
 )
 
 // serverFacts is what a server has told of itself.
@@ -123,7 +122,7 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 	}
 	path := "/props"
 	if m.Provider != providerTab && m.Model != "" {
-		path += "?model=" + address.QueryEscape(m.Model) // for llama.cpp's router
+		path += "?model=" + url.QueryEscape(m.Model) // for llama.cpp's router
 	}
 	err := m.probe(ctx, path, &props)
 	if props.Settings != nil {

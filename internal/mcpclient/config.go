@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 const (
@@ -71,15 +73,16 @@ func listEntries(source string) (map[string]json.RawMessage, error) {
 	if len(source) > maxConfig {
 		return nil, errors.New("is larger than the limit of 1 MB")
 	}
-	plain := plainJSON(strings.TrimPrefix(source, "\ufeff"))
-	if len(bytes.TrimSpace(plain)) == 0 {
+	// In an array, a file of nothing but comments is valid too.
+	plain, err := hujson.Standardize([]byte("[" + strings.TrimPrefix(source, "\ufeff") + "\n]"))
+	if err != nil {
+		return nil, errors.New("is not JSON, at " + strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if plain = bytes.TrimSpace(plain[1 : len(plain)-1]); len(plain) == 0 {
 		return nil, nil
 	}
 	var file struct{ MCPServers, Servers map[string]json.RawMessage }
-	err := json.Unmarshal(plain, &file)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("is not JSON, at line %d: %w", 1+bytes.Count(plain[:max(syntax.Offset-1, 0)], []byte("\n")), err)
-	}
+	err = json.Unmarshal(plain, &file)
 	if err != nil || file.MCPServers == nil && file.Servers == nil {
 		return nil, errors.New("must look like " + exampleConfig)
 	}

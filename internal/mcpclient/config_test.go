@@ -1,7 +1,6 @@
 package mcpclient
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
@@ -83,10 +82,6 @@ func FuzzReadConfig(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		plain := string(plainJSON(source))
-		if len(plain) != len(source) || json.Valid([]byte(source)) && plain != source {
-			t.Errorf("%q became %q", source, plain)
-		}
 		entries, _ := readConfig(source, testEnv)
 		for _, e := range entries {
 			if e.Disabled || e.check() != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tailscale/hujson"
 
 	"alcove/internal/llm"
 	"alcove/internal/machine"
@@ -126,7 +127,8 @@ func (s schema) reviveOne(value json.RawMessage) (revived json.RawMessage, fits 
 	case kind == "string":
 		return json.RawMessage(encoded(string(value))), true
 	case isText:
-		if spelled := strings.TrimSpace(string(plainJSON(text))); json.Valid([]byte(spelled)) && s.takes(spelled) {
+		plain, err := hujson.Standardize([]byte(text + "\n"))
+		if spelled := strings.TrimSpace(string(plain)); err == nil && s.takes(spelled) {
 			value = json.RawMessage(spelled)
 		}
 	}

@@ -3,7 +3,10 @@ package toolcall
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // cursor reads text that may be incomplete. Any look past the end sets starved; whatever was concluded is
@@ -92,11 +95,20 @@ func (c *cursor) named(name string) bool {
 	return name != "" && (c.knows == nil || c.knows(name))
 }
 
-// jsonValue reads one value of strict JSON.
+// jsonValue reads one JSON value. An object may have the trailing commas and comments that models add.
 func (c *cursor) jsonValue() (value json.RawMessage, ok bool) {
 	decoder := json.NewDecoder(strings.NewReader(c.rest()))
 	err := decoder.Decode(&value)
-	if syntax, broken := errors.AsType[*json.SyntaxError](err); broken {
+	syntax, broken := errors.AsType[*json.SyntaxError](err)
+	if broken {
+		lenient, lenientErr := hujson.Parse([]byte(c.rest()))
+		if _, isObject := lenient.Value.(*hujson.Object); isObject && lenient.EndOffset > 0 { // an error is about what follows it
+			c.at, lenient.AfterExtra = c.at+lenient.EndOffset, nil
+			lenient.Minimize()
+			return lenient.Pack(), true
+		}
+		// What has come so far may be the start of a word or a comment.
+		c.starved = c.starved || errors.Is(lenientErr, io.ErrUnexpectedEOF) || strings.TrimRight(c.rest(), nameChars+"+/") != c.rest()
 		c.at += max(int(syntax.Offset)-1, 0)
 		return nil, false
 	}

@@ -21,6 +21,9 @@ func knows(name string) bool { return slices.Contains([]string{"read", "write", 
 
 var wireShapes = []string{
 	readMarked,
+	`<tool_call>{"arguments":{"path":"a.go",},"name":"read"}</tool_call>`,
+	"{\"name\":\"read\",\"arguments\":{\"path\":\"a.go\" // the file\n},}",
+	`<tool_call>{"name":"read","arguments":"{\"path\":\"a.go\",}"}</tool_call>`,
 	"<tool_call>\n" + readJSON + "\n</tool_call>",
 	"<tool_call>" + readJSON,
 	readJSON + "\n</tool_call>",

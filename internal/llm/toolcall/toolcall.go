@@ -8,6 +8,8 @@ package toolcall
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/tailscale/hujson"
 )
 
 // Fault says why a call cannot be run.
@@ -42,6 +44,7 @@ func Parse(text string, knows func(name string) bool) Result {
 }
 
 // Arguments returns the JSON object that raw stands for: itself, an object in a string, or {} for nothing.
+// Trailing commas and comments are dropped.
 func Arguments(raw []byte) (args json.RawMessage, ok bool) {
 	var inner string
 	if json.Unmarshal(raw, &inner) == nil { // true of null as well
@@ -51,10 +54,14 @@ func Arguments(raw []byte) (args json.RawMessage, ok bool) {
 	if len(raw) == 0 {
 		return json.RawMessage("{}"), true
 	}
-	if raw[0] != '{' || !json.Valid(raw) {
+	if raw[0] != '{' {
 		return nil, false
 	}
-	return raw, true
+	if json.Valid(raw) {
+		return raw, true
+	}
+	args, err := hujson.Minimize(bytes.Clone(raw))
+	return args, err == nil
 }
 
 // object builds a JSON object in the order of its keys.
