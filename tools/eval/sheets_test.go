@@ -16,7 +16,7 @@ func TestReferenceQueriesPassTheirTasks(t *testing.T) {
 		source := must(sheet.Open(t.Context(), path, []byte(before[path]), sheet.Options{}))
 		db := must(query.Load(t.Context(), source, table.Hints{}))
 		t.Cleanup(func() { _ = db.Close() })
-		result := must(db.Run(t.Context(), sql, 100))
+		result := must(db.Run(t.Context(), sql, query.Options{MaxRows: 100, AsWritten: true}))
 		rows, after := strings.Join(result.Columns, ",")+"\n"+string(sheet.WriteCSV(result.Rows, sheet.CSVOptions{})), before
 		if len(step.changes) > 0 {
 			after = with(before, step.changes[0].path, rows)
