@@ -2,9 +2,9 @@ package agent
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 
-	"alcove/internal/digest"
 	"alcove/internal/policy"
 	"alcove/internal/store"
 )
@@ -21,7 +21,7 @@ type Grants struct {
 func (g Grants) prefix() string { return "grants/" + g.Project + "/" }
 
 func (g Grants) key(need policy.Need) string {
-	return fmt.Sprintf("%s%s-%.32s", g.prefix(), need.Scope, digest.Hex([]byte(need.Target)))
+	return fmt.Sprintf("%s%s-%.16x", g.prefix(), need.Scope, sha256.Sum256([]byte(need.Target)))
 }
 
 // List gives every grant.

@@ -3,13 +3,13 @@ package extension
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"alcove/internal/digest"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"
 )
@@ -107,7 +107,7 @@ func (f *File) read(ctx context.Context, files workspace.FS) (found bool) {
 	case !utf8.Valid(content.Data):
 		f.Problem = "it is not UTF-8; save it as UTF-8"
 	default:
-		f.Hash, f.Text = digest.Hex(content.Data), string(content.Data)
+		f.Hash, f.Text = fmt.Sprintf("%x", sha256.Sum256(content.Data)), string(content.Data)
 	}
 	return true
 }

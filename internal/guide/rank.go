@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"alcove/internal/search"
-	"alcove/internal/sorting"
 )
 
 const (
@@ -107,7 +106,7 @@ func (g *Guide) order(candidates []candidate) {
 		}
 		candidates[i].score = score
 	}
-	sorting.Stable(candidates, func(a, b candidate) int {
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		if a.named != b.named {
 			return map[bool]int{true: -1, false: 1}[a.named]
 		}

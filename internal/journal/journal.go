@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"alcove/internal/sorting"
 	"alcove/internal/store"
 	"alcove/internal/workspace"
 )
@@ -163,7 +162,7 @@ func (j *Journal) exclusively(ctx context.Context, work func() error) error {
 // turns lists the journal, oldest first.
 func (j *Journal) turns(ctx context.Context) ([]turn, error) {
 	turns, err := store.LoadAllOr[turn](ctx, format, j.store, j.root+"turns/", j.headAnew(ctx))
-	sorting.Stable(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
+	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.Order, b.Order) })
 	return turns, err
 }
 

@@ -2,12 +2,12 @@ package journal
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
 
-	"alcove/internal/digest"
 	"alcove/internal/workspace"
 )
 
@@ -37,7 +37,7 @@ func Directory(mode fs.FileMode) Version { return Version{Hash: directoryHash, M
 
 // VersionOf identifies a file's content.
 func VersionOf(data []byte, mode fs.FileMode) Version {
-	return Version{Hash: digest.Hex(data), Size: int64(len(data)), Mode: mode}
+	return Version{Hash: fmt.Sprintf("%x", sha256.Sum256(data)), Size: int64(len(data)), Mode: mode}
 }
 
 // IsFile is false for nothing and for a directory.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"alcove/internal/sorting"
 )
 
 // fitBudget bounds the bytes spent on checking look-alike places. Past it they all count as matches.
@@ -83,7 +81,7 @@ func (d *Document) locateLoosely(old, replacement string, all bool) (plan, error
 	case found.count == 0:
 		return plan{}, d.absent(old, replacement, all)
 	case found.count > 1 || budget < 0 && best.places == nil:
-		sorting.Stable(found.first, func(a, b extent) int { return a.start - b.start })
+		slices.SortStableFunc(found.first, func(a, b extent) int { return a.start - b.start })
 		found.first = found.first[:min(len(found.first), maxListed)]
 		return plan{}, &AmbiguousError{Count: found.count, Lines: d.startLines(found), Loose: true}
 	case level.count == 0:

@@ -2,13 +2,13 @@ package tool
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
 	"time"
 
-	"alcove/internal/digest"
 	"alcove/internal/llm"
 	"alcove/internal/workspace"
 )
@@ -104,11 +104,11 @@ func (g *Guest) load(ctx context.Context, wantCode bool) (code []byte, moduleHas
 		if len(code) < 8 || string(code[:8]) != "\x00asm\x01\x00\x00\x00" {
 			return nil, "", fmt.Errorf("%s is not a WebAssembly module. Build it for WASI preview 1 (wasip1)", module)
 		}
-		if moduleHash = digest.Hex(code); settled {
+		if moduleHash = fmt.Sprintf("%x", sha256.Sum256(code)); settled {
 			moduleHashes.put(stamp, moduleHash)
 		}
 	}
-	g.Hash, g.Summary = digest.Hex([]byte(digest.Hex(raw)+moduleHash)), g.manifest.summary()
+	g.Hash, g.Summary = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%x%s", sha256.Sum256(raw), moduleHash))), g.manifest.summary()
 	g.Text = fmt.Sprintf("%s\n\n%s: %d bytes, SHA-256 %s\n", strings.TrimSpace(g.Text), module, info.Size, moduleHash)
 	return code, moduleHash, nil
 }

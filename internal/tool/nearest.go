@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/sorting"
 	"alcove/internal/workspace"
 )
 
@@ -41,7 +40,7 @@ func nearest(wrong string, paths []string) []string {
 			ranked = append(ranked, scored{candidate, 2*alike + overlap(whole, pairs(candidate))})
 		}
 	}
-	sorting.Stable(ranked, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(ranked, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	var best []string
 	for _, one := range ranked[:min(len(ranked), nearestPaths)] {
 		best = append(best, one.path)

@@ -3,8 +3,6 @@ package tool
 import (
 	"cmp"
 	"slices"
-
-	"alcove/internal/sorting"
 )
 
 // Sight records that the model was shown whole lines of one version of a file.
@@ -25,7 +23,7 @@ func (f textFile) sight(first, last int) Sight { return Sight{f.path, f.version.
 func (s Sights) firstUnseen(file textFile) int {
 	next := 1
 	sights := slices.Clone(s)
-	sorting.Stable(sights, func(a, b Sight) int { return cmp.Compare(a.First, b.First) })
+	slices.SortStableFunc(sights, func(a, b Sight) int { return cmp.Compare(a.First, b.First) })
 	for _, sight := range sights {
 		if sight.Path == file.path && sight.Hash == file.version.Hash && sight.First <= next {
 			next = max(next, sight.Last+1)

@@ -2,11 +2,12 @@ package transcript
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
-	"alcove/internal/digest"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 )
@@ -91,7 +92,7 @@ func (s Shelf) imagePrefix(id string) string {
 func (l *Log) keepImages(ctx context.Context, attachments []Attachment) error {
 	for _, one := range attachments {
 		if image := one.Image; image != nil {
-			image.ID = digest.Hex(image.Data)
+			image.ID = fmt.Sprintf("%x", sha256.Sum256(image.Data))
 			if err := format.Save(ctx, l.shelf.Store, l.shelf.imagePrefix(l.id)+image.ID, image.Data); err != nil {
 				return err
 			}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"alcove/internal/mask"
-	"alcove/internal/sorting"
 	"alcove/internal/store"
 )
 
@@ -45,7 +44,7 @@ func (s Shelf) entryPrefix(id string) string {
 // List gives the conversations, newest first.
 func (s Shelf) List(ctx context.Context) ([]Summary, error) {
 	all, err := store.LoadAllOr[Summary](ctx, format, s.Store, s.summaryPrefix(), s.summaryAnew(ctx))
-	sorting.Stable(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
+	slices.SortStableFunc(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }
 

@@ -2,13 +2,14 @@ package wasi
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"alcove/internal/digest"
 	"alcove/internal/parcel"
 	"alcove/internal/wasi/job"
 	"alcove/internal/wasi/wasitest"
@@ -21,7 +22,7 @@ func (d direct) CallWASI(ctx context.Context, message []byte) ([]byte, error) {
 }
 
 func request(code []byte, args ...string) job.Message {
-	return job.Message{Header: job.Header{Module: digest.Hex(code), Args: append([]string{"guest"}, args...), Seconds: 120, MemoryMB: 32}}
+	return job.Message{Header: job.Header{Module: fmt.Sprintf("%x", sha256.Sum256(code)), Args: append([]string{"guest"}, args...), Seconds: 120, MemoryMB: 32}}
 }
 
 func TestEndlessGuestsAreStopped(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -120,5 +122,5 @@ func Fold(name string) string {
 			return -1 // invisible, and ignored by HFS+
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, compose(name))
+	}, norm.NFC.String(name))
 }

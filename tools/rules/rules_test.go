@@ -54,7 +54,7 @@ func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 }
 
 func TestOnlyBrowserImportsJavaScript(t *testing.T) {
-	want := []string{"alcove/internal/browser", "alcove/internal/browser/nfc", "alcove/internal/browser/webcrypto"}
+	want := []string{"alcove/internal/browser"}
 	if got := importers(t, "syscall/js"); !slices.Equal(got, want) {
 		t.Errorf("syscall/js is imported by %q", got)
 	}

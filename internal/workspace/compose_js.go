@@ -1,5 +1,0 @@
-package workspace
-
-import "alcove/internal/browser/nfc"
-
-func compose(name string) string { return nfc.String(name) }
