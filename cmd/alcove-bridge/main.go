@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"alcove/internal/bridge"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/server"
-	"alcove/internal/machine"
 )
 
 const banner = `Alcove bridge, in %s
@@ -74,7 +74,7 @@ func serve(ctx context.Context, chosen settings) error {
 	return errors.Join(err, handler.Close())
 }
 
-func describe(sandbox machine.Sandbox) string {
+func describe(sandbox bridgeapi.Sandbox) string {
 	if sandbox.On {
 		return "Sandbox: on (" + sandbox.Kind + ")"
 	}

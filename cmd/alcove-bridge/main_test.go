@@ -16,7 +16,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 func must(t *testing.T, err error) {
@@ -76,7 +76,7 @@ func TestTheBuiltProgramIsSmallPairsAndCleansUp(t *testing.T) {
 		}
 	}
 	conn, _, err := websocket.Dial(t.Context(), code[1], &websocket.DialOptions{ //nolint:bodyclose // the connection owns the body
-		HTTPHeader: http.Header{"Origin": {"http://127.0.0.1:8321"}}, Subprotocols: []string{machine.Subprotocol, machine.TokenPrefix + code[2]},
+		HTTPHeader: http.Header{"Origin": {"http://127.0.0.1:8321"}}, Subprotocols: []string{bridgeapi.Subprotocol, bridgeapi.TokenPrefix + code[2]},
 	})
 	must(t, err)
 	defer func() { _ = conn.CloseNow() }()

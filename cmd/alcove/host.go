@@ -9,10 +9,10 @@ import (
 
 	"alcove/internal/app"
 	"alcove/internal/bridge"
-	"alcove/internal/linked"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/machine"
-	"alcove/internal/store"
+	"alcove/internal/module/native"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 
@@ -24,7 +24,7 @@ func newFlags(command string) (flags *flag.FlagSet, dir *string) {
 
 // start runs a core on dir. Naming it is the user's consent to reading it.
 func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
-	home, err := linked.Home()
+	home, err := native.Home()
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		return nil, err
 	}
 	core, err := app.New(ctx, app.Host{
-		Store: state, Transport: nethttp.Transport{}, Modules: linked.Modules{}, Unattended: !attended,
+		Store: state, Transport: nethttp.Transport{}, Modules: native.Modules{}, Unattended: !attended,
 		Warn: func(text string) { note("! %s", text) },
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)
@@ -51,7 +51,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
-	near, far := machine.Pipe()
+	near, far := bridgeapi.Pipe()
 	// A program that drives the core can open another folder, whose commands and grants are not for this one.
 	ended, options := make(chan struct{}), bridge.Options{Dir: dir, ProvenFor: core.State().Project.ID}
 	go func() {

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/term"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/guide"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
-	"alcove/internal/guide"
 	"alcove/internal/policy"
-	"alcove/internal/transcript"
 )
 
 const streamJSON = "stream-json"

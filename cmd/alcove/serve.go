@@ -10,7 +10,7 @@ import (
 	"os"
 	"time"
 
-	"alcove/internal/page"
+	"alcove/internal/site"
 )
 
 func serveCommand(ctx context.Context, args []string) error {
@@ -22,7 +22,7 @@ func serveCommand(ctx context.Context, args []string) error {
 	if _, _, err := net.SplitHostPort(*addr); err != nil {
 		return usageError{fmt.Errorf("--addr takes HOST:PORT, such as 127.0.0.1:8321, not %q", *addr)}
 	}
-	handler, err := page.Embedded()
+	handler, err := site.Embedded()
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func serve(ctx context.Context, addr string, handler http.Handler) error {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	if listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		handler = page.LoopbackOnly(handler)
+		handler = site.LoopbackOnly(handler)
 	} else {
 		fmt.Fprintln(os.Stderr, "Browsers run Alcove only from localhost or over HTTPS, so other machines need a TLS proxy in front.")
 	}

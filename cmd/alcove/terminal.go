@@ -8,10 +8,10 @@ import (
 	"unicode"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
-	"alcove/internal/link"
-	"alcove/internal/text"
-	"alcove/internal/transcript"
+	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/workspace/text"
 )
 
 const callWidth = 160
@@ -40,7 +40,7 @@ func (t *terminal) show(_ string, payload any) {
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
 	case app.Printed:
-		if shown := printable(link.Uncoloured(event.Text)); shown != "" {
+		if shown := printable(bridgeclient.Uncoloured(event.Text)); shown != "" {
 			t.midLine = !strings.HasSuffix(shown, "\n")
 			fmt.Fprint(os.Stderr, shown)
 		}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"alcove/internal/app"
-	"alcove/internal/journal"
 	"alcove/internal/tool"
+	"alcove/internal/workspace/journal"
 )
 
 // replayCommand makes the undo and redo commands. Leaving a file alone, or meeting

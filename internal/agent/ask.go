@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/transcript"
 )
 
 // maxOverflows is how often one step may be refused as too long, and be shortened, before the turn fails.

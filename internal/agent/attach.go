@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
-	"alcove/internal/text"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/text"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"alcove/internal/guide"
+	"alcove/internal/agent/guide"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 // Options are the user's settings that shape a turn.

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/egress"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/text"
+	"alcove/internal/privacy/egress"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
+	"alcove/internal/workspace/text"
 )
 
 const (

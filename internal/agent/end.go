@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/journal"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/transcript"
+	"alcove/internal/workspace/journal"
 )
 
 var endings = map[transcript.Reason]string{

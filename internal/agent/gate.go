@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/link"
+	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
@@ -142,8 +142,8 @@ func isClosed(signal <-chan struct{}) bool {
 func refuseSandbox(files workspace.FS, diffs []tool.Diff) error {
 	for _, diff := range diffs {
 		// An attached folder may have had the name first.
-		if mount, _ := workspace.SplitMount(files, diff.Path); mount == link.Mount && !slices.Contains(workspace.MountsOf(files), mount) {
-			return fmt.Errorf("nothing was changed: %w", link.ErrReadOnly)
+		if mount, _ := workspace.SplitMount(files, diff.Path); mount == bridgeclient.Mount && !slices.Contains(workspace.MountsOf(files), mount) {
+			return fmt.Errorf("nothing was changed: %w", bridgeclient.ErrReadOnly)
 		}
 	}
 	return nil

@@ -5,8 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/store"
 )
 
 const grantFormat store.Format = 1

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/transcript"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension"
-	"alcove/internal/journal"
-	"alcove/internal/machine"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // maxReturns is how often turn-end hooks may send the model back to work in one turn.
@@ -22,7 +22,7 @@ type Hooks struct {
 	// Current gives the hooks that may run at this moment. It is asked before each, since one may change their file.
 	Current func(ctx context.Context) []extension.Hook
 	// Run gives a command's output without colours or secrets.
-	Run   func(ctx context.Context, run machine.Run) (machine.Exit, string, error)
+	Run   func(ctx context.Context, run bridgeapi.Run) (bridgeapi.Exit, string, error)
 	Tools tool.Set
 	Env   *tool.Env
 
@@ -183,7 +183,7 @@ func (h *Hooks) run(ctx context.Context, hook extension.Hook, occasion extension
 	outcome := extension.Outcome{Hook: hook}
 	var variables map[string]string
 	if variables, outcome.Err = occasion.Variables(mayCut); outcome.Err == nil {
-		outcome.Exit, outcome.Output, outcome.Err = h.Run(ctx, machine.Run{Command: hook.Run, Seconds: hook.Timeout, Env: variables})
+		outcome.Exit, outcome.Output, outcome.Err = h.Run(ctx, bridgeapi.Run{Command: hook.Run, Seconds: hook.Timeout, Env: variables})
 	}
 	return outcome
 }

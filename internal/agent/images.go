@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/transcript"
 )
 
 // imageTokens is a guess at what a picture costs, whatever its size, as servers scale large ones down.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/transcript"
 )
 
 const (

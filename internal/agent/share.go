@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 const (

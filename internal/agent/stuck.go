@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
 )
 
 const (

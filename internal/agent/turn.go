@@ -6,11 +6,11 @@ import (
 	"errors"
 	"strings"
 
-	"alcove/internal/guide"
+	"alcove/internal/agent/guide"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 const (

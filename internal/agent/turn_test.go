@@ -10,17 +10,17 @@ import (
 	"time"
 
 	"alcove/internal/agent"
-	"alcove/internal/guide"
-	"alcove/internal/journal"
-	"alcove/internal/linked"
+	"alcove/internal/agent/guide"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/index/search"
 	"alcove/internal/llm"
-	"alcove/internal/notes"
+	"alcove/internal/module/native"
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/search"
-	"alcove/internal/store"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
+	"alcove/internal/tool/notes"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 var errDown = errors.New("the server is down")
@@ -123,7 +123,7 @@ func (s *session) turn() *agent.Turn {
 		Choice: agent.Choice{Model: s.model, Options: agent.Options{Guidance: guide.Off}},
 		Log:    s.log, Tools: tool.All(), Watcher: unwatched{},
 		Env: &tool.Env{
-			Files: s.files, Search: search.New(s.files), Modules: linked.Modules{}, Turn: fmt.Sprint("turn", s.turns),
+			Files: s.files, Search: search.New(s.files), Modules: native.Modules{}, Turn: fmt.Sprint("turn", s.turns),
 			Journal: journal.New(s.files, stored, "p", journal.DefaultLimits), Notes: notes.Book{Store: stored, Project: "p"},
 		},
 		Gate: &agent.Gate{

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
-	"alcove/internal/transcript"
 )
 
 // DefaultWindow is assumed where neither the user nor the server gives a size.

@@ -10,16 +10,16 @@ import (
 	"sync"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
-	"alcove/internal/egress"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
-	"alcove/internal/machine"
-	"alcove/internal/mask"
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/store"
+	"alcove/internal/privacy/egress"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/privacy/vault/vaultclient"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
-	"alcove/internal/vault/keeper"
 	"alcove/internal/workspace"
 )
 
@@ -27,7 +27,7 @@ import (
 type Host struct {
 	Store     store.Store
 	Transport llm.Transport
-	// Modules must also be an ask.Opener, and a VaultModule if there is to be a vault.
+	// Modules must also be an indexapi.Opener, and a VaultModule if there is to be a vault.
 	Modules tool.Modules
 	// Blobs is nil where bytes travel inside the JSON.
 	Blobs  Blobs
@@ -44,7 +44,7 @@ type Host struct {
 	// Clock is set by a host that stays open, and so can run automations.
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
-	Dial func(ctx context.Context, address, token string) (machine.Conn, error)
+	Dial func(ctx context.Context, address, token string) (bridgeapi.Conn, error)
 	// Warn, if set, hears what the user must know even where no interface listens to events.
 	Warn func(text string)
 }
@@ -65,7 +65,7 @@ type App struct {
 	choosing    sync.Mutex          // held while the settings are read from the store or saved to it
 	unlocking   sync.Mutex          // held while the vault is unlocked and its key released
 	masks       mask.Set
-	vault       *keeper.Keeper
+	vault       *vaultclient.Keeper
 	exit        *egress.Exit
 
 	mu       sync.Mutex // guards all below, and orders status events
@@ -104,23 +104,23 @@ func (a *App) Listen(notify func(event string, payload any)) {
 
 // State is all that an interface shows besides the conversation.
 type State struct {
-	Settings     Settings         `json:"settings"`
-	HasKey       bool             `json:"hasKey"`
-	KeyName      string           `json:"keyName,omitempty"`
-	Destination  Destination      `json:"destination"`
-	Vault        keeper.Status    `json:"vault"`
-	Project      *ProjectName     `json:"project"`
-	Mounts       []Mount          `json:"mounts,omitempty"`
-	Conversation string           `json:"conversation"`
-	Busy         bool             `json:"busy"`
-	Queued       []string         `json:"queued,omitempty"`
-	Context      *transcript.Fill `json:"context,omitempty"`
-	Activity     *agent.Activity  `json:"activity"`
-	Approval     *agent.Question  `json:"approval"`
-	Indexing     *Progress        `json:"indexing,omitempty"`
-	Bridge       *Bridge          `json:"bridge,omitempty"`
-	Caller       string           `json:"caller,omitempty"`
-	Damaged      []Damage         `json:"damaged,omitempty"`
+	Settings     Settings           `json:"settings"`
+	HasKey       bool               `json:"hasKey"`
+	KeyName      string             `json:"keyName,omitempty"`
+	Destination  Destination        `json:"destination"`
+	Vault        vaultclient.Status `json:"vault"`
+	Project      *ProjectName       `json:"project"`
+	Mounts       []Mount            `json:"mounts,omitempty"`
+	Conversation string             `json:"conversation"`
+	Busy         bool               `json:"busy"`
+	Queued       []string           `json:"queued,omitempty"`
+	Context      *transcript.Fill   `json:"context,omitempty"`
+	Activity     *agent.Activity    `json:"activity"`
+	Approval     *agent.Question    `json:"approval"`
+	Indexing     *Progress          `json:"indexing,omitempty"`
+	Bridge       *Bridge            `json:"bridge,omitempty"`
+	Caller       string             `json:"caller,omitempty"`
+	Damaged      []Damage           `json:"damaged,omitempty"`
 }
 
 // State gives the current state.

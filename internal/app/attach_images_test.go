@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 const attachedPNG = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR and its pixels"

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/document/documenttest"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 // attach starts a turn with attachments, and returns a function that waits for it to be done.

@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"alcove/internal/store"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 

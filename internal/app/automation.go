@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"alcove/internal/automation"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 )
 

@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
-	"alcove/internal/journal"
 	"alcove/internal/llm"
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/store"
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
+	"alcove/internal/workspace/journal"
 )
 
 const (
@@ -46,7 +46,7 @@ func (a *App) automate(p *project) {
 	}
 }
 
-func (u unattended) convert(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error) {
+func (u unattended) convert(ctx context.Context, path string, raw []byte) ([]sheetapi.CSV, error) {
 	sheets, err := u.project.env().Convert(ctx, path, raw, false)
 	if err != nil && u.app.masks.Text(err.Error()) != err.Error() {
 		err = errors.New(u.app.masks.Text(err.Error())) // it goes into the history

@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
-	"alcove/internal/transcript"
 )
 
 func TestScheduledPromptYieldsAndKeepsToGrants(t *testing.T) {

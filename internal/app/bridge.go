@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"alcove/internal/egress"
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/privacy/egress"
 	"alcove/internal/tool"
 )
 
@@ -28,12 +28,12 @@ var errNoBridge = errors.New("no bridge is connected, so no command can run. The
 
 // Bridge is the connection to the program that runs commands.
 type Bridge struct {
-	Status    string          `json:"status"`
-	Address   string          `json:"address"`
-	Why       string          `json:"why,omitempty"`
-	Directory string          `json:"directory,omitempty"`
-	System    string          `json:"system,omitempty"`
-	Sandbox   machine.Sandbox `json:"sandbox"`
+	Status    string            `json:"status"`
+	Address   string            `json:"address"`
+	Why       string            `json:"why,omitempty"`
+	Directory string            `json:"directory,omitempty"`
+	System    string            `json:"system,omitempty"`
+	Sandbox   bridgeapi.Sandbox `json:"sandbox"`
 }
 
 // pairing lasts from a pasted code to the next, across connections.
@@ -45,13 +45,13 @@ type pairing struct {
 
 	// App.mu guards the rest.
 	state    Bridge
-	peer     *machine.Peer
+	peer     *bridgeapi.Peer
 	attached *mountTable // stands for the open project, which a new conversation replaces
 	seen     map[string]tool.Sights
 }
 
 // Connect runs commands through a bridge within this process, until ctx or the connection ends.
-func (a *App) Connect(ctx context.Context, conn machine.Conn) error {
+func (a *App) Connect(ctx context.Context, conn bridgeapi.Conn) error {
 	life, end := context.WithCancel(ctx)
 	paired := &pairing{end: end}
 	a.setPairing(paired)
@@ -70,8 +70,8 @@ func (a *App) setPairing(next *pairing) State {
 }
 
 // speak starts on a new connection. The channel says why that ended.
-func (a *App) speak(life context.Context, paired *pairing, conn machine.Conn) <-chan error {
-	peer, ended := machine.NewPeer(conn, a.outwardMethods(paired)), make(chan error, 1)
+func (a *App) speak(life context.Context, paired *pairing, conn bridgeapi.Conn) <-chan error {
+	peer, ended := bridgeapi.NewPeer(conn, a.outwardMethods(paired)), make(chan error, 1)
 	a.mu.Lock()
 	paired.peer, paired.attached = peer, nil
 	a.mu.Unlock()
@@ -105,7 +105,7 @@ func (a *App) attach(ctx context.Context, paired *pairing, needed bool) {
 	state.Status, state.Why, attached = bridgeConnected, "", nil
 	if open == nil {
 		state.Status = bridgeWaiting
-		_ = peer.Call(ctx, machine.MethodDetach, struct{}{}, nil, nil) // a lost connection detaches too
+		_ = peer.Call(ctx, bridgeapi.MethodDetach, struct{}{}, nil, nil) // a lost connection detaches too
 	} else if needed || paired.host != "" {
 		if err := prove(ctx, peer, open, &state); err != nil {
 			state.Status, state.Why = bridgeMismatch, err.Error()
@@ -121,9 +121,9 @@ func (a *App) attach(ctx context.Context, paired *pairing, needed bool) {
 }
 
 // prove shows the bridge that its directory is the open folder, by reading a file that it has put there.
-func prove(ctx context.Context, peer *machine.Peer, open *project, state *Bridge) error {
-	var found machine.Attached
-	if err := peer.Call(ctx, machine.MethodAttach, machine.Attach{Project: open.ID, Virtual: open.Virtual}, &found, nil); err != nil {
+func prove(ctx context.Context, peer *bridgeapi.Peer, open *project, state *Bridge) error {
+	var found bridgeapi.Attached
+	if err := peer.Call(ctx, bridgeapi.MethodAttach, bridgeapi.Attach{Project: open.ID, Virtual: open.Virtual}, &found, nil); err != nil {
 		return err
 	}
 	state.Directory, state.System, state.Sandbox = found.Directory, found.System, found.Sandbox
@@ -131,7 +131,7 @@ func prove(ctx context.Context, peer *machine.Peer, open *project, state *Bridge
 	if strings.HasPrefix(found.Probe, ".alcove-") && !strings.Contains(found.Probe, "/") { // no other file is the bridge's business
 		text, _ = open.files.Read(ctx, found.Probe) // the bridge says what a missing one means
 	}
-	return peer.Call(ctx, machine.MethodConfirm, machine.Confirm{Text: string(text)}, nil, nil)
+	return peer.Call(ctx, bridgeapi.MethodConfirm, bridgeapi.Confirm{Text: string(text)}, nil, nil)
 }
 
 func (a *App) paired() *pairing {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"alcove/internal/link"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
+	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/platform/rpc"
 )
 
 const (
@@ -46,7 +46,7 @@ func (a *App) bridgeMethods() map[string]rpc.Handler {
 
 // pair leaves an earlier pairing as it is unless the new one works. Dialling ends with the next pair or unpair.
 func (a *App) pair(ctx, dialling context.Context, code string) error {
-	host, token, err := link.ParseCode(code)
+	host, token, err := bridgeclient.ParseCode(code)
 	if err != nil {
 		return pairingFailure("code", err)
 	}
@@ -58,8 +58,8 @@ func (a *App) pair(ctx, dialling context.Context, code string) error {
 	}
 	life, end := context.WithCancel(ctx)
 	paired := &pairing{host: host, end: end, state: Bridge{Status: bridgeWaiting, Address: "ws://" + host}}
-	dial := func() (machine.Conn, error) { return a.host.Dial(life, "ws://"+host, token) }
-	var conn machine.Conn
+	dial := func() (bridgeapi.Conn, error) { return a.host.Dial(life, "ws://"+host, token) }
+	var conn bridgeapi.Conn
 	spare := context.AfterFunc(dialling, end)
 	err = a.recorded(life, paired, 0, nil, func() (_ int, err error) {
 		conn, err = dial()
@@ -84,26 +84,26 @@ func pairingFailure(cause string, err error) error {
 
 func causeOf(err error) string {
 	switch {
-	case errors.Is(err, machine.ErrOrigin):
+	case errors.Is(err, bridgeapi.ErrOrigin):
 		return "origin"
-	case errors.Is(err, machine.ErrToken):
+	case errors.Is(err, bridgeapi.ErrToken):
 		return "token"
-	case errors.Is(err, machine.ErrLocalNetwork):
+	case errors.Is(err, bridgeapi.ErrLocalNetwork):
 		return "local-network"
 	}
 	return "down"
 }
 
 // stayConnected dials again whenever the connection ends, until the bridge wants this tab no more.
-func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan error, dial func() (machine.Conn, error)) {
+func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan error, dial func() (bridgeapi.Conn, error)) {
 	err, wait := <-ended, firstRetry
 	for life.Err() == nil {
-		if errors.Is(err, machine.ErrReplaced) || errors.Is(err, machine.ErrToken) || errors.Is(err, machine.ErrOrigin) {
+		if errors.Is(err, bridgeapi.ErrReplaced) || errors.Is(err, bridgeapi.ErrToken) || errors.Is(err, bridgeapi.ErrOrigin) {
 			a.disconnected(paired, bridgeRefused, err)
 			return
 		}
-		if !errors.Is(err, machine.ErrLocalNetwork) {
-			err = machine.ErrDown
+		if !errors.Is(err, bridgeapi.ErrLocalNetwork) {
+			err = bridgeapi.ErrDown
 		}
 		a.disconnected(paired, bridgeReconnecting, err)
 		select {
@@ -112,7 +112,7 @@ func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan 
 		case <-time.After(wait):
 		}
 		wait = min(2*wait, longestRetry)
-		var conn machine.Conn
+		var conn bridgeapi.Conn
 		if conn, err = dial(); err != nil {
 			continue
 		}

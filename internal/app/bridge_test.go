@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/bridge"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
-	"alcove/internal/transcript"
+	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 )
 
 const bridgeToken = "TOKEN0123456789TOKEN"
@@ -22,8 +22,8 @@ var pairingCode = object{"code": "ws://127.0.0.1:8765/#" + bridgeToken}
 // localBridge is the real service, which a core dials within this process.
 type localBridge struct {
 	refusal atomic.Pointer[error]
-	conn    atomic.Pointer[machine.Conn]
-	core    atomic.Pointer[machine.Peer]
+	conn    atomic.Pointer[bridgeapi.Conn]
+	core    atomic.Pointer[bridgeapi.Peer]
 	// unconfined is set before pairing.
 	unconfined bool
 }
@@ -31,13 +31,13 @@ type localBridge struct {
 func (w *world) bridgeIn(dir string) *localBridge {
 	b, sessions := &localBridge{}, &sync.WaitGroup{}
 	w.t.Cleanup(sessions.Wait)
-	w.dial = func(context.Context, string, string) (machine.Conn, error) {
+	w.dial = func(context.Context, string, string) (bridgeapi.Conn, error) {
 		if refusal := b.refusal.Load(); refusal != nil {
 			return nil, *refusal
 		}
-		near, far := machine.Pipe()
+		near, far := bridgeapi.Pipe()
 		b.conn.Store(&far)
-		session := bridge.NewSession(bridge.Options{Dir: dir, NoSandbox: b.unconfined, Announce: func(core *machine.Peer) func() {
+		session := bridge.NewSession(bridge.Options{Dir: dir, NoSandbox: b.unconfined, Announce: func(core *bridgeapi.Peer) func() {
 			b.core.Store(core)
 			return func() {}
 		}}, far)
@@ -90,7 +90,7 @@ func TestPairingSaysWhatIsWrong(t *testing.T) {
 	}
 	wantCause(object{"code": "hello"}, "code")
 	for want, refusal := range map[string]error{
-		"down": machine.ErrDown, "origin": machine.ErrOrigin, "token": machine.ErrToken, "local-network": machine.ErrLocalNetwork,
+		"down": bridgeapi.ErrDown, "origin": bridgeapi.ErrOrigin, "token": bridgeapi.ErrToken, "local-network": bridgeapi.ErrLocalNetwork,
 	} {
 		b.refusal.Store(&refusal)
 		wantCause(pairingCode, want)
@@ -110,7 +110,7 @@ func TestALostBridgeIsDialledAgain(t *testing.T) {
 
 	printed, wait := c.hearing("output"), c.begin("command.run", object{"command": "echo started; sleep 600"})
 	<-printed
-	b.refusal.Store(&machine.ErrDown)
+	b.refusal.Store(&bridgeapi.ErrDown)
 	b.drop()
 	var result app.ToolResult
 	c.must(wait(&result))
@@ -123,7 +123,7 @@ func TestALostBridgeIsDialledAgain(t *testing.T) {
 	b.refusal.Store(nil)
 	c.awaitBridge("connected")
 	c.useTool("run", object{"command": "echo back"}, "ok=true", "back")
-	b.refusal.Store(&machine.ErrToken)
+	b.refusal.Store(&bridgeapi.ErrToken)
 	b.drop()
 	c.awaitBridge("refused")
 	c.gives("ledger.list", nil, `"host":"127.0.0.1:8765"`, `"purpose":"bridge"`)

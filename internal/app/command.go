@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/link"
-	"alcove/internal/machine"
-	"alcove/internal/search"
+	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/index/search"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
@@ -35,11 +35,11 @@ type shell struct {
 	starting func(command string) error
 }
 
-func (s shell) Judge(ctx context.Context, run machine.Run) (verdict tool.Verdict, err error) {
+func (s shell) Judge(ctx context.Context, run bridgeapi.Run) (verdict tool.Verdict, err error) {
 	if verdict.LocalOnly = s.app.localOnly(); run.Network && verdict.LocalOnly {
 		return verdict, errNoNetwork
 	}
-	err = s.app.machineCall(ctx, machine.MethodJudge, run, &verdict.Judgement, nil)
+	err = s.app.machineCall(ctx, bridgeapi.MethodJudge, run, &verdict.Judgement, nil)
 	bridge := s.app.State().Bridge
 	verdict.Sandboxed, verdict.Mirrored = bridge != nil && bridge.Sandbox.On, s.project.Virtual
 	return verdict, err
@@ -49,7 +49,7 @@ func (s shell) Secret(ctx context.Context, name string) (string, error) {
 	return s.app.vault.Reveal(ctx, name)
 }
 
-func (s shell) Run(ctx context.Context, run machine.Run, room int) (tool.Ran, error) {
+func (s shell) Run(ctx context.Context, run bridgeapi.Run, room int) (tool.Ran, error) {
 	if s.starting != nil {
 		if err := s.starting(run.Command); err != nil {
 			return tool.Ran{}, err
@@ -63,15 +63,15 @@ func (s shell) Run(ctx context.Context, run machine.Run, room int) (tool.Ran, er
 }
 
 // runCommand runs a command that needs no approval, out of sight.
-func (a *App) runCommand(ctx context.Context, p *project, run machine.Run) (exit machine.Exit, plainMaskedOutput string, err error) {
+func (a *App) runCommand(ctx context.Context, p *project, run bridgeapi.Run) (exit bridgeapi.Exit, plainMaskedOutput string, err error) {
 	ctx, release := a.stoppable(ctx)
 	defer release()
-	ran, err := a.execute(ctx, p, run, link.Kept, func(string) {})
+	ran, err := a.execute(ctx, p, run, bridgeclient.Kept, func(string) {})
 	return ran.Exit, ran.Plain, err
 }
 
 // execute fails, and also says how the command was killed, if ctx or the connection ends under it.
-func (a *App) execute(ctx context.Context, p *project, run machine.Run, room int, show func(string)) (ran tool.Ran, err error) {
+func (a *App) execute(ctx context.Context, p *project, run bridgeapi.Run, room int, show func(string)) (ran tool.Ran, err error) {
 	paired := a.paired()
 	if run.Network && a.localOnly() {
 		return ran, errNoNetwork
@@ -88,16 +88,16 @@ func (a *App) execute(ctx context.Context, p *project, run machine.Run, room int
 			return ran, err
 		}
 	}
-	output := link.NewOutput(&a.masks, show)
+	output := bridgeclient.NewOutput(&a.masks, show)
 	err = a.recorded(ctx, paired, len(run.Command), nil, func() (int, error) {
-		err := a.machineCall(ctx, machine.MethodRun, run, &ran.Exit, output.Add)
+		err := a.machineCall(ctx, bridgeapi.MethodRun, run, &ran.Exit, output.Add)
 		ran.Output, ran.Plain = output.End(room)
 		return output.Received(), err
 	})
-	if ran.Command = run.Command; errors.Is(err, machine.ErrLost) {
+	if ran.Command = run.Command; errors.Is(err, bridgeapi.ErrLost) {
 		ran.Status, ran.Killed = -1, tool.Lost
 	} else if err != nil && ctx.Err() != nil {
-		ran.Status, ran.Killed = -1, machine.Cancelled
+		ran.Status, ran.Killed = -1, bridgeapi.Cancelled
 	}
 	a.distrustFiles(p)
 	return ran, err
@@ -119,7 +119,7 @@ func (a *App) mirror(ctx context.Context, paired *pairing, p *project) (withheld
 	if env.Grants, err = p.grants.List(ctx); err != nil {
 		return nil, err
 	}
-	mirror, err := link.Compare(ctx, a.machineCall, a.host.Workspace, env.Withheld)
+	mirror, err := bridgeclient.Compare(ctx, a.machineCall, a.host.Workspace, env.Withheld)
 	if err != nil {
 		return nil, err
 	}
@@ -136,20 +136,20 @@ type searcher struct {
 }
 
 func (s searcher) inSandbox(path string) bool {
-	return s.project.Virtual && strings.HasPrefix(path+"/", link.Mount+"/") &&
-		!slices.Contains(workspace.MountsOf(s.project.files), link.Mount) // an attached folder may have had the name first
+	return s.project.Virtual && strings.HasPrefix(path+"/", bridgeclient.Mount+"/") &&
+		!slices.Contains(workspace.MountsOf(s.project.files), bridgeclient.Mount) // an attached folder may have had the name first
 }
 
 func (s searcher) Walk(ctx context.Context, dir string) (search.Listing, error) {
 	if s.inSandbox(dir) {
-		return link.Walk(ctx, s.project.files, dir)
+		return bridgeclient.Walk(ctx, s.project.files, dir)
 	}
 	return s.Searcher.Walk(ctx, dir)
 }
 
 func (s searcher) Find(ctx context.Context, query search.Query) (search.Found, error) {
 	if s.inSandbox(query.Path) {
-		return search.Found{}, errors.New(link.Mount + " cannot be searched. Use run with grep")
+		return search.Found{}, errors.New(bridgeclient.Mount + " cannot be searched. Use run with grep")
 	}
 	return s.Searcher.Find(ctx, query)
 }

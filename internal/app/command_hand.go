@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 
-	"alcove/internal/rpc"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 // runByHand runs the user's own command, and keeps it in the conversation for the model to read.

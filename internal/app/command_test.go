@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/machine"
-	"alcove/internal/transcript"
 )
 
 func runs(command string) llmtest.Step { return llmtest.Call("run", object{"command": command}) }
@@ -96,7 +96,7 @@ func TestTheWorkspaceIsMirroredAndResultsComeBack(t *testing.T) {
 	w.bridgeIn(t.TempDir())
 	c := w.visit("workspace", "")
 	c.do("bridge.pair", pairingCode, nil)
-	large := strings.Repeat("\x00\xff", machine.MaxChunk/2) + "!"
+	large := strings.Repeat("\x00\xff", bridgeapi.MaxChunk/2) + "!"
 	for name, content := range (files{"src/a.txt": "one", "empty": "", "large.bin": large, ".env": "K=canary"}) {
 		c.do("files.import", arriving(name, content), nil)
 	}

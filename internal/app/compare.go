@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"alcove/internal/journal"
-	"alcove/internal/rpc"
-	"alcove/internal/text"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
 )
 
 func (a *App) compareMethods() map[string]rpc.Handler {

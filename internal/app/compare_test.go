@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/store"
-	"alcove/internal/transcript"
+	"alcove/internal/platform/store"
 )
 
 func TestAConversationsChangesAreCompared(t *testing.T) {

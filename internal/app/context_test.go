@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/notes"
-	"alcove/internal/transcript"
+	"alcove/internal/tool/notes"
 )
 
 func wordy(file int) string {

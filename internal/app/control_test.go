@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 func TestAMessageSteersTheTurnAtItsNextStep(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
 )
 
 // Named picks a conversation.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/store"
+	"alcove/internal/platform/store"
 )
 
 // Damage tells the user of a stored record that has been set aside.

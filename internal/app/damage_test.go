@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/store"
-	"alcove/internal/transcript"
 )
 
 // cut truncates a stored record, and gives what is left of it.

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension"
-	"alcove/internal/machine"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 var errTrustEnded = errors.New("Not done: the file that brings this tool has changed or is no longer trusted. Tell the user, who can review it")
@@ -129,7 +129,7 @@ func (a *App) hook(p *project, gate *agent.Gate, env *tool.Env, tools tool.Set) 
 			}
 			return nil
 		},
-		Run: func(ctx context.Context, run machine.Run) (machine.Exit, string, error) {
+		Run: func(ctx context.Context, run bridgeapi.Run) (bridgeapi.Exit, string, error) {
 			return a.runCommand(ctx, p, run)
 		},
 	}

@@ -8,9 +8,9 @@ import (
 	"fmt"
 
 	"alcove/internal/agent"
+	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/extension"
-	"alcove/internal/link"
-	"alcove/internal/machine"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 )
@@ -40,13 +40,13 @@ func (s *servers) tools(ctx context.Context) (tools tool.Set, problems []string)
 	return tools, offer.Problems
 }
 
-func (s *servers) start(ctx context.Context) (offer machine.Offer, err error) {
+func (s *servers) start(ctx context.Context) (offer bridgeapi.Offer, err error) {
 	if err := s.mirror(ctx); err != nil {
 		return offer, err
 	}
-	wanted := machine.Servers{Config: s.file.Text, Network: !s.app.localOnly()}
+	wanted := bridgeapi.Servers{Config: s.file.Text, Network: !s.app.localOnly()}
 	err = s.app.recorded(ctx, s.app.paired(), len(wanted.Config), []string{s.file.Path}, func() (int, error) {
-		return 0, s.app.machineCall(ctx, machine.MethodServers, wanted, &offer, nil)
+		return 0, s.app.machineCall(ctx, bridgeapi.MethodServers, wanted, &offer, nil)
 	})
 	if err == nil {
 		s.network = wanted.Network
@@ -62,7 +62,7 @@ func (s *servers) mirror(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *servers) plan(ctx context.Context, env *tool.Env, served machine.Tool, args string) (tool.Plan, error) {
+func (s *servers) plan(ctx context.Context, env *tool.Env, served bridgeapi.Tool, args string) (tool.Plan, error) {
 	need := policy.Need{Scope: policy.Use, Target: served.Name}
 	if env.ByUser {
 		s.gate.Given = append(s.gate.Given, need) // making the call is the yes
@@ -71,9 +71,9 @@ func (s *servers) plan(ctx context.Context, env *tool.Env, served machine.Tool, 
 		Title: "Use " + served.Name, Needs: []policy.Need{need},
 		Command: tool.Visible(served.Name + " " + args), Note: fmt.Sprintf(serverNote, served.Server),
 		Apply: func(ctx context.Context) (tool.Result, error) {
-			answer, err := s.call(ctx, machine.Call{Name: served.Name, Args: json.RawMessage(args)})
+			answer, err := s.call(ctx, bridgeapi.Call{Name: served.Name, Args: json.RawMessage(args)})
 			// Masking comes before the cut, which could split a secret.
-			words := extension.Ends(cmp.Or(s.app.masks.Screen("", link.Uncoloured(answer.Text)), "(no output)"), env.Budget)
+			words := extension.Ends(cmp.Or(s.app.masks.Screen("", bridgeclient.Uncoloured(answer.Text)), "(no output)"), env.Budget)
 			if err == nil && !answer.OK {
 				err = errors.New(words)
 			}
@@ -97,7 +97,7 @@ func (s *servers) checkTrust(ctx context.Context) error {
 }
 
 // call looks again at what may have changed while the user was asked.
-func (s *servers) call(ctx context.Context, call machine.Call) (answer machine.Answer, err error) {
+func (s *servers) call(ctx context.Context, call bridgeapi.Call) (answer bridgeapi.Answer, err error) {
 	if err = s.checkTrust(ctx); err == nil && s.network && s.app.localOnly() {
 		_, err = s.start(ctx)
 	}
@@ -108,7 +108,7 @@ func (s *servers) call(ctx context.Context, call machine.Call) (answer machine.A
 		return answer, err
 	}
 	err = s.app.recorded(ctx, s.app.paired(), len(call.Args), nil, func() (int, error) {
-		err := s.app.machineCall(ctx, machine.MethodServe, call, &answer, nil)
+		err := s.app.machineCall(ctx, bridgeapi.MethodServe, call, &answer, nil)
 		return len(answer.Text), err
 	})
 	s.app.distrustFiles(s.project)
@@ -123,5 +123,5 @@ func (a *App) stopDistrusted(ctx context.Context, found extensions) {
 }
 
 func (a *App) stopServers(ctx context.Context) {
-	_ = a.machineCall(ctx, machine.MethodServers, machine.Servers{}, nil, nil) // without a bridge none are running
+	_ = a.machineCall(ctx, bridgeapi.MethodServers, bridgeapi.Servers{}, nil, nil) // without a bridge none are running
 }

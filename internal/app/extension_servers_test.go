@@ -13,9 +13,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/extension"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 // With this variable the test binary is an MCP server, which writes its process id to the file that it names.

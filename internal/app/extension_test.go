@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/extension"
+	"alcove/internal/extension/wasi/wasitest"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
-	"alcove/internal/wasi/wasitest"
 )
 
 func hooksFile(hooks ...object) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"alcove/internal/extension"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/policy"
-	"alcove/internal/rpc"
 	"alcove/internal/tool"
 )
 

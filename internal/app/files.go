@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"alcove/internal/search"
+	"alcove/internal/index/search"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )

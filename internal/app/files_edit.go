@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/filetype"
-	"alcove/internal/journal"
-	"alcove/internal/rpc"
-	"alcove/internal/text"
-	"alcove/internal/text/charset/guess"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/text/charset/guess"
 )
 
 // maxOpenBytes is the size above which a file is large, unless it is a document.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/search"
+	"alcove/internal/index/search"
 	"alcove/internal/workspace"
 )
 

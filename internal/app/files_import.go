@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 const (

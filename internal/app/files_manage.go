@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // writable cleans a path, and refuses one that no change may touch.

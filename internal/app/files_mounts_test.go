@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
 )
 

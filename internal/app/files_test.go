@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"alcove/internal/survey/ask"
+	"alcove/internal/index/indexapi"
 	"alcove/internal/workspace"
 )
 
@@ -33,7 +33,7 @@ type fallible interface{ Watching() bool }
 // followed is a back end whose changes go to the survey at once, and become files events soon after.
 type followed struct {
 	workspace.FS
-	source *ask.Source
+	source *indexapi.Source
 	wake   chan struct{}
 
 	mu       sync.Mutex
@@ -46,7 +46,7 @@ type filesEvent struct {
 }
 
 // follow announces the changes to a back end until ctx ends.
-func (a *App) follow(ctx context.Context, source *ask.Source, files workspace.FS) workspace.FS {
+func (a *App) follow(ctx context.Context, source *indexapi.Source, files workspace.FS) workspace.FS {
 	f := &followed{FS: files, source: source, wake: make(chan struct{}, 1)}
 	go func() {
 		for f.await(ctx) {

@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"alcove/internal/linked"
-	"alcove/internal/survey/ask"
+	"alcove/internal/index/indexapi"
+	"alcove/internal/module/native"
 	"alcove/internal/workspace"
 )
 
@@ -40,8 +40,8 @@ func TestChangesAreAnnouncedInBatches(t *testing.T) {
 		}
 		ctx, closeFolder := context.WithCancel(t.Context())
 		source := observed{workspace.NewMemory(), make(chan func([]string))}
-		survey := ask.NewClient(ctx, linked.Modules{}.Survey(ctx, ask.Folder{Files: workspace.NewMemory()}, func(int, int) {}))
-		files, outside := a.follow(ctx, survey.Mount(ask.Folder{Path: "notes:", Files: source}), source), <-source.listeners
+		survey := indexapi.NewClient(ctx, native.Modules{}.Survey(ctx, indexapi.Folder{Files: workspace.NewMemory()}, func(int, int) {}))
+		files, outside := a.follow(ctx, survey.Mount(indexapi.Folder{Path: "notes:", Files: source}), source), <-source.listeners
 
 		_ = files.Mkdir(ctx, "d", 0)
 		_ = files.Write(ctx, "d/a", nil, 0)

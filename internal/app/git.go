@@ -5,11 +5,11 @@ import (
 	"errors"
 	"sync"
 
-	"alcove/internal/git"
-	"alcove/internal/journal"
-	"alcove/internal/rpc"
+	"alcove/internal/index/git"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 func (a *App) gitMethods() map[string]rpc.Handler {

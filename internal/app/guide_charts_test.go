@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 // book makes a workbook of sheets like "Name: header,header; cell,cell".

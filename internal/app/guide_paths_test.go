@@ -3,10 +3,10 @@ package app_test
 import (
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
-	"alcove/internal/transcript"
 )
 
 const peopleTable = "name,team,height,weight\nAnn,red,170,60\nBob,blue,180,80\nCy,red,190,95\n"

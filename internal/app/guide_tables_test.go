@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
-	"alcove/internal/transcript"
 )
 
 func guidedOffice(t *testing.T, steps ...llmtest.Step) *client {

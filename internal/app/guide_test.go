@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 // guided opens a folder with a model that says it is a 3B behind llama.cpp.

@@ -14,16 +14,16 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
-	"alcove/internal/linked"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
-	"alcove/internal/store"
-	"alcove/internal/transcript"
+	"alcove/internal/module/native"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 
@@ -43,7 +43,7 @@ type world struct {
 	wrap      func(workspace.FS) workspace.FS
 	clock     automation.Clock
 	transport llm.Transport
-	dial      func(ctx context.Context, address, token string) (machine.Conn, error)
+	dial      func(ctx context.Context, address, token string) (bridgeapi.Conn, error)
 	// native stands for the command line.
 	native bool
 }
@@ -130,7 +130,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: w.transport, Modules: linked.Modules{}, InTab: !w.native, Clock: w.clock, Dial: w.dial,
+		Store: w.store, Transport: w.transport, Modules: native.Modules{}, InTab: !w.native, Clock: w.clock, Dial: w.dial,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"alcove/internal/egress"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/privacy/egress"
 )
 
 // Destination is where prompts go.

@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
-	"alcove/internal/egress"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/transcript"
+	"alcove/internal/privacy/egress"
 )
 
 // prompts gives the ledger's prompts, oldest first.

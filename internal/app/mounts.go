@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/link"
-	"alcove/internal/rpc"
-	"alcove/internal/store"
-	"alcove/internal/survey/ask"
+	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/index/indexapi"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 
@@ -48,15 +48,15 @@ type claim struct {
 type mountTable struct {
 	key     string
 	router  *workspace.Mounts
-	survey  *ask.Client
-	virtual *ask.Source     // the virtual workspace, whether it is the project or a mount
-	life    context.Context // ends when the project is closed
+	survey  *indexapi.Client
+	virtual *indexapi.Source // the virtual workspace, whether it is the project or a mount
+	life    context.Context  // ends when the project is closed
 	stop    map[string]context.CancelFunc
 	shown   []Mount // guarded by App.mu; replaced, never changed
 }
 
 // mountAll gives a project's files with its mounts in place. Without a virtual workspace there are no mounts.
-func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS, survey *ask.Client) (workspace.FS, *mountTable, error) {
+func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS, survey *indexapi.Client) (workspace.FS, *mountTable, error) {
 	root = a.follow(life, survey.Root(), root)
 	table := &mountTable{key: "mounts/" + name.ID, survey: survey, life: life, stop: map[string]context.CancelFunc{}}
 	switch {
@@ -64,14 +64,14 @@ func (a *App) mountAll(life context.Context, name ProjectName, root workspace.FS
 		return root, table, nil
 	case name.Virtual:
 		table.router, table.virtual = workspace.NewMounts(root, workspace.Virtual), survey.Root()
-		table.router.Set(link.Mount, link.Sandbox{Call: a.machineCall})
+		table.router.Set(bridgeclient.Mount, bridgeclient.Sandbox{Call: a.machineCall})
 	default:
 		table.router = workspace.NewMounts(root, "")
 		beside, location, err := a.workspaceBeside(name)
 		if err != nil {
 			return root, table, err
 		}
-		source := survey.Mount(ask.Folder{Path: workspace.Virtual, Location: location, Files: beside})
+		source := survey.Mount(indexapi.Folder{Path: workspace.Virtual, Location: location, Files: beside})
 		table.virtual = source
 		table.router.Set(workspace.Virtual, a.follow(life, source, beside))
 		table.shown = []Mount{{Path: workspace.Virtual, Label: workspaceName, Virtual: true}}
@@ -110,7 +110,7 @@ func (a *App) route(table *mountTable, at claim, files workspace.FS) {
 				a.showMount(table, at.Path, at.mount(true))
 			}
 		}
-		source := table.survey.Mount(ask.Folder{Path: at.Path, Location: at.Location, Files: lapsing{files, lapse}})
+		source := table.survey.Mount(indexapi.Folder{Path: at.Path, Location: at.Location, Files: lapsing{files, lapse}})
 		files = lapsing{a.follow(life, source, files), lapse}
 	}
 	table.router.Set(at.Path, files)
@@ -169,7 +169,7 @@ func (a *App) addMount(ctx context.Context, folder Folder) (State, error) {
 // claimFor gives a folder the name that it had before, or else one that no folder has had. Once claims have been
 // lost, grants and the journal may know any plain name as another folder's, so a new one gets a random part.
 func claimFor(claims []claim, folder Folder, lost bool) ([]claim, claim, error) {
-	taken := []string{link.Mount}
+	taken := []string{bridgeclient.Mount}
 	own, attached := len(claims), 0
 	for i, one := range claims {
 		if taken = append(taken, one.Path); one.Location == folder.Location {

@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"alcove/internal/notes"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/tool/notes"
 )
 
 // onNotes makes a method that does something to the project's notes and then lists them.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"alcove/internal/agent"
-	"alcove/internal/machine"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 const (
@@ -27,21 +27,21 @@ var (
 )
 
 // outwardMethods answer an agent elsewhere, through the bridge.
-func (a *App) outwardMethods(paired *pairing) map[string]machine.Handler {
-	return map[string]machine.Handler{
-		machine.MethodTools: func(ctx context.Context, _ json.RawMessage, _ func(string)) (any, error) {
+func (a *App) outwardMethods(paired *pairing) map[string]bridgeapi.Handler {
+	return map[string]bridgeapi.Handler{
+		bridgeapi.MethodTools: func(ctx context.Context, _ json.RawMessage, _ func(string)) (any, error) {
 			open, err := a.current()
 			if err != nil {
 				return nil, errNotAttached
 			}
-			var offer machine.Offer
+			var offer bridgeapi.Offer
 			for _, one := range open.outwardTools(ctx) {
-				offer.Tools = append(offer.Tools, machine.Tool{ToolSpec: one.ToolSpec, OnlyLooks: one.OnlyLooks()})
+				offer.Tools = append(offer.Tools, bridgeapi.Tool{ToolSpec: one.ToolSpec, OnlyLooks: one.OnlyLooks()})
 			}
 			return offer, nil
 		},
-		machine.MethodTool: func(ctx context.Context, params json.RawMessage, _ func(string)) (any, error) {
-			var call machine.Call
+		bridgeapi.MethodTool: func(ctx context.Context, params json.RawMessage, _ func(string)) (any, error) {
+			var call bridgeapi.Call
 			if err := json.Unmarshal(params, &call); err != nil {
 				return nil, err
 			}
@@ -60,7 +60,7 @@ func (p *project) outwardTools(ctx context.Context) tool.Set {
 }
 
 // callOutward waits for its turn, and passes the call through the same gate as the model's.
-func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Call) (answer machine.Answer, err error) {
+func (a *App) callOutward(ctx context.Context, paired *pairing, call bridgeapi.Call) (answer bridgeapi.Answer, err error) {
 	ctx, finish, err := a.awaitTurn(ctx, call.Caller)
 	if err != nil {
 		return answer, err
@@ -95,7 +95,7 @@ func (a *App) callOutward(ctx context.Context, paired *pairing, call machine.Cal
 	for _, sight := range result.Seen {
 		env.Sources = append(env.Sources, sight.Path)
 	}
-	answer = machine.Answer{OK: failure == nil, Text: a.masks.Text(result.Text)}
+	answer = bridgeapi.Answer{OK: failure == nil, Text: a.masks.Text(result.Text)}
 	return answer, a.recorded(context.WithoutCancel(ctx), paired, len(answer.Text), env.Sources, func() (int, error) { return len(call.Args), nil })
 }
 

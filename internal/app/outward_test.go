@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
-	"alcove/internal/machine"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 func TestAnOutsideAgentWorksUnderTheSameGate(t *testing.T) {
@@ -16,15 +16,15 @@ func TestAnOutsideAgentWorksUnderTheSameGate(t *testing.T) {
 	call := func(name string, args object) <-chan string {
 		answered := make(chan string, 1)
 		go func() {
-			var answer machine.Answer
+			var answer bridgeapi.Answer
 			raw, _ := json.Marshal(args)
-			err := b.core.Load().Call(t.Context(), machine.MethodTool, machine.Call{Name: name, Args: raw, Caller: "Visitor"}, &answer, nil)
+			err := b.core.Load().Call(t.Context(), bridgeapi.MethodTool, bridgeapi.Call{Name: name, Args: raw, Caller: "Visitor"}, &answer, nil)
 			answered <- fmt.Sprintf("ok=%v %s %v", answer.OK, answer.Text, err)
 		}()
 		return answered
 	}
-	var offer machine.Offer
-	c.must(b.core.Load().Call(t.Context(), machine.MethodTools, nil, &offer, nil))
+	var offer bridgeapi.Offer
+	c.must(b.core.Load().Call(t.Context(), bridgeapi.MethodTools, nil, &offer, nil))
 	wantText(t, fmt.Sprintf("%+v", offer), "Name:read", "Name:file", "!Name:run", "!Name:remember", "!Name:git")
 	wantText(t, <-call("run", object{"command": "true"}), "ok=false", "no tool")
 	wantText(t, <-call("write", object{"path": ".git/config", "content": "x"}), "ok=false", ".git")

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"alcove/internal/agent"
-	"alcove/internal/journal"
-	"alcove/internal/notes"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
+	"alcove/internal/tool/notes"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // ProjectName identifies the open project.

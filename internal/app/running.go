@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"alcove/internal/agent"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
 )
 
 // running is the turn in progress.

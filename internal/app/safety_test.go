@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
 )
 

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
-	"alcove/internal/transcript"
 )
 
 // Every secret here has the canary in it. Keys are put together so that no scanner takes this file for a leak.

@@ -8,8 +8,8 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/llm"
-	"alcove/internal/notes"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/tool/notes"
 )
 
 // Serve answers requests on pipe, and sends events down it, until it ends and all requests are answered.

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"alcove/internal/agent"
-	"alcove/internal/egress"
-	"alcove/internal/guide"
+	"alcove/internal/agent/guide"
 	"alcove/internal/llm"
+	"alcove/internal/platform/store"
 	"alcove/internal/policy"
-	"alcove/internal/store"
+	"alcove/internal/privacy/egress"
 )
 
 const (

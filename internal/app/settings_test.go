@@ -4,11 +4,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/policy"
-	"alcove/internal/transcript"
 )
 
 func (c *client) state() (state app.State) {

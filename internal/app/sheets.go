@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"sync"
 
-	"alcove/internal/rpc"
-	"alcove/internal/tabular"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
@@ -35,7 +35,7 @@ func openSheets(ctx context.Context, p *project, request fileRequest) (any, erro
 	}
 	file.Password = cmp.Or(request.Password, file.Password)
 	file.Encoding = cmp.Or(request.Encoding, file.Encoding)
-	reply, err := p.askSheets(ctx, file, tabular.Request{Op: tabular.Measure})
+	reply, err := p.askSheets(ctx, file, sheetapi.Request{Op: sheetapi.Measure})
 	if err == nil && request.Password != "" {
 		p.sheets.passwords.Keep(file.Name, request.Password)
 	}
@@ -50,39 +50,39 @@ func openSheets(ctx context.Context, p *project, request fileRequest) (any, erro
 }
 
 func sheetRows(ctx context.Context, p *project, request fileRequest) (any, error) {
-	if request.Start < 0 || request.Count < 0 || request.Count > tabular.MaxPageRows {
-		return nil, fmt.Errorf("start counts from 0, and count is at most %d", tabular.MaxPageRows)
+	if request.Start < 0 || request.Count < 0 || request.Count > sheetapi.MaxPageRows {
+		return nil, fmt.Errorf("start counts from 0, and count is at most %d", sheetapi.MaxPageRows)
 	}
 	file, err := p.sheetFile(ctx, request.Path, true)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := p.askSheets(ctx, file, tabular.Request{Op: tabular.Rows, Sheet: request.Sheet, Start: request.Start, Count: request.Count})
+	reply, err := p.askSheets(ctx, file, sheetapi.Request{Op: sheetapi.Rows, Sheet: request.Sheet, Start: request.Start, Count: request.Count})
 	return reply.Page, err
 }
 
-func (p *project) askSheets(ctx context.Context, file tabular.File, request tabular.Request) (tabular.Reply, error) {
+func (p *project) askSheets(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
 	env := p.env()
 	env.Masks = nil // the grid is the user's own view of the file
 	reply, err := env.AskTables(ctx, file, request)
-	if locked, ok := errors.AsType[*tabular.LockedError](err); ok {
+	if locked, ok := errors.AsType[*sheetapi.LockedError](err); ok {
 		err = &rpc.Error{Code: rpc.CodeFailed, Message: locked.Why, Data: object{"cause": "password"}}
 	}
 	return reply, err
 }
 
 // sheetFile reads a file. With trustTime, one that has the size and time of its last reading is read only if needed.
-func (p *project) sheetFile(ctx context.Context, typed string, trustTime bool) (tabular.File, error) {
+func (p *project) sheetFile(ctx context.Context, typed string, trustTime bool) (sheetapi.File, error) {
 	path, info, err := p.locate(ctx, typed)
 	if err != nil {
-		return tabular.File{}, err
+		return sheetapi.File{}, err
 	}
 	p.sheets.mu.Lock()
 	last, known := p.sheets.opened[path]
 	p.sheets.mu.Unlock()
 	if trustTime && known && last.info.Size == info.Size && last.info.ModTime.Equal(info.ModTime) {
 		read := func() ([]byte, error) { return p.reread(ctx, path, last.hash) }
-		return tabular.File{Name: path, Hash: last.hash, Password: p.sheets.passwords.For(path), Encoding: p.sheets.encodings.For(last.hash), Read: read}, nil
+		return sheetapi.File{Name: path, Hash: last.hash, Password: p.sheets.passwords.For(path), Encoding: p.sheets.encodings.For(last.hash), Read: read}, nil
 	}
 	file, err := p.env().OpenTable(ctx, path)
 	if err == nil {

@@ -9,12 +9,12 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/sheettest"
-	"alcove/internal/tabular"
-	"alcove/internal/transcript"
 )
 
 var salesBook = string(sheettest.XLSX(
@@ -33,26 +33,26 @@ func TestTheGridPagesThroughAWorkbook(t *testing.T) {
 			t.Errorf("%s opens as %s", path, file.Kind)
 		}
 	}
-	var opened struct{ Sheets []tabular.Sheet }
+	var opened struct{ Sheets []sheetapi.Sheet }
 	c.do("sheet.open", object{"path": "s.xlsx"}, &opened)
-	if !slices.Equal(opened.Sheets, []tabular.Sheet{{Name: "Sales", Rows: 4, Columns: 3}, {Name: "Old", Hidden: true}}) {
+	if !slices.Equal(opened.Sheets, []sheetapi.Sheet{{Name: "Sales", Rows: 4, Columns: 3}, {Name: "Old", Hidden: true}}) {
 		t.Errorf("the sheets are %v", opened.Sheets)
 	}
-	wantPage := func(path string, start int, want tabular.Page) {
+	wantPage := func(path string, start int, want sheetapi.Page) {
 		t.Helper()
-		var page tabular.Page
+		var page sheetapi.Page
 		if c.do("sheet.rows", object{"path": path, "sheet": 0, "start": start, "count": 50}, &page); !reflect.DeepEqual(page, want) {
 			t.Errorf("%s from row %d is %q, want %q", path, start, page, want)
 		}
 	}
-	wantPage("s.xlsx", 1, tabular.Page{
+	wantPage("s.xlsx", 1, sheetapi.Page{
 		Rows:  [][]string{{"", "", ""}, {"north", "1200.5", ""}, {"south", "7", "TRUE"}},
 		Kinds: []string{"   ", "tn ", "tnb"},
 	})
-	wantPage("s.xlsx", 9, tabular.Page{Rows: [][]string{}, Kinds: []string{}})
-	wantPage("a.csv", 1, tabular.Page{Rows: [][]string{{"1", "2"}}, Kinds: []string{"nn"}})
+	wantPage("s.xlsx", 9, sheetapi.Page{Rows: [][]string{}, Kinds: []string{}})
+	wantPage("a.csv", 1, sheetapi.Page{Rows: [][]string{{"1", "2"}}, Kinds: []string{"nn"}})
 	w.put("a.csv", "a,b\nlonger,2\n")
-	wantPage("a.csv", 1, tabular.Page{Rows: [][]string{{"longer", "2"}}, Kinds: []string{"tn"}})
+	wantPage("a.csv", 1, sheetapi.Page{Rows: [][]string{{"longer", "2"}}, Kinds: []string{"tn"}})
 	c.refused("sheet.rows", object{"path": "s.xlsx", "sheet": 2, "count": 1}, "no sheet 2")
 	c.refused("sheet.rows", object{"path": "s.xlsx", "start": -1}, "counts from 0")
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"alcove/internal/agent"
-	"alcove/internal/survey/ask"
+	"alcove/internal/index/indexapi"
 	"alcove/internal/workspace"
 )
 
@@ -25,22 +25,22 @@ func (p *Progress) during(activity *agent.Activity) *agent.Activity {
 
 // projectSurvey lists and searches one open project, and reads its repository.
 type projectSurvey struct {
-	*ask.Client
+	*indexapi.Client
 	indexing *Progress // guarded by App.mu; replaced, never changed
 	offers   gitOffers
 }
 
 func (a *App) startSurvey(life context.Context, name ProjectName, location string, files workspace.FS) (*projectSurvey, error) {
-	opener, ok := a.host.Modules.(ask.Opener)
+	opener, ok := a.host.Modules.(indexapi.Opener)
 	if !ok {
 		return nil, errors.New("this host's modules cannot survey a project; embed linked.Modules in them")
 	}
-	root := ask.Folder{Location: location, Files: files}
+	root := indexapi.Folder{Location: location, Files: files}
 	if name.Virtual {
 		root.Path = workspace.Virtual
 	}
 	survey := &projectSurvey{offers: gitOffers{offered: map[string]bool{}}}
-	survey.Client = ask.NewClient(life, opener.Survey(life, root, func(done, total int) {
+	survey.Client = indexapi.NewClient(life, opener.Survey(life, root, func(done, total int) {
 		var now *Progress
 		if total > 0 {
 			now = &Progress{done, total}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
 )
 

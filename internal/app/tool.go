@@ -7,7 +7,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/policy"
-	"alcove/internal/scrub"
+	"alcove/internal/privacy/mask/jsonmask"
 	"alcove/internal/tool"
 )
 
@@ -71,7 +71,7 @@ func (a *App) ownCall(ctx context.Context, in shell, call ToolCall) (ToolResult,
 	tools := a.extendGate(ctx, project, gate, call.Name)
 	result, failure := use(ctx, gate, env, tools, call)
 	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Run: result.Run}
-	return scrub.Value(&a.masks, told, "kind", "chart", "path", "killed")
+	return jsonmask.Value(&a.masks, told, "kind", "chart", "path", "killed")
 }
 
 // use makes one call outside a turn. The result's text says why it failed.

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/policy"
-	"alcove/internal/rpc"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/store"
-	"alcove/internal/transcript"
+	"alcove/internal/platform/store"
 )
 
 func TestATurnIsStoredAndReopened(t *testing.T) {

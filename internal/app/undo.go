@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/tool"
-	"alcove/internal/transcript"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 const (

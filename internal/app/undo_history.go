@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"alcove/internal/journal"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
+	"alcove/internal/workspace/journal"
 )
 
 const (

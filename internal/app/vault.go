@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"alcove/internal/llm"
-	"alcove/internal/rpc"
-	"alcove/internal/store"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/platform/store"
+	"alcove/internal/privacy/vault/vaultclient"
 	"alcove/internal/tool"
-	"alcove/internal/vault/keeper"
 )
 
 // VaultModule holds the vault's key and does its cryptography.
@@ -33,9 +33,9 @@ func (a *App) now() time.Time {
 	return time.UnixMilli(a.host.Clock.Now())
 }
 
-func (a *App) newVault() *keeper.Keeper {
+func (a *App) newVault() *vaultclient.Keeper {
 	a.masks.Key = a.tagKey
-	return keeper.New(keeper.Options{
+	return vaultclient.New(vaultclient.Options{
 		Store: a.host.Store, Now: a.now, Masks: &a.masks, Changed: func() { a.update(func() {}) },
 		Learned: func() { go a.maskStored() },
 		Call: func(ctx context.Context, message []byte) ([]byte, error) {

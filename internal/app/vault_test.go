@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 )
 
 // Any part of the planted value has planted in it.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"alcove/internal/agent"
-	"alcove/internal/transcript"
+	"alcove/internal/agent/transcript"
 )
 
 const (

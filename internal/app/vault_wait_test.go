@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
-	"alcove/internal/transcript"
 )
 
 func eventually(t *testing.T, done func() bool) {
@@ -112,7 +112,7 @@ func TestWhatWasStoredEarlierIsMaskedOnceItIsASecret(t *testing.T) {
 
 func TestAVaultOfTheFirstReleaseIsProtected(t *testing.T) {
 	w := newWorld(t, files{"a.txt": "see sample-key-0123456789"}, read("a.txt"), finished)
-	record, err := os.ReadFile("../vault/testdata/version1.json")
+	record, err := os.ReadFile("../privacy/vault/testdata/version1.json")
 	w.must(err)
 	w.must(w.store.Put(t.Context(), "vault", record))
 	c := w.open("ask")

@@ -3,9 +3,9 @@ package app
 import (
 	"context"
 
-	"alcove/internal/guide"
+	"alcove/internal/agent/guide"
 	"alcove/internal/llm"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 )
 
 // warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // The virtual workspace's location, which is also the id of its project, and its name.

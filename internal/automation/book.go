@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"alcove/internal/store"
+	"alcove/internal/platform/store"
 )
 
 const format store.Format = 1

@@ -9,24 +9,24 @@ import (
 	"strconv"
 	"strings"
 
-	"alcove/internal/filetype"
-	"alcove/internal/journal"
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
 )
 
 // deliver converts or copies a file to the destination, and says what it wrote.
 func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []string) (report string, err error) {
 	relative, _ := below(p.item.Source, known.Path)
 	dir, extension := path.Join(p.item.Destination, path.Dir(relative)), path.Ext(relative)
-	stem, parts := strings.TrimSuffix(path.Base(relative), extension), []tabular.CSV{{Data: raw}}
+	stem, parts := strings.TrimSuffix(path.Base(relative), extension), []sheetapi.CSV{{Data: raw}}
 	var notes []string
 	if filetype.IsWorkbook(relative) {
 		if parts, err = p.Convert(ctx, known.Path, raw); err != nil {
 			return "", err
 		}
 		notes = hiddenNote(parts)
-		parts, extension = slices.DeleteFunc(parts, func(part tabular.CSV) bool { return part.Empty }), ".csv"
+		parts, extension = slices.DeleteFunc(parts, func(part sheetapi.CSV) bool { return part.Empty }), ".csv"
 	} else if p.item.Source == p.item.Destination {
 		return "", nil
 	}
@@ -69,7 +69,7 @@ func (p *pass) deliver(ctx context.Context, known *memo, raw []byte, via []strin
 }
 
 // hiddenNote names the sheets that are not exported, since whoever hid them did not mean them to be passed on.
-func hiddenNote(sheets []tabular.CSV) []string {
+func hiddenNote(sheets []sheetapi.CSV) []string {
 	var names []string
 	for _, sheet := range sheets {
 		if sheet.Hidden {

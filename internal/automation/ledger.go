@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"alcove/internal/store"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 

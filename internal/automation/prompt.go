@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"alcove/internal/journal"
+	"alcove/internal/workspace/journal"
 )
 
 // prompt runs the watch's prompt on one version of a file. That version is never run twice, since a turn's effects cannot be known.

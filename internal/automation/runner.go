@@ -7,10 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"alcove/internal/journal"
-	"alcove/internal/store"
-	"alcove/internal/tabular"
+	"alcove/internal/platform/store"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 const (
@@ -24,7 +24,7 @@ type Project struct {
 	ID      string
 	Files   workspace.FS
 	Journal *journal.Journal
-	Convert func(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error)
+	Convert func(ctx context.Context, path string, raw []byte) ([]sheetapi.CSV, error)
 	// Allowed says what stands in the way of unattended work, if anything.
 	Allowed func(ctx context.Context, withModel bool) error
 	// Ready waits until a prompt can start, or says why none can.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"alcove/internal/store"
+	"alcove/internal/platform/store"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"alcove/internal/journal"
-	"alcove/internal/store"
-	"alcove/internal/tabular"
+	"alcove/internal/platform/store"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // world is a real directory, a store and a clock, which its tabs share.
@@ -61,10 +61,10 @@ func (w *world) must(err error) {
 }
 
 // splitSheets stands in for the converter: a workbook is "name=csv;name=csv".
-func splitSheets(_ context.Context, _ string, raw []byte) (sheets []tabular.CSV, err error) {
+func splitSheets(_ context.Context, _ string, raw []byte) (sheets []sheetapi.CSV, err error) {
 	for sheet := range strings.SplitSeq(string(raw), ";") {
 		name, data, ok := strings.Cut(sheet, "=")
-		if sheets = append(sheets, tabular.CSV{Sheet: name, Data: []byte(data), Empty: data == ""}); !ok {
+		if sheets = append(sheets, sheetapi.CSV{Sheet: name, Data: []byte(data), Empty: data == ""}); !ok {
 			return nil, errors.New("damaged")
 		}
 	}
@@ -80,7 +80,7 @@ func (w *world) openTab() {
 	changes := journal.New(w.disk, w.store, "p", journal.DefaultLimits)
 	tab.Open(w.Context(), &Project{
 		ID: "p", Files: w.disk, Journal: changes, Ready: context.Cause,
-		Convert: func(ctx context.Context, path string, raw []byte) ([]tabular.CSV, error) {
+		Convert: func(ctx context.Context, path string, raw []byte) ([]sheetapi.CSV, error) {
 			if w.during(); w.offline.Load() {
 				return nil, context.DeadlineExceeded
 			}

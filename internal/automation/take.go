@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // take deals with one settled file. Its error ends the pass; what is wrong with the file alone is recorded.

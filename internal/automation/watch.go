@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
-	"alcove/internal/pace"
+	"alcove/internal/platform/pace"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 const (

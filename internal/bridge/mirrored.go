@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
 )
 
@@ -18,7 +18,7 @@ var causes = map[string]error{
 	"link":      workspace.ErrLink,
 }
 
-func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) machine.Handler {
+func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) bridgeapi.Handler {
 	return inProject(s, func(p *project, ctx context.Context, params P) (any, error) {
 		if p.mirror == nil {
 			return nil, errors.New("only the virtual workspace has a mirror; commands work on this folder itself")
@@ -33,8 +33,8 @@ func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context,
 	})
 }
 
-func (s *Session) put() machine.Handler {
-	return inMirror(s, func(m *mirror.Mirror, ctx context.Context, chunk machine.Chunk) (any, error) {
+func (s *Session) put() bridgeapi.Handler {
+	return inMirror(s, func(m *mirror.Mirror, ctx context.Context, chunk bridgeapi.Chunk) (any, error) {
 		return nil, m.Put(ctx, chunk)
 	})
 }

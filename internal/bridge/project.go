@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
-	"alcove/internal/command"
-	"alcove/internal/machine"
-	"alcove/internal/mcpclient"
-	"alcove/internal/sandbox"
+	"alcove/internal/bridge/process"
+	"alcove/internal/bridge/sandbox"
+	"alcove/internal/extension/mcpclient"
 )
 
 // mirrorShownAs is the mirror's path inside the sandbox on Linux. macOS cannot move a directory.
@@ -24,7 +24,7 @@ const mirrorShownAs = "/workspace"
 // A project is where commands run between an attach and the next.
 type project struct {
 	dir     string
-	sandbox machine.Sandbox
+	sandbox bridgeapi.Sandbox
 	log     func(string)
 	mirror  *mirror.Mirror // nil for a folder
 
@@ -41,14 +41,14 @@ type project struct {
 }
 
 // Sandbox says how commands would be confined under these options.
-func (o Options) Sandbox() machine.Sandbox {
+func (o Options) Sandbox() bridgeapi.Sandbox {
 	if o.NoSandbox {
-		return machine.Sandbox{Why: "the bridge was started with --no-sandbox"}
+		return bridgeapi.Sandbox{Why: "the bridge was started with --no-sandbox"}
 	}
 	return sandbox.Detect()
 }
 
-func openProject(options Options, request machine.Attach) (_ *project, err error) {
+func openProject(options Options, request bridgeapi.Attach) (_ *project, err error) {
 	p := &project{dir: options.Dir, sandbox: options.Sandbox(), log: options.Log, withdraw: func() {}}
 	switch {
 	case request.Virtual:
@@ -65,8 +65,8 @@ func openProject(options Options, request machine.Attach) (_ *project, err error
 	return p, nil
 }
 
-func (p *project) describe() machine.Attached {
-	attached := machine.Attached{Directory: p.dir, System: runtime.GOOS, Shell: command.Shell(), Sandbox: p.sandbox}
+func (p *project) describe() bridgeapi.Attached {
+	attached := bridgeapi.Attached{Directory: p.dir, System: runtime.GOOS, Shell: process.Shell(), Sandbox: p.sandbox}
 	if p.mirror != nil && p.sandbox.On && runtime.GOOS == "linux" {
 		attached.Directory = mirrorShownAs
 	}
@@ -113,16 +113,16 @@ func (p *project) close() {
 	}
 }
 
-func (*project) judge(_ context.Context, request machine.Run) (machine.Judgement, error) {
-	return command.Judge(request.Command), nil
+func (*project) judge(_ context.Context, request bridgeapi.Run) (bridgeapi.Judgement, error) {
+	return process.Judge(request.Command), nil
 }
 
-func (p *project) run(ctx context.Context, request machine.Run, output func(string)) (machine.Exit, error) {
+func (p *project) run(ctx context.Context, request bridgeapi.Run, output func(string)) (bridgeapi.Exit, error) {
 	if request.Seconds < 0 {
-		return machine.Exit{}, errors.New("a timeout is a positive number of seconds")
+		return bridgeapi.Exit{}, errors.New("a timeout is a positive number of seconds")
 	}
 	if err := p.equip(); err != nil {
-		return machine.Exit{}, err
+		return bridgeapi.Exit{}, err
 	}
 	line := "Running " + strconv.QuoteToGraphic(request.Command)
 	if request.Network {
@@ -131,20 +131,20 @@ func (p *project) run(ctx context.Context, request machine.Run, output func(stri
 	p.log(line)
 	const longest = math.MaxInt32 // so that no timeout wraps round into one that is allowed
 	timeout := time.Duration(min(request.Seconds, longest)) * time.Second
-	spec := command.Spec{Line: request.Command, Dir: p.dir, Env: request.Env, Timeout: timeout, Network: request.Network, Box: p.box}
-	return command.Run(ctx, spec, output)
+	spec := process.Spec{Line: request.Command, Dir: p.dir, Env: request.Env, Timeout: timeout, Network: request.Network, Box: p.box}
+	return process.Run(ctx, spec, output)
 }
 
-func (p *project) startServers(ctx context.Context, servers machine.Servers) (machine.Offer, error) {
+func (p *project) startServers(ctx context.Context, servers bridgeapi.Servers) (bridgeapi.Offer, error) {
 	if err := p.equip(); err != nil {
-		return machine.Offer{}, err
+		return bridgeapi.Offer{}, err
 	}
 	return p.servers.Start(ctx, servers)
 }
 
-func (p *project) callServer(ctx context.Context, call machine.Call) (machine.Answer, error) {
+func (p *project) callServer(ctx context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {
 	if err := p.equip(); err != nil {
-		return machine.Answer{}, err
+		return bridgeapi.Answer{}, err
 	}
 	p.log("Calling the MCP tool " + strconv.QuoteToGraphic(call.Name))
 	return p.servers.Call(ctx, call)

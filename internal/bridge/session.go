@@ -1,5 +1,5 @@
 // Package bridge does all that touches the machine on behalf of a core: commands, MCP servers and the mirror of a
-// virtual workspace. A tab reaches it through package server, and the native command through machine.Pipe.
+// virtual workspace. A tab reaches it through package server, and the native command through bridgeapi.Pipe.
 package bridge
 
 import (
@@ -9,9 +9,9 @@ import (
 	"io"
 	"sync"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 )
 
 var errNoProject = errors.New("the bridge has no confirmed project; open the folder that it was started in, or the virtual workspace")
@@ -30,13 +30,13 @@ type Options struct {
 	// Mirrors lets mirrors outlast the session. Without it they end with Serve.
 	Mirrors *mirror.Store
 	// Announce is called when a project is confirmed, and what it returns when that project ends.
-	Announce func(core *machine.Peer) (withdraw func())
+	Announce func(core *bridgeapi.Peer) (withdraw func())
 }
 
 // Session serves one core, which has one project at a time.
 type Session struct {
 	options Options
-	peer    *machine.Peer
+	peer    *bridgeapi.Peer
 
 	mu      sync.Mutex
 	project *project
@@ -48,19 +48,19 @@ func NewSession(options Options, pipe rpc.Pipe) *Session {
 		options.Log = func(string) {}
 	}
 	s := &Session{options: options}
-	s.peer = machine.NewPeer(pipe, map[string]machine.Handler{
-		machine.MethodAttach:  machine.Method(s.attach),
-		machine.MethodConfirm: machine.Method(s.confirm),
-		machine.MethodDetach:  machine.Method(s.detach),
-		machine.MethodJudge:   inProject(s, (*project).judge),
-		machine.MethodRun:     s.run,
-		machine.MethodMirror:  inMirror(s, (*mirror.Mirror).Sync),
-		machine.MethodPut:     s.put(),
-		machine.MethodList:    inMirror(s, (*mirror.Mirror).List),
-		machine.MethodStat:    inMirror(s, (*mirror.Mirror).Stat),
-		machine.MethodRead:    inMirror(s, (*mirror.Mirror).Read),
-		machine.MethodServers: inProject(s, (*project).startServers),
-		machine.MethodServe:   inProject(s, (*project).callServer),
+	s.peer = bridgeapi.NewPeer(pipe, map[string]bridgeapi.Handler{
+		bridgeapi.MethodAttach:  bridgeapi.Method(s.attach),
+		bridgeapi.MethodConfirm: bridgeapi.Method(s.confirm),
+		bridgeapi.MethodDetach:  bridgeapi.Method(s.detach),
+		bridgeapi.MethodJudge:   inProject(s, (*project).judge),
+		bridgeapi.MethodRun:     s.run,
+		bridgeapi.MethodMirror:  inMirror(s, (*mirror.Mirror).Sync),
+		bridgeapi.MethodPut:     s.put(),
+		bridgeapi.MethodList:    inMirror(s, (*mirror.Mirror).List),
+		bridgeapi.MethodStat:    inMirror(s, (*mirror.Mirror).Stat),
+		bridgeapi.MethodRead:    inMirror(s, (*mirror.Mirror).Read),
+		bridgeapi.MethodServers: inProject(s, (*project).startServers),
+		bridgeapi.MethodServe:   inProject(s, (*project).callServer),
 	})
 	return s
 }
@@ -79,13 +79,13 @@ func (s *Session) Serve(ctx context.Context) error {
 	return err
 }
 
-func (s *Session) attach(_ context.Context, request machine.Attach) (machine.Attached, error) {
+func (s *Session) attach(_ context.Context, request bridgeapi.Attach) (bridgeapi.Attached, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.endProject()
 	p, err := openProject(s.options, request)
 	if err != nil {
-		return machine.Attached{}, err
+		return bridgeapi.Attached{}, err
 	}
 	s.project = p
 	attached := p.describe()
@@ -95,7 +95,7 @@ func (s *Session) attach(_ context.Context, request machine.Attach) (machine.Att
 	return attached, nil
 }
 
-func (s *Session) confirm(_ context.Context, proof machine.Confirm) (any, error) {
+func (s *Session) confirm(_ context.Context, proof bridgeapi.Confirm) (any, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch p := s.project; {
@@ -144,8 +144,8 @@ func (s *Session) enter() (*project, error) {
 }
 
 // inProject makes a method whose context also ends with the project.
-func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (R, error)) machine.Handler {
-	return machine.Method(func(ctx context.Context, params P) (any, error) {
+func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (R, error)) bridgeapi.Handler {
+	return bridgeapi.Method(func(ctx context.Context, params P) (any, error) {
 		p, err := s.enter()
 		if err != nil {
 			return nil, err
@@ -159,7 +159,7 @@ func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (
 }
 
 func (s *Session) run(ctx context.Context, params json.RawMessage, output func(string)) (any, error) {
-	return inProject(s, func(p *project, ctx context.Context, request machine.Run) (machine.Exit, error) {
+	return inProject(s, func(p *project, ctx context.Context, request bridgeapi.Run) (bridgeapi.Exit, error) {
 		return p.run(ctx, request, output)
 	})(ctx, params, nil)
 }

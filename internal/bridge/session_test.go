@@ -8,15 +8,15 @@ import (
 	"testing"
 
 	"alcove/internal/bridge"
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 func TestASessionInOneProcessNeedsNoProofAndLeavesNothing(t *testing.T) {
 	dir, scratch := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("TMPDIR", scratch)
-	near, far := machine.Pipe()
-	core, served := machine.NewPeer(near, nil), make(chan error)
+	near, far := bridgeapi.Pipe()
+	core, served := bridgeapi.NewPeer(near, nil), make(chan error)
 	go func() { _ = core.Serve(t.Context()) }()
 	go func() {
 		served <- bridge.NewSession(bridge.Options{Dir: dir, Proven: true, NoSandbox: true}, far).Serve(t.Context())
@@ -29,11 +29,11 @@ func TestASessionInOneProcessNeedsNoProofAndLeavesNothing(t *testing.T) {
 		}
 	}
 	for _, virtual := range []bool{false, true} {
-		var attached machine.Attached
+		var attached bridgeapi.Attached
 		output.Reset()
-		call(machine.MethodAttach, machine.Attach{Virtual: virtual}, &attached)
-		call(machine.MethodConfirm, machine.Confirm{}, nil)
-		call(machine.MethodRun, machine.Run{Command: "pwd"}, nil)
+		call(bridgeapi.MethodAttach, bridgeapi.Attach{Virtual: virtual}, &attached)
+		call(bridgeapi.MethodConfirm, bridgeapi.Confirm{}, nil)
+		call(bridgeapi.MethodRun, bridgeapi.Run{Command: "pwd"}, nil)
 		if attached.Probe != "" || attached.Sandbox.On || (attached.Directory == dir) == virtual || !strings.HasSuffix(output.String(), attached.Directory+"\n") {
 			t.Errorf("attached %+v, and ran in %q", attached, output.String())
 		}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/filetype"
-	"alcove/internal/text"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/text"
 )
 
 // Past these limits a document is refused.

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/document/documenttest"
-	"alcove/internal/filetype"
+	"alcove/internal/workspace/filetype"
 )
 
 var (

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"alcove/internal/filetype"
-	"alcove/internal/parcel"
+	"alcove/internal/document/documentapi"
+	"alcove/internal/workspace/filetype"
 )
 
 // Zip packs files into an archive.
-func Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
+func Zip(ctx context.Context, files []documentapi.File) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	// The user waits for a download that never leaves their machine, so speed counts for more than size.
@@ -47,7 +47,7 @@ func Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
 // zipEpoch is the earliest time that a zip can hold.
 var zipEpoch = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-func zipHeader(file parcel.File) *zip.FileHeader {
+func zipHeader(file documentapi.File) *zip.FileHeader {
 	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: file.ModTime}
 	if file.ModTime.Before(zipEpoch) {
 		header.Modified = zipEpoch

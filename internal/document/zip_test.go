@@ -7,22 +7,22 @@ import (
 	"testing"
 	"time"
 
-	"alcove/internal/parcel"
+	"alcove/internal/document/documentapi"
 )
 
 func TestZipKeepsNamesBytesAndTimes(t *testing.T) {
 	modified := time.Date(2024, time.March, 5, 6, 7, 8, 0, time.UTC)
-	files := []parcel.File{
+	files := []documentapi.File{
 		{Path: "Übung/日本.txt", Data: []byte("a\r\n\x00\xff"), ModTime: modified},
 		{Path: "empty/", ModTime: modified},
 		{Path: "nothing", ModTime: modified},
 		{Path: "undated.png", Data: []byte("\x89PNG\r\n\x1a\nrest")},
 	}
-	message := parcel.Append(nil, files)
-	if _, err := parcel.Split(message[:len(message)-1]); err == nil {
+	message := documentapi.Append(nil, files)
+	if _, err := documentapi.Split(message[:len(message)-1]); err == nil {
 		t.Error("a message that is cut short was accepted")
 	}
-	carried, err := parcel.Split(message)
+	carried, err := documentapi.Split(message)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 const (

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 // Outcome is how one hook went. Err is set if it could not be run to its end.
 type Outcome struct {
 	Hook   Hook
-	Exit   machine.Exit
+	Exit   bridgeapi.Exit
 	Output string
 	Err    error
 }
@@ -27,9 +27,9 @@ func (o Outcome) Report(room int) string {
 	switch {
 	case o.Err != nil:
 		ending = "could not run (" + o.Err.Error() + ")"
-	case o.Exit.Killed == machine.TimedOut:
+	case o.Exit.Killed == bridgeapi.TimedOut:
 		ending = "ran out of time"
-	case o.Exit.Killed == machine.TooMuch:
+	case o.Exit.Killed == bridgeapi.TooMuch:
 		ending = "printed too much"
 	case o.Failed():
 		ending = fmt.Sprint("failed with status ", o.Exit.Status)

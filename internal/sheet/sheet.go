@@ -11,7 +11,7 @@ import (
 	"alcove/internal/sheet/delimited"
 	"alcove/internal/sheet/xls"
 	"alcove/internal/sheet/xlsx"
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 // Errors to test for with errors.Is.

@@ -14,8 +14,8 @@ import (
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/delimited"
 	"alcove/internal/sheet/markup"
-	"alcove/internal/text/charset"
-	"alcove/internal/text/charset/guess"
+	"alcove/internal/workspace/text/charset"
+	"alcove/internal/workspace/text/charset/guess"
 )
 
 // openText decodes a file that is no binary workbook, and hands the text to its reader.

@@ -9,12 +9,12 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/policy"
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 )
 
 const (
 	maxAppBytes = 512 << 10
-	maxAppRows  = tabular.MaxPageRows
+	maxAppRows  = sheetapi.MaxPageRows
 )
 
 var appTool = Tool{
@@ -50,9 +50,9 @@ func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 	}
 	plan.Title, plan.Needs = fmt.Sprintf("Show the page %.80q", figure.Title), append(plan.Needs, policy.Need{Scope: policy.Apps})
 	plan.Apply = func(ctx context.Context) (Result, error) {
-		var reply tabular.Reply
+		var reply sheetapi.Reply
 		if figure.Path != "" {
-			if reply, err = env.query(ctx, figure.Path, args, tabular.Request{Count: maxAppRows, Plain: true}); err != nil {
+			if reply, err = env.query(ctx, figure.Path, args, sheetapi.Request{Count: maxAppRows, Plain: true}); err != nil {
 				return Result{}, err
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 // Small models that add a line with edit tend to drop the line that they anchor it to. This tool cannot.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"alcove/internal/journal"
 	"alcove/internal/policy"
-	"alcove/internal/text"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
 )
 
 // NewDiff compares two versions of a file.

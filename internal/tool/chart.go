@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 )
 
 const (
@@ -43,7 +43,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	kind := args.String("kind")
 	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, tabular.Request{Count: maxChartRows, Plain: true, Coverage: true})
+		reply, err := env.query(ctx, path, args, sheetapi.Request{Count: maxChartRows, Plain: true, Coverage: true})
 		if err != nil {
 			return Result{}, err
 		}
@@ -67,13 +67,13 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 }
 
 // layOut gives a chart the rows that it draws, and says how they differ from the query's.
-func (f *Figure) layOut(reply tabular.Reply) (notes []string, err error) {
+func (f *Figure) layOut(reply sheetapi.Reply) (notes []string, err error) {
 	switch f.Chart {
 	case "bar", "line":
 		f.Undated, notes, err = spreadOverTime(f.Chart, &reply)
 		f.Rows = figureRows(reply.Page)
 	case "scatter":
-		blank := func(kinds string) bool { return kinds[0] == tabular.KindEmpty || strings.TrimSpace(kinds[1:]) == "" }
+		blank := func(kinds string) bool { return kinds[0] == sheetapi.KindEmpty || strings.TrimSpace(kinds[1:]) == "" }
 		if count := len(reply.Page.Kinds) - len(slices.DeleteFunc(slices.Clone(reply.Page.Kinds), blank)); count > 0 {
 			notes = append(notes, "Not drawn, since a point needs two numbers: "+counted(count, "row")+".")
 		}
@@ -81,7 +81,7 @@ func (f *Figure) layOut(reply tabular.Reply) (notes []string, err error) {
 	return notes, err
 }
 
-func checkShape(kind string, reply tabular.Reply) error {
+func checkShape(kind string, reply sheetapi.Reply) error {
 	series, most := len(reply.Columns)-1, maxChartRows
 	if kind == "pie" {
 		most = maxPieSlices
@@ -102,7 +102,7 @@ func checkShape(kind string, reply tabular.Reply) error {
 }
 
 // checkValues wants numbers in every series, and in the x of a scatter chart. Empty cells are gaps.
-func checkValues(kind string, reply tabular.Reply) error {
+func checkValues(kind string, reply sheetapi.Reply) error {
 	for column, name := range reply.Columns {
 		if column == 0 && kind != "scatter" {
 			continue
@@ -110,7 +110,7 @@ func checkValues(kind string, reply tabular.Reply) error {
 		numbers := 0
 		for i, row := range reply.Page.Rows {
 			switch value, is := row[column], reply.Page.Kinds[i][column]; {
-			case is == tabular.KindEmpty:
+			case is == sheetapi.KindEmpty:
 			case !isNumber(is, value):
 				return fmt.Errorf("column %.60q must hold numbers, but row %d has %.40q. %s", name, i+1, value, numbersAdvice(column))
 			case kind == "pie" && strings.HasPrefix(value, "-"):

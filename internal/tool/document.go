@@ -7,10 +7,10 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"alcove/internal/filetype"
-	"alcove/internal/journal"
-	"alcove/internal/text"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
 )
 
 // MaxDocumentSize is the size in bytes of the largest DOCX or PDF file that is read.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"alcove/internal/llm"
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 var shortenParam = llm.Param{Name: "shorten", Type: llm.Boolean}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 const (

@@ -9,13 +9,13 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"alcove/internal/journal"
 	"alcove/internal/llm"
-	"alcove/internal/tabular"
-	"alcove/internal/text"
-	"alcove/internal/text/charset"
-	"alcove/internal/text/charset/guess"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/text/charset"
+	"alcove/internal/workspace/text/charset/guess"
 )
 
 var encodingParam = llm.Param{Name: "encoding", Type: llm.String}
@@ -161,7 +161,7 @@ func sameCall(args Args) func(label string) string {
 }
 
 // askEncoded is askTables for a call that may name the file's encoding.
-func (e *Env) askEncoded(ctx context.Context, file *tabular.File, label string, request tabular.Request) (tabular.Reply, error) {
+func (e *Env) askEncoded(ctx context.Context, file *sheetapi.File, label string, request sheetapi.Request) (sheetapi.Reply, error) {
 	file.Encoding = cmp.Or(label, file.Encoding)
 	reply, err := e.askTables(ctx, *file, request)
 	if err == nil && label != "" {
@@ -173,7 +173,7 @@ func (e *Env) askEncoded(ctx context.Context, file *tabular.File, label string, 
 
 // checkLoss refuses a query of a file in the wrong encoding, in which even a sum can go wrong, as by a total row
 // whose label is not known for one. Otherwise it notes how the file was read.
-func checkLoss(file tabular.File, reply *tabular.Reply) error {
+func checkLoss(file sheetapi.File, reply *sheetapi.Reply) error {
 	switch {
 	case reply.Loss != nil && reply.Loss.Widespread:
 		return &encodingError{path: file.Name, loss: reply.Loss}
@@ -193,7 +193,7 @@ func (e *Env) FollowEncodingAdvice(ctx context.Context, path string) {
 	}
 	// A fault shows again in the call that follows.
 	if file, err := e.OpenTable(ctx, path); err == nil && file.Encoding == "" {
-		if reply, _ := e.askTables(ctx, file, tabular.Request{Op: tabular.Describe}); reply.Loss != nil && reply.Loss.Widespread {
+		if reply, _ := e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Describe}); reply.Loss != nil && reply.Loss.Widespread {
 			e.Encodings.Keep(file.Hash, reply.Loss.Likely)
 		}
 	}
@@ -210,7 +210,7 @@ func (e *Env) likelyEncoding(ctx context.Context, paths []string) (label string)
 }
 
 // askQuery puts a call's query to a file. It refuses to write letters that were not read, unless the call accepts that.
-func (e *Env) askQuery(ctx context.Context, file tabular.File, args Args, request tabular.Request) (tabular.Reply, error) {
+func (e *Env) askQuery(ctx context.Context, file sheetapi.File, args Args, request sheetapi.Request) (sheetapi.Reply, error) {
 	reply, err := e.askEncoded(ctx, &file, args.String("encoding"), request)
 	if err == nil && request.Format != "" && reply.Loss.Forbids(args.String("encoding")) {
 		err = &encodingError{path: file.Name, loss: reply.Loss}

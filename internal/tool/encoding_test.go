@@ -12,7 +12,7 @@ import (
 
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 func encoded(t *testing.T, label, text string) string {

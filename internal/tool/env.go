@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"alcove/internal/filetype"
-	"alcove/internal/journal"
-	"alcove/internal/mask"
-	"alcove/internal/notes"
+	"alcove/internal/index/search"
 	"alcove/internal/policy"
-	"alcove/internal/search"
-	"alcove/internal/text"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/tool/notes"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
 )
 
 // Searcher lists and searches a project. *search.Project is one.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 )
 
 // Figure is a chart or an app, with all that drawing it again takes. docs/protocol.md describes the fields.
@@ -24,10 +24,10 @@ type Figure struct {
 }
 
 // of gives the figure its rows, and the model a confirmation with the first few.
-func (f *Figure) of(reply tabular.Reply, confirmation string, budget int) (Result, error) {
+func (f *Figure) of(reply sheetapi.Reply, confirmation string, budget int) (Result, error) {
 	f.Columns, f.Rows, f.Note = append([]string{}, reply.Columns...), figureRows(reply.Page), strings.Join(reply.Notes, " ")
-	if len(f.Rows) > tabular.MaxPageBytes || len(reply.Page.Rows) < reply.Total {
-		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", tabular.MaxPageBytes>>20)
+	if len(f.Rows) > sheetapi.MaxPageBytes || len(reply.Page.Rows) < reply.Total {
+		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", sheetapi.MaxPageBytes>>20)
 	}
 	if len(reply.Columns) > 0 {
 		reply.Page.Rows = reply.Page.Rows[:min(len(reply.Page.Rows), 2*sampleRows)]
@@ -38,7 +38,7 @@ func (f *Figure) of(reply tabular.Reply, confirmation string, budget int) (Resul
 }
 
 // figureRows spells rows as JSON: numbers as numbers, empty cells as null, and the rest as strings.
-func figureRows(page tabular.Page) json.RawMessage {
+func figureRows(page sheetapi.Page) json.RawMessage {
 	rows := make([][]any, len(page.Rows))
 	for i, row := range page.Rows {
 		rows[i] = make([]any, len(row))
@@ -46,7 +46,7 @@ func figureRows(page tabular.Page) json.RawMessage {
 			switch {
 			case isNumber(page.Kinds[i][j], value):
 				rows[i][j] = json.Number(value)
-			case page.Kinds[i][j] != tabular.KindEmpty:
+			case page.Kinds[i][j] != sheetapi.KindEmpty:
 				rows[i][j] = value
 			}
 		}
@@ -57,5 +57,5 @@ func figureRows(page tabular.Page) json.RawMessage {
 
 // isNumber leaves out what JSON cannot spell as one, such as infinity and zero-padded codes.
 func isNumber(kind byte, value string) bool {
-	return kind == tabular.KindNumber && json.Valid([]byte(value))
+	return kind == sheetapi.KindNumber && json.Valid([]byte(value))
 }

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 var fileTool = Tool{

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // move applies a job whose action is move.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/journal"
-	"alcove/internal/store"
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 func TestADirectoryMovesWholeWithItsLinksAndLargeFiles(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // RemadeNote is the truth about a file that a browser has had to make anew.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/journal"
 	"alcove/internal/policy"
-	"alcove/internal/text"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
 )
 
 const absent = "(absent)"

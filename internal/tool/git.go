@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"alcove/internal/git"
+	"alcove/internal/index/git"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"

@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/git/gittest"
-	"alcove/internal/git/worktree"
+	"alcove/internal/index/git/gittest"
+	"alcove/internal/index/git/worktree"
+	"alcove/internal/index/statcache"
 	"alcove/internal/policy"
-	"alcove/internal/snapshot"
 )
 
 func TestGitTakesLooseArgumentsAndAsksForSecrets(t *testing.T) {
 	r := gittest.New(t)
 	r.Shell(`echo KEY=old >.env; echo one >gone.txt; git add -A; git commit -qm first; echo KEY=new >.env; rm gone.txt`)
 	files := r.FS()
-	env := &Env{Files: files, Git: worktree.New(snapshot.New(files)), Budget: BudgetFor(8192)}
+	env := &Env{Files: files, Git: worktree.New(statcache.New(files)), Budget: BudgetFor(8192)}
 	for _, c := range []struct {
 		args, want string
 		asks       bool

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/search"
-	"alcove/internal/wasi/job"
+	"alcove/internal/extension/wasi/wasiapi"
+	"alcove/internal/index/search"
 	"alcove/internal/workspace"
 )
 
@@ -25,7 +25,7 @@ var errGuestInput = fmt.Errorf("one call can take at most %d files and %d MB. Gi
 // guestCall gathers what one run of a guest is given.
 type guestCall struct {
 	env     *Env
-	request job.Message
+	request wasiapi.Message
 	given   map[string]*workspace.Content
 	bytes   int64
 	// changeable holds the paths at or below which the guest's changes are accepted.
@@ -35,7 +35,7 @@ type guestCall struct {
 
 // plan runs the guest on copies. What it did to them is the plan.
 func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
-	modules, able := env.Modules.(job.Modules)
+	modules, able := env.Modules.(wasiapi.Modules)
 	if !able {
 		return Plan{}, errors.New("this host cannot run WASI tools")
 	}
@@ -45,7 +45,7 @@ func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
 		err = errors.New("its files have changed. The user must review and trust it again")
 	}
 	call := guestCall{env: env, given: map[string]*workspace.Content{}}
-	call.request.Header = job.Header{
+	call.request.Header = wasiapi.Header{
 		Module: moduleHash, Args: append([]string{g.Name}, g.manifest.Args...), Seconds: g.manifest.Seconds, MemoryMB: g.manifest.MemoryMB,
 	}
 	if err == nil {
@@ -54,7 +54,7 @@ func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s was not run: %w", g.Name, err)
 	}
-	reply, err := job.Run(ctx, modules, code, call.request)
+	reply, err := wasiapi.Run(ctx, modules, code, call.request)
 	if err == nil && reply.Status != 0 {
 		err = fmt.Errorf("it ended with status %d.\n%s", reply.Status, call.printed(reply))
 	}
@@ -172,7 +172,7 @@ func (c *guestCall) giveFiles(ctx context.Context, paths []string) error {
 }
 
 // printed is the guest's output within the budget. It is masked first, so that the cut cannot split a secret.
-func (c *guestCall) printed(reply job.Message) string {
+func (c *guestCall) printed(reply wasiapi.Message) string {
 	output := c.env.Masks.Screen("", string(reply.Bytes))
 	if half := c.env.Budget / 3; len(output) > 2*half {
 		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/journal"
-	"alcove/internal/wasi/job"
+	"alcove/internal/extension/wasi/wasiapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // planOutcome turns what a guest did to its copies into changes. One that is not allowed refuses them all.
-func (c *guestCall) planOutcome(ctx context.Context, name string, reply job.Message) (Plan, error) {
+func (c *guestCall) planOutcome(ctx context.Context, name string, reply wasiapi.Message) (Plan, error) {
 	touched, written := reply.Files, len(reply.Files)
 	for _, path := range reply.Deleted {
 		touched = append(touched, Packed{Path: path}) // last, so that a moved file is never only in the journal

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"alcove/internal/journal"
+	"alcove/internal/extension/wasi/wasitest"
 	"alcove/internal/policy"
-	"alcove/internal/wasi/wasitest"
+	"alcove/internal/workspace/journal"
 )
 
 func (b *bench) guest(manifest string, code []byte) Guest {

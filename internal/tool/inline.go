@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 // inlineFraming is what goes around a file's lines, besides its path twice.

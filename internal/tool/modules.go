@@ -3,8 +3,8 @@ package tool
 import (
 	"context"
 
-	"alcove/internal/parcel"
-	"alcove/internal/text"
+	"alcove/internal/document/documentapi"
+	"alcove/internal/workspace/text"
 )
 
 // Modules is the work whose code is too large for the core. The tab fetches it on first use.
@@ -16,7 +16,7 @@ type Modules interface {
 }
 
 // Packed is one entry of a zip. A path that ends in "/" is a directory.
-type Packed = parcel.File
+type Packed = documentapi.File
 
 // Zip packs files into an archive.
 func (e *Env) Zip(ctx context.Context, files []Packed) ([]byte, error) {

@@ -7,12 +7,12 @@ import (
 	"path"
 	"strings"
 
-	"alcove/internal/filetype"
-	"alcove/internal/journal"
-	"alcove/internal/mask"
 	"alcove/internal/policy"
-	"alcove/internal/tabular"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
 )
 
 // sampleRows is how many rows the model sees of a result that goes to a file or a figure.
@@ -29,7 +29,7 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 	}
 	title := "Save a query of " + source + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {
-		reply, err := e.query(ctx, source, args, tabular.Request{Count: sampleRows, Format: format})
+		reply, err := e.query(ctx, source, args, sheetapi.Request{Count: sampleRows, Format: format})
 		if err != nil {
 			return Plan{}, err
 		}
@@ -76,7 +76,7 @@ func (e *Env) saveTarget(ctx context.Context, source, typed string) (old textFil
 		return old, "", err
 	}
 	format = strings.TrimPrefix(strings.ToLower(path.Ext(target)), ".")
-	if format != tabular.FormatCSV && format != tabular.FormatXLSX {
+	if format != sheetapi.FormatCSV && format != sheetapi.FormatXLSX {
 		return old, "", fmt.Errorf("save must be a path that ends in .csv or .xlsx, such as result.csv, not %.100q", typed)
 	}
 	if strings.EqualFold(target, source) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/filetype"
 	"alcove/internal/llm"
-	"alcove/internal/text"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/text"
 )
 
 const pageLines = 100

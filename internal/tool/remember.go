@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"alcove/internal/llm"
-	"alcove/internal/notes"
+	"alcove/internal/tool/notes"
 )
 
 var rememberTool = Tool{

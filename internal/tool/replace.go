@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/index/search"
 	"alcove/internal/llm"
-	"alcove/internal/search"
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 // maxReplacedFiles keeps the change small enough to be reviewed as one.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
-	"alcove/internal/machine"
 	"alcove/internal/policy"
 )
 
@@ -29,15 +29,15 @@ const (
 // Shell runs commands for one project.
 type Shell interface {
 	// Judge also refuses what could not be run.
-	Judge(ctx context.Context, run machine.Run) (Verdict, error)
+	Judge(ctx context.Context, run bridgeapi.Run) (Verdict, error)
 	// Run gives at most room bytes of plain output. A command that fails or is killed is no error.
-	Run(ctx context.Context, run machine.Run, room int) (Ran, error)
+	Run(ctx context.Context, run bridgeapi.Run, room int) (Ran, error)
 	Secret(ctx context.Context, name string) (value string, err error)
 }
 
 // Verdict is what a Shell knows of a command before it runs.
 type Verdict struct {
-	machine.Judgement
+	bridgeapi.Judgement
 	Sandboxed, Mirrored, LocalOnly bool
 }
 
@@ -62,7 +62,7 @@ var runTool = Tool{
 func (s Set) WithRun() Set { return append(slices.Clip(s), runTool) }
 
 func planRun(ctx context.Context, env *Env, args Args) (Plan, error) {
-	run := machine.Run{Command: args.String("command"), Seconds: args.Int("timeout"), Network: args.Bool("network")}
+	run := bridgeapi.Run{Command: args.String("command"), Seconds: args.Int("timeout"), Network: args.Bool("network")}
 	switch {
 	case strings.TrimSpace(run.Command) == "" || len(run.Command) > longestCommand || strings.Contains(run.Command, "\x00"):
 		return Plan{}, fmt.Errorf("command must be text of 1 to %d bytes; put a longer script in a file", longestCommand)

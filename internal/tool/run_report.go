@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 // CommandRun.Killed is Lost when the connection ended under a command, and Interrupted when the core did.
@@ -22,7 +22,7 @@ const reportRoom = 500
 type CommandRun struct {
 	Command string `json:"command"`
 	Output  string `json:"output,omitempty"`
-	machine.Exit
+	bridgeapi.Exit
 }
 
 // Ran is all that is known of a command that has ended.
@@ -44,10 +44,10 @@ var (
 // report starts with the status, which is the line that outlasts a compaction.
 func (r Ran) report(verdict Verdict, network bool) string {
 	status := cmp.Or(map[string]string{
-		machine.TimedOut:  fmt.Sprintf(`Killed: it timed out after %d s. If it needs longer, add "timeout" in seconds.`, (r.Millis+500)/1000),
-		machine.TooMuch:   "Killed: it printed too much output. Make it print less.",
-		machine.Cancelled: "Killed: stopped by the user.",
-		Lost:              "Killed: the connection to the bridge was lost. It may have done part of its work.",
+		bridgeapi.TimedOut:  fmt.Sprintf(`Killed: it timed out after %d s. If it needs longer, add "timeout" in seconds.`, (r.Millis+500)/1000),
+		bridgeapi.TooMuch:   "Killed: it printed too much output. Make it print less.",
+		bridgeapi.Cancelled: "Killed: stopped by the user.",
+		Lost:                "Killed: the connection to the bridge was lost. It may have done part of its work.",
 	}[r.Killed], fmt.Sprintf("Exit status %d.", r.Status))
 	report := status + "\n" + cmp.Or(strings.TrimRight(r.Plain, " \n"), "(no output)")
 	output := strings.ToLower(r.Plain)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 func TestOnlyAFailureInTheSandboxGetsAHint(t *testing.T) {
@@ -20,7 +20,7 @@ func TestOnlyAFailureInTheSandboxGetsAHint(t *testing.T) {
 		{"getaddrinfo EAI_AGAIN", 1, false, false, ""},
 		{"EROFS", 0, true, false, ""},
 	} {
-		ran := Ran{CommandRun: CommandRun{Exit: machine.Exit{Status: c.status}}, Plain: c.output}
+		ran := Ran{CommandRun: CommandRun{Exit: bridgeapi.Exit{Status: c.status}}, Plain: c.output}
 		_, hint, _ := strings.Cut(ran.report(Verdict{Sandboxed: c.sandboxed}, c.network), c.output)
 		if !strings.Contains(hint, c.hint) || c.hint == "" && hint != "" {
 			t.Errorf("%+v got the hint %q", c, hint)

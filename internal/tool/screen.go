@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/mask"
-	"alcove/internal/mask/detect"
 	"alcove/internal/policy"
-	"alcove/internal/text"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/privacy/mask/detect"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/text"
 )
 
 // look is what one call has done about secrets.

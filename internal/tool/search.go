@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"alcove/internal/index/search"
 	"alcove/internal/llm"
-	"alcove/internal/search"
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 var searchTool = Tool{

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"alcove/internal/mask/detect"
+	"alcove/internal/privacy/mask/detect"
 	"alcove/internal/workspace"
 )
 

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/tabular"
-	"alcove/internal/text"
+	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/workspace/text"
 )
 
 // leastPerSheet is the room below which a sheet is only named.
 const leastPerSheet = 120
 
 // summary tells of each sheet's table in about room bytes, and says how to calculate with one.
-func summary(path string, tables []tabular.Schema, room int) string {
+func summary(path string, tables []sheetapi.Schema, room int) string {
 	var out strings.Builder
 	example := ""
 	for i, one := range tables {
@@ -33,7 +33,7 @@ func summary(path string, tables []tabular.Schema, room int) string {
 	return out.String()
 }
 
-func describe(table tabular.Schema, room int) string {
+func describe(table sheetapi.Schema, room int) string {
 	line := "Sheet " + sheetName(table) + ": no table"
 	if table.Table != "" {
 		columns := make([]string, len(table.Columns))
@@ -58,14 +58,14 @@ func noteLines(notes []string, room int) (lines string) {
 	return lines
 }
 
-func sheetName(table tabular.Schema) string {
+func sheetName(table sheetapi.Schema) string {
 	if table.Hidden {
 		return fmt.Sprintf("%q (hidden)", table.Sheet)
 	}
 	return fmt.Sprintf("%q", table.Sheet)
 }
 
-func sheetNames(tables []tabular.Schema) []string {
+func sheetNames(tables []sheetapi.Schema) []string {
 	names := make([]string, len(tables))
 	for i, one := range tables {
 		names[i] = sheetName(one)
@@ -86,7 +86,7 @@ func sqlName(name string) string {
 func (e *Env) textSummary(ctx context.Context, file textFile) string {
 	table := e.tableFile(file.path, file.raw)
 	table.Encoding = file.Label()
-	reply, err := e.askTables(ctx, table, tabular.Request{Op: tabular.Describe})
+	reply, err := e.askTables(ctx, table, sheetapi.Request{Op: sheetapi.Describe})
 	if err != nil {
 		return noteLines([]string{"its columns could not be worked out: " + err.Error()}, leastPerSheet)
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"sync"
 
-	"alcove/internal/journal"
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 // Passwords holds, by path and in memory only, the passwords that have opened workbooks.
@@ -38,11 +38,11 @@ func (p *Passwords) For(path string) string {
 }
 
 // Convert turns each sheet of a workbook into CSV. An error names the file.
-func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas bool) ([]tabular.CSV, error) {
+func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas bool) ([]sheetapi.CSV, error) {
 	if err := checkTableSize(path, int64(len(raw))); err != nil {
 		return nil, err
 	}
-	reply, err := e.askTables(ctx, e.tableFile(path, raw), tabular.Request{Op: tabular.Convert, KeepFormulas: keepFormulas})
+	reply, err := e.askTables(ctx, e.tableFile(path, raw), sheetapi.Request{Op: sheetapi.Convert, KeepFormulas: keepFormulas})
 	if reply.Loss != nil {
 		return nil, fmt.Errorf("%s %s Nothing was written. Save it as .xlsx or in UTF-8", path, reply.Loss)
 	}
@@ -50,7 +50,7 @@ func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas
 }
 
 // Tables describes the sheets of a file that a query can use, by its exact path and under the same guard as the tools.
-func (e *Env) Tables(ctx context.Context, path string) ([]tabular.Schema, error) {
+func (e *Env) Tables(ctx context.Context, path string) ([]sheetapi.Schema, error) {
 	if e.Withheld(path) {
 		return nil, fmt.Errorf("%s is a secret file", path)
 	}
@@ -58,8 +58,8 @@ func (e *Env) Tables(ctx context.Context, path string) ([]tabular.Schema, error)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.askTables(ctx, file, tabular.Request{Op: tabular.Describe})
-	var tables []tabular.Schema
+	reply, err := e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Describe})
+	var tables []sheetapi.Schema
 	for _, one := range reply.Tables {
 		if one.Table != "" {
 			tables = append(tables, one)
@@ -69,62 +69,62 @@ func (e *Env) Tables(ctx context.Context, path string) ([]tabular.Schema, error)
 }
 
 // OpenTable reads a file for the modules, by its exact path. It refuses what is too large before it reads.
-func (e *Env) OpenTable(ctx context.Context, path string) (tabular.File, error) {
+func (e *Env) OpenTable(ctx context.Context, path string) (sheetapi.File, error) {
 	info, err := e.Files.Stat(ctx, path)
 	if err == nil && info.Kind == workspace.Dir {
 		err = workspace.ErrIsDir
 	}
 	if err != nil {
-		return tabular.File{}, fmt.Errorf("%s: %w", path, err)
+		return sheetapi.File{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := checkTableSize(path, info.Size); err != nil {
-		return tabular.File{}, err
+		return sheetapi.File{}, err
 	}
 	raw, err := e.Files.Read(ctx, path)
 	if err != nil {
-		return tabular.File{}, fmt.Errorf("%s: %w", path, err)
+		return sheetapi.File{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return e.tableFile(path, raw), nil
 }
 
-func (e *Env) tableFile(path string, raw []byte) tabular.File {
+func (e *Env) tableFile(path string, raw []byte) sheetapi.File {
 	hash := journal.VersionOf(raw, 0).Hash
-	return tabular.File{
+	return sheetapi.File{
 		Name: path, Hash: hash, Password: e.Passwords.For(path), Encoding: e.Encodings.For(hash),
 		Read: func() ([]byte, error) { return raw, nil },
 	}
 }
 
 // AskTables puts a request about a file to the sheet or the SQL module.
-func (e *Env) AskTables(ctx context.Context, file tabular.File, request tabular.Request) (tabular.Reply, error) {
-	modules, able := e.Modules.(tabular.Modules)
+func (e *Env) AskTables(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
+	modules, able := e.Modules.(sheetapi.Modules)
 	if !able {
-		return tabular.Reply{}, fmt.Errorf("%s: this program was built without spreadsheets", file.Name)
+		return sheetapi.Reply{}, fmt.Errorf("%s: this program was built without spreadsheets", file.Name)
 	}
 	request.Masks, request.Revealed = e.masksAtSource(), e.revealed(file.Name)
-	reply, err := tabular.Ask(ctx, modules, file, request)
+	reply, err := sheetapi.Ask(ctx, modules, file, request)
 	for _, value := range reply.Saved {
 		e.Masks.Remember(value)
 	}
-	if err == nil && request.Op == tabular.Query {
+	if err == nil && request.Op == sheetapi.Query {
 		err = checkLoss(file, &reply)
 	}
 	return reply, err
 }
 
 // askTables is AskTables for a caller that cannot ask for a password.
-func (e *Env) askTables(ctx context.Context, file tabular.File, request tabular.Request) (tabular.Reply, error) {
+func (e *Env) askTables(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
 	reply, err := e.AskTables(ctx, file, request)
-	if _, locked := errors.AsType[*tabular.LockedError](err); locked {
-		err = &tabular.LockedError{Why: file.Name + " is password-protected. Open it from the page's file list and give " +
+	if _, locked := errors.AsType[*sheetapi.LockedError](err); locked {
+		err = &sheetapi.LockedError{Why: file.Name + " is password-protected. Open it from the page's file list and give " +
 			"the password there, or save a copy without one"}
 	}
 	return reply, err
 }
 
 func checkTableSize(path string, size int64) error {
-	if size > tabular.MaxFileSize {
-		return fmt.Errorf("%s is larger than %d MB, the limit for spreadsheets. Split it into smaller files", path, tabular.MaxFileSize>>20)
+	if size > sheetapi.MaxFileSize {
+		return fmt.Errorf("%s is larger than %d MB, the limit for spreadsheets. Split it into smaller files", path, sheetapi.MaxFileSize>>20)
 	}
 	return nil
 }

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"alcove/internal/linked"
+	"alcove/internal/module/native"
 	"alcove/internal/policy"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/sheettest"
-	"alcove/internal/tabular"
 )
 
 func salesBench(t *testing.T) *bench {
@@ -86,7 +86,7 @@ func TestReadPutsASummaryAboveACSV(t *testing.T) {
 	if later := b.tableCall("read", `{"path": "a.csv", "start": 2}`, true); strings.Contains(later, "Columns") {
 		t.Errorf("a later page repeats the summary: %s", later)
 	}
-	b.env.Modules = struct{ Modules }{linked.Modules{}}
+	b.env.Modules = struct{ Modules }{native.Modules{}}
 	b.tableCall("read", `{"path": "a.csv"}`, true, "could not be worked out", "2\ta;1,5")
 }
 
@@ -102,7 +102,7 @@ func TestOtherToolsLeaveWorkbooksAlone(t *testing.T) {
 
 	b.put("cut.xlsx", "PK\x03\x04 and no more")
 	b.tableCall("read", `{"path": "cut.xlsx"}`, false, "cut.xlsx")
-	if err := os.Truncate(filepath.Join(b.dir, "cut.xlsx"), tabular.MaxFileSize+1); err != nil {
+	if err := os.Truncate(filepath.Join(b.dir, "cut.xlsx"), sheetapi.MaxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
 	b.tableCall("read", `{"path": "cut.xlsx"}`, false, "larger than 256 MB")
@@ -213,12 +213,12 @@ func TestFiguresCarryTheirRowsOrSayHowToMendTheQuery(t *testing.T) {
 
 // countedLoads counts the messages that carry a file.
 type countedLoads struct {
-	linked.Modules
+	native.Modules
 	loads int
 }
 
 func (c *countedLoads) CallTables(ctx context.Context, module string, message []byte) ([]byte, error) {
-	if body, _ := tabular.Unpack(message, &tabular.Request{}); len(body) > 0 {
+	if body, _ := sheetapi.Unpack(message, &sheetapi.Request{}); len(body) > 0 {
 		c.loads++
 	}
 	return c.Modules.CallTables(ctx, module, message)

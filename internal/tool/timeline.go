@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode"
 
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 )
 
 // maxPeriods is the longest time axis, with the periods that have no rows.
@@ -104,7 +104,7 @@ func timelineOf(rows [][]string) (best timeline, found bool) {
 
 // spreadOverTime gives each period from the first to the last a row, so that those without any do not close up,
 // and puts the undated rows last. It returns how many those are, and what the user should know.
-func spreadOverTime(kind string, reply *tabular.Reply) (undated int, notes []string, err error) {
+func spreadOverTime(kind string, reply *sheetapi.Reply) (undated int, notes []string, err error) {
 	line, found := timelineOf(reply.Page.Rows)
 	if !found {
 		return 0, nil, nil
@@ -119,7 +119,7 @@ func spreadOverTime(kind string, reply *tabular.Reply) (undated int, notes []str
 		return 0, nil, fmt.Errorf("%s to %s is more than %d %ss. Check for a mistyped date, or group by month or year",
 			line.spell(first), line.spell(last), maxPeriods, line.unit)
 	}
-	var page tabular.Page
+	var page sheetapi.Page
 	add := func(row []string, kinds string) {
 		page.Rows, page.Kinds = append(page.Rows, row), append(page.Kinds, kinds)
 	}
@@ -127,7 +127,7 @@ func spreadOverTime(kind string, reply *tabular.Reply) (undated int, notes []str
 	for _, one := range line.points {
 		kinds := reply.Page.Kinds[one.row]
 		for ; (one.period-next)*direction > 0; next += step * direction {
-			add(append([]string{line.spell(next)}, make([]string, series)...), kinds[:1]+strings.Repeat(string(tabular.KindEmpty), series))
+			add(append([]string{line.spell(next)}, make([]string, series)...), kinds[:1]+strings.Repeat(string(sheetapi.KindEmpty), series))
 		}
 		add(reply.Page.Rows[one.row], kinds)
 		next = one.period + step*direction

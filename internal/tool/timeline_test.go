@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/tabular"
+	"alcove/internal/sheet/sheetapi"
 )
 
 func TestPeriodsWithoutRowsStayOpen(t *testing.T) {
@@ -32,14 +32,14 @@ func TestPeriodsWithoutRowsStayOpen(t *testing.T) {
 		{"bar", "10,12", "10,12"},
 		{"line", "0224-01-02,2024-01-02,2024-01-03", "mistyped date"},
 	} {
-		reply := tabular.Reply{Columns: []string{"when", "sum"}}
+		reply := sheetapi.Reply{Columns: []string{"when", "sum"}}
 		for label := range strings.SplitSeq(one.labels, ",") {
 			reply.Page.Rows, reply.Page.Kinds = append(reply.Page.Rows, []string{label, "1"}), append(reply.Page.Kinds, "tn")
 		}
 		_, _, err := spreadOverTime(one.kind, &reply)
 		var labels []string
 		for i, row := range reply.Page.Rows {
-			if reply.Page.Kinds[i][1] == tabular.KindEmpty {
+			if reply.Page.Kinds[i][1] == sheetapi.KindEmpty {
 				row[0] = "(" + row[0] + ")"
 			}
 			labels = append(labels, row[0])

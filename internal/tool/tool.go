@@ -6,7 +6,7 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/policy"
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 // Tool is a description for the model and a function that plans a call.

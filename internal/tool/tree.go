@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/index/search"
 	"alcove/internal/llm"
-	"alcove/internal/search"
 	"alcove/internal/workspace"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"alcove/internal/mask"
 	"alcove/internal/policy"
-	"alcove/internal/text"
+	"alcove/internal/privacy/mask"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/text"
 )
 
 var errMarker = errors.New("nothing was changed: a marker like " + mask.Marker + "NAME] stands for a hidden value, and is kept only in the " +

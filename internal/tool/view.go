@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/text"
+	"alcove/internal/workspace/text"
 )
 
 // View is a text file that Alcove may show the model unasked. Its secrets are masked.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"alcove/internal/filetype"
-	"alcove/internal/tabular"
-	"alcove/internal/text"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/text"
 )
 
 // errRows is how openToRead says that a file is read as rows, not as lines.
@@ -25,7 +25,7 @@ func readsAsRows(path string, info workspace.Info) bool {
 type sheetPage struct {
 	path   string
 	loss   string // a note on letters that were not read
-	tables []tabular.Schema
+	tables []sheetapi.Schema
 	sheet  int
 	// named is set when the caller chose the sheet, and so has been told of the others.
 	named        bool
@@ -39,7 +39,7 @@ func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first 
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.askEncoded(ctx, &file, encoding, tabular.Request{Op: tabular.Describe})
+	reply, err := e.askEncoded(ctx, &file, encoding, sheetapi.Request{Op: sheetapi.Describe})
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first 
 	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
 		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
 	}
-	reply, err = e.askTables(ctx, file, tabular.Request{Op: tabular.Rows, Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
+	reply, err = e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Rows, Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
 	if err != nil {
 		return nil, err
 	}
@@ -58,16 +58,16 @@ func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first 
 }
 
 // findSheet takes a sheet's name, its table's name or its number, in that order. It gives -1 if none matches.
-func findSheet(tables []tabular.Schema, name string) int {
-	tests := []func(int, tabular.Schema) bool{
-		func(_ int, one tabular.Schema) bool { return strings.EqualFold(one.Sheet, name) },
-		func(_ int, one tabular.Schema) bool { return strings.EqualFold(one.Table, name) },
-		func(i int, _ tabular.Schema) bool { return strconv.Itoa(i+1) == name },
+func findSheet(tables []sheetapi.Schema, name string) int {
+	tests := []func(int, sheetapi.Schema) bool{
+		func(_ int, one sheetapi.Schema) bool { return strings.EqualFold(one.Sheet, name) },
+		func(_ int, one sheetapi.Schema) bool { return strings.EqualFold(one.Table, name) },
+		func(i int, _ sheetapi.Schema) bool { return strconv.Itoa(i+1) == name },
 	}
 	if name == "" {
-		tests = []func(int, tabular.Schema) bool{
-			func(_ int, one tabular.Schema) bool { return !one.Hidden && len(one.Columns) > 0 },
-			func(int, tabular.Schema) bool { return true },
+		tests = []func(int, sheetapi.Schema) bool{
+			func(_ int, one sheetapi.Schema) bool { return !one.Hidden && len(one.Columns) > 0 },
+			func(int, sheetapi.Schema) bool { return true },
 		}
 	}
 	for _, matches := range tests {

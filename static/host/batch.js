@@ -11,7 +11,7 @@ const maxHeldBytes = 2 ** 23;
 /** @typedef {{size: number, lastModified: number}} Details */
 /** @typedef {{stat(path: string): Promise<Details | null>, read(path: string): Promise<Uint8Array>, release?(path: string): void}} Source */
 
-// How a file fared, as internal/browser reads it.
+// How a file fared, as internal/platform/browser reads it.
 const [stamped, loaded, directory, failed] = [0, 1, 2, 3];
 
 export class Batch {

@@ -1,4 +1,4 @@
-// A folder over File System Access. Paths arrive checked; internal/browser translates the errors by name.
+// A folder over File System Access. Paths arrive checked; internal/platform/browser translates the errors by name.
 import { Batch } from "./batch.js";
 import { Handles } from "./handles.js";
 import { moveFile } from "./move.js";

@@ -23,7 +23,7 @@ export async function compile(url) {
 /**
  * Runs a module to its end, and resolves to its exit status.
  * @param {WebAssembly.Module} module
- * @param {object} host the shims, which internal/browser finds under the global `alcoveHost`
+ * @param {object} host the shims, which internal/platform/browser finds under the global `alcoveHost`
  * @param {(text: string) => void} print receives standard output and standard error
  * @param {string[]} args
  * @param {number} reserve bytes of memory to start with. It costs nothing until used, while each growth has the

@@ -1,7 +1,7 @@
 // The files of one release, in a cache of their own. Nothing enters it, or leaves it for a page, without its hash.
 
 /**
- * What internal/release writes. An entry is a size, and the hash of each form in which the file may arrive.
+ * What internal/site/release writes. An entry is a size, and the hash of each form in which the file may arrive.
  * @typedef {{id: string, policy: string, tiers: Record<string, Record<string, Record<string, [number, ...string[]]>>>}} Release
  */
 /** @typedef {{path: string, tier: string, size: number, hashes: string[]}} ReleaseFile */

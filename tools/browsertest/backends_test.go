@@ -15,11 +15,11 @@ import (
 	"alcove/tools/tab"
 )
 
-// TestBackEnds runs the js/wasm tests of internal/browser, each group in the setting that it needs.
+// TestBackEnds runs the js/wasm tests of internal/platform/browser, each group in the setting that it needs.
 func TestBackEnds(t *testing.T) {
 	t.Parallel()
 	module := filepath.Join(t.TempDir(), "browser.test.wasm")
-	must(t, goCommand([]string{"GOOS=js", "GOARCH=wasm"}, "test", "-c", "-o", module, "./internal/browser"))
+	must(t, goCommand([]string{"GOOS=js", "GOARCH=wasm"}, "test", "-c", "-o", module, "./internal/platform/browser"))
 	open := func(t *testing.T, options tab.Options) *page {
 		options.Timeout = 5 * time.Minute
 		options.Handlers = map[string]http.Handler{

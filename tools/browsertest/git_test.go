@@ -3,7 +3,7 @@ package browsertest
 import (
 	"testing"
 
-	"alcove/internal/git/gittest"
+	"alcove/internal/index/git/gittest"
 	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
 )

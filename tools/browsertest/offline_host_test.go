@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"alcove/internal/release"
+	"alcove/internal/site/release"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"alcove/internal/git/gittest"
+	"alcove/internal/index/git/gittest"
 	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
 	"alcove/tools/tinygguf"

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/transcript"
 	"alcove/tools/tab"
 )
 

@@ -11,7 +11,7 @@ import (
 
 // The module is other machine code than the native tests run, with the browser's randomness.
 func TestVaultModuleKeepsTheFormat(t *testing.T) {
-	const testdata, next = "../../internal/vault/testdata/", "battery staple"
+	const testdata, next = "../../internal/privacy/vault/testdata/", "battery staple"
 	sample, err := os.ReadFile(testdata + "version1.json")
 	must(t, err)
 	p := openApp(t, tab.Options{})

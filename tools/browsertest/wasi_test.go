@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"alcove/internal/extension/wasi/wasitest"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/wasi/wasitest"
 	"alcove/tools/tab"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"alcove/internal/page/pack"
+	"alcove/internal/site/pack"
 )
 
 func command() error {

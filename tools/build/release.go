@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"alcove/internal/release"
+	"alcove/internal/site/release"
 )
 
 // describeRelease follows every step that writes to static/: the service worker refuses a file that has changed since.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"alcove/internal/page/pack"
+	"alcove/internal/site/pack"
 )
 
 var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing/fstest"
 
-	"alcove/internal/page/pack"
+	"alcove/internal/site/pack"
 )
 
 const maxFileSize = 25_000_000

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"alcove/internal/page/pack"
+	"alcove/internal/site/pack"
 )
 
 func TestMain(m *testing.M) {

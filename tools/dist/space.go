@@ -14,7 +14,7 @@ import (
 	"testing/fstest"
 	"unicode/utf8"
 
-	"alcove/internal/page/pack"
+	"alcove/internal/site/pack"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/query"
 	"alcove/internal/sheet"
-	"alcove/internal/table"
+	"alcove/internal/sheet/query"
+	"alcove/internal/sheet/table"
 )
 
 func TestReferenceQueriesPassTheirTasks(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"alcove/internal/mask/detect"
+	"alcove/internal/privacy/mask/detect"
 )
 
 func main() {

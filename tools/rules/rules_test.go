@@ -54,7 +54,7 @@ func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 }
 
 func TestOnlyBrowserImportsJavaScript(t *testing.T) {
-	want := []string{"alcove/internal/browser"}
+	want := []string{"alcove/internal/platform/browser"}
 	if got := importers(t, "syscall/js"); !slices.Equal(got, want) {
 		t.Errorf("syscall/js is imported by %q", got)
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"alcove/internal/release"
+	"alcove/internal/site/release"
 )
 
 // Handler serves the files in dir with the offline cache turned off: the release is empty, and the page starts without

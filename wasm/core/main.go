@@ -10,7 +10,7 @@ import (
 
 	"alcove/internal/app"
 	"alcove/internal/automation"
-	"alcove/internal/browser"
+	"alcove/internal/platform/browser"
 	"alcove/internal/workspace"
 )
 

@@ -6,12 +6,12 @@ import (
 	"context"
 	"encoding/json"
 
-	"alcove/internal/browser"
-	"alcove/internal/parcel"
-	"alcove/internal/text"
+	"alcove/internal/document/documentapi"
+	"alcove/internal/platform/browser"
+	"alcove/internal/workspace/text"
 )
 
-// modules implements tool.Modules, tabular.Modules, job.Modules, ask.Opener and app.VaultModule by calling the workers.
+// modules implements tool.Modules, sheetapi.Modules, wasiapi.Modules, indexapi.Opener and app.VaultModule by calling the workers.
 type modules struct{ browser.Surveys }
 
 func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, err error) {
@@ -23,7 +23,7 @@ func (modules) CheckGo(ctx context.Context, source []byte) (fault text.Fault, er
 }
 
 func (modules) WordText(ctx context.Context, raw []byte) (string, error) {
-	answer, err := browser.Module("document").Call(ctx, append([]byte{parcel.AskText}, raw...))
+	answer, err := browser.Module("document").Call(ctx, append([]byte{documentapi.AskText}, raw...))
 	return string(answer), err
 }
 
@@ -44,6 +44,6 @@ func (modules) CallWASI(ctx context.Context, message []byte) ([]byte, error) {
 	return browser.Module("wasi").Call(ctx, message)
 }
 
-func (modules) Zip(ctx context.Context, files []parcel.File) ([]byte, error) {
-	return browser.Module("document").Call(ctx, parcel.Append([]byte{parcel.AskZip}, files))
+func (modules) Zip(ctx context.Context, files []documentapi.File) ([]byte, error) {
+	return browser.Module("document").Call(ctx, documentapi.Append([]byte{documentapi.AskZip}, files))
 }

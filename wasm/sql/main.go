@@ -6,8 +6,8 @@ package main
 import (
 	"context"
 
-	"alcove/internal/browser"
-	"alcove/internal/tabular/sqlservice"
+	"alcove/internal/platform/browser"
+	"alcove/internal/sheet/service/sqlservice"
 )
 
 // main needs no cancelling: the core stops a module by ending its worker.

@@ -10,9 +10,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"alcove/internal/browser"
-	"alcove/internal/survey"
-	"alcove/internal/survey/ask"
+	"alcove/internal/index"
+	"alcove/internal/index/indexapi"
+	"alcove/internal/platform/browser"
 	"alcove/internal/workspace"
 )
 
@@ -36,17 +36,17 @@ func main() {
 
 func serve() error {
 	defer runtime.KeepAlive(make([]byte, ballast))
-	var opened *survey.Survey
-	err := browser.ServeSurvey(func(location string, progress func(done, total int)) (ask.Surveyor, error) {
+	var opened *index.Survey
+	err := browser.ServeSurvey(func(location string, progress func(done, total int)) (indexapi.Surveyor, error) {
 		files, err := browser.OpenFolder(location)
 		if err != nil {
 			return nil, err
 		}
-		root := ask.Folder{Location: location, Files: files}
+		root := indexapi.Folder{Location: location, Files: files}
 		if location == virtualLocation {
 			root.Path = workspace.Virtual
 		}
-		opened = survey.New(root, survey.Options{Store: browser.OpenStore(location), Scratch: browser.Scratch{}, Progress: progress})
+		opened = index.New(root, index.Options{Store: browser.OpenStore(location), Scratch: browser.Scratch{}, Progress: progress})
 		return opened, nil
 	})
 	if err != nil {

@@ -6,8 +6,8 @@ package main
 import (
 	"encoding/json"
 
-	"alcove/internal/browser"
-	"alcove/internal/gosyntax"
+	"alcove/internal/platform/browser"
+	"alcove/internal/workspace/text/gosyntax"
 )
 
 func main() {

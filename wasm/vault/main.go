@@ -6,8 +6,8 @@ package main
 import (
 	"time"
 
-	"alcove/internal/browser"
-	"alcove/internal/vault"
+	"alcove/internal/platform/browser"
+	"alcove/internal/privacy/vault"
 )
 
 func main() { browser.ServeModule(vault.NewService(time.Now).Answer) }

@@ -6,8 +6,8 @@ package main
 import (
 	"context"
 
-	"alcove/internal/browser"
-	"alcove/internal/wasi"
+	"alcove/internal/extension/wasi"
+	"alcove/internal/platform/browser"
 )
 
 // main needs no cancelling: the core stops a guest by ending this worker.

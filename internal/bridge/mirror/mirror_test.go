@@ -17,8 +17,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
-	"alcove/internal/machine"
 	"alcove/internal/workspace"
 )
 
@@ -42,14 +42,14 @@ func open(t *testing.T) *mirror.Mirror {
 // update does what a core does before a command, with contents for stamps, and gives the files that were wanted.
 func update(t rapid.TB, m *mirror.Mirror, files tree, directories ...string) []string {
 	t.Helper()
-	listing := machine.Mirror{Directories: directories}
+	listing := bridgeapi.Mirror{Directories: directories}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		listing.Files = append(listing.Files, machine.Stamped{Path: name, Stamp: files[name]})
+		listing.Files = append(listing.Files, bridgeapi.Stamped{Path: name, Stamp: files[name]})
 	}
 	wanted, err := m.Sync(context.Background(), listing)
 	must(t, err)
 	for _, name := range wanted.Paths {
-		must(t, m.Put(context.Background(), machine.Chunk{Stamped: machine.Stamped{Path: name, Stamp: files[name]}, Data: []byte(files[name]), Last: true}))
+		must(t, m.Put(context.Background(), bridgeapi.Chunk{Stamped: bridgeapi.Stamped{Path: name, Stamp: files[name]}, Data: []byte(files[name]), Last: true}))
 	}
 	return wanted.Paths
 }
@@ -106,13 +106,13 @@ func TestPlantedLinksAndPipesLeadNowhere(t *testing.T) {
 	shell(t, m, `echo mine > "$1/a"; rm -r *; mkdir own; echo own > own/a; mkfifo pipe; ln -s own inner
 		ln -s "$1/a" file; ln -s "$1" dir; ln -s "$1" gone; ln "$1/a" hard`, outside)
 	for _, name := range []string{"file", "dir", "dir/a", "pipe", "inner/a"} {
-		_, readErr := m.Read(t.Context(), machine.Place{Path: name})
-		_, listErr := m.List(t.Context(), machine.Place{Path: name})
+		_, readErr := m.Read(t.Context(), bridgeapi.Place{Path: name})
+		_, listErr := m.List(t.Context(), bridgeapi.Place{Path: name})
 		if !errors.Is(readErr, workspace.ErrLink) || !errors.Is(listErr, workspace.ErrLink) {
 			t.Errorf("%s: reading gave %v and listing %v", name, readErr, listErr)
 		}
 	}
-	want(t, errors.Is(m.Put(t.Context(), machine.Chunk{Stamped: machine.Stamped{Path: "dir/a"}}), workspace.ErrLink), true)
+	want(t, errors.Is(m.Put(t.Context(), bridgeapi.Chunk{Stamped: bridgeapi.Stamped{Path: "dir/a"}}), workspace.ErrLink), true)
 	delete(files, "gone/a")
 	delete(files, "inner/a")
 	update(t, m, files)
@@ -123,11 +123,11 @@ func TestBadPathsAreRefusedBeforeAnyChange(t *testing.T) {
 	m := open(t)
 	update(t, m, tree{"a": "kept"})
 	for _, name := range []string{"../x", "/x", "", ".", "b/../x", "b//x", "x\x00", "b"} {
-		file := machine.Stamped{Path: name}
-		if _, err := m.Sync(t.Context(), machine.Mirror{Files: []machine.Stamped{file}, Directories: []string{"b"}}); err == nil {
+		file := bridgeapi.Stamped{Path: name}
+		if _, err := m.Sync(t.Context(), bridgeapi.Mirror{Files: []bridgeapi.Stamped{file}, Directories: []string{"b"}}); err == nil {
 			t.Errorf("%q was listed", name)
 		}
-		if name != "b" && m.Put(t.Context(), machine.Chunk{Stamped: file}) == nil {
+		if name != "b" && m.Put(t.Context(), bridgeapi.Chunk{Stamped: file}) == nil {
 			t.Errorf("%q was put", name)
 		}
 	}
@@ -135,23 +135,23 @@ func TestBadPathsAreRefusedBeforeAnyChange(t *testing.T) {
 }
 
 func TestALargeFileTravelsInPieces(t *testing.T) {
-	m, data := open(t), bytes.Repeat([]byte{0, 255, 10}, machine.MaxChunk/2)
-	file := machine.Stamped{Path: "big", Stamp: "1"}
+	m, data := open(t), bytes.Repeat([]byte{0, 255, 10}, bridgeapi.MaxChunk/2)
+	file := bridgeapi.Stamped{Path: "big", Stamp: "1"}
 	lacks := func() bool {
-		wanted, err := m.Sync(t.Context(), machine.Mirror{Files: []machine.Stamped{file}})
+		wanted, err := m.Sync(t.Context(), bridgeapi.Mirror{Files: []bridgeapi.Stamped{file}})
 		must(t, err)
 		return len(wanted.Paths) == 1
 	}
-	must(t, m.Put(t.Context(), machine.Chunk{Stamped: file, Data: data[:machine.MaxChunk]}))
+	must(t, m.Put(t.Context(), bridgeapi.Chunk{Stamped: file, Data: data[:bridgeapi.MaxChunk]}))
 	want(t, lacks(), true)
-	want(t, m.Put(t.Context(), machine.Chunk{Stamped: file, Offset: 5, Last: true}) != nil, true)
-	want(t, m.Put(t.Context(), machine.Chunk{Stamped: machine.Stamped{Path: "big", Stamp: "2"}, Offset: machine.MaxChunk}) != nil, true)
-	must(t, m.Put(t.Context(), machine.Chunk{Stamped: file, Offset: machine.MaxChunk, Data: data[machine.MaxChunk:], Last: true}))
+	want(t, m.Put(t.Context(), bridgeapi.Chunk{Stamped: file, Offset: 5, Last: true}) != nil, true)
+	want(t, m.Put(t.Context(), bridgeapi.Chunk{Stamped: bridgeapi.Stamped{Path: "big", Stamp: "2"}, Offset: bridgeapi.MaxChunk}) != nil, true)
+	must(t, m.Put(t.Context(), bridgeapi.Chunk{Stamped: file, Offset: bridgeapi.MaxChunk, Data: data[bridgeapi.MaxChunk:], Last: true}))
 	want(t, lacks(), false)
 
-	first, err := m.Read(t.Context(), machine.Place{Path: "big"})
+	first, err := m.Read(t.Context(), bridgeapi.Place{Path: "big"})
 	must(t, err)
-	second, err := m.Read(t.Context(), machine.Place{Path: "big", Offset: int64(len(first.Data))})
+	second, err := m.Read(t.Context(), bridgeapi.Place{Path: "big", Offset: int64(len(first.Data))})
 	must(t, err)
 	if first.Last || !second.Last || first.Stamp != second.Stamp || !bytes.Equal(slices.Concat(first.Data, second.Data), data) {
 		t.Errorf("read back %d and %d bytes, stamped %s and %s", len(first.Data), len(second.Data), first.Stamp, second.Stamp)
@@ -191,7 +191,7 @@ func TestTheWorkspaceWinsWhateverCommandsDid(t *testing.T) {
 		}).Draw(t, "act")()
 		update(t, m, files)
 		for name, content := range files {
-			if chunk, err := m.Read(t.Context(), machine.Place{Path: name}); err != nil || string(chunk.Data) != content {
+			if chunk, err := m.Read(t.Context(), bridgeapi.Place{Path: name}); err != nil || string(chunk.Data) != content {
 				t.Fatalf("%s holds %q, %v", name, chunk.Data, err)
 			}
 		}
@@ -208,7 +208,7 @@ func TestARemovedMirrorSaysSoAndIsMadeAgain(t *testing.T) {
 	must(t, err)
 	update(t, m, tree{"a": "one"})
 	must(t, os.RemoveAll(m.Dir()))
-	if _, err := m.Sync(t.Context(), machine.Mirror{}); err == nil || !strings.Contains(err.Error(), "pair again") {
+	if _, err := m.Sync(t.Context(), bridgeapi.Mirror{}); err == nil || !strings.Contains(err.Error(), "pair again") {
 		t.Errorf("got %v", err)
 	}
 	m, err = store.Open("p")

@@ -11,17 +11,17 @@ import (
 	"strings"
 	"syscall"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/workspace"
 )
 
 // Stat refuses a path with a link or a special file in it.
-func (m *Mirror) Stat(ctx context.Context, place machine.Place) (workspace.Info, error) {
+func (m *Mirror) Stat(ctx context.Context, place bridgeapi.Place) (workspace.Info, error) {
 	return m.disk.Stat(ctx, place.Path)
 }
 
 // List is sorted by name.
-func (m *Mirror) List(ctx context.Context, place machine.Place) ([]workspace.Entry, error) {
+func (m *Mirror) List(ctx context.Context, place bridgeapi.Place) ([]workspace.Entry, error) {
 	if err := m.expect(ctx, place.Path, workspace.Dir, workspace.ErrNotDir); err != nil {
 		return nil, err
 	}
@@ -43,25 +43,25 @@ func (m *Mirror) List(ctx context.Context, place machine.Place) ([]workspace.Ent
 }
 
 // Read gives the piece of a file that starts at the offset.
-func (m *Mirror) Read(ctx context.Context, place machine.Place) (machine.Chunk, error) {
+func (m *Mirror) Read(ctx context.Context, place bridgeapi.Place) (bridgeapi.Chunk, error) {
 	if place.Offset < 0 {
-		return machine.Chunk{}, workspace.ErrRange
+		return bridgeapi.Chunk{}, workspace.ErrRange
 	}
 	file, info, err := m.openFile(ctx, place.Path, os.O_RDONLY)
 	if err != nil {
-		return machine.Chunk{}, err
+		return bridgeapi.Chunk{}, err
 	}
 	defer file.Close()
-	data := make([]byte, max(0, min(machine.MaxChunk, info.Size()-place.Offset)))
+	data := make([]byte, max(0, min(bridgeapi.MaxChunk, info.Size()-place.Offset)))
 	_, err = file.ReadAt(data, place.Offset)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return machine.Chunk{}, err
+		return bridgeapi.Chunk{}, err
 	}
 	if after, statErr := file.Stat(); err != nil || statErr != nil || !looksSame(info, after) {
-		return machine.Chunk{}, workspace.ErrUnsettled
+		return bridgeapi.Chunk{}, workspace.ErrUnsettled
 	}
-	stamped := machine.Stamped{Path: place.Path, Stamp: fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano())}
-	return machine.Chunk{Stamped: stamped, Offset: place.Offset, Data: data, Last: place.Offset+int64(len(data)) >= info.Size()}, nil
+	stamped := bridgeapi.Stamped{Path: place.Path, Stamp: fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano())}
+	return bridgeapi.Chunk{Stamped: stamped, Offset: place.Offset, Data: data, Last: place.Offset+int64(len(data)) >= info.Size()}, nil
 }
 
 func (m *Mirror) expect(ctx context.Context, name string, kind workspace.Kind, otherwise error) error {

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/workspace"
 )
 
@@ -35,29 +35,29 @@ type copied struct {
 
 // Sync removes what has left the workspace, makes its directories, and names the files to Put: those that are new
 // or changed there, and those that a command changed or deleted here.
-func (m *Mirror) Sync(ctx context.Context, listing machine.Mirror) (machine.Wanted, error) {
+func (m *Mirror) Sync(ctx context.Context, listing bridgeapi.Mirror) (bridgeapi.Wanted, error) {
 	files, directories, err := outline(listing)
 	if err != nil {
-		return machine.Wanted{}, err
+		return bridgeapi.Wanted{}, err
 	}
 	if !m.inPlace() {
-		return machine.Wanted{}, errors.New("the bridge's copy of the workspace has been removed; disconnect and pair again for a new one")
+		return bridgeapi.Wanted{}, errors.New("the bridge's copy of the workspace has been removed; disconnect and pair again for a new one")
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if err := m.prune(ctx, files, directories); err != nil {
-		return machine.Wanted{}, err
+		return bridgeapi.Wanted{}, err
 	}
 	m.directories = directories
 	for _, name := range slices.Sorted(maps.Keys(directories)) { // parents come first
 		if err := m.makeDirectory(name); err != nil {
-			return machine.Wanted{}, err
+			return bridgeapi.Wanted{}, err
 		}
 	}
-	wanted := machine.Wanted{Paths: []string{}}
+	wanted := bridgeapi.Wanted{Paths: []string{}}
 	for _, file := range listing.Files {
 		if err := ctx.Err(); err != nil {
-			return machine.Wanted{}, err
+			return bridgeapi.Wanted{}, err
 		}
 		if !m.holds(ctx, file) {
 			wanted.Paths = append(wanted.Paths, file.Path)
@@ -67,7 +67,7 @@ func (m *Mirror) Sync(ctx context.Context, listing machine.Mirror) (machine.Want
 }
 
 // outline gives the listed files, and the directories with all that are implied.
-func outline(listing machine.Mirror) (files, directories map[string]bool, err error) {
+func outline(listing bridgeapi.Mirror) (files, directories map[string]bool, err error) {
 	files, directories = map[string]bool{}, map[string]bool{".": true}
 	imply := func(name string) {
 		for ; !directories[name]; name = path.Dir(name) {
@@ -150,7 +150,7 @@ func (m *Mirror) clear(name string) error {
 }
 
 // holds reads the file only if its size and time cannot vouch for it.
-func (m *Mirror) holds(ctx context.Context, wanted machine.Stamped) bool {
+func (m *Mirror) holds(ctx context.Context, wanted bridgeapi.Stamped) bool {
 	known := m.files[wanted.Path]
 	if known == nil || !known.whole || known.stamp != wanted.Stamp {
 		return false
@@ -174,7 +174,7 @@ func (m *Mirror) holds(ctx context.Context, wanted machine.Stamped) bool {
 }
 
 // Put writes a piece of a file in a directory that Sync has made. A file that starts with #! is executable.
-func (m *Mirror) Put(ctx context.Context, chunk machine.Chunk) error {
+func (m *Mirror) Put(ctx context.Context, chunk bridgeapi.Chunk) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	file, err := m.openFor(ctx, chunk)
@@ -192,7 +192,7 @@ func (m *Mirror) Put(ctx context.Context, chunk machine.Chunk) error {
 	return nil
 }
 
-func (m *Mirror) openFor(ctx context.Context, chunk machine.Chunk) (*os.File, error) {
+func (m *Mirror) openFor(ctx context.Context, chunk bridgeapi.Chunk) (*os.File, error) {
 	if chunk.Offset == 0 {
 		return m.begin(ctx, chunk)
 	}
@@ -204,7 +204,7 @@ func (m *Mirror) openFor(ctx context.Context, chunk machine.Chunk) (*os.File, er
 }
 
 // begin makes a new file rather than write through the old one, which may be a link to another.
-func (m *Mirror) begin(ctx context.Context, chunk machine.Chunk) (*os.File, error) {
+func (m *Mirror) begin(ctx context.Context, chunk bridgeapi.Chunk) (*os.File, error) {
 	if checkName(chunk.Path) != nil || m.directories[chunk.Path] || chunk.Path == "." {
 		return nil, workspace.ErrNameRefused
 	}

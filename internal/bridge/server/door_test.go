@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/server"
-	"alcove/internal/machine"
 )
 
 // knock sends a good request with some headers replaced. An empty value leaves its header out.
@@ -34,7 +34,7 @@ func (b *testBridge) knock(t *testing.T, method, path string, changes ...string)
 	return response.StatusCode, response.Header
 }
 
-func offer(token string) string { return machine.Subprotocol + ", " + machine.TokenPrefix + token }
+func offer(token string) string { return bridgeapi.Subprotocol + ", " + bridgeapi.TokenPrefix + token }
 
 func TestOnlyTheRightTokenOriginAndHostGetIn(t *testing.T) {
 	b := start(t)

@@ -18,8 +18,8 @@ import (
 	"github.com/coder/websocket"
 
 	"alcove/internal/bridge"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/server"
-	"alcove/internal/machine"
 )
 
 const page = "http://localhost:8321"
@@ -72,7 +72,7 @@ func (b *testBridge) log() string {
 
 // A tab stands in for the page's core.
 type tab struct {
-	*machine.Peer
+	*bridgeapi.Peer
 	conn  *websocket.Conn
 	ended chan error
 }
@@ -86,14 +86,14 @@ func (tab *tab) Receive(ctx context.Context) ([]byte, error) {
 	return message, err
 }
 
-func (b *testBridge) pair(t *testing.T, methods map[string]machine.Handler) *tab {
+func (b *testBridge) pair(t *testing.T, methods map[string]bridgeapi.Handler) *tab {
 	conn, _, err := websocket.Dial(t.Context(), b.url, &websocket.DialOptions{ //nolint:bodyclose // the connection owns the body
-		HTTPHeader: http.Header{"Origin": {page}}, Subprotocols: []string{machine.Subprotocol, machine.TokenPrefix + b.Token()},
+		HTTPHeader: http.Header{"Origin": {page}}, Subprotocols: []string{bridgeapi.Subprotocol, bridgeapi.TokenPrefix + b.Token()},
 	})
 	must(t, err)
-	conn.SetReadLimit(machine.MaxMessage)
+	conn.SetReadLimit(bridgeapi.MaxMessage)
 	paired := &tab{conn: conn, ended: make(chan error, 1)}
-	paired.Peer = machine.NewPeer(paired, methods)
+	paired.Peer = bridgeapi.NewPeer(paired, methods)
 	go func() { paired.ended <- paired.Serve(t.Context()) }()
 	return paired
 }
@@ -105,17 +105,17 @@ func ask[R any](t *testing.T, tab *tab, method string, params any) (result R) {
 }
 
 func (b *testBridge) openFolder(t *testing.T, tab *tab) {
-	attached := ask[machine.Attached](t, tab, machine.MethodAttach, machine.Attach{Project: "folder"})
+	attached := ask[bridgeapi.Attached](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{Project: "folder"})
 	text, err := os.ReadFile(filepath.Join(b.dir, attached.Probe))
 	must(t, err)
-	ask[any](t, tab, machine.MethodConfirm, machine.Confirm{Text: string(text)})
+	ask[any](t, tab, bridgeapi.MethodConfirm, bridgeapi.Confirm{Text: string(text)})
 }
 
-func (tab *tab) run(t *testing.T, request machine.Run) (string, machine.Exit) {
+func (tab *tab) run(t *testing.T, request bridgeapi.Run) (string, bridgeapi.Exit) {
 	t.Helper()
 	var output strings.Builder
-	var exit machine.Exit
-	must(t, tab.Call(t.Context(), machine.MethodRun, request, &exit, func(text string) { output.WriteString(text) }))
+	var exit bridgeapi.Exit
+	must(t, tab.Call(t.Context(), bridgeapi.MethodRun, request, &exit, func(text string) { output.WriteString(text) }))
 	return output.String(), exit
 }
 
@@ -128,8 +128,8 @@ func (b *testBridge) linger(ctx context.Context, t *testing.T, tab *tab) (awaitE
 	ready, returned := make(chan struct{}), make(chan error, 1)
 	heard := sync.OnceFunc(func() { close(ready) })
 	go func() {
-		request := machine.Run{Command: "exec 3>held; (sleep 100 &); sleep 100 & echo ready; sleep 100"}
-		returned <- tab.Call(ctx, machine.MethodRun, request, nil, func(string) { heard() })
+		request := bridgeapi.Run{Command: "exec 3>held; (sleep 100 &); sleep 100 & echo ready; sleep 100"}
+		returned <- tab.Call(ctx, bridgeapi.MethodRun, request, nil, func(string) { heard() })
 	}()
 	select {
 	case <-ready:

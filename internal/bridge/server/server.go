@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"alcove/internal/bridge"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
-	"alcove/internal/machine"
-	"alcove/internal/mcpserve"
+	"alcove/internal/extension/mcpserver"
 )
 
 // Handler serves one tab at a time.
@@ -31,9 +31,9 @@ type Handler struct {
 // New admits pages of exactly these origins; see ParseOrigin. It sets the options' Mirrors and Announce, and needs
 // their Log.
 func New(options bridge.Options, origins []string) *Handler {
-	outward := mcpserve.New()
+	outward := mcpserver.New()
 	options.Mirrors = new(mirror.Store)
-	options.Announce = func(tab *machine.Peer) func() { return outward.Attach(tab) }
+	options.Announce = func(tab *bridgeapi.Peer) func() { return outward.Attach(tab) }
 	return &Handler{options: options, origins: origins, token: rand.Text(), mcp: outward.Handler(), refused: map[string]bool{}}
 }
 
@@ -114,7 +114,7 @@ func (h *Handler) isBearer(r *http.Request) bool {
 // offersToken looks among the subprotocols, the only header of a WebSocket that a page can set.
 func (h *Handler) offersToken(r *http.Request) bool {
 	for offered := range strings.SplitSeq(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","), ",") {
-		if token, found := strings.CutPrefix(strings.TrimSpace(offered), machine.TokenPrefix); found {
+		if token, found := strings.CutPrefix(strings.TrimSpace(offered), bridgeapi.TokenPrefix); found {
 			return h.isToken(token)
 		}
 	}

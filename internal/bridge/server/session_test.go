@@ -16,9 +16,9 @@ import (
 	"github.com/coder/websocket"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
-	"alcove/internal/machine"
-	"alcove/internal/rpc"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
 )
 
@@ -27,24 +27,24 @@ func TestNothingRunsUntilTheFolderIsProven(t *testing.T) {
 	tab := b.pair(t, nil)
 	wantRefused := func() {
 		t.Helper()
-		for _, method := range []string{machine.MethodRun, machine.MethodServers, machine.MethodRead} {
-			wantError(t, tab.Call(t.Context(), method, machine.Run{Command: "touch made"}, nil, nil), "no confirmed project")
+		for _, method := range []string{bridgeapi.MethodRun, bridgeapi.MethodServers, bridgeapi.MethodRead} {
+			wantError(t, tab.Call(t.Context(), method, bridgeapi.Run{Command: "touch made"}, nil, nil), "no confirmed project")
 		}
 	}
 	wantRefused()
-	first := ask[machine.Attached](t, tab, machine.MethodAttach, machine.Attach{})
+	first := ask[bridgeapi.Attached](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{})
 	text, err := os.ReadFile(filepath.Join(b.dir, first.Probe))
 	must(t, err)
 	wantRefused()
-	wantError(t, tab.Call(t.Context(), machine.MethodConfirm, machine.Confirm{}, nil, nil), "not the open folder")
-	wantError(t, tab.Call(t.Context(), machine.MethodConfirm, machine.Confirm{Text: string(text)}, nil, nil), "no confirmed project")
+	wantError(t, tab.Call(t.Context(), bridgeapi.MethodConfirm, bridgeapi.Confirm{}, nil, nil), "not the open folder")
+	wantError(t, tab.Call(t.Context(), bridgeapi.MethodConfirm, bridgeapi.Confirm{Text: string(text)}, nil, nil), "no confirmed project")
 	wantRefused()
 	b.openFolder(t, tab)
-	ask[any](t, tab, machine.MethodDetach, nil)
+	ask[any](t, tab, bridgeapi.MethodDetach, nil)
 	wantRefused()
 
-	ask[any](t, tab, machine.MethodAttach, machine.Attach{})
-	ask[any](t, tab, machine.MethodAttach, machine.Attach{})
+	ask[any](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{})
+	ask[any](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{})
 	must(t, b.Close())
 	if left, err := os.ReadDir(b.dir); err != nil || len(left) > 0 {
 		t.Errorf("the folder holds %v, %v", left, err)
@@ -55,20 +55,20 @@ func TestACommandRunsInTheFolderAndIsLogged(t *testing.T) {
 	b := start(t)
 	tab := b.pair(t, nil)
 	b.openFolder(t, tab)
-	output, exit := tab.run(t, machine.Run{Command: "echo $KEY | tee made\nexit 3 # \x1b[2J\u202e", Env: map[string]string{"KEY": "canary"}})
+	output, exit := tab.run(t, bridgeapi.Run{Command: "echo $KEY | tee made\nexit 3 # \x1b[2J\u202e", Env: map[string]string{"KEY": "canary"}})
 	if made, err := os.ReadFile(filepath.Join(b.dir, "made")); output != "canary\n" || string(made) != output || exit.Status != 3 {
 		t.Errorf("got %q, %+v and the file %q, %v", output, exit, made, err)
 	}
 	if log := b.log(); !strings.Contains(log, `made\nexit 3 # \x1b[2J\u202e`) || strings.Contains(log, "canary") {
 		t.Errorf("the log is %q", log)
 	}
-	if output, exit := tab.run(t, machine.Run{Command: "yes"}); exit.Killed != machine.TooMuch || len(output) > 9<<20 {
+	if output, exit := tab.run(t, bridgeapi.Run{Command: "yes"}); exit.Killed != bridgeapi.TooMuch || len(output) > 9<<20 {
 		t.Errorf("endless output gave %d bytes and %+v", len(output), exit)
 	}
-	if judged := ask[machine.Judgement](t, tab, machine.MethodJudge, machine.Run{Command: "npm  test"}); judged.Key != "npm test" {
+	if judged := ask[bridgeapi.Judgement](t, tab, bridgeapi.MethodJudge, bridgeapi.Run{Command: "npm  test"}); judged.Key != "npm test" {
 		t.Errorf("got %+v", judged)
 	}
-	wantError(t, tab.Call(t.Context(), machine.MethodList, machine.Place{Path: "."}, nil, nil), "only the virtual workspace")
+	wantError(t, tab.Call(t.Context(), bridgeapi.MethodList, bridgeapi.Place{Path: "."}, nil, nil), "only the virtual workspace")
 }
 
 func TestNoProcessIsLeft(t *testing.T) {
@@ -98,34 +98,34 @@ func TestNoProcessIsLeft(t *testing.T) {
 }
 
 func TestTheMirrorOutlastsATab(t *testing.T) {
-	b, virtual := start(t), machine.Attach{Project: "virtual", Virtual: true}
+	b, virtual := start(t), bridgeapi.Attach{Project: "virtual", Virtual: true}
 	tab := b.pair(t, nil)
-	attached := ask[machine.Attached](t, tab, machine.MethodAttach, virtual)
-	script := machine.Stamped{Path: "bin/make", Stamp: "1"}
-	listing := machine.Mirror{Files: []machine.Stamped{script}}
-	ask[any](t, tab, machine.MethodMirror, listing)
-	ask[any](t, tab, machine.MethodPut, machine.Chunk{Stamped: script, Data: []byte("#!/bin/sh\nmkdir out; pwd > out/where; ln -s where out/link"), Last: true})
-	if output, exit := tab.run(t, machine.Run{Command: "bin/make"}); exit.Status != 0 {
+	attached := ask[bridgeapi.Attached](t, tab, bridgeapi.MethodAttach, virtual)
+	script := bridgeapi.Stamped{Path: "bin/make", Stamp: "1"}
+	listing := bridgeapi.Mirror{Files: []bridgeapi.Stamped{script}}
+	ask[any](t, tab, bridgeapi.MethodMirror, listing)
+	ask[any](t, tab, bridgeapi.MethodPut, bridgeapi.Chunk{Stamped: script, Data: []byte("#!/bin/sh\nmkdir out; pwd > out/where; ln -s where out/link"), Last: true})
+	if output, exit := tab.run(t, bridgeapi.Run{Command: "bin/make"}); exit.Status != 0 {
 		t.Fatalf("got %q, %+v", output, exit)
 	}
 
 	tab = b.pair(t, nil)
-	ask[any](t, tab, machine.MethodAttach, virtual)
-	wanted := ask[machine.Wanted](t, tab, machine.MethodMirror, listing)
-	where := ask[machine.Chunk](t, tab, machine.MethodRead, machine.Place{Path: "out/where"})
-	entries := ask[[]workspace.Entry](t, tab, machine.MethodList, machine.Place{Path: "out"})
+	ask[any](t, tab, bridgeapi.MethodAttach, virtual)
+	wanted := ask[bridgeapi.Wanted](t, tab, bridgeapi.MethodMirror, listing)
+	where := ask[bridgeapi.Chunk](t, tab, bridgeapi.MethodRead, bridgeapi.Place{Path: "out/where"})
+	entries := ask[[]workspace.Entry](t, tab, bridgeapi.MethodList, bridgeapi.Place{Path: "out"})
 	if len(wanted.Paths) > 0 || !strings.HasSuffix(string(where.Data), attached.Directory+"\n") ||
 		!slices.Equal(entries, []workspace.Entry{{Name: "link", Kind: workspace.Link}, {Name: "where"}}) {
 		t.Errorf("wanted %v; ran in %q, not %q; made %v", wanted, where.Data, attached.Directory, entries)
 	}
 	for path, cause := range map[string]string{"none": "not-found", "out": "is-dir", "out/where/x": "not-dir", "out/link": "link"} {
-		failure, ok := errors.AsType[*rpc.Error](tab.Call(t.Context(), machine.MethodRead, machine.Place{Path: path}, nil, nil))
+		failure, ok := errors.AsType[*rpc.Error](tab.Call(t.Context(), bridgeapi.MethodRead, bridgeapi.Place{Path: path}, nil, nil))
 		if !ok || fmt.Sprint(failure.Data) != "map[cause:"+cause+"]" {
 			t.Errorf("%s: got %#v, want %s", path, failure, cause)
 		}
 	}
-	ask[any](t, tab, machine.MethodAttach, machine.Attach{Project: "other", Virtual: true})
-	wantError(t, tab.Call(t.Context(), machine.MethodStat, machine.Place{Path: "out"}, nil, nil), "no such file")
+	ask[any](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{Project: "other", Virtual: true})
+	wantError(t, tab.Call(t.Context(), bridgeapi.MethodStat, bridgeapi.Place{Path: "out"}, nil, nil), "no such file")
 }
 
 type bearer string
@@ -155,18 +155,18 @@ func TestTheSDKsClientReadsThroughTheTab(t *testing.T) {
 			t.Errorf("got %d tools and %q, want %d and %q", len(listed.Tools), said, tools, words)
 		}
 	}
-	tab := b.pair(t, map[string]machine.Handler{
-		machine.MethodTools: machine.Method(func(context.Context, any) (machine.Offer, error) {
-			return machine.Offer{Tools: []machine.Tool{{ToolSpec: llm.ToolSpec{Name: "read"}}}}, nil
+	tab := b.pair(t, map[string]bridgeapi.Handler{
+		bridgeapi.MethodTools: bridgeapi.Method(func(context.Context, any) (bridgeapi.Offer, error) {
+			return bridgeapi.Offer{Tools: []bridgeapi.Tool{{ToolSpec: llm.ToolSpec{Name: "read"}}}}, nil
 		}),
-		machine.MethodTool: machine.Method(func(_ context.Context, call machine.Call) (machine.Answer, error) {
-			return machine.Answer{OK: true, Text: call.Caller + " " + string(call.Args)}, nil
+		bridgeapi.MethodTool: bridgeapi.Method(func(_ context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {
+			return bridgeapi.Answer{OK: true, Text: call.Caller + " " + string(call.Args)}, nil
 		}),
 	})
-	ask[any](t, tab, machine.MethodAttach, machine.Attach{})
+	ask[any](t, tab, bridgeapi.MethodAttach, bridgeapi.Attach{})
 	expect(0, "tab is attached")
 	b.openFolder(t, tab)
 	expect(1, `elsewhere {"path":"a.txt"}`)
-	ask[any](t, tab, machine.MethodDetach, nil)
+	ask[any](t, tab, bridgeapi.MethodDetach, nil)
 	expect(0, "tab is attached")
 }

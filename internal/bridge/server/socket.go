@@ -8,7 +8,7 @@ import (
 	"github.com/coder/websocket"
 
 	"alcove/internal/bridge"
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 const (
@@ -29,16 +29,16 @@ type socket struct {
 
 func (h *Handler) serveTab(w http.ResponseWriter, r *http.Request) {
 	// ServeHTTP has checked the origin, more strictly than the library would.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{machine.Subprotocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{bridgeapi.Subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered
 	}
 	defer func() { _ = conn.CloseNow() }()
-	if conn.Subprotocol() != machine.Subprotocol {
+	if conn.Subprotocol() != bridgeapi.Subprotocol {
 		_ = conn.Close(websocket.StatusProtocolError, "update both the page and alcove-bridge")
 		return
 	}
-	conn.SetReadLimit(machine.MaxMessage)
+	conn.SetReadLimit(bridgeapi.MaxMessage)
 	tab := &socket{conn, make(chan struct{})}
 	defer close(tab.finished)
 	if !h.admit(tab) {

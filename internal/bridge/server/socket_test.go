@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"alcove/internal/bridge"
-	"alcove/internal/machine"
+	"alcove/internal/bridge/bridgeapi"
 )
 
 // hijackable hands a connection in memory to a WebSocket, so that a test can run on a fake clock.
@@ -31,7 +31,7 @@ func TestATabThatAnswersNoPingIsDropped(t *testing.T) {
 		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/", nil)
 		for name, value := range map[string]string{
 			"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13",
-			"Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==", "Sec-WebSocket-Protocol": machine.Subprotocol,
+			"Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==", "Sec-WebSocket-Protocol": bridgeapi.Subprotocol,
 		} {
 			request.Header.Set(name, value)
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 // Kind is the type of a value.

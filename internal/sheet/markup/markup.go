@@ -11,7 +11,7 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sparse"
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 // Source is a parsed document.

@@ -9,7 +9,7 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/markup"
-	"alcove/internal/text/charset"
+	"alcove/internal/workspace/text/charset"
 )
 
 // read lists each sheet as "{name hidden}", then its values as "A1 kind text", then "note" for each note.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"alcove/internal/pace"
+	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 )
 

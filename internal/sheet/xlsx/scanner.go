@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"alcove/internal/pace"
+	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 )
 

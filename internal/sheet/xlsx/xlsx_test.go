@@ -14,7 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"alcove/internal/pace"
+	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheettest"
 )

@@ -1,0 +1,68 @@
+package index
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"alcove/internal/index/indexapi"
+	"alcove/internal/index/search"
+	"alcove/internal/workspace"
+)
+
+// gated notes what is read, and holds each read's answer back until open is closed.
+type gated struct {
+	workspace.FS
+	open chan struct{}
+	mu   sync.Mutex
+	read []string
+}
+
+func (g *gated) Read(ctx context.Context, path string) ([]byte, error) {
+	data, err := g.FS.Read(ctx, path)
+	g.mu.Lock()
+	g.read = append(g.read, path)
+	g.mu.Unlock()
+	<-g.open
+	return data, err
+}
+
+func TestAStartingObserverHasTheIndexRecheckedUnasked(t *testing.T) {
+	for _, duringFirstSearch := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, files := t.Context(), &gated{FS: workspace.NewMemory(), open: make(chan struct{})}
+			client := indexapi.NewClient(ctx, New(indexapi.Folder{Files: files}, Options{}))
+			write := func(path string) {
+				if err := files.Write(ctx, path, []byte("apple"), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			finds := func(want int) {
+				if found, err := client.Find(ctx, search.Query{Text: "apple"}); err != nil || found.Files != want {
+					t.Errorf("found %d files, want %d: %v", found.Files, want, err)
+				}
+			}
+			release := sync.OnceFunc(func() {
+				close(files.open)
+				synctest.Wait()
+			})
+			write("early")
+			go finds(1)
+			if synctest.Wait(); !duringFirstSearch {
+				release()
+			}
+			write("late")
+			client.Root().Observed(func() bool { return true })
+			synctest.Wait()
+			if release(); !slices.Contains(files.read, "late") {
+				t.Errorf("during the first search: %v; read only %q", duringFirstSearch, files.read)
+			}
+			files.read = nil
+			if finds(2); files.read != nil {
+				t.Errorf("the next search had to read %q", files.read)
+			}
+		})
+	}
+}

@@ -1,0 +1,145 @@
+// Package sheetservice is the sheet module: it converts a file, describes its tables and pages through its rows.
+package sheetservice
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"alcove/internal/sheet"
+	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/service"
+	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/sheet/table"
+)
+
+// New gives a service that holds no file yet.
+func New() *service.Service {
+	return &service.Service{Open: func(source cell.Source, size int) service.Book {
+		return &book{source: source, fileSize: size, grids: map[int]*grid{}}
+	}}
+}
+
+// sourceGrowth is about how many times its file's size a reader holds, with its shared strings unpacked.
+const sourceGrowth = 3
+
+type book struct {
+	source   cell.Source
+	fileSize int
+	tables   []sheetapi.Schema
+	grids    map[int]*grid
+}
+
+func (b *book) Answer(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
+	switch request.Op {
+	case sheetapi.Convert:
+		return b.convert(ctx, sheet.CSVOptions{KeepFormulas: request.KeepFormulas})
+	case sheetapi.Describe:
+		return b.describe(ctx)
+	case sheetapi.Measure:
+		return b.measure(ctx)
+	case sheetapi.Rows:
+		return b.rows(ctx, request)
+	default:
+		return sheetapi.Reply{}, fmt.Errorf("the sheet module cannot %s; reload the page", request.Op)
+	}
+}
+
+func (b *book) Size() int {
+	size := sourceGrowth * b.fileSize
+	for _, one := range b.grids {
+		size += one.size
+	}
+	return size
+}
+
+func (*book) Close() {}
+
+func (b *book) convert(ctx context.Context, options sheet.CSVOptions) (reply sheetapi.Reply, err error) {
+	for i, one := range b.source.Sheets() {
+		if one.Hidden {
+			reply.Converted = append(reply.Converted, sheetapi.CSV{Sheet: one.Name, Empty: true, Hidden: true})
+			continue
+		}
+		data, notes, err := sheet.CSV(ctx, b.source, i, options)
+		if err != nil {
+			return sheetapi.Reply{}, err
+		}
+		reply.Converted = append(reply.Converted, sheetapi.CSV{Sheet: one.Name, Empty: len(data) == 0, Data: data, Notes: notes})
+	}
+	return reply, nil
+}
+
+func (b *book) describe(ctx context.Context) (sheetapi.Reply, error) {
+	if b.tables == nil {
+		schemas, err := table.Describe(ctx, b.source, table.Hints{})
+		if err != nil {
+			return sheetapi.Reply{}, err
+		}
+		for _, schema := range schemas {
+			b.tables = append(b.tables, plain(schema))
+		}
+	}
+	return sheetapi.Reply{Tables: b.tables}, nil
+}
+
+// plain puts doubts first among the notes, because a short summary keeps only the first few.
+func plain(schema table.Schema) sheetapi.Schema {
+	out := sheetapi.Schema{Sheet: schema.Sheet, Hidden: schema.Hidden, Rows: schema.Rows}
+	var doubts, remarks []string
+	if schema.Doubt != "" {
+		doubts = append(doubts, schema.Doubt)
+	}
+	for _, column := range schema.Columns {
+		out.Table = schema.Table
+		if column.Amounts {
+			column.Type = table.Decimal
+		}
+		out.Columns = append(out.Columns, sheetapi.Column{Name: column.Name, Type: string(column.Type), Samples: column.Samples})
+		if remarks = append(remarks, column.Notes...); column.Doubt != "" {
+			doubts = append(doubts, column.Doubt)
+		}
+	}
+	out.Notes = slices.Concat(doubts, schema.Notes, remarks)
+	return out
+}
+
+func (b *book) measure(ctx context.Context) (reply sheetapi.Reply, err error) {
+	sheets := b.source.Sheets()
+	reply.Sheets = make([]sheetapi.Sheet, len(sheets))
+	// The first sheet is shown first, so it is the one that must still be held afterwards.
+	for i, one := range slices.Backward(sheets) {
+		rows, err := b.grid(ctx, i)
+		if err != nil {
+			return sheetapi.Reply{}, err
+		}
+		reply.Sheets[i] = sheetapi.Sheet{Name: one.Name, Hidden: one.Hidden, Rows: len(rows.packed), Columns: rows.width}
+		reply.Notes = slices.Concat(rows.notes, reply.Notes)
+	}
+	return reply, nil
+}
+
+func (b *book) rows(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
+	if count := len(b.source.Sheets()); request.Sheet < 0 || request.Sheet >= count {
+		return sheetapi.Reply{}, fmt.Errorf("there is no sheet %d; they are numbered from 0 to %d", request.Sheet, count-1)
+	}
+	rows, err := b.grid(ctx, request.Sheet)
+	if err != nil {
+		return sheetapi.Reply{}, err
+	}
+	return sheetapi.Reply{Page: service.PageOf(rows.slice(request.Start, request.Count), rows.width), Total: len(rows.packed)}, nil
+}
+
+func (b *book) grid(ctx context.Context, index int) (*grid, error) {
+	if known := b.grids[index]; known != nil {
+		return known, nil
+	}
+	if b.Size() > service.MaxBytes {
+		clear(b.grids)
+	}
+	rows, err := readGrid(ctx, b.source, index)
+	if err == nil {
+		b.grids[index] = rows
+	}
+	return rows, err
+}

@@ -1,0 +1,90 @@
+// Package sqlservice is the SQL module: it runs queries, and writes their results.
+package sqlservice
+
+import (
+	"context"
+
+	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/query"
+	"alcove/internal/sheet/service"
+	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/sheet/table"
+)
+
+const (
+	// tableGrowth is about how many times its file's size a compressed workbook takes, once it is in SQLite.
+	tableGrowth = 8
+	// maxSavedRows leaves a sheet room for the header.
+	maxSavedRows = cell.MaxRows - 1
+)
+
+// New gives a service that holds no file yet.
+func New() *service.Service {
+	return &service.Service{Open: func(source cell.Source, size int) service.Book { return &book{source: source, fileSize: size} }}
+}
+
+type book struct {
+	source   cell.Source
+	fileSize int
+	db       *query.DB
+	hints    sheetapi.Hints // those of db
+}
+
+func (b *book) Answer(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
+	if err := b.connect(ctx, request.Hints); err != nil {
+		return sheetapi.Reply{}, err
+	}
+	options := query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != "", Coverage: request.Coverage}
+	if request.Op == sheetapi.Prepare {
+		err := b.db.Prepare(ctx, request.SQL, options)
+		return sheetapi.Reply{Allowance: b.db.Allowance()}, err
+	}
+	if options.Saving {
+		options.MaxRows = maxSavedRows
+	}
+	result, err := b.db.Run(ctx, request.SQL, options)
+	if err != nil {
+		return sheetapi.Reply{}, err
+	}
+	reply := sheetapi.Reply{Columns: result.Columns, Total: result.Total, Notes: result.Notes}
+	reply.Page = service.PageOf(fitting(result.Rows[:min(len(result.Rows), request.Count)]), len(result.Columns))
+	if request.Format != "" {
+		reply.Body, err = write(result, request.Format)
+	}
+	return reply, err
+}
+
+// fitting stops after the row that passes sheetapi.MaxPageBytes, since the core would only throw the rest away.
+func fitting(rows [][]cell.Cell) [][]cell.Cell {
+	size := 0
+	for i, row := range rows {
+		for _, one := range row {
+			size += len(one.Text) + 1
+		}
+		if size > sheetapi.MaxPageBytes {
+			return rows[:i+1]
+		}
+	}
+	return rows
+}
+
+// connect keeps the tables that are loaded, unless other hints would read them differently.
+func (b *book) connect(ctx context.Context, hints sheetapi.Hints) (err error) {
+	if b.db != nil && b.hints == hints {
+		return nil
+	}
+	db, err := query.Load(ctx, b.source, table.Hints(hints))
+	if err == nil {
+		b.Close()
+		b.db, b.hints = db, hints
+	}
+	return err
+}
+
+func (b *book) Size() int { return tableGrowth * b.fileSize }
+
+func (b *book) Close() {
+	if b.db != nil {
+		_ = b.db.Close() // it is in memory, and nothing was written to it
+	}
+}
