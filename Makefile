@@ -4,9 +4,15 @@ GOLANGCI := $(GOLANGCI_DIR)/golangci-lint
 # The build trims paths. When tests and linters do too, all three share one set of compiled packages.
 export GOFLAGS += -trimpath
 
+# Property tests draw the same cases on every run. With RAPID_SEED=0, those that set no seed of their own draw new ones.
+export RAPID_SEED ?= 1
+
+CONCURRENT := $(addprefix ./internal/,app/... agent automation bridge/... extension/mcpclient extension/mcpserver index index/indexapi \
+	index/statcache module/... platform/rpc platform/store privacy/egress privacy/vault/vaultclient)
+
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build dist vendor test chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench
+.PHONY: run build dist vendor quick test race chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -20,9 +26,17 @@ dist: build
 vendor:
 	go run ./tools/build vendor
 
+# Everything but the browser and the packaging. Go's cache skips the packages that have not changed.
+quick: sandbox libreoffice
+	go test -timeout 5m ./cmd/... ./internal/... ./tools/rules
+
 # The test cache cannot see what a browser or a child process reads.
 test: build chromium sandbox libreoffice
-	go test -count=1 -parallel 3 -timeout 14m ./...
+	go test -count=1 -parallel 3 -timeout 20m ./...
+	$(MAKE) race
+
+race: sandbox
+	go test -race -count=1 -timeout 10m $(CONCURRENT)
 
 chromium:
 	tools/ensure-chromium

@@ -1,4 +1,4 @@
-# Publishes the site. In the repository's settings, set Pages > Source to "GitHub Actions" first.
+# Tests the site, and publishes it if all passes. In the repository's settings, set Pages > Source to "GitHub Actions" first.
 name: Pages
 
 on:
@@ -16,7 +16,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
@@ -29,6 +29,9 @@ jobs:
           node-version: 22
           cache: npm
           cache-dependency-path: tools/package-lock.json
+      # Ubuntu keeps user namespaces from bubblewrap and from Chromium's own sandbox, and the tests use both.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
       - run: make dist PARTS=site
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -33,9 +33,16 @@ For an MCP client, use http://%[4]s/mcp with the header "Authorization: Bearer %
 Ctrl+C stops the bridge and all that it has started.
 `
 
+// version is set by the build.
+var version = "development"
+
 func main() { os.Exit(execute(os.Args[1:])) }
 
 func execute(args []string) int {
+	if len(args) == 1 && args[0] == "--version" {
+		fmt.Println("alcove-bridge", version)
+		return 0
+	}
 	chosen, err := parse(args)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Print(usage)

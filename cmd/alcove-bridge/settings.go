@@ -20,6 +20,7 @@ Runs commands for an Alcove page on this machine, and serves the page's tools ov
   --origin URL       a page that may pair; repeat it for several
                      (default http://127.0.0.1:8321 and http://localhost:8321)
   --no-sandbox       run commands without the system's sandbox
+  --version          print the version
 `
 
 type settings struct {

@@ -23,6 +23,7 @@ const usage = `Usage:
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
   alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one
   alcove serve [--addr HOST:PORT]                  serve the page, by default at 127.0.0.1:8321
+  alcove --version                                 print the version
 
 All but serve take --dir DIR, the project's directory (default: the current one).
 "alcove COMMAND --help" lists a command's flags. The key comes from $ALCOVE_API_KEY, and state is kept
@@ -47,11 +48,18 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"serve":       serveCommand,
 }
 
+// version is set by the build.
+var version = "development"
+
 func main() { os.Exit(execute(os.Args[1:])) }
 
 func execute(args []string) int {
 	if len(args) == 1 && (args[0] == "help" || args[0] == "--help" || args[0] == "-h") {
 		fmt.Print(usage)
+		return 0
+	}
+	if len(args) == 1 && args[0] == "--version" {
+		fmt.Println("alcove", version)
 		return 0
 	}
 	if len(args) == 0 || commands[args[0]] == nil {

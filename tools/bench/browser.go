@@ -80,6 +80,9 @@ func (v *visit) arrive() error {
 	if err := v.Wait("window.alcove || location.pathname === " + tab.Quote(tab.BlankPath)); err != nil {
 		return err
 	}
+	if v.dir == "" {
+		return v.settle()
+	}
 	if err := v.Handle("folder", v.dir); err != nil {
 		return fmt.Errorf("the browser gave no handle to %s: %w", v.dir, err)
 	}
@@ -92,6 +95,10 @@ func (v *visit) comeBack() error {
 	if err := errors.Join(v.Eval("alcove.folders.close()", nil), v.settle()); err != nil {
 		return err
 	}
+	return v.restart()
+}
+
+func (v *visit) restart() error {
 	again, err := v.Restart()
 	if err != nil {
 		return err

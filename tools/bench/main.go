@@ -30,7 +30,7 @@ type suite struct {
 	prepare func(options) (about string, measure func(name string) ([]row, error), err error)
 }
 
-var suites = []suite{treeSuite, sheetSuite}
+var suites = []suite{startSuite, treeSuite, sheetSuite}
 
 func main() {
 	log.SetFlags(0)

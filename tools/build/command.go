@@ -5,13 +5,14 @@ import (
 	"os"
 
 	"alcove/internal/site/pack"
+	"alcove/tools/version"
 )
 
 func command() error {
 	if err := embedPage(); err != nil {
 		return err
 	}
-	program, err := compile("./cmd/alcove")
+	program, err := compile("./cmd/alcove", version.LinkFlag())
 	if err != nil {
 		return err
 	}
@@ -20,7 +21,7 @@ func command() error {
 
 // bridge leaves cgo out, so that the program is static.
 func bridge() error {
-	program, err := compile("./cmd/alcove-bridge", "CGO_ENABLED=0")
+	program, err := compile("./cmd/alcove-bridge", version.LinkFlag(), "CGO_ENABLED=0")
 	if err != nil {
 		return err
 	}

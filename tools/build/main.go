@@ -54,9 +54,9 @@ func runStep(name string) error {
 }
 
 // compile keeps its output between runs, which lets go skip the link when nothing has changed.
-func compile(pkg string, env ...string) ([]byte, error) {
+func compile(pkg, linkFlags string, env ...string) ([]byte, error) {
 	output := filepath.Join(cacheDir, filepath.Base(pkg)+".out")
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, pkg)
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w "+linkFlags, "-o", output, pkg)
 	cmd.Env = append(os.Environ(), env...)
 	if err := run(cmd); err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func buildModule(name string) error {
 	if name == "core" {
 		plain = "static/core.wasm" // the others would be above what some hosts allow a file
 	}
-	module, err := compile("./wasm/"+name, "GOOS=js", "GOARCH=wasm")
+	module, err := compile("./wasm/"+name, "", "GOOS=js", "GOARCH=wasm")
 	if err != nil {
 		return err
 	}

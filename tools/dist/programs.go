@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"alcove/internal/site/pack"
+	"alcove/tools/version"
 )
 
 var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
@@ -85,7 +86,7 @@ func (p program) compile(platform string) ([]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	output := filepath.Join(scratch, p.name)
-	if _, err := goFor(platform, "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", output, "./cmd/"+p.name); err != nil {
+	if _, err := goFor(platform, "build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w "+version.LinkFlag(), "-o", output, "./cmd/"+p.name); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(output)
