@@ -1,4 +1,5 @@
 // What the page knows of its offline copy: how much is stored, whether an update waits, and whether it can be installed.
+import { Observable } from "../observable.js";
 import { ask, ownRegistration, reloadFor } from "../ui/service-worker.js";
 
 /** @import { Client } from "../alcove.js" */
@@ -18,22 +19,12 @@ const downloadsAtOnce = 3;
 /** The locks that a turn holds, attended or not, and so does any write to a project. */
 const workLock = /:(journal\/.*\/lock$|automations\/conversation\/)/;
 
-class Offline {
+class Offline extends Observable {
   /** @type {OfflineState} */
   state = { copy: null, update: "none", replaced: false, installer: null };
 
-  #changes = new EventTarget();
   /** @type {ServiceWorkerRegistration | undefined} */
   #registration;
-
-  /**
-   * @param {() => void} listener
-   * @returns {() => void} unsubscribes
-   */
-  subscribe(listener) {
-    this.#changes.addEventListener("change", listener);
-    return () => this.#changes.removeEventListener("change", listener);
-  }
 
   /** Follows the service worker and the browser from now on. */
   async watch() {
@@ -154,7 +145,7 @@ class Offline {
   /** @param {Partial<OfflineState>} change */
   #set(change) {
     this.state = { ...this.state, ...change };
-    this.#changes.dispatchEvent(new Event("change"));
+    this.notify();
   }
 }
 

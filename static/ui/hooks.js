@@ -2,6 +2,7 @@
 import { useLayoutEffect, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
+/** @import { Observable } from "../observable.js" */
 
 /** Returns a function that draws the component again. */
 export function useRedraw() {
@@ -16,12 +17,19 @@ export function useCoreState(client) {
   return client?.state;
 }
 
-/** @param {Client["models"]} models */
-export function useModelState(models) {
+/**
+ * Gives the observable back, and draws the component again whenever it changes.
+ * @template {Observable<any>} T
+ * @param {T} observable
+ */
+export function useObservable(observable) {
   const redraw = useRedraw();
-  useLayoutEffect(() => models.subscribe(redraw), [models]);
-  return models.state;
+  useLayoutEffect(() => observable.subscribe(redraw), [observable]);
+  return observable;
 }
+
+/** @param {Client["models"]} models */
+export const useModelState = (models) => useObservable(models).state;
 
 /**
  * The core's crash, until a new core reports its state.

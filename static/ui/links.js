@@ -1,11 +1,12 @@
 // Links to the project's files. A path is a link only for as long as it names a real file.
+import { Observable } from "../observable.js";
 import { isBareName, loadNamesakes } from "./chat/namesakes.js";
-import { DeskContext } from "./editor/desk.js";
+import { EditorsContext } from "./editor/editors.js";
 import { createContext, html, useContext, useLayoutEffect, useMemo, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { FileInfo, State } from "../protocol.js" */
-/** @import { Desk } from "./editor/desk.js" */
+/** @import { Editors } from "./editor/editors.js" */
 /** @import { Children } from "./preact.js" */
 /** @typedef {{path: string, line?: number, column?: number}} Place */
 
@@ -38,7 +39,7 @@ export async function statAll(client, paths) {
 
 /** Knows which paths are files, asking the core about many at once and again only when they change. */
 export class Links {
-  /** @type {Map<string, {file: string | null, listeners: Set<(isFile: boolean) => void>}>} by the path as written */
+  /** @type {Map<string, {file: string | null, isFile: Observable<boolean>}>} by the path as written */
   #known = new Map();
   /** @type {Set<string>} */
   #unchecked = new Set();
@@ -48,11 +49,11 @@ export class Links {
 
   /**
    * @param {Client} client
-   * @param {Desk} desk
+   * @param {Editors} editors
    */
-  constructor(client, desk) {
+  constructor(client, editors) {
     this.#client = client;
-    this.desk = desk;
+    this.editors = editors;
   }
 
   /**
@@ -61,23 +62,22 @@ export class Links {
    * @param {(isFile: boolean) => void} listener
    */
   watch(path, listener) {
-    const entry = this.#known.get(path) ?? { file: null, listeners: new Set() };
+    const entry = this.#known.get(path) ?? { file: null, isFile: new Observable() };
     if (!this.#known.has(path)) this.#schedule(path);
     this.#known.set(path, entry);
-    entry.listeners.add(listener);
     listener(entry.file !== null);
-    return () => void entry.listeners.delete(listener);
+    return entry.isFile.subscribe(listener);
   }
 
   /** @param {string[]} [changed] files or directories; without them, anything may have changed */
   refresh(changed) {
     const names = changed && new Set(changed.map((path) => path.split("/").at(-1)));
     this.#namesakes = null;
-    for (const [path, { file, listeners }] of this.#known) {
+    for (const [path, { file, isFile }] of this.#known) {
       // Comparing names alone spares us the many ways to spell one path.
       if (names && !`${path}/${file ?? ""}`.split(/\/|(?<=:)/).some((name) => names.has(name)) && !names.has("."))
         continue;
-      if (listeners.size > 0) this.#schedule(path);
+      if (isFile.hasListeners) this.#schedule(path);
       else this.#known.delete(path);
     }
   }
@@ -94,7 +94,7 @@ export class Links {
       title: `Open ${written}${line ? ` at line ${line}` : ""}`,
       onclick: (/** @type {Event} */ event) => {
         event.preventDefault();
-        this.desk.open(this.#known.get(path)?.file ?? written, { line, column });
+        this.editors.open(this.#known.get(path)?.file ?? written, { line, column });
       },
     };
   }
@@ -130,7 +130,7 @@ export class Links {
     const entry = this.#known.get(key);
     if (!entry || entry.file === file) return;
     entry.file = file;
-    for (const listener of entry.listeners) listener(file !== null);
+    entry.isFile.notify(file !== null);
   }
 }
 
@@ -142,8 +142,8 @@ export const LinksContext = createContext(/** @type {Links | null} */ (null));
  * @param {State} state
  */
 export function useLinks(client, { mounts }) {
-  const desk = useContext(DeskContext);
-  const links = useMemo(() => desk && new Links(client, desk), [client, desk]);
+  const editors = useContext(EditorsContext);
+  const links = useMemo(() => editors && new Links(client, editors), [client, editors]);
   useLayoutEffect(() => client.on("files", ({ paths }) => links?.refresh(paths)), [client, links]);
   useLayoutEffect(() => links?.refresh(), [JSON.stringify(mounts)]);
   return links;

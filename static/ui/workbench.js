@@ -2,7 +2,7 @@
 import { AutomationStatus } from "./automations/status.js";
 import { Chat } from "./chat/chat.js";
 import { ExtensionOffer } from "./commands/offer.js";
-import { Desk, DeskContext, useDesk } from "./editor/desk.js";
+import { Editors, EditorsContext, useEditors } from "./editor/editors.js";
 import { EditorPane } from "./editor/pane.js";
 import { QuickOpen } from "./finder/quick-open.js";
 import { fit, NARROW, useLayout, useWindowWidth } from "./frame/layout.js";
@@ -28,11 +28,11 @@ const BridgeStatus = lazy(() => import("./commands/status.js").then((module) => 
 /** @param {Props} props */
 export function Workbench(props) {
   const client = useMemo(() => scopedTo(props.client, props.project.id), []);
-  const desk = useMemo(() => new Desk(client, props.project.id), []);
-  useLayoutEffect(() => () => desk.dispose(), []);
-  const repository = useMemo(() => new Repository(client, desk), []);
+  const editors = useMemo(() => new Editors(client, props.project.id), []);
+  useLayoutEffect(() => () => editors.dispose(), []);
+  const repository = useMemo(() => new Repository(client, editors), []);
   useLayoutEffect(() => () => repository.dispose(), []);
-  return html`<${DeskContext.Provider} value=${desk}>
+  return html`<${EditorsContext.Provider} value=${editors}>
     <${RepositoryContext.Provider} value=${repository}><${Frame} ...${props} client=${client} /><//>
   <//>`;
 }
@@ -95,14 +95,14 @@ function Frame({ client, state, project }) {
 
 /** Which panes show, and how wide. `pane` is the one in front, and the only one in a narrow window. */
 function usePanes() {
-  const desk = useDesk();
+  const editors = useEditors();
   const [layout, arrange] = useLayout();
   const total = useWindowWidth();
   const [wanted, setPane] = useState(/** @type {Pane} */ ("chat"));
-  useLayoutEffect(() => desk.onReveal(() => setPane("editor")), [desk]);
+  useLayoutEffect(() => editors.reveals.subscribe(() => setPane("editor")), [editors]);
 
   const narrow = total < NARROW;
-  const editing = !desk.isEmpty;
+  const editing = !editors.isEmpty;
   const pane = wanted === "editor" && !editing ? "chat" : wanted;
   const shown = narrow
     ? { side: pane === "side", editor: pane === "editor", chat: pane === "chat" }

@@ -1,12 +1,13 @@
 // The in-tab model as the page sees it: choose, download, load, and lend to the core.
+import { Observable } from "../../observable.js";
 import { catalogue } from "./catalogue.js";
 import { startEngine } from "./engine.js";
 import { messageOf } from "./errors.js";
 import { serveOverPort } from "./port.js";
 import { prefer, preferences } from "./preferences.js";
 import { answer } from "./server.js";
-import { describe, list, weights } from "./shelf.js";
 import { ownFileId, store, unstore } from "./storage.js";
+import { describe, list, weights } from "./stored.js";
 import { support } from "./support.js";
 
 /**
@@ -35,15 +36,15 @@ export function createModels(listings = catalogue, announce) {
 /**
  * `use`, `useFile`, `restore` and `setCpuOnly` resolve to the state they end in, and report failure there rather
  * than by rejecting. A later choice stops an earlier one.
+ * @extends {Observable<ModelState>}
  */
-export class Models {
+export class Models extends Observable {
   state = idle;
   /** Resolves to `{webgpu, problem}`. */
   support = support;
   /** Resolves to `[{id, name, bytes, complete}]`. */
   stored = list;
 
-  #changes = new EventTarget();
   /** @type {import("./engine.js").Engine | null} */
   #engine = null;
   /** @type {{stopper: AbortController, ended: Promise<unknown>} | null} The choice being carried out. */
@@ -58,18 +59,9 @@ export class Models {
    * @param {import("../gate/announce.js").Announce} [announce]
    */
   constructor(listings, announce) {
+    super();
     this.catalogue = listings;
     this.#announce = announce;
-  }
-
-  /**
-   * @param {(state: ModelState) => void} listener
-   * @returns {() => void} unsubscribes
-   */
-  subscribe(listener) {
-    const notify = () => listener(this.state);
-    this.#changes.addEventListener("change", notify);
-    return () => this.#changes.removeEventListener("change", notify);
   }
 
   /**
@@ -174,7 +166,7 @@ export class Models {
   /** @param {Partial<ModelState>} change */
   #update(change) {
     this.state = { ...this.state, ...change };
-    this.#changes.dispatchEvent(new Event("change"));
+    this.notify(this.state);
   }
 
   /**
@@ -231,7 +223,7 @@ export class Models {
   async #whenReady(signal) {
     while (this.#job && !this.#engine) {
       signal.throwIfAborted();
-      await new Promise((resolve) => this.#changes.addEventListener("change", resolve, { once: true }));
+      await this.nextChange();
     }
     if (this.#engine) return this.#engine;
     throw new Error(this.state.error ?? "No model is loaded. Choose a model in Settings.");

@@ -1,7 +1,7 @@
 // Stores one model, in a gate. Only a worker may write a file in place, which is what lets a download resume.
 import { whenOpened } from "../gate/inside.js";
 import { download, matchesHash } from "./download.js";
-import { discard, record, weights, weightsHandle } from "./shelf.js";
+import { discard, record, weights, weightsHandle } from "./stored.js";
 
 /**
  * @typedef {import("./storage.js").Listing} Listing

@@ -1,6 +1,6 @@
-// Puts models on the shelf and takes them off. A lock per model keeps tabs from writing the same file.
+// Stores and removes models. A lock per model keeps tabs from writing the same file.
 import { openGate } from "../gate/open.js";
-import { describe, discard } from "./shelf.js";
+import { describe, discard } from "./stored.js";
 
 /**
  * @typedef {import("./catalogue.js").Listing} Listing

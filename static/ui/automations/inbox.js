@@ -1,6 +1,6 @@
 // Reminders that nobody has dismissed. All tabs share them, and they outlast a reload.
-import { useRedraw } from "../hooks.js";
-import { useLayoutEffect } from "../preact.js";
+import { Observable } from "../../observable.js";
+import { useObservable } from "../hooks.js";
 import { notify } from "./notifications.js";
 
 /** @import { Reminder } from "../../protocol.js" */
@@ -9,7 +9,7 @@ import { notify } from "./notifications.js";
 const KEY = "alcove.reminders";
 const VERSION = 1;
 
-const changes = new EventTarget();
+const changes = new Observable();
 let waiting = recall() ?? [];
 
 /** @returns {Waiting[] | null} null if the record belongs to another release */
@@ -25,7 +25,7 @@ function recall() {
 /** @param {Waiting[]} reminders */
 function show(reminders) {
   waiting = reminders;
-  changes.dispatchEvent(new Event("change"));
+  changes.notify();
 }
 
 /** @param {Waiting[]} reminders */
@@ -65,10 +65,6 @@ export function headingOf({ ok, late, conversation }) {
 
 /** Newest first. */
 export function useReminders() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    changes.addEventListener("change", redraw);
-    return () => changes.removeEventListener("change", redraw);
-  }, []);
+  useObservable(changes);
   return waiting;
 }

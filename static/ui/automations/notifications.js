@@ -1,9 +1,12 @@
 // The system's notifications. A browser asks the user about them only after a click.
-import { useRedraw } from "../hooks.js";
+import { Observable } from "../../observable.js";
+import { useObservable } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect } from "../preact.js";
+import { html } from "../preact.js";
 
-const answers = new EventTarget();
+const permissionChanges = new Observable();
+// The user may be back from the browser's settings.
+addEventListener("focus", () => permissionChanges.notify());
 
 /**
  * @param {string} title
@@ -22,20 +25,12 @@ export function notify(title, body, tag) {
 
 async function ask() {
   await Notification.requestPermission();
-  answers.dispatchEvent(new Event("answer"));
+  permissionChanges.notify();
 }
 
 /** Offers notifications until they are allowed, and says so if they cannot be had. */
 export function NotificationOffer() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    const mounted = new AbortController();
-    answers.addEventListener("answer", redraw, { signal: mounted.signal });
-    // The user may be back from the browser's settings.
-    addEventListener("focus", redraw, { signal: mounted.signal });
-    return () => mounted.abort();
-  }, []);
-
+  useObservable(permissionChanges);
   const permission = globalThis.Notification?.permission;
   if (permission === "granted") return null;
   if (permission === "default") {

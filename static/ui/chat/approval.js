@@ -1,7 +1,7 @@
 import { ExactText } from "../commands/exact.js";
 import { Advice, Failure } from "../controls.js";
 import { DiffView, reveal } from "../diff.js";
-import { DeskContext } from "../editor/desk.js";
+import { EditorsContext } from "../editor/editors.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
@@ -16,7 +16,7 @@ import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.j
 export function ApprovalCard({ client, approval, caller, onAnswered }) {
   const { id, title, why, always, command, note, diffs } = approval;
   const [declining, setDeclining] = useState(false);
-  const desk = useContext(DeskContext);
+  const editors = useContext(EditorsContext);
   const { run, error } = useAction();
 
   /**
@@ -42,7 +42,7 @@ export function ApprovalCard({ client, approval, caller, onAnswered }) {
   return html`<section class="approval stack tight" aria-label="Approval">
     <div class="row">
       <h2 class="row grow"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
-      ${!!diffs?.length && html`<button class="button small" onClick=${() => desk?.showApproval(approval)}>Side by side</button>`}
+      ${!!diffs?.length && html`<button class="button small" onClick=${() => editors?.showApproval(approval)}>Side by side</button>`}
     </div>
     ${caller && html`<p class="hint">Asked by an agent outside this tab, which calls itself <strong><bdi>${reveal(caller)}</bdi></strong>.</p>`}
     ${command && html`<${ExactText} label="Command" text=${command} />`}

@@ -1,10 +1,10 @@
 import { NotificationOffer } from "../automations/notifications.js";
+import { FinishedRun } from "../commands/lazy-views.js";
 import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
 import { lazy } from "../lazy.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
-import { FinishedRun } from "./later.js";
 import { ResultText } from "./result.js";
 
 /** @import { Entry } from "../../protocol.js" */

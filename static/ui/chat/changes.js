@@ -1,7 +1,7 @@
 // The card that ends a turn: the files that the journal shows as changed, and the way back.
 import { Failure } from "../controls.js";
 import { DiffStat, DiffView } from "../diff.js";
-import { DeskContext } from "../editor/desk.js";
+import { EditorsContext } from "../editor/editors.js";
 import { useLatest } from "../files/follow.js";
 import { isWithin } from "../files/paths.js";
 import { formatCount } from "../format.js";
@@ -41,7 +41,7 @@ export function ChangesCard({ client, end, newest, onReplayed }) {
 /** @param {{client: Client, end: Ending, title: string, onReplayed?: OnReplayed}} props */
 function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
   const busy = useCoreState(client)?.busy;
-  const desk = useContext(DeskContext);
+  const editors = useContext(EditorsContext);
   const { run, pending, error } = useAction();
   const [replayed, setReplayed] = useState(0);
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
@@ -80,7 +80,7 @@ function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
     const summary = html`<code class="truncate keep-end ${file.status}" title=${file.path}><bdi dir="ltr">${file.path}</bdi></code>
       <${DiffStat} diffs=${[file]} /><span class="standing">${standings[file.standing]}</span>`;
     const compare = html`<button class="file-link" aria-label="Compare ${file.path} side by side"
-      onClick=${() => desk?.showChanges(file.path)}>Compare</button>`;
+      onClick=${() => editors?.showChanges(file.path)}>Compare</button>`;
     return html`<li key=${file.path}>
       <${Fold} icon=${{ added: "plus", changed: "pencil", deleted: "trash" }[file.status]} summary=${summary}
         link=${file.standing !== "undone" && compare}>

@@ -1,4 +1,6 @@
 // The chat pane. It fills whatever box it is given, from 340 px wide up.
+
+import { LiveRun } from "../commands/lazy-views.js";
 import { Failure, Note } from "../controls.js";
 import { DamagedRecords } from "../damage.js";
 import { LapsedFolder } from "../folder/lapsed.js";
@@ -15,7 +17,7 @@ import { deliver, deliverCommand } from "./deliver.js";
 import { draftOf } from "./draft.js";
 import { DropOverlay } from "./drop.js";
 import { useFollow } from "./follow.js";
-import { ApprovalCard, Entries, LiveRun, prepareForTurn } from "./later.js";
+import { ApprovalCard, Entries, prepareForTurn } from "./lazy-views.js";
 import { ContextMeter } from "./meter.js";
 import { takePending } from "./pending.js";
 import { useEntries } from "./transcript.js";

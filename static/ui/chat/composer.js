@@ -1,10 +1,10 @@
+import { CommandHint } from "../commands/lazy-views.js";
 import { Failure } from "../controls.js";
-import { useAction, useRedraw } from "../hooks.js";
+import { useAction, useObservable } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { AttachMenu } from "./attach-menu.js";
 import { useCompletion } from "./completion.js";
-import { CommandHint } from "./later.js";
 import { mentionedPaths } from "./mentions.js";
 import { Pills } from "./pills.js";
 
@@ -33,13 +33,12 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {Children} props.children controls under the text
  */
 export function Composer({ client, draft, attacher, input, busy, onSend, bridge, onRun, onSetUp, children }) {
-  const redraw = useRedraw();
   const [held, setHeld] = useState(false);
   const [network, setNetwork] = useState(false);
   const { run, error } = useAction();
   const completion = useCompletion(client, input, (text) => draft.set({ text }));
   const focus = () => input.current?.focus();
-  useLayoutEffect(() => draft.subscribe(redraw), [draft]);
+  useObservable(draft);
   useLayoutEffect(focus, []);
 
   /** Says whether all that was on its way has arrived. If not, the user should see why before anything is sent. */

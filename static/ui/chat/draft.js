@@ -1,4 +1,5 @@
 // The message being written, and those sent but not yet in the conversation. Both survive a reload of the tab.
+import { Observable } from "../../observable.js";
 
 /**
  * Something attached, or on its way to be.
@@ -29,18 +30,17 @@ export function draftOf(project) {
   return draft;
 }
 
-export class Draft {
+export class Draft extends Observable {
   text = "";
   /** @type {Pill[]} */
   pills = [];
   /** @type {Set<Message>} */
   #underWay = new Set();
-  /** @type {Set<() => void>} */
-  #listeners = new Set();
   #key;
 
   /** @param {string} key in sessionStorage */
   constructor(key) {
+    super();
     this.#key = key;
     try {
       const { text, pills } = JSON.parse(sessionStorage.getItem(key) ?? "null") ?? this;
@@ -55,17 +55,11 @@ export class Draft {
     return !this.text.trim() && this.pills.every(({ status }) => status === "refused");
   }
 
-  /** @param {() => void} listener */
-  subscribe(listener) {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  }
-
   /** @param {Partial<Message>} change */
   set(change) {
     Object.assign(this, change);
     this.#save();
-    for (const listener of this.#listeners) listener();
+    this.notify();
   }
 
   /**
@@ -79,13 +73,7 @@ export class Draft {
 
   /** Resolves once nothing is arriving. */
   async settled() {
-    while (this.pills.some(({ status }) => status === "arriving")) {
-      let stop = () => {};
-      await new Promise((changed) => {
-        stop = this.subscribe(() => changed(null));
-      });
-      stop();
-    }
+    while (this.pills.some(({ status }) => status === "arriving")) await this.nextChange();
   }
 
   /** Empties the box. The message is kept until `forget` or `takeBack`. */

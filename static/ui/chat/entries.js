@@ -1,4 +1,6 @@
 // How each kind of entry is drawn.
+
+import { FinishedRun } from "../commands/lazy-views.js";
 import { Advice, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { Icon } from "../icons.js";
@@ -8,7 +10,6 @@ import { html, useContext, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
 import { Fold, Output } from "./fold.js";
-import { FinishedRun } from "./later.js";
 import { SentAttachments } from "./pills.js";
 import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";

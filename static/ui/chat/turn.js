@@ -2,7 +2,7 @@
 import { formatTimeLeft } from "../format.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
-import { Reply } from "./later.js";
+import { Reply } from "./lazy-views.js";
 import { useDraft } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */

@@ -7,12 +7,12 @@ const FORMAT = 1;
 const transact = openTable("alcove-drafts");
 
 /**
- * @typedef {{path: string, text: string, version: string, encoding?: string, endings?: string}} Typed
+ * @typedef {{path: string, text: string, version: string, encoding?: string, endings?: import("../../protocol.js").OpenedFile["endings"]}} Typed
  * All but the text describe the file that it builds on.
  */
 /** @typedef {Typed & {format: number, time: number}} DraftRecord */
 
-/** @type {Set<Draft>} Drafts whose latest state is only in memory. They outlive their project's desk. */
+/** @type {Set<Draft>} Drafts whose latest state is only in memory. They outlive their project's editors. */
 const unstored = new Set();
 
 addEventListener("beforeunload", (event) => {
@@ -123,7 +123,7 @@ export class Draft {
       : transact("readwrite", (records) => records.delete(this.#key));
   }
 
-  /** Leaves the draft for the next desk to find. */
+  /** Leaves the draft to be found when the project is next opened. */
   async release() {
     await this.#writing;
     if (this.stored) (await this.#lock)?.();

@@ -4,7 +4,7 @@ import { formatBytes, formatWhen } from "../format.js";
 import { useRepository } from "../git/repository.js";
 import { useRedraw } from "../hooks.js";
 import { html, useState } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 import { Bar, Failed, Waiting } from "./notices.js";
 import { previewFor, viewerFor } from "./viewers.js";
 
@@ -12,14 +12,14 @@ import { previewFor, viewerFor } from "./viewers.js";
 
 /** @param {{file: OpenFile}} props */
 export function FileView({ file }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const repository = useRepository();
   const [detail, setDetail] = useState("");
   file.redraw = useRedraw();
   const { disk, readError } = file;
   if (!disk && !file.buffer && !file.gone) {
     return readError
-      ? html`<${Failed} error=${readError} retry=${() => desk.open(file.path)} />`
+      ? html`<${Failed} error=${readError} retry=${() => editors.open(file.path)} />`
       : html`<${Waiting} />`;
   }
 
@@ -41,9 +41,9 @@ export function FileView({ file }) {
           ${previewing ? source : preview}
         </button>`
       }
-      ${file.dirty && html`<button class="button quiet small" onClick=${() => desk.save(file)}>Save</button>`}
+      ${file.dirty && html`<button class="button quiet small" onClick=${() => editors.save(file)}>Save</button>`}
     </div>
-    ${barsFor(desk, file).map((bar) => bar && html`<${Bar} ...${bar} />`)}
+    ${barsFor(editors, file).map((bar) => bar && html`<${Bar} ...${bar} />`)}
     <${viewerFor(file)} file=${file} onDetail=${setDetail} />
     <p class="editor-status row hint">
       <span class="truncate grow">${file.dirty && "Unsaved"}${file.draft?.stored && html`<span class="draft-kept">, draft kept</span>`}</span>
@@ -52,16 +52,16 @@ export function FileView({ file }) {
 }
 
 /**
- * @param {import("./desk.js").Desk} desk
+ * @param {import("./editors.js").Editors} editors
  * @param {OpenFile} file
  */
-function barsFor(desk, file) {
+function barsFor(editors, file) {
   const { disk, buffer, readError, saveError, draft } = file;
-  const save = () => desk.save(file);
+  const save = () => editors.save(file);
   /** Does something that removes its own button, so the focus goes to the text. */
   const settle = (/** @type {() => void} */ act) => () => {
     act();
-    desk.select(file, { focus: true });
+    editors.select(file, { focus: true });
   };
   const comparing = file.mode === "compare";
   const [rival] = buffer ? file.rivals : [];

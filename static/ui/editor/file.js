@@ -5,7 +5,7 @@ import { Draft } from "./drafts.js";
 /** @import { CallError, FileInfo, OpenedFile } from "../../protocol.js" */
 
 /**
- * @typedef {object} Host What a tab needs of its desk.
+ * @typedef {object} Host What a tab needs of its editors.
  * @property {string} project
  * @property {(method: string, params?: Record<string, unknown>) => Promise<any>} call
  * @property {() => void} changed
@@ -50,7 +50,7 @@ export class OpenFile {
   mode = "source";
   /** Whether it has been asked for: a restored tab is not read until it is shown. */
   started = false;
-  /** Its view's redraw. A keystroke calls this, not the desk, which would draw the whole workbench again. */
+  /** Its view's redraw. A keystroke calls this, and not `Editors`, which would draw the whole workbench again. */
   redraw = () => {};
 
   /** The version that the buffer builds on. */

@@ -2,28 +2,28 @@
 import { Failure } from "../controls.js";
 import { lazy } from "../lazy.js";
 import { html, useLayoutEffect } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 import { OpenFile } from "./file.js";
 import { Placeholder } from "./notices.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Editors } from "./editors.js" */
 
 const Panel = lazy(() => import("./panel.js").then((m) => m.Panel));
 
 export function EditorPane() {
-  const desk = useDesk();
-  useSaveKey(desk);
+  const editors = useEditors();
+  useSaveKey(editors);
   return html`<div class="editor">
-    <${Failure} error=${desk.error} />
-    ${desk.current ? html`<${Panel} />` : html`<${Placeholder} icon="file" text="Choose a file in the list to open it here." />`}
+    <${Failure} error=${editors.error} />
+    ${editors.current ? html`<${Panel} />` : html`<${Placeholder} icon="file" text="Choose a file in the list to open it here." />`}
   </div>`;
 }
 
 /**
  * Ctrl/Cmd+S saves the current file wherever the focus is, and never the web page.
- * @param {Desk} desk
+ * @param {Editors} editors
  */
-function useSaveKey(desk) {
+function useSaveKey(editors) {
   useLayoutEffect(() => {
     /** @param {KeyboardEvent} event */
     function save(event) {
@@ -31,9 +31,9 @@ function useSaveKey(desk) {
       const isS = /^[ -~]$/.test(event.key) ? event.key.toLowerCase() === "s" : event.code === "KeyS";
       if (!isS || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
       event.preventDefault();
-      if (desk.current instanceof OpenFile && !desk.question) desk.save(desk.current);
+      if (editors.current instanceof OpenFile && !editors.question) editors.save(editors.current);
     }
     addEventListener("keydown", save, true);
     return () => removeEventListener("keydown", save, true);
-  }, [desk]);
+  }, [editors]);
 }

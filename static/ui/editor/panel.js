@@ -1,6 +1,6 @@
 // The tabs, and the file or review that is in front.
 import { html, useId } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 import { OpenFile } from "./file.js";
 import { FileView } from "./file-view.js";
 import { QuestionDialog } from "./question.js";
@@ -8,7 +8,7 @@ import { ReviewView } from "./review-view.js";
 import { Tabs } from "./tabs.js";
 
 export function Panel() {
-  const { current, question } = useDesk();
+  const { current, question } = useEditors();
   const panel = useId();
   const view =
     current instanceof OpenFile

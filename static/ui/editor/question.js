@@ -2,32 +2,32 @@
 import { Dialog } from "../controls.js";
 import { nameOf } from "../files/paths.js";
 import { html } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 
-/** @import { Desk, Question } from "./desk.js" */
+/** @import { Editors, Question } from "./editors.js" */
 /** @import { EventOn } from "../preact.js" */
 /** @typedef {{label: string, style?: string, act?: () => unknown}} Answer The last one is the safe default. */
 
 /**
- * @param {Desk} desk
+ * @param {Editors} editors
  * @param {Question} question
  * @returns {{title: string, text: string, answers: Answer[]}}
  */
-function wordingOf(desk, { about, file, version, closing }) {
+function wordingOf(editors, { about, file, version, closing }) {
   if (about === "close") {
     return {
       title: "Save before closing?",
       text: `${nameOf(file.path)} has unsaved changes.`,
       answers: [
-        { label: "Discard changes", style: "danger", act: () => desk.discard(file) },
+        { label: "Discard changes", style: "danger", act: () => editors.discard(file) },
         { label: "Cancel" },
-        { label: "Save and close", style: "primary", act: () => desk.save(file, true) },
+        { label: "Save and close", style: "primary", act: () => editors.save(file, true) },
       ],
     };
   }
   function overwrite() {
     file.keepMine(version);
-    desk.save(file, closing);
+    editors.save(file, closing);
   }
   return {
     title: "Overwrite the change on disk?",
@@ -42,19 +42,19 @@ function wordingOf(desk, { about, file, version, closing }) {
 
 /** @param {{question: Question}} props */
 export function QuestionDialog({ question }) {
-  const desk = useDesk();
-  const { title, text, answers } = wordingOf(desk, question);
+  const editors = useEditors();
+  const { title, text, answers } = wordingOf(editors, question);
   const buttons = answers.map(({ label, style = "", act }, index) => {
     /** @param {EventOn<HTMLElement>} event */
     function answer({ currentTarget }) {
       // Closing, unlike removing, gives the focus back.
       currentTarget.closest("dialog")?.close();
-      desk.ask(null);
+      editors.ask(null);
       act?.();
     }
     return html`<button class="button ${style}" autofocus=${index === answers.length - 1} onClick=${answer}>${label}</button>`;
   });
-  return html`<${Dialog} title=${title} className="editor-question" onClose=${() => desk.question === question && desk.ask(null)}>
+  return html`<${Dialog} title=${title} className="editor-question" onClose=${() => editors.question === question && editors.ask(null)}>
     <div class="dialog-body stack"><p>${text}</p><div class="row wrap">${buttons}</div></div>
   <//>`;
 }

@@ -1,20 +1,20 @@
 // A review: its files, and the diff of the chosen one.
 import { useLoaded } from "../hooks.js";
 import { html } from "../preact.js";
-import { useDesk } from "./desk.js";
 import { DiffView } from "./diff-view.js";
+import { useEditors } from "./editors.js";
 import { Bar, Failed, Placeholder, Waiting } from "./notices.js";
 
 /** @import { Review } from "./review.js" */
 
 /** @param {{review: Review}} props */
 export function ReviewView({ review }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const { source, revision } = review;
   const { value: files, error } = useLoaded(async () => (await source.list()) ?? [], [revision]);
   function retry() {
     review.revision++;
-    desk.host.changed();
+    editors.host.changed();
   }
   if (error) return html`<${Failed} error=${error} retry=${retry} />`;
   if (!files) return html`<${Waiting} />`;
@@ -23,7 +23,7 @@ export function ReviewView({ review }) {
   const chosen = files.find(({ path }) => path === review.selected) ?? files[0];
   const rows = files.map(
     ({ path, status }) => html`<li key=${path}>
-      <button class="row" aria-current=${path === chosen.path} title=${path} onClick=${() => desk.review(source, path)}>
+      <button class="row" aria-current=${path === chosen.path} title=${path} onClick=${() => editors.review(source, path)}>
         <span class="truncate keep-end grow"><bdi dir="ltr">${path}</bdi></span><span class="review-status ${status}">${status}</span>
       </button>
     </li>`,

@@ -2,15 +2,15 @@
 import { nameOf } from "../files/paths.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useRef } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 import { Review } from "./review.js";
 
-/** @import { Tab } from "./desk.js" */
+/** @import { Tab } from "./editors.js" */
 
 /** @param {{panel: string}} props the id of the panel, which is labelled by the current tab as `${panel}-tab` */
 export function Tabs({ panel }) {
-  const desk = useDesk();
-  const { tabs, current } = desk;
+  const editors = useEditors();
+  const { tabs, current } = editors;
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   const keyed = useRef(false);
   useLayoutEffect(() => {
@@ -28,15 +28,15 @@ export function Tabs({ panel }) {
     if (!current || event.ctrlKey || event.metaKey || event.altKey) return;
     const index = tabs.indexOf(current);
     const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
-    if (next !== undefined) desk.select(tabs.at(next) ?? current);
-    else if (event.key === "Delete" || event.key === "Backspace") desk.close(current);
-    else if (event.key === "Enter" || event.key === " ") desk.select(current, { focus: true });
+    if (next !== undefined) editors.select(tabs.at(next) ?? current);
+    else if (event.key === "Delete" || event.key === "Backspace") editors.close(current);
+    else if (event.key === "Enter" || event.key === " ") editors.select(current, { focus: true });
     else return;
     event.preventDefault();
-    keyed.current = desk.current !== current;
+    keyed.current = editors.current !== current;
   }
 
-  const paths = desk.files.map(({ path }) => path);
+  const paths = editors.files.map(({ path }) => path);
   return html`<div class="editor-tabs" role="tablist" aria-label="Open files" ref=${list} onKeyDown=${onKeyDown}>
     ${tabs.map((tab) => html`<${TabButton} key=${tab.id} tab=${tab} paths=${paths} panel=${panel} />`)}
   </div>`;
@@ -44,8 +44,8 @@ export function Tabs({ panel }) {
 
 /** @param {{tab: Tab, paths: string[], panel: string}} props */
 function TabButton({ tab, paths, panel }) {
-  const desk = useDesk();
-  const selected = tab === desk.current;
+  const editors = useEditors();
+  const selected = tab === editors.current;
   const file = tab instanceof Review ? null : tab;
   const name = tab instanceof Review ? tab.source.title : nameOf(tab.path);
   const where = file && distinguishingDirectory(file.path, paths);
@@ -53,13 +53,13 @@ function TabButton({ tab, paths, panel }) {
   /** @param {MouseEvent} event */
   function close(event) {
     event.stopPropagation();
-    desk.close(tab);
+    editors.close(tab);
   }
   // A tab may hold no control of its own, so the cross is for the pointer and Delete is for the keyboard.
   return html`<div role="tab" class="editor-tab ${file?.dirty ? "dirty" : ""} ${file?.gone ? "gone" : ""}"
     id=${selected ? `${panel}-tab` : undefined} aria-selected=${selected} aria-controls=${panel}
     aria-keyshortcuts="Delete" tabindex=${selected ? 0 : -1} title=${file?.path}
-    onClick=${() => desk.select(tab, { focus: true })}
+    onClick=${() => editors.select(tab, { focus: true })}
     onAuxClick=${(/** @type {MouseEvent} */ event) => event.button === 1 && close(event)}>
     ${!file && html`<${Icon} name="diff" />`}
     <span class="truncate tab-name">${name}</span>

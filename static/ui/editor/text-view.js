@@ -1,17 +1,17 @@
 // A file's buffer in Monaco.
 import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
-import { useDesk } from "./desk.js";
+import { useEditors } from "./editors.js";
 import { editorOptions } from "./monaco.js";
 
 /** @import { TextBuffer } from "./buffer.js" */
-/** @import { Place } from "./desk.js" */
+/** @import { Place } from "./editors.js" */
 /** @import { ViewerProps } from "./viewers.js" */
 
 const TAB_KEY_HELP = `${/Mac/.test(navigator.platform) ? "Ctrl+Shift+M" : "Ctrl+M"} lets Tab leave the editor.`;
 
 /** @param {ViewerProps} props */
 export function TextView({ file, onDetail }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const buffer = /** @type {TextBuffer} */ (file.buffer);
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = useRef(/** @type {monaco.editor.IStandaloneCodeEditor | null} */ (null));
@@ -40,10 +40,10 @@ export function TextView({ file, onDetail }) {
 
   // After the paint: by then a dialog that asked for the file has closed, and a hidden pane has its size.
   useEffect(() => {
-    if (!desk.destination || desk.current !== file || !shown.current) return;
-    goTo(shown.current, desk.destination);
-    desk.destination = null;
-  }, [desk.destination]);
+    if (!editors.destination || editors.current !== file || !shown.current) return;
+    goTo(shown.current, editors.destination);
+    editors.destination = null;
+  }, [editors.destination]);
 
   return html`<div class="editor-surface" ref=${element} />`;
 }

@@ -6,8 +6,8 @@ import { useAction, useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
-import { useDesk } from "./desk.js";
 import { DiffView } from "./diff-view.js";
+import { useEditors } from "./editors.js";
 import { Placeholder, Waiting } from "./notices.js";
 import { TextView } from "./text-view.js";
 
@@ -67,7 +67,7 @@ function MissingView({ file }) {
 
 /** @param {ViewerProps & {why?: string}} props */
 function OpaqueView({ file, why = file.disk?.note || "This file cannot be shown as text." }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const { run, pending, error } = useAction();
   async function save() {
     const { data } = await host.call("files.read", { path: file.path });
@@ -81,7 +81,7 @@ function OpaqueView({ file, why = file.disk?.note || "This file cannot be shown 
 
 /** @param {ViewerProps} props */
 function ImageView({ file, onDetail }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const { path, disk } = file;
   const source = file.buffer?.text;
   const { value: image, error } = useLoaded(async () => {

@@ -1,10 +1,10 @@
-// Keeps a desk's tabs in step with the disk and the conversation.
+// Keeps the editor's tabs in step with the disk and the conversation.
 import { isWithin } from "../files/paths.js";
 import { Review } from "./review.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { FileInfo } from "../../protocol.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Editors } from "./editors.js" */
 
 const POLL_MILLISECONDS = 3000;
 /** A burst of changes, as from a checkout, is looked at once. */
@@ -12,20 +12,20 @@ const BURST_MILLISECONDS = 50;
 
 /**
  * @param {Client} client
- * @param {Desk} desk
+ * @param {Editors} editors
  * @param {AbortSignal} signal
  */
-export function watch(client, desk, signal) {
-  const loaded = () => desk.files.filter((file) => file.started);
+export function watch(client, editors, signal) {
+  const loaded = () => editors.files.filter((file) => file.started);
   const reviseSoon = soon(() => {
-    for (const tab of desk.tabs) if (tab instanceof Review && tab.source.live) tab.revision++;
-    desk.host.changed();
+    for (const tab of editors.tabs) if (tab instanceof Review && tab.source.live) tab.revision++;
+    editors.host.changed();
   });
   const checkSoon = soon(async () => {
     const files = loaded();
     if (files.length === 0) return;
     /** @type {FileInfo[]} A failure is left to the next check, or to a save, which says why. */
-    const infos = await desk.host.call("files.stat", { paths: files.map(({ path }) => path) }).catch(() => []);
+    const infos = await editors.host.call("files.stat", { paths: files.map(({ path }) => path) }).catch(() => []);
     const stale = files.filter((file, i) => infos[i] && file.differsFrom(infos[i]));
     for (const file of stale) file.refresh();
     if (stale.length > 0) reviseSoon();

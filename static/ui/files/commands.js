@@ -6,13 +6,13 @@ import { importSource } from "./import.js";
 import { join, nameOf, parentOf } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Desk } from "../editor/desk.js" */
+/** @import { Editors } from "../editor/editors.js" */
 /** @import { Item } from "./directory.js" */
 /** @import { Outline } from "./outline.js" */
 
 /** @typedef {{text: string, working?: boolean, undo?: () => void}} Report */
 /** @typedef {{path: string, remark?: string}} Named */
-/** @typedef {{client: Client, desk: Desk, outline: Outline}} Subjects */
+/** @typedef {{client: Client, editors: Editors, outline: Outline}} Subjects */
 
 /** @param {Subjects} subjects */
 export function useCommands(subjects) {
@@ -45,9 +45,9 @@ export class Commands {
    * @param {(doing: string, work: () => Promise<Report | unknown & void>) => Promise<void>} attempt
    *   runs `work`, and shows `doing` meanwhile, then its report or its failure
    */
-  constructor({ client, desk, outline }, attempt) {
+  constructor({ client, editors, outline }, attempt) {
     this.client = client;
-    this.desk = desk;
+    this.editors = editors;
     this.outline = outline;
     this.attempt = attempt;
   }
@@ -56,7 +56,7 @@ export class Commands {
   activate({ path, kind, mount }) {
     if (mount?.lapsed) this.reconnect(path);
     else if (kind === "directory") this.outline.setOpen(path, !this.outline.opened(path));
-    else this.desk.open(path);
+    else this.editors.open(path);
   }
 
   /**
@@ -97,14 +97,14 @@ export class Commands {
   #move = async (from, to) => {
     const { path, note, partial, copied } = await this.client.call("files.move", { path: from, to });
     this.outline.moved(from, path);
-    this.desk.moved(from, path);
+    this.editors.moved(from, path);
     return { path, remark: partial || copied ? note : undefined };
   };
 
   /** @type {(wanted: string, kind: Item["kind"]) => Promise<Named>} */
   #make = async (wanted, kind) => {
     const { path } = await this.client.call("files.create", { path: wanted, directory: kind === "directory" });
-    if (kind === "file") this.desk.open(path, { focus: true });
+    if (kind === "file") this.editors.open(path, { focus: true });
     return { path };
   };
 

@@ -1,4 +1,5 @@
 // Copies files that arrive from outside into the project or a mount.
+import { Observable } from "../../observable.js";
 import { gather } from "./gather.js";
 import { join } from "./paths.js";
 
@@ -106,25 +107,18 @@ function sender(client, directory, outcome) {
 }
 
 /** The imports that are running, and those whose summary has not been dismissed. */
-export const imports = {
+class Imports extends Observable {
   /** @type {Set<Job>} */
-  jobs: new Set(),
-  /** @type {Set<() => void>} */
-  listeners: new Set(),
-  /** @param {() => void} listener */
-  subscribe(listener) {
-    this.listeners.add(listener);
-    return () => void this.listeners.delete(listener);
-  },
+  jobs = new Set();
+
   /** @param {Job} job */
   dismiss(job) {
     this.jobs.delete(job);
-    this.announce();
-  },
-  announce() {
-    for (const listener of this.listeners) listener();
-  },
-};
+    this.notify();
+  }
+}
+
+export const imports = new Imports();
 
 /**
  * `importInto`, with its progress and summary in the files pane.
@@ -159,7 +153,7 @@ async function track(client, directory, find) {
   /** @param {Partial<Job>} change */
   const update = (change) => {
     Object.assign(job, change);
-    imports.announce();
+    imports.notify();
   };
   signal.addEventListener("abort", () => update({ stopping: true }));
   /** @param {Event} event */
@@ -167,7 +161,7 @@ async function track(client, directory, find) {
   addEventListener("beforeunload", askFirst);
   for (const earlier of imports.jobs) if (earlier.outcome) imports.jobs.delete(earlier);
   imports.jobs.add(job);
-  imports.announce();
+  imports.notify();
 
   const arrivals = await find(signal);
   update({ arrivals });

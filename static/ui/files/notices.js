@@ -2,9 +2,9 @@
 import { Advice, IconButton, Note } from "../controls.js";
 import { LapsedFolder } from "../folder/lapsed.js";
 import { formatCount } from "../format.js";
-import { useRedraw } from "../hooks.js";
+import { useObservable } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect } from "../preact.js";
+import { html } from "../preact.js";
 import { imports } from "./import.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -57,9 +57,7 @@ export function CommandReport({ report: { text, working, undo }, onDismiss }) {
 
 /** @param {{state: State}} props */
 export function Imports({ state }) {
-  const redraw = useRedraw();
-  useLayoutEffect(() => imports.subscribe(redraw), []);
-  return [...imports.jobs]
+  return [...useObservable(imports).jobs]
     .filter(({ project }) => !project || project === state.project?.id)
     .map((job) => html`<${job.outcome ? Summary : Running} job=${job} outcome=${job.outcome} />`);
 }

@@ -1,6 +1,6 @@
 // The files pane: a toolbar, the tree, what there is to report, and the workspace's storage.
 import { Advice, IconButton } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { useRepository } from "../git/repository.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { useDrop, usePaste, useUpload } from "./arrive.js";
@@ -25,10 +25,10 @@ import { WorkspaceFooter } from "./workspace.js";
 
 /** @param {{client: Client, state: State}} props */
 export function FilesPane({ client, state }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const pane = useRef(/** @type {HTMLElement | null} */ (null));
   const { outline, epoch, refresh } = useOutline(client, state);
-  const { commands, error, dismissError, report, dismissReport } = useCommands({ client, desk, outline });
+  const { commands, error, dismissError, report, dismissReport } = useCommands({ client, editors, outline });
   const agentMarks = useAgentMarks(client, state, epoch);
   const gitMarks = useRepository().marks;
   const [menu, setMenu] = useState(/** @type {{at: Point, item?: Item} | null} */ (null));
@@ -37,8 +37,8 @@ export function FilesPane({ client, state }) {
   const { upload, inputs } = useUpload(commands);
   usePaste(pane, commands);
   useLayoutEffect(() => {
-    if (desk.active && !outline.naming) outline.reveal(desk.active);
-  }, [desk.active]);
+    if (editors.active && !outline.naming) outline.reveal(editors.active);
+  }, [editors.active]);
 
   const historyChoice = { label: "Undo history…", icon: "clock", run: () => setHistory(true) };
   const empty = outline.root.items?.length === 0 && !outline.naming;
@@ -88,7 +88,7 @@ function Toolbar({ commands, changed, onUpload, onMenu }) {
     <${IconButton} icon="upload" label="Upload files" onClick=${() => onUpload(here(), "files")} />
     <span class="grow" />
     <${IconButton} icon="diff" label="Changes in this conversation" data-changed=${changed}
-      onClick=${() => commands.desk.showChanges()} />
+      onClick=${() => commands.editors.showChanges()} />
     <${IconButton} icon="more" label="Project actions" aria-haspopup="menu" onClick=${showMenu} />
   </div>`;
 }

@@ -1,21 +1,21 @@
 // The project's paths, loaded when first wanted and kept until files change.
+import { Observable } from "../../observable.js";
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { PathIndex } from "./fuzzy.js" */
 
-class PathList {
+class PathList extends Observable {
   /** @type {{index?: PathIndex, note?: string, error?: Error}} The latest answer, which serves while the next loads. */
   known = {};
   #client;
   #places = "";
   #stale = true;
   #loading = false;
-  /** @type {Set<() => void>} */
-  #listeners = new Set();
 
   /** @param {Client} client */
   constructor(client) {
+    super();
     this.#client = client;
     this.#followPlaces();
     client.on("status", () => this.#followPlaces());
@@ -26,10 +26,10 @@ class PathList {
 
   /** @param {() => void} listener */
   subscribe(listener) {
-    this.#listeners.add(listener);
+    const unsubscribe = super.subscribe(listener);
     this.#stale ||= Boolean(this.known.error);
     this.#load();
-    return () => void this.#listeners.delete(listener);
+    return unsubscribe;
   }
 
   #followPlaces() {
@@ -48,7 +48,7 @@ class PathList {
 
   async #load() {
     // With no project, asking would open the workspace.
-    if (this.#loading || !this.#stale || !this.#listeners.size || !this.#client.state.project) return;
+    if (this.#loading || !this.#stale || !this.hasListeners || !this.#client.state.project) return;
     const places = this.#places;
     this.#stale = false;
     this.#loading = true;
@@ -58,7 +58,7 @@ class PathList {
     );
     this.#loading = false;
     if (places === this.#places) this.known = known;
-    for (const listener of this.#listeners) listener();
+    this.notify();
     this.#load();
   }
 }

@@ -1,5 +1,5 @@
 import { Failure, IconButton } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { Icon } from "../icons.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "../preact.js";
 import { PathMatch } from "./match.js";
@@ -15,7 +15,7 @@ const LIMIT = 50;
  * @param {{client: Client, onClose: () => void}} props
  */
 export function QuickOpen({ client, onClose }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const list = useId();
   const [typed, setTyped] = useState("");
@@ -23,7 +23,7 @@ export function QuickOpen({ client, onClose }) {
   const [entered, setEntered] = useState(false);
   const { query, place } = parse(typed);
   const found = usePathMatches(client, query, LIMIT);
-  const matches = place && !query && desk.active ? [{ path: desk.active, positions: [] }] : found.matches;
+  const matches = place && !query && editors.active ? [{ path: editors.active, positions: [] }] : found.matches;
   const current = Math.max(
     matches.findIndex(({ path }) => path === chosen),
     0,
@@ -34,7 +34,7 @@ export function QuickOpen({ client, onClose }) {
     // Closing gives the focus back, so it comes before the editor takes it.
     dialog.current?.close();
     onClose();
-    desk.open(path, place);
+    editors.open(path, place);
   }
 
   useLayoutEffect(() => dialog.current?.showModal(), []);

@@ -1,6 +1,6 @@
 // The side view that searches the text of the project's files.
 import { Failure } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { formatCount, formatIndexing } from "../format.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
@@ -15,7 +15,7 @@ const LEAD = 12;
 
 /** @param {import("../frame/side.js").ViewProps} props */
 export function SearchView({ client, state, shown, calls }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [question, setQuestion] = useState({ query: "", regex: false, glob: "" });
   const { found, error, pending, more } = useResults(client, question, shown);
@@ -40,7 +40,7 @@ export function SearchView({ client, state, shown, calls }) {
 
   // A page can hold thousands of lines, which a keystroke or a turn's progress should not draw again.
   const groups = useMemo(
-    () => found?.files.map((file) => html`<${Group} key=${file.path} ...${file} desk=${desk} />`),
+    () => found?.files.map((file) => html`<${Group} key=${file.path} ...${file} editors=${editors} />`),
     [found],
   );
   return html`<div class="search" role="search" aria-label="Project" onKeyDown=${moveByArrows}>
@@ -66,11 +66,11 @@ export function SearchView({ client, state, shown, calls }) {
   </div>`;
 }
 
-/** @param {{path: string, hits: Hit[], desk: import("../editor/desk.js").Desk}} props */
-function Group({ path, hits, desk }) {
+/** @param {{path: string, hits: Hit[], editors: import("../editor/editors.js").Editors}} props */
+function Group({ path, hits, editors }) {
   return html`<details open>
     <summary class="row"><${Icon} name="chevron" /><${PathMatch} match=${{ path, positions: [] }} /></summary>
-    ${hits.map((hit) => html`<${HitRow} hit=${hit} onOpen=${() => desk.open(path, placeOf(hit))} />`)}
+    ${hits.map((hit) => html`<${HitRow} hit=${hit} onOpen=${() => editors.open(path, placeOf(hit))} />`)}
   </details>`;
 }
 

@@ -1,20 +1,21 @@
 // The project's git status, kept up to date for the views that show it.
+import { Observable } from "../../observable.js";
 import { Review } from "../editor/review.js";
 import { coalesce } from "../files/coalesce.js";
-import { useRedraw } from "../hooks.js";
-import { createContext, useContext, useLayoutEffect } from "../preact.js";
+import { useObservable } from "../hooks.js";
+import { createContext, useContext } from "../preact.js";
 import { kindOf, marksOf } from "./changes.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Comparison, GitStatus } from "../../protocol.js" */
-/** @import { Desk } from "../editor/desk.js" */
+/** @import { Editors } from "../editor/editors.js" */
 /** @import { Source } from "../editor/review.js" */
 
 const REVIEW = "git";
 /** A burst of changes is looked at once, and a slow status takes a third of the time at most, up to the longest rest. */
 const REST = { shortest: 150, longest: 15_000, perMillisecond: 2 };
 
-export class Repository {
+export class Repository extends Observable {
   /** @type {GitStatus | null} */
   status = null;
   /** @type {Error | null} */
@@ -22,19 +23,18 @@ export class Repository {
   marks = marksOf([]);
 
   #client;
-  #desk;
-  /** @type {Set<() => void>} */
-  #listeners = new Set();
+  #editors;
   #life = new AbortController();
   #restsUntil = 0;
 
   /**
    * @param {Client} client
-   * @param {Desk} desk
+   * @param {Editors} editors
    */
-  constructor(client, desk) {
+  constructor(client, editors) {
+    super();
     this.#client = client;
-    this.#desk = desk;
+    this.#editors = editors;
     if (client.state.project?.virtual) {
       this.status = { repository: false };
       return;
@@ -73,9 +73,9 @@ export class Repository {
     this.status = status;
     this.error = error;
     this.marks = marksOf(status?.changes ?? []);
-    for (const tab of this.#desk.tabs) if (tab instanceof Review && tab.id === REVIEW) tab.revision++;
-    this.#desk.host.changed();
-    for (const listener of this.#listeners) listener();
+    for (const tab of this.#editors.tabs) if (tab instanceof Review && tab.id === REVIEW) tab.revision++;
+    this.#editors.host.changed();
+    this.notify();
   }
 
   /** @param {string} [path] */
@@ -90,7 +90,7 @@ export class Repository {
       list: () => this.#files(),
       compare: (path) => this.#compare(path),
     };
-    this.#desk.review(source, path);
+    this.#editors.review(source, path);
   }
 
   /** Why there is no status, if there is none. */
@@ -114,12 +114,6 @@ export class Repository {
     return { ...sides, note: "The text is as in the last commit. The change is staged only, or in its encoding." };
   }
 
-  /** @type {(listener: () => void) => () => void} Hears of every change, until the result is called. */
-  subscribe = (listener) => {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  };
-
   dispose() {
     this.#life.abort();
   }
@@ -128,9 +122,4 @@ export class Repository {
 export const RepositoryContext = createContext(/** @type {Repository | null} */ (null));
 
 /** The repository, drawing the component again whenever its status changes. */
-export function useRepository() {
-  const repository = /** @type {Repository} */ (useContext(RepositoryContext));
-  const redraw = useRedraw();
-  useLayoutEffect(() => repository.subscribe(redraw), [repository]);
-  return repository;
-}
+export const useRepository = () => useObservable(/** @type {Repository} */ (useContext(RepositoryContext)));

@@ -1,6 +1,6 @@
 // The choice of an encoding for a text file that is not UTF-8.
 import { Failure, Note } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { useAction } from "../hooks.js";
 import { html } from "../preact.js";
 
@@ -35,7 +35,7 @@ const nameOf = (label) => (ENCODINGS[label] ? `${ENCODINGS[label]} (${label})` :
 
 /** @param {Reading & {path: string, onChosen: () => void}} props */
 export function EncodingBar({ path, encoding, unreadable, onChosen }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const { run, pending, error } = useAction();
   /** @param {string} label */
   const choose = (label) => run(() => host.call("sheet.open", { path, encoding: label }).then(onChosen));

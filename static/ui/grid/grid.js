@@ -1,6 +1,6 @@
 // One sheet. Only the cells in view are drawn, in a window that stays put while an empty extent scrolls behind it.
 import { Failure } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { html, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { columnEdges, columnName, columnsBetween, ROW_HEIGHT, rowScale, widthOf } from "./geometry.js";
@@ -32,7 +32,7 @@ function useView() {
 
 /** @param {{rows: SheetRows, label: string, untyped: boolean}} props the first rows are loaded already */
 export function Grid({ rows, label, untyped }) {
-  const desk = useDesk();
+  const editors = useEditors();
   const view = useView();
   const cursorId = useId();
   const copying = useAction();
@@ -49,9 +49,9 @@ export function Grid({ rows, label, untyped }) {
   const { error } = useLoaded(() => rows.load(top, top + fitting), [rows, top, fitting]);
 
   useEffect(() => {
-    if (desk.destination?.focus) view.element().focus();
-    desk.destination = null;
-  }, [desk.destination]);
+    if (editors.destination?.focus) view.element().focus();
+    editors.destination = null;
+  }, [editors.destination]);
 
   /** @type {(to: Position, extend: boolean) => void} */
   function moveTo(to, extend) {

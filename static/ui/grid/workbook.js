@@ -1,6 +1,6 @@
 // A workbook or a delimited file as a grid, with a tab for each sheet.
 import { Failure, Field } from "../controls.js";
-import { useDesk } from "../editor/desk.js";
+import { useEditors } from "../editor/editors.js";
 import { Bar, Failed, Placeholder, Waiting } from "../editor/notices.js";
 import { isDelimited } from "../files/paths.js";
 import { formatCount } from "../format.js";
@@ -27,7 +27,7 @@ export function GridView(props) {
 
 /** @param {ViewerProps} props */
 function Opener({ file, onDetail }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const { path, disk } = file;
   const [attempt, setAttempt] = useState(0);
   const again = () => setAttempt(attempt + 1);
@@ -48,7 +48,7 @@ function Opener({ file, onDetail }) {
 
 /** @param {{path: string, onUnlocked: () => void}} props */
 function Unlock({ path, onUnlocked }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const { run, pending, error } = useAction();
   /** @param {EventOn<HTMLFormElement>} event */
   function submit(event) {
@@ -68,7 +68,7 @@ function Unlock({ path, onUnlocked }) {
 
 /** @param {ViewerProps & {book: Book}} props */
 function Sheets({ file, book, onDetail }) {
-  const { host } = useDesk();
+  const { host } = useEditors();
   const redraw = useRedraw();
   const panel = useId();
   const { path } = file;

@@ -20,7 +20,7 @@ export function TabModels({ client, active, onServer }) {
   const model = useModelState(models);
   const { run, pending, error } = useAction();
   const support = useLoaded(() => models.support(), []).value;
-  const shelf = useLoaded(() => models.stored(), [model.phase, pending]);
+  const storedModels = useLoaded(() => models.stored(), [model.phase, pending]);
   if (!support) return null;
 
   const serverButton = html`<div><button class="button small" onClick=${onServer}>Use a local server instead</button></div>`;
@@ -28,9 +28,9 @@ export function TabModels({ client, active, onServer }) {
 
   /** @type {(name: string, load: () => unknown) => unknown} */
   const choose = (name, load) => run(() => Promise.all([load(), client.configure({ provider: "tab", model: name })]));
-  const rows = offers(models.catalogue, shelf.value ?? []).map((offer) => {
+  const rows = offers(models.catalogue, storedModels.value ?? []).map((offer) => {
     const mine = model.id === offer.id && model.phase !== "idle" && model.phase !== "error";
-    return html`<${ModelRow} key=${offer.id} offer=${offer} stored=${shelf.value?.find(({ id }) => id === offer.id)}
+    return html`<${ModelRow} key=${offer.id} offer=${offer} stored=${storedModels.value?.find(({ id }) => id === offer.id)}
       status=${mine && active ? model.phase : null}
       onUse=${() => choose(offer.name, () => mine || models.use(offer.id))}
       onRemove=${() => run(() => models.remove(offer.id))} />`;
@@ -46,7 +46,7 @@ export function TabModels({ client, active, onServer }) {
   }
     <${ModelProgress} models=${models} />
     ${active && model.phase === "ready" && html`<${Note} tone="success" role="status"><p>${readiness(model)}</p><//>`}
-    <${Failure} error=${error ?? shelf.error} />
+    <${Failure} error=${error ?? storedModels.error} />
     <ul class="list options">${rows}</ul>
     <div class="row wrap">
       <div class="grow">

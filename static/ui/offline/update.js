@@ -1,19 +1,15 @@
 // Offers a new version once all of it has arrived.
 import { offline } from "../../host/offline.js";
 import { Note } from "../controls.js";
-import { useAction, useRedraw } from "../hooks.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
+import { useAction, useObservable } from "../hooks.js";
+import { html, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 /** @typedef {{client: Client | null, state?: State | null}} Props */
 
-export function useOffline() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => offline.subscribe(redraw), []);
-  return offline.state;
-}
+export const useOffline = () => useObservable(offline).state;
 
 /** @param {Props} props */
 export function UpdateOffer({ client, state }) {

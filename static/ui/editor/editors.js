@@ -1,7 +1,8 @@
-// What is open in the editor pane. The rest of the page shows a file or a diff by asking the desk.
+// What is open in the editor pane. The rest of the page shows a file or a diff by asking `Editors`.
+import { Observable } from "../../observable.js";
 import { isWithin } from "../files/paths.js";
-import { useRedraw } from "../hooks.js";
-import { createContext, useContext, useLayoutEffect } from "../preact.js";
+import { useObservable } from "../hooks.js";
+import { createContext, useContext } from "../preact.js";
 import { Draft } from "./drafts.js";
 import { OpenFile } from "./file.js";
 import { recallTabs, rememberTabs } from "./remembered.js";
@@ -20,7 +21,7 @@ import { watch } from "./watch.js";
 /** @type {(event: KeyboardEvent) => boolean} A shortcut such as Ctrl+S is not a move elsewhere; Ctrl+Shift+F is. */
 const staysPut = ({ ctrlKey, metaKey, shiftKey }) => (ctrlKey || metaKey) && !shiftKey;
 
-export class Desk {
+export class Editors extends Observable {
   /** @type {Tab[]} */
   tabs = [];
   /** @type {Tab | null} */
@@ -31,8 +32,9 @@ export class Desk {
   question = null;
   /** @type {Error | null} Why drafts could not be looked for. */
   error = null;
+  /** Tells when something asks to be shown. */
+  reveals = new Observable();
 
-  #events = new EventTarget();
   #life = new AbortController();
   /** @type {Review | null} */
   #approval = null;
@@ -42,6 +44,7 @@ export class Desk {
    * @param {string} projectId
    */
   constructor(client, projectId) {
+    super();
     /** @type {Host} */
     this.host = {
       project: projectId,
@@ -49,7 +52,7 @@ export class Desk {
         if (client.state.project?.id !== projectId) throw new Error("This file's project is no longer open.");
         return client.call(method, params);
       },
-      changed: () => this.#events.dispatchEvent(new Event("change")),
+      changed: () => this.notify(),
       moved: (from, to) => this.moved(from, to),
     };
     const { paths, active } = recallTabs(projectId);
@@ -116,7 +119,7 @@ export class Desk {
     if (place.line) file.mode = "source";
     if (file.readError || file.gone) file.refresh();
     this.select(file, { focus: !document.activeElement?.closest("[role=tree]"), ...place });
-    this.#events.dispatchEvent(new Event("reveal"));
+    this.reveals.notify();
   }
 
   /** @param {string} [path] */
@@ -141,7 +144,7 @@ export class Desk {
     const shown = review ?? this.#add(new Review(source));
     shown.selected = path ?? shown.selected;
     this.select(shown);
-    this.#events.dispatchEvent(new Event("reveal"));
+    this.reveals.notify();
     return shown;
   }
 
@@ -194,7 +197,7 @@ export class Desk {
   ask(question) {
     this.question = question;
     this.select(question?.file ?? this.current);
-    if (question) this.#events.dispatchEvent(new Event("reveal"));
+    if (question) this.reveals.notify();
   }
 
   /** @param {Tab} tab */
@@ -238,35 +241,14 @@ export class Desk {
     this.select(tab === this.current ? (this.tabs[index] ?? this.tabs.at(-1) ?? null) : this.current);
   }
 
-  /** @type {(listener: () => void) => () => void} Hears of every change, until the result is called. */
-  subscribe = (listener) => this.#on("change", listener);
-
-  /** @type {(listener: () => void) => () => void} Hears when something asks to be shown. */
-  onReveal = (listener) => this.#on("reveal", listener);
-
-  /**
-   * @param {string} type
-   * @param {() => void} listener
-   */
-  #on(type, listener) {
-    const forward = () => listener();
-    this.#events.addEventListener(type, forward);
-    return () => this.#events.removeEventListener(type, forward);
-  }
-
-  /** Unsaved text stays stored, for the next desk of this project. */
+  /** Unsaved text stays stored, for the next time that this project is opened. */
   dispose() {
     this.#life.abort();
     for (const draft of this.files.flatMap((file) => file.close())) draft.release();
   }
 }
 
-export const DeskContext = createContext(/** @type {Desk | null} */ (null));
+export const EditorsContext = createContext(/** @type {Editors | null} */ (null));
 
-/** The desk, drawing the component again whenever it changes. */
-export function useDesk() {
-  const desk = /** @type {Desk} */ (useContext(DeskContext));
-  const redraw = useRedraw();
-  useLayoutEffect(() => desk.subscribe(redraw), [desk]);
-  return desk;
-}
+/** The open editors, drawing the component again whenever they change. */
+export const useEditors = () => useObservable(/** @type {Editors} */ (useContext(EditorsContext)));

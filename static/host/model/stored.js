@@ -5,7 +5,7 @@
 
 const version = 1;
 
-async function shelf() {
+async function modelsDirectory() {
   const root = await navigator.storage.getDirectory();
   return root.getDirectoryHandle("alcove-models", { create: true });
 }
@@ -15,7 +15,7 @@ async function shelf() {
  * @param {"model.gguf" | "record.json"} name
  */
 async function handle(id, name, create = false) {
-  const directory = await (await shelf()).getDirectoryHandle(id, { create });
+  const directory = await (await modelsDirectory()).getDirectoryHandle(id, { create });
   return directory.getFileHandle(name, { create });
 }
 
@@ -58,14 +58,14 @@ async function readRecord(id) {
 }
 
 export async function list() {
-  const ids = await Array.fromAsync((await shelf()).keys());
+  const ids = await Array.fromAsync((await modelsDirectory()).keys());
   return Promise.all(ids.sort().map(describe));
 }
 
 /** @param {string} id */
 export async function discard(id) {
   try {
-    await (await shelf()).removeEntry(id, { recursive: true });
+    await (await modelsDirectory()).removeEntry(id, { recursive: true });
   } catch (error) {
     if (!(error instanceof DOMException && error.name === "NotFoundError")) throw error;
   }
