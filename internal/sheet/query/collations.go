@@ -23,6 +23,7 @@ const (
 	byLength     = "bylength" // of time
 	byNumber     = "bynumber"
 	byCommaValue = "bycommanumber"
+	byMonth      = "bymonth"
 	byVersion    = "byversion"
 )
 
@@ -35,6 +36,8 @@ func collationOf(c *table.Column) string {
 		return byInstant
 	case c.Order == table.Exact:
 		return "BINARY"
+	case c.Order == table.ByMonth:
+		return byMonth
 	case c.Order == table.ByVersion:
 		return byVersion
 	case c.Order == table.ByNumber && c.Decimal == ",":
@@ -50,10 +53,7 @@ func collationOf(c *table.Column) string {
 
 func addCollations(conn *sqlite3.Conn) error {
 	numbers := func(decimal string) func(a, b []byte) int {
-		read := func(text string) (float64, bool) {
-			value, ok, _ := table.ReadNumber(text, decimal)
-			return value, ok
-		}
+		read := func(text string) (float64, bool) { return table.LeadingNumber(text, decimal) }
 		return func(a, b []byte) int {
 			if bytes.Equal(a, b) {
 				return 0
@@ -73,6 +73,14 @@ func addCollations(conn *sqlite3.Conn) error {
 		conn.CreateCollation(byLength, func(a, b []byte) int { return compareValues(a, b, table.ReadSeconds) }),
 		conn.CreateCollation(byNumber, numbers(".")),
 		conn.CreateCollation(byCommaValue, numbers(",")),
+		conn.CreateCollation(byMonth, func(a, b []byte) int {
+			x, isX := table.ReadMonth(string(a))
+			y, isY := table.ReadMonth(string(b))
+			if isX && isY {
+				return strings.Compare(x, y)
+			}
+			return cmp.Or(strings.Compare(y, x), compareCaseBlind(a, b)) // months first
+		}),
 		conn.CreateCollation(byVersion, compareVersions),
 	)
 }

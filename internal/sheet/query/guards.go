@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -72,6 +73,10 @@ func (db *DB) need(convert func(ctx sqlite3.Context, text string, c *table.Colum
 }
 
 func needNumber(ctx sqlite3.Context, text string, c *table.Column) error {
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil { // with all its digits
+		ctx.ResultInt64(whole)
+		return nil
+	}
 	value, ok, err := table.ReadNumber(text, c.Decimal)
 	if !ok && err == nil {
 		return fmt.Errorf("%s is not a number, so it cannot be added or compared as one. Tell the user of it. To go on without such cells, write as_number(%s) in place of %[2]s.",

@@ -123,6 +123,17 @@ func TestWhatHasOneMeaningIsRead(t *testing.T) {
 	ask(t, "日付,n|2026年1月5日,1|2026年12月1日,2|2026年2月1日,4", answers{"select n from data order by 日付": "1 4 2"})
 }
 
+func TestTextWithAnOrderOfItsOwnSortsByIt(t *testing.T) {
+	ask(t, "month,n|Jan 2026,1|Feb 2026,2|Dec 2025,4", answers{
+		"select month from data order by month": "Dec 2025 Jan 2026 Feb 2026", "select sum(n) from data where year(month) = 2026": "3",
+		"select sum(n) from data where month >= '2026-02' or month = 'dec 2025'": "6", "select n from data where month like 'Jan%'": "1",
+	})
+	ask(t, "month,n|March,1|January,2|February,4", answers{"select n from data order by month": "2 4 1"})
+	ask(t, "v,n|1.2.3,1|1.10.0,2|1.9.1,4", answers{"max(v)": "1.10.0"})
+	ask(t, "weight,n|10 kg,1|9.5 kg,2|9.25 kg,4", answers{"select n from data order by weight": "4 2 1", "max(weight)": "!is not a number"})
+	ask(t, "k,n|a,12345678901234567|b,1", answers{"sum(n)": "12345678901234568"})
+}
+
 func TestBlanksDropNoValue(t *testing.T) {
 	ask(t, "m,debit,credit|1,500,|2,,1700|2,10,20|3,-,", answers{
 		"sum(credit - debit)": "1210", "select sum(credit) - sum(debit) from data group by m": "-500 1710 0",

@@ -242,6 +242,15 @@ func (t typing) readText(c *Column, p *profile, sheet evidence) {
 			c.Order, c.Odd = ByNumber, others.count+p.cells[missing].count > 0
 		}
 	}
+	switch words := p.cells[word].count; {
+	case c.Order != CaseBlind || words == 0:
+	case p.months == others.count:
+		c.Order = ByMonth
+	case p.versions == words:
+		c.Order = ByVersion
+	case 2*p.measures > words: // their units may differ, so no one of them is the greatest
+		c.Order, c.Odd = ByNumber, true
+	}
 	if p.slips != nil {
 		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as different.", Quote(c.Name), shown(p.slips[0]), shown(p.slips[1])))
 	}

@@ -52,6 +52,7 @@ type profile struct {
 	undotted, unicode, timed, zoned bool
 	shortSpans                      tally
 
+	months, versions, measures     int // words such as Jan 2026, 1.10.2 and 5 kg
 	mixedCodes                     int // words such as A103
 	scrambled, scrambledWithDigits int // words such as aB3x
 
@@ -137,6 +138,13 @@ func (p *profile) addDate(d date, text string, line, column int) {
 func (p *profile) addWord(text string) {
 	if firstDigit(text) >= 0 && !strings.ContainsAny(text, " <>~≈*") {
 		p.mixedCodes++
+	}
+	if _, ok := ReadMonth(text); ok {
+		p.months++
+	} else if strings.Count(text, ".") > 1 && strings.Trim(strings.TrimPrefix(text, "v"), "0123456789.") == "" {
+		p.versions++
+	} else if _, ok := LeadingNumber(text, "."); ok {
+		p.measures++
 	}
 	if isScrambled(text) {
 		if p.scrambled++; firstDigit(text) >= 0 {

@@ -69,6 +69,7 @@ const (
 	Exact           // its codes differ by case
 	ByNumber        // it holds numbers whose spelling matters, or that have many words among them
 	ByVersion       // 1.10 comes after 1.9
+	ByMonth         // it holds the names of months, with or without a year
 )
 
 // Value is one cell. Integers, decimals and booleans (1 or 0) are in Number; text, ISO dates and times are in Text.
