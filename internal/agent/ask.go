@@ -9,12 +9,13 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/tool"
 )
 
 // maxOverflows is how often one step may be refused as too long, and be shortened, before the turn fails.
 const maxOverflows = 3
 
-var errChanting = errors.New("the reply kept repeating itself")
+var errRepeating = errors.New("the reply kept repeating itself")
 
 // Watcher is told what a turn is doing between its entries.
 type Watcher interface {
@@ -65,7 +66,7 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 		if len(t.Log.Entries()) > before {
 			t.measure()
 		} else if overflows > 0 {
-			if shed, err := t.shedAttachments(ctx); !shed {
+			if dropped, err := t.dropAttachments(ctx); !dropped {
 				return llm.Reply{}, cmp.Or(err, t.overflow) // nothing more can go, so asking again would fail again
 			}
 		}
@@ -84,7 +85,7 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 // make it, but that is too little to change anything on.
 func (t *Turn) harmless(calls []llm.Call) (kept []llm.Call) {
 	for _, call := range calls {
-		if chosen, err := t.Tools.Find(call.Name); err == nil && chosen.OnlyLooks() {
+		if chosen, known := t.Tools.Lookup(call.Name); known && chosen.Effect == tool.OnlyLooks {
 			kept = append(kept, call)
 		}
 	}
@@ -97,19 +98,19 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 	if request.Messages, err = t.withImages(ctx, request.Messages); err != nil {
 		return reply, err
 	}
-	err = t.persist(ctx, func() error {
+	err = t.withRetries(ctx, func() error {
 		ctx, stop := context.WithCancelCause(ctx)
 		defer stop(nil)
 		var written strings.Builder
 		reply, err = t.Model.Complete(ctx, request, func(delta llm.Delta) {
 			written.WriteString(delta.Text + delta.Thinking)
-			if chants(written.String()) {
-				stop(errChanting)
+			if repeatsItself(written.String()) {
+				stop(errRepeating)
 			}
 			t.show(delta, aside)
 		})
-		if errors.Is(context.Cause(ctx), errChanting) {
-			return errChanting
+		if errors.Is(context.Cause(ctx), errRepeating) {
+			return errRepeating
 		}
 		if llm.HasImages(request.Messages) && llm.RefusesImages(err) {
 			return &imagesError{err.Error()}

@@ -21,9 +21,9 @@ const (
 	maxImageBytes = 20 << 20
 	maxNoteBytes  = 300
 
-	blindNote   = "This model cannot view images."
-	unheardLead = "The turn ended before it was read."
-	unheardNote = unheardLead + " Trying again sends it."
+	noImagesNote = "This model cannot view images."
+	unreadLead   = "The turn ended before it was read."
+	unreadNote   = unreadLead + " Trying again sends it."
 )
 
 // Message is what the user sends: words, and the paths of what is attached.
@@ -52,11 +52,11 @@ func unsent(path, why string) attachment {
 	return attachment{Attachment: transcript.Attachment{Path: path, Sent: transcript.SentNone, Note: why}}
 }
 
-// unheard gives the attachments of the latest request that never reached the model.
-func unheard(entries []transcript.Entry) (paths []string) {
+// unread gives the attachments of the latest request that never reached the model.
+func unread(entries []transcript.Entry) (paths []string) {
 	for _, entry := range transcript.SinceRequest(entries) {
 		for _, one := range entry.Attachments {
-			if strings.HasPrefix(one.Note, unheardLead) {
+			if strings.HasPrefix(one.Note, unreadLead) {
 				paths = append(paths, one.Path)
 			}
 		}
@@ -119,8 +119,8 @@ func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attach
 	switch kind := tool.ImageType(raw); {
 	case kind == "":
 		return one, err
-	case t.blind:
-		return one, errors.New(blindNote)
+	case t.textOnly:
+		return one, errors.New(noImagesNote)
 	case len(raw) > imageRoom:
 		return one, fmt.Errorf("The images of one message are limited to %d MB. Scale this one down, or send it by itself.", maxImageBytes>>20)
 	default:

@@ -19,18 +19,18 @@ type Options struct {
 // begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
 func (t *Turn) begin(ctx context.Context, request Message) error {
 	if guide.Continues(request.Text) {
-		request.Attachments = append(unheard(t.Log.Entries()), request.Attachments...)
+		request.Attachments = append(unread(t.Log.Entries()), request.Attachments...)
 	}
-	if err := t.meetModel(ctx); err != nil {
-		return errors.Join(err, t.recordUnheard(ctx, request, false))
+	if err := t.describeModel(ctx); err != nil {
+		return errors.Join(err, t.recordUnread(ctx, request, false))
 	}
-	return t.hear(ctx, request, false)
+	return t.receive(ctx, request, false)
 }
 
-// meetModel fits the window and the guide to the chosen model.
-func (t *Turn) meetModel(ctx context.Context) error {
+// describeModel fits the window and the guide to the chosen model.
+func (t *Turn) describeModel(ctx context.Context) error {
 	var info llm.Info
-	err := t.persist(ctx, func() (err error) {
+	err := t.withRetries(ctx, func() (err error) {
 		info, err = t.Model.Describe(ctx)
 		return err
 	})
@@ -38,7 +38,7 @@ func (t *Turn) meetModel(ctx context.Context) error {
 		return err
 	}
 	t.resize(windowOf(t.Options.Window, info.Window))
-	t.blind = info.Blind
+	t.textOnly = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
 	t.Gate.Vet = t.guide.Vet
 	return nil
@@ -46,10 +46,10 @@ func (t *Turn) meetModel(ctx context.Context) error {
 
 func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }
 
-// hear records a message of the user's, with what Alcove adds to it for the model.
-func (t *Turn) hear(ctx context.Context, message Message, steering bool) error {
+// receive records a message of the user's, with what Alcove adds to it for the model.
+func (t *Turn) receive(ctx context.Context, message Message, steering bool) error {
 	if err := t.Gate.Read(ctx, t.Env); err != nil {
-		return errors.Join(err, t.recordUnheard(ctx, message, steering))
+		return errors.Join(err, t.recordUnread(ctx, message, steering))
 	}
 	t.refused = false
 	entry, err := t.brief(ctx, message, steering, t.Log.Entries())
@@ -74,11 +74,11 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 	return entry, err
 }
 
-// recordUnheard keeps a message whose turn failed before any file could be read.
-func (t *Turn) recordUnheard(ctx context.Context, message Message, steering bool) error {
+// recordUnread keeps a message whose turn failed before any file could be read.
+func (t *Turn) recordUnread(ctx context.Context, message Message, steering bool) error {
 	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
 	for _, path := range message.Attachments {
-		entry.Attachments = append(entry.Attachments, unsent(path, unheardNote).Attachment)
+		entry.Attachments = append(entry.Attachments, unsent(path, unreadNote).Attachment)
 	}
 	if len(entry.Attachments) > 0 {
 		entry.Attached = "Attached, but not shown; call read for any text that you need: " + entry.AttachedNames() + "\n"
@@ -93,7 +93,7 @@ func (t *Turn) steer(ctx context.Context) (steered bool, err error) {
 		if !waiting {
 			break
 		}
-		steered, err = true, t.hear(ctx, message, true)
+		steered, err = true, t.receive(ctx, message, true)
 	}
 	return steered, err
 }

@@ -18,7 +18,7 @@ const (
 	// maxReplyRoom is the most tokens kept free for the reply; a small window keeps a quarter.
 	maxReplyRoom = 16384
 
-	shedNotice = "The attachments were too long for the model, so it was given only their names. It can read their text a page at a time."
+	droppedNotice = "The attachments were too long for the model, so it was given only their names. It can read their text a page at a time."
 
 	summaryOrder = "Summarise this conversation between a user and a file assistant, for the assistant to carry on from. " +
 		"Say briefly what was asked, what was found (with paths), what is done and what remains."
@@ -46,16 +46,16 @@ func (t *Turn) fit(ctx context.Context) error {
 // limit is the most tokens that a prompt may take.
 func (t *Turn) limit() int { return t.window - min(t.window/4, maxReplyRoom) }
 
-// shedAttachments is the last resort when the server finds the latest attachments longer than they were
+// dropAttachments is the last resort when the server finds the latest attachments longer than they were
 // thought to be. The model can still read them a page at a time.
-func (t *Turn) shedAttachments(ctx context.Context) (shed bool, err error) {
+func (t *Turn) dropAttachments(ctx context.Context) (dropped bool, err error) {
 	entries := t.Log.Entries()
 	_, stubbed := transcript.Compacted(entries)
 	for _, entry := range slices.Backward(entries[stubbed:]) {
 		if len(entry.Attachments) > 0 {
 			err = errors.Join(
 				t.record(ctx, transcript.Entry{Kind: transcript.Compaction, Through: entry.Seq}),
-				t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: shedNotice}))
+				t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: droppedNotice}))
 			t.measure()
 			return err == nil, err
 		}
@@ -78,7 +78,7 @@ func (t *Turn) summarise(ctx context.Context, compaction transcript.Entry, past 
 	prompt := transcript.Project(past)
 	request := llm.Request{
 		System: summaryOrder, NoThinking: true, MaxTokens: min(t.window/8, 2048),
-		Messages: []llm.Message{{Role: llm.User, Text: retell(t.masked(prompt.Messages), t.window*bytesPerToken/2)}},
+		Messages: []llm.Message{{Role: llm.User, Text: flatten(t.masked(prompt.Messages), t.window*bytesPerToken/2)}},
 	}
 	reply, err := t.complete(egress.Carrying(ctx, prompt.Files), request, "Summarising to make room")
 	if failure, ok := errors.AsType[*llm.Error](err); err != nil && (!ok || failure.Cause != llm.CauseOverflow) {
@@ -100,8 +100,8 @@ func (t *Turn) masked(messages []llm.Message) []llm.Message {
 	return messages
 }
 
-// retell writes messages as one text of about room bytes, cutting the long ones first and then the oldest.
-func retell(messages []llm.Message, room int) string {
+// flatten writes messages as one text of about room bytes, cutting the long ones first and then the oldest.
+func flatten(messages []llm.Message, room int) string {
 	lines := make([]string, len(messages))
 	for i, message := range messages {
 		for _, call := range message.Calls {

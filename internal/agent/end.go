@@ -22,7 +22,7 @@ func ending(reason transcript.Reason, err error, stopped bool) transcript.Entry 
 	if err != nil && stopped {
 		reason, err = transcript.Cancelled, nil
 	}
-	if errors.Is(err, errChanting) {
+	if errors.Is(err, errRepeating) {
 		reason, err = transcript.Looping, nil
 	}
 	end := transcript.Entry{Reason: reason, Text: endings[reason]}

@@ -37,8 +37,8 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
 	h.call = extension.Occasion{Tool: name, Args: args}
 	paths := pathsOf(plan.Diffs)
-	for _, key := range []string{"path", "to", "save"} {
-		if typed := args.String(key); typed != "" {
+	for _, param := range chosen.Params {
+		if typed := args.String(param.Name); param.IsPath && typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}

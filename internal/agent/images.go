@@ -22,8 +22,8 @@ func (t *Turn) withImages(ctx context.Context, messages []llm.Message) (_ []llm.
 	if !llm.HasImages(messages) {
 		return messages, nil
 	}
-	if t.blind {
-		return nil, &imagesError{blindNote}
+	if t.textOnly {
+		return nil, &imagesError{noImagesNote}
 	}
 	messages, kept := slices.Clone(messages), t.images
 	t.images = nil

@@ -30,27 +30,27 @@ func CanRetry(entries []transcript.Entry) bool {
 // Retry goes on with the conversation as it stands, in a turn that adds no message of the user's.
 func (t *Turn) Retry(ctx context.Context) (transcript.Entry, error) {
 	start := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutRetry, Text: retryNotice}
-	err := t.meetModel(ctx)
+	err := t.describeModel(ctx)
 	if err == nil {
 		err = t.Gate.Read(ctx, t.Env)
 	}
 	if err == nil {
-		err = t.pickUp(ctx, &start)
+		err = t.resumeRequest(ctx, &start)
 	}
 	err = errors.Join(err, t.record(ctx, start))
 	// Many servers refuse a prompt that ends with the model's own words.
 	if sent := transcript.Project(t.Log.Entries()).Messages; err == nil && sent[len(sent)-1].Role == llm.Assistant {
 		err = t.record(ctx, transcript.Entry{Kind: transcript.Nudge, Text: brokeOffNudge})
 	}
-	return t.play(ctx, err)
+	return t.loop(ctx, err)
 }
 
-// pickUp tells a new guide of the latest request. If Alcove never got to read that one, what it would have added
+// resumeRequest tells a new guide of the latest request. If Alcove never got to read that one, what it would have added
 // goes into start.
-func (t *Turn) pickUp(ctx context.Context, start *transcript.Entry) error {
+func (t *Turn) resumeRequest(ctx context.Context, start *transcript.Entry) error {
 	entries := t.Log.Entries()
 	since := transcript.SinceRequest(entries)
-	request, earlier, paths := since[0], slices.Clip(entries[:len(entries)-len(since)]), unheard(entries)
+	request, earlier, paths := since[0], slices.Clip(entries[:len(entries)-len(since)]), unread(entries)
 	switch {
 	case slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Assistant }):
 		request, earlier = transcript.Entry{Kind: transcript.User, Text: goOn}, entries
@@ -75,8 +75,8 @@ func (t *Turn) followChoice(ctx context.Context) error {
 		return err
 	}
 	t.Choice = *choice
-	if err = t.meetModel(ctx); err == nil {
-		err = t.pickUp(ctx, nil)
+	if err = t.describeModel(ctx); err == nil {
+		err = t.resumeRequest(ctx, nil)
 	}
 	if t.refused {
 		t.guide.Refused()

@@ -17,8 +17,8 @@ const (
 	longestWait = 2 * time.Minute
 )
 
-// persist tries again, in view of the user, for as long as the server's trouble looks passing.
-func (t *Turn) persist(ctx context.Context, attempt func() error) error {
+// withRetries tries again, in view of the user, for as long as the server's trouble looks passing.
+func (t *Turn) withRetries(ctx context.Context, attempt func() error) error {
 	for count := 1; ; count++ {
 		if err := t.Gate.Pass(ctx, Question{Title: "Use the model's server"}, t.Hosts...); err != nil {
 			return err

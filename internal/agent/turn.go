@@ -48,7 +48,7 @@ type Turn struct {
 
 	guide    *guide.Guide
 	window   int
-	blind    bool // the model takes no images
+	textOnly bool // the model takes no images
 	refused  bool // the user or the mode has said no since the latest message
 	objected bool // the user has declined a call of this batch in words, which hold back the rest as a message does
 	images   []llm.Image
@@ -58,13 +58,13 @@ type Turn struct {
 	cutBy    string // a warning that the server seems to shorten prompts
 }
 
-// Run plays the turn and returns its last entry. It fails only if that could not be stored.
+// Run runs the turn and returns its last entry. It fails only if that could not be stored.
 func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (transcript.Entry, error) {
-	return t.play(ctx, t.begin(ctx, Message{request, attachments}))
+	return t.loop(ctx, t.begin(ctx, Message{request, attachments}))
 }
 
-// play takes the steps of a turn whose start has been recorded, unless that start failed with err.
-func (t *Turn) play(ctx context.Context, err error) (transcript.Entry, error) {
+// loop takes the steps of a turn whose start has been recorded, unless that start failed with err.
+func (t *Turn) loop(ctx context.Context, err error) (transcript.Entry, error) {
 	var reason transcript.Reason
 	for _, notice := range t.Notices {
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: notice}))
@@ -80,7 +80,7 @@ func (t *Turn) play(ctx context.Context, err error) (transcript.Entry, error) {
 		if !waiting {
 			break
 		}
-		err = errors.Join(err, t.recordUnheard(ctx, message, true))
+		err = errors.Join(err, t.recordUnread(ctx, message, true))
 	}
 	if t.cutBy != "" {
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: t.cutBy}))
@@ -129,7 +129,7 @@ func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Rea
 	for _, call := range calls {
 		result := t.perform(ctx, &env, call)
 		var repeats int
-		if repeats, failures = rut(append(t.Log.Entries(), result)); repeats >= warnAtRepeats {
+		if repeats, failures = countRepeats(append(t.Log.Entries(), result)); repeats >= warnAtRepeats {
 			result.Text += repeatWarning
 		}
 		if repeats >= stopAtRepeats {
@@ -185,8 +185,8 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 		result.Text = Explain(err)
 	}
 	env.Seen = append(env.Seen, result.Authored...)
-	for _, sight := range result.Authored {
-		env.Sources = append(env.Sources, sight.Path)
+	for _, seen := range result.Authored {
+		env.Sources = append(env.Sources, seen.Path)
 	}
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,

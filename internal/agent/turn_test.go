@@ -84,22 +84,22 @@ func (unwatched) Fill(*transcript.Fill)   {}
 
 // session is a conversation about a.txt and b.txt, and a user who can type during its turns.
 type session struct {
-	t       *testing.T
-	files   workspace.FS
-	shelf   transcript.Shelf
-	log     *transcript.Log
-	model   *model
-	mode    policy.Mode
-	turns   int
-	typed   []agent.Message
-	spoken  chan struct{}
-	onEntry func(transcript.Entry)
+	t             *testing.T
+	files         workspace.FS
+	conversations transcript.Conversations
+	log           *transcript.Log
+	model         *model
+	mode          policy.Mode
+	turns         int
+	typed         []agent.Message
+	spoken        chan struct{}
+	onEntry       func(transcript.Entry)
 }
 
 func newSession(t *testing.T) *session {
 	s := &session{t: t, files: workspace.NewMemory(), model: &model{}, mode: policy.ModeEdits, spoken: make(chan struct{}), onEntry: func(transcript.Entry) {}}
-	s.shelf = transcript.Shelf{Store: store.NewMemory(), Project: "p", Now: time.Now, Announce: func(entry transcript.Entry) { s.onEntry(entry) }}
-	s.log = s.shelf.Begin("c")
+	s.conversations = transcript.Conversations{Store: store.NewMemory(), Project: "p", Now: time.Now, Announce: func(entry transcript.Entry) { s.onEntry(entry) }}
+	s.log = s.conversations.Begin("c")
 	s.must(errors.Join(s.files.Write(t.Context(), "a.txt", []byte("apples\n"), 0), s.files.Write(t.Context(), "b.txt", []byte("beans\n"), 0)))
 	return s
 }
@@ -118,10 +118,10 @@ func (s *session) say(text string) {
 
 func (s *session) turn() *agent.Turn {
 	s.turns++
-	stored := s.shelf.Store
+	stored := s.conversations.Store
 	return &agent.Turn{
 		Choice: agent.Choice{Model: s.model, Options: agent.Options{Guidance: guide.Off}},
-		Log:    s.log, Tools: tool.All(), Watcher: unwatched{},
+		Log:    s.log, Tools: tool.Offered(), Watcher: unwatched{},
 		Env: &tool.Env{
 			Files: s.files, Search: search.New(s.files), Modules: native.Modules{}, Turn: fmt.Sprint("turn", s.turns),
 			Journal: journal.New(s.files, stored, "p", journal.DefaultLimits), Notes: notes.Book{Store: stored, Project: "p"},
@@ -263,7 +263,7 @@ func TestRetryReadsAMessageThatFoundTheServerDown(t *testing.T) {
 	s.wantSent(once)
 
 	var err error
-	s.log, err = s.shelf.Open(t.Context(), "c")
+	s.log, err = s.conversations.Open(t.Context(), "c")
 	s.must(err)
 	s.ends(transcript.Done)(s.turn().Run(t.Context(), "Sure?"))
 	s.wantSent(once)
@@ -301,9 +301,9 @@ func TestAConversationGoesOnWhicheverEntryIsDamaged(t *testing.T) {
 		s := newSession(t)
 		s.model.steps = []step{deletes("a.txt", "b.txt"), says("Fine."), says("Yes.")}
 		s.ends(transcript.Done)(s.turn().Run(t.Context(), "Delete both"))
-		s.must(s.shelf.Store.Put(t.Context(), fmt.Sprintf("conversations/p/entries/c/%08d", seq), []byte(`{"v":1,"da`)))
+		s.must(s.conversations.Store.Put(t.Context(), fmt.Sprintf("conversations/p/entries/c/%08d", seq), []byte(`{"v":1,"da`)))
 		var err error
-		s.log, err = s.shelf.Open(t.Context(), "c")
+		s.log, err = s.conversations.Open(t.Context(), "c")
 		turn := s.turn()
 		s.must(errors.Join(err, agent.Resume(t.Context(), s.log, turn.Env.Journal)))
 		s.ends(transcript.Done)(turn.Run(t.Context(), "Sure?"))

@@ -65,7 +65,7 @@ func (a *App) adoptAttachments(ctx context.Context, p *project) error {
 }
 
 // attachedNames gives the entries of the attachments' directory that a project's conversations have attached or changed.
-func attachedNames(ctx context.Context, shelf transcript.Shelf) (map[string]bool, error) {
+func attachedNames(ctx context.Context, shelf transcript.Conversations) (map[string]bool, error) {
 	names := map[string]bool{}
 	add := func(mounted string) {
 		if inside, ok := strings.CutPrefix(mounted, workspace.Virtual+"/"+attachmentsDir+"/"); ok {

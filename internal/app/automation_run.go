@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -138,7 +137,7 @@ func (u unattended) prompt(ctx context.Context, id, text string, attachments ...
 	turn := &agent.Turn{
 		Choice: choice, Rechosen: rechosen, Log: own.log, Env: own.env(),
 		Gate: u.app.gate(&own), Watcher: unwatched{}, Steering: func() (agent.Message, bool) { return agent.Message{}, false },
-		Tools: slices.DeleteFunc(slices.Clone(own.tools(ctx)), tool.Tool.Automates),
+		Tools: own.tools(ctx).Without(tool.HasAutomations),
 	}
 	turn.Env.Turn = id
 	end, err := turn.Run(ctx, text, attachments...)

@@ -47,7 +47,7 @@ type pairing struct {
 	state    Bridge
 	peer     *bridgeapi.Peer
 	attached *mountTable // stands for the open project, which a new conversation replaces
-	seen     map[string]tool.Sights
+	seen     map[string]tool.SeenRanges
 }
 
 // Connect runs commands through a bridge within this process, until ctx or the connection ends.
@@ -115,7 +115,7 @@ func (a *App) attach(ctx context.Context, paired *pairing, needed bool) {
 	}
 	a.update(func() {
 		if paired.peer == peer {
-			paired.state, paired.attached, paired.seen = state, attached, map[string]tool.Sights{}
+			paired.state, paired.attached, paired.seen = state, attached, map[string]tool.SeenRanges{}
 		}
 	})
 }

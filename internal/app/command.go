@@ -24,7 +24,7 @@ func (a *App) withRun(tools tool.Set) tool.Set {
 	if !a.connected() {
 		return tools
 	}
-	return tools.WithRun()
+	return tools.With(tool.HasShell)
 }
 
 // shell is the run tool's way to the bridge.

@@ -2,9 +2,7 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,7 +57,7 @@ func (a *App) extend(ctx context.Context, p *project, turn *agent.Turn) {
 // extendGate is extend for one call outside a turn. It gives Alcove's tools, and the project's only if the call is for
 // none of those, since that may start servers.
 func (a *App) extendGate(ctx context.Context, p *project, gate *agent.Gate, name string) tool.Set {
-	own := a.withSecrets(a.withRun(p.offered.WithGit()))
+	own := a.withSecrets(a.withRun(p.offered.With(tool.HasGit)))
 	tools := own
 	if !offers(own, name) {
 		found, _ := p.extensions(ctx) // what cannot be read is not offered
@@ -95,7 +93,7 @@ func (a *App) idleExtensions(found extensions) (notices []string) {
 			why = "it has changed since you trusted it. " + review
 		case !file.Trusted:
 			why = "you have not trusted it. " + review
-		case file.Kind == extension.KindGuest:
+		case file.Kind == extension.KindWASI:
 		case a.readOnly():
 			why = "nothing is run in read-only mode."
 		case !a.connected():
@@ -160,29 +158,18 @@ func (a *App) withExtensions(ctx context.Context, p *project, gate *agent.Gate, 
 		served, problems = (&servers{app: a, project: p, gate: gate, file: file}).tools(ctx)
 		brought = append(brought, served...)
 	}
-	tools = slices.Clip(tools)
-	for _, one := range brought {
-		// filesystem_read_file, say, is also an alias of read.
-		if offers(tools, one.Name) {
-			one.Name = fmt.Sprintf("ext_%.60s", one.Name)
-		}
-		if offers(tools, one.Name) {
-			problems = append(problems, "The tool "+one.Name+" is left out, since another has that name.")
-		} else {
-			tools = append(tools, one)
-		}
-	}
-	return tools, problems
+	tools, clashes := tools.Extended(brought)
+	return tools, append(problems, clashes...)
 }
 
-// whileTrusted makes a revocation hold within a turn. The guest itself checks that its files are unchanged.
-func whileTrusted(guest tool.Tool, trust policy.Need) tool.Tool {
-	guarded := tool.External(guest.ToolSpec, func(ctx context.Context, env *tool.Env, args tool.Args) (tool.Plan, error) {
+// whileTrusted makes a revocation hold within a turn. The tool itself checks that its files are unchanged.
+func whileTrusted(one tool.Tool, trust policy.Need) tool.Tool {
+	plan := one.Planner
+	one.Planner = func(ctx context.Context, env *tool.Env, args tool.Args) (tool.Plan, error) {
 		if !slices.Contains(env.Grants, trust) {
 			return tool.Plan{}, errTrustEnded
 		}
-		return guest.Plan(ctx, env, json.RawMessage(extension.Spell(args)))
-	})
-	guarded.Example, guarded.Changes = guest.Example, guest.Changes
-	return guarded
+		return plan(ctx, env, args)
+	}
+	return one
 }

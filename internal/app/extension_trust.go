@@ -20,7 +20,7 @@ type Version struct {
 // extensions is what a project brings along, at one moment.
 type extensions struct {
 	files  []extension.File
-	guests []tool.Guest
+	guests []tool.WASITool
 	grants []policy.Need
 }
 
@@ -64,7 +64,7 @@ func (p *project) extensions(ctx context.Context) (found extensions, err error) 
 	if file, there := extension.ReadServers(ctx, p.files); there {
 		found.files = append(found.files, file)
 	}
-	found.guests, err = tool.FindGuests(ctx, p.files)
+	found.guests, err = tool.FindWASITools(ctx, p.files)
 	for _, guest := range found.guests {
 		found.files = append(found.files, guestFile(guest))
 	}
@@ -74,9 +74,9 @@ func (p *project) extensions(ctx context.Context) (found extensions, err error) 
 	return found, err
 }
 
-func guestFile(guest tool.Guest) extension.File {
+func guestFile(guest tool.WASITool) extension.File {
 	return extension.File{
-		Kind: extension.KindGuest, Path: guest.Path, Name: guest.Name, Hash: guest.Hash, Summary: guest.Summary, Text: guest.Text, Problem: guest.Problem,
+		Kind: extension.KindWASI, Path: guest.Path, Name: guest.Name, Hash: guest.Hash, Summary: guest.Summary, Text: guest.Text, Problem: guest.Problem,
 	}
 }
 

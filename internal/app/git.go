@@ -48,7 +48,7 @@ func (p *project) tools(ctx context.Context) tool.Set {
 		offer = earlier
 	}
 	if offers.offered[p.log.ID()] = offer; offer {
-		return p.offered.WithGit()
+		return p.offered.With(tool.HasGit)
 	}
 	return p.offered
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"alcove/internal/agent"
@@ -21,10 +20,7 @@ const (
 	maxSights     = 5000
 )
 
-var (
-	outwardNames   = strings.Fields("tree read search git query edit write file")
-	errNotAttached = errors.New("the tab has closed that project; open it there again")
-)
+var errNotAttached = errors.New("the tab has closed that project; open it there again")
 
 // outwardMethods answer an agent elsewhere, through the bridge.
 func (a *App) outwardMethods(paired *pairing) map[string]bridgeapi.Handler {
@@ -36,7 +32,7 @@ func (a *App) outwardMethods(paired *pairing) map[string]bridgeapi.Handler {
 			}
 			var offer bridgeapi.Offer
 			for _, one := range open.outwardTools(ctx) {
-				offer.Tools = append(offer.Tools, bridgeapi.Tool{ToolSpec: one.ToolSpec, OnlyLooks: one.OnlyLooks()})
+				offer.Tools = append(offer.Tools, bridgeapi.Tool{ToolSpec: one.Spec(false), OnlyLooks: one.Effect == tool.OnlyLooks})
 			}
 			return offer, nil
 		},
@@ -52,11 +48,11 @@ func (a *App) outwardMethods(paired *pairing) map[string]bridgeapi.Handler {
 }
 
 func (p *project) outwardTools(ctx context.Context) tool.Set {
-	tools := tool.All()
+	tools := tool.Offered()
 	if p.hasGit(ctx) {
-		tools = tools.WithGit()
+		tools = tools.With(tool.HasGit)
 	}
-	return slices.DeleteFunc(tools, func(one tool.Tool) bool { return !slices.Contains(outwardNames, one.Name) })
+	return tools.Shared()
 }
 
 // callOutward waits for its turn, and passes the call through the same gate as the model's.

@@ -37,7 +37,7 @@ type project struct {
 	sheets  *sheets
 	notes   notes.Book
 	grants  agent.Grants
-	shelf   transcript.Shelf
+	shelf   transcript.Conversations
 	log     *transcript.Log
 
 	automations tool.Automations
@@ -152,7 +152,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 		secrets:     a.vault.Names,
 		notes:       notes.Book{Store: a.host.Store, Project: name.ID},
 		grants:      agent.Grants{Store: a.host.Store, Project: name.ID},
-		shelf: transcript.Shelf{
+		shelf: transcript.Conversations{
 			Store: a.host.Store, Project: name.ID, Now: time.Now, Masks: &a.masks,
 			Announce: func(entry transcript.Entry) { a.emit("entry", entry) },
 		},

@@ -27,12 +27,12 @@ type ToolResult struct {
 
 // hostTools is the same for every project, since a spreadsheet may arrive in the middle of a conversation.
 func (a *App) hostTools() tool.Set {
-	tools := tool.All()
+	tools := tool.Offered()
 	if a.host.InTab {
-		tools = tools.WithFigures()
+		tools = tools.With(tool.HasPage)
 	}
 	if a.automations != nil {
-		tools = tools.WithAutomations()
+		tools = tools.With(tool.HasAutomations)
 	}
 	return tools
 }
@@ -44,13 +44,13 @@ func (a *App) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	if err != nil {
 		return ToolResult{}, err
 	}
-	if !offers(a.withSecrets(project.offered.WithGit()), call.Name) { // a command or an extension, which may take long
+	if !offers(a.withSecrets(project.offered.With(tool.HasGit)), call.Name) { // a command or an extension, which may take long
 		var release func()
 		ctx, release = a.stoppable(ctx)
 		defer release()
 		if _, finish, other := a.occupy(ctx, ""); other == nil {
 			defer finish()
-		} else if offers(tool.Set(nil).WithRun(), call.Name) {
+		} else if offers(tool.Set(nil).With(tool.HasShell), call.Name) {
 			return ToolResult{}, errBusy
 		}
 	}

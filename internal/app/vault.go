@@ -155,5 +155,5 @@ func (a *App) withSecrets(tools tool.Set) tool.Set {
 	if len(a.vault.Names()) == 0 {
 		return tools
 	}
-	return tools.WithSecrets()
+	return tools.With(tool.HasVault)
 }

@@ -24,7 +24,7 @@ const (
 const (
 	KindHooks   = "hooks"
 	KindServers = "mcp"
-	KindGuest   = "wasi"
+	KindWASI    = "wasi"
 )
 
 const maxFileSize = 256 << 10

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/sheet/sheetapi"
 )
@@ -18,20 +17,19 @@ const (
 )
 
 var appTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "app",
-		Description: "Show a page. It has no network; the result of sql is in window.rows (objects) and window.columns.",
-		Params: []llm.Param{
-			{Name: "html", Type: llm.String, Required: true},
-			{Name: "path", Type: llm.String},
-			{Name: "sql", Type: llm.String},
-			titleParam, encodingParam,
-		},
-	},
-	Extras:  []string{"title", "encoding"},
-	Brief:   "show a page; no network; data in window.rows",
-	Example: `{"html": "<script>document.write(window.rows.length)</script>", "path": "sales.xlsx", "sql": "select * from data"}`,
-	plan:    planApp,
+	Name:        "app",
+	Description: "Show a page. It has no network; the result of sql is in window.rows (objects) and window.columns.",
+	Brief:       "show a page; no network; data in window.rows",
+	Params:      []Param{{Name: "html", Required: true}, optionalPathParam, {Name: "sql", Aliases: sqlParam.Aliases}, titleParam, encodingParam},
+	Example:     `{"html": "<script>document.write(window.rows.length)</script>", "path": "sales.xlsx", "sql": "select * from data"}`,
+	Effect:      AsPlanned,
+	Scopes:      []policy.Scope{policy.Apps},
+	Lenient:     true,
+	Requires:    HasPage,
+	Guided:      WhenCued,
+	Show:        showAs("Make an app", "play", "title"),
+	HeadingFrom: 1,
+	Planner:     planApp,
 }
 
 func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
@@ -48,7 +46,7 @@ func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 	case args.String("sql") != "":
 		return Plan{}, errors.New("path is missing: sql needs a workbook or CSV file to run on")
 	}
-	plan.Title, plan.Needs = fmt.Sprintf("Show the page %.80q", figure.Title), append(plan.Needs, policy.Need{Scope: policy.Apps})
+	plan.Title = fmt.Sprintf("Show the page %.80q", figure.Title)
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		var reply sheetapi.Reply
 		if figure.Path != "" {

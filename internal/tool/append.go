@@ -6,28 +6,28 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/llm"
 	"alcove/internal/workspace/text"
 )
 
 // Small models that add a line with edit tend to drop the line that they anchor it to. This tool cannot.
 var appendTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "append",
-		Description: "Add new lines to a file: below the line given as after, or else at the end.",
-		Params:      []llm.Param{pathParam, {Name: "after", Type: llm.String}, {Name: "text", Type: llm.String, Required: true}},
-	},
-	Brief:   "add new lines to a file, after an existing line or at the end",
-	Example: `{"path": "todo.md", "text": "- call the bank"}`,
-	Changes: true,
-	plan:    planAppend,
+	Name:        "append",
+	Aliases:     []string{"appendfile", "appendtofile"},
+	Description: "Add new lines to a file: below the line given as after, or else at the end.",
+	Brief:       "add new lines to a file, after an existing line or at the end",
+	Params:      []Param{pathParam, {Name: "after"}, {Name: "text", Required: true, Aliases: []string{"content", "contents"}}},
+	Example:     `{"path": "todo.md", "text": "- call the bank"}`,
+	Guided:      Always,
+	Private:     true,
+	Show:        showAs("Append to", "pencil", "path"),
+	Planner:     planAppend,
 }
 
 func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
-	file, err := env.openNamed(ctx, args.String("path"), "")
+	file, err := env.openToEdit(ctx, args.String("path"), "", args.String("after"))
 	if err != nil {
 		return Plan{}, err
 	}
@@ -35,7 +35,7 @@ func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if after := args.String("after"); strings.TrimSpace(after) == "" {
 		edited, err = file.Append(args.String("text"))
 	} else {
-		edited, err = file.InsertAfter(file.veil.Spell(after), args.String("text"))
+		edited, err = file.InsertAfter(file.markers.Spell(after), args.String("text"))
 	}
 	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
 		return Plan{}, fmt.Errorf("after matches %d lines of %s. Give the line above it too", several.Count, file.path)

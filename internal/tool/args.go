@@ -36,23 +36,9 @@ func (a Args) Bool(name string) bool {
 
 // Parse reads arguments by the tool's schema, never by their appearance.
 func (t Tool) Parse(raw json.RawMessage) (Args, error) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return nil, errors.New("the arguments must be a JSON object")
-	}
 	args := Args{}
-	for decoder.More() {
-		key, err := decoder.Token()
-		var value json.RawMessage
-		if err == nil {
-			err = decoder.Decode(&value)
-		}
-		if err == nil {
-			err = t.accept(args, fmt.Sprint(key), value)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err := eachArgument(raw, func(key string, value json.RawMessage) error { return t.accept(args, key, value) }); err != nil {
+		return nil, err
 	}
 	for _, param := range t.Params {
 		if _, given := args[param.Name]; param.Required && !given {
@@ -62,16 +48,38 @@ func (t Tool) Parse(raw json.RawMessage) (Args, error) {
 	return args, nil
 }
 
+// eachArgument goes through a JSON object in order, so that a name which is given twice is seen twice.
+func eachArgument(raw json.RawMessage, visit func(key string, value json.RawMessage) error) error {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
+		return errors.New("the arguments must be a JSON object")
+	}
+	for decoder.More() {
+		key, err := decoder.Token()
+		var value json.RawMessage
+		if err == nil {
+			err = decoder.Decode(&value)
+		}
+		if err == nil {
+			err = visit(fmt.Sprint(key), value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 	param, known := t.param(key)
 	switch {
-	case string(raw) == "null", !known && (!t.Changes && !t.IsExternal && t.Name != RunName || slices.Contains(remarks, squash(key))):
+	case string(raw) == "null", !known && (t.Effect == OnlyLooks || t.Lenient || slices.Contains(remarks, normalise(key))):
 		return nil
 	case !known:
 		// Ignoring "append" or "line" would make a change other than the one that was meant.
 		return fmt.Errorf("there is no argument %.40q", key)
 	}
-	value, err := coerce(param, raw, t.own(choiceAliases))
+	value, err := coerce(param, raw)
 	if err != nil {
 		return fmt.Errorf("%s must be %w", param.Name, err)
 	}
@@ -82,7 +90,7 @@ func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 	return nil
 }
 
-func coerce(param llm.Param, raw json.RawMessage, aliases map[string][]string) (any, error) {
+func coerce(param Param, raw json.RawMessage) (any, error) {
 	spelled := string(raw) // a number or an object keeps its own spelling and key order
 	_ = json.Unmarshal(raw, &spelled)
 	word := strings.ToLower(strings.TrimSpace(spelled))
@@ -102,7 +110,7 @@ func coerce(param llm.Param, raw json.RawMessage, aliases map[string][]string) (
 	case slices.Contains(param.Enum, spelled):
 	case len(param.Enum) > 0:
 		for _, choice := range param.Enum {
-			if means(word, choice, aliases) && squash(word) != "" {
+			if means(word, choice, param.EnumAliases[choice]) && normalise(word) != "" {
 				return choice, nil
 			}
 		}

@@ -107,11 +107,11 @@ type revision struct {
 
 // revise checks new bytes for a text file, or for a new one if old has only a path.
 func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, error) {
-	lifted, err := e.lift(old, raw)
+	unmasked, err := e.unmask(old, raw)
 	if err != nil {
 		return revision{}, err
 	}
-	raw = lifted.raw
+	raw = unmasked.raw
 	doc, err := text.DecodeAs(raw, old.Label())
 	if err != nil {
 		return revision{}, fmt.Errorf("the new content of %s: %w", old.path, err)
@@ -128,8 +128,8 @@ func (e *Env) revise(ctx context.Context, old textFile, raw []byte) (revision, e
 	} else if next.flaw != "" {
 		next.remark = fmt.Sprintf("\nWarning for %s: %s. Fix it with another edit.", old.path, next.flaw)
 	}
-	next.needs = lifted.needs
-	next.file, err = next.file.behind(lifted.veil)
+	next.needs = unmasked.needs
+	next.file, err = next.file.maskedBy(unmasked.markers)
 	return next, err
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/llm"
 	"alcove/internal/sheet/sheetapi"
 )
 
@@ -18,22 +17,23 @@ const (
 	maxPieSlices   = 50
 )
 
-var titleParam = llm.Param{Name: "title", Type: llm.String}
-
 var chartTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "chart",
-		Description: "Draw a query: labels or x first, then columns of numbers.",
-		Params: []llm.Param{
-			pathParam, sqlParam,
-			{Name: "kind", Type: llm.String, Required: true, Enum: []string{"bar", "line", "pie", "scatter"}},
-			titleParam, datesParam, decimalParam, encodingParam,
-		},
+	Name:        "chart",
+	Aliases:     []string{"plot", "graph", "drawchart", "createchart"},
+	Description: "Draw a query: labels or x first, then columns of numbers.",
+	Brief:       "draw a query",
+	Params: []Param{
+		pathParam, sqlParam,
+		{Name: "kind", Required: true, Enum: []string{"bar", "line", "pie", "scatter"}, Aliases: []string{"type", "charttype", "chart"}},
+		titleParam, datesParam, decimalParam, encodingParam,
 	},
-	Extras:  []string{"title", "dates", "decimal", "encoding"},
-	Brief:   "draw a query",
-	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
-	plan:    planChart,
+	Example:     `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
+	Effect:      OnlyLooks,
+	Requires:    HasPage,
+	Guided:      WhenCued,
+	Show:        showAs("Chart", "chart", "path"),
+	HeadingFrom: 1,
+	Planner:     planChart,
 }
 
 func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {

@@ -40,7 +40,7 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, 
 	}
 	format := filetype.Of(path, raw)
 	if format == "" {
-		return e.veiled(e.decodeFile(path, raw, info, encoding, false))
+		return e.withMarkers(e.decodeFile(path, raw, info, encoding, false))
 	}
 	if format == filetype.Workbook {
 		return textFile{}, errRows

@@ -3,11 +3,8 @@ package tool
 import (
 	"fmt"
 
-	"alcove/internal/llm"
 	"alcove/internal/workspace/text"
 )
-
-var shortenParam = llm.Param{Name: "shorten", Type: llm.Boolean}
 
 // refuseDrop stops a change that seems to lose lines by mistake, unless the call says that they are to go.
 func (e *Env) refuseDrop(old textFile, raw []byte, args Args) error {

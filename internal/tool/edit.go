@@ -17,22 +17,17 @@ const (
 )
 
 var editTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "edit",
-		Description: "Replace old_string with new_string in a file. old_string is copied from the file and must match once.",
-		Params: []llm.Param{
-			pathParam,
-			{Name: "old_string", Type: llm.String, Required: true},
-			{Name: "new_string", Type: llm.String, Required: true},
-			{Name: "replace_all", Type: llm.Boolean},
-			shortenParam, encodingParam,
-		},
+	Name:        "edit",
+	Aliases:     []string{"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace"},
+	Description: "Replace old_string with new_string in a file. old_string is copied from the file and must match once.",
+	Brief:       "change existing lines",
+	Params: []Param{
+		pathParam, oldStringParam, newStringParam, {Name: "replace_all", Type: llm.Boolean, Advanced: true}, shortenParam, encodingParam,
 	},
-	Brief:   "change existing lines",
-	Extras:  []string{"replace_all", "shorten", "encoding"},
 	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
-	Changes: true,
-	plan:    planEdit,
+	Guided:  Always,
+	Show:    showAs("Edit", "pencil", "path"),
+	Planner: planEdit,
 }
 
 func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -42,11 +37,11 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if args.String("old_string") == "" {
 		return Plan{}, errors.New("old_string is empty. To add lines, use append. To create a file, use write")
 	}
-	file, err := env.openNamed(ctx, args.String("path"), args.String("encoding"))
+	file, err := env.openToEdit(ctx, args.String("path"), args.String("encoding"), args.String("old_string"))
 	if err != nil {
 		return Plan{}, err
 	}
-	edited, err := file.Replace(file.veil.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))
+	edited, err := file.Replace(file.markers.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))
 	if err != nil {
 		return Plan{}, env.explainMiss(file, "old_string", err)
 	}
@@ -68,7 +63,7 @@ func (e *Env) reportEdit(old, updated textFile, edited text.Edited) Result {
 		result.Text += " (old_string matched apart from " + edited.Forgave + ")"
 	}
 	if e.Seen.firstUnseen(old) == 0 {
-		result.Authored = []Sight{updated.sight(1, updated.LineCount())}
+		result.Authored = []SeenRange{updated.seenRange(1, updated.LineCount())}
 	}
 	if e.Withheld(updated.path) {
 		result.Text += ". " + secretNote

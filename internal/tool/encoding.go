@@ -9,7 +9,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"alcove/internal/llm"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -17,8 +16,6 @@ import (
 	"alcove/internal/workspace/text/charset"
 	"alcove/internal/workspace/text/charset/guess"
 )
-
-var encodingParam = llm.Param{Name: "encoding", Type: llm.String}
 
 // Encodings holds, in memory only, the encodings that have been named for files, so that each is named once. It goes
 // by the hash of the content, since a file that another program saves may be in another.
@@ -108,7 +105,7 @@ func lossNote(path string, loss *charset.Loss) string {
 	return fmt.Sprintf("%s %s %s.\n", path, loss, loss.Advice(func(label string) string { return suggest("read", "path", path, "encoding", label) }))
 }
 
-// encodingAdvice follows the failure of a change that naming the file's encoding may mend. It is "" for any other.
+// encodingAdvice follows the failure of a change that naming the file's encoding may fix. It is "" for any other.
 func (f textFile) encodingAdvice(err error) string {
 	_, split := errors.AsType[*text.SplitError](err)
 	split = split || errors.Is(err, text.ErrUnknownNeighbour)

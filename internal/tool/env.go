@@ -51,13 +51,12 @@ type Env struct {
 	Budget int
 	Grants []policy.Need
 	// Seen is what the model has been shown of files.
-	Seen Sights
+	Seen SeenRanges
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
 	// exact takes paths as they are spelled, which spares listing their directories.
 	exact bool
-	// look is what the call in hand has done about secrets.
-	look look
+	call  callState
 }
 
 // BudgetFor lets one result fill about a quarter of a window of so many tokens.
@@ -116,8 +115,8 @@ type textFile struct {
 	version journal.Version
 	// extractedFrom is set when the text is a document's, and so is not what the file holds.
 	extractedFrom filetype.Document
-	// veil is set when the text has markers in place of secrets. Raw and version are always the real file's.
-	veil *mask.Veil
+	// markers is set when the text has markers in place of secrets. Raw and version are always the real file's.
+	markers *mask.Veil
 }
 
 // open reads a located file as text that may be changed.
@@ -137,7 +136,7 @@ func (e *Env) openAs(ctx context.Context, path string, info workspace.Info, enco
 	if format := filetype.Of(path, raw); format != "" {
 		return textFile{}, notWritable(path, format)
 	}
-	return e.veiled(e.decodeFile(path, raw, info, encoding, true))
+	return e.withMarkers(e.decodeFile(path, raw, info, encoding, true))
 }
 
 // load refuses what is too large before it reads.
@@ -168,8 +167,8 @@ func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 	return e.open(ctx, path, info)
 }
 
-// openNamed locates and reads a text file.
-func (e *Env) openNamed(ctx context.Context, typed, encoding string) (textFile, error) {
+// openToEdit locates and reads a text file in which the call will look for the text sought.
+func (e *Env) openToEdit(ctx context.Context, typed, encoding, sought string) (textFile, error) {
 	path, info, err := e.locate(ctx, typed)
 	if err != nil {
 		return textFile{}, err
@@ -178,8 +177,8 @@ func (e *Env) openNamed(ctx context.Context, typed, encoding string) (textFile, 
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
 	}
 	file, err := e.openAs(ctx, path, info, encoding)
-	if err == nil && e.Withheld(path) {
-		e.look.withheld = file
+	if err == nil && e.Withheld(path) && !e.ByUser && isGuess(file, sought) {
+		e.call.probed = path
 	}
 	return file, err
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,26 +9,36 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 )
 
 var fileTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "file",
-		Description: "Move (rename), copy or delete a file or directory. Never overwrites.",
-		Params: []llm.Param{
-			{Name: "action", Type: llm.String, Required: true, Enum: []string{"move", "copy", "delete"}},
-			pathParam,
-			{Name: "to", Type: llm.String, Description: "new path"},
+	Name:        "file",
+	Description: "Move (rename), copy or delete a file or directory. Never overwrites.",
+	Brief:       "move, copy or delete a file",
+	Params: []Param{
+		{
+			Name: "action", Required: true, Aliases: actionAliases, Enum: []string{"move", "copy", "delete"},
+			EnumAliases: map[string][]string{"move": {"rename", "mv"}, "copy": {"cp", "duplicate"}, "delete": {"remove", "rm"}},
 		},
+		pathParam,
+		{Name: "to", Description: "new path", IsPath: true, Aliases: []string{"destination", "dest", "dst", "newpath", "target"}},
 	},
-	Brief:   "move, copy or delete a file",
 	Example: `{"action": "move", "path": "a.txt", "to": "old/a.txt"}`,
-	Changes: true,
-	plan:    planFile,
+	Guided:  Always,
+	Show:    showFile,
+	Planner: planFile,
+}
+
+func showFile(args Args) Display {
+	action, from := cmp.Or(args.String("action"), "file"), args.String("path")
+	shown := Display{Verb: capitalised(action), Icon: "file", Subject: from, Path: cmp.Or(args.String("to"), from)}
+	if action == "delete" {
+		shown.Icon = "trash"
+	}
+	return shown
 }
 
 func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -244,6 +255,4 @@ func (j *fileJob) object() string {
 	return object
 }
 
-func (j *fileJob) title() string {
-	return strings.ToUpper(j.action[:1]) + j.action[1:] + " " + j.object()
-}
+func (j *fileJob) title() string { return capitalised(j.action) + " " + j.object() }

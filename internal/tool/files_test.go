@@ -89,7 +89,7 @@ func TestArgumentsAreReadByTheSchema(t *testing.T) {
 func FuzzArguments(f *testing.F) {
 	f.Add(`{"action": "rm", "path": {"a": [1]}, "start": "1e3", "replace_all": "TRUE"}`)
 	f.Fuzz(func(t *testing.T, raw string) {
-		for _, one := range All() {
+		for _, one := range Offered() {
 			args, err := one.Parse([]byte(raw))
 			for _, param := range one.Params {
 				if err == nil && param.Required && args[param.Name] == nil {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"alcove/internal/index/git"
-	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"
 )
@@ -18,20 +17,27 @@ type Git interface {
 }
 
 var gitTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "git",
-		Description: "Read the git repository: changed files (status), uncommitted changes (diff), commits (log), or one commit (show).",
-		Params: []llm.Param{
-			{Name: "action", Type: llm.String, Required: true, Enum: []string{git.Status, git.Diff, git.Log, git.Show}},
-			{Name: "path", Type: llm.String},
-			{Name: "rev", Type: llm.String, Description: "like HEAD~1 or main..topic"},
-			{Name: "page", Type: llm.Integer},
+	Name:        "git",
+	Description: "Read the git repository: changed files (status), uncommitted changes (diff), commits (log), or one commit (show).",
+	Brief:       "git status, diff, log or show",
+	Params: []Param{
+		{
+			Name: "action", Required: true, Aliases: actionAliases, Enum: []string{git.Status, git.Diff, git.Log, git.Show},
+			EnumAliases: map[string][]string{
+				git.Status: {"gitstatus", "st"}, git.Diff: {"gitdiff"}, git.Log: {"gitlog", "history", "commits"}, git.Show: {"gitshow"},
+			},
 		},
+		optionalPathParam,
+		{Name: "rev", Description: "like HEAD~1 or main..topic", Aliases: []string{"revision", "ref", "commit", "hash", "sha", "branch", "range"}},
+		pageParam,
 	},
-	Extras:  []string{"page"},
-	Brief:   "git status, diff, log or show",
-	Example: `{"action":"status"}`,
-	plan:    planGit,
+	Example:     `{"action":"status"}`,
+	Effect:      OnlyLooks,
+	Requires:    HasGit,
+	Guided:      Always,
+	Show:        showAs("Git", "branch", "action"),
+	HeadingFrom: 2,
+	Planner:     planGit,
 }
 
 func planGit(ctx context.Context, env *Env, args Args) (Plan, error) {

@@ -21,7 +21,7 @@ type Opening struct {
 // Inlined is an Opening as the model is shown it. Note is empty if that is the whole file.
 type Inlined struct {
 	Text, Note string
-	Seen       []Sight
+	Seen       []SeenRange
 }
 
 // Opening keeps enough of the file to fill room bytes, so that the rest need not stay in memory.
@@ -60,7 +60,7 @@ func (o Opening) Inline(room int) Inlined {
 		rest = "The line is cut. For more of it, search for text in it.\n"
 		shown.Note = "Only the start of its first line fits. The model can search the rest."
 	} else {
-		shown.Seen = []Sight{{o.path, o.hash, 1, last}}
+		shown.Seen = []SeenRange{{o.path, o.hash, 1, last}}
 	}
 	if len(lines) < o.total {
 		rest += "The rest: " + suggest("read", "path", o.path, "start", len(lines)+1) + "\n"

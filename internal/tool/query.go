@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/sheet/sheetapi"
 )
@@ -13,22 +12,23 @@ import (
 // queryRows is the most rows that a query shows, however large the budget.
 const queryRows = 200
 
-var (
-	sqlParam     = llm.Param{Name: "sql", Type: llm.String, Required: true}
-	datesParam   = llm.Param{Name: "dates", Type: llm.String}
-	decimalParam = llm.Param{Name: "decimal", Type: llm.String}
-)
-
 var queryTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "query",
-		Description: "SQLite on a workbook or CSV, for all arithmetic. Tables are sheets; the first is data. save: a .csv or .xlsx path.",
-		Params:      []llm.Param{pathParam, sqlParam, {Name: "save", Type: llm.String}, datesParam, decimalParam, encodingParam},
+	Name:        "query",
+	Aliases:     []string{"sql", "runsql", "sqlquery", "runquery"},
+	Description: "SQLite on a workbook or CSV, for all arithmetic. Tables are sheets; the first is data. save: a .csv or .xlsx path.",
+	Brief:       "SQL on a spreadsheet",
+	Params: []Param{
+		pathParam, sqlParam,
+		{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}},
+		datesParam, decimalParam, encodingParam,
 	},
-	Extras:  []string{"save", "dates", "decimal", "encoding"},
-	Brief:   "SQL on a spreadsheet",
-	Example: `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region"}`,
-	plan:    planQuery,
+	Example:     `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region"}`,
+	Effect:      AsPlanned,
+	Lenient:     true,
+	Guided:      WhenCued,
+	Show:        showAs("Query", "table", "path"),
+	HeadingFrom: 1,
+	Planner:     planQuery,
 }
 
 func planQuery(ctx context.Context, env *Env, args Args) (Plan, error) {

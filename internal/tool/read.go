@@ -15,21 +15,28 @@ import (
 
 const pageLines = 100
 
-var pathParam = llm.Param{Name: "path", Type: llm.String, Required: true}
-
 var readTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "read",
-		Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
-		Params: []llm.Param{
-			pathParam, {Name: "start", Type: llm.Integer}, {Name: "around", Type: llm.Integer}, {Name: "sheet", Type: llm.String},
-			{Name: "reveal", Type: llm.Boolean}, encodingParam,
-		},
+	Name:        "read",
+	Aliases:     []string{"readfile", "fileread", "view", "viewfile", "cat", "openfile", "readtextfile"},
+	Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
+	Brief:       "show a file",
+	Params: []Param{
+		pathParam,
+		{Name: "start", Type: llm.Integer, Aliases: []string{"offset", "startline", "fromline"}},
+		{Name: "around", Type: llm.Integer, Advanced: true, Aliases: []string{"line", "linenumber"}},
+		{Name: "sheet", Advanced: true, Aliases: []string{"sheetname", "table", "tab"}},
+		{Name: "reveal", Type: llm.Boolean, Advanced: true},
+		encodingParam,
 	},
-	Extras:  []string{"around", "sheet", "reveal", "encoding"},
-	Brief:   "show a file",
 	Example: `{"path": "src/app.js"}`,
-	plan:    planRead,
+	Effect:  OnlyLooks,
+	Guided:  Always,
+	Show: func(args Args) Display {
+		path := args.String("path")
+		return Display{Verb: "Read", Icon: "file", Subject: path, Path: path, Line: cmp.Or(args.Int("around"), args.Int("start"))}
+	},
+	HeadingFrom: 1,
+	Planner:     planRead,
 }
 
 func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -127,7 +134,7 @@ type passage struct {
 	text    string
 	last    int
 	clipped bool
-	seen    []Sight
+	seen    []SeenRange
 }
 
 // show numbers up to count lines, as many as fit the budget. A line that had to be cut is not seen.
@@ -147,7 +154,7 @@ func (f textFile) show(first, count, budget int) passage {
 		case n > 0 && shown.seen[n-1].Last == shown.last-1:
 			shown.seen[n-1].Last++
 		default:
-			shown.seen = append(shown.seen, f.sight(shown.last, shown.last))
+			shown.seen = append(shown.seen, f.seenRange(shown.last, shown.last))
 		}
 	}
 	shown.text = text.Numbered(first, lines)

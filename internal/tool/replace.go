@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"alcove/internal/index/search"
-	"alcove/internal/llm"
 	"alcove/internal/workspace/text"
 )
 
@@ -17,19 +16,15 @@ const maxReplacedFiles = 200
 
 // Small models stop after the first file of a rename, so one call does them all.
 var replaceTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "replace_everywhere",
-		Description: "Rename a name or phrase in all files, or in those below path. Whole words only, and case matters.",
-		Params: []llm.Param{
-			{Name: "old_string", Type: llm.String, Required: true},
-			{Name: "new_string", Type: llm.String, Required: true},
-			{Name: "path", Type: llm.String},
-		},
-	},
-	Brief:   "rename a word in all files",
-	Example: `{"old_string": "getUser", "new_string": "loadUser"}`,
-	Changes: true,
-	plan:    planReplace,
+	Name:        "replace_everywhere",
+	Description: "Rename a name or phrase in all files, or in those below path. Whole words only, and case matters.",
+	Brief:       "rename a word in all files",
+	Params:      []Param{oldStringParam, newStringParam, optionalPathParam},
+	Example:     `{"old_string": "getUser", "new_string": "loadUser"}`,
+	Guided:      Always,
+	Private:     true,
+	Show:        showAs("Replace everywhere", "pencil", "old_string"),
+	Planner:     planReplace,
 }
 
 func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -49,7 +44,7 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		edited, err := file.ReplaceWord(file.veil.Spell(old), replacement)
+		edited, err := file.ReplaceWord(file.markers.Spell(old), replacement)
 		if _, absent := errors.AsType[*text.MissError](err); absent {
 			continue
 		}

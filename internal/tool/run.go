@@ -42,24 +42,23 @@ type Verdict struct {
 }
 
 var runTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        RunName,
-		Description: "Run a shell command in the project's folder, and get its output and exit status. It gets no input, and nothing stays running after it.",
-		Params: []llm.Param{
-			{Name: "command", Type: llm.String, Required: true},
-			{Name: "timeout", Type: llm.Integer, Description: "seconds; default 120"},
-			{Name: "network", Type: llm.Boolean, Description: "true if it must reach the network"},
-			{Name: "secrets", Type: llm.String, Description: "names in the vault to set as environment variables, with commas"},
-		},
+	Name:        RunName,
+	Aliases:     []string{"bash", "shell", "exec", "runcommand", "executecommand", "runshellcommand", "terminal"},
+	Description: "Run a shell command in the project's folder, and get its output and exit status. It gets no input, and nothing stays running after it.",
+	Brief:       "run a shell command",
+	Params: []Param{
+		{Name: "command", Required: true, Aliases: []string{"cmd", "commandline"}},
+		{Name: "timeout", Type: llm.Integer, Description: "seconds; default 120", Advanced: true},
+		{Name: "network", Type: llm.Boolean, Description: "true if it must reach the network", Advanced: true},
+		{Name: "secrets", Description: "names in the vault to set as environment variables, with commas", Advanced: true},
 	},
-	Extras:  []string{"timeout", "network", "secrets"},
-	Brief:   "run a shell command",
-	Example: `{"command": "npm test"}`,
-	plan:    planRun,
+	Example:  `{"command": "npm test"}`,
+	Effect:   AsPlanned,
+	Requires: HasShell,
+	Guided:   WhenCued,
+	Show:     showAs("Run", "tool", "command"),
+	Planner:  planRun,
 }
-
-// WithRun adds the tool for a connected bridge.
-func (s Set) WithRun() Set { return append(slices.Clip(s), runTool) }
 
 func planRun(ctx context.Context, env *Env, args Args) (Plan, error) {
 	run := bridgeapi.Run{Command: args.String("command"), Seconds: args.Int("timeout"), Network: args.Bool("network")}

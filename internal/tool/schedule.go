@@ -3,10 +3,8 @@ package tool
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"alcove/internal/automation"
-	"alcove/internal/llm"
 	"alcove/internal/policy"
 )
 
@@ -17,29 +15,30 @@ type Automations interface {
 }
 
 var scheduleTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "schedule",
-		Description: "Show a reminder or run a prompt later. when is plain words: in 20 minutes, tomorrow 9am, every weekday at 9",
-		Params: []llm.Param{
-			{Name: "when", Type: llm.String, Required: true},
-			{Name: "reminder", Type: llm.String},
-			{Name: "prompt", Type: llm.String},
-		},
+	Name:        "schedule",
+	Aliases:     []string{"remind", "reminder", "setreminder", "remindme", "settimer"},
+	Description: "Show a reminder or run a prompt later. when is plain words: in 20 minutes, tomorrow 9am, every weekday at 9",
+	Brief:       "remind the user, or run a prompt, later",
+	Params: []Param{
+		{Name: "when", Required: true, Aliases: []string{"time", "at", "delay", "schedule"}},
+		{Name: "reminder", Aliases: []string{"text", "message", "note"}},
+		{Name: "prompt"},
 	},
-	Brief:   "remind the user, or run a prompt, later",
-	Example: `{"when": "in 20 minutes", "reminder": "Call Ann"}`,
-	plan: func(ctx context.Context, env *Env, args Args) (Plan, error) {
+	Example:  `{"when": "in 20 minutes", "reminder": "Call Ann"}`,
+	Effect:   AsPlanned,
+	Scopes:   []policy.Scope{policy.Automations},
+	Lenient:  true,
+	Requires: HasAutomations,
+	Guided:   WhenCued,
+	Show: func(args Args) Display {
+		return Display{Verb: "Schedule", Icon: "clock", Subject: args.String("when"), Notifies: true}
+	},
+	Planner: func(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return env.planAutomation(ctx, automation.Order{
 			Kind: automation.Schedule, When: args.String("when"), Reminder: args.String("reminder"), Prompt: args.String("prompt"),
 		})
 	},
 }
-
-// WithAutomations adds the tools that need a tab that stays open.
-func (s Set) WithAutomations() Set { return append(slices.Clip(s), watchTool, scheduleTool) }
-
-// Automates reports whether the tool sets up an automation.
-func (t Tool) Automates() bool { return t.Name == watchTool.Name || t.Name == scheduleTool.Name }
 
 func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan, error) {
 	if e.Automations == nil {
@@ -58,7 +57,7 @@ func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan,
 	case draft.Kind == automation.Watch:
 		title += " (unattended, reading every such file there now or later, and writing without asking again)"
 	}
-	return Plan{Title: title, Needs: []policy.Need{{Scope: policy.Automations}}, Apply: func(ctx context.Context) (Result, error) {
+	return Plan{Title: title, Apply: func(ctx context.Context) (Result, error) {
 		// A delay counts from the user's yes. A time that has passed meanwhile is not put off by a day: it fires late.
 		if fresh, err := automation.Draft(ctx, order, e.Files, clock); err == nil && fresh.Next-draft.Next < maxAnswerWait {
 			draft = fresh

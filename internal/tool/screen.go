@@ -1,7 +1,10 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,34 +15,39 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-// look is what one call has done about secrets.
-type look struct {
+// callState is what the call in hand has done about secrets.
+type callState struct {
 	// masked is set once content has been masked at its source, where the whole file and its syntax are known. A second
 	// pass over numbered lines could make markers that no edit can put back, and would hide a file that the user revealed.
 	masked bool
-	// withheld is the secret file that the call opened in order to change it.
-	withheld textFile
+	// probed is the secret file in which the call has looked for a text that may be a guess at a secret.
+	probed string
 }
 
-// screened plans a call. It is the one way from a tool to a caller, and masks whatever the tool did not.
-func (e *Env) screened(ctx context.Context, tool Tool, args Args) (Plan, error) {
-	e.look = look{}
-	plan, err := tool.plan(ctx, e, args)
-	if file := e.look.withheld; file.path != "" && !e.ByUser && isGuess(file, args.String("old_string")+args.String("after")) {
-		plan, err = askFirst(plan, err, file.path), nil
+// Plan works out what a call would do, without doing it. It is the one way from a tool to a caller, and masks whatever
+// the tool did not.
+func (t Tool) Plan(ctx context.Context, e *Env, raw json.RawMessage) (Plan, error) {
+	args, err := t.Parse(raw)
+	if err != nil {
+		return Plan{}, fmt.Errorf("%w. Example: %s %s", err, t.Name, cmp.Or(t.Example, "{}"))
+	}
+	e.call = callState{}
+	plan, err := t.Planner(ctx, e, args)
+	if e.call.probed != "" {
+		plan, err = askFirst(plan, err, e.call.probed), nil
 	}
 	if err != nil {
 		return Plan{}, e.screenError(err)
 	}
-	apply, planned := plan.Apply, e.look
+	apply, planned := plan.Apply, e.call
 	plan.Apply = func(ctx context.Context) (Result, error) {
-		if e.look = planned; !tool.Changes && len(plan.Diffs) == 0 {
+		if e.call = planned; t.Effect != ChangesFiles && len(plan.Diffs) == 0 {
 			// The gate has passed the plan, so a yes that was given once holds for this call.
 			defer func(grants []policy.Need) { e.Grants = grants }(e.Grants)
 			e.Grants = slices.Concat(e.Grants, plan.Needs)
 		}
 		result, err := apply(ctx)
-		if !e.look.masked {
+		if !e.call.masked {
 			result.Text = e.Masks.Screen("", result.Text)
 		}
 		return result, e.screenError(err)
@@ -81,7 +89,7 @@ func (e *screenedError) Error() string { return e.words }
 func (e *screenedError) Unwrap() error { return e.cause }
 
 func (e *Env) screenError(err error) error {
-	if err == nil || e.look.masked {
+	if err == nil || e.call.masked {
 		return err
 	}
 	if words := e.Masks.Screen("", err.Error()); words != err.Error() {
@@ -92,7 +100,7 @@ func (e *Env) screenError(err error) error {
 
 // masksAtSource is for a module that masks whole files before it matches, compares or cuts them.
 func (e *Env) masksAtSource() *mask.Set {
-	e.look.masked = true
+	e.call.masked = true
 	return e.Masks
 }
 

@@ -15,22 +15,22 @@ import (
 )
 
 var searchTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "search",
-		Description: "Find the lines that contain a text, in all files.",
-		Params: []llm.Param{
-			{Name: "query", Type: llm.String, Required: true},
-			{Name: "path", Type: llm.String},
-			{Name: "glob", Type: llm.String, Description: "like *.py"},
-			{Name: "regex", Type: llm.Boolean},
-			{Name: "page", Type: llm.Integer},
-			encodingParam,
-		},
+	Name:        "search",
+	Aliases:     []string{"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext"},
+	Description: "Find the lines that contain a text, in all files.",
+	Brief:       "find text in files",
+	Params: []Param{
+		{Name: "query", Required: true, Aliases: []string{"pattern", "text", "q", "search", "term", "keyword"}},
+		{Name: "path", IsPath: true, Advanced: true, Aliases: pathAliases},
+		{Name: "glob", Description: "like *.py", Advanced: true, Aliases: []string{"include", "filepattern"}},
+		{Name: "regex", Type: llm.Boolean, Advanced: true, Aliases: []string{"isregex", "regexp"}},
+		pageParam, encodingParam,
 	},
-	Extras:  []string{"path", "glob", "regex", "page", "encoding"},
-	Brief:   "find text in files",
 	Example: `{"query":"total"}`,
-	plan:    planSearch,
+	Effect:  OnlyLooks,
+	Guided:  Always,
+	Show:    func(args Args) Display { return Display{Verb: "Search", Icon: "search", Subject: args.String("query")} },
+	Planner: planSearch,
 }
 
 const (
@@ -60,11 +60,11 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if query.Page > found.Pages {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
 	}
-	glimpses := make([]Sight, len(found.Matches))
+	matched := make([]SeenRange, len(found.Matches))
 	for i, match := range found.Matches {
-		glimpses[i] = Sight{Path: match.Path, First: match.Line, Last: match.Line}
+		matched[i] = SeenRange{Path: match.Path, First: match.Line, Last: match.Line}
 	}
-	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, glimpses...), nil
+	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, matched...), nil
 }
 
 func matchPage(query search.Query, found search.Found) string {
@@ -178,11 +178,4 @@ func listedPath(path string) string {
 		return strconv.Quote(path)
 	}
 	return path
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -2,33 +2,145 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/workspace/text"
 )
 
-// Tool is a description for the model and a function that plans a call.
+// Tool declares all that the rest of Alcove knows of a tool. Only Name, Description and Planner are required:
+// a tool that says no more is offered everywhere, needs leave to change files, and refuses unknown arguments.
 type Tool struct {
-	llm.ToolSpec
+	Name        string
+	Description string
+	Params      []Param
+	// Aliases are names that models carry over from other harnesses, in lower case and without punctuation.
+	Aliases []string
 	// Brief replaces the description for guided models, where every token is slow to read.
 	Brief string
-	// Extras are the arguments that a guided model is not told of.
-	Extras []string
 	// Example is a valid JSON object of arguments, shown when a call gets them wrong.
 	Example string
-	// Changes marks tools that can change files.
-	Changes bool
+
+	Effect Effect
+	// Scopes are the permissions that every call takes, besides those that follow from Effect.
+	Scopes []policy.Scope
+	// Lenient lets a tool that does more than look ignore the arguments that it does not know.
+	Lenient bool
+
+	// Requires is what the host or the project must have for the tool to be offered.
+	Requires Feature
+	Guided   Guidance
+	// Private keeps the tool from the agents that connect over MCP.
+	Private bool
 	// IsExternal marks tools that are not Alcove's own.
 	IsExternal bool
-	// plan may read but never writes. Its error is shown to the model and says what to do next.
-	plan func(ctx context.Context, env *Env, args Args) (Plan, error)
+
+	// Show words a call for the page. It may be given any subset of the arguments.
+	Show func(Args) Display
+	// HeadingFrom is the least number of files whose content a result puts below a heading, or 0 if it may start with content.
+	// Compaction keeps a result's first line, and the ledger names the files unless that line is a heading.
+	HeadingFrom int
+
+	// Planner may read but never writes. Its error is shown to the model and says what to do next.
+	Planner func(ctx context.Context, env *Env, args Args) (Plan, error)
+}
+
+// Effect is what a tool's calls can do.
+type Effect int
+
+const (
+	// ChangesFiles needs leave to change files, and so is refused in read-only mode.
+	ChangesFiles Effect = iota
+	// AsPlanned leaves it to Scopes and to each call's plan to name the permissions.
+	AsPlanned
+	// OnlyLooks leaves no trace.
+	OnlyLooks
+)
+
+// Feature is something that not every host or project has.
+type Feature string
+
+// A tool that requires none of these is offered everywhere.
+const (
+	HasPage        Feature = "page"
+	HasAutomations Feature = "automations"
+	HasGit         Feature = "git"
+	HasShell       Feature = "shell"
+	HasVault       Feature = "vault"
+)
+
+// Guidance says when a guided model, which gets as few tools as will do, is told of a tool.
+type Guidance int
+
+const (
+	// WhenMatched is when the request names the tool or shares words with its description.
+	WhenMatched Guidance = iota
+	// WhenCued is when a rule of package guide calls for the tool.
+	WhenCued
+	// Always lengthens every guided prompt. Package guide still decides at which steps the tool may be called.
+	Always
+)
+
+// Param is one argument of a tool. Its Type is llm.String unless given.
+type Param struct {
+	Name        string
+	Type        llm.Type
+	Description string
+	Required    bool
+	Enum        []string
+	// Aliases are other names for the argument, and EnumAliases for its values, spelled like Tool.Aliases.
+	Aliases     []string
+	EnumAliases map[string][]string
+	// Advanced keeps the argument out of a guided model's prompt.
+	Advanced bool
+	// IsPath marks an argument that names a file, so that the hooks for that file run.
+	IsPath bool
+}
+
+// Spec describes the tool to a model, in full or briefly.
+func (t Tool) Spec(brief bool) llm.ToolSpec {
+	spec := llm.ToolSpec{Name: t.Name, Description: t.Description}
+	if brief {
+		spec.Description = cmp.Or(t.Brief, t.Description)
+	}
+	for _, p := range t.Params {
+		if !brief || !p.Advanced {
+			spec.Params = append(spec.Params, llm.Param{
+				Name: p.Name, Type: cmp.Or(p.Type, llm.String), Description: p.Description, Required: p.Required, Enum: p.Enum,
+			})
+		}
+	}
+	return spec
+}
+
+// Needs lists the permissions that every call of the tool takes.
+func (t Tool) Needs() []policy.Need {
+	needs := []policy.Need{{Scope: policy.Read}}
+	if t.Effect == ChangesFiles {
+		needs = append(needs, policy.Need{Scope: policy.Change})
+	}
+	for _, scope := range t.Scopes {
+		needs = append(needs, policy.Need{Scope: scope})
+	}
+	return needs
 }
 
 // External makes a tool that a project brings along. Its plan names the permissions that it needs.
 func External(spec llm.ToolSpec, plan func(ctx context.Context, env *Env, args Args) (Plan, error)) Tool {
-	return Tool{ToolSpec: spec, Brief: spec.Description, Example: "{}", IsExternal: true, plan: plan}
+	made := Tool{Name: spec.Name, Description: spec.Description, Effect: AsPlanned, IsExternal: true, Planner: plan}
+	for _, param := range spec.Params {
+		made.Params = append(made.Params, externalParam(param))
+	}
+	return made
+}
+
+// externalParam has no aliases, since in another's tool the same words may mean different things.
+func externalParam(p llm.Param) Param {
+	isPath := slices.Contains([]string{"path", "to", "save"}, p.Name)
+	return Param{Name: p.Name, Type: p.Type, Description: p.Description, Required: p.Required, Enum: p.Enum, IsPath: isPath}
 }
 
 // Plan is what a call would do. The gate looks at it before Apply runs.
@@ -47,9 +159,9 @@ type Plan struct {
 type Result struct {
 	Text  string
 	Diffs []Diff
-	Seen  []Sight
+	Seen  []SeenRange
 	// Authored is what the model knows of a file without reading the result, since it wrote it.
-	Authored []Sight
+	Authored []SeenRange
 	Figure   *Figure
 	Run      *CommandRun
 }
@@ -72,6 +184,6 @@ func (d Diff) Sides() (before, after []byte, known bool) {
 }
 
 // answer is the plan of a call that only looked, and so has nothing left to apply.
-func answer(result string, seen ...Sight) Plan {
+func answer(result string, seen ...SeenRange) Plan {
 	return Plan{Apply: func(context.Context) (Result, error) { return Result{Text: result, Seen: seen}, nil }}
 }

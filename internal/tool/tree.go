@@ -14,19 +14,16 @@ import (
 )
 
 var treeTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "tree",
-		Description: "List the files in a folder.",
-		Params: []llm.Param{
-			{Name: "path", Type: llm.String},
-			{Name: "depth", Type: llm.Integer},
-			{Name: "page", Type: llm.Integer},
-		},
-	},
-	Extras:  []string{"depth", "page"},
-	Brief:   "list files",
-	Example: `{"path":"src"}`,
-	plan:    planTree,
+	Name:        "tree",
+	Aliases:     []string{"ls", "list", "listdir", "listdirectory", "listfiles", "directorytree"},
+	Description: "List the files in a folder.",
+	Brief:       "list files",
+	Params:      []Param{optionalPathParam, {Name: "depth", Type: llm.Integer, Advanced: true, Aliases: []string{"maxdepth"}}, pageParam},
+	Example:     `{"path":"src"}`,
+	Effect:      OnlyLooks,
+	Guided:      Always,
+	Show:        showAs("List", "folder", "path"),
+	Planner:     planTree,
 }
 
 type treeArgs struct {

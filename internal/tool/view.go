@@ -50,5 +50,5 @@ func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
 	return View{Document: doc, Path: path, Extracted: true, sheet: page}, err
 }
 
-// Sight records that the model is shown these lines.
-func (v View) Sight(first, last int) Sight { return Sight{v.Path, v.hash, first, last} }
+// Range records that the model is shown these lines.
+func (v View) Range(first, last int) SeenRange { return SeenRange{v.Path, v.hash, first, last} }

@@ -4,24 +4,29 @@ import (
 	"context"
 
 	"alcove/internal/automation"
-	"alcove/internal/llm"
+	"alcove/internal/policy"
 	"alcove/internal/workspace"
 )
 
 var watchTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "watch",
-		Description: "Watch a folder: workbooks become CSV in destination, other files are copied. Or run prompt on each. pattern: like *.xlsx",
-		Params: []llm.Param{
-			{Name: "source", Type: llm.String, Required: true},
-			{Name: "destination", Type: llm.String},
-			{Name: "pattern", Type: llm.String},
-			{Name: "prompt", Type: llm.String},
-		},
+	Name:        "watch",
+	Aliases:     []string{"watchfolder", "watchdirectory", "monitor"},
+	Description: "Watch a folder: workbooks become CSV in destination, other files are copied. Or run prompt on each. pattern: like *.xlsx",
+	Brief:       "keep turning a folder's workbooks into CSV",
+	Params: []Param{
+		{Name: "source", Required: true, Aliases: []string{"path", "from", "src", "folder", "dir", "directory", "input"}},
+		{Name: "destination", Aliases: []string{"to", "dest", "dst", "target", "output"}},
+		{Name: "pattern", Aliases: []string{"glob", "filter", "include"}},
+		{Name: "prompt"},
 	},
-	Brief:   "keep turning a folder's workbooks into CSV",
-	Example: `{"source": "inbox", "destination": "outbox"}`,
-	plan: func(ctx context.Context, env *Env, args Args) (Plan, error) {
+	Example:  `{"source": "inbox", "destination": "outbox"}`,
+	Effect:   AsPlanned,
+	Scopes:   []policy.Scope{policy.Automations},
+	Lenient:  true,
+	Requires: HasAutomations,
+	Guided:   WhenCued,
+	Show:     showAs("Watch", "eye", "source"),
+	Planner: func(ctx context.Context, env *Env, args Args) (Plan, error) {
 		plan, err := env.planAutomation(ctx, automation.Order{
 			Kind: automation.Watch, Source: args.String("source"), Destination: args.String("destination"),
 			Pattern: args.String("pattern"), Prompt: args.String("prompt"),

@@ -6,21 +6,19 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/llm"
 	"alcove/internal/workspace"
 )
 
 var writeTool = Tool{
-	ToolSpec: llm.ToolSpec{
-		Name:        "write",
-		Description: "Create a file, or replace the whole of one that you have read.",
-		Params:      []llm.Param{pathParam, {Name: "content", Type: llm.String, Required: true}, shortenParam},
-	},
-	Extras:  []string{"shorten"},
-	Brief:   "create a new file",
-	Example: `{"path": "notes/todo.md", "content": "# To do\n"}`,
-	Changes: true,
-	plan:    planWrite,
+	Name:        "write",
+	Aliases:     []string{"writefile", "filewrite", "createfile", "writetofile", "savefile"},
+	Description: "Create a file, or replace the whole of one that you have read.",
+	Brief:       "create a new file",
+	Params:      []Param{pathParam, {Name: "content", Required: true, Aliases: []string{"contents", "text", "filetext", "data"}}, shortenParam},
+	Example:     `{"path": "notes/todo.md", "content": "# To do\n"}`,
+	Guided:      Always,
+	Show:        showAs("Write", "pencil", "path"),
+	Planner:     planWrite,
 }
 
 func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
@@ -56,7 +54,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseDrop(old, raw, args); err != nil {
 		return Plan{}, err
 	}
-	if lifted, _ := old.veil.Lift(raw); bytes.Equal(lifted, old.raw) {
+	if unmasked, _ := old.markers.Lift(raw); bytes.Equal(unmasked, old.raw) {
 		return Plan{}, fmt.Errorf("%s already has exactly this content", path)
 	}
 	return env.planText(ctx, "Replace "+path, old, raw, reportWrite("Replaced"))
@@ -92,7 +90,7 @@ func reportWrite(verb string) func(textFile) Result {
 	return func(file textFile) Result {
 		return Result{
 			Text:     fmt.Sprintf("%s %s (%s).", verb, file.path, counted(file.LineCount(), "line")),
-			Authored: []Sight{file.sight(1, file.LineCount())},
+			Authored: []SeenRange{file.seenRange(1, file.LineCount())},
 		}
 	}
 }

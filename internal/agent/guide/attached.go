@@ -38,7 +38,7 @@ func (g *Guide) isAttached(name string) bool {
 func (g *Guide) nameAttached(ctx context.Context) {
 	for _, one := range g.attached {
 		// The last word of a name with spaces looks like a file of its own.
-		g.unborn = slices.DeleteFunc(g.unborn, func(name string) bool { return strings.HasSuffix(one.Path, name) })
+		g.newFiles = slices.DeleteFunc(g.newFiles, func(name string) bool { return strings.HasSuffix(one.Path, name) })
 		info, err := g.env.Files.Stat(ctx, one.Path)
 		if err != nil || info.Kind != workspace.File || one.Sent == transcript.SentImage || one.Sent == transcript.SentNone {
 			g.midway = true
@@ -64,9 +64,9 @@ func (g *Guide) answerFromAttached(ctx context.Context, message transcript.Entry
 }
 
 func lastSeen(message transcript.Entry, name string) (line int) {
-	for _, sight := range message.Seen {
-		if sight.Path == name {
-			line = sight.Last
+	for _, seen := range message.Seen {
+		if seen.Path == name {
+			line = seen.Last
 		}
 	}
 	return line

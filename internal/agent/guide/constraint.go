@@ -46,14 +46,16 @@ func oneOf(values ...string) llm.ArgShape {
 }
 
 func (s *shapes) allow(name string, limits limits) {
-	chosen, err := s.tools.Find(name)
-	if name == cannot.Name {
-		chosen.ToolSpec = cannot
-	} else if err != nil {
-		return
+	spec := cannot
+	if name != cannot.Name {
+		chosen, offered := s.tools.Lookup(name)
+		if !offered {
+			return
+		}
+		spec = chosen.Spec(false)
 	}
 	shape := llm.CallShape{Name: name}
-	for _, param := range chosen.Params {
+	for _, param := range spec.Params {
 		limit, named := limits[param.Name]
 		if param.Required = param.Required || limit.Required; named {
 			param.Enum = limit.Enum
@@ -70,7 +72,7 @@ func (s *shapes) allow(name string, limits limits) {
 func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced bool) *llm.Constraint {
 	s := shapes{Guide: g}
 	if g.intent == automate {
-		s.allow(g.errand.tool, limits{"destination": optional, "pattern": optional, "prompt": optional, "reminder": optional})
+		s.allow(g.automation.tool, limits{"destination": optional, "pattern": optional, "prompt": optional, "reminder": optional})
 		s.allow(cannot.Name, nil)
 		return &llm.Constraint{Calls: s.calls}
 	}
@@ -134,7 +136,7 @@ func (g *Guide) callsFor(name string) bool {
 	case secretsTool:
 		return g.asksVault()
 	case watchTool, scheduleTool:
-		return g.errand.tool == name
+		return g.automation.tool == name
 	case runTool:
 		return g.offersRun()
 	}
@@ -238,7 +240,7 @@ func (s *shapes) allowEdits(open []openFile, since []transcript.Entry) {
 }
 
 func (s *shapes) allowWideChanges() {
-	if cued(s.request, createOrder, rewriteCue) || len(s.shown) == 0 || len(s.unborn) > 0 {
+	if cued(s.request, createOrder, rewriteCue) || len(s.shown) == 0 || len(s.newFiles) > 0 {
 		s.allow("write", nil)
 	}
 	if cued(s.request, everywhereCue, renameCue) {

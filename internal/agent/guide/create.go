@@ -23,7 +23,7 @@ func (g *Guide) wantsNewFile() bool {
 
 // fileToCreate is the one new file that the request names and asks for, or "".
 func (g *Guide) fileToCreate() string {
-	names := g.unborn
+	names := g.newFiles
 	if bare := namePattern.FindStringSubmatch(g.request); bare != nil && len(names) == 0 {
 		names = bare[1:]
 	}

@@ -50,7 +50,7 @@ func (s *shapes) allowExternal() {
 	for _, one := range s.tools {
 		if slices.Contains(s.external, one.Name) {
 			arguments := limits{}
-			for _, param := range one.Params {
+			for _, param := range one.Spec(false).Params {
 				arguments[param.Name] = llm.ArgShape{Param: param}
 			}
 			s.allow(one.Name, arguments)

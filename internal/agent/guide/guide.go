@@ -55,17 +55,17 @@ type task struct {
 
 	attached []transcript.Attachment
 
-	files  []string
-	named  []string // the files that the request spells out
-	unborn []string // and those of them that do not exist
-	terms  []term
-	absent []string // the terms that no file holds
-	shown  []excerpt
-	best   candidate
+	files    []string
+	named    []string // the files that the request spells out
+	newFiles []string // and those of them that do not exist
+	terms    []term
+	absent   []string // the terms that no file holds
+	shown    []excerpt
+	best     candidate
 
-	table   inquiry
-	queried lastQuery
-	errand  errand
+	table      tableRequest
+	queried    lastQuery
+	automation automationCall
 
 	external      []string // the project's own tools that fit the request
 	wantsExternal bool     // and one of them does so closely
@@ -73,7 +73,7 @@ type task struct {
 
 	intent     intent
 	settled    bool // a shortcut has the request in hand
-	inquiring  bool // and it is a query's
+	querying   bool // and it is a query's
 	reported   bool // the reply is Alcove's own report of what the tools said
 	refused    bool // the user or the mode has said no
 	declined   bool // the model has
@@ -123,8 +123,8 @@ func (g *Guide) withoutTools(ctx context.Context, since []transcript.Entry, ask 
 		}
 	case since[len(since)-1].Kind == transcript.Nudge:
 	case g.intent == automate:
-		reply = g.concludeErrand(lastResult(since))
-	case g.inquiring:
+		reply = g.concludeAutomation(lastResult(since))
+	case g.querying:
 		reply, err = g.followQuery(ctx, lastResult(since), ask)
 	case g.settled:
 		reply = g.conclude(since)

@@ -18,7 +18,7 @@ const (
 	other intent = "other"
 	// automate is a watch or a schedule.
 	automate intent = "automate"
-	// operate is a command, and perhaps mending what it shows.
+	// operate is a command, and perhaps fixing what it shows.
 	operate intent = "operate"
 )
 
@@ -47,13 +47,13 @@ func (g *Guide) intentByForm() intent {
 		return change
 	case curiosityCue.MatchString(g.request):
 		return question
-	case fixCue.MatchString(g.request), len(g.unborn) > 0, newsCue.MatchString(g.request) && !isForeign(g.request):
+	case fixCue.MatchString(g.request), len(g.newFiles) > 0, newsCue.MatchString(g.request) && !isForeign(g.request):
 		return change
 	}
 	return ""
 }
 
-// aboutFiles tells "send a 404 from getUser" and "book the dentist: add that to my list" from errands.
+// aboutFiles tells "send a 404 from getUser" and "book the dentist: add that to my list" from tasks outside the folder.
 func (g *Guide) aboutFiles() bool {
 	first := outsideOrder.FindStringIndex(g.request)[0]
 	changeFirst := changeOrder.FindStringIndex(g.request)
@@ -63,7 +63,7 @@ func (g *Guide) aboutFiles() bool {
 
 func (g *Guide) classify(ctx context.Context, ask Ask) (intent, error) {
 	switch {
-	case g.errand.tool != "" && !g.resumed:
+	case g.automation.tool != "" && !g.resumed:
 		return automate, nil
 	case g.runAt() >= 0:
 		return operate, nil

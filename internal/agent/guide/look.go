@@ -28,7 +28,7 @@ const (
 type Briefing struct {
 	Text     string
 	Included []string
-	Seen     []tool.Sight
+	Seen     []tool.SeenRange
 	Sources  []string
 }
 
@@ -70,7 +70,7 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 	}
 	if last := transcript.SinceRequest(earlier); g.constrains && err == nil {
 		g.recallQuery(last)
-		g.findErrand(ctx, last)
+		g.findAutomation(ctx, last)
 		g.findTable(ctx)
 	}
 	if briefing.Text = strings.TrimSpace(briefing.Text); briefing.Text != "" && len(message.Attachments) == 0 {
@@ -96,7 +96,7 @@ func (b *Briefing) include(g *Guide) {
 		}
 		b.Text, b.Included = b.Text+one.block(), append(b.Included, one.Path)
 		for _, span := range one.spans {
-			b.Seen = append(b.Seen, one.Sight(span.First, span.Last))
+			b.Seen = append(b.Seen, one.Range(span.First, span.Last))
 		}
 	}
 	for _, name := range g.named {
@@ -129,8 +129,8 @@ func (g *Guide) findNamed(ctx context.Context) {
 		}
 		if info, err := g.env.Files.Stat(ctx, name); err == nil && info.Kind == workspace.File {
 			g.named = append(g.named, name) // ignored, but asked for
-		} else if err != nil && !slices.Contains(g.unborn, name) {
-			g.unborn = append(g.unborn, name)
+		} else if err != nil && !slices.Contains(g.newFiles, name) {
+			g.newFiles = append(g.newFiles, name)
 		}
 	}
 }

@@ -21,12 +21,12 @@ type openFile struct {
 func (g *Guide) openFiles(ctx context.Context) (open []openFile) {
 	shown := map[string]map[int]bool{}
 	var latest []string
-	for _, sight := range slices.Backward(g.env.Seen) {
-		if shown[sight.Path] == nil {
-			shown[sight.Path], latest = map[int]bool{}, append(latest, sight.Path)
+	for _, seen := range slices.Backward(g.env.Seen) {
+		if shown[seen.Path] == nil {
+			shown[seen.Path], latest = map[int]bool{}, append(latest, seen.Path)
 		}
-		for line := sight.First; line <= sight.Last && len(shown[sight.Path]) < maxChoices; line++ {
-			shown[sight.Path][line] = true
+		for line := seen.First; line <= seen.Last && len(shown[seen.Path]) < maxChoices; line++ {
+			shown[seen.Path][line] = true
 		}
 	}
 	for _, name := range latest[:min(len(latest), maxOpenFiles)] {

@@ -21,7 +21,7 @@ const (
 func (g *Guide) passage(target excerpt) (span text.Span, fits bool) {
 	lines := target.Lines(1, target.LineCount())
 	span = text.Span{First: 1, Last: len(lines)}
-	best, allowed := bestLines(target.Path, lines, g.terms), g.licence()
+	best, allowed := bestLines(target.Path, lines, g.terms), g.allowedEdits()
 	adds := addOrder.MatchString(g.request)
 	switch {
 	case len(target.Bytes()) <= maxPassage, rewriteCue.MatchString(g.request):

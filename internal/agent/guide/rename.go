@@ -31,7 +31,7 @@ func (g *Guide) renames(ctx context.Context) []llm.Call {
 		return nil
 	}
 	renamed := phrases[at].text
-	if moves || renameCue.MatchString(g.request) && slices.Contains(g.unborn, renamed) {
+	if moves || renameCue.MatchString(g.request) && slices.Contains(g.newFiles, renamed) {
 		return g.moves(ctx, phrases[:at], renamed, wide)
 	}
 	for _, marked := range []bool{true, false} {
@@ -88,7 +88,7 @@ func (g *Guide) replacements(ctx context.Context, old, renamed string, wide bool
 	return calls
 }
 
-// moves renames a file, after mending what refers to it if the request asks for that too.
+// moves renames a file, after fixing what refers to it if the request asks for that too.
 func (g *Guide) moves(ctx context.Context, before []phrase, to string, wide bool) []llm.Call {
 	var sources []string
 	for _, one := range before {

@@ -57,7 +57,7 @@ func (g *Guide) draft(ctx context.Context, target excerpt, span text.Span, ask A
 	}
 	file := heading + ":\n" + text.Fenced(strings.Join(old, "\n"))
 	orders := []string{editOrder, thinkOrder}
-	if g.licence().free && fixCue.MatchString(g.request) {
+	if g.allowedEdits().free && fixCue.MatchString(g.request) {
 		orders = []string{fixOrder, editOrder}
 	}
 	for _, order := range orders {
@@ -69,7 +69,7 @@ func (g *Guide) draft(ctx context.Context, target excerpt, span text.Span, ask A
 		}
 		reply.Thinking += "Draft for " + target.Path + ":\n" + strings.TrimSpace(drafted.Text) + "\n\n"
 		if lines, closed := codeBlock(drafted.Text); closed {
-			if lines = g.sift(old, lines); lines != nil {
+			if lines = g.filterDraft(old, lines); lines != nil {
 				reply.Calls = append(reply.Calls, editCall(target.View, span, lines))
 				break
 			}

@@ -107,7 +107,7 @@ func trialOf(entries []transcript.Entry) (t trial) {
 
 func (t trial) proven() bool { return t.passed && !t.changed }
 
-// leadThroughRuns takes a request for a command through run, mend and run again. It says whether a call
+// leadThroughRuns takes a request for a command through run, fix and run again. It says whether a call
 // is due, and whether that can only be the command.
 func (s *shapes) leadThroughRuns(since []transcript.Entry) (due, only bool) {
 	t, command := trialOf(since), ""

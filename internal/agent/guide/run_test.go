@@ -29,7 +29,7 @@ func withCommands(t *testing.T, request string) *Guide {
 	g := asked(request)
 	g.on, g.constrains, g.files = true, true, []string{"sum.js", "sum.test.js"}
 	g.env = &tool.Env{Files: disk, Budget: 4000}
-	g.tools = append(tool.All().WithGit().WithRun(),
+	g.tools = append(tool.Offered().With(tool.HasGit).With(tool.HasShell),
 		tool.External(llm.ToolSpec{Name: "format_json", Description: "Indent a JSON file"}, nil),
 		tool.External(llm.ToolSpec{Name: "slack_post", Description: "Send a message to a channel"}, nil))
 	g.findExternal()
@@ -100,7 +100,7 @@ func allowedNext(t *testing.T, g *Guide, since ...transcript.Entry) (allowed []s
 	if err != nil {
 		t.Fatal(err)
 	}
-	g.env.Seen = []tool.Sight{view.Sight(1, 1)}
+	g.env.Seen = []tool.SeenRange{view.Range(1, 1)}
 	constraint := g.constraint(t.Context(), append([]transcript.Entry{requested}, since...), false)
 	for _, call := range constraint.Calls {
 		if call.Name == runTool && call.Args[0].Enum != nil {
@@ -115,7 +115,7 @@ func allowedNext(t *testing.T, g *Guide, since ...transcript.Entry) (allowed []s
 }
 
 func TestAFailureLeadsToAnEditAndTheSameRun(t *testing.T) {
-	const mend = "Run the tests and fix what fails"
+	const fix = "Run the tests and fix what fails"
 	type entries = []transcript.Entry
 	failed, passed := ran("node --test", 1), ran("node --test", 0)
 	for _, one := range []struct {
@@ -123,13 +123,13 @@ func TestAFailureLeadsToAnEditAndTheSameRun(t *testing.T) {
 		since   entries
 		want    string
 	}{
-		{mend, nil, "run,read,!edit,!prose"},
-		{mend, entries{failed}, "read,edit,run,cannot,!prose"},
-		{mend, entries{failed, failed}, "edit,!run,!prose"},
-		{mend, entries{failed, edited}, "run node --test,!read,!edit,!prose"},
-		{mend, entries{failed, edited, passed}, "prose"},
-		{mend, entries{passed}, "prose"},
-		{mend, entries{failed, edited, failed, edited, failed, edited, failed}, "prose"},
+		{fix, nil, "run,read,!edit,!prose"},
+		{fix, entries{failed}, "read,edit,run,cannot,!prose"},
+		{fix, entries{failed, failed}, "edit,!run,!prose"},
+		{fix, entries{failed, edited}, "run node --test,!read,!edit,!prose"},
+		{fix, entries{failed, edited, passed}, "prose"},
+		{fix, entries{passed}, "prose"},
+		{fix, entries{failed, edited, failed, edited, failed, edited, failed}, "prose"},
 		{"Run the tests", entries{failed}, "prose,!edit"},
 		{"Run `make check`", nil, "run make check,!read,!prose"},
 		{"Rename sum to add, then run the tests", nil, "edit,!run,!prose"},
@@ -142,7 +142,7 @@ func TestAFailureLeadsToAnEditAndTheSameRun(t *testing.T) {
 			}
 		}
 	}
-	if hint := withCommands(t, mend).testHint(); !strings.Contains(hint, "node --test") {
+	if hint := withCommands(t, fix).testHint(); !strings.Contains(hint, "node --test") {
 		t.Errorf("the hint is %q", hint)
 	}
 }

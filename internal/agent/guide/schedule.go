@@ -56,15 +56,15 @@ func opensWith(text string, leads ...string) bool {
 	return slices.ContainsFunc(leads, func(lead string) bool { return strings.HasPrefix(strings.ToLower(text)+" ", lead+" ") })
 }
 
-// errand is a watch or a schedule that a request asks for. It has no arguments where the words leave them unclear.
-type errand struct {
+// automationCall is a watch or a schedule that a request asks for. It has no arguments where the words leave them unclear.
+type automationCall struct {
 	tool string
 	args []string
 	// lacks is the question to put when the user has left something out.
 	lacks string
 }
 
-func (g *Guide) scheduleErrand() errand {
+func (g *Guide) scheduleCall() automationCall {
 	request := trimmed(g.request)
 	when, rest := automation.FindWhen(request)
 	rest = trimmed(rest)
@@ -78,12 +78,12 @@ func (g *Guide) scheduleErrand() errand {
 	case leads && startsWith(rest+" ", changeOrder, addOrder, questionOrder, chartOrder, laterOrder) && putsOff(when),
 		startsWith(rest, laterOrder) && len(g.named) > 0 && strings.HasSuffix(request, " "+when) && numberPattern.MatchString(when) &&
 			slices.ContainsFunc(g.named, func(name string) bool { return strings.HasSuffix(rest, name) }):
-		return errand{tool: scheduleTool, args: []string{"when", when, "prompt", rest}}
+		return automationCall{tool: scheduleTool, args: []string{"when", when, "prompt", rest}}
 	case scheduleLead.MatchString(rest) && g.has(scheduleTool) && !changeOrder.MatchString(rest) &&
 		!slices.ContainsFunc(g.named, func(name string) bool { return strings.Contains(rest, " in "+name) }):
-		return errand{tool: scheduleTool}
+		return automationCall{tool: scheduleTool}
 	}
-	return errand{}
+	return automationCall{}
 }
 
 // putsOff is false of the time in "weekly review: add a goal" and in "after 30 seconds show an error".
@@ -92,15 +92,15 @@ func putsOff(when string) bool {
 		!opensWith(when, "after") && !strings.Contains(when, "second")
 }
 
-func (g *Guide) reminder(when, lead, about string) errand {
+func (g *Guide) reminder(when, lead, about string) automationCall {
 	personal := opensWith(lead[strings.Index(lead, " ")+1:], "me", "us")
-	if !personal && (len(g.named) > 0 || len(g.unborn) > 0 || strings.Contains(about, " list") || opensWith(about, "to the", "to my", "feature", "email")) {
-		return errand{} // "add a reminder to todo.md" is an edit
+	if !personal && (len(g.named) > 0 || len(g.newFiles) > 0 || strings.Contains(about, " list") || opensWith(about, "to the", "to my", "feature", "email")) {
+		return automationCall{} // "add a reminder to todo.md" is an edit
 	}
 	if span := timerSpan.FindStringSubmatch(lead + " " + about); when == "" && !personal && span != nil {
 		when = strings.TrimSpace("in " + span[1] + span[2] + " " + span[3])
 		if about = trimmed(strings.Replace(about, span[0], "", 1)); about != "" && !remindJoint.MatchString(about) {
-			return errand{}
+			return automationCall{}
 		}
 	}
 	// To someone who is to be woken, "tomorrow at 6" is not the evening.
@@ -111,20 +111,20 @@ func (g *Guide) reminder(when, lead, about string) errand {
 	}
 	switch {
 	case when != "" && !remindJoint.MatchString(about) && vagueTime.MatchString(about):
-		return errand{tool: scheduleTool} // "10 minutes before", "except Sunday"
+		return automationCall{tool: scheduleTool} // "10 minutes before", "except Sunday"
 	case when != "":
-		return errand{tool: scheduleTool, args: []string{"when", when, "reminder", trimmed(about[len(remindJoint.FindString(about)):])}}
+		return automationCall{tool: scheduleTool, args: []string{"when", when, "reminder", trimmed(about[len(remindJoint.FindString(about)):])}}
 	case !personal, opensWith(about, "of", "the", "when", "whenever", "if"):
 	case vagueTime.MatchString(about):
-		return errand{tool: scheduleTool}
+		return automationCall{tool: scheduleTool}
 	case strings.HasPrefix(about, "to ") && g.has(scheduleTool):
-		return errand{tool: scheduleTool, lacks: whenReply}
+		return automationCall{tool: scheduleTool, lacks: whenReply}
 	}
-	return errand{}
+	return automationCall{}
 }
 
-// findErrand also takes a bare time as the answer to Alcove's "When?".
-func (g *Guide) findErrand(ctx context.Context, last []transcript.Entry) {
+// findAutomation also takes a bare time as the answer to Alcove's "When?".
+func (g *Guide) findAutomation(ctx context.Context, last []transcript.Entry) {
 	if slices.ContainsFunc(last, func(entry transcript.Entry) bool {
 		return entry.Kind == transcript.Assistant && entry.Text == whenReply
 	}) {
@@ -132,32 +132,32 @@ func (g *Guide) findErrand(ctx context.Context, last []transcript.Entry) {
 			g.request = when + " " + last[0].Request()
 		}
 	}
-	if g.errand = g.watchErrand(ctx); g.errand.tool == "" {
-		g.errand = g.scheduleErrand()
+	if g.automation = g.watchCall(ctx); g.automation.tool == "" {
+		g.automation = g.scheduleCall()
 	}
 }
 
-// runErrand gives nil where the model must fill in the call.
-func (g *Guide) runErrand() *llm.Reply {
+// runAutomation gives nil where the model must fill in the call.
+func (g *Guide) runAutomation() *llm.Reply {
 	switch {
-	case !g.has(g.errand.tool):
+	case !g.has(g.automation.tool):
 		return g.reports(needsPageReply)
-	case g.errand.lacks != "":
-		return g.reports(g.errand.lacks)
-	case g.errand.args == nil:
+	case g.automation.lacks != "":
+		return g.reports(g.automation.lacks)
+	case g.automation.args == nil:
 		return nil
 	}
-	return &llm.Reply{Calls: []llm.Call{callWith(g.errand.tool, g.errand.args...)}}
+	return &llm.Reply{Calls: []llm.Call{callWith(g.automation.tool, g.automation.args...)}}
 }
 
-// concludeErrand passes on the tool's words. The model may mend a call of its own.
-func (g *Guide) concludeErrand(since []transcript.Entry) *llm.Reply {
+// concludeAutomation passes on the tool's words. The model may fix a call of its own.
+func (g *Guide) concludeAutomation(since []transcript.Entry) *llm.Reply {
 	switch result := since[len(since)-1]; {
 	case g.refused:
 		return g.reports(refusedReply)
 	case result.OK:
 		return g.reports(result.Text)
-	case g.errand.args != nil || failures(since) >= resampleAfter:
+	case g.automation.args != nil || failures(since) >= resampleAfter:
 		return g.reports("Nothing was set: " + result.Text)
 	}
 	return nil

@@ -26,11 +26,11 @@ const (
 func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask) (*llm.Reply, error) {
 	switch {
 	case g.intent == automate:
-		return g.runErrand(), nil
+		return g.runAutomation(), nil
 	case g.intent == operate, g.wantsExternal, g.table.path != "" && g.wantsApp():
 		return nil, nil
 	case g.table.path != "" && (g.intent == question || g.table.save != "") && !message.Steering && !g.resumed && !g.asksGit():
-		return g.inquire(ctx, ask)
+		return g.queryTable(ctx, ask)
 	case g.intent == other:
 		return says(g.beyondReach()), nil
 	case len(g.request) > maxShortcutBytes, g.midway, rememberCue.MatchString(g.request), g.asksVault(), g.asksGit() && (g.intent == question || historyCue.MatchString(g.request)):
@@ -77,7 +77,7 @@ func (g *Guide) reports(text string) *llm.Reply {
 
 // Quoted names the table whose cells the latest reply may hold, if that is Alcove's own report.
 func (g *Guide) Quoted() []string {
-	if !g.reported || !g.inquiring {
+	if !g.reported || !g.querying {
 		return nil
 	}
 	return []string{g.table.path}

@@ -19,7 +19,7 @@ const (
 	maxSampled = 30
 )
 
-// draftQuery has the model write one SELECT, or mend the last one.
+// draftQuery has the model write one SELECT, or fix the last one.
 func (g *Guide) draftQuery(ctx context.Context, fault string, ask Ask) (*llm.Reply, error) {
 	t, order := &g.table, queryOrder
 	switch {
@@ -42,7 +42,7 @@ func (g *Guide) draftQuery(ctx context.Context, fault string, ask Ask) (*llm.Rep
 	if request.MaxTokens = maxQueryTokens; fault != "" {
 		fault, _ = text.Clip(fault, g.env.Budget/8)
 		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: "```sql\n" + list.undefine(t.sql) + "\n```"},
-			llm.Message{Role: llm.User, Text: fault + "\n\n" + mendOrder})
+			llm.Message{Role: llm.User, Text: fault + "\n\n" + fixQueryOrder})
 	}
 	if t.asked++; t.asked == maxQueryDrafts {
 		request.Temperature = new(0.7)

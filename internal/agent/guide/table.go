@@ -43,8 +43,8 @@ var (
 	sheetCue    = words(`spreadsheet|workbook|excel\b|the (?:sheet|csv)\b`)
 )
 
-// inquiry is a request that a query answers.
-type inquiry struct {
+// tableRequest is a request that a query answers.
+type tableRequest struct {
 	path    string
 	schemas []sheetapi.Schema
 	chart   string // the kind that was asked for or chosen
@@ -75,7 +75,7 @@ func isNoTable(name string) bool { return !filetype.IsTable(name) }
 
 // onlyTables is false of "write plot.py to chart sales.csv".
 func (g *Guide) onlyTables() bool {
-	return !slices.ContainsFunc(g.named, isNoTable) && !slices.ContainsFunc(g.unborn, isNoTable) && !programCue.MatchString(g.request)
+	return !slices.ContainsFunc(g.named, isNoTable) && !slices.ContainsFunc(g.newFiles, isNoTable) && !programCue.MatchString(g.request)
 }
 
 func (g *Guide) wantsChart() bool {
@@ -106,10 +106,10 @@ func (g *Guide) saveTarget() string {
 			target = name
 		}
 	}
-	if len(g.unborn) == 1 && !strings.Contains(g.request, "from "+g.unborn[0]) {
-		target = g.unborn[0]
+	if len(g.newFiles) == 1 && !strings.Contains(g.request, "from "+g.newFiles[0]) {
+		target = g.newFiles[0]
 	}
-	if format := formatCue.FindStringSubmatch(g.request); format != nil && len(g.unborn) == 0 && len(g.named) == 1 && target == "" {
+	if format := formatCue.FindStringSubmatch(g.request); format != nil && len(g.newFiles) == 0 && len(g.named) == 1 && target == "" {
 		from := g.named[0]
 		target = strings.TrimSuffix(from, path.Ext(from)) + "." + strings.Replace(strings.ToLower(format[1]), "excel", "xlsx", 1)
 	}
@@ -126,13 +126,13 @@ func (g *Guide) findTable(ctx context.Context) {
 	if name == "" || g.env.Withheld(name) || !g.has(queryTool) || target == "" && !g.wantsChart() && !g.wantsApp() && g.linesSuffice(name) {
 		return
 	}
-	g.table = inquiry{path: name, save: target}
+	g.table = tableRequest{path: name, save: target}
 }
 
 func (g *Guide) likeliestTable(ctx context.Context, target string) string {
 	named := slices.DeleteFunc(slices.Clone(g.named), func(name string) bool { return name == target })
 	switch {
-	case !g.onlyTables() || len(named) > 1 || len(g.unborn) > 0 && target == "":
+	case !g.onlyTables() || len(named) > 1 || len(g.newFiles) > 0 && target == "":
 		return ""
 	case len(named) == 1:
 		return named[0]

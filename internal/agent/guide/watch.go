@@ -30,7 +30,7 @@ var (
 		`anything everything whatever incoming arrive arrives lands appear appears come comes automatically changes`)
 )
 
-func (g *Guide) watchErrand(ctx context.Context) errand {
+func (g *Guide) watchCall(ctx context.Context) automationCall {
 	request := trimmed(g.request)
 	match := watchLead.FindStringSubmatch(request)
 	arrival := match == nil
@@ -39,14 +39,14 @@ func (g *Guide) watchErrand(ctx context.Context) errand {
 	}
 	// "When a user is added to admin" is about a program.
 	if match == nil || arrival && len(without(termsOf(match[0]), arrivingWords)) == len(termsOf(match[0])) && !strings.Contains(match[0], "file") && !strings.Contains(match[0], "thing") {
-		return errand{}
+		return automationCall{}
 	}
 	source, rest := folderOf(match[1]), trimmed(request[len(match[0]):])
 	// "Watch out for nulls" and "monitor memory" name no folder.
 	unsure := match[2] == "" && !g.isFolder(ctx, source)
 	if unsure && (isFiller(source) || !strings.Contains(strings.ToLower(rest), "csv") || len(g.named) > 0) ||
 		questionStart.MatchString(request) && strings.HasSuffix(strings.TrimSpace(g.request), "?") {
-		return errand{}
+		return automationCall{}
 	}
 	pattern := globPattern.FindString(rest)
 	work, destination := trimmed(rest[len(joinLead.FindString(rest)):]), ""
@@ -59,19 +59,19 @@ func (g *Guide) watchErrand(ctx context.Context) errand {
 	ordered := startsWith(work+" ", changeOrder, addOrder, questionOrder, chartOrder)
 	switch {
 	case unsure && destination == "":
-		return errand{}
+		return automationCall{}
 	case len(others) == 0 && destination == "":
-		return errand{tool: watchTool, lacks: whereReply}
+		return automationCall{tool: watchTool, lacks: whereReply}
 	case len(others) == 0 && path.Ext(destination) == "":
-		return errand{tool: watchTool, args: []string{"source", source, "destination", destination, "pattern", pattern}}
+		return automationCall{tool: watchTool, args: []string{"source", source, "destination", destination, "pattern", pattern}}
 	case ordered && !slices.Contains(convertWords, strings.ToLower(strings.Fields(work)[0])):
-		return errand{tool: watchTool, args: []string{"source", source, "prompt", work, "pattern", pattern}}
+		return automationCall{tool: watchTool, args: []string{"source", source, "prompt", work, "pattern", pattern}}
 	// These go on as a statement, or with more of a name: "monitor api latency".
 	case arrival && (statingCue.MatchString(rest) || opensWith(rest, "the", "it", "we", "i", "nothing")) && !ordered,
 		!arrival && match[2] == "" && !ordered && !opensWith(rest, "and", "then", "for"):
-		return errand{}
+		return automationCall{}
 	}
-	return errand{tool: watchTool}
+	return automationCall{tool: watchTool}
 }
 
 func folderOf(typed string) string { return strings.TrimRight(strings.Trim(typed, "\"`"), "./") }

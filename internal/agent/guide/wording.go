@@ -23,7 +23,7 @@ const (
 	saveQueryOrder  = "Reply with one SELECT that gives these rows. Do not save them."
 	chartQueryOrder = "Reply with one SELECT for this chart: first the label, then the number."
 	scatterOrder    = "Reply with one SELECT of the two numbers to plot."
-	mendOrder       = "Reply with the corrected SELECT."
+	fixQueryOrder   = "Reply with the corrected SELECT."
 	noRowsFault     = "That found no rows. Check the table, the spelling of values, and the form of dates."
 )
 

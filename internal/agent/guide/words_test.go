@@ -55,7 +55,7 @@ func TestTermsMatchAtTheStartOfWords(t *testing.T) {
 	}
 }
 
-func TestSiftKeepsOnlyWhatWasAskedFor(t *testing.T) {
+func TestFilterDraftKeepsOnlyWhatWasAskedFor(t *testing.T) {
 	const code = "function a() {|  return 1;|}||function b() {|  return 2;|}||function c() {|  return 3;|}"
 	for _, one := range []struct{ request, old, drafted, want string }{
 		{"Fix b", code, "function b() {|  return 5; // fixed|}", strings.Replace(code, "2", "5", 1)},
@@ -73,20 +73,20 @@ func TestSiftKeepsOnlyWhatWasAskedFor(t *testing.T) {
 		{"Change the size from 9 to 5", "size = 1", "size = 5", ""},
 		{"Set the wait to 2 minutes", "wait = 60", "wait = 120", "wait = 120"},
 	} {
-		got := asked(one.request).sift(strings.Split(one.old, "|"), strings.Split(one.drafted, "|"))
+		got := asked(one.request).filterDraft(strings.Split(one.old, "|"), strings.Split(one.drafted, "|"))
 		if strings.Join(got, "|") != one.want {
 			t.Errorf("%s: %q gives %q, want %q", one.request, one.drafted, got, one.want)
 		}
 	}
 }
 
-func FuzzSift(f *testing.F) {
+func FuzzFilterDraft(f *testing.F) {
 	f.Add("Add b", "a\n\n c", "```\n\nb\n c\n```")
 	f.Fuzz(func(t *testing.T, request, old, reply string) {
 		drafted, _ := codeBlock(reply)
 		lines := strings.Split(old, "\n")
 		phrasesOf(request)
-		if kept := asked(request).sift(lines, drafted); kept != nil && (blank(kept) || slices.Equal(kept, lines)) {
+		if kept := asked(request).filterDraft(lines, drafted); kept != nil && (blank(kept) || slices.Equal(kept, lines)) {
 			t.Fatalf("%q was let through", kept)
 		}
 	})

@@ -84,8 +84,8 @@ func withAttachments(entry Entry, stubbed, imagesDropped bool) (_ Entry, images 
 	return entry, images
 }
 
-func (s Shelf) imagePrefix(id string) string {
-	return "conversations/" + s.Project + "/images/" + id + "/"
+func (c Conversations) imagePrefix(id string) string {
+	return "conversations/" + c.Project + "/images/" + id + "/"
 }
 
 // keepImages stores the bytes of a message's images, once each, and leaves only their ids in it.
@@ -93,7 +93,7 @@ func (l *Log) keepImages(ctx context.Context, attachments []Attachment) error {
 	for _, one := range attachments {
 		if image := one.Image; image != nil {
 			image.ID = fmt.Sprintf("%x", sha256.Sum256(image.Data))
-			if err := format.Save(ctx, l.shelf.Store, l.shelf.imagePrefix(l.id)+image.ID, image.Data); err != nil {
+			if err := format.Save(ctx, l.conversations.Store, l.conversations.imagePrefix(l.id)+image.ID, image.Data); err != nil {
 				return err
 			}
 			image.Data = nil
@@ -104,7 +104,7 @@ func (l *Log) keepImages(ctx context.Context, attachments []Attachment) error {
 
 // Image gives the bytes of an image that was attached in this conversation.
 func (l *Log) Image(ctx context.Context, id string) (data []byte, err error) {
-	if err = format.Load(ctx, l.shelf.Store, l.shelf.imagePrefix(l.id)+id, &data); err == nil && data == nil {
+	if err = format.Load(ctx, l.conversations.Store, l.conversations.imagePrefix(l.id)+id, &data); err == nil && data == nil {
 		err = errors.New("An image is missing from Alcove's storage.")
 	}
 	return data, err

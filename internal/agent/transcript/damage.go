@@ -18,19 +18,19 @@ const (
 )
 
 // lostEntry takes the place of a damaged entry, so that those after it keep their numbers.
-func (s Shelf) lostEntry(key string) (any, error) {
+func (c Conversations) lostEntry(key string) (any, error) {
 	seq, err := strconv.Atoi(path.Base(key))
 	if err != nil {
 		return nil, nil //nolint:nilerr // a stray record holds no place in the log
 	}
-	return Entry{Conversation: path.Base(path.Dir(key)), Seq: seq, Time: s.Now().UnixMilli(), Kind: Notice, About: AboutDamage, Text: lostNotice}, nil
+	return Entry{Conversation: path.Base(path.Dir(key)), Seq: seq, Time: c.Now().UnixMilli(), Kind: Notice, About: AboutDamage, Text: lostNotice}, nil
 }
 
-// summaryAnew makes a conversation's line in the list again from its entries, which could not be reached without it.
-func (s Shelf) summaryAnew(ctx context.Context) store.StandIn {
+// rebuildSummary makes a conversation's line in the list again from its entries, which could not be reached without it.
+func (c Conversations) rebuildSummary(ctx context.Context) store.StandIn {
 	return func(key string) (any, error) {
 		summary := Summary{ID: path.Base(key), Title: lostTitle}
-		entries, err := s.entries(ctx, summary.ID)
+		entries, err := c.entries(ctx, summary.ID)
 		for _, entry := range slices.Backward(entries) {
 			if entry.Kind == User {
 				summary.Title, summary.UpdatedAt = title(entry.subject()), max(summary.UpdatedAt, entry.Time)
@@ -40,9 +40,9 @@ func (s Shelf) summaryAnew(ctx context.Context) store.StandIn {
 	}
 }
 
-// bridged makes a conversation with lost entries fit for a server, which refuses a call without its result and a
+// withoutGaps makes a conversation with lost entries fit for a server, which refuses a call without its result and a
 // result without its call.
-func bridged(entries []Entry) []Entry {
+func withoutGaps(entries []Entry) []Entry {
 	if !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.About == AboutDamage }) {
 		return entries
 	}

@@ -61,9 +61,9 @@ type Entry struct {
 	Kind         Kind   `json:"kind"`
 	Text         string `json:"text,omitempty"`
 
-	Context  string       `json:"context,omitempty"`
-	Included []string     `json:"included,omitempty"`
-	Seen     []tool.Sight `json:"seen,omitempty"`
+	Context  string           `json:"context,omitempty"`
+	Included []string         `json:"included,omitempty"`
+	Seen     []tool.SeenRange `json:"seen,omitempty"`
 	// Sources are further files whose content the entry holds.
 	Sources  []string `json:"sources,omitempty"`
 	Steering bool     `json:"steering,omitempty"`

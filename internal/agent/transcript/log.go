@@ -14,8 +14,8 @@ import (
 
 // Log is one conversation. Whoever appends must hold the project's lock.
 type Log struct {
-	shelf Shelf
-	id    string
+	conversations Conversations
+	id            string
 
 	mu      sync.Mutex
 	entries []Entry
@@ -37,17 +37,17 @@ var unmasked = strings.Fields("conversation turn kind callId path included sourc
 // Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {
 	ctx = context.WithoutCancel(ctx)
-	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.shelf.Now().UnixMilli()
+	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.conversations.Now().UnixMilli()
 	entry.Screened = true
 	err := l.keepImages(ctx, entry.Attachments)
 	if err == nil {
-		entry, err = jsonmask.Value(l.shelf.Masks, entry, unmasked...)
+		entry, err = jsonmask.Value(l.conversations.Masks, entry, unmasked...)
 	}
 	if err == nil && (entry.Kind == User || entry.Kind == Command || entry.About == AboutRetry || entry.Seq == 1) {
 		err = l.touch(ctx, entry)
 	}
 	if err == nil {
-		err = format.Save(ctx, l.shelf.Store, l.key(entry.Seq), entry)
+		err = format.Save(ctx, l.conversations.Store, l.key(entry.Seq), entry)
 	}
 	if err != nil {
 		return fmt.Errorf("the conversation could not be saved: %w", err)
@@ -59,26 +59,28 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 // CatchUp takes in what another tab or process has appended.
 func (l *Log) CatchUp(ctx context.Context) error {
 	if count := len(l.Entries()); count > 0 {
-		if _, err := l.shelf.Store.Get(ctx, l.key(count)); errors.Is(err, store.ErrNotFound) {
+		if _, err := l.conversations.Store.Get(ctx, l.key(count)); errors.Is(err, store.ErrNotFound) {
 			return errors.New("this conversation has been deleted in another tab; start a new one")
 		}
 	}
 	for {
 		var entry Entry
-		if err := format.LoadOr(ctx, l.shelf.Store, l.key(len(l.Entries())+1), &entry, l.shelf.lostEntry); err != nil || entry.Seq == 0 {
+		if err := format.LoadOr(ctx, l.conversations.Store, l.key(len(l.Entries())+1), &entry, l.conversations.lostEntry); err != nil || entry.Seq == 0 {
 			return err
 		}
-		l.publish(l.shelf.screen(entry))
+		l.publish(l.conversations.screen(entry))
 	}
 }
 
-func (l *Log) key(seq int) string { return fmt.Sprintf("%s%08d", l.shelf.entryPrefix(l.id), seq) }
+func (l *Log) key(seq int) string {
+	return fmt.Sprintf("%s%08d", l.conversations.entryPrefix(l.id), seq)
+}
 
 func (l *Log) publish(entry Entry) {
 	l.mu.Lock()
 	l.entries = extended(l.entries, entry)
 	l.mu.Unlock()
-	l.shelf.Announce(entry)
+	l.conversations.Announce(entry)
 }
 
 // extended appends an entry. What a retry brings for the message before it goes to that message, so that no reader
@@ -96,14 +98,14 @@ func extended(entries []Entry, entry Entry) []Entry {
 
 // touch moves the conversation to the top of the list. Its first request is its title.
 func (l *Log) touch(ctx context.Context, request Entry) error {
-	key := l.shelf.summaryPrefix() + l.id
+	key := l.conversations.summaryPrefix() + l.id
 	summary := Summary{ID: l.id, Title: title(request.subject())}
 	if request.Run != nil {
 		summary.Title = title("!" + request.Run.Command)
 	}
-	if err := format.LoadOr(ctx, l.shelf.Store, key, &summary, l.shelf.summaryAnew(ctx)); err != nil {
+	if err := format.LoadOr(ctx, l.conversations.Store, key, &summary, l.conversations.rebuildSummary(ctx)); err != nil {
 		return err
 	}
 	summary.UpdatedAt = request.Time
-	return format.Save(ctx, l.shelf.Store, key, summary)
+	return format.Save(ctx, l.conversations.Store, key, summary)
 }

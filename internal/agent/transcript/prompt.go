@@ -17,7 +17,7 @@ const (
 // Prompt is a conversation as the model sees it.
 type Prompt struct {
 	Messages []llm.Message
-	Seen     tool.Sights
+	Seen     tool.SeenRanges
 	// Files are those whose content the messages hold. A path may be repeated.
 	Files []string
 }
@@ -37,7 +37,7 @@ func Project(entries []Entry) Prompt {
 			imagesDropped = entry.Seq
 		}
 	}
-	for _, entry := range bridged(entries) {
+	for _, entry := range withoutGaps(entries) {
 		var images []llm.Image
 		if len(entry.Attachments) > 0 && entry.Seq > summary.Through {
 			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
@@ -83,8 +83,8 @@ func (p *Prompt) add(entry Entry, images ...llm.Image) {
 		return // only the latest summary counts, and it comes first
 	}
 	p.Seen, p.Files = append(p.Seen, entry.Seen...), append(append(p.Files, entry.Included...), entry.Sources...)
-	for _, sight := range entry.Seen {
-		p.Files = append(p.Files, sight.Path)
+	for _, seen := range entry.Seen {
+		p.Files = append(p.Files, seen.Path)
 	}
 	switch entry.Kind {
 	case User, Nudge, Undo, Command:

@@ -16,13 +16,13 @@ import (
 type screenedTexts struct{ text, context, attached string }
 
 // screen keeps the secrets in an entry that was never screened from being sent again. The user still sees it whole.
-func (s Shelf) screen(entry Entry) Entry {
+func (c Conversations) screen(entry Entry) Entry {
 	if entry.Screened {
 		return entry
 	}
-	texts := screenedTexts{entry.Text, s.Masks.Screen("", entry.Context), s.Masks.Screen("", entry.Attached)}
+	texts := screenedTexts{entry.Text, c.Masks.Screen("", entry.Context), c.Masks.Screen("", entry.Attached)}
 	if entry.Kind != User {
-		texts.text = s.Masks.Screen("", entry.Text)
+		texts.text = c.Masks.Screen("", entry.Text)
 	}
 	if texts != (screenedTexts{entry.Text, entry.Context, entry.Attached}) {
 		entry.forModel = &texts

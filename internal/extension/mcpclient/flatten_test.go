@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/llm"
-	"alcove/internal/tool"
 )
 
 func nestedTool(t *testing.T) flatTool {
@@ -31,7 +30,7 @@ func nestedTool(t *testing.T) flatTool {
 		"$defs": {"Edit": {"type": "object", "required": ["old"], "properties": {"old": {"type": "string"}, "then": {"$ref": "#/$defs/Edit"}}}}}`), &input); err != nil {
 		t.Fatal(err)
 	}
-	flat, err := flatten("my notes", &mcp.Tool{Name: "page.edit", InputSchema: input}, toolNames())
+	flat, err := flatten("my notes", &mcp.Tool{Name: "page.edit", InputSchema: input}, names{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +86,7 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 	valid := regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 	wishes := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aA1._-]{0,3}`), rapid.StringMatching(`x{62,66}`))
 	rapid.Check(t, func(t *rapid.T) {
-		taken, seen := toolNames(), map[string]bool{}
+		taken, seen := names{}, map[string]bool{}
 		for _, wish := range rapid.SliceOf(wishes).Draw(t, "wishes") {
 			name := taken.claim(wish)
 			if !valid.MatchString(name) || seen[fold(name)] {
@@ -96,14 +95,6 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 			seen[fold(name)] = true
 		}
 	})
-}
-
-func TestNoToolTakesTheNameOfABuiltIn(t *testing.T) {
-	for _, builtIn := range tool.All().WithFigures().WithGit() {
-		if strings.Contains(builtIn.Name, "_") && toolNames().claim(builtIn.Name) == builtIn.Name {
-			t.Errorf("a server could offer %s", builtIn.Name)
-		}
-	}
 }
 
 func TestDescriptionsAreShortened(t *testing.T) {

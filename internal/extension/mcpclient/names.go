@@ -13,9 +13,6 @@ const maxName = 64
 // which models get wrong.
 type names map[string]bool
 
-// toolNames starts with the one built-in tool whose name has the form SERVER_TOOL.
-func toolNames() names { return names{fold("replace_everywhere"): true} }
-
 func (taken names) claim(wanted string) string {
 	name := strings.Map(func(r rune) rune {
 		if isLetter(r) || r >= '0' && r <= '9' || r == '-' {

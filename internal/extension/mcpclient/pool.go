@@ -104,7 +104,7 @@ func (p *Pool) keepOnly(entries []entry) []*server {
 }
 
 func (p *Pool) offer(problems []string) bridgeapi.Offer {
-	offer, routes, taken := bridgeapi.Offer{Tools: []bridgeapi.Tool{}, Problems: problems}, map[string]route{}, toolNames()
+	offer, routes, taken := bridgeapi.Offer{Tools: []bridgeapi.Tool{}, Problems: problems}, map[string]route{}, names{}
 	for _, one := range p.servers {
 		if one.failure != "" {
 			offer.Problems = append(offer.Problems, one.failure)

@@ -14,3 +14,12 @@ func Some(names []string, room int) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -71,9 +71,9 @@ func TestPhrasingsOfWatchesAndSchedules(t *testing.T) {
 		"What happens when a file lands in the inbox folder?":                     "",
 	} {
 		g := asked(request)
-		g.env, g.tools = &tool.Env{Files: disk}, tool.All().WithAutomations()
-		g.findErrand(t.Context(), nil)
-		made := callWith(g.errand.tool, g.errand.args...)
+		g.env, g.tools = &tool.Env{Files: disk}, tool.Offered().With(tool.HasAutomations)
+		g.findAutomation(t.Context(), nil)
+		made := callWith(g.automation.tool, g.automation.args...)
 		if got := strings.TrimPrefix(made.Name+" "+string(made.Args), " {}"); got != want {
 			t.Errorf("%q gives %s, want %s", request, got, want)
 		}

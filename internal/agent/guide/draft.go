@@ -23,34 +23,34 @@ var (
 	wordPattern   = regexp.MustCompile(`[\pL\pN_]+`)
 )
 
-// licence is the kinds of change that a request's words account for.
-type licence struct {
+// allowedEdits is the kinds of change that a request's words account for.
+type allowedEdits struct {
 	insert, alter, remove bool
 	// free lifts the checks that tie each change to the request's words.
 	free bool
 }
 
-func (g *Guide) licence() licence {
+func (g *Guide) allowedEdits() allowedEdits {
 	adds, removes := addOrder.MatchString(g.request), removeCue.MatchString(g.request)
 	alters := alterOrder.MatchString(g.request)
 	switch {
 	case rewriteCue.MatchString(g.request), spacingCue.MatchString(g.request), isForeign(g.request):
-		return licence{true, true, true, true}
+		return allowedEdits{true, true, true, true}
 	case fixCue.MatchString(g.request) && (!adds || alters) && !g.inData():
-		return licence{true, true, removes, true}
+		return allowedEdits{true, true, removes, true}
 	}
 	// News may be a new row or item. A setting, though, is new only when the user says so.
 	isNews := !alters && !removes && g.inData() && !settingsFile.MatchString(g.shown[0].Path)
-	return licence{insert: adds || isNews || suggestionCue.MatchString(g.request), alter: alters || !adds, remove: removes}
+	return allowedEdits{insert: adds || isNews || suggestionCue.MatchString(g.request), alter: alters || !adds, remove: removes}
 }
 
 // inData reports whether the request is about a table or a note, where a fix is a change of value like any other.
 func (g *Guide) inData() bool { return len(g.shown) > 0 && dataFile.MatchString(g.shown[0].Path) }
 
-// sift keeps of a rewritten passage only what the request can account for. Small models also drop lines,
+// filterDraft keeps of a rewritten passage only what the request can account for. Small models also drop lines,
 // respace them, add remarks and invent. It gives nil if nothing is left, or if what is left cannot be right.
-func (g *Guide) sift(old, drafted []string) []string {
-	allowed := g.licence()
+func (g *Guide) filterDraft(old, drafted []string) []string {
+	allowed := g.allowedEdits()
 	key := strings.TrimSpace
 	if spacingCue.MatchString(g.request) {
 		key = strings.Clone
@@ -64,7 +64,7 @@ func (g *Guide) sift(old, drafted []string) []string {
 	for _, hunk := range lcs.DiffLines(mapped(old[first:end], key), mapped(drafted, key)) {
 		kept = append(kept, old[at:first+hunk.Start]...)
 		at = first + hunk.End
-		lines, count := g.siftHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])
+		lines, count := g.filterHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])
 		kept, altered = append(kept, lines...), altered+count
 	}
 	kept = append(kept, old[at:]...)

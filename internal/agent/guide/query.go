@@ -17,15 +17,15 @@ import (
 // wholeFileWords ask for nothing but a conversion.
 var wholeFileWords = strings.Fields(`save export convert write put extract store turn csv csvs xlsx excel format sheet sheets tab result results rows workbook spreadsheet`)
 
-// inquire answers a request about a table with a call of query or chart, which does all the arithmetic.
-func (g *Guide) inquire(ctx context.Context, ask Ask) (*llm.Reply, error) {
+// queryTable answers a request about a table with a call of query or chart, which does all the arithmetic.
+func (g *Guide) queryTable(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	t := &g.table
 	g.env.FollowEncodingAdvice(ctx, t.path)
 	schemas, err := g.env.Tables(ctx, t.path)
 	if t.schemas = schemas; err != nil {
 		return g.reports(err.Error()), ctx.Err()
 	}
-	g.inquiring = true
+	g.querying = true
 	switch {
 	case len(schemas) == 0:
 		return g.reports(fmt.Sprintf(noRowsReply, t.path)), nil
@@ -142,7 +142,7 @@ func callWith(name string, pairs ...string) llm.Call {
 	return call(name, given...)
 }
 
-// followQuery answers from a call's result, or has the query mended.
+// followQuery answers from a call's result, or has the query corrected.
 func (g *Guide) followQuery(ctx context.Context, since []transcript.Entry, ask Ask) (*llm.Reply, error) {
 	t, result := &g.table, since[len(since)-1]
 	switch {

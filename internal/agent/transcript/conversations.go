@@ -24,8 +24,8 @@ type Summary struct {
 	UpdatedAt int64  `json:"updatedAt"`
 }
 
-// Shelf holds the conversations of one project.
-type Shelf struct {
+// Conversations holds the conversations of one project.
+type Conversations struct {
 	Store   store.Store
 	Project string
 	Now     func() time.Time
@@ -35,42 +35,42 @@ type Shelf struct {
 	Announce func(Entry)
 }
 
-func (s Shelf) summaryPrefix() string { return "conversations/" + s.Project + "/summaries/" }
+func (c Conversations) summaryPrefix() string { return "conversations/" + c.Project + "/summaries/" }
 
-func (s Shelf) entryPrefix(id string) string {
-	return "conversations/" + s.Project + "/entries/" + id + "/"
+func (c Conversations) entryPrefix(id string) string {
+	return "conversations/" + c.Project + "/entries/" + id + "/"
 }
 
 // List gives the conversations, newest first.
-func (s Shelf) List(ctx context.Context) ([]Summary, error) {
-	all, err := store.LoadAllOr[Summary](ctx, format, s.Store, s.summaryPrefix(), s.summaryAnew(ctx))
+func (c Conversations) List(ctx context.Context) ([]Summary, error) {
+	all, err := store.LoadAllOr[Summary](ctx, format, c.Store, c.summaryPrefix(), c.rebuildSummary(ctx))
 	slices.SortStableFunc(all, func(a, b Summary) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return all, err
 }
 
 // Begin returns an empty conversation. Nothing is stored until its first entry.
-func (s Shelf) Begin(id string) *Log { return &Log{shelf: s, id: id} }
+func (c Conversations) Begin(id string) *Log { return &Log{conversations: c, id: id} }
 
 // Open loads a stored conversation.
-func (s Shelf) Open(ctx context.Context, id string) (*Log, error) {
-	if _, err := s.Summary(ctx, id); err != nil {
+func (c Conversations) Open(ctx context.Context, id string) (*Log, error) {
+	if _, err := c.Summary(ctx, id); err != nil {
 		return nil, err
 	}
-	entries, err := s.entries(ctx, id)
-	return &Log{shelf: s, id: id, entries: entries}, err
+	entries, err := c.entries(ctx, id)
+	return &Log{conversations: c, id: id, entries: entries}, err
 }
 
-func (s Shelf) entries(ctx context.Context, id string) (entries []Entry, err error) {
-	stored, err := store.LoadAllOr[Entry](ctx, format, s.Store, s.entryPrefix(id), s.lostEntry)
+func (c Conversations) entries(ctx context.Context, id string) (entries []Entry, err error) {
+	stored, err := store.LoadAllOr[Entry](ctx, format, c.Store, c.entryPrefix(id), c.lostEntry)
 	for _, entry := range stored {
-		entries = extended(entries, s.screen(entry))
+		entries = extended(entries, c.screen(entry))
 	}
 	return entries, err
 }
 
 // Summary looks a conversation up.
-func (s Shelf) Summary(ctx context.Context, id string) (Summary, error) {
-	all, err := s.List(ctx)
+func (c Conversations) Summary(ctx context.Context, id string) (Summary, error) {
+	all, err := c.List(ctx)
 	if i := slices.IndexFunc(all, func(one Summary) bool { return one.ID == id }); i >= 0 {
 		return all[i], err
 	}
@@ -78,28 +78,28 @@ func (s Shelf) Summary(ctx context.Context, id string) (Summary, error) {
 }
 
 // Rename gives a conversation another title.
-func (s Shelf) Rename(ctx context.Context, id, name string) error {
-	summary, err := s.Summary(ctx, id)
+func (c Conversations) Rename(ctx context.Context, id, name string) error {
+	summary, err := c.Summary(ctx, id)
 	if err != nil {
 		return err
 	}
-	if summary.Title = title(s.Masks.Text(name)); summary.Title == "" {
+	if summary.Title = title(c.Masks.Text(name)); summary.Title == "" {
 		return errors.New("a title must hold some text")
 	}
-	return format.Save(ctx, s.Store, s.summaryPrefix()+id, summary)
+	return format.Save(ctx, c.Store, c.summaryPrefix()+id, summary)
 }
 
 // Delete removes a conversation. Its line in the list goes last, so a delete that is cut short can be repeated.
-func (s Shelf) Delete(ctx context.Context, id string) error {
-	if _, err := s.Summary(ctx, id); err != nil {
+func (c Conversations) Delete(ctx context.Context, id string) error {
+	if _, err := c.Summary(ctx, id); err != nil {
 		return err
 	}
-	for _, prefix := range []string{s.entryPrefix(id), s.imagePrefix(id)} {
-		if err := store.DeleteAll(ctx, s.Store, prefix); err != nil {
+	for _, prefix := range []string{c.entryPrefix(id), c.imagePrefix(id)} {
+		if err := store.DeleteAll(ctx, c.Store, prefix); err != nil {
 			return err
 		}
 	}
-	return s.Store.Delete(ctx, s.summaryPrefix()+id)
+	return c.Store.Delete(ctx, c.summaryPrefix()+id)
 }
 
 func title(text string) string {

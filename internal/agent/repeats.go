@@ -16,9 +16,9 @@ const (
 	repeatWarning = "\nYou have made this same call before. Do something different, or answer."
 )
 
-// rut measures how stuck a turn is at its last result: how often that call has given that result, and
+// countRepeats measures how stuck a turn is at its last result: how often that call has given that result, and
 // how many calls in a row have failed. Looking again after a change, a compaction or a retry is no repeat.
-func rut(entries []transcript.Entry) (repeats, failures int) {
+func countRepeats(entries []transcript.Entry) (repeats, failures int) {
 	calls := map[string]string{}
 	looks, changes := map[string]int{}, map[string]int{}
 	var lastRun, lastKey string
@@ -57,18 +57,18 @@ func rut(entries []transcript.Entry) (repeats, failures int) {
 	return repeats, failures
 }
 
-// Text is going round in circles when its last chantLength bytes repeat at most maxChantPeriod of them.
+// Text is going round in circles when its last repeatLength bytes repeat at most maxRepeatPeriod of them.
 const (
-	chantLength    = 2400
-	maxChantPeriod = 400
+	repeatLength    = 2400
+	maxRepeatPeriod = 400
 )
 
-func chants(text string) bool {
-	if len(text) < chantLength {
+func repeatsItself(text string) bool {
+	if len(text) < repeatLength {
 		return false
 	}
-	tail := text[len(text)-chantLength:]
-	for period := 1; period <= maxChantPeriod; period++ {
+	tail := text[len(text)-repeatLength:]
+	for period := 1; period <= maxRepeatPeriod; period++ {
 		if tail[period:] == tail[:len(tail)-period] {
 			return true
 		}

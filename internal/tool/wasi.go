@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,14 +15,14 @@ import (
 )
 
 const (
-	guestsDir       = ".alcove/tools"
-	maxGuests       = 32
+	wasiDir         = ".alcove/tools"
+	maxWASITools    = 32
 	maxManifestSize = 32 << 10
 	maxModuleSize   = 32 << 20
 )
 
-// Guest is a WASI command that a project offers as a tool. It must not be offered until the user trusts its Hash.
-type Guest struct {
+// WASITool is a WASI command that a project offers as a tool. It must not be offered until the user trusts its Hash.
+type WASITool struct {
 	// Path is the manifest's.
 	Path string
 	Name string
@@ -37,60 +38,59 @@ type Guest struct {
 	manifest manifest
 }
 
-// FindGuests lists the project's WASI tools, broken ones too. It runs none of them.
-func FindGuests(ctx context.Context, files workspace.FS) ([]Guest, error) {
-	entries, err := files.List(ctx, guestsDir)
+// FindWASITools lists the project's WASI tools, broken ones too. It runs none of them.
+func FindWASITools(ctx context.Context, files workspace.FS) ([]WASITool, error) {
+	entries, err := files.List(ctx, wasiDir)
 	if errors.Is(err, workspace.ErrNotFound) || errors.Is(err, workspace.ErrNotDir) || errors.Is(err, workspace.ErrLink) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", guestsDir, err)
+		return nil, fmt.Errorf("%s: %w", wasiDir, err)
 	}
-	var guests []Guest
-	taken := append(All().WithFigures().WithAutomations().WithGit().WithSecrets(), Tool{ToolSpec: llm.ToolSpec{Name: "run"}}, Tool{ToolSpec: llm.ToolSpec{Name: "answer"}})
+	var found []WASITool
+	taken := append(slices.Clip(Builtin), Tool{Name: "answer"})
 	for _, entry := range entries {
-		guest := Guest{Path: guestsDir + "/" + entry.Name, Name: entry.Name, files: files}
+		one := WASITool{Path: wasiDir + "/" + entry.Name, Name: entry.Name, files: files}
 		if entry.Kind == workspace.Dir {
-			guest.Path += "/tool.json"
-		} else if guest.Name = strings.TrimSuffix(entry.Name, ".json"); guest.Name == entry.Name {
+			one.Path += "/tool.json"
+		} else if one.Name = strings.TrimSuffix(entry.Name, ".json"); one.Name == entry.Name {
 			continue
 		}
-		_, free := taken.Find(guest.Name)
 		switch {
-		case len(guests) >= maxGuests:
-			err = fmt.Errorf("a project can have at most %d tools", maxGuests)
-		case !isGuestName(guest.Name):
+		case len(found) >= maxWASITools:
+			err = fmt.Errorf("a project can have at most %d tools", maxWASITools)
+		case !isValidName(one.Name):
 			err = errors.New("rename it: " + nameRule)
-		case free == nil:
+		case taken.Has(one.Name):
 			err = errors.New("rename it: another tool answers to this name")
 		default:
-			_, _, err = guest.load(ctx, false)
+			_, _, err = one.load(ctx, false)
 		}
 		if fatal := workspace.Fatal(ctx, err); fatal != nil {
 			return nil, fatal
 		}
 		if err != nil {
-			guest.Problem = err.Error()
+			one.Problem = err.Error()
 		} else {
-			taken = append(taken, guest.Tool())
+			taken = append(taken, one.Tool())
 		}
-		guests = append(guests, guest)
+		found = append(found, one)
 	}
-	return guests, nil
+	return found, nil
 }
 
 // load reads the manifest and hashes the module. Unless the code is wanted, a remembered hash will do.
-func (g *Guest) load(ctx context.Context, wantCode bool) (code []byte, moduleHash string, err error) {
-	raw, err := g.read(ctx, g.Path, maxManifestSize)
+func (w *WASITool) load(ctx context.Context, wantCode bool) (code []byte, moduleHash string, err error) {
+	raw, err := w.read(ctx, w.Path, maxManifestSize)
 	if err != nil {
 		return nil, "", err
 	}
-	g.Text = strings.ToValidUTF8(string(raw), "\ufffd")
-	if g.manifest, err = parseManifest(raw); err != nil {
+	w.Text = strings.ToValidUTF8(string(raw), "\ufffd")
+	if w.manifest, err = parseManifest(raw); err != nil {
 		return nil, "", err
 	}
-	module := strings.TrimSuffix(g.Path, ".json") + ".wasm"
-	info, err := g.files.Stat(ctx, module)
+	module := strings.TrimSuffix(w.Path, ".json") + ".wasm"
+	info, err := w.files.Stat(ctx, module)
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", module, err)
 	}
@@ -98,7 +98,7 @@ func (g *Guest) load(ctx context.Context, wantCode bool) (code []byte, moduleHas
 	if moduleHash = moduleHashes.get(stamp); wantCode || moduleHash == "" {
 		// A file written within one tick of the disk's clock can change again and keep its time.
 		settled := time.Since(info.ModTime) > 3*time.Second
-		if code, err = g.read(ctx, module, maxModuleSize); err != nil {
+		if code, err = w.read(ctx, module, maxModuleSize); err != nil {
 			return nil, "", err
 		}
 		if len(code) < 8 || string(code[:8]) != "\x00asm\x01\x00\x00\x00" {
@@ -108,13 +108,13 @@ func (g *Guest) load(ctx context.Context, wantCode bool) (code []byte, moduleHas
 			moduleHashes.put(stamp, moduleHash)
 		}
 	}
-	g.Hash, g.Summary = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%x%s", sha256.Sum256(raw), moduleHash))), g.manifest.summary()
-	g.Text = fmt.Sprintf("%s\n\n%s: %d bytes, SHA-256 %s\n", strings.TrimSpace(g.Text), module, info.Size, moduleHash)
+	w.Hash, w.Summary = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%x%s", sha256.Sum256(raw), moduleHash))), w.manifest.summary()
+	w.Text = fmt.Sprintf("%s\n\n%s: %d bytes, SHA-256 %s\n", strings.TrimSpace(w.Text), module, info.Size, moduleHash)
 	return code, moduleHash, nil
 }
 
-func (g *Guest) read(ctx context.Context, path string, limit int64) ([]byte, error) {
-	file := workspace.ReadStamped(ctx, g.files, path, limit)
+func (w *WASITool) read(ctx context.Context, path string, limit int64) ([]byte, error) {
+	file := workspace.ReadStamped(ctx, w.files, path, limit)
 	if file.Err != nil {
 		return nil, fmt.Errorf("%s: %w", path, file.Err)
 	}
@@ -141,23 +141,26 @@ func (m *hashMemory) get(stamp string) string {
 func (m *hashMemory) put(stamp, hash string) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.byStamp == nil || len(m.byStamp) > 8*maxGuests {
+	if m.byStamp == nil || len(m.byStamp) > 8*maxWASITools {
 		m.byStamp = map[string]string{}
 	}
 	m.byStamp[stamp] = hash
 }
 
 // Tool makes the tool. Each call reads both files again, and refuses to run unless they still have Hash.
-func (g Guest) Tool() Tool {
-	spec := llm.ToolSpec{Name: g.Name, Description: g.manifest.Description}
+func (w WASITool) Tool() Tool {
+	spec := llm.ToolSpec{Name: w.Name, Description: w.manifest.Description}
 	var example []any
-	for _, param := range g.manifest.Parameters {
+	for _, param := range w.manifest.Parameters {
 		spec.Params = append(spec.Params, param.Param)
 		if param.Required {
 			example = append(example, param.Name, param.example())
 		}
 	}
-	made := External(spec, g.plan)
-	made.Example, made.Changes = strings.TrimSpace(suggest("", example...)), g.manifest.allows(accessChange)
+	made := External(spec, w.plan)
+	made.Example = strings.TrimSpace(suggest("", example...))
+	if w.manifest.allows(accessChange) {
+		made.Effect = ChangesFiles
+	}
 	return made
 }

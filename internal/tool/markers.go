@@ -16,8 +16,8 @@ import (
 var errMarker = errors.New("nothing was changed: a marker like " + mask.Marker + "NAME] stands for a hidden value, and is kept only in the " +
 	"file that has that value. Read the file and copy its markers exactly. To put a secret in another file, copy the file or ask the user")
 
-// veiled gives a file as the model works with it: with markers in place of its secrets.
-func (e *Env) veiled(file textFile, err error) (textFile, error) {
+// withMarkers gives a file as the model works with it: with markers in place of its secrets.
+func (e *Env) withMarkers(file textFile, err error) (textFile, error) {
 	if err != nil {
 		return file, err
 	}
@@ -25,45 +25,45 @@ func (e *Env) veiled(file textFile, err error) (textFile, error) {
 		e.Masks.Tell(file.path, file.raw)
 	}
 	if file.Label() != "" && !utf8.Valid(file.raw) {
-		// A veil is laid over the bytes, where the word for a password in a legacy encoding cannot be read.
+		// Markers are placed in the bytes, where the word for a password in a legacy encoding cannot be read.
 		e.Masks.Screen(file.path, strings.Join(file.Lines(1, file.LineCount()), "\n"))
 	}
-	return file.behind(e.veil(file.path, file.raw))
+	return file.maskedBy(e.markersOf(file.path, file.raw))
 }
 
-// veil leaves a secret file as it is, since nothing of one is shown or matched without the user's yes.
-func (e *Env) veil(path string, raw []byte) *mask.Veil {
+// markersOf leaves a secret file as it is, since nothing of one is shown or matched without the user's yes.
+func (e *Env) markersOf(path string, raw []byte) *mask.Veil {
 	return e.masksAtSource().Veil(path, raw, e.revealed(path) || workspace.IsSecret(path))
 }
 
-func (f textFile) behind(veil *mask.Veil) (_ textFile, err error) {
-	if f.veil = veil; veil != nil {
-		f.Document, err = text.DecodeAs(veil.Raw, f.Label())
+func (f textFile) maskedBy(markers *mask.Veil) (_ textFile, err error) {
+	if f.markers = markers; markers != nil {
+		f.Document, err = text.DecodeAs(markers.Raw, f.Label())
 	}
 	return f, err
 }
 
-// lifted is changed content with its values back in place.
-type lifted struct {
-	raw   []byte
-	veil  *mask.Veil
-	needs []policy.Need
+// unmasked is changed content with its values back in place.
+type unmasked struct {
+	raw     []byte
+	markers *mask.Veil
+	needs   []policy.Need
 }
 
-// lift puts the values back in a changed file. To take one away takes the user's yes, unless another secret replaces it.
-func (e *Env) lift(old textFile, changed []byte) (next lifted, err error) {
-	raw, lost := old.veil.Lift(changed)
-	if old.veil.Garbled(changed, lost) || e.addsMarker(old.raw, raw) {
+// unmask puts the values back in a changed file. To take one away takes the user's yes, unless another secret replaces it.
+func (e *Env) unmask(old textFile, changed []byte) (next unmasked, err error) {
+	raw, lost := old.markers.Lift(changed)
+	if old.markers.Garbled(changed, lost) || e.addsMarker(old.raw, raw) {
 		return next, errMarker
 	}
-	next = lifted{raw: raw, veil: e.veil(old.path, raw)}
-	if !e.revealed(old.path) && old.veil.Follow(changed, next.veil) {
-		next.veil = e.veil(old.path, raw)
+	next = unmasked{raw: raw, markers: e.markersOf(old.path, raw)}
+	if !e.revealed(old.path) && old.markers.Follow(changed, next.markers) {
+		next.markers = e.markersOf(old.path, raw)
 	}
-	if next.veil != nil {
+	if next.markers != nil {
 		e.Masks.Tell(old.path, changed)
 	}
-	if len(lost) > 0 && next.veil.Count() < old.veil.Count() && !e.ByUser {
+	if len(lost) > 0 && next.markers.Count() < old.markers.Count() && !e.ByUser {
 		next.needs = []policy.Need{{Scope: policy.DropSecret, Target: old.path}}
 	}
 	return next, nil
@@ -71,7 +71,7 @@ func (e *Env) lift(old textFile, changed []byte) (next lifted, err error) {
 
 // keepsSecrets refuses a new version of a whole file that lacks a secret which the model has not seen.
 func (e *Env) keepsSecrets(old textFile, changed []byte) error {
-	if _, lost := old.veil.Lift(changed); len(lost) > 0 && !e.ByUser {
+	if _, lost := old.markers.Lift(changed); len(lost) > 0 && !e.ByUser {
 		return fmt.Errorf("nothing was changed: the value behind %s would be lost from %s. Copy each marker as it is. "+
 			"To change or remove a secret, use edit on its line", Some(lost, e.Budget/4), old.path)
 	}

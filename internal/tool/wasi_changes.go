@@ -12,8 +12,8 @@ import (
 	"alcove/internal/workspace/journal"
 )
 
-// planOutcome turns what a guest did to its copies into changes. One that is not allowed refuses them all.
-func (c *guestCall) planOutcome(ctx context.Context, name string, reply wasiapi.Message) (Plan, error) {
+// planOutcome turns what a WASI tool did to its copies into changes. One that is not allowed refuses them all.
+func (c *wasiCall) planOutcome(ctx context.Context, name string, reply wasiapi.Message) (Plan, error) {
 	touched, written := reply.Files, len(reply.Files)
 	for _, path := range reply.Deleted {
 		touched = append(touched, Packed{Path: path}) // last, so that a moved file is never only in the journal
@@ -58,7 +58,7 @@ func pairMoves(revisions []revision) {
 	}
 }
 
-func (c *guestCall) revision(ctx context.Context, file Packed, deleted bool) (revision, error) {
+func (c *wasiCall) revision(ctx context.Context, file Packed, deleted bool) (revision, error) {
 	if !slices.ContainsFunc(c.changeable, func(root string) bool { return root == "." || strings.HasPrefix(file.Path+"/", root+"/") }) {
 		return revision{}, errors.New("the tool changed it, but may change only the paths of parameters whose access is change")
 	}
@@ -80,8 +80,8 @@ func (c *guestCall) revision(ctx context.Context, file Packed, deleted bool) (re
 	return next, nil
 }
 
-// checkNew makes sure that a file which is new to the guest is new to the project too.
-func (c *guestCall) checkNew(ctx context.Context, path string) error {
+// checkNew makes sure that a file which is new to the tool is new to the project too.
+func (c *wasiCall) checkNew(ctx context.Context, path string) error {
 	proper, err := c.env.destination(ctx, path)
 	if err != nil {
 		return err

@@ -14,25 +14,25 @@ import (
 	"alcove/internal/workspace/journal"
 )
 
-func (b *bench) guest(manifest string, code []byte) Guest {
+func (b *bench) guest(manifest string, code []byte) WASITool {
 	b.t.Helper()
 	b.t.Setenv("ALCOVE_HOME", b.t.TempDir())
 	b.put(".alcove/tools/probe/tool.json", manifest)
 	b.put(".alcove/tools/probe/tool.wasm", string(code))
-	return b.onlyGuest()
+	return b.onlyWASI()
 }
 
-func (b *bench) onlyGuest() Guest {
+func (b *bench) onlyWASI() WASITool {
 	b.t.Helper()
-	guests, err := FindGuests(b.t.Context(), b.env.Files)
-	if err != nil || len(guests) != 1 {
-		b.t.Fatalf("found %d guests, %v", len(guests), err)
+	found, err := FindWASITools(b.t.Context(), b.env.Files)
+	if err != nil || len(found) != 1 {
+		b.t.Fatalf("found %d tools, %v", len(found), err)
 	}
-	return guests[0]
+	return found[0]
 }
 
-// callGuest gives the plan, and the text of the result or the error.
-func (b *bench) callGuest(guest Guest, args string) (Plan, string) {
+// callWASI gives the plan, and the text of the result or the error.
+func (b *bench) callWASI(guest WASITool, args string) (Plan, string) {
 	plan, err := guest.Tool().Plan(b.t.Context(), b.env, json.RawMessage(args))
 	var result Result
 	if err == nil {
@@ -49,7 +49,7 @@ func (b *bench) probe(verbs, access, path string) (Plan, string) {
 	b.t.Helper()
 	args, _ := json.Marshal(append(strings.Fields(verbs), "done"))
 	manifest := `{"description": "d", "args": ` + string(args) + `, "parameters": [{"name": "path", "access": "` + access + `"}]}`
-	return b.callGuest(b.guest(manifest, wasitest.Build(b.t, wasitest.Probe)), `{"path": "`+path+`"}`)
+	return b.callWASI(b.guest(manifest, wasitest.Build(b.t, wasitest.Probe)), `{"path": "`+path+`"}`)
 }
 
 func (b *bench) holdsAll(files map[string]string) {
@@ -65,7 +65,7 @@ var guestProject = map[string]string{
 	"src/a.txt": "a", "src/b.txt": "b", "src/.env": "KEY=1", "src/x.log": "log", "other.txt": "other", ".gitignore": "*.log", ".git/config": "git",
 }
 
-func TestGuestSeesOnlyWhatItIsGiven(t *testing.T) {
+func TestWASISeesOnlyWhatItIsGiven(t *testing.T) {
 	b := newBench(t, guestProject)
 	for _, c := range [][3]string{
 		{"list", "src", "src/a.txt\nsrc/b.txt\nLeft out: "},
@@ -84,7 +84,7 @@ func TestGuestSeesOnlyWhatItIsGiven(t *testing.T) {
 	}
 }
 
-func TestGuestChangesAreAllOrNothing(t *testing.T) {
+func TestWASIChangesAreAllOrNothing(t *testing.T) {
 	b := newBench(t, guestProject)
 	for _, c := range [][4]string{
 		{"fail", "change", "src", "status 3"},
@@ -121,7 +121,7 @@ func TestGuestChangesAreAllOrNothing(t *testing.T) {
 	b.holdsAll(map[string]string{"out/new.txt": "made"})
 }
 
-func TestGuestArguments(t *testing.T) {
+func TestWASIArguments(t *testing.T) {
 	b := newBench(t, map[string]string{"-x": ""})
 	guest := b.guest(`{"description": "d", "args": ["echo"], "reads": ["absent.conf"], "parameters": [
 		{"name": "n", "type": "integer", "flag": "-n", "default": 2}, {"name": "loud", "type": "boolean", "flag": "-v"},
@@ -130,17 +130,17 @@ func TestGuestArguments(t *testing.T) {
 		`{"loud": false, "path": ""}`: "-n|2<",
 		`{"n": 0, "loud": true, "word": "a b; $(c)", "input": "é", "path": "-x"}`: "-n|0|-v|a b; $(c)|./-x<é",
 	} {
-		if _, got := b.callGuest(guest, args); got != want {
+		if _, got := b.callWASI(guest, args); got != want {
 			t.Errorf("%s: got %q, want %q", args, got, want)
 		}
 	}
-	if _, got := b.callGuest(guest, `{"input": "`+strings.Repeat("é", 50_000)+`end"}`); len(got) > b.env.Budget ||
+	if _, got := b.callWASI(guest, `{"input": "`+strings.Repeat("é", 50_000)+`end"}`); len(got) > b.env.Budget ||
 		!strings.Contains(got, "left out") || !strings.HasSuffix(got, "end") {
 		t.Errorf("long output came to %d bytes", len(got))
 	}
 }
 
-func TestGuestRunsOnlyTheBytesThatWereHashed(t *testing.T) {
+func TestWASIRunsOnlyTheBytesThatWereHashed(t *testing.T) {
 	b := newBench(t, nil)
 	b.guest(`{"description": "d"}`, wasitest.Trap)
 	replace := func(code string) {
@@ -150,19 +150,19 @@ func TestGuestRunsOnlyTheBytesThatWereHashed(t *testing.T) {
 		}
 	}
 	replace(string(wasitest.Trap))
-	trusted := b.onlyGuest()
+	trusted := b.onlyWASI()
 	replace(strings.TrimSuffix(string(wasitest.Trap), "\x00\x0b") + "\x01\x0b") // the same size and time
-	if _, got := b.callGuest(trusted, `{}`); !strings.Contains(got, "trust it again") {
+	if _, got := b.callWASI(trusted, `{}`); !strings.Contains(got, "trust it again") {
 		t.Errorf("got %q", got)
 	}
-	changed := b.onlyGuest()
+	changed := b.onlyWASI()
 	b.put(changed.Path, `{"description": "e"}`)
-	if changed.Hash == trusted.Hash || b.onlyGuest().Hash == changed.Hash {
+	if changed.Hash == trusted.Hash || b.onlyWASI().Hash == changed.Hash {
 		t.Error("the hash must cover the module and the manifest")
 	}
 }
 
-func TestGuestProblems(t *testing.T) {
+func TestWASIProblems(t *testing.T) {
 	for _, c := range [][3]string{
 		{"fine", "\ufeff" + `{"description": "d"}`, ""},
 		{"read", `{"description": "d"}`, "another tool"},
@@ -181,7 +181,7 @@ func TestGuestProblems(t *testing.T) {
 		{"x", `{"description": "d", "parameters": [{"name": "a", "type": "integer", "default": "z"}]}`, "whole number"},
 	} {
 		b := newBench(t, map[string]string{".alcove/tools/" + c[0] + ".json": c[1], ".alcove/tools/" + c[0] + ".wasm": string(wasitest.Idle)})
-		if got := b.onlyGuest(); !strings.Contains(got.Problem, c[2]) || (got.Hash == "") == (c[2] == "") {
+		if got := b.onlyWASI(); !strings.Contains(got.Problem, c[2]) || (got.Hash == "") == (c[2] == "") {
 			t.Errorf("%s %s: got %q and hash %q, want %q", c[0], c[1], got.Problem, got.Hash, c[2])
 		}
 	}
@@ -190,7 +190,7 @@ func TestGuestProblems(t *testing.T) {
 	}
 }
 
-func TestGuestExampleFormatsJSON(t *testing.T) {
+func TestWASIExampleFormatsJSON(t *testing.T) {
 	manifest, err := os.ReadFile("../../examples/format_json/tool.json")
 	if err != nil {
 		t.Fatal(err)
@@ -198,21 +198,21 @@ func TestGuestExampleFormatsJSON(t *testing.T) {
 	b := newBench(t, map[string]string{"d/a.json": "\ufeff{\"z\":1.10,\"a\":[12345678901234567890]}\r\n", "d/a.txt": "{ }", "bad.json": "{\n,}"})
 	guest := b.guest(string(manifest), wasitest.Build(t, wasitest.Example))
 	for _, c := range [][2]string{{".", "bad.json: line 2"}, {"d", "d/a.json (changed)"}, {"d/a.json", "No file was changed"}} {
-		if _, got := b.callGuest(guest, `{"path": "`+c[0]+`"}`); !strings.Contains(got, c[1]) {
+		if _, got := b.callWASI(guest, `{"path": "`+c[0]+`"}`); !strings.Contains(got, c[1]) {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[1])
 		}
 	}
 	b.holdsAll(map[string]string{"d/a.json": "\ufeff{\r\n  \"z\": 1.10,\r\n  \"a\": [\r\n    12345678901234567890\r\n  ]\r\n}\r\n", "d/a.txt": "{ }"})
 }
 
-func FuzzGuestManifest(f *testing.F) {
+func FuzzWASIManifest(f *testing.F) {
 	f.Add(`{"description": "d", "reads": ["a"], "parameters": [{"name": "a", "enum": ["x"], "required": true, "default": "x"}]}`)
 	f.Fuzz(func(t *testing.T, raw string) {
 		parsed, err := parseManifest([]byte(raw))
 		if err != nil {
 			return
 		}
-		if made := (Guest{manifest: parsed}).Tool(); !json.Valid([]byte(made.Example)) || parsed.Seconds > maxGuestSeconds {
+		if made := (WASITool{manifest: parsed}).Tool(); !json.Valid([]byte(made.Example)) || parsed.Seconds > maxWASISeconds {
 			t.Errorf("accepted, with the example %s and %d seconds", made.Example, parsed.Seconds)
 		}
 	})

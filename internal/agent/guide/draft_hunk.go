@@ -11,8 +11,8 @@ var listItem = regexp.MustCompile(`^\s*(?:[-*]|\d+\.) `)
 // maxShrink is how many lines shorter a fix may leave the code. More is a draft that left code out.
 const maxShrink = 6
 
-// siftHunk gives what should stand in place of some removed lines, and how many of them it alters.
-func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []string, altered int) {
+// filterHunk gives what should stand in place of some removed lines, and how many of them it alters.
+func (g *Guide) filterHunk(allowed allowedEdits, removed, added []string) (kept []string, altered int) {
 	switch {
 	case spacingCue.MatchString(g.request):
 		return added, 0
@@ -31,15 +31,15 @@ func (g *Guide) siftHunk(allowed licence, removed, added []string) (kept []strin
 			inserted = append(inserted, line)
 			continue
 		}
-		kept = append(append(kept, g.siftGap(allowed, removed[:at], inserted)...), line)
+		kept = append(append(kept, g.filterGap(allowed, removed[:at], inserted)...), line)
 		removed, inserted = removed[at+1:], nil
 		altered++
 	}
-	return append(kept, g.siftGap(allowed, removed, inserted)...), altered
+	return append(kept, g.filterGap(allowed, removed, inserted)...), altered
 }
 
-// siftGap gives what should stand where a draft has dropped some lines and inserted unrelated ones.
-func (g *Guide) siftGap(allowed licence, dropped, inserted []string) (kept []string) {
+// filterGap gives what should stand where a draft has dropped some lines and inserted unrelated ones.
+func (g *Guide) filterGap(allowed allowedEdits, dropped, inserted []string) (kept []string) {
 	for ; len(dropped) > 0 && !blank(dropped[:1]); dropped = dropped[1:] {
 		if !allowed.remove || !g.concerns(dropped[:1]) {
 			kept = append(kept, dropped[0])

@@ -14,45 +14,45 @@ import (
 	"alcove/internal/workspace"
 )
 
-// What one call can give a guest.
+// What one call can give a WASI tool.
 const (
-	maxGuestFiles = 5000
-	maxGuestBytes = 64 << 20
+	maxWASIFiles = 5000
+	maxWASIBytes = 64 << 20
 )
 
-var errGuestInput = fmt.Errorf("one call can take at most %d files and %d MB. Give it a smaller directory", maxGuestFiles, maxGuestBytes>>20)
+var errWASIInput = fmt.Errorf("one call can take at most %d files and %d MB. Give it a smaller directory", maxWASIFiles, maxWASIBytes>>20)
 
-// guestCall gathers what one run of a guest is given.
-type guestCall struct {
+// wasiCall gathers what one run of a WASI tool is given.
+type wasiCall struct {
 	env     *Env
 	request wasiapi.Message
 	given   map[string]*workspace.Content
 	bytes   int64
-	// changeable holds the paths at or below which the guest's changes are accepted.
+	// changeable holds the paths at or below which the tool's changes are accepted.
 	changeable []string
 	omitted    string
 }
 
-// plan runs the guest on copies. What it did to them is the plan.
-func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
+// plan runs the tool on copies. What it did to them is the plan.
+func (w WASITool) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
 	modules, able := env.Modules.(wasiapi.Modules)
 	if !able {
 		return Plan{}, errors.New("this host cannot run WASI tools")
 	}
-	now := g
+	now := w
 	code, moduleHash, err := now.load(ctx, true)
-	if err == nil && now.Hash != g.Hash {
+	if err == nil && now.Hash != w.Hash {
 		err = errors.New("its files have changed. The user must review and trust it again")
 	}
-	call := guestCall{env: env, given: map[string]*workspace.Content{}}
+	call := wasiCall{env: env, given: map[string]*workspace.Content{}}
 	call.request.Header = wasiapi.Header{
-		Module: moduleHash, Args: append([]string{g.Name}, g.manifest.Args...), Seconds: g.manifest.Seconds, MemoryMB: g.manifest.MemoryMB,
+		Module: moduleHash, Args: append([]string{w.Name}, w.manifest.Args...), Seconds: w.manifest.Seconds, MemoryMB: w.manifest.MemoryMB,
 	}
 	if err == nil {
-		err = call.prepare(ctx, g.manifest, args)
+		err = call.prepare(ctx, w.manifest, args)
 	}
 	if err != nil {
-		return Plan{}, fmt.Errorf("%s was not run: %w", g.Name, err)
+		return Plan{}, fmt.Errorf("%s was not run: %w", w.Name, err)
 	}
 	reply, err := wasiapi.Run(ctx, modules, code, call.request)
 	if err == nil && reply.Status != 0 {
@@ -60,15 +60,15 @@ func (g Guest) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	var plan Plan
 	if err == nil {
-		plan, err = call.planOutcome(ctx, g.Name, reply)
+		plan, err = call.planOutcome(ctx, w.Name, reply)
 	}
 	if err != nil {
-		return Plan{}, fmt.Errorf("%s changed nothing: %w", g.Name, err)
+		return Plan{}, fmt.Errorf("%s changed nothing: %w", w.Name, err)
 	}
 	return plan, nil
 }
 
-func (c *guestCall) prepare(ctx context.Context, m manifest, args Args) (err error) {
+func (c *wasiCall) prepare(ctx context.Context, m manifest, args Args) (err error) {
 	for _, param := range m.Parameters {
 		value, named := args[param.Name]
 		// Small models fill an argument that they do not need with "".
@@ -100,7 +100,7 @@ func (c *guestCall) prepare(ctx context.Context, m manifest, args Args) (err err
 }
 
 // givePath adds a file or a directory, and spells it as an argument. Only with accessRead must it exist.
-func (c *guestCall) givePath(ctx context.Context, typed, access string) (string, error) {
+func (c *wasiCall) givePath(ctx context.Context, typed, access string) (string, error) {
 	name, err := c.env.Resolve(ctx, typed)
 	if err != nil {
 		return "", err
@@ -130,7 +130,7 @@ func (c *guestCall) givePath(ctx context.Context, typed, access string) (string,
 	return name, err
 }
 
-func (c *guestCall) giveDirectory(ctx context.Context, dir string) error {
+func (c *wasiCall) giveDirectory(ctx context.Context, dir string) error {
 	listing, err := c.env.Search.Walk(ctx, dir)
 	if err != nil {
 		return err
@@ -152,18 +152,18 @@ func (c *guestCall) giveDirectory(ctx context.Context, dir string) error {
 	return c.giveFiles(ctx, paths)
 }
 
-func (c *guestCall) giveFiles(ctx context.Context, paths []string) error {
+func (c *wasiCall) giveFiles(ctx context.Context, paths []string) error {
 	paths = slices.DeleteFunc(paths, func(name string) bool { return c.given[name] != nil })
-	if len(c.given)+len(paths) > maxGuestFiles {
-		return errGuestInput
+	if len(c.given)+len(paths) > maxWASIFiles {
+		return errWASIInput
 	}
-	c.env.Sources = append(c.env.Sources, paths...) // the guest may print any of them
-	return workspace.ReadEach(ctx, c.env.Files, paths, maxGuestBytes, func(i int, file workspace.Content) error {
+	c.env.Sources = append(c.env.Sources, paths...) // the tool may print any of them
+	return workspace.ReadEach(ctx, c.env.Files, paths, maxWASIBytes, func(i int, file workspace.Content) error {
 		if file.Err != nil {
 			return fmt.Errorf("%s: %w", paths[i], file.Err)
 		}
-		if c.bytes += file.Info.Size; c.bytes > maxGuestBytes {
-			return errGuestInput
+		if c.bytes += file.Info.Size; c.bytes > maxWASIBytes {
+			return errWASIInput
 		}
 		c.given[paths[i]] = &file
 		c.request.Files = append(c.request.Files, Packed{Path: paths[i], Data: file.Data})
@@ -171,8 +171,8 @@ func (c *guestCall) giveFiles(ctx context.Context, paths []string) error {
 	})
 }
 
-// printed is the guest's output within the budget. It is masked first, so that the cut cannot split a secret.
-func (c *guestCall) printed(reply wasiapi.Message) string {
+// printed is the tool's output within the budget. It is masked first, so that the cut cannot split a secret.
+func (c *wasiCall) printed(reply wasiapi.Message) string {
 	output := c.env.Masks.Screen("", string(reply.Bytes))
 	if half := c.env.Budget / 3; len(output) > 2*half {
 		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",

@@ -13,32 +13,32 @@ import (
 	"alcove/internal/workspace"
 )
 
-// What a guest may do with the path that a parameter names.
+// What a WASI tool may do with the path that a parameter names.
 const (
 	accessRead   = "read"
 	accessChange = "change"
 )
 
 const (
-	defaultGuestSeconds, maxGuestSeconds   = 30, 300
-	defaultGuestMemoryMB, maxGuestMemoryMB = 256, 1024
-	maxGuestParams                         = 16
-	maxGuestDescription                    = 500
+	defaultWASISeconds, maxWASISeconds   = 30, 300
+	defaultWASIMemoryMB, maxWASIMemoryMB = 256, 1024
+	maxWASIParams                        = 16
+	maxWASIDescription                   = 500
 )
 
-// manifest describes a guest. Its arguments are Args, and then the parameters in order.
+// manifest describes a WASI tool. Its arguments are Args, and then the parameters in order.
 type manifest struct {
 	Version     int
 	Description string
 	Args        []string
-	Parameters  []guestParam
+	Parameters  []wasiParam
 	// Reads are paths that every call is given, if they exist.
 	Reads    []string
 	Seconds  int
 	MemoryMB int
 }
 
-type guestParam struct {
+type wasiParam struct {
 	llm.Param
 	Access  string
 	Flag    string
@@ -50,7 +50,7 @@ type guestParam struct {
 
 const nameRule = "a name starts with a letter, and has at most 40 letters, digits, _ and -"
 
-func isGuestName(name string) bool {
+func isValidName(name string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	return name != "" && len(name) <= 40 && strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"0123456789_-") == ""
 }
@@ -71,21 +71,21 @@ func parseManifest(raw []byte) (m manifest, err error) {
 		return m, fmt.Errorf("the manifest cannot be read (%w). It is a JSON object with description, parameters, args, reads, seconds "+
 			"and memoryMB; a parameter has name, type, description, required, enum, default, access, flag and stdin", err)
 	}
-	m.Seconds, m.MemoryMB = cmp.Or(m.Seconds, defaultGuestSeconds), cmp.Or(m.MemoryMB, defaultGuestMemoryMB)
+	m.Seconds, m.MemoryMB = cmp.Or(m.Seconds, defaultWASISeconds), cmp.Or(m.MemoryMB, defaultWASIMemoryMB)
 	err = m.check()
 	return m, err
 }
 
 func (m *manifest) check() error {
 	switch {
-	case strings.TrimSpace(m.Description) == "" || len(m.Description) > maxGuestDescription:
-		return fmt.Errorf("the manifest needs a description of at most %d bytes", maxGuestDescription)
-	case m.Seconds < 1 || m.Seconds > maxGuestSeconds:
-		return fmt.Errorf("seconds must be from 1 to %d", maxGuestSeconds)
-	case m.MemoryMB < 1 || m.MemoryMB > maxGuestMemoryMB:
-		return fmt.Errorf("memoryMB must be from 1 to %d", maxGuestMemoryMB)
-	case len(m.Parameters) > maxGuestParams:
-		return fmt.Errorf("a tool can have at most %d parameters", maxGuestParams)
+	case strings.TrimSpace(m.Description) == "" || len(m.Description) > maxWASIDescription:
+		return fmt.Errorf("the manifest needs a description of at most %d bytes", maxWASIDescription)
+	case m.Seconds < 1 || m.Seconds > maxWASISeconds:
+		return fmt.Errorf("seconds must be from 1 to %d", maxWASISeconds)
+	case m.MemoryMB < 1 || m.MemoryMB > maxWASIMemoryMB:
+		return fmt.Errorf("memoryMB must be from 1 to %d", maxWASIMemoryMB)
+	case len(m.Parameters) > maxWASIParams:
+		return fmt.Errorf("a tool can have at most %d parameters", maxWASIParams)
 	}
 	for _, path := range m.Reads {
 		if _, err := workspace.Clean(path); err != nil {
@@ -100,15 +100,15 @@ func (m *manifest) check() error {
 	return nil
 }
 
-func (p *guestParam) check(earlier []guestParam) (err error) {
+func (p *wasiParam) check(earlier []wasiParam) (err error) {
 	p.Type = cmp.Or(p.Type, llm.String)
 	for _, other := range earlier {
-		if squash(other.Name) == squash(p.Name) || other.Stdin && p.Stdin {
+		if normalise(other.Name) == normalise(p.Name) || other.Stdin && p.Stdin {
 			return errors.New("it has the same name as another, or both have stdin")
 		}
 	}
 	switch {
-	case !isGuestName(p.Name):
+	case !isValidName(p.Name):
 		return errors.New(nameRule)
 	case p.Type != llm.String && p.Type != llm.Integer && p.Type != llm.Boolean:
 		return errors.New("type must be string, integer or boolean")
@@ -118,17 +118,17 @@ func (p *guestParam) check(earlier []guestParam) (err error) {
 		return errors.New("only a string can have access, stdin or enum")
 	case p.Stdin && (p.Access != "" || p.Flag != ""):
 		return errors.New("stdin cannot go with access or flag")
-	case len(p.Description) > maxGuestDescription:
-		return fmt.Errorf("its description can have at most %d bytes", maxGuestDescription)
+	case len(p.Description) > maxWASIDescription:
+		return fmt.Errorf("its description can have at most %d bytes", maxWASIDescription)
 	case p.Default != nil && string(p.Default) != "null":
-		if p.fallback, err = coerce(p.Param, p.Default, nil); err != nil {
+		if p.fallback, err = coerce(externalParam(p.Param), p.Default); err != nil {
 			return fmt.Errorf("default must be %w", err)
 		}
 	}
 	return nil
 }
 
-func (p guestParam) example() any {
+func (p wasiParam) example() any {
 	switch {
 	case p.Type == llm.Integer:
 		return 1
@@ -141,7 +141,7 @@ func (p guestParam) example() any {
 }
 
 // words spells a value as arguments.
-func (p guestParam) words(value any) []string {
+func (p wasiParam) words(value any) []string {
 	yes, isBool := value.(bool)
 	switch {
 	case p.Flag == "":
@@ -155,7 +155,7 @@ func (p guestParam) words(value any) []string {
 }
 
 func (m manifest) allows(access string) bool {
-	return slices.ContainsFunc(m.Parameters, func(param guestParam) bool { return param.Access == access })
+	return slices.ContainsFunc(m.Parameters, func(param wasiParam) bool { return param.Access == access })
 }
 
 // summary puts what Alcove enforces before what the author claims.

@@ -1,0 +1,24 @@
+package tool
+
+import "alcove/internal/llm"
+
+// The arguments that several tools share.
+var (
+	pathAliases = []string{"filepath", "file", "filename", "targetfile", "dir", "directory", "folder", "from", "source", "src"}
+
+	pathParam         = Param{Name: "path", Required: true, IsPath: true, Aliases: pathAliases}
+	optionalPathParam = Param{Name: "path", IsPath: true, Aliases: pathAliases}
+	pageParam         = Param{Name: "page", Type: llm.Integer, Advanced: true}
+	encodingParam     = Param{Name: "encoding", Advanced: true}
+
+	oldStringParam = Param{Name: "old_string", Required: true, Aliases: []string{"old", "oldstr", "oldtext", "search", "find"}}
+	newStringParam = Param{Name: "new_string", Required: true, Aliases: []string{"new", "newstr", "newtext", "replace", "replacement"}}
+	shortenParam   = Param{Name: "shorten", Type: llm.Boolean, Advanced: true}
+
+	sqlParam     = Param{Name: "sql", Required: true, Aliases: []string{"query", "statement", "q"}}
+	datesParam   = Param{Name: "dates", Advanced: true}
+	decimalParam = Param{Name: "decimal", Advanced: true}
+	titleParam   = Param{Name: "title", Advanced: true}
+
+	actionAliases = []string{"operation", "op", "command", "subcommand", "cmd"}
+)
