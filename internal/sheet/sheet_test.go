@@ -180,10 +180,12 @@ func TestFormulasWithNoStoredValue(t *testing.T) {
 func TestFormulasThatExcelizeAloneGetsWrong(t *testing.T) {
 	for formula, want := range map[sheettest.Formula]string{
 		`IF(C1="",0,1)`: "0", `IF(C1<>"",0,1)`: "1", "IF(A1,5,6)": "5", "IF(C1,5,6)": "6", "ROUNDUP(1.1,1)": "1.1", "ROUNDUP(0.1*3,1)": "0.3",
+		`A1="3"`: "#UNCALCULATED", "0.1+0.2=0.3": "#UNCALCULATED", "IF(A1+1=B1,1,2)": "1", "IF(A1*0.5>=1,1,2)": "1", `COUNTIF(A1:B1,"3")`: "1",
 		"C1": "0", "SUMPRODUCT((A1:B1>2)*A1:B1)": "#UNCALCULATED", `COUNTIF(A1:C1,"")`: "#UNCALCULATED", "SUM(LEN(A1:B1))": "#UNCALCULATED",
 	} {
 		expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{3, 4, nil, formula}}}), "3,4,,"+want+"\n")
 	}
+	expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{"007", 4, sheettest.Formula(`SUMIF(A1:A1,"007",B1:B1)`)}}}), "007,4,#UNCALCULATED\n")
 }
 
 func TestAWorkbookThatAsksToBeRecalculated(t *testing.T) {

@@ -27,7 +27,8 @@ type calculator struct {
 	*Workbook
 	model *excelize.File // nil if the workbook is too large for one
 	jobs  map[address]*job
-	last  address // the greatest row and column of any sheet
+	traps map[address]trap // of the cells that hold a value
+	last  address          // the greatest row and column of any sheet
 	spent time.Duration
 }
 
@@ -56,7 +57,7 @@ type job struct {
 func modelName(sheet int) string { return "Sheet" + strconv.Itoa(sheet+1) }
 
 func newCalculator(ctx context.Context, w *Workbook) *calculator {
-	c, start := &calculator{Workbook: w, model: excelize.NewFile(), jobs: map[address]*job{}}, time.Now()
+	c, start := &calculator{Workbook: w, model: excelize.NewFile(), jobs: map[address]*job{}, traps: map[address]trap{}}, time.Now()
 	if c.loadValues(ctx) != nil || c.loadFormulas(ctx) != nil {
 		c.model, c.jobs = nil, nil
 	}
@@ -126,6 +127,9 @@ func (c *calculator) loadCell(ctx context.Context, sheet int, s *stored, kept *a
 		}
 	}
 	value, err := c.Workbook.value(s, cell.Format{}, kept)
+	if trap := trapOf(value); trap != 0 {
+		c.traps[own] = trap
+	}
 	switch {
 	case err != nil:
 		return err
@@ -183,7 +187,7 @@ func (c *calculator) value(ctx context.Context, own address) (cell.Cell, bool) {
 			if j.ok && j.stored != "" && !agree(j.stored, j.value.Text) && !isPlain(j.text) {
 				j.ok, j.disputed = false, true
 			}
-			j.state = finished
+			j.state, c.traps[j.address] = finished, trapOf(j.value)
 		case finished:
 			stack = stack[:len(stack)-1]
 		}
@@ -212,7 +216,7 @@ func (c *calculator) evaluate(j *job) (value cell.Cell, ok bool) {
 		usable = usable && input.ok && input.value.Kind != cell.Error
 		j.disputed = j.disputed || input.disputed
 	}
-	if !usable {
+	if !usable || c.isTrapped(j) {
 		return cell.Cell{}, false
 	}
 	defer func() { ok = recover() == nil && ok }()
