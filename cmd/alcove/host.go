@@ -9,9 +9,9 @@ import (
 
 	"alcove/internal/app"
 	"alcove/internal/bridge"
-	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/module/native"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
@@ -51,7 +51,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
-	near, far := bridgeapi.Pipe()
+	near, far := rpc.NewPipe()
 	// A program that drives the core can open another folder, whose commands and grants are not for this one.
 	ended, options := make(chan struct{}), bridge.Options{Dir: dir, ProvenFor: core.State().Project.ID}
 	go func() {

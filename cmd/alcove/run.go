@@ -30,7 +30,7 @@ func runCommand(ctx context.Context, args []string) error {
 	resume := flags.String("resume", "", "the `id` of a conversation to go on with")
 	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
 	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
-	settings := app.Change{
+	settings := app.SettingsChange{
 		Provider:       flags.String("provider", "openai", "the server's `kind`: openai, ollama or anthropic"),
 		BaseURL:        flags.String("base-url", "", "the server's `address`, such as http://127.0.0.1:8080/v1"),
 		Model:          flags.String("model", "", "the model's `name`"),
@@ -62,7 +62,7 @@ func runCommand(ctx context.Context, args []string) error {
 		return usageError{err}
 	}
 	if *resume != "" {
-		if _, err := core.OpenConversation(ctx, app.Named{ID: *resume}); err != nil {
+		if _, err := core.OpenConversation(ctx, app.ConversationID{ID: *resume}); err != nil {
 			return err
 		}
 	}

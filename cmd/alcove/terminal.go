@@ -39,7 +39,7 @@ func (t *terminal) show(_ string, payload any) {
 		}
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
-	case app.Printed:
+	case app.CommandOutput:
 		if shown := printable(bridgeclient.Uncoloured(event.Text)); shown != "" {
 			t.midLine = !strings.HasSuffix(shown, "\n")
 			fmt.Fprint(os.Stderr, shown)

@@ -54,7 +54,7 @@ func trustCommand(ctx context.Context, args []string) error {
 	if *hash != "" {
 		file.Hash = strings.ToLower(*hash)
 	}
-	if _, err = core.Trust(ctx, app.Version{Path: file.Path, Hash: file.Hash}); err == nil {
+	if _, err = core.Trust(ctx, app.ExtensionVersion{Path: file.Path, Hash: file.Hash}); err == nil {
 		fmt.Println(legible("Trusted " + file.Path + " until it changes."))
 	}
 	return err

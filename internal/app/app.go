@@ -12,8 +12,8 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
-	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/policy"
 	"alcove/internal/privacy/egress"
@@ -44,7 +44,7 @@ type Host struct {
 	// Clock is set by a host that stays open, and so can run automations.
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
-	Dial func(ctx context.Context, address, token string) (bridgeapi.Conn, error)
+	Dial func(ctx context.Context, address, token string) (rpc.Conn, error)
 	// Warn, if set, hears what the user must know even where no interface listens to events.
 	Warn func(text string)
 }
@@ -165,7 +165,7 @@ func (a *App) update(change func()) State {
 }
 
 func (a *App) emit(event string, payload any) {
-	if changed, _ := payload.(filesEvent); event == "files" && a.automations != nil {
+	if changed, _ := payload.(FilesChanged); event == "files" && a.automations != nil {
 		a.automations.FilesChanged(changed.Paths)
 	}
 	a.mu.Lock()

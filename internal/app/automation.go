@@ -23,52 +23,77 @@ func (a *App) newAutomations() *automation.Service {
 	}
 }
 
-// automationRequest holds the parameters of every automations method.
-type automationRequest struct {
-	automation.Order
+// AutomationID names an automation.
+type AutomationID struct {
+	ID string `json:"id"`
+}
+
+// PauseParams pauses an automation, or lets it go on.
+type PauseParams struct {
 	ID     string `json:"id"`
 	Paused bool   `json:"paused"`
 }
 
-func (a *App) automationMethods() map[string]rpc.Handler {
-	method := func(work func(context.Context, automationRequest) (any, error)) rpc.Handler {
-		return rpc.Method(func(ctx context.Context, request automationRequest) (any, error) {
-			if a.automations == nil {
-				return nil, errNoAutomations
-			}
-			return work(ctx, request)
-		})
-	}
-	change := func(work func(context.Context, *project, automationRequest) error) rpc.Handler {
-		return method(func(ctx context.Context, request automationRequest) (any, error) {
-			project, err := a.orWorkspace(ctx)
-			if err == nil {
-				err = work(ctx, project, request)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return a.listAutomations(ctx, request)
-		})
-	}
-	return map[string]rpc.Handler{
-		"automations.list":    method(a.listAutomations),
-		"automations.preview": method(a.previewSchedule),
-		"automations.save":    change(a.saveAutomation),
-		"automations.pause": change(func(ctx context.Context, p *project, request automationRequest) error {
+// ScheduleParams is a schedule in words.
+type ScheduleParams struct {
+	When string `json:"when"`
+}
+
+// SchedulePreview says how a schedule was understood, and when it is first due.
+type SchedulePreview struct {
+	Label string `json:"label"`
+	Next  int64  `json:"next"`
+}
+
+// AutomationList is the open project's automations. Leader says that this tab runs them.
+type AutomationList struct {
+	Items  []ListedAutomation `json:"items"`
+	Leader bool               `json:"leader"`
+}
+
+func (a *App) automationMethods() rpc.Methods {
+	return rpc.Methods{
+		"automations.list":    whenAutomating(a, a.listAutomations),
+		"automations.preview": whenAutomating(a, a.previewSchedule),
+		"automations.save":    thenList(a, a.saveAutomation),
+		"automations.pause": thenList(a, func(ctx context.Context, p *project, request PauseParams) error {
 			return a.automations.Pause(ctx, p.ID, request.ID, request.Paused)
 		}),
-		"automations.delete": change(func(ctx context.Context, p *project, request automationRequest) error {
+		"automations.delete": thenList(a, func(ctx context.Context, p *project, request AutomationID) error {
 			return a.automations.Delete(ctx, p.ID, request.ID)
 		}),
-		"automations.check": method(func(ctx context.Context, _ automationRequest) (any, error) {
+		"automations.check": whenAutomating(a, func(ctx context.Context, _ struct{}) (struct{}, error) {
 			return struct{}{}, a.automations.Check(ctx)
 		}),
 	}
 }
 
-// listedAutomation is an automation as an interface shows it.
-type listedAutomation struct {
+// whenAutomating makes a method that only a host with a clock has.
+func whenAutomating[P, R any](a *App, work func(context.Context, P) (R, error)) rpc.Method {
+	return rpc.InOrder(func(ctx context.Context, request P) (none R, _ error) {
+		if a.automations == nil {
+			return none, errNoAutomations
+		}
+		return work(ctx, request)
+	})
+}
+
+// thenList makes a method that changes the automations and then lists them.
+func thenList[P any](a *App, change func(context.Context, *project, P) error) rpc.Method {
+	return whenAutomating(a, func(ctx context.Context, request P) (AutomationList, error) {
+		project, err := a.orWorkspace(ctx)
+		if err == nil {
+			err = change(ctx, project, request)
+		}
+		if err != nil {
+			return AutomationList{}, err
+		}
+		return a.listAutomations(ctx, struct{}{})
+	})
+}
+
+// ListedAutomation is an automation as an interface shows it.
+type ListedAutomation struct {
 	automation.Order
 	ID      string           `json:"id"`
 	Label   string           `json:"label"`
@@ -78,29 +103,29 @@ type listedAutomation struct {
 	History []automation.Run `json:"history"`
 }
 
-func (a *App) listAutomations(ctx context.Context, _ automationRequest) (any, error) {
+func (a *App) listAutomations(ctx context.Context, _ struct{}) (AutomationList, error) {
 	var items []automation.Automation
 	var err error
 	if open := a.State().Project; open != nil {
 		items, err = a.automations.List(ctx, open.ID)
 	}
-	listed := make([]listedAutomation, len(items))
+	listed := make([]ListedAutomation, len(items))
 	for i, item := range items {
-		listed[i] = listedAutomation{
+		listed[i] = ListedAutomation{
 			item.Order, item.ID, item.Label(a.host.Clock), item.State(), item.Why, item.Next, append([]automation.Run{}, item.History...),
 		}
 	}
-	return object{"items": listed, "leader": a.automations.Leads()}, err
+	return AutomationList{listed, a.automations.Leads()}, err
 }
 
-func (a *App) previewSchedule(_ context.Context, request automationRequest) (any, error) {
+func (a *App) previewSchedule(_ context.Context, request ScheduleParams) (SchedulePreview, error) {
 	when, err := automation.ParseWhen(request.When, a.host.Clock)
-	return object{"label": when.Label(a.host.Clock), "next": when.First}, err
+	return SchedulePreview{when.Label(a.host.Clock), when.First}, err
 }
 
-func (a *App) saveAutomation(ctx context.Context, p *project, request automationRequest) error {
+func (a *App) saveAutomation(ctx context.Context, p *project, request automation.Order) error {
 	request.Prompt, request.Reminder = a.masks.Text(request.Prompt), a.masks.Text(request.Reminder)
-	draft, err := automation.Draft(ctx, request.Order, p.files, a.host.Clock)
+	draft, err := automation.Draft(ctx, request, p.files, a.host.Clock)
 	if err == nil {
 		_, err = a.automations.Add(ctx, p.ID, draft)
 	}

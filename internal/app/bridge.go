@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/privacy/egress"
 	"alcove/internal/tool"
 )
@@ -45,13 +46,13 @@ type pairing struct {
 
 	// App.mu guards the rest.
 	state    Bridge
-	peer     *bridgeapi.Peer
+	peer     *rpc.Peer
 	attached *mountTable // stands for the open project, which a new conversation replaces
 	seen     map[string]tool.SeenRanges
 }
 
 // Connect runs commands through a bridge within this process, until ctx or the connection ends.
-func (a *App) Connect(ctx context.Context, conn bridgeapi.Conn) error {
+func (a *App) Connect(ctx context.Context, conn rpc.Conn) error {
 	life, end := context.WithCancel(ctx)
 	paired := &pairing{end: end}
 	a.setPairing(paired)
@@ -70,7 +71,7 @@ func (a *App) setPairing(next *pairing) State {
 }
 
 // speak starts on a new connection. The channel says why that ended.
-func (a *App) speak(life context.Context, paired *pairing, conn bridgeapi.Conn) <-chan error {
+func (a *App) speak(life context.Context, paired *pairing, conn rpc.Conn) <-chan error {
 	peer, ended := bridgeapi.NewPeer(conn, a.outwardMethods(paired)), make(chan error, 1)
 	a.mu.Lock()
 	paired.peer, paired.attached = peer, nil
@@ -121,7 +122,7 @@ func (a *App) attach(ctx context.Context, paired *pairing, needed bool) {
 }
 
 // prove shows the bridge that its directory is the open folder, by reading a file that it has put there.
-func prove(ctx context.Context, peer *bridgeapi.Peer, open *project, state *Bridge) error {
+func prove(ctx context.Context, peer *rpc.Peer, open *project, state *Bridge) error {
 	var found bridgeapi.Attached
 	if err := peer.Call(ctx, bridgeapi.MethodAttach, bridgeapi.Attach{Project: open.ID, Virtual: open.Virtual}, &found, nil); err != nil {
 		return err

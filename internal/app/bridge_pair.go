@@ -15,32 +15,28 @@ const (
 	longestRetry = 15 * time.Second
 )
 
-// bridgeRequest holds the parameters of every method here.
-type bridgeRequest struct {
-	Code    string   `json:"code,omitempty"`
-	Command string   `json:"command"`
-	Timeout int      `json:"timeout"`
-	Network bool     `json:"network"`
-	Secrets []string `json:"secrets"`
+// PairParams holds the line that alcove-bridge printed.
+type PairParams struct {
+	Code string `json:"code"`
 }
 
-func (a *App) bridgeMethods() map[string]rpc.Handler {
+func (a *App) bridgeMethods() rpc.Methods {
 	stopDialling := func() {}
-	return map[string]rpc.Handler{
-		"bridge.pair": rpc.Method(func(ctx context.Context, request bridgeRequest) (any, error) {
+	return rpc.Methods{
+		"bridge.pair": rpc.Staged(func(ctx context.Context, request PairParams) (rpc.Reply[State], error) {
 			stopDialling()
 			dialling, stop := context.WithCancel(ctx)
 			stopDialling = stop
-			return rpc.Later(func() (any, error) {
+			return rpc.Later(func() (State, error) {
 				err := a.pair(ctx, dialling, request.Code)
 				return a.State(), err
 			}), nil
 		}),
-		"bridge.unpair": rpc.Method(func(context.Context, bridgeRequest) (any, error) {
+		"bridge.unpair": rpc.InOrder(func(context.Context, struct{}) (State, error) {
 			stopDialling()
 			return a.setPairing(nil), nil
 		}),
-		"command.run": rpc.Method(a.runByHand),
+		"command.run": rpc.Staged(a.runByHand),
 	}
 }
 
@@ -48,7 +44,7 @@ func (a *App) bridgeMethods() map[string]rpc.Handler {
 func (a *App) pair(ctx, dialling context.Context, code string) error {
 	host, token, err := bridgeclient.ParseCode(code)
 	if err != nil {
-		return pairingFailure("code", err)
+		return rpc.Failure("code", err.Error())
 	}
 	if a.host.Dial == nil {
 		return errors.New("only the page pairs with a bridge; this program runs commands by itself")
@@ -58,8 +54,8 @@ func (a *App) pair(ctx, dialling context.Context, code string) error {
 	}
 	life, end := context.WithCancel(ctx)
 	paired := &pairing{host: host, end: end, state: Bridge{Status: bridgeWaiting, Address: "ws://" + host}}
-	dial := func() (bridgeapi.Conn, error) { return a.host.Dial(life, "ws://"+host, token) }
-	var conn bridgeapi.Conn
+	dial := func() (rpc.Conn, error) { return a.host.Dial(life, "ws://"+host, token) }
+	var conn rpc.Conn
 	spare := context.AfterFunc(dialling, end)
 	err = a.recorded(life, paired, 0, nil, func() (_ int, err error) {
 		conn, err = dial()
@@ -71,15 +67,11 @@ func (a *App) pair(ctx, dialling context.Context, code string) error {
 	}
 	if err != nil {
 		end()
-		return pairingFailure(causeOf(err), err)
+		return rpc.Failure(causeOf(err), err.Error())
 	}
 	a.setPairing(paired)
 	go a.stayConnected(life, paired, a.speak(life, paired, conn), dial)
 	return nil
-}
-
-func pairingFailure(cause string, err error) error {
-	return &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]any{"cause": cause}}
 }
 
 func causeOf(err error) string {
@@ -95,7 +87,7 @@ func causeOf(err error) string {
 }
 
 // stayConnected dials again whenever the connection ends, until the bridge wants this tab no more.
-func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan error, dial func() (bridgeapi.Conn, error)) {
+func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan error, dial func() (rpc.Conn, error)) {
 	err, wait := <-ended, firstRetry
 	for life.Err() == nil {
 		if errors.Is(err, bridgeapi.ErrReplaced) || errors.Is(err, bridgeapi.ErrToken) || errors.Is(err, bridgeapi.ErrOrigin) {
@@ -112,7 +104,7 @@ func (a *App) stayConnected(life context.Context, paired *pairing, ended <-chan 
 		case <-time.After(wait):
 		}
 		wait = min(2*wait, longestRetry)
-		var conn bridgeapi.Conn
+		var conn rpc.Conn
 		if conn, err = dial(); err != nil {
 			continue
 		}

@@ -22,8 +22,8 @@ var pairingCode = object{"code": "ws://127.0.0.1:8765/#" + bridgeToken}
 // localBridge is the real service, which a core dials within this process.
 type localBridge struct {
 	refusal atomic.Pointer[error]
-	conn    atomic.Pointer[bridgeapi.Conn]
-	core    atomic.Pointer[bridgeapi.Peer]
+	conn    atomic.Pointer[rpc.Conn]
+	core    atomic.Pointer[rpc.Peer]
 	// unconfined is set before pairing.
 	unconfined bool
 }
@@ -31,13 +31,13 @@ type localBridge struct {
 func (w *world) bridgeIn(dir string) *localBridge {
 	b, sessions := &localBridge{}, &sync.WaitGroup{}
 	w.t.Cleanup(sessions.Wait)
-	w.dial = func(context.Context, string, string) (bridgeapi.Conn, error) {
+	w.dial = func(context.Context, string, string) (rpc.Conn, error) {
 		if refusal := b.refusal.Load(); refusal != nil {
 			return nil, *refusal
 		}
-		near, far := bridgeapi.Pipe()
+		near, far := rpc.NewPipe()
 		b.conn.Store(&far)
-		session := bridge.NewSession(bridge.Options{Dir: dir, NoSandbox: b.unconfined, Announce: func(core *bridgeapi.Peer) func() {
+		session := bridge.NewSession(bridge.Options{Dir: dir, NoSandbox: b.unconfined, Announce: func(core *rpc.Peer) func() {
 			b.core.Store(core)
 			return func() {}
 		}}, far)

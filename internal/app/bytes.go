@@ -17,8 +17,8 @@ type Blobs interface {
 	Send(data []byte) (id int)
 }
 
-// wireBytes stands for bytes in a request or a result.
-type wireBytes struct {
+// Bytes stands for bytes in a request or a result.
+type Bytes struct {
 	Base64 *string `json:"base64,omitempty"`
 	Blob   int     `json:"$blob,omitempty"`
 }
@@ -26,16 +26,16 @@ type wireBytes struct {
 var errNoBytes = errors.New(`its data must be a Blob, or {"base64": "..."}`)
 
 // sendBytes is the last step of a method, since nothing frees bytes that no result mentions.
-func (a *App) sendBytes(data []byte) wireBytes {
+func (a *App) sendBytes(data []byte) Bytes {
 	if a.host.Blobs != nil {
-		return wireBytes{Blob: a.host.Blobs.Send(data)}
+		return Bytes{Blob: a.host.Blobs.Send(data)}
 	}
 	encoded := base64.StdEncoding.EncodeToString(data)
-	return wireBytes{Base64: &encoded}
+	return Bytes{Base64: &encoded}
 }
 
 // receiveBytes refuses more than limit bytes without reading them.
-func (a *App) receiveBytes(ctx context.Context, from wireBytes, limit int64) ([]byte, error) {
+func (a *App) receiveBytes(ctx context.Context, from Bytes, limit int64) ([]byte, error) {
 	size, held := a.sizeOf(from)
 	switch {
 	case !held:
@@ -52,7 +52,7 @@ func (a *App) receiveBytes(ctx context.Context, from wireBytes, limit int64) ([]
 	return data, nil
 }
 
-func (a *App) sizeOf(bytes wireBytes) (size int64, held bool) {
+func (a *App) sizeOf(bytes Bytes) (size int64, held bool) {
 	switch {
 	case bytes.Base64 != nil:
 		return int64(base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(*bytes.Base64, "=")))), true

@@ -9,14 +9,15 @@ import (
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/index/search"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
 var errNoNetwork = errors.New(`"This machine only" is on, so no command gets the network. Run it without, or ask the user to switch that off`)
 
-// Printed is the payload of an output event.
-type Printed struct {
+// CommandOutput is the payload of an output event.
+type CommandOutput struct {
 	Text string `json:"text"`
 }
 
@@ -55,7 +56,7 @@ func (s shell) Run(ctx context.Context, run bridgeapi.Run, room int) (tool.Ran, 
 			return tool.Ran{}, err
 		}
 	}
-	ran, err := s.app.execute(ctx, s.project, run, room, func(text string) { s.app.emit("output", Printed{text}) })
+	ran, err := s.app.execute(ctx, s.project, run, room, func(text string) { s.app.emit("output", CommandOutput{text}) })
 	if ran.Killed != "" {
 		err = nil
 	}
@@ -94,7 +95,7 @@ func (a *App) execute(ctx context.Context, p *project, run bridgeapi.Run, room i
 		ran.Output, ran.Plain = output.End(room)
 		return output.Received(), err
 	})
-	if ran.Command = run.Command; errors.Is(err, bridgeapi.ErrLost) {
+	if ran.Command = run.Command; errors.Is(err, rpc.ErrLost) {
 		ran.Status, ran.Killed = -1, tool.Lost
 	} else if err != nil && ctx.Err() != nil {
 		ran.Status, ran.Killed = -1, bridgeapi.Cancelled
@@ -107,7 +108,7 @@ func (a *App) execute(ctx context.Context, p *project, run bridgeapi.Run, room i
 func (a *App) distrustFiles(p *project) {
 	if !p.Virtual {
 		p.survey.Root().Changed(nil)
-		a.emit("files", filesEvent{})
+		a.emit("files", FilesChanged{})
 	}
 }
 

@@ -9,23 +9,30 @@ import (
 	"alcove/internal/tool"
 )
 
+// CommandParams is the user's own command. Timeout is in seconds, and Secrets are names.
+type CommandParams struct {
+	Command string   `json:"command"`
+	Timeout int      `json:"timeout,omitempty"`
+	Network bool     `json:"network,omitempty"`
+	Secrets []string `json:"secrets,omitempty"`
+}
+
 // runByHand runs the user's own command, and keeps it in the conversation for the model to read.
-func (a *App) runByHand(ctx context.Context, request bridgeRequest) (any, error) {
-	request.Code = ""
+func (a *App) runByHand(ctx context.Context, request CommandParams) (none rpc.Reply[ToolResult], _ error) {
 	args, err := json.Marshal(request)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	ctx, project, finish, err := a.occupyProject(ctx)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	release, err := project.take(ctx)
 	if err != nil {
 		finish()
-		return nil, err
+		return none, err
 	}
-	return rpc.Later(func() (any, error) {
+	return rpc.Later(func() (ToolResult, error) {
 		defer finish()
 		defer release()
 		var begun *tool.CommandRun

@@ -14,11 +14,11 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-func (a *App) compareMethods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"conversation.changes": a.onProject(conversationChanges, false),
-		"conversation.compare": a.onProject(compareWithOriginal, false),
-		"approval.compare":     a.onProject(a.compareProposal, false),
+func (a *App) compareMethods() rpc.Methods {
+	return rpc.Methods{
+		"conversation.changes": onProject(a, conversationChanges, false),
+		"conversation.compare": onProject(a, compareWithOriginal, false),
+		"approval.compare":     onProject(a, a.compareProposal, false),
 	}
 }
 
@@ -61,7 +61,7 @@ func (p *project) originals(ctx context.Context) (files []original, err error) {
 	return files, nil
 }
 
-func conversationChanges(ctx context.Context, p *project, _ fileRequest) (any, error) {
+func conversationChanges(ctx context.Context, p *project, _ InProject) ([]transcript.Change, error) {
 	files, err := p.originals(ctx)
 	if err != nil {
 		return nil, err
@@ -98,45 +98,52 @@ func (p *project) statusOf(ctx context.Context, file original) (string, error) {
 	return "changed", nil
 }
 
-func compareWithOriginal(ctx context.Context, p *project, request fileRequest) (any, error) {
+func compareWithOriginal(ctx context.Context, p *project, request PathParams) (Comparison, error) {
 	path, err := workspace.CleanIn(p.files, request.Path)
 	if err != nil {
-		return nil, about(request.Path, err)
+		return Comparison{}, about(request.Path, err)
 	}
 	files, err := p.originals(ctx)
 	if err != nil {
-		return nil, err
+		return Comparison{}, err
 	}
 	for _, file := range files {
 		if file.Path == path {
 			return p.compare(ctx, file)
 		}
 	}
-	return nil, fmt.Errorf("this conversation has not changed %s", path)
+	return Comparison{}, fmt.Errorf("this conversation has not changed %s", path)
 }
 
-func (p *project) compare(ctx context.Context, file original) (comparison, error) {
+func (p *project) compare(ctx context.Context, file original) (Comparison, error) {
 	if file.Before.Unread() {
-		return comparison{Path: file.Path, Note: "The file that was here was moved to " + file.MovedTo + "."}, nil
+		return Comparison{Path: file.Path, Note: "The file that was here was moved to " + file.MovedTo + "."}, nil
 	}
 	if file.lost && file.existed {
-		return comparison{Path: file.Path, Note: "The undo journal no longer holds what this file was."}, nil
+		return Comparison{Path: file.Path, Note: "The undo journal no longer holds what this file was."}, nil
 	}
 	if info, err := p.files.Stat(ctx, file.Path); file.Before.Size > maxOpenBytes || err == nil && info.Size > maxOpenBytes {
-		return comparison{Path: file.Path, Note: tooLargeToCompare}, nil
+		return Comparison{Path: file.Path, Note: tooLargeToCompare}, nil
 	}
 	before, _, err := p.journal.Contents(ctx, file.turn, journal.FileChange{Before: file.Before})
 	if err != nil {
-		return comparison{}, about(file.Path, err)
+		return Comparison{}, about(file.Path, err)
 	}
 	_, after, err := journal.Inspect(ctx, p.files, file.Path)
 	return newComparison(file.Path, before, after), about(file.Path, err)
 }
 
-func (a *App) compareProposal(_ context.Context, _ *project, request fileRequest) (any, error) {
+// ProposalParams names one diff of the open question.
+type ProposalParams struct {
+	InProject
+	ID   string `json:"id"`
+	Path string `json:"path"`
+}
+
+func (a *App) compareProposal(_ context.Context, _ *project, request ProposalParams) (Comparison, error) {
 	question := a.State().Approval
 	if question == nil || question.ID != request.ID {
-		return nil, errors.New("that question is no longer open")
+		return Comparison{}, errors.New("that question is no longer open")
 	}
 	for _, diff := range question.Diffs {
 		if diff.Path != request.Path {
@@ -145,13 +152,13 @@ func (a *App) compareProposal(_ context.Context, _ *project, request fileRequest
 		if before, after, known := diff.Sides(); known {
 			return newComparison(diff.Path, before, after), nil
 		}
-		return comparison{Path: diff.Path, Note: cmp.Or(diff.Note, "The file is empty.")}, nil
+		return Comparison{Path: diff.Path, Note: cmp.Or(diff.Note, "The file is empty.")}, nil
 	}
-	return nil, fmt.Errorf("that question shows no change to %.200s", request.Path)
+	return Comparison{}, fmt.Errorf("that question shows no change to %.200s", request.Path)
 }
 
-// comparison is two versions of a file as an editor shows them. Note names what they do not show.
-type comparison struct {
+// Comparison is two versions of a file as an editor shows them. Note names what they do not show.
+type Comparison struct {
 	Path   string `json:"path"`
 	Before string `json:"before"`
 	After  string `json:"after"`
@@ -160,16 +167,16 @@ type comparison struct {
 
 var tooLargeToCompare = fmt.Sprintf("This file is larger than %d MB, the most that the editor compares.", maxOpenBytes>>20)
 
-func newComparison(path string, before, after []byte) comparison {
+func newComparison(path string, before, after []byte) Comparison {
 	if max(len(before), len(after)) > maxOpenBytes {
-		return comparison{Path: path, Note: tooLargeToCompare}
+		return Comparison{Path: path, Note: tooLargeToCompare}
 	}
 	was, errBefore := text.Decode(before)
 	is, errAfter := text.Decode(after)
 	if errBefore != nil || errAfter != nil {
-		return comparison{Path: path, Note: text.Compare(before, after).Note}
+		return Comparison{Path: path, Note: text.Compare(before, after).Note}
 	}
-	result := comparison{Path: path, Before: was.ForEditor(), After: is.ForEditor()}
+	result := Comparison{Path: path, Before: was.ForEditor(), After: is.ForEditor()}
 	if result.Before == result.After {
 		result.Note = text.Compare(before, after).Note
 	}

@@ -10,13 +10,13 @@ import (
 	"alcove/internal/agent/transcript"
 )
 
-// Named picks a conversation.
-type Named struct {
+// ConversationID picks a conversation.
+type ConversationID struct {
 	ID string `json:"id"`
 }
 
 // OpenConversation goes back to a stored conversation.
-func (a *App) OpenConversation(ctx context.Context, which Named) (State, error) {
+func (a *App) OpenConversation(ctx context.Context, which ConversationID) (State, error) {
 	project, err := a.idle()
 	if err != nil {
 		return State{}, err
@@ -52,7 +52,13 @@ func (a *App) listConversations(ctx context.Context, _ struct{}) ([]transcript.S
 	return project.shelf.List(ctx)
 }
 
-func (a *App) renameConversation(ctx context.Context, wanted transcript.Summary) ([]transcript.Summary, error) {
+// RenameParams gives a conversation a title.
+type RenameParams struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+func (a *App) renameConversation(ctx context.Context, wanted RenameParams) ([]transcript.Summary, error) {
 	project, err := a.current()
 	if err == nil {
 		err = project.shelf.Rename(ctx, wanted.ID, wanted.Title)
@@ -63,7 +69,7 @@ func (a *App) renameConversation(ctx context.Context, wanted transcript.Summary)
 	return project.shelf.List(ctx)
 }
 
-func (a *App) deleteConversation(ctx context.Context, which Named) (State, error) {
+func (a *App) deleteConversation(ctx context.Context, which ConversationID) (State, error) {
 	project, err := a.idle()
 	if err == nil {
 		err = project.checkUnattended(ctx, which.ID)
@@ -82,12 +88,12 @@ func (a *App) deleteConversation(ctx context.Context, which Named) (State, error
 	return a.newConversation(ctx, struct{}{})
 }
 
-type exportOrder struct {
-	Named
+type ExportParams struct {
+	ConversationID
 	Format string `json:"format"`
 }
 
-type exported struct {
+type ExportedFile struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
 }
@@ -95,36 +101,37 @@ type exported struct {
 // exportVersion is that of the JSON export's format.
 const exportVersion = 1
 
-func (a *App) exportConversation(ctx context.Context, order exportOrder) (exported, error) {
+func (a *App) exportConversation(ctx context.Context, order ExportParams) (ExportedFile, error) {
 	project, err := a.current()
 	if err != nil {
-		return exported{}, err
+		return ExportedFile{}, err
 	}
 	summary, err := project.shelf.Summary(ctx, order.ID)
 	if err != nil {
-		return exported{}, err
+		return ExportedFile{}, err
 	}
 	log, err := project.shelf.Open(ctx, order.ID)
 	if err != nil {
-		return exported{}, err
+		return ExportedFile{}, err
 	}
 	words := strings.FieldsFunc("alcove "+summary.Title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	name := strings.ToLower(strings.Join(words, "-"))
 	switch order.Format {
 	case "markdown":
-		return exported{name + ".md", transcript.Markdown(summary.Title, log.Entries())}, nil
+		return ExportedFile{name + ".md", transcript.Markdown(summary.Title, log.Entries())}, nil
 	case "json":
 		data, err := json.MarshalIndent(map[string]any{"v": exportVersion, "conversation": summary, "entries": log.Entries()}, "", "  ")
-		return exported{name + ".json", string(data)}, err
+		return ExportedFile{name + ".json", string(data)}, err
 	}
-	return exported{}, errors.New("the format must be markdown or json")
+	return ExportedFile{}, errors.New("the format must be markdown or json")
 }
 
-type since struct {
-	After int `json:"after"`
+// EntriesParams leaves out the entries up to a seq.
+type EntriesParams struct {
+	After int `json:"after,omitempty"`
 }
 
-func (a *App) entries(_ context.Context, params since) ([]transcript.Entry, error) {
+func (a *App) entries(_ context.Context, params EntriesParams) ([]transcript.Entry, error) {
 	project, err := a.current()
 	if err != nil {
 		return nil, err

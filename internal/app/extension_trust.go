@@ -11,8 +11,8 @@ import (
 	"alcove/internal/tool"
 )
 
-// Version names the exact content of one extension.
-type Version struct {
+// ExtensionVersion names the exact content of one extension.
+type ExtensionVersion struct {
 	Path string `json:"path"`
 	Hash string `json:"hash"`
 }
@@ -25,29 +25,29 @@ type extensions struct {
 }
 
 // extensionMethods includes the two methods that can end the servers' leave to run.
-func (a *App) extensionMethods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"extensions.list":  later(a.Extensions),
-		"extensions.trust": later(a.Trust),
-		"permissions.revoke": rpc.Method(func(ctx context.Context, need policy.Need) (any, error) {
+func (a *App) extensionMethods() rpc.Methods {
+	return rpc.Methods{
+		"extensions.list":  rpc.Concurrent(a.Extensions),
+		"extensions.trust": rpc.Concurrent(a.Trust),
+		"permissions.revoke": rpc.Staged(func(ctx context.Context, need policy.Need) (rpc.Reply[[]Permission], error) {
 			left, err := a.Revoke(ctx, need)
-			return a.afterStopping(ctx, err == nil && extension.Concerns(need, extension.ServersPath), left), err
+			return afterStopping(ctx, a, err == nil && extension.Concerns(need, extension.ServersPath), left), err
 		}),
-		"configure": rpc.Method(func(ctx context.Context, change Change) (any, error) {
+		"configure": rpc.Staged(func(ctx context.Context, change SettingsChange) (rpc.Reply[State], error) {
 			before := a.State().Settings
 			wasLocal, wasReadOnly := before.LocalOnly, before.PermissionMode == policy.ModeReadOnly
 			state, err := a.Configure(ctx, change)
-			return a.afterStopping(ctx, err == nil && (state.Settings.LocalOnly && !wasLocal || a.readOnly() && !wasReadOnly), state), err
+			return afterStopping(ctx, a, err == nil && (state.Settings.LocalOnly && !wasLocal || a.readOnly() && !wasReadOnly), state), err
 		}),
 	}
 }
 
 // afterStopping puts an answer off until the servers have stopped, which must not hold up a cancel.
-func (a *App) afterStopping(ctx context.Context, stop bool, answer any) any {
+func afterStopping[R any](ctx context.Context, a *App, stop bool, answer R) rpc.Reply[R] {
 	if !stop || !a.connected() {
-		return answer
+		return rpc.Reply[R]{Result: answer}
 	}
-	return rpc.Later(func() (any, error) {
+	return rpc.Later(func() (R, error) {
 		a.stopServers(ctx)
 		return answer, nil
 	})
@@ -109,7 +109,7 @@ func (a *App) Extensions(ctx context.Context, _ struct{}) ([]extension.File, err
 }
 
 // Trust lets one version of an extension run, in the place of any other, and lists them all.
-func (a *App) Trust(ctx context.Context, version Version) ([]extension.File, error) {
+func (a *App) Trust(ctx context.Context, version ExtensionVersion) ([]extension.File, error) {
 	project, err := a.current()
 	if err != nil {
 		return nil, err

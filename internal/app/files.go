@@ -13,70 +13,58 @@ import (
 // statsInFlight bounds the calls to a back end that one files.stat makes at once.
 const statsInFlight = 32
 
-// fileRequest has the parameters of every method here: a type for each would cost the core kilobytes.
-type fileRequest struct {
-	Project     string    `json:"project"`
-	ID          string    `json:"id"`
-	Path        string    `json:"path"`
-	Paths       []string  `json:"paths"`
-	To          string    `json:"to"`
-	Text        *string   `json:"text"`
-	Version     string    `json:"version"`
-	Directory   bool      `json:"directory"`
-	Files       []arrival `json:"files"`
-	Directories []string  `json:"directories"`
-	Turn        string    `json:"turn"`
-	Query       string    `json:"query"`
-	Regex       bool      `json:"regex"`
-	Glob        string    `json:"glob"`
-	Page        int       `json:"page"`
-	Encoding    string    `json:"encoding"`
-	Endings     string    `json:"endings"`
-	Password    string    `json:"password"`
-	Sheet       int       `json:"sheet"`
-	Start       int       `json:"start"`
-	Count       int       `json:"count"`
+// InProject makes a request fail unless the project that it names, if any, is the open one.
+type InProject struct {
+	Project string `json:"project,omitempty"`
 }
 
-type object = map[string]any
+func (p InProject) projectID() string { return p.Project }
 
-func (a *App) fileMethods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"files.list":    a.onFiles(listFiles),
-		"files.stat":    a.onFiles(statFiles),
-		"files.paths":   a.onFiles(listPaths),
-		"files.search":  a.onFiles(searchFiles),
-		"files.open":    a.onFiles(openFile),
-		"files.save":    a.onFiles(saveFile),
-		"files.read":    a.onFiles(a.readFile),
-		"files.create":  a.onFiles(createFile),
-		"files.move":    a.onFiles(moveFile),
-		"files.delete":  a.onFiles(deleteFile),
-		"files.import":  a.onFiles(a.importFiles),
-		"files.archive": a.onFiles(a.archiveFiles),
-		"sheet.open":    a.onFiles(openSheets),
-		"sheet.rows":    a.onFiles(sheetRows),
+type projectParams interface{ projectID() string }
+
+// PathParams names one file or directory.
+type PathParams struct {
+	InProject
+	Path string `json:"path"`
+}
+
+func (a *App) fileMethods() rpc.Methods {
+	return rpc.Methods{
+		"files.list":    onFiles(a, listFiles),
+		"files.stat":    onFiles(a, statFiles),
+		"files.paths":   onFiles(a, listPaths),
+		"files.search":  onFiles(a, searchFiles),
+		"files.open":    onFiles(a, openFile),
+		"files.save":    onFiles(a, saveFile),
+		"files.read":    onFiles(a, a.readFile),
+		"files.create":  onFiles(a, createFile),
+		"files.move":    onFiles(a, moveFile),
+		"files.delete":  onFiles(a, deleteFile),
+		"files.import":  onFiles(a, a.importFiles),
+		"files.archive": onFiles(a, a.archiveFiles),
+		"sheet.open":    onFiles(a, openSheets),
+		"sheet.rows":    onFiles(a, sheetRows),
 	}
 }
-
-type fileWork func(context.Context, *project, fileRequest) (any, error)
 
 var errProjectClosed = errors.New("the project has been closed; open it again")
 
 // onFiles is onProject for work that opens the virtual workspace when no project is open or named.
-func (a *App) onFiles(work fileWork) rpc.Handler { return a.onProject(work, true) }
+func onFiles[P projectParams, R any](a *App, work func(context.Context, *project, P) (R, error)) rpc.Method {
+	return onProject(a, work, true)
+}
 
 // onProject puts work off, but not the choice of project, so that a request never lands in one opened after it.
-func (a *App) onProject(work fileWork, opensWorkspace bool) rpc.Handler {
-	return rpc.Method(func(ctx context.Context, request fileRequest) (rpc.Later, error) {
+func onProject[P projectParams, R any](a *App, work func(context.Context, *project, P) (R, error), opensWorkspace bool) rpc.Method {
+	return rpc.Staged(func(ctx context.Context, request P) (rpc.Reply[R], error) {
 		project, err := a.current()
 		switch {
-		case request.Project != "" && (err != nil || project.ID != request.Project):
+		case request.projectID() != "" && (err != nil || project.ID != request.projectID()):
 			err = errProjectClosed
 		case err != nil && opensWorkspace:
 			project, err = a.orWorkspace(ctx)
 		}
-		return func() (any, error) { return work(ctx, project, request) }, err
+		return rpc.Later(func() (R, error) { return work(ctx, project, request) }), err
 	})
 }
 
@@ -108,28 +96,35 @@ func (p *project) locate(ctx context.Context, typed string) (string, workspace.I
 	return path, info, about(path, err)
 }
 
-func listFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
+// DirectoryListing holds sorted names.
+type DirectoryListing struct {
+	Directories []string `json:"directories"`
+	Files       []string `json:"files"`
+	Links       []string `json:"links"`
+}
+
+func listFiles(ctx context.Context, p *project, request PathParams) (DirectoryListing, error) {
 	path, _, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return DirectoryListing{}, err
 	}
 	entries, err := p.files.List(ctx, path)
 	names := [...][]string{workspace.File: {}, workspace.Dir: {}, workspace.Link: {}}
 	for _, entry := range entries {
 		names[entry.Kind] = append(names[entry.Kind], entry.Name)
 	}
-	return object{"directories": names[workspace.Dir], "files": names[workspace.File], "links": names[workspace.Link]}, about(path, err)
+	return DirectoryListing{names[workspace.Dir], names[workspace.File], names[workspace.Link]}, about(path, err)
 }
 
-type fileStat struct {
+type FileStat struct {
 	Path     string `json:"path"`
 	Kind     string `json:"kind"`
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified,omitempty"`
 }
 
-func statOf(path, kind string, info workspace.Info) fileStat {
-	stat := fileStat{Path: path, Kind: kind}
+func statOf(path, kind string, info workspace.Info) FileStat {
+	stat := FileStat{Path: path, Kind: kind}
 	if info.Kind == workspace.File {
 		stat.Size = info.Size
 	}
@@ -139,8 +134,14 @@ func statOf(path, kind string, info workspace.Info) fileStat {
 	return stat
 }
 
-func statFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
-	stats := make([]fileStat, len(request.Paths))
+// StatParams names the files to look at.
+type StatParams struct {
+	InProject
+	Paths []string `json:"paths"`
+}
+
+func statFiles(ctx context.Context, p *project, request StatParams) ([]FileStat, error) {
+	stats := make([]FileStat, len(request.Paths))
 	var failures [statsInFlight]error
 	var workers sync.WaitGroup
 	for worker := range min(statsInFlight, len(stats)) {
@@ -160,17 +161,17 @@ func statFiles(ctx context.Context, p *project, request fileRequest) (any, error
 }
 
 // stat calls a path missing if no file can be there, so that it does not spoil the answer for the others.
-func (p *project) stat(ctx context.Context, typed string) (fileStat, error) {
+func (p *project) stat(ctx context.Context, typed string) (FileStat, error) {
 	path, err := workspace.CleanIn(p.files, typed)
 	if err != nil {
-		return fileStat{Path: typed, Kind: "missing"}, nil //nolint:nilerr // As the comment says.
+		return FileStat{Path: typed, Kind: "missing"}, nil //nolint:nilerr // As the comment says.
 	}
 	info, err := p.files.Stat(ctx, path)
 	switch {
 	case errors.Is(err, workspace.ErrLink):
-		return fileStat{Path: path, Kind: "link"}, nil
+		return FileStat{Path: path, Kind: "link"}, nil
 	case isAbsent(err), errors.Is(err, workspace.ErrNameRefused), errors.Is(err, workspace.ErrDetached):
-		return fileStat{Path: path, Kind: "missing"}, nil
+		return FileStat{Path: path, Kind: "missing"}, nil
 	}
 	kinds := [...]string{workspace.File: "file", workspace.Dir: "directory", workspace.Link: "link"}
 	return statOf(path, kinds[info.Kind], info), about(path, err)

@@ -29,21 +29,28 @@ type archive struct {
 	bytes   int64
 }
 
-func (a *App) archiveFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
+// ZipFile is a directory to download. Note says what was left out.
+type ZipFile struct {
+	Name string `json:"name"`
+	Note string `json:"note"`
+	Data Bytes  `json:"data"`
+}
+
+func (a *App) archiveFiles(ctx context.Context, p *project, request PathParams) (ZipFile, error) {
 	root, _, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return ZipFile{}, err
 	}
 	contents := archive{files: p.files, root: root, skipped: search.Skipped{}}
 	if err := contents.measure(ctx, ""); err != nil {
-		return nil, err
+		return ZipFile{}, err
 	}
 	if err := contents.fill(ctx); err != nil {
-		return nil, err
+		return ZipFile{}, err
 	}
 	zip, err := p.env().Zip(ctx, contents.entries)
 	if err != nil {
-		return nil, err
+		return ZipFile{}, err
 	}
 	name := strings.TrimSuffix(path.Base(root), ":")
 	if root == "." {
@@ -53,7 +60,7 @@ func (a *App) archiveFiles(ctx context.Context, p *project, request fileRequest)
 	if workspace.HidesNames(p.files, root) {
 		note = strings.TrimSpace(note + " " + workspace.HiddenNote)
 	}
-	return object{"name": name + ".zip", "note": note, "data": a.sendBytes(zip)}, nil
+	return ZipFile{name + ".zip", note, a.sendBytes(zip)}, nil
 }
 
 // measure lists a directory below the root, so that too much is refused before anything is read.

@@ -18,9 +18,9 @@ import (
 // maxOpenBytes is the size above which a file is large, unless it is a document.
 const maxOpenBytes = 32 << 20
 
-// openedFile is a file as an editor shows it.
-type openedFile struct {
-	fileStat
+// OpenedFile is a file as an editor shows it.
+type OpenedFile struct {
+	FileStat
 	Version  string `json:"version,omitempty"`
 	Text     string `json:"text"`
 	Encoding string `json:"encoding,omitempty"`
@@ -29,12 +29,12 @@ type openedFile struct {
 	Note     string `json:"note,omitempty"`
 }
 
-func openFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+func openFile(ctx context.Context, p *project, request PathParams) (OpenedFile, error) {
 	path, info, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return OpenedFile{}, err
 	}
-	file, limit := openedFile{fileStat: statOf(path, "large", info)}, int64(maxOpenBytes)
+	file, limit := OpenedFile{FileStat: statOf(path, "large", info)}, int64(maxOpenBytes)
 	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
 		file.Kind = "workbook" // sheet.open reads it, or says why not
 		return file, nil
@@ -48,14 +48,14 @@ func openFile(ctx context.Context, p *project, request fileRequest) (any, error)
 	}
 	raw, err := p.files.Read(ctx, path)
 	if err != nil {
-		return nil, about(path, err)
+		return OpenedFile{}, about(path, err)
 	}
 	file.Size, file.Version = int64(len(raw)), journal.VersionOf(raw, 0).Hash
 	file.decode(ctx, p, raw)
 	return file, nil
 }
 
-func (f *openedFile) decode(ctx context.Context, p *project, raw []byte) {
+func (f *OpenedFile) decode(ctx context.Context, p *project, raw []byte) {
 	if filetype.Of(f.Path, raw) == filetype.Workbook {
 		f.Kind = "workbook"
 		return
@@ -83,35 +83,55 @@ func (f *openedFile) decode(ctx context.Context, p *project, raw []byte) {
 	}
 }
 
-func (a *App) readFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+// FileData is a file's bytes.
+type FileData struct {
+	Data Bytes `json:"data"`
+}
+
+func (a *App) readFile(ctx context.Context, p *project, request PathParams) (FileData, error) {
 	path, _, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return FileData{}, err
 	}
 	data, err := p.files.Read(ctx, path)
 	if err != nil {
-		return nil, about(path, err)
+		return FileData{}, about(path, err)
 	}
-	return object{"data": a.sendBytes(data)}, nil
+	return FileData{a.sendBytes(data)}, nil
 }
 
-func saveFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+// SaveParams is the new text of a file that must still be at Version. Encoding and Endings are for an absent one.
+type SaveParams struct {
+	InProject
+	Path     string  `json:"path"`
+	Text     *string `json:"text"`
+	Version  string  `json:"version"`
+	Encoding string  `json:"encoding,omitempty"`
+	Endings  string  `json:"endings,omitempty"`
+}
+
+// SavedFile has the version for the next save.
+type SavedFile struct {
+	Version string `json:"version"`
+}
+
+func saveFile(ctx context.Context, p *project, request SaveParams) (SavedFile, error) {
 	if request.Text == nil {
-		return nil, errors.New("text is missing; to empty the file, give an empty text")
+		return SavedFile{}, errors.New("text is missing; to empty the file, give an empty text")
 	}
 	path, err := p.writable(request.Path)
 	if err != nil {
-		return nil, about(request.Path, err)
+		return SavedFile{}, about(request.Path, err)
 	}
 	version, err := p.save(ctx, path, request)
 	if errors.Is(err, journal.ErrChanged) {
 		message := path + " has changed since it was opened, so it was not saved"
-		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: message, Data: object{"cause": "changed"}}
+		return SavedFile{}, rpc.Failure("changed", message)
 	}
-	return object{"version": version}, err
+	return SavedFile{version}, err
 }
 
-func (p *project) save(ctx context.Context, path string, request fileRequest) (version string, err error) {
+func (p *project) save(ctx context.Context, path string, request SaveParams) (version string, err error) {
 	before, old, err := journal.Inspect(ctx, p.files, path)
 	switch {
 	case err != nil:
@@ -133,7 +153,7 @@ func (p *project) save(ctx context.Context, path string, request fileRequest) (v
 	return after.Hash, err
 }
 
-func edited(path string, old []byte, exists bool, request fileRequest) ([]byte, error) {
+func edited(path string, old []byte, exists bool, request SaveParams) ([]byte, error) {
 	if format := filetype.Of(path, old); format != "" {
 		return nil, fmt.Errorf("Alcove can read a %s but not write one", format)
 	}

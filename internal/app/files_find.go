@@ -12,12 +12,18 @@ import (
 // hitsPageBytes makes a page of several hundred hits.
 const hitsPageBytes = 48 << 10
 
-func listPaths(ctx context.Context, p *project, _ fileRequest) (any, error) {
-	listing, err := p.survey.WalkEach(ctx, append([]string{"."}, workspace.MountsOf(p.files)...))
-	return object{"paths": append([]string{}, listing.Files...), "note": leftOut(listing.Ignored, listing.Skipped)}, err
+// PathList is every file that is not ignored. Note says what was left out.
+type PathList struct {
+	Paths []string `json:"paths"`
+	Note  string   `json:"note"`
 }
 
-type hit struct {
+func listPaths(ctx context.Context, p *project, _ InProject) (PathList, error) {
+	listing, err := p.survey.WalkEach(ctx, append([]string{"."}, workspace.MountsOf(p.files)...))
+	return PathList{append([]string{}, listing.Files...), leftOut(listing.Ignored, listing.Skipped)}, err
+}
+
+type Hit struct {
 	Line   int    `json:"line"`
 	Text   string `json:"text"`
 	Start  int    `json:"start"`
@@ -25,32 +31,47 @@ type hit struct {
 	Column int    `json:"column"`
 }
 
-type fileHits struct {
+type FileHits struct {
 	Path string `json:"path"`
-	Hits []hit  `json:"hits"`
+	Hits []Hit  `json:"hits"`
 }
 
-func searchFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
+// SearchParams asks for one page of hits, counted from 1.
+type SearchParams struct {
+	InProject
+	Query string `json:"query"`
+	Regex bool   `json:"regex,omitempty"`
+	Glob  string `json:"glob,omitempty"`
+	Page  int    `json:"page,omitempty"`
+}
+
+// SearchResult is one page of hits. The counts are of all pages.
+type SearchResult struct {
+	Files     []FileHits `json:"files"`
+	Total     int        `json:"total"`
+	FileCount int        `json:"fileCount"`
+	More      bool       `json:"more"`
+	Note      string     `json:"note"`
+}
+
+func searchFiles(ctx context.Context, p *project, request SearchParams) (SearchResult, error) {
 	query := search.Query{
 		Text: request.Query, Regex: request.Regex, Glob: request.Glob, Beside: workspace.MountsOf(p.files),
 		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes,
 	}
 	found, err := p.survey.Find(ctx, query)
 	if err != nil {
-		return nil, err
+		return SearchResult{}, err
 	}
-	files := []fileHits{}
+	files := []FileHits{}
 	for i, match := range found.Matches {
 		if i == 0 || match.Path != found.Matches[i-1].Path {
-			files = append(files, fileHits{Path: match.Path})
+			files = append(files, FileHits{Path: match.Path})
 		}
 		last, span := &files[len(files)-1], found.Spans[i]
-		last.Hits = append(last.Hits, hit{match.Line, match.Text, span.Start, span.End, span.Column})
+		last.Hits = append(last.Hits, Hit{match.Line, match.Text, span.Start, span.End, span.Column})
 	}
-	return object{
-		"files": files, "total": found.Total, "fileCount": found.Files, "more": query.Page < found.Pages,
-		"note": leftOut(found.Ignored, found.Skipped),
-	}, nil
+	return SearchResult{files, found.Total, found.Files, query.Page < found.Pages, leftOut(found.Ignored, found.Skipped)}, nil
 }
 
 func leftOut(ignored int, skipped search.Skipped) string {

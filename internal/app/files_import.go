@@ -23,39 +23,51 @@ const (
 	importTurn = "import-"
 )
 
-type arrival struct {
-	Path string    `json:"path"`
-	Data wireBytes `json:"data"`
+type ImportedFile struct {
+	Path string `json:"path"`
+	Data Bytes  `json:"data"`
 }
 
-type placement struct {
+type Placement struct {
 	Path string `json:"path"`
 	As   string `json:"as"`
 }
 
-// importer is one call of files.import, and its result.
-type importer struct {
-	Stored  []placement    `json:"stored"`
+// ImportParams is files and directories to add. Turn is that of an earlier result, to add to that import.
+type ImportParams struct {
+	InProject
+	Files       []ImportedFile `json:"files"`
+	Directories []string       `json:"directories,omitempty"`
+	Turn        string         `json:"turn,omitempty"`
+}
+
+// ImportResult says what became of each file.
+type ImportResult struct {
+	Stored  []Placement    `json:"stored"`
 	Refused []journal.Left `json:"refused"`
 	Turn    string         `json:"turn"`
+}
 
+// importer is one call of files.import.
+type importer struct {
+	ImportResult
 	project *project
 	waiting []journal.Change
 	typed   []string // the path given for each change that waits
 	current bool     // nothing has been stored since the group was fetched
 }
 
-func (a *App) importFiles(ctx context.Context, p *project, request fileRequest) (any, error) {
-	job := &importer{Stored: []placement{}, Refused: []journal.Left{}, Turn: request.Turn, project: p}
+func (a *App) importFiles(ctx context.Context, p *project, request ImportParams) (ImportResult, error) {
+	job := &importer{ImportResult: ImportResult{[]Placement{}, []journal.Left{}, request.Turn}, project: p}
 	if job.Turn == "" {
 		job.Turn = importTurn + newID()
 	}
 	if id, ours := strings.CutPrefix(job.Turn, importTurn); !ours || len(id) != len(newID()) || strings.Trim(id, "0123456789abcdef") != "" {
-		return nil, errors.New("turn must be that of an earlier import; leave it out to start a new one")
+		return ImportResult{}, errors.New("turn must be that of an earlier import; leave it out to start a new one")
 	}
 	release, err := p.journal.Hold(ctx)
 	if err != nil {
-		return nil, err
+		return ImportResult{}, err
 	}
 	defer release()
 	for _, typed := range request.Directories {
@@ -71,12 +83,12 @@ func (a *App) importFiles(ctx context.Context, p *project, request fileRequest) 
 		job.store(ctx)
 		rest = rest[len(group):]
 	}
-	return job, nil
+	return job.ImportResult, nil
 }
 
-// fetched is an arrival with its bytes, and whether its name was free.
+// fetched is an ImportedFile with its bytes, and whether its name was free.
 type fetched struct {
-	arrival
+	ImportedFile
 	name string
 	data []byte
 	free bool
@@ -84,11 +96,11 @@ type fetched struct {
 }
 
 // fetchGroup takes the first files that fit in a group. A browser answers many calls about as quickly as one.
-func (a *App) fetchGroup(ctx context.Context, p *project, files []arrival) []*fetched {
+func (a *App) fetchGroup(ctx context.Context, p *project, files []ImportedFile) []*fetched {
 	var group []*fetched
 	var fetching sync.WaitGroup
 	for total := int64(0); len(group) < min(len(files), groupFiles) && total < groupBytes; {
-		file := &fetched{arrival: files[len(group)]}
+		file := &fetched{ImportedFile: files[len(group)]}
 		size, _ := a.sizeOf(file.Data)
 		group, total = append(group, file), total+size
 		fetching.Go(func() {
@@ -152,7 +164,7 @@ func (j *importer) addFile(ctx context.Context, file *fetched) error {
 		case err != nil && !errors.Is(err, workspace.ErrLink):
 			return err
 		case err == nil && info.Size == change.After.Size && j.holds(ctx, change.Path, change.After):
-			j.Stored = append(j.Stored, placement{file.Path, change.Path})
+			j.Stored = append(j.Stored, Placement{file.Path, change.Path})
 			return nil
 		}
 	}
@@ -220,7 +232,7 @@ func (j *importer) store(ctx context.Context) {
 			failures[i] = errors.New("something else took its name meanwhile; add it again")
 		}
 		if j.refuse(j.typed[i], failures[i]); failures[i] == nil && change.After.IsFile() {
-			j.Stored = append(j.Stored, placement{j.typed[i], change.Path})
+			j.Stored = append(j.Stored, Placement{j.typed[i], change.Path})
 		}
 	}
 	j.waiting, j.typed, j.current = nil, nil, false

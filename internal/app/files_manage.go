@@ -30,52 +30,79 @@ func errTaken(name string) error {
 	return fmt.Errorf("%s already exists and is never overwritten. Choose another name", name)
 }
 
-func createFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+// CreateParams names an empty file or directory to make.
+type CreateParams struct {
+	InProject
+	Path      string `json:"path"`
+	Directory bool   `json:"directory,omitempty"`
+}
+
+// CreatedFile has the path as it is spelled in results.
+type CreatedFile struct {
+	Path string `json:"path"`
+}
+
+func createFile(ctx context.Context, p *project, request CreateParams) (CreatedFile, error) {
 	name, err := p.writable(request.Path)
 	if err != nil {
-		return nil, about(request.Path, err)
+		return CreatedFile{}, about(request.Path, err)
 	}
 	if _, err := p.files.Stat(ctx, name); err == nil {
-		return nil, errTaken(name)
+		return CreatedFile{}, errTaken(name)
 	}
 	change := journal.Change{Path: name, After: journal.VersionOf(nil, 0)}
 	if request.Directory {
 		change.After = journal.Directory(0)
 	}
 	_, err = p.journal.ApplyMinor(ctx, newID(), []journal.Change{change})
-	return object{"path": name}, err
+	return CreatedFile{name}, err
 }
 
-func moveFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+// MoveParams moves Path to To, or into it if that ends with a slash.
+type MoveParams struct {
+	InProject
+	Path string `json:"path"`
+	To   string `json:"to"`
+}
+
+// MovedFile is Partial if part of a directory stayed, and Copied if no rename was possible.
+type MovedFile struct {
+	Path    string `json:"path"`
+	Note    string `json:"note"`
+	Partial bool   `json:"partial"`
+	Copied  bool   `json:"copied"`
+}
+
+func moveFile(ctx context.Context, p *project, request MoveParams) (MovedFile, error) {
 	from, _, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return MovedFile{}, err
 	}
 	if request.To == "" {
-		return nil, errors.New("to is missing; give the new path")
+		return MovedFile{}, errors.New("to is missing; give the new path")
 	}
 	if strings.HasSuffix(request.To, "/") {
 		request.To += path.Base(from)
 	}
 	to, err := p.writable(request.To)
 	if err != nil {
-		return nil, about(request.To, err)
+		return MovedFile{}, about(request.To, err)
 	}
 	respelled := to != from && workspace.Fold(to) == workspace.Fold(from)
 	if _, err := p.files.Stat(ctx, to); err == nil {
 		// A case-blind disk finds the entry itself under its new name.
 		if listed, _ := workspace.Resolve(ctx, p.files, to); !respelled || listed != from {
-			return nil, errTaken(to)
+			return MovedFile{}, errTaken(to)
 		}
 	}
 	env := p.env()
 	result, err := env.Move(ctx, from, to)
 	if err != nil {
-		return nil, err
+		return MovedFile{}, err
 	}
 	changes, _ := p.journal.Changes(ctx, env.Turn) // the move is made, whatever can be said of it
 	copied := slices.ContainsFunc(changes, func(change journal.FileChange) bool { return change.Copied })
-	return object{"path": to, "note": result.Text, "partial": !respelled && p.holds(ctx, from), "copied": copied}, nil
+	return MovedFile{Path: to, Note: result.Text, Partial: !respelled && p.holds(ctx, from), Copied: copied}, nil
 }
 
 func (p *project) holds(ctx context.Context, name string) bool {
@@ -83,12 +110,19 @@ func (p *project) holds(ctx context.Context, name string) bool {
 	return err == nil
 }
 
-func deleteFile(ctx context.Context, p *project, request fileRequest) (any, error) {
+// DeletedFile has the turn for undo, and is Partial if part of a directory stayed.
+type DeletedFile struct {
+	Turn    string `json:"turn"`
+	Note    string `json:"note"`
+	Partial bool   `json:"partial"`
+}
+
+func deleteFile(ctx context.Context, p *project, request PathParams) (DeletedFile, error) {
 	name, _, err := p.locate(ctx, request.Path)
 	if err != nil {
-		return nil, err
+		return DeletedFile{}, err
 	}
 	env := p.env()
 	result, err := env.Delete(ctx, name)
-	return object{"turn": env.Turn, "note": result.Text, "partial": p.holds(ctx, name)}, err
+	return DeletedFile{Turn: env.Turn, Note: result.Text, Partial: p.holds(ctx, name)}, err
 }

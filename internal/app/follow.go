@@ -41,7 +41,7 @@ type followed struct {
 	anything bool
 }
 
-type filesEvent struct {
+type FilesChanged struct {
 	Paths []string `json:"paths,omitempty"`
 }
 
@@ -87,7 +87,7 @@ func (f *followed) await(ctx context.Context) bool {
 	return ctx.Err() == nil
 }
 
-func (f *followed) take() (event filesEvent, due bool) {
+func (f *followed) take() (event FilesChanged, due bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.anything {

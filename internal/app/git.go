@@ -12,10 +12,10 @@ import (
 	"alcove/internal/workspace/journal"
 )
 
-func (a *App) gitMethods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"git.status":  a.onProject(gitStatus, false),
-		"git.compare": a.onProject(compareWithHead, false),
+func (a *App) gitMethods() rpc.Methods {
+	return rpc.Methods{
+		"git.status":  onProject(a, gitStatus, false),
+		"git.compare": onProject(a, compareWithHead, false),
 	}
 }
 
@@ -53,7 +53,7 @@ func (p *project) tools(ctx context.Context) tool.Set {
 	return p.offered
 }
 
-func gitStatus(ctx context.Context, p *project, _ fileRequest) (any, error) {
+func gitStatus(ctx context.Context, p *project, _ InProject) (git.Summary, error) {
 	var summary git.Summary
 	var err error
 	if p.hasGit(ctx) {
@@ -65,17 +65,17 @@ func gitStatus(ctx context.Context, p *project, _ fileRequest) (any, error) {
 	return summary, err
 }
 
-func compareWithHead(ctx context.Context, p *project, request fileRequest) (any, error) {
+func compareWithHead(ctx context.Context, p *project, request PathParams) (Comparison, error) {
 	path, err := workspace.CleanIn(p.files, request.Path)
 	if err != nil {
-		return nil, about(request.Path, err)
+		return Comparison{}, about(request.Path, err)
 	}
 	if mount, _ := workspace.SplitMount(p.files, path); mount != "" || !p.hasGit(ctx) {
-		return nil, about(path, errors.New("it is not in the project's git repository"))
+		return Comparison{}, about(path, errors.New("it is not in the project's git repository"))
 	}
 	info, err := p.files.Stat(ctx, path)
 	if err == nil && info.Size > maxOpenBytes && info.Kind == workspace.File {
-		return comparison{Path: path, Note: tooLargeToCompare}, nil
+		return Comparison{Path: path, Note: tooLargeToCompare}, nil
 	}
 	present := err == nil && info.Kind == workspace.File
 	before, committed, err := p.survey.HeadFile(ctx, path)

@@ -17,7 +17,6 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/automation"
-	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
@@ -43,7 +42,7 @@ type world struct {
 	wrap      func(workspace.FS) workspace.FS
 	clock     automation.Clock
 	transport llm.Transport
-	dial      func(ctx context.Context, address, token string) (bridgeapi.Conn, error)
+	dial      func(ctx context.Context, address, token string) (rpc.Conn, error)
 	// native stands for the command line.
 	native bool
 }

@@ -43,30 +43,54 @@ func (a *App) newExit() *egress.Exit {
 
 func (a *App) localOnly() bool { return a.currentSettings().LocalOnly }
 
-// ledgerRequest holds the parameters of every ledger method.
-type ledgerRequest struct {
-	egress.Request
-	URL, Before string
+// LedgerParams asks for the requests that are older than the one with the id Before.
+type LedgerParams struct {
+	Before string `json:"before,omitempty"`
 }
 
-func (a *App) ledgerMethods() map[string]rpc.Handler {
-	ledger := a.exit.Ledger
-	return map[string]rpc.Handler{
-		"ledger.list": rpc.Method(func(ctx context.Context, r ledgerRequest) (any, error) {
-			requests, more, err := ledger.List(ctx, r.Before)
-			return object{"requests": requests, "more": more}, err
+// LedgerPage holds requests, newest first.
+type LedgerPage struct {
+	Requests []egress.Request `json:"requests"`
+	More     bool             `json:"more"`
+}
+
+// RequestStart announces a request that the page is about to make itself.
+type RequestStart struct {
+	URL     string   `json:"url"`
+	Purpose string   `json:"purpose"`
+	Sent    int      `json:"sent,omitempty"`
+	Files   []string `json:"files,omitempty"`
+}
+
+// RequestID names a line of the ledger.
+type RequestID struct {
+	ID string `json:"id"`
+}
+
+// RequestEnd says how such a request went.
+type RequestEnd struct {
+	ID       string `json:"id"`
+	Received int    `json:"received"`
+	Outcome  string `json:"outcome"`
+}
+
+func (a *App) ledgerMethods() rpc.Methods {
+	return rpc.Methods{
+		"ledger.list": rpc.InOrder(func(ctx context.Context, r LedgerParams) (LedgerPage, error) {
+			requests, more, err := a.exit.Ledger.List(ctx, r.Before)
+			return LedgerPage{requests, more}, err
 		}),
-		"ledger.begin": rpc.Method(func(ctx context.Context, r ledgerRequest) (any, error) {
+		"ledger.begin": rpc.InOrder(func(ctx context.Context, r RequestStart) (RequestID, error) {
 			purposes := []string{egress.Prompt, egress.Setup, egress.Download, egress.Bridge}
 			if egress.Host(r.URL) == "" || r.Sent < 0 || !slices.Contains(purposes, r.Purpose) {
-				return nil, errors.New("give a whole url, the bytes sent, and the purpose prompt, setup, download or bridge")
+				return RequestID{}, errors.New("give a whole url, the bytes sent, and the purpose prompt, setup, download or bridge")
 			}
 			id, err := a.exit.Begin(ctx, r.URL, egress.Request{Purpose: r.Purpose, Sent: r.Sent, Files: r.Files})
-			return object{"id": id}, withCause(err)
+			return RequestID{id}, withCause(err)
 		}),
-		"ledger.end": rpc.Method(func(ctx context.Context, r ledgerRequest) (any, error) {
-			return struct{}{}, ledger.End(ctx, r.ID, r.Received, r.Outcome)
+		"ledger.end": rpc.InOrder(func(ctx context.Context, r RequestEnd) (struct{}, error) {
+			return struct{}{}, a.exit.Ledger.End(ctx, r.ID, r.Received, r.Outcome)
 		}),
-		"ledger.clear": rpc.Method(func(ctx context.Context, _ ledgerRequest) (any, error) { return struct{}{}, ledger.Clear(ctx) }),
+		"ledger.clear": rpc.InOrder(func(ctx context.Context, _ struct{}) (struct{}, error) { return struct{}{}, a.exit.Ledger.Clear(ctx) }),
 	}
 }

@@ -17,13 +17,13 @@ const mountsFormat store.Format = 1
 
 const maxAttached = 32
 
-func (a *App) mountMethods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"workspace.open":  rpc.Method(a.openWorkspace),
-		"workspace.usage": later(a.workspaceUsage),
-		"workspace.clear": rpc.Method(a.clearWorkspace),
-		"mount.add":       rpc.Method(a.addMount),
-		"mount.remove":    rpc.Method(a.removeMount),
+func (a *App) mountMethods() rpc.Methods {
+	return rpc.Methods{
+		"workspace.open":  rpc.InOrder(a.openWorkspace),
+		"workspace.usage": rpc.Concurrent(a.workspaceUsage),
+		"workspace.clear": rpc.InOrder(a.clearWorkspace),
+		"mount.add":       rpc.InOrder(a.addMount),
+		"mount.remove":    rpc.InOrder(a.removeMount),
 	}
 }
 
@@ -192,7 +192,12 @@ func claimFor(claims []claim, folder Folder, lost bool) ([]claim, claim, error) 
 	return claims, claims[own], nil
 }
 
-func (a *App) removeMount(ctx context.Context, which Mount) (State, error) {
+// MountPath names an attached folder.
+type MountPath struct {
+	Path string `json:"path"`
+}
+
+func (a *App) removeMount(ctx context.Context, which MountPath) (State, error) {
 	project, err := a.current()
 	if err != nil {
 		return State{}, err

@@ -3,25 +3,41 @@ package app
 import (
 	"context"
 
-	"alcove/internal/platform/rpc"
 	"alcove/internal/tool/notes"
 )
 
-// onNotes makes a method that does something to the project's notes and then lists them.
-func (a *App) onNotes(work func(notes.Book, context.Context, notes.Note) error) rpc.Handler {
-	return rpc.Method(func(ctx context.Context, note notes.Note) ([]notes.Note, error) {
-		project, err := a.current()
-		if err == nil && work != nil {
-			note.Text = a.masks.Text(note.Text)
-			err = work(project.notes, ctx, note)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return project.notes.List(ctx)
+// NoteParams is a new note, or with an ID one in the place of another.
+type NoteParams struct {
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text"`
+}
+
+// NoteID names a note.
+type NoteID struct {
+	ID string `json:"id"`
+}
+
+func (a *App) listNotes(ctx context.Context, _ struct{}) ([]notes.Note, error) {
+	return a.changeNotes(ctx, func(notes.Book) error { return nil })
+}
+
+func (a *App) saveNote(ctx context.Context, note NoteParams) ([]notes.Note, error) {
+	return a.changeNotes(ctx, func(book notes.Book) error {
+		return book.Save(ctx, notes.Note{ID: note.ID, Text: a.masks.Text(note.Text)})
 	})
 }
 
-func deleteNote(book notes.Book, ctx context.Context, note notes.Note) error { //nolint:revive // shaped like Book.Save
-	return book.Delete(ctx, note.ID)
+func (a *App) changeNotes(ctx context.Context, change func(notes.Book) error) ([]notes.Note, error) {
+	project, err := a.current()
+	if err == nil {
+		err = change(project.notes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return project.notes.List(ctx)
+}
+
+func (a *App) deleteNote(ctx context.Context, note NoteID) ([]notes.Note, error) {
+	return a.changeNotes(ctx, func(book notes.Book) error { return book.Delete(ctx, note.ID) })
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 )
 
@@ -23,27 +23,22 @@ const (
 var errNotAttached = errors.New("the tab has closed that project; open it there again")
 
 // outwardMethods answer an agent elsewhere, through the bridge.
-func (a *App) outwardMethods(paired *pairing) map[string]bridgeapi.Handler {
-	return map[string]bridgeapi.Handler{
-		bridgeapi.MethodTools: func(ctx context.Context, _ json.RawMessage, _ func(string)) (any, error) {
+func (a *App) outwardMethods(paired *pairing) rpc.Methods {
+	return rpc.Methods{
+		bridgeapi.MethodTools: rpc.Cancellable(func(ctx context.Context, _ struct{}) (offer bridgeapi.Offer, _ error) {
 			open, err := a.current()
 			if err != nil {
-				return nil, errNotAttached
+				return offer, errNotAttached
 			}
-			var offer bridgeapi.Offer
 			for _, one := range open.outwardTools(ctx) {
 				offer.Tools = append(offer.Tools, bridgeapi.Tool{ToolSpec: one.Spec(false), OnlyLooks: one.Effect == tool.OnlyLooks})
 			}
 			return offer, nil
-		},
-		bridgeapi.MethodTool: func(ctx context.Context, params json.RawMessage, _ func(string)) (any, error) {
-			var call bridgeapi.Call
-			if err := json.Unmarshal(params, &call); err != nil {
-				return nil, err
-			}
+		}),
+		bridgeapi.MethodTool: rpc.Cancellable(func(ctx context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {
 			call.Caller = fmt.Sprintf("%.60s", cmp.Or(tool.Visible(strings.Join(strings.Fields(call.Caller), " ")), "An outside agent"))
 			return a.callOutward(ctx, paired, call)
-		},
+		}),
 	}
 }
 

@@ -2,19 +2,18 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"io"
 	"maps"
 
 	"alcove/internal/agent"
 	"alcove/internal/llm"
 	"alcove/internal/platform/rpc"
-	"alcove/internal/tool/notes"
 )
 
 // Serve answers requests on pipe, and sends events down it, until it ends and all requests are answered.
 func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
-	server := rpc.NewServer(pipe, a.methods())
+	server := rpc.NewPeer(pipe, a.methods())
 	a.Listen(server.Notify)
 	if a.automations != nil {
 		life, end := context.WithCancel(ctx)
@@ -22,44 +21,48 @@ func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 		defer a.automate(nil)
 		go a.automations.Run(life)
 	}
-	err := server.Serve(ctx)
-	close(a.hungUp)
-	server.Wait()
-	return err
+	go func() {
+		<-server.Ended()
+		close(a.hungUp)
+	}()
+	if err := server.Serve(ctx); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
 }
 
-func (a *App) methods() map[string]rpc.Handler {
-	methods := map[string]rpc.Handler{
-		"state":         rpc.Method(a.currentState),
-		"project.open":  rpc.Method(a.reopenProject),
-		"project.close": rpc.Method(a.closeProject),
-		"models.list":   later(a.listModels),
-		"prompt":        rpc.Method(a.promptLater),
-		"retry":         rpc.Method(a.retry),
-		"cancel": func(context.Context, json.RawMessage) (any, error) {
+func (a *App) methods() rpc.Methods {
+	methods := rpc.Methods{
+		"state":         rpc.InOrder(a.currentState),
+		"project.open":  rpc.InOrder(a.reopenProject),
+		"project.close": rpc.InOrder(a.closeProject),
+		"models.list":   rpc.Concurrent(a.listModels),
+		"prompt":        rpc.Staged(a.promptLater),
+		"retry":         rpc.Staged(a.retry),
+		"cancel": rpc.InOrder(func(context.Context, struct{}) (struct{}, error) {
 			a.Cancel()
 			return struct{}{}, nil
-		},
-		"approve": rpc.Method(func(_ context.Context, answer agent.Answer) (struct{}, error) {
+		}),
+		"approve": rpc.InOrder(func(_ context.Context, answer agent.Answer) (struct{}, error) {
 			return struct{}{}, a.Approve(answer)
 		}),
-		"tool":                 later(a.Tool),
-		"undo":                 rpc.Method(a.Undo),
-		"redo":                 rpc.Method(a.Redo),
-		"undo.history":         later(a.UndoHistory),
-		"changes":              later(a.changes),
-		"permissions.list":     rpc.Method(a.Permissions),
-		"conversation.list":    rpc.Method(a.listConversations),
-		"conversation.new":     rpc.Method(a.newConversation),
-		"conversation.open":    rpc.Method(a.OpenConversation),
-		"conversation.rename":  rpc.Method(a.renameConversation),
-		"conversation.delete":  rpc.Method(a.deleteConversation),
-		"conversation.export":  rpc.Method(a.exportConversation),
-		"notes.list":           a.onNotes(nil),
-		"notes.save":           a.onNotes(notes.Book.Save),
-		"notes.delete":         a.onNotes(deleteNote),
-		"warm":                 rpc.Method(a.warm),
-		"conversation.entries": rpc.Method(a.entries),
+		"tool":                 rpc.Concurrent(a.Tool),
+		"undo":                 rpc.InOrder(a.Undo),
+		"redo":                 rpc.InOrder(a.Redo),
+		"undo.history":         rpc.Concurrent(a.UndoHistory),
+		"changes":              rpc.Concurrent(a.changes),
+		"permissions.list":     rpc.InOrder(a.Permissions),
+		"conversation.list":    rpc.InOrder(a.listConversations),
+		"conversation.new":     rpc.InOrder(a.newConversation),
+		"conversation.open":    rpc.InOrder(a.OpenConversation),
+		"conversation.rename":  rpc.InOrder(a.renameConversation),
+		"conversation.delete":  rpc.InOrder(a.deleteConversation),
+		"conversation.export":  rpc.InOrder(a.exportConversation),
+		"notes.list":           rpc.InOrder(a.listNotes),
+		"notes.save":           rpc.InOrder(a.saveNote),
+		"notes.delete":         rpc.InOrder(a.deleteNote),
+		"warm":                 rpc.Staged(a.warm),
+		"conversation.entries": rpc.InOrder(a.entries),
 	}
 	maps.Copy(methods, a.fileMethods())
 	maps.Copy(methods, a.mountMethods())
@@ -73,30 +76,36 @@ func (a *App) methods() map[string]rpc.Handler {
 	return methods
 }
 
-// later is rpc.Method for work that must not hold up the requests behind it.
-func later[P, R any](work func(context.Context, P) (R, error)) rpc.Handler {
-	return rpc.Method(func(ctx context.Context, params P) (rpc.Later, error) {
-		return func() (any, error) { return work(ctx, params) }, nil
+// thenState makes a method that answers with the state once its work is done.
+func thenState[P any](a *App, work func(context.Context, P) error) rpc.Method {
+	return rpc.InOrder(func(ctx context.Context, params P) (State, error) {
+		err := work(ctx, params)
+		return a.State(), err
 	})
 }
 
-func (a *App) listModels(ctx context.Context, change Change) (map[string][]string, error) {
+// ModelList is the names of the models that a server offers.
+type ModelList struct {
+	Models []string `json:"models"`
+}
+
+func (a *App) listModels(ctx context.Context, change SettingsChange) (ModelList, error) {
 	settings, key, err := a.propose(change)
 	var endpoint llm.Endpoint
 	if err == nil {
 		endpoint, err = a.endpoint(settings, key)
 	}
 	if err != nil {
-		return nil, &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]any{"cause": llm.CauseAddress}}
+		return ModelList{}, rpc.Failure(string(llm.CauseAddress), err.Error())
 	}
 	models, err := llm.ListModels(ctx, endpoint)
-	return map[string][]string{"models": append([]string{}, models...)}, withCause(err)
+	return ModelList{append([]string{}, models...)}, withCause(err)
 }
 
 // withCause passes a failed request's cause on to the interface.
 func withCause(err error) error {
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		return &rpc.Error{Code: rpc.CodeFailed, Message: failure.Message, Data: map[string]any{"cause": failure.Cause}}
+		return rpc.Failure(string(failure.Cause), failure.Message)
 	}
 	return err
 }

@@ -35,16 +35,16 @@ type Settings struct {
 	LocalOnly      bool          `json:"localOnly"`
 }
 
-// Change holds the settings to change; nil leaves one as it is.
-type Change struct {
-	Provider       *string        `json:"provider"`
-	BaseURL        *string        `json:"baseUrl"`
-	Model          *string        `json:"model"`
-	APIKey         *string        `json:"apiKey"`
-	Context        *int           `json:"context"`
-	PermissionMode *policy.Mode   `json:"permissionMode"`
-	Guidance       *guide.Setting `json:"guidance"`
-	LocalOnly      *bool          `json:"localOnly"`
+// SettingsChange holds the settings to change; nil leaves one as it is.
+type SettingsChange struct {
+	Provider       *string        `json:"provider,omitempty"`
+	BaseURL        *string        `json:"baseUrl,omitempty"`
+	Model          *string        `json:"model,omitempty"`
+	APIKey         *string        `json:"apiKey,omitempty"`
+	Context        *int           `json:"context,omitempty"`
+	PermissionMode *policy.Mode   `json:"permissionMode,omitempty"`
+	Guidance       *guide.Setting `json:"guidance,omitempty"`
+	LocalOnly      *bool          `json:"localOnly,omitempty"`
 }
 
 func (a *App) loadSettings(ctx context.Context) error {
@@ -106,7 +106,7 @@ func assign[T any](field, value *T) {
 }
 
 // propose applies a change to a copy of the settings, and checks the outcome.
-func (a *App) propose(change Change) (settings Settings, key credential, err error) {
+func (a *App) propose(change SettingsChange) (settings Settings, key credential, err error) {
 	a.mu.Lock()
 	settings, key = a.settings, a.key
 	a.mu.Unlock()
@@ -157,7 +157,7 @@ func (a *App) check(settings Settings, key string) error {
 }
 
 // commit applies a change to the stored settings, so that it undoes no other tab's.
-func (a *App) commit(ctx context.Context, change Change) (settings Settings, key credential, err error) {
+func (a *App) commit(ctx context.Context, change SettingsChange) (settings Settings, key credential, err error) {
 	if !a.host.InTab {
 		return a.propose(change)
 	}
@@ -180,7 +180,7 @@ func (a *App) commit(ctx context.Context, change Change) (settings Settings, key
 }
 
 // Configure changes settings, for every tab. Giving a base URL is the user's consent to reaching its host.
-func (a *App) Configure(ctx context.Context, change Change) (State, error) {
+func (a *App) Configure(ctx context.Context, change SettingsChange) (State, error) {
 	a.choosing.Lock()
 	defer a.choosing.Unlock()
 	settings, key, err := a.commit(ctx, change)

@@ -28,10 +28,32 @@ type openedSheet struct {
 	hash string
 }
 
-func openSheets(ctx context.Context, p *project, request fileRequest) (any, error) {
+// SheetParams names a spreadsheet, and what it takes to read it.
+type SheetParams struct {
+	InProject
+	Path     string `json:"path"`
+	Password string `json:"password,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+}
+
+// OpenedWorkbook is what the grid needs before it asks for rows.
+type OpenedWorkbook struct {
+	Sheets     []sheetapi.Sheet `json:"sheets"`
+	Notes      []string         `json:"notes"`
+	Encoding   string           `json:"encoding"`
+	Unreadable *UnreadableText  `json:"unreadable,omitempty"`
+}
+
+// UnreadableText is the first line that did not decode, and an encoding to try.
+type UnreadableText struct {
+	Line   int    `json:"line"`
+	Likely string `json:"likely"`
+}
+
+func openSheets(ctx context.Context, p *project, request SheetParams) (OpenedWorkbook, error) {
 	file, err := p.sheetFile(ctx, request.Path, false)
 	if err != nil {
-		return nil, err
+		return OpenedWorkbook{}, err
 	}
 	file.Password = cmp.Or(request.Password, file.Password)
 	file.Encoding = cmp.Or(request.Encoding, file.Encoding)
@@ -42,20 +64,29 @@ func openSheets(ctx context.Context, p *project, request fileRequest) (any, erro
 	if err == nil && request.Encoding != "" {
 		p.sheets.encodings.Keep(file.Hash, request.Encoding)
 	}
-	book := object{"sheets": reply.Sheets, "notes": append([]string{}, reply.Notes...), "encoding": file.Encoding}
+	book := OpenedWorkbook{Sheets: reply.Sheets, Notes: append([]string{}, reply.Notes...), Encoding: file.Encoding}
 	if reply.Loss != nil {
-		book["unreadable"] = object{"line": reply.Loss.Line, "likely": reply.Loss.Likely}
+		book.Unreadable = &UnreadableText{reply.Loss.Line, reply.Loss.Likely}
 	}
 	return book, err
 }
 
-func sheetRows(ctx context.Context, p *project, request fileRequest) (any, error) {
+// RowsParams asks for rows of one sheet. Both count from 0.
+type RowsParams struct {
+	InProject
+	Path  string `json:"path"`
+	Sheet int    `json:"sheet"`
+	Start int    `json:"start"`
+	Count int    `json:"count"`
+}
+
+func sheetRows(ctx context.Context, p *project, request RowsParams) (sheetapi.Page, error) {
 	if request.Start < 0 || request.Count < 0 || request.Count > sheetapi.MaxPageRows {
-		return nil, fmt.Errorf("start counts from 0, and count is at most %d", sheetapi.MaxPageRows)
+		return sheetapi.Page{}, fmt.Errorf("start counts from 0, and count is at most %d", sheetapi.MaxPageRows)
 	}
 	file, err := p.sheetFile(ctx, request.Path, true)
 	if err != nil {
-		return nil, err
+		return sheetapi.Page{}, err
 	}
 	reply, err := p.askSheets(ctx, file, sheetapi.Request{Op: sheetapi.Rows, Sheet: request.Sheet, Start: request.Start, Count: request.Count})
 	return reply.Page, err
@@ -66,7 +97,7 @@ func (p *project) askSheets(ctx context.Context, file sheetapi.File, request she
 	env.Masks = nil // the grid is the user's own view of the file
 	reply, err := env.AskTables(ctx, file, request)
 	if locked, ok := errors.AsType[*sheetapi.LockedError](err); ok {
-		err = &rpc.Error{Code: rpc.CodeFailed, Message: locked.Why, Data: object{"cause": "password"}}
+		err = rpc.Failure("password", locked.Why)
 	}
 	return reply, err
 }

@@ -44,11 +44,11 @@ func (a *App) Prompt(ctx context.Context, text string, attachments ...string) (p
 }
 
 // retry goes on with a conversation whose last turn ended early. It adds no message.
-func (a *App) retry(ctx context.Context, _ struct{}) (rpc.Later, error) {
+func (a *App) retry(ctx context.Context, _ struct{}) (rpc.Reply[Outcome], error) {
 	a.prompting.Lock()
 	defer a.prompting.Unlock()
 	play, err := a.start(ctx, nil)
-	return func() (any, error) { return play() }, err
+	return rpc.Later(play), err
 }
 
 // start readies a turn for a message, or without one a retry.
@@ -112,9 +112,9 @@ func (a *App) start(ctx context.Context, message *agent.Message) (play func() (O
 	}, nil
 }
 
-func (a *App) promptLater(ctx context.Context, params agent.Message) (rpc.Later, error) {
+func (a *App) promptLater(ctx context.Context, params agent.Message) (rpc.Reply[Outcome], error) {
 	play, err := a.Prompt(ctx, params.Text, params.Attachments...)
-	return func() (any, error) { return play() }, err
+	return rpc.Later(play), err
 }
 
 func (p *project) outcomeOf(end transcript.Entry) Outcome {

@@ -110,13 +110,13 @@ func (p *project) wayOn(ctx context.Context, outcome journal.Outcome) string {
 	return "\nAnother undo takes back " + p.nameOf(ctx, next.Turn) + ", which changed " + tool.Some(pastTurn(next, "").Paths(), namesRoom/4) + "."
 }
 
-// changedFile is one line of a turn's card.
-type changedFile struct {
+// ChangedFile is one line of a turn's card.
+type ChangedFile struct {
 	tool.Diff
 	Standing string `json:"standing"`
 }
 
-func (a *App) changes(ctx context.Context, what journal.Selection) ([]changedFile, error) {
+func (a *App) changes(ctx context.Context, what journal.Selection) ([]ChangedFile, error) {
 	project, err := a.current()
 	if err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func (a *App) changes(ctx context.Context, what journal.Selection) ([]changedFil
 	if err == nil && len(changes) == 0 {
 		err = journal.ErrGone
 	}
-	files, room := make([]changedFile, len(changes)), maxCardBytes
+	files, room := make([]ChangedFile, len(changes)), maxCardBytes
 	for i, change := range changes {
 		diff := tool.Diff{Path: change.Path, Status: change.Status()}
 		diff.Note = "This turn changed too much to show every diff."
@@ -146,7 +146,7 @@ func (a *App) changes(ctx context.Context, what journal.Selection) ([]changedFil
 			diff = env.Redacted(tool.NewDiff(change, before, after))
 			room -= len(diff.Unified)
 		}
-		files[i] = changedFile{diff, project.journal.Standing(ctx, change)}
+		files[i] = ChangedFile{diff, project.journal.Standing(ctx, change)}
 	}
 	return files, err
 }

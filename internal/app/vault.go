@@ -62,34 +62,36 @@ func (a *App) tagKey() (key []byte) {
 	return key
 }
 
-// vaultRequest holds the parameters of every vault method that returns the state.
-type vaultRequest struct{ Password, Next, Name string }
+// VaultPassword opens or makes the vault.
+type VaultPassword struct {
+	Password string `json:"password"`
+}
+
+// PasswordChange has the password in force, and the one to follow it.
+type PasswordChange struct {
+	Password string `json:"password"`
+	Next     string `json:"next"`
+}
 
 // vaultMethods are handled in order, so that a lock cannot overtake the unlock before it.
-func (a *App) vaultMethods() map[string]rpc.Handler {
+func (a *App) vaultMethods() rpc.Methods {
 	methods := a.vault.Methods()
-	add := func(name string, work func(context.Context, vaultRequest) error) {
-		methods[name] = rpc.Method(func(ctx context.Context, request vaultRequest) (any, error) {
-			err := work(ctx, request)
-			return a.State(), err
-		})
-	}
-	add("vault.create", func(ctx context.Context, r vaultRequest) error { return a.vault.Create(ctx, r.Password) })
-	add("vault.changePassword", func(ctx context.Context, r vaultRequest) error {
+	methods["vault.create"] = thenState(a, func(ctx context.Context, r VaultPassword) error { return a.vault.Create(ctx, r.Password) })
+	methods["vault.changePassword"] = thenState(a, func(ctx context.Context, r PasswordChange) error {
 		return a.vault.ChangePassword(ctx, r.Password, r.Next)
 	})
-	add("vault.unlock", a.unlockVault)
-	add("vault.useKey", a.useKey)
-	add("vault.check", func(ctx context.Context, _ vaultRequest) error {
+	methods["vault.unlock"] = thenState(a, a.unlockVault)
+	methods["vault.useKey"] = thenState(a, a.useKey)
+	methods["vault.check"] = thenState(a, func(ctx context.Context, _ struct{}) error {
 		a.localOnly()
 		return a.vault.Check(ctx)
 	})
-	add("vault.lock", func(ctx context.Context, _ vaultRequest) error {
+	methods["vault.lock"] = thenState(a, func(ctx context.Context, _ struct{}) error {
 		a.takeBackKey()
 		a.vault.Lock(ctx)
 		return nil
 	})
-	add("vault.erase", func(ctx context.Context, _ vaultRequest) error {
+	methods["vault.erase"] = thenState(a, func(ctx context.Context, _ struct{}) error {
 		err := a.vault.Erase(ctx)
 		if err == nil {
 			a.takeBackKey()
@@ -99,7 +101,7 @@ func (a *App) vaultMethods() map[string]rpc.Handler {
 	return methods
 }
 
-func (a *App) unlockVault(ctx context.Context, request vaultRequest) error {
+func (a *App) unlockVault(ctx context.Context, request VaultPassword) error {
 	a.unlocking.Lock()
 	defer a.unlocking.Unlock()
 	err := a.vault.Unlock(ctx, request.Password)
@@ -112,7 +114,7 @@ func (a *App) unlockVault(ctx context.Context, request vaultRequest) error {
 	return err
 }
 
-func (a *App) useKey(ctx context.Context, request vaultRequest) error {
+func (a *App) useKey(ctx context.Context, request vaultclient.SecretName) error {
 	secret, err := a.vault.Secret(ctx, request.Name)
 	switch chosen := llm.Origin(a.State().Settings.BaseURL); {
 	case err != nil:

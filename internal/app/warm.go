@@ -9,15 +9,15 @@ import (
 )
 
 // warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
-func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
+func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], error) {
 	model, settings, err := a.chosenModel()
 	if err != nil || settings.Provider != inTab || a.State().Busy {
-		return func() (any, error) { return struct{}{}, nil }, err
+		return rpc.Reply[struct{}]{}, err
 	}
 	a.stopWarming()
 	ctx, stop := context.WithCancel(ctx)
 	a.stopWarming = stop
-	return func() (any, error) {
+	return rpc.Later(func() (struct{}, error) {
 		defer stop()
 		tools := a.hostTools()
 		if open, err := a.current(); err == nil {
@@ -33,5 +33,5 @@ func (a *App) warm(ctx context.Context, _ struct{}) (rpc.Later, error) {
 			err = nil // a turn has taken over, and keeps what was read
 		}
 		return struct{}{}, err
-	}, nil
+	}), nil
 }

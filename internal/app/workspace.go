@@ -46,12 +46,12 @@ func (a *App) openWorkspace(ctx context.Context, _ struct{}) (State, error) {
 	return a.reopenProject(ctx, Folder{Location: workspaceID, Consent: true})
 }
 
-type usage struct {
+type WorkspaceUsage struct {
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"`
 }
 
-func (a *App) workspaceUsage(ctx context.Context, _ struct{}) (used usage, err error) {
+func (a *App) workspaceUsage(ctx context.Context, _ struct{}) (used WorkspaceUsage, err error) {
 	if a.host.Workspace == nil {
 		return used, errNoWorkspace
 	}

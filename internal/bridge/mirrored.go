@@ -18,7 +18,7 @@ var causes = map[string]error{
 	"link":      workspace.ErrLink,
 }
 
-func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) bridgeapi.Handler {
+func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) rpc.Method {
 	return inProject(s, func(p *project, ctx context.Context, params P) (any, error) {
 		if p.mirror == nil {
 			return nil, errors.New("only the virtual workspace has a mirror; commands work on this folder itself")
@@ -26,15 +26,13 @@ func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context,
 		result, err := handle(p.mirror, ctx, params)
 		for cause, known := range causes {
 			if errors.Is(err, known) {
-				return nil, &rpc.Error{Code: rpc.CodeFailed, Message: err.Error(), Data: map[string]string{"cause": cause}}
+				return nil, rpc.Failure(cause, err.Error())
 			}
 		}
 		return result, err
 	})
 }
 
-func (s *Session) put() bridgeapi.Handler {
-	return inMirror(s, func(m *mirror.Mirror, ctx context.Context, chunk bridgeapi.Chunk) (any, error) {
-		return nil, m.Put(ctx, chunk)
-	})
+func put(m *mirror.Mirror, ctx context.Context, chunk bridgeapi.Chunk) (any, error) { //nolint:revive // shaped like a method of Mirror
+	return nil, m.Put(ctx, chunk)
 }

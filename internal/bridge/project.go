@@ -16,6 +16,7 @@ import (
 	"alcove/internal/bridge/process"
 	"alcove/internal/bridge/sandbox"
 	"alcove/internal/extension/mcpclient"
+	"alcove/internal/platform/rpc"
 )
 
 // mirrorShownAs is the mirror's path inside the sandbox on Linux. macOS cannot move a directory.
@@ -117,7 +118,7 @@ func (*project) judge(_ context.Context, request bridgeapi.Run) (bridgeapi.Judge
 	return process.Judge(request.Command), nil
 }
 
-func (p *project) run(ctx context.Context, request bridgeapi.Run, output func(string)) (bridgeapi.Exit, error) {
+func (p *project) run(ctx context.Context, request bridgeapi.Run) (bridgeapi.Exit, error) {
 	if request.Seconds < 0 {
 		return bridgeapi.Exit{}, errors.New("a timeout is a positive number of seconds")
 	}
@@ -132,7 +133,7 @@ func (p *project) run(ctx context.Context, request bridgeapi.Run, output func(st
 	const longest = math.MaxInt32 // so that no timeout wraps round into one that is allowed
 	timeout := time.Duration(min(request.Seconds, longest)) * time.Second
 	spec := process.Spec{Line: request.Command, Dir: p.dir, Env: request.Env, Timeout: timeout, Network: request.Network, Box: p.box}
-	return process.Run(ctx, spec, output)
+	return process.Run(ctx, spec, rpc.Output(ctx))
 }
 
 func (p *project) startServers(ctx context.Context, servers bridgeapi.Servers) (bridgeapi.Offer, error) {

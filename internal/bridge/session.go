@@ -1,10 +1,9 @@
 // Package bridge does all that touches the machine on behalf of a core: commands, MCP servers and the mirror of a
-// virtual workspace. A tab reaches it through package server, and the native command through bridgeapi.Pipe.
+// virtual workspace. A tab reaches it through package server, and the native command through rpc.NewPipe.
 package bridge
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"sync"
@@ -30,13 +29,13 @@ type Options struct {
 	// Mirrors lets mirrors outlast the session. Without it they end with Serve.
 	Mirrors *mirror.Store
 	// Announce is called when a project is confirmed, and what it returns when that project ends.
-	Announce func(core *bridgeapi.Peer) (withdraw func())
+	Announce func(core *rpc.Peer) (withdraw func())
 }
 
 // Session serves one core, which has one project at a time.
 type Session struct {
 	options Options
-	peer    *bridgeapi.Peer
+	peer    *rpc.Peer
 
 	mu      sync.Mutex
 	project *project
@@ -48,14 +47,14 @@ func NewSession(options Options, pipe rpc.Pipe) *Session {
 		options.Log = func(string) {}
 	}
 	s := &Session{options: options}
-	s.peer = bridgeapi.NewPeer(pipe, map[string]bridgeapi.Handler{
-		bridgeapi.MethodAttach:  bridgeapi.Method(s.attach),
-		bridgeapi.MethodConfirm: bridgeapi.Method(s.confirm),
-		bridgeapi.MethodDetach:  bridgeapi.Method(s.detach),
+	s.peer = bridgeapi.NewPeer(pipe, rpc.Methods{
+		bridgeapi.MethodAttach:  rpc.Cancellable(s.attach),
+		bridgeapi.MethodConfirm: rpc.Cancellable(s.confirm),
+		bridgeapi.MethodDetach:  rpc.Cancellable(s.detach),
 		bridgeapi.MethodJudge:   inProject(s, (*project).judge),
-		bridgeapi.MethodRun:     s.run,
+		bridgeapi.MethodRun:     inProject(s, (*project).run),
 		bridgeapi.MethodMirror:  inMirror(s, (*mirror.Mirror).Sync),
-		bridgeapi.MethodPut:     s.put(),
+		bridgeapi.MethodPut:     inMirror(s, put),
 		bridgeapi.MethodList:    inMirror(s, (*mirror.Mirror).List),
 		bridgeapi.MethodStat:    inMirror(s, (*mirror.Mirror).Stat),
 		bridgeapi.MethodRead:    inMirror(s, (*mirror.Mirror).Read),
@@ -144,11 +143,11 @@ func (s *Session) enter() (*project, error) {
 }
 
 // inProject makes a method whose context also ends with the project.
-func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (R, error)) bridgeapi.Handler {
-	return bridgeapi.Method(func(ctx context.Context, params P) (any, error) {
+func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (R, error)) rpc.Method {
+	return rpc.Cancellable(func(ctx context.Context, params P) (none R, _ error) {
 		p, err := s.enter()
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		defer p.work.Done()
 		ctx, cancel := context.WithCancel(ctx)
@@ -156,10 +155,4 @@ func inProject[P, R any](s *Session, handle func(*project, context.Context, P) (
 		defer context.AfterFunc(p.life, cancel)()
 		return handle(p, ctx, params)
 	})
-}
-
-func (s *Session) run(ctx context.Context, params json.RawMessage, output func(string)) (any, error) {
-	return inProject(s, func(p *project, ctx context.Context, request bridgeapi.Run) (bridgeapi.Exit, error) {
-		return p.run(ctx, request, output)
-	})(ctx, params, nil)
 }

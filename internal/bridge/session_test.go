@@ -9,13 +9,14 @@ import (
 
 	"alcove/internal/bridge"
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 )
 
 func TestASessionInOneProcessNeedsNoProofAndLeavesNothing(t *testing.T) {
 	dir, scratch := t.TempDir(), t.TempDir()
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("TMPDIR", scratch)
-	near, far := bridgeapi.Pipe()
+	near, far := rpc.NewPipe()
 	core, served := bridgeapi.NewPeer(near, nil), make(chan error)
 	go func() { _ = core.Serve(t.Context()) }()
 	go func() {

@@ -10,7 +10,7 @@ import (
 	"alcove/internal/privacy/egress"
 )
 
-// Call makes one request of a bridge, as bridgeapi.Peer.Call does.
+// Call makes one request of a bridge, as rpc.Peer.Call does.
 type Call func(ctx context.Context, method string, params, result any, output func(string)) error
 
 const (

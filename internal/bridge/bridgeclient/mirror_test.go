@@ -12,6 +12,7 @@ import (
 	"alcove/internal/bridge"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/platform/rpc"
 	"alcove/internal/workspace"
 )
 
@@ -23,7 +24,7 @@ func TestOnlyWhatChangedIsSent(t *testing.T) {
 		}
 	}
 	dir, ctx := t.TempDir(), t.Context()
-	near, far := bridgeapi.Pipe()
+	near, far := rpc.NewPipe()
 	peer, session := bridgeapi.NewPeer(near, nil), bridge.NewSession(bridge.Options{Dir: t.TempDir(), NoSandbox: true}, far)
 	var serving sync.WaitGroup
 	t.Cleanup(serving.Wait)

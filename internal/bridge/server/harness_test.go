@@ -20,6 +20,7 @@ import (
 	"alcove/internal/bridge"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/server"
+	"alcove/internal/platform/rpc"
 )
 
 const page = "http://localhost:8321"
@@ -72,7 +73,7 @@ func (b *testBridge) log() string {
 
 // A tab stands in for the page's core.
 type tab struct {
-	*bridgeapi.Peer
+	*rpc.Peer
 	conn  *websocket.Conn
 	ended chan error
 }
@@ -86,7 +87,7 @@ func (tab *tab) Receive(ctx context.Context) ([]byte, error) {
 	return message, err
 }
 
-func (b *testBridge) pair(t *testing.T, methods map[string]bridgeapi.Handler) *tab {
+func (b *testBridge) pair(t *testing.T, methods rpc.Methods) *tab {
 	conn, _, err := websocket.Dial(t.Context(), b.url, &websocket.DialOptions{ //nolint:bodyclose // the connection owns the body
 		HTTPHeader: http.Header{"Origin": {page}}, Subprotocols: []string{bridgeapi.Subprotocol, bridgeapi.TokenPrefix + b.Token()},
 	})

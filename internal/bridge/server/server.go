@@ -13,6 +13,7 @@ import (
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
 	"alcove/internal/extension/mcpserver"
+	"alcove/internal/platform/rpc"
 )
 
 // Handler serves one tab at a time.
@@ -33,7 +34,7 @@ type Handler struct {
 func New(options bridge.Options, origins []string) *Handler {
 	outward := mcpserver.New()
 	options.Mirrors = new(mirror.Store)
-	options.Announce = func(tab *bridgeapi.Peer) func() { return outward.Attach(tab) }
+	options.Announce = func(tab *rpc.Peer) func() { return outward.Attach(tab) }
 	return &Handler{options: options, origins: origins, token: rand.Text(), mcp: outward.Handler(), refused: map[string]bool{}}
 }
 

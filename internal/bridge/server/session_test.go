@@ -155,11 +155,11 @@ func TestTheSDKsClientReadsThroughTheTab(t *testing.T) {
 			t.Errorf("got %d tools and %q, want %d and %q", len(listed.Tools), said, tools, words)
 		}
 	}
-	tab := b.pair(t, map[string]bridgeapi.Handler{
-		bridgeapi.MethodTools: bridgeapi.Method(func(context.Context, any) (bridgeapi.Offer, error) {
+	tab := b.pair(t, rpc.Methods{
+		bridgeapi.MethodTools: rpc.Cancellable(func(context.Context, any) (bridgeapi.Offer, error) {
 			return bridgeapi.Offer{Tools: []bridgeapi.Tool{{ToolSpec: llm.ToolSpec{Name: "read"}}}}, nil
 		}),
-		bridgeapi.MethodTool: bridgeapi.Method(func(_ context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {
+		bridgeapi.MethodTool: rpc.Cancellable(func(_ context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {
 			return bridgeapi.Answer{OK: true, Text: call.Caller + " " + string(call.Args)}, nil
 		}),
 	})

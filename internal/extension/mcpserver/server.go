@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 )
 
 const (
@@ -29,7 +30,7 @@ var (
 	errDetached = errors.New("the tab closed the project or disconnected before it answered. Once it is attached again, check whether the call took effect")
 )
 
-// Tab answers machine.MethodTools and bridgeapi.MethodTool. A *machine.Peer is one.
+// Tab answers bridgeapi.MethodTools and bridgeapi.MethodTool. An *rpc.Peer is one.
 type Tab interface {
 	Call(ctx context.Context, method string, params, result any, output func(string)) error
 }
@@ -101,7 +102,7 @@ func (s *Server) ask(ctx context.Context, method string, params, result any) err
 	defer cancel()
 	defer context.AfterFunc(attached.life, cancel)()
 	err := attached.tab.Call(ctx, method, params, result, nil)
-	if err != nil && (attached.life.Err() != nil || errors.Is(err, bridgeapi.ErrLost)) {
+	if err != nil && (attached.life.Err() != nil || errors.Is(err, rpc.ErrLost)) {
 		return errDetached
 	}
 	return err

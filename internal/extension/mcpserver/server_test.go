@@ -13,6 +13,7 @@ import (
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension/mcpserver"
 	"alcove/internal/llm"
+	"alcove/internal/platform/rpc"
 )
 
 // agent is the SDK's client on a server of its own.
@@ -45,10 +46,10 @@ func (a agent) attach(answer func(context.Context, bridgeapi.Call) (bridgeapi.An
 		}}},
 		{ToolSpec: llm.ToolSpec{Name: "edit"}},
 	}}
-	near, far := bridgeapi.Pipe()
-	bridge, tab := bridgeapi.NewPeer(near, nil), bridgeapi.NewPeer(far, map[string]bridgeapi.Handler{
-		bridgeapi.MethodTools: bridgeapi.Method(func(context.Context, struct{}) (bridgeapi.Offer, error) { return offer, nil }),
-		bridgeapi.MethodTool:  bridgeapi.Method(answer),
+	near, far := rpc.NewPipe()
+	bridge, tab := bridgeapi.NewPeer(near, nil), bridgeapi.NewPeer(far, rpc.Methods{
+		bridgeapi.MethodTools: rpc.Cancellable(func(context.Context, struct{}) (bridgeapi.Offer, error) { return offer, nil }),
+		bridgeapi.MethodTool:  rpc.Cancellable(answer),
 	})
 	go func() { _ = bridge.Serve(a.t.Context()) }()
 	go func() { _ = tab.Serve(a.t.Context()) }()

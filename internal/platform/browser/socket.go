@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/platform/rpc"
 )
 
 // The names are those of static/host/gate/socket-worker.js and static/host/fetch.js.
@@ -19,11 +20,11 @@ var socketErrors = meanings{
 	"LocalNetwork": bridgeapi.ErrLocalNetwork,
 	"Token":        bridgeapi.ErrToken,
 	"Replaced":     bridgeapi.ErrReplaced,
-	"Lost":         bridgeapi.ErrLost,
+	"Lost":         rpc.ErrLost,
 }
 
 // Dial connects to the bridge at a loopback address, which is HOST:PORT with or without "ws://".
-func Dial(ctx context.Context, address, token string) (bridgeapi.Conn, error) {
+func Dial(ctx context.Context, address, token string) (rpc.Conn, error) {
 	conn := socket{host.Call("dial", address, token, []any{bridgeapi.Subprotocol, bridgeapi.TokenPrefix + token})}
 	_, err := socketErrors.call(ctx, conn.shim, "opened")
 	if err == nil {
@@ -49,7 +50,7 @@ func (s socket) Receive(ctx context.Context) ([]byte, error) {
 
 func (s socket) Send(message []byte) error {
 	if !s.shim.Call("send", bytesToJS(message)).Bool() {
-		return bridgeapi.ErrLost
+		return rpc.ErrLost
 	}
 	return nil
 }

@@ -1,27 +1,12 @@
-// Package rpc serves JSON-RPC 2.0 over any pipe that carries whole messages.
+// Package rpc speaks JSON-RPC 2.0 over any pipe that carries whole messages. The core answers its interface with it,
+// and the core and the bridge call each other with it.
 package rpc
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"sync"
+	"reflect"
 )
-
-// Pipe carries one JSON message at a time. Receive returns io.EOF when the other side is done.
-type Pipe interface {
-	Receive(ctx context.Context) ([]byte, error)
-	Send(message []byte) error
-}
-
-// Handler answers one method. Handlers run one at a time, in the order of the requests, so a cancel
-// cannot overtake the prompt it is meant for. One that takes long returns a Later.
-type Handler func(ctx context.Context, params json.RawMessage) (any, error)
-
-// Later is the rest of a handler's work, which runs beside the requests that follow.
-type Later func() (any, error)
 
 // The codes of the JSON-RPC specification, and one for all failures of a valid request.
 const (
@@ -41,106 +26,75 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Method makes a Handler of a function with typed parameters.
-func Method[P, R any](handle func(context.Context, P) (R, error)) Handler {
-	return func(ctx context.Context, raw json.RawMessage) (any, error) {
+// Failure is an error with a cause, which the other side can act on without reading the message.
+func Failure(cause, message string) error {
+	return &Error{Code: CodeFailed, Message: message, Data: map[string]any{"cause": cause}}
+}
+
+// Methods is what a peer answers, by name.
+type Methods map[string]Method
+
+// Method is a handler with the types of its parameters and its result. InOrder, Concurrent, Staged and Cancellable
+// make one.
+type Method struct {
+	Params, Result reflect.Type
+
+	// start gives a result, or else the work that will.
+	start       func(context.Context, json.RawMessage) (result any, later func() (any, error), err error)
+	cancellable bool
+}
+
+// Reply is what a Staged method makes of a request: the Result, or else the work that gives it Later.
+type Reply[R any] struct {
+	Result R
+	Later  func() (R, error)
+}
+
+// Later is the reply that work gives, beside the requests that follow.
+func Later[R any](work func() (R, error)) Reply[R] { return Reply[R]{Later: work} }
+
+// Staged starts before the next request is read, so a cancel cannot overtake the prompt that it is meant for. It puts
+// off what takes long.
+func Staged[P, R any](handle func(context.Context, P) (Reply[R], error)) Method {
+	start := func(ctx context.Context, raw json.RawMessage) (any, func() (any, error), error) {
 		var params P
 		if len(raw) > 0 {
 			if err := json.Unmarshal(raw, &params); err != nil {
-				return nil, &Error{Code: CodeParams, Message: "wrong parameters: " + err.Error()}
+				return nil, nil, &Error{Code: CodeParams, Message: "wrong parameters: " + err.Error()}
 			}
 		}
-		return handle(ctx, params)
-	}
-}
-
-// Server is one side of a pipe.
-type Server struct {
-	pipe    Pipe
-	methods map[string]Handler
-	sending sync.Mutex
-	pending sync.WaitGroup
-}
-
-// NewServer answers requests on pipe with methods.
-func NewServer(pipe Pipe, methods map[string]Handler) *Server {
-	return &Server{pipe: pipe, methods: methods}
-}
-
-// Serve handles requests until the pipe ends. Work that was put off may still run; see Wait.
-func (s *Server) Serve(ctx context.Context) error {
-	for {
-		message, err := s.pipe.Receive(ctx)
-		if errors.Is(err, io.EOF) {
-			return nil
+		reply, err := handle(ctx, params)
+		if err != nil || reply.Later == nil {
+			return reply.Result, nil, err
 		}
-		if err != nil {
-			return err
-		}
-		s.dispatch(ctx, message)
+		return nil, func() (any, error) { return reply.Later() }, nil
 	}
+	return Method{Params: reflect.TypeFor[P](), Result: reflect.TypeFor[R](), start: start}
 }
 
-// Wait returns once every request has been answered.
-func (s *Server) Wait() { s.pending.Wait() }
-
-// Notify sends an event.
-func (s *Server) Notify(method string, params any) {
-	s.send(map[string]any{"method": method, "params": params})
+// InOrder is answered before the next request is read.
+func InOrder[P, R any](handle func(context.Context, P) (R, error)) Method {
+	return Staged(func(ctx context.Context, params P) (Reply[R], error) {
+		result, err := handle(ctx, params)
+		return Reply[R]{Result: result}, err
+	})
 }
 
-func (s *Server) dispatch(ctx context.Context, message []byte) {
-	var request struct {
-		ID     json.RawMessage `json:"id"`
-		Method string          `json:"method"`
-		Params json.RawMessage `json:"params"`
-	}
-	if err := json.Unmarshal(message, &request); err != nil || request.Method == "" {
-		failure := &Error{Code: CodeRequest, Message: "a request is an object with a method"}
-		if !json.Valid(message) {
-			failure = &Error{Code: CodeParse, Message: "the message is not JSON"}
-		}
-		s.send(map[string]any{"id": request.ID, "error": failure})
-		return
-	}
-	handle, known := s.methods[request.Method]
-	if !known {
-		s.answer(request.ID, nil, &Error{Code: CodeMethod, Message: fmt.Sprintf("there is no method %q", request.Method)})
-		return
-	}
-	result, err := handle(ctx, request.Params)
-	if later, ok := result.(Later); ok && err == nil {
-		s.pending.Go(func() {
-			result, err := later()
-			s.answer(request.ID, result, err)
-		})
-		return
-	}
-	s.answer(request.ID, result, err)
+// Concurrent runs beside the requests that follow.
+func Concurrent[P, R any](handle func(context.Context, P) (R, error)) Method {
+	return Staged(func(ctx context.Context, params P) (Reply[R], error) {
+		return Later(func() (R, error) { return handle(ctx, params) }), nil
+	})
 }
 
-func (s *Server) answer(id json.RawMessage, result any, err error) {
-	if id == nil {
-		return
-	}
-	if err == nil {
-		s.send(map[string]any{"id": id, "result": result})
-		return
-	}
-	failure, ok := errors.AsType[*Error](err)
-	if !ok {
-		failure = &Error{Code: CodeFailed, Message: err.Error()}
-	}
-	s.send(map[string]any{"id": id, "error": failure})
+// Cancellable is Concurrent with a context that ends when the caller gives up or the pipe ends. It can send Output.
+func Cancellable[P, R any](handle func(context.Context, P) (R, error)) Method {
+	method := Concurrent(handle)
+	method.cancellable = true
+	return method
 }
 
-func (s *Server) send(fields map[string]any) {
-	fields["jsonrpc"] = "2.0"
-	message, err := json.Marshal(fields)
-	if err != nil {
-		panic(err) // only our own types are sent
-	}
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	_ = s.pipe.Send(message) // a broken pipe ends Serve
-}
+type outputKey struct{}
+
+// Output gives a Cancellable method the means to send text, which reaches the caller in order and before the answer.
+func Output(ctx context.Context) func(text string) { return ctx.Value(outputKey{}).(func(string)) }

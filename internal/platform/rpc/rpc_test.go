@@ -29,23 +29,21 @@ func TestServer(t *testing.T) {
 		`{"id":"slow","method":"wait"}`, `{"id":1,"method":"double","params":2}`, `{"method":"double","params":3}`,
 		`{"id":2,"method":"double","params":0}`, `{"id":3,"method":"triple"}`, `{"id":4`, `[]`,
 	}}
-	served := make(chan struct{})
-	server := NewServer(pipe, map[string]Handler{
-		"double": Method(func(_ context.Context, n int) (int, error) {
+	var server *Peer
+	server = NewPeer(pipe, Methods{
+		"double": InOrder(func(_ context.Context, n int) (int, error) {
 			if n == 0 {
 				return 0, errors.New("not zero")
 			}
 			return 2 * n, nil
 		}),
-		"wait": Method(func(context.Context, struct{}) (Later, error) {
-			return func() (any, error) { return <-served, nil }, nil
+		"wait": Concurrent(func(ctx context.Context, _ struct{}) (struct{}, error) {
+			return <-server.Ended(), ctx.Err()
 		}),
 	})
-	if err := server.Serve(t.Context()); err != nil {
+	if err := server.Serve(t.Context()); !errors.Is(err, io.EOF) {
 		t.Fatal(err)
 	}
-	close(served)
-	server.Wait()
 	want := []string{
 		`{"id":1,"jsonrpc":"2.0","result":4}`,
 		`{"error":{"code":-32000,"message":"not zero"},"id":2,"jsonrpc":"2.0"}`,

@@ -1,6 +1,7 @@
 package vaultclient_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -88,6 +89,10 @@ func TestKeyGoesWithItsOrigin(t *testing.T) {
 func TestMethods(t *testing.T) {
 	b := openTab(t)
 	file, _ := json.Marshal(map[string]string{"text": openTab(t, "k", "theirs").stored(), "password": password})
+	near, far := rpc.NewPipe()
+	page := rpc.NewPeer(near, nil)
+	go func() { _ = page.Serve(t.Context()) }()
+	go func() { _ = rpc.NewPeer(far, b.Methods()).Serve(t.Context()) }()
 	for _, step := range [][3]string{
 		{"list", ``, `[]`},
 		{"add", `{"name":"k","value":"first"}`, `[{"name":"k","host":"","updatedAt":1`},
@@ -100,11 +105,8 @@ func TestMethods(t *testing.T) {
 		{"reveal", `{"name":"k"}`, `no secret of that name`},
 		{"import", string(file), `{"added":["k"],"renamed":[]}`},
 	} {
-		result, err := b.Methods()["vault."+step[0]](t.Context(), json.RawMessage(step[1]))
-		if later, ok := result.(rpc.Later); ok {
-			result, err = later()
-		}
-		if err != nil {
+		var result any = new(json.RawMessage)
+		if err := page.Call(t.Context(), "vault."+step[0], json.RawMessage(cmp.Or(step[1], "{}")), result, nil); err != nil {
 			result = err
 		}
 		if got, _ := json.Marshal(result); !strings.Contains(string(got), step[2]) {

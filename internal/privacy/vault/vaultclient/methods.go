@@ -4,32 +4,51 @@ import (
 	"context"
 
 	"alcove/internal/platform/rpc"
+	"alcove/internal/privacy/vault/vaultapi"
 )
 
-// params serves all the methods, since each type costs the core a copy of rpc.Method.
-type params struct {
-	Name, Value, Host, Text, Password string
-	Replace                           bool
-}
+// The parameters and results of the methods.
+type (
+	SecretName struct {
+		Name string `json:"name"`
+	}
+	NewSecret struct {
+		Name    string `json:"name"`
+		Value   string `json:"value"`
+		Host    string `json:"host,omitempty"`
+		Replace bool   `json:"replace,omitempty"`
+	}
+	SecretValue struct {
+		Value string `json:"value"`
+	}
+	VaultFile struct {
+		Name string `json:"name"`
+		Text string `json:"text"`
+	}
+	VaultImport struct {
+		Text     string `json:"text"`
+		Password string `json:"password"`
+	}
+)
 
 // Methods gives the protocol's methods that neither return the state nor touch the chosen server's key.
-func (k *Keeper) Methods() map[string]rpc.Handler {
-	return map[string]rpc.Handler{
-		"vault.list": rpc.Method(func(ctx context.Context, _ params) (any, error) { return k.List(ctx) }),
-		"vault.add": rpc.Method(func(ctx context.Context, p params) (any, error) {
+func (k *Keeper) Methods() rpc.Methods {
+	return rpc.Methods{
+		"vault.list": rpc.InOrder(func(ctx context.Context, _ struct{}) ([]Item, error) { return k.List(ctx) }),
+		"vault.add": rpc.InOrder(func(ctx context.Context, p NewSecret) ([]Item, error) {
 			return k.Add(ctx, p.Name, p.Value, p.Host, p.Replace)
 		}),
-		"vault.reveal": rpc.Method(func(ctx context.Context, p params) (any, error) {
+		"vault.reveal": rpc.InOrder(func(ctx context.Context, p SecretName) (SecretValue, error) {
 			value, err := k.Reveal(ctx, p.Name)
-			return map[string]any{"value": value}, err
+			return SecretValue{value}, err
 		}),
-		"vault.delete": rpc.Method(func(ctx context.Context, p params) (any, error) { return k.Delete(ctx, p.Name) }),
-		"vault.export": rpc.Method(func(ctx context.Context, _ params) (any, error) {
+		"vault.delete": rpc.InOrder(func(ctx context.Context, p SecretName) ([]Item, error) { return k.Delete(ctx, p.Name) }),
+		"vault.export": rpc.InOrder(func(ctx context.Context, _ struct{}) (VaultFile, error) {
 			name, text, err := k.Export(ctx)
-			return map[string]any{"name": name, "text": text}, err
+			return VaultFile{name, text}, err
 		}),
-		"vault.import": rpc.Method(func(ctx context.Context, p params) (any, error) {
-			return rpc.Later(func() (any, error) { return k.Import(ctx, p.Text, p.Password) }), nil
+		"vault.import": rpc.Concurrent(func(ctx context.Context, p VaultImport) (vaultapi.Imported, error) {
+			return k.Import(ctx, p.Text, p.Password)
 		}),
 	}
 }

@@ -1,4 +1,4 @@
-package bridgeapi_test
+package rpc_test
 
 import (
 	"context"
@@ -8,35 +8,38 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/platform/rpc"
 )
 
+const maxMessage = 1 << 20
+
 // connect gives the asking end, its connection, and a channel that closes when the answering end has finished.
-func connect(t *testing.T, methods map[string]bridgeapi.Handler) (*bridgeapi.Peer, bridgeapi.Conn, chan struct{}) {
-	near, far := bridgeapi.Pipe()
-	asking, finished := bridgeapi.NewPeer(near, nil), make(chan struct{})
+func connect(t *testing.T, methods rpc.Methods) (*rpc.Peer, rpc.Conn, chan struct{}) {
+	near, far := rpc.NewPipe()
+	asking, finished := rpc.NewPeer(near, nil), make(chan struct{})
 	go func() { _ = asking.Serve(t.Context()) }()
 	go func() {
 		defer close(finished)
-		_ = bridgeapi.NewPeer(far, methods).Serve(t.Context())
+		answering := rpc.NewPeer(far, methods)
+		answering.MaxMessage = maxMessage
+		_ = answering.Serve(t.Context())
 	}()
 	return asking, near, finished
 }
 
-func untilCancelled(ctx context.Context, _ json.RawMessage, output func(string)) (any, error) {
-	output("started")
+func untilCancelled(ctx context.Context, _ struct{}) (string, error) {
+	rpc.Output(ctx)("started")
 	<-ctx.Done()
 	return "stopped", nil
 }
 
 func TestOutputComesInOrderBeforeTheAnswer(t *testing.T) {
-	peer, _, _ := connect(t, map[string]bridgeapi.Handler{"spell": func(_ context.Context, params json.RawMessage, output func(string)) (any, error) {
+	peer, _, _ := connect(t, rpc.Methods{"spell": rpc.Cancellable(func(ctx context.Context, params json.RawMessage) (int, error) {
 		for _, letter := range string(params) {
-			output(string(letter))
+			rpc.Output(ctx)(string(letter))
 		}
 		return len(params), nil
-	}})
+	})})
 	var heard []string
 	var count int
 	err := peer.Call(t.Context(), "spell", 123, &count, func(text string) { heard = append(heard, text) })
@@ -46,7 +49,7 @@ func TestOutputComesInOrderBeforeTheAnswer(t *testing.T) {
 }
 
 func TestACancelledCallWaitsForItsWorkToStop(t *testing.T) {
-	peer, _, _ := connect(t, map[string]bridgeapi.Handler{"wait": untilCancelled})
+	peer, _, _ := connect(t, rpc.Methods{"wait": rpc.Cancellable(untilCancelled)})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var result string
@@ -56,22 +59,22 @@ func TestACancelledCallWaitsForItsWorkToStop(t *testing.T) {
 }
 
 func TestALostConnectionEndsCallsAndWork(t *testing.T) {
-	peer, conn, finished := connect(t, map[string]bridgeapi.Handler{"wait": untilCancelled})
-	if err := peer.Call(t.Context(), "wait", nil, nil, func(string) { _ = conn.Close() }); !errors.Is(err, bridgeapi.ErrLost) {
+	peer, conn, finished := connect(t, rpc.Methods{"wait": rpc.Cancellable(untilCancelled)})
+	if err := peer.Call(t.Context(), "wait", nil, nil, func(string) { _ = conn.Close() }); !errors.Is(err, rpc.ErrLost) {
 		t.Errorf("got %v", err)
 	}
 	<-finished
 }
 
 func TestFailuresLeaveTheConnectionUsable(t *testing.T) {
-	peer, _, _ := connect(t, map[string]bridgeapi.Handler{"repeat": bridgeapi.Method(func(_ context.Context, times int) (string, error) {
+	peer, _, _ := connect(t, rpc.Methods{"repeat": rpc.Cancellable(func(_ context.Context, times int) (string, error) {
 		return strings.Repeat("x", times), nil
 	})})
 	for _, c := range []struct {
 		method string
 		params any
 		code   int
-	}{{"other", 1, rpc.CodeMethod}, {"repeat", "x", rpc.CodeParams}, {"repeat", bridgeapi.MaxMessage, rpc.CodeFailed}} {
+	}{{"other", 1, rpc.CodeMethod}, {"repeat", "x", rpc.CodeParams}, {"repeat", maxMessage, rpc.CodeFailed}} {
 		if failure, ok := errors.AsType[*rpc.Error](peer.Call(t.Context(), c.method, c.params, nil, nil)); !ok || failure.Code != c.code {
 			t.Errorf("%s(%v) failed with %v, want code %d", c.method, c.params, failure, c.code)
 		}

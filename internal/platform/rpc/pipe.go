@@ -1,21 +1,25 @@
-package bridgeapi
+package rpc
 
 import (
 	"context"
 	"io"
 	"sync"
-
-	"alcove/internal/platform/rpc"
 )
+
+// Pipe carries one JSON message at a time. Receive returns io.EOF when the other side is done.
+type Pipe interface {
+	Receive(ctx context.Context) ([]byte, error)
+	Send(message []byte) error
+}
 
 // Conn is a connection that either end can close.
 type Conn interface {
-	rpc.Pipe
+	Pipe
 	io.Closer
 }
 
-// Pipe gives the two ends of a connection within one process.
-func Pipe() (Conn, Conn) {
+// NewPipe gives the two ends of a connection within one process.
+func NewPipe() (Conn, Conn) {
 	const buffered = 16
 	there, back, closed := make(chan []byte, buffered), make(chan []byte, buffered), make(chan struct{})
 	end := sync.OnceFunc(func() { close(closed) })

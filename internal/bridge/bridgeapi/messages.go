@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/rpc"
 )
 
 // Subprotocol names this version of the protocol. A second subprotocol, TokenPrefix and the token, opens the door.
@@ -171,4 +172,11 @@ type Call struct {
 type Answer struct {
 	OK   bool   `json:"ok"`
 	Text string `json:"text"`
+}
+
+// NewPeer makes either end of the connection.
+func NewPeer(pipe rpc.Pipe, methods rpc.Methods) *rpc.Peer {
+	peer := rpc.NewPeer(pipe, methods)
+	peer.MaxMessage, peer.UnknownHint = MaxMessage, "; update both the page and alcove-bridge"
+	return peer
 }
