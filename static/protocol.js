@@ -57,6 +57,7 @@
 /** @typedef {"done" | "cancelled" | "error" | "interrupted" | "loop" | "steps" | "length"} Reason */
 /** @typedef {"down" | "local-only" | "cors" | "local-network" | "key" | "address" | "model" | "server"} Cause */
 /** @typedef {{id: string, name: string, args: any}} Call */
+/** @typedef {{verb: string, icon: string, subject?: string, path?: string, line?: number, notifies?: boolean}} Display */
 /** @typedef {{prompt?: number, cached?: number, output?: number}} Usage */
 
 /**
@@ -75,6 +76,7 @@
  * @property {number} [through]
  * @property {string} [thinking]
  * @property {Call[]} [calls]
+ * @property {Display[]} [displays]
  * @property {Usage} [usage]
  * @property {string} [callId]
  * @property {string} [name]

@@ -13,6 +13,7 @@ import (
 	"alcove/internal/extension"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
+	"alcove/internal/workspace/text"
 )
 
 const serverNote = "It belongs to the MCP server %q. Undo and the guards on .git and secret files do not cover what it does."
@@ -73,7 +74,7 @@ func (s *servers) plan(ctx context.Context, env *tool.Env, served bridgeapi.Tool
 		Apply: func(ctx context.Context) (tool.Result, error) {
 			answer, err := s.call(ctx, bridgeapi.Call{Name: served.Name, Args: json.RawMessage(args)})
 			// Masking comes before the cut, which could split a secret.
-			words := extension.Ends(cmp.Or(s.app.masks.Screen("", bridgeclient.Uncoloured(answer.Text)), "(no output)"), env.Budget)
+			words := text.Ends(cmp.Or(s.app.masks.Screen("", bridgeclient.Uncoloured(answer.Text)), "(no output)"), env.Budget)
 			if err == nil && !answer.OK {
 				err = errors.New(words)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"alcove/internal/extension"
 	"alcove/internal/policy"
@@ -86,13 +85,6 @@ func TestVariablesAreWholeOrSayThatTheyAreCut(t *testing.T) {
 	var args map[string]string
 	if err != nil || json.Unmarshal([]byte(got["HOOK_ARGS"]), &args) != nil || args["path"] != "a" || got["HOOK_CUT"] != "1" || got["HOOK_PATHS"] != "./-rf\na b" {
 		t.Errorf("got %.100q, %v", got, err)
-	}
-}
-
-func TestEndsKeepsWholeCharacters(t *testing.T) {
-	got := extension.Ends("start"+strings.Repeat("é", 5000)+"end", 200)
-	if len(got) > 240 || !utf8.ValidString(got) || !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || !strings.Contains(got, "left out") {
-		t.Errorf("got %q", got)
 	}
 }
 

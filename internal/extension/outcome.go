@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/workspace/text"
 )
 
 // Outcome is how one hook went. Err is set if it could not be run to its end.
@@ -36,15 +37,7 @@ func (o Outcome) Report(room int) string {
 	}
 	report := fmt.Sprintf("The %s hook `%.80s` %s", o.Hook.On, o.Hook.Run, ending)
 	if output := strings.TrimSpace(o.Output); output != "" {
-		return report + ":\n" + Ends(output, room)
+		return report + ":\n" + text.Ends(output, room)
 	}
 	return report + "."
-}
-
-// Ends keeps the start and the end of a long output.
-func Ends(output string, room int) string {
-	if len(output) <= room {
-		return output
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", output[:room/2], len(output)-room/2*2, output[len(output)-room/2:]), "")
 }

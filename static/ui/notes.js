@@ -11,7 +11,7 @@ import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 export function Notes({ client, state }) {
   const [version, setVersion] = useState(0);
   const reload = () => setVersion((last) => last + 1);
-  useLayoutEffect(() => client.on("entry", ({ name }) => name === "remember" && reload()), [client]);
+  useLayoutEffect(() => client.on("entry", ({ kind }) => kind === "result" && reload()), [client]);
   /** @type {() => Promise<ProjectNote[]>} */
   const load = () => client.call("notes.list");
   const notes = useLoaded(load, [version]);

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
@@ -84,7 +85,7 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 	} else if g.offersRun() && !g.refused {
 		s.allowRun("")
 	}
-	s.allowExternal()
+	s.allowMatched()
 	if g.asksGit() {
 		s.allow(gitTool, limits{"path": optional, "rev": optional})
 		// Left the choice, a small model makes up an answer from the files that it was shown.
@@ -96,13 +97,13 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 	editable := open
 	if suspects := g.suspects(open, since); len(suspects) > 0 && forced {
 		editable = slices.DeleteFunc(slices.Clone(open), func(file openFile) bool { return testFile.MatchString(file.Path) })
-		if !slices.ContainsFunc(open, func(file openFile) bool { return slices.Contains(suspects, file.Path) }) && looksInARow(since) < maxLooks {
+		if !slices.ContainsFunc(open, func(file openFile) bool { return slices.Contains(suspects, file.Path) }) && g.looksInARow(since) < maxLooks {
 			s.calls = nil
 			s.allow("read", limits{"path": realPath(suspects)})
 			return &llm.Constraint{Calls: s.calls}
 		}
 	}
-	if !forced || looksInARow(since) < maxLooks {
+	if !forced || g.looksInARow(since) < maxLooks {
 		s.allowLooks(open, since)
 	}
 	s.allowTableTools()
@@ -140,7 +141,8 @@ func (g *Guide) callsFor(name string) bool {
 	case runTool:
 		return g.offersRun()
 	}
-	return !g.isExternal(name) || slices.Contains(g.external, name)
+	one, _ := g.tools.Lookup(name)
+	return one.Guided == tool.Always || slices.Contains(g.matched, name)
 }
 
 func (g *Guide) namedTables() []string { return slices.DeleteFunc(slices.Clone(g.named), isNoTable) }
@@ -171,9 +173,9 @@ func (s *shapes) allowTableTools() {
 	}
 }
 
-func looksInARow(entries []transcript.Entry) (count int) {
+func (g *Guide) looksInARow(entries []transcript.Entry) (count int) {
 	for _, entry := range entries {
-		if entry.Kind == transcript.Result && slices.Contains([]string{"read", "search", "tree", gitTool}, entry.Name) {
+		if entry.Kind == transcript.Result && g.onlyLooks(entry.Name) {
 			count++
 		} else if entry.Kind == transcript.Result {
 			count = 0

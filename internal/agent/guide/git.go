@@ -24,7 +24,7 @@ var (
 
 // asksGit reports whether the request calls for the git tool, and the project has it.
 func (g *Guide) asksGit() bool {
-	return g.has(gitTool) && (historyCue.MatchString(g.request) || gitCue.MatchString(g.request))
+	return g.tools.Has(gitTool) && (historyCue.MatchString(g.request) || gitCue.MatchString(g.request))
 }
 
 // mustAskGit holds until a question about the repository has led to its first call.

@@ -67,9 +67,9 @@ type task struct {
 	queried    lastQuery
 	automation automationCall
 
-	external      []string // the project's own tools that fit the request
-	wantsExternal bool     // and one of them does so closely
-	owesRun       bool     // the model has said that checks pass, without running them
+	matched        []string // the tools without a cue that fit the request
+	matchesClosely bool     // and one of them does so closely
+	owesRun        bool     // the model has said that checks pass, without running them
 
 	intent     intent
 	settled    bool // a shortcut has the request in hand
@@ -103,7 +103,7 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 		return llm.Reply{}, err
 	}
 	request := g.Request(prompt.Messages)
-	done := succeeded(since, "remember", chartTool, appTool) || g.workedOutside(since) ||
+	done := succeeded(since, "remember", chartTool, appTool) || g.workedOutside(since) || g.matchedActed(since) ||
 		slices.ContainsFunc(since, func(entry transcript.Entry) bool { return len(entry.Diffs) > 0 })
 	request.Constraint = g.constraint(ctx, since, g.intent == change && !done && !g.refused && !g.resumed)
 	request.MaxTokens = g.env.Budget / 3
@@ -163,8 +163,7 @@ func (g *Guide) Request(messages []llm.Message) llm.Request {
 		request.ToolsAsText, request.NoThinking, request.Temperature = true, true, new(0.0)
 	}
 	request.Knows = func(name string) bool {
-		_, err := g.tools.Find(name)
-		return err == nil || slices.ContainsFunc(request.Tools, func(spec llm.ToolSpec) bool { return spec.Name == name })
+		return g.tools.Has(name) || slices.ContainsFunc(request.Tools, func(spec llm.ToolSpec) bool { return spec.Name == name })
 	}
 	return request
 }

@@ -31,8 +31,8 @@ func (g *Guide) intentByForm() intent {
 	case gitOrder.MatchString(g.request) && g.asksGit():
 		return question
 	case outsideOrder.MatchString(g.request) && !g.aboutFiles():
-		if len(g.external) > 0 {
-			g.wantsExternal = true
+		if len(g.matched) > 0 {
+			g.matchesClosely = true
 			return question
 		}
 		return other

@@ -65,7 +65,7 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		g.nameAttached(ctx)
 		err = g.look(ctx, earlier)
 		briefing.include(g)
-		g.findExternal()
+		g.matchTools()
 		briefing.Text += g.testHint()
 	}
 	if last := transcript.SinceRequest(earlier); g.constrains && err == nil {

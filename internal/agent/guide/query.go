@@ -120,7 +120,7 @@ func (g *Guide) hintsGiven() (hints sheetapi.Hints) {
 	return hints
 }
 
-func (g *Guide) draws() bool { return g.table.chart != "" && g.has(chartTool) }
+func (g *Guide) draws() bool { return g.table.chart != "" && g.tools.Has(chartTool) }
 
 func (g *Guide) tableCall(sql, save string) llm.Call {
 	name, kind := queryTool, ""

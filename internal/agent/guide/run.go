@@ -59,8 +59,8 @@ func (g *Guide) spelledCommand() string {
 
 // runAt is where the request calls for a command, or -1.
 func (g *Guide) runAt() int {
-	if !g.has(runTool) || g.asksGit() && gitOrder.MatchString(g.request) ||
-		slices.ContainsFunc(g.external, g.names) {
+	if !g.tools.Has(runTool) || g.asksGit() && gitOrder.MatchString(g.request) ||
+		slices.ContainsFunc(g.matched, g.names) {
 		return -1
 	}
 	unquoted := g.unquoted()
@@ -77,7 +77,7 @@ func (g *Guide) unquoted() string { return quotation.ReplaceAllString(g.request,
 
 // offersRun reports whether a command may be of use.
 func (g *Guide) offersRun() bool {
-	return g.has(runTool) && (g.owesRun || g.runAt() >= 0 || cued(g.request, runCue))
+	return g.tools.Has(runTool) && (g.owesRun || g.runAt() >= 0 || cued(g.request, runCue))
 }
 
 // mayChange reports whether the request allows files to be changed.
@@ -182,7 +182,7 @@ func (g *Guide) reviewPass(entries []transcript.Entry, nudged bool) transcript.E
 		return transcript.Entry{}
 	case turn.runs > 0 && !turn.changed:
 		return transcript.Entry{Kind: transcript.Notice, About: transcript.AboutClaim, Text: lastRunFailed}
-	case g.on && g.has(runTool) && !nudged && !g.refused:
+	case g.on && g.tools.Has(runTool) && !nudged && !g.refused:
 		g.owesRun = true
 		return transcript.Entry{Kind: transcript.Nudge, Text: runNudge}
 	}

@@ -32,7 +32,7 @@ func withCommands(t *testing.T, request string) *Guide {
 	g.tools = append(tool.Offered().With(tool.HasGit).With(tool.HasShell),
 		tool.External(llm.ToolSpec{Name: "format_json", Description: "Indent a JSON file"}, nil),
 		tool.External(llm.ToolSpec{Name: "slack_post", Description: "Send a message to a channel"}, nil))
-	g.findExternal()
+	g.matchTools()
 	return g
 }
 

@@ -79,7 +79,7 @@ func (g *Guide) scheduleCall() automationCall {
 		startsWith(rest, laterOrder) && len(g.named) > 0 && strings.HasSuffix(request, " "+when) && numberPattern.MatchString(when) &&
 			slices.ContainsFunc(g.named, func(name string) bool { return strings.HasSuffix(rest, name) }):
 		return automationCall{tool: scheduleTool, args: []string{"when", when, "prompt", rest}}
-	case scheduleLead.MatchString(rest) && g.has(scheduleTool) && !changeOrder.MatchString(rest) &&
+	case scheduleLead.MatchString(rest) && g.tools.Has(scheduleTool) && !changeOrder.MatchString(rest) &&
 		!slices.ContainsFunc(g.named, func(name string) bool { return strings.Contains(rest, " in "+name) }):
 		return automationCall{tool: scheduleTool}
 	}
@@ -117,7 +117,7 @@ func (g *Guide) reminder(when, lead, about string) automationCall {
 	case !personal, opensWith(about, "of", "the", "when", "whenever", "if"):
 	case vagueTime.MatchString(about):
 		return automationCall{tool: scheduleTool}
-	case strings.HasPrefix(about, "to ") && g.has(scheduleTool):
+	case strings.HasPrefix(about, "to ") && g.tools.Has(scheduleTool):
 		return automationCall{tool: scheduleTool, lacks: whenReply}
 	}
 	return automationCall{}
@@ -140,7 +140,7 @@ func (g *Guide) findAutomation(ctx context.Context, last []transcript.Entry) {
 // runAutomation gives nil where the model must fill in the call.
 func (g *Guide) runAutomation() *llm.Reply {
 	switch {
-	case !g.has(g.automation.tool):
+	case !g.tools.Has(g.automation.tool):
 		return g.reports(needsPageReply)
 	case g.automation.lacks != "":
 		return g.reports(g.automation.lacks)

@@ -27,7 +27,7 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 	switch {
 	case g.intent == automate:
 		return g.runAutomation(), nil
-	case g.intent == operate, g.wantsExternal, g.table.path != "" && g.wantsApp():
+	case g.intent == operate, g.matchesClosely, g.table.path != "" && g.wantsApp():
 		return nil, nil
 	case g.table.path != "" && (g.intent == question || g.table.save != "") && !message.Steering && !g.resumed && !g.asksGit():
 		return g.queryTable(ctx, ask)
@@ -58,7 +58,7 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 }
 
 func (g *Guide) beyondReach() string {
-	if g.has(runTool) {
+	if g.tools.Has(runTool) {
 		return whichCommandReply
 	}
 	if runOrder.MatchString(g.request) {

@@ -66,11 +66,6 @@ func (g *Guide) recallQuery(last []transcript.Entry) {
 	}
 }
 
-func (g *Guide) has(name string) bool {
-	_, err := g.tools.Find(name)
-	return err == nil
-}
-
 func isNoTable(name string) bool { return !filetype.IsTable(name) }
 
 // onlyTables is false of "write plot.py to chart sales.csv".
@@ -87,7 +82,7 @@ func (g *Guide) wantsChart() bool {
 }
 
 func (g *Guide) wantsApp() bool {
-	return appCue.MatchString(g.request) && g.onlyTables() && g.has(appTool)
+	return appCue.MatchString(g.request) && g.onlyTables() && g.tools.Has(appTool)
 }
 
 func (g *Guide) asksForSum() bool {
@@ -123,7 +118,7 @@ func (g *Guide) saveTarget() string {
 func (g *Guide) findTable(ctx context.Context) {
 	target := g.saveTarget()
 	name := g.likeliestTable(ctx, target)
-	if name == "" || g.env.Withheld(name) || !g.has(queryTool) || target == "" && !g.wantsChart() && !g.wantsApp() && g.linesSuffice(name) {
+	if name == "" || g.env.Withheld(name) || !g.tools.Has(queryTool) || target == "" && !g.wantsChart() && !g.wantsApp() && g.linesSuffice(name) {
 		return
 	}
 	g.table = tableRequest{path: name, save: target}

@@ -63,7 +63,7 @@ func (c Conversations) Open(ctx context.Context, id string) (*Log, error) {
 func (c Conversations) entries(ctx context.Context, id string) (entries []Entry, err error) {
 	stored, err := store.LoadAllOr[Entry](ctx, format, c.Store, c.entryPrefix(id), c.lostEntry)
 	for _, entry := range stored {
-		entries = extended(entries, c.screen(entry))
+		entries = extended(entries, c.screen(entry).withDisplays())
 	}
 	return entries, err
 }

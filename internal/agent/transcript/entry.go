@@ -79,6 +79,9 @@ type Entry struct {
 	Usage    llm.Usage       `json:"usage,omitzero"`
 	Opaque   json.RawMessage `json:"opaque,omitempty"`
 
+	// Displays words each call, or a result's, for the page. It is never stored, so earlier conversations get it too.
+	Displays []tool.Display `json:"displays,omitempty"`
+
 	CallID string           `json:"callId,omitempty"`
 	Name   string           `json:"name,omitempty"`
 	OK     bool             `json:"ok,omitempty"`
@@ -95,6 +98,17 @@ type Entry struct {
 	Screened bool `json:"screened,omitempty"`
 	// forModel is set where that found any.
 	forModel *screenedTexts
+}
+
+func (e Entry) withDisplays() Entry {
+	e.Displays = nil
+	for _, call := range e.Calls {
+		e.Displays = append(e.Displays, tool.Builtin.Display(call.Name, call.Args))
+	}
+	if e.Kind == Result {
+		e.Displays = []tool.Display{tool.Builtin.Display(e.Name, nil)}
+	}
+	return e
 }
 
 // MoveBriefing moves all that Alcove adds to a message from one entry to another.

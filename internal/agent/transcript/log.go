@@ -77,6 +77,7 @@ func (l *Log) key(seq int) string {
 }
 
 func (l *Log) publish(entry Entry) {
+	entry = entry.withDisplays()
 	l.mu.Lock()
 	l.entries = extended(l.entries, entry)
 	l.mu.Unlock()

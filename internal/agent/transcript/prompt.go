@@ -46,8 +46,7 @@ func Project(entries []Entry) Prompt {
 		if (entry.Kind == Result || entry.Kind == Command) && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
 			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
 			entry.Text, entry.Seen = strings.ToValidUTF8(head, "")+stub, nil
-			// A change's call still holds its lines, and a file that git shows has no heading.
-			if !slices.Contains([]string{"edit", "append", "write"}, entry.Name) && (entry.Name != "git" || len(entry.Sources) > 1) {
+			if len(entry.Sources) > 0 && startsWithHeading(entry) {
 				entry.Sources = nil
 			}
 		}
@@ -56,6 +55,12 @@ func Project(entries []Entry) Prompt {
 		}
 	}
 	return prompt
+}
+
+// startsWithHeading reports whether a result's first line, which its stub keeps, shows nothing of its sources.
+func startsWithHeading(result Entry) bool {
+	one, _ := tool.Builtin.Lookup(result.Name)
+	return one.HeadingFrom > 0 && len(result.Sources) >= one.HeadingFrom
 }
 
 // Compacted gives the latest summary, and the last entry whose result is stubbed.

@@ -1,11 +1,8 @@
 package bridgeclient
 
 import (
-	"bytes"
-	"fmt"
-	"strings"
-
 	"alcove/internal/privacy/mask"
+	"alcove/internal/workspace/text"
 )
 
 // ends keeps the start and the end of a text of any length, keep bytes of each.
@@ -15,29 +12,17 @@ type ends struct {
 	total      int
 }
 
-func (e *ends) add(text string) {
-	e.total += len(text)
-	e.head = append(e.head, text[:min(len(text), e.keep-len(e.head))]...)
-	if e.tail = append(e.tail, text...); len(e.tail) > 2*e.keep {
+func (e *ends) add(more string) {
+	e.total += len(more)
+	e.head = append(e.head, more[:min(len(more), e.keep-len(e.head))]...)
+	if e.tail = append(e.tail, more...); len(e.tail) > 2*e.keep {
 		e.tail = append(e.tail[:0], e.tail[len(e.tail)-e.keep:]...)
 	}
 }
 
-// within gives the text in room bytes. The end gets most of them, since a verdict comes last.
+// within gives the text in room bytes.
 func (e *ends) within(room int) string {
-	const markRoom = 48
-	if room = min(room, e.keep); e.total <= room {
-		return string(e.head)
-	}
-	room = max(room-markRoom, 0)
-	head, tail := e.head[:room/3], e.tail[len(e.tail)-room*2/3:]
-	if at := bytes.LastIndexByte(head, '\n'); at > len(head)/2 {
-		head = head[:at]
-	}
-	if at := bytes.IndexByte(tail, '\n'); at < len(tail)/2 {
-		tail = tail[at+1:]
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, e.total-len(head)-len(tail), tail), "")
+	return text.JoinEnds(string(e.head), string(e.tail), e.total, min(room, e.keep))
 }
 
 // screened is a copy without secrets.

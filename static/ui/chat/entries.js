@@ -48,9 +48,9 @@ function EntryView({ entry, results }) {
 const views = {
   user: (entry) => html`${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}
     <${SentAlong} entry=${entry} />`,
-  assistant: ({ text, thinking, calls }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
-    ${calls?.map(({ name, args }, index) => html`<${ToolCall} name=${name} args=${args} result=${results[index]} />`)}`,
-  result: (entry) => html`<${ToolCall} name=${entry.name} result=${entry} />`,
+  assistant: ({ text, thinking, calls, displays }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
+    ${calls?.map(({ args }, index) => html`<${ToolCall} display=${displays?.[index]} args=${args} result=${results[index]} />`)}`,
+  result: (entry) => html`<${ToolCall} display=${entry.displays?.[0]} result=${entry} />`,
   command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,

@@ -10,8 +10,8 @@ import (
 	"alcove/internal/tool"
 )
 
-// maxExternal is how many of a project's own tools a small model is shown at once.
-const maxExternal = 4
+// maxMatched is how many tools a small model is shown because their words match the request's.
+const maxMatched = 4
 
 // A tool's fit counts each word that the request shares with its description once, and with its name twice.
 const (
@@ -35,20 +35,20 @@ func (g *Guide) fit(one tool.Tool) int {
 	return 2*bits.OnesCount32(uint32(inName)) + bits.OnesCount32(uint32(termsIn(terms, []byte(one.Description))&^inName))
 }
 
-// findExternal notes the project's own tools that the request names, or whose subject it does.
-func (g *Guide) findExternal() {
+// matchTools notes the tools without a cue that the request names, or whose subject it does.
+func (g *Guide) matchTools() {
 	for _, least := range []int{namedFit, closeFit, looseFit} {
 		for _, one := range g.tools {
-			if one.IsExternal && len(g.external) < maxExternal && !slices.Contains(g.external, one.Name) && g.fit(one) >= least {
-				g.external, g.wantsExternal = append(g.external, one.Name), g.wantsExternal || least > looseFit
+			if one.Guided == tool.WhenMatched && len(g.matched) < maxMatched && !slices.Contains(g.matched, one.Name) && g.fit(one) >= least {
+				g.matched, g.matchesClosely = append(g.matched, one.Name), g.matchesClosely || least > looseFit
 			}
 		}
 	}
 }
 
-func (s *shapes) allowExternal() {
+func (s *shapes) allowMatched() {
 	for _, one := range s.tools {
-		if slices.Contains(s.external, one.Name) {
+		if slices.Contains(s.matched, one.Name) {
 			arguments := limits{}
 			for _, param := range one.Spec(false).Params {
 				arguments[param.Name] = llm.ArgShape{Param: param}
@@ -59,7 +59,18 @@ func (s *shapes) allowExternal() {
 }
 
 func (g *Guide) isExternal(name string) bool {
-	return slices.ContainsFunc(g.tools, func(one tool.Tool) bool { return one.Name == name && one.IsExternal })
+	one, _ := g.tools.Lookup(name)
+	return one.IsExternal
+}
+
+func (g *Guide) onlyLooks(name string) bool {
+	one, _ := g.tools.Lookup(name)
+	return one.Effect == tool.OnlyLooks
+}
+
+// matchedActed reports whether a matched tool has done something, which need not show as a diff.
+func (g *Guide) matchedActed(since []transcript.Entry) bool {
+	return succeeded(since, slices.DeleteFunc(slices.Clone(g.matched), g.onlyLooks)...)
 }
 
 // workedOutside reports whether something has run whose changes the journal may know nothing of.
