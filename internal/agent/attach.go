@@ -29,7 +29,7 @@ const (
 // Message is what the user sends: words, and the paths of what is attached.
 type Message struct {
 	Text        string   `json:"text"`
-	Attachments []string `json:"attachments"`
+	Attachments []string `json:"attachments,omitempty"`
 }
 
 // Label stands for a message that waits to be read.

@@ -29,7 +29,7 @@ type Question struct {
 type Answer struct {
 	ID     string `json:"id"`
 	Answer string `json:"answer"`
-	Reason string `json:"reason"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // The answers that a question can get.

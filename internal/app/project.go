@@ -48,7 +48,7 @@ type project struct {
 type Folder struct {
 	Location string `json:"location"`
 	Name     string `json:"name"`
-	Consent  bool   `json:"consent"`
+	Consent  bool   `json:"consent,omitempty"`
 }
 
 // OpenProject opens a folder, with a new conversation.

@@ -73,6 +73,7 @@ func (a *App) methods() rpc.Methods {
 	maps.Copy(methods, a.ledgerMethods())
 	maps.Copy(methods, a.bridgeMethods())
 	maps.Copy(methods, a.extensionMethods())
+	maps.Copy(methods, backups{a}.methods())
 	return methods
 }
 

@@ -133,12 +133,12 @@ func (a *App) propose(change SettingsChange) (settings Settings, key credential,
 	if change.APIKey != nil {
 		key = credential{value: strings.TrimSpace(*change.APIKey)}
 	}
-	return settings, key, a.check(settings, key.value)
+	return settings, key, checkSettings(settings, key.value, a.host.InTab)
 }
 
-func (a *App) check(settings Settings, key string) error {
+func checkSettings(settings Settings, key string, offerInTab bool) error {
 	providers := slices.Clone(llm.Providers)
-	if a.host.InTab {
+	if offerInTab {
 		providers = append(providers, inTab)
 	}
 	switch {

@@ -14,7 +14,7 @@ import (
 // ToolCall is one tool run by the user.
 type ToolCall struct {
 	Name string          `json:"name"`
-	Args json.RawMessage `json:"args"`
+	Args json.RawMessage `json:"args,omitempty"`
 }
 
 // ToolResult is what a model would have been told.

@@ -23,11 +23,11 @@ type envelope struct {
 
 // Save stores value as JSON, marked with the format's version.
 func (f Format) Save(ctx context.Context, s Store, key string, value any) error {
-	data, err := json.Marshal(value)
+	record, err := f.Encode(key, value)
 	if err != nil {
 		return err
 	}
-	return s.Put(ctx, key, fmt.Appendf(nil, `{"v":%d,"data":%s}`, f, data))
+	return s.Put(ctx, key, record.Value)
 }
 
 // Load fills value from key, and leaves it as it is when nothing is stored there. A damaged record is set aside,

@@ -59,11 +59,7 @@ func (b Book) Save(ctx context.Context, note Note) error {
 	case len(all) >= maxNotes:
 		return fmt.Errorf("a project keeps at most %d notes; delete one in Settings first", maxNotes)
 	default:
-		last := 0
-		if len(all) > 0 {
-			last, _ = strconv.Atoi(all[len(all)-1].ID)
-		}
-		note.ID = fmt.Sprintf("%08d", last+1)
+		note.ID = nextID(all)
 	}
 	return format.Save(ctx, b.Store, b.prefix()+note.ID, note)
 }
@@ -75,6 +71,14 @@ func (b Book) Delete(ctx context.Context, id string) error {
 		return err
 	}
 	return b.Store.Delete(ctx, b.prefix()+id)
+}
+
+func nextID(all []Note) string {
+	last := 0
+	if len(all) > 0 {
+		last, _ = strconv.Atoi(all[len(all)-1].ID)
+	}
+	return fmt.Sprintf("%08d", last+1)
 }
 
 func has(all []Note, id string) bool {

@@ -1,0 +1,37 @@
+package vaultclient
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"alcove/internal/platform/store"
+)
+
+// BackupKey is the key of the vault's one record.
+const BackupKey = key
+
+const format store.Format = 1
+
+// CheckRecord checks what can be checked of a vault in a backup without its password.
+func CheckRecord(record store.Record, _ int) error { return format.Decode(record, new(json.RawMessage)) }
+
+// Restore makes a backup's record the vault, if there is none. A vault that is here is never replaced.
+func (k *Keeper) Restore(ctx context.Context, record store.Record) (added, differs bool, err error) {
+	err = k.operate(ctx, func(ctx context.Context) error {
+		return k.exclusively(ctx, func() error {
+			ours, err := k.load(ctx)
+			if err != nil || ours != nil {
+				differs = !bytes.Equal(ours, record.Value)
+				return err
+			}
+			if err := k.options.Store.Put(ctx, key, record.Value); err != nil {
+				return err
+			}
+			added = true
+			_, err = k.load(ctx)
+			return err
+		})
+	})
+	return added, differs, err
+}
