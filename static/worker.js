@@ -3,11 +3,10 @@ import { startRequest } from "./host/fetch.js";
 import { Folder } from "./host/files.js";
 import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
-import { callModule, stopModule } from "./host/modules.js";
+import { Module, preloadModule, sharedModule } from "./host/modules.js";
 import { workspaceAt } from "./host/project-workspace.js";
 import { dial } from "./host/socket.js";
 import { openStore } from "./host/store.js";
-import { prepareSurvey, Survey } from "./host/survey.js";
 
 const maxOutput = 8000;
 const pageSettlesMs = 1000;
@@ -44,11 +43,10 @@ const inbox = new ReadableStream({
 
 const host = {
   openStore,
-  callModule,
-  stopModule,
   dial,
-  /** @type {(location: string, onProgress: (done: number, total: number) => void) => Survey} */
-  openSurvey: (location, onProgress) => new Survey(location, handles, onProgress),
+  sharedModule,
+  /** @type {(name: string, onProgress: import("./host/modules.js").OnProgress) => Module} */
+  startModule: (name, onProgress) => new Module(name, { handles, onProgress }),
   /** @param {string} id */
   folder: (id) => folders.get(id) ?? workspaceAt(id),
   /** @type {(url: string, outgoing: import("./host/fetch.js").Outgoing) => unknown} */
@@ -63,8 +61,8 @@ const host = {
   receive: async () => (await inbox.read()).value,
   /** @param {string} message */
   send(message) {
-    // The search module must not compete with what a first visit is waiting for.
-    if (!hasSpoken) setTimeout(prepareSurvey, pageSettlesMs);
+    // The index module must not compete with what a first visit is waiting for.
+    if (!hasSpoken) setTimeout(() => preloadModule("index"), pageSettlesMs);
     hasSpoken = true;
     self.postMessage(message);
   },

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 
 	"alcove/internal/app"
+	"alcove/internal/app/native"
 	"alcove/internal/bridge"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/module/native"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
@@ -33,7 +33,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		return nil, err
 	}
 	core, err := app.New(ctx, app.Host{
-		Store: state, Transport: nethttp.Transport{}, Modules: native.Modules{}, Unattended: !attended,
+		Store: state, Transport: nethttp.Transport{}, Modules: native.Modules, Unattended: !attended,
 		Warn: func(text string) { note("! %s", text) },
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)

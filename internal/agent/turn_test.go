@@ -12,9 +12,9 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
+	"alcove/internal/app/native"
 	"alcove/internal/index/search"
 	"alcove/internal/llm"
-	"alcove/internal/module/native"
 	"alcove/internal/platform/store"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
@@ -123,7 +123,7 @@ func (s *session) turn() *agent.Turn {
 		Choice: agent.Choice{Model: s.model, Options: agent.Options{Guidance: guide.Off}},
 		Log:    s.log, Tools: tool.Offered(), Watcher: unwatched{},
 		Env: &tool.Env{
-			Files: s.files, Search: search.New(s.files), Modules: native.Modules{}, Turn: fmt.Sprint("turn", s.turns),
+			Files: s.files, Search: search.New(s.files), Modules: native.Modules, Turn: fmt.Sprint("turn", s.turns),
 			Journal: journal.New(s.files, stored, "p", journal.DefaultLimits), Notes: notes.Book{Store: stored, Project: "p"},
 		},
 		Gate: &agent.Gate{

@@ -13,13 +13,13 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/llm"
+	"alcove/internal/module"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/policy"
 	"alcove/internal/privacy/egress"
 	"alcove/internal/privacy/mask"
 	"alcove/internal/privacy/vault/vaultclient"
-	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
@@ -27,8 +27,7 @@ import (
 type Host struct {
 	Store     store.Store
 	Transport llm.Transport
-	// Modules must also be an indexapi.Opener, and a VaultModule if there is to be a vault.
-	Modules tool.Modules
+	Modules   module.Host
 	// Blobs is nil where bytes travel inside the JSON.
 	Blobs  Blobs
 	Origin string
@@ -65,7 +64,7 @@ type App struct {
 	choosing    sync.Mutex          // held while the settings are read from the store or saved to it
 	unlocking   sync.Mutex          // held while the vault is unlocked and its key released
 	masks       mask.Set
-	vault       *vaultclient.Keeper
+	vault       *vaultclient.Client
 	exit        *egress.Exit
 
 	mu       sync.Mutex // guards all below, and orders status events

@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/index/search"
-	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
@@ -24,7 +24,7 @@ var errArchiveTooLarge = fmt.Errorf("a zip can hold %d MB and %d entries; downlo
 type archive struct {
 	files   workspace.FS
 	root    string
-	entries []tool.Packed
+	entries []documentapi.File
 	skipped search.Skipped
 	bytes   int64
 }
@@ -48,7 +48,7 @@ func (a *App) archiveFiles(ctx context.Context, p *project, request PathParams) 
 	if err := contents.fill(ctx); err != nil {
 		return ZipFile{}, err
 	}
-	zip, err := p.env().Zip(ctx, contents.entries)
+	zip, err := documentapi.Zip.Call(ctx, p.modules, contents.entries)
 	if err != nil {
 		return ZipFile{}, err
 	}
@@ -90,7 +90,7 @@ func (c *archive) add(ctx context.Context, name string, kind workspace.Kind) err
 	if kind == workspace.Dir {
 		name, info.Size = name+"/", 0
 	}
-	c.entries, c.bytes = append(c.entries, tool.Packed{Path: name, ModTime: info.ModTime}), c.bytes+info.Size
+	c.entries, c.bytes = append(c.entries, documentapi.File{Path: name, Modified: info.ModTime.Unix()}), c.bytes+info.Size
 	switch {
 	case c.bytes > maxArchiveBytes || len(c.entries) > maxArchiveEntries:
 		return errArchiveTooLarge

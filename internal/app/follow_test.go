@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"alcove/internal/app/native"
 	"alcove/internal/index/indexapi"
-	"alcove/internal/module/native"
 	"alcove/internal/workspace"
 )
 
@@ -40,7 +40,7 @@ func TestChangesAreAnnouncedInBatches(t *testing.T) {
 		}
 		ctx, closeFolder := context.WithCancel(t.Context())
 		source := observed{workspace.NewMemory(), make(chan func([]string))}
-		survey := indexapi.NewClient(ctx, native.Modules{}.Survey(ctx, indexapi.Folder{Files: workspace.NewMemory()}, func(int, int) {}))
+		survey := indexapi.Open(ctx, native.Modules, indexapi.Folder{Files: workspace.NewMemory()})
 		files, outside := a.follow(ctx, survey.Mount(indexapi.Folder{Path: "notes:", Files: source}), source), <-source.listeners
 
 		_ = files.Mkdir(ctx, "d", 0)

@@ -16,11 +16,11 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/app/native"
 	"alcove/internal/automation"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/module/native"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
@@ -129,7 +129,7 @@ func (w *world) start() *client {
 		folder = w.wrap(disk)
 	}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: w.transport, Modules: native.Modules{}, InTab: !w.native, Clock: w.clock, Dial: w.dial,
+		Store: w.store, Transport: w.transport, Modules: native.Modules, InTab: !w.native, Clock: w.clock, Dial: w.dial,
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) { return folder, id, nil },
 	})
 	w.must(err)

@@ -11,9 +11,9 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/app/native"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
-	"alcove/internal/module/native"
 	"alcove/internal/workspace"
 )
 
@@ -55,7 +55,7 @@ func newMountWorld(t *testing.T, contents files, steps ...llmtest.Step) mountWor
 func (w mountWorld) visit(project, lapsed string) *client {
 	c := &client{world: w.world, requests: make(chan []byte, 64), questions: make(chan agent.Question, 8)}
 	core, err := app.New(w.t.Context(), app.Host{
-		Store: w.store, Transport: nethttp.Transport{}, Modules: native.Modules{}, InTab: true, Dial: w.dial,
+		Store: w.store, Transport: nethttp.Transport{}, Modules: native.Modules, InTab: true, Dial: w.dial,
 		Workspace: w.folders["workspace"].(app.Workspace),
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) {
 			if id == lapsed {

@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
+	"alcove/internal/module"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/tool/notes"
@@ -31,7 +32,7 @@ type project struct {
 	close   context.CancelFunc
 	survey  *projectSurvey
 	journal *journal.Journal
-	modules tool.Modules
+	modules module.Host
 	// offered is the tools that the host can run, git aside.
 	offered tool.Set
 	sheets  *sheets
@@ -132,11 +133,7 @@ func (a *App) load(ctx context.Context, folder Folder) (*project, error) {
 	}
 	(&tool.Env{Files: root, Masks: &a.masks}).RememberLinkedSecrets(ctx)
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	survey, err := a.startSurvey(life, name, folder.Location, root)
-	if err != nil {
-		end()
-		return nil, err
-	}
+	survey := a.startSurvey(life, name, folder.Location, root)
 	files, mounts, err := a.mountAll(life, name, root, survey.Client)
 	opened := &project{
 		ProjectName: name,

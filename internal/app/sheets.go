@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"alcove/internal/module"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
@@ -57,14 +58,14 @@ func openSheets(ctx context.Context, p *project, request SheetParams) (OpenedWor
 	}
 	file.Password = cmp.Or(request.Password, file.Password)
 	file.Encoding = cmp.Or(request.Encoding, file.Encoding)
-	reply, err := p.askSheets(ctx, file, sheetapi.Request{Op: sheetapi.Measure})
+	reply, err := askSheets(ctx, p, sheetapi.Measure, file, module.None{})
 	if err == nil && request.Password != "" {
 		p.sheets.passwords.Keep(file.Name, request.Password)
 	}
 	if err == nil && request.Encoding != "" {
 		p.sheets.encodings.Keep(file.Hash, request.Encoding)
 	}
-	book := OpenedWorkbook{Sheets: reply.Sheets, Notes: append([]string{}, reply.Notes...), Encoding: file.Encoding}
+	book := OpenedWorkbook{Sheets: reply.Value.Sheets, Notes: append([]string{}, reply.Value.Notes...), Encoding: file.Encoding}
 	if reply.Loss != nil {
 		book.Unreadable = &UnreadableText{reply.Loss.Line, reply.Loss.Likely}
 	}
@@ -88,16 +89,16 @@ func sheetRows(ctx context.Context, p *project, request RowsParams) (sheetapi.Pa
 	if err != nil {
 		return sheetapi.Page{}, err
 	}
-	reply, err := p.askSheets(ctx, file, sheetapi.Request{Op: sheetapi.Rows, Sheet: request.Sheet, Start: request.Start, Count: request.Count})
-	return reply.Page, err
+	reply, err := askSheets(ctx, p, sheetapi.ReadRows, file, sheetapi.Range{Sheet: request.Sheet, Start: request.Start, Count: request.Count})
+	return reply.Value.Page, err
 }
 
-func (p *project) askSheets(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
+func askSheets[Args, Value any](ctx context.Context, p *project, f sheetapi.Func[Args, Value], file sheetapi.File, args Args) (sheetapi.Reply[Value], error) {
 	env := p.env()
 	env.Masks = nil // the grid is the user's own view of the file
-	reply, err := env.AskTables(ctx, file, request)
-	if locked, ok := errors.AsType[*sheetapi.LockedError](err); ok {
-		err = rpc.Failure("password", locked.Why)
+	reply, err := tool.AskTables(ctx, env, f, file, args)
+	if errors.Is(err, sheetapi.ErrPassword) {
+		err = rpc.Failure("password", err.Error())
 	}
 	return reply, err
 }

@@ -2,10 +2,10 @@ package app
 
 import (
 	"context"
-	"errors"
 
 	"alcove/internal/agent"
 	"alcove/internal/index/indexapi"
+	"alcove/internal/module"
 	"alcove/internal/workspace"
 )
 
@@ -30,22 +30,18 @@ type projectSurvey struct {
 	offers   gitOffers
 }
 
-func (a *App) startSurvey(life context.Context, name ProjectName, location string, files workspace.FS) (*projectSurvey, error) {
-	opener, ok := a.host.Modules.(indexapi.Opener)
-	if !ok {
-		return nil, errors.New("this host's modules cannot survey a project; embed linked.Modules in them")
-	}
+func (a *App) startSurvey(life context.Context, name ProjectName, location string, files workspace.FS) *projectSurvey {
 	root := indexapi.Folder{Location: location, Files: files}
 	if name.Virtual {
 		root.Path = workspace.Virtual
 	}
 	survey := &projectSurvey{offers: gitOffers{offered: map[string]bool{}}}
-	survey.Client = indexapi.NewClient(life, opener.Survey(life, root, func(done, total int) {
+	survey.Client = indexapi.Open(module.WithProgress(life, func(done, total int) {
 		var now *Progress
 		if total > 0 {
 			now = &Progress{done, total}
 		}
 		a.update(func() { survey.indexing = now })
-	}))
-	return survey, nil
+	}), a.host.Modules, root)
+	return survey
 }

@@ -15,11 +15,6 @@ import (
 	"alcove/internal/tool"
 )
 
-// VaultModule holds the vault's key and does its cryptography.
-type VaultModule interface {
-	CallVault(ctx context.Context, message []byte) ([]byte, error)
-}
-
 // credential is the chosen server's key. One that the vault released has a name, and App.locks as it then was.
 type credential struct {
 	value, name string
@@ -33,17 +28,12 @@ func (a *App) now() time.Time {
 	return time.UnixMilli(a.host.Clock.Now())
 }
 
-func (a *App) newVault() *vaultclient.Keeper {
+func (a *App) newVault() *vaultclient.Client {
 	a.masks.Key = a.tagKey
 	return vaultclient.New(vaultclient.Options{
 		Store: a.host.Store, Now: a.now, Masks: &a.masks, Changed: func() { a.update(func() {}) },
 		Learned: func() { go a.maskStored() },
-		Call: func(ctx context.Context, message []byte) ([]byte, error) {
-			if module, ok := a.host.Modules.(VaultModule); ok {
-				return module.CallVault(ctx, message)
-			}
-			return nil, errors.New("this program has no vault")
-		},
+		Modules: a.host.Modules,
 	})
 }
 

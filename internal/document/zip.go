@@ -48,8 +48,8 @@ func Zip(ctx context.Context, files []documentapi.File) ([]byte, error) {
 var zipEpoch = time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func zipHeader(file documentapi.File) *zip.FileHeader {
-	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: file.ModTime}
-	if file.ModTime.Before(zipEpoch) {
+	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Unix(file.Modified, 0)}
+	if header.Modified.Before(zipEpoch) {
 		header.Modified = zipEpoch
 	}
 	if filetype.Image(file.Data) != "" {

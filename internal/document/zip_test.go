@@ -11,22 +11,14 @@ import (
 )
 
 func TestZipKeepsNamesBytesAndTimes(t *testing.T) {
-	modified := time.Date(2024, time.March, 5, 6, 7, 8, 0, time.UTC)
+	modified := time.Date(2024, time.March, 5, 6, 7, 8, 0, time.UTC).Unix()
 	files := []documentapi.File{
-		{Path: "Übung/日本.txt", Data: []byte("a\r\n\x00\xff"), ModTime: modified},
-		{Path: "empty/", ModTime: modified},
-		{Path: "nothing", ModTime: modified},
+		{Path: "Übung/日本.txt", Data: []byte("a\r\n\x00\xff"), Modified: modified},
+		{Path: "empty/", Modified: modified},
+		{Path: "nothing", Modified: modified},
 		{Path: "undated.png", Data: []byte("\x89PNG\r\n\x1a\nrest")},
 	}
-	message := documentapi.Append(nil, files)
-	if _, err := documentapi.Split(message[:len(message)-1]); err == nil {
-		t.Error("a message that is cut short was accepted")
-	}
-	carried, err := documentapi.Split(message)
-	if err != nil {
-		t.Fatal(err)
-	}
-	packed, err := Zip(t.Context(), carried)
+	packed, err := documentapi.Zip.Call(t.Context(), Module(), files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,11 +26,11 @@ func TestZipKeepsNamesBytesAndTimes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	files[3].ModTime = zipEpoch
+	files[3].Modified = zipEpoch.Unix()
 	for i, want := range files {
 		got := archive.File[i]
 		data, _ := fs.ReadFile(archive, want.Path)
-		if got.Name != want.Path || got.NonUTF8 || !got.Modified.Equal(want.ModTime) || !bytes.Equal(data, want.Data) || got.Mode().IsDir() != (i == 1) {
+		if got.Name != want.Path || got.NonUTF8 || got.Modified.Unix() != want.Modified || !bytes.Equal(data, want.Data) || got.Mode().IsDir() != (i == 1) {
 			t.Errorf("got %+v holding %q, want %+v", got.FileHeader, data, want)
 		}
 	}

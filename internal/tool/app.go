@@ -48,9 +48,9 @@ func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 	}
 	plan.Title = fmt.Sprintf("Show the page %.80q", figure.Title)
 	plan.Apply = func(ctx context.Context) (Result, error) {
-		var reply sheetapi.Reply
+		var reply sheetapi.Result
 		if figure.Path != "" {
-			if reply, err = env.query(ctx, figure.Path, args, sheetapi.Request{Count: maxAppRows, Plain: true}); err != nil {
+			if reply, err = env.query(ctx, figure.Path, args, sheetapi.Query{Count: maxAppRows, Plain: true}); err != nil {
 				return Result{}, err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/text/gosyntax/syntaxapi"
 )
 
 // NewDiff compares two versions of a file.
@@ -168,7 +169,7 @@ func (e *Env) planText(ctx context.Context, title string, old textFile, raw []by
 func (e *Env) syntaxFlaw(ctx context.Context, old, updated textFile) (flaw string, unchecked error) {
 	broke := text.Broke(old.path, old.raw, updated.raw, func(source []byte) (fault text.Fault) {
 		if unchecked == nil {
-			fault, unchecked = e.Modules.CheckGo(ctx, source)
+			fault, unchecked = syntaxapi.CheckGo.Call(ctx, e.Modules, source)
 		}
 		return fault
 	})

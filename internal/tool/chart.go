@@ -43,7 +43,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	kind := args.String("kind")
 	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, sheetapi.Request{Count: maxChartRows, Plain: true, Coverage: true})
+		reply, err := env.query(ctx, path, args, sheetapi.Query{Count: maxChartRows, Plain: true, Coverage: true})
 		if err != nil {
 			return Result{}, err
 		}
@@ -67,7 +67,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 }
 
 // layOut gives a chart the rows that it draws, and says how they differ from the query's.
-func (f *Figure) layOut(reply sheetapi.Reply) (notes []string, err error) {
+func (f *Figure) layOut(reply sheetapi.Result) (notes []string, err error) {
 	switch f.Chart {
 	case "bar", "line":
 		f.Undated, notes, err = spreadOverTime(f.Chart, &reply)
@@ -81,7 +81,7 @@ func (f *Figure) layOut(reply sheetapi.Reply) (notes []string, err error) {
 	return notes, err
 }
 
-func checkShape(kind string, reply sheetapi.Reply) error {
+func checkShape(kind string, reply sheetapi.Result) error {
 	series, most := len(reply.Columns)-1, maxChartRows
 	if kind == "pie" {
 		most = maxPieSlices
@@ -102,7 +102,7 @@ func checkShape(kind string, reply sheetapi.Reply) error {
 }
 
 // checkValues wants numbers in every series, and in the x of a scatter chart. Empty cells are gaps.
-func checkValues(kind string, reply sheetapi.Reply) error {
+func checkValues(kind string, reply sheetapi.Result) error {
 	for column, name := range reply.Columns {
 		if column == 0 && kind != "scatter" {
 			continue

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/journal"
@@ -65,15 +66,14 @@ func (e *Env) extract(ctx context.Context, path string, format filetype.Document
 	if known, ok := extracts.find(key); ok {
 		return known, nil
 	}
-	convert := e.Modules.WordText
+	convert := documentapi.WordText
 	if format == filetype.PDF {
-		convert = e.Modules.PDFText
+		convert = documentapi.PDFText
 	}
-	converted, err := convert(ctx, raw)
+	extracted, err := convert.Call(ctx, e.Modules, raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	extracted := []byte(converted)
 	extracts.keep(key, extracted)
 	return extracted, nil
 }

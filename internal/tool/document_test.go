@@ -11,7 +11,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"alcove/internal/app/native"
+	"alcove/internal/document/documentapi"
 	"alcove/internal/document/documenttest"
+	"alcove/internal/module"
 )
 
 func (b *bench) documentCall(name, args string, wantOK bool, want string) {
@@ -21,14 +24,17 @@ func (b *bench) documentCall(name, args string, wantOK bool, want string) {
 	}
 }
 
-type countedConversions struct {
-	Modules
-	count int
+// countedCalls counts the calls of one function.
+type countedCalls struct {
+	function string
+	count    int
 }
 
-func (c *countedConversions) WordText(ctx context.Context, raw []byte) (string, error) {
-	c.count++
-	return c.Modules.WordText(ctx, raw)
+func (c *countedCalls) Call(ctx context.Context, name, function string, request module.Message) (module.Message, error) {
+	if function == c.function {
+		c.count++
+	}
+	return native.Modules.Call(ctx, name, function, request)
 }
 
 func TestReadPagesThroughADocument(t *testing.T) {
@@ -39,7 +45,7 @@ func TestReadPagesThroughADocument(t *testing.T) {
 		paragraphs = append(paragraphs, fmt.Sprint("Clause ", line))
 	}
 	b.put("A.DOCX", string(documenttest.Docx(paragraphs...)))
-	modules := &countedConversions{Modules: b.env.Modules}
+	modules := &countedCalls{function: documentapi.WordText.Name}
 	b.env.Modules = modules
 
 	b.documentCall("read", `{"path": "A.DOCX"}`, true, "A.DOCX (text extracted from a Word document), lines 1-100 of 150:")

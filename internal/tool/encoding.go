@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -158,9 +159,11 @@ func sameCall(args Args) func(label string) string {
 }
 
 // askEncoded is askTables for a call that may name the file's encoding.
-func (e *Env) askEncoded(ctx context.Context, file *sheetapi.File, label string, request sheetapi.Request) (sheetapi.Reply, error) {
+func askEncoded[Args, Value any](
+	ctx context.Context, e *Env, f sheetapi.Func[Args, Value], file *sheetapi.File, label string, args Args,
+) (sheetapi.Reply[Value], error) {
 	file.Encoding = cmp.Or(label, file.Encoding)
-	reply, err := e.askTables(ctx, *file, request)
+	reply, err := askTables(ctx, e, f, *file, args)
 	if err == nil && label != "" {
 		raw, _ := file.Read() // OpenTable has read it
 		e.keepEncoding(file.Hash, raw, label)
@@ -170,14 +173,14 @@ func (e *Env) askEncoded(ctx context.Context, file *sheetapi.File, label string,
 
 // checkLoss refuses a query of a file in the wrong encoding, in which even a sum can go wrong, as by a total row
 // whose label is not known for one. Otherwise it notes how the file was read.
-func checkLoss(file sheetapi.File, reply *sheetapi.Reply) error {
+func checkLoss(file sheetapi.File, reply *sheetapi.Reply[sheetapi.Result]) error {
 	switch {
 	case reply.Loss != nil && reply.Loss.Widespread:
 		return &encodingError{path: file.Name, loss: reply.Loss}
 	case reply.Loss != nil:
-		reply.Notes = append([]string{fmt.Sprintf("%s %s", file.Name, reply.Loss)}, reply.Notes...)
+		reply.Value.Notes = append([]string{fmt.Sprintf("%s %s", file.Name, reply.Loss)}, reply.Value.Notes...)
 	case file.Encoding != "":
-		reply.Notes = append(reply.Notes, fmt.Sprintf("%s was read in the encoding %s.", file.Name, file.Encoding))
+		reply.Value.Notes = append(reply.Value.Notes, fmt.Sprintf("%s was read in the encoding %s.", file.Name, file.Encoding))
 	}
 	return nil
 }
@@ -190,7 +193,7 @@ func (e *Env) FollowEncodingAdvice(ctx context.Context, path string) {
 	}
 	// A fault shows again in the call that follows.
 	if file, err := e.OpenTable(ctx, path); err == nil && file.Encoding == "" {
-		if reply, _ := e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Describe}); reply.Loss != nil && reply.Loss.Widespread {
+		if reply, _ := askTables(ctx, e, sheetapi.Describe, file, module.None{}); reply.Loss != nil && reply.Loss.Widespread {
 			e.Encodings.Keep(file.Hash, reply.Loss.Likely)
 		}
 	}
@@ -207,13 +210,13 @@ func (e *Env) likelyEncoding(ctx context.Context, paths []string) (label string)
 }
 
 // askQuery puts a call's query to a file. It refuses to write letters that were not read, unless the call accepts that.
-func (e *Env) askQuery(ctx context.Context, file sheetapi.File, args Args, request sheetapi.Request) (sheetapi.Reply, error) {
-	reply, err := e.askEncoded(ctx, &file, args.String("encoding"), request)
+func (e *Env) askQuery(ctx context.Context, file sheetapi.File, args Args, request sheetapi.Query) (sheetapi.Result, error) {
+	reply, err := askEncoded(ctx, e, sheetapi.RunQuery, &file, args.String("encoding"), request)
 	if err == nil && request.Format != "" && reply.Loss.Forbids(args.String("encoding")) {
 		err = &encodingError{path: file.Name, loss: reply.Loss}
 	}
 	if unread, ok := errors.AsType[*encodingError](err); ok {
 		unread.spell = sameCall(args)
 	}
-	return reply, err
+	return reply.Value, err
 }

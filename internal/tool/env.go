@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alcove/internal/index/search"
+	"alcove/internal/module"
 	"alcove/internal/policy"
 	"alcove/internal/privacy/mask"
 	"alcove/internal/tool/notes"
@@ -28,7 +29,7 @@ type Env struct {
 	Files   workspace.FS
 	Search  Searcher
 	Journal *journal.Journal
-	Modules Modules
+	Modules module.Caller
 	Notes   notes.Book
 	Turn    string
 	// Passwords may be nil, and then no protected workbook can be read.

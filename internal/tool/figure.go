@@ -24,7 +24,7 @@ type Figure struct {
 }
 
 // of gives the figure its rows, and the model a confirmation with the first few.
-func (f *Figure) of(reply sheetapi.Reply, confirmation string, budget int) (Result, error) {
+func (f *Figure) of(reply sheetapi.Result, confirmation string, budget int) (Result, error) {
 	f.Columns, f.Rows, f.Note = append([]string{}, reply.Columns...), figureRows(reply.Page), strings.Join(reply.Notes, " ")
 	if len(f.Rows) > sheetapi.MaxPageBytes || len(reply.Page.Rows) < reply.Total {
 		return Result{}, fmt.Errorf("nothing was shown: the rows take more than %d MB. Select fewer or shorter columns", sheetapi.MaxPageBytes>>20)

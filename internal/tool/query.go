@@ -40,7 +40,7 @@ func planQuery(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return env.planSave(ctx, path, args)
 	}
 	return Plan{Title: "Query " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, sheetapi.Request{Count: queryRows})
+		reply, err := env.query(ctx, path, args, sheetapi.Query{Count: queryRows})
 		if err != nil {
 			return Result{}, err
 		}
@@ -61,13 +61,13 @@ func (e *Env) needsToShow(path string) []policy.Need {
 }
 
 // query runs a call's SQL and fetches as much of the result as the request asks for.
-func (e *Env) query(ctx context.Context, path string, args Args, request sheetapi.Request) (sheetapi.Reply, error) {
+func (e *Env) query(ctx context.Context, path string, args Args, request sheetapi.Query) (sheetapi.Result, error) {
 	file, err := e.OpenTable(ctx, path)
 	if err != nil {
-		return sheetapi.Reply{}, err
+		return sheetapi.Result{}, err
 	}
 	e.Sources = append(e.Sources, path)
-	request.Op, request.SQL = sheetapi.Query, args.String("sql")
+	request.SQL = args.String("sql")
 	request.Hints = sheetapi.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))}
 	return e.askQuery(ctx, file, args, request)
 }
@@ -83,7 +83,7 @@ func decimalMark(given string) string {
 }
 
 // showResult spells a result within the budget, with its true total, and says how many rows that shows.
-func showResult(reply sheetapi.Reply, budget int) (shown string, count int) {
+func showResult(reply sheetapi.Result, budget int) (shown string, count int) {
 	notes := noteLines(reply.Notes, budget/3)
 	header, cut := rowLines([][]string{reply.Columns}, budget/2)
 	lines, clipped := rowLines(reply.Page.Rows, budget-len(notes)-len(header[0])-pageFraming)

@@ -29,7 +29,7 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 	}
 	title := "Save a query of " + source + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {
-		reply, err := e.query(ctx, source, args, sheetapi.Request{Count: sampleRows, Format: format})
+		reply, err := e.query(ctx, source, args, sheetapi.Query{Count: sampleRows, Format: format})
 		if err != nil {
 			return Plan{}, err
 		}

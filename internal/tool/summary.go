@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace/text"
 )
@@ -86,9 +87,9 @@ func sqlName(name string) string {
 func (e *Env) textSummary(ctx context.Context, file textFile) string {
 	table := e.tableFile(file.path, file.raw)
 	table.Encoding = file.Label()
-	reply, err := e.askTables(ctx, table, sheetapi.Request{Op: sheetapi.Describe})
+	reply, err := askTables(ctx, e, sheetapi.Describe, table, module.None{})
 	if err != nil {
 		return noteLines([]string{"its columns could not be worked out: " + err.Error()}, leastPerSheet)
 	}
-	return summary(file.path, reply.Tables, e.Budget/3)
+	return summary(file.path, reply.Value, e.Budget/3)
 }

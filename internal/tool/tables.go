@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -42,11 +43,11 @@ func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas
 	if err := checkTableSize(path, int64(len(raw))); err != nil {
 		return nil, err
 	}
-	reply, err := e.askTables(ctx, e.tableFile(path, raw), sheetapi.Request{Op: sheetapi.Convert, KeepFormulas: keepFormulas})
+	reply, err := askTables(ctx, e, sheetapi.Convert, e.tableFile(path, raw), sheetapi.ConvertOptions{KeepFormulas: keepFormulas})
 	if reply.Loss != nil {
 		return nil, fmt.Errorf("%s %s Nothing was written. Save it as .xlsx or in UTF-8", path, reply.Loss)
 	}
-	return reply.Converted, err
+	return reply.Value, err
 }
 
 // Tables describes the sheets of a file that a query can use, by its exact path and under the same guard as the tools.
@@ -58,9 +59,9 @@ func (e *Env) Tables(ctx context.Context, path string) ([]sheetapi.Schema, error
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Describe})
+	reply, err := askTables(ctx, e, sheetapi.Describe, file, module.None{})
 	var tables []sheetapi.Schema
-	for _, one := range reply.Tables {
+	for _, one := range reply.Value {
 		if one.Table != "" {
 			tables = append(tables, one)
 		}
@@ -95,29 +96,25 @@ func (e *Env) tableFile(path string, raw []byte) sheetapi.File {
 	}
 }
 
-// AskTables puts a request about a file to the sheet or the SQL module.
-func (e *Env) AskTables(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
-	modules, able := e.Modules.(sheetapi.Modules)
-	if !able {
-		return sheetapi.Reply{}, fmt.Errorf("%s: this program was built without spreadsheets", file.Name)
-	}
-	request.Masks, request.Revealed = e.masksAtSource(), e.revealed(file.Name)
-	reply, err := sheetapi.Ask(ctx, modules, file, request)
+// AskTables makes a call about a file to the sheet or the SQL module.
+func AskTables[Args, Value any](ctx context.Context, e *Env, f sheetapi.Func[Args, Value], file sheetapi.File, args Args) (sheetapi.Reply[Value], error) {
+	file.Masks, file.Revealed = e.masksAtSource(), e.revealed(file.Name)
+	reply, err := sheetapi.Ask(ctx, e.Modules, f, file, args)
 	for _, value := range reply.Saved {
 		e.Masks.Remember(value)
 	}
-	if err == nil && request.Op == sheetapi.Query {
-		err = checkLoss(file, &reply)
+	if result, ok := any(&reply).(*sheetapi.Reply[sheetapi.Result]); ok && err == nil {
+		err = checkLoss(file, result)
 	}
 	return reply, err
 }
 
 // askTables is AskTables for a caller that cannot ask for a password.
-func (e *Env) askTables(ctx context.Context, file sheetapi.File, request sheetapi.Request) (sheetapi.Reply, error) {
-	reply, err := e.AskTables(ctx, file, request)
-	if _, locked := errors.AsType[*sheetapi.LockedError](err); locked {
-		err = &sheetapi.LockedError{Why: file.Name + " is password-protected. Open it from the page's file list and give " +
-			"the password there, or save a copy without one"}
+func askTables[Args, Value any](ctx context.Context, e *Env, f sheetapi.Func[Args, Value], file sheetapi.File, args Args) (sheetapi.Reply[Value], error) {
+	reply, err := AskTables(ctx, e, f, file, args)
+	if errors.Is(err, sheetapi.ErrPassword) {
+		err = fmt.Errorf("%s is password-protected. Open it from the page's file list and give the password there, "+
+			"or save a copy without one", file.Name)
 	}
 	return reply, err
 }

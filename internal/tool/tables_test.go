@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"alcove/internal/module/native"
+	"alcove/internal/module"
 	"alcove/internal/policy"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/sheettest"
@@ -86,7 +86,7 @@ func TestReadPutsASummaryAboveACSV(t *testing.T) {
 	if later := b.tableCall("read", `{"path": "a.csv", "start": 2}`, true); strings.Contains(later, "Columns") {
 		t.Errorf("a later page repeats the summary: %s", later)
 	}
-	b.env.Modules = struct{ Modules }{native.Modules{}}
+	b.env.Modules = &module.Local{}
 	b.tableCall("read", `{"path": "a.csv"}`, true, "could not be worked out", "2\ta;1,5")
 }
 
@@ -212,28 +212,15 @@ func TestFiguresCarryTheirRowsOrSayHowToFixTheQuery(t *testing.T) {
 	}
 }
 
-// countedLoads counts the messages that carry a file.
-type countedLoads struct {
-	native.Modules
-	loads int
-}
-
-func (c *countedLoads) CallTables(ctx context.Context, module string, message []byte) ([]byte, error) {
-	if body, _ := sheetapi.Unpack(message, &sheetapi.Request{}); len(body) > 0 {
-		c.loads++
-	}
-	return c.Modules.CallTables(ctx, module, message)
-}
-
 func TestModulesKeepTheLastFewFiles(t *testing.T) {
-	b, counted := newBench(t, nil), &countedLoads{}
+	b, counted := newBench(t, nil), &countedCalls{function: sheetapi.Load(sheetapi.SQLModule).Name}
 	b.env.Modules = counted
 	for _, step := range []struct{ file, loads int }{{0, 1}, {0, 1}, {1, 2}, {2, 3}, {3, 4}, {0, 4}, {4, 5}, {0, 5}, {1, 6}} {
 		name := fmt.Sprint("kept", step.file, ".csv")
 		b.put(name, fmt.Sprintf("n,dir\n%d,%s\n", step.file, b.dir))
 		b.tableCall("query", `{"path": "`+name+`", "sql": "select n + 100 from data"}`, true, fmt.Sprint(100+step.file))
-		if counted.loads != step.loads {
-			t.Fatalf("%d files were sent by %s, want %d", counted.loads, name, step.loads)
+		if counted.count != step.loads {
+			t.Fatalf("%d files were sent by %s, want %d", counted.count, name, step.loads)
 		}
 	}
 }

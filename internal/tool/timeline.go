@@ -104,7 +104,7 @@ func timelineOf(rows [][]string) (best timeline, found bool) {
 
 // spreadOverTime gives each period from the first to the last a row, so that those without any do not close up,
 // and puts the undated rows last. It returns how many those are, and what the user should know.
-func spreadOverTime(kind string, reply *sheetapi.Reply) (undated int, notes []string, err error) {
+func spreadOverTime(kind string, reply *sheetapi.Result) (undated int, notes []string, err error) {
 	line, found := timelineOf(reply.Page.Rows)
 	if !found {
 		return 0, nil, nil

@@ -32,7 +32,7 @@ func TestPeriodsWithoutRowsStayOpen(t *testing.T) {
 		{"bar", "10,12", "10,12"},
 		{"line", "0224-01-02,2024-01-02,2024-01-03", "mistyped date"},
 	} {
-		reply := sheetapi.Reply{Columns: []string{"when", "sum"}}
+		reply := sheetapi.Result{Columns: []string{"when", "sum"}}
 		for label := range strings.SplitSeq(one.labels, ",") {
 			reply.Page.Rows, reply.Page.Kinds = append(reply.Page.Rows, []string{label, "1"}), append(reply.Page.Kinds, "tn")
 		}

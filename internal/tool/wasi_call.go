@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/extension/wasi/wasiapi"
 	"alcove/internal/index/search"
 	"alcove/internal/workspace"
@@ -25,7 +26,7 @@ var errWASIInput = fmt.Errorf("one call can take at most %d files and %d MB. Giv
 // wasiCall gathers what one run of a WASI tool is given.
 type wasiCall struct {
 	env     *Env
-	request wasiapi.Message
+	request wasiapi.Command
 	given   map[string]*workspace.Content
 	bytes   int64
 	// changeable holds the paths at or below which the tool's changes are accepted.
@@ -35,18 +36,14 @@ type wasiCall struct {
 
 // plan runs the tool on copies. What it did to them is the plan.
 func (w WASITool) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
-	modules, able := env.Modules.(wasiapi.Modules)
-	if !able {
-		return Plan{}, errors.New("this host cannot run WASI tools")
-	}
 	now := w
 	code, moduleHash, err := now.load(ctx, true)
 	if err == nil && now.Hash != w.Hash {
 		err = errors.New("its files have changed. The user must review and trust it again")
 	}
 	call := wasiCall{env: env, given: map[string]*workspace.Content{}}
-	call.request.Header = wasiapi.Header{
-		Module: moduleHash, Args: append([]string{w.Name}, w.manifest.Args...), Seconds: w.manifest.Seconds, MemoryMB: w.manifest.MemoryMB,
+	call.request = wasiapi.Command{
+		Hash: moduleHash, Args: append([]string{w.Name}, w.manifest.Args...), Seconds: w.manifest.Seconds, MemoryMB: w.manifest.MemoryMB,
 	}
 	if err == nil {
 		err = call.prepare(ctx, w.manifest, args)
@@ -54,7 +51,7 @@ func (w WASITool) plan(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s was not run: %w", w.Name, err)
 	}
-	reply, err := wasiapi.Run(ctx, modules, code, call.request)
+	reply, err := wasiapi.Run(ctx, env.Modules, code, call.request)
 	if err == nil && reply.Status != 0 {
 		err = fmt.Errorf("it ended with status %d.\n%s", reply.Status, call.printed(reply))
 	}
@@ -80,7 +77,7 @@ func (c *wasiCall) prepare(ctx context.Context, m manifest, args Args) (err erro
 		case value == nil:
 			continue
 		case param.Stdin:
-			c.request.Bytes = []byte(text)
+			c.request.Stdin = []byte(text)
 			continue
 		case strings.Contains(text, "\x00"):
 			return fmt.Errorf("%s cannot hold a NUL character", param.Name)
@@ -116,7 +113,7 @@ func (c *wasiCall) givePath(ctx context.Context, typed, access string) (string, 
 	case absent && access == accessRead:
 		err = c.env.notFound(ctx, name)
 	case absent:
-		c.request.Files, err = append(c.request.Files, Packed{Path: path.Dir(name) + "/"}), nil
+		c.request.Files, err = append(c.request.Files, documentapi.File{Path: path.Dir(name) + "/"}), nil
 	case err != nil:
 		err = fmt.Errorf("%s: %w", name, err)
 	case info.Kind == workspace.Dir:
@@ -148,7 +145,7 @@ func (c *wasiCall) giveDirectory(ctx context.Context, dir string) error {
 		}
 	}
 	c.omitted += omissions(listing.Ignored, left)
-	c.request.Files = append(c.request.Files, Packed{Path: dir + "/"})
+	c.request.Files = append(c.request.Files, documentapi.File{Path: dir + "/"})
 	return c.giveFiles(ctx, paths)
 }
 
@@ -166,14 +163,14 @@ func (c *wasiCall) giveFiles(ctx context.Context, paths []string) error {
 			return errWASIInput
 		}
 		c.given[paths[i]] = &file
-		c.request.Files = append(c.request.Files, Packed{Path: paths[i], Data: file.Data})
+		c.request.Files = append(c.request.Files, documentapi.File{Path: paths[i], Data: file.Data})
 		return nil
 	})
 }
 
 // printed is the tool's output within the budget. It is masked first, so that the cut cannot split a secret.
-func (c *wasiCall) printed(reply wasiapi.Message) string {
-	output := c.env.Masks.Screen("", string(reply.Bytes))
+func (c *wasiCall) printed(reply wasiapi.Outcome) string {
+	output := c.env.Masks.Screen("", string(reply.Output))
 	if half := c.env.Budget / 3; len(output) > 2*half {
 		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",
 			output[:half], len(output)-2*half, output[len(output)-half:])

@@ -7,16 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/extension/wasi/wasiapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 )
 
 // planOutcome turns what a WASI tool did to its copies into changes. One that is not allowed refuses them all.
-func (c *wasiCall) planOutcome(ctx context.Context, name string, reply wasiapi.Message) (Plan, error) {
+func (c *wasiCall) planOutcome(ctx context.Context, name string, reply wasiapi.Outcome) (Plan, error) {
 	touched, written := reply.Files, len(reply.Files)
 	for _, path := range reply.Deleted {
-		touched = append(touched, Packed{Path: path}) // last, so that a moved file is never only in the journal
+		touched = append(touched, documentapi.File{Path: path}) // last, so that a moved file is never only in the journal
 	}
 	if len(touched) == 0 {
 		result := c.printed(reply)
@@ -58,7 +59,7 @@ func pairMoves(revisions []revision) {
 	}
 }
 
-func (c *wasiCall) revision(ctx context.Context, file Packed, deleted bool) (revision, error) {
+func (c *wasiCall) revision(ctx context.Context, file documentapi.File, deleted bool) (revision, error) {
 	if !slices.ContainsFunc(c.changeable, func(root string) bool { return root == "." || strings.HasPrefix(file.Path+"/", root+"/") }) {
 		return revision{}, errors.New("the tool changed it, but may change only the paths of parameters whose access is change")
 	}

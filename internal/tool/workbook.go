@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
@@ -39,19 +40,19 @@ func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first 
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.askEncoded(ctx, &file, encoding, sheetapi.Request{Op: sheetapi.Describe})
+	reply, err := askEncoded(ctx, e, sheetapi.Describe, &file, encoding, module.None{})
 	if err != nil {
 		return nil, err
 	}
-	page := &sheetPage{path: path, tables: reply.Tables, named: name != "", first: max(first, 1), loss: lossNote(path, reply.Loss)}
+	page := &sheetPage{path: path, tables: reply.Value, named: name != "", first: max(first, 1), loss: lossNote(path, reply.Loss)}
 	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
 		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
 	}
-	reply, err = e.askTables(ctx, file, sheetapi.Request{Op: sheetapi.Rows, Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
+	rows, err := askTables(ctx, e, sheetapi.ReadRows, file, sheetapi.Range{Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
 	if err != nil {
 		return nil, err
 	}
-	if page.rows, page.total = reply.Page.Rows, reply.Total; page.first > max(page.total, 1) {
+	if page.rows, page.total = rows.Value.Page.Rows, rows.Value.Total; page.first > max(page.total, 1) {
 		return nil, fmt.Errorf("that sheet has only %d rows. Its end: %s", page.total, page.call(max(page.total-pageLines+1, 1)))
 	}
 	return page, nil

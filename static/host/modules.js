@@ -1,53 +1,162 @@
-// The core's side of the heavy modules. Each has a worker, which answers calls in order.
+// The core's side of the heavy modules, each of which runs in a worker. See internal/module.
 import { spawn } from "./spawn.js";
 
-/** @typedef {{resolve: (output: Uint8Array) => void, reject: (error: Error) => void}} Waiting */
+/** @typedef {(done: number, total: number) => void} OnProgress */
 
-/** @type {Map<string, {worker: Worker, waiting: Waiting[]}>} */
-const running = new Map();
+/** @type {Record<string, string>} The modules that have a script of their own. */
+const scripts = { index: "../index-worker.js", pdf: "pdf-worker.js" };
+
+/** The id of a notification, and of progress that belongs to no one call. */
+const noCall = 0;
+
+/** How long a closed module may take to store what it has. */
+const closingMs = 10_000;
+
+/** @type {Map<string, Worker | null>} Workers that were started ahead of need. Null once there is no call for one. */
+const spares = new Map();
 
 /** @param {string} name */
-function start(name) {
-  const script = name === "pdf" ? "pdf-worker.js" : "../module-worker.js";
-  const worker = spawn(new URL(script, import.meta.url), name);
-  /** @type {Waiting[]} */
-  const waiting = [];
-  worker.onerror = (event) => {
+const newWorker = (name) => spawn(new URL(scripts[name] ?? "../module-worker.js", import.meta.url), name);
+
+/** @param {string} name a module to load before its first use */
+export function preloadModule(name) {
+  if (spares.has(name)) return;
+  const worker = newWorker(name);
+  // All it can say is that it failed, which the next one will then tell a caller.
+  worker.onerror = worker.onmessage = (/** @type {Event} */ event) => {
     event.preventDefault();
-    stopModule(name, `the ${name} module could not be loaded; check the connection`);
+    worker.terminate();
+    spares.set(name, null);
   };
-  worker.onmessage = ({ data }) => {
-    if (data instanceof Uint8Array) waiting.shift()?.resolve(data);
-    else if (typeof data === "string") waiting.shift()?.reject(new Error(data));
-    // pdf.js greets the parent of any worker that loads it, which is no crash.
-    else if (data.crash) stopModule(name, data.crash, data.passing === true);
-  };
-  running.set(name, { worker, waiting });
-  return { worker, waiting };
+  spares.set(name, worker);
 }
 
-/**
- * @param {string} name
- * @param {Uint8Array<ArrayBuffer>} input
- * @returns {Promise<Uint8Array>}
- */
-export function callModule(name, input) {
-  return new Promise((resolve, reject) => {
-    const { worker, waiting } = running.get(name) ?? start(name);
-    waiting.push({ resolve, reject });
-    worker.postMessage(input, [input.buffer]);
-  });
+/** @type {Map<string, Module>} */
+const shared = new Map();
+
+/** @param {string} name */
+export function sharedModule(name) {
+  const module = shared.get(name) ?? new Module(name);
+  shared.set(name, module);
+  return module;
 }
 
-/**
- * Ends a module's worker. The next call starts another.
- * @param {string} name
- * @param {string} why
- * @param {boolean} passing the calls that were waiting are not at fault, and may succeed another time
- */
-export function stopModule(name, why = `the ${name} module was stopped`, passing = true) {
-  const module = running.get(name);
-  running.delete(name);
-  module?.worker.terminate();
-  for (const { reject } of module?.waiting ?? []) reject(new DOMException(why, passing ? "Passing" : "Crash"));
+/** A module's worker and the calls that wait for it. If the worker ends, the next call starts another. */
+export class Module {
+  #name;
+  #owner;
+  /** @type {Worker | null} */
+  #worker = null;
+  #closed = false;
+  #lastId = noCall;
+  /** @type {Map<number, {resolve: (frame: Uint8Array) => void, reject: (error: Error) => void, onProgress?: OnProgress}>} */
+  #waiting = new Map();
+  /** @type {Map<string, FileSystemDirectoryHandle>} The handles that the worker has. */
+  #lent = new Map();
+
+  /**
+   * @param {string} name
+   * @param {{handles: Map<string, FileSystemDirectoryHandle>, onProgress: OnProgress}} [owner] makes it the module of
+   * one caller, which starts at once and is lent the folders' handles, by location, as they are added
+   */
+  constructor(name, owner) {
+    this.#name = name;
+    this.#owner = owner;
+    if (owner) this.#start();
+  }
+
+  nextId() {
+    return ++this.#lastId;
+  }
+
+  /**
+   * @param {number} id from nextId
+   * @param {string} name the function's
+   * @param {Uint8Array<ArrayBuffer>} frame
+   * @param {OnProgress} [onProgress]
+   * @returns {Promise<Uint8Array>} the reply's frame
+   */
+  call(id, name, frame, onProgress) {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw new Error("the project has been closed; open it again");
+      this.#send(this.#worker ?? this.#start(), id, name, frame);
+      this.#waiting.set(id, { resolve, reject, onProgress });
+    });
+  }
+
+  /**
+   * A worker that has yet to start knows nothing, so it need not be told.
+   * @param {string} name
+   * @param {Uint8Array<ArrayBuffer>} frame
+   */
+  notify(name, frame) {
+    if (this.#worker) this.#send(this.#worker, noCall, name, frame);
+  }
+
+  /** @param {number} id */
+  cancel(id) {
+    const call = this.#waiting.get(id);
+    if (!call) return;
+    call.onProgress = undefined;
+    if (this.#owner) this.#worker?.postMessage({ kind: "cancel", id });
+    else this.#stop("was stopped", true);
+  }
+
+  close() {
+    this.#closed = true;
+    if (this.#owner) this.#owner.onProgress = () => {};
+    this.#worker?.postMessage({ kind: "close" });
+    setTimeout(() => this.#stop(""), closingMs);
+  }
+
+  #start() {
+    const worker = spares.get(this.#name) ?? newWorker(this.#name);
+    spares.set(this.#name, null);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.#stop(event.message ? `failed: ${event.message}` : "could not be loaded; check the connection", true);
+    };
+    // pdf.js greets the parent of any worker that loads it, with none of these fields.
+    worker.onmessage = ({ data }) => {
+      const call = this.#waiting.get(data.id);
+      if (data.ended) this.#stop(data.ended, data.unavailable);
+      else if (!data.frame) (data.id === noCall ? this.#owner : call)?.onProgress?.(data.done, data.total);
+      else if (this.#waiting.delete(data.id)) call?.resolve(data.frame);
+    };
+    this.#lent.clear();
+    this.#worker = worker;
+    return worker;
+  }
+
+  /**
+   * @param {Worker} worker
+   * @param {number} id
+   * @param {string} name
+   * @param {Uint8Array<ArrayBuffer>} frame
+   */
+  #send(worker, id, name, frame) {
+    for (const [location, handle] of this.#owner?.handles ?? []) {
+      if (this.#lent.get(location) !== handle) worker.postMessage({ location, handle });
+      this.#lent.set(location, handle);
+    }
+    worker.postMessage({ kind: "call", id, name, frame }, [frame.buffer]);
+  }
+
+  /**
+   * @param {string} how
+   * @param {boolean} unavailable the calls that were waiting are not at fault, and may succeed another time
+   */
+  #stop(how, unavailable = false) {
+    if (!this.#worker) return;
+    this.#worker.onmessage = null;
+    this.#worker.onerror = null;
+    this.#worker.terminate();
+    this.#worker = null;
+    const why = this.#closed
+      ? "the project has been closed; open it again"
+      : `the ${this.#name} module ${how}${this.#owner ? ". Try again, which restarts it" : ""}`;
+    for (const { reject } of this.#waiting.values()) reject(new DOMException(why, unavailable ? "Unavailable" : "Crash"));
+    this.#waiting.clear();
+    this.#owner?.onProgress(0, 0);
+  }
 }

@@ -4,6 +4,7 @@ import { getDocument } from "../vendor/pdf/pdf.js";
 import { layOut } from "./pdf-layout.js";
 
 /** @typedef {import("../vendor/pdf/pdf.js").PDFDocumentProxy} Pdf */
+/** @typedef {import("./modules.js").OnProgress} OnProgress */
 
 const maxText = 63 << 20;
 const maxRuns = 20;
@@ -48,8 +49,9 @@ async function pageText(pdf, number) {
  * pdf.js passes over damage in silence unless it is told to stop. So a page that stops it is read again
  * leniently, and marked.
  * @param {Uint8Array} data
+ * @param {OnProgress} onPage
  */
-async function readPages(data) {
+async function readPages(data, onPage) {
   const strict = load(data.slice(), true);
   let lenient;
   try {
@@ -65,6 +67,7 @@ async function readPages(data) {
         page.damaged = true;
       }
       pages.push(page);
+      onPage(number, pdf.numPages);
       size += page.text.length;
       if (size > maxText) throw new DOMException("", "QuotaExceededError");
     }
@@ -100,9 +103,10 @@ function named(pages) {
 /**
  * Gives the text of all pages, after a note on any that have none. It throws when there is no text at all.
  * @param {Uint8Array} data
+ * @param {OnProgress} onPage
  */
-export async function pdfText(data) {
-  const pages = await readPages(data).catch((error) => {
+export async function pdfText(data, onPage) {
+  const pages = await readPages(data, onPage).catch((error) => {
     throw new Error(explain(error));
   });
   const damaged = pages.filter((page) => page.damaged);

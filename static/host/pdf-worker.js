@@ -1,17 +1,8 @@
-// The worker of the pdf module. It answers as module-worker.js does: bytes are the text, and a string is an error.
+// The worker of the pdf module. Its call is documentapi.PDFText.
+import { serveJavaScript } from "./module-server.js";
 import { pdfText } from "./pdf-text.js";
 
-/** @param {Uint8Array} data */
-async function answer(data) {
-  try {
-    const text = new TextEncoder().encode(await pdfText(data));
-    self.postMessage(text, { transfer: [text.buffer] });
-  } catch (error) {
-    self.postMessage(/** @type {Error} */ (error).message);
-  }
-}
-
-let previous = Promise.resolve();
-self.onmessage = ({ data }) => {
-  previous = previous.then(() => answer(data));
-};
+serveJavaScript({
+  // pdf.js takes only an array that fills its buffer.
+  text: async (file, progress) => new TextEncoder().encode(await pdfText(new Uint8Array(file || 0), progress)),
+});

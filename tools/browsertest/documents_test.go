@@ -54,15 +54,17 @@ func TestDocumentsAreReadInTheTab(t *testing.T) {
 func TestDocumentsPDFReaderStopsAndStartsAgain(t *testing.T) {
 	t.Parallel()
 	p := openBlank(t, tab.Options{})
-	got := eval[[]string](p, `import("/host/modules.js").then(async ({callModule, stopModule}) => {
-		const read = () => callModule("pdf", new TextEncoder().encode(`+tab.Quote(string(documenttest.PDF("again")))+`))
-			.then((text) => new TextDecoder().decode(text), (error) => error.message);
-		const stopped = read();
-		stopModule("pdf");
-		return Promise.all([stopped, read(), read()]);
+	got := eval[[]string](p, `Promise.all([import("/host/modules.js"), import("/host/module-message.js")]).then(async ([modules, {encode, decode}]) => {
+		const pdf = modules.sharedModule("pdf"), pages = [];
+		const file = new TextEncoder().encode(`+tab.Quote(string(documenttest.PDF("again")))+`);
+		const read = (id) => pdf.call(id, "text", encode(file), (done, total) => pages.push(id + ": " + done + " of " + total + ";"))
+			.then((frame) => new TextDecoder().decode(decode(frame).value), (error) => error.message);
+		const stopped = read(1);
+		pdf.cancel(1);
+		return [...await Promise.all([stopped, read(2), read(3)]), ...pages];
 	})`)
 	const text = "[Page 1 of 1]\nagain\n"
-	if want := "the pdf module was stopped" + text + text; strings.Join(got, "") != want {
+	if want := "the pdf module was stopped" + text + text + "2: 1 of 1;3: 1 of 1;"; strings.Join(got, "") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

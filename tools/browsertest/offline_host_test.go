@@ -109,7 +109,7 @@ func (h *offlineHost) wrap(files http.Handler) http.Handler {
 		case isSite && name == "":
 			page, _ := os.ReadFile(filepath.Join(h.dir, "index.html"))
 			_, _ = w.Write(append(page, `<script type="application/json">"added by the host"</script>`...))
-		case name == "survey.wasm.gz" && r.URL.RawQuery == "":
+		case name == "index.wasm.gz" && r.URL.RawQuery == "":
 			http.Redirect(w, r, r.URL.Path+"?moved", http.StatusFound)
 		default:
 			if name == "vault.wasm.gz" {

@@ -58,13 +58,13 @@ func TestOfflineFromFirstVisitThroughUpdatesToNoHost(t *testing.T) {
 }
 
 func (p *page) offlineFirstVisit(host *offlineHost, dir string) {
-	// The survey module loads by the clock, so a slow line stands in for a quick user.
+	// The index module loads by the clock, so a slow line stands in for a quick user.
 	usable, arrive := context.WithCancel(p.t.Context())
 	defer arrive()
-	const survey = offlineBase + "/survey.wasm.gz"
-	host.override(survey, func(w http.ResponseWriter, r *http.Request) {
+	const index = offlineBase + "/index.wasm.gz"
+	host.override(index, func(w http.ResponseWriter, r *http.Request) {
 		<-usable.Done()
-		http.Redirect(w, r, survey+"?moved", http.StatusFound)
+		http.Redirect(w, r, index+"?moved", http.StatusFound)
 	})
 	p.run("sessionStorage.clear()")
 	host.served()

@@ -182,7 +182,7 @@ func (p *page) onewayTryEverywhere(outside string) {
 	p.run(onewayGates + `[0].fetch(` + tab.Quote(outside) + `).catch(() => {})`)
 	p.wait("frames.length === 0") // where a generated app could look for a gate
 	names := p.onewayTryInWorkers(outside)
-	for _, want := range []string{"core", "survey", "pdf", "syntax", "model", "json", "gate", ""} { // wllama's has no name
+	for _, want := range []string{"core", "index", "pdf", "syntax", "model", "json", "gate", ""} { // wllama's has no name
 		if !slices.Contains(names, want) {
 			p.t.Errorf("the worker %q was not among those tried, %q", want, names)
 		}

@@ -29,7 +29,7 @@ func serve(ctx context.Context) error {
 	core, err := app.New(ctx, app.Host{
 		Store:         browser.OpenStore("alcove"),
 		Transport:     browser.Transport{},
-		Modules:       modules{},
+		Modules:       browser.Modules{},
 		Blobs:         browser.Blobs{},
 		Origin:        browser.Origin(),
 		InTab:         true,

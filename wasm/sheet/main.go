@@ -4,14 +4,8 @@
 package main
 
 import (
-	"context"
-
 	"alcove/internal/platform/browser"
 	"alcove/internal/sheet/service/sheetservice"
 )
 
-// main needs no cancelling: the core stops a module by ending its worker.
-func main() {
-	service := sheetservice.New()
-	browser.ServeModule(func(message []byte) ([]byte, error) { return service.Answer(context.Background(), message) })
-}
+func main() { browser.ServeModule(sheetservice.Module()) }

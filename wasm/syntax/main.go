@@ -4,12 +4,8 @@
 package main
 
 import (
-	"encoding/json"
-
 	"alcove/internal/platform/browser"
 	"alcove/internal/workspace/text/gosyntax"
 )
 
-func main() {
-	browser.ServeModule(func(source []byte) ([]byte, error) { return json.Marshal(gosyntax.Check(source)) })
-}
+func main() { browser.ServeModule(gosyntax.Module()) }

@@ -10,4 +10,4 @@ import (
 	"alcove/internal/privacy/vault"
 )
 
-func main() { browser.ServeModule(vault.NewService(time.Now).Answer) }
+func main() { browser.ServeModule(vault.Module(time.Now)) }

@@ -4,14 +4,8 @@
 package main
 
 import (
-	"context"
-
 	"alcove/internal/extension/wasi"
 	"alcove/internal/platform/browser"
 )
 
-// main needs no cancelling: the core stops a guest by ending this worker.
-func main() {
-	service := wasi.New("")
-	browser.ServeModule(func(message []byte) ([]byte, error) { return service.Answer(context.Background(), message) })
-}
+func main() { browser.ServeModule(wasi.New("").Module()) }

@@ -14,12 +14,12 @@ const (
 	maxCellBytes = 200
 )
 
-func isEmpty(rows sheetapi.Reply) bool {
+func isEmpty(rows sheetapi.Result) bool {
 	return strings.TrimSpace(strings.Join(rows.Page.Kinds, "")) == ""
 }
 
 // figures shows a result as it is. A small model that is asked to copy numbers alters them.
-func figures(name string, rows sheetapi.Reply) string {
+func figures(name string, rows sheetapi.Result) string {
 	if isEmpty(rows) {
 		return fmt.Sprintf(noMatchReply, name) + notesOf(rows)
 	}
@@ -45,7 +45,7 @@ func figures(name string, rows sheetapi.Reply) string {
 	return table.String() + notesOf(rows)
 }
 
-func notesOf(rows sheetapi.Reply) string {
+func notesOf(rows sheetapi.Result) string {
 	if len(rows.Notes) == 0 {
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
 	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
 )
 
@@ -176,12 +177,13 @@ func (g *Guide) followQuery(ctx context.Context, since []transcript.Entry, ask A
 }
 
 // rowsOf gives the cells themselves, of which a tool's result holds only the text.
-func (g *Guide) rowsOf(ctx context.Context, sql string) (sheetapi.Reply, error) {
+func (g *Guide) rowsOf(ctx context.Context, sql string) (sheetapi.Result, error) {
 	file, err := g.env.OpenTable(ctx, g.table.path)
 	if err != nil {
-		return sheetapi.Reply{}, err
+		return sheetapi.Result{}, err
 	}
-	return g.env.AskTables(ctx, file, sheetapi.Request{Op: sheetapi.Query, SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
+	reply, err := tool.AskTables(ctx, g.env, sheetapi.RunQuery, file, sheetapi.Query{SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
+	return reply.Value, err
 }
 
 // outcomes passes on what the calls said, without the rows that a saved result shows the model.

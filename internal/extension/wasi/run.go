@@ -27,7 +27,7 @@ func exceed(format string, args ...any) {
 }
 
 // run grants only arguments, standard streams and the files. Wall clock and random numbers are wazero's fixed ones.
-func run(ctx context.Context, runtime wazero.Runtime, module wazero.CompiledModule, request wasiapi.Message) (reply wasiapi.Message, err error) {
+func run(ctx context.Context, runtime wazero.Runtime, module wazero.CompiledModule, request wasiapi.Command) (reply wasiapi.Outcome, err error) {
 	defer func() {
 		// A first memory above the limit panics outside the guest, where wazero does not catch it.
 		if thrown := recover(); thrown != nil {
@@ -41,7 +41,7 @@ func run(ctx context.Context, runtime wazero.Runtime, module wazero.CompiledModu
 	var printed output
 	clock := clock{allowed: int64(time.Duration(request.Seconds) * time.Second)}
 	config := wazero.NewModuleConfig().WithName("").WithArgs(request.Args...).
-		WithStdin(bytes.NewReader(request.Bytes)).WithStdout(&printed).WithStderr(&printed).
+		WithStdin(bytes.NewReader(request.Stdin)).WithStdout(&printed).WithStderr(&printed).
 		WithNanotime(clock.now, 1).WithNanosleep(clock.sleep).
 		WithFSConfig(wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(files, "/"))
 	allocate := func(_, _ uint64) experimental.LinearMemory { return &memory{limit: uint64(request.MemoryMB) << 20} }
@@ -49,7 +49,7 @@ func run(ctx context.Context, runtime wazero.Runtime, module wazero.CompiledModu
 	if err == nil {
 		err = instance.Close(ctx)
 	}
-	reply.Bytes = printed
+	reply.Output = printed
 	if ctx.Err() != nil {
 		return reply, ctx.Err()
 	}
@@ -69,9 +69,9 @@ func run(ctx context.Context, runtime wazero.Runtime, module wazero.CompiledModu
 }
 
 // crashed reports a trap as a shell reports an abort, and keeps the output, where C and Rust say what went wrong.
-func crashed(printed output, cause string) wasiapi.Message {
+func crashed(printed output, cause string) wasiapi.Outcome {
 	const aborted = 134
-	return wasiapi.Message{Header: wasiapi.Header{Status: aborted}, Bytes: fmt.Appendf(printed, "\nIt crashed: %.300s", cause)}
+	return wasiapi.Outcome{Status: aborted, Output: fmt.Appendf(printed, "\nIt crashed: %.300s", cause)}
 }
 
 // output holds both streams, in order.

@@ -14,6 +14,8 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"alcove/internal/extension/wasi/wasiapi"
+	"alcove/internal/module"
+	"alcove/internal/platform/pace"
 )
 
 // keptModules bounds the compiled guests in memory. Each takes many times its file's size.
@@ -23,7 +25,7 @@ const inTab = runtime.GOOS == "js"
 
 // Service compiles guests and runs them, one at a time.
 type Service struct {
-	turn chan struct{}
+	turn pace.Turn
 	// plain has no cache. cached is nil unless there is one.
 	plain, cached wazero.Runtime
 	cacheDir      string
@@ -41,7 +43,7 @@ type compiled struct {
 func New(cacheDir string) *Service {
 	// In a tab a guest is stopped by ending the worker, which spares a check in every loop.
 	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithCloseOnContextDone(!inTab)
-	service := &Service{turn: make(chan struct{}, 1), plain: newRuntime(config), cacheDir: cacheDir}
+	service := &Service{turn: pace.NewTurn(), plain: newRuntime(config), cacheDir: cacheDir}
 	if cacheDir != "" {
 		// Without a cache guests only start more slowly.
 		if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
@@ -57,31 +59,33 @@ func newRuntime(config wazero.RuntimeConfig) wazero.Runtime {
 	return made
 }
 
-// Answer serves one encoded wasiapi.Message.
-func (s *Service) Answer(ctx context.Context, message []byte) ([]byte, error) {
-	request, err := wasiapi.Decode(message)
-	if err != nil {
-		return nil, err
+// Module serves the calls of wasiapi.
+func (s *Service) Module() module.Server {
+	return module.Server{
+		inTurn(s, wasiapi.IsCompiled, func(_ context.Context, hash string) (bool, error) { return s.find(hash) != nil, nil }),
+		inTurn(s, wasiapi.Compile, func(ctx context.Context, code wasiapi.Code) (module.None, error) {
+			return module.None{}, s.compile(ctx, code.Hash, code.Bytes)
+		}),
+		inTurn(s, wasiapi.Execute, s.execute),
 	}
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+}
+
+func inTurn[Request, Reply any](s *Service, f module.Func[Request, Reply], handle func(context.Context, Request) (Reply, error)) module.Handler {
+	return f.Handle(func(ctx context.Context, request Request) (reply Reply, err error) {
+		if err := s.turn.Take(ctx); err != nil {
+			return reply, err
+		}
+		defer s.turn.Release()
+		return handle(ctx, request)
+	})
+}
+
+func (s *Service) execute(ctx context.Context, command wasiapi.Command) (wasiapi.Outcome, error) {
+	guest := s.find(command.Hash)
+	if guest == nil {
+		return wasiapi.Outcome{}, errors.New("its module was unloaded before it could run. Call it again")
 	}
-	var reply wasiapi.Message
-	switch guest := s.find(request.Module); {
-	case guest == nil && request.Compile && len(request.Bytes) > 0:
-		err = s.compile(ctx, request.Module, request.Bytes)
-	case guest == nil:
-		reply.Missing = true
-	case !request.Compile:
-		reply, err = run(ctx, guest.runtime, guest.module, request)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return reply.Encode(), nil
+	return run(ctx, guest.runtime, guest.module, command)
 }
 
 func (s *Service) find(hash string) *compiled {
@@ -95,6 +99,9 @@ func (s *Service) find(hash string) *compiled {
 }
 
 func (s *Service) compile(ctx context.Context, hash string, code []byte) error {
+	if s.find(hash) != nil {
+		return nil // another caller was first
+	}
 	guest, err := s.translate(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), code)
 	if err != nil {
 		return fmt.Errorf("its module cannot be compiled (%w). Build it again for WASI preview 1", err)

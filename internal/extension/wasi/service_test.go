@@ -13,29 +13,24 @@ import (
 	"alcove/internal/document/documentapi"
 	"alcove/internal/extension/wasi/wasiapi"
 	"alcove/internal/extension/wasi/wasitest"
+	"alcove/internal/module"
 )
 
-type direct struct{ *Service }
-
-func (d direct) CallWASI(ctx context.Context, message []byte) ([]byte, error) {
-	return d.Answer(ctx, message)
-}
-
-func request(code []byte, args ...string) wasiapi.Message {
-	return wasiapi.Message{Header: wasiapi.Header{Module: fmt.Sprintf("%x", sha256.Sum256(code)), Args: append([]string{"guest"}, args...), Seconds: 120, MemoryMB: 32}}
+func request(code []byte, args ...string) wasiapi.Command {
+	return wasiapi.Command{Hash: fmt.Sprintf("%x", sha256.Sum256(code)), Args: append([]string{"guest"}, args...), Seconds: 120, MemoryMB: 32}
 }
 
 func TestEndlessGuestsAreStopped(t *testing.T) {
-	service, probe := direct{New("")}, wasitest.Build(t, wasitest.Probe)
+	service, probe := New("").Module(), wasitest.Build(t, wasitest.Probe)
 	for _, c := range []struct {
 		code       []byte
 		verb, want string
-		limit      func(*wasiapi.Header)
+		limit      func(*wasiapi.Command)
 	}{
-		{wasitest.Spin, "spin", "time limit", func(h *wasiapi.Header) { h.Seconds = 1 }},
-		{wasitest.Branch, "branch", "time limit", func(h *wasiapi.Header) { h.Seconds = 1 }},
+		{wasitest.Spin, "spin", "time limit", func(h *wasiapi.Command) { h.Seconds = 1 }},
+		{wasitest.Branch, "branch", "time limit", func(h *wasiapi.Command) { h.Seconds = 1 }},
 		{wasitest.Hoard, "hoard", "32 MB of memory", nil},
-		{probe, "done", "1 MB of memory", func(h *wasiapi.Header) { h.MemoryMB = 1 }},
+		{probe, "done", "1 MB of memory", func(h *wasiapi.Command) { h.MemoryMB = 1 }},
 		{probe, "sleep", "time limit", nil},
 		{probe, "flood", "1 MB of output", nil},
 		{probe, "fill", "128 MB written", nil},
@@ -46,7 +41,7 @@ func TestEndlessGuestsAreStopped(t *testing.T) {
 	} {
 		asked := request(c.code, c.verb)
 		if c.limit != nil {
-			c.limit(&asked.Header)
+			c.limit(&asked)
 		}
 		if _, err := wasiapi.Run(t.Context(), service, c.code, asked); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.verb, err, c.want)
@@ -56,19 +51,19 @@ func TestEndlessGuestsAreStopped(t *testing.T) {
 
 // stopping cancels as the guest is handed over to run.
 type stopping struct {
-	direct
+	module.Server
 	cancel func()
 }
 
-func (s stopping) CallWASI(ctx context.Context, message []byte) ([]byte, error) {
-	if asked, _ := wasiapi.Decode(message); !asked.Compile {
+func (s stopping) Call(ctx context.Context, name, function string, request module.Message) (module.Message, error) {
+	if function == wasiapi.Execute.Name {
 		go s.cancel()
 	}
-	return s.Answer(ctx, message)
+	return s.Server.Call(ctx, name, function, request)
 }
 
 func TestStopEndsAGuestAndLeavesTheServiceWorking(t *testing.T) {
-	service := direct{New("")}
+	service := New("").Module()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	if _, err := wasiapi.Run(ctx, stopping{service, cancel}, wasitest.Spin, request(wasitest.Spin)); !errors.Is(err, context.Canceled) {
@@ -76,17 +71,17 @@ func TestStopEndsAGuestAndLeavesTheServiceWorking(t *testing.T) {
 	}
 	for _, code := range [][]byte{wasitest.Trap, wasitest.Table} {
 		reply, err := wasiapi.Run(t.Context(), service, code, request(code))
-		if err != nil || reply.Status == 0 || !strings.Contains(string(reply.Bytes), "unreachable") {
-			t.Errorf("a trap gave status %d, %q, %v", reply.Status, reply.Bytes, err)
+		if err != nil || reply.Status == 0 || !strings.Contains(string(reply.Output), "unreachable") {
+			t.Errorf("a trap gave status %d, %q, %v", reply.Status, reply.Output, err)
 		}
 	}
 }
 
 func TestOldModulesAreUnloadedAndComeBack(t *testing.T) {
-	service := direct{New("")}
+	service := New("")
 	for i := range byte(2 * (keptModules + 1)) {
 		code := append([]byte(string(wasitest.Idle)), 0, 3, 1, 'a'+i%(keptModules+1), 0) // a custom section tells them apart
-		if _, err := wasiapi.Run(t.Context(), service, code, request(code)); err != nil || len(service.compiled) > keptModules {
+		if _, err := wasiapi.Run(t.Context(), service.Module(), code, request(code)); err != nil || len(service.compiled) > keptModules {
 			t.Fatalf("run %d: %v, with %d modules kept", i, err, len(service.compiled))
 		}
 	}
@@ -95,7 +90,7 @@ func TestOldModulesAreUnloadedAndComeBack(t *testing.T) {
 func TestADamagedCacheIsRebuilt(t *testing.T) {
 	dir := t.TempDir()
 	for round, want := range []int{1, 0, 1} {
-		if _, err := wasiapi.Run(t.Context(), direct{New(dir)}, wasitest.Idle, request(wasitest.Idle)); err != nil {
+		if _, err := wasiapi.Run(t.Context(), New(dir).Module(), wasitest.Idle, request(wasitest.Idle)); err != nil {
 			t.Fatal(err)
 		}
 		cached, _ := filepath.Glob(filepath.Join(dir, "*", "*"))
@@ -126,8 +121,8 @@ func BenchmarkExample(b *testing.B) {
 	asked := request(code, "a.json")
 	asked.Files = []documentapi.File{{Path: "a.json", Data: []byte(wasitest.SampleJSON)}}
 	call := func(b *testing.B, service *Service) {
-		if reply, err := wasiapi.Run(b.Context(), direct{service}, code, asked); err != nil || len(reply.Files) != 1 {
-			b.Fatalf("%s, %v", reply.Bytes, err)
+		if reply, err := wasiapi.Run(b.Context(), service.Module(), code, asked); err != nil || len(reply.Files) != 1 {
+			b.Fatalf("%s, %v", reply.Output, err)
 		}
 	}
 	warm := New(cache)

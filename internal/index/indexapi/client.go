@@ -8,48 +8,69 @@ import (
 
 	"alcove/internal/index/git"
 	"alcove/internal/index/search"
+	"alcove/internal/module"
+	"alcove/internal/workspace"
 )
 
-// Client asks a surveyor, and sees to it that no answer is stale. It is safe for concurrent use.
+// Client calls one project's index, and sees to it that no answer is stale. It is safe for concurrent use.
 type Client struct {
-	life     context.Context
-	surveyor Surveyor
-	root     *Source
-	traffic  *traffic
-	started  atomic.Int64 // counts the urgent questions
+	life    context.Context
+	module  module.Instance
+	root    *Source
+	traffic *traffic
+	started atomic.Int64 // counts the urgent questions
 
 	mu     sync.Mutex
 	mounts []*Source // replaced, never changed
-	last   Answer    // the latest listing of the project
+	// listing is the latest of the whole project, and digest stands for it.
+	listing search.Listing
+	digest  string
 }
 
-// NewClient returns the client of a survey that lasts until life ends.
-func NewClient(life context.Context, surveyor Surveyor) *Client {
-	c := &Client{life: life, surveyor: surveyor, traffic: newTraffic()}
-	c.root = &Source{client: c}
+// Open starts an index that lasts until life ends. The progress listener of life gets a total of 0 when work is over.
+func Open(life context.Context, modules module.Host, root Folder) *Client {
+	c := &Client{life: life, traffic: newTraffic()}
+	c.root = &Source{Folder: root, client: c}
+	c.module = modules.Start(life, name, c.folder)
 	return c
 }
 
-func (c *Client) ask(ctx context.Context, question Question) (Answer, error) {
+func (c *Client) folder(location string) (workspace.FS, error) {
+	for _, source := range append([]*Source{c.root}, c.mounted()...) {
+		if source.Location == location {
+			return source.Files, nil
+		}
+	}
+	return nil, workspace.ErrDetached
+}
+
+// changed takes effect before any later call. It does not block.
+func (c *Client) changed(paths []string) {
+	_ = Changed.Notify(c.module, Request[Paths]{Root: c.root.Folder, Args: JoinPaths(paths)}) // strings always encode
+}
+
+// ask is call for a question that somebody waits for.
+func ask[Args, Reply any](ctx context.Context, c *Client, f module.Func[Request[Args], Reply], args Args) (Reply, error) {
 	c.traffic.count(1, 1)
 	defer c.traffic.count(-1, -1)
 	c.root.distrust()
 	c.started.Add(1)
-	return c.put(ctx, question)
+	return call(ctx, c, f, args)
 }
 
-func (c *Client) put(ctx context.Context, question Question) (Answer, error) {
+func call[Args, Reply any](ctx context.Context, c *Client, f module.Func[Request[Args], Reply], args Args) (Reply, error) {
 	for _, source := range c.mounted() {
 		// What is remembered of a folder must not outlast the leave to read it. A lapse unmounts it.
 		if source.revocable {
 			_, _ = source.Files.List(ctx, ".")
 		}
 	}
+	request := Request[Args]{Root: c.root.Folder, Args: args}
 	for _, source := range c.mounted() {
 		source.distrust()
-		question.Mounts = append(question.Mounts, source.Folder)
+		request.Mounts = append(request.Mounts, source.Folder)
 	}
-	return c.surveyor.Ask(ctx, question)
+	return f.Call(ctx, c.module, request)
 }
 
 // Walk is search.Project's.
@@ -60,20 +81,20 @@ func (c *Client) Walk(ctx context.Context, dir string) (search.Listing, error) {
 // WalkEach is search.Project's. The listing is the caller's to change.
 func (c *Client) WalkEach(ctx context.Context, dirs []string) (search.Listing, error) {
 	c.mu.Lock()
-	last := c.last
+	listing, known := c.listing, c.digest
 	c.mu.Unlock()
-	answer, err := c.ask(ctx, Question{Kind: Walk, Paths: dirs, Known: last.Digest})
+	reply, err := ask(ctx, c, Walk, Dirs{dirs, known})
 	if err != nil {
 		return search.Listing{}, err
 	}
-	if answer.Digest == last.Digest {
-		answer.Listing.Files, answer.Listing.Dirs = last.Listing.Files, last.Listing.Dirs
-	} else if slices.Contains(dirs, ".") {
-		c.mu.Lock()
-		c.last = answer
-		c.mu.Unlock()
+	if listing.Ignored, listing.Skipped = reply.Ignored, reply.Skipped; reply.Digest != known {
+		listing.Files, listing.Dirs = SplitPaths(reply.Files), SplitPaths(reply.Dirs)
+		if slices.Contains(dirs, ".") {
+			c.mu.Lock()
+			c.listing, c.digest = listing, reply.Digest
+			c.mu.Unlock()
+		}
 	}
-	listing := answer.Listing
 	listing.Files, listing.Dirs = slices.Clone(listing.Files), slices.Clone(listing.Dirs)
 	return listing, nil
 }
@@ -81,14 +102,17 @@ func (c *Client) WalkEach(ctx context.Context, dirs []string) (search.Listing, e
 // Find is search.Project's. A module cannot be sent query.Withhold, so guard secrets with query.Guarded.
 func (c *Client) Find(ctx context.Context, query search.Query) (search.Found, error) {
 	query.Guarded, query.Withhold = query.Guarded || query.Withhold != nil, nil
-	answer, err := c.ask(ctx, Question{Kind: Find, Query: query})
-	return answer.Found, err
+	reply, err := ask(ctx, c, Find, query)
+	query.Masks.Learn(reply.Learned)
+	return reply.Value, err
 }
 
 // Holding is search.Project's.
 func (c *Client) Holding(ctx context.Context, probe search.Probe) (search.Holdings, error) {
-	answer, err := c.ask(ctx, Question{Kind: Holding, Probe: probe})
-	return answer.Holdings, err
+	paths := JoinPaths(probe.Paths)
+	probe.Paths = nil
+	reply, err := ask(ctx, c, Holding, Probe{probe, paths})
+	return search.Holdings{Files: splitHolders(reply.Files), Skipped: reply.Skipped}, err
 }
 
 // Summary gives the state of the project's repository. A status line asks for it unprompted, so it gives way
@@ -100,8 +124,7 @@ func (c *Client) Summary(ctx context.Context) (summary git.Summary, err error) {
 		if c.started.Load() == before {
 			c.root.distrust()
 		}
-		answer, err := c.put(ctx, Question{Kind: Summary})
-		summary = answer.Summary
+		summary, err = call(ctx, c, Summary, module.None{})
 		return err
 	})
 	return summary, err
@@ -109,12 +132,13 @@ func (c *Client) Summary(ctx context.Context) (summary git.Summary, err error) {
 
 // Run implements tool.Git.
 func (c *Client) Run(ctx context.Context, request git.Request) (string, error) {
-	answer, err := c.ask(ctx, Question{Kind: Run, Git: request})
-	return string(answer.Content), err
+	reply, err := ask(ctx, c, Run, request)
+	request.Masks.Learn(reply.Learned)
+	return reply.Value, err
 }
 
 // HeadFile gives a file as the last commit has it.
 func (c *Client) HeadFile(ctx context.Context, path string) (content []byte, exists bool, err error) {
-	answer, err := c.ask(ctx, Question{Kind: HeadFile, Git: git.Request{Path: path}})
-	return answer.Content, answer.Exists, err
+	file, err := ask(ctx, c, HeadFile, path)
+	return file.Content, file.Exists, err
 }

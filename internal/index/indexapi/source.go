@@ -4,10 +4,11 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"alcove/internal/module"
 	"alcove/internal/workspace"
 )
 
-// Source is one folder of a survey, through which the survey hears of its changes.
+// Source is one folder of a project, through which the index hears of its changes.
 type Source struct {
 	Folder
 	client    *Client
@@ -37,7 +38,7 @@ func (c *Client) replace(path string, next ...*Source) {
 	}
 	c.mounts = next
 	c.mu.Unlock()
-	c.surveyor.Changed([]string{path})
+	c.changed([]string{path})
 }
 
 func (c *Client) mounted() []*Source {
@@ -60,7 +61,7 @@ func (s *Source) Changed(paths []string) {
 			paths[i] = s.Path + "/" + paths[i]
 		}
 	}
-	s.client.surveyor.Changed(paths)
+	s.client.changed(paths)
 }
 
 // Observed says that from now on every change to the folder is reported, whenever working is true. What
@@ -68,7 +69,7 @@ func (s *Source) Changed(paths []string) {
 func (s *Source) Observed(working func() bool) {
 	s.Changed(nil)
 	s.working.Store(working)
-	go func() { _, _ = s.client.ask(s.client.life, Question{Kind: Recheck}) }() // the next question meets any failure again
+	go func() { _, _ = ask(s.client.life, s.client, Recheck, module.None{}) }() // the next question meets any failure again
 }
 
 // distrust has an unobserved folder's sizes and times checked by the next question.

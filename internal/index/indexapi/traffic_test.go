@@ -6,28 +6,27 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"alcove/internal/module"
 )
 
 // slow takes a second over each question, and notes how each ended.
-type slow struct{ ended chan string }
-
-func (slow) Changed([]string) {}
-
-func (s slow) Ask(ctx context.Context, question Question) (Answer, error) {
-	name := map[bool]string{true: "summary", false: "walk"}[question.Kind == Summary]
-	select {
-	case <-time.After(time.Second):
-		s.ended <- name
-	case <-ctx.Done():
-		s.ended <- name + " gave way"
-	}
-	return Answer{}, ctx.Err()
+func slow[Args, Reply any](f module.Func[Args, Reply], ended chan string) module.Handler {
+	return f.Handle(func(ctx context.Context, _ Args) (reply Reply, err error) {
+		select {
+		case <-time.After(time.Second):
+			ended <- f.Name
+		case <-ctx.Done():
+			ended <- f.Name + " gave way"
+		}
+		return reply, ctx.Err()
+	})
 }
 
 func TestWorkThatCanWaitGivesWay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, ended := t.Context(), make(chan string, 5)
-		client := NewClient(ctx, slow{ended})
+		client := clientOf(ctx, slow(Walk, ended), slow(Summary, ended))
 		go func() {
 			time.Sleep(lull / 2)
 			if _, err := client.Walk(ctx, "."); err != nil {

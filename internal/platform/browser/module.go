@@ -3,45 +3,76 @@
 package browser
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"syscall/js"
+
+	"alcove/internal/module"
 )
 
-// Module names a heavy module, which is fetched on first use and runs in a worker of its own.
-type Module string
+// Modules is the module.Host of the tab; see static/host/modules.js.
+type Modules struct{}
 
-// Call sends the module some bytes and gives its answer. Cancelling ctx ends the module's worker.
-func (m Module) Call(ctx context.Context, input []byte) ([]byte, error) {
-	output, err := meanings{}.call(ctx, host, "callModule", string(m), bytesToJS(input))
-	if thrown, ok := errors.AsType[*exception](err); ok {
-		return nil, moduleError{thrown}
-	}
-	if err != nil {
-		host.Call("stopModule", string(m))
-		return nil, err
-	}
-	return bytesFromJS(output), nil
+// Call implements module.Caller.
+func (Modules) Call(ctx context.Context, name, function string, request module.Message) (module.Message, error) {
+	return worker{host.Call("sharedModule", name)}.Call(ctx, name, function, request)
 }
 
-// moduleError is in the module's own words.
-type moduleError struct{ thrown *exception }
+// Start begins to load the module at once.
+func (Modules) Start(life context.Context, name string, _ module.Folders) module.Instance {
+	listener := progressListener(life)
+	shim := host.Call("startModule", name, listener)
+	context.AfterFunc(life, func() {
+		shim.Call("close")
+		listener.Release()
+	})
+	return worker{shim}
+}
 
-func (e moduleError) Error() string { return e.thrown.message }
+// worker drives a Module of modules.js.
+type worker struct{ shim js.Value }
 
-// Temporary tells a module that could not be loaded, or that another caller stopped, from a fault in the input.
-func (e moduleError) Temporary() bool { return e.thrown.name == "Passing" }
-
-// ServeModule is the whole life of a module: it answers each call in turn.
-func ServeModule(answer func(input []byte) ([]byte, error)) {
-	for {
-		input, err := meanings{}.call(context.Background(), host, "receive")
-		if err != nil {
-			return
-		}
-		if output, err := answer(bytesFromJS(input)); err != nil {
-			host.Call("send", err.Error())
-		} else {
-			host.Call("send", bytesToJS(output))
-		}
+func (w worker) Call(ctx context.Context, _, function string, request module.Message) (module.Message, error) {
+	id, listener := w.shim.Call("nextId"), progressListener(ctx)
+	defer listener.Release()
+	reply, err := meanings{}.call(ctx, w.shim, "call", id, function, frameToJS(request), listener)
+	if thrown, ok := errors.AsType[*exception](err); ok {
+		return nil, &module.Error{Message: thrown.message, Unavailable: thrown.name == "Unavailable"}
 	}
+	if err != nil {
+		w.shim.Call("cancel", id)
+		return nil, err
+	}
+	return module.ParseFrame(bytesFromJS(reply))
+}
+
+func (w worker) Notify(function string, request module.Message) {
+	w.shim.Call("notify", function, frameToJS(request))
+}
+
+func progressListener(ctx context.Context) js.Func {
+	report := module.Progress(ctx)
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		report(args[0].Int(), args[1].Int())
+		return nil
+	})
+}
+
+// frameToJS gathers small parts, since each call to JavaScript has its price. Large ones are copied straight across.
+func frameToJS(message module.Message) js.Value {
+	frame := &arrayWriter{array: uint8Array.New(message.FrameSize())}
+	buffered := bufio.NewWriter(frame)
+	_, _ = message.WriteFrame(buffered), buffered.Flush() // the array has room for all of it
+	return frame.array
+}
+
+type arrayWriter struct {
+	array   js.Value
+	written int
+}
+
+func (w *arrayWriter) Write(data []byte) (int, error) {
+	w.written += js.CopyBytesToJS(w.array.Call("subarray", w.written), data)
+	return len(data), nil
 }

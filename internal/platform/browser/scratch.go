@@ -8,7 +8,7 @@ import (
 	"syscall/js"
 )
 
-// Scratch is the survey worker's temporary file; see static/host/scratch.js. It serves one goroutine.
+// Scratch is the index worker's temporary file; see static/host/scratch.js. It serves one goroutine.
 type Scratch struct{}
 
 // WriteAt implements io.WriterAt.

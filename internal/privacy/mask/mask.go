@@ -33,6 +33,9 @@ type Set struct {
 	longest      int
 	// multiline says that some value has a line break in it.
 	multiline bool
+	// isCopy marks the Set of a module, which notes in learned what the original has yet to be told.
+	isCopy  bool
+	learned []Learned
 }
 
 // Add masks value from now on, in all its usual spellings.

@@ -62,10 +62,37 @@ func (s *Set) remember(value string, everySpelling bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	before := len(s.found.Markers)
 	for _, spelling := range all {
 		if len(s.found.Markers) < mostFound || everySpelling && len(s.found.Markers) < 2*mostFound {
 			s.found.learn(spelling, "")
 		}
+	}
+	if s.isCopy && len(s.found.Markers) > before {
+		s.learned = append(s.learned, Learned{value, everySpelling})
+	}
+}
+
+// Learned is a secret that a module found with its copy of a Set.
+type Learned struct {
+	Value         string
+	EverySpelling bool
+}
+
+// Learned gives what a copy has remembered since it was made.
+func (s *Set) Learned() []Learned {
+	if s == nil {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.learned
+}
+
+// Learn remembers what a copy did.
+func (s *Set) Learn(learned []Learned) {
+	for _, one := range learned {
+		s.remember(one.Value, one.EverySpelling)
 	}
 }
 
@@ -197,6 +224,7 @@ func (s *Set) UnmarshalJSON(data []byte) error {
 	var from portable
 	err := json.Unmarshal(data, &from)
 	s.key, s.named, s.found, s.longest = from.Key, from.Named, from.Found, from.Longest
+	s.isCopy = true
 	s.named.index()
 	s.found.index()
 	return err

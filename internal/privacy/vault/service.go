@@ -1,87 +1,78 @@
 package vault
 
 import (
+	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"sync"
 	"time"
 
+	"alcove/internal/module"
 	"alcove/internal/privacy/vault/vaultapi"
 )
 
-// Service holds the keys of open vaults, and answers their keepers. It keeps no password and no secret between calls.
-type Service struct {
+// service holds the keys of open vaults. It keeps no password and no secret between calls.
+type service struct {
 	now      func() time.Time
 	mu       sync.Mutex
 	sessions map[string]*session
 }
 
-// session is one keeper's hold on a key.
+// session is one client's hold on a key.
 type session struct {
 	key   key
 	lease vaultapi.Lease
-	seen  []byte // the checksum of the last record whose values the keeper was given
+	seen  []byte // the checksum of the last record whose values the client was given
 }
 
-// NewService locks idle sessions by the clock now, whatever their keepers do.
-func NewService(now func() time.Time) *Service {
-	return &Service{now: now, sessions: map[string]*session{}}
-}
-
-// Answer takes a wire.Request and gives a vaultapi.Reply. A refusal is part of the reply.
-func (s *Service) Answer(input []byte) ([]byte, error) {
-	var request vaultapi.Request
-	if err := json.Unmarshal(input, &request); err != nil {
-		return nil, err
+// Module serves the calls of vaultapi. It locks idle sessions by the clock now, whatever their clients do.
+func Module(now func() time.Time) module.Server {
+	s := &service{now: now, sessions: map[string]*session{}}
+	list := func(v *visit, _ none) (none, error) { return none{}, v.resume() }
+	return module.Server{
+		vaultapi.Lock.Handle(s.lock),
+		handle(s, vaultapi.Create, (*visit).create),
+		handle(s, vaultapi.Unlock, (*visit).unlock),
+		handle(s, vaultapi.Import, (*visit).importFile),
+		handle(s, vaultapi.List, list),
+		handle(s, vaultapi.Check, list),
+		handle(s, vaultapi.Add, (*visit).add),
+		handle(s, vaultapi.Reveal, (*visit).reveal),
+		handle(s, vaultapi.Delete, (*visit).delete),
+		handle(s, vaultapi.KeyFor, (*visit).keyFor),
+		handle(s, vaultapi.ChangePassword, (*visit).changePassword),
 	}
-	reply, err := s.answer(request)
-	if refusal, ok := errors.AsType[refusalError](err); ok {
-		reply = vaultapi.Reply{Failure: refusal.message, Cause: refusal.cause}
-	} else if err != nil {
-		return nil, err
-	}
-	return json.Marshal(reply)
 }
 
-func (s *Service) answer(request vaultapi.Request) (vaultapi.Reply, error) {
-	current, open := s.session(request.Session)
-	var (
-		v   *visit
-		err error
-	)
-	switch {
-	case request.Op == vaultapi.Lock:
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.sessions, request.Session)
-		return vaultapi.Reply{}, nil
-	case request.Op == vaultapi.Create:
-		v = &visit{all: secrets{}}
-		err = v.setPassword(request.Password)
-	case request.Op == vaultapi.Unlock:
-		v, err = unlock(request.Record, request.Password, theVault)
-	case request.Op == vaultapi.Import && request.Record == nil:
-		v, err = adopt(request.File, request.Password)
-	case !open:
-		err = errLocked
-	default:
-		if v, err = resume(current, request.Record); err == nil {
-			err = v.perform(request)
+// handle makes a refusal part of the reply, so that the client can tell it from a module that has lost its keys.
+func handle[Args, Value any](s *service, f vaultapi.Func[Args, Value], method func(*visit, Args) (Value, error)) module.Handler {
+	return f.Handle(func(_ context.Context, request vaultapi.Request[Args]) (reply vaultapi.Reply[Value], err error) {
+		v := &visit{stored: request.Record, session: s.session(request.Session)}
+		value, err := method(v, request.Args)
+		if err == nil {
+			err = v.finish()
 		}
-	}
-	if err == nil {
-		err = v.finish()
-	}
-	if err != nil {
-		return vaultapi.Reply{}, err
-	}
-	s.remember(request, v)
-	return v.reply, nil
+		if refusal, ok := errors.AsType[refusalError](err); ok {
+			reply.Failure, reply.Cause = refusal.message, refusal.cause
+			return reply, nil
+		}
+		if err == nil {
+			s.remember(request.Session, v, f.Name != vaultapi.Check.Name)
+			reply.State, reply.Value = v.reply, value
+		}
+		return reply, err
+	})
 }
 
-// session drops every session whose time is up, then looks for one.
-func (s *Service) session(name string) (session, bool) {
+func (s *service) lock(_ context.Context, session string) (none, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.sessions, session)
+	return none{}, nil
+}
+
+// session drops every session whose time is up, then gives a copy of one, or nil.
+func (s *service) session(name string) *session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, session := range s.sessions {
@@ -90,16 +81,16 @@ func (s *Service) session(name string) (session, bool) {
 		}
 	}
 	if found := s.sessions[name]; found != nil {
-		return *found, true
+		return new(*found)
 	}
-	return session{}, false
+	return nil
 }
 
 // remember starts or renews the session of a request that succeeded.
-func (s *Service) remember(request vaultapi.Request, v *visit) {
+func (s *service) remember(name string, v *visit, used bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	current := s.sessions[request.Session]
+	current := s.sessions[name]
 	if v.newKey {
 		current, v.reply.Session = &session{key: v.key}, rand.Text()
 		s.sessions[v.reply.Session] = current
@@ -108,7 +99,7 @@ func (s *Service) remember(request vaultapi.Request, v *visit) {
 		return // its time ran out during this call
 	}
 	current.seen = v.record.Checksum
-	if request.Op != vaultapi.Check {
+	if used {
 		current.lease = vaultapi.NewLease(s.now())
 	}
 }

@@ -2,12 +2,12 @@ package vault
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"alcove/internal/module"
 	"alcove/internal/privacy/vault/vaultapi"
 )
 
@@ -17,116 +17,135 @@ const (
 	maxPassword = 1000
 )
 
-// visit is a record while one request has it decrypted.
+type none = module.None
+
+// visit is one call's work on the stored record. Each call has a method here, which starts by decrypting it.
 type visit struct {
-	key     key
-	record  record
-	all     secrets
+	stored  []byte
+	session *session // nil unless the caller has one
+
+	opened
 	newKey  bool
 	changed bool
-	reply   vaultapi.Reply
+	reply   vaultapi.State
 }
 
-func unlock(text []byte, password, what string) (*visit, error) {
-	r, err := parse(text, what)
-	if err != nil {
-		return nil, err
-	}
-	k, err := r.derive(password)
-	if err != nil {
-		return nil, err
-	}
-	all, err := k.open(r, what)
-	return &visit{key: k, record: r, all: all, newKey: true, reply: vaultapi.Reply{Unseen: all}}, err
+// opened is a record, decrypted.
+type opened struct {
+	key    key
+	record record
+	all    secrets
 }
 
-// adopt makes a file the vault.
-func adopt(file []byte, password string) (*visit, error) {
-	v, err := unlock(file, password, theFile)
-	if err != nil {
-		return nil, err
+func unlock(text []byte, password, what string) (o opened, err error) {
+	if o.record, err = parse(text, what); err != nil {
+		return o, err
 	}
-	v.changed = true
-	v.all, v.reply.Imported, err = secrets{}.merge(v.all)
-	return v, err
+	if o.key, err = o.record.derive(password); err != nil {
+		return o, err
+	}
+	o.all, err = o.key.open(o.record, what)
+	return o, err
 }
 
-// resume opens the stored record with a session's key.
-func resume(current session, text []byte) (*visit, error) {
-	r, err := parse(text, theVault)
-	if err != nil {
-		return nil, err
+// resume opens the stored record with the session's key.
+func (v *visit) resume() (err error) {
+	if v.session == nil {
+		return errLocked
 	}
-	if !current.key.fits(r) {
-		return nil, errReplaced
+	if v.record, err = parse(v.stored, theVault); err != nil {
+		return err
 	}
-	all, err := current.key.open(r, theVault)
-	if err != nil {
-		return nil, damaged(theVault, "it was altered without its key")
+	if v.key = v.session.key; !v.key.fits(v.record) {
+		return errReplaced
 	}
-	v := &visit{key: current.key, record: r, all: all}
-	if !bytes.Equal(current.seen, r.Checksum) {
-		v.reply.Unseen = slices.Clone(all)
+	if v.all, err = v.key.open(v.record, theVault); err != nil {
+		return damaged(theVault, "it was altered without its key")
 	}
-	return v, nil
+	if !bytes.Equal(v.session.seen, v.record.Checksum) {
+		v.reply.Unseen = slices.Clone(v.all)
+	}
+	return nil
 }
 
-func (v *visit) perform(request vaultapi.Request) error {
-	switch request.Op {
-	case vaultapi.Check, vaultapi.List:
-		return nil
-	case vaultapi.KeyFor:
-		v.reply.Found = v.all.keyFor(request.Secret.Host)
-		return nil
-	case vaultapi.Reveal:
-		return v.reveal(request.Secret.Name)
-	case vaultapi.Add:
-		return v.add(request.Secret, request.Replace)
-	case vaultapi.Delete:
-		return v.delete(request.Secret.Name)
-	case vaultapi.Import:
-		return v.merge(request.File, request.Password)
-	case vaultapi.ChangePassword:
-		if _, err := unlock(request.Record, request.Password, theVault); err != nil {
-			return err
+func (v *visit) create(password string) (none, error) {
+	v.all = secrets{}
+	return none{}, v.setPassword(password)
+}
+
+func (v *visit) unlock(password string) (_ none, err error) {
+	v.opened, err = unlock(v.stored, password, theVault)
+	v.newKey, v.reply.Unseen = true, v.all
+	return none{}, err
+}
+
+// importFile merges a file into the vault. Where there is no vault, the file becomes it.
+func (v *visit) importFile(file vaultapi.File) (imported vaultapi.Imported, err error) {
+	if v.stored != nil {
+		if err := v.resume(); err != nil {
+			return imported, err
 		}
-		return v.setPassword(request.Next)
 	}
-	return fmt.Errorf("the vault has no operation %q", request.Op)
+	other, err := unlock(file.Record, file.Password, theFile)
+	if err != nil {
+		return imported, err
+	}
+	if v.stored == nil {
+		v.key, v.all, v.newKey = other.key, secrets{}, true
+	}
+	before := len(v.all)
+	if v.all, imported, err = v.all.merge(other.all); err == nil {
+		v.changed, v.reply.Unseen = v.newKey || len(v.all) > before, append(v.reply.Unseen, v.all[before:]...)
+	}
+	return imported, err
 }
 
-func (v *visit) reveal(name string) error {
-	at, err := v.all.find(name)
+func (v *visit) keyFor(origin string) (vaultapi.Secret, error) {
+	err := v.resume()
+	return v.all.keyFor(origin), err
+}
+
+func (v *visit) find(name string) (int, error) {
+	if err := v.resume(); err != nil {
+		return 0, err
+	}
+	return v.all.find(name)
+}
+
+func (v *visit) reveal(name string) (secret vaultapi.Secret, err error) {
+	at, err := v.find(name)
 	if err == nil {
-		v.reply.Found = v.all[at]
+		secret = v.all[at]
 	}
-	return err
+	return secret, err
 }
 
-func (v *visit) add(secret vaultapi.Secret, replace bool) (err error) {
-	if v.all, err = v.all.add(secret, replace); err == nil {
-		v.changed, v.reply.Unseen = true, append(v.reply.Unseen, v.all[len(v.all)-1])
-	}
-	return err
-}
-
-func (v *visit) delete(name string) error {
-	at, err := v.all.find(name)
+func (v *visit) delete(name string) (none, error) {
+	at, err := v.find(name)
 	if err == nil {
 		v.changed, v.all = true, slices.Delete(v.all, at, at+1)
 	}
-	return err
+	return none{}, err
 }
 
-func (v *visit) merge(file []byte, password string) error {
-	other, err := unlock(file, password, theFile)
-	if err != nil {
-		return err
+func (v *visit) add(addition vaultapi.Addition) (_ none, err error) {
+	if err := v.resume(); err != nil {
+		return none{}, err
 	}
-	before := len(v.all)
-	v.all, v.reply.Imported, err = v.all.merge(other.all)
-	v.changed, v.reply.Unseen = len(v.all) > before, append(v.reply.Unseen, v.all[before:]...)
-	return err
+	if v.all, err = v.all.add(addition.Secret, addition.Replace); err == nil {
+		v.changed, v.reply.Unseen = true, append(v.reply.Unseen, v.all[len(v.all)-1])
+	}
+	return none{}, err
+}
+
+func (v *visit) changePassword(passwords vaultapi.Passwords) (none, error) {
+	if err := v.resume(); err != nil {
+		return none{}, err
+	}
+	if _, err := unlock(v.stored, passwords.Current, theVault); err != nil {
+		return none{}, err
+	}
+	return none{}, v.setPassword(passwords.Next)
 }
 
 func (v *visit) setPassword(password string) (err error) {

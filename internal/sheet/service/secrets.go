@@ -1,11 +1,14 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"alcove/internal/privacy/mask"
@@ -31,34 +34,40 @@ type secrets struct {
 	headings []string
 }
 
-func (s *secrets) answer(ctx context.Context, book Book, request sheetapi.Request) (sheetapi.Reply, error) {
-	reply, err := book.Answer(ctx, request)
-	if request.Masks == nil || request.Op == sheetapi.Convert || request.Op == sheetapi.Prepare && err == nil || errors.Is(err, cell.ErrPassword) {
-		return reply, err
+// hide masks a call's failure, or else the value that it points to. It gives the secrets of sheetapi.Reply.Saved.
+// The query is empty for other calls.
+func (s *secrets) hide(ctx context.Context, file sheetapi.File, query sheetapi.Query, value any, failure error) (saved []string, err error) {
+	_, converted := value.(*[]sheetapi.CSV)
+	_, prepared := value.(*time.Duration)
+	if file.Masks == nil || converted || prepared && failure == nil || errors.Is(failure, cell.ErrPassword) {
+		return nil, failure
 	}
-	cover := covering{request: request}
-	if !request.Revealed {
+	cover := covering{file: file}
+	if !file.Revealed {
 		if s.find(ctx); ctx.Err() != nil {
-			return sheetapi.Reply{}, ctx.Err()
+			return nil, ctx.Err()
 		}
-		cover.values, cover.derived = s.values, s.derived(ctx, request.SQL, reply.Page)
+		cover.values = s.values
 		distinctive := s.some(detect.Distinctive)
-		for _, value := range distinctive {
-			request.Masks.Remember(value)
+		for _, secret := range distinctive {
+			file.Masks.Remember(secret)
 		}
-		if request.Format != "" {
-			if reply.Saved = distinctive; s.isNamedIn(request.SQL) && !s.isNamedIn(strings.Join(reply.Columns, " ")) {
-				reply.Saved = s.some(func(string) bool { return true }) // without their heading nothing would give them away
+		if result, ok := value.(*sheetapi.Result); ok {
+			if cover.derived = s.derived(ctx, query.SQL, result.Page); query.Format != "" {
+				if saved = distinctive; s.isNamedIn(query.SQL) && !s.isNamedIn(strings.Join(result.Columns, " ")) {
+					saved = s.some(func(string) bool { return true }) // without their heading nothing would give them away
+				}
 			}
 		}
 	}
-	if err != nil {
-		if words := cover.sentence(err.Error()); words != err.Error() {
-			err = errors.New(words)
-		}
-		return reply, err
+	if failure == nil {
+		return saved, cmp.Or(cover.value(value), ctx.Err())
 	}
-	return cover.reply(reply), ctx.Err()
+	// The cause is dropped, since its text would cross too.
+	if words := cover.sentence(failure.Error()); words != failure.Error() {
+		return nil, errors.New(words)
+	}
+	return nil, failure
 }
 
 // eachRow passes over a sheet that cannot be read, since no reply can hold anything of it either.
@@ -146,20 +155,20 @@ func onlyLetters(text string) string {
 
 // covering masks one reply. It copies what it changes, since a book may keep what it answers with.
 type covering struct {
-	request         sheetapi.Request
+	file            sheetapi.File
 	values, derived map[string]bool
 }
 
 func (c covering) cell(text string) string {
 	switch bare := strings.TrimSpace(text); {
-	case c.request.Revealed:
-		return c.request.Masks.Text(text)
+	case c.file.Revealed:
+		return c.file.Masks.Text(text)
 	case c.values[bare] || c.derived[bare] && bare != "":
-		return c.request.Masks.MarkerOf(bare)
+		return c.file.Masks.MarkerOf(bare)
 	case len(text) < mask.Shortest:
 		return text
 	}
-	return c.request.Masks.Screen("", text)
+	return c.file.Masks.Screen("", text)
 }
 
 // sentence masks a note or an error, which may quote a cell.
@@ -195,16 +204,29 @@ func mapped[T any](all []T, change func(T) T) []T {
 	return all
 }
 
-func (c covering) reply(reply sheetapi.Reply) sheetapi.Reply {
-	reply.Page.Rows = mapped(reply.Page.Rows, func(row []string) []string { return mapped(row, c.cell) })
-	reply.Notes = mapped(reply.Notes, c.sentence)
-	reply.Tables = mapped(reply.Tables, func(table sheetapi.Schema) sheetapi.Schema {
-		table.Notes = mapped(table.Notes, c.sentence)
-		table.Columns = mapped(table.Columns, func(column sheetapi.Column) sheetapi.Column {
-			column.Samples = mapped(column.Samples, c.cell)
-			return column
-		})
-		return table
+// value refuses a type that it does not know, so that a new call cannot show secrets by oversight.
+func (c covering) value(value any) error {
+	row := func(row []string) []string { return mapped(row, c.cell) }
+	switch value := value.(type) {
+	case *sheetapi.Result:
+		value.Page.Rows, value.Notes = mapped(value.Page.Rows, row), mapped(value.Notes, c.sentence)
+	case *sheetapi.Rows:
+		value.Page.Rows = mapped(value.Page.Rows, row)
+	case *sheetapi.Outline:
+		value.Notes = mapped(value.Notes, c.sentence)
+	case *[]sheetapi.Schema:
+		*value = mapped(*value, c.schema)
+	default:
+		return fmt.Errorf("the secrets in a %T cannot be masked", value)
+	}
+	return nil
+}
+
+func (c covering) schema(table sheetapi.Schema) sheetapi.Schema {
+	table.Notes = mapped(table.Notes, c.sentence)
+	table.Columns = mapped(table.Columns, func(column sheetapi.Column) sheetapi.Column {
+		column.Samples = mapped(column.Samples, c.cell)
+		return column
 	})
-	return reply
+	return table
 }

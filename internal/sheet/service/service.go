@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheetapi"
@@ -24,24 +25,23 @@ const (
 
 // Book is an open file, and what has been worked out from it.
 type Book interface {
-	Answer(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error)
 	// Size estimates the memory that it holds.
 	Size() int
 	Close()
 }
 
-// Service answers one module's messages, one at a time.
-type Service struct {
+// Service answers one module's calls, one at a time.
+type Service[B Book] struct {
 	// Open wraps a file that has so many bytes.
-	Open func(source cell.Source, size int) Book
+	Open func(source cell.Source, size int) B
 
 	lock        sync.Mutex
-	newestFirst []held
+	newestFirst []held[B]
 }
 
-type held struct {
+type held[B Book] struct {
 	key     key
-	book    Book
+	book    B
 	secrets *secrets
 	loss    *charset.Loss
 }
@@ -49,62 +49,62 @@ type held struct {
 // key has the name, which errors carry, and the password, without which the content must stay unread.
 type key struct{ name, hash, password, encoding string }
 
-// Answer gives the reply to a message. An error names the file.
-func (s *Service) Answer(ctx context.Context, message []byte) ([]byte, error) {
-	var request sheetapi.Request
-	raw, err := sheetapi.Unpack(message, &request)
-	if err != nil {
-		return nil, err
-	}
+func keyOf(file sheetapi.File) key { return key{file.Name, file.Hash, file.Password, file.Encoding} }
+
+// HandleLoad serves sheetapi.Load.
+func (s *Service[B]) HandleLoad(moduleName string) module.Handler {
+	return sheetapi.Load(moduleName).Handle(func(ctx context.Context, request sheetapi.Request[[]byte]) (reply sheetapi.Reply[module.None], err error) {
+		file, raw := request.File, request.Args
+		return reply, s.inTurn(file, func() error {
+			source, err := sheet.Open(ctx, file.Name, raw, sheet.Options{Password: file.Password, Encoding: file.Encoding})
+			if err == nil && len(source.Sheets()) == 0 {
+				err = errors.New("this workbook has no sheet of cells")
+			}
+			if err == nil {
+				opened := held[B]{keyOf(file), s.Open(source, len(raw)), &secrets{source: source}, cell.LossOf(source)}
+				s.newestFirst = slices.Insert(s.newestFirst, 0, opened)
+			}
+			return err
+		})
+	})
+}
+
+// Handle serves a call with a method of the file's book, and masks the secrets in what that gives.
+func Handle[B Book, Args, Value any](s *Service[B], f sheetapi.Func[Args, Value], method func(B, context.Context, Args) (Value, error)) module.Handler {
+	return f.Handle(func(ctx context.Context, request sheetapi.Request[Args]) (reply sheetapi.Reply[Value], err error) {
+		err = s.inTurn(request.File, func() error {
+			at := slices.IndexFunc(s.newestFirst, func(one held[B]) bool { return one.key == keyOf(request.File) })
+			if at < 0 {
+				return sheetapi.ErrNotLoaded
+			}
+			found := s.newestFirst[at]
+			s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
+			query, isQuery := any(request.Args).(sheetapi.Query)
+			// The caller refuses such a query, and SQLite's complaint about a garbled name would hide the cause.
+			if reply.Loss = found.loss; isQuery && found.loss != nil && found.loss.Widespread {
+				return nil
+			}
+			reply.Value, err = method(found.book, ctx, request.Args)
+			reply.Saved, err = found.secrets.hide(ctx, request.File, query, &reply.Value, err)
+			return err
+		})
+		return reply, err
+	})
+}
+
+// inTurn does one call's work. Its error names the file.
+func (s *Service[B]) inTurn(file sheetapi.File, work func() error) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	reply, err := s.reply(ctx, request, raw)
-	if err != nil && !strings.HasPrefix(err.Error(), request.Name) {
-		err = fmt.Errorf("%s: %w", request.Name, err)
-	}
-	if errors.Is(err, cell.ErrPassword) {
-		reply, err = sheetapi.Reply{Locked: err.Error()}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	body := [][]byte{reply.Body}
-	for i, one := range reply.Converted {
-		body, reply.Sizes = append(body, one.Data), append(reply.Sizes, len(one.Data))
-		reply.Converted[i].Data = nil
-	}
-	return sheetapi.Pack(reply, body...)
-}
-
-func (s *Service) reply(ctx context.Context, request sheetapi.Request, raw []byte) (sheetapi.Reply, error) {
 	defer s.trim()
-	wanted := key{request.Name, request.Hash, request.Password, request.Encoding}
-	at := slices.IndexFunc(s.newestFirst, func(one held) bool { return one.key == wanted })
-	switch {
-	case request.Op == sheetapi.Load:
-		source, err := sheet.Open(ctx, request.Name, raw, sheet.Options{Password: request.Password, Encoding: request.Encoding})
-		if err == nil && len(source.Sheets()) == 0 {
-			err = errors.New("this workbook has no sheet of cells")
-		}
-		if err == nil {
-			s.newestFirst = slices.Insert(s.newestFirst, 0, held{wanted, s.Open(source, len(raw)), &secrets{source: source}, cell.LossOf(source)})
-		}
-		return sheetapi.Reply{}, err
-	case at < 0:
-		return sheetapi.Reply{Missing: true}, nil
+	err := work()
+	if err != nil && !strings.HasPrefix(err.Error(), file.Name) {
+		err = fmt.Errorf("%s: %w", file.Name, err)
 	}
-	found := s.newestFirst[at]
-	s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
-	// The caller refuses such a query, and SQLite's complaint about a garbled name would hide the cause.
-	if found.loss != nil && found.loss.Widespread && (request.Op == sheetapi.Prepare || request.Op == sheetapi.Query) {
-		return sheetapi.Reply{Loss: found.loss}, nil
-	}
-	reply, err := found.secrets.answer(ctx, found.book, request)
-	reply.Loss = found.loss
-	return reply, err
+	return err
 }
 
-func (s *Service) trim() {
+func (s *Service[B]) trim() {
 	size := 0
 	for i, one := range s.newestFirst {
 		if size += one.book.Size(); i > 0 && (i == maxFiles || size > MaxBytes) {

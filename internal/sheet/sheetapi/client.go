@@ -2,29 +2,17 @@ package sheetapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"alcove/internal/module"
 	"alcove/internal/platform/pace"
+	"alcove/internal/sheet/cell"
 )
 
-// Modules passes a message to the sheet or the SQL module, and gives its answer.
-type Modules interface {
-	CallTables(ctx context.Context, module string, message []byte) ([]byte, error)
-}
-
-// File is one version of a file. Read is called only if a module does not hold it already.
-type File struct {
-	Name, Hash, Password string
-	// Encoding is the label of a text file that is not UTF-8.
-	Encoding string
-	Read     func() ([]byte, error)
-}
-
-// LockedError says that a workbook needs a password, or another one.
-type LockedError struct{ Why string }
-
-func (e *LockedError) Error() string { return e.Why }
+// ErrPassword is in the error of a workbook that needs a password, or another one.
+var ErrPassword = cell.ErrPassword
 
 const (
 	// overtime is how long past its allowance the SQL module has to stop a query itself, which keeps its tables loaded.
@@ -33,86 +21,50 @@ const (
 )
 
 // A module serves one caller at a time, so that nobody's file is dropped, or call ended, on another's account.
-var sheetTurn, sqlTurn = pace.NewTurn(), pace.NewTurn()
+var turns = map[string]pace.Turn{SheetModule: pace.NewTurn(), SQLModule: pace.NewTurn()}
 
-// Ask puts a request about a file to the module that answers it.
-func Ask(ctx context.Context, modules Modules, file File, request Request) (Reply, error) {
-	module, turn := SheetModule, sheetTurn
-	if request.Op == Query {
-		module, turn = SQLModule, sqlTurn
+// Ask makes a call about a file. A query is prepared first, and has a time limit.
+func Ask[Args, Value any](ctx context.Context, modules module.Caller, f Func[Args, Value], file File, args Args) (reply Reply[Value], err error) {
+	if err := turns[f.Module].Take(ctx); err != nil {
+		return reply, err
 	}
-	if err := turn.Take(ctx); err != nil {
-		return Reply{}, err
+	defer turns[f.Module].Release()
+	query, isQuery := any(args).(Query)
+	if !isQuery {
+		return callLoaded(ctx, modules, f, file, args)
 	}
-	defer turn.Release()
-	request.Name, request.Hash, request.Password, request.Encoding = file.Name, file.Hash, file.Password, file.Encoding
-	to := recipient{modules, module}
-	if request.Op == Query {
-		return to.query(ctx, file, request)
-	}
-	return to.ask(ctx, file, request)
-}
-
-type recipient struct {
-	modules Modules
-	module  string
-}
-
-// query ends the module if SQLite is in a step that its own clock cannot interrupt. Loading has no such limit.
-func (r recipient) query(ctx context.Context, file File, request Request) (Reply, error) {
-	prepare := request
-	prepare.Op = Prepare
-	prepared, err := r.ask(ctx, file, prepare)
+	// Loading has no limit. The limit here ends the module if SQLite is in a step that its own clock cannot interrupt.
+	allowance, err := callLoaded(ctx, modules, Prepare, file, query)
 	if err != nil {
-		return Reply{}, err
+		return reply, err
 	}
-	limit := prepared.Allowance + overtime
-	if request.Format != "" {
+	limit := allowance.Value + overtime
+	if query.Format != "" {
 		limit += writingTime
 	}
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
-	reply, err := r.ask(limited, file, request)
-	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		err = fmt.Errorf("the query was stopped at its time limit of %v. Ask for less", prepared.Allowance)
+	if reply, err = callLoaded(limited, modules, f, file, args); err != nil && limited.Err() != nil && ctx.Err() == nil {
+		err = fmt.Errorf("the query was stopped at its time limit of %v. Ask for less", allowance.Value)
 	}
 	return reply, err
 }
 
-// ask sends the file only if the module lacks it.
-func (r recipient) ask(ctx context.Context, file File, request Request) (Reply, error) {
-	reply, err := r.exchange(ctx, request, nil)
-	if err != nil || !reply.Missing {
+// callLoaded sends the file only if the module lacks it.
+func callLoaded[Args, Value any](ctx context.Context, modules module.Caller, f Func[Args, Value], file File, args Args) (Reply[Value], error) {
+	reply, err := f.Call(ctx, modules, Request[Args]{file, args})
+	if !errors.Is(err, ErrNotLoaded) {
 		return reply, err
 	}
 	raw, err := file.Read()
-	if err != nil {
-		return Reply{}, err
-	}
-	load := request
-	load.Op = Load
-	if _, err := r.exchange(ctx, load, raw); err != nil {
-		return Reply{}, err
-	}
-	if reply, err = r.exchange(ctx, request, nil); reply.Missing {
-		err = fmt.Errorf("the %s module was restarted while it read %s. Try again", r.module, file.Name)
-	}
-	return reply, err
-}
-
-func (r recipient) exchange(ctx context.Context, request Request, raw []byte) (reply Reply, err error) {
-	message, err := Pack(request, raw)
 	if err == nil {
-		message, err = r.modules.CallTables(ctx, r.module, message)
+		_, err = Load(f.Module).Call(ctx, modules, Request[[]byte]{file, raw})
 	}
 	if err == nil {
-		reply.Body, err = Unpack(message, &reply)
+		reply, err = f.Call(ctx, modules, Request[Args]{file, args})
 	}
-	if reply.Locked != "" {
-		return Reply{}, &LockedError{reply.Locked}
-	}
-	for i, size := range reply.Sizes {
-		reply.Converted[i].Data, reply.Body = reply.Body[:size:size], reply.Body[size:]
+	if errors.Is(err, ErrNotLoaded) {
+		err = fmt.Errorf("the %s module was restarted while it read %s. Try again", f.Module, file.Name)
 	}
 	return reply, err
 }

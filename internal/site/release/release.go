@@ -108,7 +108,7 @@ func tierOf(name string) string {
 		return ""
 	case matches(name, "*.html", "boot.js", "ui/service-worker.js"):
 		return "start"
-	case matches(name, "core.wasm.gz", "survey.wasm.gz", "vault.wasm.gz"):
+	case matches(name, "core.wasm.gz", "index.wasm.gz", "vault.wasm.gz"):
 		return "essential"
 	case strings.HasPrefix(name, "vendor/wllama/"):
 		return "model"

@@ -2,28 +2,22 @@
 
 /** @typedef {(bytes: Uint8Array<ArrayBuffer>) => Promise<Uint8Array<ArrayBuffer>>} Converter */
 
-const NEWLINE = 10;
-
 /** @type {Record<string, () => Promise<Converter>>} Each resolves once its worker has loaded its code. */
 const sides = {
   async alcove() {
-    const address = "/host/modules.js";
-    const { callModule } = await import(address);
-    /** @type {(Op: string, Hash: string, body?: Uint8Array) => Promise<Uint8Array<ArrayBuffer>>} */
-    async function ask(Op, Hash, body = new Uint8Array()) {
-      const head = new TextEncoder().encode(`${JSON.stringify({ Op, Hash, Name: "orders.xlsx" })}\n`);
-      const message = new Uint8Array(head.length + body.length);
-      message.set(head);
-      message.set(body, head.length);
-      const reply = await callModule("sheet", message);
-      return reply.subarray(reply.indexOf(NEWLINE) + 1);
-    }
+    const [{ sharedModule }, { decode, encode }] = await Promise.all(
+      ["/host/modules.js", "/host/module-message.js"].map((address) => import(address)),
+    );
+    const sheet = sharedModule("sheet");
+    /** @type {(name: string, Hash: string, Args?: Uint8Array) => Promise<any>} */
+    const ask = async (name, Hash, Args) =>
+      decode(await sheet.call(sheet.nextId(), name, encode({ File: { Hash, Name: "orders.xlsx" }, Args }))).value;
     await ask("convert", "none");
     return async (bytes) => {
       // A new hash each time keeps the module from reusing anything.
       const hash = crypto.randomUUID();
       await ask("load", hash, bytes);
-      return ask("convert", hash);
+      return (await ask("convert", hash)).Value[0].Data;
     };
   },
   async sheetJS() {

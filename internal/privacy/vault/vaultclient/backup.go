@@ -17,19 +17,19 @@ const format store.Format = 1
 func CheckRecord(record store.Record, _ int) error { return format.Decode(record, new(json.RawMessage)) }
 
 // Restore makes a backup's record the vault, if there is none. A vault that is here is never replaced.
-func (k *Keeper) Restore(ctx context.Context, record store.Record) (added, differs bool, err error) {
-	err = k.operate(ctx, func(ctx context.Context) error {
-		return k.exclusively(ctx, func() error {
-			ours, err := k.load(ctx)
+func (c *Client) Restore(ctx context.Context, record store.Record) (added, differs bool, err error) {
+	err = c.operate(ctx, func(ctx context.Context) error {
+		return c.exclusively(ctx, func() error {
+			ours, err := c.load(ctx)
 			if err != nil || ours != nil {
 				differs = !bytes.Equal(ours, record.Value)
 				return err
 			}
-			if err := k.options.Store.Put(ctx, key, record.Value); err != nil {
+			if err := c.options.Store.Put(ctx, key, record.Value); err != nil {
 				return err
 			}
 			added = true
-			_, err = k.load(ctx)
+			_, err = c.load(ctx)
 			return err
 		})
 	})

@@ -3,7 +3,6 @@ package vaultclient
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -39,38 +38,27 @@ func asFailure(err error) error {
 	return fail("", err.Error())
 }
 
-func (k *Keeper) call(ctx context.Context, request vaultapi.Request) (reply vaultapi.Reply, err error) {
-	message, err := json.Marshal(request)
-	if err == nil {
-		message, err = k.options.Call(ctx, message)
-	}
-	if err == nil {
-		err = json.Unmarshal(message, &reply)
-	}
-	return reply, err
-}
-
 // load gives the record as it is stored now, since another tab may have changed it, or nil if there is none.
-func (k *Keeper) load(ctx context.Context) ([]byte, error) {
-	record, err := k.options.Store.Get(ctx, key)
+func (c *Client) load(ctx context.Context) ([]byte, error) {
+	record, err := c.options.Store.Get(ctx, key)
 	exists := err == nil
 	if !exists && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	k.mu.Lock()
-	k.exists, k.stored = exists, sha256.Sum256(record)
-	k.mu.Unlock()
+	c.mu.Lock()
+	c.exists, c.stored = exists, sha256.Sum256(record)
+	c.mu.Unlock()
 	if !exists {
-		k.close(ctx)
+		c.close(ctx)
 		return nil, nil
 	}
 	return append([]byte{}, record...), nil // an empty record is a damaged vault, not a missing one
 }
 
 // exclusively keeps other tabs from changing the record meanwhile.
-func (k *Keeper) exclusively(ctx context.Context, change func() error) error {
+func (c *Client) exclusively(ctx context.Context, change func() error) error {
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(10 * time.Millisecond) {
-		unlock, err := k.options.Store.TryLock(ctx, key)
+		unlock, err := c.options.Store.TryLock(ctx, key)
 		if err == nil {
 			defer unlock()
 			return change()
@@ -82,71 +70,69 @@ func (k *Keeper) exclusively(ctx context.Context, change func() error) error {
 	return fail("", "Another tab is busy with the vault. Try again.")
 }
 
-// read performs a request that leaves the record as it is.
-func (k *Keeper) read(ctx context.Context, request vaultapi.Request) (reply vaultapi.Reply, err error) {
-	err = k.operate(ctx, func(ctx context.Context) error { return k.exchange(ctx, request, &reply) })
+// read makes a call that leaves the record as it is.
+func read[Args, Value any](ctx context.Context, c *Client, f vaultapi.Func[Args, Value], args Args) (reply vaultapi.Reply[Value], err error) {
+	err = c.operate(ctx, func(ctx context.Context) error { return exchange(ctx, c, f, args, &reply) })
 	return reply, err
 }
 
-// write performs a request that may change the record.
-func (k *Keeper) write(ctx context.Context, request vaultapi.Request) (reply vaultapi.Reply, err error) {
-	err = k.operate(ctx, func(ctx context.Context) error {
-		return k.exclusively(ctx, func() error { return k.exchange(ctx, request, &reply) })
+// write makes a call that may change the record.
+func write[Args, Value any](ctx context.Context, c *Client, f vaultapi.Func[Args, Value], args Args) (reply vaultapi.Reply[Value], err error) {
+	err = c.operate(ctx, func(ctx context.Context) error {
+		return c.exclusively(ctx, func() error { return exchange(ctx, c, f, args, &reply) })
 	})
 	return reply, err
 }
 
 // exchange takes the stored record to the module, and stores what comes back.
-func (k *Keeper) exchange(ctx context.Context, request vaultapi.Request, result *vaultapi.Reply) (err error) {
-	if request.Record, err = k.load(ctx); err != nil {
+func exchange[Args, Value any](ctx context.Context, c *Client, f vaultapi.Func[Args, Value], args Args, result *vaultapi.Reply[Value]) error {
+	record, err := c.load(ctx)
+	checking := f.Name == vaultapi.Check.Name
+	if err != nil || checking && c.session == "" {
 		return err
 	}
-	request.Session = k.session
-	if request.Op == vaultapi.Check && k.session == "" {
-		return nil
-	}
-	if err := possible(request); err != nil {
+	if err := c.possible(f.Name, record != nil); err != nil {
 		return err
 	}
-	reply, err := k.call(ctx, request)
+	reply, err := f.Call(ctx, c.options.Modules, vaultapi.Request[Args]{Session: c.session, Record: record, Args: args})
 	if err != nil {
-		if k.session == "" {
+		if c.session == "" {
 			return err
 		}
-		reply = vaultapi.Reply{Cause: vaultapi.CauseLocked, Failure: "The vault has locked, because " + err.Error() + ". Unlock it again."}
+		reply.Cause, reply.Failure = vaultapi.CauseLocked, "The vault has locked, because "+err.Error()+". Unlock it again."
 	}
 	if reply.Cause == vaultapi.CauseLocked {
-		k.close(ctx)
+		c.close(ctx)
 	}
 	if reply.Failure != "" {
-		if request.Op == vaultapi.Check {
-			k.close(ctx) // unlocking will say what is wrong with the record
+		if checking {
+			c.close(ctx) // unlocking will say what is wrong with the record
 			return nil
 		}
 		return fail(reply.Cause, reply.Failure)
 	}
 	if reply.Record != nil {
-		if err := k.options.Store.Put(ctx, key, reply.Record); err != nil {
-			k.end(ctx, reply.Session)
+		if err := c.options.Store.Put(ctx, key, reply.Record); err != nil {
+			c.end(ctx, reply.Session)
 			return err
 		}
-		request.Record = reply.Record
+		record = reply.Record
 	}
-	k.accept(ctx, reply, request.Record, request.Op != vaultapi.Check)
+	c.accept(ctx, reply.State, record, !checking)
 	*result = reply
 	return nil
 }
 
-// possible refuses, without loading the module, what the vault's status rules out.
-func possible(request vaultapi.Request) error {
-	switch none := request.Record == nil; {
-	case none && (request.Op == vaultapi.Create || request.Op == vaultapi.Import):
+// possible refuses, without loading the module, a call that the vault's status rules out.
+func (c *Client) possible(call string, exists bool) error {
+	switch {
+	case !exists && (call == vaultapi.Create.Name || call == vaultapi.Import.Name):
 		return nil
-	case none:
+	case !exists:
 		return errNone
-	case request.Op == vaultapi.Create:
+	case call == vaultapi.Create.Name:
 		return fail(vaultapi.CauseExists, "There is a vault already. Unlock it, or erase it first if its password is lost.")
-	case request.Op != vaultapi.Unlock && request.Session == "":
+	case call != vaultapi.Unlock.Name && c.session == "":
 		return errLocked
 	}
 	return nil

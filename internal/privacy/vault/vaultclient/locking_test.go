@@ -25,8 +25,8 @@ func TestLocksAfterFiveIdleMinutes(t *testing.T) {
 		}
 		time.Sleep(6 * time.Second)
 		synctest.Wait()
-		if last := b.requests[len(b.requests)-1]; b.announced[len(b.announced)-1] != vaultclient.Locked || last.Op != "lock" {
-			t.Errorf("left alone, it announced %v and last asked for %s", b.announced, last.Op)
+		if last := b.requests[len(b.requests)-1]; b.announced[len(b.announced)-1] != vaultclient.Locked || last.name != "lock" {
+			t.Errorf("left alone, it announced %v and last asked for %s", b.announced, last.name)
 		}
 	})
 }

@@ -32,23 +32,23 @@ type (
 )
 
 // Methods gives the protocol's methods that neither return the state nor touch the chosen server's key.
-func (k *Keeper) Methods() rpc.Methods {
+func (c *Client) Methods() rpc.Methods {
 	return rpc.Methods{
-		"vault.list": rpc.InOrder(func(ctx context.Context, _ struct{}) ([]Item, error) { return k.List(ctx) }),
+		"vault.list": rpc.InOrder(func(ctx context.Context, _ struct{}) ([]Item, error) { return c.List(ctx) }),
 		"vault.add": rpc.InOrder(func(ctx context.Context, p NewSecret) ([]Item, error) {
-			return k.Add(ctx, p.Name, p.Value, p.Host, p.Replace)
+			return c.Add(ctx, p.Name, p.Value, p.Host, p.Replace)
 		}),
 		"vault.reveal": rpc.InOrder(func(ctx context.Context, p SecretName) (SecretValue, error) {
-			value, err := k.Reveal(ctx, p.Name)
+			value, err := c.Reveal(ctx, p.Name)
 			return SecretValue{value}, err
 		}),
-		"vault.delete": rpc.InOrder(func(ctx context.Context, p SecretName) ([]Item, error) { return k.Delete(ctx, p.Name) }),
+		"vault.delete": rpc.InOrder(func(ctx context.Context, p SecretName) ([]Item, error) { return c.Delete(ctx, p.Name) }),
 		"vault.export": rpc.InOrder(func(ctx context.Context, _ struct{}) (VaultFile, error) {
-			name, text, err := k.Export(ctx)
+			name, text, err := c.Export(ctx)
 			return VaultFile{name, text}, err
 		}),
 		"vault.import": rpc.Concurrent(func(ctx context.Context, p VaultImport) (vaultapi.Imported, error) {
-			return k.Import(ctx, p.Text, p.Password)
+			return c.Import(ctx, p.Text, p.Password)
 		}),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"alcove/internal/module"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
 	"alcove/internal/privacy/mask"
@@ -19,26 +20,28 @@ import (
 
 const password = "correct horse"
 
-// tab is a keeper with the real service behind it, and clocks that can be moved apart.
+type call struct{ name, session string }
+
+// tab is a client with the real service behind it, and clocks that can be moved apart.
 type tab struct {
-	*vaultclient.Keeper
+	*vaultclient.Client
 	t                    *testing.T
 	store                store.Store
 	masks                mask.Set
-	service              *vault.Service
+	service              module.Server
 	crash                error
 	coreSkew, moduleSkew time.Duration
-	requests             []vaultapi.Request
+	requests             []call
 	announced            []string
 }
 
 func newTab(t *testing.T, s store.Store) *tab {
 	b := &tab{t: t, store: s}
 	b.restartModule()
-	b.Keeper = vaultclient.New(vaultclient.Options{
+	b.Client = vaultclient.New(vaultclient.Options{
 		Store:   s,
 		Masks:   &b.masks,
-		Call:    b.call,
+		Modules: b,
 		Now:     func() time.Time { return time.Now().Add(b.coreSkew) },
 		Changed: func() { b.announced = append(b.announced, b.Status().Status) },
 	})
@@ -57,16 +60,21 @@ func openTab(t *testing.T, pairs ...string) *tab {
 }
 
 func (b *tab) restartModule() {
-	b.service = vault.NewService(func() time.Time { return time.Now().Add(b.moduleSkew) })
+	b.service = vault.Module(func() time.Time { return time.Now().Add(b.moduleSkew) })
 }
 
-func (b *tab) call(ctx context.Context, message []byte) ([]byte, error) {
-	var request vaultapi.Request
-	if err := errors.Join(ctx.Err(), b.crash, json.Unmarshal(message, &request)); err != nil {
+func (b *tab) Call(ctx context.Context, _, function string, request module.Message) (module.Message, error) {
+	if err := errors.Join(ctx.Err(), b.crash); err != nil {
 		return nil, err
 	}
-	b.requests = append(b.requests, request)
-	return b.service.Answer(message)
+	var asked struct{ Session string }
+	if function == vaultapi.Lock.Name {
+		b.ok(json.Unmarshal(request[0], &asked.Session))
+	} else {
+		b.ok(json.Unmarshal(request[0], &asked))
+	}
+	b.requests = append(b.requests, call{function, asked.Session})
+	return b.service.Answer(ctx, function, request), nil
 }
 
 func (b *tab) add(name, value string) error {
@@ -130,12 +138,11 @@ func (b *tab) holds(want string) {
 	}
 }
 
-// hasKey asks the module behind the keeper's back, for each session that it has been told of.
+// hasKey asks the module behind the client's back, for each session that it has been told of.
 func (b *tab) hasKey() bool {
-	return slices.ContainsFunc(b.requests, func(request vaultapi.Request) bool {
-		message, _ := json.Marshal(vaultapi.Request{Op: vaultapi.Check, Session: request.Session, Record: []byte(b.stored())})
-		answer, err := b.service.Answer(message)
+	return slices.ContainsFunc(b.requests, func(made call) bool {
+		reply, err := vaultapi.Check.Call(b.t.Context(), b.service, vaultapi.Request[module.None]{Session: made.session, Record: []byte(b.stored())})
 		b.ok(err)
-		return !strings.Contains(string(answer), "The vault has locked")
+		return !strings.Contains(reply.Failure, "The vault has locked")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/service"
@@ -13,11 +14,18 @@ import (
 	"alcove/internal/sheet/table"
 )
 
-// New gives a service that holds no file yet.
-func New() *service.Service {
-	return &service.Service{Open: func(source cell.Source, size int) service.Book {
+// Module holds no file yet.
+func Module() module.Server {
+	books := &service.Service[*book]{Open: func(source cell.Source, size int) *book {
 		return &book{source: source, fileSize: size, grids: map[int]*grid{}}
 	}}
+	return module.Server{
+		books.HandleLoad(sheetapi.SheetModule),
+		service.Handle(books, sheetapi.Convert, (*book).convert),
+		service.Handle(books, sheetapi.Describe, (*book).describe),
+		service.Handle(books, sheetapi.Measure, (*book).measure),
+		service.Handle(books, sheetapi.ReadRows, (*book).rows),
+	}
 }
 
 // sourceGrowth is about how many times its file's size a reader holds, with its shared strings unpacked.
@@ -30,21 +38,6 @@ type book struct {
 	grids    map[int]*grid
 }
 
-func (b *book) Answer(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
-	switch request.Op {
-	case sheetapi.Convert:
-		return b.convert(ctx, sheet.CSVOptions{KeepFormulas: request.KeepFormulas})
-	case sheetapi.Describe:
-		return b.describe(ctx)
-	case sheetapi.Measure:
-		return b.measure(ctx)
-	case sheetapi.Rows:
-		return b.rows(ctx, request)
-	default:
-		return sheetapi.Reply{}, fmt.Errorf("the sheet module cannot %s; reload the page", request.Op)
-	}
-}
-
 func (b *book) Size() int {
 	size := sourceGrowth * b.fileSize
 	for _, one := range b.grids {
@@ -55,32 +48,32 @@ func (b *book) Size() int {
 
 func (*book) Close() {}
 
-func (b *book) convert(ctx context.Context, options sheet.CSVOptions) (reply sheetapi.Reply, err error) {
+func (b *book) convert(ctx context.Context, options sheetapi.ConvertOptions) (sheets []sheetapi.CSV, err error) {
 	for i, one := range b.source.Sheets() {
 		if one.Hidden {
-			reply.Converted = append(reply.Converted, sheetapi.CSV{Sheet: one.Name, Empty: true, Hidden: true})
+			sheets = append(sheets, sheetapi.CSV{Sheet: one.Name, Empty: true, Hidden: true})
 			continue
 		}
-		data, notes, err := sheet.CSV(ctx, b.source, i, options)
+		data, notes, err := sheet.CSV(ctx, b.source, i, sheet.CSVOptions{KeepFormulas: options.KeepFormulas})
 		if err != nil {
-			return sheetapi.Reply{}, err
+			return nil, err
 		}
-		reply.Converted = append(reply.Converted, sheetapi.CSV{Sheet: one.Name, Empty: len(data) == 0, Data: data, Notes: notes})
+		sheets = append(sheets, sheetapi.CSV{Sheet: one.Name, Empty: len(data) == 0, Data: data, Notes: notes})
 	}
-	return reply, nil
+	return sheets, nil
 }
 
-func (b *book) describe(ctx context.Context) (sheetapi.Reply, error) {
+func (b *book) describe(ctx context.Context, _ module.None) ([]sheetapi.Schema, error) {
 	if b.tables == nil {
 		schemas, err := table.Describe(ctx, b.source, table.Hints{})
 		if err != nil {
-			return sheetapi.Reply{}, err
+			return nil, err
 		}
 		for _, schema := range schemas {
 			b.tables = append(b.tables, plain(schema))
 		}
 	}
-	return sheetapi.Reply{Tables: b.tables}, nil
+	return b.tables, nil
 }
 
 // plain puts doubts first among the notes, because a short summary keeps only the first few.
@@ -104,14 +97,14 @@ func plain(schema table.Schema) sheetapi.Schema {
 	return out
 }
 
-func (b *book) measure(ctx context.Context) (reply sheetapi.Reply, err error) {
+func (b *book) measure(ctx context.Context, _ module.None) (reply sheetapi.Outline, err error) {
 	sheets := b.source.Sheets()
 	reply.Sheets = make([]sheetapi.Sheet, len(sheets))
 	// The first sheet is shown first, so it is the one that must still be held afterwards.
 	for i, one := range slices.Backward(sheets) {
 		rows, err := b.grid(ctx, i)
 		if err != nil {
-			return sheetapi.Reply{}, err
+			return reply, err
 		}
 		reply.Sheets[i] = sheetapi.Sheet{Name: one.Name, Hidden: one.Hidden, Rows: len(rows.packed), Columns: rows.width}
 		reply.Notes = slices.Concat(rows.notes, reply.Notes)
@@ -119,15 +112,15 @@ func (b *book) measure(ctx context.Context) (reply sheetapi.Reply, err error) {
 	return reply, nil
 }
 
-func (b *book) rows(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
+func (b *book) rows(ctx context.Context, request sheetapi.Range) (sheetapi.Rows, error) {
 	if count := len(b.source.Sheets()); request.Sheet < 0 || request.Sheet >= count {
-		return sheetapi.Reply{}, fmt.Errorf("there is no sheet %d; they are numbered from 0 to %d", request.Sheet, count-1)
+		return sheetapi.Rows{}, fmt.Errorf("there is no sheet %d; they are numbered from 0 to %d", request.Sheet, count-1)
 	}
 	rows, err := b.grid(ctx, request.Sheet)
 	if err != nil {
-		return sheetapi.Reply{}, err
+		return sheetapi.Rows{}, err
 	}
-	return sheetapi.Reply{Page: service.PageOf(rows.slice(request.Start, request.Count), rows.width), Total: len(rows.packed)}, nil
+	return sheetapi.Rows{Page: service.PageOf(rows.slice(request.Start, request.Count), rows.width), Total: len(rows.packed)}, nil
 }
 
 func (b *book) grid(ctx context.Context, index int) (*grid, error) {

@@ -3,7 +3,9 @@ package sqlservice
 
 import (
 	"context"
+	"time"
 
+	"alcove/internal/module"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/query"
 	"alcove/internal/sheet/service"
@@ -18,9 +20,14 @@ const (
 	maxSavedRows = cell.MaxRows - 1
 )
 
-// New gives a service that holds no file yet.
-func New() *service.Service {
-	return &service.Service{Open: func(source cell.Source, size int) service.Book { return &book{source: source, fileSize: size} }}
+// Module holds no file yet.
+func Module() module.Server {
+	books := &service.Service[*book]{Open: func(source cell.Source, size int) *book { return &book{source: source, fileSize: size} }}
+	return module.Server{
+		books.HandleLoad(sheetapi.SQLModule),
+		service.Handle(books, sheetapi.Prepare, (*book).prepare),
+		service.Handle(books, sheetapi.RunQuery, (*book).run),
+	}
 }
 
 type book struct {
@@ -30,23 +37,31 @@ type book struct {
 	hints    sheetapi.Hints // those of db
 }
 
-func (b *book) Answer(ctx context.Context, request sheetapi.Request) (sheetapi.Reply, error) {
+func optionsOf(request sheetapi.Query) query.Options {
+	return query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != "", Coverage: request.Coverage}
+}
+
+func (b *book) prepare(ctx context.Context, request sheetapi.Query) (time.Duration, error) {
 	if err := b.connect(ctx, request.Hints); err != nil {
-		return sheetapi.Reply{}, err
+		return 0, err
 	}
-	options := query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != "", Coverage: request.Coverage}
-	if request.Op == sheetapi.Prepare {
-		err := b.db.Prepare(ctx, request.SQL, options)
-		return sheetapi.Reply{Allowance: b.db.Allowance()}, err
+	err := b.db.Prepare(ctx, request.SQL, optionsOf(request))
+	return b.db.Allowance(), err
+}
+
+func (b *book) run(ctx context.Context, request sheetapi.Query) (sheetapi.Result, error) {
+	if err := b.connect(ctx, request.Hints); err != nil {
+		return sheetapi.Result{}, err
 	}
+	options := optionsOf(request)
 	if options.Saving {
 		options.MaxRows = maxSavedRows
 	}
 	result, err := b.db.Run(ctx, request.SQL, options)
 	if err != nil {
-		return sheetapi.Reply{}, err
+		return sheetapi.Result{}, err
 	}
-	reply := sheetapi.Reply{Columns: result.Columns, Total: result.Total, Notes: result.Notes}
+	reply := sheetapi.Result{Columns: result.Columns, Total: result.Total, Notes: result.Notes}
 	reply.Page = service.PageOf(fitting(result.Rows[:min(len(result.Rows), request.Count)]), len(result.Columns))
 	if request.Format != "" {
 		reply.Body, err = write(result, request.Format)

@@ -26,15 +26,15 @@ func TestMain(m *testing.M) {
 
 type fataler interface{ Fatalf(string, ...any) }
 
-func ask(t fataler, name string, raw []byte, request sheetapi.Request) sheetapi.Reply {
+func ask(t fataler, name string, raw []byte, request sheetapi.Query) sheetapi.Result {
 	source, err := sheet.Open(context.Background(), name, raw, sheet.Options{})
 	if err != nil {
 		t.Fatalf("%q: %v", raw, err)
 	}
 	b := &book{source: source}
 	defer b.Close()
-	request.Op, request.Count = sheetapi.Query, 100
-	reply, err := b.Answer(context.Background(), request)
+	request.Count = 100
+	reply, err := b.run(context.Background(), request)
 	if err != nil {
 		t.Fatalf("%q: %v", raw, err)
 	}
@@ -80,7 +80,7 @@ func TestSavingEveryRowKeepsEveryValue(t *testing.T) {
 			rows = append(rows, row)
 		}
 		raw := encoded(rows, rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator"), false)
-		saved := ask(t, "t.csv", raw, sheetapi.Request{SQL: "select * from data", Format: sheetapi.FormatCSV})
+		saved := ask(t, "t.csv", raw, sheetapi.Query{SQL: "select * from data", Format: sheetapi.FormatCSV})
 		got, err := csv.NewReader(bytes.NewReader(saved.Body)).ReadAll()
 		if err != nil || !reflect.DeepEqual(got, rows) {
 			t.Fatalf("%s\nwas saved as\n%s%q, %v", raw, saved.Body, saved.Notes, err)
@@ -108,7 +108,7 @@ func TestHowAFileIsSavedChangesNoAnswer(t *testing.T) {
 		}
 		raw := encoded(rows, rapid.SampledFrom([]rune(",;\t|")).Draw(t, "separator"), rapid.Bool().Draw(t, "crlf"))
 		raw = append([]byte(one("", "\uFEFF")), raw...)
-		reply := ask(t, one("t.csv", "T.CSV", "t.txt"), raw, sheetapi.Request{SQL: "select round(total(amount) * 100) from data where city = 'Zürich' and day > '2026-01-13'"})
+		reply := ask(t, one("t.csv", "T.CSV", "t.txt"), raw, sheetapi.Query{SQL: "select round(total(amount) * 100) from data where city = 'Zürich' and day > '2026-01-13'"})
 		if got := reply.Page.Rows[0][0]; got != fmt.Sprint(want) {
 			t.Fatalf("%s\ngave %s with %q, want %d", raw, got, reply.Notes, want)
 		}
@@ -120,8 +120,8 @@ func TestASavedWorkbookShowsItsCellsAsWrittenAndComputesWithThem(t *testing.T) {
 		"a,\"$1,200.50\",(7),12.5%,500.00 CR,1.10,1E5,20260105,3:45,2025-10-26 02:45:00+02:00\n" +
 		"b,$3,\"1,000\",7%,30.00 DR,1.9,007,20260106,4:20,2025-10-26 02:10:00+01:00\n" +
 		"c,N/A,2.50,0.5%,1.00 DR,2.0,12,20260107,0:05,2025-10-27 09:00:00+01:00\n"
-	saved := ask(t, "t.csv", []byte(file), sheetapi.Request{SQL: "select * from data", Format: sheetapi.FormatXLSX}).Body
-	sums := ask(t, "t.xlsx", saved, sheetapi.Request{SQL: "select sum(price), sum(change), sum(share), sum(balance) from data"})
+	saved := ask(t, "t.csv", []byte(file), sheetapi.Query{SQL: "select * from data", Format: sheetapi.FormatXLSX}).Body
+	sums := ask(t, "t.xlsx", saved, sheetapi.Query{SQL: "select sum(price), sum(change), sum(share), sum(balance) from data"})
 	if got := strings.Join(sums.Page.Rows[0], " "); got != "1203.5 995.5 0.2 469" {
 		t.Errorf("the sums are %s", got)
 	}

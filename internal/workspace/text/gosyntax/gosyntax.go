@@ -2,13 +2,21 @@
 package gosyntax
 
 import (
+	"context"
 	"errors"
 	"go/parser"
 	"go/scanner"
 	"go/token"
 
+	"alcove/internal/module"
 	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/text/gosyntax/syntaxapi"
 )
+
+// Module serves the call of syntaxapi.
+func Module() module.Server {
+	return module.Server{syntaxapi.CheckGo.Handle(func(_ context.Context, source []byte) (text.Fault, error) { return Check(source), nil })}
+}
 
 // Check finds the first fault in a Go file.
 func Check(source []byte) text.Fault {

@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/index/indexapi"
 	"alcove/internal/index/search"
+	"alcove/internal/module"
 	"alcove/internal/workspace"
 )
 
@@ -33,7 +34,8 @@ func TestAStartingObserverHasTheIndexRecheckedUnasked(t *testing.T) {
 	for _, duringFirstSearch := range []bool{false, true} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, files := t.Context(), &gated{FS: workspace.NewMemory(), open: make(chan struct{})}
-			client := indexapi.NewClient(ctx, New(indexapi.Folder{Files: files}, Options{}))
+			modules := &module.Local{Private: map[string]func(context.Context, module.Folders) module.Server{"index": InMemory}}
+			client := indexapi.Open(ctx, modules, indexapi.Folder{Files: files})
 			write := func(path string) {
 				if err := files.Write(ctx, path, []byte("apple"), 0o644); err != nil {
 					t.Fatal(err)

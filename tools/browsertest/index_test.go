@@ -14,14 +14,14 @@ import (
 	"alcove/tools/tab"
 )
 
-// The page hears what the workers do in surveyHeard, and gives them orders through surveyOrders.
-const surveyPageScript = `
-	window.surveyHeard = [];
-	window.surveyOrders = new BroadcastChannel("survey-test");
-	surveyOrders.onmessage = ({ data }) => surveyHeard.push(data);`
+// The page hears what the workers do in indexHeard, and gives them orders through indexOrders.
+const indexPageScript = `
+	window.indexHeard = [];
+	window.indexOrders = new BroadcastChannel("index-test");
+	indexOrders.onmessage = ({ data }) => indexHeard.push(data);`
 
-const surveyObserverSpy = `
-	const spy = new BroadcastChannel("survey-test");
+const indexObserverSpy = `
+	const spy = new BroadcastChannel("index-test");
 	self.FileSystemObserver = class extends FileSystemObserver {
 		constructor(listener) {
 			super((changes) => {
@@ -35,11 +35,11 @@ const surveyObserverSpy = `
 		}
 	};`
 
-const surveyNoObserver = `delete self.FileSystemObserver;`
+const indexNoObserver = `delete self.FileSystemObserver;`
 
 // Reads are reported, and can be slowed down.
-const surveyReadSpy = `
-	const spy = new BroadcastChannel("survey-test");
+const indexReadSpy = `
+	const spy = new BroadcastChannel("index-test");
 	let delay = 0;
 	spy.onmessage = ({ data }) => {
 		if (data === "crash") Promise.reject(new RangeError("a test asked for it"));
@@ -62,10 +62,10 @@ const surveyReadSpy = `
 	self.addEventListener("unhandledrejection", (event) => event.preventDefault());
 	spy.postMessage("started");`
 
-// surveyOptions serves both workers with a spy ahead of their own code.
-func surveyOptions(t *testing.T, corePrelude string) tab.Options {
+// indexOptions serves both workers with a spy ahead of their own code.
+func indexOptions(t *testing.T, corePrelude string) tab.Options {
 	handlers := map[string]http.Handler{}
-	for name, prelude := range map[string]string{"worker.js": corePrelude, "survey-worker.js": surveyReadSpy} {
+	for name, prelude := range map[string]string{"worker.js": corePrelude, "index-worker.js": indexReadSpy} {
 		source, err := os.ReadFile(filepath.Join("../../static", name))
 		must(t, err)
 		handlers["/"+name] = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -73,16 +73,16 @@ func surveyOptions(t *testing.T, corePrelude string) tab.Options {
 			_, _ = fmt.Fprintf(w, "{%s}\n%s", prelude, source)
 		})
 	}
-	return tab.Options{Script: surveyPageScript, Handlers: handlers}
+	return tab.Options{Script: indexPageScript, Handlers: handlers}
 }
 
-func (p *page) surveyHears(message string) {
+func (p *page) indexHears(message string) {
 	p.t.Helper()
-	p.wait("surveyHeard.includes(" + tab.Quote(message) + ")")
+	p.wait("indexHeard.includes(" + tab.Quote(message) + ")")
 }
 
-// surveyFinds searches once: a result that is right only after a while is a stale one.
-func (p *page) surveyFinds(query, want string) {
+// indexFinds searches once: a result that is right only after a while is a stale one.
+func (p *page) indexFinds(query, want string) {
 	p.t.Helper()
 	got := eval[string](p, `alcove.call("files.search", {query: `+tab.Quote(query)+`}).then(({files}) => files.map(({path}) => path).join(" "))`)
 	if got != want {
@@ -90,7 +90,7 @@ func (p *page) surveyFinds(query, want string) {
 	}
 }
 
-func surveyPut(t *testing.T, dir, name, content string) {
+func indexPut(t *testing.T, dir, name, content string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
 	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))
@@ -98,68 +98,68 @@ func surveyPut(t *testing.T, dir, name, content string) {
 	must(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-time.Hour)))
 }
 
-func (p *page) surveyWrites(path, content string) {
+func (p *page) indexWrites(path, content string) {
 	p.t.Helper()
 	p.run(`alcove.call("tool", {name: "write", args: ` + tab.Quote(map[string]string{"path": path, "content": content}) + `})`)
 }
 
-func TestSurveyFollowsChangesAndOutlivesACrash(t *testing.T) {
+func TestIndexFollowsChangesAndOutlivesACrash(t *testing.T) {
 	t.Parallel()
 	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n"})
-	p := openApp(t, surveyOptions(t, surveyObserverSpy))
+	p := openApp(t, indexOptions(t, indexObserverSpy))
 	p.openFolder(dir)
-	p.surveyHears("observing")
-	p.surveyFinds("apple", "a.txt")
+	p.indexHears("observing")
+	p.indexFinds("apple", "a.txt")
 
-	p.surveyWrites("a.txt", "mango\n")
-	p.surveyFinds("mango", "a.txt")
-	p.surveyFinds("apple", "")
+	p.indexWrites("a.txt", "mango\n")
+	p.indexFinds("mango", "a.txt")
+	p.indexFinds("apple", "")
 
-	surveyPut(t, dir, "b.txt", "cherry\n")
-	p.surveyHears("saw b.txt")
-	p.surveyFinds("cherry", "b.txt")
+	indexPut(t, dir, "b.txt", "cherry\n")
+	p.indexHears("saw b.txt")
+	p.indexFinds("cherry", "b.txt")
 
 	elsewhere := t.TempDir()
-	surveyPut(t, elsewhere, "new/deep/c.txt", "cherry\n")
+	indexPut(t, elsewhere, "new/deep/c.txt", "cherry\n")
 	must(t, os.Rename(filepath.Join(elsewhere, "new"), filepath.Join(dir, "new")))
-	p.surveyHears("saw new")
-	p.surveyFinds("cherry", "b.txt new/deep/c.txt")
+	p.indexHears("saw new")
+	p.indexFinds("cherry", "b.txt new/deep/c.txt")
 
-	p.surveyWrites("workspace:/w.txt", "cherry\n")
-	p.surveyFinds("cherry", "b.txt new/deep/c.txt workspace:/w.txt")
+	p.indexWrites("workspace:/w.txt", "cherry\n")
+	p.indexFinds("cherry", "b.txt new/deep/c.txt workspace:/w.txt")
 	p.run(`alcove.call("workspace.clear")`)
-	p.surveyFinds("cherry", "b.txt new/deep/c.txt")
+	p.indexFinds("cherry", "b.txt new/deep/c.txt")
 
-	p.run(`surveyOrders.postMessage("slow")`)
-	p.surveyHears("now slow")
-	p.surveyWrites("late.txt", "lychee\n")
+	p.run(`indexOrders.postMessage("slow")`)
+	p.indexHears("now slow")
+	p.indexWrites("late.txt", "lychee\n")
 	p.run(`void (window.doomed = alcove.call("files.search", {query: "lychee"}).then(() => "no error", (error) => error.message))`)
-	p.surveyHears("read late.txt")
-	p.run(`surveyOrders.postMessage("crash")`)
+	p.indexHears("read late.txt")
+	p.run(`indexOrders.postMessage("crash")`)
 	if got := eval[string](p, "doomed"); !strings.Contains(got, "a test asked for it. Try again") {
 		t.Errorf("a crash is reported as %q", got)
 	}
-	p.surveyFinds("lychee", "late.txt")
+	p.indexFinds("lychee", "late.txt")
 }
 
-func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
+func TestIndexChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
 	t.Parallel()
 	dir := newFolder(t, map[string]string{"a.txt": "apple\n", "b.txt": "banana\n", "c.txt": "cherry\n"})
-	p := openApp(t, surveyOptions(t, surveyNoObserver))
+	p := openApp(t, indexOptions(t, indexNoObserver))
 	p.openFolder(dir)
-	p.surveyFinds("apple", "a.txt")
-	surveyPut(t, dir, "b.txt", "a pineapple\n")
-	surveyPut(t, dir, "new/d.txt", "apples\n")
+	p.indexFinds("apple", "a.txt")
+	indexPut(t, dir, "b.txt", "a pineapple\n")
+	indexPut(t, dir, "new/d.txt", "apples\n")
 	must(t, os.Remove(filepath.Join(dir, "a.txt")))
-	p.surveyFinds("apple", "b.txt new/d.txt")
+	p.indexFinds("apple", "b.txt new/d.txt")
 
 	// Text beyond the memory budget goes to a scratch file, which lasts as long as the project is open.
 	const scratchFiles = `navigator.storage.getDirectory().then((root) => root.getDirectoryHandle("scratch"))
 		.then(async (scratch) => (await Array.fromAsync(scratch.keys())).length)`
-	surveyPut(t, dir, "huge.txt", strings.Repeat("filler, filler, filler and filler\n", 1_600_000)+"a medlar\n")
-	p.surveyFinds("medlar", "huge.txt")
-	p.surveyFinds("a medlar", "huge.txt")
-	if reads := eval[int](p, `surveyHeard.filter((one) => one === "read huge.txt").length`); reads != 1 || eval[int](p, scratchFiles) != 1 {
+	indexPut(t, dir, "huge.txt", strings.Repeat("filler, filler, filler and filler\n", 1_600_000)+"a medlar\n")
+	p.indexFinds("medlar", "huge.txt")
+	p.indexFinds("a medlar", "huge.txt")
+	if reads := eval[int](p, `indexHeard.filter((one) => one === "read huge.txt").length`); reads != 1 || eval[int](p, scratchFiles) != 1 {
 		t.Errorf("the huge file was read %d times, and there are %d scratch files", reads, eval[int](p, scratchFiles))
 	}
 	must(t, os.Remove(filepath.Join(dir, "huge.txt")))
@@ -167,36 +167,36 @@ func TestSurveyChecksWithoutAnObserverAndOnAReturnVisit(t *testing.T) {
 	// Closing stores the index, and the reload must not cut that short.
 	id := eval[string](p, "alcove.state.project.id")
 	p.run("alcove.folders.close()")
-	p.surveyHears("ended")
+	p.indexHears("ended")
 	p.wait(scratchFiles + ".then((count) => count === 0)")
-	surveyPut(t, dir, "c.txt", "a quince\n")
+	indexPut(t, dir, "c.txt", "a quince\n")
 	p.reload()
 	p.wait("window.alcove?.state")
 	p.openFolder(dir)
-	p.surveyFinds("quince", "c.txt")
-	p.surveyHears("read c.txt")
-	if got := eval[string](p, `surveyHeard.filter((one) => one.startsWith("read ")).join()`); got != "read c.txt" {
+	p.indexFinds("quince", "c.txt")
+	p.indexHears("read c.txt")
+	if got := eval[string](p, `indexHeard.filter((one) => one.startsWith("read ")).join()`); got != "read c.txt" {
 		t.Errorf("a return visit did this: %s", got)
 	}
 
 	p.run("alcove.folders.close()")
-	p.surveyHears("ended")
+	p.indexHears("ended")
 	p.run("alcove.folders.forget(" + tab.Quote(id) + ")")
 	p.wait(`indexedDB.databases().then((all) => !all.some(({name}) => name.endsWith(` + tab.Quote(id) + `)))`)
 }
 
-func TestSurveyShowsAndStopsAFirstPass(t *testing.T) {
+func TestIndexShowsAndStopsAFirstPass(t *testing.T) {
 	t.Parallel()
 	contents := map[string]string{}
 	for i := range 1500 {
 		contents[fmt.Sprintf("%04d.txt", i)] = fmt.Sprintf("number %d.\n", i)
 	}
-	p := openApp(t, surveyOptions(t, surveyObserverSpy))
+	p := openApp(t, indexOptions(t, indexObserverSpy))
 	p.useServer(llmtest.Start(t, llmtest.Call("search", map[string]string{"query": "number 7."})))
 	p.openFolder(newFolder(t, contents))
-	p.surveyHears("started")
-	p.run(`surveyOrders.postMessage("slow")`)
-	p.surveyHears("now slow")
+	p.indexHears("started")
+	p.run(`indexOrders.postMessage("slow")`)
+	p.indexHears("now slow")
 	p.run(`void (window.turn = alcove.call("prompt", {text: "Where is it?"}))`)
 	p.wait(`alcove.state.indexing?.total === 1500 && alcove.state.activity?.label === "Indexing the project"`)
 	p.run(`alcove.call("cancel")`)
@@ -204,12 +204,12 @@ func TestSurveyShowsAndStopsAFirstPass(t *testing.T) {
 		t.Errorf("the turn ended as %q", got)
 	}
 	p.wait("!alcove.state.indexing")
-	if reads := eval[int](p, `surveyHeard.filter((one) => one.startsWith("read ")).length`); reads >= len(contents) {
+	if reads := eval[int](p, `indexHeard.filter((one) => one.startsWith("read ")).length`); reads >= len(contents) {
 		t.Errorf("the pass went on to read %d files", reads)
 	}
-	p.run(`surveyOrders.postMessage("fast")`)
-	p.surveyFinds("number 1499.", "1499.txt")
-	if starts := eval[int](p, `surveyHeard.filter((one) => one === "started").length`); starts != 1 {
+	p.run(`indexOrders.postMessage("fast")`)
+	p.indexFinds("number 1499.", "1499.txt")
+	if starts := eval[int](p, `indexHeard.filter((one) => one === "started").length`); starts != 1 {
 		t.Errorf("the module was started %d times", starts)
 	}
 }

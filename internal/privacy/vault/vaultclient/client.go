@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"alcove/internal/module"
 	"alcove/internal/platform/store"
 	"alcove/internal/privacy/mask"
 	"alcove/internal/privacy/vault/vaultapi"
@@ -20,16 +21,15 @@ const (
 	Open   = "open"
 )
 
-// glance is how often an open vault looks at the clock. One long timer would run late after sleep.
-const glance = 5 * time.Second
+// clockInterval is how often an open vault looks at the clock. One long timer would run late after sleep.
+const clockInterval = 5 * time.Second
 
-// Options is what a Keeper works with. Now, Masks, Changed and Learned may be nil.
+// Options is what a Client works with. Now, Masks, Changed and Learned may be nil.
 type Options struct {
-	Store store.Store
-	// Call reaches the module. Its context is never cancelled.
-	Call  func(ctx context.Context, message []byte) ([]byte, error)
-	Now   func() time.Time
-	Masks *mask.Set
+	Store   store.Store
+	Modules module.Caller
+	Now     func() time.Time
+	Masks   *mask.Set
 	// Changed is called, with no lock held, when Status has changed.
 	Changed func()
 	// Learned is called, and must not wait, when Masks has been given values.
@@ -44,8 +44,8 @@ type Status struct {
 	Needed bool `json:"needed,omitempty"`
 }
 
-// Keeper is one tab's hold on the vault. Its methods are concurrent, and fail with an *rpc.Error.
-type Keeper struct {
+// Client is one tab's hold on the vault. Its methods are concurrent, and fail with an *rpc.Error.
+type Client struct {
 	options Options
 
 	working   sync.Mutex // held for a whole operation; guards the next three
@@ -62,102 +62,102 @@ type Keeper struct {
 }
 
 // New does no I/O. Call Check to learn whether a vault is stored.
-func New(options Options) *Keeper {
+func New(options Options) *Client {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Keeper{options: options, announced: Status{Status: None}}
+	return &Client{options: options, announced: Status{Status: None}}
 }
 
 // Status does no I/O and waits for no operation.
-func (k *Keeper) Status() Status {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (c *Client) Status() Status {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	switch {
-	case !k.exists:
+	case !c.exists:
 		return Status{Status: None}
-	case k.lease.Holds(k.options.Now()):
-		return Status{Status: Open, LocksAt: k.lease.Ends}
+	case c.lease.Holds(c.options.Now()):
+		return Status{Status: Open, LocksAt: c.lease.Ends}
 	}
-	return Status{Status: Locked, Needed: k.stored != k.opened}
+	return Status{Status: Locked, Needed: c.stored != c.opened}
 }
 
 // Names lists the secrets while the vault is open. It does no I/O and, unlike List, does not count as use, so that
 // turns do not keep the vault open.
-func (k *Keeper) Names() []string {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if !k.lease.Holds(k.options.Now()) {
+func (c *Client) Names() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.lease.Holds(c.options.Now()) {
 		return nil
 	}
-	return append([]string(nil), k.names...)
+	return append([]string(nil), c.names...)
 }
 
 // operate runs one operation at a time, after a look at the clock, and announces what it changed.
-func (k *Keeper) operate(ctx context.Context, operation func(context.Context) error) error {
+func (c *Client) operate(ctx context.Context, operation func(context.Context) error) error {
 	// Cancelling would end the module's worker, or leave it unknown whether a record was stored.
 	ctx = context.WithoutCancel(ctx)
-	k.working.Lock()
-	if k.Status().Status != Open {
-		k.close(ctx)
+	c.working.Lock()
+	if c.Status().Status != Open {
+		c.close(ctx)
 	}
 	err := operation(ctx)
-	if k.session != "" && k.timer == nil {
-		k.timer = time.AfterFunc(glance, k.watch)
+	if c.session != "" && c.timer == nil {
+		c.timer = time.AfterFunc(clockInterval, c.watch)
 	}
-	status := k.Status()
-	changed := status != k.announced
-	k.announced = status
-	k.working.Unlock()
-	if changed && k.options.Changed != nil {
-		k.options.Changed()
+	status := c.Status()
+	changed := status != c.announced
+	c.announced = status
+	c.working.Unlock()
+	if changed && c.options.Changed != nil {
+		c.options.Changed()
 	}
 	return asFailure(err)
 }
 
-func (k *Keeper) watch() {
-	_ = k.operate(context.Background(), func(context.Context) error { // it cannot fail
-		k.timer = nil
+func (c *Client) watch() {
+	_ = c.operate(context.Background(), func(context.Context) error { // it cannot fail
+		c.timer = nil
 		return nil
 	})
 }
 
 // close locks the vault.
-func (k *Keeper) close(ctx context.Context) {
-	k.mu.Lock()
-	k.lease, k.names = vaultapi.Lease{}, nil
-	k.mu.Unlock()
-	k.end(ctx, k.session)
-	k.session = ""
+func (c *Client) close(ctx context.Context) {
+	c.mu.Lock()
+	c.lease, c.names = vaultapi.Lease{}, nil
+	c.mu.Unlock()
+	c.end(ctx, c.session)
+	c.session = ""
 }
 
 // end makes the module drop a session's key.
-func (k *Keeper) end(ctx context.Context, session string) {
+func (c *Client) end(ctx context.Context, session string) {
 	if session != "" {
-		_, _ = k.call(ctx, vaultapi.Request{Op: vaultapi.Lock, Session: session}) // a module that fails has no key left
+		_, _ = vaultapi.Lock.Call(ctx, c.options.Modules, session) // a module that fails has no key left
 	}
 }
 
 // accept takes in a reply whose record, if it has one, is stored.
-func (k *Keeper) accept(ctx context.Context, reply vaultapi.Reply, record []byte, used bool) {
+func (c *Client) accept(ctx context.Context, reply vaultapi.State, record []byte, used bool) {
 	if reply.Session != "" {
-		k.end(ctx, k.session)
-		k.session = reply.Session
+		c.end(ctx, c.session)
+		c.session = reply.Session
 	}
 	for _, secret := range reply.Unseen {
-		k.options.Masks.Add(secret.Name, secret.Value)
+		c.options.Masks.Add(secret.Name, secret.Value)
 	}
-	if len(reply.Unseen) > 0 && k.options.Learned != nil {
-		k.options.Learned()
+	if len(reply.Unseen) > 0 && c.options.Learned != nil {
+		c.options.Learned()
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.exists, k.names, k.stored = true, nil, sha256.Sum256(record)
-	k.opened = k.stored
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.exists, c.names, c.stored = true, nil, sha256.Sum256(record)
+	c.opened = c.stored
 	for _, secret := range reply.List {
-		k.names = append(k.names, secret.Name)
+		c.names = append(c.names, secret.Name)
 	}
 	if used {
-		k.lease = vaultapi.NewLease(k.options.Now())
+		c.lease = vaultapi.NewLease(c.options.Now())
 	}
 }

@@ -1,0 +1,21 @@
+// Package documentapi declares the calls to the modules that read documents and write zips.
+package documentapi
+
+import "alcove/internal/module"
+
+var (
+	// WordText gives the text of a DOCX file.
+	WordText = module.Func[[]byte, []byte]{Module: "document", Name: "text"}
+	// PDFText gives the text of a PDF file. Its module is JavaScript: static/host/pdf-worker.js.
+	PDFText = module.Func[[]byte, []byte]{Module: "pdf", Name: "text"}
+	// Zip packs files into an archive.
+	Zip = module.Func[[]File, []byte]{Module: "document", Name: "zip"}
+)
+
+// File is one entry of an archive. A path that ends in "/" is a directory.
+type File struct {
+	Path string
+	Data []byte
+	// Modified is in seconds since 1970. JSON would refuse some of the times that files have.
+	Modified int64
+}

@@ -1,0 +1,114 @@
+package sheetapi
+
+import (
+	"errors"
+	"time"
+
+	"alcove/internal/module"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/workspace/text/charset"
+)
+
+// The modules that answer.
+const (
+	SheetModule = "sheet"
+	SQLModule   = "sql"
+)
+
+// Func is a call about one file. Make it with Ask, which sends the file if the module lacks it.
+type Func[Args, Value any] = module.Func[Request[Args], Reply[Value]]
+
+var (
+	// Convert turns each sheet into CSV.
+	Convert = Func[ConvertOptions, []CSV]{Module: SheetModule, Name: "convert"}
+	// Describe gives each sheet as a query sees it.
+	Describe = Func[module.None, []Schema]{Module: SheetModule, Name: "describe"}
+	// Measure gives each sheet as a grid shows it.
+	Measure = Func[module.None, Outline]{Module: SheetModule, Name: "measure"}
+	// ReadRows gives some rows of a grid.
+	ReadRows = Func[Range, Rows]{Module: SheetModule, Name: "rows"}
+	// Prepare loads the tables that a query names, and says for how long it may run.
+	Prepare = Func[Query, time.Duration]{Module: SQLModule, Name: "prepare"}
+	// RunQuery gives a query's result.
+	RunQuery = Func[Query, Result]{Module: SQLModule, Name: "query"}
+)
+
+// Load has a module open a file. It is the only call that carries the file's bytes.
+func Load(moduleName string) Func[[]byte, module.None] {
+	return Func[[]byte, module.None]{Module: moduleName, Name: "load"}
+}
+
+// ErrNotLoaded answers a call about a file that the module does not hold.
+var ErrNotLoaded = errors.New("the module has not loaded the file")
+
+// Request is the arguments of a call, with the file that it is about.
+type Request[Args any] struct {
+	File File
+	Args Args
+}
+
+// Reply is the value of a call, with what the module noticed about the file.
+type Reply[Value any] struct {
+	Value Value
+	// Loss tells of the bytes of a text file that did not decode.
+	Loss *charset.Loss
+	// Saved are secrets that a written result may hold under any heading.
+	Saved []string
+}
+
+// File is one version of a file, and how much of it the caller may see.
+type File struct {
+	Name, Hash, Password string
+	// Encoding is the label of a text file that is not UTF-8.
+	Encoding string
+	// Masks hides secrets in the reply, but not in a file that is written. It is nil for the user's own view.
+	Masks *mask.Set
+	// Revealed leaves only the vault's values masked.
+	Revealed bool
+	// Read is called only if a module does not hold the file already.
+	Read func() ([]byte, error) `json:"-"`
+}
+
+// ConvertOptions say how CSV is written. KeepFormulas leaves text that starts like a formula unescaped.
+type ConvertOptions struct{ KeepFormulas bool }
+
+// Outline lists a file's sheets.
+type Outline struct {
+	Sheets []Sheet
+	Notes  []string
+}
+
+// Range is Count rows from Start. Sheets and rows count from 0.
+type Range struct{ Sheet, Start, Count int }
+
+// Rows is a page of a sheet that has Total rows.
+type Rows struct {
+	Page  Page
+	Total int
+}
+
+// The formats in which a query's whole result can be written.
+const (
+	FormatCSV  = "csv"
+	FormatXLSX = "xlsx"
+)
+
+// Query asks for the first Count rows of a result, and with a Format for all of it as a file.
+type Query struct {
+	SQL, Format string
+	Count       int
+	Hints       Hints
+	// Plain asks for plain numbers and ISO dates, and not for the file's own spellings.
+	Plain bool
+	// Coverage asks for notes on the sheets, columns and rows that the query draws on.
+	Coverage bool
+}
+
+// Result answers a Query. Body is the file, if it asked for one.
+type Result struct {
+	Columns []string
+	Page    Page
+	Total   int
+	Notes   []string
+	Body    []byte
+}
