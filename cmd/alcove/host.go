@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/app"
 	"alcove/internal/app/native"
+	"alcove/internal/app/projects"
 	"alcove/internal/bridge"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/platform/rpc"
@@ -40,7 +41,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		},
 	})
 	if err == nil {
-		_, err = core.OpenProject(ctx, app.Folder{Location: dir, Name: dir, Consent: true})
+		_, err = core.Projects.Open(ctx, projects.Folder{Location: dir, Name: dir, Consent: true})
 	}
 	return core, err
 }
@@ -53,7 +54,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
 	near, far := rpc.NewPipe()
 	// A program that drives the core can open another folder, whose commands and grants are not for this one.
-	ended, options := make(chan struct{}), bridge.Options{Dir: dir, ProvenFor: core.State().Project.ID}
+	ended, options := make(chan struct{}), bridge.Options{Dir: dir, ProvenFor: core.Events.State().Project.ID}
 	go func() {
 		defer close(ended)
 		_ = bridge.NewSession(options, far).Serve(ctx) // only disconnect ends it
@@ -61,7 +62,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 	return func() {
 		_ = near.Close() // closing a pipe cannot fail
 		<-ended
-	}, core.Connect(ctx, near)
+	}, core.Bridge.Connect(ctx, near)
 }
 
 // openFolder knows a project by its real path, however that was spelled.

@@ -11,7 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"alcove/internal/app"
+	"alcove/internal/app/undo"
 )
 
 const usage = `Usage:
@@ -39,8 +39,8 @@ var errReported = errors.New("failed")
 var commands = map[string]func(ctx context.Context, args []string) error{
 	"run":  runCommand,
 	"tool": toolCommand,
-	"undo": replayCommand("undo", (*app.App).Undo),
-	"redo": replayCommand("redo", (*app.App).Redo),
+	"undo": replayCommand("undo", (*undo.Service).Undo),
+	"redo": replayCommand("redo", (*undo.Service).Redo),
 
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,

@@ -18,9 +18,9 @@ func permissionsCommand(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	permissions, err := core.Permissions(ctx, struct{}{})
+	permissions, err := core.Permissions.List(ctx, struct{}{})
 	if *scope != "" {
-		permissions, err = core.Revoke(ctx, policy.Need{Scope: policy.Scope(*scope), Target: *target})
+		permissions, err = core.Permissions.Revoke(ctx, policy.Need{Scope: policy.Scope(*scope), Target: *target})
 	}
 	for _, permission := range permissions {
 		fmt.Println(printable(fmt.Sprintf("%s\t%s\t%s", permission.Scope, permission.Target, permission.Label)))

@@ -14,6 +14,8 @@ import (
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/app/conversations"
+	"alcove/internal/app/settings"
 	"alcove/internal/policy"
 )
 
@@ -30,7 +32,7 @@ func runCommand(ctx context.Context, args []string) error {
 	resume := flags.String("resume", "", "the `id` of a conversation to go on with")
 	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
 	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
-	settings := app.SettingsChange{
+	change := settings.SettingsChange{
 		Provider:       flags.String("provider", "openai", "the server's `kind`: openai, ollama or anthropic"),
 		BaseURL:        flags.String("base-url", "", "the server's `address`, such as http://127.0.0.1:8080/v1"),
 		Model:          flags.String("model", "", "the model's `name`"),
@@ -46,7 +48,7 @@ func runCommand(ctx context.Context, args []string) error {
 	switch {
 	case !slices.Contains([]string{"text", "json", streamJSON}, *output), !driven && *input != "text":
 		return usageError{errors.New("--output-format is text, json or stream-json, and --input-format is text or stream-json")}
-	case *prompt == "" && len(attached) == 0 && !driven, *settings.BaseURL == "", *settings.Model == "":
+	case *prompt == "" && len(attached) == 0 && !driven, *change.BaseURL == "", *change.Model == "":
 		return usageError{errors.New(`run needs -p "REQUEST", --base-url URL and --model NAME; see alcove run --help`)}
 	}
 	core, err := start(ctx, *dir, driven || *output == "text" && term.IsTerminal(int(os.Stdin.Fd())))
@@ -58,11 +60,11 @@ func runCommand(ctx context.Context, args []string) error {
 		return err
 	}
 	defer disconnect()
-	if _, err := core.Configure(ctx, settings); err != nil {
+	if _, err := core.Settings.Configure(ctx, change); err != nil {
 		return usageError{err}
 	}
 	if *resume != "" {
-		if _, err := core.OpenConversation(ctx, app.ConversationID{ID: *resume}); err != nil {
+		if _, err := core.Conversations.Open(ctx, conversations.ConversationID{ID: *resume}); err != nil {
 			return err
 		}
 	}
@@ -103,16 +105,16 @@ func serveLines(ctx context.Context, core *app.App, message agent.Message) error
 func runTurn(ctx context.Context, core *app.App, message agent.Message, output string) error {
 	switch output {
 	case "text":
-		core.Listen(newTerminal(core).show)
+		core.Events.Listen(newTerminal(core).show)
 	case streamJSON:
-		core.Listen(printEvent)
+		core.Events.Listen(printEvent)
 	}
-	play, err := core.Prompt(ctx, message.Text, message.Attachments...)
+	play, err := core.Turns.Prompt(ctx, message.Text, message.Attachments...)
 	if err != nil {
 		return err
 	}
 	outcome, err := play()
-	core.Listen(func(string, any) {}) // a late files event must not follow the result
+	core.Events.Listen(func(string, any) {}) // a late files event must not follow the result
 	switch {
 	case err != nil:
 		return err

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/workspace/text"
 )
@@ -39,14 +40,14 @@ func (t *terminal) show(_ string, payload any) {
 		}
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
-	case app.CommandOutput:
+	case events.CommandOutput:
 		if shown := printable(bridgeclient.Uncoloured(event.Text)); shown != "" {
 			t.midLine = !strings.HasSuffix(shown, "\n")
 			fmt.Fprint(os.Stderr, shown)
 		}
 	case transcript.Entry:
 		t.showEntry(event)
-	case app.State:
+	case events.State:
 		if now := event.Activity; now != nil && now.Retrying && now.Label != t.retry {
 			t.retry = now.Label
 			note("! %s", now.Label)
@@ -107,7 +108,7 @@ func (t *terminal) ask(question agent.Question) {
 	case "a", "always":
 		answer.Answer = agent.Always
 	}
-	_ = t.core.Approve(answer) // it fails only when the turn has been stopped meanwhile
+	_ = t.core.Work.Approve(answer) // it fails only when the turn has been stopped meanwhile
 }
 
 func note(format string, values ...any) {

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
 )
 
 func toolCommand(ctx context.Context, args []string) error {
@@ -30,7 +30,7 @@ func toolCommand(ctx context.Context, args []string) error {
 		return err
 	}
 	defer disconnect()
-	result, err := core.Tool(ctx, app.ToolCall{Name: rest[0], Args: json.RawMessage(rest[1])})
+	result, err := core.Calls.Tool(ctx, calls.ToolCall{Name: rest[0], Args: json.RawMessage(rest[1])})
 	if err != nil {
 		return err
 	}

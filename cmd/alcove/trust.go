@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"alcove/internal/app"
+	"alcove/internal/app/extensions"
 	"alcove/internal/extension"
 	"alcove/internal/tool"
 )
@@ -30,7 +31,7 @@ func trustCommand(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	files, err := core.Extensions(ctx, struct{}{})
+	files, err := core.Extensions.List(ctx, struct{}{})
 	if err != nil {
 		return err
 	}
@@ -54,7 +55,7 @@ func trustCommand(ctx context.Context, args []string) error {
 	if *hash != "" {
 		file.Hash = strings.ToLower(*hash)
 	}
-	if _, err = core.Trust(ctx, app.ExtensionVersion{Path: file.Path, Hash: file.Hash}); err == nil {
+	if _, err = core.Extensions.Trust(ctx, extensions.ExtensionVersion{Path: file.Path, Hash: file.Hash}); err == nil {
 		fmt.Println(legible("Trusted " + file.Path + " until it changes."))
 	}
 	return err
@@ -77,10 +78,10 @@ func listExtensions(files []extension.File) {
 
 // distrust also finds the grant of a file that has changed or gone, which would count again if it came back.
 func distrust(ctx context.Context, core *app.App, file string) error {
-	permissions, err := core.Permissions(ctx, struct{}{})
+	permissions, err := core.Permissions.List(ctx, struct{}{})
 	for _, permission := range permissions {
 		if err == nil && extension.Concerns(permission.Need, file) {
-			if _, err = core.Revoke(ctx, permission.Need); err == nil {
+			if _, err = core.Permissions.Revoke(ctx, permission.Need); err == nil {
 				fmt.Println(legible(file + " is no longer trusted."))
 			}
 			return err

@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"alcove/internal/app"
+	"alcove/internal/app/undo"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/journal"
 )
 
 // replayCommand makes the undo and redo commands. Leaving a file alone, or meeting
 // a turn of commands alone, counts as a failure.
-func replayCommand(name string, replay func(*app.App, context.Context, journal.Selection) (app.Replayed, error)) func(context.Context, []string) error {
+func replayCommand(name string, replay func(*undo.Service, context.Context, journal.Selection) (undo.Replayed, error)) func(context.Context, []string) error {
 	return func(ctx context.Context, args []string) error {
 		flags, dir := newFlags(name)
 		var what journal.Selection
@@ -28,7 +29,7 @@ func replayCommand(name string, replay func(*app.App, context.Context, journal.S
 		if *list {
 			return listTurns(ctx, core)
 		}
-		replayed, err := replay(core, ctx, what)
+		replayed, err := replay(&core.Undo, ctx, what)
 		if err != nil {
 			return err
 		}
@@ -42,7 +43,7 @@ func replayCommand(name string, replay func(*app.App, context.Context, journal.S
 
 func listTurns(ctx context.Context, core *app.App) error {
 	const namesRoom = 100
-	history, err := core.UndoHistory(ctx, struct{}{})
+	history, err := core.Undo.History(ctx, struct{}{})
 	for _, past := range history {
 		standing, files := "", "only commands"
 		if past.Next {

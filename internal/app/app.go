@@ -1,25 +1,35 @@
-// Package app joins the parts into the methods and events that an interface uses; see docs/protocol.md.
+// Package app joins the subjects in its subpackages into one core, and serves their methods; see docs/protocol.md.
 package app
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math/rand/v2"
-	"sync"
+	"time"
 
-	"alcove/internal/agent"
-	"alcove/internal/agent/transcript"
+	"alcove/internal/app/automations"
+	"alcove/internal/app/backup"
+	"alcove/internal/app/calls"
+	"alcove/internal/app/commands"
+	"alcove/internal/app/conversations"
+	"alcove/internal/app/events"
+	"alcove/internal/app/extensions"
+	"alcove/internal/app/files"
+	"alcove/internal/app/ledger"
+	"alcove/internal/app/permissions"
+	"alcove/internal/app/projects"
+	"alcove/internal/app/settings"
+	"alcove/internal/app/turns"
+	"alcove/internal/app/undo"
+	"alcove/internal/app/vault"
+	"alcove/internal/app/work"
 	"alcove/internal/automation"
+	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/llm"
 	"alcove/internal/module"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/platform/store"
-	"alcove/internal/policy"
 	"alcove/internal/privacy/egress"
 	"alcove/internal/privacy/mask"
-	"alcove/internal/privacy/vault/vaultclient"
 	"alcove/internal/workspace"
 )
 
@@ -29,7 +39,7 @@ type Host struct {
 	Transport llm.Transport
 	Modules   module.Host
 	// Blobs is nil where bytes travel inside the JSON.
-	Blobs  Blobs
+	Blobs  files.Blobs
 	Origin string
 	// InTab offers the in-tab model, and keeps settings from one visit to the next.
 	InTab bool
@@ -37,9 +47,9 @@ type Host struct {
 	Unattended bool
 	OpenFolder func(ctx context.Context, location string) (files workspace.FS, projectID string, err error)
 	// Workspace is nil where there is none, and then there are no mounts either.
-	Workspace Workspace
+	Workspace projects.Workspace
 	// OpenWorkspace gives the workspace at "workspace/PROJECT": with that project's attachments, and no other's.
-	OpenWorkspace func(location string) (Workspace, error)
+	OpenWorkspace func(location string) (projects.Workspace, error)
 	// Clock is set by a host that stays open, and so can run automations.
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
@@ -48,129 +58,84 @@ type Host struct {
 	Warn func(text string)
 }
 
-var (
-	errNoProject = errors.New("open a folder first")
-	errBusy      = errors.New("a turn is running; stop it or let it finish first")
-)
-
-// App is one running core. Its methods are called one at a time; the work that they put off runs beside them.
+// App is one running core. Each subject guards its own state, and knows only those that are listed before it.
+// Where it needs a later one, it has a function or a small interface for that.
 type App struct {
-	host        Host
-	hungUp      chan struct{} // closed when the interface has gone
-	stopWarming func()
-	automations *automation.Service // nil without a Host.Clock
-	opening     sync.Mutex          // held while the project is replaced, which work that was put off may do too
-	prompting   sync.Mutex          // held while a turn is started, likewise
-	choosing    sync.Mutex          // held while the settings are read from the store or saved to it
-	unlocking   sync.Mutex          // held while the vault is unlocked and its key released
-	masks       mask.Set
-	vault       *vaultclient.Client
-	exit        *egress.Exit
-
-	mu       sync.Mutex // guards all below, and orders status events
-	notify   func(event string, payload any)
-	settings Settings
-	key      credential
-	locks    int           // how often the vault has been locked by hand
-	model    llm.Model     // for the current settings, once it has been needed
-	consents []policy.Need // hosts configured since the start, which hold for each folder opened
-	project  *project
-	running  *running
-	pairing  *pairing
-	damaged  []Damage
-	yield    func() // makes an unattended turn give up the model
-
-	untilStop context.Context // ends with the next Cancel
-	stop      context.CancelFunc
+	Events        *events.Hub
+	Work          work.Runner
+	Settings      settings.Service
+	Vault         vault.Service
+	Ledger        ledger.Service
+	Projects      projects.Service
+	Files         files.Service
+	Conversations conversations.Service
+	Undo          undo.Service
+	Bridge        commands.Bridge
+	Permissions   permissions.Service
+	Extensions    extensions.Service
+	Turns         turns.Service
+	Calls         calls.Service
+	Automations   automations.Service
+	Backup        backup.Service
 }
 
 // New starts a core with the stored settings.
 func New(ctx context.Context, host Host) (*App, error) {
-	a := &App{host: host, notify: func(string, any) {}, stopWarming: func() {}, yield: func() {}, hungUp: make(chan struct{})}
-	a.host.Store = store.Reporting{Store: host.Store, Report: a.reportDamage}
-	a.untilStop, a.stop = context.WithCancel(context.Background())
-	a.automations, a.vault, a.exit = a.newAutomations(), a.newVault(), a.newExit()
-	err := a.loadSettings(ctx)
-	return a, cmp.Or(err, a.vault.Check(ctx))
-}
-
-// Listen sets who hears the events. The listener must not call back into the App before it returns.
-func (a *App) Listen(notify func(event string, payload any)) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.notify = notify
-}
-
-// State is all that an interface shows besides the conversation.
-type State struct {
-	Settings     Settings           `json:"settings"`
-	HasKey       bool               `json:"hasKey"`
-	KeyName      string             `json:"keyName,omitempty"`
-	Destination  Destination        `json:"destination"`
-	Vault        vaultclient.Status `json:"vault"`
-	Project      *ProjectName       `json:"project"`
-	Mounts       []Mount            `json:"mounts,omitempty"`
-	Conversation string             `json:"conversation"`
-	Busy         bool               `json:"busy"`
-	Queued       []string           `json:"queued,omitempty"`
-	Context      *transcript.Fill   `json:"context,omitempty"`
-	Activity     *agent.Activity    `json:"activity"`
-	Approval     *agent.Question    `json:"approval"`
-	Indexing     *Progress          `json:"indexing,omitempty"`
-	Bridge       *Bridge            `json:"bridge,omitempty"`
-	Caller       string             `json:"caller,omitempty"`
-	Damaged      []Damage           `json:"damaged,omitempty"`
-}
-
-// State gives the current state.
-func (a *App) State() State {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.snapshot()
-}
-
-func (a *App) snapshot() State {
-	state := State{
-		Settings: a.settings, HasKey: a.key.value != "", KeyName: a.key.name, Destination: a.settings.destination(), Vault: a.vault.Status(),
+	a, masks, damage := new(App), new(mask.Set), &events.DamageList{Warn: host.Warn}
+	// The running job comes last, since it shows the project's progress and context in its own way.
+	hub := events.NewHub(damage.Describe, a.Settings.Describe, a.Vault.Describe, a.Projects.Describe, a.Bridge.Describe, a.Work.Describe)
+	a.Events, damage.Events = hub, hub
+	records := store.Reporting{Store: host.Store, Report: damage.Report}
+	exit := &egress.Exit{
+		Ledger:    &egress.Ledger{Store: records, Now: host.now, Changed: func() { events.Ledger.Send(hub, struct{}{}) }},
+		Transport: host.Transport, Masks: masks, LocalOnly: a.Settings.LocalOnly, Masking: a.Vault.AwaitMasks, Project: a.Projects.Name,
 	}
-	state.Damaged = a.damaged
-	if a.project != nil {
-		state.Project, state.Conversation = &a.project.ProjectName, a.project.log.ID()
-		state.Mounts, state.Indexing = a.project.mounts.shown, a.project.survey.indexing
-		state.Context = transcript.LastFill(a.project.log.Entries())
+
+	a.Work = work.Runner{Events: hub, Unattended: host.Unattended}
+	a.Settings = settings.Service{
+		Events: hub, Store: records, Masks: masks, Exit: exit, InTab: host.InTab, Origin: host.Origin, Grant: a.Projects.Grant, Servers: &a.Bridge,
 	}
-	if a.pairing != nil {
-		state.Bridge = new(a.pairing.state)
+	a.Vault = vault.Service{Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks}
+	a.Vault.Start(host.Modules, host.now)
+	a.Ledger = ledger.Service{Exit: exit}
+	a.Projects = projects.Service{
+		Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks, InTab: host.InTab, Modules: host.Modules,
+		OpenFolder: host.OpenFolder, Workspace: host.Workspace, OpenWorkspace: host.OpenWorkspace,
+		Secrets: a.Vault.Client.Names, Sandbox: bridgeclient.Sandbox{Call: a.Bridge.Call}, Replaced: a.Bridge.FollowProject,
 	}
-	if a.running != nil {
-		state.Caller = a.running.caller
-		state.Busy, state.Activity, state.Approval = true, state.Indexing.during(a.running.activity), a.running.question
-		state.Context = cmp.Or(a.running.fill, state.Context)
-		for _, message := range a.running.queued {
-			state.Queued = append(state.Queued, message.Label())
+	a.Files = files.Service{Events: hub, Projects: &a.Projects, Blobs: host.Blobs}
+	a.Conversations = conversations.Service{Events: hub, Projects: &a.Projects}
+	a.Undo = undo.Service{Work: &a.Work, Projects: &a.Projects}
+	a.Bridge = commands.Bridge{
+		Events: hub, Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Masks: masks, Exit: exit,
+		Dial: host.Dial, Outside: a.Calls.OutsideMethods,
+	}
+	a.Permissions = permissions.Service{Settings: &a.Settings, Projects: &a.Projects, Bridge: &a.Bridge}
+	a.Extensions = extensions.Service{Settings: &a.Settings, Projects: &a.Projects, Bridge: &a.Bridge, Masks: masks, InTab: host.InTab}
+	a.Turns = turns.Service{
+		Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Bridge: &a.Bridge, Extensions: &a.Extensions, Masks: masks,
+	}
+	a.Calls = calls.Service{
+		Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Bridge: &a.Bridge, Extensions: &a.Extensions, Masks: masks,
+	}
+	a.Automations = automations.Service{Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Store: records, Masks: masks}
+	if host.Clock.Now != nil {
+		a.Projects.Automations = &a.Automations
+		a.Automations.Scheduler = &automation.Service{
+			Store: records, Clock: host.Clock,
+			Changed: func() { events.Automations.Send(hub, struct{}{}) },
+			Notify:  func(notice automation.Notice) { events.Reminder.Send(hub, notice) },
 		}
 	}
-	return state
+	a.Backup = backup.Service{Work: &a.Work, Settings: &a.Settings, Vault: &a.Vault, Files: &a.Files, Store: records, Scheduler: a.Automations.Scheduler}
+
+	err := a.Settings.Load(ctx)
+	return a, cmp.Or(err, a.Vault.Client.Check(ctx))
 }
 
-// update changes the state and announces it.
-func (a *App) update(change func()) State {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	change()
-	state := a.snapshot()
-	a.notify("status", state)
-	return state
-}
-
-func (a *App) emit(event string, payload any) {
-	if changed, _ := payload.(FilesChanged); event == "files" && a.automations != nil {
-		a.automations.FilesChanged(changed.Paths)
+func (h Host) now() time.Time {
+	if h.Clock.Now == nil {
+		return time.Now()
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.notify(event, payload)
+	return time.UnixMilli(h.Clock.Now())
 }
-
-// newID need only be unique, not secret.
-func newID() string { return fmt.Sprintf("%016x", rand.Uint64()) }

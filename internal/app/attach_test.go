@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
+	"alcove/internal/app/work"
 	"alcove/internal/document/documenttest"
 	"alcove/internal/llm/llmtest"
 )
@@ -18,7 +19,7 @@ func (c *client) attach(text string, paths ...string) func() {
 	wait := c.begin("prompt", object{"text": text, "attachments": paths})
 	return func() {
 		c.t.Helper()
-		var outcome app.Outcome
+		var outcome work.Outcome
 		if c.must(wait(&outcome)); outcome.Reason != transcript.Done {
 			c.t.Fatalf("the turn ended with %+v", outcome)
 		}
@@ -147,7 +148,7 @@ func TestASteeringMessageTakesAttachments(t *testing.T) {
 	wait := c.say("Write b")
 	<-asked
 	steered := c.attach("", "a.txt")
-	var state app.State
+	var state events.State
 	c.do("state", nil, &state)
 	wantText(t, fmt.Sprint(state.Queued), "[a.txt]")
 	close(queued)

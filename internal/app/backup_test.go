@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"alcove/internal/app"
+	"alcove/internal/app/backup"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 )
@@ -36,7 +37,7 @@ func openForBackup(t *testing.T, steps ...llmtest.Step) *client {
 	return w.open("ask")
 }
 
-func (c *client) importGroup(group any) (report app.BackupReport) {
+func (c *client) importGroup(group any) (report backup.BackupReport) {
 	c.t.Helper()
 	c.do("backup.import", group, &report)
 	return report
@@ -47,18 +48,18 @@ func TestABackupLeavesOutADamagedRecordAndMovesTheRest(t *testing.T) {
 	c.say("Hello")("done")
 	c.do("notes.save", object{"text": "In euros."}, nil)
 	c.must(c.store.Put(t.Context(), "notes/one/00000002", []byte("{")))
-	var groups []app.BackupGroup
+	var groups []backup.BackupGroup
 	c.do("backup.list", nil, &groups)
 	other := openForBackup(t)
 	var leftOut []string
 	for _, group := range groups {
-		var exported app.BackupExport
+		var exported backup.BackupExport
 		c.do("backup.export", object{"keys": group.Keys}, &exported)
 		if leftOut = append(leftOut, exported.LeftOut...); len(exported.Records) > 0 {
-			other.importGroup(app.BackupImport{BackupRecords: exported.BackupRecords, Project: "awaited"})
+			other.importGroup(backup.BackupImport{BackupRecords: exported.BackupRecords, Project: "awaited"})
 		}
 	}
-	var moved app.BackupReport
+	var moved backup.BackupReport
 	other.do("backup.move", object{"from": "awaited", "to": "one"}, &moved)
 	other.do("backup.list", nil, &groups)
 	wantText(t, fmt.Sprint(leftOut, moved.Conversations, moved.Notes, groups), "[notes/one/00000002] 1 1", "conversations/one/", "!awaited")
@@ -94,7 +95,7 @@ func TestAnImportGrantsNothing(t *testing.T) {
 	var list struct{ Items []struct{ State string } }
 	c.do("automations.list", nil, &list)
 	report := c.importGroup(backupGroup("", "settings", `{"provider":"openai","baseUrl":"http://other.invalid/v1","permissionMode":"all","localOnly":true}`))
-	var state app.State
+	var state events.State
 	c.do("state", nil, &state)
 	wantText(t, fmt.Sprintf("%v %v %v", list, state.Settings, *report.Offered.PermissionMode), "{paused}", "ask auto true} all", "!other.invalid")
 

@@ -9,7 +9,8 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
+	"alcove/internal/app/events"
 	"alcove/internal/bridge"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/platform/rpc"
@@ -73,7 +74,7 @@ func (c *client) hearing(event string) <-chan struct{} {
 
 func (c *client) awaitBridge(status string) {
 	for changed := c.hearing("status"); ; <-changed {
-		var state app.State
+		var state events.State
 		if c.do("state", nil, &state); state.Bridge.Status == status {
 			return
 		}
@@ -112,7 +113,7 @@ func TestALostBridgeIsDialledAgain(t *testing.T) {
 	<-printed
 	b.refusal.Store(&bridgeapi.ErrDown)
 	b.drop()
-	var result app.ToolResult
+	var result calls.ToolResult
 	c.must(wait(&result))
 	wantText(t, result.Run.Killed+" "+result.Text, "lost Killed", "started")
 	c.awaitBridge("reconnecting")

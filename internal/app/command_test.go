@@ -6,7 +6,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/undo"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm/llmtest"
 )
@@ -116,7 +116,7 @@ func TestTheWorkspaceIsMirroredAndResultsComeBack(t *testing.T) {
 	if got, err := w.folders["workspace"].Read(t.Context(), "results/large.bin"); string(got) != large {
 		t.Errorf("%d bytes came back: %v", len(got), err)
 	}
-	var undone app.Replayed
+	var undone undo.Replayed
 	c.do("undo", nil, &undone)
 	w.keeps("workspace", "results/b.txt", absent)
 	c.gives("ledger.list", nil, `"large.bin"`, `!".env"`)

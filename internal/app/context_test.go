@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/tool/notes"
@@ -65,7 +65,7 @@ func TestOldResultsAreStubbedInOneBatch(t *testing.T) {
 	}
 	wantText(t, w.model.Requests()[8].Body, "f0, lines 1-100", "removed to save room", "!file 0 line 50", "file 7 line 50")
 	w.told(10, "not seen") // what the model can no longer see, it may not overwrite
-	var state app.State
+	var state events.State
 	if w.open("ask").do("state", nil, &state); state.Context.Window != 10000 || state.Context.Used < 2000 || state.Context.Used > 7500 {
 		t.Errorf("the meter shows %+v", state.Context)
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/llm/llmtest"
 )
 
@@ -30,7 +30,7 @@ func TestAMessageThatWasNeverReadIsHandedBack(t *testing.T) {
 	c := newWorld(t, nil, llmtest.Hang("Hm")).open("ask")
 	wait := c.say("Go")
 	unread := c.begin("prompt", object{"text": "More"})
-	var state app.State
+	var state events.State
 	if c.do("state", nil, &state); !slices.Equal(state.Queued, []string{"More"}) {
 		t.Errorf("waiting: %q", state.Queued)
 	}
@@ -128,7 +128,7 @@ func TestConversationsAreRenamedExportedAndDeleted(t *testing.T) {
 	c.do("conversation.export", object{"id": id, "format": "json"}, &file)
 	wantText(t, file.Text, `"v": 1`, `"callId"`)
 
-	var state app.State
+	var state events.State
 	c.do("conversation.delete", object{"id": id}, &state)
 	if keys, _ := w.store.Keys(t.Context(), "conversations/"); len(keys) > 0 || state.Conversation == id {
 		t.Errorf("still there: %v", keys)

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/platform/store"
@@ -118,7 +118,7 @@ func TestADamagedVaultStaysAndIsNotReplaced(t *testing.T) {
 
 func TestALostMountsNameGoesToNoOtherFolder(t *testing.T) {
 	w := newMountWorld(t, nil, llmtest.Say("Hello."))
-	var before, after app.State
+	var before, after events.State
 	w.visit("one", "").do("mount.add", object{"location": "first", "name": "photos"}, &before)
 	w.cut("mounts/one")
 	w.visit("one", "").do("mount.add", object{"location": "second", "name": "photos"}, &after)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
 	"alcove/internal/extension"
 	"alcove/internal/extension/wasi/wasitest"
 	"alcove/internal/llm/llmtest"
@@ -190,7 +190,7 @@ func TestStopReachesWhatACallByHandStarted(t *testing.T) {
 	c.trustFile(manifest)
 	stop := func(wait func(any) error, want string) {
 		t.Helper()
-		var result app.ToolResult
+		var result calls.ToolResult
 		c.do("cancel", nil, nil)
 		c.must(wait(&result))
 		wantText(t, result.Text, want)

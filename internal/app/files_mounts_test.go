@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/workspace"
 )
@@ -73,7 +73,7 @@ func TestLateCallsReachNoOtherProject(t *testing.T) {
 	for _, method := range []string{"conversation.changes", "conversation.compare", "approval.compare"} {
 		c.refused(method, nil, "open a folder first")
 	}
-	var state app.State
+	var state events.State
 	if c.do("state", nil, &state); state.Project != nil {
 		t.Errorf("a late call opened %s", state.Project.Name)
 	}

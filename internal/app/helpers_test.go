@@ -17,6 +17,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
 	"alcove/internal/app/native"
+	"alcove/internal/app/work"
 	"alcove/internal/automation"
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
@@ -224,9 +225,9 @@ func (c *client) refused(method string, params any, parts ...string) {
 }
 
 // say starts a turn, and returns a function that waits for it to end for the given reason.
-func (c *client) say(text string) func(transcript.Reason) app.Outcome {
+func (c *client) say(text string) func(transcript.Reason) work.Outcome {
 	wait := c.begin("prompt", object{"text": text})
-	return func(reason transcript.Reason) (outcome app.Outcome) {
+	return func(reason transcript.Reason) (outcome work.Outcome) {
 		c.t.Helper()
 		if c.must(wait(&outcome)); outcome.Reason != reason {
 			c.t.Fatalf("the turn ended with %+v, want %s", outcome, reason)

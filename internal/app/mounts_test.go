@@ -11,7 +11,11 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app"
+	"alcove/internal/app/calls"
+	"alcove/internal/app/events"
 	"alcove/internal/app/native"
+	"alcove/internal/app/projects"
+	"alcove/internal/app/undo"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/llm/nethttp"
 	"alcove/internal/workspace"
@@ -56,7 +60,7 @@ func (w mountWorld) visit(project, lapsed string) *client {
 	c := &client{world: w.world, requests: make(chan []byte, 64), questions: make(chan agent.Question, 8)}
 	core, err := app.New(w.t.Context(), app.Host{
 		Store: w.store, Transport: nethttp.Transport{}, Modules: native.Modules, InTab: true, Dial: w.dial,
-		Workspace: w.folders["workspace"].(app.Workspace),
+		Workspace: w.folders["workspace"].(projects.Workspace),
 		OpenFolder: func(_ context.Context, id string) (workspace.FS, string, error) {
 			if id == lapsed {
 				lapsed = ""
@@ -90,21 +94,21 @@ func (w mountWorld) keeps(location, name, want string) {
 // useTool checks the result's text, which starts with "ok=true" or "ok=false".
 func (c *client) useTool(name string, args object, parts ...string) {
 	c.t.Helper()
-	var result app.ToolResult
+	var result calls.ToolResult
 	c.do("tool", object{"name": name, "args": args}, &result)
 	wantText(c.t, fmt.Sprintf("ok=%v %s", result.OK, result.Text), parts...)
 }
 
 func (c *client) replayed(method string, params object, parts ...string) {
 	c.t.Helper()
-	var result app.Replayed
+	var result undo.Replayed
 	c.do(method, params, &result)
 	wantText(c.t, result.Text, parts...)
 }
 
 func (c *client) wantMounts(method string, params object, want string) {
 	c.t.Helper()
-	var state app.State
+	var state events.State
 	c.do(method, params, &state)
 	var got []string
 	for _, mount := range state.Mounts {
@@ -233,7 +237,7 @@ func TestTheWorkspaceIsTheProjectWhenThereIsNone(t *testing.T) {
 	w := newMountWorld(t, nil, llmtest.Hang("Working"))
 	c := w.visit("", "")
 	c.useTool("write", object{"path": "workspace:notes.md", "content": "private"}, "Created notes.md")
-	var state app.State
+	var state events.State
 	if c.do("state", nil, &state); state.Project == nil || !state.Project.Virtual {
 		t.Fatalf("the project is %+v", state.Project)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"alcove/internal/app"
+	"alcove/internal/app/events"
 )
 
 // The page's types take their names from ours, and say nothing of a value that may be anything.
@@ -39,7 +40,7 @@ func TestTheProtocolHasOnlyNamedTypes(t *testing.T) {
 	for name, payload := range payloads {
 		check(name, payload)
 	}
-	if !seen[reflect.TypeFor[app.State]()] {
+	if !seen[reflect.TypeFor[events.State]()] {
 		t.Error("the state was not among the types")
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
+	"alcove/internal/app/permissions"
+	"alcove/internal/app/undo"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/workspace"
 )
@@ -43,7 +45,7 @@ func TestRevokingHoldsFromTheNextStep(t *testing.T) {
 		w := newWorld(t, files{"a": "1"}, edit("a", "1", "2"))
 		c := w.open("ask")
 		w.model.Add(edit("a", "2", "3").Before(func() {
-			var granted []app.Permission
+			var granted []permissions.Permission
 			c.do("permissions.list", nil, &granted)
 			for _, grant := range granted {
 				if string(grant.Scope) == scope {
@@ -106,7 +108,7 @@ func TestGuardsAskInEveryMode(t *testing.T) {
 	w.holds(".husky/pre-commit", "1")
 	wantText(t, w.model.Requests()[5].Body, "parrot", "!canary")
 
-	var result app.ToolResult
+	var result calls.ToolResult
 	c.do("tool", object{"name": "read", "args": object{"path": ".env"}}, &result)
 	wantText(t, fmt.Sprint(result), "false", "!canary")
 }
@@ -119,7 +121,7 @@ func TestTheCardAndUndo(t *testing.T) {
 	w.put("b", "mine\n")
 
 	c := w.open("edits")
-	var undone app.Replayed
+	var undone undo.Replayed
 	c.do("undo", nil, &undone)
 	wantText(t, undone.Text, "Undid the changes to .env, a", "Left b alone")
 	var card []struct{ Path, Standing, Unified string }

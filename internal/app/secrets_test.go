@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
 )
@@ -29,7 +29,7 @@ func privateKey() string {
 	return "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Join(lines, "\n") + "\n-----END " + "PRIVATE KEY-----\n"
 }
 
-func (c *client) tool(name string, args object) (result app.ToolResult) {
+func (c *client) tool(name string, args object) (result calls.ToolResult) {
 	c.t.Helper()
 	c.do("tool", object{"name": name, "args": args}, &result)
 	return result

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/policy"
 )
 
-func (c *client) state() (state app.State) {
+func (c *client) state() (state events.State) {
 	c.t.Helper()
 	c.do("state", nil, &state)
 	return state
@@ -32,7 +32,7 @@ func TestATabSavesOnlyWhatItChanges(t *testing.T) {
 	first, second := w.open("edits"), w.open("edits")
 	first.do("configure", object{"permissionMode": "read-only", "guidance": "off", "model": "other"}, nil)
 	second.do("configure", object{"context": 4096}, nil)
-	want := app.Settings{Provider: "openai", BaseURL: w.model.URL, Model: "other", Context: 4096, PermissionMode: policy.ModeReadOnly, Guidance: "off"}
+	want := events.Settings{Provider: "openai", BaseURL: w.model.URL, Model: "other", Context: 4096, PermissionMode: policy.ModeReadOnly, Guidance: "off"}
 	for _, c := range []*client{first, second, w.start()} {
 		if got := c.state().Settings; got != want {
 			t.Errorf("a tab has %+v", got)

@@ -10,7 +10,7 @@ import (
 
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/calls"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/sheet/sheetapi"
@@ -62,7 +62,7 @@ func TestAPasswordLastsAsLongAsTheCore(t *testing.T) {
 	w.must(book.SetSheetCol("Sheet1", "A1", &[]any{"pay", 4200}))
 	w.must(book.SaveAs(w.dir+"/p.xlsx", excelize.Options{Password: "sesame"}))
 	reading := func(c *client) string {
-		var result app.ToolResult
+		var result calls.ToolResult
 		c.do("tool", object{"name": "read", "args": object{"path": "p.xlsx"}}, &result)
 		return result.Text
 	}
@@ -103,7 +103,7 @@ func TestFiguresOutliveTheCore(t *testing.T) {
 	w := newWorld(t, files{"s.xlsx": salesBook},
 		llmtest.Call("chart", object{"path": "s.xlsx", "sql": byRegion, "kind": "pie"}), llmtest.Call("app", page), finished)
 	c := w.open("all")
-	var own app.ToolResult
+	var own calls.ToolResult
 	if c.do("tool", object{"name": "app", "args": page}, &own); !own.OK || own.Figure.HTML != "<p>Hello" {
 		t.Errorf("the user's own call gave %+v", own)
 	}

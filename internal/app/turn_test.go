@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
+	"alcove/internal/app/work"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/platform/store"
 )
@@ -57,7 +58,7 @@ func TestStopAtEveryPointLeavesCallsPaired(t *testing.T) {
 				}
 			}
 		}()
-		var outcome app.Outcome
+		var outcome work.Outcome
 		c.do("prompt", object{"text": "Go"}, &outcome)
 		c.wantPaired()
 		if outcome.Reason != transcript.Done && outcome.Reason != transcript.Cancelled {
@@ -148,7 +149,7 @@ func TestSettingsAreCheckedAndTheKeyStaysWithItsHost(t *testing.T) {
 	for _, value := range stored {
 		wantText(t, string(value), "!sk-canary")
 	}
-	var state app.State
+	var state events.State
 	if c.do("configure", object{"baseUrl": llmtest.Start(t).URL}, &state); state.HasKey {
 		t.Error("the key would go to another host")
 	}

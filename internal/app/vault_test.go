@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 )
@@ -152,7 +152,7 @@ func TestTheModelLearnsOnlyNames(t *testing.T) {
 
 func (c *client) wantKey(method string, params any, vault, name string) {
 	c.t.Helper()
-	var state app.State
+	var state events.State
 	if c.do(method, params, &state); state.Vault.Status != vault || state.KeyName != name || state.HasKey != (name != "") {
 		c.t.Fatalf("after %s the vault is %s and the key %q (%v), want %s and %q", method, state.Vault.Status, state.KeyName, state.HasKey, vault, name)
 	}

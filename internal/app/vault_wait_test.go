@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/app"
+	"alcove/internal/app/events"
 	"alcove/internal/automation"
 )
 
@@ -25,7 +25,7 @@ func eventually(t *testing.T, done func() bool) {
 }
 
 // waitsForTheVault returns once the core says so, and checks that nothing more was sent.
-func (c *client) waitsForTheVault(requests int) (state app.State) {
+func (c *client) waitsForTheVault(requests int) (state events.State) {
 	c.t.Helper()
 	eventually(c.t, func() bool {
 		c.do("vault.check", nil, &state)

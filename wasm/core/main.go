@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"alcove/internal/app"
+	"alcove/internal/app/projects"
 	"alcove/internal/automation"
 	"alcove/internal/platform/browser"
 	"alcove/internal/workspace"
@@ -35,7 +36,7 @@ func serve(ctx context.Context) error {
 		InTab:         true,
 		OpenFolder:    openFolder,
 		Workspace:     virtual,
-		OpenWorkspace: func(location string) (app.Workspace, error) { return browser.OpenVirtual(location) },
+		OpenWorkspace: func(location string) (projects.Workspace, error) { return browser.OpenVirtual(location) },
 		Dial:          browser.Dial,
 		Clock:         automation.Clock{Now: browser.Now, Offset: browser.Offset},
 	})

@@ -11,10 +11,10 @@ var errBlobGone = errors.New("the browser could not read it; it may have changed
 
 var blobErrors = meanings{"NotReadableError": errBlobGone, "NotFoundError": errBlobGone}
 
-// Blobs is an app.Blobs over the worker's messages.
+// Blobs is an files.Blobs over the worker's messages.
 type Blobs struct{}
 
-// Size implements app.Blobs.
+// Size implements files.Blobs.
 func (Blobs) Size(id int) (size int64, held bool) {
 	blob := host.Call("blob", id)
 	if blob.IsUndefined() {
@@ -23,7 +23,7 @@ func (Blobs) Size(id int) (size int64, held bool) {
 	return int64(blob.Get("size").Float()), true
 }
 
-// Read implements app.Blobs.
+// Read implements files.Blobs.
 func (Blobs) Read(ctx context.Context, id int) ([]byte, error) {
 	buffer, err := blobErrors.call(ctx, host.Call("blob", id), "arrayBuffer")
 	if err != nil {
@@ -32,5 +32,5 @@ func (Blobs) Read(ctx context.Context, id int) ([]byte, error) {
 	return bytesFromJS(uint8Array.New(buffer)), nil
 }
 
-// Send implements app.Blobs.
+// Send implements files.Blobs.
 func (Blobs) Send(data []byte) int { return host.Call("sendBlob", bytesToJS(data)).Int() }

@@ -1,0 +1,159 @@
+// Package conversations lists, opens, renames, deletes and exports conversations.
+package conversations
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode"
+
+	"alcove/internal/agent/transcript"
+	"alcove/internal/app/events"
+	"alcove/internal/app/projects"
+	"alcove/internal/platform/rpc"
+)
+
+// Service works on the open project's conversations.
+type Service struct {
+	Events   *events.Hub
+	Projects *projects.Service
+}
+
+// Methods is this package's part of the protocol.
+func (s *Service) Methods() rpc.Methods {
+	return rpc.Methods{
+		"conversation.list":    rpc.InOrder(s.listConversations),
+		"conversation.new":     rpc.InOrder(s.newConversation),
+		"conversation.open":    rpc.InOrder(s.Open),
+		"conversation.rename":  rpc.InOrder(s.renameConversation),
+		"conversation.delete":  rpc.InOrder(s.deleteConversation),
+		"conversation.export":  rpc.InOrder(s.exportConversation),
+		"conversation.entries": rpc.InOrder(s.entries),
+	}
+}
+
+// ConversationID picks a conversation.
+type ConversationID struct {
+	ID string `json:"id"`
+}
+
+// Open goes back to a stored conversation.
+func (s *Service) Open(ctx context.Context, which ConversationID) (events.State, error) {
+	project, err := s.Projects.Idle()
+	if err != nil {
+		return events.State{}, err
+	}
+	next := *project
+	if next.Log, err = project.Conversations.Open(ctx, which.ID); err == nil {
+		err = next.Repair(ctx)
+	}
+	if err != nil {
+		return events.State{}, err
+	}
+	return s.Projects.Switch(project, next.Log), nil
+}
+
+func (s *Service) newConversation(context.Context, struct{}) (events.State, error) {
+	project, err := s.Projects.Idle()
+	if err != nil {
+		return events.State{}, err
+	}
+	return s.Projects.Switch(project, project.Conversations.Begin(events.NewID())), nil
+}
+
+func (s *Service) listConversations(ctx context.Context, _ struct{}) ([]transcript.Summary, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return nil, err
+	}
+	return project.Conversations.List(ctx)
+}
+
+// RenameParams gives a conversation a title.
+type RenameParams struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+}
+
+func (s *Service) renameConversation(ctx context.Context, wanted RenameParams) ([]transcript.Summary, error) {
+	project, err := s.Projects.Current()
+	if err == nil {
+		err = project.Conversations.Rename(ctx, wanted.ID, wanted.Title)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return project.Conversations.List(ctx)
+}
+
+func (s *Service) deleteConversation(ctx context.Context, which ConversationID) (events.State, error) {
+	project, err := s.Projects.Idle()
+	if err == nil {
+		err = project.CheckUnattended(ctx, which.ID)
+	}
+	if err != nil {
+		return events.State{}, err
+	}
+	release, err := project.Journal.Hold(ctx) // another tab may be writing to it
+	if err != nil {
+		return events.State{}, err
+	}
+	defer release()
+	if err := project.Conversations.Delete(ctx, which.ID); err != nil || which.ID != project.Log.ID() {
+		return s.Events.State(), err
+	}
+	return s.newConversation(ctx, struct{}{})
+}
+
+type ExportParams struct {
+	ConversationID
+	Format string `json:"format"`
+}
+
+type ExportedFile struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// exportVersion is that of the JSON export's format.
+const exportVersion = 1
+
+func (s *Service) exportConversation(ctx context.Context, order ExportParams) (ExportedFile, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return ExportedFile{}, err
+	}
+	summary, err := project.Conversations.Summary(ctx, order.ID)
+	if err != nil {
+		return ExportedFile{}, err
+	}
+	log, err := project.Conversations.Open(ctx, order.ID)
+	if err != nil {
+		return ExportedFile{}, err
+	}
+	words := strings.FieldsFunc("alcove "+summary.Title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := strings.ToLower(strings.Join(words, "-"))
+	switch order.Format {
+	case "markdown":
+		return ExportedFile{name + ".md", transcript.Markdown(summary.Title, log.Entries())}, nil
+	case "json":
+		data, err := json.MarshalIndent(map[string]any{"v": exportVersion, "conversation": summary, "entries": log.Entries()}, "", "  ")
+		return ExportedFile{name + ".json", string(data)}, err
+	}
+	return ExportedFile{}, errors.New("the format must be markdown or json")
+}
+
+// EntriesParams leaves out the entries up to a seq.
+type EntriesParams struct {
+	After int `json:"after,omitempty"`
+}
+
+func (s *Service) entries(_ context.Context, params EntriesParams) ([]transcript.Entry, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return nil, err
+	}
+	all := project.Log.Entries()
+	return append([]transcript.Entry{}, all[min(max(params.After, 0), len(all)):]...), nil
+}

@@ -1,0 +1,174 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"alcove/internal/app/events"
+	"alcove/internal/app/projects"
+	"alcove/internal/platform/rpc"
+	"alcove/internal/tool"
+	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
+	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/text/charset/guess"
+)
+
+// maxOpenBytes is the size above which a file is large, unless it is a document.
+const maxOpenBytes = 32 << 20
+
+// OpenedFile is a file as an editor shows it.
+type OpenedFile struct {
+	FileStat
+	Version  string `json:"version,omitempty"`
+	Text     string `json:"text"`
+	Encoding string `json:"encoding,omitempty"`
+	Endings  string `json:"endings,omitempty"`
+	Type     string `json:"type,omitempty"`
+	Note     string `json:"note,omitempty"`
+}
+
+func openFile(ctx context.Context, p *projects.Project, request PathParams) (OpenedFile, error) {
+	path, info, err := locate(ctx, p, request.Path)
+	if err != nil {
+		return OpenedFile{}, err
+	}
+	file, limit := OpenedFile{FileStat: statOf(path, "large", info)}, int64(maxOpenBytes)
+	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
+		file.Kind = "workbook" // sheet.open reads it, or says why not
+		return file, nil
+	}
+	if filetype.Named(path) != "" {
+		limit = tool.MaxDocumentSize
+	}
+	if file.Size > limit {
+		file.Note = fmt.Sprintf("This file is larger than %d MB, the most that the editor opens.", limit>>20)
+		return file, nil
+	}
+	raw, err := p.Files.Read(ctx, path)
+	if err != nil {
+		return OpenedFile{}, about(path, err)
+	}
+	file.Size, file.Version = int64(len(raw)), journal.VersionOf(raw, 0).Hash
+	file.decode(ctx, p, raw)
+	return file, nil
+}
+
+func (f *OpenedFile) decode(ctx context.Context, p *projects.Project, raw []byte) {
+	if filetype.Of(f.Path, raw) == filetype.Workbook {
+		f.Kind = "workbook"
+		return
+	}
+	extracted, isDocument, err := p.Env().DocumentText(ctx, f.Path, raw)
+	if isDocument {
+		f.Kind, f.Text = "document", extracted
+		if f.Note = fmt.Sprintf("This is the text of a %s. It cannot be changed here.", filetype.Of(f.Path, raw)); err != nil {
+			f.Note = err.Error()
+		}
+		return
+	}
+	if f.Type = tool.ImageType(raw); f.Type != "" {
+		f.Kind = "image"
+		return
+	}
+	doc, err := text.Decode(raw)
+	if err != nil {
+		f.Kind, f.Note = "binary", "This is a binary file, so it has no text to show."
+		return
+	}
+	f.Kind, f.Text, f.Encoding, f.Endings = "text", doc.ForEditor(), doc.Encoding(), doc.Endings()
+	if f.Encoding == text.NotUTF8 {
+		f.Note = "This file is not UTF-8. The bytes shown as \uFFFD are kept as they are, and only ASCII can be added."
+	}
+}
+
+// FileData is a file's bytes.
+type FileData struct {
+	Data Bytes `json:"data"`
+}
+
+func (s *Service) readFile(ctx context.Context, p *projects.Project, request PathParams) (FileData, error) {
+	path, _, err := locate(ctx, p, request.Path)
+	if err != nil {
+		return FileData{}, err
+	}
+	data, err := p.Files.Read(ctx, path)
+	if err != nil {
+		return FileData{}, about(path, err)
+	}
+	return FileData{s.SendBytes(data)}, nil
+}
+
+// SaveParams is the new text of a file that must still be at Version. Encoding and Endings are for an absent one.
+type SaveParams struct {
+	InProject
+	Path     string  `json:"path"`
+	Text     *string `json:"text"`
+	Version  string  `json:"version"`
+	Encoding string  `json:"encoding,omitempty"`
+	Endings  string  `json:"endings,omitempty"`
+}
+
+// SavedFile has the version for the next save.
+type SavedFile struct {
+	Version string `json:"version"`
+}
+
+func saveFile(ctx context.Context, p *projects.Project, request SaveParams) (SavedFile, error) {
+	if request.Text == nil {
+		return SavedFile{}, errors.New("text is missing; to empty the file, give an empty text")
+	}
+	path, err := writable(p, request.Path)
+	if err != nil {
+		return SavedFile{}, about(request.Path, err)
+	}
+	version, err := save(ctx, p, path, request)
+	if errors.Is(err, journal.ErrChanged) {
+		message := path + " has changed since it was opened, so it was not saved"
+		return SavedFile{}, rpc.Failure("changed", message)
+	}
+	return SavedFile{version}, err
+}
+
+func save(ctx context.Context, p *projects.Project, path string, request SaveParams) (version string, err error) {
+	before, old, err := journal.Inspect(ctx, p.Files, path)
+	switch {
+	case err != nil:
+		return "", about(path, err)
+	case before.Hash != "" && !before.IsFile():
+		return "", about(path, workspace.ErrIsDir)
+	case before.Hash != request.Version:
+		return "", journal.ErrChanged
+	}
+	raw, err := edited(path, old, before.IsFile(), request)
+	if err != nil {
+		return "", fmt.Errorf("%s was not saved: %w", path, err)
+	}
+	if before.IsFile() && bytes.Equal(raw, old) {
+		return before.Hash, nil
+	}
+	after := journal.VersionOf(raw, before.Mode)
+	_, err = p.Journal.ApplyMinor(ctx, events.NewID(), []journal.Change{{Path: path, Before: before, After: after, Data: raw}})
+	return after.Hash, err
+}
+
+func edited(path string, old []byte, exists bool, request SaveParams) ([]byte, error) {
+	if format := filetype.Of(path, old); format != "" {
+		return nil, fmt.Errorf("Alcove can read a %s but not write one", format)
+	}
+	if !exists {
+		return text.Recreate(*request.Text, request.Encoding, request.Endings)
+	}
+	doc, err := text.Decode(old)
+	if err != nil {
+		return nil, err
+	}
+	if doc.Encoding() == text.NotUTF8 {
+		likely, _ := guess.Encoding(old)
+		doc = doc.Suspect(likely)
+	}
+	return doc.FromEditor(*request.Text)
+}

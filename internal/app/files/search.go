@@ -1,0 +1,97 @@
+package files
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"alcove/internal/app/projects"
+	"alcove/internal/index/search"
+	"alcove/internal/workspace"
+)
+
+// hitsPageBytes makes a page of several hundred hits.
+const hitsPageBytes = 48 << 10
+
+// PathList is every file that is not ignored. Note says what was left out.
+type PathList struct {
+	Paths []string `json:"paths"`
+	Note  string   `json:"note"`
+}
+
+func listPaths(ctx context.Context, p *projects.Project, _ InProject) (PathList, error) {
+	listing, err := p.Index.WalkEach(ctx, append([]string{"."}, workspace.MountsOf(p.Files)...))
+	return PathList{append([]string{}, listing.Files...), leftOut(listing.Ignored, listing.Skipped)}, err
+}
+
+type Hit struct {
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Start  int    `json:"start"`
+	End    int    `json:"end"`
+	Column int    `json:"column"`
+}
+
+type FileHits struct {
+	Path string `json:"path"`
+	Hits []Hit  `json:"hits"`
+}
+
+// SearchParams asks for one page of hits, counted from 1.
+type SearchParams struct {
+	InProject
+	Query string `json:"query"`
+	Regex bool   `json:"regex,omitempty"`
+	Glob  string `json:"glob,omitempty"`
+	Page  int    `json:"page,omitempty"`
+}
+
+// SearchResult is one page of hits. The counts are of all pages.
+type SearchResult struct {
+	Files     []FileHits `json:"files"`
+	Total     int        `json:"total"`
+	FileCount int        `json:"fileCount"`
+	More      bool       `json:"more"`
+	Note      string     `json:"note"`
+}
+
+func searchFiles(ctx context.Context, p *projects.Project, request SearchParams) (SearchResult, error) {
+	query := search.Query{
+		Text: request.Query, Regex: request.Regex, Glob: request.Glob, Beside: workspace.MountsOf(p.Files),
+		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes,
+	}
+	found, err := p.Index.Find(ctx, query)
+	if err != nil {
+		return SearchResult{}, err
+	}
+	files := []FileHits{}
+	for i, match := range found.Matches {
+		if i == 0 || match.Path != found.Matches[i-1].Path {
+			files = append(files, FileHits{Path: match.Path})
+		}
+		last, span := &files[len(files)-1], found.Spans[i]
+		last.Hits = append(last.Hits, Hit{match.Line, match.Text, span.Start, span.End, span.Column})
+	}
+	return SearchResult{files, found.Total, found.Files, query.Page < found.Pages, leftOut(found.Ignored, found.Skipped)}, nil
+}
+
+func leftOut(ignored int, skipped search.Skipped) string {
+	var parts []string
+	for _, reason := range search.Reasons {
+		why, _, _ := strings.Cut(string(reason), ":") // what follows is advice for the model
+		switch paths := skipped[reason]; len(paths) {
+		case 0:
+		case 1:
+			parts = append(parts, fmt.Sprintf("%s (%s)", paths[0], why))
+		default:
+			parts = append(parts, fmt.Sprintf("%s and %d more (%s)", paths[0], len(paths)-1, why))
+		}
+	}
+	if ignored > 0 {
+		parts = append(parts, fmt.Sprintf("%d ignored by git", ignored))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Left out: " + strings.Join(parts, "; ") + "."
+}

@@ -1,0 +1,46 @@
+package turns
+
+import (
+	"context"
+
+	"alcove/internal/agent/guide"
+	"alcove/internal/app/settings"
+	"alcove/internal/llm"
+	"alcove/internal/platform/rpc"
+)
+
+// warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
+func (s *Service) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], error) {
+	choice, chosen, err := s.Settings.Choice()
+	if err != nil || chosen.Provider != settings.InTab || s.Work.Busy() {
+		return rpc.Reply[struct{}]{}, err
+	}
+	s.prompting.Lock()
+	defer s.prompting.Unlock()
+	s.endWarming()
+	ctx, stop := context.WithCancel(ctx)
+	s.stopWarming = stop
+	return rpc.Later(func() (struct{}, error) {
+		defer stop()
+		tools := s.Projects.HostTools()
+		if open, err := s.Projects.Current(); err == nil {
+			tools = open.Tools(ctx)
+		}
+		info, err := choice.Model.Describe(ctx)
+		if err == nil {
+			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			request.MaxTokens = 1
+			_, err = choice.Model.Complete(ctx, request, func(llm.Delta) {})
+		}
+		if ctx.Err() != nil {
+			err = nil // a turn has taken over, and keeps what was read
+		}
+		return struct{}{}, err
+	}), nil
+}
+
+func (s *Service) endWarming() {
+	if s.stopWarming != nil {
+		s.stopWarming()
+	}
+}
