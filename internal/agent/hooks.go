@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +37,10 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
 	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
 	h.call = extension.Occasion{Tool: name, Args: args}
-	paths := pathsOf(plan.Diffs)
+	var paths []string
+	for _, diff := range plan.Diffs {
+		paths = append(paths, diff.Path)
+	}
 	for _, param := range chosen.Params {
 		if typed := args.String(param.Name); param.IsPath && typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {
@@ -109,17 +113,16 @@ func (h *Hooks) changed(ctx context.Context, env *tool.Env, diffs []tool.Diff) (
 	return h.inProject(statuses)
 }
 
-// inProject leaves out the mounts, which a command cannot see.
+// inProject sorts the paths, and leaves out the mounts, which a command cannot see.
 func (h *Hooks) inProject(statuses map[string]string) (paths, deleted []string) {
-	for path, status := range statuses {
+	for _, path := range slices.Sorted(maps.Keys(statuses)) {
 		if mount, _ := workspace.SplitMount(h.Env.Files, path); mount != "" {
 			continue
 		}
-		if paths = append(paths, path); status == "deleted" {
+		if paths = append(paths, path); statuses[path] == "deleted" {
 			deleted = append(deleted, path)
 		}
 	}
-	slices.Sort(paths)
 	return paths, deleted
 }
 
@@ -153,10 +156,6 @@ func (h *Hooks) Closing(ctx context.Context) []transcript.Entry {
 
 // runAll runs the hooks that are due, in the file's order. A veto or a stop ends it.
 func (h *Hooks) runAll(ctx context.Context, on string, paths, deleted []string, mayCut bool) (runs []extension.Outcome) {
-	gone := map[string]bool{}
-	for _, path := range deleted {
-		gone[path] = true
-	}
 	for i, hooks := 0, h.Current(ctx); i < len(hooks) && ctx.Err() == nil; i++ {
 		chosen, due := hooks[i].Select(on, h.call.Tool, paths)
 		if !due {
@@ -164,7 +163,7 @@ func (h *Hooks) runAll(ctx context.Context, on string, paths, deleted []string, 
 		}
 		occasion := h.call
 		for _, path := range chosen {
-			if gone[path] {
+			if _, gone := slices.BinarySearch(deleted, path); gone {
 				occasion.Deleted = append(occasion.Deleted, path)
 			} else {
 				occasion.Paths = append(occasion.Paths, path)
@@ -197,11 +196,4 @@ func (h *Hooks) reports(runs []extension.Outcome) (all string) {
 		all += "\n" + run.Report(h.share(len(runs)))
 	}
 	return all
-}
-
-func pathsOf(diffs []tool.Diff) (paths []string) {
-	for _, diff := range diffs {
-		paths = append(paths, diff.Path)
-	}
-	return paths
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,13 +27,10 @@ func (t *Turn) measure() {
 
 // windowOf takes the smaller of the user's size and the server's, where both are known.
 func windowOf(chosen, reported int) int {
-	switch {
-	case chosen > 0 && reported > 0:
+	if chosen > 0 && reported > 0 {
 		return min(chosen, reported)
-	case chosen > 0 || reported > 0:
-		return max(chosen, reported)
 	}
-	return DefaultWindow
+	return cmp.Or(max(chosen, reported, 0), DefaultWindow)
 }
 
 func estimate(request llm.Request) int {

@@ -9,6 +9,7 @@ import (
 	"alcove/internal/app/events"
 	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/tool"
 	"alcove/internal/tool/notes"
 )
 
@@ -128,15 +129,20 @@ func TestNotesReachLaterConversationsOfTheProject(t *testing.T) {
 
 // SmolLM3's tokenizer gives a token for every 4.6 bytes of the plain prefix and every 4.1 of the guided one, so these
 // limits of 1,500 and 300 tokens have a margin.
+// The bounds are budgets of 1,500 and 300 tokens, at a little less than the bytes a token that SmolLM3's tokenizer
+// gives: 4.45 for the request with all tools, and 4.11 for the guided prefix.
 func TestThePrefixStaysSmall(t *testing.T) {
 	w := newWorld(t, files{"a": ""}, finished)
 	w.clock = automation.SystemClock()
 	w.commitAll()
-	w.open("ask").say("?")(transcript.Done)
-	if size := len(w.model.Requests()[0].Body); size > 1500*4 {
-		t.Errorf("with all tools a request takes %d bytes", size)
+	c, _ := w.openPaired("ask")
+	c.do("vault.create", vaultPassword, nil)
+	c.do("vault.add", object{"name": "Deploy", "value": plantedValue}, nil)
+	c.say("?")(transcript.Done)
+	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin) || len(request.Body) > 1500*4.4 {
+		t.Errorf("with %d of %d tools a request takes %d bytes", len(request.Tools), len(tool.Builtin), len(request.Body))
 	}
-	c := guided(t, "ask", nil, finished)
+	c = guided(t, "ask", nil, finished)
 	c.say("What?")(transcript.Done)
 	if size := len(c.model.Requests()[0].Messages[0].Content); size > 300*3 {
 		t.Errorf("the guided prefix takes %d bytes", size)

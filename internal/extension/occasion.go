@@ -1,7 +1,6 @@
 package extension
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -51,11 +50,7 @@ func Spell(args map[string]any) string {
 	if args == nil {
 		return "{}"
 	}
-	var spelled strings.Builder
-	encoder := json.NewEncoder(&spelled)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(args) // strings, numbers and booleans always encode
-	return strings.TrimSpace(spelled.String())
+	return text.JSON(args)
 }
 
 // lines keeps a name from being taken for a flag.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/workspace/text"
 )
 
 // Args holds a call's arguments under their proper names, each of its declared type.
@@ -123,11 +124,7 @@ func coerce(param Param, raw json.RawMessage) (any, error) {
 func suggest(name string, pairs ...any) string {
 	var fields []string
 	for i := 0; i < len(pairs); i += 2 {
-		var value strings.Builder
-		encoder := json.NewEncoder(&value)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(pairs[i+1]) // strings, numbers and booleans always encode
-		fields = append(fields, fmt.Sprintf("%q: %s", pairs[i], strings.TrimSpace(value.String())))
+		fields = append(fields, fmt.Sprintf("%q: %s", pairs[i], text.JSON(pairs[i+1])))
 	}
 	return name + " {" + strings.Join(fields, ", ") + "}"
 }

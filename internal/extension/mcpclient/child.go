@@ -6,40 +6,23 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"alcove/internal/bridge/process"
 )
 
-// child is a server that speaks on its standard input and output.
-type child struct{ process *process.Process }
-
-// startChild leaves it to stop to end the process, which first gives it a moment to save its state.
-func startChild(e entry, options Options) (*child, error) {
+// startChild starts a server that speaks on its standard input and output. Only Close ends it, after a moment to save its state.
+func startChild(e entry, options Options) (*process.Process, error) {
 	spec := process.Spec{Dir: options.Dir, Env: e.Env, Network: e.network}
 	if e.sandboxed() {
 		spec.Box = options.Box
 	}
-	process, err := process.Start(context.Background(), append([]string{e.Command}, e.Args...), spec)
-	if err != nil {
-		return nil, err
-	}
-	return &child{process}, nil
+	return process.Start(context.Background(), append([]string{e.Command}, e.Args...), spec)
 }
 
-func (c *child) transport() mcp.Transport {
-	return &mcp.IOTransport{Reader: io.NopCloser(&messages{lines: bufio.NewReader(c.process.Stdout)}), Writer: c.process.Stdin}
-}
-
-func (c *child) stop() { _ = c.process.Close() }
-
-func (c *child) lastWords() string {
-	if tail := strings.TrimSpace(c.process.Stderr()); tail != "" {
-		return " It last printed:\n" + tail
-	}
-	return ""
+func overPipes(child *process.Process) mcp.Transport {
+	return &mcp.IOTransport{Reader: io.NopCloser(&messages{lines: bufio.NewReader(child.Stdout)}), Writer: child.Stdin}
 }
 
 // messages passes on the lines that can be messages. Many servers print a banner or a log between them, and

@@ -40,24 +40,24 @@ type entry struct {
 	filled map[string]string
 }
 
-// surroundings gives variables their values. boxedDir is the project's path inside the sandbox.
-type surroundings struct {
+// environment gives variables their values. boxedDir is the project's path inside the sandbox.
+type environment struct {
 	getenv        func(string) (string, bool)
 	dir, boxedDir string
 }
 
 // readConfig gives the usable entries by name, and a sentence for each of the others.
-func readConfig(source string, around surroundings) (entries []entry, problems []string) {
+func readConfig(source string, env environment) (entries []entry, problems []string) {
 	listed, err := listEntries(source)
 	if err != nil {
 		return nil, []string{".mcp.json " + err.Error()}
 	}
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
-		one, err := readEntry(listed[name], around)
+		one, err := readEntry(listed[name], env)
 		switch one.name = name; {
 		case one.Disabled:
 		case err != nil:
-			problems = append(problems, about(name, "cannot be used: "+one.conceal(err.Error())))
+			problems = append(problems, about(name, "cannot be used: "+one.redact(err.Error())))
 		case len(entries) == maxServers:
 			return entries, append(problems, about(name, fmt.Sprintf("and those after it were not started: the limit is %d servers", maxServers)))
 		default:
@@ -92,7 +92,7 @@ func listEntries(source string) (map[string]json.RawMessage, error) {
 	return listed, nil
 }
 
-func readEntry(raw json.RawMessage, around surroundings) (entry, error) {
+func readEntry(raw json.RawMessage, env environment) (entry, error) {
 	e := entry{filled: map[string]string{}}
 	if err := json.Unmarshal(raw, &e); err != nil {
 		part := "the entry"
@@ -101,7 +101,7 @@ func readEntry(raw json.RawMessage, around surroundings) (entry, error) {
 		}
 		return e, fmt.Errorf("%s has a value of the wrong type. An entry looks like %s", part, exampleEntry)
 	}
-	if err := e.fill(around); err != nil {
+	if err := e.fill(env); err != nil {
 		return e, err
 	}
 	return e, e.check()
@@ -126,9 +126,9 @@ func (e entry) check() error {
 func (e entry) sandboxed() bool { return e.Sandbox == nil || *e.Sandbox }
 
 // fill replaces variables wherever they may stand.
-func (e *entry) fill(around surroundings) (failure error) {
+func (e *entry) fill(env environment) (failure error) {
 	expand := func(text string) string {
-		expanded, err := e.expand(text, around)
+		expanded, err := e.expand(text, env)
 		failure = cmp.Or(failure, err)
 		return expanded
 	}
@@ -145,7 +145,7 @@ func (e *entry) fill(around surroundings) (failure error) {
 }
 
 // expand leaves $VARIABLE alone, unlike os.Expand: that belongs to a script among the arguments.
-func (e *entry) expand(text string, around surroundings) (string, error) {
+func (e *entry) expand(text string, env environment) (string, error) {
 	var out strings.Builder
 	for {
 		before, rest, _ := strings.Cut(text, "${")
@@ -153,7 +153,7 @@ func (e *entry) expand(text string, around surroundings) (string, error) {
 		if !closed {
 			return out.String() + text, nil
 		}
-		value, err := e.variable(reference, around)
+		value, err := e.variable(reference, env)
 		if err != nil {
 			return "", err
 		}
@@ -162,14 +162,14 @@ func (e *entry) expand(text string, around surroundings) (string, error) {
 	}
 }
 
-func (e *entry) variable(reference string, around surroundings) (string, error) {
+func (e *entry) variable(reference string, env environment) (string, error) {
 	name, fallback, hasFallback := strings.Cut(strings.TrimPrefix(reference, "env:"), ":-")
-	value, set := around.getenv(name)
+	value, set := env.getenv(name)
 	switch {
 	case reference == "workspaceFolder" && e.sandboxed():
-		return around.boxedDir, nil
+		return env.boxedDir, nil
 	case reference == "workspaceFolder":
-		return around.dir, nil
+		return env.dir, nil
 	case strings.Contains(name, ":"):
 		return "", fmt.Errorf("${%.60s} is not supported; use ${VARIABLE} or ${VARIABLE:-default}", reference)
 	case strings.HasPrefix(strings.ToUpper(name), "ALCOVE_"):
@@ -183,8 +183,8 @@ func (e *entry) variable(reference string, around surroundings) (string, error) 
 	return value, nil
 }
 
-// conceal puts variables back in an error, which a model reads: their values are often keys.
-func (e entry) conceal(message string) string {
+// redact puts variables back in an error, which a model reads: their values are often keys.
+func (e entry) redact(message string) string {
 	const shortestKey = 8
 	names := slices.SortedFunc(maps.Keys(e.filled), func(a, b string) int { return len(e.filled[b]) - len(e.filled[a]) })
 	var pairs []string

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-var testEnv = surroundings{dir: "/outside", boxedDir: "/inside", getenv: func(name string) (string, bool) {
+var testEnv = environment{dir: "/outside", boxedDir: "/inside", getenv: func(name string) (string, bool) {
 	value, set := map[string]string{"KEY": "k-${KEY}-123456", "EMPTY": "", "ALCOVE_API_KEY": "own"}[name]
 	return value, set
 }}

@@ -14,13 +14,14 @@ import (
 
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
+	"alcove/internal/workspace/text"
 )
 
 // Every tool is described in every request, and small models have small windows.
 const (
 	maxDescription      = 300
 	maxParamDescription = 120
-	maxSketch           = 300
+	maxOutline          = 300
 	maxChoices          = 32
 	maxParams           = 64
 )
@@ -56,13 +57,13 @@ func (p property) param(name string) llm.Param {
 	case kind == "string" && len(choices) <= maxChoices:
 		param.Enum = choices
 	case kind == "string":
-		param.Description += " One of: " + shorten(strings.Join(choices, ", "), maxSketch)
+		param.Description += " One of: " + shorten(strings.Join(choices, ", "), maxOutline)
 	case kind == "boolean":
 		param.Type = llm.Boolean
 	case kind == "integer" && p.text("format") != "int64" && len(p.list("enum")) == 0: // an llm.Integer has 32 bits
 		param.Type = llm.Integer
 	default:
-		param.Description += " As JSON: " + shorten(p.sketch(0), maxSketch)
+		param.Description += " As JSON: " + shorten(p.outline(0), maxOutline)
 	}
 	param.Description = strings.TrimSpace(param.Description)
 	return param
@@ -93,11 +94,11 @@ func (t flatTool) restore(flat json.RawMessage) (map[string]json.RawMessage, err
 			args[name] = given[name] // the server knows best whether it takes more
 			continue
 		}
-		value, fits := one.revive(given[name])
+		value, fits := one.parse(given[name])
 		switch {
 		case !one.required && (string(value) == "null" || string(value) == `""` && one.kind() != "string"):
 		case !fits:
-			return nil, fmt.Errorf("%s must be JSON of the form %s", name, shorten(one.sketch(0), maxSketch))
+			return nil, fmt.Errorf("%s must be JSON of the form %s", name, shorten(one.outline(0), maxOutline))
 		default:
 			args[one.name] = value
 		}
@@ -105,29 +106,29 @@ func (t flatTool) restore(flat json.RawMessage) (map[string]json.RawMessage, err
 	return args, nil
 }
 
-// revive turns text into the value that it spells. One item stands for a list of it.
-func (s schema) revive(value json.RawMessage) (revived json.RawMessage, fits bool) {
+// parse turns text into the value that it spells. One item stands for a list of it.
+func (s schema) parse(value json.RawMessage) (parsed json.RawMessage, fits bool) {
 	if s.kind() != "array" {
-		return s.reviveOne(value)
+		return s.parseOne(value)
 	}
-	if list, fits := s.reviveOne(value); fits || string(list) == `""` || string(list) == "null" {
+	if list, fits := s.parseOne(value); fits || string(list) == `""` || string(list) == "null" {
 		return list, fits
 	}
-	item, fits := s.child(s.keys["items"]).reviveOne(value)
+	item, fits := s.child(s.keys["items"]).parseOne(value)
 	// A list with a mistake in it must not pass for one string.
 	return json.RawMessage("[" + string(item) + "]"), fits && !strings.HasPrefix(string(item), `"[`)
 }
 
-func (s schema) reviveOne(value json.RawMessage) (revived json.RawMessage, fits bool) {
-	var text string
-	isText, kind := value[0] == '"' && json.Unmarshal(value, &text) == nil, s.kind()
+func (s schema) parseOne(value json.RawMessage) (parsed json.RawMessage, fits bool) {
+	var inner string
+	isText, kind := value[0] == '"' && json.Unmarshal(value, &inner) == nil, s.kind()
 	switch {
 	case kind == "string" && (isText || string(value) == "null"):
 		return value, true
 	case kind == "string":
-		return json.RawMessage(encoded(string(value))), true
+		return json.RawMessage(text.JSON(string(value))), true
 	case isText:
-		plain, err := hujson.Standardize([]byte(text + "\n"))
+		plain, err := hujson.Standardize([]byte(inner + "\n"))
 		if spelled := strings.TrimSpace(string(plain)); err == nil && s.takes(spelled) {
 			value = json.RawMessage(spelled)
 		}

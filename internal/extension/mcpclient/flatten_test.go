@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/llm"
+	"alcove/internal/workspace/text"
 )
 
 func nestedTool(t *testing.T) flatTool {
@@ -72,7 +73,7 @@ func TestArgumentsAreTurnedBack(t *testing.T) {
 		`[]`:                                         "the arguments must be a JSON object",
 	} {
 		args, err := flat.restore(json.RawMessage(given))
-		got := encoded(args)
+		got := text.JSON(args)
 		if err != nil {
 			got = err.Error()
 		}

@@ -59,11 +59,11 @@ func New(options Options) *Pool {
 // Start makes the running servers those of the configuration, keeping the ones that are unchanged and alive.
 // They outlive ctx. Faults of the file or of a server are among the offer's problems, and no error.
 func (p *Pool) Start(ctx context.Context, wanted bridgeapi.Servers) (bridgeapi.Offer, error) {
-	around := surroundings{os.LookupEnv, p.options.Dir, p.options.Dir}
+	env := environment{os.LookupEnv, p.options.Dir, p.options.Dir}
 	if p.options.Box != nil {
-		around.boxedDir = p.options.Box.Dir()
+		env.boxedDir = p.options.Box.Dir()
 	}
-	entries, problems := readConfig(wanted.Config, around)
+	entries, problems := readConfig(wanted.Config, env)
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	if p.life.Err() != nil {

@@ -20,7 +20,7 @@ func answerOf(result *mcp.CallToolResult) bridgeapi.Answer {
 		parts = append(parts, textOf(content))
 	}
 	if len(parts) == 0 && result.StructuredContent != nil {
-		parts = append(parts, encoded(result.StructuredContent))
+		parts = append(parts, text.JSON(result.StructuredContent))
 	}
 	bounded, _ := text.Clip(strings.Join(parts, "\n"), maxResult)
 	return bridgeapi.Answer{OK: !result.IsError, Text: cmp.Or(bounded, "(The tool returned nothing.)")}

@@ -2,10 +2,11 @@ package mcpclient
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+
+	"alcove/internal/workspace/text"
 )
 
 // maxDepth is how far nested values are described, which also ends a schema that refers to itself.
@@ -108,25 +109,25 @@ func (s schema) properties() (all []property) {
 	return all
 }
 
-// sketch shows the form of a value in far fewer tokens than its schema: [{"path": string, "line"?: integer}].
-func (s schema) sketch(depth int) string {
+// outline shows the form of a value in far fewer tokens than its schema: [{"path": string, "line"?: integer}].
+func (s schema) outline(depth int) string {
 	const widest = 12
 	var parts []string
 	switch properties := s.properties(); {
 	case len(s.list("enum")) > 0:
 		for _, choice := range s.list("enum") {
-			parts = append(parts, encoded(choice))
+			parts = append(parts, text.JSON(choice))
 		}
 		return strings.Join(parts, "|")
 	case depth < maxDepth && s.kind() == "array":
-		return "[" + s.child(s.keys["items"]).sketch(depth+1) + "]"
+		return "[" + s.child(s.keys["items"]).outline(depth+1) + "]"
 	case depth < maxDepth && len(properties) > 0:
 		for _, one := range properties[:min(len(properties), widest)] {
 			mark := "?: "
 			if one.required {
 				mark = ": "
 			}
-			parts = append(parts, encoded(one.name)+mark+one.sketch(depth+1))
+			parts = append(parts, text.JSON(one.name)+mark+one.outline(depth+1))
 		}
 		if len(properties) > widest {
 			parts = append(parts, "…")
@@ -134,13 +135,4 @@ func (s schema) sketch(depth int) string {
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	return cmp.Or(s.kind(), "any")
-}
-
-// encoded is for values that came from JSON, which always encode.
-func encoded(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSpace(out.String())
 }

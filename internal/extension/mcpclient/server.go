@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,13 +14,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/bridge/process"
 )
 
 const (
 	// checkLimit is how long a running server may take to list its tools before it is started anew.
 	checkLimit = 5 * time.Second
-	// rest keeps a server that hangs as it starts from delaying every message.
-	rest = 5 * time.Minute
+	// coolDown keeps a server that hangs as it starts from delaying every message.
+	coolDown = 5 * time.Minute
 
 	maxFailure = 400
 	maxRefusal = 8 << 10
@@ -34,7 +36,7 @@ type server struct {
 	entry
 	life    context.Context
 	stop    func()
-	child   *child // nil over HTTP
+	child   *process.Process // nil over HTTP
 	session *mcp.ClientSession
 	tools   []*mcp.Tool
 	// failure says why it did not start, and retry is when to try again.
@@ -49,7 +51,7 @@ func startServer(ctx, pool context.Context, e entry, options Options) *server {
 	s.stop = sync.OnceFunc(func() {
 		end()
 		if s.child != nil {
-			s.child.stop()
+			_ = s.child.Close()
 		}
 	})
 	ctx, cancel := context.WithTimeout(ctx, options.StartLimit)
@@ -66,7 +68,7 @@ func startServer(ctx, pool context.Context, e entry, options Options) *server {
 		return s
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err, s.retry = fmt.Errorf("it did not answer within %s", options.StartLimit), time.Now().Add(rest)
+		err, s.retry = fmt.Errorf("it did not answer within %s", options.StartLimit), time.Now().Add(coolDown)
 	}
 	s.failure = s.abandon("did not start", err)
 	return s
@@ -74,17 +76,17 @@ func startServer(ctx, pool context.Context, e entry, options Options) *server {
 
 func (s *server) connect(ctx context.Context, options Options, version string) (err error) {
 	if s.child != nil {
-		s.child.stop()
+		_ = s.child.Close()
 	}
 	transport := overHTTP(s.entry)
 	if s.Command != "" {
 		if s.child, err = startChild(s.entry, options); err != nil {
 			return err
 		}
-		transport = s.child.transport()
+		transport = overPipes(s.child)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "alcove", Version: "1"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	s.session, err = promptly(ctx, func() (*mcp.ClientSession, error) {
+	s.session, err = untilDone(ctx, func() (*mcp.ClientSession, error) {
 		session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 		if err == nil {
 			context.AfterFunc(s.life, func() { _ = session.Close() }) // nobody is left to hear of a failure
@@ -99,7 +101,7 @@ func (s *server) list(ctx context.Context) ([]*mcp.Tool, error) {
 	if offered := s.session.InitializeResult().Capabilities; offered == nil || offered.Tools == nil {
 		return nil, errors.New("it offers no tools, and Alcove uses neither prompts nor resources")
 	}
-	return promptly(ctx, func() (tools []*mcp.Tool, _ error) {
+	return untilDone(ctx, func() (tools []*mcp.Tool, _ error) {
 		for tool, err := range s.session.Tools(ctx, nil) {
 			if err != nil || len(tools) > maxTools {
 				return tools, err
@@ -134,7 +136,7 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
-	result, err := promptly(bounded, func() (*mcp.CallToolResult, error) {
+	result, err := untilDone(bounded, func() (*mcp.CallToolResult, error) {
 		return s.session.CallTool(bounded, &mcp.CallToolParams{Name: tool, Arguments: args})
 	})
 	_, refused := errors.AsType[*jsonrpc.Error](err)
@@ -148,27 +150,29 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	case bounded.Err() != nil:
 		err = fmt.Errorf("it did not answer within %s. Part of the work may have been done", limit)
 	case refused && !errors.Is(err, mcp.ErrConnectionClosed):
-		return bridgeapi.Answer{Text: about(s.name, "failed: "+shorten(s.conceal(err.Error()), maxRefusal))}, nil
+		return bridgeapi.Answer{Text: about(s.name, "failed: "+shorten(s.redact(err.Error()), maxRefusal))}, nil
 	}
 	return bridgeapi.Answer{Text: s.abandon("is not running", err) + afterwards}, nil
 }
 
-// abandon stops the server, which also makes sure that its last words have been read, and explains.
+// abandon stops the server, which also makes sure that all that it printed has been read, and explains.
 func (s *server) abandon(news string, err error) string {
 	s.stop()
 	if errors.Is(err, io.EOF) || errors.Is(err, mcp.ErrConnectionClosed) && s.child != nil {
 		err = errors.New("it exited or closed its output")
 	}
-	message := about(s.name, news+": "+shorten(s.conceal(err.Error()), maxFailure)+".")
+	message := about(s.name, news+": "+shorten(s.redact(err.Error()), maxFailure)+".")
 	if s.child != nil {
-		message += s.conceal(s.child.lastWords())
+		if tail := strings.TrimSpace(s.child.Stderr()); tail != "" {
+			message += " It last printed:\n" + s.redact(tail)
+		}
 	}
 	return message
 }
 
-// promptly returns when ctx ends even if work cannot, as when it writes to a server that has stopped reading.
+// untilDone returns when ctx ends even if work cannot, as when it writes to a server that has stopped reading.
 // Such work ends with the server.
-func promptly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+func untilDone[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var value, nothing T
 	done := make(chan error, 1)
 	go func() {
