@@ -44,6 +44,8 @@ func TestBackup(t *testing.T) {
 	v.refuseDuringATurn()
 	v.importVersion1()
 	v.openNonsense()
+	v.wipe()
+	v.importReleased()
 }
 
 func (v *backupVisit) want(expression, want string) {
@@ -205,6 +207,23 @@ func (v *backupVisit) importVersion1() {
 	v.want(`alcove.call("automations.list").then(({ items }) => items.map(({ state }) => state))`, "paused,paused")
 	v.choose(sample)
 	v.waitText("nothing new to add")
+}
+
+// importReleased brings in a file that the first release exported, and finds every byte of it in the storage.
+func (v *backupVisit) importReleased() {
+	sample, err := filepath.Abs("testdata/backup-released.alcove")
+	must(v.t, err)
+	v.check(v.Handle("released", sample))
+	v.run("alcove.openWorkspace()")
+	v.openSection()
+	v.choose(sample)
+	v.waitText("Imported 2 conversations, 1 note, 1 automation, 1 unsaved edit, 4 workspace files, 2 workspace folders, 2 settings and the vault.")
+	v.want("backupTest.differences(released)", "settings,automations")
+	v.want(`alcove.call("vault.unlock", { password: `+tab.Quote(backupPassword)+` }).then(backupTest.secret)`, "s3cret-value")
+	v.click("Close")
+	v.openFolder(v.shop)
+	v.waitText("It says tea.")
+	v.want(`alcove.call("automations.list").then(({ items }) => items.map(({ state, prompt }) => [state, prompt]))`, "paused,Tidy the list")
 }
 
 func (v *backupVisit) openNonsense() {

@@ -27,8 +27,10 @@ func pause(t *testing.T, step llmtest.Step) (_ llmtest.Step, asked chan struct{}
 
 func (p *page) cutRecords(pattern string) {
 	p.t.Helper()
-	p.run(`import("/host/backup/storage.js").then(async ({ recordsBelow, putAll }) => putAll((await recordsBelow(""))
-		.filter(([key]) => ` + pattern + `.test(key)).map(([key, bytes]) => [key, bytes.slice(0, 20)])))`)
+	p.run(`import("/host/store.js").then(async ({ openStore }) => {
+		const store = openStore("alcove");
+		for (const key of (await store.keys("")).split(" ")) if (` + pattern + `.test(key)) await store.put(key, (await store.get(key)).slice(0, 20));
+	})`)
 }
 
 func TestTheUsersLatestWordBindsEveryTab(t *testing.T) {
@@ -121,7 +123,10 @@ func TestAttachmentsStayWithTheirProject(t *testing.T) {
 	// Before projects had attachments of their own, all were in one directory and no project bore the mark.
 	p.run(`alcove.openWorkspace()`)
 	p.run(`alcove.call("files.import", { files: ["offer.txt", "anothers.txt"].map((name) => ({ path: "attachments/" + name, data: new Blob(["Old"]) })) })`)
-	p.run(`import("/host/backup/storage.js").then(({ inStore, below }) => inStore("readwrite", async (records) => records.delete(below("attachments/"))))`)
+	p.run(`import("/host/store.js").then(async ({ openStore }) => {
+		const store = openStore("alcove");
+		for (const key of (await store.keys("attachments/")).split(" ")) await store.delete(key);
+	})`)
 	for dir, want := range map[string]string{one: "Old", other: "For the other"} {
 		p.openFolder(dir)
 		wantSeen("workspace:/attachments/offer.txt")

@@ -1,17 +1,20 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 )
 
 const (
-	// atOnce is how many reads or writes run together. In a browser such writes share one wait for the disk.
+	// atOnce is how many writes run together. In a browser they share one wait for the disk.
 	atOnce = 256
 	// maxDepth is far beyond any record of ours, and within what the page and the core can walk through.
 	maxDepth = 1000
@@ -44,17 +47,30 @@ func (f Format) Encode(key string, value any) (Record, error) {
 
 // Decode fills value from a record that need not be in any store. It fails with ErrNewer or ErrInvalid.
 func (f Format) Decode(record Record, value any) error {
-	err := f.decode(record.Key, record.Value, value)
-	if errors.Is(err, errDamaged) || err == nil && tooDeep(record.Value) {
+	if tooDeep(record.Value) {
 		return ErrInvalid
 	}
-	return err
+	// Reading past the envelope that Encode writes halves the work, which in a browser is most of a backup's time.
+	data, usual := bytes.CutPrefix(record.Value, fmt.Appendf(nil, `{"v":%d,"data":`, f))
+	if data, closed := bytes.CutSuffix(data, []byte("}")); usual && closed {
+		if json.Unmarshal(data, value) != nil {
+			return ErrInvalid
+		}
+		return nil
+	}
+	if err := f.decode(record.Key, record.Value, value); !errors.Is(err, errDamaged) {
+		return err
+	}
+	return ErrInvalid
 }
 
-func tooDeep(validJSON []byte) bool {
+func tooDeep(text []byte) bool {
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
+		return false
+	}
 	depth, quoted := 0, false
-	for i := 0; i < len(validJSON) && depth <= maxDepth; i++ {
-		switch c := validJSON[i]; {
+	for i := 0; i < len(text) && depth <= maxDepth; i++ {
+		switch c := text[i]; {
 		case c == '\\':
 			i++
 		case c == '"':
@@ -83,32 +99,47 @@ func ValidName(name string) bool {
 func ValidTimes(times ...int64) bool { return slices.Min(times) >= 0 && slices.Max(times) <= maxTime }
 
 // GetAll reads many records, and leaves out those that are absent.
-func GetAll(ctx context.Context, s Store, keys []string) ([]Record, error) {
-	records := make([]Record, len(keys))
-	err := together(len(keys), func(i int) error {
-		value, err := s.Get(ctx, keys[i])
+func GetAll(ctx context.Context, s Store, keys []string) (records []Record, err error) {
+	for len(keys) > 0 {
+		values, err := leadingValues(ctx, s, keys)
 		if errors.Is(err, ErrNotFound) {
-			return nil
+			keys = keys[1:]
+			continue
 		}
-		records[i] = Record{keys[i], value}
-		return err
-	})
-	return slices.DeleteFunc(records, func(record Record) bool { return record.Key == "" }), err
+		if err != nil {
+			return nil, err
+		}
+		for i, value := range values {
+			records = append(records, Record{keys[i], value})
+		}
+		keys = keys[len(values):]
+	}
+	return records, nil
+}
+
+// leadingValues reads the first key. If the keys start with all those below its prefix, it reads these in one call.
+func leadingValues(ctx context.Context, s Store, keys []string) ([][]byte, error) {
+	if prefix, _ := path.Split(keys[0]); len(keys) > 1 && strings.HasPrefix(keys[1], prefix) {
+		below, err := s.Keys(ctx, prefix)
+		if err == nil && len(below) > 0 && slices.Equal(below, keys[:min(len(below), len(keys))]) {
+			if values, err := s.Values(ctx, prefix); err != nil || len(values) == len(below) {
+				return values, err
+			}
+		}
+	}
+	value, err := s.Get(ctx, keys[0])
+	return [][]byte{value}, err
 }
 
 // PutAll stores many records. In a browser, an interruption leaves only those at the end of the list unwritten.
 func PutAll(ctx context.Context, s Store, records []Record) error {
-	return together(len(records), func(i int) error { return s.Put(ctx, records[i].Key, records[i].Value) })
-}
-
-func together(count int, work func(i int) error) error {
-	for start := 0; start < count; start += atOnce {
-		failures := make([]error, min(atOnce, count-start))
-		var running sync.WaitGroup
-		for i := range failures {
-			running.Go(func() { failures[i] = work(start + i) })
+	for batch := range slices.Chunk(records, atOnce) {
+		failures := make([]error, len(batch))
+		var writing sync.WaitGroup
+		for i, record := range batch {
+			writing.Go(func() { failures[i] = s.Put(ctx, record.Key, record.Value) })
 		}
-		running.Wait()
+		writing.Wait()
 		if err := cmp.Or(failures...); err != nil {
 			return err
 		}

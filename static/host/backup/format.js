@@ -19,9 +19,9 @@ const chunkLength = 1 << 20;
 /** @param {string} text */
 export const bytesOf = (text) => new TextEncoder().encode(text);
 /** @param {Bytes} bytes */
-export const textOf = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+const textOf = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 /** @param {Bytes} bytes */
-export const checksum = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+const checksum = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
 /** @type {(a: Bytes, b: Bytes) => boolean} */
 export const sameBytes = (a, b) => a.length === b.length && indexedDB.cmp(a, b) === 0;
 

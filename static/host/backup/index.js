@@ -1,14 +1,15 @@
 // Everything that Alcove keeps for the user, out to one file and back.
 import { keepAwaited, stillAwaited } from "./awaited.js";
 import { Contents } from "./contents.js";
-import { Refusal, readItems, Writer } from "./format.js";
-import { allItems, prefixesOf, projectItems } from "./gather.js";
-import { mergeProject, placeFolders } from "./projects.js";
-import { mergeSettings, mergeVault } from "./settings.js";
-import { below, draftsOf, encode, inDrafts, inStore, undisturbed, withLock } from "./storage.js";
+import { placeFolders } from "./folders.js";
+import { parse, Refusal, readItems, Writer } from "./format.js";
+import { storedItems } from "./items.js";
+import { addDraft, deleteDrafts, draftsOf, undisturbed } from "./storage.js";
 import { mergeWorkspace } from "./workspace.js";
 
-/** @import { Settings } from "../../protocol.js" */
+/** @import { Client } from "../../alcove.js" */
+/** @import { BackupGroup, BackupReport, Settings } from "../../protocol.js" */
+/** @import { Bytes } from "./format.js" */
 /** @typedef {{phase: "exporting" | "checking" | "importing", done: number, total?: number}} Progress in bytes */
 /** @typedef {{onProgress?: (progress: Progress) => void, signal?: AbortSignal}} Options */
 /** @typedef {Options & {onLeftOut?: (what: string) => void}} ExportOptions */
@@ -34,6 +35,16 @@ const emptyReport = () => ({
   offered: {},
 });
 
+/** @type {(report: Report, part: BackupReport) => void} */
+function addToReport(report, { copiedConversations = [], notesLeftOut = [], settings, offered, otherVault, ...added }) {
+  for (const kind of /** @type {(keyof typeof added)[]} */ (Object.keys(added))) report.added[kind] += added[kind];
+  report.copiedConversations.push(...copiedConversations);
+  report.notesLeftOut.push(...notesLeftOut);
+  Object.assign(report.settings, settings);
+  Object.assign(report.offered, offered);
+  report.otherVault ??= otherVault;
+}
+
 /** @param {Report} report */
 export const changedAnything = ({ added, settings }) =>
   Object.values(added).some((count) => count > 0) || Object.keys(settings).length > 0;
@@ -45,12 +56,13 @@ export class NoRoom extends Error {}
 
 /**
  * Makes a backup. A stored record that an import would refuse fails it, unless `onLeftOut` is there to name it.
+ * @param {Client} client
  * @param {ExportOptions} [options]
  */
-export async function exportAll(options = {}) {
+export async function exportAll(client, options = {}) {
   /** @type {Blob[]} */
   const parts = [];
-  await writeAll(options, async (chunk) => {
+  await writeAll(client, options, async (chunk) => {
     const part = new Blob([chunk]);
     // A blob that found no room says so only when it is read.
     await part
@@ -66,13 +78,14 @@ export async function exportAll(options = {}) {
 
 /**
  * Like `exportAll`, straight to a file, which changes only once the backup is whole.
+ * @param {Client} client
  * @param {FileSystemFileHandle} handle
  * @param {ExportOptions} [options]
  */
-export async function exportTo(handle, options = {}) {
+export async function exportTo(client, handle, options = {}) {
   const stream = await handle.createWritable();
   try {
-    await writeAll(options, (chunk) => stream.write(chunk));
+    await writeAll(client, options, (chunk) => stream.write(chunk));
     await stream.close();
   } catch (error) {
     await stream.abort();
@@ -81,23 +94,28 @@ export async function exportTo(handle, options = {}) {
   return handle.getFile();
 }
 
-/** @type {(options: ExportOptions, write: (chunk: import("./format.js").Bytes) => Promise<unknown>) => Promise<void>} */
-function writeAll({ onProgress, signal, onLeftOut }, write) {
+/** @param {string} what */
+function refuseToLeaveOut(what) {
+  throw new Error(`${what} is damaged, too large or from a newer Alcove, so no backup was made.`);
+}
+
+/** @type {(client: Client, options: ExportOptions, write: (chunk: Bytes) => Promise<unknown>) => Promise<void>} */
+function writeAll(client, { onProgress, signal, onLeftOut = refuseToLeaveOut }, write) {
   return undisturbed(async () => {
     const writer = new Writer(write);
+    // Only for its checks, so that no backup is made that cannot be imported.
     const contents = new Contents();
-    for await (const item of allItems()) {
+    const load = async () => new Uint8Array();
+    for await (const { head, body } of storedItems(client, onLeftOut)) {
       signal?.throwIfAborted();
       try {
-        contents.add(item);
+        contents.add({ head, body, load });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        const what = item.head.key ?? item.head.path ?? item.head.kind;
-        if (!onLeftOut) throw new Error(`${what} is damaged, too large or from a newer Alcove, so no backup was made.`);
-        onLeftOut(what);
+        onLeftOut(head.path ?? head.kind);
         continue;
       }
-      await writer.add(item.head, item.body);
+      await writer.add(head, body);
       onProgress?.({ phase: "exporting", done: writer.size });
     }
     await writer.finish();
@@ -105,65 +123,90 @@ function writeAll({ onProgress, signal, onLeftOut }, write) {
 }
 
 /**
+ * Reads one group of the core's records from the file, in the form in which the core takes them.
+ * @param {Contents} contents
+ * @param {BackupGroup} group
+ */
+async function loadGroup(contents, group) {
+  const keys = group.keys ?? [];
+  /** @type {Bytes[]} */
+  const bodies = [];
+  for (const key of keys) bodies.push(await /** @type {() => Promise<Bytes>} */ (contents.records.get(key))());
+  return { records: keys.map((key, index) => ({ key, size: bodies[index].length })), data: new Blob(bodies) };
+}
+
+/**
  * Checks a whole backup, then adds what is missing here. Restart the client afterwards if anything has changed.
+ * @param {Client} client
  * @param {Blob} file
  * @param {Options} [options] `signal` stops it for as long as nothing has been written.
  */
-export async function importAll(file, { onProgress, signal } = {}) {
+export async function importAll(client, file, { onProgress, signal } = {}) {
   const contents = new Contents();
-  for await (const item of readItems(file)) {
+  let done = 0;
+  /** @param {number} bytes */
+  function checked(bytes) {
     signal?.throwIfAborted();
+    done += bytes;
+    onProgress?.({ phase: "checking", done, total: file.size });
+  }
+  for await (const item of readItems(file)) {
     contents.add(item);
-    onProgress?.({ phase: "checking", done: item.end, total: file.size });
+    checked(item.head.kind === "record" ? 0 : item.body.length);
+  }
+  const groups = (await client.call("backup.group", { keys: [...contents.records.keys()] })) ?? [];
+  for (const group of groups) {
+    if (group.project) contents.expectProject(group.project);
+    const records = await loadGroup(contents, group);
+    await client.call("backup.check", records);
+    checked(records.data.size);
   }
   return undisturbed(async () => {
     signal?.throwIfAborted();
     try {
-      return await merge(contents, onProgress);
+      return await merge(client, contents, groups, onProgress);
     } catch (cause) {
       const { name, message } = /** @type {Error} */ (cause);
-      const why = name === "QuotaExceededError" ? "The browser's storage is full. Free some disk space." : message;
-      throw new Error(`The import stopped part of the way. ${why} Importing the file again adds the rest.`, { cause });
+      const why = name === "QuotaExceededError" ? "The browser's storage is full. Free some disk space" : message;
+      const advice = "Importing the file again adds the rest.";
+      throw new Error(`The import stopped part of the way: ${why.replace(/\.$/, "")}. ${advice}`, { cause });
     }
   });
 }
 
-/** @type {(contents: Contents, onProgress: Options["onProgress"]) => Promise<Report>} */
-async function merge({ folders, projects, workspace, settings, vault }, onProgress) {
+/** @type {(client: Client, contents: Contents, groups: BackupGroup[], onProgress: Options["onProgress"]) => Promise<Report>} */
+async function merge(client, contents, groups, onProgress) {
+  const { folders, drafts, workspace } = contents;
   const report = emptyReport();
   const total = [...workspace.values()].reduce((sum, file) => sum + (file?.size ?? 0), 0);
   onProgress?.({ phase: "importing", done: 0, total });
-  if (settings) await mergeSettings(settings, report);
-  if (vault) await mergeVault(vault, report);
   const places = await placeFolders(folders);
-  for (const [id, project] of projects) await mergeProject(places.get(id) ?? id, project, report);
+  for (const group of groups) {
+    const records = await loadGroup(contents, group);
+    addToReport(report, await client.call("backup.import", { ...records, project: places.get(group.project) }));
+  }
+  for (const { project, load } of drafts) {
+    if (await addDraft(places.get(project) ?? project, parse(await load()))) report.added.drafts++;
+  }
   await mergeWorkspace(workspace, places, report, (done) => onProgress?.({ phase: "importing", done, total }));
   return report;
 }
 
 /**
  * Gives what an awaited folder holds to a project here, for a folder that was renamed or not recognised.
+ * @param {Client} client
  * @param {string} awaitedId
  * @param {string} project
  */
-export function joinFolder(awaitedId, project) {
+export function joinFolder(client, awaitedId, project) {
   return undisturbed(async () => {
     const folder = (await stillAwaited()).find(({ id }) => id === awaitedId);
     const report = emptyReport();
     if (!folder || awaitedId === project) return report;
-    const contents = new Contents();
-    for await (const item of projectItems(awaitedId)) contents.add(item);
-    const held = /** @type {import("./contents.js").Project} */ (contents.projects.get(awaitedId));
-    await mergeProject(project, held, report);
+    addToReport(report, await client.call("backup.move", { from: awaitedId, to: project }));
+    for (const draft of await draftsOf(awaitedId)) if (await addDraft(project, draft)) report.added.drafts++;
     await keepAwaited({ ...folder, joined: project });
-    const memories = held.automations.map(({ item }) => `automations/seen/${item.id}/`);
-    await withLock("automations/edit", () =>
-      inStore("readwrite", async (records) => {
-        for (const prefix of [...prefixesOf(awaitedId), ...memories]) records.delete(below(prefix));
-        records.put(encode(awaitedId), "automations/revision");
-      }),
-    );
-    await inDrafts("readwrite", async (records) => records.delete(draftsOf(awaitedId)));
+    await deleteDrafts(awaitedId);
     return report;
   });
 }

@@ -1,71 +1,40 @@
-// The browser's storage, as a backup reads and writes it. "Stored state" in docs/architecture.md lists the keys.
+// What the page itself stores and a backup holds: the workspace's files and unsaved edits. The rest is the core's.
 import { answer, openRecords } from "../database.js";
 import { all as knownFolders, workspace } from "../folders.js";
 import { tryLock } from "../locks.js";
 import { Virtual } from "../virtual.js";
 import { stillAwaited } from "./awaited.js";
-import { bytesOf, damaged, newer, parse } from "./format.js";
 
-/** @import { Bytes } from "./format.js" */
+/** @import { DraftRecord } from "../../ui/editor/drafts.js" */
 
-const storeName = "alcove";
-export const recordVersion = 1;
-
-export const inStore = openRecords(storeName, 1);
-export const inDrafts = openRecords("alcove-drafts", 1);
 export const workspaceFiles = new Virtual();
 
-/** @param {string} prefix */
-export const below = (prefix) => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+export const draftFormat = 1;
+const inDrafts = openRecords("alcove-drafts", 1);
 
 /** @param {string} project */
-export const draftsOf = (project) => IDBKeyRange.bound([project], [project, []]);
+const draftKeys = (project) => IDBKeyRange.bound([project], [project, []]);
 
-/** @param {unknown} data */
-export const encode = (data) => bytesOf(JSON.stringify({ v: recordVersion, data }));
-
-/** @param {Bytes} bytes */
-export function decode(bytes) {
-  const { v, data, ...others } = parse(bytes) ?? {};
-  if (v > recordVersion) throw newer();
-  if (v !== recordVersion || Object.keys(others).length > 0) throw damaged("a record has no version");
-  return data;
+export async function projectsWithDrafts() {
+  const keys = /** @type {string[][]} */ (await inDrafts("readonly", (records) => answer(records.getAllKeys())));
+  return keys.map(([project]) => project);
 }
 
-/**
- * Gives all records below the prefixes as they were at one moment, in that order.
- * @param {string[]} prefixes
- * @returns {Promise<[string, Bytes][]>}
- */
-export function recordsBelow(...prefixes) {
-  return inStore("readonly", async (records) => {
-    const lists = prefixes.map(below).map(async (range) => {
-      const [keys, values] = await Promise.all([answer(records.getAllKeys(range)), answer(records.getAll(range))]);
-      return keys.map((key, index) => /** @type {[string, Bytes]} */ ([key, values[index]]));
-    });
-    return (await Promise.all(lists)).flat();
+/** @type {(project: string) => Promise<DraftRecord[]>} */
+export const draftsOf = (project) => inDrafts("readonly", (records) => answer(records.getAll(draftKeys(project))));
+
+/** @param {string} project */
+export const deleteDrafts = (project) => inDrafts("readwrite", async (records) => records.delete(draftKeys(project)));
+
+/** @type {(project: string, draft: DraftRecord) => Promise<boolean>} false if the project has it already */
+export function addDraft(project, { path, text, version, encoding, endings, time }) {
+  return inDrafts("readwrite", async (records) => {
+    const here = await answer(records.getAll(draftKeys(project)));
+    if (here.some((draft) => draft.path === path && draft.text === text)) return false;
+    const draft = { path, text, version, encoding, endings, time: time ?? 0, format: draftFormat };
+    records.add(draft, [project, crypto.randomUUID()]);
+    return true;
   });
-}
-
-/** @type {(key: string) => Promise<Bytes | undefined>} */
-export const recordAt = (key) => inStore("readonly", (records) => answer(records.get(key)));
-
-/** @param {[string, Bytes][]} pairs stored all together, or not at all */
-export function putAll(pairs) {
-  return inStore("readwrite", async (records) => {
-    for (const [key, value] of pairs) records.put(value, key);
-  });
-}
-
-/**
- * Waits for one of the locks that the core takes for a moment.
- * @template T
- * @param {string} name
- * @param {() => Promise<T>} work
- * @returns {Promise<T>}
- */
-export async function withLock(name, work) {
-  return navigator.locks.request(`${storeName}:${name}`, work);
 }
 
 /**
@@ -80,10 +49,10 @@ export async function undisturbed(work) {
       workspace,
       ...[...(await knownFolders()), ...(await stillAwaited())].map(({ id }) => id),
     ]);
-    const releases = await Promise.all([...projects].map((id) => tryLock(`${storeName}:journal/${id}/lock`)));
+    const releases = await Promise.all([...projects].map((id) => tryLock(`alcove:journal/${id}/lock`)));
     try {
       const { held = [] } = await navigator.locks.query();
-      const unattended = held.some(({ name }) => name?.startsWith(`${storeName}:automations/conversation/`));
+      const unattended = held.some(({ name }) => name?.startsWith("alcove:automations/conversation/"));
       if (unattended || releases.includes(null)) {
         throw new Error(
           "A turn or an automation is running in an Alcove tab. Let it finish or stop it, then try again.",

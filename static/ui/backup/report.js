@@ -8,7 +8,7 @@ import { html, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Report } from "../../host/backup/index.js" */
-/** @import { Settings, State } from "../../protocol.js" */
+/** @import { Imported, Settings, State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
 const shownLines = 200;
@@ -93,17 +93,15 @@ function Offers({ client, offered }) {
 /** @param {{client: Client, locked: boolean, text: string}} props */
 function OtherVault({ client, locked, text }) {
   const { run, pending, error } = useAction();
-  const [merged, setMerged] = useState(
-    /** @type {{added?: string[], renamed?: Record<string, string>[]} | null} */ (null),
-  );
+  const [merged, setMerged] = useState(/** @type {Imported | null} */ (null));
   /** @param {EventOn<HTMLFormElement>} event */
   function submit(event) {
     event.preventDefault();
     const typed = new FormData(event.currentTarget);
     if (pending) return;
     run(async () => {
-      if (locked) await client.call("vault.unlock", { password: typed.get("ours") });
-      setMerged(await client.call("vault.import", { text, password: typed.get("theirs") }));
+      if (locked) await client.call("vault.unlock", { password: String(typed.get("ours")) });
+      setMerged(await client.call("vault.import", { text, password: String(typed.get("theirs")) }));
     });
   }
   if (merged) {

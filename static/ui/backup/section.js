@@ -28,7 +28,7 @@ const verbs = { exporting: "Exporting", checking: "Checking the file", importing
 
 /** @param {{client: Client, state: State}} props */
 export function BackupSection({ client, state }) {
-  return html`<${Export} /><${Import} client=${client} state=${state} />`;
+  return html`<${Export} client=${client} /><${Import} client=${client} state=${state} />`;
 }
 
 /** Long work that shows its progress and can be stopped. */
@@ -72,16 +72,17 @@ let outgrown = false;
 
 /**
  * A small backup is a download. A large one is written where the user chooses, if the browser can do that.
+ * @param {Client} client
  * @param {ExportOptions} options
  */
-async function deliver(options) {
+async function deliver(client, options) {
   const canPick = "showSaveFilePicker" in window;
   if (canPick && (outgrown || (await workspaceFiles.usage()).bytes > largeBytes)) {
-    const file = await exportTo(await showSaveFilePicker({ suggestedName: backupName() }), options);
+    const file = await exportTo(client, await showSaveFilePicker({ suggestedName: backupName() }), options);
     return `Saved ${file.name} (${formatBytes(file.size)}).`;
   }
   try {
-    const file = await exportAll(options);
+    const file = await exportAll(client, options);
     download(file);
     return `${file.name} (${formatBytes(file.size)}) is going to your downloads.`;
   } catch (error) {
@@ -94,7 +95,8 @@ async function deliver(options) {
   }
 }
 
-function Export() {
+/** @param {{client: Client}} props */
+function Export({ client }) {
   const job = useJob();
   const [made, setMade] = useState(/** @type {{text: string, leftOut: string[]} | null} */ (null));
   /** @param {Options} options */
@@ -102,7 +104,7 @@ function Export() {
     setMade(null);
     /** @type {string[]} */
     const leftOut = [];
-    setMade({ text: await deliver({ ...options, onLeftOut: (what) => leftOut.push(what) }), leftOut });
+    setMade({ text: await deliver(client, { ...options, onLeftOut: (what) => leftOut.push(what) }), leftOut });
   }
   return html`<div class="backup stack tight">
     <h3>Export</h3>
@@ -149,7 +151,7 @@ function Import({ client, state }) {
   function chosen({ currentTarget }) {
     const file = currentTarget.files?.[0];
     currentTarget.value = "";
-    if (file) bringIn((options) => importAll(file, options));
+    if (file) bringIn((options) => importAll(client, file, options));
   }
 
   const { project } = state;
@@ -159,7 +161,7 @@ function Import({ client, state }) {
         <span class="hint truncate">${names.slice(0, 8).join(", ")}</span></div>
       ${
         project &&
-        html`<button class="button small" onClick=${() => bringIn(() => joinFolder(id, project.id))}>
+        html`<button class="button small" onClick=${() => bringIn(() => joinFolder(client, id, project.id))}>
           <span class="truncate">Move into ${project.name}</span></button>`
       }
     </li>`,

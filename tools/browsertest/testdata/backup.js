@@ -2,22 +2,24 @@
 window.backupTest = {
   api: () => import("/host/backup/index.js"),
   storage: () => import("/host/backup/storage.js"),
+  store: async () => (await import("/host/store.js")).openStore("alcove"),
 
   /** The records that come back byte for byte. */
   carried: /^(conversations|notes|vault|workspace|draft)/,
 
   async dump(only = /./) {
-    const { recordsBelow, workspaceFiles, inDrafts } = await backupTest.storage();
-    const { answer } = await import("/host/database.js");
+    const { workspaceFiles, projectsWithDrafts, draftsOf } = await backupTest.storage();
+    const store = await backupTest.store();
+    const keys = (await store.keys("")).split(" ");
     const sum = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).toHex();
-    const all = (await recordsBelow("")).map(([key, value]) => [key, new TextDecoder().decode(value)]);
+    const all = (await store.values("")).map((value, index) => [keys[index], new TextDecoder().decode(value)]);
     for (const [path, file] of await workspaceFiles.inventory()) {
       all.push([
         `workspace/${path}`,
         file ? `${file.lastModified} ${await sum(await workspaceFiles.read(path))}` : "/",
       ]);
     }
-    for (const { path, text, version } of await inDrafts("readonly", (records) => answer(records.getAll()))) {
+    for (const { path, text, version } of (await Promise.all((await projectsWithDrafts()).map(draftsOf))).flat()) {
       all.push([`draft/${path}`, version + text]);
     }
     return Object.fromEntries(all.filter(([key]) => only.test(key)));
@@ -55,31 +57,29 @@ window.backupTest = {
 
   /** Takes the open conversation back to where an earlier copy of this browser would have it. */
   async dropLastTurn() {
-    const { inStore } = await backupTest.storage();
+    const store = await backupTest.store();
     const entries = await alcove.call("conversation.entries");
     const prefix = `conversations/${alcove.state.project.id}/entries/${alcove.state.conversation}/`;
     const last = entries.filter(({ turn }) => turn === entries.at(-1).turn);
-    await inStore("readwrite", async (records) =>
-      last.map(({ seq }) => records.delete(prefix + `${seq}`.padStart(8, 0))),
-    );
+    for (const { seq } of last) await store.delete(prefix + `${seq}`.padStart(8, 0));
     await alcove.restart();
   },
 
   async exportToFile() {
     const handle = await (await navigator.storage.getDirectory()).getFileHandle("later.alcove", { create: true });
-    return (await backupTest.api()).exportTo(handle);
+    return (await backupTest.api()).exportTo(alcove, handle);
   },
 
   async import(file) {
-    const report = await (await backupTest.api()).importAll(file);
+    const report = await (await backupTest.api()).importAll(alcove, file);
     await alcove.restart();
     return report;
   },
 
   /** Imports a conversation whose fields have the right types, but are missing or make no sense. */
   async importNonsense() {
-    const { Writer } = await import("/host/backup/format.js");
-    const { encode } = await backupTest.storage();
+    const { Writer, bytesOf } = await import("/host/backup/format.js");
+    const encode = (data) => bytesOf(JSON.stringify({ v: 1, data }));
     const lists = { attachments: [{}, { image: {} }], diffs: [{}], changes: [{}], seen: [{}], fill: {}, usage: {} };
     const kinds = ["user", "assistant", "result", "nudge", "notice", "undo", "compaction", "end", "constructor"];
     const figures = ["", "table", "chart", "app"].flatMap((kind) => [
@@ -103,6 +103,18 @@ window.backupTest = {
     await backupTest.import(new Blob(chunks));
   },
 
+  /** Names the kinds of the records and files of a backup that are not stored byte for byte. */
+  async differences(handle) {
+    const { readItems, sameBytes } = await import("/host/backup/format.js");
+    const [store, { workspaceFiles }] = [await backupTest.store(), await backupTest.storage()];
+    const kinds = [];
+    for await (const { head, body } of readItems(await handle.getFile())) {
+      if (head.kind === "file" && !sameBytes(await workspaceFiles.read(head.path), body)) kinds.push("file");
+      if (head.kind === "record" && !sameBytes(await store.get(head.key), body)) kinds.push(head.key.split("/")[0]);
+    }
+    return kinds;
+  },
+
   titles: async () => ((await alcove.call("conversation.list")) ?? []).map(({ title }) => title),
   secret: async () => (await alcove.call("vault.reveal", { name: "mail token" })).value,
   read: async (path) => (await alcove.call("files.read", { path: `workspace:/${path}` })).data.text(),
@@ -116,7 +128,7 @@ window.backupTest = {
     async function ending(head, data, v = 1, json = JSON.stringify(data)) {
       const chunks = [];
       const writer = new Writer((chunk) => chunks.push(chunk));
-      for (const item of items) await writer.add(item.head, item.body);
+      for (const item of items) if (!head.key || item.head.key !== head.key) await writer.add(item.head, item.body);
       await writer.add(head, bytesOf(`{"v":${v},"data":${json}}`));
       await writer.finish();
       return new Blob(chunks);
@@ -155,14 +167,9 @@ window.backupTest = {
       mode: record("settings", { permissionMode: "root" }),
     };
     const { importAll } = await backupTest.api();
-    const { Contents } = await import("/host/backup/contents.js");
-    const contents = new Contents();
-    // A model's arguments are its own, so this one must pass.
-    const sound = await entry(`"text":"${'\\"1.5'.repeat(200_000)}","calls":[{"args":{"a":1.0,"a":[2e3]}}]`);
-    for await (const item of readItems(sound)) contents.add(item);
     const said = {};
     for (const [name, file] of Object.entries(files)) {
-      said[name] = await importAll(await file).then(
+      said[name] = await importAll(alcove, await file).then(
         () => "accepted",
         (error) => error.message,
       );

@@ -14,7 +14,9 @@ const BackupKey = key
 const format store.Format = 1
 
 // CheckRecord checks what can be checked of a vault in a backup without its password.
-func CheckRecord(record store.Record, _ int) error { return format.Decode(record, new(json.RawMessage)) }
+func CheckRecord(record store.Record, _ int) error {
+	return format.Decode(record, new(json.RawMessage))
+}
 
 // Restore makes a backup's record the vault, if there is none. A vault that is here is never replaced.
 func (c *Client) Restore(ctx context.Context, record store.Record) (added, differs bool, err error) {
