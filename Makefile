@@ -54,6 +54,7 @@ lint-go: $(GOLANGCI)
 	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/... ./internal/platform/browser/...
 
 lint-js: vendor
+	go run ./tools/build types
 	$(BIOME) check --error-on-warnings ../static .
 	tools/node_modules/.bin/tsc -p tools
 

@@ -6,7 +6,9 @@ import { Pairing } from "./host/gate/pairing.js";
 import { Servers } from "./host/gate/servers.js";
 import { createModels } from "./host/model/client.js";
 
-/** @import { ConversationSummary, Events, SettingsChange, State, ToolResult, TurnResult } from "./protocol.js" */
+/** @import { Params } from "./host/core.js" */
+/** @import { Events as CoreEvents, Methods, Selection, SettingsChange, State } from "./protocol.js" */
+/** @typedef {CoreEvents & {crash: {message: string}}} Events */
 
 /**
  * Starts the core in a worker, and resolves once it answers and the folder left open is open again.
@@ -29,8 +31,8 @@ async function lendMounts(core) {
   for (const folder of await known.attached().catch(() => [])) core.lend(folder);
 }
 
-/** @type {(core: Core) => Promise<State>} */
-const reopenWorkspace = (core) => core.call("project.open", { location: known.workspace });
+/** @param {Core} core */
+const reopenWorkspace = (core) => core.call("project.open", { location: known.workspace, name: "" });
 
 export class Client {
   /** The latest state. `start` resolves only once there is one. */
@@ -45,11 +47,10 @@ export class Client {
       if (!folder) throw new Error("That folder is no longer remembered. Open it again.");
       return this.openFolder(folder.handle);
     },
-    /** @returns {Promise<State>} */
     close: () => this.call("project.close"),
     /** @param {FileSystemDirectoryHandle} handle */
     attach: (handle) => this.#attach(handle),
-    /** @type {(path: string) => Promise<State>} */
+    /** @param {string} path */
     detach: (path) => this.call("mount.remove", { path }),
     /** @param {string} path */
     reconnectMount: async (path) => {
@@ -60,9 +61,8 @@ export class Client {
   };
 
   bridge = {
-    /** @type {(code: string) => Promise<State>} */
+    /** @param {string} code */
     pair: (code) => this.call("bridge.pair", { code }),
-    /** @type {() => Promise<State>} */
     unpair: () => this.call("bridge.unpair"),
   };
 
@@ -100,16 +100,18 @@ export class Client {
   }
 
   /**
-   * @param {string} method
-   * @param {Record<string, unknown>} [params]
-   * @returns {Promise<any>}
+   * @template {keyof Methods} Name
+   * @param {Name} method
+   * @param {Params<Name>} parameters
+   * @returns {Promise<Methods[Name]["result"]>}
    */
-  async call(method, params) {
+  async call(method, ...parameters) {
+    const params = /** @type {Record<string, unknown> | undefined} */ (parameters[0]);
     // Another project may be opening already, and must not get a save that was meant for this one.
     const addressed = method.startsWith("files.") ? { project: this.state?.project?.id, ...params } : params;
     const core = await this.#ready;
     const closing = method === "project.close" && this.state.project;
-    const send = () => core.call(method, addressed);
+    const send = () => core.call(method, .../** @type {Params<Name>} */ ([addressed]));
     const result = await this.#permitting(method, params, send);
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
     if (method === "configure") this.#settingsNews.postMessage(null);
@@ -122,9 +124,10 @@ export class Client {
 
   /**
    * Lets the core reach an address that the call names.
+   * @template T
    * @param {string} method
    * @param {Record<string, unknown> | undefined} params
-   * @param {() => Promise<unknown>} send
+   * @param {() => Promise<T>} send
    */
   #permitting(method, params, send) {
     if (method === "bridge.pair") return this.#pairing.pair(String(params?.code), send);
@@ -145,13 +148,9 @@ export class Client {
     return state;
   }
 
-  /** @type {() => Promise<State>} */
   openWorkspace = () => this.call("workspace.open");
 
-  /**
-   * @param {FileSystemDirectoryHandle} handle
-   * @returns {Promise<State>}
-   */
+  /** @param {FileSystemDirectoryHandle} handle */
   async #attach(handle) {
     if (handle?.kind !== "directory") throw new Error("That is not a folder. Attach the folder that holds it.");
     await known.requestAccess(handle);
@@ -165,22 +164,25 @@ export class Client {
     return core.call("mount.add", { location: folder.id, name: handle.name });
   }
 
-  /** @type {(settings: SettingsChange) => Promise<State>} */
+  /** @param {SettingsChange} settings */
   configure = (settings) => this.call("configure", settings);
 
-  /** @type {(text: string, attachments?: string[]) => Promise<TurnResult>} */
+  /**
+   * @param {string} text
+   * @param {string[]} [attachments]
+   */
   prompt = (text, attachments) => this.call("prompt", { text, attachments });
 
-  /** @type {(name: string, args?: object) => Promise<ToolResult>} */
+  /** @param {string} name */
   tool = (name, args = {}) => this.call("tool", { name, args });
 
-  /** @param {{turn?: string, path?: string}} [what] */
+  /** @param {Selection} [what] */
   undo = (what) => this.call("undo", what);
 
-  /** @param {{turn?: string, path?: string}} [what] */
+  /** @param {Selection} [what] */
   redo = (what) => this.call("redo", what);
 
-  /** @type {() => Promise<void>} It cannot fail: a core that has crashed has no turn to stop. */
+  /** It cannot fail: a core that has crashed has no turn to stop. */
   cancel = () => this.call("cancel").catch(() => {});
 
   /** Replaces the core with a new one on the same folder, conversation and bridge. */
@@ -247,7 +249,6 @@ export class Client {
     const opening = project?.virtual ? reopenWorkspace(core) : this.#folder && core.open(this.#folder, false);
     const opened = await opening?.catch(() => null);
     if (!opened || opened.conversation === conversation) return;
-    /** @type {ConversationSummary[] | null} */
     const stored = await core.call("conversation.list");
     if (stored?.some(({ id }) => id === conversation)) await core.call("conversation.open", { id: conversation });
     else await core.call("conversation.new");

@@ -2,6 +2,17 @@
 // A Blob in either direction travels ahead of its message, where {"$blob": id} stands for it.
 import { spawn } from "./spawn.js";
 
+/** @import { Methods } from "../protocol.js" */
+/** @typedef {Error & {code: number, data?: {cause?: string}}} CallError */
+
+/**
+ * The parameters of a call, which may be left out if the method needs none.
+ * @template {keyof Methods} Name
+ * @typedef {{} extends Methods[Name]["params"] ? [params?: Methods[Name]["params"]] : [params: Methods[Name]["params"]]} Params
+ */
+
+/** @typedef {<Name extends keyof Methods>(method: Name, ...params: Params<Name>) => Promise<Methods[Name]["result"]>} Call */
+
 const crashedCode = -32099;
 
 export class Core {
@@ -41,11 +52,12 @@ export class Core {
   }
 
   /**
-   * @param {string} method
-   * @param {object} [params]
-   * @returns {Promise<any>}
+   * @template {keyof Methods} Name
+   * @param {Name} method
+   * @param {Params<Name>} parameters
+   * @returns {Promise<Methods[Name]["result"]>}
    */
-  call(method, params = {}) {
+  call(method, ...[params = {}]) {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const id = ++this.#lastId;
@@ -74,7 +86,6 @@ export class Core {
    * Opens a folder as the project.
    * @param {{id: string, handle: FileSystemDirectoryHandle}} folder
    * @param {boolean} consent
-   * @returns {Promise<import("../protocol.js").State>}
    */
   open({ id, handle }, consent) {
     this.lend({ id, handle });

@@ -71,7 +71,7 @@ export async function requestAccess(handle) {
   }
 }
 
-/** @returns {Promise<import("../protocol.js").RecentFolder[]>} */
+/** @returns {Promise<{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}[]>} */
 export async function recent() {
   const listed = (await all()).filter((folder) => folder.listed);
   return Promise.all(

@@ -6,14 +6,14 @@ import { Icon } from "./icons.js";
 import { html, useRef } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { ConversationSummary } from "../protocol.js" */
+/** @import { TranscriptSummary } from "../protocol.js" */
 
 const formats = {
   markdown: { label: "Markdown", type: "text/markdown" },
   json: { label: "JSON", type: "application/json" },
 };
 
-/** @param {{client: Client, conversation: ConversationSummary, busy: boolean, onClose: () => void, onDeleted: () => void}} props */
+/** @param {{client: Client, conversation: TranscriptSummary, busy: boolean, onClose: () => void, onDeleted: () => void}} props */
 export function ConversationOptions({ client, conversation: { id, title }, busy, onClose, onDeleted }) {
   const { run, error } = useAction();
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
@@ -23,7 +23,7 @@ export function ConversationOptions({ client, conversation: { id, title }, busy,
   /** @param {Event} event */
   function rename(event) {
     event.preventDefault();
-    run(() => client.call("conversation.rename", { id, title: input.current?.value }).then(close));
+    run(() => client.call("conversation.rename", { id, title: input.current?.value ?? "" }).then(close));
   }
 
   async function remove() {

@@ -6,7 +6,7 @@ import { Icon } from "./icons.js";
 import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { ConversationSummary, State } from "../protocol.js" */
+/** @import { State, TranscriptSummary } from "../protocol.js" */
 
 /**
  * The project's conversations. They cannot be switched while a turn runs.
@@ -15,10 +15,9 @@ import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 export function Conversations({ client, state, onChat }) {
   const { run, error } = useAction();
   const [asked, setAsked] = useState(0);
-  const [managed, setManaged] = useState(/** @type {ConversationSummary | null} */ (null));
+  const [managed, setManaged] = useState(/** @type {TranscriptSummary | null} */ (null));
   const newButton = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => client.on("entry", (entry) => entry.kind === "user" && setAsked(entry.time)), [client]);
-  /** @type {() => Promise<ConversationSummary[]>} */
   const load = () => client.call("conversation.list");
   const list = useLoaded(load, [state.conversation, state.busy, asked, managed]);
 

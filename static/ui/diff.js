@@ -12,6 +12,7 @@ const LINES_AT_ONCE = 1000;
 /** Characters that hide or reorder text, and so would make a diff look other than it is. */
 const INVISIBLE = /(?!\t)[\p{Cc}\u200b\u202a-\u202e\u2066-\u2069]/gu;
 
+/** @type {Record<string, string>} */
 const statusNames = { added: "New file", deleted: "Deleted", changed: "" };
 
 /** @param {{diffs: Diff[]}} props */

@@ -32,7 +32,7 @@ export function formatCount(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** @param {import("../protocol.js").Indexing} progress */
+/** @param {import("../protocol.js").Progress} progress */
 export function formatIndexing({ done = 0, total }) {
   return total ? `Indexing ${done.toLocaleString()} of ${formatCount(total, "file")}` : "Listing files…";
 }

@@ -3,7 +3,7 @@ import { useAction, useLoaded } from "./hooks.js";
 import { html } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { Grant, State } from "../protocol.js" */
+/** @import { State } from "../protocol.js" */
 
 /**
  * What is always allowed in the open project.
@@ -11,7 +11,6 @@ import { html } from "./preact.js";
  */
 export function Grants({ client, state }) {
   const { run, pending, error } = useAction();
-  /** @type {() => Promise<Grant[]>} */
   const load = () => client.call("permissions.list");
   const grants = useLoaded(load, [pending, state.approval?.id]);
   const rows = grants.value?.map(

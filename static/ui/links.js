@@ -5,7 +5,7 @@ import { EditorsContext } from "./editor/editors.js";
 import { createContext, html, useContext, useLayoutEffect, useMemo, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { FileInfo, State } from "../protocol.js" */
+/** @import { FileStat, State } from "../protocol.js" */
 /** @import { Editors } from "./editor/editors.js" */
 /** @import { Children } from "./preact.js" */
 /** @typedef {{path: string, line?: number, column?: number}} Place */
@@ -29,10 +29,10 @@ const asWritten = (key) => key.replace(ANYWHERE, "");
  * @param {string[]} paths
  */
 export async function statAll(client, paths) {
-  /** @type {FileInfo[]} */
+  /** @type {FileStat[]} */
   const found = [];
   for (let from = 0; from < paths.length; from += PATHS_PER_CALL) {
-    found.push(...(await client.call("files.stat", { paths: paths.slice(from, from + PATHS_PER_CALL) })));
+    found.push(...((await client.call("files.stat", { paths: paths.slice(from, from + PATHS_PER_CALL) })) ?? []));
   }
   return found;
 }

@@ -4,7 +4,7 @@ import { useAction, useLoaded } from "./hooks.js";
 import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { ProjectNote, State } from "../protocol.js" */
+/** @import { Note as ProjectNote, State } from "../protocol.js" */
 /** @import { EventOn } from "./preact.js" */
 
 /** @param {{client: Client, state: State}} props */
@@ -12,7 +12,6 @@ export function Notes({ client, state }) {
   const [version, setVersion] = useState(0);
   const reload = () => setVersion((last) => last + 1);
   useLayoutEffect(() => client.on("entry", ({ kind }) => kind === "result" && reload()), [client]);
-  /** @type {() => Promise<ProjectNote[]>} */
   const load = () => client.call("notes.list");
   const notes = useLoaded(load, [version]);
   const { run, error } = useAction();

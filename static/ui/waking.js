@@ -7,8 +7,8 @@
  */
 export function checkOnWaking(client) {
   // What a check finds shows in its own view, and a core that has crashed has its own screen.
-  const check = (/** @type {string} */ method) => client.call(method).catch(() => {});
-  const wake = () => ["vault.check", "automations.check"].forEach(check);
+  const check = (/** @type {"vault.check" | "automations.check"} */ method) => client.call(method).catch(() => {});
+  const wake = () => [check("vault.check"), check("automations.check")];
   check("automations.check");
   addEventListener("focus", wake);
   document.addEventListener("resume", wake);

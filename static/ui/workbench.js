@@ -19,9 +19,9 @@ import { html, useLayoutEffect, useMemo, useState } from "./preact.js";
 import { useSettingsDialog } from "./privacy/dialog.js";
 
 /** @import { Client } from "../alcove.js" */
-/** @import { Project, State } from "../protocol.js" */
+/** @import { ProjectName, State } from "../protocol.js" */
 /** @import { Pane } from "./frame/switcher.js" */
-/** @typedef {{client: Client, state: State, project: Project}} Props */
+/** @typedef {{client: Client, state: State, project: ProjectName}} Props */
 
 const BridgeStatus = lazy(() => import("./commands/status.js").then((module) => module.BridgeStatus));
 

@@ -19,8 +19,8 @@ var signsOfChange = []error{errChangedSince, ErrChanged, ErrTooLarge, workspace.
 
 // Selection picks what to undo or redo: one Path or all, of one Turn or else the next in line.
 type Selection struct {
-	Turn string `json:"turn"`
-	Path string `json:"path"`
+	Turn string `json:"turn,omitempty"`
+	Path string `json:"path,omitempty"`
 }
 
 // Outcome is what an undo or redo did. Turn is empty when there was nothing to do.

@@ -7,8 +7,8 @@ import { History } from "./history.js";
 import { formatMoment } from "./moment.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Automation, State } from "../../protocol.js" */
-/** @typedef {{client: Client, state: State, automation: Automation}} Props */
+/** @import { ListedAutomation, State } from "../../protocol.js" */
+/** @typedef {{client: Client, state: State, automation: ListedAutomation}} Props */
 
 /** @param {Props & {onChat: () => void, onDeleted: () => void}} props */
 export function AutomationCard({ client, state, automation, onChat, onDeleted }) {
@@ -46,7 +46,7 @@ export function AutomationCard({ client, state, automation, onChat, onDeleted })
   </li>`;
 }
 
-/** @param {Automation} automation */
+/** @param {ListedAutomation} automation */
 function standingOf({ kind, state, next }) {
   if (state !== "active") return { paused: "Paused", blocked: "Blocked", done: "Done" }[state];
   if (kind === "watch") return "Watching";

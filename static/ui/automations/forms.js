@@ -78,7 +78,6 @@ export function ScheduleForm({ client, onClose }) {
 
 /** @param {{id: string, client: Client, when: string}} props */
 function Preview({ id, client, when }) {
-  /** @type {{value?: {label: string, next: number}, error?: Error}} */
   const { value, error } = useLoaded(async () => when && client.call("automations.preview", { when }), [when]);
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
   const reading = value
@@ -87,7 +86,7 @@ function Preview({ id, client, when }) {
   return html`<p id=${id} class="when-preview hint ${error ? "unclear" : ""}" role="status">${reading}</p>`;
 }
 
-/** @param {Props & {title: string, action: string, automation: Record<string, string>, children: Children}} props */
+/** @param {Props & {title: string, action: string, automation: import("../../protocol.js").Order, children: Children}} props */
 function FormDialog({ client, title, action, automation, onClose, children }) {
   const { run, pending, error, dismiss } = useAction();
   /** @param {EventOn<HTMLFormElement>} event */

@@ -6,7 +6,7 @@ import { LinksContext, useLinksTo } from "../links.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
 import { formatMoment } from "./moment.js";
 
-/** @import { AutomationRun } from "../../protocol.js" */
+/** @import { Run as AutomationRun } from "../../protocol.js" */
 /** @typedef {(conversation: string) => void} OnConversation */
 
 const SHOWN_AT_FIRST = 3;

@@ -3,7 +3,7 @@ import { Observable } from "../../observable.js";
 import { useObservable } from "../hooks.js";
 import { notify } from "./notifications.js";
 
-/** @import { Reminder } from "../../protocol.js" */
+/** @import { Notice as Reminder } from "../../protocol.js" */
 /** @typedef {Reminder & {key: string, count: number}} Waiting The latest of `count` that one automation has sent. */
 
 const KEY = "alcove.reminders";

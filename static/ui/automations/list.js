@@ -3,12 +3,12 @@ import { useLatest } from "../files/follow.js";
 import { useLayoutEffect, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Automation } from "../../protocol.js" */
+/** @import { ListedAutomation } from "../../protocol.js" */
 
 /**
  * `items` is missing until the first answer.
  * @param {Client} client
- * @returns {{items?: Automation[], leader?: boolean, error?: Error}}
+ * @returns {{items?: ListedAutomation[], leader?: boolean, error?: Error}}
  */
 export function useAutomations(client) {
   const [changes, setChanges] = useState(0);

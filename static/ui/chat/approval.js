@@ -7,7 +7,7 @@ import { Icon } from "../icons.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Approval } from "../../protocol.js" */
+/** @import { Question as Approval } from "../../protocol.js" */
 
 /**
  * The card never takes the focus: an Enter meant for the prompt box must not approve anything.

@@ -5,7 +5,6 @@ import { statAll } from "../links.js";
 import { scaledCopy } from "./scale.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Listing, OpenedFile } from "../../protocol.js" */
 /** @import { Arrivals } from "../files/import.js" */
 /** @import { Draft, Pill } from "./draft.js" */
 
@@ -153,8 +152,7 @@ export class Attacher {
       if (smaller) pill.sendAs = await this.#copyFile(pill, smaller, signal);
     });
     if (pill.picture) return;
-    /** @type {OpenedFile} */
-    const { kind, text, note } = await this.#client.call("files.open", { path: pill.path });
+    const { kind, text, note } = await this.#client.call("files.open", { path: pill.path ?? "" });
     if (!text && (kind === "document" || kind === "binary")) pill.note = note;
   }
 
@@ -185,7 +183,6 @@ export class Attacher {
     const taken = await this.#takenNames();
     let name = pill.name;
     for (let number = 2; taken.has(folded(name)); number++) name = `${pill.name}-${number}`;
-    /** @type {{path: string}} */
     const { path } = await this.#client.call("files.create", { path: `${DIRECTORY}/${name}`, directory: true });
     Object.assign(pill, { path, copies: [`${DIRECTORY}/${name}`] });
     const { stored, refused, skipped } = await importInto(
@@ -224,9 +221,8 @@ export class Attacher {
 
   async #takenNames() {
     const [{ kind }] = await statAll(this.#client, [DIRECTORY]);
-    /** @type {Listing} */
-    const listing = kind === "directory" ? await this.#client.call("files.list", { path: DIRECTORY }) : {};
-    return new Set([...(listing.files ?? []), ...(listing.directories ?? [])].map(folded));
+    const listing = kind === "directory" ? await this.#client.call("files.list", { path: DIRECTORY }) : null;
+    return new Set([...(listing?.files ?? []), ...(listing?.directories ?? [])].map(folded));
   }
 }
 

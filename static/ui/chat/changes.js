@@ -16,6 +16,7 @@ import { Fold } from "./fold.js";
 
 const ROWS_AT_ONCE = 50;
 
+/** @type {Record<string, string>} */
 const standings = { applied: "", undone: "Undone", diverged: "Changed since" };
 
 /**
@@ -53,8 +54,7 @@ function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
     () => client.on("files", ({ paths }) => (paths?.some(concerns) ?? true) && setTouched((times) => times + 1)),
     [client],
   );
-  /** @type {() => Promise<ChangedFile[]>} */
-  const load = () => client.call("changes", { turn });
+  const load = async () => (await client.call("changes", { turn })) ?? [];
   const { value: files = [], error: loadError } = useLatest(load, [turn, replayed, touched, busy]);
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => Promise<void>} */

@@ -24,7 +24,7 @@ import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Project, State } from "../../protocol.js" */
+/** @import { ProjectName, State } from "../../protocol.js" */
 
 /** @param {{client: Client, state: State, onSettings: (section: string) => void}} props */
 export function Chat({ client, state, onSettings }) {
@@ -134,7 +134,7 @@ function useStopOnEscape(client, busy) {
   }, [client, busy]);
 }
 
-/** @param {{project: Project}} props */
+/** @param {{project: ProjectName}} props */
 function Welcome({ project: { name, virtual } }) {
   const scope = virtual
     ? "Drop files here, or ask for new ones. They are kept in this browser."

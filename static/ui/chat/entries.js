@@ -111,7 +111,7 @@ function Compaction({ summary }) {
   <//>`;
 }
 
-/** @param {{usage?: Usage}} props */
+/** @param {{usage?: Partial<Usage>}} props */
 function TokenUse({ usage: { prompt = 0, cached = 0, output = 0 } = {} }) {
   if (!prompt && !output) return null;
   const reused = cached ? ` (${cached.toLocaleString()} cached)` : "";

@@ -1,13 +1,13 @@
 import { html } from "../preact.js";
 
-/** @import { ContextUse } from "../../protocol.js" */
+/** @import { Fill } from "../../protocol.js" */
 
 /** A little below the three quarters at which the core starts to make room in a small window. */
 const NEARLY_FULL_PERCENT = 70;
 
 /**
  * How much of the model's window the conversation takes up.
- * @param {{context?: ContextUse | null, onClick: () => void}} props
+ * @param {{context?: Fill | null, onClick: () => void}} props
  */
 export function ContextMeter({ context, onClick }) {
   if (!context?.window) return null;

@@ -13,7 +13,7 @@ export const isBareName = (path) => /^[^/:]*\.[^/:]+$/.test(path);
 export async function loadNamesakes(client) {
   /** @type {Map<string, string | null>} */
   const byName = new Map();
-  const { paths, note } = await client.call("files.paths").catch(() => ({}));
+  const { paths, note } = await client.call("files.paths").catch(() => ({ paths: [], note: "" }));
   for (const path of (!note && paths) || []) byName.set(nameOf(path), byName.has(nameOf(path)) ? null : path);
   return byName;
 }

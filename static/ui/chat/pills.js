@@ -48,6 +48,7 @@ function Thumbnail({ file }) {
   return html`<img src=${url} alt="" decoding="async" draggable=${false} />`;
 }
 
+/** @type {Record<string, {icon: string, words: string}>} */
 const outcomes = {
   whole: { icon: "file", words: "Sent whole" },
   part: { icon: "file", words: "Sent in part" },

@@ -7,8 +7,9 @@ import { ExactText } from "./exact.js";
 import { useExtensions } from "./offer.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Extension, State } from "../../protocol.js" */
+/** @import { File as Extension, State } from "../../protocol.js" */
 
+/** @type {Record<string, {name: string, meaning: string, bridged: boolean}>} */
 const kinds = {
   hooks: { name: "Hooks", meaning: "They run as the agent works.", bridged: true },
   mcp: { name: "MCP servers", meaning: "These programs are started on your machine.", bridged: true },

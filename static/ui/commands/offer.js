@@ -5,7 +5,7 @@ import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Extension } from "../../protocol.js" */
+/** @import { File as Extension } from "../../protocol.js" */
 
 const HOLDS_EXTENSIONS = /^(\.|\.mcp\.json|\.alcove(\/.*)?)$/i;
 

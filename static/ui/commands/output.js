@@ -15,6 +15,7 @@ import "./style.js";
 /** Output is drawn at most this often, however fast it comes. */
 const DRAW_INTERVAL_MS = 80;
 
+/** @type {Record<string, string>} */
 const killings = {
   time: "Stopped at its time limit",
   output: "Stopped for printing too much",

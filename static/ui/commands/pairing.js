@@ -5,7 +5,7 @@ import { useAction, useLoaded } from "../hooks.js";
 import { html, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { CallError } from "../../protocol.js" */
+/** @import { CallError } from "../../host/core.js" */
 /** @import { EventOn } from "../preact.js" */
 
 /** The pages that the bridge accepts without being told. */

@@ -6,6 +6,7 @@ import "./style.js";
 /** @import { Bridge } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
+/** @type {Record<string, {name: string, advice: string}>} */
 export const statuses = {
   connected: { name: "Connected", advice: "" },
   waiting: { name: "Paired", advice: "Open the bridge’s folder, or the workspace, and commands can run there." },

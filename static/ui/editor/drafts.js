@@ -7,7 +7,7 @@ const FORMAT = 1;
 const transact = openTable("alcove-drafts");
 
 /**
- * @typedef {{path: string, text: string, version: string, encoding?: string, endings?: import("../../protocol.js").OpenedFile["endings"]}} Typed
+ * @typedef {{path: string, text: string, version: string, encoding?: string, endings?: string}} Typed
  * All but the text describe the file that it builds on.
  */
 /** @typedef {Typed & {format: number, time: number}} DraftRecord */

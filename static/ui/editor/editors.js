@@ -10,7 +10,7 @@ import { approvalSource, conversationSource, Review } from "./review.js";
 import { watch } from "./watch.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Approval } from "../../protocol.js" */
+/** @import { Question as Approval } from "../../protocol.js" */
 /** @import { Host } from "./file.js" */
 /** @import { Source } from "./review.js" */
 
@@ -48,9 +48,9 @@ export class Editors extends Observable {
     /** @type {Host} */
     this.host = {
       project: projectId,
-      call: async (method, params) => {
+      call: async (method, ...params) => {
         if (client.state.project?.id !== projectId) throw new Error("This file's project is no longer open.");
-        return client.call(method, params);
+        return client.call(method, ...params);
       },
       changed: () => this.notify(),
       moved: (from, to) => this.moved(from, to),

@@ -2,12 +2,13 @@
 import { isDelimited } from "../files/paths.js";
 import { Draft } from "./drafts.js";
 
-/** @import { CallError, FileInfo, OpenedFile } from "../../protocol.js" */
+/** @import { Call, CallError } from "../../host/core.js" */
+/** @import { FileStat, OpenedFile } from "../../protocol.js" */
 
 /**
- * @typedef {object} Host What a tab needs of its editors.
+ * @typedef {object} Host What a tab needs of the editor pane.
  * @property {string} project
- * @property {(method: string, params?: Record<string, unknown>) => Promise<any>} call
+ * @property {Call} call
  * @property {() => void} changed
  * @property {(from: string, to: string) => void} moved
  */
@@ -85,7 +86,7 @@ export class OpenFile {
     return { encoding, endings };
   }
 
-  /** @param {FileInfo} info */
+  /** @param {FileStat} info */
   differsFrom({ kind, size = 0, modified = 0 }) {
     if (kind === "missing") return !this.gone;
     if (!this.disk) return this.gone;
@@ -132,7 +133,7 @@ export class OpenFile {
     try {
       return await this.#host.call("files.open", { path });
     } catch (error) {
-      const [info] = await this.#host.call("files.stat", { paths: [path] }).catch(() => []);
+      const [info] = (await this.#host.call("files.stat", { paths: [path] }).catch(() => null)) ?? [];
       if (info?.kind === "missing") return null;
       throw error;
     }
@@ -255,7 +256,7 @@ export class OpenFile {
       version: this.gone ? "" : this.#base,
       ...form,
     });
-    this.disk = { ...this.disk, ...form, path, kind: "text", text, version };
+    this.disk = { size: 0, ...this.disk, ...form, path, kind: "text", text, version };
     this.gone = false;
     this.#base = version;
     this.#reckon();

@@ -1,6 +1,6 @@
 // A tab that compares files. Where the two sides come from is its source's business.
 
-/** @import { Approval, Comparison, Diff } from "../../protocol.js" */
+/** @import { Comparison, Diff, Question as Approval } from "../../protocol.js" */
 /** @import { Host } from "./file.js" */
 
 /**

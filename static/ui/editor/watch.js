@@ -3,7 +3,6 @@ import { isWithin } from "../files/paths.js";
 import { Review } from "./review.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { FileInfo } from "../../protocol.js" */
 /** @import { Editors } from "./editors.js" */
 
 const POLL_MILLISECONDS = 3000;
@@ -24,9 +23,9 @@ export function watch(client, editors, signal) {
   const checkSoon = soon(async () => {
     const files = loaded();
     if (files.length === 0) return;
-    /** @type {FileInfo[]} A failure is left to the next check, or to a save, which says why. */
+    // A failure is left to the next check, or to a save, which says why.
     const infos = await editors.host.call("files.stat", { paths: files.map(({ path }) => path) }).catch(() => []);
-    const stale = files.filter((file, i) => infos[i] && file.differsFrom(infos[i]));
+    const stale = files.filter((file, i) => infos?.[i] && file.differsFrom(infos[i]));
     for (const file of stale) file.refresh();
     if (stale.length > 0) reviseSoon();
   });

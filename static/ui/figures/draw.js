@@ -1,7 +1,8 @@
 // Turns a figure into a Chart.js chart. A saved chart carries this file's text, so it imports nothing.
 
 /** @import { Figure } from "../../protocol.js" */
-/** @typedef {Pick<Figure, "chart" | "note" | "undated"> & Required<Pick<Figure, "title" | "columns" | "rows">>} Plot */
+/** @typedef {Pick<Figure, "chart" | "note" | "undated"> & Table & {title: string}} Plot */
+/** @typedef {{columns: string[], rows: (string | number | null)[][]}} Table The core passes a figure's rows on as raw JSON. */
 /** @typedef {{surface: string, text: string, muted: string, lines: string, series: string[], font: string}} Palette */
 
 const LONGEST_TICK = 18;

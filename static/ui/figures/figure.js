@@ -42,7 +42,7 @@ export function FigureView({ entry }) {
   </figure>`;
 }
 
-/** @param {Required<Pick<Figure, "columns" | "rows">>} props */
+/** @param {import("./draw.js").Table} props */
 function Rows({ columns, rows }) {
   const [count, setCount] = useState(ROWS_AT_A_TIME);
   const classes = columns.map((_, at) => (rows.some((row) => typeof row[at] === "number") ? "number" : undefined));

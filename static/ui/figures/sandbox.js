@@ -4,8 +4,7 @@ import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { startServiceWorker } from "../service-worker.js";
 import { librarySource } from "./library.js";
 
-/** @import { Figure } from "../../protocol.js" */
-/** @typedef {Pick<Figure, "columns" | "rows"> & {title: string, html: string}} Page */
+/** @typedef {Partial<import("./draw.js").Table> & {title: string, html: string}} Page */
 /** @typedef {{title: string, html: string, columns: string[], rows: object[], library: string}} Content */
 
 const SHELL = new URL("../../sandbox", import.meta.url);

@@ -134,8 +134,9 @@ export class Commands {
   download({ path, kind }) {
     const zipped = kind === "directory";
     this.attempt(zipped ? "Making the zip…" : `Reading ${nameOf(path)}…`, async () => {
-      const method = zipped ? "files.archive" : "files.read";
-      const { name = nameOf(path), data, note } = await this.client.call(method, { path });
+      const { name, data, note } = zipped
+        ? await this.client.call("files.archive", { path })
+        : { name: nameOf(path), note: "", ...(await this.client.call("files.read", { path })) };
       download(new File([data], name, { type: "application/octet-stream" }));
       return note ? { text: `Made ${name}. ${note}` } : undefined;
     });

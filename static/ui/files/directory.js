@@ -3,7 +3,7 @@ import { coalesce } from "./coalesce.js";
 import { join } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Listing, Mount } from "../../protocol.js" */
+/** @import { DirectoryListing, Mount } from "../../protocol.js" */
 
 /** @typedef {{path: string, name: string, kind: "directory" | "file" | "link", mount?: Mount}} Item */
 
@@ -39,12 +39,12 @@ export class Directory {
 
   /**
    * Tells whether the listing differs from the last. Most refreshes find no change, and need no sorting.
-   * @param {Listing} listing
+   * @param {DirectoryListing} listing
    */
   #take(listing) {
     const text = JSON.stringify(listing);
     if (text === this.#listing) return false;
-    /** @type {(names: string[] | undefined, kind: Item["kind"]) => Item[]} */
+    /** @type {(names: string[] | null, kind: Item["kind"]) => Item[]} */
     const items = (names, kind) => (names ?? []).map((name) => ({ path: join(this.path, name), name, kind }));
     /** @param {Item[]} some */
     const sorted = (some) => some.sort((a, b) => naturally(a.name, b.name));

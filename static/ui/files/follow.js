@@ -5,7 +5,7 @@ import { coalesce } from "./coalesce.js";
 import { Outline } from "./outline.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { FileInfo, State } from "../../protocol.js" */
+/** @import { State } from "../../protocol.js" */
 
 const POLL_MS = 3000;
 /** A poll is followed by a rest this many times as long, so that a huge directory cannot keep the core busy. */
@@ -104,9 +104,9 @@ export function useSizes(client, paths, epoch) {
   useLatest(async () => {
     const stale = paths.filter((path) => known.get(path)?.epoch !== epoch);
     if (stale.length === 0) return;
-    /** @type {FileInfo[]} */
     const found = await client.call("files.stat", { paths: stale });
-    for (const { path, kind, size = 0 } of found) known.set(path, { size: kind === "file" ? size : undefined, epoch });
+    for (const { path, kind, size } of found ?? [])
+      known.set(path, { size: kind === "file" ? size : undefined, epoch });
   }, [rests, epoch]);
   return known;
 }

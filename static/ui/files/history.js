@@ -5,19 +5,16 @@ import { useLoaded } from "../hooks.js";
 import { html, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Entry } from "../../protocol.js" */
-
-/** @typedef {{turn: string, request?: string, time?: number, changes: NonNullable<Entry["changes"]>}} PastTurn */
+/** @import { PastTurn } from "../../protocol.js" */
 
 const TURNS_AT_ONCE = 30;
 
 /** @param {{client: Client, onClose: () => void}} props */
 export function UndoHistory({ client, onClose }) {
-  /** @type {() => Promise<PastTurn[]>} */
   const load = () => client.call("undo.history");
   const { value, error } = useLoaded(load, []);
   const [limit, setLimit] = useState(TURNS_AT_ONCE);
-  const turns = value?.filter(({ changes }) => changes.length > 0);
+  const turns = value?.filter(({ changes }) => changes?.length);
   return html`<${Dialog} title="Undo history" onClose=${onClose}>
     <div class="dialog-body stack">
       <${Failure} error=${error} />

@@ -6,7 +6,6 @@ import { join } from "./paths.js";
 export { gather };
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Imported } from "../../protocol.js" */
 
 /** @typedef {import("./gather.js").Arrivals} Arrivals */
 /** @typedef {{done: number, total: number}} Progress in files */
@@ -91,7 +90,6 @@ function sender(client, directory, outcome) {
   let turn = "";
   return async (batch, directories) => {
     if (project && project !== client.state.project?.id) throw new Error("The project was closed before it arrived.");
-    /** @type {Imported} */
     const result = await client.call("files.import", {
       files: batch.map(({ path, file }) => ({ path: prefix + path, data: file })),
       directories: directories.map((path) => prefix + path),

@@ -24,7 +24,6 @@ const agentMarks = {
  */
 export function useAgentMarks(client, state, epoch) {
   const { value } = useLatest(async () => {
-    /** @type {Pick<Diff, "path" | "status">[]} */
     const changes = (await client.call("conversation.changes")) ?? [];
     /** @type {Marks} */
     const marks = new Map();

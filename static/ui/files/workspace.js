@@ -20,7 +20,6 @@ function askToPersist() {
 /** @param {{client: Client, state: State, commands: Commands, epoch: number}} props */
 export function WorkspaceFooter({ client, state, commands, epoch }) {
   const path = state.project?.virtual ? "" : state.mounts?.find(({ virtual }) => virtual)?.path;
-  /** @type {{value?: {files?: number, bytes?: number}}} */
   const { value: usage } = useLatest(() => client.call("workspace.usage"), [epoch]);
   const { files = 0, bytes = 0 } = usage ?? {};
   const { value: persistent } = useLoaded(async () => (files > 0 ? askToPersist() : undefined), [files > 0]);

@@ -2,9 +2,9 @@
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Found } from "../../protocol.js" */
+/** @import { SearchResult } from "../../protocol.js" */
 /** @typedef {{query: string, regex: boolean, glob: string}} Question */
-/** @typedef {{question?: Question, pages: Found[], error?: Error}} Answer */
+/** @typedef {{question?: Question, pages: SearchResult[], error?: Error}} Answer */
 
 /** Milliseconds without a keystroke before a search starts. */
 const PAUSE = 150;
@@ -57,7 +57,7 @@ export function useResults(client, question, shown) {
 /**
  * @param {Client} client
  * @param {Question} question
- * @param {Found[]} known the pages that need not be asked for again
+ * @param {SearchResult[]} known the pages that need not be asked for again
  * @param {number} pageCount
  * @param {AbortSignal} signal
  * @returns {Promise<Answer>}
@@ -75,14 +75,15 @@ async function load(client, question, known, pageCount, signal) {
 
 /**
  * A file's hits may go on from one page to the next.
- * @param {Found[]} pages
+ * @param {SearchResult[]} pages
  */
 function join(pages) {
-  if (!pages.length) return null;
+  const last = pages.at(-1);
+  if (!last) return null;
   const byPath = Map.groupBy(
     pages.flatMap(({ files }) => files ?? []),
     ({ path }) => path,
   );
-  const files = [...byPath].map(([path, parts]) => ({ path, hits: parts.flatMap(({ hits }) => hits) }));
-  return { ...pages.at(-1), files };
+  const files = [...byPath].map(([path, parts]) => ({ path, hits: parts.flatMap(({ hits }) => hits ?? []) }));
+  return { ...last, files };
 }

@@ -7,7 +7,7 @@ import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { PathMatch } from "./match.js";
 import { useResults } from "./results.js";
 
-/** @import { Found, Hit } from "../../protocol.js" */
+/** @import { Hit, SearchResult } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
 /** How much of a line is kept before its match, so that the match shows in a narrow pane. */
@@ -90,14 +90,14 @@ function HitRow({ hit: { line, text = "", start = 0, end = 0 }, onOpen }) {
 }
 
 /**
- * @param {Found | null} found
+ * @param {SearchResult | null} found
  * @param {boolean} pending
  */
 function summary(found, pending) {
   if (!found) return pending ? "Searching…" : "Case matters once you type a capital letter.";
   if (!found.total) return "Nothing found. Try a shorter text or a wider file pattern.";
   const total = `${formatCount(found.total, "line")} in ${formatCount(found.fileCount ?? 0, "file")}`;
-  const listed = found.files?.reduce((count, { hits }) => count + hits.length, 0) ?? 0;
+  const listed = found.files?.reduce((count, { hits }) => count + (hits?.length ?? 0), 0) ?? 0;
   return listed < found.total ? `${total}, ${listed.toLocaleString()} shown` : total;
 }
 

@@ -26,9 +26,9 @@ export function scopedTo(client, projectId) {
   };
 
   /** @type {Client["call"]} */
-  async function call(method, params) {
+  async function call(method, ...params) {
     if (/^(files|git|automations|extensions)\./.test(method)) await stillOpen();
-    const answer = client.call(method, params);
+    const answer = client.call(method, ...params);
     if (method === "project.close") closing = Promise.allSettled([answer]);
     return answer;
   }

@@ -8,14 +8,14 @@ import { PrivacyNotice } from "../privacy/notice.js";
 import { shortcutName } from "./shortcuts.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Project, State } from "../../protocol.js" */
+/** @import { ProjectName, State } from "../../protocol.js" */
 /** @import { Section } from "../settings.js" */
 
 /**
  * @param {object} props
  * @param {Client} props.client
  * @param {State} props.state
- * @param {Project} props.project
+ * @param {ProjectName} props.project
  * @param {boolean} props.sideOpen
  * @param {() => void} props.onSide
  * @param {() => void} props.onFind

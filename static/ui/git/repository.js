@@ -7,7 +7,7 @@ import { createContext, useContext } from "../preact.js";
 import { kindOf, marksOf } from "./changes.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Comparison, GitStatus } from "../../protocol.js" */
+/** @import { GitSummary } from "../../protocol.js" */
 /** @import { Editors } from "../editor/editors.js" */
 /** @import { Source } from "../editor/review.js" */
 
@@ -16,7 +16,7 @@ const REVIEW = "git";
 const REST = { shortest: 150, longest: 15_000, perMillisecond: 2 };
 
 export class Repository extends Observable {
-  /** @type {GitStatus | null} */
+  /** @type {GitSummary | null} */
   status = null;
   /** @type {Error | null} */
   error = null;
@@ -36,7 +36,7 @@ export class Repository extends Observable {
     this.#client = client;
     this.#editors = editors;
     if (client.state.project?.virtual) {
-      this.status = { repository: false };
+      this.status = { repository: false, changes: [], total: 0 };
       return;
     }
     const { signal } = this.#life;
@@ -65,7 +65,7 @@ export class Repository extends Observable {
   });
 
   /**
-   * @param {GitStatus | null} status
+   * @param {GitSummary | null} status
    * @param {Error | null} error
    */
   #publish(status, error) {
@@ -108,7 +108,6 @@ export class Repository extends Observable {
 
   /** @param {string} path */
   async #compare(path) {
-    /** @type {Comparison} */
     const sides = await this.#client.call("git.compare", { path });
     if (sides.note || !sides.after || sides.before !== sides.after) return sides;
     return { ...sides, note: "The text is as in the last commit. The change is staged only, or in its encoding." };

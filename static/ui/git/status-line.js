@@ -5,7 +5,7 @@ import { Icon } from "../icons.js";
 import { html, useId } from "../preact.js";
 import { useRepository } from "./repository.js";
 
-/** @import { GitStatus, State } from "../../protocol.js" */
+/** @import { GitSummary, State } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 
 const SHORT_ID = 7;
@@ -48,13 +48,13 @@ function Git() {
     ${commit && html`<${Commit} ...${commit} />`}`;
 }
 
-/** @param {GitStatus} status */
+/** @param {GitSummary} status */
 function headOf({ branch, detached, unborn, commit }) {
   if (detached) return `Detached at ${commit?.id.slice(0, SHORT_ID) ?? "HEAD"}`;
   return unborn ? `${branch}, no commits yet` : branch;
 }
 
-/** @param {NonNullable<GitStatus["commit"]>} commit */
+/** @param {NonNullable<GitSummary["commit"]>} commit */
 function Commit({ id, subject = "", author = "", time }) {
   const signature = [author, time && formatWhen(time)].filter(Boolean).join(", ");
   return html`<span class="status-item status-commit when-wide" title=${`Last commit: ${subject}\n${signature}`}>

@@ -5,7 +5,7 @@ import { useAction } from "../hooks.js";
 import { html } from "../preact.js";
 
 /** @import { EventOn } from "../preact.js" */
-/** @typedef {{encoding?: string, unreadable?: {line: number, likely: string}}} Reading */
+/** @typedef {Partial<Pick<import("../../protocol.js").OpenedWorkbook, "encoding" | "unreadable">>} Reading */
 
 /** @type {Record<string, string>} By WHATWG label. */
 const ENCODINGS = {

@@ -1,6 +1,6 @@
 // One sheet's rows, fetched from the core a page at a time.
 
-/** @import { SheetInfo } from "../../protocol.js" */
+/** @import { Sheet } from "../../protocol.js" */
 /** @typedef {{cells: string[], kinds: string}} Row */
 /** @typedef {{top: number, left: number, bottom: number, right: number}} Range all four are inside it */
 
@@ -32,8 +32,8 @@ export class SheetRows {
   #ask;
 
   /**
-   * @param {SheetInfo} sheet
-   * @param {(start: number, count: number) => Promise<{rows?: string[][], kinds?: string[]}>} ask
+   * @param {Sheet} sheet
+   * @param {(start: number, count: number) => Promise<import("../../protocol.js").Page>} ask
    */
   constructor({ rows = 0, columns = 0 }, ask) {
     this.rowCount = rows;

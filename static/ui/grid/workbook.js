@@ -11,11 +11,11 @@ import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
 import { SheetRows } from "./rows.js";
 
-/** @import { CallError, SheetInfo } from "../../protocol.js" */
+/** @import { CallError } from "../../host/core.js" */
+/** @import { OpenedWorkbook, Sheet } from "../../protocol.js" */
 /** @import { OpenFile } from "../editor/file.js" */
 /** @import { ViewerProps } from "../editor/viewers.js" */
 /** @import { EventOn } from "../preact.js" */
-/** @typedef {{sheets?: SheetInfo[], notes?: string[]} & import("./encoding.js").Reading} Book */
 
 /** @type {WeakMap<OpenFile, string | undefined>} The name of the sheet chosen in each open file. */
 const chosen = new WeakMap();
@@ -53,7 +53,7 @@ function Unlock({ path, onUnlocked }) {
   /** @param {EventOn<HTMLFormElement>} event */
   function submit(event) {
     event.preventDefault();
-    const password = new FormData(event.currentTarget).get("password");
+    const password = String(new FormData(event.currentTarget).get("password"));
     run(() => host.call("sheet.open", { path, password }).then(onUnlocked));
   }
   const text = "This workbook has a password. Once it is unlocked, the model can read it too, until you reload.";
@@ -66,7 +66,7 @@ function Unlock({ path, onUnlocked }) {
   <//>`;
 }
 
-/** @param {ViewerProps & {book: Book}} props */
+/** @param {ViewerProps & {book: OpenedWorkbook}} props */
 function Sheets({ file, book, onDetail }) {
   const { host } = useEditors();
   const redraw = useRedraw();
@@ -98,7 +98,7 @@ function Sheets({ file, book, onDetail }) {
     const label = delimited ? path : `${sheet.name} in ${path}`;
     return html`<${Grid} key=${index} rows=${loaded.rows} label=${label} untyped=${delimited} />`;
   }
-  /** @param {SheetInfo} to */
+  /** @param {Sheet} to */
   function choose(to) {
     chosen.set(file, to.name);
     redraw();
@@ -110,7 +110,7 @@ function Sheets({ file, book, onDetail }) {
     ${tabbed && html`<${SheetTabs} sheets=${sheets} index=${index} panel=${panel} onChoose=${choose} />`}`;
 }
 
-/** @param {{sheets: SheetInfo[], index: number, panel: string, onChoose: (sheet: SheetInfo) => void}} props */
+/** @param {{sheets: Sheet[], index: number, panel: string, onChoose: (sheet: Sheet) => void}} props */
 function SheetTabs({ sheets, index, panel, onChoose }) {
   /** @param {KeyboardEvent & EventOn<HTMLElement>} event */
   function onKeyDown(event) {

@@ -27,7 +27,6 @@ const sameOrigin = (one, other) => URL.parse(one)?.origin === new URL(other).ori
  */
 export function KeyField({ client, state, address, typed, secret, kept, required, onInput, onPick, onVault }) {
   const { status } = state.vault;
-  /** @type {() => Promise<Secret[] | null>} */
   const load = async () => (status === "open" ? client.call("vault.list") : null);
   const held = useLoaded(load, [status, secret]).value ?? [];
   const offered = held.filter(

@@ -9,7 +9,8 @@ import { KeyField } from "./key.js";
 import { presetAt, presetOf, presets, withSchemeOf } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { CallError, Secret, State } from "../../protocol.js" */
+/** @import { CallError } from "../../host/core.js" */
+/** @import { Secret, State } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 /** @import { Preset } from "./presets.js" */
 

@@ -9,7 +9,7 @@ import { ModelProgress } from "./progress.js";
 /** @import { Client } from "../../alcove.js" */
 /** @import { EventOn } from "../preact.js" */
 /** @typedef {{id: string, name: string, bytes: number, note: string, recommended?: boolean}} Offer */
-/** @typedef {{id: string, name: string, bytes: number, complete: boolean}} Stored */
+/** @typedef {import("../../host/model/stored.js").StoredModel} Stored */
 
 const slowAdvice =
   "Expect to wait minutes for a first answer. A server on this computer, such as llama.cpp or Ollama, is much faster.";

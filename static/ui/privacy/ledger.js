@@ -8,10 +8,12 @@ import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { LedgerRequest } from "../../protocol.js" */
+/** @import { Request as LedgerRequest } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
+/** @type {Record<string, string>} */
 const purposes = { prompt: "Prompt", setup: "Asking about models", download: "Model download", bridge: "Bridge" };
+/** @type {Record<string, string>} */
 const outcomes = {
   open: "Not finished",
   done: "",

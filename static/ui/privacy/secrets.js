@@ -29,7 +29,6 @@ export async function addSecret(client, secret) {
 export function Secrets({ client, state, version, onDeleted }) {
   const [changes, setChanges] = useState(0);
   const reload = () => setChanges((count) => count + 1);
-  /** @type {() => Promise<Secret[]>} */
   const load = async () => (await client.call("vault.list")) ?? [];
   const secrets = useLoaded(load, [version, changes]);
 
@@ -90,7 +89,6 @@ function SecretRow({ client, secret: { name, host }, inUse, onDelete }) {
   const { run, error } = useAction();
   const [shown, setShown] = useFleeting(REVEAL_MS);
   const [report, setReport] = useFleeting(COPIED_MS);
-  /** @type {() => Promise<string>} */
   const reveal = async () => (await client.call("vault.reveal", { name })).value;
   async function copy() {
     await navigator.clipboard.writeText(await reveal());

@@ -15,6 +15,7 @@ import { NewPassword, newPassword, Password, PrivateField, VaultForm } from "./f
 const MAX_FILE_BYTES = 64e6;
 
 const forms = { password: ChangePassword, import: Import, erase: Erase };
+/** @type {Record<string, Record<string, string>>} */
 const offers = {
   none: { import: "Import a vault…" },
   locked: { erase: "Forgot the password?" },
@@ -86,7 +87,6 @@ function Import({ client, onDone, onCancel }) {
     if (file.size > MAX_FILE_BYTES) {
       throw new Error(`At ${formatBytes(file.size)}, ${file.name} is no vault. Choose a file that Export made.`);
     }
-    /** @type {{added?: string[], renamed?: {name: string, as: string}[]}} */
     const { added, renamed } = await client.call("vault.import", { text: await file.text(), password });
     const count = new Set([...(added ?? []), ...(renamed ?? []).map(({ as }) => as)]).size;
     const renames = (renamed ?? []).map(({ name, as }) => `\n“${name}” was taken, so the file’s is now “${as}”.`);

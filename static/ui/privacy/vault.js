@@ -10,6 +10,7 @@ import { Upkeep } from "./upkeep.js";
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
 
+/** @type {Record<string, {icon: string, title: string, about: string}>} */
 const standings = {
   none: {
     icon: "key",
