@@ -6,12 +6,12 @@ import (
 	"reflect"
 	"strings"
 
-	"alcove/internal/app"
+	"alcove/internal/app/files"
 )
 
 // opaque gives the TypeScript for the types whose Go form says nothing of what the page sees.
 var opaque = map[reflect.Type]string{
-	reflect.TypeFor[app.Bytes]():       "Blob",
+	reflect.TypeFor[files.Bytes]():     "Blob",
 	reflect.TypeFor[json.RawMessage](): "any",
 	reflect.TypeFor[[]byte]():          "string",
 }

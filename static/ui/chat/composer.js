@@ -9,7 +9,7 @@ import { mentionedPaths } from "./mentions.js";
 import { Pills } from "./pills.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Bridge } from "../../protocol.js" */
+/** @import { BridgeState } from "../../protocol.js" */
 /** @import { Children, EventOn } from "../preact.js" */
 /** @import { Attacher } from "./attach.js" */
 /** @import { Draft, Pill } from "./draft.js" */
@@ -27,7 +27,7 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {{current: HTMLTextAreaElement | null}} props.input
  * @param {boolean} props.busy
  * @param {(text: string, attachments: string[], onStored: () => void) => Promise<boolean>} props.onSend
- * @param {Bridge} [props.bridge]
+ * @param {BridgeState} [props.bridge]
  * @param {(command: string, network: boolean) => Promise<void>} props.onRun
  * @param {() => void} props.onSetUp
  * @param {Children} props.children controls under the text

@@ -6,7 +6,7 @@ import { Pairing } from "./pairing.js";
 import { statuses } from "./status.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Bridge, State } from "../../protocol.js" */
+/** @import { BridgeState, State } from "../../protocol.js" */
 
 /** @param {{client: Client, state: State}} props */
 export function CommandsSection({ client, state: { bridge, project, settings } }) {
@@ -36,7 +36,7 @@ export function CommandsSection({ client, state: { bridge, project, settings } }
     </div>`;
 }
 
-/** @param {{client: Client, bridge: Bridge, localOnly?: boolean}} props */
+/** @param {{client: Client, bridge: BridgeState, localOnly?: boolean}} props */
 function Connection({ client, bridge: { status, address, why, directory, sandbox }, localOnly }) {
   const { run, error } = useAction();
   const { name, advice } = statuses[status];
@@ -56,7 +56,7 @@ function Connection({ client, bridge: { status, address, why, directory, sandbox
   </div>`;
 }
 
-/** @param {NonNullable<Bridge["sandbox"]> & {localOnly?: boolean}} props */
+/** @param {NonNullable<BridgeState["sandbox"]> & {localOnly?: boolean}} props */
 function Sandbox({ on, kind, why, localOnly }) {
   if (on) {
     return html`<${Note} tone="info">

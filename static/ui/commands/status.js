@@ -3,7 +3,7 @@ import { Icon } from "../icons.js";
 import { html } from "../preact.js";
 import "./style.js";
 
-/** @import { Bridge } from "../../protocol.js" */
+/** @import { BridgeState } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
 /** @type {Record<string, {name: string, advice: string}>} */
@@ -21,7 +21,7 @@ export const statuses = {
   refused: { name: "Disconnected", advice: "Paste the code that the bridge printed last to use it here again." },
 };
 
-/** @param {{bridge: Bridge, onOpen: () => void}} props */
+/** @param {{bridge: BridgeState, onOpen: () => void}} props */
 export function BridgeStatus({ bridge: { status, sandbox }, onOpen }) {
   const connected = status === "connected";
   const well = connected && sandbox?.on;
@@ -33,7 +33,7 @@ export function BridgeStatus({ bridge: { status, sandbox }, onOpen }) {
   </button>`;
 }
 
-/** @param {{bridge?: Bridge, network: boolean, onNetwork: (allowed: boolean) => void, onSetUp: () => void}} props */
+/** @param {{bridge?: BridgeState, network: boolean, onNetwork: (allowed: boolean) => void, onSetUp: () => void}} props */
 export function CommandHint({ bridge, network, onNetwork, onSetUp }) {
   /** @param {EventOn<HTMLInputElement>} event */
   const toggled = (event) => onNetwork(event.currentTarget.checked);
