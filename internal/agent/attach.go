@@ -13,6 +13,7 @@ import (
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/text"
 )
 
@@ -116,7 +117,7 @@ func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attach
 		return one, err
 	}
 	raw, _ := env.Files.Read(ctx, path) // err says already why it cannot be read
-	switch kind := tool.ImageType(raw); {
+	switch kind := filetype.Image(raw); {
 	case kind == "":
 		return one, err
 	case t.textOnly:

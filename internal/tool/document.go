@@ -17,9 +17,6 @@ import (
 // MaxDocumentSize is the size in bytes of the largest DOCX or PDF file that is read.
 const MaxDocumentSize = 100 << 20
 
-// ImageType gives the media type of a PNG, JPEG, GIF or WebP picture, or "".
-func ImageType(raw []byte) string { return filetype.Image(raw) }
-
 // DocumentText extracts the text of a DOCX or PDF file. An error names the file and says why it has no text.
 func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text string, isDocument bool, err error) {
 	format := filetype.Of(path, raw)

@@ -45,7 +45,7 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, env.explainMiss(file, "old_string", err)
 	}
-	if err := env.refuseDrop(file, edited.Raw, args); err != nil {
+	if err := env.refuseLostLines(file, edited.Raw, false, args); err != nil {
 		return Plan{}, err
 	}
 	return env.planText(ctx, "Edit "+file.path, file, edited.Raw, func(updated textFile) Result {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"unicode/utf8"
 
 	"alcove/internal/module"
@@ -17,36 +16,6 @@ import (
 	"alcove/internal/workspace/text/charset"
 	"alcove/internal/workspace/text/charset/guess"
 )
-
-// Encodings holds, in memory only, the encodings that have been named for files, so that each is named once. It goes
-// by the hash of the content, since a file that another program saves may be in another.
-type Encodings struct {
-	lock   sync.Mutex
-	byHash map[string]string
-}
-
-// Keep remembers an encoding. A nil Encodings forgets it.
-func (e *Encodings) Keep(hash, label string) {
-	if e == nil || label == "" {
-		return
-	}
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	if e.byHash == nil {
-		e.byHash = map[string]string{}
-	}
-	e.byHash[hash] = label
-}
-
-// For gives the encoding of some content, or "".
-func (e *Encodings) For(hash string) string {
-	if e == nil {
-		return ""
-	}
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	return e.byHash[hash]
-}
 
 // keepEncoding passes over a file that needs no label, so that one given by mistake spoils no later call.
 func (e *Env) keepEncoding(hash string, raw []byte, label string) {
@@ -139,23 +108,18 @@ func (e *encodingError) Error() string {
 	return fmt.Sprintf("%s %s %s", e.path, e.loss, e.loss.Advice(spell))
 }
 
-// sameCall spells a call of query, chart or app again, with an encoding.
-func sameCall(args Args) func(label string) string {
-	return func(label string) string {
-		name, pairs := "query", []any(nil)
-		switch {
-		case args["html"] != nil:
-			return fmt.Sprintf(`the same call with "encoding": %q`, label)
-		case args["kind"] != nil:
-			name = "chart"
-		}
-		for _, key := range []string{"path", "sql", "kind", "title", "save", "dates", "decimal"} {
-			if value := args.String(key); value != "" {
-				pairs = append(pairs, key, value)
-			}
-		}
-		return suggest(name, append(pairs, "encoding", label)...)
+// callWithEncoding spells the call in hand again, with an encoding. A page is too long to repeat.
+func (e *Env) callWithEncoding(args Args, label string) string {
+	if args["html"] != nil {
+		return fmt.Sprintf(`the same call with "encoding": %q`, label)
 	}
+	var pairs []any
+	for _, param := range e.call.tool.Params {
+		if value := args.String(param.Name); value != "" && param.Name != encodingParam.Name {
+			pairs = append(pairs, param.Name, value)
+		}
+	}
+	return suggest(e.call.tool.Name, append(pairs, encodingParam.Name, label)...)
 }
 
 // askEncoded is askTables for a call that may name the file's encoding.
@@ -216,7 +180,7 @@ func (e *Env) askQuery(ctx context.Context, file sheetapi.File, args Args, reque
 		err = &encodingError{path: file.Name, loss: reply.Loss}
 	}
 	if unread, ok := errors.AsType[*encodingError](err); ok {
-		unread.spell = sameCall(args)
+		unread.spell = func(label string) string { return e.callWithEncoding(args, label) }
 	}
 	return reply.Value, err
 }

@@ -65,7 +65,7 @@ func TestEachMessageAboutAnEncodingCanBeFollowed(t *testing.T) {
 
 func TestANamedEncodingLastsWhileTheBytesAreKnown(t *testing.T) {
 	b := newBench(t, map[string]string{"t.csv": encoded(t, "shift_jis", "名前,dir\r\n表示,a\\b\r\nソフトの店,c\r\n")})
-	b.env.Encodings = new(Encodings)
+	b.env.Encodings = new(Memo)
 	const edit = `{"path": "t.csv", "old_string": "\\", "new_string": "／", "replace_all": true}`
 	message, _ := b.call("edit", strings.Replace(edit, "／", "/", 1))
 	b.follows(message, "表示")

@@ -32,10 +32,11 @@ type Env struct {
 	Modules module.Caller
 	Notes   notes.Book
 	Turn    string
-	// Passwords may be nil, and then no protected workbook can be read.
-	Passwords *Passwords
-	// Encodings may be nil, and then each call must name its own.
-	Encodings *Encodings
+	// Passwords has, by path, those that have opened workbooks. If it is nil, no protected workbook can be read.
+	Passwords *Memo
+	// Encodings has those that have been named for files, so that each is named once. It goes by the hash of the
+	// content, since a file that another program saves may be in another. It may be nil.
+	Encodings *Memo
 	// Git is nil when the project has no repository.
 	Git Git
 	// Automations is nil outside the tab, and in a turn that an automation runs.
@@ -120,13 +121,8 @@ type textFile struct {
 	markers *mask.Veil
 }
 
-// open reads a located file as text that may be changed.
-func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textFile, error) {
-	return e.openAs(ctx, path, info, "")
-}
-
-// openAs is open for a call that may name the file's encoding.
-func (e *Env) openAs(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
+// open reads a located file as text that may be changed. The encoding may be empty.
+func (e *Env) open(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
 	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
 		return textFile{}, notWritable(path, filetype.Workbook)
 	}
@@ -165,7 +161,7 @@ func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 	if err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return e.open(ctx, path, info)
+	return e.open(ctx, path, info, "")
 }
 
 // openToEdit locates and reads a text file in which the call will look for the text sought.
@@ -177,7 +173,7 @@ func (e *Env) openToEdit(ctx context.Context, typed, encoding, sought string) (t
 	if !e.Withheld(path) {
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
 	}
-	file, err := e.openAs(ctx, path, info, encoding)
+	file, err := e.open(ctx, path, info, encoding)
 	if err == nil && e.Withheld(path) && !e.ByUser && isGuess(file, sought) {
 		e.call.probed = path
 	}

@@ -91,7 +91,7 @@ func (e *Env) saveTarget(ctx context.Context, source, typed string) (old textFil
 	case filetype.IsWorkbook(target):
 		return old, "", fmt.Errorf("%s exists, and a workbook is never replaced. Save under another name", target)
 	}
-	if old, err = e.open(ctx, target, info); err == nil {
+	if old, err = e.open(ctx, target, info, ""); err == nil {
 		err = e.mayReplace(old)
 	}
 	return old, format, err

@@ -3,7 +3,6 @@ package tool
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -130,7 +129,7 @@ func (e *Env) secretsNamed(list string) (names []string, err error) {
 		}
 		switch {
 		case len(known) == 0:
-			return nil, errors.New("the vault is locked or empty. The user can open it in Settings")
+			return nil, errVaultClosed
 		case at < 0:
 			return nil, fmt.Errorf("the vault has no secret %.60q. List the names with secrets {}", name)
 		case !slices.Contains(names, known[at]):

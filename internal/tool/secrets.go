@@ -7,6 +7,8 @@ import (
 	"alcove/internal/policy"
 )
 
+var errVaultClosed = errors.New("the vault is locked or empty. The user can open it in Settings")
+
 var secretsTool = Tool{
 	Name:        "secrets",
 	Description: "List the names of the secrets in the user's vault. Their values are never shown.",
@@ -20,7 +22,7 @@ var secretsTool = Tool{
 		return Plan{Title: "List the vault's names", Apply: func(context.Context) (Result, error) {
 			names := env.Secrets()
 			if len(names) == 0 {
-				return Result{}, errors.New("the vault is locked or empty. The user can open it in Settings")
+				return Result{}, errVaultClosed
 			}
 			return Result{Text: "The vault holds " + counted(len(names), "secret") + ": " + Some(names, env.Budget/2)}, nil
 		}}, nil

@@ -4,39 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 )
-
-// Passwords holds, by path and in memory only, the passwords that have opened workbooks.
-type Passwords struct {
-	lock   sync.Mutex
-	byPath map[string]string
-}
-
-// Keep remembers a password that worked.
-func (p *Passwords) Keep(path, password string) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if p.byPath == nil {
-		p.byPath = map[string]string{}
-	}
-	p.byPath[path] = password
-}
-
-// For gives a file's password, or "".
-func (p *Passwords) For(path string) string {
-	if p == nil {
-		return ""
-	}
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	return p.byPath[path]
-}
 
 // Convert turns each sheet of a workbook into CSV. An error names the file.
 func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas bool) ([]sheetapi.CSV, error) {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"alcove/internal/extension"
 	"alcove/internal/llm"
 	"alcove/internal/workspace"
 )
@@ -23,16 +23,8 @@ const (
 
 // WASITool is a WASI command that a project offers as a tool. It must not be offered until the user trusts its Hash.
 type WASITool struct {
-	// Path is the manifest's.
-	Path string
-	Name string
-	// Hash covers the manifest and the module. It is empty if there is a Problem.
-	Hash    string
-	Summary string
-	// Text is what the user should read before trusting it.
-	Text string
-	// Problem says why it cannot be used.
-	Problem string
+	// File has the manifest's path. Its hash covers the manifest and the module, and is empty if there is a problem.
+	extension.File
 
 	files    workspace.FS
 	manifest manifest
@@ -50,7 +42,7 @@ func FindWASITools(ctx context.Context, files workspace.FS) ([]WASITool, error) 
 	var found []WASITool
 	taken := append(slices.Clip(Builtin), Tool{Name: "answer"})
 	for _, entry := range entries {
-		one := WASITool{Path: wasiDir + "/" + entry.Name, Name: entry.Name, files: files}
+		one := WASITool{File: extension.File{Kind: extension.KindWASI, Path: wasiDir + "/" + entry.Name, Name: entry.Name}, files: files}
 		if entry.Kind == workspace.Dir {
 			one.Path += "/tool.json"
 		} else if one.Name = strings.TrimSuffix(entry.Name, ".json"); one.Name == entry.Name {
@@ -95,7 +87,7 @@ func (w *WASITool) load(ctx context.Context, wantCode bool) (code []byte, module
 		return nil, "", fmt.Errorf("%s: %w", module, err)
 	}
 	stamp := fmt.Sprint(info.Size, info.ModTime.UnixNano(), " ", module)
-	if moduleHash = moduleHashes.get(stamp); wantCode || moduleHash == "" {
+	if moduleHash = moduleHashes.For(stamp); wantCode || moduleHash == "" {
 		// A file written within one tick of the disk's clock can change again and keep its time.
 		settled := time.Since(info.ModTime) > 3*time.Second
 		if code, err = w.read(ctx, module, maxModuleSize); err != nil {
@@ -105,7 +97,7 @@ func (w *WASITool) load(ctx context.Context, wantCode bool) (code []byte, module
 			return nil, "", fmt.Errorf("%s is not a WebAssembly module. Build it for WASI preview 1 (wasip1)", module)
 		}
 		if moduleHash = fmt.Sprintf("%x", sha256.Sum256(code)); settled {
-			moduleHashes.put(stamp, moduleHash)
+			moduleHashes.Keep(stamp, moduleHash)
 		}
 	}
 	w.Hash, w.Summary = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%x%s", sha256.Sum256(raw), moduleHash))), w.manifest.summary()
@@ -125,27 +117,7 @@ func (w *WASITool) read(ctx context.Context, path string, limit int64) ([]byte, 
 }
 
 // moduleHashes spares each turn from reading megabytes. It serves only listings: a call hashes what it runs.
-var moduleHashes hashMemory
-
-type hashMemory struct {
-	mutex   sync.Mutex
-	byStamp map[string]string
-}
-
-func (m *hashMemory) get(stamp string) string {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	return m.byStamp[stamp]
-}
-
-func (m *hashMemory) put(stamp, hash string) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.byStamp == nil || len(m.byStamp) > 8*maxWASITools {
-		m.byStamp = map[string]string{}
-	}
-	m.byStamp[stamp] = hash
-}
+var moduleHashes Memo
 
 // Tool makes the tool. Each call reads both files again, and refuses to run unless they still have Hash.
 func (w WASITool) Tool() Tool {

@@ -13,6 +13,7 @@ import (
 	"alcove/internal/extension/wasi/wasiapi"
 	"alcove/internal/index/search"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/text"
 )
 
 // What one call can give a WASI tool.
@@ -72,17 +73,17 @@ func (c *wasiCall) prepare(ctx context.Context, m manifest, args Args) (err erro
 		if !named || value == "" && !param.Required {
 			value = param.fallback
 		}
-		text, _ := value.(string)
+		given, _ := value.(string)
 		switch {
 		case value == nil:
 			continue
 		case param.Stdin:
-			c.request.Stdin = []byte(text)
+			c.request.Stdin = []byte(given)
 			continue
-		case strings.Contains(text, "\x00"):
+		case strings.Contains(given, "\x00"):
 			return fmt.Errorf("%s cannot hold a NUL character", param.Name)
 		case param.Access != "":
-			if value, err = c.givePath(ctx, text, param.Access); err != nil {
+			if value, err = c.givePath(ctx, given, param.Access); err != nil {
 				return err
 			}
 		}
@@ -171,9 +172,8 @@ func (c *wasiCall) giveFiles(ctx context.Context, paths []string) error {
 // printed is the tool's output within the budget. It is masked first, so that the cut cannot split a secret.
 func (c *wasiCall) printed(reply wasiapi.Outcome) string {
 	output := c.env.Masks.Screen("", string(reply.Output))
-	if half := c.env.Budget / 3; len(output) > 2*half {
-		output = fmt.Sprintf("%s\n[%d bytes are left out here. Give the tool less at a time.]\n%s",
-			output[:half], len(output)-2*half, output[len(output)-half:])
+	if room := c.env.Budget * 2 / 3; len(output) > room {
+		output = "The output is cut. Give the tool less at a time.\n" + text.Ends(output, room)
 	}
 	return cmp.Or(strings.TrimRight(strings.ToValidUTF8(output, "\ufffd"), "\r\n"), "It printed nothing.") + c.omitted
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,10 +51,7 @@ type wasiParam struct {
 
 const nameRule = "a name starts with a letter, and has at most 40 letters, digits, _ and -"
 
-func isValidName(name string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	return name != "" && len(name) <= 40 && strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"0123456789_-") == ""
-}
+var isValidName = regexp.MustCompile(`^[a-zA-Z][\w-]{0,39}$`).MatchString
 
 func parseManifest(raw []byte) (m manifest, err error) {
 	raw = bytes.TrimPrefix(raw, []byte("\ufeff"))

@@ -14,7 +14,7 @@ import (
 	"alcove/internal/workspace/journal"
 )
 
-func (b *bench) guest(manifest string, code []byte) WASITool {
+func (b *bench) installWASI(manifest string, code []byte) WASITool {
 	b.t.Helper()
 	b.t.Setenv("ALCOVE_HOME", b.t.TempDir())
 	b.put(".alcove/tools/probe/tool.json", manifest)
@@ -32,8 +32,8 @@ func (b *bench) onlyWASI() WASITool {
 }
 
 // callWASI gives the plan, and the text of the result or the error.
-func (b *bench) callWASI(guest WASITool, args string) (Plan, string) {
-	plan, err := guest.Tool().Plan(b.t.Context(), b.env, json.RawMessage(args))
+func (b *bench) callWASI(wasi WASITool, args string) (Plan, string) {
+	plan, err := wasi.Tool().Plan(b.t.Context(), b.env, json.RawMessage(args))
 	var result Result
 	if err == nil {
 		result, err = plan.Apply(b.t.Context())
@@ -49,7 +49,7 @@ func (b *bench) probe(verbs, access, path string) (Plan, string) {
 	b.t.Helper()
 	args, _ := json.Marshal(append(strings.Fields(verbs), "done"))
 	manifest := `{"description": "d", "args": ` + string(args) + `, "parameters": [{"name": "path", "access": "` + access + `"}]}`
-	return b.callWASI(b.guest(manifest, wasitest.Build(b.t, wasitest.Probe)), `{"path": "`+path+`"}`)
+	return b.callWASI(b.installWASI(manifest, wasitest.Build(b.t, wasitest.Probe)), `{"path": "`+path+`"}`)
 }
 
 func (b *bench) holdsAll(files map[string]string) {
@@ -123,18 +123,18 @@ func TestWASIChangesAreAllOrNothing(t *testing.T) {
 
 func TestWASIArguments(t *testing.T) {
 	b := newBench(t, map[string]string{"-x": ""})
-	guest := b.guest(`{"description": "d", "args": ["echo"], "reads": ["absent.conf"], "parameters": [
+	wasi := b.installWASI(`{"description": "d", "args": ["echo"], "reads": ["absent.conf"], "parameters": [
 		{"name": "n", "type": "integer", "flag": "-n", "default": 2}, {"name": "loud", "type": "boolean", "flag": "-v"},
 		{"name": "word"}, {"name": "input", "stdin": true}, {"name": "path", "access": "read"}]}`, wasitest.Build(t, wasitest.Probe))
 	for args, want := range map[string]string{
 		`{"loud": false, "path": ""}`: "-n|2<",
 		`{"n": 0, "loud": true, "word": "a b; $(c)", "input": "é", "path": "-x"}`: "-n|0|-v|a b; $(c)|./-x<é",
 	} {
-		if _, got := b.callWASI(guest, args); got != want {
+		if _, got := b.callWASI(wasi, args); got != want {
 			t.Errorf("%s: got %q, want %q", args, got, want)
 		}
 	}
-	if _, got := b.callWASI(guest, `{"input": "`+strings.Repeat("é", 50_000)+`end"}`); len(got) > b.env.Budget ||
+	if _, got := b.callWASI(wasi, `{"input": "`+strings.Repeat("é", 50_000)+`end"}`); len(got) > b.env.Budget ||
 		!strings.Contains(got, "left out") || !strings.HasSuffix(got, "end") {
 		t.Errorf("long output came to %d bytes", len(got))
 	}
@@ -142,7 +142,7 @@ func TestWASIArguments(t *testing.T) {
 
 func TestWASIRunsOnlyTheBytesThatWereHashed(t *testing.T) {
 	b := newBench(t, nil)
-	b.guest(`{"description": "d"}`, wasitest.Trap)
+	b.installWASI(`{"description": "d"}`, wasitest.Trap)
 	replace := func(code string) {
 		b.put(".alcove/tools/probe/tool.wasm", code)
 		if err := os.Chtimes(filepath.Join(b.dir, ".alcove/tools/probe/tool.wasm"), time.Time{}, time.Unix(1e9, 0)); err != nil {
@@ -185,7 +185,7 @@ func TestWASIProblems(t *testing.T) {
 			t.Errorf("%s %s: got %q and hash %q, want %q", c[0], c[1], got.Problem, got.Hash, c[2])
 		}
 	}
-	if got := newBench(t, nil).guest(`{"description": "d"}`, []byte("#!/bin/sh\n")).Problem; !strings.Contains(got, "not a WebAssembly module") {
+	if got := newBench(t, nil).installWASI(`{"description": "d"}`, []byte("#!/bin/sh\n")).Problem; !strings.Contains(got, "not a WebAssembly module") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -196,9 +196,9 @@ func TestWASIExampleFormatsJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	b := newBench(t, map[string]string{"d/a.json": "\ufeff{\"z\":1.10,\"a\":[12345678901234567890]}\r\n", "d/a.txt": "{ }", "bad.json": "{\n,}"})
-	guest := b.guest(string(manifest), wasitest.Build(t, wasitest.Example))
+	wasi := b.installWASI(string(manifest), wasitest.Build(t, wasitest.Example))
 	for _, c := range [][2]string{{".", "bad.json: line 2"}, {"d", "d/a.json (changed)"}, {"d/a.json", "No file was changed"}} {
-		if _, got := b.callWASI(guest, `{"path": "`+c[0]+`"}`); !strings.Contains(got, c[1]) {
+		if _, got := b.callWASI(wasi, `{"path": "`+c[0]+`"}`); !strings.Contains(got, c[1]) {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[1])
 		}
 	}

@@ -37,7 +37,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s: %w", path, err)
 	}
-	old, err := env.open(ctx, path, info)
+	old, err := env.open(ctx, path, info, "")
 	if err != nil {
 		return Plan{}, err
 	}
@@ -51,7 +51,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.keepsSecrets(old, raw); err != nil {
 		return Plan{}, err
 	}
-	if err := env.refuseDrop(old, raw, args); err != nil {
+	if err := env.refuseLostLines(old, raw, true, args); err != nil {
 		return Plan{}, err
 	}
 	if unmasked, _ := old.markers.Lift(raw); bytes.Equal(unmasked, old.raw) {

@@ -70,7 +70,7 @@ func (s *Service) callOutside(ctx context.Context, paired *commands.Pairing, cal
 	env.Budget, env.Seen = tool.BudgetFor(outsideWindow), seen[call.Caller]
 	s.Work.Attend(gate)
 	tools := sharedTools(ctx, open)
-	if offers(tools, call.Name) { // another name must start no server
+	if tools.Has(call.Name) { // another name must start no server
 		s.Extensions.ExtendGate(ctx, open, gate, s.ownTools(open), call.Name)
 	}
 	result, failure := use(ctx, gate, env, tools, ToolCall{call.Name, call.Args})

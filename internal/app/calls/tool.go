@@ -60,13 +60,13 @@ func (s *Service) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	if err != nil {
 		return ToolResult{}, err
 	}
-	if !offers(s.Vault.WithSecrets(project.Offered.With(tool.HasGit)), call.Name) { // a command or an extension, which may take long
+	if !s.Vault.WithSecrets(project.Offered.With(tool.HasGit)).Has(call.Name) { // a command or an extension, which may take long
 		var release func()
 		ctx, release = s.Work.Stoppable(ctx)
 		defer release()
 		if _, finish, other := s.Work.Occupy(ctx, ""); other == nil {
 			defer finish()
-		} else if offers(tool.Set(nil).With(tool.HasShell), call.Name) {
+		} else if tool.Set(nil).With(tool.HasShell).Has(call.Name) {
 			return ToolResult{}, work.ErrBusy
 		}
 	}
@@ -108,9 +108,4 @@ func use(ctx context.Context, gate *agent.Gate, env *tool.Env, tools tool.Set, c
 // ownTools is all of Alcove's tools that can run now.
 func (s *Service) ownTools(p *projects.Project) tool.Set {
 	return s.Vault.WithSecrets(s.Bridge.WithRun(p.Offered.With(tool.HasGit)))
-}
-
-func offers(tools tool.Set, name string) bool {
-	_, err := tools.Find(name)
-	return err == nil
 }

@@ -141,9 +141,9 @@ func trustedHooks(ctx context.Context, p *projects.Project) (hooks []extension.H
 // withExtensions adds the trusted WASI tools and those of trusted MCP servers.
 func (s *Service) withExtensions(ctx context.Context, p *projects.Project, gate *agent.Gate, tools tool.Set, found inventory) (_ tool.Set, problems []string) {
 	var brought tool.Set
-	for _, guest := range found.guests {
-		if file := found.at(guest.Path); file.Trusted {
-			brought = append(brought, whileTrusted(guest.Tool(), file.Need()))
+	for _, wasi := range found.wasiTools {
+		if file := found.at(wasi.Path); file.Trusted {
+			brought = append(brought, whileTrusted(wasi.Tool(), file.Need()))
 		}
 	}
 	if file := found.at(extension.ServersPath); file.Trusted && s.Bridge.Connected() && !s.Settings.ReadOnly() {

@@ -41,9 +41,9 @@ type ExtensionVersion struct {
 
 // inventory is what a project brings along, at one moment.
 type inventory struct {
-	files  []extension.File
-	guests []tool.WASITool
-	grants []policy.Need
+	files     []extension.File
+	wasiTools []tool.WASITool
+	grants    []policy.Need
 }
 
 func find(ctx context.Context, p *projects.Project) (found inventory, err error) {
@@ -57,20 +57,14 @@ func find(ctx context.Context, p *projects.Project) (found inventory, err error)
 	if file, there := extension.ReadServers(ctx, p.Files); there {
 		found.files = append(found.files, file)
 	}
-	found.guests, err = tool.FindWASITools(ctx, p.Files)
-	for _, guest := range found.guests {
-		found.files = append(found.files, guestFile(guest))
+	found.wasiTools, err = tool.FindWASITools(ctx, p.Files)
+	for _, one := range found.wasiTools {
+		found.files = append(found.files, one.File)
 	}
 	for i, file := range found.files {
 		found.files[i] = file.Judged(found.grants)
 	}
 	return found, err
-}
-
-func guestFile(guest tool.WASITool) extension.File {
-	return extension.File{
-		Kind: extension.KindWASI, Path: guest.Path, Name: guest.Name, Hash: guest.Hash, Summary: guest.Summary, Text: guest.Text, Problem: guest.Problem,
-	}
 }
 
 // at gives the zero File if there is none.

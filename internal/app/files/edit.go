@@ -70,7 +70,7 @@ func (f *OpenedFile) decode(ctx context.Context, p *projects.Project, raw []byte
 		}
 		return
 	}
-	if f.Type = tool.ImageType(raw); f.Type != "" {
+	if f.Type = filetype.Image(raw); f.Type != "" {
 		f.Kind = "image"
 		return
 	}

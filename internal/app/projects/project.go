@@ -51,8 +51,8 @@ type Project struct {
 
 // Sheets is what a project keeps of spreadsheets, in memory only.
 type Sheets struct {
-	Passwords tool.Passwords
-	Encodings tool.Encodings
+	Passwords tool.Memo
+	Encodings tool.Memo
 	// Opened, by path, spares the grid reading and hashing the whole file for each page.
 	Opened sync.Map
 }

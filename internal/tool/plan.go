@@ -15,8 +15,9 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-// callState is what the call in hand has done about secrets.
+// callState is the call in hand, and what it has done about secrets.
 type callState struct {
+	tool Tool
 	// masked is set once content has been masked at its source, where the whole file and its syntax are known. A second
 	// pass over numbered lines could make markers that no edit can put back, and would hide a file that the user revealed.
 	masked bool
@@ -31,7 +32,7 @@ func (t Tool) Plan(ctx context.Context, e *Env, raw json.RawMessage) (Plan, erro
 	if err != nil {
 		return Plan{}, fmt.Errorf("%w. Example: %s %s", err, t.Name, cmp.Or(t.Example, "{}"))
 	}
-	e.call = callState{}
+	e.call = callState{tool: t}
 	plan, err := t.Planner(ctx, e, args)
 	if e.call.probed != "" {
 		plan, err = askFirst(plan, err, e.call.probed), nil

@@ -6,13 +6,12 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-// refuseDrop stops a change that seems to lose lines by mistake, unless the call says that they are to go.
-func (e *Env) refuseDrop(old textFile, raw []byte, args Args) error {
+// refuseLostLines stops a change that seems to lose lines by mistake, unless the call says that they are to go.
+func (e *Env) refuseLostLines(old textFile, raw []byte, wholeFile bool, args Args) error {
 	updated, err := text.DecodeAs(raw, old.Label())
 	if err != nil || args.Bool(shortenParam.Name) {
 		return nil //nolint:nilerr // revise reports bad content
 	}
-	_, wholeFile := args["content"]
 	drop, found := text.Elision(old.path, old.Document, updated, wholeFile)
 	if !found {
 		return nil
