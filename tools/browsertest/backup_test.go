@@ -164,6 +164,7 @@ func (v *backupVisit) keepBoth() {
 	v.run(`backupTest.dropLastTurn()`)
 	v.want(`backupTest.import(later).then((report) => [report.added.conversations, report.copiedConversations.length])`, "1,0")
 	v.run(`backupTest.dropLastTurn()`)
+	v.run(`alcove.call("vault.unlock", { password: ` + tab.Quote(backupPassword) + ` })`) // a new core sends nothing until then
 	v.run(`alcove.prompt("Go elsewhere")`)
 	v.run(`backupTest.diverge()`)
 
