@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -10,8 +11,14 @@ import (
 	"alcove/internal/index/indexapi"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
+	"alcove/internal/privacy/mask"
 	"alcove/internal/workspace"
 )
+
+func open(life context.Context, files workspace.FS) *indexapi.Client {
+	modules := &module.Local{Private: map[string]func(context.Context, module.Folders) module.Server{"index": InMemory}}
+	return indexapi.Open(life, modules, indexapi.Folder{Files: files})
+}
 
 // gated notes what is read, and holds each read's answer back until open is closed.
 type gated struct {
@@ -34,8 +41,7 @@ func TestAStartingObserverHasTheIndexRecheckedUnasked(t *testing.T) {
 	for _, duringFirstSearch := range []bool{false, true} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, files := t.Context(), &gated{FS: workspace.NewMemory(), open: make(chan struct{})}
-			modules := &module.Local{Private: map[string]func(context.Context, module.Folders) module.Server{"index": InMemory}}
-			client := indexapi.Open(ctx, modules, indexapi.Folder{Files: files})
+			client := open(ctx, files)
 			write := func(path string) {
 				if err := files.Write(ctx, path, []byte("apple"), 0o644); err != nil {
 					t.Fatal(err)
@@ -66,5 +72,22 @@ func TestAStartingObserverHasTheIndexRecheckedUnasked(t *testing.T) {
 				t.Errorf("the next search had to read %q", files.read)
 			}
 		})
+	}
+}
+
+func TestASecretThatASearchFindsIsMaskedElsewhere(t *testing.T) {
+	const secret = "k3J9-x7Qp2Lm8Zt4Vb6N"
+	ctx, files, masks := t.Context(), workspace.NewMemory(), new(mask.Set)
+	if err := files.Write(ctx, "a.yaml", []byte("password: "+secret+"\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if masks.Screen("", "saw "+secret) != "saw "+secret {
+		t.Fatal("the value gives itself away")
+	}
+	if _, err := open(ctx, files).Find(ctx, search.Query{Text: "password", Masks: masks}); err != nil {
+		t.Fatal(err)
+	}
+	if got := masks.Screen("", "saw "+secret); strings.Contains(got, secret) {
+		t.Errorf("got %q", got)
 	}
 }

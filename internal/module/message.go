@@ -1,6 +1,7 @@
 package module
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -40,8 +41,11 @@ func decode(message Message, value any) error {
 	if len(message) == 0 {
 		return errMalformed
 	}
-	if err := json.Unmarshal(message[0], value); err != nil || len(message) == 1 {
+	if err := json.Unmarshal(message[0], value); err != nil {
 		return err
+	}
+	if len(message) == 1 && !bytes.Contains(message[0], []byte(marker)) {
+		return nil // there is nothing to walk for
 	}
 	used := 1
 	walk(reflect.ValueOf(value).Elem(), false, func(leaf reflect.Value) {
