@@ -155,7 +155,8 @@ export class Module {
     const why = this.#closed
       ? "the project has been closed; open it again"
       : `the ${this.#name} module ${how}${this.#owner ? ". Try again, which restarts it" : ""}`;
-    for (const { reject } of this.#waiting.values()) reject(new DOMException(why, unavailable ? "Unavailable" : "Crash"));
+    const error = new DOMException(why, unavailable ? "Unavailable" : "Crash");
+    for (const { reject } of this.#waiting.values()) reject(error);
     this.#waiting.clear();
     this.#owner?.onProgress(0, 0);
   }
