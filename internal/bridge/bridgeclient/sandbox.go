@@ -97,7 +97,7 @@ func (Sandbox) Rename(context.Context, string, string) error { return ErrReadOnl
 // SetTime implements workspace.FS.
 func (Sandbox) SetTime(context.Context, string, time.Time) error { return ErrReadOnly }
 
-// Walk lists a directory of Mount, as a survey would.
+// Walk lists a directory of Mount, as the index would.
 func Walk(ctx context.Context, files workspace.FS, dir string) (listing search.Listing, err error) {
 	listing.Files, listing.Dirs, err = walk(ctx, files, dir, mostListed, func(name string) bool {
 		skipped := slices.Contains(installed, name)
