@@ -1,4 +1,4 @@
-// Command alcove-bridge runs commands for an Alcove page on this machine, and serves the page's tools over MCP.
+// Command alcove-bridge runs commands for an Alcove page on this computer, and serves the page's tools over MCP.
 package main
 
 import (

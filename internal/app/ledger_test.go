@@ -92,7 +92,7 @@ func TestTheLedgerFollowsTheGuide(t *testing.T) {
 
 const remoteURL = "https://model.test/v1"
 
-// standIn answers for remoteURL from a scripted server, so that no request leaves the machine.
+// standIn answers for remoteURL from a scripted server, so that no request leaves the computer.
 type standIn struct{ url string }
 
 func (s standIn) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {

@@ -7,16 +7,7 @@ import (
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/mirror"
 	"alcove/internal/platform/rpc"
-	"alcove/internal/workspace"
 )
-
-// causes let the core turn a failure back into the error of package workspace.
-var causes = map[string]error{
-	"not-found": workspace.ErrNotFound,
-	"is-dir":    workspace.ErrIsDir,
-	"not-dir":   workspace.ErrNotDir,
-	"link":      workspace.ErrLink,
-}
 
 func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context, P) (R, error)) rpc.Method {
 	return inProject(s, func(p *project, ctx context.Context, params P) (any, error) {
@@ -24,7 +15,7 @@ func inMirror[P, R any](s *Session, handle func(*mirror.Mirror, context.Context,
 			return nil, errors.New("only the virtual workspace has a mirror; commands work on this folder itself")
 		}
 		result, err := handle(p.mirror, ctx, params)
-		for cause, known := range causes {
+		for cause, known := range bridgeapi.FileErrors {
 			if errors.Is(err, known) {
 				return nil, rpc.Failure(cause, err.Error())
 			}

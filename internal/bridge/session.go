@@ -1,4 +1,4 @@
-// Package bridge does all that touches the machine on behalf of a core: commands, MCP servers and the mirror of a
+// Package bridge does all that touches the computer on behalf of a core: commands, MCP servers and the mirror of a
 // virtual workspace. A tab reaches it through package server, and the native command through rpc.NewPipe.
 package bridge
 

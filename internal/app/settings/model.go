@@ -97,7 +97,7 @@ func (s *Service) listModels(ctx context.Context, change SettingsChange) (ModelL
 		endpoint, err = s.endpoint(settings, key)
 	}
 	if err != nil {
-		return ModelList{}, rpc.Failure(string(llm.CauseAddress), err.Error())
+		return ModelList{}, rpc.Failure(llm.CauseAddress, err.Error())
 	}
 	models, err := llm.ListModels(ctx, endpoint)
 	return ModelList{append([]string{}, models...)}, WithCause(err)
@@ -106,7 +106,7 @@ func (s *Service) listModels(ctx context.Context, change SettingsChange) (ModelL
 // WithCause passes a failed request's cause on to the interface.
 func WithCause(err error) error {
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
-		return rpc.Failure(string(failure.Cause), failure.Message)
+		return rpc.Failure(failure.Cause, failure.Message)
 	}
 	return err
 }

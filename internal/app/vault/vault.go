@@ -84,7 +84,7 @@ func (s *Service) Methods() rpc.Methods {
 	methods["vault.unlock"] = events.ThenState(s.Events, s.unlockVault)
 	methods["vault.useKey"] = events.ThenState(s.Events, s.useKey)
 	methods["vault.check"] = events.ThenState(s.Events, func(ctx context.Context, _ struct{}) error {
-		s.Settings.LocalOnly()
+		s.Settings.Current() // another tab may have chosen another server
 		return s.Client.Check(ctx)
 	})
 	methods["vault.lock"] = events.ThenState(s.Events, func(ctx context.Context, _ struct{}) error {

@@ -1,6 +1,10 @@
 package bridgeapi
 
-import "errors"
+import (
+	"errors"
+
+	"alcove/internal/workspace"
+)
 
 // Why a bridge could not be reached, or hung up for good.
 var (
@@ -10,3 +14,11 @@ var (
 	ErrLocalNetwork = errors.New("the browser keeps this page from reaching this machine; allow local network access in the site's settings, and pair again")
 	ErrReplaced     = errors.New("another tab has paired with the bridge; pair again to use it here")
 )
+
+// FileErrors has the causes by which a failure in the mirror becomes the same error again in the core.
+var FileErrors = map[string]error{
+	"not-found": workspace.ErrNotFound,
+	"is-dir":    workspace.ErrIsDir,
+	"not-dir":   workspace.ErrNotDir,
+	"link":      workspace.ErrLink,
+}

@@ -27,9 +27,6 @@ var ErrReadOnly = fmt.Errorf("%w: only commands change %s, so copy the file from
 
 var (
 	errTooLarge = errors.New("it is larger than 512 MB")
-	causes      = map[any]error{
-		"not-found": workspace.ErrNotFound, "is-dir": workspace.ErrIsDir, "not-dir": workspace.ErrNotDir, "link": workspace.ErrLink,
-	}
 	// installed directories are listed only when they are named.
 	installed = []string{"node_modules", ".git", ".venv", "venv", "__pycache__"}
 )
@@ -44,8 +41,8 @@ func (s Sandbox) ask(ctx context.Context, method string, place bridgeapi.Place, 
 	err := s.Call(ctx, method, place, result, nil)
 	if failure, ok := errors.AsType[*rpc.Error](err); ok {
 		data, _ := failure.Data.(map[string]any)
-		if cause, _ := data["cause"].(string); causes[cause] != nil {
-			return causes[cause]
+		if cause, _ := data["cause"].(string); bridgeapi.FileErrors[cause] != nil {
+			return bridgeapi.FileErrors[cause]
 		}
 	}
 	return err

@@ -85,7 +85,7 @@ func create() (*Mirror, error) {
 	return m, nil
 }
 
-// Dir is where the mirror is on this machine.
+// Dir is where the mirror is on this computer.
 func (m *Mirror) Dir() string { return m.dir }
 
 // inPlace is false once a cleaner of temporary files, or a command with no sandbox, has taken the directory away.

@@ -134,7 +134,7 @@ func TestNothingOutlivesAKilledBridge(t *testing.T) {
 				t.Fatal("processes are left")
 			}
 		}
-		// The keeper's arguments vanish only once it has tidied up.
+		// The supervisor's arguments vanish only once it has tidied up.
 		if left, _ := os.ReadDir(spec.Dir); len(left) > 0 {
 			t.Errorf("the project is left with %v", left)
 		}

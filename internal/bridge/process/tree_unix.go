@@ -32,7 +32,7 @@ func shellArgv(line string) []string {
 	return []string{shellPath(), "-c", "--", line}
 }
 
-// startTree runs the program under a keeper, which kills the tree when the other end of its lifeline is closed.
+// startTree runs the program under a supervisor, which kills the tree when the other end of its lifeline is closed.
 // The system closes that end for us however we die.
 func startTree(program *sandbox.Program, std streams) (cmd *exec.Cmd, kill func(), err error) {
 	self, err := ownProgram()
@@ -46,7 +46,7 @@ func startTree(program *sandbox.Program, std streams) (cmd *exec.Cmd, kill func(
 	defer lifeline.Close()
 	cmd = &exec.Cmd{
 		Path:        self,
-		Args:        append([]string{keeperName, strconv.Itoa(len(program.Files)), program.Guarded}, program.Argv...),
+		Args:        append([]string{supervisorName, strconv.Itoa(len(program.Files)), program.Guarded}, program.Argv...),
 		ExtraFiles:  append([]*os.File{lifeline}, program.Files...),
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
@@ -57,7 +57,7 @@ func startTree(program *sandbox.Program, std streams) (cmd *exec.Cmd, kill func(
 	}
 	return cmd, func() {
 		held.Close()
-		// A command may have suspended its keeper. Neither signal is sent once the keeper has been waited for.
+		// A command may have suspended its supervisor. Neither signal is sent once the supervisor has been waited for.
 		_ = cmd.Process.Signal(syscall.SIGCONT)
 		time.AfterFunc(2*sweepLimit, func() { _ = cmd.Process.Kill() })
 	}, nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// system is all that commands see of the machine, besides toolchains. Of /var it has what programs need in order to run.
+// system is all that commands see of the computer, besides toolchains. Of /var it has what programs need in order to run.
 var system = strings.Fields(`/bin /sbin /lib /lib32 /lib64 /libx32 /usr /etc /opt /sys /nix /gnu /snap
 	/var/cache/fontconfig /var/lib/alternatives /var/lib/dpkg /var/lib/rpm /var/lib/ca-certificates /var/lib/gems /var/lib/ghc
 	/var/lib/texmf /var/lib/ghostscript /var/lib/libreoffice /var/lib/snapd/snap`)
@@ -18,7 +18,7 @@ var systemNeeds = []string{"/etc/resolv.conf", "/home/linuxbrew/.linuxbrew", "/r
 // mounts builds a command's view of the files, as bubblewrap's arguments.
 type mounts struct {
 	args []string
-	// layers say, in order, which of the machine's directories have been shown or covered.
+	// layers say, in order, which of the computer's directories have been shown or covered.
 	layers []layer
 	// covers become read-only once all that belongs in them is mounted.
 	covers []string

@@ -23,7 +23,7 @@ func ParseOrigin(page string) (string, error) {
 	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, defaultPorts[parsed.Scheme]), nil
 }
 
-// ParseAddress gives an address to listen on that no other machine can reach. It asks no resolver.
+// ParseAddress gives an address to listen on that no other computer can reach. It asks no resolver.
 func ParseAddress(text string) (netip.AddrPort, error) {
 	literal := text
 	if host, port, err := net.SplitHostPort(text); err == nil && strings.EqualFold(host, "localhost") {

@@ -13,11 +13,11 @@ import (
 	"time"
 )
 
-// A keeper is this same program, started under keeperName with a count of files to pass on, the guarded project and
+// A supervisor is this same program, started under supervisorName with a count of files to pass on, the guarded project and
 // then a command's arguments. It is the command's parent, and outlives it only to kill and remove what is left.
 const (
-	keeperName = "alcove-keeper"
-	lifelineFD = 3
+	supervisorName = "alcove-supervisor"
+	lifelineFD     = 3
 	// sweepLimit gives up on processes that cannot be killed, such as those of another user.
 	sweepLimit = 3 * time.Second
 )
@@ -30,15 +30,15 @@ const (
 
 // Doing this here makes every program that can start a command able to keep one.
 func init() {
-	if len(os.Args) > 3 && os.Args[0] == keeperName {
+	if len(os.Args) > 3 && os.Args[0] == supervisorName {
 		files, _ := strconv.Atoi(os.Args[1])
-		status := keep(os.Args[3:], files)
+		status := supervise(os.Args[3:], files)
 		tidy(os.Args[2])
 		syscall.Exit(status)
 	}
 }
 
-func keep(argv []string, files int) int {
+func supervise(argv []string, files int) int {
 	adoptOrphans()
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)

@@ -6,7 +6,7 @@ import "os"
 
 func ownProgram() (string, error) { return os.Executable() }
 
-// Only Linux hands orphans to a keeper. Elsewhere a process that leaves the command's group escapes.
+// Only Linux hands orphans to a supervisor. Elsewhere a process that leaves the command's group escapes.
 func adoptOrphans() {}
 func killChildren() {}
 
