@@ -60,10 +60,24 @@ func TestOnlyBrowserImportsJavaScript(t *testing.T) {
 	}
 }
 
-func TestImportsRunDownwardFromApp(t *testing.T) {
-	got := importers(t, "alcove/internal/app")
-	below := func(pkg string) bool { return within(pkg, "alcove/internal") }
-	if !slices.Contains(got, "alcove/wasm/core") || slices.ContainsFunc(got, below) {
-		t.Errorf("internal/app is imported by %q; want the programs, and no internal package", got)
+// layers is from the top. A package that is not named is a subject, and those may use each other.
+var layers = [][]string{{"app"}, {"agent"}, {"tool"}, nil, {"workspace", "module"}, {"platform"}}
+
+func layerOf(pkg string) int {
+	top, _, _ := strings.Cut(strings.TrimPrefix(pkg, "alcove/internal/"), "/")
+	if at := slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, top) }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(layers, func(names []string) bool { return names == nil })
+}
+
+func TestImportsRunDownward(t *testing.T) {
+	for line := range strings.Lines(goOutput(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...")) {
+		fields := strings.Fields(line)
+		for _, imported := range fields[1:] {
+			if within(imported, "alcove/internal") && layerOf(imported) < layerOf(fields[0]) {
+				t.Errorf("%s imports %s, which is above it", fields[0], imported)
+			}
+		}
 	}
 }
