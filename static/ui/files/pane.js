@@ -2,12 +2,12 @@
 import { Advice, IconButton } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
 import { useRepository } from "../git/repository.js";
+import { lazy } from "../lazy.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { useDrop, usePaste, useUpload } from "./arrive.js";
 import { choicesFor } from "./choices.js";
 import { useCommands } from "./commands.js";
 import { useOutline } from "./follow.js";
-import { UndoHistory } from "./history.js";
 import { useAgentMarks } from "./marks.js";
 import { Menu } from "./menu.js";
 import { CommandReport, Dismissible, Imports, Unreadable } from "./notices.js";
@@ -22,6 +22,8 @@ import { WorkspaceFooter } from "./workspace.js";
 /** @import { Commands } from "./commands.js" */
 /** @import { Item } from "./directory.js" */
 /** @import { Point } from "./menu.js" */
+
+const UndoHistory = lazy(() => import("./history.js").then((m) => m.UndoHistory));
 
 /** @param {{client: Client, state: State}} props */
 export function FilesPane({ client, state }) {

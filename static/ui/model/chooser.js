@@ -1,9 +1,11 @@
+import { lazy } from "../lazy.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
-import { ServerForm } from "./server.js";
 import { TabModels } from "./tab.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
+
+const ServerForm = lazy(() => import("./server.js").then((m) => m.ServerForm));
 
 /**
  * Looking at the other place changes nothing: only choosing a model there does.
