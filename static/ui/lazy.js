@@ -39,6 +39,19 @@ export function lazy(load) {
 }
 
 /**
+ * Fetches the style sheet of a lazy view, which awaits it at the top of its module.
+ * @param {string} name in css/
+ */
+export function loadStyles(name) {
+  const href = new URL(`../css/${name}`, import.meta.url).href;
+  return new Promise((settled) => {
+    document.head.append(
+      Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: settled, onerror: settled }),
+    );
+  });
+}
+
+/**
  * Some browsers remember a failed import until the page is reloaded, so a second failure offers that.
  * @param {{again: boolean, onRetry: () => void}} props
  */

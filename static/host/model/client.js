@@ -6,7 +6,6 @@ import { messageOf } from "./errors.js";
 import { serveOverPort } from "./port.js";
 import { prefer, preferences } from "./preferences.js";
 import { answer } from "./server.js";
-import { ownFileId, store, unstore } from "./storage.js";
 import { describe, list, weights } from "./stored.js";
 import { support } from "./support.js";
 
@@ -80,6 +79,7 @@ export class Models extends Observable {
         if (!listing) throw new Error("That model is no longer stored. Open its file again, or choose another.");
         update({ phase: "downloading", done: bytes, total: listing.bytes });
         navigator.storage.persist().catch(reportError);
+        const { store } = await import("./storage.js");
         await store(listing, signal, update, this.#announce);
       }
       await this.#load({ name: listing?.name ?? name, file: await weights(id), webgpu }, signal, update);
@@ -96,6 +96,7 @@ export class Models extends Observable {
     this.#again = () => this.useFile(file);
     return this.#start(async (signal, update) => {
       const { name, size: bytes } = file;
+      const { ownFileId, store } = await import("./storage.js");
       const id = await ownFileId(file);
       update({ id, name });
       await this.#load({ name, file, webgpu: await this.#useWebGPU() }, signal, update);
@@ -131,6 +132,7 @@ export class Models extends Observable {
    */
   async remove(id) {
     if (this.state.id === id) await this.#start(async () => {});
+    const { unstore } = await import("./storage.js");
     await unstore(id);
     this.#update({});
   }

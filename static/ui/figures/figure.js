@@ -6,6 +6,7 @@ import { html, useState } from "../preact.js";
 import { ChartFigure } from "./chart.js";
 import { Player } from "./player.js";
 import { SEALED } from "./sandbox.js";
+import "./style.js";
 
 /** @import { Entry, Figure } from "../../protocol.js" */
 

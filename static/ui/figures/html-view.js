@@ -2,6 +2,7 @@
 import { nameOf } from "../files/paths.js";
 import { html } from "../preact.js";
 import { Player } from "./player.js";
+import "./style.js";
 
 /** @param {import("../editor/viewers.js").ViewerProps} props */
 export function HTMLView({ file }) {

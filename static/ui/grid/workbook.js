@@ -10,6 +10,7 @@ import { EncodingBar } from "./encoding.js";
 import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
 import { SheetRows } from "./rows.js";
+import "./style.js";
 
 /** @import { CallError } from "../../host/core.js" */
 /** @import { OpenedWorkbook, Sheet } from "../../protocol.js" */
