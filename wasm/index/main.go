@@ -25,7 +25,7 @@ const ballast = 32 << 20
 
 func main() {
 	debug.SetGCPercent(heapSlack)
-	defer runtime.KeepAlive(make([]byte, ballast))
+	unused := make([]byte, ballast)
 	service := index.Service{
 		Folders:   func(location string) (workspace.FS, error) { return browser.OpenFolder(location) },
 		OpenStore: func(location string) store.Store { return browser.OpenStore(location) },
@@ -33,6 +33,7 @@ func main() {
 		Progress:  browser.ModuleProgress,
 	}
 	browser.ServeModule(service.Module())
+	runtime.KeepAlive(unused)
 	if err := service.Flush(context.Background()); err != nil {
 		log.Fatal(err)
 	}
