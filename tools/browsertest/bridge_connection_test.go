@@ -120,6 +120,7 @@ func (v bridgeVisit) yieldToAnotherTab() {
 }
 
 func (v bridgeVisit) loseTheBridge() {
+	v.run(`alcove.call("vault.unlock", { password: "heron-on-the-weir" })`) // since the restart, commands wait for it
 	v.openFolder(v.dir)
 	v.waitStatus("connected")
 	v.linger(func() { must(v.t, v.bridge.process.Kill()) })
