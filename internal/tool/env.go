@@ -118,7 +118,7 @@ type textFile struct {
 	// extractedFrom is set when the text is a document's, and so is not what the file holds.
 	extractedFrom filetype.Document
 	// markers is set when the text has markers in place of secrets. Raw and version are always the real file's.
-	markers *mask.Veil
+	markers *mask.Redacted
 }
 
 // open reads a located file as text that may be changed. The encoding may be empty.

@@ -32,11 +32,11 @@ func (e *Env) withMarkers(file textFile, err error) (textFile, error) {
 }
 
 // markersOf leaves a secret file as it is, since nothing of one is shown or matched without the user's yes.
-func (e *Env) markersOf(path string, raw []byte) *mask.Veil {
-	return e.masksAtSource().Veil(path, raw, e.revealed(path) || workspace.IsSecret(path))
+func (e *Env) markersOf(path string, raw []byte) *mask.Redacted {
+	return e.masksAtSource().Redact(path, raw, e.revealed(path) || workspace.IsSecret(path))
 }
 
-func (f textFile) maskedBy(markers *mask.Veil) (_ textFile, err error) {
+func (f textFile) maskedBy(markers *mask.Redacted) (_ textFile, err error) {
 	if f.markers = markers; markers != nil {
 		f.Document, err = text.DecodeAs(markers.Raw, f.Label())
 	}
@@ -46,13 +46,13 @@ func (f textFile) maskedBy(markers *mask.Veil) (_ textFile, err error) {
 // unmasked is changed content with its values back in place.
 type unmasked struct {
 	raw     []byte
-	markers *mask.Veil
+	markers *mask.Redacted
 	needs   []policy.Need
 }
 
 // unmask puts the values back in a changed file. To take one away takes the user's yes, unless another secret replaces it.
 func (e *Env) unmask(old textFile, changed []byte) (next unmasked, err error) {
-	raw, lost := old.markers.Lift(changed)
+	raw, lost := old.markers.Restore(changed)
 	if old.markers.Garbled(changed, lost) || e.addsMarker(old.raw, raw) {
 		return next, errMarker
 	}
@@ -71,7 +71,7 @@ func (e *Env) unmask(old textFile, changed []byte) (next unmasked, err error) {
 
 // keepsSecrets refuses a new version of a whole file that lacks a secret which the model has not seen.
 func (e *Env) keepsSecrets(old textFile, changed []byte) error {
-	if _, lost := old.markers.Lift(changed); len(lost) > 0 && !e.ByUser {
+	if _, lost := old.markers.Restore(changed); len(lost) > 0 && !e.ByUser {
 		return fmt.Errorf("nothing was changed: the value behind %s would be lost from %s. Copy each marker as it is. "+
 			"To change or remove a secret, use edit on its line", Some(lost, e.Budget/4), old.path)
 	}

@@ -54,7 +54,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseLostLines(old, raw, true, args); err != nil {
 		return Plan{}, err
 	}
-	if unmasked, _ := old.markers.Lift(raw); bytes.Equal(unmasked, old.raw) {
+	if unmasked, _ := old.markers.Restore(raw); bytes.Equal(unmasked, old.raw) {
 		return Plan{}, fmt.Errorf("%s already has exactly this content", path)
 	}
 	return env.planText(ctx, "Replace "+path, old, raw, reportWrite("Replaced"))

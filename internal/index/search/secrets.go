@@ -21,9 +21,9 @@ func (q Query) masked(path string, file *content, data []byte) (masked []byte, h
 	if file.plain.Load() && !q.Masks.Knows(data) {
 		return nil, false
 	}
-	veil := q.Masks.Veil(path, data, slices.Contains(q.Allowed, path))
-	if veil == nil {
+	redacted := q.Masks.Redact(path, data, slices.Contains(q.Allowed, path))
+	if redacted == nil {
 		return nil, false
 	}
-	return veil.Raw, true
+	return redacted.Raw, true
 }

@@ -32,8 +32,8 @@ func (s *Set) Screen(name, text string) string {
 
 // File is a file's bytes with markers in place of its secrets, or of only the added values if the user has revealed it.
 func (s *Set) File(name string, raw []byte, revealed bool) []byte {
-	if veil := s.Veil(name, raw, revealed); veil != nil {
-		return veil.Raw
+	if redacted := s.Redact(name, raw, revealed); redacted != nil {
+		return redacted.Raw
 	}
 	return raw
 }

@@ -13,8 +13,8 @@ const mostTyped = 2000
 // Tell notes that the model knows the secrets in some bytes of a file, because it wrote them or was allowed to read them.
 // They are still masked, but it may name them in an edit of that file, and drop them.
 func (s *Set) Tell(name string, raw []byte) {
-	if veil := s.Veil(name, raw, false); veil != nil {
-		for _, one := range veil.hidden {
+	if redacted := s.Redact(name, raw, false); redacted != nil {
+		for _, one := range redacted.hidden {
 			s.tell(name, one.value)
 		}
 	}

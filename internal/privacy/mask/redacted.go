@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 )
 
-// Veil is one file with markers in place of its secrets. A change is made to the veiled bytes, where no guess at a
-// value can match, and Lift then puts the values back. A nil Veil hides nothing.
-type Veil struct {
-	// Raw is the veiled file, in the file's own encoding.
+// Redacted is one file with markers in place of its secrets. A change is made to the redacted bytes, where no guess at a
+// value can match, and Restore then puts the values back. A nil Redacted hides nothing.
+type Redacted struct {
+	// Raw is the redacted file, in the file's own encoding.
 	Raw []byte
 
 	set    *Set
@@ -32,13 +32,13 @@ type byteOrder interface {
 	binary.AppendByteOrder
 }
 
-// Veil hides a file's secrets, or only the added values if the user has revealed it. It gives nil if there are none.
-func (s *Set) Veil(name string, raw []byte, revealed bool) *Veil {
+// Redact hides a file's secrets, or only the added values if the user has revealed it. It gives nil if there are none.
+func (s *Set) Redact(name string, raw []byte, revealed bool) *Redacted {
 	if s == nil {
 		return nil
 	}
-	v := &Veil{set: s, name: name, order: orderOf(raw), hidden: map[string]hidden{}}
-	text := v.decode(raw)
+	r := &Redacted{set: s, name: name, order: orderOf(raw), hidden: map[string]hidden{}}
+	text := r.decode(raw)
 	if strings.IndexByte(text, 0) >= 0 {
 		return nil // nobody is shown a binary file's bytes
 	}
@@ -48,13 +48,13 @@ func (s *Set) Veil(name string, raw []byte, revealed bool) *Veil {
 	}
 	read, copied := 0, 0
 	for _, one := range places {
-		start := copied + v.size(text[read:one.start])
-		end := start + v.size(text[one.start:one.end])
-		v.Raw = append(append(v.Raw, raw[copied:start]...), v.encode(one.marker)...)
-		v.hidden[one.marker], read, copied = hidden{text[one.start:one.end], raw[start:end]}, one.end, end
+		start := copied + r.size(text[read:one.start])
+		end := start + r.size(text[one.start:one.end])
+		r.Raw = append(append(r.Raw, raw[copied:start]...), r.encode(one.marker)...)
+		r.hidden[one.marker], read, copied = hidden{text[one.start:one.end], raw[start:end]}, one.end, end
 	}
-	v.Raw = append(v.Raw, raw[copied:]...)
-	return v
+	r.Raw = append(r.Raw, raw[copied:]...)
+	return r
 }
 
 func orderOf(raw []byte) byteOrder {
@@ -81,30 +81,30 @@ func orderOf(raw []byte) byteOrder {
 }
 
 // decode leaves all but UTF-16 as it is, since the rules look for ASCII.
-func (v *Veil) decode(raw []byte) string {
-	if v.order == nil {
+func (r *Redacted) decode(raw []byte) string {
+	if r.order == nil {
 		return string(raw)
 	}
 	units := make([]uint16, len(raw)/2)
 	for i := range units {
-		units[i] = v.order.Uint16(raw[2*i:])
+		units[i] = r.order.Uint16(raw[2*i:])
 	}
 	return string(utf16.Decode(units))
 }
 
-func (v *Veil) encode(text string) (raw []byte) {
-	if v.order == nil {
+func (r *Redacted) encode(text string) (raw []byte) {
+	if r.order == nil {
 		return []byte(text)
 	}
 	for _, unit := range utf16.Encode([]rune(text)) {
-		raw = v.order.AppendUint16(raw, unit)
+		raw = r.order.AppendUint16(raw, unit)
 	}
 	return raw
 }
 
 // size is the number of the file's bytes behind a piece of its text. A character counts where it starts.
-func (v *Veil) size(text string) (size int) {
-	if v.order == nil {
+func (r *Redacted) size(text string) (size int) {
+	if r.order == nil {
 		return len(text)
 	}
 	for i := range len(text) {
@@ -117,24 +117,24 @@ func (v *Veil) size(text string) (size int) {
 	return size
 }
 
-// Lift puts the values back in changed bytes, and lists the markers that are gone although the model never knew their values.
-func (v *Veil) Lift(changed []byte) (raw []byte, lost []string) {
-	if v == nil {
+// Restore puts the values back in changed bytes, and lists the markers that are gone although the model never knew their values.
+func (r *Redacted) Restore(changed []byte) (raw []byte, lost []string) {
+	if r == nil {
 		return changed, nil
 	}
 	var pairs []string
-	markers := make(map[string]string, len(v.hidden))
-	for marker, one := range v.hidden {
-		pairs, markers[string(v.encode(marker))] = append(pairs, string(v.encode(marker)), string(one.raw)), marker
+	markers := make(map[string]string, len(r.hidden))
+	for marker, one := range r.hidden {
+		pairs, markers[string(r.encode(marker))] = append(pairs, string(r.encode(marker)), string(one.raw)), marker
 	}
-	opening, closing := string(v.encode(Marker)), string(v.encode("]"))
+	opening, closing := string(r.encode(Marker)), string(r.encode("]"))
 	for _, rest := range strings.Split(string(changed), opening)[1:] {
 		if name, _, closed := strings.Cut(rest, closing); closed {
 			delete(markers, opening+name+closing)
 		}
 	}
 	for _, marker := range slices.Sorted(maps.Values(markers)) {
-		if !v.set.isTold(v.name, v.hidden[marker].value) {
+		if !r.set.isTold(r.name, r.hidden[marker].value) {
 			lost = append(lost, marker)
 		}
 	}
@@ -142,29 +142,29 @@ func (v *Veil) Lift(changed []byte) (raw []byte, lost []string) {
 }
 
 // Garbled reports whether changed bytes hold the tag of a marker that is lost, and so a spoilt copy of it.
-func (v *Veil) Garbled(changed []byte, lost []string) bool {
+func (r *Redacted) Garbled(changed []byte, lost []string) bool {
 	return slices.ContainsFunc(lost, func(marker string) bool {
 		tag, tagged := strings.CutPrefix(strings.TrimSuffix(marker, "]"), Tagged)
-		return tagged && bytes.Contains(changed, v.encode(tag))
+		return tagged && bytes.Contains(changed, r.encode(tag))
 	})
 }
 
 // Count is the number of different secrets.
-func (v *Veil) Count() int {
-	if v == nil {
+func (r *Redacted) Count() int {
+	if r == nil {
 		return 0
 	}
-	return len(v.hidden)
+	return len(r.hidden)
 }
 
 // Follow keeps masking the values that a change has moved to where they no longer look like secrets, and reports whether it has.
-func (v *Veil) Follow(changed []byte, next *Veil) (moved bool) {
-	if v == nil {
+func (r *Redacted) Follow(changed []byte, next *Redacted) (moved bool) {
+	if r == nil {
 		return false
 	}
-	for marker, one := range v.hidden {
-		if (next == nil || next.hidden[marker].value == "") && bytes.Contains(changed, v.encode(marker)) {
-			v.set.Remember(one.value)
+	for marker, one := range r.hidden {
+		if (next == nil || next.hidden[marker].value == "") && bytes.Contains(changed, r.encode(marker)) {
+			r.set.Remember(one.value)
 			moved = true
 		}
 	}
@@ -172,13 +172,13 @@ func (v *Veil) Follow(changed []byte, next *Veil) (moved bool) {
 }
 
 // Spell turns the values that the model knows into their markers, so that it can name them in an edit.
-func (v *Veil) Spell(text string) string {
-	if v == nil {
+func (r *Redacted) Spell(text string) string {
+	if r == nil {
 		return text
 	}
-	for marker, one := range v.hidden {
+	for marker, one := range r.hidden {
 		// The value may also be an ordinary word of the file.
-		if strings.Contains(text, one.value) && v.set.isTold(v.name, one.value) && !bytes.Contains(v.Raw, v.encode(text)) {
+		if strings.Contains(text, one.value) && r.set.isTold(r.name, one.value) && !bytes.Contains(r.Raw, r.encode(text)) {
 			text = strings.ReplaceAll(text, one.value, marker)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"alcove/internal/privacy/mask"
 )
 
-func TestLiftingAVeilGivesTheFileBack(t *testing.T) {
+func TestRestoringARedactedFileGivesTheFileBack(t *testing.T) {
 	pieces := []string{
 		"password=Qx7-one\n", "password: Qx7-two\r\n", "a://b:Qx7-three@c ", "Qx7-vault\nsecond line", "UXg3LXZhdWx0", "[secret:Vault] ",
 		"[secret:#123456]\n", "é\xff\n", "plain\n",
@@ -27,13 +27,13 @@ func TestLiftingAVeilGivesTheFileBack(t *testing.T) {
 		if bytes.Contains(shown, []byte("Qx7")) || bytes.Count(shown, []byte("\n")) != bytes.Count(file, []byte("\n")) {
 			t.Fatalf("%q is shown as %q", file, shown)
 		}
-		if back, lost := set.Veil("a.ini", file, false).Lift(shown); !bytes.Equal(back, file) || lost != nil {
+		if back, lost := set.Redact("a.ini", file, false).Restore(shown); !bytes.Equal(back, file) || lost != nil {
 			t.Fatalf("%q came back as %q, without %q", file, back, lost)
 		}
 	}
 }
 
-func TestUTF16WithoutAMarkIsVeiled(t *testing.T) {
+func TestUTF16WithoutAMarkIsRedacted(t *testing.T) {
 	for _, file := range []string{"\x00" + strings.Join(strings.Split("pwd=Qx7-one", ""), "\x00"), strings.Join(strings.Split("pwd=Qx7-one", ""), "\x00") + "\x00"} {
 		if shown := strings.ReplaceAll(string(new(mask.Set).File("a.ini", []byte(file), false)), "\x00", ""); !strings.HasPrefix(shown, "pwd=[secret:#") {
 			t.Errorf("%q is shown as %q", file, shown)
