@@ -31,7 +31,7 @@ type listings struct {
 }
 
 type walked struct {
-	known map[string]*sifted
+	known map[string]*filtered
 	whole *Listing // nil once a part is forgotten
 }
 
@@ -49,7 +49,7 @@ func (l *listings) list(ctx context.Context, dir string, follow follower) (listi
 		if len(l.walks) >= maxWalks {
 			maps.DeleteFunc(l.walks, func(start string, _ *walked) bool { return start != "." })
 		}
-		walk = &walked{known: map[string]*sifted{}}
+		walk = &walked{known: map[string]*filtered{}}
 		l.walks[dir] = walk
 	}
 	if walk.whole != nil {
@@ -124,7 +124,7 @@ func (l *listings) stillAFile(ctx context.Context, walk *walked, name string) bo
 // forget drops the directories at, below and above a path.
 func (w *walked) forget(name string) {
 	w.whole = nil
-	maps.DeleteFunc(w.known, func(dir string, _ *sifted) bool { return within(dir, name) || within(name, dir) })
+	maps.DeleteFunc(w.known, func(dir string, _ *filtered) bool { return within(dir, name) || within(name, dir) })
 }
 
 // within reports whether name is dir or lies below it. Where a disk ignores case, a change may come in any.

@@ -77,7 +77,7 @@ func (c *content) lines(forEditor bool) ([]byte, trigram.Signature) {
 type direct struct{ project *Project }
 
 func (d direct) list(ctx context.Context, dir string, follow follower) (Listing, error) {
-	return d.project.list(ctx, dir, map[string]*sifted{}, follow)
+	return d.project.list(ctx, dir, map[string]*filtered{}, follow)
 }
 
 func (direct) ahead(context.Context, chooser, *trigram.Plan) (follower, func()) {

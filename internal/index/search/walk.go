@@ -49,14 +49,14 @@ func (p *Project) walkFollowed(ctx context.Context, dir string, follow follower)
 }
 
 // list is Walk for a directory. It takes the directories that known holds from there, and adds the others.
-func (p *Project) list(ctx context.Context, dir string, known map[string]*sifted, follow follower) (Listing, error) {
+func (p *Project) list(ctx context.Context, dir string, known map[string]*filtered, follow follower) (Listing, error) {
 	start, err := p.descend(ctx, dir)
 	if err != nil {
 		return Listing{}, err
 	}
 	listing, err := p.walk(ctx, start, known, follow)
 	if err == nil && dir != "." && listing.Ignored > 0 && !slices.ContainsFunc(listing.Files, isContent) {
-		return p.walk(ctx, directory{path: dir, unruled: true}, map[string]*sifted{}, follow)
+		return p.walk(ctx, directory{path: dir, unruled: true}, map[string]*filtered{}, follow)
 	}
 	return listing, err
 }
@@ -112,13 +112,13 @@ func (p *Project) descend(ctx context.Context, dir string) (directory, error) {
 // walker is one walk in progress. Only the listing of directories runs on other goroutines.
 type walker struct {
 	Listing
-	known   map[string]*sifted
+	known   map[string]*filtered
 	waiting []directory
 	follow  follower // may be nil
 	pacer   *pace.Pacer
 }
 
-func (p *Project) walk(ctx context.Context, start directory, known map[string]*sifted, follow follower) (Listing, error) {
+func (p *Project) walk(ctx context.Context, start directory, known map[string]*filtered, follow follower) (Listing, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w := walker{Listing: Listing{Skipped: Skipped{}}, known: known, follow: follow, pacer: new(pace.Pacer)}
@@ -168,10 +168,10 @@ func (w *walker) take(ctx context.Context, dir opened) error {
 		if dir.depth == 0 || isFatal(dir.err) {
 			return fmt.Errorf("%s: %w", dir.path, dir.err)
 		}
-		w.known[dir.path] = &sifted{skipped: Skipped{Unreadable: {dir.path}}, unlisted: true, flawed: true}
+		w.known[dir.path] = &filtered{skipped: Skipped{Unreadable: {dir.path}}, unlisted: true, flawed: true}
 		return nil
 	}
-	result, err := sift(ctx, dir, w.pacer)
+	result, err := filterEntries(ctx, dir, w.pacer)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"alcove/internal/workspace"
 )
 
-// sifted is one directory's share of a listing.
-type sifted struct {
+// filtered is one directory's share of a listing.
+type filtered struct {
 	files    []string    // sorted
 	dirs     []directory // sorted as the paths below them are
 	ignored  int
@@ -21,8 +21,8 @@ type sifted struct {
 	flawed   bool // something could not be read that may be readable next time
 }
 
-func sift(ctx context.Context, dir opened, pacer *pace.Pacer) (*sifted, error) {
-	result := &sifted{skipped: Skipped{}, flawed: len(dir.unreadRules) > 0}
+func filterEntries(ctx context.Context, dir opened, pacer *pace.Pacer) (*filtered, error) {
+	result := &filtered{skipped: Skipped{}, flawed: len(dir.unreadRules) > 0}
 	for _, file := range dir.unreadRules {
 		result.skipped.add(Unreadable, file)
 	}
@@ -51,7 +51,7 @@ func isGit(name string) bool {
 	return (name[0] == '.' || name[0]|0x20 == 'g' || name[0] >= 0x80) && workspace.IsGit(name)
 }
 
-func (s *sifted) place(parent directory, name string, entry workspace.Entry) {
+func (s *filtered) place(parent directory, name string, entry workspace.Entry) {
 	child := parent
 	child.path, child.depth = name, parent.depth+1
 	verdict := parent.rules.Match(name, entry.Kind == workspace.Dir)
