@@ -9,9 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"path"
-	"strings"
+
+	"alcove/internal/document/officexml"
 )
 
 // archive is the zip that a DOCX file is.
@@ -31,22 +31,14 @@ func openArchive(ctx context.Context, raw []byte) (*archive, error) {
 	}
 	files := map[string]*zip.File{}
 	for _, file := range packed.File {
-		files[partKey(file.Name)] = file
+		files[officexml.PartKey(file.Name)] = file
 	}
 	return &archive{stopped: ctx.Err, files: files}, nil
 }
 
-// partKey evens out the ways in which programs spell one part's name.
-func partKey(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
-	}
-	return strings.ToLower(path.Join("/", strings.ReplaceAll(name, `\`, "/")))
-}
-
 // unpack gives a part to use. It trusts the stated size, which archive/zip enforces.
 func (a *archive) unpack(name string, limit uint64, use func(*xml.Decoder) error) error {
-	file := a.files[partKey(name)]
+	file := a.files[officexml.PartKey(name)]
 	if file == nil {
 		return fmt.Errorf("%.80q is missing", name)
 	}
@@ -86,7 +78,7 @@ type relation struct {
 func (a *archive) part(name string) (part, error) {
 	var list struct{ Relationship []relation }
 	directory, base := path.Split(name)
-	if listName := directory + "_rels/" + base + ".rels"; a.files[partKey(listName)] != nil {
+	if listName := directory + "_rels/" + base + ".rels"; a.files[officexml.PartKey(listName)] != nil {
 		if err := a.decode(listName, &list); err != nil {
 			return part{}, err
 		}

@@ -20,7 +20,7 @@ var brackets = map[string][2]string{
 func (r *reader) inline(e element) {
 	switch e.name {
 	case "t", "m:t":
-		r.words(r.characters())
+		r.words(r.Text())
 	case "sym":
 		r.words(symbol(e.attr("char")))
 	case "m:chr":
@@ -33,7 +33,7 @@ func (r *reader) inline(e element) {
 		r.fieldMark(e.attr("fldCharType"))
 	case "instrText":
 		if last := len(r.fields) - 1; last >= 0 {
-			r.fields[last].code = append(r.fields[last].code, r.characters()...)
+			r.fields[last].code = append(r.fields[last].code, r.Text()...)
 		}
 	case "footnoteReference", "endnoteReference", "commentReference":
 		r.write(r.doc.cite(strings.TrimSuffix(e.name, "Reference"), e.attr("id")))
@@ -82,7 +82,7 @@ func (r *reader) write(content string) {
 		return
 	}
 	if len(r.line)+len(content) > maxText {
-		r.err = errTooLarge
+		r.Err = errTooLarge
 		return
 	}
 	r.line = append(r.line, content...)

@@ -3,6 +3,8 @@ package document
 import (
 	"encoding/xml"
 	"strings"
+
+	"alcove/internal/document/officexml"
 )
 
 // flow is a run of finished lines.
@@ -32,7 +34,7 @@ func (f *flow) join(separator string) string {
 
 // reader turns one part into text.
 type reader struct {
-	scanner
+	officexml.Scanner
 	doc  *docx
 	part part
 	story
@@ -52,7 +54,7 @@ type story struct {
 // read calls visit inside the part's root element.
 func (d *docx) read(from part, visit func(*reader)) error {
 	return d.unpack(from.name, maxMarkup, func(decoder *xml.Decoder) error {
-		r := &reader{scanner: scanner{decoder: decoder, stopped: d.stopped}, doc: d, part: from}
+		r := &reader{Scanner: officexml.Scanner{Decoder: decoder, Check: d.checkDepth}, doc: d, part: from}
 		for root := range r.children {
 			if strings.Contains(root.name, ":") {
 				return errNotWord
@@ -60,7 +62,7 @@ func (d *docx) read(from part, visit func(*reader)) error {
 			visit(r)
 			break
 		}
-		return r.err
+		return r.Err
 	})
 }
 
@@ -176,7 +178,7 @@ func (r *reader) endLine(format paragraphFormat) {
 
 func (r *reader) emit(line string) {
 	if r.out.Len()+len(line) > maxText {
-		r.err = errTooLarge
+		r.Err = errTooLarge
 		return
 	}
 	r.out.add(line)

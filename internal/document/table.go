@@ -54,7 +54,7 @@ func (r *reader) row() (cells []string) {
 	r.within("tc", func() {
 		content, span := r.cell()
 		if size += len(content) + span*cellCost; size > maxText {
-			r.err = errTooLarge
+			r.Err = errTooLarge
 		}
 		cells = append(append(cells, content), make([]string, span-1)...)
 	}, func(child element) {

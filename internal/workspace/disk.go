@@ -62,7 +62,8 @@ func translateWrite(err error) error {
 	return translate(err)
 }
 
-func kindOf(mode fs.FileMode) Kind {
+// KindOf counts all that is neither a file nor a directory as a Link.
+func KindOf(mode fs.FileMode) Kind {
 	switch {
 	case mode.IsRegular():
 		return File
@@ -83,7 +84,7 @@ func (d *Disk) look(name string) (fs.FileInfo, error) {
 		}
 	}
 	info, err := d.root.Lstat(name)
-	if err == nil && kindOf(info.Mode()) == Link {
+	if err == nil && KindOf(info.Mode()) == Link {
 		return nil, ErrLink
 	}
 	return info, translate(err)
@@ -101,7 +102,7 @@ func (d *Disk) List(_ context.Context, dir string) ([]Entry, error) {
 	found = slices.DeleteFunc(found, func(entry fs.DirEntry) bool { return IsSwap(entry.Name()) })
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
-		entries[i] = Entry{entry.Name(), kindOf(entry.Type())}
+		entries[i] = Entry{entry.Name(), KindOf(entry.Type())}
 	}
 	return entries, nil
 }
@@ -112,7 +113,7 @@ func (d *Disk) Stat(_ context.Context, name string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{Kind: kindOf(info.Mode()), Size: info.Size(), ModTime: info.ModTime(), Mode: info.Mode().Perm()}, nil
+	return Info{Kind: KindOf(info.Mode()), Size: info.Size(), ModTime: info.ModTime(), Mode: info.Mode().Perm()}, nil
 }
 
 // Read implements FS.

@@ -31,12 +31,7 @@ func (m *Mirror) List(ctx context.Context, place bridgeapi.Place) ([]workspace.E
 	}
 	entries := make([]workspace.Entry, len(found))
 	for i, entry := range found {
-		entries[i] = workspace.Entry{Name: entry.Name(), Kind: workspace.Link}
-		if entry.IsDir() {
-			entries[i].Kind = workspace.Dir
-		} else if entry.Type().IsRegular() {
-			entries[i].Kind = workspace.File
-		}
+		entries[i] = workspace.Entry{Name: entry.Name(), Kind: workspace.KindOf(entry.Type())}
 	}
 	slices.SortFunc(entries, func(a, b workspace.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, nil

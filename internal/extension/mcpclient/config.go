@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,12 +126,17 @@ func (e entry) check() error {
 
 func (e entry) sandboxed() bool { return e.Sandbox == nil || *e.Sandbox }
 
+// variablePattern leaves $VARIABLE alone, unlike os.Expand: that belongs to a script among the arguments.
+var variablePattern = regexp.MustCompile(`\$\{[^}]*\}`)
+
 // fill replaces variables wherever they may stand.
 func (e *entry) fill(env environment) (failure error) {
 	expand := func(text string) string {
-		expanded, err := e.expand(text, env)
-		failure = cmp.Or(failure, err)
-		return expanded
+		return variablePattern.ReplaceAllStringFunc(text, func(found string) string {
+			value, err := e.variable(found[len("${"):len(found)-len("}")], env)
+			failure = cmp.Or(failure, err)
+			return value
+		})
 	}
 	e.Command, e.URL = expand(e.Command), expand(e.URL)
 	for i, arg := range e.Args {
@@ -142,24 +148,6 @@ func (e *entry) fill(env environment) (failure error) {
 		}
 	}
 	return failure
-}
-
-// expand leaves $VARIABLE alone, unlike os.Expand: that belongs to a script among the arguments.
-func (e *entry) expand(text string, env environment) (string, error) {
-	var out strings.Builder
-	for {
-		before, rest, _ := strings.Cut(text, "${")
-		reference, after, closed := strings.Cut(rest, "}")
-		if !closed {
-			return out.String() + text, nil
-		}
-		value, err := e.variable(reference, env)
-		if err != nil {
-			return "", err
-		}
-		out.WriteString(before + value)
-		text = after
-	}
 }
 
 func (e *entry) variable(reference string, env environment) (string, error) {

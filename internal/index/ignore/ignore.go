@@ -2,6 +2,7 @@
 package ignore
 
 import (
+	"path"
 	"strings"
 )
 
@@ -67,7 +68,7 @@ func (r *Rules) add(number int, line string) {
 		r.paths[line] = append(r.paths[line], added)
 	case isPlain(line):
 		r.names[line] = append(r.names[line], added)
-	case !anchored && line == "*"+extension(line) && isPlain(line[1:]) && line != "*":
+	case !anchored && line == "*"+path.Ext(line) && isPlain(line[1:]) && line != "*":
 		r.extensions[line[1:]] = append(r.extensions[line[1:]], added)
 	default:
 		if translated, ok := translate(line); ok {
@@ -78,9 +79,9 @@ func (r *Rules) add(number int, line string) {
 
 // Match judges a path that lies below the directories of all the files. It judges the last name only:
 // the caller walks downward and, like git, does not enter an ignored directory.
-func (r *Rules) Match(path string, isDir bool) Verdict {
+func (r *Rules) Match(file string, isDir bool) Verdict {
 	for ; r != nil; r = r.outer {
-		switch last := r.lastMatch(strings.TrimPrefix(path, r.prefix), isDir); {
+		switch last := r.lastMatch(strings.TrimPrefix(file, r.prefix), isDir); {
 		case last.negated:
 			return Kept
 		case last.line > 0:
@@ -90,10 +91,10 @@ func (r *Rules) Match(path string, isDir bool) Verdict {
 	return Unmentioned
 }
 
-func (r *Rules) lastMatch(path string, isDir bool) rule {
-	name := path[strings.LastIndexByte(path, '/')+1:]
+func (r *Rules) lastMatch(file string, isDir bool) rule {
+	name := file[strings.LastIndexByte(file, '/')+1:]
 	var last rule
-	for _, candidates := range [...][]rule{r.names[name], r.extensions[extension(name)], r.paths[path]} {
+	for _, candidates := range [...][]rule{r.names[name], r.extensions[path.Ext(name)], r.paths[file]} {
 		for _, candidate := range candidates {
 			if candidate.line > last.line && (isDir || !candidate.dirOnly) {
 				last = candidate
@@ -103,7 +104,7 @@ func (r *Rules) lastMatch(path string, isDir bool) rule {
 	for i := len(r.patterns) - 1; i >= 0 && r.patterns[i].line > last.line; i-- {
 		candidate, subject := r.patterns[i], name
 		if candidate.anchored {
-			subject = path
+			subject = file
 		}
 		if (isDir || !candidate.dirOnly) && candidate.pattern.matches(subject) {
 			return candidate.rule
@@ -123,10 +124,3 @@ func trimSpaces(line string) string {
 }
 
 func isPlain(glob string) bool { return !strings.ContainsAny(glob, `*?[\`) }
-
-func extension(name string) string {
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		return name[dot:]
-	}
-	return ""
-}

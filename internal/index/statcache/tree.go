@@ -2,6 +2,7 @@ package statcache
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 )
 
 // A directory holds what is known of the names in it. Dropping one forgets everything below it.
+// The root's own stamp is kept in the root, as ".".
 type directory struct {
 	listing  *listing
 	stamps   map[string]packedStamp
@@ -90,19 +92,13 @@ func (d *directory) listsDirectory(name string) bool {
 	return found && d.listing.entries[at].Kind == workspace.Dir
 }
 
-// split cuts "a/b/c" into "a/b/" and "c". The root's own stamp is kept in the root, as ".".
-func split(path string) (prefix, name string) {
-	start := strings.LastIndexByte(path, '/') + 1
-	return path[:start], path[start:]
-}
-
 // recall fills in the stamps that are remembered, and gives the indexes of the others.
 func (s *Snapshot) recall(paths []string, stamps []Stamp) (unknown []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	node, nodePrefix := s.root, ""
-	for i, path := range paths {
-		prefix, name := split(path)
+	for i, file := range paths {
+		prefix, name := path.Split(file)
 		if prefix != nodePrefix {
 			node, nodePrefix = s.root.find(prefix), prefix
 		}
@@ -129,11 +125,11 @@ func (s *Snapshot) claim(paths []string) []claim {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	node, nodePrefix := s.root, ""
-	for i, path := range paths {
-		if !fs.ValidPath(path) {
+	for i, file := range paths {
+		if !fs.ValidPath(file) {
 			continue
 		}
-		if prefix, _ := split(path); prefix != nodePrefix {
+		if prefix, _ := path.Split(file); prefix != nodePrefix {
 			node, nodePrefix = s.root.reach(prefix), prefix
 		}
 		claims[i] = claim{node, node.changes}
@@ -141,7 +137,7 @@ func (s *Snapshot) claim(paths []string) []claim {
 	return claims
 }
 
-func (s *Snapshot) remember(c claim, path string, stamp Stamp) {
+func (s *Snapshot) remember(c claim, file string, stamp Stamp) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if c.parent == nil || c.parent.changes != c.changes || !lasting(stamp.Err) {
@@ -150,7 +146,7 @@ func (s *Snapshot) remember(c claim, path string, stamp Stamp) {
 	if c.parent.stamps == nil {
 		c.parent.stamps = map[string]packedStamp{}
 	}
-	_, name := split(path)
+	_, name := path.Split(file)
 	c.parent.stamps[c.parent.adopt(name)] = pack(stamp)
-	s.noteAge(path, stamp)
+	s.noteAge(file, stamp)
 }

@@ -6,8 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
-	"strconv"
+	"net/netip"
 	"strings"
 
 	"alcove/internal/llm"
@@ -40,16 +39,11 @@ func Host(address string) string {
 func IsLoopback(address string) bool {
 	host := Host(address)
 	name, _, _ := strings.Cut(host, ":")
-	if parts := strings.Split(name, "."); len(parts) == 4 && parts[0] == "127" && !slices.ContainsFunc(parts, isNoOctet) {
+	if ip, _ := netip.ParseAddr(name); ip.IsLoopback() {
 		return true
 	}
 	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
 	return plain && strings.HasSuffix("."+name, ".localhost") || strings.HasPrefix(host+":", "[::1]:")
-}
-
-func isNoOctet(part string) bool {
-	number, err := strconv.ParseUint(part, 10, 8)
-	return err != nil || strconv.FormatUint(number, 10) != part
 }
 
 // Refusal is the error for an address that "this machine only" forbids, or nil.

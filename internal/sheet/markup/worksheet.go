@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"alcove/internal/document/officexml"
 	"alcove/internal/sheet/cell"
 )
 
@@ -22,10 +23,10 @@ var namedFormats = map[string]string{
 }
 
 func (w *workbook) style(element xml.StartElement) error {
-	id := attribute(element, "ID")
-	w.formats[id] = w.formats[attribute(element, "Parent")]
+	id := officexml.Attr(element, "ID")
+	w.formats[id] = w.formats[officexml.Attr(element, "Parent")]
 	return w.each("NumberFormat", func(format xml.StartElement) error {
-		code := attribute(format, "Format")
+		code := officexml.Attr(format, "Format")
 		w.formats[id] = cell.ParseFormat(0, cmp.Or(namedFormats[code], code))
 		return nil
 	})
@@ -49,13 +50,12 @@ func (s *worksheet) read() error {
 	err := s.children(func(element xml.StartElement) error {
 		switch element.Name.Local {
 		case "Table":
-			s.tableStyle = attribute(element, "StyleID")
+			s.tableStyle = officexml.Attr(element, "StyleID")
 			return s.children(s.line)
 		case "WorksheetOptions":
 			return s.each("Visible", func(xml.StartElement) error {
-				state, err := s.text()
-				s.Hidden = strings.Contains(state, "Hidden")
-				return err
+				s.Hidden = strings.Contains(s.Text(), "Hidden")
+				return nil
 			})
 		}
 		return nil
@@ -74,7 +74,7 @@ func (s *worksheet) line(element xml.StartElement) error {
 			next = s.columns[len(s.columns)-1].end
 		}
 		first, end, err := extent(element, "Span", next)
-		s.columns = append(s.columns, styledColumns{first, end, attribute(element, "StyleID")})
+		s.columns = append(s.columns, styledColumns{first, end, officexml.Attr(element, "StyleID")})
 		return err
 	case "Row":
 		return s.row(element)
@@ -96,34 +96,34 @@ func (s *worksheet) row(element xml.StartElement) error {
 		return err
 	}
 	s.nextRow = end
-	if attribute(element, "Hidden") == "1" {
+	if officexml.Attr(element, "Hidden") == "1" {
 		s.layout.Hide(row)
 	}
-	rowStyle, nextColumn := attribute(element, "StyleID"), 0
+	rowStyle, nextColumn := officexml.Attr(element, "StyleID"), 0
 	return s.each("Cell", func(element xml.StartElement) error {
 		column, end, err := extent(element, "MergeAcross", nextColumn)
 		if err != nil {
 			return fmt.Errorf("in row %d of %q, %w", row+1, s.Name, err)
 		}
 		nextColumn = end
-		down, _ := strconv.ParseUint(strings.TrimSpace(attribute(element, "MergeDown")), 10, 31)
+		down, _ := strconv.ParseUint(strings.TrimSpace(officexml.Attr(element, "MergeDown")), 10, 31)
 		merged := cell.Range{FirstRow: row, FirstColumn: column, LastRow: min(row+int(down), cell.MaxRows-1), LastColumn: end - 1}
 		if err := s.layout.Merge(merged); err != nil {
 			return err
 		}
-		style := cmp.Or(attribute(element, "StyleID"), rowStyle, s.columnStyle(column), s.tableStyle, "Default")
+		style := cmp.Or(officexml.Attr(element, "StyleID"), rowStyle, s.columnStyle(column), s.tableStyle, "Default")
 		return s.readCell(element, row, column, s.formats[style])
 	})
 }
 
 func (s *worksheet) readCell(element xml.StartElement, row, column int, format cell.Format) error {
-	solved := attribute(element, "Formula") == ""
+	solved := officexml.Attr(element, "Formula") == ""
 	err := s.each("Data", func(data xml.StartElement) error {
-		text, err := s.text()
-		if err != nil {
-			return err
+		text := s.Text()
+		if s.Err != nil {
+			return s.Err
 		}
-		kind := attribute(data, "Type")
+		kind := officexml.Attr(data, "Type")
 		solved = solved || text != "" || kind == "String"
 		return s.grid.Put(row, column, typed(kind, text, format))
 	})

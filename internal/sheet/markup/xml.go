@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"alcove/internal/document/officexml"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sparse"
 )
@@ -18,15 +19,14 @@ const maxXMLDepth = 64
 // workbook reads XML Spreadsheet 2003. Elements count by their place, so that the Data of a
 // comment or the Row of a pivot table is not taken for the sheet's.
 type workbook struct {
-	decoder *xml.Decoder
-	depth   int
+	officexml.Scanner
 	formats map[string]cell.Format // by style
 }
 
 func openXML(text []byte) (*Source, error) {
-	w := workbook{decoder: xml.NewDecoder(bytes.NewReader(text)), formats: map[string]cell.Format{}}
-	w.decoder.Entity = xml.HTMLEntity
-	w.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	w := workbook{Scanner: officexml.Scanner{Decoder: xml.NewDecoder(bytes.NewReader(text)), Check: checkDepth}, formats: map[string]cell.Format{}}
+	w.Decoder.Entity = xml.HTMLEntity
+	w.Decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	source := &Source{}
 	err := w.children(func(xml.StartElement) error {
 		return w.children(func(part xml.StartElement) error { return w.part(part, source) })
@@ -42,32 +42,21 @@ func openXML(text []byte) (*Source, error) {
 	return source, nil
 }
 
-// next gives the next token and keeps count of the depth.
-func (w *workbook) next() (xml.Token, error) {
-	token, err := w.decoder.Token()
-	switch token.(type) {
-	case xml.StartElement:
-		if w.depth++; w.depth > maxXMLDepth {
-			return nil, fmt.Errorf("%w: elements are nested more than %d deep", cell.ErrTooLarge, maxXMLDepth)
-		}
-	case xml.EndElement:
-		w.depth--
+func checkDepth(depth int) error {
+	if depth > maxXMLDepth {
+		return fmt.Errorf("%w: elements are nested more than %d deep", cell.ErrTooLarge, maxXMLDepth)
 	}
-	return token, err
+	return nil
 }
 
-// children visits the children of the open element, passing over whatever visit leaves unread.
+// children visits the children of the open element, up to the first error.
 func (w *workbook) children(visit func(xml.StartElement) error) error {
-	for depth := w.depth; w.depth >= depth; {
-		token, err := w.next()
-		if child, ok := token.(xml.StartElement); ok && w.depth == depth+1 {
-			err = visit(child)
-		}
-		if err != nil {
+	for child := range w.Children {
+		if err := visit(child); err != nil {
 			return err
 		}
 	}
-	return nil
+	return w.Err
 }
 
 // each is children for those of one name.
@@ -80,37 +69,13 @@ func (w *workbook) each(name string, visit func(xml.StartElement) error) error {
 	})
 }
 
-// text gives all the text within the open element, rich text included.
-func (w *workbook) text() (string, error) {
-	var text strings.Builder
-	for depth := w.depth; w.depth >= depth; {
-		token, err := w.next()
-		if err != nil {
-			return "", err
-		}
-		if data, ok := token.(xml.CharData); ok {
-			text.Write(data)
-		}
-	}
-	return text.String(), nil
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
 func (w *workbook) part(element xml.StartElement, source *Source) error {
 	switch element.Name.Local {
 	case "Styles":
 		return w.each("Style", w.style)
 	case "Worksheet":
 		s := worksheet{workbook: w, sheet: &sheet{}}
-		if s.Name = attribute(element, "Name"); s.Name == "" {
+		if s.Name = officexml.Attr(element, "Name"); s.Name == "" {
 			s.Name = fmt.Sprint("Sheet", len(source.sheets)+1)
 		}
 		source.sheets = append(source.sheets, s.sheet)
@@ -123,7 +88,7 @@ func (w *workbook) part(element xml.StartElement, source *Source) error {
 // but not including, end; the attribute named span counts the places after the first.
 func extent(element xml.StartElement, span string, next int) (first, end int, err error) {
 	count := func(name string, absent int) int {
-		text := attribute(element, name)
+		text := officexml.Attr(element, name)
 		if text == "" {
 			return absent
 		}

@@ -2,16 +2,12 @@
 package sheettest
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
 	"html"
-	"io"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
+	"alcove/internal/document/documenttest"
 	"alcove/internal/sheet/cell"
 )
 
@@ -146,17 +142,5 @@ func (b Book) value(value any, shared *sharedStrings) string {
 	return fmt.Sprintf("><v>%v</v>", value)
 }
 
-// Zip packs files.
-func Zip(parts map[string]string) []byte {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		part, err := archive.Create(name)
-		if err != nil {
-			panic(err)
-		}
-		_, _ = io.WriteString(part, parts[name]) // a buffer cannot fail
-	}
-	_ = archive.Close()
-	return out.Bytes()
-}
+// Zip packs the parts of a workbook.
+func Zip(parts map[string]string) []byte { return documenttest.Zip(parts) }

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/richardlehane/mscfb"
+
+	"alcove/internal/workspace/filetype"
 )
 
 const (
-	compoundSignature = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"
 	// maxIndexBytes allows some 4,000 embedded streams. The library's memory grows with the
 	// square of their nesting.
 	maxIndexBytes = 512 << 10
@@ -19,7 +20,7 @@ const (
 
 // Is reports whether raw starts like a binary workbook of any age.
 func Is(raw []byte) bool {
-	return bytes.HasPrefix(raw, []byte(compoundSignature)) || isBareStream(raw)
+	return bytes.HasPrefix(raw, []byte(filetype.Compound)) || isBareStream(raw)
 }
 
 // isBareStream recognises records with no compound file around them, as Excel 2 to 4 wrote.

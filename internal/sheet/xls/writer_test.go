@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"unicode/utf16"
+
+	"alcove/internal/workspace/filetype"
 )
 
 // pack lays values out in little-endian order. An int takes two bytes.
@@ -133,7 +135,7 @@ func compound(name string, stream []byte) []byte {
 	for i := 1; i < sectors; i++ {
 		table = append(table, pack(uint32(2+i))...)
 	}
-	header := pack(compoundSignature, make([]byte, 16), 0x3E, 3, 0xFFFE, 9, 6, make([]byte, 10),
+	header := pack(filetype.Compound, make([]byte, 16), 0x3E, 3, 0xFFFE, 9, 6, make([]byte, 10),
 		[]uint32{1, 1, 0, 4096, endOfChain, 0, endOfChain, 0, 0})
 	return slices.Concat(
 		pad(header, sectorSize, 0xFF),

@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net/url"
 	"path"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
 
+	"alcove/internal/document/officexml"
 	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 )
@@ -32,23 +32,16 @@ func openArchive(raw []byte) (*archive, error) {
 	reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	a := &archive{parts: map[string]*zip.File{}}
 	for _, file := range reader.File {
-		a.parts[partKey(file.Name)] = file
+		a.parts[officexml.PartKey(file.Name)] = file
 	}
 	return a, nil
 }
 
-func partKey(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
-	}
-	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
-}
-
-func (a *archive) has(name string) bool { return a.parts[partKey(name)] != nil }
+func (a *archive) has(name string) bool { return a.parts[officexml.PartKey(name)] != nil }
 
 // find goes by the declared size, which archive/zip holds the part to.
 func (a *archive) find(name string, limit uint64) (*zip.File, error) {
-	file := a.parts[partKey(name)]
+	file := a.parts[officexml.PartKey(name)]
 	if file == nil {
 		return nil, fmt.Errorf("the part %s is missing", name)
 	}

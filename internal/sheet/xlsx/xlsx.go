@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"alcove/internal/document/officexml"
 	"alcove/internal/sheet/cell"
 )
 
@@ -39,7 +40,7 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 	}
 	main := targetOf(links, "officeDocument", "xl/workbook.xml")
 	switch {
-	case strings.HasSuffix(partKey(main), ".bin") || parts.has("xl/workbook.bin"):
+	case strings.HasSuffix(officexml.PartKey(main), ".bin") || parts.has("xl/workbook.bin"):
 		return nil, errors.New("binary .xlsb workbooks are not supported; save it as .xlsx")
 	case !parts.has(main) && parts.has("content.xml"):
 		return nil, errors.New("OpenDocument files (.ods) are not supported; save it as .xlsx")
