@@ -13,7 +13,7 @@ import (
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/native"
-	"alcove/internal/index/search"
+	"alcove/internal/index/search/searchtest"
 	"alcove/internal/llm"
 	"alcove/internal/platform/store"
 	"alcove/internal/policy"
@@ -123,7 +123,7 @@ func (s *session) turn() *agent.Turn {
 		Choice: agent.Choice{Model: s.model, Options: agent.Options{Guidance: guide.Off}},
 		Log:    s.log, Tools: tool.Offered(), Watcher: unwatched{},
 		Env: &tool.Env{
-			Files: s.files, Search: search.New(s.files), Modules: native.Modules, Turn: fmt.Sprint("turn", s.turns),
+			Files: s.files, Search: searchtest.Fresh{Files: s.files}, Modules: native.Modules, Turn: fmt.Sprint("turn", s.turns),
 			Journal: journal.New(s.files, stored, "p", journal.DefaultLimits), Notes: notes.Book{Store: stored, Project: "p"},
 		},
 		Gate: &agent.Gate{

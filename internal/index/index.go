@@ -40,7 +40,7 @@ func newProject(root indexapi.Folder, options search.Options, progress func(done
 	p.snapshot = statcache.New(p.router)
 	p.git = worktree.New(p.snapshot)
 	options.Tracked, options.Progress = p.git.Tracked, p.meter.advance
-	p.search = search.NewIndexed(p.snapshot, options)
+	p.search = search.New(p.snapshot, options)
 	return p
 }
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"alcove/internal/app/native"
-	"alcove/internal/index/search"
+	"alcove/internal/index/search/searchtest"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -33,7 +33,7 @@ func newBench(t *testing.T, files map[string]string) *bench {
 	}
 	t.Cleanup(func() { _ = disk.Close() })
 	b.env = &Env{
-		Files: disk, Search: search.New(disk), Modules: native.Modules, Turn: "turn", Budget: BudgetFor(8192),
+		Files: disk, Search: searchtest.Fresh{Files: disk}, Modules: native.Modules, Turn: "turn", Budget: BudgetFor(8192),
 		Journal: journal.New(disk, store.NewMemory(), "project", journal.DefaultLimits),
 	}
 	return b

@@ -38,6 +38,7 @@ type readAhead struct {
 	reported bool
 }
 
+// ahead starts on the files of a walk while it goes on. Call wait once the walk has ended.
 func (x *index) ahead(ctx context.Context, choose chooser, plan *trigram.Plan) (follow follower, wait func()) {
 	r := &readAhead{index: x, choose: choose, plan: plan}
 	follow = func(files []string) {

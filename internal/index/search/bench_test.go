@@ -63,7 +63,7 @@ func BenchmarkIndex(b *testing.B) {
 	}
 	visit := func(from store.Store) {
 		snap = statcache.New(folder)
-		p = search.NewIndexed(snap, search.Options{Store: from, Key: "index"})
+		p = search.New(snap, search.Options{Store: from, Key: "index"})
 		find("ErrUnexpectedEOF", false)
 	}
 	write := func(name string) {

@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"alcove/internal/index/search"
+	"alcove/internal/index/search/searchtest"
 	"alcove/internal/index/statcache"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace/text"
@@ -60,6 +61,25 @@ func randomQuery(random *rand.Rand) search.Query {
 	return query
 }
 
+// eachText reads the files straight from the folder, and names those that are too large or are not text.
+func eachText(t *testing.T, folder *aged, paths []string, maxSize int64, visit func(name string, doc *text.Document)) search.Skipped {
+	t.Helper()
+	skipped := search.Skipped{}
+	for _, name := range paths {
+		raw, err := folder.Read(t.Context(), name)
+		check(t, err)
+		switch doc, err := text.Decode(raw); {
+		case int64(len(raw)) > maxSize:
+			skipped[search.TooLarge] = append(skipped[search.TooLarge], name)
+		case err != nil:
+			skipped[search.Binary] = append(skipped[search.Binary], name)
+		default:
+			visit(name, doc)
+		}
+	}
+	return skipped
+}
+
 // everyLine runs the regexp on each line of each file, with no short cut.
 func everyLine(t *testing.T, folder *aged, query search.Query) (want []string) {
 	t.Helper()
@@ -70,11 +90,11 @@ func everyLine(t *testing.T, folder *aged, query search.Query) (want []string) {
 	if letters := strings.ReplaceAll(source, "FFFD", ""); letters == strings.ToLower(letters) {
 		source = "(?i)" + source
 	}
-	listing, err := search.New(folder).Walk(t.Context(), query.Path)
+	listing, err := searchtest.Fresh{Files: folder}.Walk(t.Context(), query.Path)
 	check(t, err)
 	equal(t, "the listing is sorted", slices.IsSorted(listing.Files), true)
 	pattern := regexp.MustCompile(source)
-	_, err = search.New(folder).Each(t.Context(), listing.Files, text.MaxSize, func(name string, doc *text.Document) {
+	eachText(t, folder, listing.Files, text.MaxSize, func(name string, doc *text.Document) {
 		content := string(doc.Bytes())
 		if query.ForEditor || !strings.Contains(content, "\n") && strings.Contains(strings.TrimSuffix(content, "\r"), "\r") {
 			content = doc.ForEditor()
@@ -85,7 +105,6 @@ func everyLine(t *testing.T, folder *aged, query search.Query) (want []string) {
 			}
 		}
 	})
-	check(t, err)
 	return want
 }
 
@@ -123,7 +142,7 @@ func TestTheIndexEqualsAPlainScan(t *testing.T) {
 				if seed%2 == 0 {
 					options.Scratch = scratchFile(t)
 				}
-				indexed = search.NewIndexed(snap, options)
+				indexed = search.New(snap, options)
 			}
 			if changed := []string{edit(t, random, folder, files)}; random.IntN(4) > 0 {
 				snap.Changed(changed)
@@ -133,7 +152,7 @@ func TestTheIndexEqualsAPlainScan(t *testing.T) {
 			query := randomQuery(random)
 			got, err := indexed.Find(t.Context(), query)
 			check(t, err)
-			plain, err := search.New(folder).Find(t.Context(), query)
+			plain, err := searchtest.Fresh{Files: folder}.Find(t.Context(), query)
 			check(t, err)
 			want := everyLine(t, folder, query)
 			if !reflect.DeepEqual(got, plain) || !slices.Equal(slices.Sorted(strings.FieldsSeq(places(got))), slices.Sorted(slices.Values(want))) {
@@ -157,11 +176,10 @@ func compareHoldings(t *testing.T, indexed *search.Project, folder *aged, paths 
 	got, err := indexed.Holding(t.Context(), probe)
 	check(t, err)
 	want := search.Holdings{Files: []search.Holder{}}
-	want.Skipped, err = search.New(folder).Each(t.Context(), paths, probe.MaxSize, func(name string, doc *text.Document) {
+	want.Skipped = eachText(t, folder, paths, probe.MaxSize, func(name string, doc *text.Document) {
 		if held := search.WordsIn(probe.Words, doc.Bytes()); held != 0 {
 			want.Files = append(want.Files, search.Holder{Path: name, Words: held, Size: len(doc.Bytes())})
 		}
 	})
-	check(t, err)
 	equal(t, "holdings", got, want)
 }

@@ -96,7 +96,7 @@ func (o *opened) holds(name string, kind workspace.Kind) bool {
 
 func (p *Project) addRules(ctx context.Context, dir *opened, name string) {
 	file := path.Join(dir.path, name)
-	content, _, err := p.readUpTo(ctx, file, maxIgnoreSize)
+	content, err := p.readUpTo(ctx, file, maxIgnoreSize)
 	switch {
 	case err == nil:
 		dir.rules = dir.rules.With(dir.path, content)

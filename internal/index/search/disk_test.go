@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"alcove/internal/index/search"
+	"alcove/internal/index/search/searchtest"
 	"alcove/internal/workspace"
 )
 
@@ -18,7 +18,7 @@ func TestWalkOfAWideFolderOnDisk(t *testing.T) {
 		want = append(want, fmt.Sprintf("d%02d/f", i))
 		files[want[i]] = ""
 	}
-	listing, err := search.New(fill(t, disk, files)).Walk(t.Context(), ".")
+	listing, err := searchtest.Fresh{Files: fill(t, disk, files)}.Walk(t.Context(), ".")
 	check(t, err)
 	equal(t, "files", listing.Files, want)
 }

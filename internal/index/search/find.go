@@ -78,14 +78,14 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if !doublestar.ValidatePattern(query.Glob) {
 		return Found{}, fmt.Errorf("the glob %q is malformed; use one like *.go or src/**/*.js", query.Glob)
 	}
-	follow, wait := p.source.ahead(ctx, func(files []string) ([]string, error) {
-		return query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.source)
+	follow, wait := p.index.ahead(ctx, func(files []string) ([]string, error) {
+		return query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.index)
 	}, match.plan)
 	listing, err := p.walkEach(ctx, append([]string{query.Path}, query.Beside...), follow)
 	if wait(); err != nil {
 		return Found{}, err
 	}
-	paths, err := query.choose(ctx, listing, p.source)
+	paths, err := query.choose(ctx, listing, p.index)
 	if err != nil {
 		return Found{}, err
 	}
@@ -109,7 +109,7 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 func (p *Project) count(ctx context.Context, query Query, match *matcher, paths []string) ([][]tally, Skipped, error) {
 	tallies, room := make([][]tally, len(paths)), maskedCounts
 	var unsure []string
-	unread, err := p.source.scan(ctx, scan{paths, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
+	unread, err := p.index.scan(ctx, scan{paths, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
 		file, sure := query.reading(ctx, match, file)
 		style := styleOf(paths[i])
 		data, signature := file.lines(query.ForEditor)
@@ -150,7 +150,7 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 		places[name][one.ordinal] = append(places[name][one.ordinal], at)
 	}
 	defer found.dropUnshown()
-	_, err := p.source.scan(ctx, scan{files, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
+	_, err := p.index.scan(ctx, scan{files, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
 		file, _ = query.reading(ctx, match, file)
 		ordinal, wanted := 0, places[files[i]]
 		data, signature := file.lines(query.ForEditor)
@@ -168,7 +168,7 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 }
 
 // choose picks the files to read, and adds those withheld to the listing's Skipped.
-func (q Query) choose(ctx context.Context, listing Listing, from source) ([]string, error) {
+func (q Query) choose(ctx context.Context, listing Listing, from *index) ([]string, error) {
 	var secret []bool
 	if q.Guarded {
 		secret = from.secretAmong(listing.Files)

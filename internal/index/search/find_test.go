@@ -13,7 +13,6 @@ import (
 
 	"alcove/internal/index/search"
 	"alcove/internal/workspace"
-	"alcove/internal/workspace/text"
 )
 
 func places(found search.Found) string {
@@ -112,26 +111,20 @@ func TestPagesEqualAPlainScan(t *testing.T) {
 	})
 }
 
-func TestEachVisitsInOrderAndNamesTheRest(t *testing.T) {
+func TestHoldingKeepsTheOrderAndNamesTheRest(t *testing.T) {
 	files := map[string]string{"z": "1", "big": strings.Repeat("x", 2<<20), "huge": strings.Repeat("x", 2<<20+1), "png": "\x89PNG\x00\x00\x01", "a": "22"}
-	var visited []string
-	skipped, err := project(t, files, nil).Each(t.Context(), []string{"z", "big", "huge", "png", "gone", "a"}, 2<<20, func(path string, doc *text.Document) {
-		visited = append(visited, fmt.Sprint(path, len(doc.Bytes())))
-	})
+	probe := search.Probe{Paths: []string{"z", "big", "huge", "png", "gone", "a"}, Words: []string{"1", "x", "2"}, Exact: true, MaxSize: 2 << 20}
+	held, err := project(t, files, nil).Holding(t.Context(), probe)
 	check(t, err)
-	equal(t, "visited", visited, []string{"z1", "big2097152", "a2"})
-	equal(t, "skipped", skipped, search.Skipped{search.TooLarge: {"huge"}, search.Binary: {"png"}, search.Unreadable: {"gone"}})
+	equal(t, "read", held.Files, []search.Holder{{Path: "z", Words: 1, Size: 1}, {Path: "big", Words: 2, Size: 2 << 20}, {Path: "a", Words: 4, Size: 2}})
+	equal(t, "skipped", held.Skipped, search.Skipped{search.TooLarge: {"huge"}, search.Binary: {"png"}, search.Unreadable: {"gone"}})
 }
 
-func TestEachStopsWhenCancelled(t *testing.T) {
+func TestHoldingStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	visits := 0
-	_, err := project(t, map[string]string{"a": "x"}, nil).Each(ctx, []string{"a", "a"}, 9, func(string, *text.Document) {
-		visits++
-		cancel()
-	})
-	if visits != 1 || !errors.Is(err, context.Canceled) {
-		t.Errorf("%d visits, error %v", visits, err)
+	cancel()
+	_, err := project(t, map[string]string{"a": "x"}, nil).Holding(ctx, search.Probe{Paths: []string{"a"}, Words: []string{"x"}})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("error %v", err)
 	}
 }

@@ -35,11 +35,11 @@ type Options struct {
 // defaultBudget leaves a tab that searches Go's own source below 400 MB.
 const defaultBudget = 48 << 20
 
-// NewIndexed returns a searcher that remembers what it has read until the snapshot says that it changed.
-func NewIndexed(snap *statcache.Snapshot, options Options) *Project {
+// New returns a searcher that remembers what it has read until the snapshot says that it changed.
+func New(snap *statcache.Snapshot, options Options) *Project {
 	options.Budget = cmp.Or(options.Budget, defaultBudget)
 	p := &Project{files: snap, tracked: options.Tracked}
-	p.source = &index{
+	p.index = &index{
 		Options: options, snap: snap, turn: pace.NewTurn(), storing: pace.NewTurn(),
 		listings: listings{project: p, snap: snap, turn: pace.NewTurn(), walks: map[string]*walked{}},
 		entries:  map[string]*entry{}, secrets: map[string]bool{}, epoch: 1, overflow: overflow{file: options.Scratch},
@@ -47,7 +47,7 @@ func NewIndexed(snap *statcache.Snapshot, options Options) *Project {
 	return p
 }
 
-// index is the source that keeps a signature of every text file, and as many texts as its budget allows.
+// index keeps a signature of every text file, and as many texts as its budget allows.
 type index struct {
 	Options
 	snap     *statcache.Snapshot
@@ -94,11 +94,15 @@ type judged struct {
 	secret []bool
 }
 
-// secretAmong keeps its last answer, as most searches ask about the same list.
+// secretAmong tells of each path whether it is secret. Neither slice may be changed afterwards: it keeps its last
+// answer, as most searches ask about the same list.
 func (x *index) secretAmong(paths []string) []bool {
 	last := x.judged.Load()
 	if last == nil || !slices.Equal(last.paths, paths) {
-		last = &judged{paths, judge(paths, x.isSecret)}
+		last = &judged{paths, make([]bool, len(paths))}
+		for i, path := range paths {
+			last.secret[i] = x.isSecret(path)
+		}
 		x.judged.Store(last)
 	}
 	return last.secret

@@ -66,7 +66,7 @@ var fruit = map[string]string{"a": "apple", "b": "banana", "d/c": "cherry", "bin
 func TestOnlyChangesAndCandidatesAreReadAgain(t *testing.T) {
 	folder, kept := agedFolder(t, fruit), store.NewMemory()
 	snap := statcache.New(folder)
-	p := search.NewIndexed(snap, search.Options{Store: kept, Key: "index"})
+	p := search.New(snap, search.Options{Store: kept, Key: "index"})
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() { equal(t, "first", where(t, p, "apple"), "a:1") })
@@ -79,14 +79,14 @@ func TestOnlyChangesAndCandidatesAreReadAgain(t *testing.T) {
 	check(t, p.Flush(t.Context()))
 
 	fill(t, folder, map[string]string{"b": "cherry"})
-	p = search.NewIndexed(statcache.New(folder), search.Options{Store: kept, Key: "index"})
+	p = search.New(statcache.New(folder), search.Options{Store: kept, Key: "index"})
 	equal(t, "return visit", where(t, p, "cherry"), "b:1 d/c:1")
 	equal(t, "read on return", folder.reads(), "b d/c")
 }
 
 func TestPastTheBudgetOnlyTextIsDropped(t *testing.T) {
 	folder := agedFolder(t, fruit)
-	p := search.NewIndexed(statcache.New(folder), search.Options{Budget: 1})
+	p := search.New(statcache.New(folder), search.Options{Budget: 1})
 	where(t, p, "apple")
 	folder.reads()
 	equal(t, "matches", where(t, p, "banana"), "b:1")
@@ -103,7 +103,7 @@ func scratchFile(t *testing.T) *os.File {
 
 func TestDroppedTextComesFromTheScratchFileWhileThatWorks(t *testing.T) {
 	folder, scratch := agedFolder(t, map[string]string{"a": "apple", "b": "banana", ".env": "K=banana"}), scratchFile(t)
-	p := search.NewIndexed(statcache.New(folder), search.Options{Budget: 1, Scratch: scratch})
+	p := search.New(statcache.New(folder), search.Options{Budget: 1, Scratch: scratch})
 	equal(t, "first", where(t, p, "banana"), ".env:1 b:1")
 	folder.reads()
 	equal(t, "later", where(t, p, "apple"), "a:1")
@@ -119,7 +119,7 @@ func TestDroppedTextComesFromTheScratchFileWhileThatWorks(t *testing.T) {
 
 func TestASearchReadsAheadOnlyWhatItAsksFor(t *testing.T) {
 	folder := agedFolder(t, map[string]string{"a.go": "x", "b.txt": "x", "d/c.go": "x", "d/.env.go": "x"})
-	p := search.NewIndexed(statcache.New(folder), search.Options{})
+	p := search.New(statcache.New(folder), search.Options{})
 	found, err := p.Find(t.Context(), search.Query{Text: "x", Glob: "*.go", Guarded: true})
 	check(t, err)
 	equal(t, "matches", places(found), "a.go:1 d/c.go:1")
@@ -137,7 +137,7 @@ func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 		folder, kept := agedFolder(t, fruit), store.NewMemory()
 		folder.frozen = time.Now().Add(-c.age)
 		snap := statcache.New(folder)
-		p := search.NewIndexed(snap, search.Options{Store: kept, Key: "index"})
+		p := search.New(snap, search.Options{Store: kept, Key: "index"})
 		where(t, p, "cherry")
 		check(t, p.Flush(t.Context()))
 		fill(t, folder, map[string]string{"d/c": "damson"})
@@ -145,7 +145,7 @@ func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 		snap.Changed(nil) // as before each question in a folder that is not observed
 		check(t, p.Flush(t.Context()))
 		equal(t, name, where(t, p, "damson"), "d/c:1")
-		equal(t, name+", on return", where(t, search.NewIndexed(statcache.New(folder), search.Options{Store: kept, Key: "index"}), "damson"), "d/c:1")
+		equal(t, name+", on return", where(t, search.New(statcache.New(folder), search.Options{Store: kept, Key: "index"}), "damson"), "d/c:1")
 	}
 }
 
@@ -160,7 +160,7 @@ func storedText(t *testing.T, p *search.Project, kept store.Store) string {
 func TestSecretAndDeletedFilesAreNotStored(t *testing.T) {
 	folder, kept := agedFolder(t, map[string]string{".env": "K=1", "id_rsa": "K=2", "plain": "K=3", "going": ""}), store.NewMemory()
 	snap := statcache.New(folder)
-	p := search.NewIndexed(snap, search.Options{Store: kept, Key: "index"})
+	p := search.New(snap, search.Options{Store: kept, Key: "index"})
 	found, err := p.Find(t.Context(), search.Query{Text: "K=", Guarded: true, Allowed: []string{".env"}})
 	check(t, err)
 	equal(t, "matches", places(found), ".env:1 plain:1")
@@ -182,7 +182,7 @@ func (fullStore) Put(context.Context, string, []byte) error { return store.ErrFu
 func TestADamagedOrFullStoreCostsOnlyTime(t *testing.T) {
 	folder, kept := agedFolder(t, fruit), store.NewMemory()
 	visit := func(in store.Store, wantRead string) error {
-		p := search.NewIndexed(statcache.New(folder), search.Options{Store: in, Key: "index"})
+		p := search.New(statcache.New(folder), search.Options{Store: in, Key: "index"})
 		equal(t, "matches", where(t, p, "apple"), "a:1")
 		equal(t, "read", folder.reads(), wantRead)
 		return p.Flush(t.Context())
@@ -209,7 +209,7 @@ func TestACancelledPassKeepsWhatItHas(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var reports [][2]int
-	p := search.NewIndexed(statcache.New(agedFolder(t, files)), search.Options{Progress: func(done, total int) {
+	p := search.New(statcache.New(agedFolder(t, files)), search.Options{Progress: func(done, total int) {
 		if reports = append(reports, [2]int{done, total}); done > 0 {
 			cancel()
 		}
@@ -226,15 +226,14 @@ func TestHolding(t *testing.T) {
 	folder := agedFolder(t, map[string]string{
 		"a": "listenPort", "b": "import İstanbul", "c": "ÄPFEL\r\nHTTP_PORT", "large": strings.Repeat("port\n", 20),
 	})
-	for _, p := range []*search.Project{search.New(folder), search.NewIndexed(statcache.New(folder), search.Options{})} {
-		probe := search.Probe{Paths: []string{"a", "b", "c", "large"}, Words: []string{"port", "istanbul", "äpfel"}, MaxSize: 50}
-		held, err := p.Holding(t.Context(), probe)
-		check(t, err)
-		equal(t, "words", held, search.Holdings{
-			Files: []search.Holder{{Path: "a", Words: 1, Size: 10}, {Path: "b", Words: 2, Size: 16}, {Path: "c", Words: 5, Size: 17}}, Skipped: search.Skipped{search.TooLarge: {"large"}},
-		})
-		held, err = p.Holding(t.Context(), search.Probe{Paths: probe.Paths, Words: []string{"port", "L\r\nHTTP"}, Exact: true})
-		check(t, err)
-		equal(t, "exact", held.Files, []search.Holder{{Path: "b", Words: 1, Size: 16}, {Path: "c", Words: 2, Size: 17}, {Path: "large", Words: 1, Size: 100}})
-	}
+	p := search.New(statcache.New(folder), search.Options{})
+	probe := search.Probe{Paths: []string{"a", "b", "c", "large"}, Words: []string{"port", "istanbul", "äpfel"}, MaxSize: 50}
+	held, err := p.Holding(t.Context(), probe)
+	check(t, err)
+	equal(t, "words", held, search.Holdings{
+		Files: []search.Holder{{Path: "a", Words: 1, Size: 10}, {Path: "b", Words: 2, Size: 16}, {Path: "c", Words: 5, Size: 17}}, Skipped: search.Skipped{search.TooLarge: {"large"}},
+	})
+	held, err = p.Holding(t.Context(), search.Probe{Paths: probe.Paths, Words: []string{"port", "L\r\nHTTP"}, Exact: true})
+	check(t, err)
+	equal(t, "exact", held.Files, []search.Holder{{Path: "b", Words: 1, Size: 16}, {Path: "c", Words: 2, Size: 17}, {Path: "large", Words: 1, Size: 100}})
 }

@@ -14,19 +14,12 @@ const inFlight = 32
 // Project searches one open folder. Its methods are safe for concurrent use.
 type Project struct {
 	files   workspace.FS
-	source  source
+	index   *index
 	tracked func(ctx context.Context, repoDir string) ([]string, error)
 }
 
-// New returns a searcher that remembers nothing, and reads the folder anew for each call.
-func New(files workspace.FS) *Project {
-	p := &Project{files: files}
-	p.source = direct{p}
-	return p
-}
-
-// Flush stores the index now. Without an index or a store it does nothing.
-func (p *Project) Flush(ctx context.Context) error { return p.source.flush(ctx) }
+// Flush stores the index now. Without a store it does nothing.
+func (p *Project) Flush(ctx context.Context) error { return p.index.flush(ctx) }
 
 // Reason says why a path was left out, in words that can be shown.
 type Reason string

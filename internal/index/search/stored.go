@@ -20,10 +20,7 @@ func shardOf(path string) int { return int(crc32.ChecksumIEEE([]byte(path)) % sh
 
 // Load takes in the stored index, which a search would otherwise do once it has listed the folder.
 func (p *Project) Load(ctx context.Context) error {
-	x, indexed := p.source.(*index)
-	if !indexed {
-		return nil
-	}
+	x := p.index
 	if err := x.turn.Take(ctx); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func TestWalkListsWhatGitDoes(t *testing.T) {
 		disk, err := workspace.OpenDisk(root)
 		check(t, err)
 		snap := statcache.New(fill(t, disk, files))
-		p := search.NewIndexed(snap, search.Options{Tracked: func(context.Context, string) ([]string, error) { return gitPaths(t, root, "ls-files"), nil }})
+		p := search.New(snap, search.Options{Tracked: func(context.Context, string) ([]string, error) { return gitPaths(t, root, "ls-files"), nil }})
 		compare := func() int {
 			listing, err := p.Walk(t.Context(), ".")
 			check(t, err)
@@ -65,7 +65,7 @@ func TestTrackedDependenciesAndAnUnreadableGitIndex(t *testing.T) {
 	folder := agedFolder(t, map[string]string{".git/info/exclude": "out", "out": "", "node_modules/m/kept": "", "node_modules/m/other": ""})
 	walk := func(tracked []string, failure error) search.Listing {
 		options := search.Options{Tracked: func(context.Context, string) ([]string, error) { return tracked, failure }}
-		listing, err := search.NewIndexed(statcache.New(folder), options).Walk(t.Context(), ".")
+		listing, err := search.New(statcache.New(folder), options).Walk(t.Context(), ".")
 		check(t, err)
 		return listing
 	}

@@ -45,7 +45,7 @@ func (p *Project) walkFollowed(ctx context.Context, dir string, follow follower)
 	if info.Kind != workspace.Dir {
 		return Listing{Files: []string{dir}, Skipped: Skipped{}}, nil
 	}
-	return p.source.list(ctx, dir, follow)
+	return p.index.list(ctx, dir, follow)
 }
 
 // list is Walk for a directory. It takes the directories that known holds from there, and adds the others.

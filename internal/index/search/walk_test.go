@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"alcove/internal/index/search"
+	"alcove/internal/index/statcache"
 	"alcove/internal/workspace"
 )
 
@@ -46,7 +47,7 @@ func fill(t *testing.T, folder workspace.FS, files map[string]string) workspace.
 
 func project(t *testing.T, files map[string]string, errs map[string]error) *search.Project {
 	t.Helper()
-	return search.New(faulty{fill(t, workspace.NewMemory(), files), errs})
+	return search.New(statcache.New(faulty{fill(t, workspace.NewMemory(), files), errs}), search.Options{})
 }
 
 func check(t *testing.T, err error) {

@@ -2,27 +2,13 @@ package search
 
 import (
 	"bytes"
-	"context"
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
 	"alcove/internal/index/search/trigram"
-	"alcove/internal/workspace"
 	"alcove/internal/workspace/text"
 )
-
-// source gives listings and texts, straight from the folder or through an index. It is an interface so that
-// a program that never calls NewIndexed does not carry the index.
-type source interface {
-	list(ctx context.Context, dir string, follow follower) (Listing, error)
-	scan(ctx context.Context, job scan) (Skipped, error)
-	// ahead starts on the files of a walk while it goes on. Call wait once the walk has ended.
-	ahead(ctx context.Context, choose chooser, plan *trigram.Plan) (follow follower, wait func())
-	// secretAmong tells of each path whether it is secret. Neither slice is changed afterwards.
-	secretAmong(paths []string) []bool
-	flush(ctx context.Context) error
-}
 
 // scan asks to visit, one at a time and in any order, at least those text files that may meet a plan.
 // Without visit, it only has the index take them in.
@@ -39,7 +25,7 @@ func (s scan) wants(one *record) bool {
 	return s.notUTF8 && one.notUTF8 || one.signature.Admits(s.plan)
 }
 
-// content is a text file. Its signature is nil if it is not indexed.
+// content is a text file. Its signature is nil if it was decoded for one query only.
 type content struct {
 	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature
@@ -72,37 +58,3 @@ func (c *content) lines(forEditor bool) ([]byte, trigram.Signature) {
 	}
 	return c.data, c.signature
 }
-
-// direct is the source that remembers nothing.
-type direct struct{ project *Project }
-
-func (d direct) list(ctx context.Context, dir string, follow follower) (Listing, error) {
-	return d.project.list(ctx, dir, map[string]*filtered{}, follow)
-}
-
-func (direct) ahead(context.Context, chooser, *trigram.Plan) (follower, func()) {
-	return nil, func() {}
-}
-
-func (d direct) scan(ctx context.Context, job scan) (Skipped, error) {
-	i := 0
-	return d.project.Each(ctx, job.paths, job.maxSize, func(path string, doc *text.Document) {
-		for job.paths[i] != path {
-			i++
-		}
-		job.visit(i, newContent(doc.Bytes(), nil))
-		i++
-	})
-}
-
-func (direct) secretAmong(paths []string) []bool { return judge(paths, workspace.IsSecret) }
-
-func judge(paths []string, test func(string) bool) []bool {
-	verdicts := make([]bool, len(paths))
-	for i, path := range paths {
-		verdicts[i] = test(path)
-	}
-	return verdicts
-}
-
-func (direct) flush(context.Context) error { return nil }
