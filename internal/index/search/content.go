@@ -25,7 +25,7 @@ func (s scan) wants(one *record) bool {
 	return s.notUTF8 && one.notUTF8 || one.signature.Admits(s.plan)
 }
 
-// content is a text file. Its signature is nil if it was decoded for one query only.
+// content is a text file. Its signature is nil if this text is not the one in the index.
 type content struct {
 	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature

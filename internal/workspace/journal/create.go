@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -143,10 +144,5 @@ func together(count int, call func(i int) error) error {
 		calls.Go(func() { failures[i] = call(i) })
 	}
 	calls.Wait()
-	for _, err := range failures {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(failures...)
 }

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -135,10 +136,8 @@ func (g *Git) readGitDirectory(ctx context.Context) (*checkout, error) {
 	reading.Go(func() { set, configErr = readSettings(ctx, g.snap, r) })
 	file, err := g.indexOf(ctx, r)
 	reading.Wait()
-	for _, err := range []error{headErr, configErr, err} {
-		if err != nil {
-			return at, err
-		}
+	if err := cmp.Or(headErr, configErr, err); err != nil {
+		return at, err
 	}
 	if g.stage == nil || g.stage.file != file || g.stage.settings != set {
 		g.stage, g.root = newStage(r, file, set), nil
