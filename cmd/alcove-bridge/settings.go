@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"alcove/internal/bridge/server"
+	"alcove/internal/workspace"
 )
 
 const usage = `Usage: alcove-bridge [--dir DIR] [--addr HOST:PORT] [--origin URL]... [--no-sandbox]
@@ -57,7 +58,7 @@ func parse(args []string) (chosen settings, err error) {
 }
 
 func projectDirectory(given string) (string, error) {
-	dir, err := resolve(given)
+	dir, err := workspace.RealPath(given)
 	if err != nil {
 		return "", fmt.Errorf("--dir must name a folder: %w", err)
 	}
@@ -72,19 +73,11 @@ func projectDirectory(given string) (string, error) {
 	return dir, nil
 }
 
-func resolve(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
-}
-
 // holdsHome compares files rather than names, which may differ in case.
 func holdsHome(dir os.FileInfo) bool {
 	home, err := os.UserHomeDir()
 	if err == nil {
-		home, err = resolve(home)
+		home, err = workspace.RealPath(home)
 	}
 	for ; err == nil && home != filepath.Dir(home); home = filepath.Dir(home) {
 		if info, err := os.Stat(home); err == nil && os.SameFile(info, dir) {

@@ -46,10 +46,13 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 	return core, err
 }
 
-// connect lets a core run commands in dir. Disconnect returns when none of their processes is left.
-func connect(ctx context.Context, core *app.App, dir string) (disconnect func(), err error) {
-	if dir, err = realPath(dir); err != nil {
-		return nil, err
+// connect is start for a core that also runs commands in dir. Disconnect returns when none of their processes is left.
+func connect(ctx context.Context, dir string, attended bool) (core *app.App, disconnect func(), err error) {
+	if core, err = start(ctx, dir, attended); err == nil {
+		dir, err = workspace.RealPath(dir)
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	ctx = context.WithoutCancel(ctx) // an interrupt stops the command, and the core must still hear how it ended
 	near, far := rpc.NewPipe()
@@ -59,7 +62,7 @@ func connect(ctx context.Context, core *app.App, dir string) (disconnect func(),
 		defer close(ended)
 		_ = bridge.NewSession(options, far).Serve(ctx) // only disconnect ends it
 	}()
-	return func() {
+	return core, func() {
 		_ = near.Close() // closing a pipe cannot fail
 		<-ended
 	}, core.Bridge.Connect(ctx, near)
@@ -71,8 +74,8 @@ func openFolder(dir, home string) (workspace.FS, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if dir, err = realPath(dir); err == nil {
-		home, err = realPath(home)
+	if dir, err = workspace.RealPath(dir); err == nil {
+		home, err = workspace.RealPath(home)
 	}
 	// The state holds grants and old copies of secret files, so the tools must not reach it.
 	if inside, relErr := filepath.Rel(dir, home); err == nil && relErr == nil && filepath.IsLocal(inside) {
@@ -82,12 +85,4 @@ func openFolder(dir, home string) (workspace.FS, string, error) {
 		err = workspace.CheckRoot(filepath.ToSlash(dir))
 	}
 	return disk, fmt.Sprintf("%.10x", sha256.Sum256([]byte(dir))), err
-}
-
-func realPath(dir string) (string, error) {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
 }

@@ -16,6 +16,7 @@ import (
 	"alcove/internal/app"
 	"alcove/internal/app/conversations"
 	"alcove/internal/app/settings"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
 )
 
@@ -51,11 +52,7 @@ func runCommand(ctx context.Context, args []string) error {
 	case *prompt == "" && len(attached) == 0 && !driven, *change.BaseURL == "", *change.Model == "":
 		return usageError{errors.New(`run needs -p "REQUEST", --base-url URL and --model NAME; see alcove run --help`)}
 	}
-	core, err := start(ctx, *dir, driven || *output == "text" && term.IsTerminal(int(os.Stdin.Fd())))
-	if err != nil {
-		return err
-	}
-	disconnect, err := connect(ctx, core, *dir)
+	core, disconnect, err := connect(ctx, *dir, driven || *output == "text" && term.IsTerminal(int(os.Stdin.Fd())))
 	if err != nil {
 		return err
 	}
@@ -68,10 +65,7 @@ func runCommand(ctx context.Context, args []string) error {
 			return err
 		}
 	}
-	message := agent.Message{Text: *prompt}
-	for _, path := range attached {
-		message.Attachments = append(message.Attachments, inProject(*dir, path))
-	}
+	message := agent.Message{Text: *prompt, Attachments: xslices.Map(attached, func(path string) string { return inProject(*dir, path) })}
 	if driven {
 		return serveLines(ctx, core, message)
 	}

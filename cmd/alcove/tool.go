@@ -21,11 +21,7 @@ func toolCommand(ctx context.Context, args []string) error {
 	if len(rest) != 2 || !json.Valid([]byte(rest[1])) {
 		return usageError{errors.New(`give a tool's name and its arguments as JSON, as in: alcove tool read '{"path": "README.md"}'`)}
 	}
-	core, err := start(ctx, *dir, false)
-	if err != nil {
-		return err
-	}
-	disconnect, err := connect(ctx, core, *dir)
+	core, disconnect, err := connect(ctx, *dir, false)
 	if err != nil {
 		return err
 	}

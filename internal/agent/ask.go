@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
 
@@ -47,7 +48,7 @@ func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
 		return reply, err
 	}
 	if len(reply.Calls) == 0 {
-		reply.Calls = t.harmless(reply.ThoughtCalls)
+		reply.Calls = xslices.Filter(reply.ThoughtCalls, t.harmless)
 	}
 	err = errors.Join(err, t.record(ctx, transcript.Entry{
 		Kind: transcript.Assistant, Text: reply.Text, Thinking: reply.Thinking, Calls: reply.Calls,
@@ -81,15 +82,11 @@ func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
 	}
 }
 
-// harmless keeps the calls that only look. A model that thought of a call and then said nothing meant to
+// harmless is true of a call that only looks. A model that thought of a call and then said nothing meant to
 // make it, but that is too little to change anything on.
-func (t *Turn) harmless(calls []llm.Call) (kept []llm.Call) {
-	for _, call := range calls {
-		if chosen, known := t.Tools.Lookup(call.Name); known && chosen.Effect == tool.OnlyLooks {
-			kept = append(kept, call)
-		}
-	}
-	return kept
+func (t *Turn) harmless(call llm.Call) bool {
+	chosen, known := t.Tools.Lookup(call.Name)
+	return known && chosen.Effect == tool.OnlyLooks
 }
 
 // complete is the only place where a turn calls the model. An aside is Alcove's own request: the user

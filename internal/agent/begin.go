@@ -7,6 +7,7 @@ import (
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
 
@@ -61,9 +62,7 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
 	t.Env.Masks.Typed(entry.Text)
 	attachments := t.gather(ctx, message.Attachments)
-	for _, one := range attachments {
-		entry.Attachments = append(entry.Attachments, one.Attachment)
-	}
+	entry.Attachments = xslices.Map(attachments, func(one attachment) transcript.Attachment { return one.Attachment })
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
 	briefing, err := t.guide.Brief(ctx, entry, earlier)
 	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources

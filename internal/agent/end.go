@@ -7,6 +7,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/journal"
 )
 
@@ -61,12 +62,9 @@ func Finish(ctx context.Context, log *transcript.Log, changes *journal.Journal, 
 }
 
 // Changes lists the files that the journal says a turn changed.
-func Changes(ctx context.Context, history *journal.Journal, turn string) (changes []transcript.Change, err error) {
+func Changes(ctx context.Context, history *journal.Journal, turn string) ([]transcript.Change, error) {
 	changed, err := history.Changes(ctx, turn)
-	for _, change := range changed {
-		changes = append(changes, transcript.Change{Path: change.Path, Status: change.Status()})
-	}
-	return changes, err
+	return xslices.Map(changed, transcript.ChangeOf), err
 }
 
 // Resume readies a conversation for its next entry: it takes in other tabs' entries and closes a turn

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
@@ -167,7 +168,7 @@ func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need
 	if g.Ask == nil {
 		return &RefusedError{why: "Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
 	}
-	lasting := slices.DeleteFunc(slices.Clone(open), func(need policy.Need) bool { return !need.Lasts() })
+	lasting := xslices.Filter(open, policy.Need.Lasts)
 	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)
 	answer, err := g.Ask(ctx, question)
 	if err != nil {
@@ -220,9 +221,5 @@ func (g *Gate) open(ctx context.Context, needs []policy.Need) ([]policy.Need, er
 }
 
 func phrase(needs []policy.Need) string {
-	parts := make([]string, len(needs))
-	for i, need := range needs {
-		parts[i] = need.String()
-	}
-	return strings.Join(parts, " and to ")
+	return strings.Join(xslices.Map(needs, policy.Need.String), " and to ")
 }

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -37,10 +38,7 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
 	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
 	h.call = extension.Occasion{Tool: name, Args: args}
-	var paths []string
-	for _, diff := range plan.Diffs {
-		paths = append(paths, diff.Path)
-	}
+	paths := xslices.Map(plan.Diffs, func(diff tool.Diff) string { return diff.Path })
 	for _, param := range chosen.Params {
 		if typed := args.String(param.Name); param.IsPath && typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {

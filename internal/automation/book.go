@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"alcove/internal/platform/store"
+	"alcove/internal/platform/xslices"
 )
 
 const format store.Format = 1
@@ -156,12 +157,8 @@ func (s *Service) Delete(ctx context.Context, project, id string) error {
 
 // note puts a run first in the history, in the place of the line that its start left. Failures are kept longest.
 func (a *Automation) note(run Run) {
-	history := []Run{run}
-	for _, old := range a.History {
-		if run.Conversation == "" || old.Conversation != run.Conversation {
-			history = append(history, old)
-		}
-	}
+	others := xslices.Filter(a.History, func(old Run) bool { return run.Conversation == "" || old.Conversation != run.Conversation })
+	history := append([]Run{run}, others...)
 	if last := len(history) - 1; last >= maxHistory {
 		drop := last
 		for drop > maxHistory/2 && !history[drop].OK {

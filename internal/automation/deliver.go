@@ -103,11 +103,7 @@ func (p *pass) freeName(ctx context.Context, known memo, used []string, stem, ex
 // awaitsCopy reports whether a file beside the source has the name that an output would take, and so a better claim to it.
 func (p *pass) awaitsCopy(ctx context.Context, source, output string) bool {
 	sibling := path.Join(path.Dir(source), path.Base(output))
-	if sibling == source || sibling != output && !p.pattern.matches(sibling) {
-		return false
-	}
-	_, err := p.Files.Stat(ctx, sibling)
-	return err == nil
+	return sibling != source && (sibling == output || p.pattern.matches(sibling)) && workspace.Exists(ctx, p.Files, sibling)
 }
 
 // write puts data at made.Path, unless something other than this watch's own bytes is there.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"alcove/internal/platform/store"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
 
@@ -119,12 +120,8 @@ func (l *ledger) unfinished(watch string) (found []memo) {
 func (l *ledger) keep(ctx context.Context, s store.Store, watch string, one memo) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	key, page := pageKey(watch, one.Path), []memo{one}
-	for _, other := range l.pages[key] {
-		if other.Path != one.Path {
-			page = append(page, other)
-		}
-	}
+	key := pageKey(watch, one.Path)
+	page := append([]memo{one}, xslices.Filter(l.pages[key], func(other memo) bool { return other.Path != one.Path })...)
 	if err := format.Save(context.WithoutCancel(ctx), s, key, page); err != nil {
 		return err
 	}
@@ -166,13 +163,8 @@ func (m memo) output(path string) output {
 
 // with gives a copy that lists made.
 func (m memo) with(made output) memo {
-	outputs := []output{made}
-	for _, other := range m.Outputs {
-		if workspace.Fold(other.Path) != workspace.Fold(made.Path) {
-			outputs = append(outputs, other)
-		}
-	}
-	m.Outputs = outputs
+	others := xslices.Filter(m.Outputs, func(other output) bool { return workspace.Fold(other.Path) != workspace.Fold(made.Path) })
+	m.Outputs = append([]output{made}, others...)
 	return m
 }
 

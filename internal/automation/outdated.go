@@ -25,7 +25,7 @@ func (p *pass) markOutdated(ctx context.Context, known *memo, turn string, curre
 			continue // it is gone, or someone else's by now
 		}
 		name := made.Path + outdatedEnding
-		for number := 2; p.exists(ctx, name); number++ {
+		for number := 2; workspace.Exists(ctx, p.Files, name); number++ {
 			name = fmt.Sprint(made.Path, outdatedEnding, number)
 		}
 		// As an output it is not taken in again by this watch.
@@ -38,9 +38,4 @@ func (p *pass) markOutdated(ctx context.Context, known *memo, turn string, curre
 		notes = append(notes, made.Path+" is out of date, and is now "+name)
 	}
 	return notes, nil
-}
-
-func (p *pass) exists(ctx context.Context, name string) bool {
-	_, err := p.Files.Stat(ctx, name)
-	return err == nil
 }

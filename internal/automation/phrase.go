@@ -3,6 +3,7 @@ package automation
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,20 +40,13 @@ var synonyms = strings.Fields(`half_an_hour=30_m a_quarter_of_an_hour=15_m quart
 	once_a=every once_an=every a=1 an=1 forty-five=45 fifteen=15 twenty=20 thirty=30 forty=40 fifty=50 sixty=60 ninety=90
 	one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12 first=1_st last_day=31_st`)
 
+var digitLetter, letterDigit = regexp.MustCompile(`(\d)([a-z])`), regexp.MustCompile(`([a-z])(\d)`)
+
 // tokens lowers the words, parts numbers from letters, and replaces synonyms.
 func tokens(words string) (all []string) {
-	var spaced []byte
-	isDigit := func(b byte) bool { return '0' <= b && b <= '9' }
-	isLetter := func(b byte) bool { return 'a' <= b && b <= 'z' }
-	words = strings.ToLower(words)
-	for i := range len(words) {
-		if i > 0 && (isDigit(words[i]) && isLetter(words[i-1]) || isLetter(words[i]) && isDigit(words[i-1])) {
-			spaced = append(spaced, ' ')
-		}
-		spaced = append(spaced, words[i])
-	}
+	spaced := letterDigit.ReplaceAllString(digitLetter.ReplaceAllString(strings.ToLower(words), "$1 $2"), "$1 $2")
 	var rest string
-	for word := range strings.FieldsSeq(strings.ReplaceAll(string(spaced), ",", ", ")) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(spaced, ",", ", ")) {
 		rest += strings.TrimRight(word, ".,!?") + "_"
 	}
 	for rest != "" {

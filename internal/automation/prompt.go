@@ -3,6 +3,7 @@ package automation
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"alcove/internal/workspace/journal"
 )
@@ -34,12 +35,7 @@ func (r *runner) isBeingWritten(ctx context.Context, name string) bool {
 		return false
 	}
 	changes, err := r.Journal.Changes(ctx, turn)
-	for _, change := range changes {
-		if change.Path == name {
-			return true
-		}
-	}
-	return err != nil
+	return err != nil || slices.ContainsFunc(changes, func(change journal.FileChange) bool { return change.Path == name })
 }
 
 // closePrompt takes the files that a turn wrote for the watch's own output.

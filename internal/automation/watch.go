@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -105,10 +106,7 @@ func (p *pass) candidates(ctx context.Context, dirty []string, everything bool) 
 			paths = append(paths, name)
 		}
 	}
-	for name := range p.lane.sightings {
-		paths = append(paths, name)
-	}
-	return paths, nil
+	return slices.AppendSeq(paths, maps.Keys(p.lane.sightings)), nil
 }
 
 // admits leaves out litter, and a destination that lies inside the source.

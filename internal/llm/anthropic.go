@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"sync/atomic"
+
+	"alcove/internal/platform/xslices"
 )
 
 const (
@@ -95,10 +97,7 @@ func (m *anthropic) Describe(ctx context.Context) (Info, error) {
 
 func (m *anthropic) list(ctx context.Context) ([]string, error) {
 	models, err := m.models(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return sortedNames(models, func(model anthropicModel) string { return model.ID }), nil
+	return xslices.Map(models, func(model anthropicModel) string { return model.ID }), err
 }
 
 func (m *anthropic) models(ctx context.Context) ([]anthropicModel, error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/xslices"
 )
 
 // anthropicRequest has no temperature, which newer models refuse.
@@ -79,7 +81,7 @@ func anthropicBody(request Request, name string, model anthropicModel) anthropic
 // anthropicMessages makes the roles alternate, with results at the start of the user's message.
 func anthropicMessages(history []Message) (messages []anthropicMessage) {
 	for _, message := range history {
-		role, blocks := User, append(imageBlocks(message.Images), textBlocks(message.Text)...)
+		role, blocks := User, append(xslices.Map(message.Images, imageBlock), textBlocks(message.Text)...)
 		switch message.Role {
 		case Assistant:
 			role, blocks = Assistant, assistantBlocks(message)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/xslices"
 )
 
 const valueRules = `string ::= "\"" ([^"\\\x00-\x1F] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4}))* "\""
@@ -29,10 +31,8 @@ func (c Constraint) grammar() (string, error) {
 		return "root ::= block\n" + blockRules, nil
 	}
 	var g gbnf
-	var choices, calls []string
-	for _, word := range c.Words {
-		choices = append(choices, literal(word))
-	}
+	var calls []string
+	choices := xslices.Map(c.Words, literal)
 	for _, shape := range c.Calls {
 		if call, possible := g.call(shape); possible {
 			calls = append(calls, call)
@@ -92,10 +92,7 @@ func (g *gbnf) value(arg ArgShape) string {
 	case len(arg.Enum) == 0 && len(arg.Lines) == 0:
 		return "string"
 	}
-	var choices []string
-	for _, choice := range arg.Enum {
-		choices = append(choices, inString(choice))
-	}
+	choices := xslices.Map(arg.Enum, inString)
 	for _, passage := range arg.Lines {
 		choices = append(choices, g.passage(passage)...)
 	}

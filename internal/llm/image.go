@@ -45,9 +45,6 @@ func chatContentOf(message Message) any {
 	return append(parts, map[string]any{"type": "text", "text": message.Text})
 }
 
-func imageBlocks(images []Image) (blocks []block) {
-	for _, image := range images {
-		blocks = append(blocks, block{Type: "image", Source: map[string]any{"type": "base64", "media_type": image.Type, "data": image.Data}})
-	}
-	return blocks
+func imageBlock(image Image) block {
+	return block{Type: "image", Source: map[string]any{"type": "base64", "media_type": image.Type, "data": image.Data}}
 }

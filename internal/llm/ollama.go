@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"alcove/internal/llm/toolcall"
+	"alcove/internal/platform/xslices"
 )
 
 // ollama is a model behind Ollama's own API, the only one of its two that takes a context size.
@@ -94,7 +95,7 @@ func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (R
 		}
 	}
 	return m.tools.chat(request, facts.lacksTools, func(prompt Request) (Reply, error) {
-		body.Messages, body.Tools = ollamaMessages(prompt), chatTools(prompt.Tools)
+		body.Messages, body.Tools = ollamaMessages(prompt), xslices.Map(prompt.Tools, chatToolOf)
 		stream := &ollamaStream{endpoint: m.Endpoint, reply: newReplyBuilder(request, emit), formatted: body.Format != nil}
 		return m.receive(ctx, "/api/chat", body, stream, stream.reply)
 	})
@@ -106,9 +107,7 @@ func ollamaMessages(request Request) (messages []ollamaMessage) {
 	}
 	for _, message := range request.Messages {
 		out := ollamaMessage{Role: message.Role, Content: message.Text, ToolName: message.ToolName, ToolCallID: message.CallID}
-		for _, image := range message.Images {
-			out.Images = append(out.Images, image.Data)
-		}
+		out.Images = xslices.Map(message.Images, func(image Image) []byte { return image.Data })
 		for _, call := range message.Calls {
 			out.ToolCalls = append(out.ToolCalls, ollamaCall{call.ID, namedArgs{call.Name, json.RawMessage(argsText(call.Args))}})
 		}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/xslices"
 )
 
 // ollamaWindow is twice Ollama's own default, and still fits beside a small model in a laptop's memory.
@@ -44,7 +46,7 @@ func (m *ollama) list(ctx context.Context) ([]string, error) {
 	if list.Models == nil {
 		return nil, m.notAnAPI()
 	}
-	return sortedNames(list.Models, func(model ollamaListed) string { return model.Name }), nil
+	return xslices.Map(list.Models, func(model ollamaListed) string { return model.Name }), nil
 }
 
 // facts are kept, so the window never changes: Ollama would load the model again.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"net/url"
 	"slices"
+
+	"alcove/internal/platform/xslices"
 )
 
 // serverFacts is what a server has told of itself.
@@ -40,10 +42,7 @@ func (m *openAI) Describe(ctx context.Context) (Info, error) {
 
 func (m *openAI) list(ctx context.Context) ([]string, error) {
 	models, err := m.models(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return sortedNames(models, func(model listedModel) string { return model.ID }), nil
+	return xslices.Map(models, func(model listedModel) string { return model.ID }), err
 }
 
 func (m *openAI) models(ctx context.Context) ([]listedModel, error) {

@@ -1,6 +1,10 @@
 package llm
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"alcove/internal/platform/xslices"
+)
 
 type chatRequest struct {
 	Model               string          `json:"model"`
@@ -45,17 +49,19 @@ type chatCall struct {
 }
 
 type chatTool struct {
-	Type     string `json:"type"`
-	Function struct {
-		Name        string       `json:"name"`
-		Description string       `json:"description,omitempty"`
-		Parameters  objectSchema `json:"parameters"`
-	} `json:"function"`
+	Type     string       `json:"type"`
+	Function chatFunction `json:"function"`
+}
+
+type chatFunction struct {
+	Name        string       `json:"name"`
+	Description string       `json:"description,omitempty"`
+	Parameters  objectSchema `json:"parameters"`
 }
 
 func (m *openAI) requestBody(request Request, facts serverFacts) (body chatRequest, err error) {
 	body = chatRequest{
-		Model: m.Model, Messages: chatMessages(request), Tools: chatTools(request.Tools), Temperature: request.Temperature,
+		Model: m.Model, Messages: chatMessages(request), Tools: xslices.Map(request.Tools, chatToolOf), Temperature: request.Temperature,
 		Stream: true, StreamOptions: map[string]bool{"include_usage": true}, MaxTokens: request.MaxTokens,
 	}
 	switch {
@@ -77,13 +83,8 @@ func (m *openAI) requestBody(request Request, facts serverFacts) (body chatReque
 	return body, err
 }
 
-func chatTools(specs []ToolSpec) []chatTool {
-	tools := make([]chatTool, len(specs))
-	for i, spec := range specs {
-		tools[i].Type = "function"
-		tools[i].Function.Name, tools[i].Function.Description, tools[i].Function.Parameters = spec.Name, spec.Description, schemaOf(spec)
-	}
-	return tools
+func chatToolOf(spec ToolSpec) chatTool {
+	return chatTool{"function", chatFunction{spec.Name, spec.Description, schemaOf(spec)}}
 }
 
 func chatMessages(request Request) []chatMessage {

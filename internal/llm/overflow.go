@@ -1,7 +1,7 @@
 package llm
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 )
 
@@ -30,12 +30,8 @@ func statedWindow(complaint string) int {
 	return 0
 }
 
-// leadingNumber is the count that text starts with, or 0. fmt.Sscanf would add its whole scanner to the core.
-func leadingNumber(text string) int {
-	text = strings.TrimLeft(text, " \t")
-	number, err := strconv.Atoi(strings.TrimSuffix(text, strings.TrimLeft(text, "0123456789")))
-	if err != nil {
-		return 0
-	}
+// leadingNumber is the count that text starts with, or 0.
+func leadingNumber(text string) (number int) {
+	_, _ = fmt.Sscanf(text, "%d", &number)
 	return number
 }

@@ -34,7 +34,12 @@ func ListModels(ctx context.Context, endpoint Endpoint) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return server.list(ctx)
+	names, err := server.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
 }
 
 // ValidKey reports whether a key is printable ASCII, and so can go in a header.
@@ -65,13 +70,4 @@ func newProvider(endpoint Endpoint) (provider, error) {
 		return newAnthropic(endpoint), nil
 	}
 	return &openAI{Endpoint: endpoint}, nil
-}
-
-func sortedNames[T any](models []T, nameOf func(T) string) []string {
-	names := make([]string, len(models))
-	for i, model := range models {
-		names[i] = nameOf(model)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -2,9 +2,9 @@ package llm
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -17,14 +17,7 @@ var problems = map[toolcall.Fault]string{
 }
 
 // NewCallID returns nine random letters and digits, the only form that every chat template accepts.
-func NewCallID() string {
-	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	id := make([]byte, 9)
-	for i := range id {
-		id[i] = alphabet[rand.IntN(len(alphabet))]
-	}
-	return string(id)
-}
+func NewCallID() string { return rand.Text()[:9] }
 
 // replyBuilder is the part of reading a reply that is the same for every provider.
 type replyBuilder struct {

@@ -3,6 +3,8 @@ package llm
 import (
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/xslices"
 )
 
 // This file holds all the words that tell a model about tools when its template cannot. In the tab each
@@ -50,10 +52,7 @@ func messageAsText(message Message) Message {
 	if message.Role == Tool {
 		return Message{Role: User, Text: "<tool_response>\n" + message.Text + "\n</tool_response>"}
 	}
-	calls := make([]string, len(message.Calls))
-	for i, call := range message.Calls {
-		calls[i] = callText(call)
-	}
+	calls := xslices.Map(message.Calls, callText)
 	// Text keeps the white space that the model wrote before its call, so none is added.
 	return Message{Role: message.Role, Text: message.Text + strings.Join(calls, "\n"), Images: message.Images, Opaque: message.Opaque}
 }

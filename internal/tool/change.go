@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -36,11 +37,9 @@ func (d Diff) withoutLines() Diff {
 }
 
 // refuseGit comes before anything else in a tool that changes a path, so that the reason given is the real one.
-func (e *Env) refuseGit(paths ...string) error {
-	for _, typed := range paths {
-		if path, err := workspace.CleanIn(e.Files, typed); err == nil && workspace.IsGit(path) {
-			return fmt.Errorf("%s: %w", path, workspace.ErrGit)
-		}
+func (e *Env) refuseGit(typed string) error {
+	if path, err := workspace.CleanIn(e.Files, typed); err == nil && workspace.IsGit(path) {
+		return fmt.Errorf("%s: %w", path, workspace.ErrGit)
 	}
 	return nil
 }
@@ -65,10 +64,7 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 			return Result{}, fmt.Errorf("nothing was changed: %w", err)
 		}
 		result := report(ctx)
-		result.Diffs = slices.Clone(diffs)
-		for i, diff := range diffs {
-			result.Diffs[i] = e.Redacted(diff)
-		}
+		result.Diffs = xslices.Map(diffs, e.Redacted)
 		return result, nil
 	}
 	return plan

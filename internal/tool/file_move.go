@@ -41,8 +41,7 @@ func (j *fileJob) move(ctx context.Context) (result Result, err error) {
 }
 
 func (j *fileJob) exists(ctx context.Context, name string) bool {
-	_, err := j.env.Files.Stat(context.WithoutCancel(ctx), name)
-	return err == nil
+	return workspace.Exists(context.WithoutCancel(ctx), j.env.Files, name)
 }
 
 // respell goes by a third name, on a disk that takes the new name for the old one.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 )
@@ -77,13 +78,10 @@ func (j *fileJob) remarks(ctx context.Context) (remarks []string) {
 		}
 	case "move":
 		copies, _ = j.env.Journal.Changes(ctx, j.env.Turn) // the move is made, whatever can be said of it
-		var names []string
 		copies = slices.DeleteFunc(copies, func(change journal.FileChange) bool {
 			return !change.Copied || !strings.HasPrefix(change.Path+"/", j.to+"/")
 		})
-		for _, change := range copies {
-			names = append(names, change.Path)
-		}
+		names := xslices.Map(copies, func(change journal.FileChange) string { return change.Path })
 		if len(names) > 0 {
 			remarks = append(remarks, "No rename was possible for "+Some(names, namesRoom)+", so the original was copied and then deleted.")
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
 
@@ -41,11 +42,7 @@ func nearest(wrong string, paths []string) []string {
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	var best []string
-	for _, one := range ranked[:min(len(ranked), nearestPaths)] {
-		best = append(best, one.path)
-	}
-	return best
+	return xslices.Map(ranked[:min(len(ranked), nearestPaths)], func(one scored) string { return one.path })
 }
 
 func stem(name string) string {

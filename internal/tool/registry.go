@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 )
 
 // Builtin is the registry of Alcove's own tools.
@@ -38,22 +39,18 @@ func Offered(features ...Feature) Set { return Set{}.With("").With(features...) 
 // With adds the tools for some features. They come last, so that prompts with and without them start alike.
 func (s Set) With(features ...Feature) Set {
 	for _, feature := range features {
-		s = slices.Concat(s, Builtin.filter(func(one Tool) bool { return one.Requires == feature }))
+		s = slices.Concat(s, xslices.Filter(Builtin, func(one Tool) bool { return one.Requires == feature }))
 	}
 	return s
 }
 
 // Without leaves out the tools for a feature.
 func (s Set) Without(feature Feature) Set {
-	return s.filter(func(one Tool) bool { return one.Requires != feature })
+	return xslices.Filter(s, func(one Tool) bool { return one.Requires != feature })
 }
 
 // Shared leaves out the tools that other agents do not get.
-func (s Set) Shared() Set { return s.filter(func(one Tool) bool { return !one.Private }) }
-
-func (s Set) filter(keep func(Tool) bool) Set {
-	return slices.DeleteFunc(slices.Clone(s), func(one Tool) bool { return !keep(one) })
-}
+func (s Set) Shared() Set { return xslices.Filter(s, func(one Tool) bool { return !one.Private }) }
 
 // Extended adds a project's tools. One whose name is taken gets a prefix: filesystem_read_file is also an alias of read.
 func (s Set) Extended(external Set) (_ Set, problems []string) {
@@ -94,17 +91,11 @@ func (s Set) Find(name string) (Tool, error) {
 	if one, found := s.Lookup(name); found {
 		return one, nil
 	}
-	var names []string
-	for _, one := range s {
-		names = append(names, one.Name)
-	}
+	names := xslices.Map(s, func(one Tool) string { return one.Name })
 	return Tool{}, fmt.Errorf("there is no tool %.60q. The tools are: %s", name, strings.Join(names, ", "))
 }
 
 // Specs describes the tools to a model, in full or briefly.
-func (s Set) Specs(brief bool) (specs []llm.ToolSpec) {
-	for _, one := range s {
-		specs = append(specs, one.Spec(brief))
-	}
-	return specs
+func (s Set) Specs(brief bool) []llm.ToolSpec {
+	return xslices.Map(s, func(one Tool) llm.ToolSpec { return one.Spec(brief) })
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 )
 
 func readSource(t *testing.T, path string) string {
@@ -24,7 +25,7 @@ func TestEveryDeclarationHoldsTogether(t *testing.T) {
 	icons := readSource(t, "static/ui/icons.js")
 	for _, one := range Builtin {
 		for _, name := range append([]string{one.Name}, one.Aliases...) {
-			others := Builtin.filter(func(other Tool) bool { return other.Name != one.Name })
+			others := xslices.Filter(Builtin, func(other Tool) bool { return other.Name != one.Name })
 			if !one.answersTo(name) || others.Has(name) {
 				t.Errorf("%q must mean %s and no other tool", name, one.Name)
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/text"
 )
 
@@ -87,7 +88,7 @@ func (e *Env) holding(ctx context.Context, below, wanted string) (paths []string
 	for _, one := range held.Files {
 		paths = append(paths, one.Path)
 	}
-	left := search.Skipped{search.Secret: slices.DeleteFunc(slices.Clone(listing.Files), func(path string) bool { return !e.Withheld(path) })}
+	left := search.Skipped{search.Secret: xslices.Filter(listing.Files, e.Withheld)}
 	for _, reason := range search.Reasons {
 		left[reason] = slices.Concat(left[reason], listing.Skipped[reason], held.Skipped[reason])
 	}

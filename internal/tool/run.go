@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm"
@@ -144,13 +144,10 @@ func variable(name string) string {
 	if name[0] >= '0' && name[0] <= '9' {
 		name = "_" + name
 	}
-	return strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return '_'
-	}, name)
+	return notInVariable.ReplaceAllString(name, "_")
 }
+
+var notInVariable = regexp.MustCompile(`\W`)
 
 // Visible spells out the characters that could make text look other than it is.
 func Visible(text string) string {

@@ -11,6 +11,7 @@ import (
 
 	"alcove/internal/index/search"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/text/charset"
 )
 
@@ -161,11 +162,7 @@ func omission(reason search.Reason, paths []string, names int) string {
 	if names == 0 || reason == search.Binary {
 		return fmt.Sprintf("%d %s", len(paths), reason)
 	}
-	var shown []string
-	for _, path := range paths[:min(names, len(paths))] {
-		shown = append(shown, listedPath(path))
-	}
-	list := strings.Join(shown, ", ")
+	list := strings.Join(xslices.Map(paths[:min(names, len(paths))], listedPath), ", ")
 	if len(paths) > names {
 		list += fmt.Sprintf(" and %d more", len(paths)-names)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"alcove/internal/module"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -33,13 +34,7 @@ func (e *Env) Tables(ctx context.Context, path string) ([]sheetapi.Schema, error
 		return nil, err
 	}
 	reply, err := askTables(ctx, e, sheetapi.Describe, file, module.None{})
-	var tables []sheetapi.Schema
-	for _, one := range reply.Value {
-		if one.Table != "" {
-			tables = append(tables, one)
-		}
-	}
-	return tables, err
+	return xslices.Filter(reply.Value, func(one sheetapi.Schema) bool { return one.Table != "" }), err
 }
 
 // OpenTable reads a file for the modules, by its exact path. It refuses what is too large before it reads.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"alcove/internal/module"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace/text"
 )
@@ -37,10 +38,7 @@ func summary(path string, tables []sheetapi.Schema, room int) string {
 func describe(table sheetapi.Schema, room int) string {
 	line := "Sheet " + sheetName(table) + ": no table"
 	if table.Table != "" {
-		columns := make([]string, len(table.Columns))
-		for i, column := range table.Columns {
-			columns[i] = sqlName(column.Name) + " " + column.Type
-		}
+		columns := xslices.Map(table.Columns, func(column sheetapi.Column) string { return sqlName(column.Name) + " " + column.Type })
 		line = fmt.Sprintf("Sheet %s: table %s, %s. Columns: ", sheetName(table), sqlName(table.Table), counted(table.Rows, "row"))
 		line += Some(columns, room-len(line))
 	}
@@ -66,13 +64,7 @@ func sheetName(table sheetapi.Schema) string {
 	return fmt.Sprintf("%q", table.Sheet)
 }
 
-func sheetNames(tables []sheetapi.Schema) []string {
-	names := make([]string, len(tables))
-	for i, one := range tables {
-		names[i] = sheetName(one)
-	}
-	return names
-}
+func sheetNames(tables []sheetapi.Schema) []string { return xslices.Map(tables, sheetName) }
 
 // sqlName quotes a name that is more than a word.
 func sqlName(name string) string {

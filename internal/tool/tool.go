@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
 	"alcove/internal/workspace/text"
 )
@@ -130,11 +131,8 @@ func (t Tool) Needs() []policy.Need {
 
 // External makes a tool that a project brings along. Its plan names the permissions that it needs.
 func External(spec llm.ToolSpec, plan func(ctx context.Context, env *Env, args Args) (Plan, error)) Tool {
-	made := Tool{Name: spec.Name, Description: spec.Description, Effect: AsPlanned, IsExternal: true, Planner: plan}
-	for _, param := range spec.Params {
-		made.Params = append(made.Params, externalParam(param))
-	}
-	return made
+	params := xslices.Map(spec.Params, externalParam)
+	return Tool{Name: spec.Name, Description: spec.Description, Params: params, Effect: AsPlanned, IsExternal: true, Planner: plan}
 }
 
 // externalParam has no aliases, since in another's tool the same words may mean different things.

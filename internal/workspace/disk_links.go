@@ -24,3 +24,12 @@ func (d *Disk) SecretLinkTargets() (paths []string) {
 	}
 	return paths
 }
+
+// RealPath gives the absolute path that a name on disk leads to, with every link followed.
+func RealPath(name string) (string, error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}

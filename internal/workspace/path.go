@@ -124,3 +124,9 @@ func Fold(name string) string {
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFC.String(name))
 }
+
+// Exists reports whether anything can be found at a path.
+func Exists(ctx context.Context, files FS, name string) bool {
+	_, err := files.Stat(ctx, name)
+	return err == nil
+}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 )
 
@@ -147,7 +148,7 @@ func (g *Guide) measures(sheet sheetapi.Schema) []string {
 // that is the largest of its peers, since a tax or a discount is smaller than what it is a part of.
 func (g *Guide) measuresToDraw(ctx context.Context, all stack) []string {
 	measures, named := g.measures(all.Schema), g.namedAmong(namesOf(all.Schema))
-	if asked := slices.DeleteFunc(slices.Clone(measures), func(name string) bool { return !slices.Contains(named, name) }); len(asked) > 0 || len(measures) == 0 {
+	if asked := xslices.Filter(measures, func(name string) bool { return slices.Contains(named, name) }); len(asked) > 0 || len(measures) == 0 {
 		return asked
 	}
 	place, plain := kindOf(measures[0])
@@ -158,7 +159,7 @@ func (g *Guide) measuresToDraw(ctx context.Context, all stack) []string {
 	if plain || len(peers) == 1 {
 		return peers[:1]
 	}
-	totals := g.probe(ctx, len(peers), all.query(strings.Join(mapped(peers, func(name string) string {
+	totals := g.probe(ctx, len(peers), all.query(strings.Join(xslices.Map(peers, func(name string) string {
 		return "CAST(abs(total(" + quoted(name) + ")) AS INTEGER)"
 	}), ", ")))
 	return []string{peers[slices.Index(totals, slices.Max(totals))]}
@@ -210,7 +211,7 @@ func (g *Guide) seriesOf(ctx context.Context, all stack, group string) []string 
 	if g.table.chart == pie {
 		measures = measures[:min(len(measures), 1)]
 	}
-	sums, names := mapped(measures, func(name string) string { return "sum(" + quoted(name) + ")" }), measures
+	sums, names := xslices.Map(measures, func(name string) string { return "sum(" + quoted(name) + ")" }), measures
 	if len(measures) == 0 {
 		sums, names = []string{"count(*)"}, []string{"Rows"}
 	}
@@ -241,7 +242,7 @@ func (g *Guide) probe(ctx context.Context, count int, sql string) []int {
 
 // fewestLabels gives the first column with a handful of different values, or else the one with the fewest.
 func (g *Guide) fewestLabels(ctx context.Context, labels []string, all stack) (chosen string) {
-	counts := mapped(labels, func(name string) string { return "count(DISTINCT " + quoted(name) + ")" })
+	counts := xslices.Map(labels, func(name string) string { return "count(DISTINCT " + quoted(name) + ")" })
 	fewest := 0
 	for i, count := range g.probe(ctx, len(labels)+1, all.query(strings.Join(append(counts, "count(*)"), ", ")))[:len(labels)] {
 		if chosen == "" || count > 1 && (fewest < 2 || count < fewest && (fewest > maxGroups || count*2 <= fewest)) {

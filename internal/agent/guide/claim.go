@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/workspace/journal"
 )
 
 const doneVerbs = `(?:updated|changed|edited|modified|added|appended|inserted|removed|deleted|renamed|replaced|created|` +
@@ -64,10 +66,7 @@ func (g *Guide) Review(ctx context.Context, entries []transcript.Entry) (transcr
 	if err != nil {
 		return transcript.Entry{}, err
 	}
-	var changed []string
-	for _, change := range changes {
-		changed = append(changed, change.Path)
-	}
+	changed := xslices.Map(changes, func(change journal.FileChange) string { return change.Path })
 	for _, entry := range since { // a turn that is tried again may report what the one before it did
 		for _, change := range entry.Changes {
 			changed = append(changed, change.Path)

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
@@ -145,7 +146,7 @@ func (g *Guide) callsFor(name string) bool {
 	return one.Guided == tool.Always || slices.Contains(g.matched, name)
 }
 
-func (g *Guide) namedTables() []string { return slices.DeleteFunc(slices.Clone(g.named), isNoTable) }
+func (g *Guide) namedTables() []string { return xslices.Filter(g.named, filetype.IsTable) }
 
 func (g *Guide) tablesOnOffer() []string {
 	if g.table.path != "" {
@@ -154,7 +155,7 @@ func (g *Guide) tablesOnOffer() []string {
 	if named := g.namedTables(); len(named) > 0 {
 		return named
 	}
-	return slices.DeleteFunc(slices.Clone(g.files), isNoTable)
+	return xslices.Filter(g.files, filetype.IsTable)
 }
 
 func (s *shapes) allowTableTools() {

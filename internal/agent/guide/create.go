@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 )
 
 var (
@@ -55,7 +56,7 @@ func (g *Guide) meansAnotherFile(name string) bool {
 
 // create has the model write a new file, seeing only the files that the request names.
 func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, error) {
-	sources := slices.DeleteFunc(slices.Clone(g.shown), func(one excerpt) bool { return !slices.Contains(g.named, one.Path) })
+	sources := xslices.Filter(g.shown, func(one excerpt) bool { return slices.Contains(g.named, one.Path) })
 	if slices.ContainsFunc(sources, func(one excerpt) bool { return !one.whole() }) {
 		return nil, nil
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"alcove/internal/platform/xslices"
 )
 
 var (
@@ -55,13 +57,13 @@ func (g *Guide) filterDraft(old, drafted []string) []string {
 	if spacingCue.MatchString(g.request) {
 		key = strings.Clone
 	}
-	drafted = mapped(drafted, func(line string) string { return g.withoutRemark(old, line) })
+	drafted = xslices.Map(drafted, func(line string) string { return g.withoutRemark(old, line) })
 	at, end := 0, len(old)
 	if !allowed.remove {
 		at, end = covered(old, drafted)
 	}
 	kept, first, altered := slices.Clone(old[:at]), at, 0
-	for _, hunk := range lcs.DiffLines(mapped(old[first:end], key), mapped(drafted, key)) {
+	for _, hunk := range lcs.DiffLines(xslices.Map(old[first:end], key), xslices.Map(drafted, key)) {
 		kept = append(kept, old[at:first+hunk.Start]...)
 		at = first + hunk.End
 		lines, count := g.filterHunk(allowed, old[first+hunk.Start:at], drafted[hunk.ReplStart:hunk.ReplEnd])
@@ -126,7 +128,7 @@ func paragraphStarts(lines []string) (starts []int) {
 // starts from the number that the request says is there now.
 func (g *Guide) usesNumbers(old, kept []string) bool {
 	numbers := func(lines ...string) []string {
-		return mapped(numberPattern.FindAllString(strings.Join(lines, "\n"), -1), func(number string) string { return strings.TrimLeft(number, "0") })
+		return xslices.Map(numberPattern.FindAllString(strings.Join(lines, "\n"), -1), func(number string) string { return strings.TrimLeft(number, "0") })
 	}
 	before, after := numbers(slices.Concat(old, g.named)...), numbers(kept...)
 	if stated := presentValue.FindStringSubmatch(g.request); stated != nil && len(numbers(g.request)) > 1 &&
@@ -136,14 +138,6 @@ func (g *Guide) usesNumbers(old, kept []string) bool {
 	fresh := slices.DeleteFunc(numbers(g.request), func(number string) bool { return slices.Contains(before, number) })
 	return len(fresh) == 0 || unitCue.MatchString(g.request) || removeCue.MatchString(g.request) ||
 		slices.ContainsFunc(fresh, func(number string) bool { return slices.Contains(after, number) })
-}
-
-func mapped(lines []string, change func(string) string) []string {
-	out := make([]string, len(lines))
-	for i, line := range lines {
-		out[i] = change(line)
-	}
-	return out
 }
 
 func blank(lines []string) bool { return strings.TrimSpace(strings.Join(lines, "")) == "" }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/xslices"
 )
 
 var listItem = regexp.MustCompile(`^\s*(?:[-*]|\d+\.) `)
@@ -75,7 +77,7 @@ func formerSelf(old []string, line string) int {
 	best, bestShare := -1, 0.0
 	for i, candidate := range old {
 		theirs := wordPattern.FindAllString(candidate, -1)
-		shared := len(slices.DeleteFunc(slices.Clone(theirs), func(word string) bool { return !slices.Contains(own, word) }))
+		shared := len(xslices.Filter(theirs, func(word string) bool { return slices.Contains(own, word) }))
 		share := float64(shared) / float64(max(len(theirs), 1))
 		sameStart := shared > 0 && theirs[0] == own[0]
 		if share > bestShare && (share >= 0.5 || sameStart) || len(own)+len(theirs) == 0 && !blank([]string{candidate}) && !blank([]string{line}) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
 )
@@ -36,13 +37,7 @@ func (g *Guide) excerptOf(view tool.View, ranked candidate, room int) excerpt {
 
 func (e excerpt) whole() bool { return e.spans[0] == text.Span{First: 1, Last: e.LineCount()} }
 
-func blocks(excerpts []excerpt) string {
-	var all strings.Builder
-	for _, one := range excerpts {
-		all.WriteString(one.block())
-	}
-	return all.String()
-}
+func blocks(excerpts []excerpt) string { return strings.Join(xslices.Map(excerpts, excerpt.block), "") }
 
 func (e excerpt) block() string {
 	var passages, ranges []string
@@ -96,10 +91,7 @@ func isTable(name string) bool {
 // tables, the words in the lines just above one count for half.
 func bestLines(name string, lines []string, terms []term) []int {
 	tabular := isTable(name)
-	sets := make([]termSet, len(lines))
-	for i, line := range lines {
-		sets[i] = termsIn(terms, []byte(line))
-	}
+	sets := xslices.Map(lines, func(line string) termSet { return termsIn(terms, []byte(line)) })
 	local := weigh(terms, sets)
 	for i := range local {
 		local[i].weight *= 1 + terms[i].weight

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
@@ -26,7 +27,7 @@ func figures(name string, rows sheetapi.Result) string {
 	if rows.Total == 1 && len(rows.Columns) == 1 {
 		return fmt.Sprintf("**%s** (%s in `%s`)", escaped(rows.Page.Rows[0][0]), escaped(rows.Columns[0]), name) + notesOf(rows)
 	}
-	line := func(cells []string) string { return "\n| " + strings.Join(mapped(cells, escaped), " | ") + " |" }
+	line := func(cells []string) string { return "\n| " + strings.Join(xslices.Map(cells, escaped), " | ") + " |" }
 	var table strings.Builder
 	table.WriteString("From `" + name + "`:\n" + line(rows.Columns) + "\n|")
 	for i := range rows.Columns {
@@ -49,7 +50,7 @@ func notesOf(rows sheetapi.Result) string {
 	if len(rows.Notes) == 0 {
 		return ""
 	}
-	return "\n\n" + strings.Join(mapped(rows.Notes, asText), " ")
+	return "\n\n" + strings.Join(xslices.Map(rows.Notes, asText), " ")
 }
 
 // escaped is asText for what may be cut short. A note never is.
@@ -70,10 +71,7 @@ func asText(cell string) string {
 func overviewOf(name string, schemas []sheetapi.Schema) string {
 	lines := []string{"`" + name + "` holds:\n"}
 	for _, schema := range schemas {
-		var columns []string
-		for _, column := range schema.Columns {
-			columns = append(columns, escaped(column.Name))
-		}
+		columns := xslices.Map(namesOf(schema), escaped)
 		lines = append(lines, fmt.Sprintf("- **%s**, %d rows: %s", escaped(schema.Table), schema.Rows, tool.Some(columns, 4*maxCellBytes)))
 	}
 	return strings.Join(lines, "\n")

@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
@@ -78,7 +78,7 @@ func (g *Guide) mentions(name string) bool {
 
 // sheetsMeant gives the sheets that the request names, or else all.
 func (g *Guide) sheetsMeant() []sheetapi.Schema {
-	if named := slices.DeleteFunc(slices.Clone(g.table.schemas), func(one sheetapi.Schema) bool { return !g.mentions(one.Table) }); len(named) > 0 {
+	if named := xslices.Filter(g.table.schemas, func(one sheetapi.Schema) bool { return g.mentions(one.Table) }); len(named) > 0 {
 		return named
 	}
 	return g.table.schemas

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/xslices"
 )
 
 const (
@@ -116,17 +117,14 @@ func (g *Guide) order(candidates []candidate) {
 
 // mentioned gives the paths that some sentence spells out. A name alone means the file at the root,
 // or else all that have it.
-func mentioned(sentences, paths []string) (named []string) {
+func mentioned(sentences, paths []string) []string {
 	tokens := tokenPattern.FindAllString(strings.Join(sentences, "\n"), -1)
 	spelled := func(name string) bool {
 		name = strings.ToLower(name)
 		// A bare word is as likely to be prose.
 		return strings.ContainsAny(name, "./") && slices.Contains(tokens, strings.TrimPrefix(name, "."))
 	}
-	for _, name := range paths {
-		if spelled(name) || spelled(path.Base(name)) && !slices.Contains(paths, path.Base(name)) {
-			named = append(named, name)
-		}
-	}
-	return named
+	return xslices.Filter(paths, func(name string) bool {
+		return spelled(name) || spelled(path.Base(name)) && !slices.Contains(paths, path.Base(name))
+	})
 }

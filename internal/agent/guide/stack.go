@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 )
 
@@ -29,7 +30,7 @@ func (g *Guide) stackOf(sheet sheetapi.Schema) stack {
 	for _, other := range g.sheetsMeant() {
 		if other.Table == sheet.Table || (!other.Hidden || g.mentions(other.Table)) && g.alike(sheet, other) {
 			all.sheets = append(all.sheets, other.Table)
-			all.Columns = slices.DeleteFunc(slices.Clone(all.Columns), func(column sheetapi.Column) bool { return !hasColumn(other, column.Name) })
+			all.Columns = xslices.Filter(all.Columns, func(column sheetapi.Column) bool { return hasColumn(other, column.Name) })
 		}
 	}
 	if all.several() {
@@ -50,7 +51,7 @@ func (s stack) clauseFor(sql string) string {
 			columns += ", " + quoted(name)
 		}
 	}
-	selects := mapped(s.sheets, func(name string) string {
+	selects := xslices.Map(s.sheets, func(name string) string {
 		return "SELECT " + literal(name) + " AS " + sheetColumn + columns + " FROM " + quoted(name)
 	})
 	return "WITH " + stackName + " AS (" + strings.Join(selects, " UNION ALL ") + ") "
@@ -73,11 +74,8 @@ func (g *Guide) alike(sheet, other sheetapi.Schema) bool {
 		!slices.ContainsFunc(append(g.namedAmong(names), dates[0], measures[0]), lacks)
 }
 
-func namesOf(sheet sheetapi.Schema) (names []string) {
-	for _, column := range sheet.Columns {
-		names = append(names, column.Name)
-	}
-	return names
+func namesOf(sheet sheetapi.Schema) []string {
+	return xslices.Map(sheet.Columns, func(column sheetapi.Column) string { return column.Name })
 }
 
 func hasColumn(sheet sheetapi.Schema, name string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/xslices"
 )
 
 const maxTerms = 32
@@ -51,11 +52,7 @@ func termsOf(request string) []term {
 }
 
 func wordsOf(terms []term) []string {
-	words := make([]string, len(terms))
-	for i, one := range terms {
-		words[i] = one.text
-	}
-	return words
+	return xslices.Map(terms, func(one term) string { return one.text })
 }
 
 func stem(word string) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
 
@@ -51,11 +52,7 @@ func (e Entry) Request() string {
 
 // AttachedNames lists a message's attachments in a few lines at most.
 func (e Entry) AttachedNames() string {
-	paths := make([]string, len(e.Attachments))
-	for i, one := range e.Attachments {
-		paths[i] = one.Path
-	}
-	return tool.Some(paths, namesRoom)
+	return tool.Some(xslices.Map(e.Attachments, func(one Attachment) string { return one.Path }), namesRoom)
 }
 
 // subject is what a conversation that starts with this message is called.

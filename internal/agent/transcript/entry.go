@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace/journal"
 )
 
 // Kind says what an entry records. docs/protocol.md lists the fields of each.
@@ -101,10 +103,7 @@ type Entry struct {
 }
 
 func (e Entry) withDisplays() Entry {
-	e.Displays = nil
-	for _, call := range e.Calls {
-		e.Displays = append(e.Displays, tool.Builtin.Display(call.Name, call.Args))
-	}
+	e.Displays = xslices.Map(e.Calls, func(call llm.Call) tool.Display { return tool.Builtin.Display(call.Name, call.Args) })
 	if e.Kind == Result {
 		e.Displays = []tool.Display{tool.Builtin.Display(e.Name, nil)}
 	}
@@ -129,3 +128,6 @@ type Change struct {
 	Path   string `json:"path"`
 	Status string `json:"status"`
 }
+
+// ChangeOf keeps what a conversation records of a change in the journal.
+func ChangeOf(change journal.FileChange) Change { return Change{change.Path, change.Status()} }

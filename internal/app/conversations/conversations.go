@@ -23,13 +23,13 @@ type Service struct {
 // Methods is this package's part of the protocol.
 func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
-		"conversation.list":    rpc.InOrder(s.listConversations),
-		"conversation.new":     rpc.InOrder(s.newConversation),
+		"conversation.list":    projects.Method(s.Projects.Current, listConversations),
+		"conversation.new":     projects.Method(s.Projects.Idle, s.newConversation),
 		"conversation.open":    rpc.InOrder(s.Open),
-		"conversation.rename":  rpc.InOrder(s.renameConversation),
-		"conversation.delete":  rpc.InOrder(s.deleteConversation),
-		"conversation.export":  rpc.InOrder(s.exportConversation),
-		"conversation.entries": rpc.InOrder(s.entries),
+		"conversation.rename":  projects.Method(s.Projects.Current, renameConversation),
+		"conversation.delete":  projects.Method(s.Projects.Idle, s.deleteConversation),
+		"conversation.export":  projects.Method(s.Projects.Current, exportConversation),
+		"conversation.entries": projects.Method(s.Projects.Current, entries),
 	}
 }
 
@@ -54,19 +54,11 @@ func (s *Service) Open(ctx context.Context, which ConversationID) (events.State,
 	return s.Projects.Switch(project, next.Log), nil
 }
 
-func (s *Service) newConversation(context.Context, struct{}) (events.State, error) {
-	project, err := s.Projects.Idle()
-	if err != nil {
-		return events.State{}, err
-	}
+func (s *Service) newConversation(_ context.Context, project *projects.Project, _ struct{}) (events.State, error) {
 	return s.Projects.Switch(project, project.Conversations.Begin(events.NewID())), nil
 }
 
-func (s *Service) listConversations(ctx context.Context, _ struct{}) ([]transcript.Summary, error) {
-	project, err := s.Projects.Current()
-	if err != nil {
-		return nil, err
-	}
+func listConversations(ctx context.Context, project *projects.Project, _ struct{}) ([]transcript.Summary, error) {
 	return project.Conversations.List(ctx)
 }
 
@@ -76,23 +68,15 @@ type RenameParams struct {
 	Title string `json:"title"`
 }
 
-func (s *Service) renameConversation(ctx context.Context, wanted RenameParams) ([]transcript.Summary, error) {
-	project, err := s.Projects.Current()
-	if err == nil {
-		err = project.Conversations.Rename(ctx, wanted.ID, wanted.Title)
-	}
-	if err != nil {
+func renameConversation(ctx context.Context, project *projects.Project, wanted RenameParams) ([]transcript.Summary, error) {
+	if err := project.Conversations.Rename(ctx, wanted.ID, wanted.Title); err != nil {
 		return nil, err
 	}
 	return project.Conversations.List(ctx)
 }
 
-func (s *Service) deleteConversation(ctx context.Context, which ConversationID) (events.State, error) {
-	project, err := s.Projects.Idle()
-	if err == nil {
-		err = project.CheckUnattended(ctx, which.ID)
-	}
-	if err != nil {
+func (s *Service) deleteConversation(ctx context.Context, project *projects.Project, which ConversationID) (events.State, error) {
+	if err := project.CheckUnattended(ctx, which.ID); err != nil {
 		return events.State{}, err
 	}
 	release, err := project.Journal.Hold(ctx) // another tab may be writing to it
@@ -103,7 +87,7 @@ func (s *Service) deleteConversation(ctx context.Context, which ConversationID) 
 	if err := project.Conversations.Delete(ctx, which.ID); err != nil || which.ID != project.Log.ID() {
 		return s.Events.State(), err
 	}
-	return s.newConversation(ctx, struct{}{})
+	return s.newConversation(ctx, project, struct{}{})
 }
 
 type ExportParams struct {
@@ -119,11 +103,7 @@ type ExportedFile struct {
 // exportVersion is that of the JSON export's format.
 const exportVersion = 1
 
-func (s *Service) exportConversation(ctx context.Context, order ExportParams) (ExportedFile, error) {
-	project, err := s.Projects.Current()
-	if err != nil {
-		return ExportedFile{}, err
-	}
+func exportConversation(ctx context.Context, project *projects.Project, order ExportParams) (ExportedFile, error) {
 	summary, err := project.Conversations.Summary(ctx, order.ID)
 	if err != nil {
 		return ExportedFile{}, err
@@ -149,11 +129,7 @@ type EntriesParams struct {
 	After int `json:"after,omitempty"`
 }
 
-func (s *Service) entries(_ context.Context, params EntriesParams) ([]transcript.Entry, error) {
-	project, err := s.Projects.Current()
-	if err != nil {
-		return nil, err
-	}
+func entries(_ context.Context, project *projects.Project, params EntriesParams) ([]transcript.Entry, error) {
 	all := project.Log.Entries()
 	return append([]transcript.Entry{}, all[min(max(params.After, 0), len(all)):]...), nil
 }

@@ -2,6 +2,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -169,12 +170,7 @@ func statFiles(ctx context.Context, p *projects.Project, request StatParams) ([]
 		})
 	}
 	workers.Wait()
-	for _, err := range failures {
-		if err != nil {
-			return nil, err
-		}
-	}
-	return stats, nil
+	return stats, cmp.Or(failures[:]...)
 }
 
 // stat calls a path missing if no file can be there, so that it does not spoil the answer for the others.

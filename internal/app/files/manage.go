@@ -104,12 +104,7 @@ func moveFile(ctx context.Context, p *projects.Project, request MoveParams) (Mov
 	}
 	changes, _ := p.Journal.Changes(ctx, env.Turn) // the move is made, whatever can be said of it
 	copied := slices.ContainsFunc(changes, func(change journal.FileChange) bool { return change.Copied })
-	return MovedFile{Path: to, Note: result.Text, Partial: !respelled && exists(ctx, p, from), Copied: copied}, nil
-}
-
-func exists(ctx context.Context, p *projects.Project, name string) bool {
-	_, err := p.Files.Stat(ctx, name)
-	return err == nil
+	return MovedFile{Path: to, Note: result.Text, Partial: !respelled && workspace.Exists(ctx, p.Files, from), Copied: copied}, nil
 }
 
 // DeletedFile has the turn for undo, and is Partial if part of a directory stayed.
@@ -126,5 +121,5 @@ func deleteFile(ctx context.Context, p *projects.Project, request PathParams) (D
 	}
 	env := p.Env()
 	result, err := env.Delete(ctx, name)
-	return DeletedFile{Turn: env.Turn, Note: result.Text, Partial: exists(ctx, p, name)}, err
+	return DeletedFile{Turn: env.Turn, Note: result.Text, Partial: workspace.Exists(ctx, p.Files, name)}, err
 }

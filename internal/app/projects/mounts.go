@@ -178,16 +178,12 @@ type MountPath struct {
 	Path string `json:"path"`
 }
 
-func (s *Service) removeMount(ctx context.Context, which MountPath) (events.State, error) {
-	project, err := s.Current()
-	if err != nil {
-		return events.State{}, err
-	}
+func (s *Service) removeMount(ctx context.Context, project *Project, which MountPath) (events.State, error) {
 	path := strings.TrimRight(which.Path, ":/") + ":"
 	if path == workspace.Virtual {
 		return events.State{}, errors.New("the workspace is always there; clear it to remove its files")
 	}
-	err = s.revise(ctx, project.mounts, func(claims []claim) ([]claim, error) {
+	err := s.revise(ctx, project.mounts, func(claims []claim) ([]claim, error) {
 		for i := range claims {
 			if claims[i].Path == path {
 				claims[i].Detached = true

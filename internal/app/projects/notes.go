@@ -17,27 +17,20 @@ type NoteID struct {
 	ID string `json:"id"`
 }
 
-func (s *Service) listNotes(ctx context.Context, _ struct{}) ([]notes.Note, error) {
-	return s.changeNotes(ctx, func(notes.Book) error { return nil })
+func listNotes(ctx context.Context, p *Project, _ struct{}) ([]notes.Note, error) {
+	return p.Notes.List(ctx)
 }
 
-func (s *Service) saveNote(ctx context.Context, note NoteParams) ([]notes.Note, error) {
-	return s.changeNotes(ctx, func(book notes.Book) error {
-		return book.Save(ctx, notes.Note{ID: note.ID, Text: s.Masks.Text(note.Text)})
-	})
-}
-
-func (s *Service) changeNotes(ctx context.Context, change func(notes.Book) error) ([]notes.Note, error) {
-	project, err := s.Current()
-	if err == nil {
-		err = change(project.Notes)
-	}
-	if err != nil {
+func (s *Service) saveNote(ctx context.Context, p *Project, note NoteParams) ([]notes.Note, error) {
+	if err := p.Notes.Save(ctx, notes.Note{ID: note.ID, Text: s.Masks.Text(note.Text)}); err != nil {
 		return nil, err
 	}
-	return project.Notes.List(ctx)
+	return p.Notes.List(ctx)
 }
 
-func (s *Service) deleteNote(ctx context.Context, note NoteID) ([]notes.Note, error) {
-	return s.changeNotes(ctx, func(book notes.Book) error { return book.Delete(ctx, note.ID) })
+func deleteNote(ctx context.Context, p *Project, note NoteID) ([]notes.Note, error) {
+	if err := p.Notes.Delete(ctx, note.ID); err != nil {
+		return nil, err
+	}
+	return p.Notes.List(ctx)
 }

@@ -63,14 +63,14 @@ func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
 		"project.open":    rpc.InOrder(s.reopenProject),
 		"project.close":   rpc.InOrder(s.closeProject),
-		"notes.list":      rpc.InOrder(s.listNotes),
-		"notes.save":      rpc.InOrder(s.saveNote),
-		"notes.delete":    rpc.InOrder(s.deleteNote),
+		"notes.list":      Method(s.Current, listNotes),
+		"notes.save":      Method(s.Current, s.saveNote),
+		"notes.delete":    Method(s.Current, deleteNote),
 		"workspace.open":  rpc.InOrder(s.openWorkspace),
 		"workspace.usage": rpc.Concurrent(s.workspaceUsage),
 		"workspace.clear": rpc.InOrder(s.clearWorkspace),
 		"mount.add":       rpc.InOrder(s.addMount),
-		"mount.remove":    rpc.InOrder(s.removeMount),
+		"mount.remove":    Method(s.Current, s.removeMount),
 	}
 }
 
@@ -150,4 +150,15 @@ func (s *Service) Name() string {
 		return open.Name
 	}
 	return ""
+}
+
+// Method makes a method that works on a project. Find is Service.Current or Service.Idle.
+func Method[P, R any](find func() (*Project, error), work func(context.Context, *Project, P) (R, error)) rpc.Method {
+	return rpc.InOrder(func(ctx context.Context, params P) (none R, _ error) {
+		project, err := find()
+		if err != nil {
+			return none, err
+		}
+		return work(ctx, project, params)
+	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/projects"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/journal"
 )
 
@@ -30,19 +31,13 @@ type PastTurn struct {
 
 func pastTurn(summary journal.Summary, request string) PastTurn {
 	past := PastTurn{Turn: summary.Turn, Request: request, Time: summary.Time, Undone: summary.Undone, Commands: summary.Commands}
-	past.Changes = make([]transcript.Change, len(summary.Changes))
-	for i, change := range summary.Changes {
-		past.Changes[i] = transcript.Change{Path: change.Path, Status: change.Status()}
-	}
+	past.Changes = append([]transcript.Change{}, xslices.Map(summary.Changes, transcript.ChangeOf)...)
 	return past
 }
 
 // Paths lists the files that the turn changed.
-func (t PastTurn) Paths() (paths []string) {
-	for _, change := range t.Changes {
-		paths = append(paths, change.Path)
-	}
-	return paths
+func (t PastTurn) Paths() []string {
+	return xslices.Map(t.Changes, func(change transcript.Change) string { return change.Path })
 }
 
 // Name is how a person knows the turn.

@@ -97,16 +97,13 @@ func (f *Folder) batch(ctx context.Context, paths []string, maxSize int64, visit
 
 // joinValid leaves an empty place for each invalid path.
 func joinValid(paths []string) string {
-	var joined strings.Builder
+	valid := make([]string, len(paths))
 	for i, path := range paths {
-		if i > 0 {
-			joined.WriteString(pathSeparator)
-		}
 		if fs.ValidPath(path) {
-			joined.WriteString(path)
+			valid[i] = path
 		}
 	}
-	return joined.String()
+	return strings.Join(valid, pathSeparator)
 }
 
 // batchParts holds the bytes and exceptions of one delivery, in the order of its records.

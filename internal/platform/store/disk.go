@@ -28,7 +28,7 @@ func OpenDisk(dir string) (*Disk, error) {
 }
 
 func (d *Disk) file(key string) (string, error) {
-	if strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_-/") != "" {
+	if strings.Trim(key, nameChars+"/") != "" {
 		return "", fmt.Errorf("%q is not a valid key", key)
 	}
 	return filepath.Join(d.dir, filepath.FromSlash(key)), nil

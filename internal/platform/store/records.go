@@ -20,6 +20,8 @@ const (
 	maxDepth = 1000
 	// maxTime is the last millisecond that a JavaScript Date can hold.
 	maxTime = 8.64e15
+	// nameChars are those that a part of a key is made of.
+	nameChars = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 )
 
 // ErrInvalid is returned for a record from outside that its owner would not have written.
@@ -87,12 +89,7 @@ func tooDeep(text []byte) bool {
 
 // ValidName reports whether an id from outside can be one part of a key.
 func ValidName(name string) bool {
-	for _, c := range name {
-		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_' && c != '-' {
-			return false
-		}
-	}
-	return name != "" && len(name) <= 100
+	return name != "" && len(name) <= 100 && strings.Trim(name, nameChars) == ""
 }
 
 // ValidTimes reports whether times or spans from outside, in milliseconds, can all be shown.
