@@ -108,3 +108,14 @@ func TestAnImportGrantsNothing(t *testing.T) {
 	}
 	c.refused("backup.import", backupGroup("../grants", "notes/one/1", `{"text":"a"}`), "not the id of a project")
 }
+
+func TestACheckVouchesOnlyForTheSameRecords(t *testing.T) {
+	c := openForBackup(t)
+	sound := backupGroup("one", "notes/old/1", `{"text":"a"}`)
+	c.do("backup.check", sound, nil)
+	c.refused("backup.import", backupGroup("one", "grants/old/1", `{"text":"a"}`), "no backup has")
+	c.refused("backup.import", backupGroup("one", "notes/old/1", `{"text":1.0}`), "wrong form")
+	if report := c.importGroup(sound); report.Notes != 1 {
+		t.Errorf("got %+v, want one note", report)
+	}
+}

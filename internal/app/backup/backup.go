@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 
 	"alcove/internal/app/files"
 	"alcove/internal/app/settings"
@@ -35,6 +37,9 @@ type Service struct {
 	Store    store.Store
 	// Scheduler is nil outside the page, where nothing can be imported.
 	Scheduler *automation.Service
+
+	// checked holds the fingerprints of the groups that have passed backup.check, which their import need not decode again.
+	checked sync.Map
 }
 
 // Methods is this package's part of the protocol.
@@ -203,7 +208,7 @@ func (s *Service) export(ctx context.Context, group BackupKeys) (result BackupEx
 	return result, nil
 }
 
-// receive gives a group's records once their owner has checked them.
+// receive cuts a group's data into its records, which are still unchecked.
 func (s *Service) receive(ctx context.Context, group BackupRecords) (records []store.Record, err error) {
 	data, err := s.Files.ReceiveBytes(ctx, group.Data, maxGroupBytes)
 	if err != nil {
@@ -218,16 +223,38 @@ func (s *Service) receive(ctx context.Context, group BackupRecords) (records []s
 	if len(records) == 0 || len(records) < len(group.Records) || len(data) > 0 {
 		return nil, errors.New("give at least one record, with sizes that add up to the size of the data")
 	}
-	return records, checkGroup(records)
+	return records, nil
+}
+
+// fingerprintSeed is random, so no backup can be made to pass for another.
+var fingerprintSeed = maphash.MakeSeed()
+
+func fingerprint(records []store.Record) uint64 {
+	var hash maphash.Hash
+	hash.SetSeed(fingerprintSeed)
+	for _, record := range records {
+		_, _ = fmt.Fprintf(&hash, "%q%d:", record.Key, len(record.Value)) // writing to a hash cannot fail
+		_, _ = hash.Write(record.Value)
+	}
+	return hash.Sum64()
 }
 
 func (s *Service) check(ctx context.Context, group BackupRecords) (struct{}, error) {
-	_, err := s.receive(ctx, group)
+	records, err := s.receive(ctx, group)
+	if err == nil {
+		err = checkGroup(records)
+	}
+	if err == nil {
+		s.checked.Store(fingerprint(records), true)
+	}
 	return struct{}{}, err
 }
 
 func (s *Service) merge(ctx context.Context, group BackupImport) (report BackupReport, err error) {
 	records, err := s.receive(ctx, group.BackupRecords)
+	if _, checked := s.checked.LoadAndDelete(fingerprint(records)); err == nil && !checked {
+		err = checkGroup(records)
+	}
 	if err == nil {
 		err = s.mergeInto(ctx, group.Project, records, &report)
 	}
