@@ -124,10 +124,8 @@ class ProjectWorkspace {
     return this.#whole.clear((stored) => this.#shown(stored) === null);
   }
 
-  async usage() {
-    const seen = [...(await this.#whole.inventory())].filter(([stored]) => this.#shown(stored) !== null);
-    const sizes = seen.flatMap(([, file]) => (file ? [file.size] : []));
-    return { files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
+  usage() {
+    return this.#whole.usage((stored) => this.#shown(stored) !== null);
   }
 
   /** @type {Virtual["watch"]} */

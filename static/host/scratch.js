@@ -5,13 +5,6 @@ const directoryName = "scratch";
 const scratchDirectory = async (create = false) =>
   (await navigator.storage.getDirectory()).getDirectoryHandle(directoryName, { create });
 
-/**
- * @typedef {object} OpenFile A FileSystemSyncAccessHandle, which the DOM's types leave out.
- * @property {(into: Uint8Array, options: {at: number}) => number} read
- * @property {(bytes: Uint8Array, options: {at: number}) => number} write
- * @property {() => void} close
- */
-
 /** Removes what closed tabs have left. The browser refuses to remove a file that a live one holds. */
 async function sweep() {
   const directory = await scratchDirectory();
@@ -20,7 +13,7 @@ async function sweep() {
 
 export function openScratch() {
   const swept = sweep().catch(() => {});
-  /** @type {OpenFile | undefined} */
+  /** @type {import("./model/download.js").OpenFile | undefined} */
   let file;
   let bytes = new Uint8Array();
 

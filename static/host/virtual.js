@@ -185,13 +185,10 @@ export class Virtual {
     });
   }
 
-  usage() {
-    return this.#within("readonly", async (records) => {
-      const entries = await Promise.all(allEntries().map((range) => answer(records.getAll(range))));
-      /** @type {Details[]} */
-      const files = entries.flat().filter((entry) => entry !== true);
-      return { files: files.length, bytes: files.reduce((sum, { size }) => sum + size, 0) };
-    });
+  /** @param {(path: string) => boolean} [counts] */
+  async usage(counts = () => true) {
+    const sizes = [...(await this.inventory())].flatMap(([path, file]) => (file && counts(path) ? [file.size] : []));
+    return { files: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
   }
 
   /**

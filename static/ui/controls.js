@@ -43,6 +43,20 @@ export function Field({ label, hint, children }) {
 }
 
 /**
+ * The browser's file chooser, which a click on `input` opens.
+ * @param {{input: {current: HTMLInputElement | null}, onFiles: (files: File[]) => void}} props and any attributes of an input
+ */
+export function FileChooser({ input, onFiles, ...attributes }) {
+  /** @param {EventOn<HTMLInputElement>} event */
+  function chosen({ currentTarget }) {
+    if (currentTarget.files?.length) onFiles([...currentTarget.files]);
+    // Otherwise choosing the same file again would not count as a change.
+    currentTarget.value = "";
+  }
+  return html`<input ref=${input} type="file" hidden onChange=${chosen} ...${attributes} />`;
+}
+
+/**
  * A list of radio buttons, each with what it means.
  * @param {{label: string, choices: Record<string, {name: string, meaning: string}>, value: string, onChoose: (value: string) => void}} props
  */

@@ -1,13 +1,30 @@
 // Subscriptions are layout effects: a plain effect waits for a paint and would miss events sent before it.
-import { useLayoutEffect, useState } from "./preact.js";
+import { useLayoutEffect, useRef, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { Observable } from "../observable.js" */
 
+/** @returns {[number, () => void]} a count, such as of changes that call for a new load, and what adds one to it */
+export function useCounter() {
+  const [count, setCount] = useState(0);
+  return [count, () => setCount((last) => last + 1)];
+}
+
 /** Returns a function that draws the component again. */
-export function useRedraw() {
-  const [, setVersion] = useState(0);
-  return () => setVersion((version) => version + 1);
+export const useRedraw = () => useCounter()[1];
+
+/**
+ * Listens for as long as the component is drawn, with the listener of its latest draw.
+ * @type {(target: EventTarget, type: string, listener: (event: any) => unknown, options?: {capture: boolean}) => void}
+ */
+export function useListener(target, type, listener, options) {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useLayoutEffect(() => {
+    const forward = (/** @type {Event} */ event) => latest.current(event);
+    target.addEventListener(type, forward, options);
+    return () => target.removeEventListener(type, forward, options);
+  }, []);
 }
 
 /** @param {Client | null} client */

@@ -1,6 +1,6 @@
 // What the model is told in every conversation of this project.
 import { Failure, IconButton } from "./controls.js";
-import { useAction, useLoaded } from "./hooks.js";
+import { useAction, useCounter, useLoaded } from "./hooks.js";
 import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /** @import { Client } from "../alcove.js" */
@@ -9,8 +9,7 @@ import { html, useLayoutEffect, useRef, useState } from "./preact.js";
 
 /** @param {{client: Client, state: State}} props */
 export function Notes({ client, state }) {
-  const [version, setVersion] = useState(0);
-  const reload = () => setVersion((last) => last + 1);
+  const [version, reload] = useCounter();
   useLayoutEffect(() => client.on("entry", ({ kind }) => kind === "result" && reload()), [client]);
   const load = () => client.call("notes.list");
   const notes = useLoaded(load, [version]);

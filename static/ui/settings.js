@@ -47,7 +47,7 @@ export function SettingsDialog({ client, state, section, onSection }) {
   const { title, view } = sections[section];
   return html`<${Dialog} title="Settings" className="settings" onClose=${() => onSection(null)}>
     <div class="settings-layout">
-      <nav aria-label="Settings sections">${links}</nav>
+      <nav class="stack" aria-label="Settings sections">${links}</nav>
       <section class="dialog-body stack grow" aria-label=${title}><${view} client=${client} state=${state} /></section>
     </div>
   <//>`;

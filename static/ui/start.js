@@ -21,7 +21,7 @@ export function Start({ starting, client, state }) {
   const opening = useAction();
   const dragging = useDrop((transfer) => opening.run(() => openDropped(starting, transfer)));
   const settings = useSettingsDialog(client, state);
-  return html`<main class="start">
+  return html`<main class="start stack">
     <div class="start-marks row">
       ${
         state &&
@@ -30,7 +30,7 @@ export function Start({ starting, client, state }) {
       }
     </div>
     <header class="start-header">
-      <h1><img src="icon.svg" alt="" width="36" height="36" />Alcove</h1>
+      <h1 class="row"><img src="icon.svg" alt="" width="36" height="36" />Alcove</h1>
       <p>An AI agent that works on a folder of yours, right in this tab. Nothing to install.</p>
     </header>
     <${Embedded} />

@@ -37,6 +37,36 @@ export async function openGate(sources, workerScript) {
   }
 }
 
+/** One gate for each origin, opened when it is first asked for. */
+export class Gates {
+  /** @type {Map<string, Promise<Gate>>} */
+  #byOrigin = new Map();
+  #open;
+
+  /** @param {(origin: string) => Promise<Gate>} open */
+  constructor(open) {
+    this.#open = open;
+  }
+
+  /** @param {string} origin */
+  to(origin) {
+    const gate = this.#byOrigin.get(origin) ?? this.#open(origin);
+    this.#byOrigin.set(origin, gate);
+    // Those who wait for it report the failure, and the next one tries again.
+    gate.catch(() => this.#byOrigin.get(origin) === gate && this.#byOrigin.delete(origin));
+    return gate;
+  }
+
+  /** @param {(origin: string) => unknown} isNeeded */
+  closeUnless(isNeeded) {
+    for (const [origin, gate] of this.#byOrigin) {
+      if (isNeeded(origin)) continue;
+      this.#byOrigin.delete(origin);
+      gate.then(({ close }) => close()).catch(() => {});
+    }
+  }
+}
+
 /**
  * Gives nothing if the browser shows an error page in the frame's place.
  * @param {HTMLElement} holder

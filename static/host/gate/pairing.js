@@ -1,13 +1,15 @@
 // The core's way to the bridge: a gate for one loopback address, for as long as the user is paired with it.
 import { isLoopback, webOrigin } from "./addresses.js";
-import { openGate } from "./open.js";
+import { Gates, openGate } from "./open.js";
 
 /** @param {string} address with or without its scheme */
 const originOf = (address) => webOrigin(`http://${address.replace(/^\w+:\/\//, "")}`);
 
 export class Pairing {
-  /** @type {Map<string, Promise<import("./open.js").Gate>>} By origin. */
-  #gates = new Map();
+  #gates = new Gates((origin) => {
+    const sources = [{ address: origin }, { address: origin.replace("http", "ws") }];
+    return openGate(sources, new URL("socket-worker.js", import.meta.url));
+  });
   #attempts = 0;
   #origin = "";
   #code = "";
@@ -50,7 +52,7 @@ export class Pairing {
     const origin = originOf(address);
     try {
       if (!this.#permits(origin)) throw new DOMException("", "Unreachable");
-      (await this.#gateTo(origin)).port.postMessage({ ...rest, pairing: this.#attempts > 0 }, [port]);
+      (await this.#gates.to(origin)).port.postMessage({ ...rest, pairing: this.#attempts > 0 }, [port]);
     } catch (error) {
       port.postMessage({ error });
     }
@@ -58,7 +60,7 @@ export class Pairing {
 
   /** Hangs up on behalf of a core that has ended. */
   disconnect() {
-    for (const origin of this.#gates.keys()) this.#close(origin);
+    this.#gates.closeUnless(() => false);
   }
 
   /** @param {string} origin */
@@ -66,23 +68,7 @@ export class Pairing {
     return origin && isLoopback(new URL(origin).hostname) && (this.#attempts > 0 || origin === this.#origin);
   }
 
-  /** @param {string} origin */
-  #gateTo(origin) {
-    const sources = [{ address: origin }, { address: origin.replace("http", "ws") }];
-    const gate = this.#gates.get(origin) ?? openGate(sources, new URL("socket-worker.js", import.meta.url));
-    this.#gates.set(origin, gate);
-    gate.catch(() => this.#gates.get(origin) === gate && this.#gates.delete(origin));
-    return gate;
-  }
-
   #closeUnused() {
-    for (const origin of this.#gates.keys()) if (!this.#permits(origin)) this.#close(origin);
-  }
-
-  /** @param {string} origin */
-  #close(origin) {
-    const gate = this.#gates.get(origin);
-    this.#gates.delete(origin);
-    gate?.then(({ close }) => close()).catch(() => {});
+    this.#gates.closeUnless((origin) => this.#permits(origin));
   }
 }

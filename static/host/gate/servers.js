@@ -1,16 +1,14 @@
 // The core's way to model servers: a gate for each origin that it may reach, for as long as it may.
 import { fetchOverPort, serveOverPort } from "../model/port.js";
 import { isLoopback, webOrigin } from "./addresses.js";
-import { openGate } from "./open.js";
+import { Gates, openGate } from "./open.js";
 
-/**
- * @import { State } from "../../protocol.js"
- * @typedef {{opened: Promise<import("./open.js").Gate>, requests: number}} Way
- */
+/** @import { State } from "../../protocol.js" */
 
 export class Servers {
-  /** @type {Map<string, Way>} By origin. */
-  #ways = new Map();
+  #gates = new Gates((address) => openGate([{ address }], new URL("fetch-worker.js", import.meta.url)));
+  /** @type {Set<{url: string}>} The requests that are under way, each of which keeps its gate open. */
+  #running = new Set();
   /** @type {Set<string>} The chosen origin and, until a turn ends, those that were chosen while it ran. */
   #chosen = new Set();
   /** @type {Set<string[]>} The origins that each running connection test may mean. */
@@ -50,7 +48,7 @@ export class Servers {
     if (!busy) this.#chosen.clear();
     if (origin) this.#chosen.add(origin);
     // Opened ahead, so that a prompt neither waits for the gate nor needs Alcove's own host.
-    if (isNew && this.#permits(origin)) this.#wayTo(origin);
+    if (isNew && this.#permits(origin)) this.#gates.to(origin);
     this.#closeUnused();
   }
 
@@ -84,31 +82,16 @@ export class Servers {
    */
   async #send(origin, request) {
     request.signal.throwIfAborted();
-    const way = this.#wayTo(origin);
-    way.requests++;
+    this.#running.add(request);
     request.signal.addEventListener("abort", () => {
-      way.requests--;
+      this.#running.delete(request);
       this.#closeUnused();
     });
-    return fetchOverPort((await way.opened).port)(request.url, request);
-  }
-
-  /** @param {string} origin */
-  #wayTo(origin) {
-    const known = this.#ways.get(origin);
-    if (known) return known;
-    const way = { opened: openGate([{ address: origin }], new URL("fetch-worker.js", import.meta.url)), requests: 0 };
-    this.#ways.set(origin, way);
-    // The requests that wait for it report the failure, and the next one tries again.
-    way.opened.catch(() => this.#ways.get(origin) === way && this.#ways.delete(origin));
-    return way;
+    return fetchOverPort((await this.#gates.to(origin)).port)(request.url, request);
   }
 
   #closeUnused() {
-    for (const [origin, { opened, requests }] of this.#ways) {
-      if (requests > 0 || this.#permits(origin)) continue;
-      this.#ways.delete(origin);
-      opened.then((gate) => gate.close()).catch(() => {});
-    }
+    const inUse = [...this.#running].map(({ url }) => webOrigin(url));
+    this.#gates.closeUnless((origin) => inUse.includes(origin) || this.#permits(origin));
   }
 }

@@ -5,6 +5,7 @@ import { createSHA256 } from "../../vendor/hash-wasm.js";
  * @typedef {(done: number, justReceived?: number) => void} OnProgress
  * @typedef {object} OpenFile A FileSystemSyncAccessHandle, which the DOM's types leave out.
  * @property {() => number} getSize
+ * @property {(into: Uint8Array, options: {at: number}) => number} read
  * @property {(bytes: Uint8Array, options: {at: number}) => number} write
  * @property {() => void} flush
  * @property {() => void} close

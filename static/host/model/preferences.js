@@ -1,3 +1,5 @@
+import { readLocal } from "../local-storage.js";
+
 /** @typedef {{last: string | null, cpuOnly: boolean}} Preferences */
 
 const key = "alcove.models";
@@ -5,13 +7,8 @@ const version = 1;
 
 /** @returns {Preferences} */
 export function preferences() {
-  try {
-    const saved = JSON.parse(localStorage.getItem(key) ?? "{}");
-    if (saved.version === version) return saved;
-  } catch {
-    // Blocked or damaged storage must not keep the page from starting.
-  }
-  return { last: null, cpuOnly: false };
+  const saved = readLocal(key);
+  return saved.version === version ? /** @type {Preferences} */ (saved) : { last: null, cpuOnly: false };
 }
 
 /** @param {Partial<Preferences>} change */

@@ -1,4 +1,6 @@
 // Reminders that nobody has dismissed. All tabs share them, and they outlast a reload.
+
+import { readLocal, writeLocal } from "../../host/local-storage.js";
 import { Observable } from "../../observable.js";
 import { useObservable } from "../hooks.js";
 import { notify } from "./notifications.js";
@@ -14,12 +16,9 @@ let waiting = recall() ?? [];
 
 /** @returns {Waiting[] | null} null if the record belongs to another release */
 function recall() {
-  try {
-    const { version = VERSION, reminders = [] } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
-    return version === VERSION ? reminders.filter((/** @type {Waiting} */ { text }) => typeof text === "string") : null;
-  } catch {
-    return [];
-  }
+  const { version = VERSION, reminders } = readLocal(KEY);
+  if (version !== VERSION) return null;
+  return Array.isArray(reminders) ? reminders.filter((reminder) => typeof reminder?.text === "string") : [];
 }
 
 /** @param {Waiting[]} reminders */
@@ -30,11 +29,7 @@ function show(reminders) {
 
 /** @param {Waiting[]} reminders */
 function keep(reminders) {
-  try {
-    if (recall()) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, reminders }));
-  } catch {
-    // With storage blocked or full they last until the page closes, and the history still has them.
-  }
+  if (recall()) writeLocal(KEY, { version: VERSION, reminders });
   show(reminders);
 }
 

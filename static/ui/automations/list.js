@@ -1,6 +1,7 @@
 // The open project's automations, as the core reports them.
 import { useLatest } from "../files/follow.js";
-import { useLayoutEffect, useState } from "../preact.js";
+import { useCounter } from "../hooks.js";
+import { useLayoutEffect } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { ListedAutomation } from "../../protocol.js" */
@@ -11,8 +12,8 @@ import { useLayoutEffect, useState } from "../preact.js";
  * @returns {{items?: ListedAutomation[], leader?: boolean, error?: Error}}
  */
 export function useAutomations(client) {
-  const [changes, setChanges] = useState(0);
-  useLayoutEffect(() => client.on("automations", () => setChanges((count) => count + 1)), [client]);
+  const [changes, reload] = useCounter();
+  useLayoutEffect(() => client.on("automations", reload), [client]);
   const { value, error } = useLatest(() => client.call("automations.list"), [changes]);
   return { items: value && (value.items ?? []), leader: value?.leader, error };
 }

@@ -25,7 +25,7 @@ export function AutomationsView({ client, state, onChat }) {
     (item) => html`<${AutomationCard} key=${item.id} client=${client} state=${state} automation=${item}
       onChat=${onChat} onDeleted=${() => firstButton.current?.focus()} />`,
   );
-  return html`<section class="automations" aria-label="Automations">
+  return html`<section class="automations fill" aria-label="Automations">
     <div class="automations-new row wrap">
       <button ref=${firstButton} class="button small" aria-label="New watch" aria-haspopup="dialog"
         onClick=${() => setForm("watch")}><${Icon} name="plus" />Watch</button>

@@ -1,6 +1,6 @@
 // Shows the waiting reminders over any screen, and in the title of a hidden tab.
 import { Advice, IconButton } from "../controls.js";
-import { useRedraw } from "../hooks.js";
+import { useListener, useRedraw } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useRef } from "../preact.js";
 import { dismiss, headingOf, useReminders } from "./inbox.js";
@@ -50,10 +50,6 @@ function Toast({ onDismiss, ...reminder }) {
 /** What the title begins with while the tab is hidden and a reminder waits. */
 export function useReminderTitle() {
   const [newest] = useReminders();
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    document.addEventListener("visibilitychange", redraw);
-    return () => document.removeEventListener("visibilitychange", redraw);
-  }, []);
+  useListener(document, "visibilitychange", useRedraw());
   return newest && document.hidden ? `${headingOf(newest)}: ${newest.text} · ` : "";
 }

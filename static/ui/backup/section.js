@@ -10,7 +10,7 @@ import {
   NoRoom,
 } from "../../host/backup/index.js";
 import { workspaceFiles } from "../../host/backup/storage.js";
-import { Failure, Note } from "../controls.js";
+import { Failure, FileChooser, Note } from "../controls.js";
 import { download } from "../download.js";
 import { formatBytes } from "../format.js";
 import { useAction, useLoaded } from "../hooks.js";
@@ -21,7 +21,6 @@ import { Details, ImportReport } from "./report.js";
 /** @import { Client } from "../../alcove.js" */
 /** @import { ExportOptions, Options, Progress, Report } from "../../host/backup/index.js" */
 /** @import { State } from "../../protocol.js" */
-/** @import { EventOn } from "../preact.js" */
 
 const largeBytes = 200e6;
 const verbs = { exporting: "Exporting", checking: "Checking the file", importing: "Importing" };
@@ -147,12 +146,7 @@ function Import({ client, state }) {
       if (changedAnything(outcome)) await client.restart();
       setReport(outcome);
     });
-  /** @param {EventOn<HTMLInputElement>} event */
-  function chosen({ currentTarget }) {
-    const file = currentTarget.files?.[0];
-    currentTarget.value = "";
-    if (file) bringIn((options) => importAll(client, file, options));
-  }
+  const chosen = (/** @type {File[]} */ [file]) => bringIn((options) => importAll(client, file, options));
 
   const { project } = state;
   const rows = awaited.map(
@@ -176,7 +170,7 @@ function Import({ client, state }) {
         <button class="button" aria-disabled=${job.pending} onClick=${() => job.pending || picker.current?.click()}>
           <${Icon} name="upload" />Import a backup…
         </button>
-        <input ref=${picker} type="file" name="backup" hidden onChange=${chosen} />
+        <${FileChooser} input=${picker} name="backup" onFiles=${chosen} />
       </div>
       ${job.view}
       ${report && html`<${ImportReport} client=${client} state=${state} report=${report} />`}

@@ -1,6 +1,6 @@
 // The + button of the prompt box.
-import { IconButton } from "../controls.js";
-import { gather } from "../files/import.js";
+import { FileChooser, IconButton } from "../controls.js";
+import { gather } from "../files/gather.js";
 import { Menu } from "../files/menu.js";
 import { obstacle, pickFolder } from "../folder/access.js";
 import { html, useRef, useState } from "../preact.js";
@@ -29,10 +29,9 @@ export function AttachMenu({ attacher, run, onChosen }) {
     if (handle) attacher.addFolder(handle.name, handle);
     onChosen();
   }
-  /** @param {EventOn<HTMLInputElement>} event */
-  function picked({ currentTarget: input }) {
-    attacher.addArrivals(gather([...(input.files ?? [])]));
-    input.value = "";
+  /** @param {File[]} chosen */
+  function picked(chosen) {
+    attacher.addArrivals(gather(chosen));
     onChosen();
   }
 
@@ -42,6 +41,6 @@ export function AttachMenu({ attacher, run, onChosen }) {
   ];
   return html`<${IconButton} icon="plus" label="Attach" aria-haspopup="menu" aria-expanded=${at !== null} onClick=${open} />
     ${at && html`<${Menu} label="Attach" at=${at} groups=${[choices]} onClose=${() => setAt(null)} />`}
-    <input ref=${files} type="file" name="attach-files" multiple hidden onChange=${picked} />
-    <input ref=${folder} type="file" name="attach-folder" webkitdirectory hidden onChange=${picked} />`;
+    <${FileChooser} input=${files} name="attach-files" multiple onFiles=${picked} />
+    <${FileChooser} input=${folder} name="attach-folder" webkitdirectory onFiles=${picked} />`;
 }

@@ -1,7 +1,10 @@
 // Turns files and folders from outside into a draft's pills. Copies go to the workspace, never to the user's folder.
-import { gather, importInto } from "../files/import.js";
+
+import { gather } from "../files/gather.js";
+import { importInto } from "../files/import.js";
 import { formatBytes, formatCount } from "../format.js";
 import { statAll } from "../links.js";
+import { workQueue } from "../scheduling.js";
 import { scaledCopy } from "./scale.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -13,19 +16,11 @@ const PICTURE = /^image\/(png|jpeg|gif|webp)$/;
 
 /** @type {WeakMap<Pill, AbortController>} */
 const arriving = new WeakMap();
-/** @type {Promise<unknown>} */
-let lastChange = Promise.resolve();
+/** Copies are made and removed one at a time, so that each can tell what was there before it. */
+const inTurn = workQueue();
 
-/**
- * Copies are made and removed one at a time, so that each can tell what was there before it.
- * @template T
- * @param {() => Promise<T>} change
- */
-function inTurn(change) {
-  const result = lastChange.then(change);
-  lastChange = result.catch(() => {});
-  return result;
-}
+/** @type {Promise<Arrivals>[]} Files that were dropped before there was a chat. The next one attaches them. */
+export const earlyDrops = [];
 
 export class Attacher {
   #client;

@@ -5,7 +5,7 @@ import { EditorsContext } from "../editor/editors.js";
 import { useLatest } from "../files/follow.js";
 import { isWithin } from "../files/paths.js";
 import { formatCount } from "../format.js";
-import { useAction, useCoreState } from "../hooks.js";
+import { useAction, useCoreState, useCounter } from "../hooks.js";
 import { html, useContext, useLayoutEffect, useState } from "../preact.js";
 import { Fold } from "./fold.js";
 
@@ -47,20 +47,17 @@ function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
   const [replayed, setReplayed] = useState(0);
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
   useLayoutEffect(() => client.on("entry", ({ kind, seq }) => kind === "undo" && setReplayed(seq)), [client]);
-  const [touched, setTouched] = useState(0);
+  const [touched, touch] = useCounter();
   /** @param {string} place */
   const concerns = (place) => place === "." || changes.some(({ path }) => isWithin(path, place));
-  useLayoutEffect(
-    () => client.on("files", ({ paths }) => (paths?.some(concerns) ?? true) && setTouched((times) => times + 1)),
-    [client],
-  );
+  useLayoutEffect(() => client.on("files", ({ paths }) => (paths?.some(concerns) ?? true) && touch()), [client]);
   const load = async () => (await client.call("changes", { turn })) ?? [];
   const { value: files = [], error: loadError } = useLatest(load, [turn, replayed, touched, busy]);
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => Promise<void>} */
   async function replay(verb, path) {
     const { text } = await (verb === "Undo" ? client.undo({ turn, path }) : client.redo({ turn, path }));
-    setTouched((times) => times + 1);
+    touch();
     onReplayed?.(text);
   }
   /** @type {(verb: "Undo" | "Redo", possible: boolean, path?: string) => unknown} */

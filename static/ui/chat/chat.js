@@ -4,14 +4,14 @@ import { LiveRun } from "../commands/lazy-views.js";
 import { Failure, Note } from "../controls.js";
 import { DamagedRecords } from "../damage.js";
 import { LapsedFolder } from "../folder/lapsed.js";
-import { useAction } from "../hooks.js";
+import { useAction, useListener } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { LinksContext, useLinks } from "../links.js";
 import { ModelProgress } from "../model/progress.js";
 import { useModelSummary } from "../model/summary.js";
 import { permissionModes } from "../permissions.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
-import { Attacher } from "./attach.js";
+import { Attacher, earlyDrops } from "./attach.js";
 import { Composer } from "./composer.js";
 import { deliver, deliverCommand } from "./deliver.js";
 import { draftOf } from "./draft.js";
@@ -19,7 +19,6 @@ import { DropOverlay } from "./drop.js";
 import { useFollow } from "./follow.js";
 import { ApprovalCard, Entries, prepareForTurn } from "./lazy-views.js";
 import { ContextMeter } from "./meter.js";
-import { takePending } from "./pending.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
@@ -39,7 +38,7 @@ export function Chat({ client, state, onSettings }) {
   const draft = draftOf(state.project?.id ?? "");
   const attacher = useMemo(() => new Attacher(client, draft), [client, draft]);
   useLayoutEffect(() => {
-    for (const arrivals of takePending()) attacher.addArrivals(arrivals);
+    for (const arrivals of earlyDrops.splice(0)) attacher.addArrivals(arrivals);
   }, []);
   useLayoutEffect(follow.toEnd, [state.conversation]);
   useStopOnEscape(client, busy);
@@ -81,9 +80,9 @@ export function Chat({ client, state, onSettings }) {
     await deliverCommand(client, command, network, () => setTyped("")).finally(() => setTyped(""));
   }
 
-  return html`<${LinksContext.Provider} value=${links}><section class="chat" aria-label="Chat" onInput=${prepareForTurn}>
+  return html`<${LinksContext.Provider} value=${links}><section class="chat fill" aria-label="Chat" onInput=${prepareForTurn}>
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
-      <div class="chat-log" role="log" aria-label="Conversation">
+      <div class="chat-log stack tight" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
         ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
         ${bridge && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
@@ -92,7 +91,7 @@ export function Chat({ client, state, onSettings }) {
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onRetry=${retry} onSettings=${onSettings} />`}
       </div>
     </div>
-    <div class="chat-dock">
+    <div class="chat-dock stack tight">
       ${follow.away && html`<button class="button small chat-latest" onClick=${follow.toEnd}><${Icon} name="down" />Latest</button>`}
       <${Failure} error=${error ?? loadError} />
       <${DamagedRecords} state=${state} />
@@ -122,16 +121,10 @@ export function Chat({ client, state, onSettings }) {
  * @param {boolean} busy
  */
 function useStopOnEscape(client, busy) {
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    const stop = ({ key, isComposing, defaultPrevented, target }) => {
-      if (!busy || key !== "Escape" || isComposing || defaultPrevented || document.querySelector("dialog[open]"))
-        return;
-      if (/** @type {Element} */ (target).matches("body, .top-bar *, .chat *")) client.cancel();
-    };
-    document.addEventListener("keydown", stop);
-    return () => document.removeEventListener("keydown", stop);
-  }, [client, busy]);
+  useListener(document, "keydown", ({ key, isComposing, defaultPrevented, target }) => {
+    if (!busy || key !== "Escape" || isComposing || defaultPrevented || document.querySelector("dialog[open]")) return;
+    if (target.matches("body, .top-bar *, .chat *")) client.cancel();
+  });
 }
 
 /** @param {{project: ProjectName}} props */

@@ -62,7 +62,8 @@ export function useCompletion(client, input, onChange) {
   }
 
   const options = matches.map(
-    (match, index) => html`<li key=${match.path} id="${id}-${index}" role="option" aria-selected=${index === active}
+    (match, index) => html`<li key=${match.path} id="${id}-${index}" class="row" role="option"
+      aria-selected=${index === active}
       onPointerMove=${() => setPosition(index)} onClick=${() => choose(match.path)}><${PathMatch} match=${match} /></li>`,
   );
   const nothing = error?.message ?? (loading ? "Listing the files…" : "No file matches");

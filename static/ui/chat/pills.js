@@ -21,7 +21,7 @@ export function Pills({ pills, onRemove }) {
 /** @param {{pill: Pill, onRemove: () => void}} props */
 function DraftPill({ pill: { name, status, kind, detail, note, progress, path, picture }, onRemove }) {
   const refused = status === "refused";
-  return html`<li class="pill ${status} ${note ? "noted" : ""}">
+  return html`<li class="pill row ${status} ${note ? "noted" : ""}">
     ${picture && !refused ? html`<${Thumbnail} file=${picture} />` : html`<${Icon} name=${note ? "alert" : kind} />`}
     <div class="grow" role=${note ? "alert" : undefined}>
       <span class="pill-name truncate" title=${name}><${FileLink} path=${path}>${name}<//></span>
@@ -60,7 +60,7 @@ const outcomes = {
 export function SentAttachments({ attachments }) {
   const pills = attachments.map(({ path, sent, note }) => {
     const { icon, words } = outcomes[sent] ?? outcomes.none;
-    return html`<li class="pill ${sent === "none" ? "noted" : ""}">
+    return html`<li class="pill row ${sent === "none" ? "noted" : ""}">
       <${Icon} name=${icon} />
       <div class="grow">
         <span class="pill-name truncate" title=${path}><${FileLink} path=${path}>${nameOf(path)}<//></span>

@@ -1,6 +1,7 @@
 // The open conversation as data: its stored entries, and the reply in progress.
 import { useCrash, useLoaded } from "../hooks.js";
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
+import { throttle } from "../scheduling.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Call, Entry } from "../../protocol.js" */
@@ -65,27 +66,21 @@ export function useDraft(client) {
   const [shown, setShown] = useState(noDraft);
   useLayoutEffect(() => {
     let draft = noDraft;
-    let timer = 0;
-    const show = () => {
-      clearTimeout(timer);
-      timer = 0;
-      setShown(draft);
-    };
+    const showSoon = throttle(DRAFT_INTERVAL_MS, () => setShown(draft));
     const discard = () => {
       draft = noDraft;
-      show();
+      setShown(draft);
     };
     const subscriptions = [
       client.on("delta", ({ text = "", thinking = "", reset }) => {
         if (reset) discard();
         draft = { text: draft.text + text, thinking: draft.thinking + thinking };
-        timer ||= window.setTimeout(show, DRAFT_INTERVAL_MS);
+        showSoon();
       }),
       client.on("entry", ({ kind }) => (kind === "assistant" || kind === "end") && discard()),
       client.on("crash", discard),
     ];
     return () => {
-      clearTimeout(timer);
       for (const stop of subscriptions) stop();
     };
   }, [client]);

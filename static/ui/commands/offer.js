@@ -1,8 +1,9 @@
 // The project's extensions, and the status line's offer to review those that are not trusted.
 import { useLatest } from "../files/follow.js";
 import { formatCount } from "../format.js";
+import { useCounter } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
+import { html, useLayoutEffect } from "../preact.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { File as Extension } from "../../protocol.js" */
@@ -15,14 +16,9 @@ const HOLDS_EXTENSIONS = /^(\.|\.mcp\.json|\.alcove(\/.*)?)$/i;
  * @returns {{value?: Extension[] | null, error?: Error}}
  */
 export function useExtensions(client, trigger) {
-  const [changes, setChanges] = useState(0);
-  useLayoutEffect(
-    () =>
-      client.on("files", ({ paths }) => {
-        if (!paths?.length || paths.some((path) => HOLDS_EXTENSIONS.test(path))) setChanges((count) => count + 1);
-      }),
-    [client],
-  );
+  const [changes, reload] = useCounter();
+  const matter = (/** @type {string[]} */ paths) => !paths.length || paths.some((path) => HOLDS_EXTENSIONS.test(path));
+  useLayoutEffect(() => client.on("files", ({ paths }) => matter(paths ?? []) && reload()), [client]);
   return useLatest(() => client.call("extensions.list"), [changes, trigger]);
 }
 

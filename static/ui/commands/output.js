@@ -4,6 +4,7 @@ import { formatCount } from "../format.js";
 import { useRedraw } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../preact.js";
+import { throttle } from "../scheduling.js";
 import { attributesOf } from "./colours.js";
 import { Screen } from "./screen.js";
 import "./style.js";
@@ -102,22 +103,17 @@ export function LiveRun({ client, busy, typed }) {
     redraw();
   };
   useLayoutEffect(() => {
-    let timer = 0;
-    const show = () => {
-      timer = 0;
-      redraw();
-    };
+    const redrawSoon = throttle(DRAW_INTERVAL_MS, redraw);
     const subscriptions = [
       client.on("output", ({ text = "" }) => {
         screen.current ??= new Screen();
         screen.current.write(text);
-        timer ||= window.setTimeout(show, DRAW_INTERVAL_MS);
+        redrawSoon();
       }),
       client.on("entry", clear),
       client.on("status", (state) => !state.busy && clear()),
     ];
     return () => {
-      clearTimeout(timer);
       for (const stop of subscriptions) stop();
     };
   }, [client]);

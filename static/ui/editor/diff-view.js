@@ -1,6 +1,6 @@
 // Two texts side by side, or one above the other where there is no room. It knows nothing of where they came from.
-import { useLoaded } from "../hooks.js";
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { useCounter, useLoaded } from "../hooks.js";
+import { html, useLayoutEffect, useRef } from "../preact.js";
 import { TextBuffer } from "./buffer.js";
 import { editorOptions, loadMonaco } from "./monaco.js";
 import { Failed, Waiting } from "./notices.js";
@@ -11,9 +11,9 @@ const NARROWEST_SIDE_BY_SIDE = 560;
 
 /** @param {DiffProps} props */
 export function DiffView(props) {
-  const [attempt, setAttempt] = useState(0);
+  const [attempt, retry] = useCounter();
   const { value: ready, error } = useLoaded(() => loadMonaco().then(() => true), [attempt]);
-  if (error) return html`<${Failed} error=${error} retry=${() => setAttempt(attempt + 1)} />`;
+  if (error) return html`<${Failed} error=${error} retry=${retry} />`;
   if (!ready) return html`<${Waiting} />`;
   return html`<p class="diff-sides hint">
       <span class="side-before">− ${props.sides[0]}</span><span class="side-after">+ ${props.sides[1]}</span>

@@ -1,5 +1,6 @@
 // One open file: what is on disk, what has been typed, and how the two are kept from overwriting each other.
 import { isDelimited } from "../files/paths.js";
+import { workQueue } from "../scheduling.js";
 import { Draft } from "./drafts.js";
 
 /** @import { Call, CallError } from "../../host/core.js" */
@@ -57,8 +58,7 @@ export class OpenFile {
   /** The version that the buffer builds on. */
   #base = "";
   #closed = false;
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
+  #queue = workQueue();
   #host;
 
   /**
@@ -104,9 +104,7 @@ export class OpenFile {
    * @param {() => Promise<T>} work
    */
   #inTurn(work) {
-    const done = this.#queue.then(work).finally(this.#host.changed);
-    this.#queue = done.catch(() => {});
-    return done;
+    return this.#queue(() => work().finally(this.#host.changed));
   }
 
   async #read() {

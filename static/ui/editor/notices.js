@@ -8,7 +8,7 @@ import { html } from "../preact.js";
 
 /** @param {{icon: IconName, text: string, role?: string, children?: Children}} props */
 export function Placeholder({ icon, text, role, children }) {
-  return html`<div class="editor-placeholder" role=${role}>
+  return html`<div class="editor-placeholder stack" role=${role}>
     <${Icon} name=${icon} /><p><${Advice} text=${text} /></p>${children}
   </div>`;
 }

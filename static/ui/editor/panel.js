@@ -15,6 +15,6 @@ export function Panel() {
       ? html`<${FileView} key=${current.id} file=${current} />`
       : html`<${ReviewView} key=${current?.id} review=${current} />`;
   return html`<${Tabs} panel=${panel} />
-    <div class="editor-panel" role="tabpanel" id=${panel} aria-labelledby="${panel}-tab">${view}</div>
+    <div class="editor-panel fill" role="tabpanel" id=${panel} aria-labelledby="${panel}-tab">${view}</div>
     ${question && html`<${QuestionDialog} question=${question} />`}`;
 }

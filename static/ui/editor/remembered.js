@@ -1,5 +1,7 @@
 // Which files were open in each project.
 
+import { readLocal, writeLocal } from "../../host/local-storage.js";
+
 const FORMAT = 1;
 
 /** @param {string} project */
@@ -10,13 +12,8 @@ const keyOf = (project) => `alcove.tabs.${project}`;
  * @returns {{paths: string[], active: string | null}}
  */
 export function recallTabs(project) {
-  try {
-    const { format, paths, active } = JSON.parse(localStorage.getItem(keyOf(project)) ?? "{}");
-    if (format === FORMAT) return { paths: paths.map(String), active };
-  } catch {
-    // A damaged list costs only the reopening of some tabs: drafts are stored apart.
-  }
-  return { paths: [], active: null };
+  const { format, paths, active } = readLocal(keyOf(project));
+  return format === FORMAT && Array.isArray(paths) ? { paths: paths.map(String), active } : { paths: [], active: null };
 }
 
 /**
@@ -25,10 +22,5 @@ export function recallTabs(project) {
  * @param {string | null} active
  */
 export function rememberTabs(project, paths, active) {
-  try {
-    if (paths.length === 0) localStorage.removeItem(keyOf(project));
-    else localStorage.setItem(keyOf(project), JSON.stringify({ format: FORMAT, paths, active }));
-  } catch {
-    // The same goes for full storage.
-  }
+  writeLocal(keyOf(project), paths.length > 0 ? { format: FORMAT, paths, active } : null);
 }

@@ -56,7 +56,7 @@ function TabButton({ tab, paths, panel }) {
     editors.close(tab);
   }
   // A tab may hold no control of its own, so the cross is for the pointer and Delete is for the keyboard.
-  return html`<div role="tab" class="editor-tab ${file?.dirty ? "dirty" : ""} ${file?.gone ? "gone" : ""}"
+  return html`<div role="tab" class="editor-tab row ${file?.dirty ? "dirty" : ""} ${file?.gone ? "gone" : ""}"
     id=${selected ? `${panel}-tab` : undefined} aria-selected=${selected} aria-controls=${panel}
     aria-keyshortcuts="Delete" tabindex=${selected ? 0 : -1} title=${file?.path}
     onClick=${() => editors.select(tab, { focus: true })}

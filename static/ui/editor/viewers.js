@@ -111,5 +111,5 @@ function ImageView({ file, onDetail }) {
     return html`<${OpaqueView} file=${file} why=${error?.message ?? "This image is damaged, or of a kind that this browser cannot draw."} />`;
   }
   if (!url) return html`<${Waiting} />`;
-  return html`<div class="editor-image"><img src=${url} alt=${nameOf(path)} onLoad=${settled} onError=${settled} /></div>`;
+  return html`<div class="editor-image row"><img src=${url} alt=${nameOf(path)} onLoad=${settled} onError=${settled} /></div>`;
 }

@@ -1,5 +1,6 @@
 // Keeps the editor's tabs in step with the disk and the conversation.
 import { isWithin } from "../files/paths.js";
+import { throttle } from "../scheduling.js";
 import { Review } from "./review.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -16,11 +17,11 @@ const BURST_MILLISECONDS = 50;
  */
 export function watch(client, editors, signal) {
   const loaded = () => editors.files.filter((file) => file.started);
-  const reviseSoon = soon(() => {
+  const reviseSoon = throttle(BURST_MILLISECONDS, () => {
     for (const tab of editors.tabs) if (tab instanceof Review && tab.source.live) tab.revision++;
     editors.host.changed();
   });
-  const checkSoon = soon(async () => {
+  const checkSoon = throttle(BURST_MILLISECONDS, async () => {
     const files = loaded();
     if (files.length === 0) return;
     // A failure is left to the next check, or to a save, which says why.
@@ -49,17 +50,4 @@ export function watch(client, editors, signal) {
     stops.push(() => clearInterval(timer));
   }
   for (const stop of stops) signal.addEventListener("abort", stop);
-}
-
-/** @param {() => void} work */
-function soon(work) {
-  let waiting = false;
-  return () => {
-    if (waiting) return;
-    waiting = true;
-    setTimeout(() => {
-      waiting = false;
-      work();
-    }, BURST_MILLISECONDS);
-  };
 }

@@ -3,7 +3,7 @@ import { Failure } from "../controls.js";
 import { download } from "../download.js";
 import { DARK, hexOf } from "../editor/theme.js";
 import { formatCount } from "../format.js";
-import { useAction, useLoaded, useRedraw } from "../hooks.js";
+import { useAction, useListener, useLoaded, useRedraw } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useMemo, useRef } from "../preact.js";
 import { draw } from "./draw.js";
@@ -28,11 +28,7 @@ function readPalette() {
 }
 
 function usePalette() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    DARK.addEventListener("change", redraw);
-    return () => DARK.removeEventListener("change", redraw);
-  }, []);
+  useListener(DARK, "change", useRedraw());
   return useMemo(readPalette, [DARK.matches]);
 }
 

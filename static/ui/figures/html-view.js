@@ -6,5 +6,5 @@ import "./style.js";
 
 /** @param {import("../editor/viewers.js").ViewerProps} props */
 export function HTMLView({ file }) {
-  return html`<${Player} key=${file.id} page=${{ title: nameOf(file.path), html: file.buffer?.text ?? "" }} />`;
+  return html`<${Player} page=${{ title: nameOf(file.path), html: file.buffer?.text ?? "" }} />`;
 }

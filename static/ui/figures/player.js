@@ -32,11 +32,11 @@ export function Player({ page, start = false }) {
     : html`<div class="player-idle hint"><p>This page is not running. ${TERMS}</p></div>`;
 
   if (large) {
-    return html`<div class="player"><${Dialog} title=${page.title} className="player-large" onClose=${() => setLarge(false)}>
-      <div class="player"><div class="figure-bar row">${controls}</div>${stage}</div>
+    return html`<div class="player fill"><${Dialog} title=${page.title} className="player-large" onClose=${() => setLarge(false)}>
+      <div class="player fill"><div class="figure-bar row">${controls}</div>${stage}</div>
     <//></div>`;
   }
-  return html`<div class="player">
+  return html`<div class="player fill">
     <div class="figure-bar row">
       <strong class="truncate grow">${page.title}</strong>
       ${controls}

@@ -1,5 +1,8 @@
 // The three ways that files reach the pane: a drop, a paste and the browser's file chooser.
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+
+import { FileChooser } from "../controls.js";
+import { useListener } from "../hooks.js";
+import { html, useRef, useState } from "../preact.js";
 import { directoryAt } from "./outline.js";
 import { rowIndexOf } from "./tree.js";
 
@@ -33,20 +36,15 @@ export function useDrop(commands) {
  * @param {Commands} commands
  */
 export function usePaste(pane, commands) {
-  useLayoutEffect(() => {
-    /** @param {ClipboardEvent} event */
-    function paste(event) {
-      const { clipboardData: data } = event;
-      if (!data || !pane.current?.contains(document.activeElement) || commands.outline.naming) return;
-      const text = data.getData("text/plain");
-      if (data.files.length === 0 && !text) return;
-      event.preventDefault();
-      const source = data.files.length > 0 ? data : [new File([text], "pasted.txt")];
-      commands.receive(directoryAt(commands.outline.selected), source);
-    }
-    document.addEventListener("paste", paste);
-    return () => document.removeEventListener("paste", paste);
-  }, [commands.outline]);
+  useListener(document, "paste", (/** @type {ClipboardEvent} */ event) => {
+    const { clipboardData: data } = event;
+    if (!data || !pane.current?.contains(document.activeElement) || commands.outline.naming) return;
+    const text = data.getData("text/plain");
+    if (data.files.length === 0 && !text) return;
+    event.preventDefault();
+    const source = data.files.length > 0 ? data : [new File([text], "pasted.txt")];
+    commands.receive(directoryAt(commands.outline.selected), source);
+  });
 }
 
 /**
@@ -62,12 +60,8 @@ export function useUpload(commands) {
     into.current = directory;
     ({ files, folder })[what].current?.click();
   };
-  /** @param {EventOn<HTMLInputElement>} event */
-  function chosen({ currentTarget: input }) {
-    if (input.files?.length) commands.receive(into.current, input.files);
-    input.value = "";
-  }
-  const inputs = html`<input ref=${files} type="file" name="upload-files" multiple hidden onChange=${chosen} />
-    <input ref=${folder} type="file" name="upload-folder" webkitdirectory hidden onChange=${chosen} />`;
+  const chosen = (/** @type {File[]} */ picked) => commands.receive(into.current, picked);
+  const inputs = html`<${FileChooser} input=${files} name="upload-files" multiple onFiles=${chosen} />
+    <${FileChooser} input=${folder} name="upload-folder" webkitdirectory onFiles=${chosen} />`;
   return { upload, inputs };
 }

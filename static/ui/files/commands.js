@@ -2,7 +2,8 @@
 import { download } from "../download.js";
 import { useAction } from "../hooks.js";
 import { useState } from "../preact.js";
-import { importSource } from "./import.js";
+import { gather } from "./gather.js";
+import { importWithProgress } from "./import.js";
 import { join, nameOf, parentOf } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -156,7 +157,7 @@ export class Commands {
    */
   async receive(directory, source) {
     if (directory) this.outline.setOpen(directory, true);
-    await importSource(this.client, directory, source);
+    await importWithProgress(this.client, directory, (signal) => gather(source, signal));
   }
 
   /** @param {string} path */

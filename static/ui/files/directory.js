@@ -1,5 +1,6 @@
 // One directory of the tree, as it was last listed.
-import { coalesce } from "./coalesce.js";
+
+import { coalesce } from "../scheduling.js";
 import { join } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */

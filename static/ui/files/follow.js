@@ -1,7 +1,7 @@
 // Keeps what the pane shows in step with the files.
-import { useRedraw } from "../hooks.js";
+import { useCounter, useListener, useRedraw } from "../hooks.js";
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
-import { coalesce } from "./coalesce.js";
+import { coalesce } from "../scheduling.js";
 import { Outline } from "./outline.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -21,10 +21,10 @@ const SETTLE_MS = 100;
 export function useOutline(client, state) {
   const redraw = useRedraw();
   const outline = useMemo(() => new Outline(client, redraw), [client]);
-  const [epoch, setEpoch] = useState(0);
+  const [epoch, nextEpoch] = useCounter();
   /** @param {string[]} [paths] */
   const refresh = (paths) => {
-    setEpoch((last) => last + 1);
+    nextEpoch();
     return outline.refresh(paths);
   };
 
@@ -35,11 +35,7 @@ export function useOutline(client, state) {
   useLayoutEffect(() => client.on("files", ({ paths }) => refresh(paths)), [outline]);
   // Reconnecting a folder and restarting the core both show as a new state.
   useLayoutEffect(() => client.on("status", () => outline.root.error && refresh()), [outline]);
-  useLayoutEffect(() => {
-    const look = () => refresh();
-    addEventListener("focus", look);
-    return () => removeEventListener("focus", look);
-  }, [outline]);
+  useListener(window, "focus", () => refresh());
   const unobserved = !("FileSystemObserver" in window) && (!state.project?.virtual || Boolean(state.mounts?.length));
   useLayoutEffect(() => (unobserved ? poll(refresh) : undefined), [outline, unobserved]);
   return { outline, epoch, refresh };
@@ -96,9 +92,9 @@ export function useLatest(load, inputs) {
 export function useSizes(client, paths, epoch) {
   /** @type {Map<string, {size?: number, epoch: number}>} */
   const known = useMemo(() => new Map(), [client]);
-  const [rests, setRests] = useState(0);
+  const [rests, rested] = useCounter();
   useLayoutEffect(() => {
-    const timer = setTimeout(() => setRests((last) => last + 1), SETTLE_MS);
+    const timer = setTimeout(rested, SETTLE_MS);
     return () => clearTimeout(timer);
   }, [paths.join("\0")]);
   useLatest(async () => {

@@ -1,9 +1,6 @@
 // Copies files that arrive from outside into the project or a mount.
 import { Observable } from "../../observable.js";
-import { gather } from "./gather.js";
 import { join } from "./paths.js";
-
-export { gather };
 
 /** @import { Client } from "../../alcove.js" */
 
@@ -122,28 +119,9 @@ export const imports = new Imports();
  * `importInto`, with its progress and summary in the files pane.
  * @param {Client} client
  * @param {string} directory
- * @param {Arrivals | Promise<Arrivals>} arrivals
+ * @param {(signal: AbortSignal) => Promise<Arrivals>} find is told of Stop too, which ends its walk
  */
-export function importWithProgress(client, directory, arrivals) {
-  return track(client, directory, () => arrivals);
-}
-
-/**
- * `gather` and `importWithProgress` in one, so that Stop also ends the walk.
- * @param {Client} client
- * @param {string} directory
- * @param {DataTransfer | FileList | File[]} source
- */
-export function importSource(client, directory, source) {
-  return track(client, directory, (signal) => gather(source, signal));
-}
-
-/**
- * @param {Client} client
- * @param {string} directory
- * @param {(signal: AbortSignal) => Arrivals | Promise<Arrivals>} find
- */
-async function track(client, directory, find) {
+export async function importWithProgress(client, directory, find) {
   const stopping = new AbortController();
   const { signal } = stopping;
   /** @type {Job} */

@@ -48,7 +48,7 @@ export function FilesPane({ client, state }) {
   /** @param {Event} event */
   const keepFocus = ({ target }) => /** @type {Element} */ (target).closest("button") && focusTree(pane.current);
 
-  return html`<div ref=${pane} class="files ${drop.into === "" ? "receiving" : ""}" tabindex="-1" ...${drop.handlers}>
+  return html`<div ref=${pane} class="files fill ${drop.into === "" ? "receiving" : ""}" tabindex="-1" ...${drop.handlers}>
     <${Toolbar} commands=${commands} changed=${agentMarks.size > 0} onUpload=${upload}
       onMenu=${(/** @type {Point} */ at) => setMenu({ at })} />
     <div class="files-notices" onClick=${keepFocus}>

@@ -38,7 +38,7 @@ export function TreeRow({ id, index, outline, commands, size, marks, receiving }
           <span class="tree-detail ${problem ? "problem" : ""}">${detail}</span>
           <${IconButton} icon="more" label="More actions" tabindex="-1" aria-hidden="true" />`;
 
-  return html`<div id=${id} role="treeitem" class="tree-row ${classes.filter(Boolean).join(" ")}"
+  return html`<div id=${id} role="treeitem" class="tree-row row ${classes.filter(Boolean).join(" ")}"
     style=${{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, "--level": level }} data-index=${index}
     aria-level=${level} aria-posinset=${position} aria-setsize=${siblings} aria-selected=${index === outline.index}
     aria-expanded=${isDirectory ? Boolean(directory) : undefined} aria-busy=${loading || undefined}>

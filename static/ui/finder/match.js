@@ -9,7 +9,7 @@ import { html } from "../preact.js";
 export function PathMatch({ match: { path, positions } }) {
   const nameStart = path.lastIndexOf("/") + 1;
   const matched = new Set(positions);
-  return html`<span class="path-match" title=${path}>
+  return html`<span class="path-match row grow" title=${path}>
     <span class="truncate">${marked(path, nameStart, path.length, matched)}</span>${" "}
     ${nameStart > 0 && html`<span class="truncate hint">${marked(path, 0, nameStart - 1, matched)}</span>`}
   </span>`;

@@ -67,7 +67,7 @@ export function QuickOpen({ client, onClose }) {
     (match, index) => html`<li id="${list}-${index}" class="row" role="option" aria-selected=${index === current}
       onClick=${() => open(match.path)}><${Icon} name="file" /><${PathMatch} match=${match} /></li>`,
   );
-  return html`<dialog ref=${dialog} class="quick-open" aria-label="Go to file" onClose=${onClose}
+  return html`<dialog ref=${dialog} class="dialog quick-open" aria-label="Go to file" onClose=${onClose}
     onClick=${(/** @type {Event} */ { target }) => target === dialog.current && dialog.current?.close()}>
     <div class="row">
       <${Icon} name=${found.loading ? "spinner" : "search"} />

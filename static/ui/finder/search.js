@@ -43,7 +43,7 @@ export function SearchView({ client, state, shown, calls }) {
     () => found?.files.map((file) => html`<${Group} key=${file.path} ...${file} editors=${editors} />`),
     [found],
   );
-  return html`<div class="search" role="search" aria-label="Project" onKeyDown=${moveByArrows}>
+  return html`<div class="search fill" role="search" aria-label="Project" onKeyDown=${moveByArrows}>
     <div class="search-form stack tight">
       <div class="row">
         <input ref=${input} aria-label="Search in files" placeholder="Search in files" ...${field("query")} />

@@ -3,16 +3,12 @@
 export const refusedFolders =
   "Browsers refuse system folders, and home, Desktop, Documents and Downloads themselves. Choose a folder inside one.";
 
-/**
- * Why no folder can be opened on this page, if none can.
- * @returns {{text: string} | null}
- */
+/** Why no folder can be opened on this page, if none can. */
 export function obstacle() {
-  if (!isSecureContext) {
-    return { text: "Browsers open folders only for secure pages. Open Alcove over https, or from localhost." };
-  }
-  if (!("showDirectoryPicker" in window)) return { text: missingPicker() };
-  if (embeddedElsewhere()) return { text: "To work on a folder in place, open Alcove in its own tab." };
+  if (!isSecureContext)
+    return "Browsers open folders only for secure pages. Open Alcove over https, or from localhost.";
+  if (!("showDirectoryPicker" in window)) return missingPicker();
+  if (embeddedElsewhere()) return "To work on a folder in place, open Alcove in its own tab.";
   return null;
 }
 

@@ -1,8 +1,11 @@
 // What becomes of files and folders that are dropped on the start screen.
-import { attachOnArrival, takePending } from "../chat/pending.js";
-import { gather, importWithProgress } from "../files/import.js";
+
+import { earlyDrops } from "../chat/attach.js";
+import { gather } from "../files/gather.js";
+import { importWithProgress } from "../files/import.js";
+import { useListener } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useState } from "../preact.js";
+import { html, useState } from "../preact.js";
 import { droppedFolder, obstacle } from "./access.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -22,20 +25,20 @@ export async function openDropped(starting, transfer) {
     return;
   }
   const arrivals = gather(transfer);
-  if (!hasFolder) attachOnArrival(arrivals);
+  if (!hasFolder) earlyDrops.push(arrivals);
   const client = await starting;
   // The core may have come up with the last visit's folder open. Attachments then go to its chat.
   if (hasFolder || !client.state.project) {
     await client.openWorkspace().catch((failure) => {
-      takePending(); // or they would be attached to whichever project is opened next
+      earlyDrops.length = 0; // or they would be attached to whichever project is opened next
       throw failure;
     });
   }
-  if (hasFolder) await importWithProgress(client, "", arrivals);
+  if (hasFolder) await importWithProgress(client, "", () => arrivals);
 }
 
 export function DropOverlay() {
-  return html`<div class="start-drop">
+  return html`<div class="drop-cover start-drop">
     <${Icon} name="upload" />
     <strong>Drop files to attach</strong>
     <p>${obstacle() ? "A folder is copied into the workspace." : "Or drop a folder to open it where it is."}</p>
@@ -48,18 +51,12 @@ export function DropOverlay() {
  */
 export function useDrop(onDrop) {
   const [over, setOver] = useState(false);
-  useLayoutEffect(() => {
-    /** @param {DragEvent} event */
-    const follow = ({ type, dataTransfer, relatedTarget }) => {
-      if (!dataTransfer?.types.includes("Files")) return;
-      setOver(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
-      if (type === "drop") onDrop(dataTransfer);
-    };
-    const listening = new AbortController();
-    for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-      window.addEventListener(type, follow, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
+  /** @param {DragEvent} event */
+  const follow = ({ type, dataTransfer, relatedTarget }) => {
+    if (!dataTransfer?.types.includes("Files")) return;
+    setOver(type === "dragover" || (type === "dragleave" && relatedTarget !== null));
+    if (type === "drop") onDrop(dataTransfer);
+  };
+  for (const type of ["dragover", "dragleave", "drop"]) useListener(window, type, follow);
   return over;
 }

@@ -29,7 +29,7 @@ export function OpenFolder({ starting, opening: { run, pending, error } }) {
       </div>
       <${Failure} error=${error} />
       <p class="hint">${aboutWorkspace}</p>
-      <${Note} tone="info"><p>${problem.text}</p><//>`;
+      <${Note} tone="info"><p>${problem}</p><//>`;
   }
   return html`<div class="drop-zone">
       <${Icon} name=${pending ? "spinner" : "folder"} />

@@ -1,5 +1,8 @@
 // How wide the panes are, and what the browser remembers of that.
-import { useLayoutEffect, useState } from "../preact.js";
+
+import { readLocal, writeLocal } from "../../host/local-storage.js";
+import { useListener } from "../hooks.js";
+import { useState } from "../preact.js";
 
 /**
  * @typedef {object} Layout
@@ -27,34 +30,20 @@ export function useLayout() {
 
 /** @returns {Layout} */
 function recall() {
-  try {
-    const { version, sideOpen, side, chat } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
-    if (version === VERSION) {
-      return { sideOpen: sideOpen !== false, side: Number(side) || undefined, chat: Number(chat) || undefined };
-    }
-  } catch {
-    // The default serves as well when storage is blocked or damaged.
-  }
-  return { sideOpen: true };
+  const { version, sideOpen, side, chat } = readLocal(KEY);
+  if (version !== VERSION) return { sideOpen: true };
+  return { sideOpen: sideOpen !== false, side: Number(side) || undefined, chat: Number(chat) || undefined };
 }
 
 /** @param {Layout} layout */
 function remember(layout) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...layout }));
-  } catch {
-    // The layout then lasts until the page closes.
-  }
+  writeLocal(KEY, { version: VERSION, ...layout });
   return layout;
 }
 
 export function useWindowWidth() {
   const [width, setWidth] = useState(innerWidth);
-  useLayoutEffect(() => {
-    const measure = () => setWidth(innerWidth);
-    addEventListener("resize", measure);
-    return () => removeEventListener("resize", measure);
-  }, []);
+  useListener(window, "resize", () => setWidth(innerWidth));
   return width;
 }
 

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "../preact.js";
+import { useListener } from "../hooks.js";
 
 const onApple = /Mac|iPhone|iPad/.test(navigator.platform);
 
@@ -15,20 +15,17 @@ export function shortcutName(keys) {
  * @param {Record<string, () => void>} actions by their keys, as for `shortcutName`
  */
 export function useShortcuts(actions) {
-  useLayoutEffect(() => {
-    /** @param {KeyboardEvent} event */
-    const act = (event) => {
-      // On a Mac, Ctrl+P moves the caret.
-      if (!(event.metaKey || (event.ctrlKey && !onApple)) || event.altKey) return;
-      // A layout without Latin letters goes by the key's place.
-      const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
-      const action = actions[event.shiftKey ? `Shift+${letter}` : letter];
-      if (!action) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (!document.querySelector("dialog:modal")) action();
-    };
-    addEventListener("keydown", act, true);
-    return () => removeEventListener("keydown", act, true);
-  });
+  /** @param {KeyboardEvent} event */
+  const act = (event) => {
+    // On a Mac, Ctrl+P moves the caret.
+    if (!(event.metaKey || (event.ctrlKey && !onApple)) || event.altKey) return;
+    // A layout without Latin letters goes by the key's place.
+    const letter = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+    const action = actions[event.shiftKey ? `Shift+${letter}` : letter];
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!document.querySelector("dialog:modal")) action();
+  };
+  useListener(window, "keydown", act, { capture: true });
 }

@@ -1,9 +1,9 @@
 // The project's git status, kept up to date for the views that show it.
 import { Observable } from "../../observable.js";
 import { Review } from "../editor/review.js";
-import { coalesce } from "../files/coalesce.js";
 import { useObservable } from "../hooks.js";
 import { createContext, useContext } from "../preact.js";
+import { coalesce } from "../scheduling.js";
 import { kindOf, marksOf } from "./changes.js";
 
 /** @import { Client } from "../../alcove.js" */

@@ -1,5 +1,7 @@
 // One sheet's rows, fetched from the core a page at a time.
 
+import { workQueue } from "../scheduling.js";
+
 /** @import { Sheet } from "../../protocol.js" */
 /** @typedef {{cells: string[], kinds: string}} Row */
 /** @typedef {{top: number, left: number, bottom: number, right: number}} Range all four are inside it */
@@ -25,8 +27,7 @@ export function isNumber({ cells, kinds }, column, untyped) {
 export class SheetRows {
   /** @type {Map<number, Row[]>} in the order of their arrival */
   #pages = new Map();
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
+  #queue = workQueue();
   #request = 0;
   #pageSize;
   #ask;
@@ -57,11 +58,9 @@ export class SheetRows {
    */
   load(first, last) {
     const request = ++this.#request;
-    const loaded = this.#queue.then(async () => {
+    return this.#queue(async () => {
       for (const page of this.#pagesOf(first, last)) if (request === this.#request) await this.#page(page);
     });
-    this.#queue = loaded.catch(() => {});
-    return loaded;
   }
 
   /** @type {(first: number, last: number) => number[]} */

@@ -4,8 +4,8 @@ import { useEditors } from "../editor/editors.js";
 import { Bar, Failed, Placeholder, Waiting } from "../editor/notices.js";
 import { isDelimited } from "../files/paths.js";
 import { formatCount } from "../format.js";
-import { useAction, useLoaded, useRedraw } from "../hooks.js";
-import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { useAction, useCounter, useLoaded, useRedraw } from "../hooks.js";
+import { html, useId, useLayoutEffect } from "../preact.js";
 import { EncodingBar } from "./encoding.js";
 import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
@@ -22,16 +22,10 @@ import "./style.js";
 const chosen = new WeakMap();
 
 /** @param {ViewerProps} props */
-export function GridView(props) {
-  return html`<${Opener} key=${props.file.id} ...${props} />`;
-}
-
-/** @param {ViewerProps} props */
-function Opener({ file, onDetail }) {
+export function GridView({ file, onDetail }) {
   const { host } = useEditors();
   const { path, disk } = file;
-  const [attempt, setAttempt] = useState(0);
-  const again = () => setAttempt(attempt + 1);
+  const [attempt, again] = useCounter();
   const { value: book, error } = useLoaded(
     () => host.call("sheet.open", { path }),
     [path, disk?.version, disk?.modified, disk?.size, attempt],
@@ -107,7 +101,7 @@ function Sheets({ file, book, onDetail }) {
   const tabbed = sheets.length > (delimited ? 1 : 0);
   const asPanel = tabbed ? { role: "tabpanel", id: panel, "aria-labelledby": `${panel}-${index}` } : {};
   return html`${!!book.notes?.length && html`<div class="grid-notes" tabindex="0"><${Bar} tone="info" text=${book.notes.join("\n")} /></div>`}
-    <div class="grid-panel" ...${asPanel}>${body()}</div>
+    <div class="grid-panel fill" ...${asPanel}>${body()}</div>
     ${tabbed && html`<${SheetTabs} sheets=${sheets} index=${index} panel=${panel} onChoose=${choose} />`}`;
 }
 

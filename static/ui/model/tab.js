@@ -1,5 +1,5 @@
 // The models that run in this tab: those on offer, those stored, and the user's own file.
-import { Failure, IconButton, Note } from "../controls.js";
+import { Failure, FileChooser, IconButton, Note } from "../controls.js";
 import { formatBytes, formatCount } from "../format.js";
 import { useAction, useLoaded, useModelState } from "../hooks.js";
 import { Icon } from "../icons.js";
@@ -7,7 +7,6 @@ import { html, useRef } from "../preact.js";
 import { ModelProgress } from "./progress.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { EventOn } from "../preact.js" */
 /** @typedef {{id: string, name: string, bytes: number, note: string, recommended?: boolean}} Offer */
 /** @typedef {import("../../host/model/stored.js").StoredModel} Stored */
 
@@ -108,15 +107,9 @@ function ModelRow({ offer, stored, status, onUse, onRemove }) {
 /** @param {{onFile: (file: File) => void}} props */
 function OwnFile({ onFile }) {
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
-  /** @param {EventOn<HTMLInputElement>} event */
-  function picked({ currentTarget }) {
-    const file = currentTarget.files?.[0];
-    // Otherwise picking the same file again would not count as a change.
-    currentTarget.value = "";
-    if (file) onFile(file);
-  }
+  const picked = (/** @type {File[]} */ [file]) => onFile(file);
   return html`<button class="button" onClick=${() => input.current?.click()}>
       <${Icon} name="file" />Open your own .gguf file
     </button>
-    <input ref=${input} type="file" accept=".gguf" hidden onChange=${picked} />`;
+    <${FileChooser} input=${input} accept=".gguf" onFiles=${picked} />`;
 }

@@ -3,7 +3,7 @@ import { formatMoment } from "../automations/moment.js";
 import { Failure } from "../controls.js";
 import { useLatest } from "../files/follow.js";
 import { formatBytes, formatCount } from "../format.js";
-import { useAction } from "../hooks.js";
+import { useAction, useCounter, useListener } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 
@@ -41,17 +41,13 @@ async function newest(client, pages) {
 
 /** @param {{client: Client}} props */
 export function Ledger({ client }) {
-  const [changes, setChanges] = useState(0);
+  const [changes, reload] = useCounter();
   const [pages, setPages] = useState(1);
   const { run, error } = useAction();
   const heading = useRef(/** @type {HTMLElement | null} */ (null));
-  const reload = () => setChanges((count) => count + 1);
   useLayoutEffect(() => client.on("ledger", reload), [client]);
   // Another tab writes to the same ledger.
-  useLayoutEffect(() => {
-    addEventListener("focus", reload);
-    return () => removeEventListener("focus", reload);
-  }, []);
+  useListener(window, "focus", reload);
   const ledger = useLatest(() => newest(client, pages), [changes, pages]);
   async function clear() {
     if (!confirm("Clear the list of requests? This cannot be undone.")) return;

@@ -1,6 +1,6 @@
 // What the open vault holds. Locking removes this view, and every name and value with it.
 import { Failure, Field, IconButton } from "../controls.js";
-import { useAction, useLoaded } from "../hooks.js";
+import { useAction, useCounter, useListener, useLoaded } from "../hooks.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { PrivateField, VaultForm } from "./form.js";
 import { unassisted } from "./inputs.js";
@@ -27,8 +27,7 @@ export async function addSecret(client, secret) {
 
 /** @param {{client: Client, state: State, version: number, onDeleted: () => void}} props */
 export function Secrets({ client, state, version, onDeleted }) {
-  const [changes, setChanges] = useState(0);
-  const reload = () => setChanges((count) => count + 1);
+  const [changes, reload] = useCounter();
   const load = async () => (await client.call("vault.list")) ?? [];
   const secrets = useLoaded(load, [version, changes]);
 
@@ -71,15 +70,12 @@ export function Secrets({ client, state, version, onDeleted }) {
  */
 function useFleeting(milliseconds) {
   const [text, setText] = useState("");
+  const clear = () => setText("");
+  useListener(document, "visibilitychange", clear);
   useLayoutEffect(() => {
     if (!text) return;
-    const clear = () => setText("");
     const timer = setTimeout(clear, milliseconds);
-    document.addEventListener("visibilitychange", clear);
-    return () => {
-      clearTimeout(timer);
-      document.removeEventListener("visibilitychange", clear);
-    };
+    return () => clearTimeout(timer);
   }, [text]);
   return /** @type {const} */ ([text, setText]);
 }

@@ -1,8 +1,8 @@
 // The vault's section of Settings.
 import { Failure } from "../controls.js";
-import { useAction } from "../hooks.js";
+import { useAction, useCounter } from "../hooks.js";
 import { Icon } from "../icons.js";
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { html, useLayoutEffect, useRef } from "../preact.js";
 import { VaultEntrance } from "./entrance.js";
 import { Secrets } from "./secrets.js";
 import { Upkeep } from "./upkeep.js";
@@ -36,7 +36,7 @@ export function VaultSection({ client, state }) {
   const { status } = state.vault;
   const { icon, title, about } = standings[status];
   const { run, error } = useAction();
-  const [imports, setImports] = useState(0);
+  const [imports, imported] = useCounter();
   const heading = useRef(/** @type {HTMLElement | null} */ (null));
   const keepFocus = () => heading.current?.focus();
   // The form that had the focus is gone.
@@ -61,5 +61,5 @@ export function VaultSection({ client, state }) {
         ? html`<${Secrets} client=${client} state=${state} version=${imports} onDeleted=${keepFocus} />`
         : html`<${VaultEntrance} client=${client} state=${state} />`
     }
-    <${Upkeep} client=${client} status=${status} onImported=${() => setImports((count) => count + 1)} />`;
+    <${Upkeep} client=${client} status=${status} onImported=${imported} />`;
 }
