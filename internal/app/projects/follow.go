@@ -107,8 +107,8 @@ func (f *followed) changed(paths []string) {
 	defer f.mu.Unlock()
 	f.anything = f.anything || len(paths) == 0 || slices.Contains(paths, ".")
 	for _, path := range paths {
-		if f.source.Path != "" {
-			path = f.source.Path + "/" + path
+		if f.source.MountedAt != "" {
+			path = f.source.MountedAt + "/" + path
 		}
 		if !f.anything && !workspace.IsSwap(path) && !slices.Contains(f.paths, path) {
 			f.paths = append(f.paths, path)

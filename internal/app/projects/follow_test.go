@@ -42,7 +42,7 @@ func TestChangesAreAnnouncedInBatches(t *testing.T) {
 		}
 		ctx, closeFolder := context.WithCancel(t.Context())
 		source := observed{workspace.NewMemory(), make(chan func([]string))}
-		index := indexapi.Open(ctx, native.Modules, indexapi.Folder{Files: workspace.NewMemory()})
+		index := indexapi.Open(ctx, native.Modules, indexapi.Folder{Path: workspace.Virtual, Files: workspace.NewMemory()})
 		files, outside := s.follow(ctx, index.Mount(indexapi.Folder{Path: "notes:", Files: source}), source), <-source.listeners
 
 		_ = files.Mkdir(ctx, "d", 0)
@@ -50,6 +50,8 @@ func TestChangesAreAnnouncedInBatches(t *testing.T) {
 		_ = files.Remove(ctx, "absent")
 		outside([]string{"d/a", "d/a.crswap", "b"})
 		want("{[notes:/d notes:/d/a notes:/b]}")
+		_ = s.follow(ctx, index.Root(), workspace.NewMemory()).Write(ctx, "own", nil, 0)
+		want("{[own]}")
 		outside([]string{"b.crswap"})
 		want("")
 		for i := range 5000 {

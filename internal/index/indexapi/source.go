@@ -11,6 +11,8 @@ import (
 // Source is one folder of a project, through which the index hears of its changes.
 type Source struct {
 	Folder
+	// MountedAt comes before the folder's paths. It is empty for the project's own folder, even where that is the workspace.
+	MountedAt string
 	client    *Client
 	revocable bool
 	working   atomic.Value // a func() bool, once an observer has started
@@ -21,7 +23,7 @@ func (c *Client) Root() *Source { return c.root }
 
 // Mount adds a folder beside the project, in the place of any of that name.
 func (c *Client) Mount(folder Folder) *Source {
-	source := &Source{Folder: folder, client: c, revocable: folder.Path != workspace.Virtual}
+	source := &Source{Folder: folder, MountedAt: folder.Path, client: c, revocable: folder.Path != workspace.Virtual}
 	c.replace(folder.Path, source)
 	return source
 }
@@ -51,14 +53,14 @@ func (c *Client) mounted() []*Source {
 func (s *Source) Changed(paths []string) {
 	everything := len(paths) == 0 || slices.Contains(paths, ".")
 	switch {
-	case s.Path == "" && everything:
+	case s.MountedAt == "" && everything:
 		paths = nil
 	case everything:
-		paths = []string{s.Path}
-	case s.Path != "":
+		paths = []string{s.MountedAt}
+	case s.MountedAt != "":
 		paths = slices.Clone(paths)
 		for i := range paths {
-			paths[i] = s.Path + "/" + paths[i]
+			paths[i] = s.MountedAt + "/" + paths[i]
 		}
 	}
 	s.client.changed(paths)
