@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // core builds the core, and the modules that it loads later.
@@ -14,6 +16,17 @@ func core() error {
 	for _, module := range modules {
 		if err := buildModule(module.Name()); err != nil {
 			return err
+		}
+	}
+	return errors.Join(err, removeStrayModules())
+}
+
+// removeStrayModules keeps a module that has been renamed or deleted out of the release.
+func removeStrayModules() error {
+	built, err := filepath.Glob("static/*.wasm.gz")
+	for _, path := range built {
+		if _, gone := os.Stat(filepath.Join("wasm", strings.TrimSuffix(filepath.Base(path), ".wasm.gz"))); errors.Is(gone, fs.ErrNotExist) {
+			err = errors.Join(err, os.Remove(path))
 		}
 	}
 	return err
