@@ -57,7 +57,11 @@ async function fallQuiet() {
 
 async function reloadIfNeeded() {
   const reason = takeReloadReason();
-  if (reason === "worker") return false;
+  if (reason === "worker") {
+    // On a first visit the core then arrives beside the page's modules. The worker joins this with the core's own request.
+    if (navigator.serviceWorker.controller) fetch("core.wasm.gz").catch(() => {});
+    return false;
+  }
   const slow = new Promise((resolve) => setTimeout(resolve, patienceMs, false));
   const needed = await (reason === "update" ? applyUpdate() : Promise.race([putInCharge(), slow]));
   if (!needed) return false;
