@@ -139,9 +139,12 @@ func (p *profile) addWord(text string) {
 	if firstDigit(text) >= 0 && !strings.ContainsAny(text, " <>~≈*") {
 		p.mixedCodes++
 	}
-	if _, ok := ReadMonth(text); ok {
-		p.months++
-	} else if strings.Count(text, ".") > 1 && strings.Trim(strings.TrimPrefix(text, "v"), "0123456789.") == "" {
+	if p.months == p.cells[word].count-1 { // one other word settles it, and asking is slow
+		if _, ok := ReadMonth(text); ok {
+			p.months++
+		}
+	}
+	if strings.Count(text, ".") > 1 && strings.Trim(strings.TrimPrefix(text, "v"), "0123456789.") == "" {
 		p.versions++
 	} else if _, ok := LeadingNumber(text, "."); ok {
 		p.measures++
