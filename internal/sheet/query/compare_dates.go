@@ -50,17 +50,15 @@ func (r *rewriter) withDates(subject operand, literals []string, operator string
 	if subject.odd && isOrdering(operator) {
 		r.guard(subject, "need_date")
 	}
-	all := func(is func(shape string) bool) bool {
-		return !slices.ContainsFunc(literals, func(text string) bool { return !is(shapeOf(text)) })
-	}
+	onlyDays := !slices.ContainsFunc(literals, func(text string) bool { return shapeOf(text) != dayShape })
+	offsets := slices.ContainsFunc(literals, hasOffset)
+	hasTimes := c != nil && c.Timed || c == nil && r.words[subject.at] == "datetime"
 	switch {
-	case c != nil && c.Timed && all(func(shape string) bool { return shape == dayShape }) && !r.namesMidnight(subject):
+	case hasTimes && onlyDays && !r.namesMidnight(subject):
 		r.wrap(subject.node, "", " COLLATE "+sameDay) // a day stands for all its hours
-	case c != nil && c.Zoned && all(func(shape string) bool { return !hasOffset(shape) }) && !r.namesUTC(subject):
+	case c != nil && c.Zoned && !offsets && !r.namesUTC(subject):
 		r.wrap(subject.node, "wall_clock(", ")")
-	case c == nil && all(func(shape string) bool { return shape == dayShape }) && r.words[subject.at] == "datetime" && !r.namesMidnight(subject):
-		r.wrap(subject.node, "", " COLLATE "+sameDay)
-	case c == nil || c.Zoned || !all(func(shape string) bool { return !hasOffset(shape) }):
+	case c == nil || c.Zoned || offsets:
 		r.wrap(subject.node, "", " COLLATE "+byInstant)
 	}
 }

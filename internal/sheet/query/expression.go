@@ -1,8 +1,6 @@
 package query
 
 import (
-	"strings"
-
 	"github.com/ncruces/go-sqlite3"
 )
 
@@ -151,7 +149,7 @@ func (r *rewriter) literalText(o operand) string {
 		return textOf(token)
 	}
 	if o.op == unaryNode {
-		return strings.Join(r.typed[r.places[o.first]:r.places[o.last]+1], "")
+		return r.asTyped(o.node)
 	}
 	return token
 }

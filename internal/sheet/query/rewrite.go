@@ -113,3 +113,8 @@ func (r *rewriter) use(m meaning) meaning {
 	}
 	return m
 }
+
+// asTyped gives an expression as the statement had it.
+func (r *rewriter) asTyped(n *node) string {
+	return strings.Join(r.typed[r.places[n.first]:r.places[n.last]+1], "")
+}

@@ -81,7 +81,7 @@ func (r *rewriter) arm(a *arm, outer *scope, top bool) armResult {
 			o.meaning = r.expression(it.node, s)
 		}
 		result.texts = append(result.texts, r.current(it.node))
-		switch typed := strings.Join(r.typed[r.places[it.first]:r.places[it.last]+1], ""); {
+		switch typed := r.asTyped(it.node); {
 		case it.alias != "":
 			aliases = append(aliases, o)
 		case it.op == nameNode:
