@@ -11,9 +11,9 @@ import (
 func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
-		documentapi.WordText.Handle(func(ctx context.Context, raw []byte) ([]byte, error) {
-			text, err := Text(ctx, raw)
-			return []byte(text), err
+		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
+			text, err := Text(ctx, file.Data)
+			return documentapi.Text{Lines: []byte(text)}, err
 		}),
 	}
 }

@@ -3,28 +3,27 @@ package tool
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/extract"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/journal"
 	"alcove/internal/workspace/text"
 )
 
-// MaxDocumentSize is the size in bytes of the largest DOCX or PDF file that is read.
+// MaxDocumentSize is the size in bytes of the largest document that is read.
 const MaxDocumentSize = 100 << 20
 
-// DocumentText extracts the text of a DOCX or PDF file. An error names the file and says why it has no text.
-func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text string, isDocument bool, err error) {
+// DocumentText extracts the text of a document. An error names the file and says why it has no text.
+func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text documentapi.Text, isDocument bool, err error) {
 	format := filetype.Of(path, raw)
 	if format == "" || format == filetype.Workbook {
-		return "", false, nil
+		return text, false, nil
 	}
-	extracted, err := e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)
-	return string(wrap(string(extracted))), true, err
+	text, err = e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)
+	return text, true, err
 }
 
 // openToRead is open for a caller that will not change the file, and so may have a document's text.
@@ -48,54 +47,27 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, 
 	if err != nil {
 		return textFile{}, err
 	}
-	doc, err := text.Decode(wrap(string(e.masked(path, extracted))))
+	doc, err := text.Decode(e.masked(path, extracted.Lines))
 	if err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return textFile{Document: doc, path: path, version: version, extractedFrom: format}, nil
+	return textFile{Document: doc, path: path, version: version, extractedFrom: format, extracted: extracted}, nil
 }
 
-func (e *Env) extract(ctx context.Context, path string, format filetype.Document, raw []byte, hash string) ([]byte, error) {
+func (e *Env) extract(ctx context.Context, path string, format filetype.Document, raw []byte, hash string) (documentapi.Text, error) {
 	if err := checkDocumentSize(path, int64(len(raw))); err != nil {
-		return nil, err
+		return documentapi.Text{}, err
 	}
 	key := string(format) + hash
 	if known, ok := extracts.find(key); ok {
 		return known, nil
 	}
-	convert := documentapi.WordText
-	if format == filetype.PDF {
-		convert = documentapi.PDFText
-	}
-	extracted, err := convert.Call(ctx, e.Modules, raw)
+	extracted, err := extract.Text(ctx, e.Modules, path, raw)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return documentapi.Text{}, fmt.Errorf("%s: %w", path, err)
 	}
 	extracts.keep(key, extracted)
 	return extracted, nil
-}
-
-// wrapWidth is below the length at which read cuts a line, since search cannot show the rest of a document's.
-const wrapWidth = 1000
-
-// wrap breaks long paragraphs into lines, at a space where there is one.
-func wrap(paragraphs string) []byte {
-	wrapped := make([]byte, 0, len(paragraphs)+len(paragraphs)/wrapWidth)
-	for line := range strings.Lines(paragraphs) {
-		for len(line) > wrapWidth+1 {
-			end := wrapWidth
-			for end > wrapWidth-utf8.UTFMax && !utf8.RuneStart(line[end]) {
-				end--
-			}
-			rest := end
-			if space := strings.LastIndexByte(line[:end], ' '); space > wrapWidth/2 {
-				end, rest = space, space+1
-			}
-			wrapped, line = append(append(wrapped, line[:end]...), '\n'), line[rest:]
-		}
-		wrapped = append(wrapped, line...)
-	}
-	return wrapped
 }
 
 // refuseFalseDocument stops a new file from getting a document's name and plain text, which no program would open.
@@ -132,15 +104,15 @@ const (
 
 type extractCache struct {
 	lock        sync.Mutex
-	newestFirst []extract
+	newestFirst []keptText
 }
 
-type extract struct {
+type keptText struct {
 	key  string
-	text []byte
+	text documentapi.Text
 }
 
-func (c *extractCache) find(key string) ([]byte, bool) {
+func (c *extractCache) find(key string) (documentapi.Text, bool) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	for _, one := range c.newestFirst {
@@ -148,15 +120,15 @@ func (c *extractCache) find(key string) ([]byte, bool) {
 			return one.text, true
 		}
 	}
-	return nil, false
+	return documentapi.Text{}, false
 }
 
-func (c *extractCache) keep(key string, text []byte) {
+func (c *extractCache) keep(key string, text documentapi.Text) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	kept, size := []extract{{key, text}}, len(text)
+	kept, size := []keptText{{key, text}}, len(text.Lines)
 	for _, one := range c.newestFirst {
-		if size += len(one.text); size <= maxExtractsBytes && len(kept) < maxExtracts {
+		if size += len(one.text.Lines); size <= maxExtractsBytes && len(kept) < maxExtracts {
 			kept = append(kept, one)
 		}
 	}

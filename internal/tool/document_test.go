@@ -7,9 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
-
-	"pgregory.net/rapid"
 
 	"alcove/internal/app/native"
 	"alcove/internal/document/documentapi"
@@ -45,7 +42,7 @@ func TestReadPagesThroughADocument(t *testing.T) {
 		paragraphs = append(paragraphs, fmt.Sprint("Clause ", line))
 	}
 	b.put("A.DOCX", string(documenttest.Docx(paragraphs...)))
-	modules := &countedCalls{function: documentapi.WordText.Name}
+	modules := &countedCalls{function: documentapi.Read.Name}
 	b.env.Modules = modules
 
 	b.documentCall("read", `{"path": "A.DOCX"}`, true, "A.DOCX (text extracted from a Word document), lines 1-100 of 150:")
@@ -80,20 +77,4 @@ func TestUnreadableDocumentsSayWhy(t *testing.T) {
 	b.documentCall("read", `{"path": "a.pdf"}`, false, "a.pdf: reading a PDF needs the page")
 	b.documentCall("read", `{"path": "cut.docx"}`, false, "cut.docx: this document is damaged")
 	b.documentCall("read", `{"path": "huge.pdf"}`, false, "huge.pdf is larger than 100 MB")
-}
-
-func TestWrapLosesOnlySpaces(t *testing.T) {
-	bare := strings.NewReplacer(" ", "", "\n", "")
-	rapid.Check(t, func(t *rapid.T) {
-		paragraphs := strings.Repeat(rapid.StringMatching(`[aé日😀 ]{1,9}`).Draw(t, "unit"), rapid.IntRange(0, 900).Draw(t, "count")) + "\nend\n"
-		wrapped := string(wrap(paragraphs))
-		for line := range strings.Lines(wrapped) {
-			if len(line) > wrapWidth+1 || !utf8.ValidString(line) {
-				t.Fatalf("a line is %q", line)
-			}
-		}
-		if bare.Replace(wrapped) != bare.Replace(paragraphs) {
-			t.Fatalf("got %q", wrapped)
-		}
-	})
 }

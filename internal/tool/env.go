@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
 	"alcove/internal/policy"
@@ -117,6 +118,8 @@ type textFile struct {
 	version journal.Version
 	// extractedFrom is set when the text is a document's, and so is not what the file holds.
 	extractedFrom filetype.Document
+	// extracted gives the places of such a text. Its own lines are not masked.
+	extracted documentapi.Text
 	// markers is set when the text has markers in place of secrets. Raw and version are always the real file's.
 	markers *mask.Redacted
 }

@@ -4,5 +4,7 @@ import { pdfText } from "./pdf-text.js";
 
 serveJavaScript({
   // pdf.js takes only an array that fills its buffer.
-  text: async (file, progress) => new TextEncoder().encode(await pdfText(new Uint8Array(file || 0), progress)),
+  text: async (file, progress) => ({
+    Lines: new TextEncoder().encode(await pdfText(new Uint8Array(file || 0), progress)),
+  }),
 });

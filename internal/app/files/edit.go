@@ -64,7 +64,7 @@ func (f *OpenedFile) decode(ctx context.Context, p *projects.Project, raw []byte
 	}
 	extracted, isDocument, err := p.Env().DocumentText(ctx, f.Path, raw)
 	if isDocument {
-		f.Kind, f.Text = "document", extracted
+		f.Kind, f.Text = "document", string(extracted.Lines)
 		if f.Note = fmt.Sprintf("This is the text of a %s. It cannot be changed here.", filetype.Of(f.Path, raw)); err != nil {
 			f.Note = err.Error()
 		}

@@ -39,8 +39,8 @@ var Modules = &module.Local{
 
 // pdfModule only refuses, because the PDF reader is JavaScript.
 func pdfModule() module.Server {
-	return module.Server{documentapi.PDFText.Handle(func(context.Context, []byte) ([]byte, error) {
-		return nil, errors.New("reading a PDF needs the page. Open this folder in Alcove's page, or save the PDF as text")
+	return module.Server{documentapi.PDFText.Handle(func(context.Context, []byte) (documentapi.Text, error) {
+		return documentapi.Text{}, errors.New("reading a PDF needs the page. Open this folder in Alcove's page, or save the PDF as text")
 	})}
 }
 

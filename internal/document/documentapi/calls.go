@@ -4,15 +4,15 @@ package documentapi
 import "alcove/internal/module"
 
 var (
-	// WordText gives the text of a DOCX file.
-	WordText = module.Func[[]byte, []byte]{Module: "document", Name: "text"}
+	// Read gives the text of a document in any format but PDF and the workbooks'.
+	Read = module.Func[File, Text]{Module: "document", Name: "text"}
 	// PDFText gives the text of a PDF file. Its module is JavaScript: static/host/pdf-worker.js.
-	PDFText = module.Func[[]byte, []byte]{Module: "pdf", Name: "text"}
+	PDFText = module.Func[[]byte, Text]{Module: "pdf", Name: "text"}
 	// Zip packs files into an archive.
 	Zip = module.Func[[]File, []byte]{Module: "document", Name: "zip"}
 )
 
-// File is one entry of an archive. A path that ends in "/" is a directory.
+// File is a document, an attachment or an entry of an archive. A path that ends in "/" is a directory.
 type File struct {
 	Path string
 	Data []byte
