@@ -1,9 +1,11 @@
+// Package document hands each document to the reader of its format, and writes zips.
 package document
 
 import (
 	"context"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/docx"
 	"alcove/internal/module"
 )
 
@@ -12,8 +14,7 @@ func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
 		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
-			text, err := Text(ctx, file.Data)
-			return documentapi.Text{Lines: []byte(text)}, err
+			return docx.Text(ctx, file.Data)
 		}),
 	}
 }

@@ -1,10 +1,10 @@
-package document
+// Package officezip is what the readers of zipped XML documents share: the archive, its limits, and refusals.
+package officezip
 
 import (
 	"archive/zip"
 	"bufio"
 	"bytes"
-	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -14,17 +14,14 @@ import (
 	"alcove/internal/document/officexml"
 )
 
-// archive is the zip that a DOCX file is.
-type archive struct {
-	stopped  func() error
+// Archive is the zip that a document is.
+type Archive struct {
 	files    map[string]*zip.File
 	unpacked uint64
 }
 
-func openArchive(ctx context.Context, raw []byte) (*archive, error) {
-	if !bytes.HasPrefix(raw, []byte("PK")) {
-		return nil, errNotWord
-	}
+// Open reads the list of a zip's files.
+func Open(raw []byte) (*Archive, error) {
 	packed, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
 	if err != nil {
 		return nil, err
@@ -33,17 +30,17 @@ func openArchive(ctx context.Context, raw []byte) (*archive, error) {
 	for _, file := range packed.File {
 		files[officexml.PartKey(file.Name)] = file
 	}
-	return &archive{stopped: ctx.Err, files: files}, nil
+	return &Archive{files: files}, nil
 }
 
-// unpack gives a part to use. It trusts the stated size, which archive/zip enforces.
-func (a *archive) unpack(name string, limit uint64, use func(*xml.Decoder) error) error {
+// Unpack gives a part to use. It trusts the stated size, which archive/zip enforces.
+func (a *Archive) Unpack(name string, limit uint64, use func(*xml.Decoder) error) error {
 	file := a.files[officexml.PartKey(name)]
 	if file == nil {
 		return fmt.Errorf("%.80q is missing", name)
 	}
-	if a.unpacked += file.UncompressedSize64; file.UncompressedSize64 > limit || a.unpacked > maxMarkup {
-		return errTooLarge
+	if a.unpacked += file.UncompressedSize64; file.UncompressedSize64 > limit || a.unpacked > MaxMarkup {
+		return ErrTooLarge
 	}
 	content, err := file.Open()
 	if err != nil {
@@ -57,15 +54,16 @@ func (a *archive) unpack(name string, limit uint64, use func(*xml.Decoder) error
 	return errors.Join(err, content.Close())
 }
 
-func (a *archive) decode(name string, into any) error {
-	return a.unpack(name, maxDefinitions, func(decoder *xml.Decoder) error { return decoder.Decode(into) })
+// Decode unmarshals a part.
+func (a *Archive) Decode(name string, into any) error {
+	return a.Unpack(name, maxDefinitions, func(decoder *xml.Decoder) error { return decoder.Decode(into) })
 }
 
-// part is one file of the archive, with what it refers to.
-type part struct {
-	name      string
+// Part is one file of the archive, with what it refers to.
+type Part struct {
+	Name      string
 	relations []relation
-	targets   map[string]string // by id
+	Targets   map[string]string // by id
 }
 
 type relation struct {
@@ -74,31 +72,31 @@ type relation struct {
 	Target string `xml:"Target,attr"`
 }
 
-// part reads a part's relationships. The empty name stands for the archive itself.
-func (a *archive) part(name string) (part, error) {
+// Part reads a part's relationships. The empty name stands for the archive itself.
+func (a *Archive) Part(name string) (Part, error) {
 	var list struct{ Relationship []relation }
 	directory, base := path.Split(name)
 	if listName := directory + "_rels/" + base + ".rels"; a.files[officexml.PartKey(listName)] != nil {
-		if err := a.decode(listName, &list); err != nil {
-			return part{}, err
+		if err := a.Decode(listName, &list); err != nil {
+			return Part{}, err
 		}
 	}
 	targets := map[string]string{}
 	for _, one := range list.Relationship {
 		targets[one.ID] = one.Target
 	}
-	return part{name, list.Relationship, targets}, nil
+	return Part{name, list.Relationship, targets}, nil
 }
 
-// related names the parts of one kind. Only the end of a type is the same in Strict files.
-func (p part) related(kind string) (names []string) {
+// Related names the parts of one kind. Only the end of a type is the same in Strict files.
+func (p Part) Related(kind string) (names []string) {
 	for _, one := range p.relations {
 		switch {
 		case path.Base(one.Type) != kind:
 		case path.IsAbs(one.Target):
 			names = append(names, one.Target)
 		default:
-			names = append(names, path.Join(path.Dir(p.name), one.Target))
+			names = append(names, path.Join(path.Dir(p.Name), one.Target))
 		}
 	}
 	return names

@@ -1,7 +1,9 @@
-package document
+package docx
 
 import (
 	"strings"
+
+	"alcove/internal/document/officezip"
 )
 
 const (
@@ -53,8 +55,8 @@ func (r *reader) row() (cells []string) {
 	deleted, size := false, 0
 	r.within("tc", func() {
 		content, span := r.cell()
-		if size += len(content) + span*cellCost; size > maxText {
-			r.Err = errTooLarge
+		if size += len(content) + span*cellCost; size > officezip.MaxText {
+			r.Err = officezip.ErrTooLarge
 		}
 		cells = append(append(cells, content), make([]string, span-1)...)
 	}, func(child element) {

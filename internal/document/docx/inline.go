@@ -1,9 +1,11 @@
-package document
+package docx
 
 import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"alcove/internal/document/officezip"
 )
 
 // marks are the elements that stand for fixed text.
@@ -26,7 +28,7 @@ func (r *reader) inline(e element) {
 	case "m:chr":
 		r.write(e.attr("val"))
 	case "hyperlink":
-		r.link(r.part.targets[e.attr("id")], e.attr("anchor"))
+		r.link(r.part.Targets[e.attr("id")], e.attr("anchor"))
 	case "fldSimple":
 		r.link(fieldTarget(e.attr("instr")), "")
 	case "fldChar":
@@ -81,8 +83,8 @@ func (r *reader) write(content string) {
 	if last := len(r.fields) - 1; last >= 0 && (r.fields[last].inCode || r.fields[last].hidden) {
 		return
 	}
-	if len(r.line)+len(content) > maxText {
-		r.Err = errTooLarge
+	if len(r.line)+len(content) > officezip.MaxText {
+		r.Err = officezip.ErrTooLarge
 		return
 	}
 	r.line = append(r.line, content...)

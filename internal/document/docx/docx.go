@@ -1,5 +1,5 @@
-// Package document turns DOCX files into text, and writes zips.
-package document
+// Package docx turns Word files into text.
+package docx
 
 import (
 	"bytes"
@@ -9,51 +9,38 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/document/documentapi"
+	"alcove/internal/document/officezip"
 	"alcove/internal/workspace/filetype"
-	"alcove/internal/workspace/text"
 )
 
-// Past these limits a document is refused.
 const (
-	maxMarkup      = 512 << 20 // all parts that are read, unpacked
-	maxDefinitions = 32 << 20  // a part that is held in memory whole
-	maxText        = text.MaxSize - 1<<20
-	maxDepth       = 500
-)
-
-// A refusal is told to the user as it stands. Any other error is damage.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-const (
-	errPassword refusal = "this document is encrypted with a password. Open it in Word and save a copy without one"
-	errOldWord  refusal = "this is the old Word format (.doc), which Alcove cannot read. Open it in Word and save it as .docx"
-	errNotWord  refusal = "this file is damaged or is not a Word document. If it is another kind of file, correct its extension"
-	errPictures refusal = "this document has pictures but no text, as if scanned. Run it through OCR first"
-	errTooLarge refusal = "this document is too large when unpacked: the limits are 512 MB of markup and 63 MB of text. Split it"
-	errTooDeep  refusal = "this document's markup is nested more than 500 deep. Open it in Word and save it again"
+	errPassword officezip.Refusal = "this document is encrypted with a password. Open it in Word and save a copy without one"
+	errOldWord  officezip.Refusal = "this is the old Word format (.doc), which Alcove cannot read. Open it in Word and save it as .docx"
+	errNotWord  officezip.Refusal = "this file is damaged or is not a Word document. If it is another kind of file, correct its extension"
+	errPictures officezip.Refusal = "this document has pictures but no text, as if scanned. Run it through OCR first"
 )
 
 // Text extracts the text of a DOCX file: a line for each paragraph or table row, marked up much as in Markdown.
 // It gives all of the text or an error.
-func Text(ctx context.Context, raw []byte) (string, error) {
+func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
 	extracted, err := extract(ctx, raw)
-	if refused, ok := errors.AsType[refusal](err); ok {
-		return "", refused
+	if refused, ok := errors.AsType[officezip.Refusal](err); ok {
+		return documentapi.Text{}, refused
 	}
 	if err != nil && ctx.Err() == nil {
-		return "", fmt.Errorf("this document is damaged (%w). Open it in Word and save it again", err)
+		return documentapi.Text{}, fmt.Errorf("this document is damaged (%w). Open it in Word and save it again", err)
 	}
-	return extracted, err
+	return documentapi.Text{Lines: []byte(extracted)}, err
 }
 
 // docx is what the parts of one document share.
 type docx struct {
-	*archive
-	main   part
-	styles styles
-	lists  lists
+	*officezip.Archive
+	stopped func() error
+	main    officezip.Part
+	styles  styles
+	lists   lists
 	// cited holds each note's number, by kind and id.
 	cited              map[string]map[string]int
 	hasText, hasImages bool
@@ -80,27 +67,30 @@ func extract(ctx context.Context, raw []byte) (string, error) {
 	if err := errors.Join(doc.writeMargins(&out), doc.writeNotes(&out)); err != nil {
 		return "", err
 	}
-	if out.Len() > maxText {
-		return "", errTooLarge
+	if out.Len() > officezip.MaxText {
+		return "", officezip.ErrTooLarge
 	}
 	return out.String(), nil
 }
 
 func openDocx(ctx context.Context, raw []byte) (*docx, error) {
-	files, err := openArchive(ctx, raw)
+	if !bytes.HasPrefix(raw, []byte("PK")) {
+		return nil, errNotWord
+	}
+	files, err := officezip.Open(raw)
 	if err != nil {
 		return nil, err
 	}
-	root, err := files.part("")
+	root, err := files.Part("")
 	if err != nil {
 		return nil, err
 	}
-	mains := root.related("officeDocument")
+	mains := root.Related("officeDocument")
 	if len(mains) == 0 {
 		return nil, errNotWord
 	}
-	doc := &docx{archive: files, cited: map[string]map[string]int{}}
-	if doc.main, err = files.part(mains[0]); err != nil {
+	doc := &docx{Archive: files, stopped: ctx.Err, cited: map[string]map[string]int{}}
+	if doc.main, err = files.Part(mains[0]); err != nil {
 		return nil, err
 	}
 	var sheet styleSheet
@@ -114,16 +104,16 @@ func openDocx(ctx context.Context, raw []byte) (*docx, error) {
 }
 
 func (d *docx) define(kind string, into any) error {
-	if names := d.main.related(kind); len(names) > 0 {
-		return d.decode(names[0], into)
+	if names := d.main.Related(kind); len(names) > 0 {
+		return d.Decode(names[0], into)
 	}
 	return nil
 }
 
 // readRelated reads each part of one kind.
 func (d *docx) readRelated(kind string, visit func(*reader)) error {
-	for _, name := range d.main.related(kind) {
-		related, err := d.part(name)
+	for _, name := range d.main.Related(kind) {
+		related, err := d.Part(name)
 		if err == nil {
 			err = d.read(related, visit)
 		}

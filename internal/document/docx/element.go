@@ -1,10 +1,11 @@
-package document
+package docx
 
 import (
 	"encoding/xml"
 	"strconv"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/document/officezip"
 )
 
 // element is a start tag. The names of Word's own tags are bare, those of equations begin "m:", and others "x:".
@@ -31,8 +32,8 @@ func (r *reader) children(yield func(element) bool) {
 }
 
 func (d *docx) checkDepth(depth int) error {
-	if depth > maxDepth {
-		return errTooDeep
+	if depth > officezip.MaxDepth {
+		return officezip.ErrTooDeep
 	}
 	return d.stopped()
 }

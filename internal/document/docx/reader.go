@@ -1,10 +1,11 @@
-package document
+package docx
 
 import (
 	"encoding/xml"
 	"strings"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/document/officezip"
 )
 
 // flow is a run of finished lines.
@@ -36,7 +37,7 @@ func (f *flow) join(separator string) string {
 type reader struct {
 	officexml.Scanner
 	doc  *docx
-	part part
+	part officezip.Part
 	story
 }
 
@@ -52,8 +53,8 @@ type story struct {
 }
 
 // read calls visit inside the part's root element.
-func (d *docx) read(from part, visit func(*reader)) error {
-	return d.unpack(from.name, maxMarkup, func(decoder *xml.Decoder) error {
+func (d *docx) read(from officezip.Part, visit func(*reader)) error {
+	return d.Unpack(from.Name, officezip.MaxMarkup, func(decoder *xml.Decoder) error {
 		r := &reader{Scanner: officexml.Scanner{Decoder: decoder, Check: d.checkDepth}, doc: d, part: from}
 		for root := range r.children {
 			if strings.Contains(root.name, ":") {
@@ -177,8 +178,8 @@ func (r *reader) endLine(format paragraphFormat) {
 }
 
 func (r *reader) emit(line string) {
-	if r.out.Len()+len(line) > maxText {
-		r.Err = errTooLarge
+	if r.out.Len()+len(line) > officezip.MaxText {
+		r.Err = officezip.ErrTooLarge
 		return
 	}
 	r.out.add(line)

@@ -1,4 +1,4 @@
-package document
+package docx
 
 import (
 	"archive/zip"
@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/document/documenttest"
+	"alcove/internal/document/officezip"
 	"alcove/internal/workspace/filetype"
 )
 
@@ -116,9 +117,14 @@ var bodies = map[string]struct{ body, want string }{
 	"a picture": {tag("p", run("See "), picture), "See [picture]"},
 }
 
+func read(ctx context.Context, raw []byte) (string, error) {
+	text, err := Text(ctx, raw)
+	return string(text.Lines), err
+}
+
 func wantText(t *testing.T, files map[string]string, want string) {
 	t.Helper()
-	if got, err := Text(t.Context(), documenttest.Zip(files)); got != want+"\n" || err != nil {
+	if got, err := read(t.Context(), documenttest.Zip(files)); got != want+"\n" || err != nil {
 		t.Errorf("got %q, %v\nwant %q", got, err, want+"\n")
 	}
 }
@@ -204,10 +210,10 @@ func TestRefusals(t *testing.T) {
 		"broken markup":    {body(p("a") + "<w:p>"), "damaged"},
 		"a missing part":   {documenttest.Zip(lacking), `"word/numbering.xml" is missing`},
 		"only pictures":    {body(tag("p", picture)), "scanned"},
-		"huge":             {claiming(t, maxMarkup+1), "too large"},
-		"deep":             {body(strings.Repeat("<w:tbl><w:tr><w:tc>", maxDepth)), "nested"},
+		"huge":             {claiming(t, officezip.MaxMarkup+1), "too large"},
+		"deep":             {body(strings.Repeat("<w:tbl><w:tr><w:tc>", officezip.MaxDepth)), "nested"},
 	} {
-		if got, err := Text(t.Context(), one.raw); got != "" || err == nil || !strings.Contains(err.Error(), one.want) {
+		if got, err := read(t.Context(), one.raw); got != "" || err == nil || !strings.Contains(err.Error(), one.want) {
 			t.Errorf("%s: got %q, %v; want an error with %q", name, got, err, one.want)
 		}
 	}
@@ -231,7 +237,7 @@ func TestSpelling(t *testing.T) {
 func TestParagraphsComeBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		paragraphs := rapid.SliceOfN(rapid.StringMatching(`[\pL\pN<>&"' ]*\pL`), 1, 8).Draw(t, "paragraphs")
-		if got, err := Text(context.Background(), documenttest.Docx(paragraphs...)); got != strings.Join(paragraphs, "\n")+"\n" {
+		if got, err := read(context.Background(), documenttest.Docx(paragraphs...)); got != strings.Join(paragraphs, "\n")+"\n" {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	})
@@ -245,7 +251,7 @@ func FuzzText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, lists, styles string) {
 		for _, raw := range [][]byte{[]byte(body), documenttest.Zip(parts(body, map[string]string{"numbering": lists, "styles": styles}))} {
 			filetype.Of("", raw)
-			if got, err := Text(t.Context(), raw); err != nil && got != "" || strings.Contains(got, "\x00") {
+			if got, err := read(t.Context(), raw); err != nil && got != "" || strings.Contains(got, "\x00") {
 				t.Errorf("got %q, %v", got, err)
 			}
 		}
