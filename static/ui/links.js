@@ -6,9 +6,9 @@ import { createContext, html, useContext, useLayoutEffect, useMemo, useState } f
 
 /** @import { Client } from "../alcove.js" */
 /** @import { FileStat, State } from "../protocol.js" */
-/** @import { Editors } from "./editor/editors.js" */
+/** @import { Editors, Place as Within } from "./editor/editors.js" */
 /** @import { Children } from "./preact.js" */
-/** @typedef {{path: string, line?: number, column?: number}} Place */
+/** @typedef {Within & {path: string}} Place */
 
 const BATCH_DELAY_MS = 20;
 const PATHS_PER_CALL = 500;
@@ -22,6 +22,13 @@ const ANYWHERE = "\0/";
 export const loosely = (path) => (isBareName(path) ? ANYWHERE + path : path);
 /** @param {string} key */
 const asWritten = (key) => key.replace(ANYWHERE, "");
+
+/** @param {Within} place */
+function at({ line, page, sheet, cell }) {
+  if (cell) return ` at ${sheet ? `${sheet}!` : ""}${cell}`;
+  if (page) return ` at page ${page}`;
+  return line ? ` at line ${line}` : "";
+}
 
 /**
  * Says what is at each path, in the same order.
@@ -86,15 +93,15 @@ export class Links {
    * The properties of an anchor that opens a place in the editor.
    * @param {Place} place
    */
-  anchor({ path, line, column }) {
+  anchor({ path, ...place }) {
     const written = asWritten(path);
     return {
       href: "#",
       className: "file-link",
-      title: `Open ${written}${line ? ` at line ${line}` : ""}`,
+      title: `Open ${written}${at(place)}`,
       onclick: (/** @type {Event} */ event) => {
         event.preventDefault();
-        this.editors.open(this.#known.get(path)?.file ?? written, { line, column });
+        this.editors.open(this.#known.get(path)?.file ?? written, place);
       },
     };
   }
@@ -160,10 +167,10 @@ export function useLinksTo(path) {
   return path && isFile ? links : null;
 }
 
-/** @param {{path?: string, line?: number, children: Children}} props */
-export function FileLink({ path = "", line, children }) {
+/** @param {Partial<Place> & {children: Children}} props */
+export function FileLink({ path = "", children, ...place }) {
   const links = useLinksTo(path);
-  return links ? html`<a ...${links.anchor({ path, line })}>${children}</a>` : children;
+  return links ? html`<a ...${links.anchor({ path, ...place })}>${children}</a>` : children;
 }
 
 /**

@@ -15,7 +15,17 @@ import { watch } from "./watch.js";
 /** @import { Source } from "./review.js" */
 
 /** @typedef {OpenFile | Review} Tab */
-/** @typedef {{line?: number, column?: number, length?: number, focus?: boolean}} Place */
+/**
+ * @typedef {object} Place Where to go in a file. Each viewer uses the parts that mean something to it.
+ * @property {number} [line] in a document, of its extracted text
+ * @property {number} [column]
+ * @property {number} [length]
+ * @property {number} [page] or slide
+ * @property {string} [sheet]
+ * @property {string} [cell] such as "B2"
+ * @property {string} [passage] words to highlight, which are looked for nearest to the line or the page
+ * @property {boolean} [focus]
+ */
 /** @typedef {{about: "overwrite" | "close", file: OpenFile, version?: string, closing?: boolean}} Question */
 
 /** @type {(event: KeyboardEvent) => boolean} A shortcut such as Ctrl+S is not a move elsewhere; Ctrl+Shift+F is. */
