@@ -11,8 +11,11 @@ type Text struct {
 	Lines []byte
 	// Places are in the order of their lines. Each holds until the next.
 	Places []Place `json:",omitempty"`
-	// Scans are the pages with pictures whose words have not been recognised.
+	// Scans are the pages with pictures whose words have not been recognised. A picture file is page 1,
+	// and page 0 stands for all such pages in a mail's attachments.
 	Scans []int `json:",omitempty"`
+	// Languages identifies the languages of OCR, if any of the text was recognised.
+	Languages string `json:",omitempty"`
 	// Attachments are the files inside a mail. Package extract reads them, and leaves none here.
 	Attachments []File `json:",omitempty"`
 }
