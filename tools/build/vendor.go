@@ -31,6 +31,8 @@ var assets = []asset{
 	{to: "purify.js", from: "dompurify/dist/purify.min.js", types: "dompurify/dist/purify.es.mjs", hasDefault: true, adapt: exportDefault},
 	{to: "hash-wasm.js", from: "hash-wasm/dist/sha256.umd.min.js", types: "hash-wasm", adapt: exportSHA256},
 	{to: "chart.js", from: "chart.js/dist/chart.umd.min.js", types: "chart.js/dist/types.js", adapt: asGlobal},
+	{to: "docx/preview.js", from: "docx-preview/dist/docx-preview.min.mjs", types: "docx-preview/dist/docx-preview.js", adapt: importSiblingZip},
+	{to: "docx/zip.js", from: "jszip/dist/jszip.min.js", types: "jszip/index.js", hasDefault: true, adapt: exportDefault},
 	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
 	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
 	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
@@ -50,6 +52,11 @@ var trees = map[string]string{
 // A bare import needs an import map, which is an inline script that a strict policy would block.
 func importSiblingPreact(source string) string {
 	return strings.ReplaceAll(source, `from"preact"`, `from"./preact.js"`)
+}
+
+func importSiblingZip(source string) string {
+	code, _, _ := strings.Cut(source, "//# sourceMappingURL=")
+	return strings.Replace(code, `from"jszip"`, `from"./zip.js"`, 1)
 }
 
 // The package's own ES module holds every hash it knows; the build with SHA-256 alone is CommonJS.
