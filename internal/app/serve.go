@@ -16,18 +16,24 @@ import (
 func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 	peer := rpc.NewPeer(pipe, a.methods())
 	a.Events.Listen(peer.Notify)
-	defer a.Projects.Release()
-	if scheduler := a.Automations.Scheduler; scheduler != nil {
-		life, end := context.WithCancel(ctx)
-		defer end()
-		defer a.Automations.Follow(nil)
+	life, end := context.WithCancel(ctx)
+	defer end()
+	scheduler := a.Automations.Scheduler
+	if scheduler != nil {
 		go scheduler.Run(life)
 	}
 	go func() {
 		<-peer.Ended()
 		a.Events.HangUp()
 	}()
-	if err := peer.Serve(ctx); !errors.Is(err, io.EOF) {
+	err := peer.Serve(ctx)
+	// These take locks, so they are not deferred: a panic must end the core at once.
+	if scheduler != nil {
+		a.Automations.Follow(nil)
+	}
+	end()
+	a.Projects.Release()
+	if !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

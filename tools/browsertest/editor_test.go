@@ -256,6 +256,15 @@ func TestEditorDraftsOutliveThePage(t *testing.T) {
 
 	const guarded = `!dispatchEvent(new Event("beforeunload", { cancelable: true }))`
 	p.wait("!" + guarded)
+	// Storing the same text again, as each look at the disk does, puts nothing at risk.
+	p.wantValue(`import("./ui/editor/drafts.js").then(async ({ Draft }) => {
+		const draft = new Draft("other"), typed = { path: "b.txt", text: "same", version: "" };
+		await draft.write(typed);
+		draft.write(typed);
+		const asked = `+guarded+`;
+		await draft.discard();
+		return asked;
+	})`, "false")
 	p.run(`IDBObjectStore.prototype.put = () => { throw new DOMException("It is full.", "QuotaExceededError"); }`)
 	p.editorType("4")
 	p.waitText("could not store a draft")

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"strings"
 	"sync"
@@ -61,6 +62,7 @@ func (t *Tab) start() error {
 			t.record(message)
 		}
 	}()
+	go t.leaveWhenAsked(chromedp.Events(t.ctx, page.JavascriptDialogOpening))
 	if t.options.Script != "" {
 		script := page.AddScriptToEvaluateOnNewDocumentParams{Source: t.options.Script}
 		if err := Send(t, page.AddScriptToEvaluateOnNewDocument, script); err != nil {
@@ -68,6 +70,18 @@ func (t *Tab) start() error {
 		}
 	}
 	return t.Navigate(cmp.Or(t.options.Path, t.options.Base+"/"))
+}
+
+// leaveWhenAsked answers "Leave site?" with yes. Unanswered, the question would block the tab for good.
+func (t *Tab) leaveWhenAsked(dialogs iter.Seq2[page.EventJavascriptDialogOpening, error]) {
+	for dialog, err := range dialogs {
+		if err == nil && dialog.Type == page.DialogTypeBeforeunload {
+			err = Send(t, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		}
+		if err != nil {
+			return
+		}
+	}
 }
 
 // record leaves out failed requests to other hosts, which the page is expected to handle.

@@ -84,3 +84,23 @@ func TestFailuresLeaveTheConnectionUsable(t *testing.T) {
 		t.Errorf("got %q, %v", result, err)
 	}
 }
+
+func TestAPanicDoesNotWaitForOtherWork(t *testing.T) {
+	near, far := rpc.NewPipe()
+	endless := rpc.Concurrent(func(context.Context, struct{}) (int, error) {
+		<-t.Context().Done()
+		return 0, nil
+	})
+	broken := rpc.InOrder(func(context.Context, struct{}) (int, error) { panic("broken") })
+	go func() {
+		_ = near.Send([]byte(`{"id":1,"method":"endless"}`))
+		_ = near.Send([]byte(`{"id":2,"method":"broken"}`))
+	}()
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("Serve ended with %v", cause)
+		}
+		_ = near.Close()
+	}()
+	_ = rpc.NewPeer(far, rpc.Methods{"endless": endless, "broken": broken}).Serve(t.Context())
+}

@@ -69,7 +69,13 @@ func NewPeer(pipe Pipe, methods Methods) *Peer {
 
 // Serve returns why the pipe ended, once every handler has returned. It ends those that are Cancellable.
 func (p *Peer) Serve(ctx context.Context) error {
-	defer p.pending.Wait()
+	err := p.receiveAll(ctx)
+	// Deferred, this would hold a handler's panic back for as long as any other handler runs, and nobody would hear of it.
+	p.pending.Wait()
+	return err
+}
+
+func (p *Peer) receiveAll(ctx context.Context) error {
 	connected, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	defer close(p.ended)

@@ -16,7 +16,7 @@ const transact = openTable("alcove-drafts");
 const unstored = new Set();
 
 addEventListener("beforeunload", (event) => {
-  if ([...unstored].some((draft) => draft.record)) event.preventDefault();
+  if ([...unstored].some((draft) => draft.atRisk)) event.preventDefault();
   catchUpAll();
 });
 document.addEventListener("visibilitychange", catchUpAll);
@@ -35,6 +35,8 @@ export class Draft {
   #writing = null;
   /** @type {{update: () => void, timer: ReturnType<typeof setTimeout>} | null} */
   #postponed = null;
+  /** @type {string | undefined} */
+  #storedText;
   #key;
   #lock;
 
@@ -64,12 +66,18 @@ export class Draft {
   async #claim(found) {
     if (!(await this.#lock)) return;
     this.record = await transact("readonly", (records) => records.get(this.#key));
+    this.#storedText = this.record?.text;
     if (this.record?.format === FORMAT) found(this);
     else await this.release();
   }
 
   get stored() {
     return !unstored.has(this);
+  }
+
+  /** Whether leaving the page now would lose text. Each look at the file on disk stores the same text again. */
+  get atRisk() {
+    return this.record !== null && (this.#postponed !== null || this.record.text !== this.#storedText);
   }
 
   /**
@@ -107,6 +115,7 @@ export class Draft {
       for (let written; written !== this.record; ) {
         written = this.record;
         await this.#put(written);
+        this.#storedText = written?.text;
       }
       this.error = null;
       if (!this.#postponed) unstored.delete(this);
