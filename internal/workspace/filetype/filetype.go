@@ -8,28 +8,47 @@ import (
 	"strings"
 )
 
-// Document is a format that is read as extracted text. It is empty for any other file.
+// Document is a format whose text is extracted. It is empty for any other file.
 type Document string
 
 // The formats, as messages name them.
 const (
-	PDF  Document = "PDF"
-	Word Document = "Word document"
+	PDF      Document = "PDF"
+	Word     Document = "Word document"
+	Slides   Document = "PowerPoint presentation"
+	OpenText Document = "OpenDocument text"
+	Outlook  Document = "Outlook message"
 	// Workbook is read as rows, by the sheet module.
 	Workbook Document = "workbook"
 )
 
+// WithArticle gives "a PDF" or "an Outlook message".
+func (d Document) WithArticle() string {
+	if strings.IndexAny(string(d), "AEIOUaeiou") == 0 {
+		return "an " + string(d)
+	}
+	return "a " + string(d)
+}
+
 // Compound begins the container of old Office files, and of new ones that have a password.
 const Compound = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"
 
-// Named gives the format that a file's extension promises.
+const zipMark = "PK\x03\x04"
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// Named gives the format that a file's extension promises. Many text files end in .msg, so that promises nothing.
 func Named(name string) Document {
-	switch strings.ToLower(path.Ext(name)) {
+	switch extension(name) {
 	case ".pdf":
 		return PDF
 	case ".docx", ".docm", ".dotx", ".dotm":
 		return Word
-	case ".xlsx", ".xlsm", ".xltx", ".xltm", ".xls":
+	case ".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm":
+		return Slides
+	case ".odt", ".ott":
+		return OpenText
+	case ".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".ods", ".ots":
 		return Workbook
 	}
 	return ""
@@ -40,23 +59,55 @@ func IsWorkbook(name string) bool { return Named(name) == Workbook }
 
 // IsTable reports whether a file's extension promises a workbook, CSV or TSV.
 func IsTable(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".csv" || extension == ".tsv" || IsWorkbook(name)
+	return extension(name) == ".csv" || extension(name) == ".tsv" || IsWorkbook(name)
 }
 
-// Of gives a file's format by its content, or else by its name.
+// Of gives the format of a file that cannot be changed as text, by its content, or else by its name.
 func Of(name string, raw []byte) Document {
-	switch {
+	switch zipped := holds(raw, 0, zipMark); {
 	case holds(raw, 0, "%PDF-1.") || holds(raw, 0, "%PDF-2."):
 		return PDF
-	case holds(raw, 0, "PK\x03\x04") && listsPart(raw, "word/document"):
+	case zipped && listsPart(raw, "word/document"):
 		return Word
-	case holds(raw, 0, "PK\x03\x04") && listsPart(raw, "xl/workbook.xml"):
+	case zipped && listsPart(raw, "ppt/presentation.xml"):
+		return Slides
+	case declares(raw, openDocument+"text"):
+		return OpenText
+	case zipped && listsPart(raw, "xl/workbook.xml"), declares(raw, openDocument+"spreadsheet"):
 		return Workbook
-	case holds(raw, 0, Compound) && strings.EqualFold(path.Ext(name), ".doc"):
-		return Word
+	case isOutlook(name, raw):
+		return Outlook
 	}
 	return Named(name)
+}
+
+const openDocument = "application/vnd.oasis.opendocument."
+
+// declares looks at the entry with which an OpenDocument or EPUB file must begin.
+func declares(raw []byte, mediaType string) bool {
+	const firstName = 30
+	return holds(raw, 0, zipMark) && holds(raw, firstName, "mimetype"+mediaType)
+}
+
+// isOutlook leaves out the old Office files, which can have a message inside them.
+func isOutlook(name string, raw []byte) bool {
+	if !holds(raw, 0, Compound) {
+		return false
+	}
+	return extension(name) == ".msg" || hasStream(raw, "__properties_version1.0") &&
+		!hasStream(raw, "WordDocument") && !hasStream(raw, "Workbook") && !hasStream(raw, "PowerPoint Document")
+}
+
+// hasStream looks for a name where the entries of a compound file's directory can begin.
+func hasStream(raw []byte, name string) bool {
+	const headerSize, entrySize = 512, 128
+	wide := strings.Join(strings.Split(name, ""), "\x00") + "\x00\x00\x00"
+	for at := headerSize; at < len(raw); at += entrySize {
+		if holds(raw, at, wide) {
+			return true
+		}
+	}
+	return false
 }
 
 // listsPart looks through a zip's own directory, so that a document packed inside it does not count.
