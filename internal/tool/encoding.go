@@ -11,6 +11,7 @@ import (
 	"alcove/internal/module"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/journal"
 	"alcove/internal/workspace/text"
 	"alcove/internal/workspace/text/charset"
@@ -46,6 +47,9 @@ func (e *Env) decodeFile(path string, raw []byte, info workspace.Info, label str
 		file.Document, err = text.DecodeAs(file.raw, label)
 	}
 	if errors.Is(err, text.ErrBinary) {
+		if foreign, known := filetype.ForeignOf(path, raw); known {
+			return textFile{}, fmt.Errorf("%s: %w", path, foreign)
+		}
 		if likely := guess.UTF16(file.raw); likely != "" {
 			err = fmt.Errorf("it seems to be UTF-16 without a byte order mark. Use %s", suggest("read", "path", file.path, "encoding", likely))
 		}

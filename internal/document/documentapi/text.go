@@ -30,6 +30,13 @@ type Place struct {
 	Label string `json:"label,omitempty"`
 	// Recognised marks words that OCR made out from a picture.
 	Recognised bool `json:"recognised,omitempty"`
+	// Attachment names the file in a mail that the lines come from.
+	Attachment string `json:"attachment,omitempty"`
+	// Sheet is set in a workbook, where each line is the next row and tabs divide its cells. Row and Column, from 1,
+	// are those of the first line's first cell. The line that names a sheet has neither.
+	Sheet  string `json:"sheet,omitempty"`
+	Row    int    `json:"row,omitempty"`
+	Column int    `json:"column,omitempty"`
 }
 
 // PlaceOf gives the place of a line, which is the zero Place in a document that has none.

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -8,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/sheet/cell"
 )
 
 func TestWrapLosesOnlySpaces(t *testing.T) {
@@ -29,3 +31,27 @@ func TestWrapLosesOnlySpaces(t *testing.T) {
 		}
 	})
 }
+
+func TestCellsKeepTheirNamesWhenARowIsWrapped(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sheet := documentapi.Place{Line: 1, Label: "attachment a.ods, " + documentapi.SheetLabel("S"), Sheet: "S", Row: 7, Column: 1}
+		text := documentapi.Text{Places: []documentapi.Place{sheet}}
+		for row := range 3 {
+			for column := range rapid.IntRange(1, 30).Draw(t, "columns") {
+				filler := strings.Repeat("word ", rapid.IntRange(0, 300).Draw(t, "words"))
+				text.Lines = append(text.Lines, filler+"@"+cell.Name(6+row, column)+"\t"...)
+			}
+			text.Lines = append(text.Lines, '\n')
+		}
+		text = wrap(text)
+		for i, line := range strings.Split(string(text.Lines), "\n") {
+			for _, at := range cellMark.FindAllStringIndex(line, -1) {
+				if got, want := text.Where(i+1, at[0]), "attachment a.ods, S!"+line[at[0]+1:at[1]]; got != want {
+					t.Fatalf("%s is called %s", want, got)
+				}
+			}
+		}
+	})
+}
+
+var cellMark = regexp.MustCompile(`@\w+`)
