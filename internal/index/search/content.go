@@ -3,7 +3,6 @@ package search
 import (
 	"bytes"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"alcove/internal/index/search/trigram"
@@ -30,9 +29,8 @@ type content struct {
 	data      []byte // as text.Document.Bytes gives it
 	signature trigram.Signature
 	hasLoneCR func() bool
-	// plain is set once nothing in the text has been found to look like a secret.
-	plain  *atomic.Bool
-	isUTF8 func() bool
+	verdict   *verdict
+	isUTF8    func() bool
 }
 
 func newContent(data []byte, signature trigram.Signature) *content {
@@ -44,7 +42,14 @@ func newContent(data []byte, signature trigram.Signature) *content {
 			}
 			data = data[at+2:]
 		}
-	}), new(atomic.Bool), sync.OnceValue(func() bool { return utf8.Valid(data) })}
+	}), new(verdict), sync.OnceValue(func() bool { return utf8.Valid(data) })}
+}
+
+// holding gives an entry's text. What is found out about it stays with the entry, which outlasts it.
+func (e *entry) holding(data []byte) *content {
+	file := newContent(data, e.signature)
+	file.verdict = &e.verdict
+	return file
 }
 
 // lines gives the text to scan. A lone CR ends a line for an editor, and in a file without any LF, but not for the

@@ -39,6 +39,7 @@ type entry struct {
 	place   *list.Element // in the index's cached
 	spilled bool          // its text is in the overflow, at offset
 	offset  int64
+	verdict verdict
 }
 
 func isRacy(modified, read time.Time) bool {

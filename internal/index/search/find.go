@@ -93,6 +93,9 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
+	if query.Masks != nil {
+		p.index.judgeSoon()
+	}
 	found := Found{Searched: len(paths), Ignored: listing.Ignored, Skipped: merge(listing.Skipped, unread)}
 	for _, left := range unread {
 		found.Searched -= len(left)
@@ -116,7 +119,7 @@ func (p *Project) count(ctx context.Context, query Query, match *matcher, paths 
 		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
 		if len(tallies[i]) > 0 && room > 0 {
 			room -= len(data)
-			if masked, hides := query.masked(paths[i], file, data); hides {
+			if masked, hides := query.masked(ctx, match, paths[i], file); hides {
 				tallies[i] = nil
 				match.scan(ctx, masked, nil, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
 			}
@@ -154,7 +157,7 @@ func (p *Project) fill(ctx context.Context, found *Found, query Query, match *ma
 		file, _ = query.reading(ctx, match, file)
 		ordinal, wanted := 0, places[files[i]]
 		data, signature := file.lines(query.ForEditor)
-		if masked, hides := query.masked(files[i], file, data); hides {
+		if masked, hides := query.masked(ctx, match, files[i], file); hides {
 			data, signature = masked, nil
 		}
 		match.scan(ctx, data, signature, func(one hit) {

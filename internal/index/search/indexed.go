@@ -59,6 +59,8 @@ type index struct {
 	secrets   map[string]bool
 	judged    atomic.Pointer[judged]
 
+	judging atomic.Bool // see judgeSoon
+
 	storing  pace.Turn // guards unstored
 	unstored [shardCount]bool
 

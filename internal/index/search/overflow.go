@@ -47,5 +47,5 @@ func (o *overflow) get(one *entry) *content {
 	if size, _ := o.file.ReadAt(o.buffer, one.offset); size < one.textSize {
 		return nil
 	}
-	return newContent(o.buffer, one.signature)
+	return one.holding(o.buffer)
 }

@@ -206,7 +206,7 @@ func (p *pass) take(ctx context.Context, i int, file statcache.File, began time.
 	}
 	one.checked = p.epoch
 	if doc != nil {
-		held := newContent(doc.Bytes(), one.signature)
+		held := one.holding(doc.Bytes())
 		wanted := p.job.wants(&one.record)
 		if wanted || len(file.Data) <= maxCachedUnasked {
 			p.keep(one, held, weigh(doc, file.Data))

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"context"
 	"slices"
+	"sync/atomic"
 
 	"alcove/internal/privacy/mask/detect"
 )
@@ -10,16 +12,32 @@ import (
 // confirm a guess at a secret. Masking every match of a common word would take seconds. What a page shows is always masked.
 const maskedCounts = 1 << 20
 
-// masked gives a file's text with markers in place of its secrets, if it has any.
-func (q Query) masked(path string, file *content, data []byte) (masked []byte, hides bool) {
+// verdict remembers whether anything in a text looks like a secret, which takes far longer to find out than a match.
+type verdict struct{ known, plain atomic.Bool }
+
+func (v *verdict) isPlain(path string, data []byte) bool {
+	if !v.known.Load() {
+		v.plain.Store(len(detect.Find(path, string(data))) == 0)
+		v.known.Store(true)
+	}
+	return v.plain.Load()
+}
+
+// masked gives a file's text with markers in place of its secrets, if they could change what the query finds or shows.
+func (q Query) masked(ctx context.Context, match *matcher, path string, file *content) (masked []byte, hides bool) {
 	if q.Masks == nil {
 		return nil, false
 	}
-	if !file.plain.Load() {
-		file.plain.Store(len(detect.Find(path, string(data))) == 0)
-	}
-	if file.plain.Load() && !q.Masks.Knows(data) {
-		return nil, false
+	data, signature := file.lines(q.ForEditor)
+	if file.verdict.isPlain(path, data) {
+		// Only a value that is known from elsewhere can be here, and it matters only on a line that matches.
+		known := q.Masks.SpansLines() && q.Masks.Knows(data)
+		if q.Masks.KnowsAny() {
+			match.scan(ctx, data, signature, func(found hit) { known = known || q.Masks.Knows(found.line) })
+		}
+		if !known {
+			return nil, false
+		}
 	}
 	redacted := q.Masks.Redact(path, data, slices.Contains(q.Allowed, path))
 	if redacted == nil {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // A fingerprint is a polynomial of the bytes, evaluated at the set's random key modulo this prime. That of any
@@ -24,6 +25,8 @@ type fingerprints struct {
 	Spans   map[uint32][]span // by bucket
 	Markers map[uint64]string // by fingerprint
 	used    []bool            // by bucket, which is quicker to ask than Spans
+	// Multiline says that some value has a line break in it.
+	Multiline bool
 }
 
 func (s *fingerprints) learn(spelling, marker string) {
@@ -31,6 +34,7 @@ func (s *fingerprints) learn(spelling, marker string) {
 		s.Key, s.Spans, s.Markers = rand.Uint64()>>4|1<<32|1, map[uint32][]span{}, map[uint64]string{}
 		s.index()
 	}
+	s.Multiline = s.Multiline || strings.ContainsAny(spelling, "\r\n")
 	var sum uint64
 	power := uint64(1)
 	for i := range len(spelling) {

@@ -31,8 +31,6 @@ type Set struct {
 	named, found fingerprints
 	told         map[[sha256.Size]byte]bool // of a file's name with a value that the model knows
 	longest      int
-	// multiline says that some value has a line break in it.
-	multiline bool
 	// isCopy marks the Set of a module, which notes in learned what the original has yet to be told.
 	isCopy  bool
 	learned []Learned
@@ -48,7 +46,7 @@ func (s *Set) Add(name, value string) {
 	defer s.mu.Unlock()
 	for _, spelling := range spellings(value) {
 		s.named.learn(spelling, marker)
-		s.longest, s.multiline = max(s.longest, len(spelling)), s.multiline || strings.Contains(spelling, "\n")
+		s.longest = max(s.longest, len(spelling))
 	}
 	// A marker stands for itself, so that masking twice changes nothing, even if a value is "secret".
 	s.named.learn(marker, marker)

@@ -42,11 +42,22 @@ func (s *Set) File(name string, raw []byte, revealed bool) []byte {
 func (s *Set) Knows(content []byte) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if len(s.named.Markers)+len(s.found.Markers) == 0 {
-		return false
-	}
 	text := string(content)
 	return len(s.named.find(text)) > 0 || len(s.found.find(text)) > 0
+}
+
+// KnowsAny reports whether Knows could be true of anything.
+func (s *Set) KnowsAny() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.named.Markers)+len(s.found.Markers) > 0
+}
+
+// SpansLines reports whether Knows could be true of a text and of none of its lines.
+func (s *Set) SpansLines() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.named.Multiline || s.found.Multiline
 }
 
 // Remember masks a value in all that is screened from now on, even where nothing else would give it away.

@@ -10,7 +10,7 @@ func (s *Set) Settled(text string) int {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	floor := 0
-	if !s.multiline {
+	if !s.named.Multiline {
 		floor = strings.LastIndexByte(text, '\n') + 1
 	}
 	cut := max(len(text)-Shortest+1, floor)
