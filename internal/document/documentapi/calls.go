@@ -8,6 +8,8 @@ var (
 	Read = module.Func[File, Text]{Module: "document", Name: "text"}
 	// PDFText gives the text of a PDF file. Its module is JavaScript: static/host/pdf-worker.js.
 	PDFText = module.Func[[]byte, Text]{Module: "pdf", Name: "text"}
+	// WorkbookText gives a workbook's rows as lines.
+	WorkbookText = module.Func[File, Text]{Module: "sheet", Name: "text"}
 	// Zip packs files into an archive.
 	Zip = module.Func[[]File, []byte]{Module: "document", Name: "zip"}
 )

@@ -43,3 +43,6 @@ func (p Place) Cell(line int, before []byte) string {
 
 // SheetLabel is the Label of a sheet's places.
 func SheetLabel(sheet string) string { return "sheet " + sheet }
+
+// Withheld stands for a secret that the masks could not tell from the extracted text alone.
+const Withheld = "[withheld]"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/module"
 	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
@@ -25,6 +26,7 @@ func Module() module.Server {
 		service.Handle(books, sheetapi.Describe, (*book).describe),
 		service.Handle(books, sheetapi.Measure, (*book).measure),
 		service.Handle(books, sheetapi.ReadRows, (*book).rows),
+		documentapi.WorkbookText.Handle(sheet.Lines),
 	}
 }
 
