@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|unlicense)([-_]\w+)?(\.txt|\.md)?$`)
+	licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|unlicense)([-_]\w+)?(\.txt|\.md|\.markdown)?$`)
 	noticeFile  = regexp.MustCompile(`(?i)^(notice|patents|thirdpartynotices)(\.txt|\.md)?$`)
 	majorSuffix = regexp.MustCompile(`/v\d+$`)
 )
@@ -46,6 +46,9 @@ var inclusions = map[string][]inclusion{
 		{name: "Brotli's decoder", notice: "Copyright (c) 2009, 2010, 2013-2016 by the Brotli Authors.", mit: true},
 	},
 }
+
+// licenceInReadme names the components whose licence is a section of that file.
+var licenceInReadme = []string{"isarray"}
 
 func addLicences(files fstest.MapFS, used components) error {
 	own, err := os.ReadFile("LICENSE")
@@ -127,6 +130,9 @@ func (c component) legalFiles() (paths []string, err error) {
 				paths = append(paths, filepath.Join(dir, name))
 			}
 		}
+	}
+	if slices.Contains(licenceInReadme, filepath.Base(c.dir)) {
+		return append(paths, "README.md"), nil
 	}
 	if !slices.ContainsFunc(paths, licenceFile.MatchString) {
 		return nil, fmt.Errorf("%s has no licence file, so it cannot be shipped", c.dir)
