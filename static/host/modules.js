@@ -4,7 +4,7 @@ import { spawn } from "./spawn.js";
 /** @typedef {(done: number, total: number) => void} OnProgress */
 
 /** @type {Record<string, string>} The modules that have a script of their own. */
-const scripts = { index: "../index-worker.js", pdf: "pdf-worker.js" };
+const scripts = { index: "../index-worker.js", ocr: "ocr/worker.js", pdf: "pdf-worker.js" };
 
 /** The id of a notification, and of progress that belongs to no one call. */
 const noCall = 0;

@@ -13,6 +13,7 @@ import { html, useState } from "./preact.js";
 /** @import { State } from "../protocol.js" */
 /** @import { EventOn } from "./preact.js" */
 
+const Scans = lazy(() => import("./ocr-languages.js").then((module) => module.OCRLanguages));
 const Privacy = lazy(() => import("./privacy/section.js").then((module) => module.PrivacySection));
 const Vault = lazy(() => import("./privacy/vault.js").then((module) => module.VaultSection));
 const Offline = lazy(() => import("./offline/section.js").then((module) => module.OfflineSection));
@@ -25,6 +26,7 @@ const sections = {
   guidance: { title: "Guidance", icon: "thought", view: Guidance },
   context: { title: "Context", icon: "file", view: Context },
   notes: { title: "Notes", icon: "bookmark", view: Notes },
+  scans: { title: "Scans", icon: "image", view: Scans },
   permissions: { title: "Permissions", icon: "shield", view: Permissions },
   commands: { title: "Commands", icon: "tool", view: Commands },
   extensions: { title: "Extensions", icon: "plug", view: Extensions },

@@ -36,17 +36,23 @@ var assets = []asset{
 	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
 	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
 	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
+	{to: "ocr/tesseract.js", from: "tesseract.js-core/tesseract-core-simd-lstm.js", types: "../types/tesseract.js", hasDefault: true, adapt: exportDefault},
+	{to: "ocr/tesseract.wasm.gz", from: "tesseract.js-core/tesseract-core-simd-lstm.wasm", adapt: gzipped},
+	{to: "ocr/eng.traineddata.gz", from: "@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz"},
+	{to: "ocr/image-dimensions/index.js", from: "image-dimensions/index.js", types: "image-dimensions"},
+	{to: "ocr/image-dimensions/utilities.js", from: "image-dimensions/utilities.js"},
 	{to: "pdf/pdf.js", from: "pdfjs-dist/build/pdf.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
 	{to: "pdf/pdf.worker.js", from: "pdfjs-dist/build/pdf.worker.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
 }
 
 // trees are the directories taken whole, by where they go.
 var trees = map[string]string{
-	"pdf/cmaps":                 "pdfjs-dist/cmaps",
-	"monaco/vs/base":            "monaco-editor/min/vs/base",
-	"monaco/vs/basic-languages": "monaco-editor/min/vs/basic-languages",
-	"monaco/vs/editor":          "monaco-editor/min/vs/editor",
-	"monaco/vs/language/json":   "monaco-editor/min/vs/language/json",
+	"pdf/cmaps":                  "pdfjs-dist/cmaps",
+	"ocr/image-dimensions/types": "image-dimensions/types",
+	"monaco/vs/base":             "monaco-editor/min/vs/base",
+	"monaco/vs/basic-languages":  "monaco-editor/min/vs/basic-languages",
+	"monaco/vs/editor":           "monaco-editor/min/vs/editor",
+	"monaco/vs/language/json":    "monaco-editor/min/vs/language/json",
 }
 
 // A bare import needs an import map, which is an inline script that a strict policy would block.
@@ -68,6 +74,12 @@ func exportSHA256(source string) string {
 func exportDefault(source string) string {
 	code, _, _ := strings.Cut(source, "//# sourceMappingURL=")
 	return "const exports = {}, module = {};\n" + code + "export default module.exports;\n"
+}
+
+// gzipped is for wasm, which some hosts do not compress.
+func gzipped(source string) string {
+	packed, _ := compress([]byte(source)) // it writes to memory
+	return string(packed)
 }
 
 // asGlobal makes a UMD build set its global even beside Monaco's AMD loader. The result runs as a module, and as a

@@ -11,6 +11,7 @@ import (
 
 	"alcove/internal/document"
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/picture"
 	"alcove/internal/extension/wasi"
 	"alcove/internal/index"
 	"alcove/internal/module"
@@ -25,6 +26,7 @@ import (
 var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
 		"document": document.Module,
+		"ocr":      picture.Module,
 		"pdf":      pdfModule,
 		"sheet":    sheetservice.Module,
 		"sql":      sqlservice.Module,

@@ -12,7 +12,15 @@ var (
 	OCRWords = module.Func[[]byte, Recognition]{Module: "ocr", Name: "words"}
 	// OCRLanguages gives a text that changes whenever the user's languages do. It does not load the engine.
 	OCRLanguages = module.Func[module.None, string]{Module: "ocr", Name: "languages"}
+	// Shrink gives a picture upright and without its metadata, as a PNG, or as a JPEG where that would be large.
+	Shrink = module.Func[ShrinkRequest, []byte]{Module: "ocr", Name: "shrink"}
 )
+
+// ShrinkRequest has a picture file, and the most pixels that its longer side may keep.
+type ShrinkRequest struct {
+	File []byte
+	Side int
+}
 
 // ErrNoOCR is the answer outside the tab.
 var ErrNoOCR = errors.New("recognising the words in a picture (OCR) needs Alcove's page")
