@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/document/xmlscan"
 	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 )
@@ -64,7 +65,7 @@ func (a *archive) scan(ctx context.Context, name string, limit uint64, read func
 		return fmt.Errorf("cannot unpack %s (%w)", name, err)
 	}
 	defer func() { _ = source.Close() }()
-	s := &scanner{ctx: ctx, pacer: &a.pacer, source: source}
+	s := &scanner{xmlscan.New(ctx, &a.pacer, source, int(file.UncompressedSize64)+1)}
 	return s.document(func() error { return read(s) })
 }
 
@@ -80,11 +81,11 @@ func (a *archive) links(ctx context.Context, from string) (links []link, err err
 	}
 	err = a.scan(ctx, name, smallPart, func(s *scanner) error {
 		return s.each("Relationship", func() error {
-			target := strings.ReplaceAll(string(s.attribute("Target")), `\`, "/")
+			target := strings.ReplaceAll(string(s.Attribute("Target")), `\`, "/")
 			if !path.IsAbs(target) {
 				target = path.Join(dir, target)
 			}
-			links = append(links, link{string(s.attribute("Id")), path.Base(string(s.attribute("Type"))), target})
+			links = append(links, link{string(s.Attribute("Id")), path.Base(string(s.Attribute("Type"))), target})
 			return s.skip()
 		})
 	})

@@ -1,6 +1,10 @@
 package xlsx
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"alcove/internal/document/xmlscan"
+)
 
 // The quick readers take a whole cell or string in one step when it is spelled as Excel spells it, which spares
 // five tokens each. On anything else, the window's end included, they move nothing and leave it to the scanner.
@@ -11,8 +15,8 @@ func at(in []byte, i int, literal string) bool {
 }
 
 func (s *scanner) quickCell(c *stored) bool {
-	in, i := s.window, s.pos
-	if s.selfClosed || !at(in, i, `<c r="`) {
+	in, i := s.Unread(), 0
+	if !at(in, i, `<c r="`) {
 		return false
 	}
 	row, column, size := referencePrefix(in[i+len(`<c r="`):])
@@ -47,14 +51,15 @@ func (s *scanner) quickCell(c *stored) bool {
 		if !at(in, end, "</v></c>") {
 			return false
 		}
-		s.pos = end + len("</v></c>")
+		s.Advance(end + len("</v></c>"))
 	case at(in, i, `"/>`):
-		s.pos = i + len(`"/>`)
+		s.Advance(i + len(`"/>`))
 	case at(in, i, `"><is>`):
 		if start, end = quickText(in, i+len(`"><is>`)); end == 0 || !at(in, end, "</t></is></c>") {
 			return false
 		}
-		kind, s.pos = inline, end+len("</t></is></c>")
+		kind = inline
+		s.Advance(end + len("</t></is></c>"))
 	default:
 		return false
 	}
@@ -63,15 +68,16 @@ func (s *scanner) quickCell(c *stored) bool {
 }
 
 func (s *scanner) quickString() ([]byte, bool) {
-	if s.selfClosed || !at(s.window, s.pos, "<si>") {
+	in := s.Unread()
+	if !at(in, 0, "<si>") {
 		return nil, false
 	}
-	start, end := quickText(s.window, s.pos+len("<si>"))
-	if end == 0 || !at(s.window, end, "</t></si>") {
+	start, end := quickText(in, len("<si>"))
+	if end == 0 || !at(in, end, "</t></si>") {
 		return nil, false
 	}
-	s.pos = end + len("</t></si>")
-	return s.window[start:end], true
+	s.Advance(end + len("</t></si>"))
+	return in[start:end], true
 }
 
 // quickText gives the bounds of the text after a <t> at i, as far as it needs no decoding, or zeros.
@@ -85,7 +91,7 @@ func quickText(in []byte, i int) (start, end int) {
 		return 0, 0
 	}
 	for end = start; ; {
-		end += plainPrefix(in[end:])
+		end += xmlscan.PlainPrefix(in[end:])
 		_, size := utf8.DecodeRune(in[end:])
 		if size < 2 {
 			return start, end

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"alcove/internal/document/xmlscan"
 	"alcove/internal/sheet/cell"
 )
 
@@ -47,11 +48,11 @@ type walker struct {
 }
 
 func (w *walker) sheet() error {
-	if name := string(w.name); name != "worksheet" && name != "macrosheet" {
+	if name := string(w.Name); name != "worksheet" && name != "macrosheet" {
 		return fmt.Errorf("<%.40s> is not a worksheet", name)
 	}
 	return w.children(func() error {
-		switch string(w.name) {
+		switch string(w.Name) {
 		case "sheetData":
 			return w.children(w.row)
 		case "mergeCells":
@@ -62,9 +63,9 @@ func (w *walker) sheet() error {
 }
 
 func (w *walker) merge() error {
-	merged, ok := rangeOf(w.attribute("ref"))
+	merged, ok := rangeOf(w.Attribute("ref"))
 	if !ok {
-		return fmt.Errorf("%.30q is not a range of merged cells", w.attribute("ref"))
+		return fmt.Errorf("%.30q is not a range of merged cells", w.Attribute("ref"))
 	}
 	first, last := merged.first, merged.last
 	if err := w.layout.Merge(cell.Range{FirstRow: first.row, FirstColumn: first.column, LastRow: last.row, LastColumn: last.column}); err != nil {
@@ -75,16 +76,16 @@ func (w *walker) merge() error {
 
 // rowAttributes gives the row's number as it is written, or nil.
 func (w *walker) rowAttributes() (label []byte, hidden bool) {
-	for _, a := range w.attributes {
-		switch string(local(a.name)) {
+	for _, a := range w.Attributes {
+		switch string(xmlscan.Local(a.Name)) {
 		case "r":
-			if !bytes.HasPrefix(a.name, []byte("xmlns:")) {
-				label = a.value
+			if !bytes.HasPrefix(a.Name, []byte("xmlns:")) {
+				label = a.Value
 			}
 		case "hidden":
-			hidden = hidden || isTrue(a.value)
+			hidden = hidden || isTrue(a.Value)
 		case "ht":
-			hidden = hidden || len(a.value) > 0 && len(bytes.Trim(a.value, "0.")) == 0
+			hidden = hidden || len(a.Value) > 0 && len(bytes.Trim(a.Value, "0.")) == 0
 		}
 	}
 	return label, hidden
@@ -93,8 +94,8 @@ func (w *walker) rowAttributes() (label []byte, hidden bool) {
 func isTrue(value []byte) bool { return string(value) == "1" || bytes.EqualFold(value, []byte("true")) }
 
 func (w *walker) row() error {
-	if string(w.name) != "row" {
-		return fmt.Errorf("<%.40s> stands among the rows", w.name)
+	if string(w.Name) != "row" {
+		return fmt.Errorf("<%.40s> stands among the rows", w.Name)
 	}
 	c := &w.cell
 	c.row, c.column = c.row+1, -1
@@ -137,7 +138,7 @@ func (w *walker) nextCell() (bool, error) {
 		if more, err := w.child(); !more {
 			return false, err
 		}
-		switch string(w.name) {
+		switch string(w.Name) {
 		case "c":
 			if err := w.cellAttributes(); err != nil {
 				return false, err
@@ -148,7 +149,7 @@ func (w *walker) nextCell() (bool, error) {
 				return false, err
 			}
 		default:
-			return false, fmt.Errorf("<%.40s> stands among the cells", w.name)
+			return false, fmt.Errorf("<%.40s> stands among the cells", w.Name)
 		}
 	}
 }
@@ -156,23 +157,23 @@ func (w *walker) nextCell() (bool, error) {
 func (w *walker) cellAttributes() error {
 	c := &w.cell
 	c.column, c.style, c.kind = c.column+1, 0, numeric
-	for _, a := range w.attributes {
+	for _, a := range w.Attributes {
 		ok := true
-		switch string(a.name) {
+		switch string(a.Name) {
 		case "r":
-			row, column, size := referencePrefix(a.value)
-			if size == 0 || size < len(a.value) {
+			row, column, size := referencePrefix(a.Value)
+			if size == 0 || size < len(a.Value) {
 				c.column = -1 // so that the error names only the row
-				return fmt.Errorf("%.20q is not a cell reference", a.value)
+				return fmt.Errorf("%.20q is not a cell reference", a.Value)
 			}
 			c.row, c.column = row, column
 		case "s":
-			c.style, ok = whole(a.value)
+			c.style, ok = whole(a.Value)
 		case "t":
-			c.kind, ok = storages[string(a.value)]
+			c.kind, ok = storages[string(a.Value)]
 		}
-		if !ok && len(a.value) > 0 {
-			return fmt.Errorf("the cell has %s=%.20q", a.name, a.value)
+		if !ok && len(a.Value) > 0 {
+			return fmt.Errorf("the cell has %s=%.20q", a.Name, a.Value)
 		}
 	}
 	if c.column >= cell.MaxColumns || c.row >= cell.MaxRows {
@@ -187,7 +188,7 @@ func (w *walker) cellContent() error {
 	var hasFormula, hasValue, rich bool
 	w.scratch = w.scratch[:0]
 	err := w.children(func() (err error) {
-		switch name := string(w.name); {
+		switch name := string(w.Name); {
 		case name == "v" && !rich:
 			hasValue = true
 			w.scratch, err = w.appendText(w.scratch[:0])
@@ -214,9 +215,9 @@ func (w *walker) cellContent() error {
 }
 
 func (w *walker) formula() (f formula, err error) {
-	kind, group := string(w.attribute("t")), string(w.attribute("si"))
+	kind, group := string(w.Attribute("t")), string(w.Attribute("si"))
 	if kind == "array" && w.recalculate && len(w.arrays) < cell.MaxColumns {
-		if covered, ok := rangeOf(w.attribute("ref")); ok && covered.first != covered.last {
+		if covered, ok := rangeOf(w.Attribute("ref")); ok && covered.first != covered.last {
 			w.arrays = append(w.arrays, covered)
 		}
 	}

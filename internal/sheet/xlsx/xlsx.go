@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/document/xmlscan"
 	"alcove/internal/sheet/cell"
 )
 
@@ -56,6 +57,9 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 
 // explain calls an error damage unless it is a limit or a cancellation.
 func explain(err error) error {
+	if errors.Is(err, xmlscan.ErrLongToken) {
+		return fmt.Errorf("%w: %w", cell.ErrTooLarge, err)
+	}
 	if errors.Is(err, cell.ErrTooLarge) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
@@ -96,21 +100,21 @@ func (w *Workbook) readWorkbook(s *scanner, links []link) error {
 		byID[l.id] = l
 	}
 	return s.children(func() error {
-		switch string(s.name) {
+		switch string(s.Name) {
 		case "sheets":
 			return s.each("sheet", func() error { return w.readSheetEntry(s, byID) })
 		case "calcPr":
-			w.recalculate = isTrue(s.attribute("fullCalcOnLoad"))
+			w.recalculate = isTrue(s.Attribute("fullCalcOnLoad"))
 		case "workbookPr":
-			w.date1904 = isTrue(s.attribute("date1904"))
+			w.date1904 = isTrue(s.Attribute("date1904"))
 		}
 		return s.skip()
 	})
 }
 
 func (w *Workbook) readSheetEntry(s *scanner, links map[string]link) error {
-	name, id := string(unescape(s.attribute("name"))), string(s.attribute("id"))
-	hidden := strings.HasSuffix(strings.ToLower(string(s.attribute("state"))), "hidden")
+	name, id := string(unescape(s.Attribute("name"))), string(s.Attribute("id"))
+	hidden := strings.HasSuffix(strings.ToLower(string(s.Attribute("state"))), "hidden")
 	l, linked := links[id]
 	// The macro modules of old workbooks are hidden sheets with no part.
 	if !linked && (id != "" || !hidden) {
@@ -131,7 +135,7 @@ func (w *Workbook) readStrings(s *scanner) error {
 		text, ok := s.quickString()
 		if !ok {
 			more, err := s.child()
-			if more && string(s.name) != "si" {
+			if more && string(s.Name) != "si" {
 				if err = s.skip(); err == nil {
 					continue
 				}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"alcove/internal/document/xmlscan"
 	"alcove/internal/platform/pace"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheettest"
@@ -152,7 +153,7 @@ func TestCancellingIsNotDamage(t *testing.T) {
 // walked lists a sheet's cells as seen through a first window of the given size.
 func walked(sheet string, window int) (string, error) {
 	var out strings.Builder
-	s := &scanner{ctx: context.Background(), pacer: new(pace.Pacer), source: strings.NewReader(sheet), window: make([]byte, 0, window)}
+	s := &scanner{xmlscan.New(context.Background(), new(pace.Pacer), strings.NewReader(sheet), window)}
 	w := walker{scanner: s, cell: stored{row: -1}, masters: map[string]formula{}, visit: func(c *stored) error {
 		value, err := new(Workbook).value(c, cell.ParseFormat(c.style, ""), new(arena))
 		if c.formula != nil {

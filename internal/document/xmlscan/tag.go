@@ -1,4 +1,4 @@
-package xlsx
+package xmlscan
 
 import (
 	"bytes"
@@ -6,7 +6,8 @@ import (
 	"fmt"
 )
 
-type attribute struct{ name, value []byte }
+// An Attribute has its name with the prefix, and its value decoded.
+type Attribute struct{ Name, Value []byte }
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
 
@@ -26,27 +27,28 @@ func afterName(in []byte, i int) int {
 	return i
 }
 
-func local(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
+// Local takes the prefix off a name.
+func Local(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
 
 func malformed(tag []byte) error { return fmt.Errorf("the tag %.60q is malformed", tag) }
 
-func (s *scanner) parseStartTag(in []byte) (found token, size int, err error) {
+func (s *Scanner) parseStartTag(in []byte) (found Token, size int, err error) {
 	i := afterName(in, 1)
 	name := in[1:i]
 	if len(name) == 0 {
 		return ignored, 0, errors.New("a bare < stands in the text")
 	}
-	s.attributes = s.attributes[:0]
+	s.Attributes = s.Attributes[:0]
 	for i > 0 {
 		at := afterSpace(in, i)
 		switch {
 		case at == len(in) || at == len(in)-1 && in[at] == '/':
 			return ignored, 0, nil
 		case in[at] == '>':
-			return startTag, at + 1, s.push(name)
+			return StartTag, at + 1, s.push(name)
 		case in[at] == '/' && in[at+1] == '>':
 			s.selfClosed = true
-			return startTag, at + 2, s.push(name)
+			return StartTag, at + 2, s.push(name)
 		}
 		i, err = s.parseAttribute(in, at)
 	}
@@ -54,7 +56,7 @@ func (s *scanner) parseStartTag(in []byte) (found token, size int, err error) {
 }
 
 // parseAttribute gives the offset after the attribute at start, or 0 on an error or to ask for more input.
-func (s *scanner) parseAttribute(in []byte, start int) (int, error) {
+func (s *Scanner) parseAttribute(in []byte, start int) (int, error) {
 	nameEnd := afterName(in, start)
 	equals := afterSpace(in, nameEnd)
 	quote := afterSpace(in, equals+1)
@@ -70,7 +72,7 @@ func (s *scanner) parseAttribute(in []byte, start int) (int, error) {
 	}
 	end := quote + size + 2
 	value := in[quote+1 : end-1]
-	if plainPrefix(value) < len(value) {
+	if PlainPrefix(value) < len(value) {
 		if bytes.IndexByte(value, '<') >= 0 {
 			return 0, malformed(in[:end])
 		}
@@ -80,26 +82,26 @@ func (s *scanner) parseAttribute(in []byte, start int) (int, error) {
 		}
 		value = bytes.Clone(decoded)
 	}
-	if len(s.attributes) == maxAttributes {
+	if len(s.Attributes) == maxAttributes {
 		return 0, malformed(in[:end])
 	}
-	s.attributes = append(s.attributes, attribute{in[start:nameEnd], value})
+	s.Attributes = append(s.Attributes, Attribute{in[start:nameEnd], value})
 	return end, nil
 }
 
 const maxAttributes = 1000
 
-// attribute gives a value of the last start tag, or nil.
-func (s *scanner) attribute(name string) []byte {
-	for _, a := range s.attributes {
-		if string(local(a.name)) == name && !bytes.HasPrefix(a.name, []byte("xmlns:")) {
-			return a.value
+// Attribute gives a value of the last start tag, or nil.
+func (s *Scanner) Attribute(name string) []byte {
+	for _, a := range s.Attributes {
+		if string(Local(a.Name)) == name && !bytes.HasPrefix(a.Name, []byte("xmlns:")) {
+			return a.Value
 		}
 	}
 	return nil
 }
 
-func (s *scanner) parseEndTag(in []byte) (found token, size int, err error) {
+func (s *Scanner) parseEndTag(in []byte) (found Token, size int, err error) {
 	nameEnd := afterName(in, 2)
 	end := afterSpace(in, nameEnd)
 	switch {
@@ -112,22 +114,23 @@ func (s *scanner) parseEndTag(in []byte) (found token, size int, err error) {
 		return ignored, 0, fmt.Errorf("<%.40s> is closed by </%.40s>", open, in[2:nameEnd])
 	}
 	s.pop()
-	return endTag, end + 1, nil
+	return EndTag, end + 1, nil
 }
 
-func (s *scanner) push(name []byte) error {
+func (s *Scanner) push(name []byte) error {
 	if len(s.starts) == 0 && s.sawRoot {
 		return errors.New("the XML goes on after its end")
 	}
-	if len(s.starts) == maxDepth || len(s.open) > windowSize {
-		return errors.New("the XML is nested too deeply")
+	if len(s.starts) == s.MaxDepth || len(s.open) > windowSize {
+		return ErrTooDeep
 	}
 	s.starts, s.open = append(s.starts, len(s.open)), append(s.open, name...)
-	s.name, s.sawRoot = local(name), true
+	s.Name, s.sawRoot = Local(name), true
+	s.Prefix = name[:max(len(name)-len(s.Name)-1, 0)]
 	return nil
 }
 
-func (s *scanner) pop() {
+func (s *Scanner) pop() {
 	last := len(s.starts) - 1
 	s.open, s.starts = s.open[:s.starts[last]], s.starts[:last]
 }
