@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/document/documentapi"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
@@ -108,26 +109,45 @@ func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attach
 		}
 		env.Grants = []policy.Need{need}
 	}
+	var image *llm.Image
 	view, err := env.View(ctx, path)
-	if err == nil {
-		one.Sent, one.inline = transcript.SentPart, view.Opening(t.window*bytesPerToken).Inline
-		return one, nil
+	if err != nil {
+		if image = imageAt(ctx, env.Files, path, info); image == nil {
+			return one, err
+		}
 	}
-	if info.Size > text.MaxSize {
-		return one, err
-	}
-	raw, _ := env.Files.Read(ctx, path) // err says already why it cannot be read
-	switch kind := filetype.Image(raw); {
-	case kind == "":
-		return one, err
-	case t.textOnly:
-		return one, errors.New(noImagesNote)
-	case len(raw) > imageRoom:
+	switch {
+	case image == nil || t.textOnly:
+	case len(image.Data) > imageRoom:
 		return one, fmt.Errorf("The images of one message are limited to %d MB. Scale this one down, or send it by itself.", maxImageBytes>>20)
 	default:
-		one.Sent, one.Image = transcript.SentImage, &llm.Image{Type: kind, Data: raw}
+		one.Sent, one.Image = transcript.SentImage, image
 		return one, nil
 	}
+	if image != nil || view.LacksScans {
+		view, err = env.ViewAttached(ctx, path)
+	}
+	switch {
+	case err == nil:
+		one.Sent, one.inline = transcript.SentPart, view.Opening(t.window*bytesPerToken).Inline
+	case errors.Is(err, documentapi.ErrNoOCR):
+		err = errors.New(noImagesNote)
+	case image != nil:
+		err = fmt.Errorf("%s %w", noImagesNote, err)
+	}
+	return one, err
+}
+
+// imageAt gives nil for any file that is no image, or cannot be read.
+func imageAt(ctx context.Context, files workspace.FS, path string, info workspace.Info) *llm.Image {
+	if info.Size > text.MaxSize {
+		return nil
+	}
+	raw, _ := files.Read(ctx, path) // the caller knows already why it cannot be read
+	if kind := filetype.Image(raw); kind != "" {
+		return &llm.Image{Type: kind, Data: raw}
+	}
+	return nil
 }
 
 // listing is what the tree tool shows of a directory.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/llm"
 	"alcove/internal/tool"
 )
 
@@ -64,7 +65,7 @@ func divide(all []attachment, room int) []tool.Inlined {
 		full := one.show(most)
 		need := len(full.Text)
 		if one.Image != nil {
-			need += imageTokens * bytesPerToken
+			need += llm.ImageTokens * bytesPerToken
 		}
 		switch least := min(need, minInline); {
 		case one.inline == nil && promised+need <= room:

@@ -9,9 +9,6 @@ import (
 	"alcove/internal/llm"
 )
 
-// imageTokens is a guess at what a picture costs, whatever its size, as servers scale large ones down.
-const imageTokens = 1200
-
 // imagesError says why a request cannot be made with its images.
 type imagesError struct{ why string }
 

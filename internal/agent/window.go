@@ -39,7 +39,7 @@ func estimate(request llm.Request) int {
 		bytes += len(fmt.Sprint(spec))
 	}
 	for _, message := range request.Messages {
-		bytes += len(message.Text) + len(message.Images)*imageTokens*bytesPerToken
+		bytes += len(message.Text) + len(message.Images)*llm.ImageTokens*bytesPerToken
 		for _, call := range message.Calls {
 			bytes += len(call.Name) + len(call.Args) + messageTokens*bytesPerToken
 		}

@@ -43,7 +43,7 @@ type block struct {
 	Name      string          `json:"name,omitempty"`
 	Input     json.RawMessage `json:"input,omitempty"`
 	CallID    string          `json:"tool_use_id,omitempty"`
-	Content   string          `json:"content,omitempty"`
+	Content   any             `json:"content,omitempty"` // a string, or blocks
 	Failed    bool            `json:"is_error,omitempty"`
 	Cache     json.RawMessage `json:"cache_control,omitempty"`
 }
@@ -86,7 +86,7 @@ func anthropicMessages(history []Message) (messages []anthropicMessage) {
 		case Assistant:
 			role, blocks = Assistant, assistantBlocks(message)
 		case Tool:
-			blocks = []block{{Type: "tool_result", CallID: anthropicID(message.CallID), Content: message.Text, Failed: message.Failed}}
+			blocks = []block{{Type: "tool_result", CallID: anthropicID(message.CallID), Content: resultContent(message), Failed: message.Failed}}
 		}
 		if len(blocks) == 0 {
 			continue
@@ -102,6 +102,16 @@ func anthropicMessages(history []Message) (messages []anthropicMessage) {
 		*content = slices.Insert(*content, at, blocks...)
 	}
 	return messages
+}
+
+func resultContent(result Message) any {
+	switch {
+	case len(result.Images) > 0:
+		return append(textBlocks(result.Text), xslices.Map(result.Images, imageBlock)...)
+	case result.Text == "":
+		return nil
+	}
+	return result.Text
 }
 
 // assistantBlocks puts the text and calls of a message back in their places among its thinking.

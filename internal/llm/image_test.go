@@ -35,6 +35,25 @@ func TestImagesTakeEachProvidersShape(t *testing.T) {
 	}
 }
 
+func TestAResultsImageGoesWhereEachProviderTakesIt(t *testing.T) {
+	for _, test := range []struct{ provider, path, answer, want, asText string }{
+		{"openai", completionsPath, saysHi, `"tool_call_id":"q"},{"role":"user","content":[{"image_url":{"url":"data:image/png;base64,cG5n"}`, "base64,cG5n"},
+		{"ollama", "/api/chat", ollamaSays("Hi.", "stop"), `instructions.","images":["cG5n"]}]`, `"images":["cG5n"]`},
+		{"anthropic", messagesPath, anthropicSays("end_turn"), `"media_type":"image/png","type":"base64"}}]},{"type":"tool_result","tool_use_id":"q"`, `"data":"cG5n"`},
+	} {
+		for asText, want := range map[bool]string{false: test.want, true: test.asText} {
+			server := startMock(t, test.provider, script{test.path: {test.answer}})
+			request := answered(ask(), llm.Reply{Calls: []llm.Call{{ID: "p", Name: "read"}, {ID: "q", Name: "read"}}})
+			request.Messages[len(request.Messages)-2].Images = []llm.Image{{Type: "image/png", Data: []byte("png")}}
+			request.ToolsAsText = asText
+			complete(t, open(t, server.Endpoint), request)
+			if sent := server.sent(test.path)[0]; !strings.Contains(sent, want) || strings.Count(sent, "cG5n") != 1 {
+				t.Errorf("%s, tools as text %v: %s", test.provider, asText, sent)
+			}
+		}
+	}
+}
+
 func TestServersSayWhetherAModelSees(t *testing.T) {
 	for _, test := range []struct{ provider, path, page, yes, no string }{
 		{"openai", "/props", `{"default_generation_settings":{"n_ctx":9},"modalities":{"vision":?}}`, "true", "false"},

@@ -105,7 +105,7 @@ func ollamaMessages(request Request) (messages []ollamaMessage) {
 	if request.System != "" {
 		messages = append(messages, ollamaMessage{Role: "system", Content: request.System})
 	}
-	for _, message := range request.Messages {
+	for _, message := range withImagesAfterResults(request.Messages) {
 		out := ollamaMessage{Role: message.Role, Content: message.Text, ToolName: message.ToolName, ToolCallID: message.CallID}
 		out.Images = xslices.Map(message.Images, func(image Image) []byte { return image.Data })
 		for _, call := range message.Calls {

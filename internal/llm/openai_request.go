@@ -92,7 +92,7 @@ func chatMessages(request Request) []chatMessage {
 	if request.System != "" {
 		messages = append(messages, chatMessage{Role: "system", Content: request.System})
 	}
-	for _, message := range request.Messages {
+	for _, message := range withImagesAfterResults(request.Messages) {
 		out := chatMessage{Role: message.Role, Content: chatContentOf(message), ToolCallID: message.CallID, opaqueFields: readOpaque(message.Opaque)}
 		for _, call := range message.Calls {
 			past := chatCall{ID: call.ID, Type: "function", opaqueFields: readOpaque(call.Opaque)}

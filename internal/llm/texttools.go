@@ -50,7 +50,7 @@ func describeTools(tools []ToolSpec) string {
 
 func messageAsText(message Message) Message {
 	if message.Role == Tool {
-		return Message{Role: User, Text: "<tool_response>\n" + message.Text + "\n</tool_response>"}
+		return Message{Role: User, Text: "<tool_response>\n" + message.Text + "\n</tool_response>", Images: message.Images}
 	}
 	calls := xslices.Map(message.Calls, callText)
 	// Text keeps the white space that the model wrote before its call, so none is added.

@@ -1,12 +1,15 @@
 package tool
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/extract"
+	"alcove/internal/module"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/journal"
@@ -16,18 +19,26 @@ import (
 // MaxDocumentSize is the size in bytes of the largest document that is read.
 const MaxDocumentSize = 100 << 20
 
-// DocumentText extracts the text of a document. An error names the file and says why it has no text.
+// DocumentText extracts the text of a document, with those of its scans that have been recognised before.
+// An error names the file and says why it has no text.
 func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text documentapi.Text, isDocument bool, err error) {
 	format := filetype.Of(path, raw)
 	if format == "" || format == filetype.Workbook {
 		return text, false, nil
 	}
-	text, err = e.extract(ctx, path, format, raw, journal.VersionOf(raw, 0).Hash)
-	return text, true, err
+	file := textFile{path: path, raw: raw, version: journal.VersionOf(raw, 0), extractedFrom: format}
+	err = e.extract(ctx, &file, nil)
+	return file.extracted, true, err
 }
 
-// openToRead is open for a caller that will not change the file, and so may have a document's text.
+// openToRead is open for a caller that will not change the file, and so may have the text of a document or a picture.
+// It waits for OCR of every scan. Where that fails, the file's scansNote says what is missing.
 func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
+	return e.openWithScans(ctx, path, info, encoding, allScans)
+}
+
+// openWithScans is openToRead for a caller that needs only some scans. With nil it waits for none, and takes no picture.
+func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Info, encoding string, scans scanChoice) (textFile, error) {
 	if readsAsRows(path, info) {
 		return textFile{}, errRows
 	}
@@ -36,38 +47,90 @@ func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, 
 		return textFile{}, err
 	}
 	format := filetype.Of(path, raw)
+	if scans != nil && filetype.Image(raw) != "" {
+		format = picture
+	}
 	if format == "" {
 		return e.withMarkers(e.decodeFile(path, raw, info, encoding, false))
 	}
 	if format == filetype.Workbook {
 		return textFile{}, errRows
 	}
-	version := journal.VersionOf(raw, info.Mode)
-	extracted, err := e.extract(ctx, path, format, raw, version.Hash)
-	if err != nil {
+	file := textFile{path: path, raw: raw, version: journal.VersionOf(raw, info.Mode), extractedFrom: format}
+	if err := e.extract(ctx, &file, scans); err != nil {
 		return textFile{}, err
 	}
-	doc, err := text.Decode(e.masked(path, extracted.Lines))
-	if err != nil {
+	if file.Document, err = text.Decode(e.maskedLines(path, file.extracted)); err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return textFile{Document: doc, path: path, version: version, extractedFrom: format, extracted: extracted}, nil
+	return file, nil
 }
 
-func (e *Env) extract(ctx context.Context, path string, format filetype.Document, raw []byte, hash string) (documentapi.Text, error) {
-	if err := checkDocumentSize(path, int64(len(raw))); err != nil {
-		return documentapi.Text{}, err
+// maskedLines also finds a secret that the mark of a doubtful figure has cut in two.
+func (e *Env) maskedLines(path string, extracted documentapi.Text) []byte {
+	masked, mark, feed := e.masked(path, extracted.Lines), []byte(documentapi.Doubtful), []byte("\n")
+	if extracted.Languages == "" || !bytes.Contains(extracted.Lines, mark) {
+		return masked
 	}
-	key := string(format) + hash
-	if known, ok := extracts.find(key); ok {
-		return known, nil
+	unmarked := bytes.ReplaceAll(extracted.Lines, mark, nil)
+	lines, before := bytes.Split(masked, feed), bytes.Split(unmarked, feed)
+	for i, line := range bytes.Split(e.masked(path, unmarked), feed) {
+		if !bytes.Equal(line, before[i]) {
+			lines[i] = line
+		}
 	}
-	extracted, err := extract.Text(ctx, e.Modules, path, raw)
-	if err != nil {
-		return documentapi.Text{}, fmt.Errorf("%s: %w", path, err)
+	return bytes.Join(lines, feed)
+}
+
+// extract fills in a file's extracted text. A failure of OCR loses only the scans, and is left in the file.
+func (e *Env) extract(ctx context.Context, file *textFile, scans scanChoice) (err error) {
+	if err := checkDocumentSize(file.path, int64(len(file.raw))); err != nil {
+		return err
 	}
-	extracts.keep(key, extracted)
-	return extracted, nil
+	key := string(file.extractedFrom) + file.version.Hash
+	text, known := e.knownText(ctx, file.path, key)
+	if !known {
+		if text, err = extract.Text(ctx, e.Modules, file.path, file.raw); err != nil {
+			return fmt.Errorf("%s: %w", file.path, err)
+		}
+	}
+	if scans != nil && len(text.Scans) > 0 {
+		text, file.unrecognised = scans(module.WithProgress(ctx, e.recognising(file.path)), e.Modules, file.path, file.raw, text)
+	}
+	file.extracted = text
+	extracts.keep(key, text)
+	return ctx.Err()
+}
+
+func (e *Env) recognising(path string) func(done, total int) {
+	return func(done, total int) {
+		if e.OnOCR != nil {
+			e.OnOCR(path, done, total)
+		}
+	}
+}
+
+// textKeeper is a Searcher that keeps documents' texts. It gives one, unmasked, only if it is current for the file.
+type textKeeper interface {
+	KeptText(ctx context.Context, path string) (documentapi.Text, bool)
+}
+
+// knownText takes whichever of the cache and the index has recognised more.
+func (e *Env) knownText(ctx context.Context, path, key string) (documentapi.Text, bool) {
+	text, known := extracts.find(key)
+	known = known && !extract.Stale(ctx, e.Modules, text)
+	if keeper, keeps := e.Search.(textKeeper); keeps && (!known || len(text.Scans) > 0) {
+		if kept, ok := keeper.KeptText(ctx, path); ok && (!known || len(kept.Scans) < len(text.Scans)) && !extract.Stale(ctx, e.Modules, kept) {
+			return kept, true
+		}
+	}
+	return text, known
+}
+
+// only is the file with some of its lines, numbered from 1.
+func (f textFile) only(first, last int) (_ textFile, err error) {
+	f.Document, err = text.Decode([]byte(strings.Join(f.Lines(first, last-first+1), "\n") + "\n"))
+	return f, err
 }
 
 // refuseFalseDocument stops a new file from getting a document's name and plain text, which no program would open.
@@ -90,7 +153,7 @@ func notWritable(path string, format filetype.Document) error {
 		return fmt.Errorf("%s was not written: a workbook cannot be changed as text. Write a .csv file, or make a new workbook "+
 			"from a query, with save", path)
 	}
-	return fmt.Errorf("%s was not written: Alcove can read a %s but not write one. Put the text in a new file, such as %s.md", path, format, path)
+	return fmt.Errorf("%s was not written: Alcove can read %s but not write one. Put the text in a new file, such as %s.md", path, format.WithArticle(), path)
 }
 
 // extracts spares paging a conversion for each page. Its keys are hashes of content, so all projects can share it.
@@ -128,6 +191,9 @@ func (c *extractCache) keep(key string, text documentapi.Text) {
 	defer c.lock.Unlock()
 	kept, size := []keptText{{key, text}}, len(text.Lines)
 	for _, one := range c.newestFirst {
+		if one.key == key {
+			continue
+		}
 		if size += len(one.text.Lines); size <= maxExtractsBytes && len(kept) < maxExtracts {
 			kept = append(kept, one)
 		}

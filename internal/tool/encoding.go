@@ -62,7 +62,7 @@ func (e *Env) decodeFile(path string, raw []byte, info workspace.Info, label str
 
 // lossNote tells why lines hold U+FFFD, and how to read them. It is "" if every byte decoded.
 func (f textFile) lossNote() string {
-	if f.Encoding() != text.NotUTF8 && !bytes.Contains(f.Bytes(), []byte(string(utf8.RuneError))) {
+	if f.extractedFrom != "" || f.Encoding() != text.NotUTF8 && !bytes.Contains(f.Bytes(), []byte(string(utf8.RuneError))) {
 		return ""
 	}
 	_, loss, _ := guess.Decode(f.raw, f.Label())

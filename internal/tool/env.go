@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/extract"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
 	"alcove/internal/policy"
@@ -55,6 +56,10 @@ type Env struct {
 	Grants []policy.Need
 	// Seen is what the model has been shown of files.
 	Seen SeenRanges
+	// Views is set where a result may bring a picture, because the model takes images.
+	Views bool
+	// OnOCR hears how many pages of a file have been recognised for the call. It may be nil.
+	OnOCR func(path string, done, total int)
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
 	// exact takes paths as they are spelled, which spares listing their directories.
@@ -120,6 +125,8 @@ type textFile struct {
 	extractedFrom filetype.Document
 	// extracted gives the places of such a text. Its own lines are not masked.
 	extracted documentapi.Text
+	// unrecognised says why OCR has not done the scans that were asked for.
+	unrecognised error
 	// markers is set when the text has markers in place of secrets. Raw and version are always the real file's.
 	markers *mask.Redacted
 }
@@ -144,7 +151,7 @@ func (e *Env) load(ctx context.Context, path string, info workspace.Info) ([]byt
 	switch {
 	case info.Kind == workspace.Dir:
 		return nil, fmt.Errorf("%s is a directory. List it with %s", path, suggest("tree", "path", path))
-	case filetype.Named(path) != "":
+	case filetype.Named(path) != "" || extract.IsPicture(path):
 		if err := checkDocumentSize(path, info.Size); err != nil {
 			return nil, err
 		}

@@ -18,12 +18,13 @@ const pageLines = 100
 var readTool = Tool{
 	Name:        "read",
 	Aliases:     []string{"readfile", "fileread", "view", "viewfile", "cat", "openfile", "readtextfile"},
-	Description: "Read 100 numbered lines of a file, from line start or centred on line around.",
+	Description: "Read 100 numbered lines of a file or image, from line start or centred on line around, or a PDF's page.",
 	Brief:       "show a file",
 	Params: []Param{
 		pathParam,
 		{Name: "start", Type: llm.Integer, Aliases: []string{"offset", "startline", "fromline"}},
 		{Name: "around", Type: llm.Integer, Advanced: true, Aliases: []string{"line", "linenumber"}},
+		{Name: "page", Type: llm.Integer, Advanced: true, Aliases: []string{"slide", "pagenumber"}},
 		{Name: "sheet", Advanced: true, Aliases: []string{"sheetname", "table", "tab"}},
 		{Name: "reveal", Type: llm.Boolean, Advanced: true},
 		encodingParam,
@@ -45,14 +46,25 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	return Plan{Title: "Read " + path, Needs: env.needsToRead(path, args.Bool("reveal")), Apply: func(ctx context.Context) (Result, error) {
-		file, err := env.openToRead(ctx, path, info, args.String("encoding"))
+		page, start, around := args.Int("page"), args.Int("start"), args.Int("around")
+		scans := scansThrough(max(start, around, 1) + pageLines - 1)
+		if page != 0 {
+			scans = scanOfPage(page)
+		}
+		file, err := env.openWithScans(ctx, path, info, args.String("encoding"), scans)
 		switch {
+		case errors.Is(err, errRows) && page != 0:
+			return Result{}, errNoPages(path)
 		case errors.Is(err, errRows):
 			return env.readRows(ctx, path, args)
 		case err != nil:
 			return Result{}, err
+		case file.extractedFrom == picture && (page == 0 || page == 1):
+			return env.readPicture(ctx, file, start, around)
+		case page != 0:
+			return env.readOnePage(ctx, file, page, start)
 		}
-		return env.readLines(ctx, file, args.Int("start"), args.Int("around"))
+		return env.readLines(ctx, file, start, around)
 	}}, nil
 }
 
@@ -86,7 +98,18 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 	if total == 0 {
 		return Result{Text: file.path + " is empty."}, nil
 	}
-	if asked := max(start, around); asked > total {
+	scans, ofTotal := file.scansNote(file.extracted.Scans), fmt.Sprint(total)
+	if file.awaitsOCR() {
+		total = settledLines(file.extracted)
+		ofTotal = fmt.Sprint(total, " so far")
+	}
+	switch asked := max(start, around, 1); {
+	case asked > total && file.awaitsOCR():
+		return Result{}, fmt.Errorf("%s has %d lines so far. %sNext: %s", file.path, total, scans,
+			suggest("read", "path", file.path, "page", file.extracted.Scans[0]))
+	case file.unrecognised != nil && total == file.extracted.PageCount():
+		return Result{}, fmt.Errorf("%s has no text of its own. %s", file.path, strings.TrimSpace(scans))
+	case asked > total:
 		return Result{}, fmt.Errorf("%s has only %d lines. Its end: %s", file.path, total,
 			suggest("read", "path", file.path, "start", max(total-pageLines+1, 1)))
 	}
@@ -94,23 +117,28 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 	if around > 0 {
 		first = centre(file, around, budget)
 	}
-	shown := file.show(first, pageLines, budget)
-	name := file.path
-	if file.extractedFrom != "" {
-		name += " (text extracted from a " + string(file.extractedFrom) + ")"
+	shown := file.show(first, min(pageLines, total-first+1), max(budget-len(scans), budget/2))
+	where := ""
+	if label := file.extracted.PlaceOf(first).Label; label != "" && first > 1 {
+		where = "starting in " + label
 	}
-	if file.Label() != "" {
-		name += " (in " + file.Label() + ")"
-	}
-	page := fmt.Sprintf("%s, lines %d-%d of %d:\n%s", name, first, shown.last, total, shown.text)
-	if shown.clipped {
-		page += "Long lines are cut here, not in the file. To see another part of one, search for text in it.\n"
-	}
-	page += markerNote(shown.text)
-	if shown.last < total {
+	page := fmt.Sprintf("%s, lines %d-%d of %s:\n", file.name(where), first, shown.last, ofTotal) + shown.text + shown.notes() + scans
+	if shown.last < total || file.awaitsOCR() {
 		page += "Next page: " + suggest("read", "path", file.path, "start", shown.last+1)
 	}
 	return Result{Text: strings.TrimSuffix(page, "\n"), Seen: shown.seen}, nil
+}
+
+// name is a file's path with how its text was got, and where in a document the lines that follow are.
+func (f textFile) name(where string) string {
+	name := f.path
+	if f.extractedFrom != "" {
+		name += " (" + strings.TrimSuffix("text extracted from "+f.extractedFrom.WithArticle()+", "+where, ", ") + ")"
+	}
+	if f.Label() != "" {
+		name += " (in " + f.Label() + ")"
+	}
+	return name
 }
 
 // centre finds where a page starts so that half of its lines, and of its budget, come before a line.
@@ -135,6 +163,14 @@ type passage struct {
 	last    int
 	clipped bool
 	seen    []SeenRange
+}
+
+// notes explains what in the lines is not the file's own.
+func (p passage) notes() (notes string) {
+	if p.clipped {
+		notes = "Long lines are cut here, not in the file. To see another part of one, search for text in it.\n"
+	}
+	return notes + markerNote(p.text)
 }
 
 // show numbers up to count lines, as many as fit the budget. A line that had to be cut is not seen.

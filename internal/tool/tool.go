@@ -161,7 +161,9 @@ type Result struct {
 	// Authored is what the model knows of a file without reading the result, since it wrote it.
 	Authored []SeenRange
 	Figure   *Figure
-	Run      *CommandRun
+	// Picture goes to the model beside Text.
+	Picture *llm.Image
+	Run     *CommandRun
 }
 
 // Diff is a change to one file, as people see it.

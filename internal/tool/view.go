@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"alcove/internal/workspace/text"
 )
@@ -14,15 +15,25 @@ type View struct {
 	Path string
 	// Known is set when the model has already seen all of this version.
 	Known bool
-	// Extracted is set for the text of a DOCX or PDF file or a workbook, which no tool can change.
+	// Extracted is set for the text of a document, a picture or a workbook, which no tool can change.
 	Extracted  bool
 	hash, loss string
+	// LacksScans is set while the text lacks the words of some scanned pages.
+	LacksScans bool
 	// sheet is set for a workbook, whose text is the first page that read gives.
 	sheet *sheetPage
 }
 
 // View opens a file by its exact path, under the same guard as the tools.
-func (e *Env) View(ctx context.Context, path string) (View, error) {
+// It does not wait for OCR.
+func (e *Env) View(ctx context.Context, path string) (View, error) { return e.view(ctx, path, nil) }
+
+// ViewAttached is View for a file that the user has pointed out. Its first scans are recognised, and it may be a picture.
+func (e *Env) ViewAttached(ctx context.Context, path string) (View, error) {
+	return e.view(ctx, path, scansThrough(math.MaxInt))
+}
+
+func (e *Env) view(ctx context.Context, path string, scans scanChoice) (View, error) {
 	if e.Withheld(path) {
 		return View{}, fmt.Errorf("%s is a secret file", path)
 	}
@@ -30,14 +41,20 @@ func (e *Env) View(ctx context.Context, path string) (View, error) {
 	if err != nil {
 		return View{}, fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := e.openToRead(ctx, path, info, "")
+	file, err := e.openWithScans(ctx, path, info, "", scans)
 	if errors.Is(err, errRows) {
 		return e.viewRows(ctx, path)
 	}
 	if err != nil {
 		return View{}, err
 	}
-	return View{file.Document, path, e.Seen.firstUnseen(file) == 0, file.extractedFrom != "", file.version.Hash, file.lossNote(), nil}, nil
+	if file.extractedFrom == picture && file.unrecognised != nil {
+		return View{}, fmt.Errorf("%s: %w", path, file.unrecognised)
+	}
+	return View{
+		Document: file.Document, Path: path, Known: e.Seen.firstUnseen(file) == 0, Extracted: file.extractedFrom != "", hash: file.version.Hash,
+		loss: file.lossNote() + file.scansNote(file.extracted.Scans), LacksScans: len(file.extracted.Scans) > 0,
+	}, nil
 }
 
 func (e *Env) viewRows(ctx context.Context, path string) (View, error) {

@@ -15,6 +15,7 @@ type Opening struct {
 	path, hash, loss string
 	lines            []string
 	total            int
+	lacksScans       bool
 	sheet            *sheetPage
 }
 
@@ -26,7 +27,7 @@ type Inlined struct {
 
 // Opening keeps enough of the file to fill room bytes, so that the rest need not stay in memory.
 func (v View) Opening(room int) Opening {
-	opening := Opening{path: v.Path, hash: v.hash, loss: v.loss, total: v.LineCount(), sheet: v.sheet}
+	opening := Opening{path: v.Path, hash: v.hash, loss: v.loss, total: v.LineCount(), lacksScans: v.LacksScans, sheet: v.sheet}
 	for _, line := range v.Lines(1, room) {
 		if room <= 0 {
 			break
@@ -67,6 +68,9 @@ func (o Opening) Inline(room int) Inlined {
 	}
 	if last > 0 && last < o.total {
 		shown.Note = fmt.Sprintf("Lines 1-%d of %d fit. The model can read the rest.", last, o.total)
+	}
+	if o.lacksScans {
+		shown.Note = strings.TrimSpace(shown.Note + " Not all of its scans have been recognised.")
 	}
 	shown.Text = fmt.Sprintf("%s, lines 1-%d of %d:\n", name, len(lines), o.total) +
 		text.Fenced(strings.TrimSuffix(text.Numbered(1, lines), "\n")) + o.loss + rest

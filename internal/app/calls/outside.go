@@ -67,7 +67,7 @@ func (s *Service) callOutside(ctx context.Context, paired *commands.Pairing, cal
 		return answer, errNotAttached
 	}
 	env, gate := open.Env(), open.Gate()
-	env.Budget, env.Seen = tool.BudgetFor(outsideWindow), seen[call.Caller]
+	env.Budget, env.Seen, env.Views = tool.BudgetFor(outsideWindow), seen[call.Caller], true
 	s.Work.Attend(gate)
 	tools := sharedTools(ctx, open)
 	if tools.Has(call.Name) { // another name must start no server
@@ -84,7 +84,10 @@ func (s *Service) callOutside(ctx context.Context, paired *commands.Pairing, cal
 		env.Sources = append(env.Sources, shown.Path)
 	}
 	answer = bridgeapi.Answer{OK: failure == nil, Text: s.Masks.Text(result.Text)}
-	return answer, paired.Record(context.WithoutCancel(ctx), len(answer.Text), env.Sources, func() (int, error) { return len(call.Args), nil })
+	if result.Picture != nil {
+		answer.Picture = result.Picture.Data
+	}
+	return answer, paired.Record(context.WithoutCancel(ctx), len(answer.Text)+len(answer.Picture), env.Sources, func() (int, error) { return len(call.Args), nil })
 }
 
 // tell shows in the conversation what a caller has changed, where it can be undone.

@@ -172,6 +172,8 @@ type Call struct {
 type Answer struct {
 	OK   bool   `json:"ok"`
 	Text string `json:"text"`
+	// Picture is a PNG or JPEG file that read gives beside its text.
+	Picture []byte `json:"picture,omitempty"`
 }
 
 // NewPeer makes either end of the connection.

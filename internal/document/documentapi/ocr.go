@@ -16,6 +16,9 @@ var (
 	Shrink = module.Func[ShrinkRequest, []byte]{Module: "ocr", Name: "shrink"}
 )
 
+// LargestPNG is the size in bytes above which Shrink makes a JPEG.
+const LargestPNG = 1 << 20
+
 // ShrinkRequest has a picture file, and the most pixels that its longer side may keep.
 type ShrinkRequest struct {
 	File []byte
@@ -32,8 +35,8 @@ const Doubtful = "[?]"
 type Recognition struct {
 	// Lines are in the engine's order of reading.
 	Lines []RecognisedLine
-	// Languages is what OCRLanguages gave at the time.
-	Languages string
+	// Problem says what is wrong with the picture itself. The call's errors, in contrast, may pass.
+	Problem string
 }
 
 // RecognisedLine is a run of words on one baseline. Its measures are in pixels from the top left corner.

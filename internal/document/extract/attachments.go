@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +33,7 @@ func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format
 type opener struct {
 	modules                  module.Caller
 	depth, count, size, text int
+	scans                    *attachedScans
 }
 
 // withAttachments appends the text of each attachment, under a heading that names it.
@@ -66,7 +66,6 @@ func (o *opener) withAttachments(ctx context.Context, mail documentapi.Text) (do
 		if len(inner.Scans) > 0 {
 			mail.Scans = []int{0}
 		}
-		mail.Languages = cmp.Or(mail.Languages, inner.Languages)
 	}
 	return mail, nil
 }
@@ -87,7 +86,7 @@ func (o *opener) open(ctx context.Context, file documentapi.File) (documentapi.T
 	if err != nil {
 		return documentapi.Text{}, err
 	}
-	return o.withAttachments(ctx, inner)
+	return o.withAttachments(ctx, o.scans.fill(ctx, o.modules, file.Data, inner))
 }
 
 // plainText reads an attachment that is no document. Nobody can name its encoding, so the likeliest is taken, and said.

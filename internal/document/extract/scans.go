@@ -2,8 +2,10 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -26,23 +28,24 @@ func IsPicture(name string) bool {
 
 // Recognise gives a file's text with the words of some of its Scans put in, and reports each page to module.Progress.
 // With an error it gives the text as far as it came. Lines before a page keep their numbers, and those after it move.
-func Recognise(ctx context.Context, modules module.Caller, path string, raw []byte, text documentapi.Text, pages []int) (documentapi.Text, error) {
+func Recognise(ctx context.Context, modules module.Caller, path string, raw []byte, text documentapi.Text, pages []int) (_ documentapi.Text, err error) {
 	progress := module.Progress(ctx)
-	ctx = module.WithProgress(ctx, func(int, int) {})
-	for done, page := range slices.Clone(pages) {
-		if !slices.Contains(text.Scans, page) {
-			continue
-		}
+	for done, page := range pages {
 		progress(done, len(pages))
-		seen, err := recognisePage(ctx, modules, raw, page)
-		if err != nil {
+		if text, err = recognise(ctx, modules, documentapi.File{Path: path, Data: raw}, text, page, math.MaxInt); err != nil {
 			return text, err
 		}
-		text = withPage(text, page, linesOf(seen))
-		text.Languages = seen.Languages
 	}
 	progress(len(pages), len(pages))
 	return text, nil
+}
+
+// RecogniseNext is Recognise for the first scanned page that is left, also where that is in a mail's attachment.
+func RecogniseNext(ctx context.Context, modules module.Caller, path string, raw []byte, text documentapi.Text) (documentapi.Text, error) {
+	if len(text.Scans) == 0 {
+		return text, nil
+	}
+	return recognise(ctx, modules, documentapi.File{Path: path, Data: raw}, text, text.Scans[0], 1)
 }
 
 // Stale reports whether a text was recognised with other languages than the user has now.
@@ -54,19 +57,63 @@ func Stale(ctx context.Context, modules module.Caller, text documentapi.Text) bo
 	return err == nil && now != text.Languages
 }
 
-func recognisePage(ctx context.Context, modules module.Caller, raw []byte, page int) (documentapi.Recognition, error) {
-	if filetype.Image(raw) != "" {
-		return documentapi.OCRWords.Call(ctx, modules, raw)
+// recognise does one of a text's Scans. Of those that page 0 stands for, it does at most so many.
+func recognise(ctx context.Context, modules module.Caller, file documentapi.File, text documentapi.Text, page, attached int) (documentapi.Text, error) {
+	if !slices.Contains(text.Scans, page) {
+		return text, nil
 	}
-	// Where there is no OCR, this spares drawing the page.
-	if _, err := documentapi.OCRLanguages.Call(ctx, modules, module.None{}); err != nil {
-		return documentapi.Recognition{}, err
-	}
-	drawn, err := documentapi.PDFPicture.Call(ctx, modules, documentapi.PictureRequest{File: raw, Page: page, DPI: scanDPI, Side: scanSide})
+	ctx = module.WithProgress(ctx, func(int, int) {})
+	// Where there is no OCR, this spares drawing a page.
+	languages, err := documentapi.OCRLanguages.Call(ctx, modules, module.None{})
 	if err != nil {
-		return documentapi.Recognition{}, fmt.Errorf("page %d: %w", page, err)
+		return text, err
 	}
-	return documentapi.OCRWords.Call(ctx, modules, drawn.PNG)
+	// If the languages change half-way, the text stays Stale.
+	languages = cmp.Or(text.Languages, languages)
+	if page == 0 {
+		text, err = recogniseAttached(ctx, modules, file, text, attached)
+	} else {
+		var lines []byte
+		lines, err = recognisePage(ctx, modules, file.Data, page)
+		if filetype.Image(file.Data) == "" {
+			lines, err = orWhyNot(lines, err)
+		}
+		if err != nil {
+			return text, err
+		}
+		text = withPage(text, page, lines)
+	}
+	text.Languages = languages
+	return text, err
+}
+
+// recognisePage fails with a refusal where the fault is the page's own.
+func recognisePage(ctx context.Context, modules module.Caller, raw []byte, page int) ([]byte, error) {
+	if filetype.Image(raw) == "" {
+		drawn, err := documentapi.PDFPicture.Call(ctx, modules, documentapi.PictureRequest{File: raw, Page: page, DPI: scanDPI, Side: scanSide})
+		if failure, ok := errors.AsType[*module.Error](err); ok && !failure.Temporary() {
+			return nil, refusal{err}
+		} else if err != nil {
+			return nil, err
+		}
+		raw = drawn.PNG
+	}
+	seen, err := documentapi.OCRWords.Call(ctx, modules, raw)
+	switch {
+	case err != nil:
+		return nil, err
+	case seen.Problem != "":
+		return nil, refuse("%s", seen.Problem)
+	}
+	return linesOf(seen), nil
+}
+
+// orWhyNot puts a page's own fault in the place of its words, so that it does not hold up the pages after it.
+func orWhyNot(lines []byte, err error) ([]byte, error) {
+	if errors.As(err, new(refusal)) {
+		return []byte("[This picture could not be read: " + strings.Join(strings.Fields(err.Error()), " ") + "]\n"), nil
+	}
+	return lines, err
 }
 
 // withPage puts recognised lines at the end of a page, as a place of their own. It leaves its argument as it was.
@@ -94,15 +141,4 @@ func withPage(text documentapi.Text, page int, lines []byte) documentapi.Text {
 	text.Places = slices.Insert(text.Places, next, place)
 	text.Scans = slices.DeleteFunc(slices.Clone(text.Scans), func(scan int) bool { return scan == page })
 	return text
-}
-
-func linesOf(seen documentapi.Recognition) []byte {
-	lines := []byte("[Recognised from a picture by OCR]\n")
-	for _, line := range seen.Lines {
-		for _, word := range line.Words {
-			lines = append(append(lines, word.Text...), ' ')
-		}
-		lines = append(bytes.TrimRight(lines, " "), '\n')
-	}
-	return lines
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"alcove/internal/bridge/bridgeapi"
+	"alcove/internal/workspace/filetype"
 )
 
 // listLimit is for a tab that the browser has frozen. Calls have none, since they wait for a person.
@@ -76,7 +77,11 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) *mcp.Ca
 	if err := s.ask(ctx, bridgeapi.MethodTool, call, &answer); err != nil {
 		answer = bridgeapi.Answer{Text: err.Error()}
 	}
-	return &mcp.CallToolResult{IsError: !answer.OK, Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}}
+	content := []mcp.Content{&mcp.TextContent{Text: answer.Text}}
+	if kind := filetype.Image(answer.Picture); kind != "" {
+		content = append(content, &mcp.ImageContent{Data: answer.Picture, MIMEType: kind})
+	}
+	return &mcp.CallToolResult{IsError: !answer.OK, Content: content}
 }
 
 // callerName is one short line, since it is shown in the questions that the user answers.

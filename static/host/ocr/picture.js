@@ -3,7 +3,11 @@ import { imageDimensionsFromData } from "../../vendor/ocr/image-dimensions/index
 
 /** The same limit as in internal/document/picture. Decoding takes four bytes for each. */
 const mostPixels = 110e6;
+/** As documentapi.LargestPNG. */
 const largestPNG = 1 << 20;
+
+/** A fault of the file, which trying again will not mend. */
+export class BadPicture extends Error {}
 
 /**
  * @param {number} width
@@ -26,11 +30,11 @@ export function blank(width, height) {
  * @param {(width: number, height: number) => number} scaleFor
  */
 export async function draw(file, scaleFor) {
-  const damaged = new Error("this picture is damaged. Open it in another program and save it again");
+  const damaged = new BadPicture("this picture is damaged. Open it in another program and save it again");
   const size = imageDimensionsFromData(file);
   if (!size) throw damaged;
   if (size.width * size.height > mostPixels) {
-    throw new Error(
+    throw new BadPicture(
       `this picture has ${size.width} by ${size.height} pixels, more than the limit of ${mostPixels / 1e6} million. Scale it down`,
     );
   }

@@ -1,7 +1,7 @@
 // The worker of the ocr module. Its calls are in internal/document/documentapi/ocr.go, but for check, which is the page's.
 import { serveJavaScript } from "../module-server.js";
 import { addedLanguages, stampOf } from "./languages.js";
-import { blank, shrink } from "./picture.js";
+import { BadPicture, blank, shrink } from "./picture.js";
 import { recognise } from "./recognise.js";
 
 /** @import { Engine } from "./engine.js" */
@@ -30,10 +30,13 @@ serveJavaScript({
     // An engine that has failed cannot be trusted again, so it is put back only after a success.
     let engine = running?.stamp === stamp ? running.engine : null;
     running = null;
-    const lines = await recognise(file, async () => (engine ??= await start(languages)));
+    const recognition = await recognise(file, async () => (engine ??= await start(languages))).then(
+      (lines) => ({ Lines: lines }),
+      (error) => (error instanceof BadPicture ? { Problem: error.message } : Promise.reject(error)),
+    );
     running = engine && { stamp, engine };
     idle = setTimeout(() => (running = null), idleMs);
-    return { Lines: lines, Languages: stamp };
+    return recognition;
   },
 
   languages: async () => stampOf(await addedLanguages()),
