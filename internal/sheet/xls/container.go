@@ -3,19 +3,10 @@ package xls
 import (
 	"bytes"
 	"errors"
-	"io"
 	"strings"
 
-	"github.com/richardlehane/mscfb"
-
+	"alcove/internal/document/compound"
 	"alcove/internal/workspace/filetype"
-)
-
-const (
-	// maxIndexBytes allows some 4,000 embedded streams. The library's memory grows with the
-	// square of their nesting.
-	maxIndexBytes = 512 << 10
-	smallSector   = 64
 )
 
 // Is reports whether raw starts like a binary workbook of any age.
@@ -33,32 +24,21 @@ func workbookStream(raw []byte) (stream []byte, err error) {
 	if isBareStream(raw) {
 		return raw, nil
 	}
-	defer func() {
-		if recover() != nil {
-			stream, err = nil, damaged("its container cannot be read")
-		}
-	}()
-	file := &guardedFile{raw: raw, indexBudget: maxIndexBytes}
-	container, err := mscfb.New(file)
+	container, err := compound.Open(raw)
 	if err != nil {
-		return nil, damaged("its container cannot be read (%v)", err)
+		return nil, damaged("%v", err)
 	}
-	entry, err := findWorkbook(container.File)
+	entry, err := findWorkbook(container.Entries)
 	if err != nil {
 		return nil, err
 	}
-	if entry.Size > int64(len(raw)) {
-		return nil, damaged("it is cut short")
-	}
-	file.taken = make([]bool, len(raw)/smallSector+1)
-	stream = make([]byte, entry.Size)
-	if _, err := io.ReadFull(entry, stream); err != nil {
-		return nil, damaged("it is cut short or its sectors are out of place")
+	if stream, err = container.Read(entry); err != nil {
+		return nil, damaged("%v", err)
 	}
 	return stream, nil
 }
 
-func findWorkbook(entries []*mscfb.File) (*mscfb.File, error) {
+func findWorkbook(entries []*compound.Entry) (*compound.Entry, error) {
 	// A file saved for both Excel 97 and 95 holds both streams.
 	for _, name := range []string{"EncryptedPackage", "Workbook", "Book"} {
 		for _, entry := range entries {
@@ -72,33 +52,4 @@ func findWorkbook(entries []*mscfb.File) (*mscfb.File, error) {
 		}
 	}
 	return nil, errors.New("it is an Office file with no workbook in it, perhaps a Word or PowerPoint document")
-}
-
-// guardedFile bounds what the library reads as index, and refuses a sector that comes twice in
-// the stream, which a looped chain would otherwise pass off as data.
-type guardedFile struct {
-	raw         []byte
-	indexBudget int
-	taken       []bool // by small sector; nil while the index is read
-}
-
-func (f *guardedFile) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := bytes.NewReader(f.raw).ReadAt(p, offset)
-	const linkSize = 4
-	if err != nil || n <= linkSize {
-		return n, err
-	}
-	if f.taken == nil {
-		if f.indexBudget -= n; f.indexBudget < 0 {
-			return 0, errors.New("too many embedded streams")
-		}
-		return n, nil
-	}
-	for at := int(offset); at < int(offset)+n; at += smallSector {
-		if f.taken[at/smallSector] {
-			return 0, errors.New("a sector is used twice")
-		}
-		f.taken[at/smallSector] = true
-	}
-	return n, nil
 }

@@ -121,8 +121,8 @@ const (
 	nothing    = uint32(0xFFFFFFFF)
 )
 
-// compound wraps a stream of up to 63 KB: a header, the sector table, the directory, the data.
-func compound(name string, stream []byte) []byte {
+// contained wraps a stream of up to 63 KB: a header, the sector table, the directory, the data.
+func contained(name string, stream []byte) []byte {
 	pad := func(data []byte, size int, filler byte) []byte {
 		return slices.Concat(data, bytes.Repeat([]byte{filler}, size-len(data)))
 	}

@@ -63,7 +63,7 @@ func everyKind() []byte {
 }
 
 func TestEveryKindOfCell(t *testing.T) {
-	expect(t, compound("Workbook", everyKind()),
+	expect(t, contained("Workbook", everyKind()),
 		"S!A1 n 0.3", "S!B1 d 1950-01-01", "S!C1 n 00501", "S!A2 t 007", "S!B2 t größer 😀",
 		"S!B3 n -7.25", "S!C3 n 1.5", "S!D3 n 0.015", "S!A4 t label", "S!B4 t rich", "S!A5 b TRUE", "S!B5 e #DIV/0!",
 		"S!A6 n 6", "S!A7 b FALSE", "S!A8 e #N/A", "S!A10 t abcd")
@@ -87,7 +87,7 @@ func TestBIFF5CodePages(t *testing.T) {
 	} {
 		globals := [][]byte{rec(idCodePage, page), rec(idFormat, 200, "\x04yyyy"), rec(idXF, 0, 200)}
 		records := [][]byte{rec(idLabel, 0, 0, 0, len(text[0]), text[0]), rec(idNumber, 0, 1, 0, 45292.0)}
-		expect(t, compound("Book", book(versionBIFF5, globals, testSheet{name: text[0], records: records})),
+		expect(t, contained("Book", book(versionBIFF5, globals, testSheet{name: text[0], records: records})),
 			text[1]+"!A1 t "+text[1], text[1]+"!B1 d 2024-01-01")
 	}
 }
@@ -104,7 +104,7 @@ func TestSharedStringsSplitAnywhere(t *testing.T) {
 
 func TestRefusalsSayWhy(t *testing.T) {
 	patched := func(at int, value uint32) []byte {
-		raw := compound("Workbook", everyKind())
+		raw := contained("Workbook", everyKind())
 		little.PutUint32(raw[at:], value)
 		return raw
 	}
@@ -113,8 +113,8 @@ func TestRefusalsSayWhy(t *testing.T) {
 		want string
 	}{
 		"encrypted":        {oneSheet([][]byte{rec(idFilePass, 1)}), "password-protected"},
-		"encrypted xlsx":   {compound("EncryptedPackage", nil), "password-protected"},
-		"Word":             {compound("WordDocument", nil), "no workbook"},
+		"encrypted xlsx":   {contained("EncryptedPackage", nil), "password-protected"},
+		"Word":             {contained("WordDocument", nil), "no workbook"},
 		"BIFF2":            {rec(0x0009, 2, 0x10), "Excel 4 or older"},
 		"BIFF4":            {rec(0x0409, 0, 0x10, 0), "Excel 4 or older"},
 		"code page":        {book(versionBIFF5, [][]byte{rec(idCodePage, 7)}), "code page 7"},
@@ -135,7 +135,7 @@ func TestRefusalsSayWhy(t *testing.T) {
 }
 
 func TestEveryTruncationIsAnError(t *testing.T) {
-	for _, raw := range [][]byte{everyKind(), compound("Workbook", everyKind())} {
+	for _, raw := range [][]byte{everyKind(), contained("Workbook", everyKind())} {
 		for size := range raw {
 			if values, err := read(raw[:size]); err == nil {
 				t.Fatalf("%d of %d bytes gave %q", size, len(raw), values)
@@ -146,7 +146,7 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(everyKind())
-	f.Add(compound("Workbook", everyKind()))
+	f.Add(contained("Workbook", everyKind()))
 	f.Add(book(versionBIFF5, [][]byte{rec(idCodePage, 932)}, testSheet{name: "a", records: [][]byte{rec(idLabel, 0, 0, 0, 1, "x")}}))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		if values, _ := read(raw); len(values) > len(raw) {
