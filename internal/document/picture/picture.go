@@ -11,6 +11,7 @@ import (
 // Module serves the calls of documentapi's ocr module.
 func Module() module.Server {
 	return module.Server{
+		documentapi.Shrink.Handle(shrink),
 		documentapi.OCRLanguages.Handle(func(context.Context, module.None) (string, error) { return "", documentapi.ErrNoOCR }),
 		documentapi.OCRWords.Handle(func(context.Context, []byte) (documentapi.Recognition, error) {
 			return documentapi.Recognition{}, documentapi.ErrNoOCR
