@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -224,13 +223,6 @@ func TestStops(t *testing.T) {
 	cancel()
 	if _, err := Text(ctx, documenttest.Docx("a")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestSpelling(t *testing.T) {
-	got := []string{spell(1994, "upperRoman"), spell(28, "lowerLetter"), spell(3, "decimalZero"), spell(0, "lowerRoman"), spell(5, "unknown")}
-	if want := []string{"MCMXCIV", "bb", "03", "0", "5"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

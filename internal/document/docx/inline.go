@@ -1,184 +1,196 @@
 package docx
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
+	"alcove/internal/document/drawingml"
 	"alcove/internal/document/officezip"
+	"alcove/internal/document/omml"
+	"alcove/internal/document/prose"
 )
 
-// marks are the elements that stand for fixed text.
-var marks = map[string]string{
-	"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-",
-	"x:chart": "[chart, not read]", "x:relIds": "[diagram, not read]", "x:OLEObject": "[embedded object, not read]",
-}
-
-// brackets keep the parts of an equation apart.
-var brackets = map[string][2]string{
-	"m:num": {"(", ")/"}, "m:den": {"(", ")"}, "m:sup": {"^(", ")"}, "m:sub": {"_(", ")"}, "m:rad": {"√(", ")"}, "m:d": {"(", ")"},
-}
-
-func (r *reader) inline(e element) {
-	switch e.name {
-	case "t", "m:t":
-		r.words(r.Text())
-	case "sym":
-		r.words(symbol(e.attr("char")))
-	case "m:chr":
-		r.write(e.attr("val"))
-	case "hyperlink":
-		r.link(r.part.Targets[e.attr("id")], e.attr("anchor"))
-	case "fldSimple":
-		r.link(fieldTarget(e.attr("instr")), "")
-	case "fldChar":
-		r.fieldMark(e.attr("fldCharType"))
-	case "instrText":
-		if last := len(r.fields) - 1; last >= 0 {
-			r.fields[last].code = append(r.fields[last].code, r.Text()...)
-		}
-	case "footnoteReference", "endnoteReference", "commentReference":
-		r.write(r.doc.cite(strings.TrimSuffix(e.name, "Reference"), e.attr("id")))
-	case "x:blip", "x:imagedata":
-		// A VML shape without a picture may have an empty imagedata.
-		if e.name == "x:blip" || e.attr("id") != "" {
-			r.doc.hasImages = true
-			r.write("[picture]")
-		}
-	default:
-		around := brackets[e.name]
-		r.write(marks[e.name] + around[0])
-		r.descend()
-		r.write(around[1])
-	}
-}
-
 func (r *reader) run() {
-	wasRaised := r.raised
-	r.raised = false
-	for child := range r.children {
-		if child.name != "rPr" {
+	outer, settled := r.look, false
+	for child := range r.Children {
+		var own runFormat
+		if child.Name == "rPr" {
+			own.read(r.Reader)
+		}
+		if !settled {
+			r.look, settled = r.lookOf(own), true
+		}
+		if child.Name != "rPr" {
 			r.visit(child)
-			continue
-		}
-		for property := range r.children {
-			r.raised = r.raised || property.name == "vertAlign" && property.attr("val") == "superscript"
-		}
-		// Without a mark, ten squared would read as 102.
-		if last := len(r.line) - 1; r.raised && !wasRaised && last >= 0 && r.line[last] != ' ' {
-			r.write("^")
 		}
 	}
+	r.look = outer
 }
 
-// lineEnds are spaces inside a text element: only a break element ends a line.
-var lineEnds = strings.NewReplacer("\n", " ", "\r", " ")
-
-func (r *reader) words(content string) {
-	r.doc.hasText = r.doc.hasText || strings.TrimSpace(content) != ""
-	r.write(lineEnds.Replace(content))
+func (r *reader) inline(name string) {
+	switch name {
+	case "t":
+		r.words(r.Text(), r.look)
+	case "noBreakHyphen":
+		r.words("-", r.look.Spelled())
+	case "sym":
+		r.words(symbol(r), r.look.Spelled())
+	case "tab", "ptab":
+		r.mark("\t")
+	case "br", "cr":
+		r.mark("\n")
+	case "ruby":
+		r.ruby()
+	case "hyperlink":
+		target, anchor := r.part.Target(r.Attr("id")), r.Attr("anchor")
+		if target != "" && anchor != "" {
+			target += "#" + anchor
+		}
+		start := r.out.Anchor()
+		r.descend()
+		r.out.Link(start, target)
+	case "fldSimple":
+		simple := field{code: []byte(r.Attr("instr")), start: r.out.Anchor(), size: r.out.Size(), look: r.lookOf(runFormat{})}
+		r.descend()
+		r.endField(simple)
+	case "fldChar":
+		r.fieldMark(r.Attr("fldCharType"))
+	case "instrText":
+		r.fieldCode(r.Text())
+	case "footnoteReference", "endnoteReference", "commentReference":
+		r.mark(r.doc.cite(strings.TrimSuffix(name, "Reference"), r.Attr("id")))
+	case "drawing", "pict", "object":
+		outer := r.look
+		r.descend()
+		r.look = outer
+	default:
+		r.descend()
+	}
 }
 
-func (r *reader) write(content string) {
-	if last := len(r.fields) - 1; last >= 0 && (r.fields[last].inCode || r.fields[last].hidden) {
+// words writes text of the document. Every character that a run shows passes here.
+func (r *reader) words(text string, look prose.Look) {
+	if r.inCode() {
 		return
 	}
-	if len(r.line)+len(content) > officezip.MaxText {
-		r.Err = officezip.ErrTooLarge
-		return
+	if r.checkBox != "" && strings.TrimSpace(text) != "" {
+		// Any glyph may stand for a state.
+		if shown := strings.TrimSpace(look.Spell(text)); !prose.IsCheckBox(shown) && len([]rune(shown)) == 1 || shown == "[symbol]" {
+			text, look = r.checkBox, r.look.Spelled()
+		}
+		r.checkBox = ""
 	}
-	r.line = append(r.line, content...)
+	r.out.Write(text, look)
 }
 
-// symbol gives a character of a symbol font. Most are in a private range, and mean nothing without the font.
-func symbol(code string) string {
-	char, err := strconv.ParseUint(code, 16, 16)
-	if err != nil || char < ' ' || char >= 0xE000 {
-		return "[symbol]"
-	}
-	return string(rune(char))
-}
-
-func (r *reader) link(target, anchor string) {
-	start := len(r.line)
-	r.descend()
-	if target != "" && anchor != "" {
-		target += "#" + anchor
-	}
-	r.endLink(start, target)
-}
-
-// endLink turns the line from start on into a link, unless it already spells the target.
-func (r *reader) endLink(start int, target string) {
-	if target == "" || start >= len(r.line) {
-		return
-	}
-	if label := string(r.line[start:]); label != strings.TrimPrefix(target, "mailto:") {
-		r.line = r.line[:start]
-		r.write("[" + label + "](" + lineEnds.Replace(target) + ")")
+func (r *reader) mark(mark string) {
+	if !r.inCode() {
+		r.out.Mark(mark, r.look)
 	}
 }
 
-// field is an open field: its code, and then its last result, which is what a reader sees.
-type field struct {
-	code   []byte
-	start  int
-	inCode bool
-	// hidden is set for a field inside another's code.
-	hidden bool
+func symbol(from attributes) string {
+	code, _ := strconv.ParseUint(from.Attr("char"), 16, 16)
+	return prose.Symbol(rune(code), prose.FontNamed(from.Attr("font")))
 }
 
-func (r *reader) fieldMark(kind string) {
-	last := len(r.fields) - 1
+// ruby reads words with a small reading above them.
+func (r *reader) ruby() {
+	var reading string
+	start := r.out.Anchor()
+	for child := range r.Children {
+		switch child.Name {
+		case "rt":
+			reading = r.apart(r.out.Sub()).Join(" ")
+		case "rubyBase":
+			r.descend()
+		}
+	}
+	r.out.Ruby(r.out.Since(start), reading)
+}
+
+// foreign reads what is not Word's own markup: equations and drawings.
+func (r *reader) foreign(e officezip.Element) {
 	switch {
-	case kind == "begin":
-		r.formValue()
-		hidden := last >= 0 && (r.fields[last].inCode || r.fields[last].hidden)
-		r.fields = append(r.fields, field{start: len(r.line), inCode: true, hidden: hidden})
-	case last < 0:
-	case kind == "separate":
-		r.fields[last].inCode = false
-	case kind == "end":
-		r.endLink(r.fields[last].start, fieldTarget(string(r.fields[last].code)))
-		r.fields = r.fields[:last]
+	case e.Space == "m":
+		r.equation(r.Tree(e))
+	case e.Name == "AlternateContent":
+		r.firstAlternative()
+	case e.Name == "docPr":
+		r.look.Hidden = r.look.Hidden || officezip.IsTrue(r.Attr("hidden"))
+	// A VML shape without a picture may have an empty imagedata.
+	case e.Name == "blip" || e.Name == "imagedata" && r.Attr("id") != "":
+		r.doc.hasImages = true
+		r.mark(prose.Picture(""))
+	case e.Name == "OLEObject":
+		r.mark("[embedded object, not read]")
+	case e.Name == "textpath": // WordArt, which watermarks are
+		r.box(func(box *prose.Story) { box.Write(r.Attr("string"), prose.Look{}) })
+	case e.Name == "txBody":
+		r.box(func(box *prose.Story) { drawingml.Text{Part: r.part}.Write(box, r.Tree(e)) })
+	case e.Name == "chart":
+		r.box(func(box *prose.Story) { drawingml.WriteChart(box, r.Archive, r.part.Linked(r.Attr("id"))) })
+	case e.Name == "relIds":
+		r.box(func(box *prose.Story) { drawingml.WriteDiagram(box, r.Archive, r.part.Linked(r.Attr("dm"))) })
+	default:
+		r.descend()
 	}
 }
 
-// fieldTarget gives the address of a field that links to outside the document.
-func fieldTarget(code string) string {
-	rest, isLink := strings.CutPrefix(strings.TrimSpace(code), "HYPERLINK ")
-	if rest = strings.TrimSpace(rest); !isLink || strings.HasPrefix(rest, `\`) {
+// box writes a drawing's lines after the paragraph that it is anchored in.
+func (r *reader) box(write func(*prose.Story)) {
+	box := r.out.Sub()
+	if write(box); r.look.Hidden {
+		r.mark(box.Join(" "))
+	} else {
+		r.out.Box(box)
+	}
+}
+
+// firstAlternative reads the first of several renderings of one thing that says anything.
+func (r *reader) firstAlternative() {
+	before := r.out.Size()
+	for range r.Children {
+		if r.out.Size() == before {
+			r.descend()
+		}
+	}
+}
+
+func (r *reader) equation(equation *officezip.Node) {
+	for i, line := range strings.Split(omml.Linear(equation, r.mathRun), "\n") {
+		if i > 0 {
+			r.mark("\n")
+		}
+		r.words(line, prose.Look{Hidden: r.concealed})
+	}
+}
+
+func (r *reader) mathRun(run *officezip.Node) string {
+	var own runFormat
+	var text strings.Builder
+	for _, child := range run.Children() {
+		switch child.Name {
+		case "rPr":
+			for _, property := range child.Children() {
+				own.set(property.Name, property)
+			}
+		case "t":
+			text.WriteString(child.Text())
+		case "sym":
+			text.WriteString(symbol(child))
+		case "footnoteReference", "endnoteReference", "commentReference":
+			text.WriteString(r.doc.cite(strings.TrimSuffix(child.Name, "Reference"), child.Attr("id")))
+		case "ins", "moveTo":
+			text.WriteString(r.mathRun(child))
+		}
+	}
+	look := r.lookOf(own)
+	if look.Hidden {
+		r.words(text.String(), look)
 		return ""
 	}
-	end := " "
-	if quoted, ok := strings.CutPrefix(rest, `"`); ok {
-		rest, end = quoted, `"`
-	}
-	target, _, _ := strings.Cut(rest, end)
-	return target
-}
-
-// formValue writes the state of a check box or a drop-down list, which have no result text.
-func (r *reader) formValue() {
-	for control := range r.children {
-		if control.name == "ffData" {
-			r.formValue()
-			continue
-		}
-		var entries []string
-		states := map[string]string{}
-		for setting := range r.children {
-			if states[setting.name] = cmp.Or(setting.attr("val"), "on"); setting.name == "listEntry" {
-				entries = append(entries, setting.attr("val"))
-			}
-		}
-		switch state := cmp.Or(states["checked"], states["result"], states["default"], "0"); {
-		case control.name == "checkBox" && isOn(state):
-			r.words("☒")
-		case control.name == "checkBox":
-			r.words("☐")
-		case len(entries) > 0:
-			r.words(entries[number(state, 0, len(entries)-1)])
-		}
-	}
+	// An equation's variables keep their case in a heading.
+	look.Caps = false
+	return look.Alone(text.String())
 }

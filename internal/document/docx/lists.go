@@ -1,44 +1,25 @@
 package docx
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"alcove/internal/document/officezip"
+	"alcove/internal/document/prose"
 )
 
-const (
-	// levels is how deep Word's lists and outlines go.
-	levels   = 9
-	maxStart = 1 << 30
-)
-
-type numberingPart struct {
-	Abstracts []struct {
-		ID     string      `xml:"abstractNumId,attr"`
-		Link   setting     `xml:"numStyleLink"`
-		Levels []listLevel `xml:"lvl"`
-	} `xml:"abstractNum"`
-	Lists []listDefinition `xml:"num"`
-}
-
-type listDefinition struct {
-	ID        string  `xml:"numId,attr"`
-	Abstract  setting `xml:"abstractNumId"`
-	Overrides []struct {
-		Index string     `xml:"ilvl,attr"`
-		Start *setting   `xml:"startOverride"`
-		Level *listLevel `xml:"lvl"`
-	} `xml:"lvlOverride"`
-}
+// levels is how deep Word's lists and outlines go.
+const levels = 9
 
 type listLevel struct {
-	Index   string   `xml:"ilvl,attr"`
-	Start   setting  `xml:"start"`
-	Format  setting  `xml:"numFmt"`
-	Pattern setting  `xml:"lvlText"`
-	Style   setting  `xml:"pStyle"`
-	Restart setting  `xml:"lvlRestart"`
-	Legal   *setting `xml:"isLgl"`
+	// sample is how its number is written. A level that has a bullet writes that instead of its pattern.
+	sample, pattern, bullet string
+	style                   string
+	// restart is the number of levels above it that start it again.
+	restart int
+	legal   bool
 }
 
 // counter is one level's latest number. Lists made from one abstract list count on together.
@@ -58,47 +39,88 @@ type list struct {
 // lists holds a document's lists by id.
 type lists map[string]*list
 
-func newLists(numbering numberingPart, named styles) lists {
-	abstracts, links, abstractOf := map[string]list{}, map[string]string{}, map[string]string{}
-	for _, abstract := range numbering.Abstracts {
-		shared := list{counts: new([levels]counter)}
-		for _, level := range abstract.Levels {
-			shared.setLevel(number(level.Index, 0, levels-1), &level)
-		}
-		abstracts[abstract.ID], links[abstract.ID] = shared, abstract.Link.Val
-	}
-	for _, definition := range numbering.Lists {
-		abstractOf[definition.ID] = definition.Abstract.Val
-	}
-	all := lists{}
-	for _, definition := range numbering.Lists {
-		id := definition.Abstract.Val
-		if links[id] != "" {
-			id = abstractOf[named[links[id]].list]
-		}
-		if abstract, ok := abstracts[id]; ok {
-			all[definition.ID] = abstract.overridden(definition)
-		}
-	}
-	return all
+// definition is a list as it is written: an abstract one, or one that is made from that and overrides some of it.
+type definition struct {
+	list
+	overridden [levels]bool
+	// abstract is the id of what it is made from, and link the style whose list an abstract one stands for.
+	abstract, link string
 }
 
-func (l *list) setLevel(index int, level *listLevel) {
-	l.levels[index], l.starts[index] = level, number(level.Start.Val, 0, maxStart)
-}
-
-func (l *list) overridden(definition listDefinition) *list {
-	own := *l
-	for _, override := range definition.Overrides {
-		index := number(override.Index, 0, levels-1)
-		if override.Level != nil {
-			own.setLevel(index, override.Level)
+func (d *docx) readLists() {
+	abstracts, concrete := map[string]*definition{}, map[string]*definition{}
+	d.readFirst("numbering", func(r *officezip.Reader) {
+		for child := range r.Children {
+			switch child.Name {
+			case "abstractNum":
+				id := r.Attr("abstractNumId")
+				abstracts[id] = d.define(id, r.Tree(child))
+			case "num":
+				id := r.Attr("numId")
+				concrete[id] = d.define(id, r.Tree(child))
+			}
 		}
-		if override.Start != nil {
-			own.starts[index], own.restarts[index] = number(override.Start.Val, 0, maxStart), true
+	})
+	d.lists = lists{}
+	for id, own := range concrete {
+		abstract := abstracts[own.abstract]
+		if abstract != nil && abstract.link != "" {
+			abstract = abstracts[cmp.Or(concrete[d.styles.byID[abstract.link].list], own).abstract]
+		}
+		if abstract == nil {
+			continue
+		}
+		own.counts, d.lists[id] = abstract.counts, &own.list
+		for i := range levels {
+			if own.levels[i] = cmp.Or(own.levels[i], abstract.levels[i]); !own.overridden[i] {
+				own.starts[i] = abstract.starts[i]
+			}
 		}
 	}
-	return &own
+}
+
+func (d *docx) define(id string, written *officezip.Node) *definition {
+	l := &definition{list: list{counts: new([levels]counter)}, abstract: written.Val("abstractNumId"), link: written.Val("numStyleLink")}
+	d.Hold(2*entryCost + len(id) + len(l.abstract) + len(l.link))
+	for _, child := range written.Children() {
+		index := officezip.Number(child.Attr("ilvl"), 0, levels-1)
+		level := child.Child("lvl")
+		if child.Name == "lvl" {
+			level = child
+		}
+		if level != nil {
+			l.levels[index], l.overridden[index] = newLevel(index, level), true
+			l.starts[index] = officezip.Number(level.Val("start"), 0, prose.MaxStart)
+			d.Hold(entryCost + len(l.levels[index].pattern) + len(l.levels[index].style))
+		}
+		if start := child.Child("startOverride"); start != nil {
+			l.starts[index], l.restarts[index], l.overridden[index] = officezip.Number(start.Attr("val"), 0, prose.MaxStart), true, true
+		}
+	}
+	return l
+}
+
+var numberSamples = map[string]string{
+	"none": "", "decimalZero": "01", "lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I",
+}
+
+func newLevel(index int, written *officezip.Node) *listLevel {
+	level := &listLevel{
+		// The cut keeps a huge pattern from being copied for each item.
+		pattern: prose.Plain(fmt.Sprintf("%.200s", written.Val("lvlText"))),
+		sample:  "1",
+		style:   written.Val("pStyle"),
+		restart: officezip.Number(written.Val("lvlRestart"), index, levels),
+		legal:   written.Child("isLgl") != nil && officezip.IsOn(written.Val("isLgl")),
+	}
+	format := written.Val("numFmt")
+	if sample, ok := numberSamples[format]; ok {
+		level.sample = sample
+	}
+	if format == "bullet" {
+		level.bullet = prose.Bullet(level.pattern, prose.FontNamed(written.Child("rPr", "rFonts").Attr("ascii")))
+	}
+	return level
 }
 
 // next counts an item and gives its marker and depth. A paragraph that names no level has the one tied to its style.
@@ -108,11 +130,11 @@ func (all lists) next(id, level, styleID string) (marker string, depth int) {
 		return "", 0
 	}
 	for i, candidate := range l.levels {
-		if candidate != nil && styleID != "" && candidate.Style.Val == styleID {
+		if candidate != nil && styleID != "" && candidate.style == styleID {
 			depth = i
 		}
 	}
-	depth = number(level, depth, levels-1)
+	depth = officezip.Number(level, depth, levels-1)
 	l.count(depth)
 	if marker = l.marker(depth); marker != "" {
 		marker += " "
@@ -129,7 +151,7 @@ func (l *list) count(depth int) {
 		}
 	}
 	for i := depth + 1; i < levels; i++ {
-		if l.levels[i] == nil || depth < number(l.levels[i].Restart.Val, i, levels) {
+		if l.levels[i] == nil || depth < l.levels[i].restart {
 			l.counts[i].started = false
 		}
 	}
@@ -137,46 +159,23 @@ func (l *list) count(depth int) {
 
 func (l *list) marker(depth int) string {
 	level := l.levels[depth]
-	if level == nil || level.Format.Val == "bullet" {
+	if level == nil {
 		return "-"
 	}
-	// The cut keeps a huge pattern from being copied for each item.
-	marker := fmt.Sprintf("%.200s", level.Pattern.Val)
+	if level.bullet != "" {
+		return level.bullet
+	}
+	marker := level.pattern
 	for i, shown := range l.levels {
-		if shown == nil {
+		place := "%" + strconv.Itoa(i+1)
+		if shown == nil || !strings.Contains(marker, place) {
 			continue
 		}
-		format := shown.Format.Val
-		if level.Legal != nil && isOn(level.Legal.Val) && format != "decimalZero" {
-			format = "decimal"
+		sample := shown.sample
+		if level.legal && sample != "01" {
+			sample = "1"
 		}
-		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(i+1), spell(l.counts[i].value, format))
+		marker = strings.ReplaceAll(marker, place, prose.Number(l.counts[i].value, sample))
 	}
 	return strings.TrimSpace(marker)
-}
-
-// spell writes a number in a list's format, or in digits where it does not know the format.
-func spell(n int, format string) string {
-	const maxLetters, maxRoman = 26 * 30, 3999
-	switch {
-	case format == "none":
-		return ""
-	case format == "decimalZero":
-		return fmt.Sprintf("%02d", n)
-	case format == "upperLetter" || format == "upperRoman":
-		return strings.ToUpper(spell(n, strings.Replace(format, "upper", "lower", 1)))
-	case format == "lowerLetter" && n > 0 && n <= maxLetters:
-		return strings.Repeat(string(rune('a'+(n-1)%26)), (n-1)/26+1)
-	case format == "lowerRoman" && n > 0 && n <= maxRoman:
-		return roman(n)
-	}
-	return strconv.Itoa(n)
-}
-
-func roman(n int) string {
-	digits := [...]string{"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}
-	place := func(digit int, one, five, ten string) string {
-		return strings.NewReplacer("i", one, "v", five, "x", ten).Replace(digits[digit])
-	}
-	return strings.Repeat("m", n/1000) + place(n/100%10, "c", "d", "m") + place(n/10%10, "x", "l", "c") + digits[n%10]
 }

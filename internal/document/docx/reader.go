@@ -1,41 +1,15 @@
 package docx
 
 import (
-	"encoding/xml"
-	"strings"
+	"cmp"
 
-	"alcove/internal/document/officexml"
 	"alcove/internal/document/officezip"
+	"alcove/internal/document/prose"
 )
-
-// flow is a run of finished lines.
-type flow struct {
-	strings.Builder
-	inCell bool
-	// needsGap keeps what follows a table from passing for a part of it.
-	needsGap bool
-}
-
-func (f *flow) add(line string) {
-	if f.needsGap {
-		f.WriteByte('\n')
-	}
-	f.needsGap = false
-	f.WriteString(line)
-	f.WriteByte('\n')
-}
-
-func (f *flow) join(separator string) string {
-	lines := strings.FieldsFunc(f.String(), func(r rune) bool { return r == '\n' })
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-	}
-	return strings.Join(lines, separator)
-}
 
 // reader turns one part into text.
 type reader struct {
-	officexml.Scanner
+	*officezip.Reader
 	doc  *docx
 	part officezip.Part
 	story
@@ -43,144 +17,133 @@ type reader struct {
 
 // story is the state of one run of paragraphs: the body, a cell, a note or a text box.
 type story struct {
-	out  *flow
-	line []byte
-	// boxes are the text boxes of the current paragraph, which follow it.
-	boxes  []string
+	out    *prose.Story
 	fields []field
-	// raised is set in a superscript run.
-	raised bool
+	// cell is what the table's style gives the text, and format what the current paragraph says of itself.
+	cell   runFormat
+	format paragraphFormat
+	// look is the current run's.
+	look prose.Look
+	// concealed is set inside a hidden drawing, and unfilled inside a content control that shows its prompt.
+	concealed, unfilled bool
+	// checkBox is the state of the check box whose glyph comes next.
+	checkBox string
 }
 
-// read calls visit inside the part's root element.
-func (d *docx) read(from officezip.Part, visit func(*reader)) error {
-	return d.Unpack(from.Name, officezip.MaxMarkup, func(decoder *xml.Decoder) error {
-		r := &reader{Scanner: officexml.Scanner{Decoder: decoder, Check: d.checkDepth}, doc: d, part: from}
-		for root := range r.children {
-			if strings.Contains(root.name, ":") {
-				return errNotWord
-			}
-			visit(r)
-			break
-		}
-		return r.Err
-	})
-}
-
-// body reads the current element as a story of its own.
-func (r *reader) body(out *flow) {
+// apart reads the current element as a story of its own.
+func (r *reader) apart(out *prose.Story) *prose.Story {
 	outer := r.story
-	r.story = story{out: out}
+	r.story = story{out: out, concealed: outer.look.Hidden}
 	r.descend()
-	r.endLine(paragraphFormat{})
 	r.story = outer
-}
-
-// joined gives the current element's content as one line.
-func (r *reader) joined(separator string) string {
-	var content flow
-	r.body(&content)
-	return content.join(separator)
+	return out
 }
 
 func (r *reader) descend() {
-	for child := range r.children {
+	for child := range r.Children {
 		r.visit(child)
 	}
 }
 
-// visit looks into any element that it does not know, so that wrappers such as content controls lose nothing.
-func (r *reader) visit(e element) {
-	switch e.name {
-	case "del", "moveFrom", "sdtPr", "sdtEndPr", "sectPr", "rt":
+// visit looks into any element that it does not know, so that wrappers such as smart tags lose nothing.
+func (r *reader) visit(e officezip.Element) {
+	if e.Space != "w" {
+		r.foreign(e)
+		return
+	}
+	switch e.Name {
+	case "del", "moveFrom", "sdtEndPr":
 	case "p":
 		r.paragraph()
 	case "r":
 		r.run()
 	case "tbl":
 		r.table()
+	case "sdt":
+		r.control(r.descend)
+	case "sectPr":
+		r.section()
 	case "txbxContent":
-		box := flow{inCell: r.out.inCell}
-		if r.body(&box); box.Len() > 0 {
-			r.boxes = append(r.boxes, strings.TrimSuffix(box.String(), "\n"))
-		}
-	case "x:AlternateContent":
-		r.firstAlternative()
+		r.out.Box(r.apart(r.out.Sub()))
 	case "altChunk":
-		r.emit("[A file is embedded here and is not read. Saving the document in Word merges it in.]")
+		r.out.Add("[A file is embedded here and is not read. Saving the document in Word merges it in.]")
 	default:
-		r.inline(e)
-	}
-}
-
-// firstAlternative reads the first of several renderings of one thing that says anything.
-func (r *reader) firstAlternative() {
-	size := func() int { return len(r.line) + len(r.boxes) + r.out.Len() }
-	before := size()
-	for range r.children {
-		if size() == before {
-			r.descend()
-		}
+		r.inline(e.Name)
 	}
 }
 
 type paragraphFormat struct {
 	style, list, level, outline string
-	// joinsNext is set when the paragraph's end is a tracked deletion.
-	joinsNext bool
+	// deleted is set when the paragraph's end is a tracked deletion.
+	deleted bool
+	// dropCap is set for a large first letter, which is a paragraph of its own.
+	dropCap bool
+	// end is the format of the mark that ends the paragraph.
+	end runFormat
 }
 
 func (r *reader) paragraph() {
-	var format paragraphFormat
-	for child := range r.children {
-		if child.name == "pPr" {
-			r.readFormat(&format)
+	r.format = paragraphFormat{}
+	for child := range r.Children {
+		if child.Name == "pPr" {
+			r.format.read(r.Reader, r.section)
 		} else {
 			r.visit(child)
 		}
 	}
 	// A field that never reaches its result must not hide the rest of the document.
 	r.fields = nil
-	if !format.joinsNext {
-		r.endLine(format)
+	switch {
+	case r.format.deleted || r.isDropCap():
+	case r.lookOf(r.format.end).Hidden && r.out.IsBlank():
+		r.out.EndLine("") // A hidden item does not use up its number, as an empty one does.
+	default:
+		r.endLine()
 	}
+	r.format = paragraphFormat{}
 }
 
-func (r *reader) readFormat(format *paragraphFormat) {
-	for property := range r.children {
-		switch property.name {
+func (r *reader) isDropCap() bool {
+	return r.format.dropCap || r.doc.styles.ofParagraph(r.format.style).dropCap
+}
+
+// read takes in the properties of a paragraph or its style. Those that end a section go to section.
+func (f *paragraphFormat) read(r *officezip.Reader, section func()) {
+	for property := range r.Children {
+		switch property.Name {
 		case "pStyle":
-			format.style = property.attr("val")
+			f.style = r.Attr("val")
 		case "numId":
-			format.list = property.attr("val")
+			f.list = r.Attr("val")
 		case "ilvl":
-			format.level = property.attr("val")
+			f.level = r.Attr("val")
 		case "outlineLvl":
-			format.outline = property.attr("val")
-		case "del", "moveFrom":
-			format.joinsNext = true
-		case "numPr", "rPr":
-			r.readFormat(format)
+			f.outline = r.Attr("val")
+		case "framePr":
+			f.dropCap = cmp.Or(r.Attr("dropCap"), "none") != "none"
+		case "numPr":
+			f.read(r, section)
+		case "sectPr":
+			section()
+		case "rPr":
+			for property := range r.Children {
+				f.deleted = f.deleted || property.Name == "del" || property.Name == "moveFrom"
+				f.end.set(property.Name, r)
+			}
 		}
 	}
 }
 
-func (r *reader) endLine(format paragraphFormat) {
-	// An empty item still uses up its number.
-	prefix := r.doc.prefix(format)
-	if line := strings.TrimRight(string(r.line), " \t\n"); line != "" {
-		r.emit(prefix + strings.TrimLeft(line, "\n"))
+// endLine counts a paragraph in its list, and writes it after its heading mark, indent and number.
+func (r *reader) endLine() {
+	own, inherited := r.format, r.doc.styles.byID[r.format.style]
+	marker, depth := r.doc.lists.next(cmp.Or(own.list, inherited.list), cmp.Or(own.level, inherited.level), own.style)
+	switch outline := officezip.Number(cmp.Or(own.outline, inherited.outline), levels, levels); {
+	case outline < levels:
+		r.out.EndHeading(outline+1, marker)
+	case marker == "":
+		r.out.EndLine("")
+	default:
+		r.out.EndLine(prose.Indent(max(depth, inherited.indent)) + marker)
 	}
-	for _, box := range r.boxes {
-		r.emit(box)
-	}
-	r.line, r.boxes = r.line[:0], nil
-}
-
-func (r *reader) emit(line string) {
-	if r.out.Len()+len(line) > officezip.MaxText {
-		r.Err = officezip.ErrTooLarge
-		return
-	}
-	r.out.add(line)
 }

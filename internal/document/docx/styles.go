@@ -2,75 +2,119 @@ package docx
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"alcove/internal/document/officezip"
 )
 
-// setting is an element whose content is its val attribute.
-type setting struct {
-	Val string `xml:"val,attr"`
-}
-
-type styleSheet struct {
-	Styles []styleDefinition `xml:"style"`
-}
-
-type styleDefinition struct {
-	ID      string  `xml:"styleId,attr"`
-	Name    setting `xml:"name"`
-	BasedOn setting `xml:"basedOn"`
-	Outline setting `xml:"pPr>outlineLvl"`
-	List    setting `xml:"pPr>numPr>numId"`
-	Level   setting `xml:"pPr>numPr>ilvl"`
-}
-
-// style is what a style says of a paragraph's place in the document, with what it inherits.
+// style is what a style says of a paragraph's place in the document and of its runs.
 type style struct {
+	basedOn              string
 	outline, list, level string
 	// indent is the depth of the built-in styles such as "List Bullet 2", each of which is a flat list.
-	indent int
+	indent  int
+	dropCap bool
+	run     runFormat
+	// regions has a table style's formats for its first row and the like, or is nil.
+	regions *[len(regions)]runFormat
 }
 
-type styles map[string]style
+// styles has each style with what it inherits.
+type styles struct {
+	byID     map[string]style
+	defaults runFormat
+	// paragraph and table are the ids of the styles for those that name none.
+	paragraph, table string
+}
+
+func (s *styles) ofParagraph(id string) style {
+	if found, ok := s.byID[id]; ok {
+		return found
+	}
+	return s.byID[s.paragraph]
+}
 
 // maxInheritance also ends a circle of styles.
 const maxInheritance = 32
 
-func (s styleSheet) resolve() styles {
-	byID := map[string]styleDefinition{}
-	for _, definition := range s.Styles {
-		byID[definition.ID] = definition
-	}
-	resolved := styles{}
-	for id, definition := range byID {
-		var merged style
-		if name := strings.ToLower(definition.Name.Val); strings.HasPrefix(name, "list ") {
-			merged.indent = number(name[len(name)-1:], 1, levels) - 1
+func (d *docx) readStyles() {
+	written := map[string]style{}
+	d.readFirst("styles", func(r *officezip.Reader) {
+		for child := range r.Children {
+			switch child.Name {
+			case "docDefaults":
+				for range r.Children {
+					d.styles.defaults = readStyle(r).run.over(d.styles.defaults)
+				}
+			case "style":
+				id, kind := r.Attr("styleId"), r.Attr("type")
+				if isDefault := officezip.IsOn(cmp.Or(r.Attr("default"), "0")); isDefault && kind == "paragraph" {
+					d.styles.paragraph = id
+				} else if isDefault && kind == "table" {
+					d.styles.table = id
+				}
+				one := readStyle(r)
+				if d.Hold(4*entryCost + len(id) + len(one.basedOn) + len(one.outline) + len(one.list) + len(one.level) + len(one.run.style)); id != "" {
+					written[id] = one
+				}
+			}
 		}
-		for range maxInheritance {
-			merged.outline = cmp.Or(merged.outline, definition.Outline.Val, builtInOutlines[strings.ToLower(definition.Name.Val)])
-			merged.list = cmp.Or(merged.list, definition.List.Val)
-			merged.level = cmp.Or(merged.level, definition.Level.Val)
-			definition = byID[definition.BasedOn.Val]
+	})
+	d.styles.byID = make(map[string]style, len(written))
+	for id, merged := range written {
+		for base, steps := merged, 0; base.basedOn != "" && steps < maxInheritance; steps++ {
+			base = written[base.basedOn]
+			merged.inherit(base)
 		}
-		resolved[id] = merged
+		d.styles.byID[id] = merged
 	}
-	return resolved
+}
+
+func (s *style) inherit(base style) {
+	s.outline, s.list, s.level = cmp.Or(s.outline, base.outline), cmp.Or(s.list, base.list), cmp.Or(s.level, base.level)
+	s.dropCap, s.run = s.dropCap || base.dropCap, s.run.over(base.run)
+	if s.regions == nil || base.regions == nil {
+		s.regions = cmp.Or(s.regions, base.regions)
+		return
+	}
+	merged := *s.regions
+	for i := range merged {
+		merged[i] = merged[i].over(base.regions[i])
+	}
+	s.regions = &merged
+}
+
+func readStyle(r *officezip.Reader) (s style) {
+	var name string
+	var paragraph paragraphFormat
+	for child := range r.Children {
+		switch child.Name {
+		case "name":
+			name = strings.ToLower(r.Attr("val"))
+		case "basedOn":
+			s.basedOn = r.Attr("val")
+		case "pPr":
+			paragraph.read(r, func() {})
+		case "rPr":
+			s.run.read(r)
+		case "tblStylePr":
+			index := slices.Index(regions[:], r.Attr("type"))
+			if format := readStyle(r).run; index >= 0 && format != (runFormat{}) {
+				s.regions = cmp.Or(s.regions, new([len(regions)]runFormat))
+				s.regions[index] = format
+				r.Hold(4*entryCost + len(format.style))
+			}
+		}
+	}
+	s.outline, s.list, s.level, s.dropCap = cmp.Or(paragraph.outline, builtInOutlines[name]), paragraph.list, paragraph.level, paragraph.dropCap
+	if strings.HasPrefix(name, "list ") {
+		s.indent = max(officezip.Number(name[len(name)-1:], 1, levels), 1) - 1
+	}
+	return s
 }
 
 // builtInOutlines goes by a style's name, which unlike its id is the same in every language.
 var builtInOutlines = map[string]string{
 	"title": "0", "heading 1": "0", "heading 2": "1", "heading 3": "2", "heading 4": "3", "heading 5": "4", "heading 6": "5",
-}
-
-// prefix counts a paragraph in its list, and gives the heading mark, indent and number that go before it.
-func (d *docx) prefix(format paragraphFormat) string {
-	inherited := d.styles[format.style]
-	marker, depth := d.lists.next(cmp.Or(format.list, inherited.list), cmp.Or(format.level, inherited.level), format.style)
-	if outline := number(cmp.Or(format.outline, inherited.outline), levels, levels); outline < levels {
-		return strings.Repeat("#", min(outline+1, 6)) + " " + marker
-	}
-	if marker == "" {
-		return ""
-	}
-	return strings.Repeat("  ", max(depth, inherited.indent)) + marker
 }

@@ -1,99 +1,164 @@
 package docx
 
 import (
-	"strings"
+	"cmp"
+	"strconv"
 
 	"alcove/internal/document/officezip"
+	"alcove/internal/document/prose"
 )
 
-const (
-	// maxSpan is above the 63 columns that Word allows.
-	maxSpan = 256
-	// cellCost is the memory that even an empty cell takes.
-	cellCost = 16
-)
+// maxSpan is above the 63 columns that Word allows.
+const maxSpan = 256
 
-// within calls visit for the elements of one name, also where content controls and the like wrap them.
-func (r *reader) within(name string, visit func(), other func(element)) {
-	for child := range r.children {
-		switch child.name {
-		case name:
-			visit()
-		case "sdt", "sdtContent", "customXml", "ins", "moveTo":
-			r.within(name, visit, other)
+// regions are the parts of a table that its style may format, each taking precedence over those before it.
+var regions = [...]string{
+	"wholeTable", "band1Vert", "band2Vert", "band1Horz", "band2Horz", "firstCol", "lastCol", "firstRow", "lastRow",
+	"nwCell", "neCell", "swCell", "seCell",
+}
+
+// The bits of a table's tblLook, which switch its regions on or off.
+const firstRowOn, lastRowOn, firstColumnOn, lastColumnOn, rowBandsOff, columnBandsOff = 0x20, 0x40, 0x80, 0x100, 0x200, 0x400
+
+var switchNames = map[string]uint64{
+	"firstRow": firstRowOn, "lastRow": lastRowOn, "firstColumn": firstColumnOn, "lastColumn": lastColumnOn, "noHBand": rowBandsOff, "noVBand": columnBandsOff,
+}
+
+type table struct {
+	*prose.Table
+	style         style
+	switches      uint64
+	rows, columns int
+	// inLastRow goes by the note that Word leaves on that row, since a stream does not know what is to come.
+	inLastRow bool
+}
+
+// within visits the children of a table or a row, also where content controls and the like wrap them.
+func (r *reader) within(visit func(officezip.Element)) {
+	for child := range r.Children {
+		switch child.Name {
+		case "sdt":
+			r.control(func() { r.within(visit) })
+		case "customXml", "ins", "moveTo":
+			r.within(visit)
 		default:
-			other(child)
+			visit(child)
 		}
 	}
 }
 
-// table writes a row to a line. In another table's cell, a row is "[a; b]".
 func (r *reader) table() {
-	r.endLine(paragraphFormat{})
-	first := true
-	r.within("tr", func() {
-		cells := r.row()
-		switch {
-		case len(cells) == 0:
-		case r.out.inCell:
-			r.emit("[" + strings.Join(cells, "; ") + "]")
-		default:
-			for i := range cells {
-				cells[i] = strings.ReplaceAll(cells[i], "|", `\|`)
+	t := table{Table: r.out.Table(), style: r.doc.styles.byID[r.doc.styles.table], switches: firstRowOn | firstColumnOn | columnBandsOff}
+	r.within(func(child officezip.Element) {
+		switch child.Name {
+		case "tblPr":
+			r.tableFormat(&t)
+		case "tblGrid":
+			for column := range r.Children {
+				if column.Name == "gridCol" {
+					t.columns++
+				}
 			}
-			if r.emit("| " + strings.Join(cells, " | ") + " |"); first {
-				r.emit(strings.Repeat("| --- ", len(cells)) + "|")
-			}
-			first = false
+		case "tr":
+			r.row(&t)
 		}
-	}, func(element) {})
-	r.out.needsGap = true
+	})
+	t.End()
 }
 
-// row gives a cell for each column of the grid, so that merged cells leave the others under their headings.
-func (r *reader) row() (cells []string) {
-	deleted, size := false, 0
-	r.within("tc", func() {
-		content, span := r.cell()
-		if size += len(content) + span*cellCost; size > officezip.MaxText {
-			r.Err = officezip.ErrTooLarge
+func (r *reader) tableFormat(t *table) {
+	for property := range r.Children {
+		switch property.Name {
+		case "tblStyle":
+			t.style = r.doc.styles.byID[r.Attr("val")]
+		case "tblLook":
+			t.switches, _ = strconv.ParseUint(r.Attr("val"), 16, 16)
+			for name, bit := range switchNames {
+				if value := r.Attr(name); value != "" && officezip.IsOn(value) {
+					t.switches |= bit
+				} else if value != "" {
+					t.switches &^= bit
+				}
+			}
 		}
-		cells = append(append(cells, content), make([]string, span-1)...)
-	}, func(child element) {
-		if child.name != "trPr" {
+	}
+}
+
+func (r *reader) row(t *table) {
+	times, after := 1, 0
+	t.inLastRow = false
+	r.within(func(child officezip.Element) {
+		if child.Name == "tc" {
+			r.tableCell(t)
+		}
+		if child.Name != "trPr" {
 			return
 		}
-		for property := range r.children {
-			if deleted = deleted || property.name == "del"; property.name == "gridBefore" {
-				cells = make([]string, number(property.attr("val"), 0, maxSpan))
+		for property := range r.Children {
+			switch value := r.Attr("val"); property.Name {
+			case "del":
+				times = 0
+			case "gridBefore":
+				t.Add("", officezip.Number(value, 0, maxSpan))
+			case "gridAfter":
+				after = officezip.Number(value, 0, maxSpan)
+			case "cnfStyle":
+				t.inLastRow = officezip.IsTrue(r.Attr("lastRow")) || len(value) > 1 && value[1] == '1'
 			}
 		}
 	})
-	if deleted {
-		return nil
-	}
-	return cells
+	t.Add("", after)
+	t.EndRow(times)
+	t.rows += times
 }
 
-func (r *reader) cell() (content string, span int) {
-	outer, lines := r.story, flow{inCell: true}
-	r.story, span = story{out: &lines}, 1
-	continues := false
-	for child := range r.children {
-		if child.name != "tcPr" {
+func (r *reader) tableCell(t *table) {
+	outer, span, continues := r.story, 1, false
+	r.story = story{out: t.NewCell(), cell: t.cellFormat(span), concealed: outer.concealed, unfilled: outer.unfilled, checkBox: outer.checkBox}
+	for child := range r.Children {
+		if child.Name != "tcPr" {
 			r.visit(child)
 			continue
 		}
-		for property := range r.children {
-			if continues = continues || property.name == "vMerge" && property.attr("val") != "restart"; property.name == "gridSpan" {
-				span = max(number(property.attr("val"), 1, maxSpan), 1)
+		for property := range r.Children {
+			if continues = continues || property.Name == "vMerge" && r.Attr("val") != "restart"; property.Name == "gridSpan" {
+				span = max(officezip.Number(r.Attr("val"), 1, maxSpan), 1)
+				r.cell = t.cellFormat(span)
 			}
 		}
 	}
-	r.endLine(paragraphFormat{})
-	r.story = outer
-	if continues && lines.Len() == 0 {
-		return "(merged with above)", span
+	content := r.out.Cell()
+	if continues {
+		content = cmp.Or(content, prose.MergedAbove)
 	}
-	return lines.join("<br>"), span
+	if outer.checkBox != "" {
+		content, outer.checkBox = cmp.Or(content, outer.checkBox), ""
+	}
+	r.story = outer
+	t.Add(content, 1)
+	t.Add("", span-1)
+}
+
+// cellFormat gives what the table's style says of the text in the next cell.
+func (t *table) cellFormat(span int) runFormat {
+	format := t.style.run
+	if t.style.regions == nil {
+		return format
+	}
+	on := func(bit uint64) bool { return t.switches&bit != 0 }
+	row, column := t.rows, t.Columns()
+	top, bottom := on(firstRowOn) && row == 0, on(lastRowOn) && t.inLastRow
+	left, right := on(firstColumnOn) && column == 0, on(lastColumnOn) && column+span == t.columns
+	// Bands are counted from the first row or column that is not a heading.
+	oddRow, oddColumn := (row%2 == 0) != on(firstRowOn), (column%2 == 0) != on(firstColumnOn)
+	bandedRow, bandedColumn := !on(rowBandsOff) && !top && !bottom, !on(columnBandsOff) && !left && !right
+	for i, applies := range [len(regions)]bool{
+		true, bandedColumn && oddColumn, bandedColumn && !oddColumn, bandedRow && oddRow, bandedRow && !oddRow, left, right, top, bottom,
+		top && left, top && right, bottom && left, bottom && right,
+	} {
+		if applies {
+			format = t.style.regions[i].over(format)
+		}
+	}
+	return format
 }

@@ -1,103 +1,117 @@
-// Package officezip is what the readers of zipped XML documents share: the archive, its limits, and refusals.
+// Package officezip is what the readers of zipped XML documents share: the archive, a walk over its XML, limits and refusals.
 package officezip
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
-	"encoding/xml"
-	"errors"
+	"context"
 	"fmt"
-	"io"
-	"path"
+
+	"github.com/klauspost/compress/flate"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/document/xmlscan"
+	"alcove/internal/platform/pace"
 )
 
-// Archive is the zip that a document is.
+// Archive is the zip that a document is. It keeps its first error and from then on reads nothing, so every walk over it ends.
 type Archive struct {
-	files    map[string]*zip.File
+	ctx   context.Context
+	pacer pace.Pacer
+	files map[string]*zip.File
+	names map[string]string // one copy of each name of an element or attribute
+	// unpacked and held count towards MaxMarkup and maxHeld.
 	unpacked uint64
+	held     int
+	err      error
 }
 
-// Open reads the list of a zip's files.
-func Open(raw []byte) (*Archive, error) {
+func open(ctx context.Context, raw []byte) (*Archive, error) {
+	// archive/zip keeps every entry that it finds, whatever number the directory states.
+	if bytes.Count(raw, []byte("PK\x01\x02")) > maxFiles {
+		return nil, ErrTooLarge
+	}
 	packed, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]*zip.File{}
+	packed.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	a := &Archive{ctx: ctx, files: map[string]*zip.File{}, names: map[string]string{}}
 	for _, file := range packed.File {
-		files[officexml.PartKey(file.Name)] = file
+		a.files[officexml.PartKey(file.Name)] = file
 	}
-	return &Archive{files: files}, nil
+	return a, nil
 }
 
-// Unpack gives a part to use. It trusts the stated size, which archive/zip enforces.
-func (a *Archive) Unpack(name string, limit uint64, use func(*xml.Decoder) error) error {
+// Fail ends the reading with an error, unless there is one already.
+func (a *Archive) Fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+// Failed reports whether the reading has ended with an error.
+func (a *Archive) Failed() bool { return a.err != nil }
+
+// Try reads something that the document can do without, and reports whether that worked.
+func (a *Archive) Try(read func()) bool {
+	if a.err != nil {
+		return false
+	}
+	read()
+	worked := a.err == nil
+	if a.ctx.Err() == nil && a.unpacked <= MaxMarkup {
+		a.err = nil
+	}
+	return worked
+}
+
+// Hold accounts for memory that is kept until the document is read.
+func (a *Archive) Hold(size int) {
+	if a.held += size; a.held > maxHeld {
+		a.Fail(ErrTooLarge)
+	}
+}
+
+// Has reports whether there is a part of that name.
+func (a *Archive) Has(name string) bool { return a.files[officexml.PartKey(name)] != nil }
+
+// Read calls visit at the start of a part's root element. It trusts the stated size, which archive/zip enforces.
+func (a *Archive) Read(name string, visit func(r *Reader, root Element)) {
 	file := a.files[officexml.PartKey(name)]
 	if file == nil {
-		return fmt.Errorf("%.80q is missing", name)
+		a.Fail(fmt.Errorf("%.80q is missing", name))
 	}
-	if a.unpacked += file.UncompressedSize64; file.UncompressedSize64 > limit || a.unpacked > MaxMarkup {
-		return ErrTooLarge
+	if a.err != nil {
+		return
+	}
+	size := min(file.UncompressedSize64, MaxMarkup)
+	if a.unpacked += size + openingCost; a.unpacked > MaxMarkup || size > smallPart && size/maxRatio > file.CompressedSize64 {
+		a.Fail(ErrTooLarge)
+		return
 	}
 	content, err := file.Open()
 	if err != nil {
-		return err
+		a.Fail(err)
+		return
 	}
-	buffered := bufio.NewReader(content)
-	if err = use(xml.NewDecoder(buffered)); err == nil {
-		// The checksum is tested only at the very end.
-		_, err = io.Copy(io.Discard, buffered)
+	r := &Reader{Archive: a, scanner: xmlscan.New(a.ctx, &a.pacer, content, int(size)+1), spaces: map[string]string{}}
+	r.scanner.MaxDepth = MaxDepth
+	// This goes on to the very end, where the checksum is tested.
+	for root := range r.Children {
+		visit(r, root)
 	}
-	return errors.Join(err, content.Close())
+	a.Fail(content.Close())
 }
 
-// Decode unmarshals a part.
-func (a *Archive) Decode(name string, into any) error {
-	return a.Unpack(name, maxDefinitions, func(decoder *xml.Decoder) error { return decoder.Decode(into) })
+// Tree reads a whole part into memory.
+func (a *Archive) Tree(name string) (root *Node) {
+	a.Read(name, func(r *Reader, e Element) { root = r.Tree(e) })
+	return root
 }
 
-// Part is one file of the archive, with what it refers to.
-type Part struct {
-	Name      string
-	relations []relation
-	Targets   map[string]string // by id
-}
-
-type relation struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
-
-// Part reads a part's relationships. The empty name stands for the archive itself.
-func (a *Archive) Part(name string) (Part, error) {
-	var list struct{ Relationship []relation }
-	directory, base := path.Split(name)
-	if listName := directory + "_rels/" + base + ".rels"; a.files[officexml.PartKey(listName)] != nil {
-		if err := a.Decode(listName, &list); err != nil {
-			return Part{}, err
-		}
-	}
-	targets := map[string]string{}
-	for _, one := range list.Relationship {
-		targets[one.ID] = one.Target
-	}
-	return Part{name, list.Relationship, targets}, nil
-}
-
-// Related names the parts of one kind. Only the end of a type is the same in Strict files.
-func (p Part) Related(kind string) (names []string) {
-	for _, one := range p.relations {
-		switch {
-		case path.Base(one.Type) != kind:
-		case path.IsAbs(one.Target):
-			names = append(names, one.Target)
-		default:
-			names = append(names, path.Join(path.Dir(p.Name), one.Target))
-		}
-	}
-	return names
+// Keep is Tree for a part that stays in memory until the document is read.
+func (a *Archive) Keep(name string) (root *Node) {
+	a.Read(name, func(r *Reader, e Element) { root = r.Keep(e) })
+	return root
 }
