@@ -75,6 +75,9 @@ func (r *Reader) Text() string {
 // Attr gives an attribute of the element that has just started, in any namespace, or "". Ask before reading its content.
 func (r *Reader) Attr(name string) string { return string(r.scanner.Attribute(name)) }
 
+// HasAttr tells an empty attribute from an absent one.
+func (r *Reader) HasAttr(name string) bool { return r.scanner.Attribute(name) != nil }
+
 // intern spares an allocation for each tag.
 func (a *Archive) intern(name []byte) string {
 	const maxNames, maxLength = 4096, 64

@@ -73,10 +73,17 @@ func (s *Story) hide(text string) {
 	if !s.afford(s.size, len(text)) {
 		return
 	}
-	if len(s.hidden) > 0 && s.resumed != len(s.spans) {
+	if len(s.hidden) > 0 && text != "" && s.resumed != len(s.spans) {
 		s.hidden = append(s.hidden, " … "...)
 	}
 	s.hidden, s.resumed, s.size = append(s.hidden, text...), len(s.spans), s.size+len(text)
+}
+
+// HideLine makes hidden text of what the line holds so far.
+func (s *Story) HideLine() {
+	line := render(s.spans)
+	s.spans, s.ended = s.spans[:0], s.ended+1
+	s.hide(Plain(line))
 }
 
 // Ruby notes the small reading that is printed above some words of the line.
