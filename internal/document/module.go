@@ -6,7 +6,10 @@ import (
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
+	"alcove/internal/document/odt"
+	"alcove/internal/document/pptx"
 	"alcove/internal/module"
+	"alcove/internal/workspace/filetype"
 )
 
 // Module serves the calls of documentapi, except for PDF files.
@@ -14,6 +17,12 @@ func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
 		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
+			switch filetype.Of(file.Path, file.Data) {
+			case filetype.Slides:
+				return pptx.Text(ctx, file.Data)
+			case filetype.OpenText, filetype.OpenSlides:
+				return odt.Text(ctx, file.Data)
+			}
 			return docx.Text(ctx, file.Data)
 		}),
 	}

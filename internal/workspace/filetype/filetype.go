@@ -13,11 +13,12 @@ type Document string
 
 // The formats, as messages name them.
 const (
-	PDF      Document = "PDF"
-	Word     Document = "Word document"
-	Slides   Document = "PowerPoint presentation"
-	OpenText Document = "OpenDocument text"
-	Outlook  Document = "Outlook message"
+	PDF        Document = "PDF"
+	Word       Document = "Word document"
+	Slides     Document = "PowerPoint presentation"
+	OpenText   Document = "OpenDocument text"
+	OpenSlides Document = "OpenDocument presentation"
+	Outlook    Document = "Outlook message"
 	// Workbook is read as rows, by the sheet module.
 	Workbook Document = "workbook"
 )
@@ -48,6 +49,8 @@ func Named(name string) Document {
 		return Slides
 	case ".odt", ".ott":
 		return OpenText
+	case ".odp", ".otp":
+		return OpenSlides
 	case ".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".ods", ".ots":
 		return Workbook
 	}
@@ -73,6 +76,8 @@ func Of(name string, raw []byte) Document {
 		return Slides
 	case declares(raw, openDocument+"text"):
 		return OpenText
+	case declares(raw, openDocument+"presentation"):
+		return OpenSlides
 	case zipped && listsPart(raw, "xl/workbook.xml"), declares(raw, openDocument+"spreadsheet"):
 		return Workbook
 	case isOutlook(name, raw):

@@ -53,7 +53,6 @@ var foreigns = []foreign{
 	{document("a Word 97-2003 document", "Open it in Word or LibreOffice and save it as .docx"), ".doc", withStream("WordDocument")},
 	{document("a PowerPoint 97-2003 presentation", "Open it in PowerPoint or LibreOffice and save it as .pptx"), ".ppt .pps", withStream("PowerPoint Document")},
 	{document("a binary Excel workbook", "Open it in Excel or LibreOffice and save it as .xlsx"), ".xlsb", withPart("xl/workbook.bin")},
-	{document("an OpenDocument presentation", "Open it in LibreOffice and save it as .pptx"), ".odp .otp", declared(openDocument + "presentation")},
 	{document("an OpenDocument drawing", "Open it in LibreOffice and export it as PDF"), ".odg .otg", declared(openDocument + "graphics")},
 	{document("an Apple Pages document", "Open it in Pages and export it as Word (.docx) or PDF"), ".pages", nil},
 	{document("an Apple Numbers spreadsheet", "Open it in Numbers and export it as Excel (.xlsx)"), ".numbers", nil},
