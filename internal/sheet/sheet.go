@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/delimited"
+	"alcove/internal/sheet/ods"
 	"alcove/internal/sheet/xls"
 	"alcove/internal/sheet/xlsx"
 	"alcove/internal/workspace/text/charset"
@@ -48,6 +49,9 @@ var errNoWorkbook = errors.New("not a binary workbook")
 func openWorkbook(ctx context.Context, raw []byte, password string) (cell.Source, error) {
 	switch {
 	case bytes.HasPrefix(raw, []byte("PK\x03\x04")):
+		if book, err := ods.Open(ctx, raw); !errors.Is(err, ods.ErrOther) {
+			return book, err
+		}
 		return xlsx.Open(ctx, raw)
 	case xls.Is(raw) && xlsx.IsEncrypted(raw):
 		plain, err := xlsx.Decrypt(raw, password)

@@ -112,7 +112,7 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 	expectError(t, nil, "empty")
 	expectError(t, sheettest.Zip(map[string]string{"xl/workbook.bin": ""}), ".xlsb")
-	expectError(t, sheettest.Zip(map[string]string{"content.xml": ""}), ".ods")
+	expectError(t, sheettest.Zip(map[string]string{"content.xml": "<a/>"}), "holds no spreadsheet")
 }
 
 func TestEveryCutIsAnError(t *testing.T) {

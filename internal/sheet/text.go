@@ -37,7 +37,7 @@ func openText(name string, raw []byte, label string) (cell.Source, *charset.Loss
 	}
 	// Programs export delimited text as .xls, but under these names it is a failed download.
 	extension := strings.ToLower(path.Ext(name))
-	if slices.Contains([]string{".xlsx", ".xlsm", ".xlsb", ".ods"}, extension) || extension == ".xls" && len(raw) == 0 {
+	if slices.Contains([]string{".xlsx", ".xlsm", ".xlsb", ".ods", ".ots"}, extension) || extension == ".xls" && len(raw) == 0 {
 		return nil, nil, errors.New("it is empty, damaged or not a workbook; get a new copy, or name it .csv if it is plain text")
 	}
 	source, err := delimited.Open(name, unsafe.String(unsafe.SliceData(text), len(text))) //nolint:gosec // Spares a copy; nothing else holds text.

@@ -43,8 +43,6 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 	switch {
 	case strings.HasSuffix(officexml.PartKey(main), ".bin") || parts.has("xl/workbook.bin"):
 		return nil, errors.New("binary .xlsb workbooks are not supported; save it as .xlsx")
-	case !parts.has(main) && parts.has("content.xml"):
-		return nil, errors.New("OpenDocument files (.ods) are not supported; save it as .xlsx")
 	case !parts.has(main):
 		return nil, errors.New("this zip file holds no workbook")
 	}
