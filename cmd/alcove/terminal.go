@@ -12,6 +12,7 @@ import (
 	"alcove/internal/app"
 	"alcove/internal/app/events"
 	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/document/cite"
 	"alcove/internal/workspace/text"
 )
 
@@ -72,6 +73,14 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 	for _, one := range entry.Attachments {
 		if one.Note != "" {
 			note("! %s: %s", one.Path, one.Note)
+		}
+	}
+	for _, one := range entry.Citations {
+		quote, _ := text.Clip(strings.Join(strings.Fields(one.Text), " "), callWidth)
+		if one.Verdict == cite.Found {
+			note("“%s”: %s", quote, one.Note)
+		} else if one.Verdict != "" {
+			note("! “%s”: %s", quote, one.Note)
 		}
 	}
 	for _, call := range entry.Calls {

@@ -52,7 +52,7 @@ func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
 	}
 	err = errors.Join(err, t.record(ctx, transcript.Entry{
 		Kind: transcript.Assistant, Text: reply.Text, Thinking: reply.Thinking, Calls: reply.Calls,
-		Usage: reply.Usage, Opaque: reply.Opaque, Sources: t.guide.Quoted(),
+		Usage: reply.Usage, Opaque: reply.Opaque, Sources: t.guide.Quoted(), Citations: t.citations(ctx, reply),
 	}))
 	t.measure()
 	return reply, err

@@ -13,7 +13,8 @@ import (
 	"alcove/internal/privacy/mask"
 )
 
-const format store.Format = 1
+// Version 1 had no citations, and is read as it is.
+const format store.Format = 2
 
 const titleRunes = 60
 

@@ -5,6 +5,7 @@ package transcript
 import (
 	"encoding/json"
 
+	"alcove/internal/document/cite"
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
@@ -80,6 +81,8 @@ type Entry struct {
 	Calls    []llm.Call      `json:"calls,omitempty"`
 	Usage    llm.Usage       `json:"usage,omitzero"`
 	Opaque   json.RawMessage `json:"opaque,omitempty"`
+	// Citations are a reply's quotes, with what their check found, and its references to documents. The model never sees them.
+	Citations []cite.Citation `json:"citations,omitempty"`
 
 	// Displays words each call, or a result's, for the page. It is never stored, so earlier conversations get it too.
 	Displays []tool.Display `json:"displays,omitempty"`

@@ -29,6 +29,11 @@ func Markdown(title string, entries []Entry) string {
 		default:
 			fmt.Fprintf(&out, "\n> %s\n", strings.ReplaceAll(words, "\n", "\n> "))
 		}
+		for _, one := range entry.Citations {
+			if one.Verdict != "" {
+				out.WriteString("\n" + text.Fenced("“"+one.Text+"”\n"+one.Note))
+			}
+		}
 		for _, call := range entry.Calls {
 			out.WriteString("\n" + text.Fenced(call.Name+" "+string(call.Args)))
 		}

@@ -32,7 +32,7 @@ func (l *Log) Entries() []Entry {
 }
 
 // unmasked are the fields that code looks things up by.
-var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart killed")
+var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart killed verdict cell")
 
 // Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,22 @@ type OpenedFile struct {
 	Note     string `json:"note,omitempty"`
 }
 
-func openFile(ctx context.Context, p *projects.Project, request PathParams) (OpenedFile, error) {
+// OpenParams names a file to show. With Preview a document comes as people see it: a mail as its words and not its source,
+// and a PDF or a Word file without its text, which can take long and is not needed to draw it.
+type OpenParams struct {
+	PathParams
+	Preview bool `json:"preview,omitempty"`
+}
+
+// previewTypes are the media types of the formats that Preview makes a difference to.
+var previewTypes = map[filetype.Document]string{
+	filetype.PDF:      "application/pdf",
+	filetype.Word:     "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+	filetype.Mail:     "message/rfc822",
+	filetype.RichText: "application/rtf",
+}
+
+func openFile(ctx context.Context, p *projects.Project, request OpenParams) (OpenedFile, error) {
 	path, info, err := locate(ctx, p, request.Path)
 	if err != nil {
 		return OpenedFile{}, err
@@ -53,30 +69,37 @@ func openFile(ctx context.Context, p *projects.Project, request PathParams) (Ope
 		return OpenedFile{}, about(path, err)
 	}
 	file.Size, file.Version = int64(len(raw)), journal.VersionOf(raw, 0).Hash
-	file.decode(ctx, p, raw)
+	file.decode(ctx, p, raw, request.Preview)
 	return file, nil
 }
 
-func (f *OpenedFile) decode(ctx context.Context, p *projects.Project, raw []byte) {
-	if filetype.Of(f.Path, raw) == filetype.Workbook {
+func (f *OpenedFile) decode(ctx context.Context, p *projects.Project, raw []byte, preview bool) {
+	format := filetype.Readable(f.Path, raw)
+	f.Type = cmp.Or(previewTypes[format], filetype.Image(raw))
+	switch {
+	case format == filetype.Workbook:
 		f.Kind = "workbook"
 		return
-	}
-	extracted, isDocument, err := p.Env().DocumentText(ctx, f.Path, raw)
-	if isDocument {
+	case preview && (format == filetype.PDF || format == filetype.Word):
+		f.Kind = "document"
+		return
+	case filetype.Of(f.Path, raw) != "", preview && previewTypes[format] != "":
+		extracted, err := p.Env().ViewedText(ctx, f.Path)
 		f.Kind, f.Text = "document", string(extracted.Lines)
-		if f.Note = fmt.Sprintf("This is the text of a %s. It cannot be changed here.", filetype.Of(f.Path, raw)); err != nil {
+		if f.Note = fmt.Sprintf("This is the text of %s, as the model reads it. It cannot be changed here.", format.WithArticle()); err != nil {
 			f.Note = err.Error()
 		}
 		return
-	}
-	if f.Type = filetype.Image(raw); f.Type != "" {
+	case filetype.Image(raw) != "":
 		f.Kind = "image"
 		return
 	}
 	doc, err := text.Decode(raw)
 	if err != nil {
 		f.Kind, f.Note = "binary", "This is a binary file, so it has no text to show."
+		if foreign, known := filetype.ForeignOf(f.Path, raw); known {
+			f.Note = about(f.Path, foreign).Error()
+		}
 		return
 	}
 	f.Kind, f.Text, f.Encoding, f.Endings = "text", doc.ForEditor(), doc.Encoding(), doc.Endings()
@@ -157,7 +180,7 @@ func save(ctx context.Context, p *projects.Project, path string, request SavePar
 
 func edited(path string, old []byte, exists bool, request SaveParams) ([]byte, error) {
 	if format := filetype.Of(path, old); format != "" {
-		return nil, fmt.Errorf("Alcove can read a %s but not write one", format)
+		return nil, fmt.Errorf("Alcove can read %s but not write one", format.WithArticle())
 	}
 	if !exists {
 		return text.Recreate(*request.Text, request.Encoding, request.Endings)

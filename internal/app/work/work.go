@@ -11,6 +11,7 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/events"
+	"alcove/internal/document/cite"
 	"alcove/internal/llm"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/privacy/mask"
@@ -60,6 +61,7 @@ type Outcome struct {
 	Turn         string              `json:"turn"`
 	Changes      []transcript.Change `json:"changes,omitempty"`
 	Usage        llm.Usage           `json:"usage"`
+	Citations    []cite.Citation     `json:"citations,omitempty"`
 }
 
 // OutcomeOf reads a turn's outcome from its last entry and the log.
@@ -67,7 +69,7 @@ func OutcomeOf(log *transcript.Log, masks *mask.Set, end transcript.Entry) Outco
 	outcome := Outcome{Reason: end.Reason, Text: masks.Text(end.Text), Conversation: log.ID(), Turn: end.Turn, Changes: end.Changes, Usage: end.Usage}
 	for _, entry := range log.Entries() {
 		if end.Reason == transcript.Done && entry.Turn == end.Turn && entry.Kind == transcript.Assistant {
-			outcome.Text = entry.Text
+			outcome.Text, outcome.Citations = entry.Text, entry.Citations
 		}
 	}
 	return outcome
