@@ -195,22 +195,26 @@ func TestRefusals(t *testing.T) {
 	whole, lacking, workbook := documenttest.Docx("a"), parts(p("a"), nil), documenttest.Parts("")
 	delete(lacking, "word/numbering.xml")
 	workbook["word/document.xml"] = `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"/>`
+	linked := documenttest.Parts(strings.Repeat(line(tag(`hyperlink r:id="hyperlink"`, run("a"))), 20))
+	linked["word/_rels/document.xml.rels"] = documenttest.Relationships(map[string]string{"hyperlink": strings.Repeat("a", 1<<20)})
 	body := func(markup string) []byte { return documenttest.Zip(documenttest.Parts(markup)) }
 	for name, one := range map[string]struct {
 		raw  []byte
 		want string
 	}{
-		"encrypted":        {[]byte(filetype.Compound + strings.Join(strings.Split("EncryptedPackage", ""), "\x00")), "password"},
-		"old":              {[]byte(filetype.Compound + "rest"), "old Word format"},
-		"plain text":       {[]byte("hello"), "not a Word document"},
-		"a workbook":       {documenttest.Zip(workbook), "not a Word document"},
-		"cut short":        {whole[:len(whole)/2], "damaged"},
-		"a wrong checksum": {claiming(t, 0), "checksum"},
-		"broken markup":    {body(p("a") + "<w:p>"), "damaged"},
-		"a missing part":   {documenttest.Zip(lacking), `"word/numbering.xml" is missing`},
-		"only pictures":    {body(tag("p", picture)), "scanned"},
-		"huge":             {claiming(t, officezip.MaxMarkup+1), "too large"},
-		"deep":             {body(strings.Repeat("<w:tbl><w:tr><w:tc>", officezip.MaxDepth)), "nested"},
+		"encrypted":          {[]byte(filetype.Compound + strings.Join(strings.Split("EncryptedPackage", ""), "\x00")), "password"},
+		"old":                {[]byte(filetype.Compound + "rest"), "old Word format"},
+		"plain text":         {[]byte("hello"), "not a Word document"},
+		"a workbook":         {documenttest.Zip(workbook), "not a Word document"},
+		"cut short":          {whole[:len(whole)/2], "damaged"},
+		"a wrong checksum":   {claiming(t, 0), "checksum"},
+		"broken markup":      {body(p("a") + "<w:p>"), "damaged"},
+		"a missing part":     {documenttest.Zip(lacking), `"word/numbering.xml" is missing`},
+		"only pictures":      {body(tag("p", picture)), "scanned"},
+		"huge":               {claiming(t, officezip.MaxMarkup+1), "too large"},
+		"a zip bomb":         {body(strings.Repeat(" ", 33<<20)), "too large"},
+		"a link without end": {documenttest.Zip(linked), "too large"},
+		"deep":               {body(strings.Repeat("<w:tbl><w:tr><w:tc>", officezip.MaxDepth)), "nested"},
 	} {
 		if got, err := read(t.Context(), one.raw); got != "" || err == nil || !strings.Contains(err.Error(), one.want) {
 			t.Errorf("%s: got %q, %v; want an error with %q", name, got, err, one.want)
@@ -239,13 +243,17 @@ func FuzzText(f *testing.F) {
 	for _, one := range bodies {
 		f.Add(one.body, numbering, styleList)
 	}
+	for _, one := range looks {
+		f.Add(one.body, numbering, lookStyles)
+	}
+	for _, one := range equations {
+		f.Add(line(m("oMath", one)), "", "")
+	}
 	f.Add(string(documenttest.Docx("a")), "", "")
 	f.Fuzz(func(t *testing.T, body, lists, styles string) {
 		for _, raw := range [][]byte{[]byte(body), documenttest.Zip(parts(body, map[string]string{"numbering": lists, "styles": styles}))} {
 			filetype.Of("", raw)
-			if got, err := read(t.Context(), raw); err != nil && got != "" || strings.Contains(got, "\x00") {
-				t.Errorf("got %q, %v", got, err)
-			}
+			documenttest.Sound(t, Text, raw)
 		}
 	})
 }

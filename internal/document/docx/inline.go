@@ -158,11 +158,8 @@ func (r *reader) firstAlternative() {
 }
 
 func (r *reader) equation(equation *officezip.Node) {
-	for i, line := range strings.Split(omml.Linear(equation, r.mathRun), "\n") {
-		if i > 0 {
-			r.mark("\n")
-		}
-		r.words(line, prose.Look{Hidden: r.concealed})
+	if !r.inCode() {
+		r.out.WriteLines(omml.Linear(equation, r.mathRun), prose.Look{Hidden: r.concealed})
 	}
 }
 

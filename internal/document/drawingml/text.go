@@ -100,7 +100,9 @@ func (t Text) runs(to *prose.Story, paragraph *node, inherited format) {
 		case run.Name == "br":
 			to.Mark("\n", look)
 		case run.Name == "m":
-			to.Write(omml.Linear(run, t.mathRun), prose.Look{Hidden: t.Hidden})
+			for _, equation := range run.Children() {
+				to.WriteLines(omml.Linear(equation, t.mathRun), prose.Look{Hidden: t.Hidden})
+			}
 		case run.Name == "AlternateContent":
 			t.runs(to, cmp.Or(run.Child("Choice"), run.Child("Fallback")), inherited)
 		}
@@ -127,7 +129,7 @@ func (t Text) target(link *node) string {
 func (t Text) look(run format) prose.Look {
 	latin := prose.FontNamed(run.child("latin").Attr("typeface"))
 	look := prose.Look{
-		Struck: strings.HasSuffix(run.attr("strike"), "lStrike"), // sglStrike or dblStrike
+		Struck: cmp.Or(run.attr("strike"), "noStrike") != "noStrike",
 		Caps:   run.attr("cap") == "all",
 		Hidden: t.Hidden,
 		ASCII:  latin, Latin: latin, Private: prose.FontNamed(run.child("sym").Attr("typeface")),

@@ -1,6 +1,10 @@
 package odt
 
-import "strings"
+import (
+	"strings"
+
+	"alcove/internal/document/omml"
+)
 
 // forms has what goes before, between and after the arguments of MathML's constructs, as package omml writes them.
 var forms = map[string][]string{
@@ -14,7 +18,7 @@ var forms = map[string][]string{
 func formula(math *node) string {
 	var line strings.Builder
 	writeMath(&line, math)
-	return line.String()
+	return omml.Invisible.Replace(line.String())
 }
 
 func writeMath(line *strings.Builder, n *node) {

@@ -22,7 +22,7 @@ func (r *reader) presentation() {
 		}
 		r.Hold(2 * entryCost)
 		one := slide{r.out.Sub(), r.doc.styles.resolve("drawing-page", r.Attr("style-name")).display == "none"}
-		r.within(story{out: one.content}, r.shapes)
+		r.within(story{out: one.content}, func() { r.shapes() })
 		slides = append(slides, one)
 	}
 	for i, one := range slides {
@@ -31,18 +31,15 @@ func (r *reader) presentation() {
 	}
 }
 
-// shapes writes those of a slide, a group or a page of notes, and then any notes and comments.
-func (r *reader) shapes() { r.group() }
-
-// group gives the box around all that it has written.
-func (r *reader) group() (around prose.Shape) {
+// shapes writes those of a slide, a group or a page of notes, and then any notes and comments. It gives the box around them.
+func (r *reader) shapes() (around prose.Shape) {
 	var shapes []prose.Shape
 	after := r.out.Sub()
 	for child := range r.Children {
 		switch class := r.Attr("class"); {
 		case child.Name == "notes":
 			notes := r.out.Sub()
-			if r.within(story{out: notes}, r.shapes); notes.Size() > 0 {
+			if r.within(story{out: notes}, func() { r.shapes() }); notes.Size() > 0 {
 				after.Add("[Notes] " + notes.String())
 			}
 		case child.Name == "annotation":
@@ -75,7 +72,7 @@ func (r *reader) shape(e officezip.Element, title bool) prose.Shape {
 	r.doc.hasImages = false
 	r.within(inner, func() {
 		if e.Name == "g" {
-			shape = r.group()
+			shape = r.shapes()
 		} else {
 			r.drawing(e)
 		}

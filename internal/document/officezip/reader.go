@@ -1,6 +1,7 @@
 package officezip
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -96,7 +97,7 @@ func Number(written string, fallback, most int) int {
 		return fallback
 	}
 	parsed, err := strconv.Atoi(written)
-	if err != nil {
+	if errors.Is(err, strconv.ErrSyntax) {
 		return fallback
 	}
 	return min(max(parsed, 0), most)

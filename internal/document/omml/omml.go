@@ -27,8 +27,8 @@ type writer struct {
 	apart bool
 }
 
-// invisible are the operators that stand between a function and its argument, or between factors.
-var invisible = strings.NewReplacer("\u2061", " ", "\u2062", "", "\u2063", " ", "\u2064", " ")
+// Invisible replaces the operators that stand unseen between a function and its argument, or between factors.
+var Invisible = strings.NewReplacer("\u2061", " ", "\u2062", "", "\u2063", " ", "\u2064", " ")
 
 func (w *writer) write(text string) {
 	if text == "" || len(w.line) > prose.MaxText {
@@ -92,7 +92,7 @@ func (w *writer) element(n *node) {
 	switch n.Name {
 	case "del", "moveFrom":
 	case "r":
-		w.write(invisible.Replace(w.textOf(n)))
+		w.write(Invisible.Replace(w.textOf(n)))
 	case "oMathPara":
 		w.each(n, "oMath", "\n", w.content)
 	case "f":

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -51,6 +52,16 @@ func (s *Story) Write(text string, look Look) {
 	}
 }
 
+// WriteLines is Write for text whose line feeds are breaks.
+func (s *Story) WriteLines(text string, look Look) {
+	for line := range strings.Lines(text) {
+		line, broken := strings.CutSuffix(line, "\n")
+		if s.Write(line, look); broken {
+			s.Mark("\n", look)
+		}
+	}
+}
+
 // Mark adds what stands for something other than text, such as a tab, a line break or a picture.
 func (s *Story) Mark(mark string, look Look) {
 	switch {
@@ -74,7 +85,7 @@ func (s *Story) hide(text string) {
 		return
 	}
 	if len(s.hidden) > 0 && text != "" && s.resumed != len(s.spans) {
-		s.hidden = append(s.hidden, " … "...)
+		s.hidden = append(bytes.TrimRight(s.hidden, " "), " … "...)
 	}
 	s.hidden, s.resumed, s.size = append(s.hidden, text...), len(s.spans), s.size+len(text)
 }
