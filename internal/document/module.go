@@ -6,8 +6,11 @@ import (
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
+	"alcove/internal/document/mail"
 	"alcove/internal/document/odt"
 	"alcove/internal/document/pptx"
+	"alcove/internal/document/rtf"
+	"alcove/internal/document/webpage"
 	"alcove/internal/module"
 	"alcove/internal/workspace/filetype"
 )
@@ -17,7 +20,15 @@ func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
 		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
-			switch filetype.Of(file.Path, file.Data) {
+			switch filetype.Readable(file.Path, file.Data) {
+			case filetype.Mail:
+				return mail.Text(ctx, file.Data)
+			case filetype.Outlook:
+				return mail.OutlookText(ctx, file.Data)
+			case filetype.WebPage:
+				return webpage.Text(ctx, file.Data)
+			case filetype.RichText:
+				return rtf.Text(ctx, file.Data)
 			case filetype.Slides:
 				return pptx.Text(ctx, file.Data)
 			case filetype.OpenText, filetype.OpenSlides:

@@ -34,11 +34,11 @@ func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text d
 // openToRead is open for a caller that will not change the file, and so may have the text of a document or a picture.
 // It waits for OCR of every scan. Where that fails, the file's scansNote says what is missing.
 func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
-	return e.openWithScans(ctx, path, info, encoding, allScans)
+	return e.openWithScans(ctx, path, info, encoding, asText, allScans)
 }
 
 // openWithScans is openToRead for a caller that needs only some scans. With nil it waits for none, and takes no picture.
-func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Info, encoding string, scans scanChoice) (textFile, error) {
+func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Info, encoding, as string, scans scanChoice) (textFile, error) {
 	if readsAsRows(path, info) {
 		return textFile{}, errRows
 	}
@@ -46,7 +46,7 @@ func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Inf
 	if err != nil {
 		return textFile{}, err
 	}
-	format := filetype.Of(path, raw)
+	format := formatToRead(path, raw, as, encoding)
 	if scans != nil && filetype.Image(raw) != "" {
 		format = picture
 	}
@@ -58,7 +58,10 @@ func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Inf
 	}
 	file := textFile{path: path, raw: raw, version: journal.VersionOf(raw, info.Mode), extractedFrom: format}
 	if err := e.extract(ctx, &file, scans); err != nil {
-		return textFile{}, err
+		return textFile{}, file.orSource(err)
+	}
+	if filetype.Of(path, raw) == "" && format != picture {
+		file.version.Hash = wordsOf + file.version.Hash
 	}
 	if file.Document, err = text.Decode(e.maskedLines(path, file.extracted)); err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)

@@ -98,7 +98,7 @@ func (e *Env) describeMiss(file textFile, argument string, err error) error {
 	}
 	if miss, ok := errors.AsType[*text.MissError](err); ok {
 		if miss.Nearest.First == 0 {
-			return fmt.Errorf("%s is not in %s. See what is there with %s", argument, file.path, suggest("read", "path", file.path))
+			return fmt.Errorf("%s is not in %s. See what is there with %s", argument, file.path, file.readCall())
 		}
 		shown := file.show(miss.Nearest.First, min(miss.Nearest.Last-miss.Nearest.First+1, hintLines), e.Budget/2)
 		return fmt.Errorf("%s is not in %s. Copy it exactly. The nearest lines are:\n%s",

@@ -148,10 +148,12 @@ func (e *Env) open(ctx context.Context, path string, info workspace.Info, encodi
 
 // load refuses what is too large before it reads.
 func (e *Env) load(ctx context.Context, path string, info workspace.Info) ([]byte, error) {
-	switch {
+	switch foreign, isForeign := filetype.ForeignOf(path, nil); {
 	case info.Kind == workspace.Dir:
 		return nil, fmt.Errorf("%s is a directory. List it with %s", path, suggest("tree", "path", path))
-	case filetype.Named(path) != "" || extract.IsPicture(path):
+	case isForeign && info.Size > text.MaxSize:
+		return nil, fmt.Errorf("%s: %w", path, foreign)
+	case filetype.MayBeReadable(path) || extract.IsPicture(path):
 		if err := checkDocumentSize(path, info.Size); err != nil {
 			return nil, err
 		}

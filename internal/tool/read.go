@@ -28,6 +28,7 @@ var readTool = Tool{
 		{Name: "sheet", Advanced: true, Aliases: []string{"sheetname", "table", "tab"}},
 		{Name: "reveal", Type: llm.Boolean, Advanced: true},
 		encodingParam,
+		asParam,
 	},
 	Example: `{"path": "src/app.js"}`,
 	Effect:  OnlyLooks,
@@ -51,7 +52,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		if page != 0 {
 			scans = scanOfPage(page)
 		}
-		file, err := env.openWithScans(ctx, path, info, args.String("encoding"), scans)
+		file, err := env.openWithScans(ctx, path, info, args.String("encoding"), args.String(asParam.Name), scans)
 		switch {
 		case errors.Is(err, errRows) && page != 0:
 			return Result{}, errNoPages(path)
@@ -111,7 +112,7 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 		return Result{}, fmt.Errorf("%s has no text of its own. %s", file.path, strings.TrimSpace(scans))
 	case asked > total:
 		return Result{}, fmt.Errorf("%s has only %d lines. Its end: %s", file.path, total,
-			suggest("read", "path", file.path, "start", max(total-pageLines+1, 1)))
+			file.readCall("start", max(total-pageLines+1, 1)))
 	}
 	first := max(start, 1)
 	if around > 0 {
@@ -123,8 +124,11 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 		where = "starting in " + label
 	}
 	page := fmt.Sprintf("%s, lines %d-%d of %s:\n", file.name(where), first, shown.last, ofTotal) + shown.text + shown.notes() + scans
+	if first == 1 {
+		page += file.wordsNote(shown)
+	}
 	if shown.last < total || file.awaitsOCR() {
-		page += "Next page: " + suggest("read", "path", file.path, "start", shown.last+1)
+		page += "Next page: " + file.readCall("start", shown.last+1)
 	}
 	return Result{Text: strings.TrimSuffix(page, "\n"), Seen: shown.seen}, nil
 }

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // SeenRange records that the model was shown whole lines of one version of a file.
@@ -41,7 +42,7 @@ func (s SeenRanges) firstUnseen(file textFile) int {
 func (s SeenRanges) stale(file textFile) bool {
 	for _, seen := range slices.Backward(s) {
 		if seen.Path == file.path && seen.Hash != "" {
-			return seen.Hash != file.version.Hash
+			return strings.TrimPrefix(seen.Hash, wordsOf) != strings.TrimPrefix(file.version.Hash, wordsOf)
 		}
 	}
 	return false

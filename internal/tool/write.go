@@ -80,10 +80,10 @@ func (e *Env) mayReplace(file textFile) error {
 		return nil
 	case e.Seen.stale(file):
 		return fmt.Errorf("%s has changed since you read it, so it was not replaced. Read it again: %s",
-			file.path, suggest("read", "path", file.path))
+			file.path, file.readCall())
 	}
 	return fmt.Errorf("%s exists and you have not seen all %d lines, so it was not replaced. "+
-		"Change part of it with edit, or first %s", file.path, file.LineCount(), suggest("read", "path", file.path, "start", unseen))
+		"Change part of it with edit, or first %s", file.path, file.LineCount(), file.readCall("start", unseen))
 }
 
 func reportWrite(verb string) func(textFile) Result {

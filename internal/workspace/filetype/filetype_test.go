@@ -71,7 +71,8 @@ func TestMarkup(t *testing.T) {
 		name, raw string
 		want      Document
 	}{
-		{"a.EML", "", Mail},
+		{"a.EML", "Subject: a", Mail},
+		{"draft.eml", "Dear all: hello", ""},
 		{"saved.msg", "Received: by example.org\r\n\ttoday\r\nFrom: a@example.org\r\nSubject: b\r\n\r\nc", Mail},
 		{"Point.msg", "float64 x\n\nFrom: a\nSubject: b", ""},
 		{"mail.msg", Compound, ""},

@@ -3,6 +3,7 @@ package filetype
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +19,7 @@ func Markup(name string, raw []byte) Document {
 	switch ending := extension(name); {
 	case Of(name, raw) != "":
 		return ""
-	case ending == ".eml", ending == ".mbox", ending == ".mht", ending == ".mhtml", ending == ".msg" && hasMailHeader(raw):
+	case slices.Contains(mailEndings, ending) && beginsAsMail(raw), ending == ".msg" && hasMailHeader(raw):
 		return Mail
 	case ending == ".html", ending == ".htm", ending == ".xhtml", ending == ".doc" && beginsAsHTML(raw):
 		return WebPage
@@ -35,6 +36,15 @@ func Readable(name string, raw []byte) Document { return cmp.Or(Of(name, raw), M
 func MayBeReadable(name string) bool {
 	ending := extension(name)
 	return ending == ".msg" || ending == ".rtf" || ending == ".doc" || Readable(name, nil) != ""
+}
+
+var mailEndings = []string{".eml", ".mbox", ".mht", ".mhtml"}
+
+// beginsAsMail leaves out a file that only has the name, which is then plain text. Without bytes, the name counts.
+func beginsAsMail(raw []byte) bool {
+	start := bytes.TrimLeft(raw[:min(len(raw), 256)], "\uFEFF\r\n")
+	name, _, isField := bytes.Cut(start, []byte(":"))
+	return raw == nil || holds(start, 0, "From ") || isField && !bytes.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
 func beginsAsHTML(raw []byte) bool {
