@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,15 +34,8 @@ func runCommand(ctx context.Context, args []string) error {
 	resume := flags.String("resume", "", "the `id` of a conversation to go on with")
 	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
 	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
-	change := settings.SettingsChange{
-		Provider:       flags.String("provider", "openai", "the server's `kind`: openai, ollama or anthropic"),
-		BaseURL:        flags.String("base-url", "", "the server's `address`, such as http://127.0.0.1:8080/v1"),
-		Model:          flags.String("model", "", "the model's `name`"),
-		Context:        flags.Int("context", 0, "the context size in `tokens` (default: ask the server)"),
-		PermissionMode: (*policy.Mode)(flags.String("permission-mode", "ask", "`mode`: read-only, ask, edits or all")),
-		Guidance:       (*guide.Setting)(flags.String("guidance", "auto", "`help` for small models: auto, on or off")),
-		APIKey:         new(os.Getenv("ALCOVE_API_KEY")),
-	}
+	change := modelFlags(flags)
+	change.PermissionMode = (*policy.Mode)(flags.String("permission-mode", "ask", "`mode`: read-only, ask, edits or all"))
 	if err := parseFlagsOnly(flags, args); err != nil {
 		return err
 	}
@@ -70,6 +64,18 @@ func runCommand(ctx context.Context, args []string) error {
 		return serveLines(ctx, core, message)
 	}
 	return runTurn(ctx, core, message, *output)
+}
+
+// modelFlags declares the flags that choose a model.
+func modelFlags(flags *flag.FlagSet) settings.SettingsChange {
+	return settings.SettingsChange{
+		Provider: flags.String("provider", "openai", "the server's `kind`: openai, ollama or anthropic"),
+		BaseURL:  flags.String("base-url", "", "the server's `address`, such as http://127.0.0.1:8080/v1"),
+		Model:    flags.String("model", "", "the model's `name`"),
+		Context:  flags.Int("context", 0, "the context size in `tokens` (default: ask the server)"),
+		Guidance: (*guide.Setting)(flags.String("guidance", "auto", "`help` for small models: auto, on or off")),
+		APIKey:   new(os.Getenv("ALCOVE_API_KEY")),
+	}
 }
 
 // inProject respells a path as the shell completes it. Any other is taken to start at the project's root.

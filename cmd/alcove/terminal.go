@@ -13,6 +13,7 @@ import (
 	"alcove/internal/app/events"
 	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/document/cite"
+	"alcove/internal/tool/each"
 	"alcove/internal/workspace/text"
 )
 
@@ -41,6 +42,9 @@ func (t *terminal) show(_ string, payload any) {
 		}
 		t.streamed = t.streamed || event.Text != ""
 		fmt.Print(printable(event.Text))
+		if event.Table != nil {
+			showRows(*event.Table)
+		}
 	case events.CommandOutput:
 		if shown := printable(bridgeclient.Uncoloured(event.Text)); shown != "" {
 			t.midLine = !strings.HasSuffix(shown, "\n")
@@ -58,6 +62,12 @@ func (t *terminal) show(_ string, payload any) {
 			go t.ask(*event.Approval)
 		}
 	}
+}
+
+// showRows prints the headings at the start of a run of each, and then its rows as they arrive.
+func showRows(table each.Table) {
+	grid := table.Grid()
+	fmt.Println(printable(strings.Join(grid[len(grid)-1], "\t")))
 }
 
 func (t *terminal) showEntry(entry transcript.Entry) {

@@ -11,6 +11,7 @@ import (
 
 func toolCommand(ctx context.Context, args []string) error {
 	flags, dir := newFlags("tool")
+	model := modelFlags(flags)
 	rest, err := parse(flags, args)
 	if err != nil {
 		return err
@@ -26,6 +27,11 @@ func toolCommand(ctx context.Context, args []string) error {
 		return err
 	}
 	defer disconnect()
+	if *model.BaseURL != "" { // only each needs one
+		if _, err := core.Settings.Configure(ctx, model); err != nil {
+			return usageError{err}
+		}
+	}
 	result, err := core.Calls.Tool(ctx, calls.ToolCall{Name: rest[0], Args: json.RawMessage(rest[1])})
 	if err != nil {
 		return err

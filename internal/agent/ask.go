@@ -11,6 +11,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/tool/each"
 )
 
 // maxOverflows is how often one step may be refused as too long, and be shortened, before the turn fails.
@@ -30,6 +31,8 @@ type Delta struct {
 	Text     string `json:"text,omitempty"`
 	Thinking string `json:"thinking,omitempty"`
 	Reset    bool   `json:"reset,omitempty"`
+	// Table has the next row of a run of each, or no row at its start.
+	Table *each.Table `json:"table,omitempty"`
 }
 
 // Activity is what a turn is busy with, and how far it has got if that is known.
@@ -59,6 +62,10 @@ func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
 }
 
 func (t *Turn) askWithinWindow(ctx context.Context) (llm.Reply, error) {
+	if reply := t.resumed; reply != nil {
+		t.resumed = nil
+		return *reply, nil
+	}
 	for overflows := 0; ; overflows++ {
 		before := len(t.Log.Entries())
 		if err := t.fit(ctx); err != nil {
@@ -114,9 +121,7 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 		}
 		return err
 	})
-	t.usage.Prompt += reply.Usage.Prompt
-	t.usage.Cached += reply.Usage.Cached
-	t.usage.Output += reply.Usage.Output
+	t.count(reply.Usage)
 	if expected := estimate(request); expected > minSuspectPrompt && !llm.HasImages(request.Messages) && undercounted(reply.Usage.Prompt, expected) {
 		t.cutBy = fmt.Sprintf("The server counted %d tokens in a prompt of about %d, so it may be dropping part of it. "+
 			"Raise the server's context size, or set the real one in Settings.", reply.Usage.Prompt, expected)
@@ -125,6 +130,12 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 		return llm.Reply{}, err
 	}
 	return reply, err
+}
+
+func (t *Turn) count(usage llm.Usage) {
+	t.usage.Prompt += usage.Prompt
+	t.usage.Cached += usage.Cached
+	t.usage.Output += usage.Output
 }
 
 // minSuspectPrompt is the smallest window that servers default to.

@@ -20,6 +20,7 @@ type Options struct {
 // begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
 func (t *Turn) begin(ctx context.Context, request Message) error {
 	if guide.Continues(request.Text) {
+		t.resumed = t.unfinishedRun(t.Log.Entries())
 		request.Attachments = append(unread(t.Log.Entries()), request.Attachments...)
 	}
 	if err := t.describeModel(ctx); err != nil {
@@ -30,19 +31,23 @@ func (t *Turn) begin(ctx context.Context, request Message) error {
 
 // describeModel fits the window and the guide to the chosen model.
 func (t *Turn) describeModel(ctx context.Context) error {
-	var info llm.Info
-	err := t.withRetries(ctx, func() (err error) {
-		info, err = t.Model.Describe(ctx)
-		return err
-	})
+	info, err := t.describe(ctx)
 	if err != nil {
 		return err
 	}
 	t.resize(windowOf(t.Options.Window, info.Window))
 	t.textOnly = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
-	t.Gate.Vet = t.guide.Vet
+	t.Gate.Vet, t.Env.NewRun = t.guide.Vet, t.NewRun
 	return nil
+}
+
+func (t *Turn) describe(ctx context.Context) (info llm.Info, err error) {
+	err = t.withRetries(ctx, func() (err error) {
+		info, err = t.Model.Describe(ctx)
+		return err
+	})
+	return info, err
 }
 
 func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }

@@ -92,9 +92,27 @@ func (g *Gate) runUnless(ctx context.Context, spoken <-chan struct{}, env *tool.
 		return tool.Result{}, err
 	}
 	plan, err := chosen.Plan(ctx, env, args)
-	if err == nil {
-		err = refuseSandbox(env.Files, plan.Diffs)
+	if err != nil {
+		return tool.Result{}, err
 	}
+	result, err := g.apply(ctx, spoken, env, chosen, args, plan)
+	if err != nil || result.Then == nil {
+		return result, err
+	}
+	var further tool.Result
+	if plan, err = result.Then(ctx); err == nil {
+		further, err = g.apply(ctx, spoken, env, chosen, args, plan)
+	}
+	if result.Diffs = further.Diffs; err != nil {
+		return result, fmt.Errorf("%w\n%s", err, result.Text)
+	}
+	result.Text = further.Text + "\n" + result.Text
+	return result, nil
+}
+
+// apply lets a plan take effect once nothing and nobody objects.
+func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) (tool.Result, error) {
+	err := refuseSandbox(env.Files, plan.Diffs)
 	if err == nil && g.Vet != nil {
 		err = g.Vet(plan)
 	}
@@ -124,7 +142,7 @@ func (g *Gate) runUnless(ctx context.Context, spoken <-chan struct{}, env *tool.
 		_ = env.Journal.NoteCommand(ctx, env.Turn) // a command does not need the journal, so it does not wait for it
 	}
 	result, err := plan.Apply(ctx)
-	if err == nil && g.After != nil {
+	if err == nil && g.After != nil && result.Then == nil {
 		g.After(ctx, env, chosen.Name, &result)
 	}
 	return result, err

@@ -30,6 +30,7 @@ func CanRetry(entries []transcript.Entry) bool {
 // Retry goes on with the conversation as it stands, in a turn that adds no message of the user's.
 func (t *Turn) Retry(ctx context.Context) (transcript.Entry, error) {
 	start := transcript.Entry{Kind: transcript.Notice, About: transcript.AboutRetry, Text: retryNotice}
+	t.resumed = t.unfinishedRun(t.Log.Entries())
 	err := t.describeModel(ctx)
 	if err == nil {
 		err = t.Gate.Read(ctx, t.Env)

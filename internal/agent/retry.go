@@ -17,21 +17,32 @@ const (
 	longestWait = 2 * time.Minute
 )
 
-// withRetries tries again, in view of the user, for as long as the server's trouble looks passing.
+// withRetries is retry for a request of the turn's own.
 func (t *Turn) withRetries(ctx context.Context, attempt func() error) error {
-	for count := 1; ; count++ {
-		if err := t.Gate.Pass(ctx, Question{Title: "Use the model's server"}, t.Hosts...); err != nil {
+	return retry(ctx, t.Watcher, func() error {
+		if err := t.passHosts(ctx); err != nil {
 			return err
 		}
 		t.Watcher.Activity(Activity{Label: "Waiting for the model"})
+		return attempt()
+	})
+}
+
+func (t *Turn) passHosts(ctx context.Context) error {
+	return t.Gate.Pass(ctx, Question{Title: "Use the model's server"}, t.Hosts...)
+}
+
+// retry tries again, in view of the user, for as long as the server's trouble looks passing.
+func retry(ctx context.Context, watcher Watcher, attempt func() error) error {
+	for count := 1; ; count++ {
 		err := attempt()
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok || !failure.Retryable() || count == maxAttempts || failure.RetryAfter > longestWait {
 			return err
 		}
-		t.Watcher.Delta(Delta{Reset: true})
+		watcher.Delta(Delta{Reset: true})
 		label := fmt.Sprintf("%s; trying again (%d of %d)", troubleOf(failure), count+1, maxAttempts)
-		if err := t.countDown(ctx, label, cmp.Or(failure.RetryAfter, firstWait<<(count-1))); err != nil {
+		if err := countDown(ctx, watcher, label, cmp.Or(failure.RetryAfter, firstWait<<(count-1))); err != nil {
 			return err
 		}
 	}
@@ -48,9 +59,9 @@ func troubleOf(failure *llm.Error) string {
 	}
 }
 
-func (t *Turn) countDown(ctx context.Context, label string, wait time.Duration) error {
+func countDown(ctx context.Context, watcher Watcher, label string, wait time.Duration) error {
 	for ; wait > 0; wait -= time.Second {
-		t.Watcher.Activity(Activity{Label: label, SecondsLeft: int((wait + time.Second - 1) / time.Second), Retrying: true})
+		watcher.Activity(Activity{Label: label, SecondsLeft: int((wait + time.Second - 1) / time.Second), Retrying: true})
 		select {
 		case <-time.After(min(wait, time.Second)):
 		case <-ctx.Done():

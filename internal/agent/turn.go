@@ -22,6 +22,8 @@ const (
 // Choice is the model that the user has chosen, and how it is to be used.
 type Choice struct {
 	Model llm.Model
+	// Name tells the model from any other. Remote is its host, if that is another machine.
+	Name, Remote string
 	// Hosts is the permission that reaching the model takes; it is empty for a model in the tab.
 	Hosts   []policy.Need
 	Options Options
@@ -54,6 +56,7 @@ type Turn struct {
 	images   []llm.Image
 	fill     *transcript.Fill
 	overflow error
+	resumed  *llm.Reply // stands for the model's first, so that a run goes on exactly as it was asked for
 	usage    llm.Usage
 	cutBy    string // a warning that the server seems to shorten prompts
 }
@@ -190,7 +193,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	}
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
-		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Run: result.Run, Seen: append(result.Authored, result.Seen...),
+		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Table: result.Table, Run: result.Run, Seen: append(result.Authored, result.Seen...),
 	}
 }
 

@@ -127,9 +127,7 @@ func TestNotesReachLaterConversationsOfTheProject(t *testing.T) {
 	w.told(4, "!Dates")
 }
 
-// SmolLM3's tokenizer gives a token for every 4.6 bytes of the plain prefix and every 4.1 of the guided one, so these
-// limits of 1,500 and 300 tokens have a margin.
-// The bounds are budgets of 1,500 and 300 tokens, at a little less than the bytes a token that SmolLM3's tokenizer
+// The bounds are budgets of 1,600 and 300 tokens, at a little less than the bytes a token that SmolLM3's tokenizer
 // gives: 4.45 for the request with all tools, and 4.11 for the guided prefix.
 func TestThePrefixStaysSmall(t *testing.T) {
 	w := newWorld(t, files{"a": ""}, finished)
@@ -139,7 +137,7 @@ func TestThePrefixStaysSmall(t *testing.T) {
 	c.do("vault.create", vaultPassword, nil)
 	c.do("vault.add", object{"name": "Deploy", "value": plantedValue}, nil)
 	c.say("?")(transcript.Done)
-	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin) || len(request.Body) > 1500*4.4 {
+	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin) || len(request.Body) > 1600*4.4 {
 		t.Errorf("with %d of %d tools a request takes %d bytes", len(request.Tools), len(tool.Builtin), len(request.Body))
 	}
 	c = guided(t, "ask", nil, finished)

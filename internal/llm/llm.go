@@ -19,6 +19,7 @@ type Info struct {
 	Window     int   // context size in tokens
 	Parameters int64 // number of weights
 	Constrains bool  // Request.Constraint is honoured
+	Slots      int   // how many requests it works on at once
 	Blind      bool  // it takes no images
 }
 

@@ -116,6 +116,7 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 		Settings *struct {
 			Window int `json:"n_ctx"`
 		} `json:"default_generation_settings"`
+		Slots      int            `json:"total_slots"`
 		Caps       map[string]any `json:"chat_template_caps"`
 		Modalities struct{ Vision *bool }
 	}
@@ -126,6 +127,7 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 	err := m.probe(ctx, path, &props)
 	if props.Settings != nil {
 		facts.llama, facts.Window, facts.Blind = true, props.Settings.Window, denied(props.Modalities.Vision)
+		facts.Slots = props.Slots
 	}
 	facts.dropsTools = props.Caps["supports_tools"] == false || props.Caps["supports_tool_calls"] == false
 	return err

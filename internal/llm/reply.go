@@ -37,10 +37,10 @@ func newReplyBuilder(request Request, emit func(Delta)) *replyBuilder {
 	return b
 }
 
-// knownTools is nil when no tools are on offer.
+// knownTools is nil when no tools are on offer, in the prompt or in the constraint.
 func (r Request) knownTools() func(string) bool {
 	switch {
-	case len(r.Tools) == 0:
+	case len(r.Tools) == 0 && (r.Constraint == nil || len(r.Constraint.Calls) == 0):
 		return nil
 	case r.Knows != nil:
 		return r.Knows

@@ -24,8 +24,8 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret, DropSecret, RunsLater, Trust, Use, Network and PassSecret are about one Need.Target. Run is about one command,
-// or without a target about all. The others are about the whole project.
+// Host, Secret, DropSecret, RunsLater, Trust, Use, Network, PassSecret and LargeRun are about one Need.Target. Run is
+// about one command, or without a target about all. The others are about the whole project.
 const (
 	Read        Scope = "read"
 	Change      Scope = "change"
@@ -41,6 +41,7 @@ const (
 	Use         Scope = "use"
 	Network     Scope = "network"
 	PassSecret  Scope = "pass-secret"
+	LargeRun    Scope = "large-run"
 )
 
 // thisCommand stands for a command that has no key. No key ends like it, since brackets would be quoted.
@@ -94,7 +95,7 @@ func Decide(mode Mode, grants []Need, need Need) Verdict {
 
 // Lasts reports whether a yes to this need can be remembered.
 func (n Need) Lasts() bool {
-	return n.Scope != RunsLater && n.Scope != DropSecret && !strings.HasSuffix(n.Target, thisCommand)
+	return n.Scope != RunsLater && n.Scope != DropSecret && n.Scope != LargeRun && !strings.HasSuffix(n.Target, thisCommand)
 }
 
 // String completes "Allow Alcove to ...".
@@ -112,6 +113,7 @@ func (n Need) String() string {
 		Network:     "give the network to " + command,
 		PassSecret:  "pass the secret " + command,
 		Host:        "send this project's content to " + n.Target,
+		LargeRun:    "send " + n.Target,
 		Vault:       "use the vault",
 		Automations: "run automations",
 		Apps:        "run generated apps",

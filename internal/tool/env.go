@@ -12,6 +12,7 @@ import (
 	"alcove/internal/module"
 	"alcove/internal/policy"
 	"alcove/internal/privacy/mask"
+	"alcove/internal/tool/each"
 	"alcove/internal/tool/notes"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
@@ -45,6 +46,8 @@ type Env struct {
 	Automations Automations
 	// Shell is nil in a turn that an automation runs.
 	Shell Shell
+	// NewRun gives a run with the user's model and the means to show and keep its rows. It is nil for an outside agent.
+	NewRun func(ctx context.Context) (*each.Run, error)
 	// Masks hides secrets' values. It may be nil.
 	Masks *mask.Set
 	// Secrets lists the names in the vault, while it is open.

@@ -33,23 +33,24 @@ func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, err
 		if err != nil {
 			return Plan{}, err
 		}
-		if err := e.keepsSecrets(old, e.masked(old.path, reply.Body)); err != nil {
-			return Plan{}, err
-		}
-		after := journal.VersionOf(reply.Body, old.version.Mode)
-		change := journal.Change{Path: old.path, Before: old.version, After: after, Data: reply.Body}
-		diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, reply.Body)
 		sample, _ := showResult(reply, e.Budget/2)
-		return e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(context.Context) Result {
-			return Result{Text: fmt.Sprintf("Saved %s to %s. %s", counted(reply.Total, "row"), old.path, sample)}
-		}), nil
+		return e.planSaved(title, old, reply.Body, fmt.Sprintf("Saved %s to %s. %s", counted(reply.Total, "row"), old.path, sample))
 	}
-	var plan Plan
 	if e.Withheld(source) {
-		plan = planUnseen(title, source, old.path, prepare)
-	} else if plan, err = prepare(ctx); err != nil {
+		return planUnseen(title, source, old.path, prepare), nil
+	}
+	return prepare(ctx)
+}
+
+// planSaved plans to put a table's bytes where saveTarget said.
+func (e *Env) planSaved(title string, old textFile, body []byte, report string) (Plan, error) {
+	if err := e.keepsSecrets(old, e.masked(old.path, body)); err != nil {
 		return Plan{}, err
 	}
+	after := journal.VersionOf(body, old.version.Mode)
+	change := journal.Change{Path: old.path, Before: old.version, After: after, Data: body}
+	diff := NewDiff(journal.FileChange{Path: old.path, Before: old.version, After: after}, old.raw, body)
+	plan := e.planChanges(title, []journal.Change{change}, []Diff{diff}, func(context.Context) Result { return Result{Text: report} })
 	plan.Needs = append(plan.Needs, policy.Need{Scope: policy.Change})
 	return plan, nil
 }
@@ -60,7 +61,7 @@ func planUnseen(title, source, target string, prepare func(context.Context) (Pla
 	if workspace.RunsLater(target) {
 		needs = append(needs, policy.Need{Scope: policy.RunsLater, Target: target})
 	}
-	return Plan{Title: title, Needs: needs, Apply: func(ctx context.Context) (Result, error) {
+	return Plan{Title: title, Needs: append(needs, policy.Need{Scope: policy.Change}), Apply: func(ctx context.Context) (Result, error) {
 		plan, err := prepare(ctx)
 		if err != nil {
 			return Result{}, err

@@ -9,6 +9,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
+	"alcove/internal/tool/each"
 	"alcove/internal/workspace/text"
 )
 
@@ -36,6 +37,8 @@ type Tool struct {
 	Guided   Guidance
 	// Private keeps the tool from the agents that connect over MCP.
 	Private bool
+	// AsksModel marks a tool that uses Env.NewRun. Its call takes long, can be stopped, and is made again to go on.
+	AsksModel bool
 	// IsExternal marks tools that are not Alcove's own.
 	IsExternal bool
 
@@ -164,6 +167,9 @@ type Result struct {
 	// Picture goes to the model beside Text.
 	Picture *llm.Image
 	Run     *CommandRun
+	Table   *each.Table
+	// Then plans a change that only the result could tell. It passes the gate as well.
+	Then func(ctx context.Context) (Plan, error)
 }
 
 // Diff is a change to one file, as people see it.

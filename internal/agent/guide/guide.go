@@ -5,6 +5,7 @@ package guide
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
@@ -82,8 +83,13 @@ type task struct {
 
 // New returns the guide for a turn with this model.
 func New(setting Setting, info llm.Info, tools tool.Set, env *tool.Env) *Guide {
-	on := setting == On || setting == Auto && info.Constrains && info.Parameters > 0 && info.Parameters <= smallModel
+	on := Guides(setting, info)
 	return &Guide{on: on, constrains: on && info.Constrains, tools: tools, env: env}
+}
+
+// Guides reports whether a model is treated as a small one.
+func Guides(setting Setting, info llm.Info) bool {
+	return setting == On || setting == Auto && info.Constrains && info.Parameters > 0 && info.Parameters <= smallModel
 }
 
 // Refused notes that the user or the mode has said no, after which no call is forced.
@@ -116,12 +122,17 @@ func (g *Guide) Next(ctx context.Context, entries []transcript.Entry, ask Ask) (
 
 // withoutTools tries a shortcut at a request's first step, and concludes it at the second.
 func (g *Guide) withoutTools(ctx context.Context, since []transcript.Entry, ask Ask) (reply *llm.Reply, err error) {
-	switch {
+	switch last := since[len(since)-1]; {
+	case last.Table != nil && (last.OK || g.refused): // the user sees the table, which a small model would only miscount
+		reply = g.reports(strings.TrimSpace(last.Table.Summary() + " " + g.conclude(since[len(since)-1:]).Text))
 	case g.intent == "":
-		if g.intent, err = g.classify(ctx, ask); err == nil {
+		if g.intent, err = g.classify(ctx, ask); err == nil && (g.intent == question || g.intent == change) {
+			reply, err = g.askEach(ctx, ask)
+		}
+		if err == nil && reply == nil {
 			reply, err = g.shortcut(ctx, since[0], ask)
 		}
-	case since[len(since)-1].Kind == transcript.Nudge:
+	case last.Kind == transcript.Nudge:
 	case g.intent == automate:
 		reply = g.concludeAutomation(lastResult(since))
 	case g.querying:

@@ -42,6 +42,13 @@ func (c Conversations) entryPrefix(id string) string {
 	return "conversations/" + c.Project + "/entries/" + id + "/"
 }
 
+func (c Conversations) answerPrefix(id string) string { return "answers/" + c.Project + "/" + id + "/" }
+
+// Answers is where the rows of each are kept. They go with the conversation.
+func (l *Log) Answers() (_ store.Store, prefix string) {
+	return l.conversations.Store, l.conversations.answerPrefix(l.id)
+}
+
 // List gives the conversations, newest first.
 func (c Conversations) List(ctx context.Context) ([]Summary, error) {
 	all, err := store.LoadAllOr[Summary](ctx, format, c.Store, c.summaryPrefix(), c.rebuildSummary(ctx))
@@ -95,7 +102,7 @@ func (c Conversations) Delete(ctx context.Context, id string) error {
 	if _, err := c.Summary(ctx, id); err != nil {
 		return err
 	}
-	for _, prefix := range []string{c.entryPrefix(id), c.imagePrefix(id)} {
+	for _, prefix := range []string{c.entryPrefix(id), c.imagePrefix(id), c.answerPrefix(id)} {
 		if err := store.DeleteAll(ctx, c.Store, prefix); err != nil {
 			return err
 		}

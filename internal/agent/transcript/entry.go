@@ -9,6 +9,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/tool/each"
 	"alcove/internal/workspace/journal"
 )
 
@@ -92,6 +93,7 @@ type Entry struct {
 	OK     bool             `json:"ok,omitempty"`
 	Diffs  []tool.Diff      `json:"diffs,omitempty"`
 	Figure *tool.Figure     `json:"figure,omitempty"`
+	Table  *each.Table      `json:"table,omitempty"`
 	Run    *tool.CommandRun `json:"run,omitempty"`
 
 	Reason  Reason   `json:"reason,omitempty"`

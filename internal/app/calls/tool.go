@@ -18,6 +18,7 @@ import (
 	"alcove/internal/privacy/mask"
 	"alcove/internal/privacy/mask/jsonmask"
 	"alcove/internal/tool"
+	"alcove/internal/tool/each"
 )
 
 // Service passes each call through the same gate as the model's.
@@ -50,6 +51,7 @@ type ToolResult struct {
 	OK     bool             `json:"ok"`
 	Text   string           `json:"text"`
 	Figure *tool.Figure     `json:"figure,omitempty"`
+	Table  *each.Table      `json:"table,omitempty"`
 	Run    *tool.CommandRun `json:"run,omitempty"`
 }
 
@@ -60,13 +62,14 @@ func (s *Service) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	if err != nil {
 		return ToolResult{}, err
 	}
-	if !s.Vault.WithSecrets(project.Offered.With(tool.HasGit)).Has(call.Name) { // a command or an extension, which may take long
+	// A command, an extension or a run of the model may take long.
+	if own, known := s.Vault.WithSecrets(project.Offered.With(tool.HasGit)).Lookup(call.Name); !known || own.AsksModel {
 		var release func()
 		ctx, release = s.Work.Stoppable(ctx)
 		defer release()
 		if _, finish, other := s.Work.Occupy(ctx, ""); other == nil {
 			defer finish()
-		} else if tool.Set(nil).With(tool.HasShell).Has(call.Name) {
+		} else if own.AsksModel || tool.Set(nil).With(tool.HasShell).Has(call.Name) {
 			return ToolResult{}, work.ErrBusy
 		}
 	}
@@ -81,12 +84,19 @@ func (s *Service) ownCall(ctx context.Context, in commands.Shell, call ToolCall)
 	env, gate := project.Env(), project.Gate()
 	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(s.Settings.Cached().Context, agent.DefaultWindow)), true, in
 	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Run}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
+	env.NewRun = func(ctx context.Context) (*each.Run, error) {
+		choice, _, err := s.Settings.Choice()
+		if err = cmp.Or(err, s.Vault.MasksMissing(ctx)); err != nil {
+			return nil, err
+		}
+		return (&agent.Turn{Choice: choice, Gate: gate, Watcher: s.Work}).NewRun(ctx)
+	}
 	if !project.HasGit(ctx) {
 		env.Git = nil
 	}
 	tools := s.Extensions.ExtendGate(ctx, project, gate, s.ownTools(project), call.Name)
 	result, failure := use(ctx, gate, env, tools, call)
-	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Run: result.Run}
+	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Table: result.Table, Run: result.Run}
 	return jsonmask.Value(s.Masks, told, "kind", "chart", "path", "killed")
 }
 

@@ -63,7 +63,11 @@ func (s *Service) Choice() (agent.Choice, events.Settings, error) {
 	if err == nil && s.model == nil {
 		s.model, err = llm.New(endpoint)
 	}
-	return agent.Choice{Model: s.model, Hosts: hosts(s.settings), Options: options(s.settings)}, s.settings, err
+	choice := agent.Choice{Model: s.model, Name: s.settings.BaseURL + " " + s.settings.Model, Hosts: hosts(s.settings), Options: options(s.settings)}
+	if destination := DestinationOf(s.settings); destination.Kind == "host" {
+		choice.Remote = destination.Host
+	}
+	return choice, s.settings, err
 }
 
 // Choose gives a turn its model, and the means to follow a later choice. Each model passes through wrap.

@@ -27,6 +27,8 @@ var (
 	Measure = Func[module.None, Outline]{Module: SheetModule, Name: "measure"}
 	// ReadRows gives some rows of a grid.
 	ReadRows = Func[Range, Rows]{Module: SheetModule, Name: "rows"}
+	// Write gives rows of text as a file.
+	Write = module.Func[Grid, []byte]{Module: SheetModule, Name: "write"}
 	// Prepare loads the tables that a query names, and says for how long it may run.
 	Prepare = Func[Query, time.Duration]{Module: SQLModule, Name: "prepare"}
 	// RunQuery gives a query's result.
@@ -92,6 +94,12 @@ const (
 	FormatCSV  = "csv"
 	FormatXLSX = "xlsx"
 )
+
+// Grid is rows to be written in one of those formats.
+type Grid struct {
+	Rows   [][]string
+	Format string
+}
 
 // Query asks for the first Count rows of a result, and with a Format for all of it as a file.
 type Query struct {

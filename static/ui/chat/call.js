@@ -9,14 +9,15 @@ import { ResultText } from "./result.js";
 
 /** @import { Display, Entry } from "../../protocol.js" */
 
+const AnswerTable = lazy(() => import("./answers.js").then((m) => m.AnswerTable));
 const FigureView = lazy(() => import("../figures/figure.js").then((m) => m.FigureView));
 
 /**
  * A call that failed may still have changed files.
  * @param {Entry} result
  */
-function shortfall({ diffs, text = "" }) {
-  if (diffs?.length || text.startsWith("stopped part-way")) return "partly done";
+function shortfall({ diffs, table, text = "" }) {
+  if (diffs?.length || table?.rows?.length || text.startsWith("stopped part-way")) return "partly done";
   return text.startsWith("Interrupted:") ? "interrupted" : "not done";
 }
 
@@ -41,6 +42,7 @@ export function ToolCall({ display, args, result }) {
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
   <//>
   ${result?.run && html`<${FinishedRun} run=${result.run} />`}
+  ${result?.table && html`<${AnswerTable} table=${result.table} />`}
   ${result?.figure && html`<${FigureView} entry=${result} />`}
   ${notifies && result?.ok && html`<${NotificationOffer} />`}`;
 }

@@ -61,6 +61,36 @@ export function pairResults(entries) {
 
 const noDraft = { text: "", thinking: "" };
 
+/**
+ * The rows that a run of `each` has given so far, until its result has them.
+ * @param {Client} client
+ */
+export function useArrivingRows(client) {
+  const [shown, setShown] = useState(/** @type {Entry["table"]} */ (undefined));
+  useLayoutEffect(() => {
+    /** @type {Entry["table"]} */
+    let arrived;
+    const showSoon = throttle(DRAFT_INTERVAL_MS, () => setShown(arrived));
+    const discard = () => {
+      arrived = undefined;
+      setShown(arrived);
+    };
+    const subscriptions = [
+      client.on("delta", ({ table }) => {
+        if (!table) return;
+        arrived = { ...table, rows: table.rows?.length ? [...(arrived?.rows ?? []), ...table.rows] : [] };
+        showSoon();
+      }),
+      client.on("entry", discard),
+      client.on("status", ({ busy }) => busy || discard()),
+    ];
+    return () => {
+      for (const stop of subscriptions) stop();
+    };
+  }, [client]);
+  return shown;
+}
+
 /** @param {Client} client */
 export function useDraft(client) {
   const [shown, setShown] = useState(noDraft);

@@ -2,8 +2,8 @@
 import { formatTimeLeft } from "../format.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
-import { Reply } from "./lazy-views.js";
-import { useDraft } from "./transcript.js";
+import { AnswerTable, Reply } from "./lazy-views.js";
+import { useArrivingRows, useDraft } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Activity, Entry, State } from "../../protocol.js" */
@@ -14,10 +14,12 @@ import { useDraft } from "./transcript.js";
  */
 export function LiveTurn({ client, state }) {
   const { text, thinking } = useDraft(client);
-  if (!state.busy || state.approval) return null;
+  const table = useArrivingRows(client);
+  if (!state.busy || (state.approval && !table)) return null;
   return html`<div class="stack tight" aria-live="off">
     ${(text || thinking) && html`<${Reply} text=${text} thinking=${thinking} />`}
-    <${ActivityLine} activity=${state.activity ?? { label: "Working" }} />
+    ${table && html`<${AnswerTable} table=${table} live=${!state.approval} />`}
+    ${!state.approval && html`<${ActivityLine} activity=${state.activity ?? { label: "Working" }} />`}
   </div>`;
 }
 
@@ -48,7 +50,9 @@ export function Waiting({ text }) {
  */
 export function NextSteps({ entries, onSend, onRetry, onSettings }) {
   const end = entries.at(-1);
-  if (end?.kind !== "end" || end.reason === "done" || end.reason === "cancelled") return null;
+  const table = entries.at(-2)?.table;
+  const rowsLeft = table && (table.rows?.length ?? 0) < table.files;
+  if (end?.kind !== "end" || end.reason === "done" || (end.reason === "cancelled" && !rowsLeft)) return null;
   // The second half of a double click would find the turn running.
   const retry = (/** @type {MouseEvent} */ event) => event.detail < 2 && onRetry();
   const asked = entries.some(({ kind }) => kind === "user");

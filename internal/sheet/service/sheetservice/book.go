@@ -26,6 +26,7 @@ func Module() module.Server {
 		service.Handle(books, sheetapi.Describe, (*book).describe),
 		service.Handle(books, sheetapi.Measure, (*book).measure),
 		service.Handle(books, sheetapi.ReadRows, (*book).rows),
+		sheetapi.Write.Handle(write),
 		documentapi.WorkbookText.Handle(sheet.Lines),
 	}
 }

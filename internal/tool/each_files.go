@@ -1,0 +1,103 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"alcove/internal/document/documentapi"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/tool/each"
+	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/journal"
+)
+
+// filesToAsk gives the files that a glob means, and words for those that were left out. A real name wins over a pattern,
+// case does not count, and a pattern without a slash looks at names in every directory.
+func (e *Env) filesToAsk(ctx context.Context, typed, except string) (paths []string, leftOut string, err error) {
+	dir, pattern := doublestar.SplitPattern(strings.TrimPrefix(strings.TrimSuffix(typed, "/"), "/"))
+	if whole, info, err := e.locate(ctx, typed); err == nil && info.Kind != workspace.Dir {
+		return []string{whole}, "", nil
+	} else if err == nil {
+		dir, pattern = whole, "**"
+	} else if !strings.Contains(typed, "/") {
+		pattern = "**/" + pattern
+	}
+	if !doublestar.ValidatePattern(pattern) {
+		return nil, "", fmt.Errorf("the glob %q is malformed; use one like contracts/*.pdf", typed)
+	}
+	if dir, _, err = e.locate(ctx, dir); err != nil {
+		return nil, "", err
+	}
+	listing, err := e.Search.Walk(ctx, dir)
+	if err != nil {
+		return nil, "", err
+	}
+	paths = xslices.Filter(listing.Files, func(file string) bool {
+		inside := strings.ToLower(strings.TrimPrefix(file, dir+"/"))
+		// Office keeps a lock file beside each open document.
+		return doublestar.MatchUnvalidated(strings.ToLower(pattern), inside) && file != except && !strings.HasPrefix(path.Base(file), "~$")
+	})
+	switch {
+	case len(paths) == 0:
+		return nil, "", fmt.Errorf("no file matches %.200q. See the files with %s", typed, suggest("tree", "path", dir))
+	case len(paths) > maxEachFiles:
+		return nil, "", fmt.Errorf("%d files match, and each takes at most %d. Give a narrower glob", len(paths), maxEachFiles)
+	}
+	return paths, omissions(listing.Ignored, listing.Skipped), nil
+}
+
+// textToAsk makes an each.Run's Open. Its errors do not name the file, since a row does.
+func (e *Env) textToAsk(scans scanChoice) func(context.Context, string) (documentapi.Text, string, error) {
+	return func(ctx context.Context, path string) (documentapi.Text, string, error) {
+		file, err := e.openToAsk(ctx, path, scans)
+		if err != nil {
+			return documentapi.Text{}, "", errors.New(e.Masks.Screen("", strings.TrimPrefix(err.Error(), path+": ")))
+		}
+		return file.extracted, strings.TrimSpace(file.lossNote() + file.scansNote(file.extracted.Scans)), nil
+	}
+}
+
+// openToAsk leaves the masked words of any file in its extracted text, those of a workbook, a mail or a web page too.
+func (e *Env) openToAsk(ctx context.Context, path string, scans scanChoice) (file textFile, err error) {
+	if e.Withheld(path) {
+		return file, errors.New("a secret file, so it was not read")
+	}
+	info, err := e.Files.Stat(ctx, path)
+	if err != nil {
+		return file, err
+	}
+	raw, err := e.load(ctx, path, info)
+	if err != nil {
+		return file, err
+	}
+	format := filetype.Readable(path, raw)
+	if filetype.Image(raw) != "" {
+		format = picture
+	}
+	if format == "" {
+		if file, err = e.withMarkers(e.decodeFile(path, raw, info, "", false)); err == nil && file.LineCount() > 0 {
+			file.extracted.Lines = []byte(strings.Join(file.Lines(1, file.LineCount()), "\n") + "\n")
+		}
+		return file, err
+	}
+	file = textFile{path: path, raw: raw, version: journal.VersionOf(raw, info.Mode), extractedFrom: format}
+	if err = e.extract(ctx, &file, scans); err == nil {
+		file.extracted.Lines = e.maskedLines(path, file.extracted)
+	}
+	return file, err
+}
+
+func (e *Env) planSaveTable(ctx context.Context, table each.Table, old textFile, format string) (Plan, error) {
+	body, err := sheetapi.Write.Call(ctx, e.Modules, sheetapi.Grid{Rows: table.Grid(), Format: format})
+	if err != nil {
+		return Plan{}, err
+	}
+	return e.planSaved("Save the answers as "+old.path, old, body, fmt.Sprintf("Saved %s to %s.", counted(len(table.Rows), "row"), old.path))
+}
