@@ -71,7 +71,7 @@ func TestOpenSaysWhatAFileIs(t *testing.T) {
 	c.gives("files.open", at("latin.txt"), `"endings":"mixed"`, "only ASCII")
 	c.gives("files.open", at("big.txt"), `"kind":"large"`, "32 MB")
 	c.gives("files.open", at("DIR/café.txt"), `"path":"dir/Café.txt"`)
-	pdf := c.gives("files.open", at("a.pdf"), `"kind":"document"`, "page")
+	pdf := c.gives("files.open", at("a.pdf"), `"kind":"document"`, "damaged")
 	c.refused("files.save", object{"path": "a.pdf", "text": "", "version": pdf["version"]}, "not write one")
 	c.refused("files.open", at("dir"), "directory")
 	c.refused("files.open", at("none"), "none: no such file")

@@ -74,7 +74,7 @@ func TestUnreadableDocumentsSayWhy(t *testing.T) {
 	if err := os.Truncate(filepath.Join(b.dir, "huge.pdf"), MaxDocumentSize+1); err != nil {
 		t.Fatal(err)
 	}
-	b.documentCall("read", `{"path": "a.pdf"}`, false, "a.pdf: reading a PDF needs the page")
+	b.documentCall("read", `{"path": "a.pdf"}`, true, "[Page 1 of 1]\n2\ta")
 	b.documentCall("read", `{"path": "cut.docx"}`, false, "cut.docx: this document is damaged")
 	b.documentCall("read", `{"path": "huge.pdf"}`, false, "huge.pdf is larger than 100 MB")
 }

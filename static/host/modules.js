@@ -116,7 +116,6 @@ export class Module {
       event.preventDefault();
       this.#stop(event.message ? `failed: ${event.message}` : "could not be loaded; check the connection", true);
     };
-    // pdf.js greets the parent of any worker that loads it, with none of these fields.
     worker.onmessage = ({ data }) => {
       const call = this.#waiting.get(data.id);
       if (data.ended) this.#stop(data.ended, data.unavailable);

@@ -1,10 +1,16 @@
-// The worker of the pdf module. Its call is documentapi.PDFText.
-import { serveJavaScript } from "./module-server.js";
-import { pdfText } from "./pdf-text.js";
+// The worker of the pdf module, which is Go beside PDFium.
+import { compile } from "./go.js";
+import { serveGo } from "./module-server.js";
+import { startPdfium } from "./pdf-engine.js";
 
-serveJavaScript({
-  // pdf.js takes only an array that fills its buffer.
-  text: async (file, progress) => ({
-    Lines: new TextEncoder().encode(await pdfText(new Uint8Array(file || 0), progress)),
-  }),
+const pdfium = compile(new URL("../vendor/pdf/pdfium.wasm.gz", import.meta.url));
+pdfium.catch((error) => {
+  const tooOld = error instanceof WebAssembly.CompileError;
+  const ended = tooOld ? "needs a newer browser" : "could not be loaded; check the connection";
+  self.postMessage({ ended, unavailable: true });
+});
+
+serveGo({
+  shims: { startPdfium: async (/** @type {number} */ maxMemory) => startPdfium(await pdfium, maxMemory) },
+  reserve: 32 << 20,
 });

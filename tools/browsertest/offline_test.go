@@ -171,7 +171,7 @@ func (p *page) offlineRefusesABrokenUpdate(host *offlineHost) {
 	before := eval[string](p, cached)
 	host.override(offlineBase+"/alcove.js", offlineScript("cut short"))
 	host.add("alcove.js", "self.updated = true;\n")
-	host.add("vendor/pdf/pdf.js", "\n")
+	host.add("vendor/pdf/pdfium.wasm.gz", "\n")
 	host.add("vendor/wllama/added.js", "\n")
 	p.run(offlineUpdate)
 	p.wait(offlineState + `.update === "failed"`)
@@ -180,7 +180,7 @@ func (p *page) offlineRefusesABrokenUpdate(host *offlineHost) {
 	}
 	p.waitGone(".update-offer")
 
-	p.wait(`(await fetch("vendor/pdf/pdf.js")).status === 409`)
+	p.wait(`(await fetch("vendor/pdf/pdfium.wasm.gz")).status === 409`)
 	p.waitIn(".update-offer", "Alcove has changed on its host")
 	p.inspect("offline-replaced")
 	p.wait(offlineState + `.update === "failed"`)

@@ -41,13 +41,10 @@ var assets = []asset{
 	{to: "ocr/eng.traineddata.gz", from: "@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz"},
 	{to: "ocr/image-dimensions/index.js", from: "image-dimensions/index.js", types: "image-dimensions"},
 	{to: "ocr/image-dimensions/utilities.js", from: "image-dimensions/utilities.js"},
-	{to: "pdf/pdf.js", from: "pdfjs-dist/build/pdf.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
-	{to: "pdf/pdf.worker.js", from: "pdfjs-dist/build/pdf.worker.min.mjs", types: "pdfjs-dist/types/src/pdf.js"},
 }
 
 // trees are the directories taken whole, by where they go.
 var trees = map[string]string{
-	"pdf/cmaps":                  "pdfjs-dist/cmaps",
 	"ocr/image-dimensions/types": "image-dimensions/types",
 	"monaco/vs/base":             "monaco-editor/min/vs/base",
 	"monaco/vs/basic-languages":  "monaco-editor/min/vs/basic-languages",
@@ -106,6 +103,9 @@ func vendor() error {
 		if err := copyTree(to, from); err != nil {
 			return err
 		}
+	}
+	if err := copyPDFium(); err != nil {
+		return err
 	}
 	return copyGoRuntime()
 }

@@ -24,6 +24,12 @@ func pageComponents() (components, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The page takes only the wasm from this module, so no package of wasm/ imports it.
+	pdfium, err := goComponents("linux/amd64", pdfiumModule+"/errors")
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(used, pdfium)
 	packages, err := npmComponents()
 	maps.Copy(used, packages)
 	return used, err

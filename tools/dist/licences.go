@@ -25,6 +25,25 @@ type inclusion struct {
 	mit    bool   // the terms of the MIT licence follow the notice
 }
 
+// pdfiumModule carries the PDFium of both the command and the page.
+const pdfiumModule = "github.com/klippa-app/go-pdfium"
+
+const bsdTerms = `Redistribution and use in source and binary forms, with or without modification, are permitted provided that the
+following conditions are met:
+
+* Redistributions of source code must retain the above copyright notice, this list of conditions and the following disclaimer.
+* Redistributions in binary form must reproduce the above copyright notice, this list of conditions and the following
+  disclaimer in the documentation and/or other materials provided with the distribution.
+* Neither the name of the copyright holder nor the names of its contributors may be used to endorse or promote products
+  derived from this software without specific prior written permission.
+
+THIS SOFTWARE IS PROVIDED BY THE COPYRIGHT HOLDERS AND CONTRIBUTORS "AS IS" AND ANY EXPRESS OR IMPLIED WARRANTIES, INCLUDING,
+BUT NOT LIMITED TO, THE IMPLIED WARRANTIES OF MERCHANTABILITY AND FITNESS FOR A PARTICULAR PURPOSE ARE DISCLAIMED. IN NO EVENT
+SHALL THE COPYRIGHT OWNER OR CONTRIBUTORS BE LIABLE FOR ANY DIRECT, INDIRECT, INCIDENTAL, SPECIAL, EXEMPLARY, OR CONSEQUENTIAL
+DAMAGES (INCLUDING, BUT NOT LIMITED TO, PROCUREMENT OF SUBSTITUTE GOODS OR SERVICES; LOSS OF USE, DATA, OR PROFITS; OR BUSINESS
+INTERRUPTION) HOWEVER CAUSED AND ON ANY THEORY OF LIABILITY, WHETHER IN CONTRACT, STRICT LIABILITY, OR TORT (INCLUDING NEGLIGENCE
+OR OTHERWISE) ARISING IN ANY WAY OUT OF THE USE OF THIS SOFTWARE, EVEN IF ADVISED OF THE POSSIBILITY OF SUCH DAMAGE.`
+
 // inclusions are by component, without a major version's suffix.
 var inclusions = map[string][]inclusion{
 	"@wllama/wllama": {
@@ -41,9 +60,24 @@ var inclusions = map[string][]inclusion{
 			"Used unchanged under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"},
 		{name: "DOMPurify", notice: "Copyright (c) Cure53 and other contributors. Its terms are under dompurify in this file."},
 	},
-	"pdfjs-dist": {
-		{name: "Adobe's CMaps", file: "cmaps/LICENSE"},
+	pdfiumModule: {
+		{name: "PDFium", notice: "Copyright 2014 The PDFium Authors\n\n" + bsdTerms},
+		{name: "Adobe's CMaps", notice: "Copyright 1990-2009 Adobe Systems Incorporated\n\n" + bsdTerms},
+		{name: "Abseil", notice: "Copyright The Abseil Authors. Used under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0"},
+		{name: "Anti-Grain Geometry 2.3", notice: "Copyright (C) 2002-2005 Maxim Shemanarev\n" +
+			"Permission to copy, use, modify, sell and distribute this software is granted provided this copyright notice appears in all copies. " +
+			`This software is provided "as is" without express or implied warranty, and with no claim as to its suitability for any purpose.`},
 		{name: "Brotli's decoder", notice: "Copyright (c) 2009, 2010, 2013-2016 by the Brotli Authors.", mit: true},
+		{name: "Emscripten's runtime", notice: "Copyright (c) 2010-2014 Emscripten authors", mit: true},
+		{name: "fast_float", notice: "Copyright (c) 2021 The fast_float authors", mit: true},
+		{name: "FreeType", notice: "Portions of this software are copyright (c) The FreeType Project (www.freetype.org). All rights reserved."},
+		{name: "ICU", notice: "Copyright (c) Unicode, Inc. Used under the Unicode License: https://www.unicode.org/license.txt"},
+		{name: "libjpeg-turbo", notice: "This software is based in part on the work of the Independent JPEG Group.\n" +
+			"Copyright (C) 1991-2024 The libjpeg-turbo Project and many others\n\n" + bsdTerms},
+		{name: "Little CMS", notice: "Copyright (c) 1998-2023 Marti Maria Saguer", mit: true},
+		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
+		{name: "OpenJPEG", notice: "Copyright (c) 2002-2014 Universite catholique de Louvain (UCL), Belgium, and others\n\n" + bsdTerms},
+		{name: "zlib", notice: "Copyright (C) 1995-2022 Jean-loup Gailly and Mark Adler. Used under the zlib licence: https://zlib.net/zlib_license.html"},
 	},
 }
 

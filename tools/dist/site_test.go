@@ -101,7 +101,7 @@ func TestSpace(t *testing.T) {
 	repository := t.TempDir()
 	must(t, exec.Command("git", "init", "-q", repository).Run())
 	check := exec.Command("git", "--git-dir", filepath.Join(repository, ".git"), "--work-tree", ".", "check-attr", "filter", "text", "--",
-		"core.wasm.gz", "vendor/wllama/wllama.wasm", "vendor/pdf/cmaps/H.bcmap", "sw.js")
+		"core.wasm.gz", "vendor/wllama/wllama.wasm", "vendor/pdf/pdfium.wasm.gz", "sw.js")
 	check.Dir = space
 	attributes, err := check.Output()
 	must(t, err)

@@ -3,14 +3,14 @@ package native
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"alcove/internal/document"
-	"alcove/internal/document/documentapi"
+	"alcove/internal/document/pdf"
+	"alcove/internal/document/pdf/pdfium"
 	"alcove/internal/document/picture"
 	"alcove/internal/extension/wasi"
 	"alcove/internal/index"
@@ -27,32 +27,26 @@ var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
 		"document": document.Module,
 		"ocr":      picture.Module,
-		"pdf":      pdfModule,
+		"pdf":      func() module.Server { return pdf.Module(pdfium.Native(cacheDir("pdf-cache"))) },
 		"sheet":    sheetservice.Module,
 		"sql":      sqlservice.Module,
 		"syntax":   gosyntax.Module,
 		"vault":    func() module.Server { return vault.Module(time.Now) },
-		"wasi":     wasiModule,
+		"wasi":     func() module.Server { return wasi.New(cacheDir("wasi-cache")).Module() },
 	},
 	Private: map[string]func(context.Context, module.Folders) module.Server{
 		"index": index.InMemory,
 	},
 }
 
-// pdfModule only refuses, because the PDF reader is JavaScript.
-func pdfModule() module.Server {
-	return module.Server{documentapi.PDFText.Handle(func(context.Context, []byte) (documentapi.Text, error) {
-		return documentapi.Text{}, errors.New("reading a PDF needs the page. Open this folder in Alcove's page, or save the PDF as text")
-	})}
-}
-
-// wasiModule keeps its machine code with the state, which neither tools nor sandboxed commands can write to.
-func wasiModule() module.Server {
+// cacheDir is where machine code is kept, or "" for nowhere. It is with the state, which neither tools nor sandboxed
+// commands can write to.
+func cacheDir(name string) string {
 	home, err := Home()
 	if err != nil {
-		return wasi.New("").Module()
+		return ""
 	}
-	return wasi.New(filepath.Join(home, "wasi-cache")).Module()
+	return filepath.Join(home, name)
 }
 
 // Home is the directory of the native programs' state.

@@ -6,7 +6,7 @@ import "alcove/internal/module"
 var (
 	// Read gives the text of a document in any format but PDF and the workbooks'.
 	Read = module.Func[File, Text]{Module: "document", Name: "text"}
-	// PDFText gives the text of a PDF file. Its module is JavaScript: static/host/pdf-worker.js.
+	// PDFText gives the text of a PDF file.
 	PDFText = module.Func[[]byte, Text]{Module: "pdf", Name: "text"}
 	// WorkbookText gives a workbook's rows as lines.
 	WorkbookText = module.Func[File, Text]{Module: "sheet", Name: "text"}

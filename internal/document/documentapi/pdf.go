@@ -18,6 +18,8 @@ type PictureRequest struct {
 	// Side is the length of the longer side, in pixels.
 	Side int
 	DPI  int
+	// WithoutText leaves out what PDFText gives, so that OCR does not read it a second time.
+	WithoutText bool
 }
 
 // Picture is a drawn page, turned as it is shown.
@@ -34,6 +36,8 @@ type BoxesRequest struct {
 	File    []byte
 	Page    int
 	Passage string
+	// Nth is the number of earlier matches on the page to pass over.
+	Nth int
 }
 
 // Box surrounds a run of words on one line, in fractions of the page's picture from its top left corner.

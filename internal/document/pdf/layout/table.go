@@ -1,0 +1,173 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+)
+
+const (
+	maxColumns = 100
+	// rowGap is the greatest distance between the rows of a table. Beyond paragraphGap a row must fit its columns.
+	rowGap = 4.5
+	// maxLone is how many lines with a single cell may come between two rows of a table.
+	maxLone = 8
+)
+
+// writeRows writes a block that has no columns of text.
+func (w *writer) writeRows(rows []row) {
+	w.leaveLine()
+	for i := 0; i < len(rows); {
+		if i > 0 && apart(rows[i-1], rows[i]) {
+			w.leaveLine()
+		}
+		lines := rows[i : i+tableLength(rows[i:], w.rules)]
+		if t, ok := newTable(lines, w.rules); ok {
+			w.writeTable(t)
+		} else {
+			for j, line := range lines {
+				if j > 0 && apart(lines[j-1], line) {
+					w.leaveLine()
+				}
+				w.writeLine(line)
+			}
+		}
+		i += len(lines)
+	}
+}
+
+// tableLength is the number of rows, from the first, whose cells line up. It is at least one.
+func tableLength(rows []row, ruled rules) int {
+	if len(rows[0].cells) < 2 || len(rows[0].cells) > maxColumns {
+		return 1
+	}
+	columns, length, full := addColumns(nil, rows[0].cells), 1, 1
+	for i := 1; i < len(rows) && i-length <= maxLone && len(columns) <= maxColumns; i++ {
+		above, r := rows[i-1], rows[i]
+		step := (r.y - above.y) / max(r.size, above.size)
+		matched, spanning, crowded := fit(columns, r.cells)
+		usual := step <= paragraphGap || i > 1 && r.y-above.y <= 1.2*(above.y-rows[0].y)/float64(i-1)
+		if step > rowGap || !usual && (spanning+crowded > 0 || matched == 0) || len(r.cells) > maxColumns {
+			break
+		}
+		if len(r.cells) == 1 {
+			if spanning > 0 && (r.cells[0].right > columns[len(columns)-1].left || !usual) {
+				break
+			}
+			// A table may end in the rest of a wrapped cell, or in a row that has only a figure.
+			c := r.cells[0]
+			inner := c.left > columns[0].right && matched == 1 && (step < wrapStep || c.isFigure() && usual)
+			last := rows[length-1].cells
+			if length == i && (inner || c.order() < last[len(last)-1].order() && c.order() > last[0].order() ||
+				ruled.divide(c.right, columns[len(columns)-1].left, r.y, r.size)) {
+				length++
+			}
+			continue
+		}
+		if full == 1 && (matched == 0 || crowded > 0 && i > 1) {
+			break
+		}
+		columns, length, full = addColumns(columns, r.cells), i+1, full+1
+	}
+	return length
+}
+
+// fit counts the cells that lie in one column, those that span several, and those that share one with a neighbour.
+func fit(columns []span, cells []cell) (matched, spanning, crowded int) {
+	previous := -1
+	for _, c := range cells {
+		switch from, to := overlapped(columns, c.span); {
+		case to-from > 1:
+			spanning++
+		case to > from && from == previous:
+			crowded++
+		case to > from:
+			matched, previous = matched+1, from
+		}
+	}
+	return matched, spanning, crowded
+}
+
+// overlapped gives the range of the columns that a span touches. If it is empty, a new column belongs there.
+func overlapped(columns []span, s span) (from, to int) {
+	for from < len(columns) && columns[from].right < s.left {
+		from++
+	}
+	for to = from; to < len(columns) && columns[to].left <= s.right; {
+		to++
+	}
+	return from, to
+}
+
+// addColumns widens the columns to take in cells. One that spans several changes nothing.
+func addColumns(columns []span, cells []cell) []span {
+	for _, c := range cells {
+		if from, to := overlapped(columns, c.span); to == from && len(columns) <= maxColumns {
+			columns = slices.Insert(columns, from, c.span)
+		} else if to == from+1 {
+			columns[from] = columns[from].union(c.span)
+		}
+	}
+	return columns
+}
+
+// A table has, for each row and column, the lines of a cell.
+type table struct {
+	rows        [][][]cell
+	rightToLeft bool
+}
+
+func newTable(lines []row, ruled rules) (t table, ok bool) {
+	var cells []cell
+	full, listed, narrowest := 0, 0, math.Inf(1)
+	for _, line := range lines {
+		if len(line.cells) < 2 {
+			continue
+		}
+		cells, full = append(cells, line.cells...), full+1
+		first, second := line.cells[0], line.cells[1]
+		if len(line.cells) == 2 && (first.isListMark() && !second.isFigure() || second.isListMark() && readsRightToLeft([]row{line})) {
+			listed++
+		}
+		if !ruled.divide(first.right, second.left, line.y, line.size) {
+			narrowest = min(narrowest, (second.left-first.right)/line.size)
+		}
+	}
+	// Two wide spaces can meet by chance.
+	if full < 2 || listed == full || full == 2 && narrowest < 1.5 && len(cells) < 6 {
+		return t, false
+	}
+	// Narrow cells go first, so that a heading over two columns does not make them one.
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.width(), b.width()) })
+	columns := mendColumns(addColumns(nil, cells), lines, ruled)
+	if len(columns) < 2 {
+		return t, false
+	}
+	return table{gatherRows(lines, columns, ruled), readsRightToLeft(lines)}, true
+}
+
+// columnOf places a cell in the first column that it touches, or in the last for a figure, since those align right.
+func columnOf(columns []span, c cell) int {
+	from, to := overlapped(columns, c.span)
+	switch {
+	case to > from+1 && c.isFigure():
+		return to - 1
+	case to == from && from > 0 && (from == len(columns) || c.left-columns[from-1].right < columns[from].left-c.right):
+		return from - 1
+	}
+	return from
+}
+
+var listMark = regexp.MustCompile(`^([^\pL\pN]|o|[(\[]?(\pN{1,3}|\pL|[ivx]{2,5}|[IVX]{2,5})[.)\]]|\pN{1,2}(\.\pN{1,2})+\.?)$`)
+
+func (c cell) isListMark() bool {
+	if len(c.runs) > 1 || len(c.runs[0].glyphs) > 9 {
+		return false
+	}
+	var text []rune
+	for _, g := range c.runs[0].glyphs {
+		text = append(text, g.Rune)
+	}
+	return listMark.MatchString(string(text))
+}

@@ -1,0 +1,121 @@
+// Package pdf reads and draws PDF files with PDFium, which gives it glyphs and shapes. Package layout makes text of them.
+package pdf
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"alcove/internal/document/documentapi"
+	"alcove/internal/document/pdf/pdfium"
+	"alcove/internal/module"
+	"alcove/internal/platform/pace"
+)
+
+const (
+	maxFile = 100 << 20
+	// An engine that has grown beyond roomy is not used for another file, nor kept once it has been idle.
+	roomy = 96 << 20
+	idle  = 30 * time.Second
+)
+
+var (
+	errDamaged   = errors.New("this file is damaged or is not a PDF. Download or export it again")
+	errPassword  = errors.New("this PDF is encrypted with a password. Save a copy without one")
+	errProtected = errors.New("this PDF is encrypted for certain readers only. Save a copy without that protection")
+	errTooLarge  = fmt.Errorf("this PDF is larger than %d MB. Split it", maxFile>>20)
+	errMemory    = fmt.Errorf("this PDF needs more than %d MB of memory. Split it, or print it to a new PDF", pdfium.MaxMemory>>20)
+	errCrowded   = errors.New("this PDF has a page with too much on it to read. Print it to a new PDF")
+)
+
+// Module serves the PDF calls of documentapi, one at a time.
+func Module(start pdfium.Start) module.Server {
+	s := &service{start: start, turn: pace.NewTurn()}
+	s.rest = time.AfterFunc(idle, s.shrink)
+	return module.Server{
+		documentapi.PDFText.Handle(func(ctx context.Context, file []byte) (documentapi.Text, error) {
+			return with(ctx, s, file, (*document).text)
+		}),
+		documentapi.PDFPicture.Handle(func(ctx context.Context, request documentapi.PictureRequest) (documentapi.Picture, error) {
+			return with(ctx, s, request.File, func(d *document) (documentapi.Picture, error) { return d.picture(request) })
+		}),
+		documentapi.PDFBoxes.Handle(func(ctx context.Context, request documentapi.BoxesRequest) ([]documentapi.Box, error) {
+			return with(ctx, s, request.File, func(d *document) ([]documentapi.Box, error) { return d.boxes(request) })
+		}),
+	}
+}
+
+// service keeps the engine, and in it the last file, from one call to the next.
+type service struct {
+	start   pdfium.Start
+	turn    pace.Turn
+	rest    *time.Timer
+	library *library
+	open    *document
+}
+
+// with does some work on a file. An engine that has failed is replaced, so one file cannot spoil the next.
+func with[Reply any](ctx context.Context, s *service, file []byte, work func(*document) (Reply, error)) (reply Reply, err error) {
+	if len(file) > maxFile {
+		return reply, errTooLarge
+	}
+	if err := s.turn.Take(ctx); err != nil {
+		return reply, err
+	}
+	defer s.turn.Release()
+	defer s.rest.Reset(idle)
+	if err = s.load(ctx, file); err == nil {
+		reply, err = work(s.open)
+	}
+	if s.library == nil || s.library.err == nil {
+		return reply, err
+	}
+	err = s.library.err
+	s.discard()
+	switch {
+	case errors.Is(err, pdfium.ErrMemory):
+		return reply, errMemory
+	case errors.Is(err, errCrowded):
+		return reply, err
+	}
+	return reply, errDamaged
+}
+
+func (s *service) load(ctx context.Context, file []byte) (err error) {
+	if s.library != nil {
+		s.library.ctx = ctx
+		if s.open != nil && bytes.Equal(s.open.file, file) {
+			return nil
+		}
+		if s.library.engine.Size() > roomy {
+			s.discard()
+		} else if s.open != nil {
+			s.open.close()
+		}
+	}
+	if s.library == nil {
+		engine, err := s.start(ctx)
+		if err != nil {
+			return fmt.Errorf("the PDF reader could not start: %w", err)
+		}
+		s.library = &library{engine: engine, ctx: ctx}
+	}
+	s.open, err = openDocument(s.library, file)
+	return err
+}
+
+func (s *service) discard() {
+	s.library.engine.Close()
+	s.library, s.open = nil, nil
+}
+
+func (s *service) shrink() {
+	if s.turn.Take(context.Background()) == nil {
+		defer s.turn.Release()
+		if s.library != nil && s.library.engine.Size() > roomy {
+			s.discard()
+		}
+	}
+}

@@ -1,0 +1,171 @@
+//go:build !js
+
+package pdfium
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+
+	gopdfium "github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// Native compiles PDFium on first use. With a cacheDir, which must hold nothing else, the machine code is kept there for
+// later processes. Only one of its engines may be open at a time.
+func Native(cacheDir string) Start {
+	var (
+		pool    gopdfium.Pool
+		current *cappedMemory
+	)
+	allocate := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
+		current = &cappedMemory{}
+		return current
+	})
+	return func(ctx context.Context) (_ Engine, err error) {
+		if pool == nil {
+			if pool, err = compile(experimental.WithMemoryAllocator(context.Background(), allocate), cacheDir); err != nil {
+				return nil, err
+			}
+		}
+		instance, err := pool.GetInstanceWithContext(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &native{instance: instance, memory: current, functions: map[string]function{}}, nil
+	}
+}
+
+// compile does without a cache that is damaged, full or gone, and clears it for the next process.
+func compile(ctx context.Context, cacheDir string) (gopdfium.Pool, error) {
+	config := webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)),
+		MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithCloseOnContextDone(true).
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling),
+	}
+	if cacheDir == "" {
+		return webassembly.Init(config)
+	}
+	if cache, err := wazero.NewCompilationCacheWithDir(cacheDir); err == nil {
+		cached := config
+		cached.RuntimeConfig = config.RuntimeConfig.WithCompilationCache(cache)
+		if pool, err := webassembly.Init(cached); err == nil {
+			return pool, nil
+		}
+		_ = os.RemoveAll(cacheDir)
+	}
+	return webassembly.Init(config)
+}
+
+// cappedMemory remembers a refusal, since PDFium may answer one by leaving something out in silence.
+type cappedMemory struct {
+	bytes   []byte
+	refused bool
+}
+
+func (m *cappedMemory) Reallocate(size uint64) []byte {
+	if size > MaxMemory {
+		m.refused = true
+		return nil
+	}
+	if int(size) > cap(m.bytes) {
+		room := 2 * int(size)
+		if room > MaxMemory/4 {
+			room = MaxMemory // it costs nothing until it is used, while every further copy would
+		}
+		m.bytes = append(make([]byte, 0, room), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (m *cappedMemory) Free() {}
+
+type native struct {
+	instance  gopdfium.Pdfium
+	memory    *cappedMemory
+	functions map[string]function
+}
+
+type function struct {
+	api.Function
+	params, results []api.ValueType
+}
+
+// find reaches past go-pdfium's typed wrappers, which the tab cannot share, to the function itself. The type that has
+// it is handed out but cannot be imported.
+func (n *native) find(name string) (function, error) {
+	if known, ok := n.functions[name]; ok {
+		return known, nil
+	}
+	lookUp := reflect.ValueOf(n.instance.GetImplementation()).MethodByName("Fn")
+	export, ok := reflect.TypeAssert[api.Function](lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0])
+	if !ok {
+		return function{}, errors.New("PDFium has no function " + name)
+	}
+	n.functions[name] = function{export, export.Definition().ParamTypes(), export.Definition().ResultTypes()}
+	return n.functions[name], nil
+}
+
+func (n *native) Call(ctx context.Context, name string, args ...float64) (float64, error) {
+	f, err := n.find(name)
+	if err != nil {
+		return 0, err
+	}
+	stack := make([]uint64, len(args)+1)
+	for i, arg := range args {
+		switch f.params[i] {
+		case api.ValueTypeF64:
+			stack[i] = api.EncodeF64(arg)
+		case api.ValueTypeF32:
+			stack[i] = api.EncodeF32(float32(arg))
+		default:
+			stack[i] = api.EncodeI32(int32(arg))
+		}
+	}
+	return n.run(ctx, f, stack)
+}
+
+func (n *native) CallEach(ctx context.Context, name string, args []int32, results []float64) error {
+	f, err := n.find(name)
+	stack := make([]uint64, len(f.params))
+	for i := 0; i < len(results) && err == nil; i++ {
+		for j := range stack {
+			stack[j] = api.EncodeI32(args[i*len(stack)+j])
+		}
+		results[i], err = n.run(ctx, f, stack)
+	}
+	return err
+}
+
+func (n *native) run(ctx context.Context, f function, stack []uint64) (float64, error) {
+	err := f.CallWithStack(ctx, stack)
+	switch {
+	case n.memory.refused:
+		return 0, ErrMemory
+	case err != nil || len(f.results) == 0:
+		return 0, err
+	case slices.Contains(f.results, api.ValueTypeF64):
+		return api.DecodeF64(stack[0]), nil
+	case slices.Contains(f.results, api.ValueTypeF32):
+		return float64(api.DecodeF32(stack[0])), nil
+	}
+	return float64(api.DecodeI32(stack[0])), nil
+}
+
+func (n *native) Read(address int32, into []byte)  { copy(into, n.memory.bytes[address:]) }
+func (n *native) Write(address int32, data []byte) { copy(n.memory.bytes[address:], data) }
+func (n *native) Size() int                        { return len(n.memory.bytes) }
+
+func (n *native) Close() {
+	_ = n.instance.Kill() // it fails only if it was closed before
+	n.memory.bytes = nil
+}
