@@ -180,7 +180,9 @@ func modulesMatchLock() bool {
 	wanted, haveLock := readLock("tools/package-lock.json")
 	installed, haveRecord := readLock(modulesDir + "/.package-lock.json")
 	for name, pinned := range wanted.Packages {
-		if name != "" && !pinned.Optional && installed.Packages[name].Version != pinned.Version {
+		// npm also rewrites its record when it only updates the lock.
+		_, missing := os.Stat(filepath.Join("tools", name))
+		if name != "" && !pinned.Optional && (missing != nil || installed.Packages[name].Version != pinned.Version) {
 			return false
 		}
 	}
