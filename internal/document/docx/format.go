@@ -40,7 +40,7 @@ var scripts = map[string]prose.Shift{"superscript": prose.Raised, "subscript": p
 func (f *runFormat) set(property string, from attributes) {
 	switch property {
 	case "rStyle":
-		f.style = from.Attr("val")
+		f.style = officezip.Short(from.Attr("val"))
 	case "strike":
 		f.struck = given(officezip.IsOn(from.Attr("val")))
 	case "dstrike":

@@ -53,10 +53,10 @@ func (d *docx) readLists() {
 		for child := range r.Children {
 			switch child.Name {
 			case "abstractNum":
-				id := r.Attr("abstractNumId")
+				id := r.Setting("abstractNumId")
 				abstracts[id] = d.define(id, r.Tree(child))
 			case "num":
-				id := r.Attr("numId")
+				id := r.Setting("numId")
 				concrete[id] = d.define(id, r.Tree(child))
 			}
 		}

@@ -67,7 +67,7 @@ var looks = map[string]struct{ body, want string }{
 		tag("tbl", tag("tblPr", val("tblStyle", "Gone")), tag("tr", cell(p("a")), cell(inStyle("Void", run("b"))))),
 		"| DUE |\n| --- |\n| paid |\n| ~~sum~~ |\n\nand\n| due |\n| --- |\n\nand\n| ~~a~~ | b |\n| --- | --- |"},
 	"hidden":             {line(run("The fee is "), with("not ", vanish), run("due"), with("yet", vanish), run(".")), "The fee is due.\n[Hidden text: not … yet]"},
-	"a hidden item":      {item(1, 0, "a") + tag("p", tag("pPr", val("pStyle", "Aside"), numPr(1, 0)), run("b")) + item(1, 0, "c"), "1. a\n[Hidden text: b]\n2. c"},
+	"a hidden item":      {item(1, 0, "a") + tag("p", tag("pPr", val("pStyle", "Aside"), numPr(1, 0)), run("b")) + item(1, 0, "c"), "1. a\n[Hidden text: b]\n3. c"},
 	"a hidden box":       {line(run("a"), tag("r", tag("rPr", vanish), tag("pict", box))), "a\n[Hidden text: boxed]"},
 	"hidden on the web":  {line(with("a", "<w:webHidden/>")), "a"},
 	"the Symbol font":    {line(run("50 "), with("m", inFont("Symbol")), run("g "), with("\uF0B3 \u00B1", val("rStyle", "Greek"))), "50 µg ≥ ±"},

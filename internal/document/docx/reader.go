@@ -78,8 +78,6 @@ type paragraphFormat struct {
 	deleted bool
 	// dropCap is set for a large first letter, which is a paragraph of its own.
 	dropCap bool
-	// end is the format of the mark that ends the paragraph.
-	end runFormat
 }
 
 func (r *reader) paragraph() {
@@ -93,11 +91,7 @@ func (r *reader) paragraph() {
 	}
 	// A field that never reaches its result must not hide the rest of the document.
 	r.fields = nil
-	switch {
-	case r.format.deleted || r.isDropCap():
-	case r.lookOf(r.format.end).Hidden && r.out.IsBlank():
-		r.out.EndLine("") // A hidden item does not use up its number, as an empty one does.
-	default:
+	if !r.format.deleted && !r.isDropCap() {
 		r.endLine()
 	}
 	r.format = paragraphFormat{}
@@ -112,29 +106,27 @@ func (f *paragraphFormat) read(r *officezip.Reader, section func()) {
 	for property := range r.Children {
 		switch property.Name {
 		case "pStyle":
-			f.style = r.Attr("val")
+			f.style = r.Setting("val")
 		case "numId":
-			f.list = r.Attr("val")
+			f.list = r.Setting("val")
 		case "ilvl":
-			f.level = r.Attr("val")
+			f.level = r.Setting("val")
 		case "outlineLvl":
-			f.outline = r.Attr("val")
+			f.outline = r.Setting("val")
 		case "framePr":
-			f.dropCap = cmp.Or(r.Attr("dropCap"), "none") != "none"
-		case "numPr":
+			f.dropCap = cmp.Or(r.Setting("dropCap"), "none") != "none"
+		case "del", "moveFrom":
+			f.deleted = true
+		case "numPr", "rPr":
 			f.read(r, section)
 		case "sectPr":
 			section()
-		case "rPr":
-			for property := range r.Children {
-				f.deleted = f.deleted || property.Name == "del" || property.Name == "moveFrom"
-				f.end.set(property.Name, r)
-			}
 		}
 	}
 }
 
 // endLine counts a paragraph in its list, and writes it after its heading mark, indent and number.
+// An item that is empty or hidden still uses up its number.
 func (r *reader) endLine() {
 	own, inherited := r.format, r.doc.styles.byID[r.format.style]
 	marker, depth := r.doc.lists.next(cmp.Or(own.list, inherited.list), cmp.Or(own.level, inherited.level), own.style)

@@ -48,15 +48,14 @@ func (d *docx) readStyles() {
 					d.styles.defaults = readStyle(r).run.over(d.styles.defaults)
 				}
 			case "style":
-				id, kind := r.Attr("styleId"), r.Attr("type")
-				if isDefault := officezip.IsOn(cmp.Or(r.Attr("default"), "0")); isDefault && kind == "paragraph" {
+				id, kind := r.Setting("styleId"), r.Setting("type")
+				if isDefault := officezip.IsOn(cmp.Or(r.Setting("default"), "0")); isDefault && kind == "paragraph" {
 					d.styles.paragraph = id
 				} else if isDefault && kind == "table" {
 					d.styles.table = id
 				}
-				one := readStyle(r)
-				if d.Hold(4*entryCost + len(id) + len(one.basedOn) + len(one.outline) + len(one.list) + len(one.level) + len(one.run.style)); id != "" {
-					written[id] = one
+				if d.Hold(6 * entryCost); id != "" {
+					written[id] = readStyle(r)
 				}
 			}
 		}
@@ -91,19 +90,19 @@ func readStyle(r *officezip.Reader) (s style) {
 	for child := range r.Children {
 		switch child.Name {
 		case "name":
-			name = strings.ToLower(r.Attr("val"))
+			name = strings.ToLower(r.Setting("val"))
 		case "basedOn":
-			s.basedOn = r.Attr("val")
+			s.basedOn = r.Setting("val")
 		case "pPr":
 			paragraph.read(r, func() {})
 		case "rPr":
 			s.run.read(r)
 		case "tblStylePr":
-			index := slices.Index(regions[:], r.Attr("type"))
+			index := slices.Index(regions[:], r.Setting("type"))
 			if format := readStyle(r).run; index >= 0 && format != (runFormat{}) {
 				s.regions = cmp.Or(s.regions, new([len(regions)]runFormat))
 				s.regions[index] = format
-				r.Hold(4*entryCost + len(format.style))
+				r.Hold(4 * entryCost)
 			}
 		}
 	}

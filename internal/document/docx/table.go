@@ -70,11 +70,11 @@ func (r *reader) tableFormat(t *table) {
 	for property := range r.Children {
 		switch property.Name {
 		case "tblStyle":
-			t.style = r.doc.styles.byID[r.Attr("val")]
+			t.style = r.doc.styles.byID[r.Setting("val")]
 		case "tblLook":
-			t.switches, _ = strconv.ParseUint(r.Attr("val"), 16, 16)
+			t.switches, _ = strconv.ParseUint(r.Setting("val"), 16, 16)
 			for name, bit := range switchNames {
-				if value := r.Attr(name); value != "" && officezip.IsOn(value) {
+				if value := r.Setting(name); value != "" && officezip.IsOn(value) {
 					t.switches |= bit
 				} else if value != "" {
 					t.switches &^= bit
@@ -95,7 +95,7 @@ func (r *reader) row(t *table) {
 			return
 		}
 		for property := range r.Children {
-			switch value := r.Attr("val"); property.Name {
+			switch value := r.Setting("val"); property.Name {
 			case "del":
 				times = 0
 			case "gridBefore":
@@ -103,7 +103,7 @@ func (r *reader) row(t *table) {
 			case "gridAfter":
 				after = officezip.Number(value, 0, maxSpan)
 			case "cnfStyle":
-				t.inLastRow = officezip.IsTrue(r.Attr("lastRow")) || len(value) > 1 && value[1] == '1'
+				t.inLastRow = officezip.IsTrue(r.Setting("lastRow")) || len(value) > 1 && value[1] == '1'
 			}
 		}
 	})
@@ -121,8 +121,8 @@ func (r *reader) tableCell(t *table) {
 			continue
 		}
 		for property := range r.Children {
-			if continues = continues || property.Name == "vMerge" && r.Attr("val") != "restart"; property.Name == "gridSpan" {
-				span = max(officezip.Number(r.Attr("val"), 1, maxSpan), 1)
+			if continues = continues || property.Name == "vMerge" && r.Setting("val") != "restart"; property.Name == "gridSpan" {
+				span = max(officezip.Number(r.Setting("val"), 1, maxSpan), 1)
 				r.cell = t.cellFormat(span)
 			}
 		}

@@ -31,7 +31,7 @@ type format []*node
 func (f format) attr(name string) string {
 	for _, properties := range f {
 		if value := properties.Attr(name); value != "" {
-			return value
+			return officezip.Short(value)
 		}
 	}
 	return ""

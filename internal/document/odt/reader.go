@@ -111,14 +111,13 @@ func (r *reader) paragraph(heading bool) {
 	r.look, r.afterSpace = styles.apply(own, r.base), true
 	concealed := r.concealed
 	r.content()
-	unseen := (r.look.Hidden || r.concealed) && r.out.IsBlank()
 	r.look, r.concealed = prose.Look{}, concealed
 	if r.deleting != "" {
 		return // The paragraph's end is deleted too, so the next one continues it.
 	}
 	marker := ""
 	switch item := &r.item; {
-	case unseen || r.onSlides && r.out.IsBlank():
+	case r.onSlides && r.out.IsBlank():
 	case item.waiting:
 		marker = item.counts.next(cmp.Or(item.style, styles.lists[own.list]), item.depth-1, item.restart)
 	case heading && numbered && item.depth == 0 && !own.unlisted && styles.outline != nil && styles.outline[depth] != nil:

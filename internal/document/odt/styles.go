@@ -65,7 +65,7 @@ func (s *styles) define(r *officezip.Reader, e officezip.Element, automatic bool
 
 // kept gives an attribute that stays in memory.
 func kept(r *officezip.Reader, name string) string {
-	value := r.Attr(name)
+	value := r.Setting(name)
 	r.Hold(len(value))
 	return value
 }

@@ -20,8 +20,9 @@ type Archive struct {
 	pacer pace.Pacer
 	files map[string]*zip.File
 	names map[string]string // one copy of each name of an element or attribute
-	// unpacked and held count towards MaxMarkup and maxHeld.
+	// These count towards MaxMarkup, maxElements and maxHeld.
 	unpacked uint64
+	elements int
 	held     int
 	err      error
 }
@@ -60,7 +61,7 @@ func (a *Archive) Try(read func()) bool {
 	}
 	read()
 	worked := a.err == nil
-	if a.ctx.Err() == nil && a.unpacked <= MaxMarkup {
+	if a.ctx.Err() == nil && a.unpacked <= MaxMarkup && a.elements <= maxElements && a.held <= maxHeld {
 		a.err = nil
 	}
 	return worked

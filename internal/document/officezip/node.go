@@ -16,7 +16,7 @@ type Node struct {
 
 type attribute struct{ name, value string }
 
-const nodeCost, attributeCost = 128, 48
+const nodeCost, attributeCost, maxAttributes = 128, 48, 100
 
 // Tree reads the element that has just started.
 func (r *Reader) Tree(e Element) *Node { return r.node(e, new(int)) }
@@ -48,6 +48,9 @@ func (r *Reader) node(e Element, size *int) *Node {
 		case string(prefix) != "xmlns":
 			n.attributes = append(n.attributes, attribute{r.intern(name), string(written.Value)})
 		}
+	}
+	if len(n.attributes) > maxAttributes {
+		r.Fail(ErrTooLarge)
 	}
 	var text []byte
 	for child := range r.Content {
@@ -102,14 +105,20 @@ func (n *Node) Attr(name string) string {
 	return value
 }
 
-// Child follows a path of names, taking the first child of each.
+// Child follows a path of names, taking the first child of each. The formats put such a child before or after any long
+// list of others, so that is where it looks, and asking again and again stays quick.
 func (n *Node) Child(path ...string) *Node {
 	if len(path) == 0 {
 		return n
 	}
-	for _, child := range n.Children() {
-		if child.Name == path[0] {
-			return child.Child(path[1:]...)
+	const near = 50
+	children := n.Children()
+	for i := 0; i < len(children); i++ {
+		if i == near {
+			i = max(i, len(children)-near)
+		}
+		if children[i].Name == path[0] {
+			return children[i].Child(path[1:]...)
 		}
 	}
 	return nil

@@ -30,6 +30,9 @@ func (r *Reader) next() xmlscan.Token {
 		r.Fail(err)
 		return xmlscan.End
 	case token == xmlscan.StartTag:
+		if r.elements++; r.elements > maxElements {
+			r.Fail(ErrTooLarge)
+		}
 		r.declare()
 	case token == xmlscan.EndTag:
 		r.undeclare()
@@ -76,6 +79,18 @@ func (r *Reader) Text() string {
 // Attr gives an attribute of the element that has just started, in any namespace, or "". Ask before reading its content.
 func (r *Reader) Attr(name string) string { return string(r.scanner.Attribute(name)) }
 
+// Setting is Attr for a name, an id or a measure.
+func (r *Reader) Setting(name string) string {
+	value := r.scanner.Attribute(name)
+	return string(value[:min(len(value), maxSetting)])
+}
+
+// maxSetting is more than any program writes. A style's settings are looked at again for each run, so huge ones would take very long.
+const maxSetting = 256
+
+// Short cuts a name, an id or a measure to the length that one can have.
+func Short(setting string) string { return setting[:min(len(setting), maxSetting)] }
+
 // HasAttr tells an empty attribute from an absent one.
 func (r *Reader) HasAttr(name string) bool { return r.scanner.Attribute(name) != nil }
 
@@ -96,7 +111,7 @@ func Number(written string, fallback, most int) int {
 	if written == "" {
 		return fallback
 	}
-	parsed, err := strconv.Atoi(written)
+	parsed, err := strconv.Atoi(Short(written))
 	if errors.Is(err, strconv.ErrSyntax) {
 		return fallback
 	}

@@ -91,7 +91,7 @@ func (s slide) inheritance(holder *node) (shapes, styles []*node) {
 }
 
 func length(of *node, name string) float64 {
-	value, _ := strconv.ParseInt(of.Attr(name), 10, 64)
+	value, _ := strconv.ParseInt(officezip.Short(of.Attr(name)), 10, 64)
 	return float64(value)
 }
 

@@ -14,6 +14,8 @@ const privateStart = 0xF000
 
 // FontNamed finds a symbol font by its name, or by the first of a list of names.
 func FontNamed(name string) Font {
+	const maxName = 64
+	name = name[:min(len(name), maxName)]
 	if end := strings.IndexAny(name, ",;"); end >= 0 {
 		name = name[:end]
 	}

@@ -94,7 +94,8 @@ const maxAttributes = 1000
 // Attribute gives a value of the last start tag, or nil.
 func (s *Scanner) Attribute(name string) []byte {
 	for _, a := range s.Attributes {
-		if string(Local(a.Name)) == name && !bytes.HasPrefix(a.Name, []byte("xmlns:")) {
+		start := len(a.Name) - len(name)
+		if (start == 0 || start > 0 && a.Name[start-1] == ':') && string(a.Name[start:]) == name && string(a.Name[:start]) != "xmlns:" {
 			return a.Value
 		}
 	}
