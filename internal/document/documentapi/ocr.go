@@ -44,6 +44,8 @@ type RecognisedLine struct {
 	Words []RecognisedWord
 	// Baseline is taken at the line's middle, and Height is that of its type.
 	Baseline, Height float64
+	// Sideways marks a line that runs up or down the page.
+	Sideways bool
 }
 
 // RecognisedWord is a word with its box.

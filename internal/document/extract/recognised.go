@@ -1,18 +1,127 @@
 package extract
 
 import (
-	"bytes"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/pdf/layout"
 )
 
+const (
+	recognisedLine = "[Recognised from a picture by OCR. " + documentapi.Doubtful + " follows what may be misread]\n"
+	noWordsLine    = "[OCR recognised no words in this picture]\n"
+	illegible      = "[illegible]"
+)
+
+// The engine's confidence, of 100, below which a figure or a word is doubtful. One wrong digit leaves a figure plausible.
+const (
+	sureFigure = 85
+	sureWord   = 50
+)
+
+// phraseGap, in heights of the type, is wider than a space of a typewriter.
+const phraseGap = 0.9
+
+// linesOf lays out recognised words as a PDF's are, under a line that says how they were got.
 func linesOf(seen documentapi.Recognition) []byte {
-	lines := []byte("[Recognised from a picture by OCR]\n")
-	for _, line := range seen.Lines {
-		for _, word := range line.Words {
-			lines = append(append(lines, word.Text...), ' ')
-		}
-		lines = append(bytes.TrimRight(lines, " "), '\n')
+	if !hasWriting(seen.Lines) {
+		return []byte(noWordsLine)
 	}
-	return lines
+	var placed []layout.Word
+	var sideways []byte
+	for _, line := range seen.Lines {
+		for _, phrase := range phrasesOf(line) {
+			text, box := wording(phrase), layout.Rect{Left: math.Inf(1), Top: line.Baseline - 0.77*line.Height, Bottom: line.Baseline + 0.23*line.Height}
+			for _, word := range phrase {
+				box.Left, box.Right = min(box.Left, word.Left), max(box.Right, word.Right)
+			}
+			switch {
+			case text == "":
+			case line.Sideways:
+				sideways = append(sideways, text+"\n"...)
+			default:
+				placed = append(placed, layout.Word{Text: text, Rect: box})
+			}
+		}
+	}
+	return append(append([]byte(recognisedLine), layout.Words(placed)...), sideways...)
+}
+
+// hasWriting tells writing from a photo's texture, in which the engine finds many letters and is sure of few.
+func hasWriting(lines []documentapi.RecognisedLine) bool {
+	const aSentence = 40
+	var all, sure, inSureWords int
+	for _, line := range lines {
+		for _, word := range line.Words {
+			letters, _ := count(word.Text)
+			if all += letters; word.Confidence >= sureFigure {
+				if sure += letters; letters > 2 || strings.ContainsFunc(word.Text, isUnspaced) {
+					inSureWords += letters
+				}
+			}
+		}
+	}
+	return inSureWords >= aSentence || inSureWords > 0 && 4*inSureWords >= all || all > 1 && sure == all
+}
+
+// phrasesOf divides a line at its wide gaps. Within a phrase the engine knows the order better than its boxes do.
+func phrasesOf(line documentapi.RecognisedLine) (phrases [][]documentapi.RecognisedWord) {
+	start := 0
+	for i, word := range line.Words {
+		if next := i + 1; next == len(line.Words) ||
+			max(line.Words[next].Left-word.Right, word.Left-line.Words[next].Right) > phraseGap*line.Height && !line.Sideways {
+			phrases, start = append(phrases, line.Words[start:next]), next
+		}
+	}
+	return phrases
+}
+
+// wording gives a phrase with its doubts marked. One that is all guesses is not passed off as words, unless it is a figure.
+func wording(phrase []documentapi.RecognisedWord) string {
+	var text strings.Builder
+	var all, allDigits, guessed int
+	best, previous := 0.0, ""
+	for _, word := range phrase {
+		spelled := strings.Join(strings.Fields(word.Text), " ")
+		last, _ := utf8.DecodeLastRuneInString(previous)
+		if first, _ := utf8.DecodeRuneInString(spelled); previous != "" && (!isUnspaced(last) || !isUnspaced(first)) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(spelled)
+		letters, digits := count(spelled)
+		if letters > 0 && word.Confidence < sureWord || digits > 0 && word.Confidence < sureFigure {
+			text.WriteString(documentapi.Doubtful)
+		}
+		if word.Confidence < sureWord {
+			guessed += letters
+		}
+		all, allDigits, best, previous = all+letters, allDigits+digits, max(best, word.Confidence), spelled
+	}
+	switch {
+	case best >= sureFigure, 2*guessed < all, allDigits > 0 && 2*allDigits >= all:
+		return text.String()
+	case all > 2:
+		return illegible
+	}
+	return "" // a speck, a bullet or a corner of a drawing
+}
+
+// count includes the digits among the letters.
+func count(word string) (letters, digits int) {
+	for _, r := range word {
+		if unicode.IsDigit(r) {
+			digits++
+		} else if unicode.IsLetter(r) {
+			letters++
+		}
+	}
+	return letters + digits, digits
+}
+
+// isUnspaced reports a script that has no spaces, though the engine puts them between its characters.
+func isUnspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) || '\u3000' <= r && r <= '\u30FF' || '\uFF00' <= r && r <= '\uFF9F'
 }

@@ -90,7 +90,7 @@ func recognise(ctx context.Context, modules module.Caller, file documentapi.File
 // recognisePage fails with a refusal where the fault is the page's own.
 func recognisePage(ctx context.Context, modules module.Caller, raw []byte, page int) ([]byte, error) {
 	if filetype.Image(raw) == "" {
-		drawn, err := documentapi.PDFPicture.Call(ctx, modules, documentapi.PictureRequest{File: raw, Page: page, DPI: scanDPI, Side: scanSide})
+		drawn, err := documentapi.PDFPicture.Call(ctx, modules, documentapi.PictureRequest{File: raw, Page: page, DPI: scanDPI, Side: scanSide, WithoutText: true})
 		if failure, ok := errors.AsType[*module.Error](err); ok && !failure.Temporary() {
 			return nil, refusal{err}
 		} else if err != nil {

@@ -1,25 +1,23 @@
-// Tesseract, as a function from a canvas to words.
+// Tesseract, as a function from a picture to words.
 import createTesseract from "../../vendor/ocr/tesseract.js";
 import { compile } from "../go.js";
 import { builtIn, unpacked } from "./languages.js";
 
+/** @import { Grey } from "./grey.js" */
 /** @import { Language } from "./languages.js" */
 
 /** @typedef {{x0: number, y0: number, x1: number, y1: number}} Box */
 /** @typedef {{text: string, confidence: number, bbox: Box}} Word */
 /** @typedef {{words: Word[], baseline: Box, rowAttributes: {rowHeight: number}}} Line */
-/** @typedef {{read: (page: OffscreenCanvasRenderingContext2D, as: keyof typeof ways) => Line[]}} Engine */
+/** @typedef {{read: (grey: Grey, as: keyof typeof modes, part?: Box) => Line[]}} Engine */
 
 const neuralOnly = 1;
 
-const ways = {
-  // Columns and paragraphs, at one threshold between ink and paper.
-  page: { tessedit_pageseg_mode: "3", thresholding_method: "0" },
-  // Words anywhere, at a threshold that follows the light.
-  scattered: { tessedit_pageseg_mode: "11", thresholding_method: "2" },
-  // Rows of words, which is the only way that takes a digit by itself for a word.
-  rows: { tessedit_pageseg_mode: "6", thresholding_method: "2" },
-};
+/** Tesseract's modes: columns and paragraphs, a single line, or words anywhere. */
+const modes = { page: 3, line: 7, scattered: 11 };
+
+/** The paper that is put around a part of a picture. */
+const margin = 10;
 
 /** @param {string} name */
 const vendored = (name) => new URL(`../../vendor/ocr/${name}`, import.meta.url);
@@ -63,22 +61,27 @@ export async function startEngine(added) {
   for (const code of files.keys()) tesseract.FS.unlink(`${code}.traineddata`);
 
   return {
-    read(page, as) {
-      const { width, height } = page.canvas;
-      const { data } = page.getImageData(0, 0, width, height);
-      const grey = tesseract._malloc(width * height);
-      const heap = new Uint8Array(memory.buffer);
-      for (let from = 0, to = grey; from < data.length; from += 4) {
-        heap[to++] = (77 * data[from] + 150 * data[from + 1] + 29 * data[from + 2]) >> 8;
+    read(grey, as, part) {
+      const { x0, y0, x1, y1 } = part ?? { x0: 0, y0: 0, x1: grey.width, y1: grey.height };
+      const [width, height] = [x1 - x0 + 2 * margin, y1 - y0 + 2 * margin];
+      const copy = tesseract._malloc(width * height);
+      const pixels = new Uint8Array(memory.buffer, copy, width * height).fill(255);
+      for (let y = y0; y < y1; y++) {
+        pixels.set(grey.pixels.subarray(y * grey.width + x0, y * grey.width + x1), (y - y0 + margin) * width + margin);
       }
-      for (const [name, value] of Object.entries(ways[as])) api.SetVariable(name, value);
-      api.SetImage(grey, width, height, 1, width);
-      tesseract._free(grey);
+      api.SetPageSegMode(modes[as]);
+      api.SetImage(copy, width, height, 1, width);
+      tesseract._free(copy);
       if (api.Recognize(null) !== 0) throw new Error("OCR failed on this picture");
       /** @type {{blocks: {paragraphs: {lines: Line[]}[]}[]}} */
       const { blocks } = JSON.parse(api.GetJSONText());
       api.Clear();
-      return blocks.flatMap((block) => block.paragraphs).flatMap((paragraph) => paragraph.lines);
+      const lines = blocks.flatMap((block) => block.paragraphs).flatMap((paragraph) => paragraph.lines);
+      for (const box of lines.flatMap(({ baseline, words }) => [baseline, ...words.map((word) => word.bbox)])) {
+        const [right, down] = [x0 - margin, y0 - margin];
+        Object.assign(box, { x0: box.x0 + right, y0: box.y0 + down, x1: box.x1 + right, y1: box.y1 + down });
+      }
+      return lines;
     },
   };
 }

@@ -1,4 +1,4 @@
-// Decodes, scales and turns pictures. The browser applies a photo's EXIF orientation as it decodes.
+// Decodes and scales pictures. The browser applies a photo's EXIF orientation as it decodes.
 import { imageDimensionsFromData } from "../../vendor/ocr/image-dimensions/index.js";
 
 /** The same limit as in internal/document/picture. Decoding takes four bytes for each. */
@@ -44,21 +44,6 @@ export async function draw(file, scaleFor) {
   context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
   image.close();
   return context;
-}
-
-/**
- * Gives a copy that is turned clockwise, with room for its corners.
- * @param {OffscreenCanvasRenderingContext2D} page
- * @param {number} radians
- */
-export function turned({ canvas }, radians) {
-  const [sin, cos] = [Math.abs(Math.sin(radians)), Math.abs(Math.cos(radians))];
-  const copy = blank(canvas.width * cos + canvas.height * sin, canvas.width * sin + canvas.height * cos);
-  copy.translate(copy.canvas.width / 2, copy.canvas.height / 2);
-  copy.rotate(radians);
-  copy.drawImage(canvas, -canvas.width / 2, -canvas.height / 2);
-  copy.resetTransform();
-  return copy;
 }
 
 /**

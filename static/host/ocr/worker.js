@@ -1,5 +1,6 @@
 // The worker of the ocr module. Its calls are in internal/document/documentapi/ocr.go, but for check, which is the page's.
 import { serveJavaScript } from "../module-server.js";
+import { greyOf } from "./grey.js";
 import { addedLanguages, stampOf } from "./languages.js";
 import { BadPicture, blank, shrink } from "./picture.js";
 import { recognise } from "./recognise.js";
@@ -49,6 +50,6 @@ serveJavaScript({
     sample.font = "48px sans-serif";
     sample.fillStyle = "black";
     sample.fillText("1234 abc", 20, 70);
-    (await start([{ code, data: new Blob([data]) }])).read(sample, "scattered");
+    (await start([{ code, data: new Blob([data]) }])).read(greyOf(sample), "line");
   },
 });
