@@ -212,7 +212,7 @@ func TestRefusals(t *testing.T) {
 		"a missing part":     {documenttest.Zip(lacking), `"word/numbering.xml" is missing`},
 		"only pictures":      {body(tag("p", picture)), "scanned"},
 		"huge":               {claiming(t, officezip.MaxMarkup+1), "too large"},
-		"a zip bomb":         {body(strings.Repeat(" ", 33<<20)), "too large"},
+		"a zip bomb":         {body(strings.Repeat(" ", 17<<20)), "too large"},
 		"a link without end": {documenttest.Zip(linked), "too large"},
 		"deep":               {body(strings.Repeat("<w:tbl><w:tr><w:tc>", officezip.MaxDepth)), "nested"},
 	} {

@@ -20,8 +20,8 @@ type Archive struct {
 	pacer pace.Pacer
 	files map[string]*zip.File
 	names map[string]string // one copy of each name of an element or attribute
-	// These count towards MaxMarkup, maxElements and maxHeld.
-	unpacked uint64
+	// room is the markup that may still be unpacked. The others count towards maxElements and maxHeld.
+	room     int64
 	elements int
 	held     int
 	err      error
@@ -38,6 +38,7 @@ func open(ctx context.Context, raw []byte) (*Archive, error) {
 	}
 	packed.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	a := &Archive{ctx: ctx, files: map[string]*zip.File{}, names: map[string]string{}}
+	a.room = min(max(int64(len(raw))*maxRatio, smallSize), MaxMarkup)
 	for _, file := range packed.File {
 		a.files[officexml.PartKey(file.Name)] = file
 	}
@@ -61,7 +62,7 @@ func (a *Archive) Try(read func()) bool {
 	}
 	read()
 	worked := a.err == nil
-	if a.ctx.Err() == nil && a.unpacked <= MaxMarkup && a.elements <= maxElements && a.held <= maxHeld {
+	if a.ctx.Err() == nil && a.room >= 0 && a.elements <= maxElements && a.held <= maxHeld {
 		a.err = nil
 	}
 	return worked
@@ -87,7 +88,7 @@ func (a *Archive) Read(name string, visit func(r *Reader, root Element)) {
 		return
 	}
 	size := min(file.UncompressedSize64, MaxMarkup)
-	if a.unpacked += size + openingCost; a.unpacked > MaxMarkup || size > smallPart && size/maxRatio > file.CompressedSize64 {
+	if a.room -= int64(size) + openingCost; a.room < 0 || size > smallSize && size/maxRatio > file.CompressedSize64 {
 		a.Fail(ErrTooLarge)
 		return
 	}

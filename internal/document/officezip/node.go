@@ -36,6 +36,7 @@ func (r *Reader) node(e Element, size *int) *Node {
 		}
 	}
 	spend(nodeCost + len(e.Name))
+	r.elements += 2
 	n := &Node{Element: e, attributes: make([]attribute, 0, len(r.scanner.Attributes))}
 	for _, written := range r.scanner.Attributes {
 		spend(attributeCost + len(written.Name) + len(written.Value))

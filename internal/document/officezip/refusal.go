@@ -17,13 +17,13 @@ import (
 const (
 	MaxMarkup = 256 << 20 // all parts that are read, unpacked
 	MaxDepth  = 500
-	// maxElements bounds the time. A page has about a thousand.
+	// maxElements bounds the time. A page has about a thousand. One that is read into a tree counts three times.
 	maxElements = 6_000_000
-	maxFiles  = 50_000
-	maxTree   = 32 << 20 // the memory of one element that is read whole
-	maxHeld   = 32 << 20 // the memory of styles, layouts and whatever else is kept to the end
-	// A part above smallPart that packs better than maxRatio is a zip bomb. Documents pack about ten to one.
-	smallPart, maxRatio = 32 << 20, 500
+	maxFiles    = 50_000
+	maxTree     = 32 << 20 // the memory of one element that is read whole
+	maxHeld     = 32 << 20 // the memory of styles, layouts and whatever else is kept to the end
+	// What unpacks to more than smallSize, and to maxRatio times its packed size, is a zip bomb. Documents pack about ten to one.
+	smallSize, maxRatio = 16 << 20, 500
 	// openingCost counts towards MaxMarkup, so that a small part cannot be asked for without end.
 	openingCost = 8 << 10
 )
@@ -35,7 +35,7 @@ func (r Refusal) Error() string { return string(r) }
 
 // The refusals of a document that is past a limit.
 const (
-	ErrTooLarge Refusal = "this document is too large when unpacked: the limits are 256 MB of markup in 6 million elements, 32 MB for one slide or for the styles, and 16 MB of text. Split it"
+	ErrTooLarge Refusal = "this document is too large when unpacked: the limits are 16 MB of text, and 256 MB of markup or 500 times the file's size, with less for one slide. Split it"
 	ErrTooDeep  Refusal = "this document's markup is nested more than 500 deep. Open it and save it again"
 )
 

@@ -159,7 +159,7 @@ func TestOrderAndPlaces(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	lacking, endless := files("", nil), files("<!--"+strings.Repeat("a", 4<<20)+"-->", nil)
+	lacking, endless := files("", nil), files("<!--"+strings.Repeat("a", 1<<20)+"-->", nil)
 	delete(lacking, "ppt/slide.xml")
 	endless["ppt/presentation.xml"] = tag("p:presentation"+spaces, tag("p:sldIdLst", strings.Repeat(`<p:sldId r:id="slide"/>`, 1000)))
 	for name, one := range map[string]struct {

@@ -32,6 +32,9 @@ func Plain(text string) string { return Look{}.Spell(text) }
 
 // Spell gives the characters that a person sees for a run's text.
 func (l Look) Spell(text string) string {
+	if !l.Caps && l.ASCII == 0 && isPrintableASCII(text) {
+		return text
+	}
 	private := cmp.Or(l.Private, l.ASCII, l.Latin)
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -53,6 +56,15 @@ func (l Look) Spell(text string) string {
 		}
 		return r
 	}, text)
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 func (l Look) marksLike(other Look) bool {

@@ -75,8 +75,12 @@ func (s *Story) Mark(mark string, look Look) {
 
 // Spaces adds a number of spaces.
 func (s *Story) Spaces(count int, look Look) {
-	if s.afford(count, 0) {
-		s.Write(strings.Repeat(" ", count), look)
+	switch {
+	case look.Hidden:
+		s.hide(" ")
+	// Spaces cost nothing in a file, and those that end a line never reach the text, so they count in full here.
+	case s.afford(count, 3*count):
+		s.push(span{text: strings.Repeat(" ", count), Look: look})
 	}
 }
 
