@@ -3,6 +3,7 @@ import { Folder } from "./host/files.js";
 import { indexDatabase } from "./host/index-store.js";
 import { serveGo } from "./host/module-server.js";
 import { workspaceAt } from "./host/project-workspace.js";
+import { readerModule } from "./host/readers.js";
 import { openScratch } from "./host/scratch.js";
 import { openStore } from "./host/store.js";
 
@@ -13,6 +14,7 @@ const scratch = openScratch();
 serveGo({
   shims: {
     scratch,
+    sharedModule: readerModule,
     /** @param {string} location */
     openStore: (location) => openStore(indexDatabase(location)),
     /** @param {string} location */

@@ -34,7 +34,7 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 		return nil, err
 	}
 	core, err := app.New(ctx, app.Host{
-		Store: state, Transport: nethttp.Transport{}, Modules: native.Modules, Unattended: !attended,
+		Store: state, Transport: nethttp.Transport{}, Modules: native.Keeping(state), Unattended: !attended,
 		Warn: func(text string) { note("! %s", text) },
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)

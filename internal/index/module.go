@@ -6,6 +6,7 @@ import (
 
 	"alcove/internal/index/git"
 	"alcove/internal/index/indexapi"
+	"alcove/internal/index/library"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
 	"alcove/internal/platform/store"
@@ -16,6 +17,8 @@ type Service struct {
 	Folders module.Folders
 	// OpenStore gives the place where a project's index is kept between visits. It may be nil.
 	OpenStore func(location string) store.Store
+	// Documents says how a project's documents are read and kept. If it is nil, they are not searched.
+	Documents func(location string) library.Options
 	// Scratch is as for search.Options. It may be nil.
 	Scratch search.Scratch
 	// Progress gets a total of 0 when the work is over.
@@ -25,7 +28,7 @@ type Service struct {
 	project *project
 }
 
-// InMemory is the module of native programs. It stores no index, since their pass over the files is quick.
+// InMemory stores nothing, and searches only text files.
 func InMemory(life context.Context, folders module.Folders) module.Server {
 	return (&Service{Folders: folders, Progress: module.Progress(life)}).Module()
 }
@@ -49,6 +52,18 @@ func (s *Service) Module() module.Server {
 		handle(s, indexapi.HeadFile, func(p *project, ctx context.Context, path string) (file indexapi.Committed, err error) {
 			file.Content, file.Exists, err = p.git.HeadFile(ctx, path)
 			return file, err
+		}),
+		handleTexts(s, indexapi.KeptText, func(ctx context.Context, texts search.Texts, file indexapi.Extracted) indexapi.Extracted {
+			file.Text, file.Found = texts.Kept(ctx, file.Path, file.Hash)
+			return file
+		}),
+		handleTexts(s, indexapi.KeepText, func(ctx context.Context, texts search.Texts, file indexapi.Extracted) (none module.None) {
+			texts.Keep(ctx, file.Path, file.Hash, file.Text)
+			return none
+		}),
+		handleTexts(s, indexapi.Watch, func(ctx context.Context, texts search.Texts, none module.None) module.None {
+			texts.Watch(ctx, module.Progress(ctx))
+			return none
 		}),
 		indexapi.Changed.Handle(func(_ context.Context, request indexapi.Request[indexapi.Paths]) (module.None, error) {
 			p, err := s.open(request.Root)
@@ -79,6 +94,17 @@ func handle[Args, Reply any](
 	})
 }
 
+// handleTexts serves a call that needs the documents' text and none of the folders.
+func handleTexts[Args, Reply any](s *Service, f module.Func[indexapi.Request[Args], Reply], answer func(context.Context, search.Texts, Args) Reply) module.Handler {
+	return f.Handle(func(ctx context.Context, request indexapi.Request[Args]) (reply Reply, err error) {
+		p, err := s.open(request.Root)
+		if err == nil && s.Documents != nil {
+			reply = answer(ctx, p.search.Texts(), request.Args)
+		}
+		return reply, err
+	})
+}
+
 func (s *Service) open(root indexapi.Folder) (_ *project, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -87,6 +113,9 @@ func (s *Service) open(root indexapi.Folder) (_ *project, err error) {
 			return nil, err
 		}
 		options := search.Options{Key: "index", Scratch: s.Scratch}
+		if s.Documents != nil {
+			options.Documents = s.Documents(root.Location)
+		}
 		if s.OpenStore != nil {
 			options.Store = s.OpenStore(root.Location)
 		}

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,13 +19,14 @@ import (
 var searchTool = Tool{
 	Name:        "search",
 	Aliases:     []string{"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext"},
-	Description: "Find the lines that contain a text, in all files.",
+	Description: "Find the lines that contain a text, in all files and documents.",
 	Brief:       "find text in files",
 	Params: []Param{
 		{Name: "query", Required: true, Aliases: []string{"pattern", "text", "q", "search", "term", "keyword"}},
 		{Name: "path", IsPath: true, Advanced: true, Aliases: pathAliases},
 		{Name: "glob", Description: "like *.py", Advanced: true, Aliases: []string{"include", "filepattern"}},
 		{Name: "regex", Type: llm.Boolean, Advanced: true, Aliases: []string{"isregex", "regexp"}},
+		{Name: "ranked", Type: llm.Boolean, Description: "best passages for a question", Advanced: true, Aliases: []string{"rank", "semantic"}},
 		pageParam, encodingParam,
 	},
 	Example: `{"query":"total"}`,
@@ -48,27 +50,42 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	query := search.Query{
 		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"), Encoding: args.String("encoding"),
 		Guarded: true, Allowed: env.allowedSecrets(), Masks: env.masksAtSource(), Page: max(args.Int("page"), 1),
+		Ranked: args.Bool("ranked"), Wait: documentsWait, GapsRoom: env.Budget / 4,
+	}
+	if query.Ranked && query.Regex {
+		return Plan{}, errors.New("ranked takes a question in words; leave out regex or ranked")
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
-	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(unsearched)-len(searchCall(query, 1)), 1)
+	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(citeAdvice)-len(unsearched)-len(searchCall(query, 1)), 1)
 	found, err := env.Search.Find(ctx, query)
 	if err != nil {
 		return Plan{}, err
 	}
-	if found.Total == 0 {
-		return answer(noMatches(query, found, env.likelyEncoding(ctx, found.Skipped[search.NotUTF8])) + omissions(found.Ignored, found.Skipped) + unsearched), nil
-	}
-	if query.Page > found.Pages {
+	if query.Page > found.Pages && found.Pages > 0 {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
+	}
+	room := query.GapsRoom
+	if found.Total == 0 {
+		room = max(room, query.PageSize/2)
+	}
+	closing := env.DocumentGaps(found, room)
+	delete(found.Skipped, search.Pending)
+	closing += omissions(found.Ignored, found.Skipped) + unsearched
+	if found.Total == 0 {
+		return answer(noMatches(query, found, env.likelyEncoding(ctx, found.Skipped[search.NotUTF8])) + closing), nil
+	}
+	if query.Ranked {
+		page, seen := env.passagePage(query, found)
+		return answer(page+closing, seen...), nil
 	}
 	matched := make([]SeenRange, len(found.Matches))
 	for i, match := range found.Matches {
 		matched[i] = SeenRange{Path: match.Path, First: match.Line, Last: match.Line}
 	}
-	return answer(matchPage(query, found)+omissions(found.Ignored, found.Skipped)+unsearched, matched...), nil
+	return answer(env.matchPage(query, found)+closing, matched...), nil
 }
 
-func matchPage(query search.Query, found search.Found) string {
+func (e *Env) matchPage(query search.Query, found search.Found) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s in %s", counted(found.Total, "matching line"), counted(found.Files, "file"))
 	if found.Pages > 1 {
@@ -79,13 +96,20 @@ func matchPage(query search.Query, found search.Found) string {
 		if i == 0 || match.Path != found.Matches[i-1].Path {
 			out.WriteString("\n" + listedPath(match.Path))
 		}
-		fmt.Fprintf(&out, "\n%d\t%s", match.Line, match.Text)
+		fmt.Fprintf(&out, "\n%d\t", match.Line)
+		if label := e.placeLabel(match.Place); label != "" {
+			out.WriteString("[" + label + "] ")
+		}
+		out.WriteString(match.Text)
 	}
 	if slices.ContainsFunc(found.Matches, func(match search.Match) bool { return strings.ContainsRune(match.Text, unicode.ReplacementChar) }) {
 		out.WriteString("\n\uFFFD stands for bytes in another encoding; read that file to see which.")
 	}
 	if query.Page < found.Pages {
 		out.WriteString("\nFor more, call " + searchCall(query, query.Page+1))
+	}
+	if slices.ContainsFunc(found.Matches, func(match search.Match) bool { return match.Place.InDocument }) {
+		out.WriteString(citeAdvice)
 	}
 	return out.String()
 }
@@ -95,6 +119,8 @@ func noMatches(query search.Query, found search.Found, likely string) string {
 	opening := fmt.Sprintf("No matches in %s.", counted(found.Searched, "file"))
 	retry := query
 	switch {
+	case query.Ranked:
+		return opening + " Ask with other words, or call tree {} to see the files."
 	case len(found.Skipped[search.NotUTF8]) > 0:
 		retry.Path, retry.Glob, retry.Encoding = found.Skipped[search.NotUTF8][0], "", cmp.Or(likely, charset.Western)
 		return opening + " Some files are not UTF-8. Try " + searchCall(retry, 1) + " or another encoding, such as shift_jis or gbk."
@@ -108,6 +134,8 @@ func noMatches(query search.Query, found search.Found, likely string) string {
 		retry.Text = strings.ToLower(query.Text)
 	case query.Regex && !looksLikeRegex(query.Text) && strings.ContainsAny(query.Text, "([+?$"):
 		retry.Regex = false
+	case !query.Regex && len(strings.Fields(query.Text)) > 2:
+		retry.Ranked = true
 	default:
 		return opening + " Search for one shorter word, or call tree {} to see the files."
 	}
@@ -120,7 +148,7 @@ func looksLikeRegex(query string) bool {
 
 func searchCall(query search.Query, page int) string {
 	return suggest("search", append([]any{"query", query.Text},
-		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "encoding", query.Encoding, "page", page)...)...)
+		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "ranked", query.Ranked, "encoding", query.Encoding, "page", page)...)...)
 }
 
 // withoutDefaults drops the names and values that a call need not spell out.

@@ -36,3 +36,8 @@ export function formatCount(count, noun) {
 export function formatIndexing({ done = 0, total }) {
   return total ? `Indexing ${done.toLocaleString()} of ${formatCount(total, "file")}` : "Listing files…";
 }
+
+/** @param {{done?: number, total: number}} progress */
+export function formatReading({ done = 0, total }) {
+  return `Reading ${done.toLocaleString()} of ${formatCount(total, "document")}`;
+}

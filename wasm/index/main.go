@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"alcove/internal/index"
+	"alcove/internal/index/library"
 	"alcove/internal/platform/browser"
 	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
@@ -26,13 +27,18 @@ const ballast = 32 << 20
 func main() {
 	debug.SetGCPercent(heapSlack)
 	unused := make([]byte, ballast)
+	life, end := context.WithCancel(context.Background())
 	service := index.Service{
 		Folders:   func(location string) (workspace.FS, error) { return browser.OpenFolder(location) },
 		OpenStore: func(location string) store.Store { return browser.OpenStore(location) },
-		Scratch:   browser.Scratch{},
-		Progress:  browser.ModuleProgress,
+		Documents: func(location string) library.Options {
+			return library.Options{Life: life, Modules: browser.Modules{}, Store: browser.OpenStore(location), Key: "documents"}
+		},
+		Scratch:  browser.Scratch{},
+		Progress: browser.ModuleProgress,
 	}
 	browser.ServeModule(service.Module())
+	end()
 	runtime.KeepAlive(unused)
 	if err := service.Flush(context.Background()); err != nil {
 		log.Fatal(err)

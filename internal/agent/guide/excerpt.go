@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/text"
 )
 
@@ -29,8 +30,12 @@ type excerpt struct {
 func (g *Guide) excerptOf(view tool.View, ranked candidate, room int) excerpt {
 	one := excerpt{View: view, candidate: ranked}
 	one.spans = []text.Span{{First: 1, Last: view.LineCount()}}
-	if len(view.Bytes()) > room {
-		one.spans = bestSpans(view, g.terms, room, addOrder.MatchString(g.request))
+	if len(view.Bytes()) <= room {
+		return one
+	}
+	// A workbook is viewed as its first rows, and its passages are of other lines.
+	if one.spans = passageSpans(ranked.passages, room); one.spans == nil || !view.Extracted || filetype.IsWorkbook(view.Path) {
+		one.spans, one.passages = bestSpans(view, g.terms, room, addOrder.MatchString(g.request)), nil
 	}
 	return one
 }
@@ -47,7 +52,7 @@ func (e excerpt) block() string {
 	}
 	heading := e.Path
 	if !e.whole() {
-		heading += fmt.Sprintf(" (lines %s of %d)", strings.Join(ranges, ", "), e.LineCount())
+		heading += fmt.Sprintf(" (lines %s of %d%s)", strings.Join(ranges, ", "), e.LineCount(), e.pages())
 	}
 	return "File " + heading + ":\n" + text.Fenced(strings.Join(passages, "\n...\n"))
 }

@@ -61,6 +61,7 @@ type task struct {
 	newFiles []string // and those of them that do not exist
 	terms    []term
 	absent   []string // the terms that no file holds
+	unread   string   // names the documents that the first look could not search
 	shown    []excerpt
 	best     candidate
 

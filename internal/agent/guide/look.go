@@ -99,6 +99,7 @@ func (b *Briefing) include(g *Guide) {
 			b.Seen = append(b.Seen, one.Range(span.First, span.Last))
 		}
 	}
+	b.Text += g.unread
 	for _, name := range g.named {
 		if g.env.Withheld(name) && !g.isAttached(name) {
 			b.Text += name + " is a secret file, so it is left out. read asks the user for it.\n"

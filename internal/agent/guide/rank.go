@@ -39,6 +39,7 @@ type candidate struct {
 	inContent, inPath termSet
 	inLine            float64 // the weight of the words that stand together on its best line
 	named             bool
+	passages          []search.Passage // of a document, best first
 	score             float64
 }
 
@@ -50,18 +51,24 @@ func (c candidate) share(terms []term) float64 {
 // rank orders files by the rare words that their paths and contents share with a request, best first.
 // Those that it names, or else the favoured ones, come before all others.
 func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]candidate, error) {
-	ranked, err := g.scan(ctx, termsOf(request))
+	ranked, err := g.scan(ctx, request)
 	if len(g.named) > 0 {
 		favoured = g.named
 	}
 	for i := range ranked {
 		ranked[i].named = slices.Contains(favoured, ranked[i].path)
 	}
-	ranked = slices.DeleteFunc(ranked, func(one candidate) bool { return one.inContent|one.inPath == 0 && !one.named })
+	ranked = slices.DeleteFunc(ranked, func(one candidate) bool { return one.inContent|one.inPath == 0 && !one.named && one.passages == nil })
 	g.order(ranked)
 	ranked = ranked[:min(len(ranked), finalists)]
 	for i, one := range ranked {
-		if view, err := g.env.View(ctx, one.path); err == nil && one.inContent != 0 {
+		if one.passages != nil {
+			for line := range strings.Lines(one.passages[0].Text) {
+				ranked[i].inLine = max(ranked[i].inLine, termsIn(g.terms, []byte(line)).weight(g.terms))
+			}
+		} else if one.inContent == 0 {
+			continue
+		} else if view, err := g.env.View(ctx, one.path); err == nil {
 			for line := range bytes.Lines(view.Bytes()) {
 				ranked[i].inLine = max(ranked[i].inLine, termsIn(g.terms, line).weight(g.terms))
 			}
@@ -71,8 +78,9 @@ func (g *Guide) rank(ctx context.Context, request string, favoured []string) ([]
 	return ranked, err
 }
 
-// scan finds which of the terms each file holds, and from that their weights.
-func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
+// scan finds which of a request's terms each file holds, and from that their weights.
+func (g *Guide) scan(ctx context.Context, request string) ([]candidate, error) {
+	terms := termsOf(request)
 	files := slices.DeleteFunc(g.paths(nil), g.env.Withheld)
 	found := make([]candidate, len(files))
 	words := wordsOf(terms)
@@ -80,6 +88,9 @@ func (g *Guide) scan(ctx context.Context, terms []term) ([]candidate, error) {
 	for _, one := range held.Files {
 		at, _ := slices.BinarySearch(files, one.Path)
 		found[at].inContent, found[at].size = termSet(one.Words), one.Size
+	}
+	if err == nil {
+		err = g.findPassages(ctx, request, terms, files, found)
 	}
 	holdings := make([]termSet, len(files))
 	var anywhere termSet
@@ -107,6 +118,7 @@ func (g *Guide) order(candidates []candidate) {
 		}
 		candidates[i].score = score
 	}
+	byPassages(candidates)
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		if a.named != b.named {
 			return map[bool]int{true: -1, false: 1}[a.named]

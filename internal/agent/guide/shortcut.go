@@ -125,7 +125,7 @@ func (g *Guide) answer(ctx context.Context, ask Ask) (*llm.Reply, error) {
 	if len(g.shown) == 0 || folderCue.MatchString(g.request) && g.shown[0].share(g.terms) < mostOfRequest || slices.ContainsFunc(g.named, g.env.Withheld) {
 		return nil, nil
 	}
-	return g.answerFrom(g.carrying(ctx, g.shown), blocks(g.shown), ask)
+	return g.answerFrom(g.carrying(ctx, g.shown), blocks(g.shown)+g.unread, ask)
 }
 
 func (g *Guide) answerFrom(ctx context.Context, files string, ask Ask) (*llm.Reply, error) {

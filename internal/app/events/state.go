@@ -25,6 +25,7 @@ type State struct {
 	Activity     *agent.Activity    `json:"activity"`
 	Approval     *agent.Question    `json:"approval"`
 	Indexing     *Progress          `json:"indexing,omitempty"`
+	Reading      *Progress          `json:"reading,omitempty"`
 	Bridge       *BridgeState       `json:"bridge,omitempty"`
 	Caller       string             `json:"caller,omitempty"`
 	Damaged      []Damage           `json:"damaged,omitempty"`

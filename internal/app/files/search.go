@@ -4,14 +4,19 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"alcove/internal/app/projects"
 	"alcove/internal/index/search"
 	"alcove/internal/workspace"
 )
 
-// hitsPageBytes makes a page of several hundred hits.
-const hitsPageBytes = 48 << 10
+const (
+	// hitsPageBytes makes a page of several hundred hits.
+	hitsPageBytes = 48 << 10
+	// documentsWait is short, since the page asks again while documents are being read.
+	documentsWait = time.Second
+)
 
 // PathList is every file that is not ignored. Note says what was left out.
 type PathList struct {
@@ -24,12 +29,18 @@ func listPaths(ctx context.Context, p *projects.Project, _ InProject) (PathList,
 	return PathList{append([]string{}, listing.Files...), leftOut(listing.Ignored, listing.Skipped)}, err
 }
 
+// Hit is a matching line. The fields after Column are for a document.
 type Hit struct {
-	Line   int    `json:"line"`
-	Text   string `json:"text"`
-	Start  int    `json:"start"`
-	End    int    `json:"end"`
-	Column int    `json:"column"`
+	Line       int    `json:"line"`
+	Text       string `json:"text"`
+	Start      int    `json:"start"`
+	End        int    `json:"end"`
+	Column     int    `json:"column"`
+	InDocument bool   `json:"inDocument,omitempty"`
+	Place      string `json:"place,omitempty"`
+	Page       int    `json:"page,omitempty"`
+	Sheet      string `json:"sheet,omitempty"`
+	Cell       string `json:"cell,omitempty"`
 }
 
 type FileHits struct {
@@ -53,12 +64,21 @@ type SearchResult struct {
 	FileCount int        `json:"fileCount"`
 	More      bool       `json:"more"`
 	Note      string     `json:"note"`
+	// Unread are the documents that could not be searched in full. Partial says that more of them soon will be.
+	Unread  []Unread `json:"unread,omitempty"`
+	Partial bool     `json:"partial,omitempty"`
+}
+
+// Unread is a document, and why its words are missing.
+type Unread struct {
+	Path string `json:"path"`
+	Why  string `json:"why"`
 }
 
 func searchFiles(ctx context.Context, p *projects.Project, request SearchParams) (SearchResult, error) {
 	query := search.Query{
 		Text: request.Query, Regex: request.Regex, Glob: request.Glob, Beside: workspace.MountsOf(p.Files),
-		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes,
+		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes, Wait: documentsWait,
 	}
 	found, err := p.Index.Find(ctx, query)
 	if err != nil {
@@ -69,10 +89,25 @@ func searchFiles(ctx context.Context, p *projects.Project, request SearchParams)
 		if i == 0 || match.Path != found.Matches[i-1].Path {
 			files = append(files, FileHits{Path: match.Path})
 		}
-		last, span := &files[len(files)-1], found.Spans[i]
-		last.Hits = append(last.Hits, Hit{match.Line, match.Text, span.Start, span.End, span.Column})
+		last, span, at := &files[len(files)-1], found.Spans[i], match.Place
+		last.Hits = append(last.Hits, Hit{match.Line, match.Text, span.Start, span.End, span.Column, at.InDocument, at.Label, at.Page, at.Sheet, at.Cell})
 	}
-	return SearchResult{files, found.Total, found.Files, query.Page < found.Pages, leftOut(found.Ignored, found.Skipped)}, nil
+	partial := len(found.Skipped[search.Pending]) > 0 || found.Recognising
+	return SearchResult{files, found.Total, found.Files, query.Page < found.Pages, leftOut(found.Ignored, found.Skipped), unread(found), partial}, nil
+}
+
+func unread(found search.Found) (all []Unread) {
+	for _, one := range found.Failed {
+		all = append(all, Unread{one.Path, one.Why})
+	}
+	why := "the words of its scans could not be recognised"
+	if found.Recognising {
+		why = "the words of its scans are not recognised yet"
+	}
+	for _, path := range found.Scanned {
+		all = append(all, Unread{path, why})
+	}
+	return all
 }
 
 func leftOut(ignored int, skipped search.Skipped) string {

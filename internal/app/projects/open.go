@@ -114,7 +114,7 @@ func (s *Service) load(ctx context.Context, folder Folder) (*Project, error) {
 	}
 	(&tool.Env{Files: root, Masks: s.Masks}).RememberLinkedSecrets(ctx)
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	indexing := new(atomic.Pointer[events.Progress])
+	indexing := new(indexProgress)
 	index := s.startIndex(life, name, folder.Location, root, indexing)
 	files, mounts, err := s.mountAll(life, name, root, index)
 	opened := &Project{
@@ -165,16 +165,22 @@ func (s *Service) closeProject(context.Context, struct{}) (events.State, error) 
 	return s.replace(nil), nil
 }
 
-func (s *Service) startIndex(life context.Context, name events.ProjectName, location string, files workspace.FS, progress *atomic.Pointer[events.Progress]) *indexapi.Client {
+func (s *Service) startIndex(life context.Context, name events.ProjectName, location string, files workspace.FS, progress *indexProgress) *indexapi.Client {
 	root := indexapi.Folder{Location: location, Files: files}
 	if name.Virtual {
 		root.Path = workspace.Virtual
 	}
-	return indexapi.Open(module.WithProgress(life, func(done, total int) {
+	client := indexapi.Open(module.WithProgress(life, s.showing(&progress.files)), s.Modules, root)
+	client.OnReading = s.showing(&progress.documents)
+	return client
+}
+
+func (s *Service) showing(progress *atomic.Pointer[events.Progress]) func(done, total int) {
+	return func(done, total int) {
 		var now *events.Progress
 		if total > 0 {
 			now = &events.Progress{Done: done, Total: total}
 		}
 		s.Events.Update(&s.mu, func() { progress.Store(now) })
-	}), s.Modules, root)
+	}
 }

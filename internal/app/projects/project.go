@@ -43,7 +43,7 @@ type Project struct {
 
 	close      context.CancelFunc
 	mounts     *mountTable
-	indexing   *atomic.Pointer[events.Progress]
+	indexing   *indexProgress
 	gitOffered *sync.Map // by conversation: whether the model has been offered the git tool
 	secrets    func() []string
 	mode       func() policy.Mode
@@ -156,9 +156,14 @@ func (p *Project) CheckUnattended(ctx context.Context, conversation string) erro
 
 var errUnattended = errors.New("an automation is still working in that conversation; start a new one, or pause the automation")
 
+// indexProgress is how far the index is with text files, and with documents. Each is nil while there is nothing to do.
+type indexProgress struct {
+	files, documents atomic.Pointer[events.Progress]
+}
+
 // searcher is the index, and a listing of the sandbox mount, which the index never walks.
 type searcher struct {
-	tool.Searcher
+	*indexapi.Client
 	project *Project
 }
 
@@ -171,12 +176,12 @@ func (s searcher) Walk(ctx context.Context, dir string) (search.Listing, error) 
 	if s.inSandbox(dir) {
 		return bridgeclient.Walk(ctx, s.project.Files, dir)
 	}
-	return s.Searcher.Walk(ctx, dir)
+	return s.Client.Walk(ctx, dir)
 }
 
 func (s searcher) Find(ctx context.Context, query search.Query) (search.Found, error) {
 	if s.inSandbox(query.Path) {
 		return search.Found{}, errors.New(bridgeclient.Mount + " cannot be searched. Use run with grep")
 	}
-	return s.Searcher.Find(ctx, query)
+	return s.Client.Find(ctx, query)
 }

@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"math/bits"
@@ -109,19 +110,11 @@ func headIndex(word []byte) (first, second byte) {
 	return head[0] % 32, head[1] % 32
 }
 
-// Heads gives the first letters, without accents, of every word that counts. A text that has none of them need not be added.
-func (r *Ranking) Heads() (heads []string) {
-	for _, one := range r.terms {
-		heads = append(heads, one.head)
-	}
-	return heads
-}
-
 // Add takes in the passages of a text. The words of its title, such as its file's name, count as if each passage held them.
 func (r *Ranking) Add(number int, title string, lines []byte, passages []Passage) {
 	var titled termSet
 	eachWord([]byte(title), func(word []byte, _ bool) { titled |= r.termsOf(word) })
-	for i, one := range passages {
+	for _, one := range passages {
 		var counts [maxTerms]uint8
 		var held termSet
 		eachWord(lines[one.Start:one.End], func(word []byte, _ bool) {
@@ -134,11 +127,22 @@ func (r *Ranking) Add(number int, title string, lines []byte, passages []Passage
 		for set := held | titled; set != 0; set &= set - 1 {
 			r.holders[bits.TrailingZeros32(uint32(set))]++
 		}
-		if held != 0 || titled != 0 && i == 0 {
+		if held != 0 || titled != 0 && one.Start == 0 {
 			r.candidates = append(r.candidates, candidate{Hit{one, number}, titled})
 			r.counts = append(r.counts, counts[:len(r.terms)]...)
 		}
 	}
+}
+
+// FirstTerm gives about where a text has its first word of the question, or 0.
+func (r *Ranking) FirstTerm(text []byte) (at int) {
+	found := false
+	eachWord(text, func(word []byte, _ bool) {
+		if !found && r.termsOf(word) != 0 {
+			at, found = max(bytes.Index(text, word), 0), true
+		}
+	})
+	return at
 }
 
 func (r *Ranking) termsOf(raw []byte) termSet {

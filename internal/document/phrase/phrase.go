@@ -161,9 +161,9 @@ func (p *Phrase) checkEdges(text []byte, start, end int) (_, _ int, found bool) 
 // continues reports whether a place lies inside a word or a figure.
 func continues(text []byte, at int) bool {
 	before, after := runeBefore(text, at), runeAt(text, at)
-	inWord := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !Unspaced(r) }
+	spaced := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !Unspaced(r) }
 	separates := func(r rune) bool { return r == '.' || r == ',' }
-	return inWord(before) && inWord(after) ||
+	return spaced(before) && spaced(after) ||
 		unicode.IsDigit(before) && separates(after) && unicode.IsDigit(runeAt(text, at+1)) ||
 		unicode.IsDigit(after) && separates(before) && unicode.IsDigit(runeBefore(text, at-1))
 }

@@ -82,9 +82,30 @@ func TestWordsAreFoundHoweverTheyAreSet(t *testing.T) {
 	})
 }
 
+func TestAnIndexOfWordsMissesNoMatch(t *testing.T) {
+	pieces := strings.Split("a,bc,é,e,\u0301,ﬁ,fi,日,本,ﾊﾟ,パ,1, ,\n,-,-\n,\u00ad,\u200b,**,[^1],’,.,\u1112,\u1161", ",")
+	usual := strings.NewReplacer("-\n", "", "\u00ad", "", "\u200b", "", "**", "", "[^1]", "")
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 12).Draw(t, "parts")
+		text := []byte(strings.Join(parts, ""))
+		phrase := norm.NFKC.String(usual.Replace(strings.Join(parts[rapid.IntRange(0, len(parts)-1).Draw(t, "from"):], "")))
+		start, _, found := Find(text, phrase, Options{Markup: true})
+		if !found || runeBefore(text, start) == '^' {
+			return
+		}
+		held := string(text) + "\n" + string(Respelled(nil, text, true))
+		for _, word := range Words(phrase, true) {
+			if !strings.Contains(held, word) {
+				t.Fatalf("%q is found, but %q is not in %q", phrase, word, held)
+			}
+		}
+	})
+}
+
 func FuzzFind(f *testing.F) {
 	f.Add("a-\n[b](c) ﬁ e\u0301 \xff", "ab fi é")
 	f.Fuzz(func(t *testing.T, text, phrase string) {
+		Respelled(nil, []byte(text), true)
 		for start, end := range New(phrase, Options{IgnoreCase: true, Markup: true}).All([]byte(text)) {
 			if start < 0 || start >= end || end > len(text) {
 				t.Fatalf("the span is %d to %d", start, end)

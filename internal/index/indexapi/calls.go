@@ -2,6 +2,7 @@
 package indexapi
 
 import (
+	"alcove/internal/document/documentapi"
 	"alcove/internal/index/git"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
@@ -11,7 +12,7 @@ import (
 
 const name = "index"
 
-// Client has a method for each of these calls but the last two.
+// Client has a method for each of these calls but the last three.
 var (
 	Walk     = module.Func[Request[Dirs], Listing]{Module: name, Name: "walk"}
 	Find     = module.Func[Request[search.Query], Masked[search.Found]]{Module: name, Name: "find"}
@@ -19,6 +20,10 @@ var (
 	Summary  = module.Func[Request[module.None], git.Summary]{Module: name, Name: "summary"}
 	Run      = module.Func[Request[git.Request], Masked[string]]{Module: name, Name: "run"}
 	HeadFile = module.Func[Request[string], Committed]{Module: name, Name: "headFile"}
+	KeptText = module.Func[Request[Extracted], Extracted]{Module: name, Name: "keptText"}
+	KeepText = module.Func[Request[Extracted], module.None]{Module: name, Name: "keepText"}
+	// Watch lasts as long as the module, and its progress is that of the documents being read in the background.
+	Watch = module.Func[Request[module.None], module.None]{Module: name, Name: "watch"}
 	// Recheck brings the index up to date, if there is one yet.
 	Recheck = module.Func[Request[module.None], module.None]{Module: name, Name: "recheck"}
 	// Changed is a notification of the paths that have changed. With none, anything may have.
@@ -72,6 +77,13 @@ type Probe struct {
 type Holdings struct {
 	Files   Paths
 	Skipped search.Skipped
+}
+
+// Extracted is the text of a document whose content has this SHA-256.
+type Extracted struct {
+	Path, Hash string
+	Text       documentapi.Text
+	Found      bool
 }
 
 // Committed is a file as the last commit has it.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/index/git"
 	"alcove/internal/index/search"
 	"alcove/internal/module"
@@ -19,6 +20,9 @@ type Client struct {
 	root    *Source
 	traffic *traffic
 	started atomic.Int64 // counts the urgent questions
+	// OnReading hears of the documents being read in the background, with a total of 0 at the end. Set it before the first search.
+	OnReading func(done, total int)
+	watching  atomic.Bool
 
 	mu     sync.Mutex
 	mounts []*Source // replaced, never changed
@@ -102,9 +106,39 @@ func (c *Client) WalkEach(ctx context.Context, dirs []string) (search.Listing, e
 // Find is search.Project's. A module cannot be sent query.Withhold, so guard secrets with query.Guarded.
 func (c *Client) Find(ctx context.Context, query search.Query) (search.Found, error) {
 	query.Guarded, query.Withhold = query.Guarded || query.Withhold != nil, nil
+	c.watch()
 	reply, err := ask(ctx, c, Find, query)
 	query.Masks.Learn(reply.Learned)
 	return reply.Value, err
+}
+
+// watch follows the reading of documents, until the module ends. The next search then does so again.
+func (c *Client) watch() {
+	if c.OnReading != nil && c.watching.CompareAndSwap(false, true) {
+		go func() {
+			var shown atomic.Bool
+			_, _ = Watch.Call(module.WithProgress(c.life, func(done, total int) {
+				shown.Store(total > 0)
+				c.OnReading(done, total)
+			}), c.module, Request[module.None]{Root: c.root.Folder})
+			if shown.Load() {
+				c.OnReading(0, 0)
+			}
+			c.watching.Store(false)
+		}()
+	}
+}
+
+// KeptText gives the unmasked text of a document whose content has this SHA-256, if a search has had it extracted.
+func (c *Client) KeptText(ctx context.Context, path, hash string) (documentapi.Text, bool) {
+	reply, _ := KeptText.Call(ctx, c.module, Request[Extracted]{Root: c.root.Folder, Args: Extracted{Path: path, Hash: hash}})
+	return reply.Text, reply.Found
+}
+
+// KeepText hands over a text that was recognised elsewhere, to be searched and kept.
+func (c *Client) KeepText(ctx context.Context, path, hash string, text documentapi.Text) {
+	request := Request[Extracted]{Root: c.root.Folder, Args: Extracted{Path: path, Hash: hash, Text: text}}
+	_, _ = KeepText.Call(ctx, c.module, request) // at worst it is recognised again
 }
 
 // Holding is search.Project's.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"alcove/internal/document/phrase"
 	"alcove/internal/index/search/trigram"
 	"alcove/internal/platform/pace"
 )
@@ -53,6 +54,16 @@ func newMatcher(query string, isRegex bool) (*matcher, error) {
 	m.plan, m.blind = trigram.Required(tree)
 	m.takeNeedles()
 	m.plain = tree.Op == syntax.OpLiteral && m.plan != nil && !m.foldsWide && !strings.ContainsAny(string(tree.Rune), "\r\n")
+	marked, tagged := *m, *m
+	if m.marked, m.tagged = &marked, &tagged; !isRegex && isWording(query) {
+		ignoreCase := flags&syntax.FoldCase != 0
+		m.loose = newLoose(query, phrase.Options{IgnoreCase: ignoreCase})
+		marked.loose = newLoose(query, phrase.Options{IgnoreCase: ignoreCase, Markup: true})
+	}
+	if m.loose != nil {
+		tagged.loose = new(*m.loose)
+		tagged.loose.untags = true
+	}
 	return m, nil
 }
 

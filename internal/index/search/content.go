@@ -15,13 +15,15 @@ type scan struct {
 	paths   []string
 	maxSize int64
 	plan    *trigram.Plan
+	// loose also asks for the files that may hold a phrase in another form. It may be nil.
+	loose *loose
 	// notUTF8 also asks for every file with bytes that are not UTF-8, since the plan knows nothing of their letters.
 	notUTF8 bool
 	visit   func(i int, file *content)
 }
 
 func (s scan) wants(one *record) bool {
-	return s.notUTF8 && one.notUTF8 || one.signature.Admits(s.plan)
+	return s.notUTF8 && one.notUTF8 || one.signature.Admits(s.plan) || s.loose.mayBeIn(one.signature)
 }
 
 // content is a text file. Its signature is nil if this text is not the one in the index.

@@ -7,12 +7,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"alcove/internal/platform/pace"
 	"alcove/internal/privacy/mask"
-	"alcove/internal/workspace/text"
 )
 
 const (
@@ -20,10 +20,15 @@ const (
 	maxNamed        = 5
 )
 
-// Query asks for the lines that hold a text. It is case-blind unless the text has a capital.
+// Query asks for the lines that hold a text. It is case-blind unless the text has a capital. Words are also found where they
+// wrap or are spelled in another form; see package phrase.
 type Query struct {
 	Text  string
 	Regex bool
+	// Ranked takes the text as a question, and asks for the passages that fit it best. OnlyDocuments leaves text files out of that.
+	Ranked, OnlyDocuments bool
+	// Wait is how long to wait for the documents that have not been read yet.
+	Wait time.Duration
 	// Path is a directory or a file; "" is the root.
 	Path string
 	// Beside names further directories to search, after Path.
@@ -43,13 +48,16 @@ type Query struct {
 	Encoding string
 	// Page counts from 1. PageSize is in bytes of paths, line numbers and text; a page holds at least one line.
 	Page, PageSize int
+	// GapsRoom is taken from PageSize if the result HasGaps.
+	GapsRoom int
 }
 
 // Match is one line. A long one is cut around its first match.
 type Match struct {
-	Path string
-	Line int
-	Text string
+	Path  string
+	Line  int
+	Text  string
+	Place Place `json:",omitzero"`
 }
 
 // Span places a line's first match, in UTF-16 units: Start and End in the Match's text, Column (from 1) in the line.
@@ -59,19 +67,27 @@ type Span struct{ Start, End, Column int }
 // path and line. For an editor, a file's lines stay together and files with a definition come first.
 type Found struct {
 	Matches  []Match
-	Spans    []Span // one for each match, if the query asks
-	Total    int    // matching lines
-	Files    int    // files with a match
+	Passages []Passage // in their place, if the query is Ranked
+	Spans    []Span    // one for each match, if the query asks
+	Total    int       // matching lines
+	Files    int       // files with a match
 	Pages    int
-	Searched int      // text files, read or ruled out by the index
+	Searched int      // files, read or ruled out by the index
 	Named    []string // with no match, the first few files whose path matches instead
 	Ignored  int
 	Skipped  Skipped
+	Failed   []Failure
+	// Scanned files were searched without the pages whose words have not been recognised. Recognising says that OCR is at work on them.
+	Scanned     []string
+	Recognising bool
 }
 
 // Find searches every file that Walk lists.
 func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
-	match, err := newMatcher(query.Text, query.Regex)
+	match, err := new(matcher), error(nil)
+	if !query.Ranked {
+		match, err = newMatcher(query.Text, query.Regex)
+	}
 	if err = cmp.Or(err, query.checkEncoding()); err != nil {
 		return Found{}, err
 	}
@@ -79,8 +95,12 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 		return Found{}, fmt.Errorf("the glob %q is malformed; use one like *.go or src/**/*.js", query.Glob)
 	}
 	follow, wait := p.index.ahead(ctx, func(files []string) ([]string, error) {
-		return query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.index)
+		paths, err := query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.index)
+		return p.sort(paths).texts, err
 	}, match.plan)
+	if query.OnlyDocuments {
+		follow = nil
+	}
 	listing, err := p.walkEach(ctx, append([]string{query.Path}, query.Beside...), follow)
 	if wait(); err != nil {
 		return Found{}, err
@@ -89,85 +109,24 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	tallies, unread, err := p.count(ctx, query, match, paths)
-	if err != nil {
-		return Found{}, err
+	found := Found{Searched: len(paths), Ignored: listing.Ignored, Skipped: listing.Skipped}
+	if query.Ranked {
+		err = p.rank(ctx, query, paths, &found)
+	} else {
+		err = (&lineSearch{p, query, match, map[string][]tally{}, map[string]bool{}, maskedCounts}).run(ctx, paths, &found)
 	}
 	if query.Masks != nil {
 		p.index.judgeSoon()
 	}
-	found := Found{Searched: len(paths), Ignored: listing.Ignored, Skipped: merge(listing.Skipped, unread)}
-	for _, left := range unread {
-		found.Searched -= len(left)
-	}
-	if page := found.paginate(query, paths, tallies); page != nil {
-		err = p.fill(ctx, &found, query, match, paths, page)
-	} else if found.Total == 0 {
-		found.Named = named(ctx, match, paths)
-	}
 	return found, cmp.Or(err, ctx.Err())
 }
 
-// count gives each file's matching lines as tallies, which are small enough to keep for millions.
-func (p *Project) count(ctx context.Context, query Query, match *matcher, paths []string) ([][]tally, Skipped, error) {
-	tallies, room := make([][]tally, len(paths)), maskedCounts
-	var unsure []string
-	unread, err := p.index.scan(ctx, scan{paths, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
-		file, sure := query.reading(ctx, match, file)
-		style := styleOf(paths[i])
-		data, signature := file.lines(query.ForEditor)
-		match.scan(ctx, data, signature, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
-		if len(tallies[i]) > 0 && room > 0 {
-			room -= len(data)
-			if masked, hides := query.masked(ctx, match, paths[i], file); hides {
-				tallies[i] = nil
-				match.scan(ctx, masked, nil, func(found hit) { tallies[i] = append(tallies[i], tallyOf(style, found)) })
-			}
-		}
-		if query.ForEditor {
-			rankAsOne(tallies[i])
-		}
-		if !sure && len(tallies[i]) == 0 {
-			unsure = append(unsure, paths[i])
-		}
-	}})
-	if err == nil && len(unsure) > 0 {
-		unread = merge(unread, Skipped{NotUTF8: unsure})
+// room is the size of a page.
+func (q Query) room(found *Found) int {
+	if found.HasGaps() {
+		return max(cmp.Or(q.PageSize, defaultPageSize)-q.GapsRoom, 1)
 	}
-	return tallies, unread, err
-}
-
-// fill scans the files of one page again, for the text of its lines.
-func (p *Project) fill(ctx context.Context, found *Found, query Query, match *matcher, paths []string, page []pick) error {
-	found.Matches = make([]Match, len(page))
-	if query.ForEditor {
-		found.Spans = make([]Span, len(page))
-	}
-	var files []string
-	places := map[string]map[int][]int{} // by path and ordinal; a path is listed twice if Beside overlaps
-	for at, one := range page {
-		name := paths[one.file]
-		if places[name] == nil {
-			files, places[name] = append(files, name), map[int][]int{}
-		}
-		places[name][one.ordinal] = append(places[name][one.ordinal], at)
-	}
-	defer found.dropUnshown()
-	_, err := p.index.scan(ctx, scan{files, text.MaxSize, match.plan, query.minds(), func(i int, file *content) {
-		file, _ = query.reading(ctx, match, file)
-		ordinal, wanted := 0, places[files[i]]
-		data, signature := file.lines(query.ForEditor)
-		if masked, hides := query.masked(ctx, match, files[i], file); hides {
-			data, signature = masked, nil
-		}
-		match.scan(ctx, data, signature, func(one hit) {
-			for _, at := range wanted[ordinal] {
-				found.show(at, files[i], one)
-			}
-			ordinal++
-		})
-	}})
-	return err
+	return cmp.Or(q.PageSize, defaultPageSize)
 }
 
 // choose picks the files to read, and adds those withheld to the listing's Skipped.

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"alcove/internal/index/search"
@@ -91,7 +92,7 @@ func TestPagesEqualAPlainScan(t *testing.T) {
 		for _, name := range []string{"a", "b/c"} {
 			for i, line := range lines.Draw(r, name) {
 				files[name] += line + rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(r, "ending")
-				if oracle.MatchString(line) {
+				if oracle.MatchString(line) || !query.Regex && !strings.ContainsAny(query.Text, "^|[{") && oracle.MatchString(norm.NFC.String(line)) {
 					want = append(want, fmt.Sprintf("%s:%d", name, i+1))
 				}
 			}

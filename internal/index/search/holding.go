@@ -59,7 +59,7 @@ func (p *Project) Holding(ctx context.Context, probe Probe) (Holdings, error) {
 	found, pacer := make([]Holder, len(probe.Paths)), new(pace.Pacer)
 	minds := probe.Exact && slices.ContainsFunc(probe.Words, beyondASCII)
 	var unsure []string
-	skipped, err := p.index.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), minds, func(at int, file *content) {
+	skipped, err := p.index.scan(ctx, scan{probe.Paths, min(probe.MaxSize, text.MaxSize), trigram.Any(plans), nil, minds, func(at int, file *content) {
 		if minds && !file.isUTF8() {
 			unsure = append(unsure, probe.Paths[at])
 		}

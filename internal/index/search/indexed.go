@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"alcove/internal/index/library"
 	"alcove/internal/index/search/trigram"
 	"alcove/internal/index/statcache"
 	"alcove/internal/platform/pace"
@@ -30,6 +31,8 @@ type Options struct {
 	Tracked func(ctx context.Context, repoDir string) ([]string, error)
 	// Progress counts the files being indexed or checked. Its last call has done equal to total, even after a failure.
 	Progress func(done, total int)
+	// Documents has them searched too, if it has Modules.
+	Documents library.Options
 }
 
 // defaultBudget leaves a tab that searches Go's own source below 400 MB.
@@ -39,6 +42,9 @@ const defaultBudget = 48 << 20
 func New(snap *statcache.Snapshot, options Options) *Project {
 	options.Budget = cmp.Or(options.Budget, defaultBudget)
 	p := &Project{files: snap, tracked: options.Tracked}
+	if options.Documents.Modules != nil {
+		p.library = library.New(snap, options.Documents, prepare)
+	}
 	p.index = &index{
 		Options: options, snap: snap, turn: pace.NewTurn(), storing: pace.NewTurn(),
 		listings: listings{project: p, snap: snap, turn: pace.NewTurn(), walks: map[string]*walked{}},

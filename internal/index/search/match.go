@@ -29,9 +29,13 @@ type matcher struct {
 	folded    []byte
 	next      []int
 	pacer     *pace.Pacer
+	// loose finds the query in other forms, and is nil for a regexp or a piece of code.
+	loose *loose
+	// marked is this matcher for documents and Markdown, and tagged for web pages.
+	marked, tagged *matcher
 }
 
-// hit is a matching line without its ending, and the place of the first match in it.
+// hit is a matching line without its ending, and the place of the first match in it. If that match wraps, the lines are joined.
 type hit struct {
 	number     int
 	line       []byte
@@ -40,6 +44,25 @@ type hit struct {
 
 // scan reports each matching line. It stops early when ctx is done.
 func (m *matcher) scan(ctx context.Context, data []byte, signature trigram.Signature, report func(hit)) {
+	others := m.loose.hits(ctx, data, signature, m.pacer)
+	if len(others) == 0 {
+		m.scanExact(ctx, data, signature, report)
+		return
+	}
+	m.scanExact(ctx, data, signature, func(found hit) {
+		for ; len(others) > 0 && others[0].number <= found.number; others = others[1:] {
+			if others[0].number < found.number {
+				report(others[0])
+			}
+		}
+		report(found)
+	})
+	for _, other := range others {
+		report(other)
+	}
+}
+
+func (m *matcher) scanExact(ctx context.Context, data []byte, signature trigram.Signature, report func(hit)) {
 	signature.Blocks(data, m.plan, func(block trigram.Block) bool {
 		if folds := m.blind && !block.ASCII && (m.foldsWide || trigram.HidesASCII(block.Text)); folds || m.needles == nil {
 			m.scanLines(ctx, block, report)

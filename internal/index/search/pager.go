@@ -1,7 +1,7 @@
 package search
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -17,15 +17,18 @@ const (
 // tally is all that is kept of a matching line until it is known to be on the wanted page.
 type tally struct {
 	rank rank
-	cost uint8 // the bytes that it takes on a page
+	cost uint16 // the bytes that it takes on a page
 }
 
-func tallyOf(style style, found hit) tally {
+func tallyOf(style style, found hit, place Place) tally {
 	cost := len("0\t\n") + min(len(found.line), excerptSize+2*len(ellipsis))
+	if place.Label != "" || place.Recognised {
+		cost += min(len(place.Label), math.MaxInt16) + len("[, OCR] ")
+	}
 	for number := found.number; number >= 10; number /= 10 {
 		cost++
 	}
-	return tally{style.rank(found), uint8(cost)}
+	return tally{style.rank(found), uint16(cost)}
 }
 
 // rankAsOne gives all of a file's lines the rank of its best, so that they stay together and in order.
@@ -45,7 +48,7 @@ type pick struct{ file, ordinal int }
 // paginate fills in the totals and picks the wanted page. Pages are cut by size, so where one starts is
 // known only by measuring all before it.
 func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page []pick) {
-	wanted, size := max(query.Page, 1), cmp.Or(query.PageSize, defaultPageSize)
+	wanted, size := max(query.Page, 1), query.room(f)
 	used, last := 0, -1
 	for rank := range mention + 1 {
 		for file, lines := range tallies {
@@ -74,9 +77,9 @@ func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page [
 }
 
 // show adds a line to the page at its place.
-func (f *Found) show(at int, path string, found hit) {
+func (f *Found) show(at int, path string, found hit, place Place) {
 	text, span := excerpt(found.line, found.start, found.end)
-	f.Matches[at] = Match{path, found.number, text}
+	f.Matches[at] = Match{path, found.number, text, place}
 	if f.Spans != nil {
 		span.Column = 1 + utf16Length(string(found.line[:found.start]))
 		f.Spans[at] = span

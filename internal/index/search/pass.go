@@ -196,7 +196,7 @@ func (p *pass) take(ctx context.Context, i int, file statcache.File, began time.
 	if one == nil || !one.describes(file.Stamp) || one.reason != read.reason || one.textSize != read.textSize {
 		if doc != nil {
 			read.notUTF8 = !utf8.Valid(doc.Bytes())
-			if read.signature, err = p.signer.Sign(doc.Bytes(), func() error { return p.pacer.Breathe(ctx) }); err != nil {
+			if read.signature, err = sign(&p.signer, doc.Bytes(), formOf(name), func() error { return p.pacer.Breathe(ctx) }); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"alcove/internal/index/library"
 	"alcove/internal/workspace"
 )
 
@@ -15,6 +16,7 @@ const inFlight = 32
 type Project struct {
 	files   workspace.FS
 	index   *index
+	library *library.Library[document] // may be nil
 	tracked func(ctx context.Context, repoDir string) ([]string, error)
 }
 
@@ -35,10 +37,12 @@ const (
 	Binary       Reason = "binary"
 	NotUTF8      Reason = "not UTF-8, so some letters may be missed: name the encoding"
 	Document     Reason = "documents: open them with read"
+	Pending      Reason = "not read yet"
+	Picture      Reason = "pictures: read one to recognise its words"
 )
 
 // Reasons lists every Reason, the most noteworthy first.
-var Reasons = []Reason{Secret, NotUTF8, Document, Dependencies, Unreadable, TooLarge, TooDeep, Link, Binary}
+var Reasons = []Reason{Pending, Secret, NotUTF8, Document, Dependencies, Unreadable, TooLarge, TooDeep, Link, Picture, Binary}
 
 // Skipped holds the paths that were left out, by reason.
 type Skipped map[Reason][]string

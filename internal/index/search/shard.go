@@ -9,7 +9,7 @@ import (
 )
 
 // shardMark starts a shard. Its last byte is the format version, which also covers how text is decoded and signed.
-const shardMark = "alcove-index\x02"
+const shardMark = "alcove-index\x03"
 
 // fixedSize is the size of a record's numbers.
 const fixedSize = 8 + 8 + 1 + 4 + 4 + 4

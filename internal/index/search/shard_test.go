@@ -10,7 +10,7 @@ import (
 )
 
 func FuzzDecodeShard(f *testing.F) {
-	signature, err := new(trigram.Signer).Sign([]byte("some text\n"), func() error { return nil })
+	signature, err := new(trigram.Signer).Sign([]byte("some text\n"), nil, func() error { return nil })
 	if err != nil {
 		f.Fatal(err)
 	}

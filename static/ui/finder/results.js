@@ -8,9 +8,12 @@ import { useLayoutEffect, useMemo, useState } from "../preact.js";
 
 /** Milliseconds without a keystroke before a search starts. */
 const PAUSE = 150;
+/** Milliseconds between an answer that lacks some documents and the next. */
+const RENEW = 1500;
 
 /**
- * The last answer stays until the next is there. While `shown`, it is renewed when files change.
+ * The last answer stays until the next is there. While `shown`, it is renewed when files change, and while
+ * documents are being read.
  * @param {Client} client
  * @param {Question} question
  * @param {boolean} shown
@@ -21,6 +24,11 @@ export function useResults(client, question, shown) {
   const [changes, setChanges] = useState(0);
   const [outdated, setOutdated] = useState(false);
   useLayoutEffect(() => client.on("files", () => setOutdated(true)), [client]);
+  useLayoutEffect(() => {
+    if (!answer.pages.at(-1)?.partial) return;
+    const timer = setTimeout(() => setOutdated(true), RENEW);
+    return () => clearTimeout(timer);
+  }, [answer]);
 
   const pageCount = wanted.question === question ? wanted.pages : 1;
   const fresh = answer.question === question && answer.changes === changes;

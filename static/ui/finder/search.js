@@ -1,13 +1,13 @@
 // The side view that searches the text of the project's files.
 import { Failure } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
-import { formatCount, formatIndexing } from "../format.js";
+import { formatCount, formatIndexing, formatReading } from "../format.js";
 import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { PathMatch } from "./match.js";
 import { useResults } from "./results.js";
 
-/** @import { Hit, SearchResult } from "../../protocol.js" */
+/** @import { Hit, SearchResult, Unread } from "../../protocol.js" */
 /** @import { EventOn } from "../preact.js" */
 
 /** How much of a line is kept before its match, so that the match shows in a narrow pane. */
@@ -54,9 +54,11 @@ export function SearchView({ client, state, shown, calls }) {
       <${Failure} error=${error} />
       <div class="row hint">
         <p class="grow" role="status">${!error && summary(found, pending)}</p>
-        ${pending && html`<${Icon} name="spinner" />`}
+        ${(pending || found?.partial) && html`<${Icon} name="spinner" />`}
       </div>
       ${pending && state.indexing && html`<p class="hint">${formatIndexing(state.indexing)}</p>`}
+      ${found?.partial && state.reading && html`<p class="hint">${formatReading(state.reading)}</p>`}
+      ${found?.unread && html`<${UnreadDocuments} documents=${found.unread} />`}
       ${found?.note && html`<p class="hint search-note" tabindex="0">${found.note}</p>`}
     </div>
     <div class="search-results">
@@ -75,16 +77,28 @@ function Group({ path, hits, editors }) {
 }
 
 /** @param {Hit} hit */
-function placeOf({ line, column, start = 0, end = 0 }) {
+function placeOf({ line, column, text, start = 0, end = 0, inDocument, page, sheet, cell }) {
+  if (inDocument) return { line, page, sheet, cell, passage: text.slice(start, end) };
   return { line, column, length: end - start };
 }
 
+/** @param {{documents: Unread[]}} props */
+function UnreadDocuments({ documents }) {
+  const causes = [...Map.groupBy(documents, ({ why }) => why)];
+  return html`<details class="search-unread hint">
+    <summary class="row"><${Icon} name="chevron" />${formatCount(documents.length, "document")} not fully searched</summary>
+    <div class="search-note" tabindex="0">
+      ${causes.map(([why, alike]) => html`<p><b>${alike.map(({ path }) => path).join(", ")}</b>: ${why}</p>`)}
+    </div>
+  </details>`;
+}
+
 /** @param {{hit: Hit, onOpen: () => void}} props */
-function HitRow({ hit: { line, text = "", start = 0, end = 0 }, onOpen }) {
+function HitRow({ hit: { line, text = "", start = 0, end = 0, place, inDocument }, onOpen }) {
   const before = [...text.slice(0, start).trimStart()];
   const lead = `${before.length > LEAD ? "…" : ""}${before.slice(-LEAD).join("")}`;
   return html`<button class="search-hit row" title=${text.trim()} onClick=${onOpen}>
-    <span class="hint">${line}</span>
+    <span class="hint truncate" title=${place}>${(inDocument && place) || line}</span>
     <span class="truncate">${lead}<mark>${text.slice(start, end)}</mark>${text.slice(end)}</span>
   </button>`;
 }
@@ -95,6 +109,7 @@ function HitRow({ hit: { line, text = "", start = 0, end = 0 }, onOpen }) {
  */
 function summary(found, pending) {
   if (!found) return pending ? "Searching…" : "Case matters once you type a capital letter.";
+  if (!found.total && found.partial) return "Nothing found so far.";
   if (!found.total) return "Nothing found. Try a shorter text or a wider file pattern.";
   const total = `${formatCount(found.total, "line")} in ${formatCount(found.fileCount ?? 0, "file")}`;
   const listed = found.files?.reduce((count, { hits }) => count + (hits?.length ?? 0), 0) ?? 0;

@@ -1,6 +1,6 @@
 // The line at the foot of the workbench: git on the left, work in the background on the right.
 import { Advice } from "../controls.js";
-import { formatCount, formatIndexing, formatWhen } from "../format.js";
+import { formatCount, formatIndexing, formatReading, formatWhen } from "../format.js";
 import { Icon } from "../icons.js";
 import { html, useId } from "../preact.js";
 import { useRepository } from "./repository.js";
@@ -11,15 +11,17 @@ import { useRepository } from "./repository.js";
 const SHORT_ID = 7;
 
 /** @param {{state: State, children: Children}} props */
-export function StatusLine({ state: { indexing }, children }) {
+export function StatusLine({ state: { indexing, reading }, children }) {
+  const progress = indexing ?? reading;
+  const [brief, format] = indexing ? ["Indexing", formatIndexing] : ["Reading", formatReading];
   return html`<footer class="status-line row" aria-label="Status">
     <${Git} />
     <span class="grow" />
     ${
-      indexing &&
-      html`<span class="status-item" title=${formatIndexing(indexing)}>
-        <span class="when-wide">${formatIndexing(indexing)}</span><span class="when-narrow">Indexing</span>
-        <progress aria-label="Indexing" max=${indexing.total || 1} value=${indexing.done ?? 0} />
+      progress &&
+      html`<span class="status-item" title=${format(progress)}>
+        <span class="when-wide">${format(progress)}</span><span class="when-narrow">${brief}</span>
+        <progress aria-label=${brief} max=${progress.total || 1} value=${progress.done ?? 0} />
       </span>`
     }
     ${children}

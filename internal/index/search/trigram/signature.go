@@ -20,7 +20,8 @@ const (
 
 // Signature describes a text as blocks of whole lines. Each block is its length and its count of newlines
 // (4 bytes each), whether it is ASCII, the log of its filter's size in bytes (0 for none), and the filter: one
-// bit for the hash of each case-folded trigram. It is stored as it is, so a change here needs a new format version.
+// bit for the hash of each case-folded trigram. A last block of no length may have the trigrams of words that the text
+// spells in an unusual way. It is stored as it is, so a change here needs a new format version.
 type Signature []byte
 
 // Block is a run of whole lines.
@@ -52,8 +53,8 @@ type Signer struct {
 	seen, folded, out []byte
 }
 
-// Sign calls pause between blocks, and ends with its error.
-func (s *Signer) Sign(text []byte, pause func() error) (Signature, error) {
+// Sign calls pause between blocks, and ends with its error. respelled is for the last block, and may be empty.
+func (s *Signer) Sign(text, respelled []byte, pause func() error) (Signature, error) {
 	out := s.out[:0]
 	for len(text) > 0 {
 		if err := pause(); err != nil {
@@ -61,6 +62,10 @@ func (s *Signer) Sign(text []byte, pause func() error) (Signature, error) {
 		}
 		size := cut(text)
 		out, text = s.appendBlock(out, text[:size]), text[size:]
+	}
+	if start := len(out); len(respelled) > 0 {
+		out = s.appendBlock(out, respelled)
+		clear(out[start : start+8])
 	}
 	s.out = out
 	return append(Signature{}, out...), nil
@@ -162,6 +167,16 @@ func (s Signature) Admits(plan *Plan) bool {
 			return true
 		}
 		s = s[end:]
+	}
+	return false
+}
+
+// AdmitsRespelled reports whether the words that the text spells in an unusual way may meet the plan.
+func (s Signature) AdmitsRespelled(plan *Plan) bool {
+	for ; len(s) > 0; s = s[s.filterEnd():] {
+		if binary.LittleEndian.Uint32(s) == 0 {
+			return plan.passes(s[headerSize:s.filterEnd()])
+		}
 	}
 	return false
 }

@@ -59,7 +59,7 @@ func TestNeedlesOfARegexp(t *testing.T) {
 func TestOnlyTheBlockWithAWordIsVisited(t *testing.T) {
 	hay := strings.Repeat("some hay\n", 5000)
 	text := []byte(hay + "a Needle\n" + hay)
-	signature, err := new(trigram.Signer).Sign(text, func() error { return nil })
+	signature, err := new(trigram.Signer).Sign(text, nil, func() error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,161 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/document/documentapi"
+	"alcove/internal/document/passage"
+	"alcove/internal/platform/pace"
+	"alcove/internal/workspace/text"
+)
+
+const (
+	// Larger text files are data or logs, and would take seconds.
+	maxRankedSize = 8 << 20
+	maxPassages   = 8
+	// perFile is how many of a file's passages come before the other files' turn.
+	perFile = 2
+	// closeEnough is the share of a file's next passage's score that another file needs, to go before it.
+	closeEnough = 0.5
+)
+
+// Passage is a run of lines that fits a question. Its text is cut if it is too long for its share of the page.
+type Passage struct {
+	Path        string
+	First, Last int
+	Place       Place
+	Text        string
+	Score       float64
+}
+
+// rank answers a Query that is Ranked.
+func (p *Project) rank(ctx context.Context, query Query, paths []string, found *Found) error {
+	if strings.TrimSpace(query.Text) == "" {
+		return errors.New("the query is empty; give the question or its key words")
+	}
+	ranking, pacer := passage.NewRanking(query.Text), new(pace.Pacer)
+	var added []string
+	isDocument := map[string]bool{}
+	err := p.visit(ctx, query, paths, found, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
+		words := wordsOf(name, file.Lines, inDocument)
+		for some := range slices.Chunk(passage.Split(documentapi.Text{Lines: words, Places: file.Places}, passage.Size), 256) {
+			if pacer.Breathe(ctx) == nil {
+				ranking.Add(len(added), titleOf(name), words, some)
+			}
+		}
+		added, isDocument[name] = append(added, name), inDocument
+	}))
+	if err != nil {
+		return err
+	}
+	size := query.room(found)
+	count := min(max(size/(passage.Size*5/4), 1), maxPassages)
+	best, skipped := ranking.Best(), (max(query.Page, 1)-1)*count
+	best = spread(best, skipped+count+1)
+	// Only a page that follows is told of, since a total could confirm a guess at a secret.
+	found.Pages = (len(best) + count - 1) / count
+	best = best[min(skipped, len(best)):min(skipped+count, len(best))]
+	names := make([]string, len(best))
+	for i, one := range best {
+		names[i] = added[one.Text]
+	}
+	shown := make([]Passage, len(best))
+	err = p.reopen(ctx, slices.Compact(slices.Sorted(slices.Values(names))), isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
+		lines := wordsOf(name, query.redacted(name, file.Text), inDocument)
+		for i, one := range best {
+			if names[i] == name {
+				shown[i] = query.passageOf(name, lines, one.Passage, size/count)
+				if inDocument {
+					shown[i].Place = file.placeOf(one.First, nil)
+					shown[i].Place.Label = file.PlaceOf(one.First).Label
+				}
+			}
+		}
+	}))
+	found.Passages = slices.DeleteFunc(shown, func(one Passage) bool { return one.Text == "" })
+	found.Total = len(found.Passages)
+	return cmp.Or(err, ctx.Err())
+}
+
+// passagesOf visits text files and documents alike.
+func (p *Project) passagesOf(ctx context.Context, query Query, visit func(name string, file document, inDocument bool)) visitor {
+	return visitor{
+		texts: func(paths []string) (Skipped, error) {
+			if query.OnlyDocuments {
+				return Skipped{}, nil
+			}
+			return p.index.scan(ctx, scan{paths: paths, maxSize: maxRankedSize, visit: func(i int, file *content) {
+				data, _ := query.inLikelyEncoding(file).lines(false)
+				visit(paths[i], document{Text: documentapi.Text{Lines: data}}, false)
+			}})
+		},
+		document: func(name string, file document) { visit(name, file, true) },
+	}
+}
+
+func wordsOf(name string, lines []byte, inDocument bool) []byte {
+	if !inDocument && isWebPage(name) {
+		lines, _ = untag(lines)
+	}
+	return lines
+}
+
+func titleOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// spread picks the best so many passages, and keeps one file from filling a page while others fit nearly as well.
+func spread(ranked []passage.Hit, count int) (picked []passage.Hit) {
+	var held []passage.Hit
+	taken := map[int]int{}
+	for _, one := range ranked {
+		for ; len(held) > 0 && one.Score < held[0].Score*closeEnough; held = held[1:] {
+			picked = append(picked, held[0])
+		}
+		if len(picked) >= count {
+			break
+		}
+		if taken[one.Text]++; taken[one.Text] > perFile {
+			held = append(held, one)
+		} else {
+			picked = append(picked, one)
+		}
+	}
+	picked = append(picked, held...)
+	return picked[:min(len(picked), count)]
+}
+
+// passageOf takes a passage from masked lines. It has no text if only a secret made it fit.
+func (q Query) passageOf(name string, lines []byte, at passage.Passage, room int) Passage {
+	const heading = 60 // for its place and line numbers
+	one := Passage{Path: name, Score: at.Score}
+	var kept [][]byte
+	number := 0
+	for line := range bytes.Lines(lines) {
+		if number++; number > at.Last {
+			break
+		}
+		if number >= at.First && (kept != nil || len(bytes.TrimSpace(line)) > 0) {
+			kept, one.First = append(kept, bytes.TrimRight(line, "\r\n")), cmp.Or(one.First, number)
+		}
+	}
+	whole, ranking := bytes.TrimRight(bytes.Join(kept, newline), " \t\n"), passage.NewRanking(q.Text)
+	if ranking.Add(0, titleOf(name), whole, []passage.Passage{{End: len(whole)}}); len(ranking.Best()) == 0 {
+		return one
+	}
+	room = max(room-heading-len(name), passage.Size/8)
+	if start := ranking.FirstTerm(whole) - room/4; len(whole) > room && start > room/2 { // it would be cut before what fits
+		start += bytes.IndexByte(whole[start:start+room/4], ' ') + 1
+		one.First, whole = one.First+bytes.Count(whole[:start], newline), append([]byte(ellipsis), whole[start:]...)
+	}
+	var cut bool
+	if one.Text, cut = text.Clip(strings.ToValidUTF8(string(whole), "?"), room); cut {
+		one.Text += ellipsis
+	}
+	one.Last = one.First + strings.Count(one.Text, "\n")
+	return one
+}
