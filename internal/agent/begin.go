@@ -69,6 +69,7 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 	attachments := t.gather(ctx, message.Attachments)
 	entry.Attachments = xslices.Map(attachments, func(one attachment) transcript.Attachment { return one.Attachment })
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
+	t.Env.OnReading = t.showReading
 	briefing, err := t.guide.Brief(ctx, entry, earlier)
 	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources
 	if len(attachments) > 0 {

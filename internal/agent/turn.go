@@ -214,7 +214,12 @@ func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call, spoken
 		return tool.Result{}, err
 	}
 	t.Watcher.Activity(Activity{Label: "Running " + chosen.Name})
+	env.OnReading = t.showReading
 	return t.Gate.runUnless(ctx, spoken, env, chosen, call.Args)
+}
+
+func (t *Turn) showReading(done, total int) {
+	t.Watcher.Activity(Activity{Label: "Reading the documents", Done: done, Total: total})
 }
 
 func (t *Turn) record(ctx context.Context, entry transcript.Entry) error {

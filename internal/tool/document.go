@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"strings"
@@ -17,7 +16,7 @@ import (
 )
 
 // MaxDocumentSize is the size in bytes of the largest document that is read.
-const MaxDocumentSize = 100 << 20
+const MaxDocumentSize = extract.MaxSize
 
 // DocumentText extracts the text of a document, with those of its scans that have been recognised before.
 // An error names the file and says why it has no text.
@@ -69,20 +68,8 @@ func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Inf
 	return file, nil
 }
 
-// maskedLines also finds a secret that the mark of a doubtful figure has cut in two.
 func (e *Env) maskedLines(path string, extracted documentapi.Text) []byte {
-	masked, mark, feed := e.masked(path, extracted.Lines), []byte(documentapi.Doubtful), []byte("\n")
-	if extracted.Languages == "" || !bytes.Contains(extracted.Lines, mark) {
-		return masked
-	}
-	unmarked := bytes.ReplaceAll(extracted.Lines, mark, nil)
-	lines, before := bytes.Split(masked, feed), bytes.Split(unmarked, feed)
-	for i, line := range bytes.Split(e.masked(path, unmarked), feed) {
-		if !bytes.Equal(line, before[i]) {
-			lines[i] = line
-		}
-	}
-	return bytes.Join(lines, feed)
+	return extracted.Masked(func(lines []byte) []byte { return e.masked(path, lines) })
 }
 
 // extract fills in a file's extracted text. A failure of OCR loses only the scans, and is left in the file.
@@ -91,7 +78,7 @@ func (e *Env) extract(ctx context.Context, file *textFile, scans scanChoice) (er
 		return err
 	}
 	key := string(file.extractedFrom) + file.version.Hash
-	text, known := e.knownText(ctx, file.path, key)
+	text, known := e.knownText(ctx, *file, key)
 	if !known {
 		if text, err = extract.Text(ctx, e.Modules, file.path, file.raw); err != nil {
 			return fmt.Errorf("%s: %w", file.path, err)
@@ -99,6 +86,9 @@ func (e *Env) extract(ctx context.Context, file *textFile, scans scanChoice) (er
 	}
 	if scans != nil && len(text.Scans) > 0 {
 		text, file.unrecognised = scans(module.WithProgress(ctx, e.recognising(file.path)), e.Modules, file.path, file.raw, text)
+		if keeper, keeps := e.Search.(textKeeper); keeps && text.Languages != "" {
+			keeper.KeepText(context.WithoutCancel(ctx), file.path, file.version.Hash, text)
+		}
 	}
 	file.extracted = text
 	extracts.keep(key, text)
@@ -113,17 +103,18 @@ func (e *Env) recognising(path string) func(done, total int) {
 	}
 }
 
-// textKeeper is a Searcher that keeps documents' texts. It gives one, unmasked, only if it is current for the file.
+// textKeeper is a Searcher that keeps documents' texts, unmasked, by the hash of their files.
 type textKeeper interface {
-	KeptText(ctx context.Context, path string) (documentapi.Text, bool)
+	KeptText(ctx context.Context, path, hash string) (documentapi.Text, bool)
+	KeepText(ctx context.Context, path, hash string, text documentapi.Text)
 }
 
 // knownText takes whichever of the cache and the index has recognised more.
-func (e *Env) knownText(ctx context.Context, path, key string) (documentapi.Text, bool) {
+func (e *Env) knownText(ctx context.Context, file textFile, key string) (documentapi.Text, bool) {
 	text, known := extracts.find(key)
 	known = known && !extract.Stale(ctx, e.Modules, text)
 	if keeper, keeps := e.Search.(textKeeper); keeps && (!known || len(text.Scans) > 0) {
-		if kept, ok := keeper.KeptText(ctx, path); ok && (!known || len(kept.Scans) < len(text.Scans)) && !extract.Stale(ctx, e.Modules, kept) {
+		if kept, ok := keeper.KeptText(ctx, file.path, file.version.Hash); ok && (!known || len(kept.Scans) < len(text.Scans)) {
 			return kept, true
 		}
 	}

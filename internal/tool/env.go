@@ -63,6 +63,8 @@ type Env struct {
 	Views bool
 	// OnOCR hears how many pages of a file have been recognised for the call. It may be nil.
 	OnOCR func(path string, done, total int)
+	// OnReading hears how many of its documents a search has, while it waits for the rest. It may be nil.
+	OnReading func(done, total int)
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
 	// exact takes paths as they are spelled, which spares listing their directories.

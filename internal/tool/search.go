@@ -57,7 +57,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
 	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(citeAdvice)-len(unsearched)-len(searchCall(query, 1)), 1)
-	found, err := env.Search.Find(ctx, query)
+	found, err := env.find(ctx, query)
 	if err != nil {
 		return Plan{}, err
 	}

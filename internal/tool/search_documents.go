@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"alcove/internal/index/search"
+	"alcove/internal/module"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/text"
 )
@@ -20,10 +21,17 @@ const (
 	citeAdvice = "\nTo cite a document, quote its exact words, with the file's name and the page."
 )
 
+func (e *Env) find(ctx context.Context, query search.Query) (search.Found, error) {
+	if e.OnReading != nil {
+		ctx = module.WithProgress(ctx, e.OnReading)
+	}
+	return e.Search.Find(ctx, query)
+}
+
 // RankDocuments gives the documents' passages that best fit a question, masked, for Alcove to show a model unasked.
 func (e *Env) RankDocuments(ctx context.Context, question string, wait time.Duration) (search.Found, error) {
 	const roomForAll = 16 << 10
-	return e.Search.Find(ctx, search.Query{
+	return e.find(ctx, search.Query{
 		Text: question, Ranked: true, OnlyDocuments: true, Wait: wait, PageSize: roomForAll,
 		Guarded: true, Allowed: e.allowedSecrets(), Masks: e.Masks,
 	})
