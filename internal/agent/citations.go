@@ -10,6 +10,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/document/cite"
 	"alcove/internal/llm"
+	"alcove/internal/workspace"
 )
 
 // citePatience is how long a reply's check waits for files in all. What it has not got by then is marked as unchecked.
@@ -25,12 +26,18 @@ func (t *Turn) citations(ctx context.Context, reply llm.Reply) []cite.Citation {
 	return cite.Check(reply.Text, cite.Library{
 		Shown: shownIn(t.Log.Entries()),
 		Paths: func() []string {
-			search := t.Env.Search
-			return unlessLate(patience, func() []string {
-				listing, _ := search.Walk(ctx, "") // the conversation's own files are still known
-				return listing.Files
+			half, stop := context.WithTimeout(patience, citePatience/2)
+			defer stop()
+			search, roots := t.Env.Search, append([]string{"."}, workspace.MountsOf(t.Env.Files)...)
+			return unlessLate(half, func() (paths []string) {
+				for _, root := range roots {
+					listing, _ := search.Walk(ctx, root) // the conversation's own files are still known
+					paths = append(paths, listing.Files...)
+				}
+				return paths
 			})
 		},
+		Late: func() bool { return patience.Err() != nil },
 		Open: func(path string) *cite.Source {
 			env := *t.Env
 			return unlessLate(patience, func() *cite.Source {

@@ -76,7 +76,9 @@ func passageBoxes(ctx context.Context, p *projects.Project, request BoxesParams)
 	if err != nil {
 		return nil, err
 	}
-	boxes, err := documentapi.PDFBoxes.Call(ctx, p.Env().Modules, documentapi.BoxesRequest{File: raw, Page: request.Page, Passage: request.Passage})
+	boxes, err := documentapi.PDFBoxes.Call(ctx, p.Env().Modules, documentapi.BoxesRequest{
+		File: raw, Page: request.Page, Passage: request.Passage, Nth: request.Nth,
+	})
 	return append([]documentapi.Box{}, boxes...), about(request.Path, err)
 }
 

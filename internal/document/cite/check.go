@@ -80,6 +80,8 @@ type Library struct {
 	Paths func() []string
 	// Open gives nil for a file that cannot be read, or not in time.
 	Open func(path string) *Source
+	// Late says that there is time left only for the files that the reply names.
+	Late func() bool
 }
 
 // longestReply keeps the time bounded, whatever a model writes.
@@ -99,6 +101,7 @@ func Check(reply string, library Library) []Citation {
 		known.list = library.Paths
 	}
 	sections := read(c.reply, known)
+	c.openNamed(sections)
 	var cited []located
 	leads := map[*Span]Citation{} // where a name or a place leads, once its quote has been found
 	for _, s := range sections {
@@ -216,6 +219,19 @@ func (c *checker) open(file string) *Source {
 	return source
 }
 
+// openNamed keeps a long search for one quote from taking the time of others. What has been read opens quickest.
+func (c *checker) openNamed(sections []*section) {
+	for _, wasRead := range []bool{true, false} {
+		for _, s := range sections {
+			for _, one := range s.quotes {
+				if m := one.file; m != nil && KindOf(m.path) != Other && slices.Contains(c.read, m.path) == wasRead {
+					c.open(m.path)
+				}
+			}
+		}
+	}
+}
+
 // candidates puts first the files that are likeliest to hold a quote, since there may not be time for all.
 func (c *checker) candidates(one *quote, words string) (files []string) {
 	for _, m := range []*mention{one.file, one.earlier} {
@@ -224,7 +240,7 @@ func (c *checker) candidates(one *quote, words string) (files []string) {
 		}
 	}
 	for _, shown := range slices.Backward(c.Shown) {
-		if len(shown.Paths) == 0 {
+		if len(shown.Paths) == 0 || c.Late() {
 			continue
 		}
 		if _, found := Find([]byte(shown.Text), words); found {
@@ -253,7 +269,11 @@ func (c *checker) judge(one *quote) Citation {
 		files = slices.DeleteFunc(files, func(file string) bool { return file != one.file.path })
 	}
 	var altered Citation
-	for _, file := range files {
+	hurried := false
+	for i, file := range files {
+		if hurried = i > 0 && c.Late(); hurried {
+			break
+		}
 		found := c.lookIn(file, one, words)
 		switch {
 		// That another file has the words uncut is no comfort, if the named one denies them.
@@ -269,7 +289,7 @@ func (c *checker) judge(one *quote) Citation {
 	if altered.Verdict != "" || isTerm || unlikely || one.aside || one.place == nil && c.isEcho(words) {
 		return altered
 	}
-	return c.notFound(one, files)
+	return c.notFound(one, files, hurried)
 }
 
 // isEcho is true of words that the user, the model's own call or a program's output had, apart from any document.
@@ -350,11 +370,11 @@ func (c *checker) readWhole(file string) bool {
 	return source != nil && len(source.Scans) == 0
 }
 
-func (c *checker) notFound(one *quote, files []string) Citation {
+func (c *checker) notFound(one *quote, files []string, hurried bool) Citation {
 	if one.file != nil && one.file.path != "" {
-		files = []string{one.file.path}
+		files, hurried = []string{one.file.path}, false
 	}
-	citation, where := Citation{Verdict: Missing}, "the documents that were read"
+	citation, where := Citation{Verdict: Missing}, "the documents read"
 	if len(files) == 1 {
 		citation.Path, where = files[0], path.Base(files[0])
 		if one.place != nil {
@@ -367,7 +387,7 @@ func (c *checker) notFound(one *quote, files []string) Citation {
 		citation.Verdict, citation.Note = Unchecked, "Not checked: no such document was read"
 	case !slices.ContainsFunc(files, func(file string) bool { return c.open(file) != nil }):
 		citation.Verdict, citation.Note = Unchecked, "Could not be checked against "+where
-	case slices.ContainsFunc(files, func(file string) bool { return !c.readWhole(file) }):
+	case hurried, slices.ContainsFunc(files, func(file string) bool { return !c.readWhole(file) }):
 		citation.Verdict, citation.Note = Unchecked, "Not found in the checked part of "+where
 	}
 	return citation

@@ -38,6 +38,7 @@ func office(read ...string) Library {
 	return Library{
 		Shown: []Shown{{Text: "Is there a force majeure clause?"}, {Paths: read}},
 		Paths: func() []string { return slices.Sorted(maps.Keys(files)) },
+		Late:  func() bool { return false },
 		Open:  func(path string) *Source { return files[path] },
 	}
 }
@@ -76,6 +77,7 @@ func TestReferences(t *testing.T) {
 		"**b.pdf#page=3** and _b.pdf:2_":                       "b.pdf#page=3>b.pdf p3; b.pdf:2>b.pdf l2",
 		"It is in scan.pdf, unlike page 3 of b.pdf":            "scan.pdf>scan.pdf; page 3>b.pdf p3; b.pdf>b.pdf p3",
 		"b.pdf page 3 and scan.pdf, S. 1":                      "b.pdf>b.pdf p3; page 3>b.pdf p3; scan.pdf>scan.pdf p1; S. 1>scan.pdf p1",
+		`"a b c" (b.pdf). More on page 3.`:                     "a b c>b.pdf; b.pdf>b.pdf; page 3>b.pdf p3",
 		"Fees rise (b.pdf, 2)":                                 "b.pdf>b.pdf p2",
 		"b.pdf, clause 4, has 3 pages":                         "b.pdf>b.pdf",
 		"| File | Page | Fee |\n|--|--|--|\n| b.pdf | 2 | 7 |": "b.pdf>b.pdf p2; 2>b.pdf p2",
@@ -98,7 +100,7 @@ func TestVerdicts(t *testing.T) {
 		`„Notice is 45 days“ « Delivery takes two weeks »`:                                 notice + "; " + delivery,
 		`It's 'Notice is 45 days', 「Delivery takes two」`:                                   notice + "; " + delivery,
 		`A 5" pipe: "Notice is 45 days"`:                                                   notice,
-		`"Notice is 5 days"`:                                                               "missing: Not found in the documents that were read",
+		`"Notice is 5 days"`:                                                               "missing: Not found in the documents read",
 		`"Delivery takes three weeks" (b.pdf, p. 1)`:                                       notInB,
 		`"Notice is 45 days" (b.pdf)`:                                                      "elsewhere: Found in " + lease + ", page 2, not in b.pdf",
 		`b.pdf, page 3: "Delivery takes two weeks"`:                                        "elsewhere: Found in b.pdf, page 1, not on page 3",
@@ -139,6 +141,15 @@ func TestVerdicts(t *testing.T) {
 		"> a remark of my own":                                 "",
 		`It saves out.pdf and prints "all done, thank you".`:   "",
 		`README.md says "Run it with make", not "Run it soon"`: "found: Found in README.md; missing: Not found in README.md",
+	})
+}
+
+func TestALateCheckClaimsNoMoreThanItSaw(t *testing.T) {
+	library := office("b.pdf", "x/terms.docx")
+	library.Late = func() bool { return true }
+	wantChecked(t, library, verdict, map[string]string{
+		`"Pay within 21 days"`:                "unchecked: Not found in the checked part of the documents read",
+		`"Pay within 21 days" (x/terms.docx)`: "found: Found in terms.docx",
 	})
 }
 

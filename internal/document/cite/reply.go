@@ -1,9 +1,11 @@
 package cite
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"alcove/internal/workspace/filetype"
 )
@@ -14,7 +16,7 @@ type quote struct {
 	// file is named beside the quote. Failing that, earlier is the last that was named before it.
 	file, earlier *mention
 	place         *pointer
-	// negated says that the sentence has a negation outside the quote.
+	// negated says that a negation leads up to the quote.
 	negated bool
 	// aside says that the reply's structure presents the words as its own, as it does a new wording after an arrow.
 	aside bool
@@ -44,21 +46,28 @@ func read(reply string, known *names) (sections []*section) {
 				place.of.place = place
 			}
 			if place.of == nil {
-				place.of = earlier
+				place.of = s.lastBefore(place.Span, earlier)
 			}
 		}
-		if len(s.mentions) > 0 {
-			earlier = s.mentions[len(s.mentions)-1]
-		}
 		for _, one := range s.quotes {
-			one.earlier = earlier
+			one.earlier = s.lastBefore(one.Span, earlier)
 			s.attribute(one, one.Span)
 			if s.kind == quotation && one.file == nil {
 				attributeBlock(one, sections, i)
 			}
 		}
+		earlier = s.lastBefore(Span{s.End, s.End}, earlier)
 	}
 	return sections
+}
+
+func (s *section) lastBefore(words Span, otherwise *mention) *mention {
+	for _, m := range slices.Backward(s.mentions) {
+		if m.Start < words.Start {
+			return m
+		}
+	}
+	return otherwise
 }
 
 func readBlock(reply string, one block, known *names, bare []byte) *section {
@@ -117,7 +126,9 @@ func (s *section) takeWhole(reply string) {
 	whole, labelled := blockQuote(reply, s.block, source)
 	if strings.ContainsFunc(reply[whole.Start:whole.End], inWord) &&
 		(len(s.quotes) == 0 || strings.ContainsFunc(reply[whole.Start:max(whole.Start, s.quotes[0].Start)], inWord)) {
-		s.quotes = []*quote{{Span: whole, aside: labelled && len(s.mentions) == 0 && strings.ContainsFunc(reply[s.Start:whole.Start], inWord) && !strings.ContainsAny(reply[s.Start:whole.Start], "0123456789")}}
+		// A label with a number is a clause's. Any other makes it the reply's own remark.
+		isRemark := labelled && len(s.mentions) == 0 && !strings.ContainsFunc(reply[s.Start:whole.Start], unicode.IsDigit)
+		s.quotes = []*quote{{Span: whole, aside: isRemark}}
 	}
 }
 
@@ -125,10 +136,11 @@ var (
 	afterArrow = regexp.MustCompile(`(?:→|->|=>|⇒)[^\pL\pN]*$`)
 	inBrackets = regexp.MustCompile(`[(\[—–] ?$`)
 	// attached is what stands between words and the source that is put after them.
-	attached = regexp.MustCompile(`^[^\pL\pN]*(?:[(\[（][^()\[\]]{0,40}|[—–―-][^\pL\pN]*)$`)
-	oneWord  = regexp.MustCompile(`^[^\pL\pN,;)]*\pL{1,4}(?: \pL{1,4})?[^\pL\pN]*$`)
-	fullStop = regexp.MustCompile(`[.!?;]["'”’)*]*\s|[。！？\n]`)
-	joinsTwo = regexp.MustCompile(`(?i)\b(?:and|or|but|und|et|y)\b`)
+	attached     = regexp.MustCompile(`^[^\pL\pN]*(?:[(\[（][^()\[\]]{0,40}|[—–―-][^\pL\pN]*)$`)
+	oneWord      = regexp.MustCompile(`^[^\pL\pN,;)]*\pL{1,4}(?: \pL{1,4})?[^\pL\pN]*$`)
+	fullStop     = regexp.MustCompile(`[.!?;]["'”’)*]*\s|[。！？\n]`)
+	leadingWords = regexp.MustCompile(`(?:[\pL'’]+[ *_]+){1,2}[^\pL\pN.,;:^]*$`)
+	joinsTwo     = regexp.MustCompile(`(?i)\b(?:and|or|but|und|et|y)\b`)
 )
 
 func (s *section) between(a, b Span) []byte {
@@ -176,10 +188,8 @@ func (s *section) fileBeside(words Span) *mention {
 
 // fileOf gives the name that a place goes with, which follows it in "page 3 of a.pdf".
 func (s *section) fileOf(place *pointer) *mention {
-	var last *mention
 	for _, m := range s.mentions {
 		if m.whole.Start < place.Start {
-			last = m
 			continue
 		}
 		link := s.between(place.Span, m.whole)
@@ -188,7 +198,7 @@ func (s *section) fileOf(place *pointer) *mention {
 		}
 		break
 	}
-	if last != nil && !slices.ContainsFunc([]rune(string(s.between(last.whole, place.Span))), inWord) {
+	if last := s.lastBefore(place.Span, nil); last != nil && !bytes.ContainsFunc(s.between(last.whole, place.Span), inWord) {
 		return last
 	}
 	return s.fileBeside(place.Span)
@@ -207,11 +217,7 @@ func (s *section) attribute(one *quote, words Span) {
 	} else if one.file != nil && len(places) == 0 {
 		one.place = one.file.place
 	}
-	lead := s.bare[s.Start:words.Start]
-	if stops := fullStop.FindAllIndex(lead, -1); len(stops) > 0 {
-		lead = lead[stops[len(stops)-1][1]:]
-	}
-	one.negated = negationIn(lastTwoWords.Find([]byte(strings.TrimRightFunc(string(lead), func(r rune) bool { return !inWord(r) })+" "))) != ""
+	one.negated = negationIn(leadingWords.Find(s.bare[max(s.Start, words.Start-reach):words.Start])) != ""
 }
 
 // attributeBlock looks for a block quote's source in a line after it that says little else, or in the paragraph before it.
