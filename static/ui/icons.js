@@ -36,6 +36,7 @@ const paths = {
   plug: "M6 1.8V5M10 1.8V5M4 5h8v2.5a4 4 0 0 1-8 0zM8 11.5v2.7",
   tab: "M2 3h12v10H2zM2 6h12M7 3v3",
   unlock: "M3.5 7h9v7h-9zM5.5 7V4.5a2.5 2.5 0 0 1 4.9-.7",
+  minus: "M3 8h10",
   more: "M3 7.5v1M8 7.5v1M13 7.5v1M2.5 8h1M7.5 8h1M12.5 8h1",
   pause: "M5.5 3.5v9M10.5 3.5v9",
   pencil: "m11 2.3 2.7 2.7-8 8-3.4.7.7-3.4zM9.3 4 12 6.7",

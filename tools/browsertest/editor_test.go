@@ -362,6 +362,8 @@ func TestEditorPreviewsUnderAStrictHost(t *testing.T) {
 	p.waitIn(".editor-status", "30 × 20 px")
 	for path, text := range map[string]string{"letter.docx": "Dearest", "report.pdf": "Quarterly"} {
 		p.editorOpen(path)
+		p.wait(`document.querySelector(".document-controls")`)
+		p.click("Text")
 		p.waitIn(".view-line", text)
 		p.waitIn(".editor-status", "Extracted text, read-only")
 	}

@@ -70,8 +70,10 @@ func (p *page) viewsOfFiles() {
 	p.waitIn(".editor-placeholder", "binary file")
 	p.inspect("workbench-binary")
 	p.editorOpen("docs/brief.docx")
-	p.waitIn(".view-line", "weather")
+	p.wait(`document.querySelector(".document-controls")`)
 	p.inspect("workbench-document")
+	p.click("Text")
+	p.waitIn(".view-line", "weather")
 }
 
 func (p *page) viewsOfATurn() {

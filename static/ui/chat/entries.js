@@ -9,13 +9,14 @@ import { Markdown } from "../markdown.js";
 import { html, useContext, useMemo } from "../preact.js";
 import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
+import { drawCitations, withTokens } from "./citations.js";
 import { Fold, Output } from "./fold.js";
 import { SentAttachments } from "./pills.js";
 import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Entry, Usage } from "../../protocol.js" */
+/** @import { Citation, Entry, Usage } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 
 /** @param {{client: Client, entries: Entry[]}} props */
@@ -48,7 +49,10 @@ function EntryView({ entry, results }) {
 const views = {
   user: (entry) => html`${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}
     <${SentAlong} entry=${entry} />`,
-  assistant: ({ text, thinking, calls, displays }, results) => html`<${Reply} text=${text} thinking=${thinking} whole />
+  assistant: (
+    { text, thinking, calls, displays, citations },
+    results,
+  ) => html`<${Reply} text=${text} thinking=${thinking} citations=${citations} whole />
     ${calls?.map(({ args }, index) => html`<${ToolCall} display=${displays?.[index]} args=${args} result=${results[index]} />`)}`,
   result: (entry) => html`<${ToolCall} display=${entry.displays?.[0]} result=${entry} />`,
   command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
@@ -78,15 +82,21 @@ function Notice({ entry }) {
 
 /**
  * Paths become links only once the reply is whole.
- * @param {{text?: string, thinking?: string, whole?: boolean}} props
+ * @param {{text?: string, thinking?: string, citations?: Citation[], whole?: boolean}} props
  */
-export function Reply({ text, thinking, whole }) {
+export function Reply({ text, thinking, citations = [], whole }) {
   const links = useContext(LinksContext);
-  const link = whole && links ? (/** @type {HTMLElement} */ drawn) => linkReferences(drawn, links) : undefined;
+  /** @param {HTMLElement} drawn */
+  function link(drawn) {
+    const stops = [drawCitations(drawn, citations, links), links && linkReferences(drawn, links)];
+    return () => {
+      for (const stop of stops) stop?.();
+    };
+  }
   return html`${
     thinking?.trim() &&
     html`<${Fold} icon="thought" summary="Thinking"><p class="plain-text">${thinking.trim()}</p><//>`
-  }${text?.trim() && html`<${Markdown} text=${text} onDrawn=${link} />`}`;
+  }${text?.trim() && html`<${Markdown} text=${withTokens(text, citations)} onDrawn=${whole ? link : undefined} />`}`;
 }
 
 /** @param {{paths: string[], context?: string}} props */

@@ -20,19 +20,28 @@ const LINE_BEFORE = /\blines? (\d+)(?:[-–]\d+)? (?:of|in) $/i;
  * @param {Links} links
  */
 export function linkReferences(reply, links) {
-  const stops = referencesIn(reply).map(({ node, place }) => {
-    const link = Object.assign(document.createElement("a"), links.anchor(place));
-    return links.watch(place.path, (isFile) => {
-      if (isFile === link.contains(node)) return;
-      if (isFile) {
-        node.replaceWith(link);
-        link.append(node);
-      } else link.replaceWith(node);
-    });
-  });
+  const stops = referencesIn(reply).map(({ node, place }) => linkWhileFile(node, place, links));
   return () => {
     for (const stop of stops) stop();
   };
+}
+
+/**
+ * Makes a node a link for as long as the path is a file. Returns a function that stops that.
+ * @param {ChildNode} node
+ * @param {Place} place
+ * @param {Links} links
+ * @param {string} [title]
+ */
+export function linkWhileFile(node, place, links, title) {
+  const link = Object.assign(document.createElement("a"), links.anchor(place), title && { title });
+  return links.watch(place.path, (isFile) => {
+    if (isFile === link.contains(node)) return;
+    if (isFile) {
+      node.replaceWith(link);
+      link.append(node);
+    } else link.replaceWith(node);
+  });
 }
 
 /**
@@ -42,7 +51,11 @@ export function linkReferences(reply, links) {
 function referencesIn(parent) {
   return [...parent.childNodes].flatMap((node) => {
     if (node instanceof Text) return referencesInText(node);
-    if (!(node instanceof HTMLElement) || node.matches("a, .code-block, .hint")) return [];
+    if (
+      !(node instanceof HTMLElement) ||
+      node.matches("a, .code-block, .hint, .cited, :is(code, [data-target]):has(.cited)")
+    )
+      return [];
     const written = node.localName === "code" ? node.textContent : node.dataset.target;
     if (written === undefined) return referencesIn(node);
     const place = placeOf(written, beside(node, "previousSibling"), beside(node, "nextSibling"));

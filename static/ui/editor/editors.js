@@ -126,7 +126,7 @@ export class Editors extends Observable {
    */
   open(path, place = {}) {
     const file = this.#fileAt(path);
-    if (place.line) file.mode = "source";
+    file.goTo(place);
     if (file.readError || file.gone) file.refresh();
     this.select(file, { focus: !document.activeElement?.closest("[role=tree]"), ...place });
     this.reveals.notify();

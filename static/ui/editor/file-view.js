@@ -6,7 +6,7 @@ import { useRedraw } from "../hooks.js";
 import { html, useState } from "../preact.js";
 import { useEditors } from "./editors.js";
 import { Bar, Failed, Waiting } from "./notices.js";
-import { previewFor, viewerFor } from "./viewers.js";
+import { modeNames, viewerFor } from "./viewers.js";
 
 /** @import { OpenFile } from "./file.js" */
 
@@ -24,7 +24,7 @@ export function FileView({ file }) {
   }
 
   const previewing = file.mode === "preview";
-  const [source, preview] = isDelimited(file.path) ? ["Text", "Grid"] : ["Source", "Preview"];
+  const [source, preview] = modeNames(file) ?? [];
   const facts =
     disk?.kind === "text"
       ? [disk.encoding, disk.endings]
@@ -36,7 +36,7 @@ export function FileView({ file }) {
         html`<button class="button quiet small" onClick=${() => repository.showChanges(file.path)}>Compare with HEAD</button>`
       }
       ${
-        previewFor(file) &&
+        source &&
         html`<button class="button quiet small" onClick=${() => file.show(previewing ? "source" : "preview")}>
           ${previewing ? source : preview}
         </button>`

@@ -1,10 +1,11 @@
 // One open file: what is on disk, what has been typed, and how the two are kept from overwriting each other.
-import { isDelimited } from "../files/paths.js";
+import { isDelimited, opensAsPreview } from "../files/paths.js";
 import { workQueue } from "../scheduling.js";
 import { Draft } from "./drafts.js";
 
 /** @import { Call, CallError } from "../../host/core.js" */
 /** @import { FileStat, OpenedFile } from "../../protocol.js" */
+/** @import { Place } from "./editors.js" */
 
 /**
  * @typedef {object} Host What a tab needs of the editor pane.
@@ -50,8 +51,12 @@ export class OpenFile {
   saveError = null;
   /** @type {"source" | "preview" | "compare"} */
   mode = "source";
+  /** @type {Place | null} Where it was last opened at, which stays highlighted. */
+  place = null;
   /** Whether it has been asked for: a restored tab is not read until it is shown. */
   started = false;
+  /** Whether its other form is on its way. */
+  changingForm = false;
   /** Its view's redraw. A keystroke calls this, and not `Editors`, which would draw the whole workbench again. */
   redraw = () => {};
 
@@ -68,7 +73,20 @@ export class OpenFile {
   constructor(host, path) {
     this.#host = host;
     this.path = path;
-    if (isDelimited(path)) this.mode = "preview";
+    if (isDelimited(path) || opensAsPreview(path)) this.mode = "preview";
+  }
+
+  /** Whether the core gives it in two forms: a PDF for drawing or as text, and a mail as its words or its source. */
+  get hasTwoForms() {
+    return this.disk ? Boolean(this.disk.type) && this.disk.kind !== "image" : opensAsPreview(this.path);
+  }
+
+  /** @param {Place} place */
+  goTo(place) {
+    if (!(place.line || place.page || place.sheet || place.cell || place.passage)) return;
+    this.place = place;
+    const asPreview = this.hasTwoForms || (isDelimited(this.path) && place.cell);
+    this.#change(asPreview && !this.dirty ? "preview" : "source");
   }
 
   /** Whether the file changed on disk under unsaved typing. */
@@ -129,7 +147,9 @@ export class OpenFile {
    */
   async #fetch(path) {
     try {
-      return await this.#host.call("files.open", { path });
+      // Unsaved text belongs to the source.
+      if (this.hasTwoForms && this.mode === "preview" && this.#drafts.length > 0) this.mode = "source";
+      return await this.#host.call("files.open", { path, preview: this.mode === "preview" });
     } catch (error) {
       const [info] = (await this.#host.call("files.stat", { paths: [path] }).catch(() => null)) ?? [];
       if (info?.kind === "missing") return null;
@@ -142,6 +162,11 @@ export class OpenFile {
     this.draft?.catchUp();
     const { text = "", kind } = disk;
     const onlyTouched = !this.conflict && kind === this.disk?.kind && text === (this.disk.text ?? "");
+    // Undo must not lead from a mail's source back to its extracted text.
+    if (!this.dirty && this.buffer && kind !== this.disk?.kind) {
+      this.buffer.dispose();
+      this.buffer = null;
+    }
     this.disk = disk;
     if (this.dirty) {
       if (onlyTouched && this.#base !== "") this.#base = this.#diskVersion;
@@ -274,8 +299,22 @@ export class OpenFile {
 
   /** @param {OpenFile["mode"]} mode */
   show(mode) {
-    this.mode = mode;
+    // The other view goes to the same place.
+    this.place &&= { ...this.place };
+    this.#change(mode);
     this.#host.changed();
+  }
+
+  /** @param {OpenFile["mode"]} mode */
+  #change(mode) {
+    const otherForm = this.hasTwoForms && (mode === "preview") !== (this.mode === "preview");
+    this.mode = mode;
+    if (!otherForm || !this.started) return;
+    this.changingForm = true;
+    this.refresh().finally(() => {
+      this.changingForm = false;
+      this.#host.changed();
+    });
   }
 
   /** @param {string} path */

@@ -1,6 +1,7 @@
 // A file's buffer in Monaco.
 import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
 import { useEditors } from "./editors.js";
+import { firstVisit, NOT_FOUND, Unmarked, useMarks } from "./marks.js";
 import { editorOptions } from "./monaco.js";
 
 /** @import { TextBuffer } from "./buffer.js" */
@@ -18,6 +19,8 @@ export function TextView({ file, onDetail }) {
   const readOnly = file.disk?.kind === "document" && !file.dirty;
   const options = {
     readOnly,
+    // In a document an unusual space is no slip.
+    unicodeHighlight: { invisibleCharacters: !readOnly, ambiguousCharacters: false },
     wordWrap: /** @type {"on" | "off"} */ (readOnly || /\.(md|markdown|txt)$/i.test(file.path) ? "on" : "off"),
     ariaLabel: `Text of ${file.path}. ${TAB_KEY_HELP}`,
   };
@@ -45,7 +48,30 @@ export function TextView({ file, onDetail }) {
     editors.destination = null;
   }, [editors.destination]);
 
-  return html`<div class="editor-surface" ref=${element} />`;
+  // A mail's lines are those of its words, which its source does not have.
+  const { place } = file;
+  const located = useMarks(
+    file,
+    readOnly ? place && !place.column : !file.hasTwoForms && place?.passage && !place.column,
+  );
+  useEffect(() => {
+    const editor = shown.current;
+    const ranges = located?.marks?.map(
+      (mark) => new monaco.Range(mark.line ?? 1, mark.column, mark.endLine, mark.endColumn),
+    );
+    if (!editor || !ranges?.length) return;
+    const marks = editor.createDecorationsCollection(
+      ranges.map((range) => ({ range, options: { className: "passage" } })),
+    );
+    if (firstVisit(place)) {
+      editor.setPosition(ranges[0].getStartPosition());
+      editor.revealRangeInCenter(ranges[0], monaco.editor.ScrollType.Immediate);
+    }
+    return () => marks.clear();
+  }, [located, buffer]);
+
+  return html`<${Unmarked} place=${place} why=${located?.found === false && NOT_FOUND} />
+    <div class="editor-surface" ref=${element} />`;
 }
 
 /**

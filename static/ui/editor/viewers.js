@@ -17,6 +17,8 @@ import { TextView } from "./text-view.js";
 
 const GridView = lazy(() => import("../grid/workbook.js").then((m) => m.GridView));
 const HTMLView = lazy(() => import("../figures/html-view.js").then((m) => m.HTMLView));
+const PDFView = lazy(() => import("../documents/pdf-view.js").then((m) => m.PDFView));
+const WordView = lazy(() => import("../documents/word-view.js").then((m) => m.WordView));
 const Markdown = lazy(() => import("../markdown.js").then((m) => m.Markdown));
 
 /** @type {Viewer[]} Other ways to show a text, which the user can switch to. */
@@ -30,15 +32,32 @@ const PREVIEWS = [
 /** @type {Viewer[]} The first that suits is used. */
 const VIEWERS = [
   { suits: ({ mode }) => mode === "compare", View: ConflictView },
+  { suits: ({ changingForm }) => changingForm, View: Waiting },
   { suits: ({ buffer }) => buffer, View: TextView },
   { suits: ({ gone }) => gone, View: MissingView },
+  { suits: ({ mode, disk }) => mode === "preview" && disk?.type === "application/pdf", View: PDFView },
+  { suits: ({ mode, disk }) => mode === "preview" && disk?.type?.includes("wordprocessingml"), View: WordView },
   { suits: ({ disk, path }) => disk?.kind === "workbook" || isDelimited(path), View: GridView },
   { suits: ({ disk }) => disk?.kind === "image", View: ImageView },
 ];
 
 /** @param {OpenFile} file */
-export function previewFor(file) {
+function previewFor(file) {
   return file.buffer && PREVIEWS.find(({ suits }) => suits(file))?.View;
+}
+
+/**
+ * What the switch calls a file's source and its preview, if it has both.
+ * @param {OpenFile} file
+ */
+export function modeNames(file) {
+  if (file.hasTwoForms) {
+    if (file.dirty || file.gone) return null;
+    if (file.disk?.type === "application/pdf") return ["Text", "Pages"];
+    return file.disk?.type?.includes("wordprocessingml") ? ["Text", "Document"] : ["Source", "Text"];
+  }
+  if (!previewFor(file)) return null;
+  return isDelimited(file.path) ? ["Text", "Grid"] : ["Source", "Preview"];
 }
 
 /** @param {OpenFile} file */

@@ -24,3 +24,9 @@ export function ancestorsOf(path) {
 
 /** @param {string} path */
 export const isDelimited = (path) => /\.[ct]sv$/i.test(path);
+
+/**
+ * Whether a name promises a document that is best seen otherwise than as its source or its extracted text.
+ * @param {string} path
+ */
+export const opensAsPreview = (path) => /\.(pdf|do[ct][xm]|doc|rtf|eml|msg|mbox|mht|mhtml)$/i.test(path);

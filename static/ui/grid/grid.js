@@ -5,8 +5,9 @@ import { useAction, useLoaded } from "../hooks.js";
 import { html, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { columnEdges, columnName, columnsBetween, ROW_HEIGHT, rowScale, widthOf } from "./geometry.js";
 import { isNumber } from "./rows.js";
-import { moved, only, rangeOf, within } from "./selection.js";
+import { moved, only, positionOf, rangeOf, within } from "./selection.js";
 
+/** @import { Place } from "../editor/editors.js" */
 /** @import { SheetRows } from "./rows.js" */
 /** @import { Position } from "./selection.js" */
 
@@ -30,8 +31,8 @@ function useView() {
   return { ref, element, measure, ...view };
 }
 
-/** @param {{rows: SheetRows, label: string, untyped: boolean}} props the first rows are loaded already */
-export function Grid({ rows, label, untyped }) {
+/** @param {{rows: SheetRows, label: string, untyped: boolean, target?: Place | null}} props the first rows are loaded already */
+export function Grid({ rows, label, untyped, target }) {
   const editors = useEditors();
   const view = useView();
   const cursorId = useId();
@@ -52,6 +53,16 @@ export function Grid({ rows, label, untyped }) {
     if (editors.destination?.focus) view.element().focus();
     editors.destination = null;
   }, [editors.destination]);
+
+  const marked = positionOf(target?.cell);
+  useEffect(() => {
+    if (!marked || !view.height) return;
+    const to = within(marked, rows);
+    choose(only(to));
+    const left = edges[to.column + 1] + gutter > view.width ? edges[to.column] - view.width / 3 : 0;
+    view.element().scrollTo(left, Math.max(to.row - Math.floor(fitting / 3), 0) * step);
+    view.measure();
+  }, [target, view.height > 0]);
 
   /** @type {(to: Position, extend: boolean) => void} */
   function moveTo(to, extend) {
@@ -97,7 +108,7 @@ export function Grid({ rows, label, untyped }) {
     const pointed = (/** @type {MouseEvent} */ event) => point(event, row, column);
     return html`<div key=${column} role="gridcell" aria-colindex=${column + 2} aria-selected=${selected}
       id=${current ? `${cursorId}-${row}-${column}` : undefined} class=${current ? "grid-cursor" : undefined}
-      data-kind=${kind} style=${place(column)} onMouseDown=${pointed} onMouseEnter=${pointed}
+      data-marked=${row === marked?.row && column === marked.column ? "" : undefined} data-kind=${kind} style=${place(column)} onMouseDown=${pointed} onMouseEnter=${pointed}
     >${data?.cells[column]?.slice(0, LONGEST_DRAWN)}</div>`;
   }
 

@@ -7,6 +7,17 @@
 export const only = (cursor) => ({ anchor: cursor, cursor });
 
 /**
+ * @param {string | undefined} cell such as "B2"
+ * @returns {Position | undefined}
+ */
+export function positionOf(cell) {
+  const [, letters, digits] = /^([A-Z]+)(\d+)/.exec(cell?.toUpperCase().replaceAll("$", "") ?? "") ?? [];
+  if (!letters) return undefined;
+  const column = [...letters].reduce((sum, letter) => sum * 26 + Number.parseInt(letter, 36) - 9, 0);
+  return { row: Number(digits) - 1, column: column - 1 };
+}
+
+/**
  * @param {Selection} selection
  * @returns {import("./rows.js").Range}
  */

@@ -1,11 +1,12 @@
 // A workbook or a delimited file as a grid, with a tab for each sheet.
 import { Failure, Field } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
+import { firstVisit, useMarks } from "../editor/marks.js";
 import { Bar, Failed, Placeholder, Waiting } from "../editor/notices.js";
 import { isDelimited } from "../files/paths.js";
 import { formatCount } from "../format.js";
 import { useAction, useCounter, useLoaded, useRedraw } from "../hooks.js";
-import { html, useId, useLayoutEffect } from "../preact.js";
+import { html, useId, useLayoutEffect, useMemo } from "../preact.js";
 import { EncodingBar } from "./encoding.js";
 import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
@@ -68,6 +69,8 @@ function Sheets({ file, book, onDetail }) {
   const panel = useId();
   const { path } = file;
   const sheets = book.sheets ?? [];
+  const target = useTarget(file, sheets);
+  if (target?.sheet && firstVisit(file.place)) chosen.set(file, target.sheet);
   const named = sheets.find(({ name }) => chosen.has(file) && name === chosen.get(file));
   const sheet = named ?? sheets.find(({ hidden }) => !hidden) ?? sheets[0] ?? {};
   const index = sheets.indexOf(sheet);
@@ -90,8 +93,9 @@ function Sheets({ file, book, onDetail }) {
     if (error) return html`<${Placeholder} icon="alert" text=${error.message} role="alert" />`;
     if (empty) return html`<${Placeholder} icon="table" text="This ${delimited ? "file" : "sheet"} is empty." />`;
     if (loaded?.index !== index) return html`<${Waiting} />`;
+    const cell = !target?.sheet || target.sheet === sheet.name ? target : null;
     const label = delimited ? path : `${sheet.name} in ${path}`;
-    return html`<${Grid} key=${index} rows=${loaded.rows} label=${label} untyped=${delimited} />`;
+    return html`<${Grid} key=${index} rows=${loaded.rows} label=${label} untyped=${delimited} target=${cell} />`;
   }
   /** @param {Sheet} to */
   function choose(to) {
@@ -103,6 +107,24 @@ function Sheets({ file, book, onDetail }) {
   return html`${!!book.notes?.length && html`<div class="grid-notes" tabindex="0"><${Bar} tone="info" text=${book.notes.join("\n")} /></div>`}
     <div class="grid-panel fill" ...${asPanel}>${body()}</div>
     ${tabbed && html`<${SheetTabs} sheets=${sheets} index=${index} panel=${panel} onChoose=${choose} />`}`;
+}
+
+/**
+ * The sheet and the cell that the file was opened at, or those of its passage or line.
+ * @param {OpenFile} file
+ * @param {Sheet[]} sheets
+ */
+function useTarget(file, sheets) {
+  const { place } = file;
+  const [mark] = useMarks(file, !place?.cell && (place?.passage || place?.line))?.marks ?? [];
+  return useMemo(() => {
+    const { sheet, cell } = mark ?? place ?? {};
+    if (!sheet || isDelimited(file.path)) return cell ? { cell } : null;
+    // A reply may have cut a name with spaces down to its last word.
+    const endsSo = (/** @type {Sheet} */ { name }) => ` ${name}`.toLowerCase().endsWith(` ${sheet}`.toLowerCase());
+    const named = sheets.find(({ name }) => name === sheet) ?? sheets.find(endsSo);
+    return named ? { sheet: named.name, cell } : null;
+  }, [place, mark]);
 }
 
 /** @param {{sheets: Sheet[], index: number, panel: string, onChoose: (sheet: Sheet) => void}} props */
