@@ -9,6 +9,12 @@ const scripts = { index: "../index-worker.js", ocr: "ocr/worker.js", pdf: "pdf-w
 /** The id of a notification, and of progress that belongs to no one call. */
 const noCall = 0;
 
+/**
+ * @type {Record<string, number>} The seconds that a module may stay silent once it has reported progress. Only ending
+ * its worker stops a page that never finishes. See `patience` in internal/document/pdf.
+ */
+const patience = { pdf: 30 };
+
 /** How long a closed module may take to store what it has. */
 const closingMs = 10_000;
 
@@ -48,6 +54,8 @@ export class Module {
   /** @type {Worker | null} */
   #worker = null;
   #closed = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #overdue;
   #lastId = noCall;
   /** @type {Map<number, {resolve: (frame: Uint8Array) => void, reject: (error: Error) => void, onProgress?: OnProgress}>} */
   #waiting = new Map();
@@ -118,6 +126,12 @@ export class Module {
     };
     worker.onmessage = ({ data }) => {
       const call = this.#waiting.get(data.id);
+      clearTimeout(this.#overdue);
+      const seconds = patience[this.#name];
+      if (seconds && call && !data.frame) {
+        const how = `was stuck on one page for ${seconds} seconds. Print the file to a new PDF`;
+        this.#overdue = setTimeout(() => this.#stop(how), seconds * 1000);
+      }
       if (data.ended) this.#stop(data.ended, data.unavailable);
       else if (!data.frame) (data.id === noCall ? this.#owner : call)?.onProgress?.(data.done, data.total);
       else if (this.#waiting.delete(data.id)) call?.resolve(data.frame);
@@ -147,6 +161,7 @@ export class Module {
    */
   #stop(how, unavailable = false) {
     if (!this.#worker) return;
+    clearTimeout(this.#overdue);
     this.#worker.onmessage = null;
     this.#worker.onerror = null;
     this.#worker.terminate();

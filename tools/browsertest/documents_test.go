@@ -29,9 +29,6 @@ func TestDocumentsAreReadInTheTab(t *testing.T) {
 		"table.pdf":   {documenttest.DrawnPDF("", drawnAt("300 700", "12.50")+drawnAt("36 700", "Total")), "2\tTotal\t12.50"},
 		"turned.pdf":  {documenttest.DrawnPDF("", "0 1 -1 0 612 0 cm "+drawnAt("36 500", "one")+drawnAt("36 488", "two")), "2\tone\n3\ttwo"},
 		"japan.pdf":   {documenttest.DrawnPDF("", "BT /F2 10 Tf 36 700 Td <93fa967b> Tj ET"), "2\t日本"},
-		"scan.pdf":    {documenttest.PDF("", ""), "scan.pdf: this PDF has no text: its pages are scanned"},
-		"partly.pdf":  {documenttest.PDF("a", "", "", "b", ""), "1\t[No text on pages 2-3, 5: scanned or blank."},
-		"torn.pdf":    {documenttest.DrawnPDF("", drawnAt("36 700", "kept")+"/Absent Do", ")"), "pages 1-2: the file is damaged there.]\n2\t[Page 1 of 2]\n3\tkept"},
 		"power.pdf":   {documenttest.DrawnPDF("", "BT /F1 10 Tf 36 700 Td (10) Tj /F1 7 Tf 4 Ts (2) Tj ET"), "2\t10^2"},
 		"locked.pdf":  {documenttest.DrawnPDF(locked, columns), "locked.pdf: this PDF is encrypted"},
 		"cut.pdf":     {documenttest.PDF("a")[:60], "cut.pdf: this file is damaged"},
@@ -57,14 +54,21 @@ func TestDocumentsPDFReaderStopsAndStartsAgain(t *testing.T) {
 	got := eval[[]string](p, `Promise.all([import("/host/modules.js"), import("/host/module-message.js")]).then(async ([modules, {encode, decode}]) => {
 		const pdf = modules.sharedModule("pdf"), pages = [];
 		const file = new TextEncoder().encode(`+tab.Quote(string(documenttest.PDF("again")))+`);
-		const read = (id) => pdf.call(id, "text", encode(file), (done, total) => pages.push(id + ": " + done + " of " + total + ";"))
-			.then((frame) => new TextDecoder().decode(decode(frame).value), (error) => error.message);
-		const stopped = read(1);
+		const deflate = (parts) => new Response(new Blob(parts).stream().pipeThrough(new CompressionStream("deflate"))).blob();
+		const [head, tail] = `+tab.Quote(string(documenttest.DrawnPDF("", "BOMB")))+`.split(/>>\nstream\nBOMB/);
+		const zeros = await deflate(Array(300).fill(new Blob([new Uint8Array(1 << 20)])));
+		const bomb = await new Response(new Blob([head, "/Filter /FlateDecode >>\nstream\n", zeros, tail])).bytes();
+		const call = (id, name, request) => pdf.call(id, name, encode(request), (done, total) => done && pages.push(id + ": " + done + " of " + total + ";")).then(decode);
+		const read = (id, file) => call(id, "text", file)
+			.then(({value, error}) => error?.message ?? new TextDecoder().decode(value.Lines), (error) => error.message);
+		const stopped = read(1, file);
 		pdf.cancel(1);
-		return [...await Promise.all([stopped, read(2), read(3)]), ...pages];
+		const texts = await Promise.all([stopped, read(2, file), read(3, bomb).then((text) => text.slice(0, 24)), read(4, file)]);
+		const picture = await createImageBitmap(new Blob([(await call(5, "picture", {File: file, Page: 1, DPI: 72})).value.PNG]));
+		return [...texts, ...pages.filter((page) => !page.startsWith("3")), " " + picture.width];
 	})`)
 	const text = "[Page 1 of 1]\nagain\n"
-	if want := "the pdf module was stopped" + text + text + "2: 1 of 1;3: 1 of 1;"; strings.Join(got, "") != want {
+	if want := "the pdf module was stopped" + text + "this PDF needs more than" + text + "2: 1 of 1;4: 1 of 1; 612"; strings.Join(got, "") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

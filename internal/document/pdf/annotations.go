@@ -100,8 +100,9 @@ func (p *page) addAnnotations(c *content) {
 	}
 }
 
-func (p *page) entry(annotation int32, key string) string {
-	return withKey(p.library, key, func(key int32) string { return p.readString("FPDFAnnot_GetStringValue", annotation, key) })
+func (p *page) entry(annotation int32, key string) (value string) {
+	p.lend([]byte(key+"\x00"), func(key int32) { value = p.readString("FPDFAnnot_GetStringValue", annotation, key) })
+	return value
 }
 
 // field gives what stands for a field in the text, which is nothing for an empty one.

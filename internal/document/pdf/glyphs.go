@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"unicode"
@@ -24,6 +25,26 @@ type pageText struct {
 	objects []int32
 	// garbled says that text was left out, because the file does not say which characters its glyphs stand for.
 	garbled bool
+}
+
+// widen gives a width to the text objects that have none, because their font is neither in the file nor in PDFium. It would
+// pass over them otherwise. Text that is stroked is as wide as the stroke.
+func (p *page) widen(texts []int32) {
+	const stroked = 1
+	var narrow []int32
+	bounds := p.eachWriting("FPDFPageObj_GetBounds", len(texts), 4, 4, among(texts))
+	for i, text := range texts {
+		if bounds.float(4*i+2)-bounds.float(4*i) < 0.01 {
+			narrow = append(narrow, text)
+		}
+	}
+	if len(narrow) == 0 {
+		return
+	}
+	p.each("FPDFTextObj_SetTextRenderMode", len(narrow), among(narrow), always(stroked))
+	// The bounds are worked out again when an object is moved, even by nothing.
+	identity, _ := binary.Append(nil, binary.LittleEndian, []float32{1, 0, 0, 1, 0, 0})
+	p.lend(identity, func(matrix int32) { p.each("FPDFPageObj_TransformF", len(narrow), among(narrow), always(matrix)) })
 }
 
 // readText puts the glyphs into room that the caller has no more use for.

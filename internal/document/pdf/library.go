@@ -166,12 +166,12 @@ func (l *library) readString(function string, args ...int32) string {
 	return strings.Join(strings.FieldsFunc(string(utf16.Decode(units)), func(r rune) bool { return r <= ' ' }), " ")
 }
 
-// withKey lends a dictionary's key as a C string.
-func withKey[T any](l *library, key string, use func(address int32) T) T {
-	address := l.allocate(len(key) + 1)
-	defer l.call("free", address)
+// lend copies data into the engine for as long as use runs.
+func (l *library) lend(data []byte, use func(address int32)) {
+	address := l.allocate(len(data))
 	if l.err == nil {
-		l.engine.Write(address, append([]byte(key), 0))
+		l.engine.Write(address, data)
+		use(address)
+		l.call("free", address)
 	}
-	return use(address)
 }

@@ -19,6 +19,8 @@ const (
 	// An engine that has grown beyond roomy is not used for another file, nor kept once it has been idle.
 	roomy = 96 << 20
 	idle  = 30 * time.Second
+	// patience is how long one page may take. In the tab, static/host/modules.js keeps this time.
+	patience = 30 * time.Second
 )
 
 var (
@@ -27,6 +29,7 @@ var (
 	errProtected = errors.New("this PDF is encrypted for certain readers only. Save a copy without that protection")
 	errTooLarge  = fmt.Errorf("this PDF is larger than %d MB. Split it", maxFile>>20)
 	errMemory    = fmt.Errorf("this PDF needs more than %d MB of memory. Split it, or print it to a new PDF", pdfium.MaxMemory>>20)
+	errStuck     = fmt.Errorf("the reader was stuck on one page for %.0f seconds. Print the file to a new PDF", patience.Seconds())
 	errCrowded   = errors.New("this PDF has a page with too much on it to read. Print it to a new PDF")
 )
 
@@ -66,43 +69,64 @@ func with[Reply any](ctx context.Context, s *service, file []byte, work func(*do
 	}
 	defer s.turn.Release()
 	defer s.rest.Reset(idle)
-	if err = s.load(ctx, file); err == nil {
+	if err := s.prepare(ctx, file); err != nil {
+		return reply, err
+	}
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	overdue, report := time.AfterFunc(patience, func() { giveUp(errStuck) }), module.Progress(ctx)
+	defer overdue.Stop()
+	report(0, 1)
+	s.library.ctx = module.WithProgress(ctx, func(done, total int) {
+		overdue.Reset(patience)
+		report(done, total)
+	})
+	if err = s.load(file); err == nil {
 		reply, err = work(s.open)
 	}
-	if s.library == nil || s.library.err == nil {
+	failure := s.library.err
+	if failure == nil && ctx.Err() == nil {
 		return reply, err
 	}
-	err = s.library.err
 	s.discard()
 	switch {
-	case errors.Is(err, pdfium.ErrMemory):
+	case ctx.Err() != nil:
+		return reply, context.Cause(ctx)
+	case errors.Is(failure, pdfium.ErrMemory):
 		return reply, errMemory
-	case errors.Is(err, errCrowded):
-		return reply, err
+	case errors.Is(failure, errCrowded):
+		return reply, failure
 	}
 	return reply, errDamaged
 }
 
-func (s *service) load(ctx context.Context, file []byte) (err error) {
-	if s.library != nil {
-		s.library.ctx = ctx
-		if s.open != nil && bytes.Equal(s.open.file, file) {
-			return nil
-		}
-		if s.library.engine.Size() > roomy {
-			s.discard()
-		} else if s.open != nil {
-			s.open.close()
-		}
+// prepare sees to it that there is an engine, and that it has no other file to keep.
+func (s *service) prepare(ctx context.Context, file []byte) error {
+	if s.open != nil && bytes.Equal(s.open.file, file) {
+		return nil
+	}
+	if s.open != nil {
+		s.library.ctx = context.WithoutCancel(ctx)
+		s.open.close()
+		s.open = nil
+	}
+	if s.library != nil && (s.library.err != nil || s.library.engine.Size() > roomy) {
+		s.discard()
 	}
 	if s.library == nil {
 		engine, err := s.start(ctx)
 		if err != nil {
 			return fmt.Errorf("the PDF reader could not start: %w", err)
 		}
-		s.library = &library{engine: engine, ctx: ctx}
+		s.library = &library{engine: engine}
 	}
-	s.open, err = openDocument(s.library, file)
+	return nil
+}
+
+func (s *service) load(file []byte) (err error) {
+	if s.open == nil {
+		s.open, err = openDocument(s.library, file)
+	}
 	return err
 }
 

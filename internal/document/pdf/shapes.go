@@ -8,6 +8,7 @@ import (
 
 // The kinds of a page's objects, and of a path's segments.
 const (
+	textObject  = 1
 	pathObject  = 2
 	imageObject = 3
 	formObject  = 5
@@ -24,14 +25,17 @@ const (
 	thin = 3
 )
 
-// shapes is what a page draws besides text.
+// shapes is what a page draws.
 type shapes struct {
 	rules []layout.Rect
+	// texts are the text objects.
+	texts []int32
 	// pictured is the area that pictures cover.
 	pictured float64
 	// objects counts all, the text's too.
 	objects, segments int
-	curved            int
+	// curved counts the points of curves.
+	curved int
 }
 
 func (p *page) readShapes() (found shapes) {
@@ -47,12 +51,13 @@ func (p *page) addShapes(found *shapes, kind string, holder int32, shown matrix)
 		return
 	}
 	objects := p.eachWhole(kind+"_GetObject", count, always(holder), counting)
-	byType := map[int32][]int32{}
+	var byType [formObject + 1][]int32
 	for i, objectType := range p.eachWhole("FPDFPageObj_GetType", count, among(objects)) {
-		if objectType == pathObject || objectType == imageObject || objectType == formObject {
+		if 0 < objectType && objectType <= formObject {
 			byType[objectType] = append(byType[objectType], objects[i])
 		}
 	}
+	found.texts = append(found.texts, byType[textObject]...)
 	for _, m := range p.matrices(byType[imageObject], shown) {
 		r := m.surround(0, 0, 1, 1)
 		found.pictured += max(min(r.Right, p.width)-max(r.Left, 0), 0) * max(min(r.Bottom, p.height)-max(r.Top, 0), 0)

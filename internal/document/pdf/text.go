@@ -24,8 +24,10 @@ type content struct {
 // content lasts until that of another page is read.
 func (p *page) content() content {
 	drawn := p.readShapes()
+	layered := drawn.pictured > 0 && slices.Contains(p.each("FPDFTextObj_GetTextRenderMode", len(drawn.texts), among(drawn.texts)), invisible)
+	p.widen(drawn.texts)
 	text := p.readText(p.glyphs)
-	c := content{Page: layout.Page{Glyphs: text.glyphs, Rules: drawn.rules}, scan: p.isScan(text, drawn), blank: drawn.objects == 0}
+	c := content{Page: layout.Page{Glyphs: text.glyphs, Rules: drawn.rules}, scan: p.isScan(text, drawn, layered), blank: drawn.objects == 0}
 	p.addAnnotations(&c)
 	p.glyphs = c.Glyphs
 	return c
@@ -41,14 +43,15 @@ const (
 	invisible = 3
 )
 
-func (p *page) isScan(text pageText, drawn shapes) bool {
+// isScan is told whether the page has a layer of recognised words already.
+func (p *page) isScan(text pageText, drawn shapes, layered bool) bool {
 	if len(text.glyphs) == 0 || text.garbled {
 		return text.garbled || drawn.pictured > 0 || drawn.curved >= minOutlines || drawn.segments > maxSegments
 	}
 	if drawn.curved > minOutlines*(1+len(text.glyphs)/10) {
 		return true
 	}
-	if drawn.pictured < minPictured*p.width*p.height {
+	if layered || drawn.pictured < minPictured*p.width*p.height {
 		return false
 	}
 	written := 0.0
@@ -56,14 +59,14 @@ func (p *page) isScan(text pageText, drawn shapes) bool {
 		// A stamp is no more text for being large.
 		written += min(g.Advance, 7) * min(g.Size, 14)
 	}
-	return min(drawn.pictured, p.width*p.height) > picturesToText*written &&
-		!slices.Contains(p.each("FPDFTextObj_GetTextRenderMode", len(text.objects), among(text.objects)), invisible)
+	return min(drawn.pictured, p.width*p.height) > picturesToText*written
 }
 
 func (d *document) text() (text documentapi.Text, err error) {
 	progress, line, readable := module.Progress(d.ctx), 1, false
 	// Where the table of objects had to be rebuilt, an empty page has probably lost what it had.
 	rebuilt, torn := d.call("FPDF_DocumentHasValidCrossReferenceTable", d.handle) == 0, d.hasTornStream()
+	var table layout.Table
 	for number := 1; number <= d.pages && d.err == nil; number++ {
 		start := len(text.Lines)
 		text.Places = append(text.Places, documentapi.Place{Line: line, Page: number, Label: fmt.Sprintf("page %d", number)})
@@ -80,6 +83,7 @@ func (d *document) text() (text documentapi.Text, err error) {
 		if c.scan {
 			text.Scans = append(text.Scans, number)
 		}
+		c.Table = &table
 		lines := c.appendNotes(c.Text(), nil)
 		readable = readable || len(lines) > 0 || c.scan
 		switch text.Lines = append(text.Lines, lines...); {

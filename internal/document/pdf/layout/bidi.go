@@ -90,6 +90,8 @@ func seatMarks(line []Glyph) {
 	}
 }
 
+const brackets = "()[]{}"
+
 // A position is an index into a line as it is seen. mirrored says that the character there is read from the right.
 type position struct {
 	index    int
@@ -97,10 +99,9 @@ type position struct {
 }
 
 func (p position) of(letters []rune) rune {
-	const pairs = "()[]{}<>"
 	letter := letters[p.index]
-	if at := strings.IndexRune(pairs, letter); p.mirrored && at >= 0 {
-		return rune(pairs[at^1])
+	if at := strings.IndexRune(brackets, letter); p.mirrored && at >= 0 {
+		return rune(brackets[at^1])
 	}
 	return letter
 }
@@ -111,9 +112,21 @@ func reorder(seen []sign) []sign {
 		letters[i] = s.letter
 	}
 	read := make([]sign, len(seen))
-	for i, at := range logicalOrder(letters, mostlyRightToLeft(letters)) {
+	order := logicalOrder(letters, mostlyRightToLeft(letters))
+	for i, at := range order {
 		read[i] = seen[at.index]
 		read[i].letter = at.of(letters)
+	}
+	// Files disagree on whether a mirrored bracket stands for what it looks like. One that opens has a space before it only.
+	inWord := func(i int) bool {
+		return 0 <= i && i < len(read) && !unicode.IsSpace(read[i].letter) && !strings.ContainsRune(".,:;،", read[i].letter)
+	}
+	for i, at := range order {
+		if pair := strings.IndexRune(brackets, read[i].letter); pair >= 0 && at.mirrored && inWord(i-1) != inWord(i+1) {
+			if read[i].letter = rune(brackets[pair|1]); inWord(i + 1) {
+				read[i].letter = rune(brackets[pair&^1])
+			}
+		}
 	}
 	return read
 }

@@ -124,7 +124,7 @@ func (g gutter) narrow(rows []row, ruled rules) (_ gutter, isColumns bool) {
 				if !found.isTable() {
 					break
 				}
-			} else if short++; short > 2 || whole.crossings == 1 && whole.inTurn || !found.bothSides && found.inTurn && whole.crossings <= 1 {
+			} else if short++; short > 2 || whole.crossings == 1 && whole.inTurn || found.fewest == 0 && found.inTurn && whole.crossings <= 1 {
 				break
 			}
 			bands = rest

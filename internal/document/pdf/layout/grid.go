@@ -8,68 +8,90 @@ import (
 // A column of a table knows which lines have something in it.
 type column struct {
 	span
-	filled  []bool
-	count   int
-	figures int
+	filled []bool
+	// headings, figures and words count its cells. A heading is any cell above the first figure, or in the first line.
+	headings, figures, words int
+	// spanned says that a cell goes on from it into the next.
+	spanned bool
 }
 
-func (c column) headingOnly() bool { return c.filled[0] && c.count == 1 }
+func (c column) headingOnly() bool { return c.figures+c.words == 0 }
 
 // mendColumns joins the columns that are one to the eye though their cells do not overlap, and adds those that are
 // ruled but empty.
 func mendColumns(spans []span, lines []row, ruled rules) []span {
+	columns, middle := fillColumns(spans, lines), lines[len(lines)/2]
+	walls := func(a, b column) []rule {
+		return slices.DeleteFunc(slices.Clone(between(ruled.upright, a.right, b.left)), func(r rule) bool { return r.from > middle.y || r.to < middle.y })
+	}
+	walled := 0
+	for i := 1; i < len(columns); i++ {
+		walled += min(1, len(walls(columns[i-1], columns[i])))
+	}
+	// The surest reasons come first. A heading may align left while its figures align right, or be centred over words.
+	for _, belong := range []func(a, b column) bool{
+		func(a, b column) bool {
+			return 2*(walled+1) >= len(spans) && walled > 0 || a.spanned && a.figures+b.figures == 0
+		},
+		func(a, b column) bool { return a.headingOnly() && b.headings == 0 && b.figures > b.words },
+		func(a, b column) bool {
+			return b.headingOnly() && a.headings == 0 && (a.left > spans[0].left || b.left-a.right < 3*middle.size)
+		},
+		func(a, b column) bool { return a.headingOnly() && b.headings == 0 },
+	} {
+		for i := len(columns) - 1; i > 0; i-- {
+			if a, b := columns[i-1], columns[i]; belong(a, b) && !together(a, b) && len(walls(a, b)) == 0 {
+				for line, filled := range b.filled {
+					a.filled[line] = a.filled[line] || filled
+				}
+				columns[i-1] = column{a.union(b.span), a.filled, a.headings + b.headings, a.figures + b.figures, a.words + b.words, b.spanned}
+				columns = slices.Delete(columns, i, i+1)
+			}
+		}
+	}
+	mended := []span{columns[0].span}
+	for i := 1; i < len(columns); i++ {
+		inner := walls(columns[i-1], columns[i])
+		for j := 1; j < len(inner) && len(mended) < maxColumns; j++ {
+			if inner[j].at-inner[j-1].at > 2*middle.size {
+				mended = append(mended, span{inner[j-1].at + ruleSlack, inner[j].at - ruleSlack})
+			}
+		}
+		mended = append(mended, columns[i].span)
+	}
+	return mended
+}
+
+func fillColumns(spans []span, lines []row) []column {
 	columns := make([]column, len(spans))
-	spanned := make([]bool, len(spans)) // by a cell that goes on into the next
 	for i, s := range spans {
 		columns[i] = column{span: s, filled: make([]bool, len(lines))}
 	}
+	const maxHeading = 3
+	body := slices.IndexFunc(lines, func(line row) bool { return slices.ContainsFunc(line.cells, cell.isFigure) })
+	if body < 1 || body > maxHeading {
+		body = 1
+	}
 	for i, line := range lines {
 		for _, c := range line.cells {
-			if from, to := overlapped(spans, c.span); to == from+1 {
-				columns[from].filled[i] = true
-				if columns[from].count++; c.isFigure() {
-					columns[from].figures++
+			from, to := overlapped(spans, c.span)
+			if to != from+1 {
+				if to > from && len(line.cells) > 1 {
+					columns[from].spanned = true
 				}
-			} else if to > from && len(line.cells) > 1 {
-				spanned[from] = true
+				continue
+			}
+			switch columns[from].filled[i] = true; {
+			case i < body:
+				columns[from].headings++
+			case c.isFigure():
+				columns[from].figures++
+			default:
+				columns[from].words++
 			}
 		}
 	}
-	middle := lines[len(lines)/2]
-	dividers := func(a, b column) []rule {
-		return slices.DeleteFunc(slices.Clone(between(ruled.upright, a.right, b.left)), func(r rule) bool { return r.from > middle.y || r.to < middle.y })
-	}
-	ruledGaps := 0
-	for i := 1; i < len(columns); i++ {
-		ruledGaps += min(1, len(dividers(columns[i-1], columns[i])))
-	}
-	for i := len(columns) - 1; i > 0; i-- {
-		a, b := columns[i-1], columns[i]
-		if together(a, b) || len(dividers(a, b)) > 0 {
-			continue
-		}
-		near := b.left-a.right < 3*middle.size
-		// A heading may align left while its figures align right, or be centred over text that aligns left.
-		if a.headingOnly() && !b.filled[0] || b.headingOnly() && !a.filled[0] && (i > 1 || near) || 2*ruledGaps >= len(spans) ||
-			spanned[i-1] && a.figures+b.figures == 0 {
-			for line, filled := range b.filled {
-				a.filled[line] = a.filled[line] || filled
-			}
-			columns[i-1] = column{a.union(b.span), a.filled, a.count + b.count, a.figures + b.figures}
-			columns = slices.Delete(columns, i, i+1)
-		}
-	}
-	spans = []span{columns[0].span}
-	for i := 1; i < len(columns); i++ {
-		walls := dividers(columns[i-1], columns[i])
-		for j := 1; j < len(walls) && len(spans) < maxColumns; j++ {
-			if walls[j].at-walls[j-1].at > 2*middle.size {
-				spans = append(spans, span{walls[j-1].at + ruleSlack, walls[j].at - ruleSlack})
-			}
-		}
-		spans = append(spans, columns[i].span)
-	}
-	return spans
+	return columns
 }
 
 func together(a, b column) bool {
@@ -105,8 +127,9 @@ func gatherRows(lines []row, columns []span, ruled rules) (rows [][][]cell) {
 		if i > 0 && divided(lines[i-1].y, line.y-line.size/2) == 0 {
 			step, open := (line.y-lines[i-1].y)/line.size, rows[len(rows)-1]
 			under, beside, clash := compare(open, next)
-			continues = byCell && earliest < latest || !clash && (under == 0 && step < 0.8 ||
-				step < wrapStep && (ruledRows && beside > 0 || under == 1 && len(line.cells) == 1 && next[0] == nil))
+			wraps := step < wrapStep && (ruledRows && beside > 0 || under == 1 && len(line.cells) == 1 && next[0] == nil)
+			centred := step < 0.8 && under == 0
+			continues = !(isRecord(open) && isRecord(next)) && (byCell && earliest < latest || !clash && (wraps || centred))
 		}
 		if !continues {
 			rows, latest = append(rows, make([][]cell, len(columns))), 0
@@ -121,13 +144,17 @@ func gatherRows(lines []row, columns []span, ruled rules) (rows [][][]cell) {
 	return rows
 }
 
+// isRecord reports whether a row has something in its first column, and a figure in another.
+func isRecord(row [][]cell) bool {
+	return row[0] != nil && slices.ContainsFunc(row[1:], func(lines []cell) bool { return slices.ContainsFunc(lines, cell.isFigure) })
+}
+
 // compare counts the filled cells of a row that have something under them in the next line, and those that do not. Two
 // figures under each other clash: they are never one cell.
 func compare(open, next [][]cell) (under, beside int, clash bool) {
 	for at, cells := range open {
 		switch {
 		case cells == nil:
-			clash = clash || next[at] != nil && next[at][0].isFigure() && next[0] != nil && open[0] != nil
 		case next[at] == nil:
 			beside++
 		default:

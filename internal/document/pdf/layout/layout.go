@@ -68,7 +68,12 @@ type Page struct {
 	Glyphs []Glyph
 	// Rules are the straight lines, level or upright.
 	Rules []Rect
+	// Table may be the same for all pages of a document, so that a table that goes on keeps its columns.
+	Table *Table
 }
+
+// Table is what one page leaves for the next to know of its last table.
+type Table struct{ columns []span }
 
 // Text gives the lines, each with its line feed. It uses up the page's glyphs.
 func (p Page) Text() []byte {
@@ -91,6 +96,10 @@ func (p Page) Trace() ([]byte, []Source) {
 func (p Page) write(out *writer) {
 	for i := range p.Glyphs {
 		p.Glyphs[i].order = i
+	}
+	if p.Table != nil {
+		out.carried = p.Table.columns
+		defer func() { p.Table.columns = out.columns }()
 	}
 	turnStacks(p.Glyphs)
 	for _, direction := range byDirection(p.Glyphs) {

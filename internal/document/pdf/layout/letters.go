@@ -69,6 +69,7 @@ func combine(accent Glyph, base *Glyph) bool {
 
 // turnStacks finds upright characters that are written downward, and gives them that direction.
 func turnStacks(glyphs []Glyph) {
+	least := 3 // two can be under each other by chance, unless the page is known to be written downward
 	for i := 0; i < len(glyphs); i++ {
 		if !isWide(glyphs[i].Rune) {
 			continue
@@ -83,9 +84,10 @@ func turnStacks(glyphs []Glyph) {
 				break
 			}
 		}
-		if end-i < 3 {
+		if end-i < least {
 			continue
 		}
+		least = 2
 		sin, cos := math.Sincos(first.Angle)
 		last := glyphs[end-1]
 		step := math.Hypot(last.X-first.X, last.Y-first.Y) / float64(end-1-i)

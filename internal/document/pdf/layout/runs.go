@@ -14,6 +14,8 @@ const (
 	// sameBaseline allows for rounding, and sameRow for cells in different fonts.
 	sameBaseline = 0.12
 	sameRow      = 0.45
+	// leastShift is how little a subscript may be lowered.
+	leastShift = 0.05
 	// maxNeighbours bounds each search among nearby runs, on pages that pile them up.
 	maxNeighbours = 200
 )
@@ -70,7 +72,8 @@ func splitRuns(glyphs []Glyph, ruled rules) (runs []*run) {
 		for ; count < len(glyphs); count++ {
 			before, g := &glyphs[count-1], &glyphs[count]
 			gap := g.X - r.right
-			if math.Abs(g.Y-before.Y) > sameBaseline*g.Size || gap > cellGap*r.size || g.Size > 1.5*r.size || r.size > 1.5*g.Size ||
+			shift := math.Abs(g.Y-before.Y) / g.Size
+			if shift > sameBaseline || shift > leastShift && g.Size != before.Size || gap > cellGap*r.size || g.Size > 1.5*r.size || r.size > 1.5*g.Size ||
 				g.X < before.X+before.Advance/4 && !isMark(g.Rune) && !isMark(before.Rune) {
 				break
 			}
@@ -206,7 +209,7 @@ func attachScripts(runs []*run) {
 
 func isScript(r, host *run) bool {
 	shift := math.Abs(r.y-host.y) / host.size
-	if shift < sameBaseline || shift > 0.65 {
+	if shift < leastShift || shift > 0.65 {
 		return false
 	}
 	gap, scale := max(r.left-host.right, host.left-r.right)/host.size, r.size/host.size

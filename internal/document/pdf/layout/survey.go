@@ -8,7 +8,8 @@ import (
 // A survey is the evidence on whether a gutter parts columns of text or of a table. Their shapes can be the same, so the
 // order in which the file draws them counts too.
 type survey struct {
-	bothSides bool
+	// fewest is the number of lines on the side that has fewer.
+	fewest int
 	// crossings is how often the file goes from one side to the other, and lines the number of lines on both.
 	crossings, lines int
 	// inTurn says that the file draws nothing else in between.
@@ -45,7 +46,7 @@ func (g gutter) survey(all []row, ruled rules) (s survey) {
 			shared++
 		}
 	}
-	s.bothSides, s.lines, s.aligned = left > 0 && right > 0, left+right, 5*shared >= 4*min(left, right)
+	s.fewest, s.lines, s.aligned = min(left, right), left+right, 5*shared >= 4*min(left, right)
 	s.ruled = crossing(ruled.level, rows[0].y, rows[len(rows)-1].y-rows[len(rows)-1].size, g.left, g.right)
 
 	slices.SortFunc(cells, func(a, b cell) int { return cmp.Compare(a.order(), b.order()) })
@@ -72,12 +73,15 @@ func (g gutter) survey(all []row, ruled rules) (s survey) {
 }
 
 func (s survey) isColumns() bool {
-	if !s.bothSides || s.after == 0 || s.after == len(s.columns) {
+	if s.fewest == 0 || s.after == 0 || s.after == len(s.columns) {
 		return false
 	}
 	left, right := s.columns[s.after-1], s.columns[s.after]
 	prose := left.isProse() && right.isProse()
 	switch perCrossing := float64(s.lines) / float64(s.crossings+1); {
+	case s.fewest == 1:
+		// The last column of an article may have a single line.
+		return s.crossings == 1 && s.lines > 4 && left.isProse() && !right.isFigures()
 	case s.crossings == 1 || s.crossings == 2 && s.lines >= 8:
 		return prose || s.ruled == 0 && !s.isTable() && !left.isMarks()
 	case perCrossing >= 8:
@@ -91,7 +95,7 @@ func (s survey) isColumns() bool {
 
 // isTable holds even where the file draws one column after another.
 func (s survey) isTable() bool {
-	if !s.bothSides || !s.aligned || s.after == 0 || s.after == len(s.columns) {
+	if s.fewest == 0 || !s.aligned || s.after == 0 || s.after == len(s.columns) {
 		return false
 	}
 	left, right := s.columns[s.after-1], s.columns[s.after]

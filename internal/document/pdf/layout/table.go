@@ -23,7 +23,7 @@ func (w *writer) writeRows(rows []row) {
 			w.leaveLine()
 		}
 		lines := rows[i : i+tableLength(rows[i:], w.rules)]
-		if t, ok := newTable(lines, w.rules); ok {
+		if t, ok := w.findTable(lines); ok {
 			w.writeTable(t)
 		} else {
 			for j, line := range lines {
@@ -43,6 +43,7 @@ func tableLength(rows []row, ruled rules) int {
 		return 1
 	}
 	columns, length, full := addColumns(nil, rows[0].cells), 1, 1
+	walled := func(r row) bool { return ruled.divide(columns[0].left, columns[len(columns)-1].right, r.y, r.size) }
 	for i := 1; i < len(rows) && i-length <= maxLone && len(columns) <= maxColumns; i++ {
 		above, r := rows[i-1], rows[i]
 		step := (r.y - above.y) / max(r.size, above.size)
@@ -52,20 +53,21 @@ func tableLength(rows []row, ruled rules) int {
 			break
 		}
 		if len(r.cells) == 1 {
-			if spanning > 0 && (r.cells[0].right > columns[len(columns)-1].left || !usual) {
+			c := r.cells[0]
+			heading := r.size > 1.15*rows[0].size && !c.isFigure() && !walled(r)
+			if heading || spanning > 0 && (c.right > columns[len(columns)-1].left || !usual) {
 				break
 			}
 			// A table may end in the rest of a wrapped cell, or in a row that has only a figure.
-			c := r.cells[0]
-			inner := c.left > columns[0].right && matched == 1 && (step < wrapStep || c.isFigure() && usual)
+			inner := c.left > columns[0].right && usual && (matched == 1 && (step < wrapStep || c.isFigure()) ||
+				math.Abs(c.left-columns[columnOf(columns, c)].left) < r.size/10)
 			last := rows[length-1].cells
-			if length == i && (inner || c.order() < last[len(last)-1].order() && c.order() > last[0].order() ||
-				ruled.divide(c.right, columns[len(columns)-1].left, r.y, r.size)) {
+			if length == i && (inner || c.order() < last[len(last)-1].order() && c.order() > last[0].order() || walled(r)) {
 				length++
 			}
 			continue
 		}
-		if full == 1 && (matched == 0 || crowded > 0 && i > 1) {
+		if full == 1 && (matched == 0 || crowded > 0 && i > 1) || step > paragraphGap && walled(r) != walled(rows[length-1]) {
 			break
 		}
 		columns, length, full = addColumns(columns, r.cells), i+1, full+1
@@ -114,11 +116,47 @@ func addColumns(columns []span, cells []cell) []span {
 
 // A table has, for each row and column, the lines of a cell.
 type table struct {
-	rows        [][][]cell
-	rightToLeft bool
+	rows    [][][]cell
+	columns []span
+	// goesOn says that it is more of an earlier table, and so has no headings.
+	goesOn, rightToLeft bool
 }
 
-func newTable(lines []row, ruled rules) (t table, ok bool) {
+func (w *writer) findTable(lines []row) (table, bool) {
+	if len(lines[0].cells) < 2 {
+		return table{}, false
+	}
+	lines = splitTight(lines)
+	columns, goesOn := tableColumns(lines, w.rules), false
+	// After a page break or a line across it, a table may go on with a column empty in all its rows.
+	for _, earlier := range [][]span{w.columns, w.carried} {
+		if len(earlier) > max(len(columns), 2) && goesOnIn(earlier, lines) {
+			columns, goesOn = earlier, true
+			break
+		}
+	}
+	if len(columns) < 2 {
+		return table{}, false
+	}
+	return table{gatherRows(lines, columns, w.rules), columns, goesOn, readsRightToLeft(lines)}, true
+}
+
+// goesOnIn reports whether rows with figures keep to some columns: words start where theirs does, and figures start or
+// end with theirs.
+func goesOnIn(columns []span, lines []row) bool {
+	for _, line := range lines {
+		if matched, _, _ := fit(columns, line.cells); len(line.cells) > 1 && (matched < len(line.cells) || slices.ContainsFunc(line.cells, func(c cell) bool {
+			column := columns[columnOf(columns, c)]
+			return math.Abs(c.left-column.left) > line.size && !(c.isFigure() && math.Abs(c.right-column.right) < 2*line.size)
+		})) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(lines[0].cells[1:], cell.isFigure)
+}
+
+// tableColumns gives none for lines that are no table.
+func tableColumns(lines []row, ruled rules) []span {
 	var cells []cell
 	full, listed, narrowest := 0, 0, math.Inf(1)
 	for _, line := range lines {
@@ -136,15 +174,11 @@ func newTable(lines []row, ruled rules) (t table, ok bool) {
 	}
 	// Two wide spaces can meet by chance.
 	if full < 2 || listed == full || full == 2 && narrowest < 1.5 && len(cells) < 6 {
-		return t, false
+		return nil
 	}
 	// Narrow cells go first, so that a heading over two columns does not make them one.
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.width(), b.width()) })
-	columns := mendColumns(addColumns(nil, cells), lines, ruled)
-	if len(columns) < 2 {
-		return t, false
-	}
-	return table{gatherRows(lines, columns, ruled), readsRightToLeft(lines)}, true
+	return mendColumns(addColumns(nil, cells), lines, ruled)
 }
 
 // columnOf places a cell in the first column that it touches, or in the last for a figure, since those align right.

@@ -16,6 +16,8 @@ type writer struct {
 	sources []Source
 	// rules are those of the direction that is being written.
 	rules rules
+	// carried are the columns of the last table on the page before, and columns those of the last on this one.
+	carried, columns []span
 	// gap asks for an empty line before the next.
 	gap bool
 	// signs is room that each line uses again.
@@ -48,6 +50,7 @@ func (w *writer) writeLine(line row) {
 func (w *writer) writeTable(t table) {
 	w.leaveLine()
 	w.startLine()
+	w.columns = t.columns
 	for i, cells := range t.rows {
 		if t.rightToLeft {
 			slices.Reverse(cells)
@@ -63,7 +66,7 @@ func (w *writer) writeTable(t table) {
 			}
 			w.text = append(w.text, ' ')
 		}
-		if w.text = append(w.text, "|\n"...); i == 0 {
+		if w.text = append(w.text, "|\n"...); i == 0 && !t.goesOn {
 			w.text = append(append(w.text, bytes.Repeat([]byte("| --- "), len(cells))...), "|\n"...)
 		}
 	}
@@ -124,7 +127,7 @@ func (w *writer) writeSigns(signs []sign, inTable bool) {
 		same, rest := signs[:count], signs[count:]
 		opening, closing := "", ""
 		if first.script != 0 {
-			opening, closing = markScript(same, rest)
+			opening, closing = markScript(w.text, same, rest)
 		}
 		if first.struck {
 			opening, closing = "~~"+opening, closing+"~~"
@@ -148,7 +151,7 @@ func (w *writer) writeSigns(signs []sign, inTable bool) {
 }
 
 // markScript gives what goes around a script. It rewrites lowered digits, which have characters of their own.
-func markScript(script, rest []sign) (opening, closing string) {
+func markScript(before []byte, script, rest []sign) (opening, closing string) {
 	is := func(kind func(rune) bool) bool {
 		return !slices.ContainsFunc(script, func(s sign) bool { return !kind(s.letter) })
 	}
@@ -161,8 +164,12 @@ func markScript(script, rest []sign) (opening, closing string) {
 		return "", ""
 	case is(func(letter rune) bool { return !isWord(letter) && letter != '-' && letter != '+' }):
 		return "", "" // such as * and ®
-	case len(rest) > 0 && isWord(rest[0].letter) || !is(func(letter rune) bool { return letter != ' ' }):
+	case mark == "^" && len(script) > 1 && is(unicode.IsLower) && len(before) > 0 && unicode.IsDigit(rune(before[len(before)-1])):
+		return "", "" // an ordinal, such as 1st
+	case len(before) > 0 && before[len(before)-1] != '\n' && len(rest) > 0 && isWord(rest[0].letter) || !is(func(letter rune) bool { return letter != ' ' }):
 		return mark + "(", ")"
+	case len(rest) > 0 && isWord(rest[0].letter):
+		return mark, " " // it starts a footnote
 	default:
 		return mark, ""
 	}
