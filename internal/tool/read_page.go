@@ -60,7 +60,7 @@ func (e *Env) readOnePage(ctx context.Context, file textFile, page, start int) (
 }
 
 func (f textFile) pageNoun() string {
-	if f.extractedFrom == filetype.Slides {
+	if f.extractedFrom == filetype.Slides || f.extractedFrom == filetype.OpenSlides {
 		return "slide"
 	}
 	return "page"

@@ -61,11 +61,13 @@ func Parts(body string) map[string]string {
 }
 
 // Zip packs files by name.
-func Zip(files map[string]string) []byte {
+func Zip(files map[string]string) []byte { return pack(files, zip.Deflate) }
+
+func pack(files map[string]string, method uint16) []byte {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entry, err := archive.Create(name)
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
 		must(err)
 		_, err = entry.Write([]byte(files[name]))
 		must(err)

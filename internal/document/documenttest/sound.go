@@ -1,8 +1,11 @@
 package documenttest
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
+	"regexp"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -23,4 +26,35 @@ func Sound(t *testing.T, read func(context.Context, []byte) (documentapi.Text, e
 		}
 		before = place.Line
 	}
+}
+
+// Stored is Zip without compression, which would take most of a fuzzer's time.
+func Stored(files map[string]string) []byte { return pack(files, zip.Store) }
+
+var markupPiece = regexp.MustCompile(`<(/?)([\w:]+)(?: [\w:-]+="[^<&"]*")* ?(/?)>|[^<>&]+`)
+
+// Mend makes well-formed XML of a fuzzer's markup, nearly all of which would otherwise get no further than the scanner.
+func Mend(markup string) string {
+	var mended strings.Builder
+	var open []string
+	closeLast := func() {
+		mended.WriteString("</" + open[len(open)-1] + ">")
+		open = open[:len(open)-1]
+	}
+	for _, piece := range markupPiece.FindAllStringSubmatch(strings.ToValidUTF8(markup, ""), -1) {
+		switch whole, closes, name, empty := piece[0], piece[1] != "", piece[2], piece[3] != ""; {
+		case closes && len(open) > 0:
+			closeLast()
+		case closes:
+		case name != "" && !empty:
+			open = append(open, name)
+			fallthrough
+		default:
+			mended.WriteString(whole)
+		}
+	}
+	for len(open) > 0 {
+		closeLast()
+	}
+	return mended.String()
 }

@@ -251,7 +251,9 @@ func FuzzText(f *testing.F) {
 	}
 	f.Add(string(documenttest.Docx("a")), "", "")
 	f.Fuzz(func(t *testing.T, body, lists, styles string) {
-		for _, raw := range [][]byte{[]byte(body), documenttest.Zip(parts(body, map[string]string{"numbering": lists, "styles": styles}))} {
+		mend := documenttest.Mend
+		files := parts(mend(body), map[string]string{"numbering": mend(lists), "styles": mend(styles)})
+		for _, raw := range [][]byte{[]byte(body), documenttest.Stored(files)} {
 			filetype.Of("", raw)
 			documenttest.Sound(t, Text, raw)
 		}

@@ -170,10 +170,11 @@ func FuzzText(f *testing.F) {
 	}
 	f.Add(slides, named, "")
 	f.Fuzz(func(t *testing.T, body, styles, formula string) {
+		body, styles, formula = documenttest.Mend(body), documenttest.Mend(styles), documenttest.Mend(formula)
 		parts := files(body, styles, body)
 		parts["Formula/content.xml"] = formula
-		documenttest.Sound(t, Text, documenttest.Zip(parts))
+		documenttest.Sound(t, Text, documenttest.Stored(parts))
 		parts["content.xml"] = content("presentation", body)
-		documenttest.Sound(t, Text, documenttest.Zip(parts))
+		documenttest.Sound(t, Text, documenttest.Stored(parts))
 	})
 }

@@ -98,6 +98,10 @@ func readMarkup(text []byte, at int, startsLine bool) (size int, parts bool) {
 		if after == '~' {
 			return 2, true
 		}
+	case '^': // 21^st and m^2 are typed without it, but 10^2 is not 102
+		if unicode.IsLetter(before) && unicode.IsDigit(after) || unicode.IsLetter(after) {
+			return 1, false
+		}
 	case '#':
 		if startsLine && (after == '#' || after == ' ') {
 			return 1, true

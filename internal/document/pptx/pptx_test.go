@@ -184,10 +184,11 @@ func FuzzText(f *testing.F) {
 		f.Add(one.shapes, one.further["chart"]+one.further["diagramData"], one.further["slideLayout"])
 	}
 	f.Fuzz(func(t *testing.T, shapes, graphic, layout string) {
+		shapes, graphic, layout = documenttest.Mend(shapes), documenttest.Mend(graphic), documenttest.Mend(layout)
 		further := map[string]string{"chart": graphic, "diagramData": graphic}
 		if layout != "" {
 			further["slideLayout"], further["slideMaster"], further["notesSlide"], further["comments"] = layout, layout, layout, layout
 		}
-		documenttest.Sound(t, Text, documenttest.Zip(files(shapes, further)))
+		documenttest.Sound(t, Text, documenttest.Stored(files(shapes, further)))
 	})
 }
