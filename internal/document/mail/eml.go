@@ -15,6 +15,7 @@ import (
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/officezip"
+	"alcove/internal/document/prose"
 	"alcove/internal/document/webpage"
 	"alcove/internal/platform/pace"
 	"alcove/internal/workspace/filetype"
@@ -28,7 +29,8 @@ const (
 	errNoMail    officezip.Refusal = "this mail is damaged: its header cannot be read. Save it again from your mail program"
 	errManyParts officezip.Refusal = "this mail has more than 5,000 parts, or nests them more than 30 deep. Print it to PDF"
 
-	cutOff = "[The mail is cut off or damaged here.]"
+	transferField = "Content-Transfer-Encoding"
+	cutOff        = "[The mail is cut off or damaged here.]"
 )
 
 // Text reads a message in the Internet's format, or a mailbox of them.
@@ -101,7 +103,7 @@ func (r *partReader) part(header textproto.Header, body io.Reader, within string
 }
 
 func (r *partReader) parts(parts *textproto.MultipartReader, kind string, depth int) (all content, err error) {
-	for first := true; ; first = false {
+	for {
 		next, err := parts.NextPart()
 		if err != nil {
 			if err != io.EOF && !slices.Contains(all.notes, cutOff) { //nolint:errorlint // Only a bare EOF is the closing boundary.
@@ -109,11 +111,7 @@ func (r *partReader) parts(parts *textproto.MultipartReader, kind string, depth 
 			}
 			return all, nil
 		}
-		within := kind
-		if first && kind == "multipart/related" {
-			within = "" // the page itself
-		}
-		one, err := r.part(next.Header, next, within, depth+1)
+		one, err := r.part(next.Header, next, kind, depth+1)
 		if err != nil {
 			return all, err
 		}
@@ -133,7 +131,7 @@ var endings = map[string]string{
 func (r *partReader) leaf(header textproto.Header, body io.Reader, kind string, values map[string]string, within string) (one content, err error) {
 	disposition, given := parameters(header, "Content-Disposition")
 	name := fileName(words(cmp.Or(given["filename"], values["name"])))
-	if within == "multipart/related" && name == "" && !header.Has("Content-Id") {
+	if within == "multipart/related" && name == "" && kind != "text/html" && header.Has("Content-Location") {
 		return one, nil // a style sheet or an ornament of a saved page
 	}
 	isBody := (kind == "text/plain" || kind == "text/html") && disposition != "attachment" && name == ""
@@ -166,6 +164,9 @@ func isText(name string, data []byte, label string) bool {
 }
 
 func (r *partReader) body(data []byte, kind string, values map[string]string) (one content, err error) {
+	if len(data) > 2*prose.MaxText {
+		return one, errTooLarge
+	}
 	label := values["charset"]
 	text, known := decode(data, label)
 	if !known {
@@ -185,11 +186,15 @@ func (r *partReader) body(data []byte, kind string, values map[string]string) (o
 
 // transferred undoes base64 or quoted-printable. With an error it gives the bytes before the damage.
 func transferred(header textproto.Header, body io.Reader) ([]byte, error) {
-	raw, err := io.ReadAll(body)
 	var only message.Header
-	only.Set("Content-Transfer-Encoding", header.Get("Content-Transfer-Encoding"))
-	// The decoder of quoted-printable fails at a line that is longer than its buffer.
-	entity, unknown := message.New(only, bufio.NewReaderSize(bytes.NewReader(raw), len(raw)+4096))
+	var cut error
+	if only.Set(transferField, header.Get(transferField)); strings.EqualFold(only.Get(transferField), "quoted-printable") {
+		// That decoder fails at a line that is longer than its buffer.
+		var raw []byte
+		raw, cut = io.ReadAll(body)
+		body = bufio.NewReaderSize(bytes.NewReader(raw), len(raw)+1)
+	}
+	entity, unknown := message.New(only, body)
 	data, damage := io.ReadAll(entity.Body)
-	return data, cmp.Or(err, unknown, damage)
+	return data, cmp.Or(cut, unknown, damage)
 }

@@ -42,7 +42,7 @@ var messages = []struct{ name, raw, want string }{
 	{"plain fuses figures", multipart("alternative", "\nPay 500300", htmlPart+"Pay <s>500</s>300"), "\nPay ~~500~~300\n"},
 	{"the mail's encoding counts", "Content-Type: text/html; charset=utf-8\n\n<meta charset=koi8-r>é", "\né\n"},
 	{"signed", multipart("signed", "\nyes", "Content-Type: application/pgp-signature\n\nx"), "\nyes\n"},
-	{"saved page", multipart("related", htmlPart+"a", "Content-Type: text/css\n\nb", "Content-Type: image/png\nContent-ID: <1>\n\nc"), "Attached: unnamed.png\n\na\nunnamed.png=c;"},
+	{"saved page", multipart("related", htmlPart+"a", "Content-Type: text/css\nContent-Location: b.css\n\nb", "Content-Type: image/png\nContent-ID: <1>\n\nc"), "Attached: unnamed.png\n\na\nunnamed.png=c;"},
 	{
 		"names", multipart("mixed", "\nSee",
 			"Content-Disposition: attachment; filename=my terms.txt\n\n1",
@@ -82,6 +82,7 @@ func TestRefusals(t *testing.T) {
 	for raw, want := range map[string]error{
 		"": errNoMail, "no header\n": errNoMail, "A: " + strings.Repeat("b", maxHeader): errNoMail,
 		multipart("encrypted", "\nx"): errEncrypted, "Content-Type: application/x-pkcs7-mime\n\nx": errEncrypted,
+		strings.Repeat("From a 09:00 2026\n", maxMessages+1): errManyMessages,
 		nested: errManyParts, multipart("mixed", strings.Split(strings.Repeat("\na,", maxParts), ",")...): errManyParts,
 	} {
 		if _, err := Text(t.Context(), []byte(raw)); err != want { //nolint:errorlint // It is told as it stands.

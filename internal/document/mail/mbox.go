@@ -11,6 +11,12 @@ import (
 	"alcove/internal/document/officezip"
 )
 
+const (
+	maxMessages = 50_000
+
+	errManyMessages officezip.Refusal = "this mailbox has more than 50,000 messages. Split it"
+)
+
 var (
 	// divider is the line before each message of a mailbox, such as "From a@example.org Mon Jan  5 09:00:00 2026".
 	divider = regexp.MustCompile(`^From .*\d\d:\d\d.*\d{4}`)
@@ -18,7 +24,7 @@ var (
 	guarded = regexp.MustCompile(`(?m)^>(>*From )`)
 )
 
-// splitMailbox gives a file's messages, of which there is at least one.
+// splitMailbox gives a file's messages, of which there is at least one, and at most one more than maxMessages.
 func splitMailbox(raw []byte) (messages [][]byte) {
 	if !bytes.HasPrefix(raw, []byte("From ")) {
 		return [][]byte{raw}
@@ -26,7 +32,7 @@ func splitMailbox(raw []byte) (messages [][]byte) {
 	_, raw, _ = bytes.Cut(raw, []byte("\n"))
 	start, at := 0, 0
 	for line := range bytes.Lines(raw) {
-		if bytes.HasPrefix(line, []byte("From ")) && divider.Match(line) {
+		if bytes.HasPrefix(line, []byte("From ")) && len(messages) < maxMessages && divider.Match(line) {
 			messages, start = append(messages, unguarded(raw[start:at])), at+len(line)
 		}
 		at += len(line)
@@ -42,6 +48,9 @@ func unguarded(message []byte) []byte {
 }
 
 func mailboxText(ctx context.Context, messages [][]byte) (documentapi.Text, error) {
+	if len(messages) > maxMessages {
+		return documentapi.Text{}, errManyMessages
+	}
 	var out page
 	for i, raw := range messages {
 		one, err := readLetter(ctx, raw)

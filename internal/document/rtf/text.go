@@ -50,6 +50,10 @@ func (r *reader) bytes(text []byte) {
 	if len(r.units) > 0 {
 		r.flush()
 	}
+	if len(r.pending)+len(text) > prose.MaxText || len(r.page) > 4*prose.MaxText {
+		r.fail(errTooLarge)
+		return
+	}
 	r.pending = append(r.pending, text...)
 }
 

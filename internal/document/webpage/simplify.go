@@ -3,7 +3,6 @@ package webpage
 import (
 	"bytes"
 	"context"
-	"slices"
 
 	"golang.org/x/net/html"
 
@@ -20,14 +19,28 @@ type simplified struct {
 // enormous tree. Those that change no meaning get this added to their name, which makes ordinary elements of them.
 const ordinary = "-"
 
-// maxLinkAttributes bounds what is copied when a link is opened again.
-const maxLinkAttributes = 5
+// meaningful are the attributes that are read.
+var meaningful = setOf("alt checked class colspan face hidden href id media open reversed rowspan selected start style type value")
+
+// nextTag is Token without the other attributes, which can be most of a page.
+func nextTag(tokens *html.Tokenizer, kind html.TokenType) html.Token {
+	name, more := tokens.TagName()
+	tag := html.Token{Type: kind, Data: string(name)}
+	for more {
+		var key, value []byte
+		if key, value, more = tokens.TagAttr(); meaningful[string(key)] && len(tag.Attr) < len(meaningful) {
+			tag.Attr = append(tag.Attr, html.Attribute{Key: string(key), Val: string(value)})
+		}
+	}
+	return tag
+}
 
 func simplify(ctx context.Context, source []byte) (page simplified, err error) {
 	var pacer pace.Pacer
+	page.markup = []byte("<!doctype html>")
 	tokens := html.NewTokenizer(bytes.NewReader(source))
 	within := "" // the element whose raw text comes next
-	for tags := 0; ; {
+	for starts, ends := 0, 0; ; {
 		kind := tokens.Next()
 		if kind == html.ErrorToken {
 			return page, nil
@@ -36,7 +49,7 @@ func simplify(ctx context.Context, source []byte) (page simplified, err error) {
 			return page, err
 		}
 		switch {
-		case kind == html.CommentToken:
+		case kind == html.CommentToken, kind == html.DoctypeToken:
 		case kind == html.TextToken && within == "style":
 			page.styles = append(append(page.styles, tokens.Raw()...), '\n')
 		case kind == html.TextToken && within == "title" && page.title == "":
@@ -46,17 +59,21 @@ func simplify(ctx context.Context, source []byte) (page simplified, err error) {
 			// A bare < must not meet the text after a tag that is dropped.
 			page.markup = append(page.markup, bytes.ReplaceAll(tokens.Raw(), []byte("<"), []byte("&lt;"))...)
 		default:
-			if tags++; tags > maxTags {
+			if kind == html.EndTagToken {
+				ends++
+			} else {
+				starts++
+			}
+			if max(starts, ends) > maxElements {
 				return page, errTooLarge
 			}
-			within = page.addTag(tokens)
+			within = page.addTag(tokens, nextTag(tokens, kind))
 		}
 	}
 }
 
 // addTag gives the name of an element that it drops, if that element's text comes next.
-func (page *simplified) addTag(tokens *html.Tokenizer) (within string) {
-	tag := tokens.Token()
+func (page *simplified) addTag(tokens *html.Tokenizer, tag html.Token) (within string) {
 	switch tag.Data {
 	case "script", "style", "title", "iframe", "noembed", "noframes":
 		switch {
@@ -76,13 +93,7 @@ func (page *simplified) addTag(tokens *html.Tokenizer) (within string) {
 		tag.Data += ordinary
 	case "s", "strike":
 		tag.Data, tag.Attr = "s", nil
-	case "a":
-		tag.Attr = slices.DeleteFunc(tag.Attr, func(one html.Attribute) bool {
-			return !slices.Contains([]string{"href", "class", "id", "style", "hidden"}, one.Key)
-		})
-		tag.Attr = tag.Attr[:min(len(tag.Attr), maxLinkAttributes)]
 	}
-	tag.Attr = slices.DeleteFunc(tag.Attr, func(one html.Attribute) bool { return one.Key == "src" || one.Key == "srcset" })
 	page.markup = append(page.markup, tag.String()...)
 	return ""
 }

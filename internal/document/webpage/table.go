@@ -104,7 +104,7 @@ func (g *grid) add(content string, columns, rows int) {
 	g.out.Add(content, 1)
 	g.out.Add("", columns-1)
 	if rows == 0 {
-		rows = maxTags
+		rows = maxElements
 	}
 	for end := g.column + columns; g.column < end; g.column++ {
 		if rows > 1 && g.column < maxSpan {

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	maxTags = 600_000
+	maxSize, maxElements = 32 << 20, 300_000
 
-	errTooLarge officezip.Refusal = "this page is too large: the limits are 600,000 tags and 16 MB of text. Split it, or print it to PDF"
+	errTooLarge officezip.Refusal = "this page is too large: the limits are 32 MB, 300,000 elements and 16 MB of text. Split it, or print it to PDF"
 	errTooDeep  officezip.Refusal = "this page's markup is nested more than 500 deep. Open it in a browser and print it to PDF"
 )
 
@@ -29,6 +29,9 @@ func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
 	story, err := read(ctx, raw, true)
 	if err != nil {
 		return documentapi.Text{}, err
+	}
+	if !story.HasWords() {
+		story.Add("[This page shows no words, unless its scripts write some]")
 	}
 	return story.Text(), nil
 }
@@ -43,6 +46,9 @@ func Words(ctx context.Context, raw []byte) (string, error) {
 }
 
 func read(ctx context.Context, raw []byte, withTitle bool) (*prose.Story, error) {
+	if len(raw) > maxSize {
+		return nil, errTooLarge
+	}
 	decoded, _, err := charset.Decode(raw, encodingOf(raw))
 	if err != nil {
 		return nil, err

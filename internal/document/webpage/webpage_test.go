@@ -31,6 +31,7 @@ var pages = []struct{ name, source, want string }{
 		"T\n| Item | Debit | Credit |\n| --- | --- | --- |\n| a\\|b |  | 9 |\n| (merged with above) | 1<br>2 | (merged with above) |\n| Sum |  | 9 |\n\nafter\n",
 	},
 	{"tables for layout", "<table><tr><td>a<td><table><tr><td>b<tr><td>c<td>1</table></table>", "a\nb\n| c | 1 |\n| --- | --- |\n"},
+	{"only scripts", "<div id=app></div><script>a</script>", "[This page shows no words, unless its scripts write some]\n"},
 	{"declared encoding", "<meta charset=windows-1251>\xd2\xe5\xf1\xf2", "Тест\n"},
 	{"no encoding", "caf\xe9 \x80", "café €\n"},
 	{"late UTF-8", strings.Repeat(" ", 2000) + "café", "café\n"},
@@ -47,8 +48,9 @@ func TestPagesReadAsShown(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for source, want := range map[string]error{
+		strings.Repeat(" ", maxSize+1):                         errTooLarge,
 		strings.Repeat("<div>", 600):                           errTooDeep,
-		strings.Repeat("<p>", maxTags+1):                       errTooLarge,
+		strings.Repeat("<p>", maxElements+1):                   errTooLarge,
 		"<table>" + strings.Repeat("<td colspan=1000>", 9_000): errTooLarge,
 	} {
 		if _, err := Text(t.Context(), []byte(source)); err != want { //nolint:errorlint // It is told as it stands.
