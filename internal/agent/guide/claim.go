@@ -3,11 +3,11 @@ package guide
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/journal"
 )
@@ -20,22 +20,22 @@ const adverbs = `(?:(?:now|just|already|also|successfully|all|both) )*`
 
 var (
 	// ownClaim is the model saying that it did something; anyClaim also takes the passive and the curt.
-	ownClaim = regexp.MustCompile(`\b(?:i|we)(?:'ve|’ve| have)? ` + adverbs + doneVerbs)
-	anyClaim = regexp.MustCompile(ownClaim.String() + `|\b(?:(?:has|have) ` + adverbs + `been|is now|are now|(?:was|were) successfully) ` +
+	ownClaim = lazyregexp.New(`\b(?:i|we)(?:'ve|’ve| have)? ` + adverbs + doneVerbs)
+	anyClaim = lazyregexp.New(ownClaim.String() + `|\b(?:(?:has|have) ` + adverbs + `been|is now|are now|(?:was|were) successfully) ` +
 		adverbs + doneVerbs + `|^[-* ]*(?:successfully )?` + doneVerbs + `|^(?:all )?done\b|\bhere(?:'s|’s| is) the ` + doneVerbs)
 	// promiseClaim is the model saying that something will happen later.
-	promiseClaim = regexp.MustCompile(`\bi(?:.ll| will) (?:now )?(?:remind|notify|ping|watch|monitor|keep (?:an eye|watching))\b|\bi(?:.m| am) (?:now )?(?:watching|monitoring)\b|` +
+	promiseClaim = lazyregexp.New(`\bi(?:.ll| will) (?:now )?(?:remind|notify|ping|watch|monitor|keep (?:an eye|watching))\b|\bi(?:.m| am) (?:now )?(?:watching|monitoring)\b|` +
 		`\bi(?:.ve| have)? ` + adverbs + `(?:scheduled|started watching|(?:set|created)(?: up)? (?:\w+ ){1,2}(?:reminder|alarm|watch))\b|` +
 		`\b(?:reminder|watch) (?:is |has been )?(?:now )?(?:set|scheduled)\b|\byou(?:.ll| will) be reminded`)
 	// showingCue marks a claim that a chart, an app, a watch or a schedule makes good.
 	showingCue   = words(`chart|graph|plot|visuali|dashboard|app\b|page\b|remind|watch|schedul|timer|alarm`)
-	denial       = regexp.MustCompile(`\b(?:no|not|nothing|never|cannot|unable|if|once|whether)\b|n['’]t\b`)
-	sentenceEnds = regexp.MustCompile(`[.!?;:](?:\s|$)|\n|, but `)
-	codeBlocks   = regexp.MustCompile("(?s)```.*?(?:```|$)")
+	denial       = lazyregexp.New(`\b(?:no|not|nothing|never|cannot|unable|if|once|whether)\b|n['’]t\b`)
+	sentenceEnds = lazyregexp.New(`[.!?;:](?:\s|$)|\n|, but `)
+	codeBlocks   = lazyregexp.New("(?s)```.*?(?:```|$)")
 )
 
 // claims gives the sentences of a reply that say something was changed.
-func claims(reply string, pattern *regexp.Regexp) (found []string) {
+func claims(reply string, pattern *lazyregexp.Regexp) (found []string) {
 	for _, sentence := range sentenceEnds.Split(codeBlocks.ReplaceAllString(strings.ToLower(reply), "\n"), -1) {
 		if at := pattern.FindStringIndex(sentence); at != nil && !denial.MatchString(sentence[:min(at[1]+len(" nothing"), len(sentence))]) {
 			found = append(found, sentence)

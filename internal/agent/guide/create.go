@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
 var (
 	newFileCue  = words(`(?:an?|new|another) (?:[\pL-]+ ){0,2}(?:file|script|module|document|readme)\b|new note\b`)
 	besideCue   = words(`next to|beside|alongside|same (?:folder|dir)`)
-	namePattern = regexp.MustCompile(`(?i)\bfile (?:called|named) [\x60"']?([\pL\pN_/-]+)(?:[\x60"',:]|\.? |\.?$)`)
+	namePattern = lazyregexp.New(`(?i)\bfile (?:called|named) [\x60"']?([\pL\pN_/-]+)(?:[\x60"',:]|\.? |\.?$)`)
 )
 
 func (g *Guide) wantsNewFile() bool {

@@ -1,12 +1,12 @@
 package guide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
@@ -19,10 +19,10 @@ var (
 	unitCue = words(`(?:seconds?|secs?|minutes?|mins?|hours?|days?|weeks?|months?|years?|[kmg]b|percent|by|[ap]m)\b|\d(?:%|k\b|[ap]m\b|st\b|nd\b|rd\b|th\b|[kmg]b\b)`)
 
 	// remark is a comment at the end of a line, or alone on one.
-	remark        = regexp.MustCompile(`(?:^\s*|\s+)(?://|#) .*$`)
-	presentValue  = regexp.MustCompile(`(?i)\b(?:from|instead of|currently|is set to|says) (\d+)\b`)
-	numberPattern = regexp.MustCompile(`\d+`)
-	wordPattern   = regexp.MustCompile(`[\pL\pN_]+`)
+	remark        = lazyregexp.New(`(?:^\s*|\s+)(?://|#) .*$`)
+	presentValue  = lazyregexp.New(`(?i)\b(?:from|instead of|currently|is set to|says) (\d+)\b`)
+	numberPattern = lazyregexp.New(`\d+`)
+	wordPattern   = lazyregexp.New(`[\pL\pN_]+`)
 )
 
 // allowedEdits is the kinds of change that a request's words account for.

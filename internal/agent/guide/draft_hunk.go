@@ -1,14 +1,14 @@
 package guide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
-var listItem = regexp.MustCompile(`^\s*(?:[-*]|\d+\.) `)
+var listItem = lazyregexp.New(`^\s*(?:[-*]|\d+\.) `)
 
 // maxShrink is how many lines shorter a fix may leave the code. More is a draft that left code out.
 const maxShrink = 6

@@ -1,17 +1,17 @@
 package guide
 
 import (
-	"regexp"
 	"slices"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 )
 
 const gitTool = "git"
 
 var (
 	// gitOrder is a command typed as it would be in a shell.
-	gitOrder = regexp.MustCompile(`(?i)^\W*(?:(?:please )?run )?\W?git (?:status|diff|log|show)\b`)
+	gitOrder = lazyregexp.New(`(?i)^\W*(?:(?:please )?run )?\W?git (?:status|diff|log|show)\b`)
 	// historyCue is a question that only the repository can answer.
 	historyCue = words(`git (?:status|diff|log|show|history)\b|uncommitted|unstaged|untracked|` +
 		`(?:last|latest|previous|recent|newest|first) (?:\w+ )?commits?\b|commit (?:history|log|messages?|[0-9a-f]{7,40})\b|` +

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/text"
@@ -108,9 +108,9 @@ func (b *Briefing) include(g *Guide) {
 }
 
 var (
-	pathPattern = regexp.MustCompile(`(?:^|[\s\x60"'(])([\pL\pN_./-]*\.\pL[\pL\pN]{0,14})\b`)
+	pathPattern = lazyregexp.New(`(?:^|[\s\x60"'(])([\pL\pN_./-]*\.\pL[\pL\pN]{0,14})\b`)
 	// notAFile is what has a dot in it but is an address, an abbreviation or a product.
-	notAFile = regexp.MustCompile(`(?i)\.(?:com|org|net|io|dev|edu|gov|de|uk|eu)$|^(?:\pL\.\pL|(?:node|vue|next)\.js|console\.\pL+|Math\.\pL+)$`)
+	notAFile = lazyregexp.New(`(?i)\.(?:com|org|net|io|dev|edu|gov|de|uk|eu)$|^(?:\pL\.\pL|(?:node|vue|next)\.js|console\.\pL+|Math\.\pL+)$`)
 )
 
 // findNamed notes the files that the request spells out: those that exist, and those that do not.

@@ -7,11 +7,11 @@ import (
 	"math"
 	"math/bits"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
@@ -29,8 +29,8 @@ const (
 )
 
 var (
-	settingsFile = regexp.MustCompile(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$|(?:config|settings|const\w*|defaults)\.\w+$`)
-	dataFile     = regexp.MustCompile(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|md|txt)$`)
+	settingsFile = lazyregexp.New(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties)$|(?:config|settings|const\w*|defaults)\.\w+$`)
+	dataFile     = lazyregexp.New(`(?i)\.(?:json|ya?ml|toml|ini|cfg|conf|properties|[ct]sv|md|txt)$`)
 )
 
 type candidate struct {

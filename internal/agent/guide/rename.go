@@ -3,19 +3,19 @@ package guide
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
 )
 
 // kindWords say what sort of thing is renamed, and are not its name.
 var kindWords = strings.Fields(`function func method variable var constant const class type struct field property key column
 	helper name names word term setting option parameter argument heading tag code notes docs it them call called calls`)
 
-var substitution = regexp.MustCompile(`\bs/(\w+)/(\w+)/g?`)
+var substitution = lazyregexp.New(`\bs/(\w+)/(\w+)/g?`)
 
 // renames gives the calls for a request to rename a file, or a name in the files. It gives nil unless
 // the request leaves no doubt about the old name and the new.

@@ -2,11 +2,11 @@ package guide
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/tool"
 )
 
@@ -33,13 +33,13 @@ var (
 	adviceCue  = words(`(?:how (?:do|can|to)|(?:should|can|do) (?:i|we)|don.t (?:run|execute)|do not (?:run|execute)|without running)\b`)
 	networkCue = words(`install|download|fetch|push|pull|clone|network|internet|online|https?:`)
 	// typedCommand is a request that is a command line, and quotedCommand one that asks for a command in backticks.
-	typedCommand  = regexp.MustCompile(`^\x60?(` + programs + ` [^\x60\n]*)\x60?$`)
-	quotedCommand = regexp.MustCompile(`(?i:\b(?:run|execute|output of))(?: this| the command)?:? \x60([^\x60\n]+)\x60`)
+	typedCommand  = lazyregexp.New(`^\x60?(` + programs + ` [^\x60\n]*)\x60?$`)
+	quotedCommand = lazyregexp.New(`(?i:\b(?:run|execute|output of))(?: this| the command)?:? \x60([^\x60\n]+)\x60`)
 	// onlyLooks is a command that is no ground for saying that a file was changed.
-	onlyLooks = regexp.MustCompile(`^(?:ls|cat|grep|head|tail|pwd|git (?:status|diff|log|show)|pytest|\w+ (?:run |-m |--)?(?:py|unit)?test)(?: [^>&;|\n]*)?$`)
-	quotation = regexp.MustCompile(`"[^"\n]*"|“[^”\n]*”|\x60[^\x60\n]*\x60`)
+	onlyLooks = lazyregexp.New(`^(?:ls|cat|grep|head|tail|pwd|git (?:status|diff|log|show)|pytest|\w+ (?:run |-m |--)?(?:py|unit)?test)(?: [^>&;|\n]*)?$`)
+	quotation = lazyregexp.New(`"[^"\n]*"|“[^”\n]*”|\x60[^\x60\n]*\x60`)
 
-	passClaim = regexp.MustCompile(`\b` + checks + ` (?:(?:is|are|have|has|now|all|still) )*(?:pass(?:es|ed|ing)?|succeed(?:s|ed)|green)` +
+	passClaim = lazyregexp.New(`\b` + checks + ` (?:(?:is|are|have|has|now|all|still) )*(?:pass(?:es|ed|ing)?|succeed(?:s|ed)|green)` +
 		`(?: (?:now|again|successfully|with|without|after|and)\b.*)?\W*$`)
 	// hedge keeps a hope, a count or a report of failure from being taken for a claim.
 	hedge = words(`(?:should|make|makes|ensure|sure|verify|check that|until|when|expect\w*|others?|only|some|says?|according|fails?|failed)\b|^\W*\d`)

@@ -2,13 +2,13 @@ package guide
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	politeLead = regexp.MustCompile(`(?i)^\W*` + courtesy)
+	politeLead = lazyregexp.New(`(?i)^\W*` + courtesy)
 	remindLead = words(`^(?:(?:remind|ping|nudge|notify|alert|wake) (?:me|us)(?: up)?|(?:set|schedule|start|give)(?: up| me)? an? (?:[\w-]+ ){0,2}(?:reminder|alarm|timer)|` +
 		`(?:create|add) an? (?:[\w-]+ ){0,2}reminder)\b`)
 	// recallCue is "remind me" in the sense of "tell me again".
@@ -45,8 +45,8 @@ func politeWords(piece string) string {
 	return ""
 }
 
-func startsWith(text string, cues ...*regexp.Regexp) bool {
-	return slices.ContainsFunc(cues, func(cue *regexp.Regexp) bool {
+func startsWith(text string, cues ...*lazyregexp.Regexp) bool {
+	return slices.ContainsFunc(cues, func(cue *lazyregexp.Regexp) bool {
 		at := cue.FindStringIndex(text)
 		return at != nil && at[0] == 0
 	})

@@ -1,23 +1,24 @@
 package guide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 var (
-	identifierPattern = regexp.MustCompile(`^\pL*(?:\p{Ll}\p{Lu}|\pL_\pL)[\pL\pN_]*$`)
+	identifierPattern = lazyregexp.New(`^\pL*(?:\p{Ll}\p{Lu}|\pL_\pL)[\pL\pN_]*$`)
 	// phrasePattern takes a quotation, a run of capitalised words, or a single token.
-	phrasePattern = regexp.MustCompile(`"[^"]+"|“[^”]+”|\x60[^\x60]+\x60|\B'[^']+'\B|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+\b|\.?` + tokenPattern.String())
+	phrasePattern = lazyregexp.New(`"[^"]+"|“[^”]+”|\x60[^\x60]+\x60|\B'[^']+'\B|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+\b|\.?` + tokenPattern.String())
 	// newValueLead is what comes just before the new name or value.
-	newValueLead = regexp.MustCompile(`(?i)(?:\b(?:to|with|into|as|be|called|named|(?:call|name|make) (?:it|that|them))|->|→|=) *$`)
+	newValueLead = lazyregexp.New(`(?i)(?:\b(?:to|with|into|as|be|called|named|(?:call|name|make) (?:it|that|them))|->|→|=) *$`)
 	// qualifiedObject finds "staging" in "delete the staging database". The noun may be the user's own word
 	// for a thing, but what singles the thing out has to be in the files.
-	qualifiedObject = regexp.MustCompile(`^(?i:(?:please |(?:can|could) you )?(?:` + alterVerbs + `|remove|delete)(?: on| off)? (?:the |my |our )?(?:existing |old )?)(\p{Ll}+) (\p{Ll}+)\b`)
+	qualifiedObject = lazyregexp.New(`^(?i:(?:please |(?:can|could) you )?(?:` + alterVerbs + `|remove|delete)(?: on| off)? (?:the |my |our )?(?:existing |old )?)(\p{Ll}+) (\p{Ll}+)\b`)
 	plainQualifiers = strings.Fields(`default maximum minimum current main daily total number allowed overall server app project
 		first second third last top bottom wrong broken misspelled unused duplicate empty local web http listening`)
-	sentenceLead = regexp.MustCompile(`(?:^|[.!?:\n])\s*$`)
+	sentenceLead = lazyregexp.New(`(?:^|[.!?:\n])\s*$`)
 )
 
 func isIdentifier(token string) bool { return identifierPattern.MatchString(token) }

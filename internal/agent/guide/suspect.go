@@ -2,15 +2,15 @@ package guide
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 )
 
 var (
-	testFile = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test[_.-][^/]*$|[._-](?:test|spec)\.\w+$|Tests?\.\w+$`)
+	testFile = lazyregexp.New(`(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test[_.-][^/]*$|[._-](?:test|spec)\.\w+$|Tests?\.\w+$`)
 	// testsAreWrong is a request to change the tests themselves.
 	testsAreWrong = words(`(?:add|write|update|change|adjust|rewrite|correct|remove|delete)\b[^.,;]* (?:tests?|specs?|assertions?)\b|tests? (?:is|are) (?:wrong|out)`)
 )

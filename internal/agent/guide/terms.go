@@ -2,19 +2,19 @@ package guide
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
 const maxTerms = 32
 
 var (
-	tokenPattern = regexp.MustCompile(`[\pL\pN_]+(?:[./@-][\pL\pN_]+)*`)
-	partPattern  = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL+|\pN+`)
+	tokenPattern = lazyregexp.New(`[\pL\pN_]+(?:[./@-][\pL\pN_]+)*`)
+	partPattern  = lazyregexp.New(`\p{Lu}?\p{Ll}+|\pL+|\pN+`)
 	commonWords  = strings.Fields(`a about actually add again all also an and any are as at be been being but by called can change
 		could create did do does don each every everywhere file files fix for from get give gives got has have he her here hey hi
 		him his how i if in instead into is it its just kindly let like ll make many me much my named need new no not now of ok

@@ -3,10 +3,10 @@ package guide
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/workspace"
 )
 
@@ -22,7 +22,7 @@ var (
 	arrivalLead = words(`^(?:(?:when(?:ever)?|every time|each time|as soon as) (?:\w+ ){1,4}(?:lands?|arrives?|appears?|shows? up|drop\w*|added|put|saved?) (?:\w+ ){0,3}?|` +
 		`automatically (?:\w+ ){1,4}?|(?:convert|turn) (?:\w+ )?new (?:\w+ ){1,3}?)(?:in|into|to|from) ` + folderName)
 	destinationCue = words(`(?:in|into|to) (?:(?:an? )?csvs?(?: files?)? (?:in|into) )?` + folderName)
-	globPattern    = regexp.MustCompile(`[\w-]*\*[\w*.-]*\w`)
+	globPattern    = lazyregexp.New(`[\w-]*\*[\w*.-]*\w`)
 	joinLead       = words(`^(?:for (?:\w+ ){1,3}?)?(?:and then|and|then)\b`)
 	// convertWords describe no more than what a watch does by itself.
 	convertWords = strings.Fields(`put putting save saving write drop place copy convert converted converting turn export send output store keep csv csvs ` +

@@ -3,9 +3,10 @@ package text
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 const (
@@ -17,11 +18,11 @@ const (
 )
 
 var (
-	commentPattern = regexp.MustCompile(`^(//|#|\{?/\*|\{#|<!--|<#|--\s|;|%\s|\(\*|"{3}|'{3}|' |(?i:rem) )`)
+	commentPattern = lazyregexp.New(`^(//|#|\{?/\*|\{#|<!--|<#|--\s|;|%\s|\(\*|"{3}|'{3}|' |(?i:rem) )`)
 	// asidePattern matches words in brackets, with none of the punctuation of code.
-	asidePattern = regexp.MustCompile(`^[*_]*[\[(（【][^\[\](){}=;,"]*\pL[^\[\](){}=;,"]*[\])）】][*_.]*$`)
+	asidePattern = lazyregexp.New(`^[*_]*[\[(（【][^\[\](){}=;,"]*\pL[^\[\](){}=;,"]*[\])）】][*_.]*$`)
 	// ellipsisPattern matches dots that stand alone or beside a phrase, as those of spread syntax do not.
-	ellipsisPattern = regexp.MustCompile(`^[^\pL\d"]*(\.\.\.|…)([^\pL\d"]*$|\s|\pL+ \pL)|\s(\.\.\.|…)[^\pL\d]*$`)
+	ellipsisPattern = lazyregexp.New(`^[^\pL\d"]*(\.\.\.|…)([^\pL\d"]*$|\s|\pL+ \pL)|\s(\.\.\.|…)[^\pL\d]*$`)
 )
 
 // Drop is a run of lines that a change loses, seemingly by mistake.

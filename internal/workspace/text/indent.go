@@ -1,9 +1,10 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 // tabWidths are the numbers of spaces that a tab may have been sent as, likeliest first.
@@ -74,7 +75,7 @@ func findShift(actual, from, to []lineParts) (shift, bool) {
 	return fitting[max(best, 0)], true
 }
 
-var leavesBlock = regexp.MustCompile(`^(</|(else|elif|elsif|except|finally|catch|case|default|end|fi|done|esac|def|class|func)\b)`)
+var leavesBlock = lazyregexp.New(`^(</|(else|elif|elsif|except|finally|catch|case|default|end|fi|done|esac|def|class|func)\b)`)
 
 // lacksMargin reports whether one line of old text, found at start inside or after a line's indentation, is to
 // become several lines that plainly leave out the same indentation. Lines that may mean to end a block are not plain.

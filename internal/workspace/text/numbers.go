@@ -1,13 +1,14 @@
 package text
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 // An empty line's prefix often comes without its last blank.
-var numberPrefix = regexp.MustCompile(`^ *(\d{1,9})(\t|: |:$|$)`)
+var numberPrefix = lazyregexp.New(`^ *(\d{1,9})(\t|: |:$|$)`)
 
 func cutNumber(line string) (number int, separator, rest string, ok bool) {
 	prefix := numberPrefix.FindStringSubmatch(strings.TrimSuffix(line, "\n"))
