@@ -50,7 +50,10 @@ func TestViewsLoadWhenTheyAreNeeded(t *testing.T) {
 		total += size.(int)
 	}
 	t.Logf("%d bytes of scripts and styles", total)
-	for _, name := range []string{"/vendor/marked.js", "/ui/editor/panel.js", "/ui/settings.js", "/ui/figures/figure.js"} {
+	for _, name := range []string{
+		"/vendor/marked.js", "/ui/editor/panel.js", "/ui/settings.js", "/ui/figures/figure.js",
+		"/ui/chat/citations.js", "/ui/documents/pdf-view.js", "/vendor/docx/preview.js",
+	} {
 		if _, fetched := host.sizes.Load(name); fetched {
 			t.Errorf("%s was fetched before it was needed", name)
 		}
