@@ -30,7 +30,7 @@ func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
 	if err != nil {
 		return documentapi.Text{}, err
 	}
-	if !story.HasWords() {
+	if !story.HasWords() && len(raw) > 0 {
 		story.Add("[This page shows no words, unless its scripts write some]")
 	}
 	return story.Text(), nil
