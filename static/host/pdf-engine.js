@@ -2,6 +2,9 @@
 
 /** WASI's answer for a file that is not open. PDFium is given no files, and its callbacks are never set. */
 const badFile = 8;
+const trayBytes = 1 << 18;
+/** Every function is given this many arguments, since wasm ignores those that it does not take. */
+const maxArgs = 9;
 
 /** @typedef {Record<string, (...args: number[]) => number | undefined>} Functions */
 
@@ -24,28 +27,20 @@ export async function startPdfium(module, maxMemory) {
 
   let functions = /** @type {Functions} */ ((await WebAssembly.instantiate(module, imports)).exports);
   let memory = /** @type {WebAssembly.Memory} */ (/** @type {unknown} */ (functions.memory));
-  let args = new Int32Array(0);
-  let results = new Float64Array(0);
+  const tray = new Uint8Array(trayBytes);
+  const numbers = new Int32Array(tray.buffer);
   functions._initialize();
   functions.FPDF_InitLibrary();
 
   return {
-    /** @type {(name: string, ...args: number[]) => number | string} */
-    call: (name, ...args) => attempt(() => functions[name](...args) ?? 0),
-    /** @type {(argCount: number, count: number) => Uint8Array} Gives the room for the arguments of callEach. */
-    lend(argCount, count) {
-      if (args.length < argCount) args = new Int32Array(2 * argCount + 5);
-      if (results.length < count) results = new Float64Array(2 * count);
-      return new Uint8Array(args.buffer);
-    },
-    /** @type {(name: string, argCount: number, count: number) => Uint8Array | string} */
-    callEach: (name, argCount, count) =>
-      attempt(() => {
-        repeat(functions[name], args, argCount / count, results, count);
-        return new Uint8Array(results.buffer);
-      }),
-    /** @type {(address: number, length: number) => Uint8Array} */
-    view: (address, length) => new Uint8Array(memory.buffer, address, length),
+    tray,
+    call: (/** @type {string} */ name) => attempt(() => functions[name](...numbers.subarray(0, maxArgs)) ?? 0),
+    /** @type {(name: string, width: number, count: number) => number | string} */
+    callEach: (name, width, count) => attempt(() => repeat(functions[name], numbers, width, count)),
+    /** @type {(address: number, length: number) => void} */
+    read: (address, length) => tray.set(new Uint8Array(memory.buffer, address, length)),
+    /** @type {(address: number, length: number) => void} */
+    write: (address, length) => new Uint8Array(memory.buffer).set(tray.subarray(0, length), address),
     size: () => memory.buffer.byteLength,
     // Go lets go of this object only when it next collects its garbage.
     close() {
@@ -55,18 +50,26 @@ export async function startPdfium(module, maxMemory) {
   };
 }
 
+/** The arguments of repeat's calls, a list for each place. */
+const columns = Array.from({ length: 5 }, () => new Int32Array(trayBytes / 8));
+
 /**
+ * Makes the calls that the tray describes, and leaves their results on it.
  * @param {Functions[string]} call
- * @param {Int32Array} args
- * @param {number} each the number of arguments of one call, up to five
- * @param {Float64Array} results
+ * @param {Int32Array} tray
+ * @param {number} width the number of arguments
  * @param {number} count
  */
-function repeat(call, args, each, results, count) {
-  // Wasm ignores spare arguments, and spreading the right number would cost more than the calls.
-  for (let i = 0, at = 0; i < count; i++, at += each) {
-    results[i] = call(args[at], args[at + 1], args[at + 2], args[at + 3], args[at + 4]) ?? 0;
+function repeat(call, tray, width, count) {
+  for (let place = 0; place < width; place++) {
+    const [first, step, list] = tray.subarray(3 * place);
+    const column = columns[place];
+    if (list) column.set(tray.subarray(list, list + count));
+    else for (let i = 0; i < count; i++) column[i] = first + i * step;
   }
+  const [a, b, c, d, e] = columns;
+  for (let i = 0; i < count; i++) tray[i] = call(a[i], b[i], c[i], d[i], e[i]) ?? 0;
+  return 0;
 }
 
 /**

@@ -58,17 +58,17 @@ func TestDocumentsPDFReaderStopsAndStartsAgain(t *testing.T) {
 		const [head, tail] = `+tab.Quote(string(documenttest.DrawnPDF("", "BOMB")))+`.split(/>>\nstream\nBOMB/);
 		const zeros = await deflate(Array(300).fill(new Blob([new Uint8Array(1 << 20)])));
 		const bomb = await new Response(new Blob([head, "/Filter /FlateDecode >>\nstream\n", zeros, tail])).bytes();
-		const call = (id, name, request) => pdf.call(id, name, encode(request), (done, total) => done && pages.push(id + ": " + done + " of " + total + ";")).then(decode);
+		const call = (id, name, request) => pdf.call(id, name, encode(request), (done, total) => id % 2 || done || pages.push(id + ": " + done + " of " + total + ";")).then(decode);
 		const read = (id, file) => call(id, "text", file)
 			.then(({value, error}) => error?.message ?? new TextDecoder().decode(value.Lines), (error) => error.message);
 		const stopped = read(1, file);
 		pdf.cancel(1);
 		const texts = await Promise.all([stopped, read(2, file), read(3, bomb).then((text) => text.slice(0, 24)), read(4, file)]);
 		const picture = await createImageBitmap(new Blob([(await call(5, "picture", {File: file, Page: 1, DPI: 72})).value.PNG]));
-		return [...texts, ...pages.filter((page) => !page.startsWith("3")), " " + picture.width];
+		return [...texts, ...pages, " " + picture.width];
 	})`)
 	const text = "[Page 1 of 1]\nagain\n"
-	if want := "the pdf module was stopped" + text + "this PDF needs more than" + text + "2: 1 of 1;4: 1 of 1; 612"; strings.Join(got, "") != want {
+	if want := "the pdf module was stopped" + text + "this PDF needs more than" + text + "2: 0 of 1;4: 0 of 1; 612"; strings.Join(got, "") != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -4,9 +4,18 @@
 package main
 
 import (
+	"runtime"
+
 	"alcove/internal/document/pdf"
 	"alcove/internal/document/pdf/pdfium"
 	"alcove/internal/platform/browser"
 )
 
-func main() { browser.ServeModule(pdf.Module(pdfium.InTab)) }
+// ballast is never touched, but it spares a small heap a collection every few pages.
+const ballast = 12 << 20
+
+func main() {
+	unused := make([]byte, ballast)
+	browser.ServeModule(pdf.Module(pdfium.InTab))
+	runtime.KeepAlive(unused)
+}

@@ -49,9 +49,9 @@ func (p *page) addAnnotations(c *content) {
 		p.fail(errCrowded)
 		return
 	}
-	annotations := p.eachWhole("FPDFPage_GetAnnot", int(max(count, 0)), always(p.handle), counting)
+	annotations := p.each("FPDFPage_GetAnnot", int(max(count, 0)), always(p.handle), counting)
 	defer p.each("FPDFPage_CloseAnnot", len(annotations), among(annotations))
-	flags, printed := p.eachWhole("FPDFAnnot_GetFlags", len(annotations), among(annotations)), len(c.Glyphs)
+	flags, printed := p.each("FPDFAnnot_GetFlags", len(annotations), among(annotations)), len(c.Glyphs)
 	var added []layout.Glyph
 	stamped := func(at layout.Rect) string {
 		if added == nil {
@@ -59,13 +59,12 @@ func (p *page) addAnnotations(c *content) {
 		}
 		return textWithin(added, at)
 	}
-	for i, subtype := range p.eachWhole("FPDFAnnot_GetSubtype", len(annotations), among(annotations)) {
+	for i, subtype := range p.each("FPDFAnnot_GetSubtype", len(annotations), among(annotations)) {
 		annotation := annotations[i]
 		if annotation == 0 || subtype == linkNote || subtype == popup || flags[i]&hiddenFlags != 0 {
 			continue
 		}
-		p.call("FPDFAnnot_GetRect", annotation, p.reserve(16))
-		corners := p.read(16)
+		corners := p.eachRecord("FPDFAnnot_GetRect", 1, 1, 4, always(annotation))
 		at := p.shown.surround(corners.float(0), corners.float(1), corners.float(2), corners.float(3))
 		label, text := "Note", p.entry(annotation, "Contents")
 		switch subtype {
@@ -135,7 +134,7 @@ func (p *page) field(annotation int32) string {
 func (p *page) chosen(annotation int32) string {
 	var labels []string
 	count := int(min(max(p.call("FPDFAnnot_GetOptionCount", p.form, annotation), 0), maxAnnotation))
-	for i, selected := range p.eachWhole("FPDFAnnot_IsOptionSelected", count, always(p.form), always(annotation), counting) {
+	for i, selected := range p.each("FPDFAnnot_IsOptionSelected", count, always(p.form), always(annotation), counting) {
 		if selected != 0 {
 			labels = append(labels, p.readString("FPDFAnnot_GetOptionLabel", p.form, annotation, int32(i)))
 		}
@@ -166,7 +165,7 @@ func (p *page) mark(annotation int32, at layout.Rect, glyphs []layout.Glyph, str
 	areas := []layout.Rect{at}
 	if count := int(p.call("FPDFAnnot_CountAttachmentPoints", annotation)); count > 0 && count <= maxQuads {
 		areas = areas[:0]
-		for quad := range slices.Chunk(p.eachWriting("FPDFAnnot_GetAttachmentPoints", count, 1, 32, always(annotation), counting), 32) {
+		for quad := range slices.Chunk(p.eachRecord("FPDFAnnot_GetAttachmentPoints", count, 1, 8, always(annotation), counting), 8) {
 			areas = append(areas, p.shown.surround(quad.float(0), quad.float(1), quad.float(2), quad.float(3)).
 				Union(p.shown.surround(quad.float(4), quad.float(5), quad.float(6), quad.float(7))))
 		}

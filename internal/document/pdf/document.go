@@ -105,8 +105,7 @@ func (d *document) openPage(of int32, number int) *page {
 	if p.handle == 0 {
 		return nil
 	}
-	d.call("FPDF_GetPageBoundingBox", p.handle, d.reserve(16))
-	box := d.read(16)
+	box := d.eachRecord("FPDF_GetPageBoundingBox", 1, 1, 4, always(p.handle))
 	left, top, right, bottom := box.float(0), box.float(1), box.float(2), box.float(3)
 	p.width, p.height = right-left, top-bottom
 	turns := d.call("FPDFPage_GetRotation", p.handle) & 3

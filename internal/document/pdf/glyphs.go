@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"alcove/internal/document/pdf/layout"
+	"alcove/internal/document/pdf/pdfium"
 )
 
 const (
@@ -32,7 +32,7 @@ type pageText struct {
 func (p *page) widen(texts []int32) {
 	const stroked = 1
 	var narrow []int32
-	bounds := p.eachWriting("FPDFPageObj_GetBounds", len(texts), 4, 4, among(texts))
+	bounds := p.eachRecord("FPDFPageObj_GetBounds", len(texts), 4, 1, among(texts))
 	for i, text := range texts {
 		if bounds.float(4*i+2)-bounds.float(4*i) < 0.01 {
 			narrow = append(narrow, text)
@@ -43,7 +43,7 @@ func (p *page) widen(texts []int32) {
 	}
 	p.each("FPDFTextObj_SetTextRenderMode", len(narrow), among(narrow), always(stroked))
 	// The bounds are worked out again when an object is moved, even by nothing.
-	identity, _ := binary.Append(nil, binary.LittleEndian, []float32{1, 0, 0, 1, 0, 0})
+	identity := pdfium.BytesOf([]float32{1, 0, 0, 1, 0, 0})
 	p.lend(identity, func(matrix int32) { p.each("FPDFPageObj_TransformF", len(narrow), among(narrow), always(matrix)) })
 }
 
@@ -55,7 +55,7 @@ func (p *page) readText(room []layout.Glyph) (text pageText) {
 		p.fail(errCrowded)
 		return text
 	}
-	letters := p.eachWhole("FPDFText_GetUnicode", count, list, counting)
+	letters := p.each("FPDFText_GetUnicode", count, list, counting)
 	// Spaces have no place worth asking for, and some are PDFium's own.
 	visible := make([]int32, 0, count)
 	for i, letter := range letters {
@@ -63,7 +63,7 @@ func (p *page) readText(room []layout.Glyph) (text pageText) {
 			visible = append(visible, int32(i))
 		}
 	}
-	objects := p.eachWhole("FPDFText_GetTextObject", len(visible), list, among(visible))
+	objects := p.each("FPDFText_GetTextObject", len(visible), list, among(visible))
 	visible, objects, text.garbled = p.dropGarbled(letters, visible, objects)
 
 	var firsts []int32
@@ -72,19 +72,21 @@ func (p *page) readText(room []layout.Glyph) (text pageText) {
 			firsts, text.objects = append(firsts, visible[i]), append(text.objects, object)
 		}
 	}
-	styles := p.styles(firsts)
-	origins := slices.Clone(p.eachWriting("FPDFText_GetCharOrigin", len(visible), 2, 8, list, among(visible)))
-	boxes := p.eachWriting("FPDFText_GetLooseCharBox", len(visible), 1, 16, list, among(visible))
+	styles := p.styles(firsts, text.objects)
+	p.eachWriting("FPDFText_GetCharOrigin", len(visible), 2, 8, list, among(visible))
+	p.origins = readRoom(p.library, p.origins, 2*len(visible))
+	origins := p.origins
+	boxes := p.eachRecord("FPDFText_GetLooseCharBox", len(visible), 1, 4, list, among(visible))
 
 	glyphs, current := slices.Grow(room[:0], len(visible)), -1
 	for i, end := 0, 0; i < len(visible); i = end {
 		if i == 0 || objects[i] != objects[i-1] {
 			current++
 		}
-		style, x, y := &styles[current], origins.double(2*i), origins.double(2*i+1)
+		style, x, y := &styles[current], origins[2*i], origins[2*i+1]
 		left, top, right, bottom := boxes.float(4*i), boxes.float(4*i+1), boxes.float(4*i+2), boxes.float(4*i+3)
 		// The letters of a ligature, and of a text that stands in for some glyphs, all start at one point.
-		for end = i + 1; end < len(visible) && origins.double(2*end) == x && origins.double(2*end+1) == y &&
+		for end = i + 1; end < len(visible) && origins[2*end] == x && origins[2*end+1] == y &&
 			objects[end] == objects[i] && !isMark(letters[visible[end]]) && !isMark(letters[visible[i]]); end++ {
 			right, top = max(right, boxes.float(4*end+2)), max(top, boxes.float(4*end+1))
 		}
@@ -123,11 +125,11 @@ func isMark(letter rune) bool { return letter >= 0x300 && unicode.Is(unicode.Mn,
 // A style is the size and direction of a text object. sin and cos are in the file's coordinates, and angle is as shown.
 type style struct{ size, sin, cos, angle float64 }
 
-func (p *page) styles(firsts []int32) []style {
-	styles, list := make([]style, len(firsts)), always(p.textHandle)
-	matrices := p.eachWriting("FPDFText_GetMatrix", len(firsts), 1, 24, list, among(firsts))
-	for i, size := range p.each("FPDFText_GetFontSize", len(firsts), list, among(firsts)) {
-		m := matrices.matrix(i)
+func (p *page) styles(firsts, objects []int32) []style {
+	styles, sizes := make([]style, len(firsts)), slices.Clone(p.eachRecord("FPDFTextObj_GetFontSize", len(objects), 1, 1, among(objects)))
+	matrices := p.eachRecord("FPDFText_GetMatrix", len(firsts), 1, 6, always(p.textHandle), among(firsts))
+	for i := range styles {
+		size, m := sizes.float(i), matrices.matrix(i)
 		scale := math.Copysign(math.Hypot(m.a, m.b), size)
 		s := style{size: math.Abs(size * (m.a*m.d - m.b*m.c) / scale), sin: m.b / scale, cos: m.a / scale}
 		s.angle = math.Atan2(s.cos*p.shown.b+s.sin*p.shown.d, s.cos*p.shown.a+s.sin*p.shown.c)

@@ -2,8 +2,6 @@ package pdf
 
 import (
 	"context"
-	"encoding/binary"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -21,9 +19,9 @@ type library struct {
 	// room is the engine's memory for what functions write, and roomSize its length.
 	room, roomSize int32
 	// These are used again by each call, since a page makes hundreds of kilobytes of them.
-	args    []int32
-	results []float64
-	written []byte
+	results []int32
+	floats  []float32
+	origins []float64
 	glyphs  []layout.Glyph
 }
 
@@ -33,18 +31,12 @@ func (l *library) fail(err error) {
 	}
 }
 
-// call runs a function that gives a handle, a count or a truth value.
-func (l *library) call(function string, args ...int32) int32 {
-	numbers := make([]float64, len(args))
-	for i, arg := range args {
-		numbers[i] = float64(arg)
-	}
-	return int32(l.callWith(function, numbers...))
-}
-
-func (l *library) callWith(function string, args ...float64) (result float64) {
+func (l *library) call(function string, args ...int32) (result int32) {
 	if l.err == nil {
 		result, l.err = l.engine.Call(l.ctx, function, args...)
+	}
+	if l.err != nil {
+		return 0
 	}
 	return result
 }
@@ -67,82 +59,65 @@ func (l *library) reserve(size int) int32 {
 	return l.room
 }
 
-// read gives the start of the room, until the next read.
-func (l *library) read(size int) record {
-	l.written = slices.Grow(l.written[:0], size)[:size]
+// readRoom gives the first count numbers in the room, in the memory of spare if that has enough.
+func readRoom[T int32 | uint16 | float32 | float64](l *library, spare []T, count int) []T {
+	numbers := slices.Grow(spare[:0], count)[:count]
 	if l.err != nil {
-		clear(l.written)
-	} else if size > 0 {
-		l.engine.Read(l.room, l.written)
+		clear(numbers)
+	} else if count > 0 {
+		l.engine.Read(l.room, pdfium.BytesOf(numbers))
 	}
-	return l.written
+	return numbers
 }
 
-// A record is what functions have written. Its methods count in values of their type.
-type record []byte
+type series = pdfium.Series
 
-func (r record) float(i int) float64 {
-	return float64(math.Float32frombits(binary.LittleEndian.Uint32(r[4*i:])))
+func always(value int32) series { return series{First: value} }
+func among(list []int32) series { return series{List: list} }
+
+var counting = series{Step: 1}
+
+// each runs a function count times.
+func (l *library) each(function string, count int, args ...series) []int32 {
+	results := make([]int32, count)
+	l.repeat(function, args, results)
+	return results
 }
 
-func (r record) double(i int) float64 {
-	return math.Float64frombits(binary.LittleEndian.Uint64(r[8*i:]))
+func (l *library) repeat(function string, args []series, results []int32) {
+	if l.err == nil && len(results) > 0 {
+		l.err = l.engine.CallEach(l.ctx, function, args, results)
+	}
+	if l.err != nil {
+		clear(results)
+	}
 }
+
+// eachWriting is each for a function whose last arguments are some pointers, through each of which it writes size bytes.
+// They are left in the room.
+func (l *library) eachWriting(function string, count int, pointers, size int32, args ...series) {
+	room := l.reserve(count * int(pointers*size))
+	for i := range pointers {
+		args = append(args, series{First: room + i*size, Step: pointers * size})
+	}
+	l.results = slices.Grow(l.results[:0], count)[:count]
+	l.repeat(function, args, l.results)
+}
+
+// A record is floats that functions have written.
+type record []float32
+
+func (r record) float(i int) float64 { return float64(r[i]) }
 
 func (r record) matrix(i int) matrix {
 	return matrix{r.float(6 * i), r.float(6*i + 1), r.float(6*i + 2), r.float(6*i + 3), r.float(6*i + 4), r.float(6*i + 5)}
 }
 
-// A series gives one argument for each of many calls: from a list, or else counting from first by step.
-type series struct {
-	first, step int32
-	list        []int32
-}
-
-func always(value int32) series { return series{first: value} }
-func among(list []int32) series { return series{list: list} }
-
-var counting = series{step: 1}
-
-// each runs a function count times. The results last until the next each.
-func (l *library) each(function string, count int, args ...series) []float64 {
-	l.args = slices.Grow(l.args[:0], count*len(args))[:count*len(args)]
-	l.results = slices.Grow(l.results[:0], count)[:count]
-	all, width := l.args, len(args)
-	for column, arg := range args {
-		for i, value := range arg.list {
-			all[i*width+column] = value
-		}
-		for at, value := column, arg.first; arg.list == nil && at < len(all); at, value = at+width, value+arg.step {
-			all[at] = value
-		}
-	}
-	if l.err == nil && count > 0 {
-		l.err = l.engine.CallEach(l.ctx, function, all, l.results)
-	}
-	if l.err != nil {
-		clear(l.results)
-	}
-	return l.results
-}
-
-// eachWhole is each for a function that gives handles or other whole numbers, which it copies.
-func (l *library) eachWhole(function string, count int, args ...series) []int32 {
-	whole := make([]int32, count)
-	for i, result := range l.each(function, count, args...) {
-		whole[i] = int32(result)
-	}
-	return whole
-}
-
-// eachWriting is each for a function whose last arguments point to some values, of a size each, for it to write.
-func (l *library) eachWriting(function string, count int, values, size int32, args ...series) record {
-	room := l.reserve(count * int(values*size))
-	for i := range values {
-		args = append(args, series{first: room + i*size, step: values * size})
-	}
-	l.each(function, count, args...)
-	return l.read(count * int(values*size))
+// eachRecord is eachWriting with so many floats at each pointer. They last until the next eachRecord.
+func (l *library) eachRecord(function string, count int, pointers, floats int32, args ...series) record {
+	l.eachWriting(function, count, pointers, 4*floats, args...)
+	l.floats = readRoom(l, l.floats, count*int(pointers*floats))
+	return l.floats
 }
 
 // maxString is far above what anyone types into a note or a field.
@@ -159,10 +134,7 @@ func (l *library) readString(function string, args ...int32) string {
 		return ""
 	}
 	l.call(function, append(args, l.reserve(int(size)), size)...)
-	written, units := l.read(int(size)), make([]uint16, size/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(written[2*i:])
-	}
+	units := readRoom[uint16](l, nil, int(size/2))
 	return strings.Join(strings.FieldsFunc(string(utf16.Decode(units)), func(r rune) bool { return r <= ' ' }), " ")
 }
 

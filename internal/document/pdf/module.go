@@ -21,6 +21,8 @@ const (
 	idle  = 30 * time.Second
 	// patience is how long one page may take. In the tab, static/host/modules.js keeps this time.
 	patience = 30 * time.Second
+	// In the tab, a report of progress for every page would take a tenth of the time.
+	reportEvery = 200 * time.Millisecond
 )
 
 var (
@@ -77,9 +79,13 @@ func with[Reply any](ctx context.Context, s *service, file []byte, work func(*do
 	overdue, report := time.AfterFunc(patience, func() { giveUp(errStuck) }), module.Progress(ctx)
 	defer overdue.Stop()
 	report(0, 1)
+	reported := time.Now()
 	s.library.ctx = module.WithProgress(ctx, func(done, total int) {
-		overdue.Reset(patience)
-		report(done, total)
+		if time.Since(reported) > reportEvery {
+			reported = time.Now()
+			overdue.Reset(patience)
+			report(done, total)
+		}
 	})
 	if err = s.load(file); err == nil {
 		reply, err = work(s.open)

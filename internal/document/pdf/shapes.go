@@ -50,9 +50,9 @@ func (p *page) addShapes(found *shapes, kind string, holder int32, shown matrix)
 		p.fail(errCrowded)
 		return
 	}
-	objects := p.eachWhole(kind+"_GetObject", count, always(holder), counting)
+	objects := p.each(kind+"_GetObject", count, always(holder), counting)
 	var byType [formObject + 1][]int32
-	for i, objectType := range p.eachWhole("FPDFPageObj_GetType", count, among(objects)) {
+	for i, objectType := range p.each("FPDFPageObj_GetType", count, among(objects)) {
 		if 0 < objectType && objectType <= formObject {
 			byType[objectType] = append(byType[objectType], objects[i])
 		}
@@ -69,7 +69,7 @@ func (p *page) addShapes(found *shapes, kind string, holder int32, shown matrix)
 }
 
 func (p *page) matrices(objects []int32, shown matrix) []matrix {
-	matrices, written := make([]matrix, len(objects)), p.eachWriting("FPDFPageObj_GetMatrix", len(objects), 1, 24, among(objects))
+	matrices, written := make([]matrix, len(objects)), p.eachRecord("FPDFPageObj_GetMatrix", len(objects), 1, 6, among(objects))
 	for i := range matrices {
 		own := written.matrix(i)
 		matrices[i] = own.then(shown)
@@ -79,7 +79,7 @@ func (p *page) matrices(objects []int32, shown matrix) []matrix {
 
 // addRules finds the straight lines that are stroked, and the thin rectangles that are filled.
 func (p *page) addRules(found *shapes, paths []int32, shown matrix) {
-	counts := p.eachWhole("FPDFPath_CountSegments", len(paths), among(paths))
+	counts := p.each("FPDFPath_CountSegments", len(paths), among(paths))
 	var owners, indexes []int32
 	for i, count := range counts {
 		if found.segments += int(count); count < 0 || found.segments > maxSegments {
@@ -92,15 +92,14 @@ func (p *page) addRules(found *shapes, paths []int32, shown matrix) {
 	if len(owners) == 0 {
 		return
 	}
-	segments := p.eachWhole("FPDFPath_GetPathSegment", len(owners), among(owners), among(indexes))
-	types, matrices := p.eachWhole("FPDFPathSegment_GetType", len(segments), among(segments)), p.matrices(paths, shown)
-	stroked, modes := make([]bool, len(paths)), p.eachWriting("FPDFPath_GetDrawMode", len(paths), 2, 4, among(paths))
-	for i := range stroked {
-		stroked[i] = modes[8*i+4] != 0
-	}
-	points, at := p.eachWriting("FPDFPathSegment_GetPoint", len(segments), 2, 4, among(segments)), 0
+	segments := p.each("FPDFPath_GetPathSegment", len(owners), among(owners), among(indexes))
+	types, matrices := p.each("FPDFPathSegment_GetType", len(segments), among(segments)), p.matrices(paths, shown)
+	p.eachWriting("FPDFPath_GetDrawMode", len(paths), 2, 4, among(paths))
+	modes := readRoom[int32](p.library, nil, 2*len(paths))
+	points, at := p.eachRecord("FPDFPathSegment_GetPoint", len(segments), 2, 1, among(segments)), 0
 	for i, count := range counts {
 		var last, outline layout.Rect
+		stroked := modes[2*i+1] != 0
 		for end := at + int(count); at < end; at++ {
 			x, y := matrices[i].apply(points.float(2*at), points.float(2*at+1))
 			point := layout.Rect{Left: x, Top: y, Right: x, Bottom: y}
@@ -108,13 +107,13 @@ func (p *page) addRules(found *shapes, paths []int32, shown matrix) {
 			case moveSegment:
 				outline = point
 			case lineSegment:
-				if stroked[i] {
+				if stroked {
 					found.addRule(last.Union(point))
 				}
 			default:
 				found.curved++
 			}
-			if last, outline = point, outline.Union(point); !stroked[i] && (at+1 == end || types[at+1] == moveSegment) {
+			if last, outline = point, outline.Union(point); !stroked && (at+1 == end || types[at+1] == moveSegment) {
 				found.addRule(outline)
 			}
 		}

@@ -57,8 +57,8 @@ func (c cell) split(startsColumn func(x float64) bool) (parts []cell) {
 	return parts
 }
 
-// isTight passes over the space of a typewriter's font, which is as wide as its letters.
+// isTight passes over the space of a typewriter's font, which is as wide as its letters, and those among dots.
 func isTight(before, next *Glyph) bool {
 	gap := next.X - before.X - before.Advance
-	return gap > tightGap*next.Size && math.Abs(gap-next.Advance)+math.Abs(gap-before.Advance) > 0.02*next.Size
+	return gap > tightGap*next.Size && before.Rune != '.' && next.Rune != '.' && math.Abs(gap-next.Advance)+math.Abs(gap-before.Advance) > 0.02*next.Size
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"reflect"
 	"runtime"
-	"slices"
 
 	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
@@ -39,7 +38,7 @@ func Native(cacheDir string) Start {
 		if err != nil {
 			return nil, err
 		}
-		return &native{instance: instance, memory: current, functions: map[string]function{}}, nil
+		return &native{instance: instance, memory: current, functions: map[string]api.Function{}}, nil
 	}
 }
 
@@ -92,73 +91,48 @@ func (m *cappedMemory) Free() {}
 type native struct {
 	instance  gopdfium.Pdfium
 	memory    *cappedMemory
-	functions map[string]function
-}
-
-type function struct {
-	api.Function
-	params, results []api.ValueType
+	functions map[string]api.Function
 }
 
 // find reaches past go-pdfium's typed wrappers, which the tab cannot share, to the function itself. The type that has
 // it is handed out but cannot be imported.
-func (n *native) find(name string) (function, error) {
+func (n *native) find(name string) (api.Function, error) {
 	if known, ok := n.functions[name]; ok {
 		return known, nil
 	}
 	lookUp := reflect.ValueOf(n.instance.GetImplementation()).MethodByName("Fn")
 	export, ok := reflect.TypeAssert[api.Function](lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0])
 	if !ok {
-		return function{}, errors.New("PDFium has no function " + name)
+		return nil, errors.New("PDFium has no function " + name)
 	}
-	n.functions[name] = function{export, export.Definition().ParamTypes(), export.Definition().ResultTypes()}
-	return n.functions[name], nil
+	n.functions[name] = export
+	return export, nil
 }
 
-func (n *native) Call(ctx context.Context, name string, args ...float64) (float64, error) {
-	f, err := n.find(name)
-	if err != nil {
-		return 0, err
-	}
-	stack := make([]uint64, len(args)+1)
+func (n *native) Call(ctx context.Context, name string, args ...int32) (int32, error) {
+	series, result := make([]Series, len(args)), []int32{0}
 	for i, arg := range args {
-		switch f.params[i] {
-		case api.ValueTypeF64:
-			stack[i] = api.EncodeF64(arg)
-		case api.ValueTypeF32:
-			stack[i] = api.EncodeF32(float32(arg))
-		default:
-			stack[i] = api.EncodeI32(int32(arg))
-		}
+		series[i].First = arg
 	}
-	return n.run(ctx, f, stack)
+	err := n.CallEach(ctx, name, series, result)
+	return result[0], err
 }
 
-func (n *native) CallEach(ctx context.Context, name string, args []int32, results []float64) error {
-	f, err := n.find(name)
-	stack := make([]uint64, len(f.params))
+func (n *native) CallEach(ctx context.Context, name string, args []Series, results []int32) error {
+	function, err := n.find(name)
+	stack := make([]uint64, len(args)+1)
 	for i := 0; i < len(results) && err == nil; i++ {
-		for j := range stack {
-			stack[j] = api.EncodeI32(args[i*len(stack)+j])
+		for place, arg := range args {
+			if stack[place] = api.EncodeI32(arg.First + int32(i)*arg.Step); arg.List != nil {
+				stack[place] = api.EncodeI32(arg.List[i])
+			}
 		}
-		results[i], err = n.run(ctx, f, stack)
+		if err = function.CallWithStack(ctx, stack); n.memory.refused {
+			err = ErrMemory
+		}
+		results[i] = api.DecodeI32(stack[0])
 	}
 	return err
-}
-
-func (n *native) run(ctx context.Context, f function, stack []uint64) (float64, error) {
-	err := f.CallWithStack(ctx, stack)
-	switch {
-	case n.memory.refused:
-		return 0, ErrMemory
-	case err != nil || len(f.results) == 0:
-		return 0, err
-	case slices.Contains(f.results, api.ValueTypeF64):
-		return api.DecodeF64(stack[0]), nil
-	case slices.Contains(f.results, api.ValueTypeF32):
-		return float64(api.DecodeF32(stack[0])), nil
-	}
-	return float64(api.DecodeI32(stack[0])), nil
 }
 
 func (n *native) Read(address int32, into []byte)  { copy(into, n.memory.bytes[address:]) }

@@ -5,6 +5,7 @@ package pdfium
 import (
 	"context"
 	"errors"
+	"unsafe"
 )
 
 // MaxMemory is all that one copy may take, with the open file.
@@ -15,17 +16,29 @@ var ErrMemory = errors.New("out of memory")
 
 // Engine is a running copy of PDFium, for one goroutine at a time. After an error it is only fit to be closed.
 type Engine interface {
-	// Call runs a function of PDFium's C interface. Handles and addresses are numbers too.
-	Call(ctx context.Context, function string, args ...float64) (float64, error)
-	// CallEach runs a function once for each result, on an equal share of args. In the tab that is one crossing into
+	// Call runs a function of PDFium's C interface that takes and gives only whole numbers, handles and addresses.
+	Call(ctx context.Context, function string, args ...int32) (int32, error)
+	// CallEach runs a function of up to five arguments once for each result. In the tab that is one crossing into
 	// JavaScript, which costs as much as a hundred of the calls.
-	CallEach(ctx context.Context, function string, args []int32, results []float64) error
+	CallEach(ctx context.Context, function string, args []Series, results []int32) error
 	// Read and Write copy from and to memory that PDFium has allocated.
 	Read(address int32, into []byte)
 	Write(address int32, data []byte)
 	// Size is the memory that it has taken, which never shrinks.
 	Size() int
 	Close()
+}
+
+// Series gives one argument for each of many calls: from List, or else counting from First by Step.
+type Series struct {
+	First, Step int32
+	List        []int32
+}
+
+// BytesOf is the memory of some numbers, for Read and Write. Wasm is little-endian, as is every system that Alcove is
+// built for.
+func BytesOf[T int32 | uint16 | float32 | float64](numbers []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))))
 }
 
 // Start makes an Engine.
