@@ -116,7 +116,7 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 		if errors.Is(context.Cause(ctx), errRepeating) {
 			return errRepeating
 		}
-		if llm.HasImages(request.Messages) && llm.RefusesImages(err) {
+		if blamesImages(request.Messages, err) {
 			return &imagesError{err.Error()}
 		}
 		return err

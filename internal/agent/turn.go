@@ -53,12 +53,14 @@ type Turn struct {
 	textOnly bool // the model takes no images
 	refused  bool // the user or the mode has said no since the latest message
 	objected bool // the user has declined a call of this batch in words, which hold back the rest as a message does
-	images   []llm.Image
-	fill     *transcript.Fill
-	overflow error
-	resumed  *llm.Reply // stands for the model's first, so that a run goes on exactly as it was asked for
-	usage    llm.Usage
-	cutBy    string // a warning that the server seems to shorten prompts
+	// imagesRefused is set once the turn has had to go on without its images.
+	imagesRefused bool
+	images        []llm.Image
+	fill          *transcript.Fill
+	overflow      error
+	resumed       *llm.Reply // stands for the model's first, so that a run goes on exactly as it was asked for
+	usage         llm.Usage
+	cutBy         string // a warning that the server seems to shorten prompts
 }
 
 // Run runs the turn and returns its last entry. It fails only if that could not be stored.
@@ -127,6 +129,7 @@ func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Rea
 	env.Budget = min(env.Budget, max(2*env.Budget/len(calls), minShare))
 	// The model has yet to receive these calls' results, so they show it nothing but what it wrote itself.
 	env.Seen = transcript.Project(t.Log.Entries()).Seen
+	t.prepareReads(&env)
 	t.objected = false
 	var failures int
 	for _, call := range calls {
@@ -194,6 +197,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
 		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Table: result.Table, Run: result.Run, Seen: append(result.Authored, result.Seen...),
+		Picture: result.Picture,
 	}
 }
 

@@ -11,6 +11,7 @@ type Display struct {
 	// Path and Line are the place that the line offers to open.
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
+	Page int    `json:"page,omitempty"`
 	// Notifies has the page offer the browser's notifications once the call has worked.
 	Notifies bool `json:"notifies,omitempty"`
 }

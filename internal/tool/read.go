@@ -35,6 +35,9 @@ var readTool = Tool{
 	Guided:  Always,
 	Show: func(args Args) Display {
 		path := args.String("path")
+		if page := args.Int("page"); page > 0 {
+			return Display{Verb: "Read", Icon: "file", Subject: fmt.Sprintf("%s, page %d", path, page), Path: path, Page: page}
+		}
 		return Display{Verb: "Read", Icon: "file", Subject: path, Path: path, Line: cmp.Or(args.Int("around"), args.Int("start"))}
 	},
 	HeadingFrom: 1,
@@ -95,15 +98,11 @@ func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (
 }
 
 func readPage(file textFile, start, around, budget int) (Result, error) {
-	total := file.LineCount()
-	if total == 0 {
+	if file.LineCount() == 0 {
 		return Result{Text: file.path + " is empty."}, nil
 	}
-	scans, ofTotal := file.scansNote(file.extracted.Scans), fmt.Sprint(total)
-	if file.awaitsOCR() {
-		total = settledLines(file.extracted)
-		ofTotal = fmt.Sprint(total, " so far")
-	}
+	scans := file.scansNote(file.extracted.Scans)
+	total, ofTotal := file.total()
 	switch asked := max(start, around, 1); {
 	case asked > total && file.awaitsOCR():
 		return Result{}, fmt.Errorf("%s has %d lines so far. %sNext: %s", file.path, total, scans,
@@ -125,7 +124,7 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 	}
 	page := fmt.Sprintf("%s, lines %d-%d of %s:\n", file.name(where), first, shown.last, ofTotal) + shown.text + shown.notes() + scans
 	if first == 1 {
-		page += file.wordsNote(shown)
+		page += file.wordsNote(shown) + file.citeNote()
 	}
 	if shown.last < total || file.awaitsOCR() {
 		page += "Next page: " + file.readCall("start", shown.last+1)
@@ -143,6 +142,17 @@ func (f textFile) name(where string) string {
 		name += " (in " + f.Label() + ")"
 	}
 	return name
+}
+
+// citeNote asks for what lets Alcove check a reply against a document, and link to the place.
+func (f textFile) citeNote() string {
+	switch {
+	case f.extractedFrom == "":
+		return ""
+	case f.extracted.PageCount() > 0:
+		return "To cite it, give its exact words in quotation marks, with the file's name and the " + f.pageNoun() + ".\n"
+	}
+	return "To cite it, give its exact words in quotation marks, with the file's name.\n"
 }
 
 // centre finds where a page starts so that half of its lines, and of its budget, come before a line.

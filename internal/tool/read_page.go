@@ -43,11 +43,12 @@ func (e *Env) readOnePage(ctx context.Context, file textFile, page, start int) (
 		file, from, last = own, from-first+1, last-first+1
 	}
 	shown := file.show(from, last-from+1, budget)
-	heading := fmt.Sprintf("%s, lines %d-%d of %d:\n", file.name(fmt.Sprint(file.pageNoun(), " ", page)), from, shown.last, file.LineCount())
+	_, ofTotal := file.total()
 	if unsettled {
-		heading, shown.seen = strings.TrimSuffix(heading, ":\n")+" on this page:\n", nil
+		ofTotal, shown.seen = fmt.Sprint(last, " on this page"), nil
 	}
-	out := heading + shown.text + shown.notes() + imageNote
+	heading := fmt.Sprintf("%s, lines %d-%d of %s:\n", file.name(fmt.Sprint(file.pageNoun(), " ", page)), from, shown.last, ofTotal)
+	out := heading + shown.text + shown.notes() + file.citeNote() + imageNote
 	if slices.Contains(file.extracted.Scans, page) {
 		out += file.scansNote([]int{page})
 	}

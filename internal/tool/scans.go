@@ -55,6 +55,15 @@ func (f textFile) awaitsOCR() bool {
 	return f.unrecognised == nil && len(f.extracted.Scans) > 0 && f.extracted.Scans[0] > 0
 }
 
+// total counts the lines that can be read by their numbers, and words that count for a heading.
+func (f textFile) total() (lines int, worded string) {
+	if f.awaitsOCR() {
+		lines = settledLines(f.extracted)
+		return lines, fmt.Sprint(lines, " so far")
+	}
+	return f.LineCount(), fmt.Sprint(f.LineCount())
+}
+
 // scansNote names those of the given scans whose words the text lacks.
 func (f textFile) scansNote(scans []int) string {
 	if len(scans) == 0 {

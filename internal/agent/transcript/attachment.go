@@ -85,21 +85,19 @@ func (c Conversations) imagePrefix(id string) string {
 	return "conversations/" + c.Project + "/images/" + id + "/"
 }
 
-// keepImages stores the bytes of a message's images, once each, and leaves only their ids in it.
-func (l *Log) keepImages(ctx context.Context, attachments []Attachment) error {
-	for _, one := range attachments {
-		if image := one.Image; image != nil {
-			image.ID = fmt.Sprintf("%x", sha256.Sum256(image.Data))
-			if err := format.Save(ctx, l.conversations.Store, l.conversations.imagePrefix(l.id)+image.ID, image.Data); err != nil {
-				return err
-			}
-			image.Data = nil
+// keepImages stores the bytes of an entry's images, once each, and leaves only their ids in it.
+func (l *Log) keepImages(ctx context.Context, entry Entry) error {
+	for _, image := range entry.images() {
+		image.ID = fmt.Sprintf("%x", sha256.Sum256(image.Data))
+		if err := format.Save(ctx, l.conversations.Store, l.conversations.imagePrefix(l.id)+image.ID, image.Data); err != nil {
+			return err
 		}
+		image.Data = nil
 	}
 	return nil
 }
 
-// Image gives the bytes of an image that was attached in this conversation.
+// Image gives the bytes of an image that was attached or read in this conversation.
 func (l *Log) Image(ctx context.Context, id string) (data []byte, err error) {
 	if err = format.Load(ctx, l.conversations.Store, l.conversations.imagePrefix(l.id)+id, &data); err == nil && data == nil {
 		err = errors.New("An image is missing from Alcove's storage.")

@@ -95,6 +95,8 @@ type Entry struct {
 	Figure *tool.Figure     `json:"figure,omitempty"`
 	Table  *each.Table      `json:"table,omitempty"`
 	Run    *tool.CommandRun `json:"run,omitempty"`
+	// Picture is what a result shows the model beside its text. Its bytes are stored like an attached image's.
+	Picture *llm.Image `json:"picture,omitempty"`
 
 	Reason  Reason   `json:"reason,omitempty"`
 	Cause   string   `json:"cause,omitempty"`

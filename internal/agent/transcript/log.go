@@ -39,7 +39,7 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 	ctx = context.WithoutCancel(ctx)
 	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.conversations.Now().UnixMilli()
 	entry.Screened = true
-	err := l.keepImages(ctx, entry.Attachments)
+	err := l.keepImages(ctx, entry)
 	if err == nil {
 		entry, err = jsonmask.Value(l.conversations.Masks, entry, unmasked...)
 	}

@@ -22,8 +22,8 @@ type Prompt struct {
 	Files []string
 }
 
-// Project derives the prompt. Any entry but a compaction or a notice about images only extends it, so a
-// model's cache stays valid.
+// Project derives the prompt. Any entry but a compaction, a notice about images or one picture too many only
+// extends it, so a model's cache stays valid.
 func Project(entries []Entry) Prompt {
 	var prompt Prompt
 	entries = screened(entries)
@@ -37,11 +37,17 @@ func Project(entries []Entry) Prompt {
 			imagesDropped = entry.Seq
 		}
 	}
+	picturesDropped := max(stubbed, imagesDropped, lastPictureDropped(entries))
 	for _, entry := range withoutGaps(entries) {
 		var images []llm.Image
 		if len(entry.Attachments) > 0 && entry.Seq > summary.Through {
 			entry, images = withAttachments(entry, entry.Seq <= stubbed, entry.Seq < imagesDropped)
 			prompt.addAttached(entry, entry.Seq <= stubbed, len(images) > 0)
+		}
+		if entry.Picture != nil && entry.Seq > picturesDropped {
+			images = []llm.Image{*entry.Picture}
+		} else if entry.Picture != nil {
+			entry.Text += pictureGone
 		}
 		if (entry.Kind == Result || entry.Kind == Command) && entry.Seq <= stubbed && len(entry.Text) > stubAbove {
 			head, _, _ := strings.Cut(entry.Text[:stubAbove/2], "\n")
@@ -100,7 +106,7 @@ func (p *Prompt) add(entry Entry, images ...llm.Image) {
 		}
 	case Result:
 		p.Messages = append(p.Messages, llm.Message{
-			Role: llm.Tool, Text: entry.Text, CallID: entry.CallID, ToolName: entry.Name, Failed: !entry.OK,
+			Role: llm.Tool, Text: entry.Text, CallID: entry.CallID, ToolName: entry.Name, Failed: !entry.OK, Images: images,
 		})
 	case Notice, End, Compaction:
 	}

@@ -3,6 +3,7 @@ package conversations
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"alcove/internal/app/events"
 	"alcove/internal/app/projects"
 	"alcove/internal/platform/rpc"
+	"alcove/internal/platform/store"
 )
 
 // Service works on the open project's conversations.
@@ -29,6 +31,7 @@ func (s *Service) Methods() rpc.Methods {
 		"conversation.rename":  projects.Method(s.Projects.Current, renameConversation),
 		"conversation.delete":  projects.Method(s.Projects.Idle, s.deleteConversation),
 		"conversation.export":  projects.Method(s.Projects.Current, exportConversation),
+		"conversation.image":   projects.Method(s.Projects.Current, image),
 		"conversation.entries": projects.Method(s.Projects.Current, entries),
 	}
 }
@@ -132,4 +135,22 @@ type EntriesParams struct {
 func entries(_ context.Context, project *projects.Project, params EntriesParams) ([]transcript.Entry, error) {
 	all := project.Log.Entries()
 	return append([]transcript.Entry{}, all[min(max(params.After, 0), len(all)):]...), nil
+}
+
+// ImageParams names an image of an entry.
+type ImageParams struct {
+	ID string `json:"id"`
+}
+
+// ImageData is an image's file.
+type ImageData struct {
+	Base64 string `json:"base64"`
+}
+
+func image(ctx context.Context, project *projects.Project, params ImageParams) (ImageData, error) {
+	if !store.ValidName(params.ID) {
+		return ImageData{}, errors.New("that is not the id of an image")
+	}
+	data, err := project.Log.Image(ctx, params.ID)
+	return ImageData{base64.StdEncoding.EncodeToString(data)}, err
 }

@@ -30,7 +30,7 @@ func linesOf(seen documentapi.Recognition) []byte {
 	if !hasWriting(seen.Lines) {
 		return []byte(noWordsLine)
 	}
-	var placed []layout.Word
+	var page layout.Page
 	var sideways []byte
 	for _, line := range seen.Lines {
 		for _, phrase := range phrasesOf(line) {
@@ -43,11 +43,20 @@ func linesOf(seen documentapi.Recognition) []byte {
 			case line.Sideways:
 				sideways = append(sideways, text+"\n"...)
 			default:
-				placed = append(placed, layout.Word{Text: text, Rect: box})
+				page.Glyphs = append(page.Glyphs, unbroken(layout.Word{Text: text, Rect: box})...)
 			}
 		}
 	}
-	return append(append([]byte(recognisedLine), layout.Words(placed)...), sideways...)
+	return append(append([]byte(recognisedLine), page.Text()...), sideways...)
+}
+
+// unbroken gives a phrase's glyphs with no gap at its spaces, which in wide type would pass for a table's.
+func unbroken(phrase layout.Word) []layout.Glyph {
+	glyphs := phrase.AppendGlyphs(nil)
+	for i := 1; i < len(glyphs); i++ {
+		glyphs[i-1].Advance = glyphs[i].X - glyphs[i-1].X
+	}
+	return glyphs
 }
 
 // hasWriting tells writing from a photo's texture, in which the engine finds many letters and is sure of few.

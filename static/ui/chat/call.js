@@ -7,9 +7,11 @@ import { html } from "../preact.js";
 import { Fold, Output } from "./fold.js";
 import { ResultText } from "./result.js";
 
+/** @import { Client } from "../../alcove.js" */
 /** @import { Display, Entry } from "../../protocol.js" */
 
 const AnswerTable = lazy(() => import("./answers.js").then((m) => m.AnswerTable));
+const ResultPicture = lazy(() => import("./picture.js").then((m) => m.ResultPicture));
 const FigureView = lazy(() => import("../figures/figure.js").then((m) => m.FigureView));
 
 /**
@@ -23,9 +25,9 @@ function shortfall({ diffs, table, text = "" }) {
 
 /**
  * `args` is whatever the model wrote, which need not be an object.
- * @param {{display: Display, args?: any, result?: Entry}} props
+ * @param {{client: Client, display: Display, args?: any, result?: Entry}} props
  */
-export function ToolCall({ display, args, result }) {
+export function ToolCall({ client, display, args, result }) {
   const { verb, icon, subject, path = "", notifies } = display;
   const diffs = result?.diffs ?? [];
   const target = subject ?? diffs[0]?.path;
@@ -34,12 +36,13 @@ export function ToolCall({ display, args, result }) {
     ${target && html`<code class="truncate">${target}</code>`}
     ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
   const line = diffs[0] ? firstChangedLine(diffs[0]) : display.line;
-  const anchor = useLinksTo(path)?.anchor({ path, line });
+  const anchor = useLinksTo(path)?.anchor({ path, line, page: display.page });
   const link = anchor && html`<a ...${anchor} aria-label=${anchor.title}>Open</a>`;
   return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary} link=${link}>
     ${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
+    ${result?.picture && html`<${ResultPicture} client=${client} picture=${result.picture} label=${target} />`}
   <//>
   ${result?.run && html`<${FinishedRun} run=${result.run} />`}
   ${result?.table && html`<${AnswerTable} table=${result.table} />`}

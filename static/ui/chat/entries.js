@@ -30,7 +30,7 @@ export function Entries({ client, entries }) {
       .map((entry) => {
         const answers = entry.calls?.map((call) => results.get(call)) ?? [];
         const key = `${entry.conversation}/${entry.seq}`;
-        return html`<${EntryView} key=${key} entry=${entry} results=${answers} />
+        return html`<${EntryView} key=${key} client=${client} entry=${entry} results=${answers} />
           ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}
           ${entry.kind === "end" && html`<${TokenUse} usage=${entry.usage} />`}`;
       });
@@ -39,22 +39,23 @@ export function Entries({ client, entries }) {
 
 /**
  * An entry never changes, so it is drawn again only when one of its calls gets a result.
- * @param {{entry: Entry, results: (Entry | undefined)[]}} props
+ * @param {{client: Client, entry: Entry, results: (Entry | undefined)[]}} props
  */
-function EntryView({ entry, results }) {
-  return useMemo(() => views[entry.kind]?.(entry, results), [results.filter(Boolean).length]);
+function EntryView({ client, entry, results }) {
+  return useMemo(() => views[entry.kind]?.(entry, results, client), [results.filter(Boolean).length]);
 }
 
-/** @type {Record<string, (entry: Entry, results: (Entry | undefined)[]) => Children>} */
+/** @type {Record<string, (entry: Entry, results: (Entry | undefined)[], client: Client) => Children>} */
 const views = {
   user: (entry) => html`${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}
     <${SentAlong} entry=${entry} />`,
   assistant: (
     { text, thinking, calls, displays, citations },
     results,
+    client,
   ) => html`<${Reply} text=${text} thinking=${thinking} citations=${citations} whole />
-    ${calls?.map(({ args }, index) => html`<${ToolCall} display=${displays?.[index]} args=${args} result=${results[index]} />`)}`,
-  result: (entry) => html`<${ToolCall} display=${entry.displays?.[0]} result=${entry} />`,
+    ${calls?.map(({ args }, index) => html`<${ToolCall} client=${client} display=${displays?.[index]} args=${args} result=${results[index]} />`)}`,
+  result: (entry, _, client) => html`<${ToolCall} client=${client} display=${entry.displays?.[0]} result=${entry} />`,
   command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
