@@ -147,7 +147,7 @@ func (f textFile) name(where string) string {
 // citeNote asks for what lets Alcove check a reply against a document, and link to the place.
 func (f textFile) citeNote() string {
 	switch {
-	case f.extractedFrom == "":
+	case f.extractedFrom == "" || f.extractedFrom == filetype.WebPage:
 		return ""
 	case f.extracted.PageCount() > 0:
 		return "To cite it, give its exact words in quotation marks, with the file's name and the " + f.pageNoun() + ".\n"

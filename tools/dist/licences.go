@@ -60,6 +60,24 @@ var inclusions = map[string][]inclusion{
 			"Used unchanged under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"},
 		{name: "DOMPurify", notice: "Copyright (c) Cure53 and other contributors. Its terms are under dompurify in this file."},
 	},
+	"@tesseract.js-data/eng": {
+		{name: "Tesseract's model of English", notice: "From https://github.com/tesseract-ocr/tessdata_best, under the Apache License 2.0. " +
+			"Its terms are under tesseract.js-core in this file. The package itself declares the MIT licence:", mit: true},
+	},
+	"tesseract.js-core": {
+		{name: "Tesseract", notice: "Copyright Hewlett-Packard, Google Inc. and others, under the Apache License 2.0 as above"},
+		{name: "Emscripten's runtime", notice: "Copyright (c) 2010-2014 Emscripten authors", mit: true},
+		{name: "giflib", notice: "Copyright (c) 1997 Eric S. Raymond", mit: true},
+		{name: "Leptonica", notice: "Copyright (C) 2001-2020 Leptonica\n\n" + bsdTerms},
+		{name: "libjpeg", notice: "This software is based in part on the work of the Independent JPEG Group.\nCopyright (C) 2014, Thomas G. Lane, Guido Vollbeding"},
+		{name: "libpng", notice: "Copyright (c) The PNG Reference Library Authors. Used under its licence: http://www.libpng.org/pub/png/src/libpng-LICENSE.txt"},
+		{name: "libtiff", notice: "Copyright (c) 1988-1997 Sam Leffler\nCopyright (c) 1991-1997 Silicon Graphics, Inc.\n" +
+			"Used under its licence: https://libtiff.gitlab.io/libtiff/project/license.html"},
+		{name: "libwebp", notice: "Copyright (c) 2010, Google Inc.\n\n" + bsdTerms},
+		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
+		{name: "OpenLibm", notice: "Copyright (c) 2011-14 The Julia Project, and others", mit: true},
+		{name: "zlib", notice: "Copyright (C) 1995-2022 Jean-loup Gailly and Mark Adler. Used under the zlib licence: https://zlib.net/zlib_license.html"},
+	},
 	pdfiumModule: {
 		{name: "PDFium", notice: "Copyright 2014 The PDFium Authors\n\n" + bsdTerms},
 		{name: "Adobe's CMaps", notice: "Copyright 1990-2009 Adobe Systems Incorporated\n\n" + bsdTerms},
@@ -83,6 +101,9 @@ var inclusions = map[string][]inclusion{
 
 // licenceInReadme names the components whose licence is a section of that file.
 var licenceInReadme = []string{"isarray"}
+
+// licenceInInclusions is the one component that has no file of its licence.
+const licenceInInclusions = "@tesseract.js-data/eng"
 
 func addLicences(files fstest.MapFS, used components) error {
 	own, err := os.ReadFile("LICENSE")
@@ -168,7 +189,7 @@ func (c component) legalFiles() (paths []string, err error) {
 	if slices.Contains(licenceInReadme, filepath.Base(c.dir)) {
 		return append(paths, "README.md"), nil
 	}
-	if !slices.ContainsFunc(paths, licenceFile.MatchString) {
+	if !slices.ContainsFunc(paths, licenceFile.MatchString) && !strings.HasSuffix(filepath.ToSlash(c.dir), licenceInInclusions) {
 		return nil, fmt.Errorf("%s has no licence file, so it cannot be shipped", c.dir)
 	}
 	return paths, nil

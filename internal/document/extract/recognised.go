@@ -50,11 +50,12 @@ func linesOf(seen documentapi.Recognition) []byte {
 	return append(append([]byte(recognisedLine), page.Text()...), sideways...)
 }
 
-// unbroken gives a phrase's glyphs with no gap at its spaces, which in wide type would pass for a table's.
+// unbroken gives a phrase's glyphs with narrow spaces, since those of wide type would pass for a table's gaps.
 func unbroken(phrase layout.Word) []layout.Glyph {
 	glyphs := phrase.AppendGlyphs(nil)
 	for i := 1; i < len(glyphs); i++ {
-		glyphs[i-1].Advance = glyphs[i].X - glyphs[i-1].X
+		before := &glyphs[i-1]
+		before.Advance = max(before.Advance, glyphs[i].X-before.X-before.Size/3)
 	}
 	return glyphs
 }
