@@ -5,48 +5,58 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/document/cite"
 	"alcove/internal/llm"
+	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
-// citePatience is how long a reply's check waits for files in all. What it has not got by then is marked as unchecked.
-const citePatience = 2 * time.Second
+// What the check has not got to in time is marked as unchecked. Files that were read are at hand, so it seldom waits.
+const (
+	// searchPatience is for listing the project, and again for going through files that the reply does not name.
+	searchPatience = time.Second
+	totalPatience  = 5 * time.Second
+)
 
 // citations checks the quotes of a reply that makes no call, and finds the places that it refers to.
 func (t *Turn) citations(ctx context.Context, reply llm.Reply) []cite.Citation {
 	if len(reply.Calls) > 0 {
 		return nil
 	}
-	patience, stop := context.WithTimeout(ctx, citePatience)
+	patience, stop := context.WithTimeout(ctx, totalPatience)
 	defer stop()
+	announce := sync.OnceFunc(func() { t.Watcher.Activity(Activity{Label: "Checking quotes"}) })
+	searchBegan := sync.OnceValue(time.Now)
 	return cite.Check(reply.Text, cite.Library{
 		Shown: shownIn(t.Log.Entries()),
-		Paths: func() []string {
-			half, stop := context.WithTimeout(patience, citePatience/2)
-			defer stop()
-			search, roots := t.Env.Search, append([]string{"."}, workspace.MountsOf(t.Env.Files)...)
-			return unlessLate(half, func() (paths []string) {
-				for _, root := range roots {
-					listing, _ := search.Walk(ctx, root) // the conversation's own files are still known
-					paths = append(paths, listing.Files...)
-				}
-				return paths
-			})
-		},
-		Late: func() bool { return patience.Err() != nil },
+		Paths: func() []string { return t.pathsInTime(ctx) },
+		Late:  func() bool { return time.Since(searchBegan()) > searchPatience },
 		Open: func(path string) *cite.Source {
+			announce()
 			env := *t.Env
 			return unlessLate(patience, func() *cite.Source {
-				if source, err := env.Quotable(context.WithoutCancel(ctx), path); err == nil {
-					return source
-				}
-				return nil
+				source, _ := env.Quotable(context.WithoutCancel(ctx), path) // its quotes are marked as unchecked
+				return source
 			})
 		},
+	})
+}
+
+// pathsInTime may give none. The conversation's own files are known without it.
+func (t *Turn) pathsInTime(ctx context.Context) []string {
+	patience, stop := context.WithTimeout(ctx, searchPatience)
+	defer stop()
+	search, roots := t.Env.Search, append([]string{"."}, workspace.MountsOf(t.Env.Files)...)
+	return unlessLate(patience, func() (paths []string) {
+		for _, root := range roots {
+			listing, _ := search.Walk(ctx, root)
+			paths = append(paths, listing.Files...)
+		}
+		return paths
 	})
 }
 
@@ -76,6 +86,10 @@ func shownIn(entries []transcript.Entry) (shown []cite.Shown) {
 				paths = append(paths, one.Path)
 			}
 		}
+		// What the model has written into a file is no source for it.
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			return slices.ContainsFunc(entry.Diffs, func(diff tool.Diff) bool { return diff.Path == path })
+		})
 		switch entry.Kind {
 		case transcript.User:
 			shown = append(shown, cite.Shown{Text: entry.Text}, cite.Shown{Text: entry.Context + entry.Attached, Paths: paths, Turn: entry.Turn})

@@ -22,13 +22,16 @@ func (e *Env) Quotable(ctx context.Context, path string) (*cite.Source, error) {
 		return nil, fmt.Errorf("%s is a secret file", path)
 	}
 	own, raw, err := e.shownLines(ctx, path)
-	if err == nil && filetype.Markup(path, raw) == filetype.WebPage {
+	if err != nil {
+		return nil, err
+	}
+	if filetype.Markup(path, raw) == filetype.WebPage {
 		// The model may have been shown its source, or its words.
 		words, _ := e.quickText(ctx, path, filetype.WebPage, raw) // the source is still there
 		own.Lines = append(own.Lines, words.Lines...)
 	}
 	own.Lines = e.maskedLines(path, own)
-	return &cite.Source{Text: own}, err
+	return &cite.Source{Text: own}, nil
 }
 
 func (e *Env) shownLines(ctx context.Context, path string) (_ documentapi.Text, raw []byte, err error) {

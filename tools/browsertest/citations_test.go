@@ -67,12 +67,12 @@ func TestCitationsOpenTheirPassages(t *testing.T) {
 	p.useServer(llmtest.Start(t, llmtest.All(read("My lease.pdf"), read("terms.docx"), read("costs.csv")), llmtest.Say(citedReply)))
 	p.openFolder(newFolder(t, map[string]string{
 		"My lease.pdf": string(documenttest.PDF(pages...)), "terms.docx": string(unrulyDocx()), "costs.csv": "Item,Cost\nDoor,300\nRoof,1200\n",
-		"bomb.docx": string(documenttest.Docx(strings.Repeat(" ", 9<<20))),
+		"bomb.docx": string(documenttest.Docx(strings.Repeat(" ", 5<<20))),
 	}))
 	p.ask("What is the notice?")
 	p.waitIn(".verdict.elsewhere", "Found in My lease.pdf, page 30, not on page 2")
 	p.waitIn(".verdict.missing", "Not found in My lease.pdf")
-	p.wait(`document.querySelector("td .verdict.found") && !document.querySelector(".quote.missing a") && !/⸢/.test(document.body.innerText)`)
+	p.wait(`document.querySelector("td .verdict.found") && !document.querySelector(".quote.missing a") && !/\d{6}x\d/.test(document.body.innerText)`)
 
 	p.follow("Notice is 45 days")
 	const inView = `((box, height) => box.width > 0 && box.top > 0 && box.bottom < height)`

@@ -286,7 +286,7 @@ func (c *checker) judge(one *quote) Citation {
 		}
 	}
 	unlikely := named && !c.aboutDocuments && (one.file.path == "" || KindOf(one.file.path) == Asset)
-	if altered.Verdict != "" || isTerm || unlikely || one.aside || one.place == nil && c.isEcho(words) {
+	if altered.Verdict != "" || isTerm || unlikely || one.aside || !one.sourced && c.isEcho(words) {
 		return altered
 	}
 	return c.notFound(one, files, hurried)

@@ -78,6 +78,7 @@ func TestReferences(t *testing.T) {
 		"It is in scan.pdf, unlike page 3 of b.pdf":            "scan.pdf>scan.pdf; page 3>b.pdf p3; b.pdf>b.pdf p3",
 		"b.pdf page 3 and scan.pdf, S. 1":                      "b.pdf>b.pdf p3; page 3>b.pdf p3; scan.pdf>scan.pdf p1; S. 1>scan.pdf p1",
 		`"a b c" (b.pdf). More on page 3.`:                     "a b c>b.pdf; b.pdf>b.pdf; page 3>b.pdf p3",
+		"见_b.pdf_第3页":                                          "b.pdf>b.pdf p3; 第3页>b.pdf p3",
 		"Fees rise (b.pdf, 2)":                                 "b.pdf>b.pdf p2",
 		"b.pdf, clause 4, has 3 pages":                         "b.pdf>b.pdf",
 		"| File | Page | Fee |\n|--|--|--|\n| b.pdf | 2 | 7 |": "b.pdf>b.pdf p2; 2>b.pdf p2",
@@ -129,6 +130,7 @@ func TestVerdicts(t *testing.T) {
 		`"Notice is 45 days". And "Delivery takes two weeks" (b.pdf).`:        notice + "; " + delivery,
 
 		`There is no "force majeure clause" in b.pdf.`:           "",
+		`It has a "force majeure clause" (b.pdf).`:               notInB,
 		`b.pdf, page 2, has a "force majeure clause".`:           notInB,
 		`The so-called "Supplier" in "b.pdf" is a "bad actor"`:   "missing: Not found in b.pdf",
 		`"Delivery takes two weeks" → "Delivery takes one week"`: delivery,
@@ -158,6 +160,13 @@ func TestANameLeadsToItsQuote(t *testing.T) {
 		if one.Path != "b.pdf" || one.Place != (Place{Line: 2, Page: 1, Passage: "Delivery takes two weeks"}) {
 			t.Errorf("got %+v", one)
 		}
+	}
+}
+
+func BenchmarkCheckATable(b *testing.B) {
+	reply := "| File | Page | Quote |\n|-|-|-|\n" + strings.Repeat("| My Lease (2024).pdf | 2 | “Notice is 45 days” |\n| b.pdf | 1 | “Notice is 5 days” |\n", 100)
+	for b.Loop() {
+		Check(reply, office("b.pdf"))
 	}
 }
 

@@ -35,13 +35,13 @@ type pointer struct {
 const longestName = 300
 
 var (
-	extension = regexp.MustCompile(`[^\s.]\.[A-Za-z][A-Za-z0-9]{0,7}\b`)
+	extension = regexp.MustCompile(`[^\s.]\.[A-Za-z][A-Za-z0-9]{0,7}`)
 	lastToken = regexp.MustCompile(`[\pL\pM\pN_./~-]+$`)
 	// position is written onto a name: a.pdf#page=3, a.txt:12, a.txt#L12.
 	position = regexp.MustCompile(`^(?:#(?:page|slide|p)[=-]?(\d+)|(?::|#L)(\d+)(?:[-:]L?(\d+))?)`)
 	// bareNumber is as in "(a.pdf, 3)".
 	bareNumber = regexp.MustCompile("^[`*_]*, (\\d{1,5})[)\\]]")
-	numbered   = regexp.MustCompile(`(\pL+)(\.?)[:*]*[ \x{A0}]?\**(\d{1,7})(?: ?[-–] ?(\d{1,7}))?\b|第 ?(\d{1,5}) ?[页頁]|(\d{1,5}) ?ページ`)
+	numbered   = regexp.MustCompile(`([\p{Latin}\p{Cyrillic}]+)(\.?)[:*]*[ \x{A0}]?\**(\d{1,7})(?: ?[-–] ?(\d{1,7}))?\b|第 ?(\d{1,5}) ?[页頁]|(\d{1,5}) ?ページ`)
 	sheetCell  = regexp.MustCompile(`(?:'([^'\n]+)'|([\pL\pN_]+))!\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?[A-Z]{1,3}\$?\d+)?\b`)
 	bareCell   = regexp.MustCompile("(?i:cells?|zelle|cellule|celda) [`*]*([A-Z]{1,3}\\d{1,7})\\b|[,(|] ?[`*]*([A-Z]{1,3}\\d{1,7})[`*]* ?(?:[.,;)|]|$)")
 	sheetName  = regexp.MustCompile("(?i:sheet|blatt|feuille|hoja) (?:[\"“'`*]+([^\"”'`*\n]+)[\"”'`*]+|([\\p{Lu}\\d][\\pL\\pN_]*))")
@@ -135,7 +135,7 @@ func (n *names) nameEndingAt(reply string, from, end int) *mention {
 			continue
 		}
 		// An underscore before the name is emphasis, unless it joins the name to another word.
-		if earlier, _ := utf8.DecodeLastRuneInString(strings.TrimRight(reply[:start], "_")); before == '_' && inWord(earlier) {
+		if earlier, _ := utf8.DecodeLastRuneInString(strings.TrimRight(reply[:start], "_")); before == '_' && spacedLetter(earlier) {
 			continue
 		}
 		written := strings.ReplaceAll(reply[start:end], `\_`, "_")

@@ -18,6 +18,8 @@ type quote struct {
 	place         *pointer
 	// negated says that a negation leads up to the quote.
 	negated bool
+	// sourced says that the reply gives a source in the manner of a citation, and does not just speak of the file.
+	sourced bool
 	// aside says that the reply's structure presents the words as its own, as it does a new wording after an arrow.
 	aside bool
 }
@@ -55,6 +57,8 @@ func read(reply string, known *names) (sections []*section) {
 			if s.kind == quotation && one.file == nil {
 				attributeBlock(one, sections, i)
 			}
+			one.sourced = one.place != nil || one.file != nil &&
+				(s.kind != paragraph || one.file.Start > one.End && attached.Match(s.between(one.Span, one.file.whole)))
 		}
 		earlier = s.lastBefore(Span{s.End, s.End}, earlier)
 	}

@@ -11,10 +11,19 @@ import { linkWhileFile } from "./references.js";
 
 await loadStyles("citations.css");
 
-/** A reply cannot forge a token. Its ends are punctuation, as quotation marks are, which leaves emphasis as it was. */
+/** A reply cannot forge a token. */
 const KEY = crypto.getRandomValues(new Uint32Array(1))[0];
-const TOKEN = new RegExp(`⸢${KEY}x(\\d+)⸣`);
-const token = (/** @type {number} */ index) => `⸢${KEY}x${index}⸣`;
+const TOKEN = new RegExp(`[q⸢]${KEY}x(\\d+)[q⸢]`);
+
+/**
+ * Markdown's emphasis depends on whether it touches a letter or punctuation, so a token passes for the same as its neighbour.
+ * @param {number} index
+ * @param {string} neighbour
+ */
+function token(index, neighbour) {
+  const edge = /[\p{P}\p{S}]/u.test(neighbour) ? "⸢" : "q";
+  return `${edge}${KEY}x${index}${edge}`;
+}
 
 /** @type {Record<string, IconName>} */
 const ICONS = { found: "check", elsewhere: "info", unchecked: "info" };
@@ -30,7 +39,7 @@ export function withTokens(text, citations) {
     let at = text.indexOf(cited);
     for (let passed = 0; passed < nth && at >= 0; passed++) at = text.indexOf(cited, at + 1);
     if (at < done) continue;
-    marked += text.slice(done, at) + token(index) + cited + token(index);
+    marked += text.slice(done, at) + token(index, cited[0]) + cited + token(index, cited.slice(-1));
     done = at + cited.length;
   }
   return marked + text.slice(done);

@@ -10,7 +10,7 @@ const NEARBY = 40;
 
 const WORD = /[\p{L}\p{M}\p{N}_./:#@+~-]+/gu;
 const LOOKS_LIKE_PATH = /\/|\.\p{L}/u;
-const POSITION = /(?::(\d+)(?::(\d+)|-\d+)?|#L(\d+)(?:-L?\d+)?)$/;
+const POSITION = /(?::(\d+)(?::(\d+)|-\d+)?|#L(\d+)(?:-L?\d+)?|#page=(\d+))$/;
 const LINE_AFTER = /^[,:]? \(?(?:at |on |around )?lines? (\d+)/i;
 const LINE_BEFORE = /\blines? (\d+)(?:[-–]\d+)? (?:of|in) $/i;
 
@@ -104,7 +104,6 @@ function placeOf(written, before, after) {
   const path = written.slice(0, position?.index).replace(/^(@|\.\/)/, "");
   const line =
     position?.[1] ?? position?.[3] ?? (LINE_AFTER.exec(after) ?? LINE_BEFORE.exec(before.slice(-NEARBY)))?.[1];
-  return path
-    ? { path: loosely(path), line: Number(line) || undefined, column: Number(position?.[2]) || undefined }
-    : null;
+  const [column, page] = [position?.[2], position?.[4]].map((digits) => Number(digits) || undefined);
+  return path ? { path: loosely(path), line: Number(line) || undefined, column, page } : null;
 }

@@ -4,12 +4,13 @@ import { defaultOptions, parseAsync, renderDocument } from "../../vendor/docx/pr
 import JSZip from "../../vendor/docx/zip.js";
 
 /** Formatting runs on the page's own thread, so these bound how long it can hold that. */
-const MOST_MARKUP = 8 << 20;
+const MOST_MARKUP = 4 << 20;
 const MOST_UNPACKED = 200 << 20;
 const MOST_PARTS = 5000;
 const MOST_NODES = 300_000;
 const MOST_CHARACTERS = 20_000_000;
 const DEEPEST = 80;
+const LONGEST_MS = 4000;
 
 const tooLarge = () => new RangeError("This document is too large to be shown with its formatting.");
 
@@ -68,13 +69,14 @@ async function checkUnpackedSize(bytes) {
 
 /** A small file can still repeat a header or a note without end. Links lose their targets here too. */
 function boundedBuilder() {
-  let [nodes, characters] = [0, 0];
+  let [nodes, characters, deadline] = [0, 0, 0];
   /** @type {WeakMap<object, number>} */
   const heights = new WeakMap();
   /** @type {typeof defaultOptions.h} */
   return (wanted) => {
     if (typeof wanted === "string") characters += wanted.length;
-    if (++nodes > MOST_NODES || characters > MOST_CHARACTERS) throw tooLarge();
+    deadline ||= performance.now() + LONGEST_MS;
+    if (++nodes > MOST_NODES || performance.now() > deadline || characters > MOST_CHARACTERS) throw tooLarge();
     if (typeof wanted === "string" || wanted instanceof Node) return defaultOptions.h(wanted);
     const { href, ...rest } = wanted;
     const built = defaultOptions.h(rest);
