@@ -12,7 +12,7 @@ import (
 
 var word = officezip.Format{Name: "a Word document", Program: "Word", Old: ".doc", New: ".docx"}
 
-const errPictures officezip.Refusal = "this document has pictures but no text, as if scanned. Run it through OCR first"
+const errPictures officezip.RefusalError = "this document has pictures but no text, as if scanned. Run it through OCR first"
 
 // Text extracts the text of a DOCX file: a line for each paragraph or table row, marked up much as in Markdown.
 // It gives all of the text or an error.

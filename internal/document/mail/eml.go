@@ -26,8 +26,8 @@ const (
 	maxParts   = 5000
 	maxHeader  = 1 << 20
 
-	errNoMail    officezip.Refusal = "this mail is damaged: its header cannot be read. Save it again from your mail program"
-	errManyParts officezip.Refusal = "this mail has more than 5,000 parts, or nests them more than 30 deep. Print it to PDF"
+	errNoMail    officezip.RefusalError = "this mail is damaged: its header cannot be read. Save it again from your mail program"
+	errManyParts officezip.RefusalError = "this mail has more than 5,000 parts, or nests them more than 30 deep. Print it to PDF"
 
 	transferField = "Content-Transfer-Encoding"
 	cutOff        = "[The mail is cut off or damaged here.]"

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	errEncrypted officezip.Refusal = "this mail is encrypted, or sealed with a signature. Open it in your mail program and print it to PDF"
-	errTooLarge  officezip.Refusal = "this mail has more than 16 MB of text. Split it"
+	errEncrypted officezip.RefusalError = "this mail is encrypted, or sealed with a signature. Open it in your mail program and print it to PDF"
+	errTooLarge  officezip.RefusalError = "this mail has more than 16 MB of text. Split it"
 	maxName                        = 150
 )
 

@@ -14,7 +14,7 @@ import (
 const (
 	maxMessages = 50_000
 
-	errManyMessages officezip.Refusal = "this mailbox has more than 50,000 messages. Split it"
+	errManyMessages officezip.RefusalError = "this mailbox has more than 50,000 messages. Split it"
 )
 
 var (
@@ -54,7 +54,7 @@ func mailboxText(ctx context.Context, messages [][]byte) (documentapi.Text, erro
 	var out page
 	for i, raw := range messages {
 		one, err := readLetter(ctx, raw)
-		if errors.As(err, new(officezip.Refusal)) {
+		if errors.As(err, new(officezip.RefusalError)) {
 			one, err = letter{fields: one.fields, content: content{notes: []string{"[Not read: " + err.Error() + "]"}}}, nil
 		}
 		if err == nil {

@@ -13,7 +13,7 @@ type node = officezip.Node
 
 var openDocument = officezip.Format{Name: "an OpenDocument text or presentation", Program: "LibreOffice"}
 
-const errPictures officezip.Refusal = "this document has pictures but no text, as if scanned. Run it through OCR first"
+const errPictures officezip.RefusalError = "this document has pictures but no text, as if scanned. Run it through OCR first"
 
 // Text extracts the text of an ODT or ODP file. It gives all of the text or an error.
 func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {

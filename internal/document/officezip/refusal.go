@@ -28,15 +28,15 @@ const (
 	openingCost = 8 << 10
 )
 
-// A Refusal is told to the user as it stands. Any other error is damage.
-type Refusal string
+// A RefusalError is told to the user as it stands. Any other error is damage.
+type RefusalError string
 
-func (r Refusal) Error() string { return string(r) }
+func (r RefusalError) Error() string { return string(r) }
 
 // The refusals of a document that is past a limit.
 const (
-	ErrTooLarge Refusal = "this document is too large when unpacked: the limits are 16 MB of text, and 256 MB of markup or 500 times the file's size, with less for one slide. Split it"
-	ErrTooDeep  Refusal = "this document's markup is nested more than 500 deep. Open it and save it again"
+	ErrTooLarge RefusalError = "this document is too large when unpacked: the limits are 16 MB of text, and 256 MB of markup or 500 times the file's size, with less for one slide. Split it"
+	ErrTooDeep  RefusalError = "this document's markup is nested more than 500 deep. Open it and save it again"
 )
 
 // Format names a kind of document in refusals.
@@ -49,13 +49,13 @@ type Format struct {
 }
 
 // Foreign refuses a file of another kind.
-func (f Format) Foreign() Refusal {
-	return Refusal("this file is damaged or is not " + f.Name + ". If it is another kind of file, correct its extension")
+func (f Format) Foreign() RefusalError {
+	return RefusalError("this file is damaged or is not " + f.Name + ". If it is another kind of file, correct its extension")
 }
 
 // Encrypted refuses a file with a password.
-func (f Format) Encrypted() Refusal {
-	return Refusal("this document is encrypted with a password. Open it in " + f.Program + " and save a copy without one")
+func (f Format) Encrypted() RefusalError {
+	return RefusalError("this document is encrypted with a password. Open it in " + f.Program + " and save a copy without one")
 }
 
 // Text opens a document and has write tell its story. It gives all of the text or an error.
@@ -75,7 +75,7 @@ func (f Format) Text(ctx context.Context, raw []byte, write func(*Archive, *pros
 		err = ErrTooLarge
 	case errors.Is(err, xmlscan.ErrTooDeep):
 		err = ErrTooDeep
-	case !errors.As(err, new(Refusal)):
+	case !errors.As(err, new(RefusalError)):
 		err = fmt.Errorf("this document is damaged (%w). Open it in %s and save it again", err, f.Program)
 	}
 	return documentapi.Text{}, err
@@ -87,7 +87,7 @@ func (f Format) open(ctx context.Context, raw []byte) (*Archive, error) {
 	case compound && bytes.Contains(raw, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00")):
 		return nil, f.Encrypted()
 	case compound && f.Old != "":
-		return nil, Refusal(fmt.Sprintf("this is the old %[1]s format (%[2]s), which Alcove cannot read. Open it in %[1]s and save it as %[3]s", f.Program, f.Old, f.New))
+		return nil, RefusalError(fmt.Sprintf("this is the old %[1]s format (%[2]s), which Alcove cannot read. Open it in %[1]s and save it as %[3]s", f.Program, f.Old, f.New))
 	case !bytes.HasPrefix(raw, []byte("PK")):
 		return nil, f.Foreign()
 	}

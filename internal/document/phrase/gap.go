@@ -98,16 +98,12 @@ func readMarkup(text []byte, at int, startsLine bool) (size int, parts bool) {
 		if after == '~' {
 			return 2, true
 		}
-	case '^': // 21^st and m^2 are typed without it, but 10^2 is not 102
-		if unicode.IsLetter(before) && unicode.IsDigit(after) || unicode.IsLetter(after) {
-			return 1, false
-		}
 	case '#':
 		if startsLine && (after == '#' || after == ' ') {
 			return 1, true
 		}
-	case '_':
-		if !unicode.In(before, unicode.L, unicode.N) || !unicode.In(after, unicode.L, unicode.N) {
+	case '_', '^':
+		if isInlineMark(rest[0], before, after) {
 			return 1, false
 		}
 	case '*', '`', '[', ']':
@@ -128,4 +124,12 @@ func readMarkup(text []byte, at int, startsLine bool) (size int, parts bool) {
 		}
 	}
 	return 0, false
+}
+
+// isInlineMark tells emphasis from snake_case, and the raised end of 21^st or m^2, which is typed without a mark, from 10^2.
+func isInlineMark(sign byte, before, after rune) bool {
+	if sign == '^' {
+		return unicode.IsLetter(after) || unicode.IsLetter(before) && unicode.IsDigit(after)
+	}
+	return !unicode.In(before, unicode.L, unicode.N) || !unicode.In(after, unicode.L, unicode.N)
 }

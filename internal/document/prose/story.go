@@ -63,7 +63,7 @@ func (s *Story) IsFull() bool { return s.written > maxWritten }
 func (s *Story) HasWords() bool { return s.hasWords }
 
 // Size grows whenever the story is given anything to show.
-func (s *Story) Size() int { return len(s.lines) + s.paragraph.size }
+func (s *Story) Size() int { return len(s.lines) + s.size }
 
 // Begin starts a place at the next line. Page is a slide's number, or 0.
 func (s *Story) Begin(label string, page int) { s.place = documentapi.Place{Label: label, Page: page} }

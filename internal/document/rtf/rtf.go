@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	errDamaged  officezip.Refusal = "this Rich Text is cut off or damaged. Open it in Word or LibreOffice and save it as .docx"
-	errTooLarge officezip.Refusal = "this Rich Text is too large: the limit is 16 MB of text. Split it"
+	errDamaged  officezip.RefusalError = "this Rich Text is cut off or damaged. Open it in Word or LibreOffice and save it as .docx"
+	errTooLarge officezip.RefusalError = "this Rich Text is too large: the limit is 16 MB of text. Split it"
 )
 
 // Text reads a document.

@@ -20,8 +20,8 @@ import (
 const (
 	maxSize, maxElements = 32 << 20, 300_000
 
-	errTooLarge officezip.Refusal = "this page is too large: the limits are 32 MB, 300,000 elements and 16 MB of text. Split it, or print it to PDF"
-	errTooDeep  officezip.Refusal = "this page's markup is nested more than 500 deep. Open it in a browser and print it to PDF"
+	errTooLarge officezip.RefusalError = "this page is too large: the limits are 32 MB, 300,000 elements and 16 MB of text. Split it, or print it to PDF"
+	errTooDeep  officezip.RefusalError = "this page's markup is nested more than 500 deep. Open it in a browser and print it to PDF"
 )
 
 // Text reads a page, with its title first and a place under each heading.
