@@ -11,19 +11,22 @@ import (
 
 // The subtypes of annotations, as PDFium numbers them.
 const (
-	linkNote      = 2
-	freeText      = 3
-	highlight     = 9
-	underline     = 10
-	squiggly      = 11
-	strikeOut     = 12
-	stamp         = 13
-	popup         = 16
-	attachedFile  = 17
-	widget        = 20
-	watermark     = 24
-	hiddenFlags   = 1<<1 | 1<<5
-	maxAnnotation = 10_000
+	linkNote     = 2
+	freeText     = 3
+	highlight    = 9
+	underline    = 10
+	squiggly     = 11
+	strikeOut    = 12
+	stamp        = 13
+	popup        = 16
+	attachedFile = 17
+	widget       = 20
+	watermark    = 24
+)
+
+const (
+	hiddenFlags    = 1<<1 | 1<<5
+	maxAnnotations = 10_000
 )
 
 // The types of form fields.
@@ -45,7 +48,7 @@ type note struct {
 // addAnnotations puts the values of fields among the glyphs, where they are seen, and lists the notes and stamps.
 func (p *page) addAnnotations(c *content) {
 	count := p.call("FPDFPage_GetAnnotCount", p.handle)
-	if count > maxAnnotation {
+	if count > maxAnnotations {
 		p.fail(errCrowded)
 		return
 	}
@@ -61,7 +64,7 @@ func (p *page) addAnnotations(c *content) {
 	}
 	for i, subtype := range p.each("FPDFAnnot_GetSubtype", len(annotations), among(annotations)) {
 		annotation := annotations[i]
-		if annotation == 0 || subtype == linkNote || subtype == popup || flags[i]&hiddenFlags != 0 {
+		if p.err != nil || annotation == 0 || subtype == linkNote || subtype == popup || flags[i]&hiddenFlags != 0 {
 			continue
 		}
 		corners := p.eachRecord("FPDFAnnot_GetRect", 1, 1, 4, always(annotation))
@@ -87,7 +90,11 @@ func (p *page) addAnnotations(c *content) {
 			label, text = "Attached file, not read", cmp.Or(text, "(unnamed)")
 		case highlight, underline, squiggly, strikeOut:
 			if marked := p.mark(annotation, at, c.Glyphs[:printed], subtype == strikeOut); marked != "" && (text != "" || subtype == highlight) {
-				label, text = map[bool]string{true: "Highlight", false: "Note"}[text == ""], strings.TrimSuffix("“"+marked+"”: "+text, ": ")
+				if text == "" {
+					label, text = "Highlight", "“"+marked+"”"
+				} else {
+					text = "“" + marked + "”: " + text
+				}
 			}
 		}
 		if author := p.entry(annotation, "T"); author != "" && subtype != widget {
@@ -133,7 +140,7 @@ func (p *page) field(annotation int32) string {
 // chosen gives the labels of a list's selected options. Its value may be a code that nobody sees.
 func (p *page) chosen(annotation int32) string {
 	var labels []string
-	count := int(min(max(p.call("FPDFAnnot_GetOptionCount", p.form, annotation), 0), maxAnnotation))
+	count := int(min(max(p.call("FPDFAnnot_GetOptionCount", p.form, annotation), 0), maxAnnotations))
 	for i, selected := range p.each("FPDFAnnot_IsOptionSelected", count, always(p.form), always(annotation), counting) {
 		if selected != 0 {
 			labels = append(labels, p.readString("FPDFAnnot_GetOptionLabel", p.form, annotation, int32(i)))

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -19,10 +20,11 @@ type library struct {
 	// room is the engine's memory for what functions write, and roomSize its length.
 	room, roomSize int32
 	// These are used again by each call, since a page makes hundreds of kilobytes of them.
-	results []int32
-	floats  []float32
-	origins []float64
-	glyphs  []layout.Glyph
+	results  []int32
+	floats   []float32
+	origins  []float64
+	glyphs   []layout.Glyph
+	inflater io.Reader
 }
 
 func (l *library) fail(err error) {

@@ -77,26 +77,30 @@ func TestPagesReadAsTheyAreSeen(t *testing.T) {
 			"| Rent |  | 900 |\n| --- | --- | --- |\n| Wage |  | 5 |"},
 		"a wrapped cell": {drawn(grid(700, 120, "No|What|Sum", "1|blue") + at(170, 674, "kettle") + at(290, 686, "4.50") + grid(660, 120, "2|cup|1.20")),
 			"| No | What | Sum |\n| --- | --- | --- |\n| 1 | blue kettle | 4.50 |\n| 2 | cup | 1.20 |"},
-		"a table that goes on": {drawn(ledger, grid(700, 120, "Gift||70")), money + "\n[Page 2 of 2]\n| Gift |  | 70 |"},
-		"a numbered list":      {drawn(grid(700, 40, "1.|Pay", "2.|Leave")), "1. Pay\n2. Leave"},
-		"one wide gap":         {drawn(at(300, 700, "12.50") + at(50, 700, "Total")), "Total\t12.50"},
-		"stretched spaces":     {drawn("BT /F 10 Tf 14 Tw 12 TL 50 700 Td (an old dog ran) Tj (an old dog sat) ' ET"), "an old dog ran\nan old dog sat"},
-		"printed twice":        {drawn(at(50, 700, "Sum 25 will") + at(0, 0, "a") + at(9, 0, "b") + at(20, 0, "c") + at(51, 699.2, "Sum 25") + at(88.2, 699.2, "will")), "Sum 25 will\n\na b c"},
-		"typed over a blank":   {drawn(at(50, 700, "________") + at(52, 700, "Ann")), "________ Ann"},
-		"scripts":              {drawn("BT /F 10 Tf 50 700 Td (10) Tj /F 7 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts (5 and 1011) Tj /F 7 Tf -1 Ts (2) Tj /F 10 Tf 0 Ts (, 1) Tj /F 7 Tf 4 Ts (st) Tj ET"), "10^(2)5 and 1011₂, 1st"},
-		"struck out":           {drawn(at(50, 700, "500300") + "50 703 m 66.7 703 l S"), "~~500~~300"},
-		"hyphens":              {drawn(grid(700, 0, "an agree-", "ment on x\\255", "rays")), "an agree-\nment on x-\nrays"},
-		"a printed accent":     {drawn("BT /F 10 Tf 50 700 Td [(caf) -100 (\\264) 433 (e)] TJ ET"), "café"},
-		"ligatures and emoji":  {drawn("BT /L 10 Tf 50 700 Td (oAce D) Tj ET"), "office 😀"},
-		"right to left":        {drawn("BT /L 10 Tf 50 700 Td (\\(CCB\\) 12.5 CB) Tj ET"), "אב 12.5 (אבב)"},
-		"Japanese":             {drawn("BT /J 10 Tf 50 700 Td <93fa967b> Tj 20 0 Td <8cea> Tj ET"), "日本語"},
-		"written downward":     {drawn("BT /V 10 Tf 485 700 Td <82a082a282a4> Tj 15 0 Td <93fa967b8cea> Tj ET"), "日本語\nあいう"},
-		"a turned page":        {build("", "", nil, sheet{drawing: "0 1 -1 0 800 0 cm " + ledger, entries: "/Rotate 90"}), money},
-		"upside down":          {drawn("-1 0 0 -1 600 800 cm " + ledger), money},
-		"a slanted watermark":  {drawn("q .7 .7 -.7 .7 170 670 cm " + at(0, 0, "DRAFT") + "Q " + ledger), money + "\n\nDRAFT"},
-		"cropped":              {build("", "", nil, sheet{drawing: at(50, 700, "in") + at(50, 100, "out"), entries: "/CropBox[0 400 600 800]"}), "in"},
-		"in a form":            {build("", "", form(at(0, 10, "inner")), sheet{drawing: at(50, 700, "outer") + "1 0 0 1 50 702 cm /X Do"}), "inner\nouter"},
-		"blank":                {drawn(""), "[no text]"},
+		"a justified cell": {drawn(grid(700, 120, "Term|What it means") + at(50, 680, "Rent") + at(170, 680, "Money.") + at(214, 680, "It is") + at(170, 668, "paid each month") + at(170, 656, "to the landlord") + grid(636, 120, "Flat|All of the rooms")),
+			"| Term | What it means |\n| --- | --- |\n| Rent | Money. It is paid each month to the landlord |\n| Flat | All of the rooms |"},
+		"a table that goes on":        {drawn(ledger, grid(700, 120, "Gift||70")), money + "\n[Page 2 of 2]\n| Gift |  | 70 |"},
+		"a numbered list":             {drawn(grid(700, 40, "1.|Pay", "2.|Leave")), "1. Pay\n2. Leave"},
+		"one wide gap":                {drawn(at(300, 700, "12.50") + at(50, 700, "Total")), "Total\t12.50"},
+		"stretched spaces":            {drawn("BT /F 10 Tf 14 Tw 12 TL 50 700 Td (an old dog ran) Tj (an old dog sat) ' ET"), "an old dog ran\nan old dog sat"},
+		"printed twice":               {drawn(at(50, 700, "Sum 25 will") + at(0, 0, "a") + at(9, 0, "b") + at(20, 0, "c") + at(51, 699.2, "Sum 25") + at(88.2, 699.2, "will")), "Sum 25 will\n\na b c"},
+		"typed over a blank":          {drawn(at(50, 700, "________") + at(52, 700, "Ann")), "________ Ann"},
+		"scripts":                     {drawn("BT /F 10 Tf 50 700 Td (10) Tj /F 7 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts (5 and 1011) Tj /F 7 Tf -1 Ts (2) Tj /F 10 Tf 0 Ts (, 1) Tj /F 7 Tf 4 Ts (st) Tj ET"), "10^(2)5 and 1011₂, 1st"},
+		"struck out":                  {drawn(at(50, 700, "500300") + "50 703 m 66.7 703 l S"), "~~500~~300"},
+		"hyphens":                     {drawn(grid(700, 0, "an agree-", "ment on x\\255", "rays")), "an agree-\nment on x-\nrays"},
+		"a printed accent":            {drawn("BT /F 10 Tf 50 700 Td [(caf) -100 (\\264) 433 (e)] TJ ET"), "café"},
+		"ligatures and emoji":         {drawn("BT /L 10 Tf 50 700 Td (oAce D) Tj ET"), "office 😀"},
+		"right to left":               {drawn("BT /L 10 Tf 50 700 Td (\\(CCB\\) 12.5 CB) Tj ET"), "אב 12.5 (אבב)"},
+		"Japanese":                    {drawn("BT /J 10 Tf 50 700 Td <93fa967b> Tj 20 0 Td <8cea> Tj ET"), "日本語"},
+		"written downward":            {drawn("BT /V 10 Tf 485 700 Td <82a082a282a4> Tj 15 0 Td <93fa967b8cea> Tj ET"), "日本語\nあいう"},
+		"a turned page":               {build("", "", nil, sheet{drawing: "0 1 -1 0 800 0 cm " + ledger, entries: "/Rotate 90"}), money},
+		"upside down":                 {drawn("-1 0 0 -1 600 800 cm " + ledger), money},
+		"a slanted watermark":         {drawn("q .7 .7 -.7 .7 170 670 cm " + at(0, 0, "DRAFT") + "Q " + ledger), money + "\n\nDRAFT"},
+		"cropped":                     {build("", "", nil, sheet{drawing: at(50, 700, "in") + at(50, 100, "out"), entries: "/CropBox[0 400 600 800]"}), "in"},
+		"in a form":                   {build("", "", form(at(0, 10, "inner")), sheet{drawing: at(50, 700, "outer") + "1 0 0 1 50 702 cm /X Do"}), "inner\nouter"},
+		"blank":                       {drawn(""), "[no text]"},
+		"an attached file":            {build("/Names<</EmbeddedFiles<</Names[(a)<</F(bill.xml)>>]>>>>", "", nil, sheet{drawing: at(50, 700, "Bill")}), "[Attached file 1 of 1, not read] bill.xml\nBill"},
+		"narrow columns drawn across": {drawn(grid(700, 250, "The rent is|The deposit is", "due in May.|paid back later.")), "The rent is\ndue in May.\n\nThe deposit is\npaid back later."},
 		"notes": {annotated(at(50, 700, "Price 100 net"), "<</Subtype/FreeText/Rect[200 690 380 712]/Contents(Agreed\\rat 85)>>"+
 			"<</Subtype/Text/Rect[0 0 9 9]/T(Ann)/Contents(Why?)>><</Subtype/Text/F 2/Rect[0 0 9 9]/Contents(hidden)>>"+
 			"<</Subtype/Highlight/Rect[49 697 73 709]/Contents(Check)>><</Subtype/StrikeOut/Rect[0 0 600 800]/QuadPoints[75 709 93 709 75 697 93 697]>>"),
@@ -142,6 +146,9 @@ func TestScansAndPlaces(t *testing.T) {
 func TestDamageIsNamed(t *testing.T) {
 	packed := []byte(deflate([]byte(grid(700, 0, "one", "two", "three")), 1))
 	whole := read(t, build("", "", nil, sheet{drawing: string(packed), stream: "/Filter/FlateDecode"}))
+	if cut := read(t, build("", "", nil, sheet{drawing: at(50, 700, "fine")}, sheet{drawing: string(packed[:len(packed)-9]), stream: "/Filter/FlateDecode"})); !bytes.Contains(cut.Lines, []byte("damaged")) {
+		t.Errorf("got %q", cut.Lines)
+	}
 	packed[len(packed)-12] ^= 0x55
 	torn := read(t, build("", "", nil, sheet{drawing: at(50, 700, "fine")}, sheet{drawing: string(packed), stream: "/Filter/FlateDecode"}))
 	lost := read(t, bytes.Replace(drawn(at(50, 700, "fine"), at(50, 700, "gone")), []byte("8 0 obj"), nil, 1))

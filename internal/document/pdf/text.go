@@ -71,8 +71,8 @@ func (d *document) text() (text documentapi.Text, err error) {
 		start := len(text.Lines)
 		text.Places = append(text.Places, documentapi.Place{Line: line, Page: number, Label: fmt.Sprintf("page %d", number)})
 		text.Lines = fmt.Appendf(text.Lines, "[Page %d of %d]\n", number, d.pages)
-		if torn && number == 1 {
-			text.Lines = append(text.Lines, "[Text may be missing from any page: the file is damaged.]\n"...)
+		if number == 1 {
+			text.Lines = d.appendUnread(text.Lines, torn)
 		}
 		c := content{blank: true}
 		p := d.openPage(d.handle, number)
@@ -102,6 +102,23 @@ func (d *document) text() (text documentapi.Text, err error) {
 		return documentapi.Text{}, errDamaged
 	}
 	return text, nil
+}
+
+// appendUnread names what the file has besides the text of its pages.
+func (d *document) appendUnread(lines []byte, torn bool) []byte {
+	const dynamicForm, maxNamed = 2, 20
+	if torn {
+		lines = append(lines, "[Text may be missing from any page: the file is damaged.]\n"...)
+	}
+	if d.call("FPDF_GetFormType", d.handle) == dynamicForm {
+		lines = append(lines, "[This is an XFA form, whose content is not read. Print it to a new PDF in Acrobat.]\n"...)
+	}
+	count := d.call("FPDFDoc_GetAttachmentCount", d.handle)
+	for i := range min(count, maxNamed) {
+		lines = fmt.Appendf(lines, "[Attached file %d of %d, not read] %s\n", i+1, count,
+			d.readString("FPDFAttachment_GetName", d.call("FPDFDoc_GetAttachment", d.handle, i)))
+	}
+	return lines
 }
 
 // appendNotes puts the notes after the page's lines. It tells placed where each starts and ends.

@@ -11,6 +11,8 @@ const (
 	maxDepth      = 24
 	maxOpen       = 128
 	maxCandidates = 48
+	// maxEffort is how many runs may be looked at in all, in the search for one page's columns.
+	maxEffort = 200_000
 )
 
 var everywhere = span{math.Inf(-1), math.Inf(1)}
@@ -21,8 +23,11 @@ func (w *writer) writeBlock(runs []*run, depth int) {
 		return
 	}
 	rows := findRows(runs, w.rules)
-	g, found := findColumns(rows, w.rules)
-	if !found || depth == maxDepth {
+	g, found := gutter{}, false
+	if w.effort += 10 * len(runs); depth < maxDepth && w.effort < maxEffort {
+		g, found = w.findColumns(rows)
+	}
+	if !found {
 		w.writeRows(rows)
 		return
 	}
@@ -43,7 +48,7 @@ type gutter struct {
 }
 
 // findColumns gives the tallest gutter that parts columns of text, and not those of a table.
-func findColumns(rows []row, ruled rules) (gutter, bool) {
+func (w *writer) findColumns(rows []row) (gutter, bool) {
 	var tables []gutter
 	for _, g := range findGutters(rows) {
 		// A few rows of a table, taken alone, can look like columns.
@@ -52,10 +57,13 @@ func findColumns(rows []row, ruled rules) (gutter, bool) {
 		}) {
 			continue
 		}
-		if columns, ok := g.narrow(rows, ruled); ok {
+		if columns, ok := g.narrow(rows, w.rules); ok {
 			return columns, true
 		}
-		if tables = append(tables, g); len(tables) == maxCandidates {
+		for _, r := range rows[g.top:g.end] {
+			w.effort += len(r.cells)
+		}
+		if tables = append(tables, g); len(tables) == maxCandidates || w.effort > maxEffort {
 			break
 		}
 	}

@@ -21,6 +21,13 @@ type cell struct {
 
 func (c cell) order() int { return c.runs[0].order() }
 
+func (c cell) words() (words int) {
+	for _, r := range c.runs {
+		words += r.words()
+	}
+	return words
+}
+
 // isFigure reports whether it is an amount, a date or the like: digits, with few letters.
 func (c cell) isFigure() bool {
 	digits, letters := 0, 0

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"slices"
+	"unicode"
 )
 
 // A survey is the evidence on whether a gutter parts columns of text or of a table. Their shapes can be the same, so the
@@ -90,7 +91,7 @@ func (s survey) isColumns() bool {
 		return false // a table whose cells wrap
 	}
 	// The file goes across line by line, as a table does, and as some makers of columns do.
-	return s.ruled == 0 && s.lines >= 6 && !slices.ContainsFunc(s.columns, func(c strip) bool { return !c.isProse() })
+	return s.ruled == 0 && !slices.ContainsFunc(s.columns, func(c strip) bool { return !c.runsOn() && (s.lines < 6 || !c.isProse()) })
 }
 
 // isTable holds even where the file draws one column after another.
@@ -104,7 +105,7 @@ func (s survey) isTable() bool {
 	}
 	labels := left.most(func(c cell) bool { return c.last() == ':' })
 	return s.crossings > 2 || labels || left.isFigures() || right.isFigures() ||
-		len(s.columns) > 2 && !left.isProse() && !right.isProse() && slices.ContainsFunc(s.columns, strip.isFigures)
+		len(s.columns) > 2 && !left.isProse() && !right.isProse()
 }
 
 func (s strip) most(is func(cell) bool) bool {
@@ -127,10 +128,12 @@ func (s strip) isMarks() bool { return s.most(cell.isListMark) }
 // isProse reports whether most lines have several words, and fill the strip as wrapped text does.
 func (s strip) isProse() bool {
 	return len(s.cells) > 1 && s.most(func(c cell) bool {
-		words := 0
-		for _, r := range c.runs {
-			words += r.words()
-		}
-		return words >= 4 && c.width() > 0.7*s.width()
+		return c.words() >= 4 && c.width() > 0.7*s.width()
 	})
+}
+
+// runsOn reports whether the strip has sentences that go on from line to line, in lower case.
+func (s strip) runsOn() bool {
+	return s.most(func(c cell) bool { return c.words() >= 3 }) &&
+		!s.most(func(c cell) bool { return !unicode.IsLower(c.runs[0].glyphs[0].Rune) })
 }

@@ -49,7 +49,7 @@ func tableLength(rows []row, ruled rules) int {
 		step := (r.y - above.y) / max(r.size, above.size)
 		matched, spanning, crowded := fit(columns, r.cells)
 		usual := step <= paragraphGap || i > 1 && r.y-above.y <= 1.2*(above.y-rows[0].y)/float64(i-1)
-		if step > rowGap || !usual && (spanning+crowded > 0 || matched == 0) || len(r.cells) > maxColumns {
+		if step > rowGap || !usual && (spanning > 0 || matched == 0 || crowded > 0 && !startsAll(columns, r)) || len(r.cells) > maxColumns {
 			break
 		}
 		if len(r.cells) == 1 {
@@ -67,12 +67,21 @@ func tableLength(rows []row, ruled rules) int {
 			}
 			continue
 		}
-		if full == 1 && (matched == 0 || crowded > 0 && i > 1) || step > paragraphGap && walled(r) != walled(rows[length-1]) {
+		// One cell in common can be chance, as it is under a page's header.
+		chance := matched == 0 || matched == 1 && len(columns) == 2 && !r.cells[len(r.cells)-1].isFigure() || crowded > 0 && i > 1
+		if full == 1 && chance || step > paragraphGap && walled(r) != walled(rows[length-1]) {
 			break
 		}
 		columns, length, full = addColumns(columns, r.cells), i+1, full+1
 	}
 	return length
+}
+
+// startsAll reports whether the row has a cell at the left edge of every column.
+func startsAll(columns []span, r row) bool {
+	return !slices.ContainsFunc(columns, func(column span) bool {
+		return !slices.ContainsFunc(r.cells, func(c cell) bool { return math.Abs(c.left-column.left) < r.size/10 })
+	})
 }
 
 // fit counts the cells that lie in one column, those that span several, and those that share one with a neighbour.
@@ -123,10 +132,10 @@ type table struct {
 }
 
 func (w *writer) findTable(lines []row) (table, bool) {
-	if len(lines[0].cells) < 2 {
+	if len(lines[0].cells) < 2 || len(lines[0].cells) > maxColumns {
 		return table{}, false
 	}
-	lines = splitTight(lines)
+	lines = splitTight(joinLoose(lines, w.rules))
 	columns, goesOn := tableColumns(lines, w.rules), false
 	// After a page break or a line across it, a table may go on with a column empty in all its rows.
 	for _, earlier := range [][]span{w.columns, w.carried} {
@@ -196,7 +205,7 @@ func columnOf(columns []span, c cell) int {
 var listMark = regexp.MustCompile(`^([^\pL\pN]|o|[(\[]?(\pN{1,3}|\pL|[ivx]{2,5}|[IVX]{2,5})[.)\]]|\pN{1,2}(\.\pN{1,2})+\.?)$`)
 
 func (c cell) isListMark() bool {
-	if len(c.runs) > 1 || len(c.runs[0].glyphs) > 9 {
+	if len(c.runs) > 1 || len(c.runs[0].glyphs) > 12 {
 		return false
 	}
 	var text []rune

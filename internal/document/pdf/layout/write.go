@@ -18,6 +18,8 @@ type writer struct {
 	rules rules
 	// carried are the columns of the last table on the page before, and columns those of the last on this one.
 	carried, columns []span
+	// effort is what has been spent of maxEffort.
+	effort int
 	// gap asks for an empty line before the next.
 	gap bool
 	// signs is room that each line uses again.
@@ -79,7 +81,7 @@ func (w *writer) writeCells(cells []cell, inTable bool) {
 	for at, c := range cells {
 		for _, r := range c.runs {
 			if space := spaceBetween(before, r); space != 0 {
-				if at == 1 && cells[0].isListMark() {
+				if inTable || at == 1 && cells[0].isListMark() {
 					space = ' '
 				}
 				signs = append(signs, sign{letter: space, glyph: -1})
