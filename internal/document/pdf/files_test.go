@@ -10,7 +10,7 @@ import (
 // A sheet is a page for build: its drawing operators, and more entries for its dictionary and for its stream's.
 type sheet struct{ drawing, entries, stream string }
 
-// build makes a file whose extra objects are numbered from 4. F is Helvetica, M is Courier, J is Japanese in Shift JIS, V
+// build makes a file whose extra objects are numbered from 4. F is Helvetica, S is Symbol, J is Japanese in Shift JIS, V
 // the same written downward, and U has no characters for its glyphs. L has them for A to D: ffi, א, ב and an emoji.
 func build(catalog, trailer string, extra []string, pages ...sheet) []byte {
 	cid := func(encoding, ordering string) string {
@@ -19,8 +19,8 @@ func build(catalog, trailer string, extra []string, pages ...sheet) []byte {
 	}
 	const latin = "<</Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding"
 	objects := append([]string{"<</Type/Catalog/Pages 2 0 R" + catalog + ">>", "", ""}, extra...)
-	objects = append(objects, stream("", "begincmap 4 beginbfchar <41> <FB03> <42> <05D0> <43> <05D1> <44> <D83DDE00> endbfchar endcmap"))
-	objects[2] = fmt.Sprintf("<</XObject<</X 4 0 R>>/Font<</F%s>>/L%[1]s/ToUnicode %d 0 R>>/M<</Subtype/Type1/BaseFont/Courier>>/J%s/V%s/U%s>>>>",
+	objects = append(objects, stream("", "begincmap 5 beginbfchar <6D> <F06D> <41> <FB03> <42> <05D0> <43> <05D1> <44> <D83DDE00> endbfchar endcmap"))
+	objects[2] = fmt.Sprintf("<</XObject<</X 4 0 R>>/Font<</F%s>>/L%[1]s/ToUnicode %d 0 R>>/S<</Subtype/TrueType/BaseFont/ABCDEF+SymbolMT/ToUnicode %[2]d 0 R>>/J%s/V%s/U%s>>>>",
 		latin, len(objects), cid("90ms-RKSJ-H", "Japan1"), cid("90ms-RKSJ-V", "Japan1"), cid("Identity-H", "Identity"))
 	var kids strings.Builder
 	for _, page := range pages {

@@ -3,12 +3,14 @@ package pdf
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"alcove/internal/document/pdf/layout"
 	"alcove/internal/document/pdf/pdfium"
+	"alcove/internal/document/prose"
 )
 
 const (
@@ -147,6 +149,9 @@ func (p *page) dropGarbled(letters, visible, objects []int32) (_, _ []int32, dro
 		if unmapped != 1 && ' ' < *letter && *letter < 0x7F {
 			continue
 		}
+		if *letter>>8 == 0xF0 && unmapped != 1 {
+			*letter = p.symbol(*letter, visible[i])
+		}
 		if *letter = knownAs(*letter, unmapped == 1); *letter == utf8.RuneError {
 			if unknown++; i > 0 && letters[visible[i-1]] == utf8.RuneError && visible[i-1] == visible[i]-1 {
 				inRow++
@@ -172,9 +177,22 @@ func (p *page) dropGarbled(letters, visible, objects []int32) (_, _ []int32, dro
 	return visible[:kept], objects[:kept], true
 }
 
-// symbols are the characters that office programs take from Symbol and Wingdings for their lists and boxes. They write
-// them as the font's code plus F000.
-var symbols = map[rune]rune{0xF0B7: '•', 0xF0A7: '▪', 0xF0D8: '➢', 0xF076: '❖', 0xF0FC: '✓', 0xF0FE: '☑', 0xF0FD: '☒', 0xF0A8: '☐'}
+// spacedNumber turns Wingdings2, as a PDF names it, into Wingdings 2.
+var spacedNumber = strings.NewReplacer("2", " 2", "3", " 3")
+
+// symbol gives what a symbol font draws for a character of the private range, where office programs put its codes.
+func (p *page) symbol(letter rune, index int32) rune {
+	const maxName = 128
+	room := p.reserve(maxName)
+	if size := p.call("FPDFText_GetFontInfo", p.textHandle, index, room, maxName, 0); 1 < size && size <= maxName {
+		name := string(readRoom[byte](p.library, nil, int(size-1)))
+		name, _, _ = strings.Cut(name[strings.IndexByte(name, '+')+1:], "-")
+		if drawn := []rune(prose.Symbol(letter, prose.FontNamed(spacedNumber.Replace(name)))); len(drawn) == 1 {
+			return drawn[0]
+		}
+	}
+	return letter
+}
 
 // knownAs gives the character to write for one of PDFium's.
 func knownAs(letter rune, unmapped bool) rune {
@@ -183,8 +201,6 @@ func knownAs(letter rune, unmapped bool) rune {
 		return utf8.RuneError
 	case letter == lineEndHyphen, letter == 0xAD:
 		return '-'
-	case symbols[letter] != 0:
-		return symbols[letter]
 	case letter < 0 || letter > unicode.MaxRune || letter|1 == 0xFFFF || unicode.In(letter, unicode.Cc, unicode.Co):
 		return utf8.RuneError
 	}

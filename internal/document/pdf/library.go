@@ -62,7 +62,7 @@ func (l *library) reserve(size int) int32 {
 }
 
 // readRoom gives the first count numbers in the room, in the memory of spare if that has enough.
-func readRoom[T int32 | uint16 | float32 | float64](l *library, spare []T, count int) []T {
+func readRoom[T byte | int32 | uint16 | float32 | float64](l *library, spare []T, count int) []T {
 	numbers := slices.Grow(spare[:0], count)[:count]
 	if l.err != nil {
 		clear(numbers)

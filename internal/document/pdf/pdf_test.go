@@ -48,26 +48,26 @@ func annotated(drawing, annotations string, extra ...string) []byte {
 }
 
 const (
-	prose = "some words that fill the line of a column "
-	money = "| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 500 |  |\n| Wage |  | 900 |"
+	filler = "some words that fill the line of a column "
+	money  = "| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 500 |  |\n| Wage |  | 900 |"
 )
 
 func TestPagesReadAsTheyAreSeen(t *testing.T) {
 	column := func(x float64, name string) (drawing string) {
 		for i := range 3 {
-			drawing += at(x, 700-12*float64(i), fmt.Sprint(prose, name, i))
+			drawing += at(x, 700-12*float64(i), fmt.Sprint(filler, name, i))
 		}
 		return drawing
 	}
-	columns := fmt.Sprintf("%sa0\n%[1]sa1\n%[1]sa2\n\n%[1]sb0\n%[1]sb1\n%[1]sb2", prose)
+	columns := fmt.Sprintf("%sa0\n%[1]sa1\n%[1]sa2\n\n%[1]sb0\n%[1]sb1\n%[1]sb2", filler)
 	ledger := grid(700, 120, "Item|Debit|Credit", "Rent|500|", "Wage||900")
 	for name, c := range map[string]struct {
 		file []byte
 		want string
 	}{
 		"drawn from the bottom up": {drawn(at(50, 688, "two") + at(50, 700, "one")), "one\ntwo"},
-		"columns":                  {drawn(at(50, 30, "foot") + column(300, "b") + column(50, "a") + at(50, 740, prose+prose)), strings.TrimSpace(prose+prose) + "\n\n" + columns + "\n\nfoot"},
-		"columns drawn across":     {drawn(grid(700, 250, prose+"a0|"+prose+"b0", prose+"a1|"+prose+"b1", prose+"a2|"+prose+"b2")), columns},
+		"columns":                  {drawn(at(50, 30, "foot") + column(300, "b") + column(50, "a") + at(50, 740, filler+filler)), strings.TrimSpace(filler+filler) + "\n\n" + columns + "\n\nfoot"},
+		"columns drawn across":     {drawn(grid(700, 250, filler+"a0|"+filler+"b0", filler+"a1|"+filler+"b1", filler+"a2|"+filler+"b2")), columns},
 		"columns over a table":     {drawn(column(50, "a") + column(300, "b") + grid(640, 125, "Item|Debit|Credit", "Rent|500|", "Wage||900")), columns + "\n\n" + money},
 		"two addresses":            {drawn(grid(700, 0, "Ann", "Leeds") + grid(700, 250, "|Bob", "|York")), "Ann\nLeeds\n\nBob\nYork"},
 		"empty cells":              {drawn(ledger), money},
@@ -91,6 +91,7 @@ func TestPagesReadAsTheyAreSeen(t *testing.T) {
 		"a printed accent":            {drawn("BT /F 10 Tf 50 700 Td [(caf) -100 (\\264) 433 (e)] TJ ET"), "café"},
 		"ligatures and emoji":         {drawn("BT /L 10 Tf 50 700 Td (oAce D) Tj ET"), "office 😀"},
 		"right to left":               {drawn("BT /L 10 Tf 50 700 Td (\\(CCB\\) 12.5 CB) Tj ET"), "אב 12.5 (אבב)"},
+		"a symbol font":               {drawn("BT /F 10 Tf 50 700 Td (50 ) Tj /S 10 Tf (m) Tj /F 10 Tf (g) Tj ET"), "50 µg"},
 		"Japanese":                    {drawn("BT /J 10 Tf 50 700 Td <93fa967b> Tj 20 0 Td <8cea> Tj ET"), "日本語"},
 		"written downward":            {drawn("BT /V 10 Tf 485 700 Td <82a082a282a4> Tj 15 0 Td <93fa967b8cea> Tj ET"), "日本語\nあいう"},
 		"a turned page":               {build("", "", nil, sheet{drawing: "0 1 -1 0 800 0 cm " + ledger, entries: "/Rotate 90"}), money},
@@ -127,7 +128,7 @@ func TestPagesReadAsTheyAreSeen(t *testing.T) {
 func TestScansAndPlaces(t *testing.T) {
 	garbled := "BT /U 10 Tf 50 600 Td <" + strings.Repeat("00410042", 10) + "> Tj ET"
 	text := read(t, drawn(at(50, 700, "typed"), photo, photo+at(50, 20, "Received 3 May"), photo+"3 Tr "+at(50, 700, "recognised"),
-		at(50, 700, "heading")+garbled, photo+grid(700, 0, slices.Repeat([]string{prose}, 30)...), strings.Repeat("9 9 m 1 2 3 4 5 6 c f ", 200)))
+		at(50, 700, "heading")+garbled, photo+grid(700, 0, slices.Repeat([]string{filler}, 30)...), strings.Repeat("9 9 m 1 2 3 4 5 6 c f ", 200)))
 	if want := []int{2, 3, 5, 7}; !slices.Equal(text.Scans, want) {
 		t.Errorf("the scans are %v, want %v", text.Scans, want)
 	}
@@ -245,8 +246,8 @@ func TestBoxesLieOnThePicture(t *testing.T) {
 			t.Errorf("%d turns: got %v and %v, want %v", turns, boxes, err, want)
 		}
 	}
-	file := annotated(grid(700, 120, "Item|Debit", "Rent|500", "Food|12"), "<</Subtype/Text/Rect[0 0 9 9]/Contents(Why?)>>")
-	for passage, want := range map[string]int{"| Rent | 500 |\n| Food": 3, "Why?": 1, "absent": 0} {
+	file := annotated(grid(700, 120, "Item|Debit", "Rent|500", "Food|agree-", "|ment"), "<</Subtype/Text/Rect[0 0 9 9]/Contents(Why?)>>")
+	for passage, want := range map[string]int{"| Rent | 500 |\n| Food": 3, "agreement": 2, "Why?": 1, "absent": 0} {
 		if boxes, err := documentapi.PDFBoxes.Call(t.Context(), server, documentapi.BoxesRequest{File: file, Page: 1, Passage: passage}); err != nil || len(boxes) != want {
 			t.Errorf("%q: got %v and %v", passage, boxes, err)
 		}

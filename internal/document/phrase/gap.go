@@ -44,7 +44,7 @@ func readGap(text []byte, start int, markup bool) (_ readings, end int) {
 		default:
 			var parts bool
 			size, parts = readMarkup(text, end, wrapped || start == 0)
-			space, ruled = space || parts, ruled || parts
+			space, ruled, wrapped = space || parts, ruled || parts, wrapped || parts && r == '<' // a line ends within a cell
 		}
 		if size == 0 {
 			break

@@ -162,15 +162,6 @@ type Word struct {
 	Rect
 }
 
-// Words lays out upright words, such as recognised ones, as Page.Text does.
-func Words(words []Word) []byte {
-	var page Page
-	for _, word := range words {
-		page.Glyphs = word.AppendGlyphs(page.Glyphs)
-	}
-	return page.Text()
-}
-
 // AppendGlyphs spreads the word's characters evenly over its bounds.
 func (w Word) AppendGlyphs(glyphs []Glyph) []Glyph {
 	size, advance := (w.Bottom-w.Top)/(ascent+descent), (w.Right-w.Left)/float64(utf8.RuneCountInString(w.Text))

@@ -12,10 +12,14 @@ import (
 
 func TestWordsKeepTheirColumns(t *testing.T) {
 	word := func(text string, x, y float64) Word { return Word{text, Rect{x, y, x + 5*float64(len(text)), y + 11}} }
-	got := Words([]Word{
+	var page Page
+	for _, w := range []Word{
 		word("Item", 0, 0), word("Debit", 100, 0), word("Credit", 200, 0),
 		word("May", 0, 14), word("rent", 18, 14), word("500", 100, 14), word("Wage", 0, 28), word("900", 200, 28), word("שלום", 0, 200),
-	})
+	} {
+		page.Glyphs = w.AppendGlyphs(page.Glyphs)
+	}
+	got := page.Text()
 	if want := "| Item | Debit | Credit |\n| --- | --- | --- |\n| May rent | 500 |  |\n| Wage |  | 900 |\n\nשלום\n"; string(got) != want {
 		t.Errorf("got %q", got)
 	}

@@ -60,8 +60,10 @@ func (w *writer) writeTable(t table) {
 		for _, lines := range cells {
 			w.text = append(w.text, "| "...)
 			for j := range lines {
-				// A word that was broken at a hyphen keeps the hyphen, and closes up.
-				if j > 0 && (lines[j-1].last() != '-' || !unicode.IsLower(lines[j].runs[0].glyphs[0].Rune)) {
+				// A hyphen at the end of a line may or may not belong to the word, so the line's end is kept too.
+				if j > 0 && lines[j-1].last() == '-' {
+					w.text = append(w.text, "<br>"...)
+				} else if j > 0 {
 					w.text = append(w.text, ' ')
 				}
 				w.writeCells(lines[j:j+1], true)

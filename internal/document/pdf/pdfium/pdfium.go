@@ -37,7 +37,7 @@ type Series struct {
 
 // BytesOf is the memory of some numbers, for Read and Write. Wasm is little-endian, as is every system that Alcove is
 // built for.
-func BytesOf[T int32 | uint16 | float32 | float64](numbers []T) []byte {
+func BytesOf[T byte | int32 | uint16 | float32 | float64](numbers []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))))
 }
 
