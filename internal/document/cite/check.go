@@ -330,11 +330,16 @@ func (c *checker) lookIn(file string, one *quote, words string) Citation {
 	place.Passage = words
 	where := strings.TrimSuffix(path.Base(file)+", "+label, ", ")
 	found := Citation{Path: file, Place: place, Verdict: Found, Note: "Found in " + where}
+	// Under a heading that names one contract, the words of another must not pass without remark.
+	named := one.file
+	if named == nil && one.earlier != nil && KindOf(one.earlier.path) != Other {
+		named = one.earlier
+	}
 	switch {
 	case best.caveat != "":
 		found.Verdict, found.Note = Altered, fmt.Sprintf("Differs from %s: %s", where, best.caveat)
-	case one.file != nil && one.file.path != file && !strings.HasSuffix(nameKey("/"+file), nameKey("/"+one.file.name)):
-		found.Verdict, found.Note = Elsewhere, c.inAnotherFile(found, label, one.file)
+	case named != nil && named.path != file && (named.path != "" || !strings.HasSuffix(nameKey("/"+file), nameKey("/"+named.name))):
+		found.Verdict, found.Note = Elsewhere, c.inAnotherFile(found, label, named)
 	case offBy(best) > 0 && claim.Line == 0:
 		found.Verdict, found.Note = Elsewhere, fmt.Sprintf("Found in %s, not %s", where, claim.describe(label))
 	}
@@ -347,7 +352,7 @@ func (c *checker) lookIn(file string, one *quote, words string) Citation {
 func (c *checker) inAnotherFile(found Citation, label string, named *mention) string {
 	name, other := path.Base(found.Path), path.Base(named.name)
 	if name == other {
-		name, other = found.Path, named.name
+		name, other = found.Path, named.path
 	}
 	note := "Found in " + strings.TrimSuffix(name+", "+label, ", ")
 	if named.path != "" && !c.readWhole(named.path) {

@@ -126,8 +126,9 @@ func TestVerdicts(t *testing.T) {
 		`In ` + lease + ` "Notice is 45 days", while b.pdf has "Delivery takes two weeks"`: notice + "; " + delivery,
 		"b.pdf:\n> Delivery takes two weeks\n\n" + lease + ":\n> Notice is 45 days":        delivery + "; " + notice,
 
-		`"Delivery takes two weeks" (b.pdf, p. 1). Also "Notice is 45 days".`: delivery + "; " + notice,
-		`"Notice is 45 days". And "Delivery takes two weeks" (b.pdf).`:        notice + "; " + delivery,
+		`"Notice is 45 days" (` + lease + `, p. 2). Also "The rent is 900".`: notice + "; found: Found in " + lease + ", page 1",
+		"## b.pdf\n\n- \"Notice is 45 days\"":                                "elsewhere: Found in " + lease + ", page 2, not in b.pdf",
+		`"Notice is 45 days". And "Delivery takes two weeks" (b.pdf).`:       notice + "; " + delivery,
 
 		`There is no "force majeure clause" in b.pdf.`:           "",
 		`It has a "force majeure clause" (b.pdf).`:               notInB,

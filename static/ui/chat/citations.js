@@ -27,7 +27,7 @@ function token(index, neighbour) {
 
 /** @type {Record<string, IconName>} */
 const ICONS = { found: "check", elsewhere: "info", unchecked: "info" };
-const CLOSING_MARK = /^\s?["'”’“‘»«›‹」』＂]/;
+const CLOSING_MARK = /^\s?["'”’“‘»«›‹」』＂][.,;]?/;
 
 /**
  * @param {string} text the reply
