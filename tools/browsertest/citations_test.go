@@ -95,6 +95,8 @@ func TestCitationsOpenTheirPassages(t *testing.T) {
 	const passage = `[...(` + frame + `?.CSS.highlights.get("passage") ?? [])][0]`
 	p.wait(`String(` + passage + `) === "Pay within 21 days" && ` + inView + `(` + passage + `.getBoundingClientRect(), ` + frame + `.innerHeight)`)
 	p.wait(frame + `.document.body.innerText.includes("50 μg") && !` + frame + `.document.querySelector("a[href], iframe")`)
+	p.press("+")
+	p.wait(`document.querySelector(".zoom-level").title.startsWith("Fit")`)
 	p.wait(`!window.ran && document.querySelector(".workbench").offsetHeight > 0`)
 	for _, message := range p.TakeErrors() {
 		if !strings.Contains(message, "unruly-style") {

@@ -45,7 +45,7 @@ func CheckRecord(record store.Record, position int) (err error) {
 		valid = summary.ID == id && store.ValidTimes(summary.UpdatedAt)
 	case "entries":
 		var entry Entry
-		err = format.Decode(record, &entry)
+		err = entryFormat.Decode(record, &entry)
 		valid = entry.Conversation == id && entry.Seq == position && entry.wellFormed()
 	default:
 		var image []byte

@@ -13,8 +13,12 @@ import (
 	"alcove/internal/privacy/mask"
 )
 
-// Version 1 had no citations, and is read as it is.
-const format store.Format = 2
+const (
+	// format is that of summaries and images.
+	format store.Format = 1
+	// Version 1 of an entry had no citations, and is read as it is.
+	entryFormat store.Format = 2
+)
 
 const titleRunes = 60
 
@@ -69,7 +73,7 @@ func (c Conversations) Open(ctx context.Context, id string) (*Log, error) {
 }
 
 func (c Conversations) entries(ctx context.Context, id string) (entries []Entry, err error) {
-	stored, err := store.LoadAllOr[Entry](ctx, format, c.Store, c.entryPrefix(id), c.lostEntry)
+	stored, err := store.LoadAllOr[Entry](ctx, entryFormat, c.Store, c.entryPrefix(id), c.lostEntry)
 	for _, entry := range stored {
 		entries = extended(entries, c.screen(entry).withDisplays())
 	}

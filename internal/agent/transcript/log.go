@@ -47,7 +47,7 @@ func (l *Log) Append(ctx context.Context, entry Entry) error {
 		err = l.touch(ctx, entry)
 	}
 	if err == nil {
-		err = format.Save(ctx, l.conversations.Store, l.key(entry.Seq), entry)
+		err = entryFormat.Save(ctx, l.conversations.Store, l.key(entry.Seq), entry)
 	}
 	if err != nil {
 		return fmt.Errorf("the conversation could not be saved: %w", err)
@@ -65,7 +65,7 @@ func (l *Log) CatchUp(ctx context.Context) error {
 	}
 	for {
 		var entry Entry
-		if err := format.LoadOr(ctx, l.conversations.Store, l.key(len(l.Entries())+1), &entry, l.conversations.lostEntry); err != nil || entry.Seq == 0 {
+		if err := entryFormat.LoadOr(ctx, l.conversations.Store, l.key(len(l.Entries())+1), &entry, l.conversations.lostEntry); err != nil || entry.Seq == 0 {
 			return err
 		}
 		l.publish(l.conversations.screen(entry))

@@ -2,13 +2,13 @@ package cite
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"alcove/internal/document/phrase"
+	"alcove/internal/platform/lazyregexp"
 )
 
 // reach is how many bytes beside a match can bear on it.
@@ -16,16 +16,16 @@ const reach = 60
 
 // What makes a match the tail or the head of something longer: twenty-five, non-refundable, can't, -5, .5, 1/2, 1 500, 10².
 var (
-	wordBefore   = regexp.MustCompile(`[\pL\pN](?:[-‐‑\x{AD}]\n?|['’])$`)
-	wordAfter    = regexp.MustCompile(`^(?:['’]t\b|[-‐‑\x{AD}]\n?\pL)`)
-	figureBefore = regexp.MustCompile(`(?:[-−]|\d[–/:]|(?:^|\s)\.)$`)
-	figureAfter  = regexp.MustCompile(`^(?:[-–/:'’]\d|[ \x{A0}\x{202F}\x{2009}]\d{3}(?:\D|$)|\p{No})`)
-	groupBefore  = regexp.MustCompile(`(?:^|[^\d.,])\d{1,3}[ \x{A0}\x{202F}\x{2009}]$`)
-	startsGroup  = regexp.MustCompile(`^\d{3}(?:\D|$)`)
-	startsFigure = regexp.MustCompile(`^\p{Sc}?\d`)
-	endsInGroup  = regexp.MustCompile(`(?:^|[^\d.,])\d{1,3}$`)
+	wordBefore   = lazyregexp.New(`[\pL\pN](?:[-‐‑\x{AD}]\n?|['’])$`)
+	wordAfter    = lazyregexp.New(`^(?:['’]t\b|[-‐‑\x{AD}]\n?\pL)`)
+	figureBefore = lazyregexp.New(`(?:[-−]|\d[–/:]|(?:^|\s)\.)$`)
+	figureAfter  = lazyregexp.New(`^(?:[-–/:'’]\d|[ \x{A0}\x{202F}\x{2009}]\d{3}(?:\D|$)|\p{No})`)
+	groupBefore  = lazyregexp.New(`(?:^|[^\d.,])\d{1,3}[ \x{A0}\x{202F}\x{2009}]$`)
+	startsGroup  = lazyregexp.New(`^\d{3}(?:\D|$)`)
+	startsFigure = lazyregexp.New(`^\p{Sc}?\d`)
+	endsInGroup  = lazyregexp.New(`(?:^|[^\d.,])\d{1,3}$`)
 	// An article that has lost its vowel is a word of its own, as in l'immeuble.
-	elision = regexp.MustCompile(`\pL['’]$`)
+	elision = lazyregexp.New(`\pL['’]$`)
 )
 
 const hanNumerals = "〇零一二三四五六七八九十百千万萬億亿两"
@@ -67,12 +67,12 @@ var negations = strings.Fields(`not no never neither nor none nothing nobody can
 	nunca ningún ninguna sin não nenhum nenhuma sem non nessun nessuna senza niet geen nooit zonder inte ikke ej не ні нет без`)
 
 var (
-	word            = regexp.MustCompile(`[\pL\pN]+(?:['’]t\b)?`)
-	sentenceEnd     = regexp.MustCompile(`[.!?]["'”’)*]*\s+[^\p{Ll}\d\s]|[。！？]|\n\s*\n`)
-	lastWord        = regexp.MustCompile(`[\pL'’]+[\s*_]+$`)
-	lastTwoWords    = regexp.MustCompile(`(?:[\pL'’]+[\s*_]+){1,2}$`)
-	endsTheClause   = regexp.MustCompile(`^[ *_]+\pL+[*_]*(?:[.,;:!?]\D|[.,;:!?]?\s*$)`)
-	unspacedNegator = regexp.MustCompile(`[不未无無非没沒勿][\p{Han}]?$`)
+	word            = lazyregexp.New(`[\pL\pN]+(?:['’]t\b)?`)
+	sentenceEnd     = lazyregexp.New(`[.!?]["'”’)*]*\s+[^\p{Ll}\d\s]|[。！？]|\n\s*\n`)
+	lastWord        = lazyregexp.New(`[\pL'’]+[\s*_]+$`)
+	lastTwoWords    = lazyregexp.New(`(?:[\pL'’]+[\s*_]+){1,2}$`)
+	endsTheClause   = lazyregexp.New(`^[ *_]+\pL+[*_]*(?:[.,;:!?]\D|[.,;:!?]?\s*$)`)
+	unspacedNegator = lazyregexp.New(`[不未无無非没沒勿][\p{Han}]?$`)
 )
 
 func negationIn(text []byte) string {

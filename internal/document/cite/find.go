@@ -5,10 +5,10 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
 
 	"alcove/internal/document/phrase"
+	"alcove/internal/platform/lazyregexp"
 )
 
 // Span is a run of bytes.
@@ -26,8 +26,8 @@ type match struct {
 }
 
 var (
-	ellipsis = regexp.MustCompile(`[\[(] ?(?:\.\.\.|…) ?[\])]|\.(?: ?\.){2,}|…+|\[sic\]`)
-	struck   = regexp.MustCompile(`~~[^\n]+?~~`)
+	ellipsis = lazyregexp.New(`[\[(] ?(?:\.\.\.|…) ?[\])]|\.(?: ?\.){2,}|…+|\[sic\]`)
+	struck   = lazyregexp.New(`~~[^\n]+?~~`)
 	folding  = phrase.Options{IgnoreCase: true, Markup: true, Whole: true}
 )
 

@@ -1,8 +1,9 @@
 package cite
 
 import (
-	"regexp"
 	"strings"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 type blockKind int
@@ -22,12 +23,12 @@ type block struct {
 }
 
 var (
-	lineLead  = regexp.MustCompile(`^((?:[ \t]*>)*)[ \t]*((?:[-*+•]|\d{1,9}[.)]|#{1,6}|[—–―]|--)[ \t]+)?`)
-	fence     = regexp.MustCompile("^(?:```+[^`]*$|~~~+)")
-	tableRule = regexp.MustCompile(`^\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?$`)
-	codeSpan  = regexp.MustCompile("``[^\n]+?``|`[^`]+`")
-	link      = regexp.MustCompile(`\[([^\[\]\n]+)\]\((<[^>\n]+>|(?:[^\s()]|\([^\s()]*\))+)(?: +"[^"\n]*")?\)`)
-	address   = regexp.MustCompile(`\w+://\S+`)
+	lineLead  = lazyregexp.New(`^((?:[ \t]*>)*)[ \t]*((?:[-*+•]|\d{1,9}[.)]|#{1,6}|[—–―]|--)[ \t]+)?`)
+	fence     = lazyregexp.New("^(?:```+[^`]*$|~~~+)")
+	tableRule = lazyregexp.New(`^\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?$`)
+	codeSpan  = lazyregexp.New("``[^\n]+?``|`[^`]+`")
+	link      = lazyregexp.New(`\[([^\[\]\n]+)\]\((<[^>\n]+>|(?:[^\s()]|\([^\s()]*\))+)(?: +"[^"\n]*")?\)`)
+	address   = lazyregexp.New(`\w+://\S+`)
 )
 
 // blocksOf reads as much of Markdown as decides what stands beside what. Blocks of code are left out.
@@ -71,7 +72,7 @@ func blocksOf(reply string) (blocks []block) {
 }
 
 // spansOf gives the matches of a pattern within part of a text.
-func spansOf(pattern *regexp.Regexp, text string, within Span) (spans []Span) {
+func spansOf(pattern *lazyregexp.Regexp, text string, within Span) (spans []Span) {
 	for _, found := range pattern.FindAllStringIndex(text[within.Start:within.End], -1) {
 		spans = append(spans, Span{within.Start + found[0], within.Start + found[1]})
 	}

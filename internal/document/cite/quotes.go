@@ -1,13 +1,13 @@
 package cite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"alcove/internal/document/phrase"
+	"alcove/internal/platform/lazyregexp"
 )
 
 // closers has, for each mark that opens a quotation, those that may close it.
@@ -85,10 +85,10 @@ func trimmed(text string, span Span) Span {
 
 var (
 	// leadingLabel is as in "**Clause 4:** ..." and "[!NOTE]".
-	leadingLabel = regexp.MustCompile(`^(?:\*\*[^*\n]+(?::\*\*|\*\*:)|\[![A-Z]+\])[\s>]*`)
-	sourceStarts = regexp.MustCompile(`\n|[*_]*[(\[—–―]| --? `)
-	escaped      = regexp.MustCompile(`\\([[:punct:]])`)
-	quoteLead    = regexp.MustCompile(`\s*\n[ \t>]*`)
+	leadingLabel = lazyregexp.New(`^(?:\*\*[^*\n]+(?::\*\*|\*\*:)|\[![A-Z]+\])[\s>]*`)
+	sourceStarts = lazyregexp.New(`\n|[*_]*[(\[—–―]| --? `)
+	escaped      = lazyregexp.New(`\\([[:punct:]])`)
+	quoteLead    = lazyregexp.New(`\s*\n[ \t>]*`)
 )
 
 // blockQuote gives the quotation that a paragraph of a block quote is, short of the source that may follow it at an offset.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"alcove/internal/platform/lazyregexp"
 )
 
 // mention is a file's name in a reply. Its path is empty if no one file has that name.
@@ -35,17 +36,17 @@ type pointer struct {
 const longestName = 300
 
 var (
-	extension = regexp.MustCompile(`[^\s.]\.[A-Za-z][A-Za-z0-9]{0,7}`)
-	lastToken = regexp.MustCompile(`[\pL\pM\pN_./~-]+$`)
+	extension = lazyregexp.New(`[^\s.]\.[A-Za-z][A-Za-z0-9]{0,7}`)
+	lastToken = lazyregexp.New(`[\pL\pM\pN_./~-]+$`)
 	// position is written onto a name: a.pdf#page=3, a.txt:12, a.txt#L12.
-	position = regexp.MustCompile(`^(?:#(?:page|slide|p)[=-]?(\d+)|(?::|#L)(\d+)(?:[-:]L?(\d+))?)`)
+	position = lazyregexp.New(`^(?:#(?:page|slide|p)[=-]?(\d+)|(?::|#L)(\d+)(?:[-:]L?(\d+))?)`)
 	// bareNumber is as in "(a.pdf, 3)".
-	bareNumber = regexp.MustCompile("^[`*_]*, (\\d{1,5})[)\\]]")
-	numbered   = regexp.MustCompile(`([\p{Latin}\p{Cyrillic}]+)(\.?)[:*]*[ \x{A0}]?\**(\d{1,7})(?: ?[-–] ?(\d{1,7}))?\b|第 ?(\d{1,5}) ?[页頁]|(\d{1,5}) ?ページ`)
-	sheetCell  = regexp.MustCompile(`(?:'([^'\n]+)'|([\pL\pN_]+))!\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?[A-Z]{1,3}\$?\d+)?\b`)
-	bareCell   = regexp.MustCompile("(?i:cells?|zelle|cellule|celda) [`*]*([A-Z]{1,3}\\d{1,7})\\b|[,(|] ?[`*]*([A-Z]{1,3}\\d{1,7})[`*]* ?(?:[.,;)|]|$)")
-	sheetName  = regexp.MustCompile("(?i:sheet|blatt|feuille|hoja) (?:[\"“'`*]+([^\"”'`*\n]+)[\"”'`*]+|([\\p{Lu}\\d][\\pL\\pN_]*))")
-	onlyNumber = regexp.MustCompile(`^[ *]*(\d{1,7})(?: ?[-–] ?(\d{1,7}))?[ *]*$`)
+	bareNumber = lazyregexp.New("^[`*_]*, (\\d{1,5})[)\\]]")
+	numbered   = lazyregexp.New(`([\p{Latin}\p{Cyrillic}]+)(\.?)[:*]*[ \x{A0}]?\**(\d{1,7})(?: ?[-–] ?(\d{1,7}))?\b|第 ?(\d{1,5}) ?[页頁]|(\d{1,5}) ?ページ`)
+	sheetCell  = lazyregexp.New(`(?:'([^'\n]+)'|([\pL\pN_]+))!\$?([A-Z]{1,3})\$?(\d{1,7})(?::\$?[A-Z]{1,3}\$?\d+)?\b`)
+	bareCell   = lazyregexp.New("(?i:cells?|zelle|cellule|celda) [`*]*([A-Z]{1,3}\\d{1,7})\\b|[,(|] ?[`*]*([A-Z]{1,3}\\d{1,7})[`*]* ?(?:[.,;)|]|$)")
+	sheetName  = lazyregexp.New("(?i:sheet|blatt|feuille|hoja) (?:[\"“'`*]+([^\"”'`*\n]+)[\"”'`*]+|([\\p{Lu}\\d][\\pL\\pN_]*))")
+	onlyNumber = lazyregexp.New(`^[ *]*(\d{1,7})(?: ?[-–] ?(\d{1,7}))?[ *]*$`)
 )
 
 // A number beside a name may as well be a clause's or a year, so only these units make it a place.

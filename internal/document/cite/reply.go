@@ -2,11 +2,11 @@ package cite
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/workspace/filetype"
 )
 
@@ -137,14 +137,14 @@ func (s *section) takeWhole(reply string) {
 }
 
 var (
-	afterArrow = regexp.MustCompile(`(?:→|->|=>|⇒)[^\pL\pN]*$`)
-	inBrackets = regexp.MustCompile(`[(\[—–] ?$`)
+	afterArrow = lazyregexp.New(`(?:→|->|=>|⇒)[^\pL\pN]*$`)
+	inBrackets = lazyregexp.New(`[(\[—–] ?$`)
 	// attached is what stands between words and the source that is put after them.
-	attached     = regexp.MustCompile(`^[^\pL\pN]*(?:[(\[（][^()\[\]]{0,40}|[—–―-][^\pL\pN]*)$`)
-	oneWord      = regexp.MustCompile(`^[^\pL\pN,;)]*\pL{1,4}(?: \pL{1,4})?[^\pL\pN]*$`)
-	fullStop     = regexp.MustCompile(`[.!?;]["'”’)*]*\s|[。！？\n]`)
-	leadingWords = regexp.MustCompile(`(?:[\pL'’]+[ *_]+){1,2}[^\pL\pN.,;:^]*$`)
-	joinsTwo     = regexp.MustCompile(`(?i)\b(?:and|or|but|und|et|y)\b`)
+	attached     = lazyregexp.New(`^[^\pL\pN]*(?:[(\[（][^()\[\]]{0,40}|[—–―-][^\pL\pN]*)$`)
+	oneWord      = lazyregexp.New(`^[^\pL\pN,;)]*\pL{1,4}(?: \pL{1,4})?[^\pL\pN]*$`)
+	fullStop     = lazyregexp.New(`[.!?;]["'”’)*]*\s|[。！？\n]`)
+	leadingWords = lazyregexp.New(`(?:[\pL'’]+[ *_]+){1,2}[^\pL\pN.,;:^]*$`)
+	joinsTwo     = lazyregexp.New(`(?i)\b(?:and|or|but|und|et|y)\b`)
 )
 
 func (s *section) between(a, b Span) []byte {

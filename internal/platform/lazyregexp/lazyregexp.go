@@ -71,3 +71,17 @@ func (r *Regexp) Split(s string, n int) []string { return r.compiled().Split(s, 
 
 // Match is that of regexp.Regexp.
 func (r *Regexp) Match(b []byte) bool { return r.compiled().Match(b) }
+
+// Find is that of regexp.Regexp.
+func (r *Regexp) Find(b []byte) []byte { return r.compiled().Find(b) }
+
+// FindAll is that of regexp.Regexp.
+func (r *Regexp) FindAll(b []byte, n int) [][]byte { return r.compiled().FindAll(b, n) }
+
+// FindAllIndex is that of regexp.Regexp.
+func (r *Regexp) FindAllIndex(b []byte, n int) [][]int { return r.compiled().FindAllIndex(b, n) }
+
+// ReplaceAllFunc is that of regexp.Regexp.
+func (r *Regexp) ReplaceAllFunc(b []byte, with func([]byte) []byte) []byte {
+	return r.compiled().ReplaceAllFunc(b, with)
+}
