@@ -60,7 +60,7 @@ func files(body, styles, pages string) map[string]string {
 		"Formula/content.xml": `<math><semantics><mrow><mn>2</mn><mfrac><mn>1</mn><mi>x</mi></mfrac><mo>+</mo><mroot><mn>32</mn><mn>5</mn></mroot><mo>+</mo>` +
 			`<msup><mfrac><mi>a</mi><mi>b</mi></mfrac><mn>2</mn></msup><mmultiscripts><mi>C</mi><mprescripts/><none/><mn>14</mn></mmultiscripts></mrow>` +
 			`<annotation>again</annotation></semantics></math>`,
-		"Chart/content.xml": content("chart", tag("chart:chart", tag("chart:title", p("Sales")), tag("table:table", tag("table:table-row", tag("table:table-cell", p("7")))))),
+		"Chart/content.xml": content("chart", tag("chart:chart", tag("chart:title", p("Sales")), tag("table:table", tag("table:table-row", tag("table:table-cell", p("7")), tag(`table:table-cell office:value="NaN"`, p("NaN")))))),
 	}
 }
 
@@ -94,8 +94,8 @@ var bodies = map[string]struct{ body, want string }{
 	"links and ruby": {p(tag(`text:a xlink:href="https://example.com"`, "a"), tag(`text:a xlink:href="#top"`, "b"), tag("text:ruby", tag("text:ruby-base", "山"), tag("text:ruby-text", "やま"))),
 		"[a](https://example.com)b山\n[Readings: 山 やま]"},
 	"frames": {p("a", tag("draw:frame", tag("draw:text-box", p("boxed"))), tag("draw:frame", "<draw:image/><draw:image/>", tag("svg:desc", "x")), "b"), "a[picture]b\nboxed"},
-	"objects": {p(object("Formula")) + p(object("Lost")) + p(object("Chart")),
-		"2 (1)/(x)+√[5](32)+((a)/(b))^(2) ^(14)C\n[embedded object, not read]\n[Chart]\nSales\n| 7 |\n| --- |"},
+	"objects": {p(object("Formula")) + p(object("Lost")) + p(object("Chart")) + p("after"),
+		"2 (1)/(x)+√[5](32)+((a)/(b))^(2) ^(14)C\n[embedded object, not read]\n[Chart]\nSales\n| 7 |  |\n| --- | --- |\n\nafter"},
 	"forms": {tag("office:forms", tag("form:form", `<form:checkbox form:id="c" form:label="Agreed" form:current-state="checked"/>`)) + p(`<draw:control draw:control="c"/>`), "☒ Agreed"},
 }
 

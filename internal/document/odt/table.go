@@ -50,10 +50,14 @@ func (r *reader) cell(t *table, covered bool) {
 	if column := t.Columns(); down > 1 && column < maxColumns {
 		t.mergedTo[column] = t.rows + down - 1
 	}
+	missing := r.doc.embedded && r.Attr("value") == "NaN" // a gap in a chart's figures
 	// What a covered cell held before it was merged is kept, but not shown.
 	content := t.NewCell()
 	r.within(story{out: content, concealed: covered}, r.blocks)
 	text := content.Cell()
+	if missing {
+		text = ""
+	}
 	for ; covered && text == "" && times > 0 && t.Columns() < maxColumns && !r.Failed(); times-- {
 		if last, ok := t.mergedTo[t.Columns()]; ok && t.rows <= last {
 			t.Add(prose.MergedAbove, 1)

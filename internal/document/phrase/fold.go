@@ -52,11 +52,13 @@ func foldASCII(b byte, ignoreCase bool) rune {
 }
 
 // isVariant picks the compatibility characters that mean what they stand for: ligatures, Arabic's joined shapes, wide and narrow
-// forms, the ellipsis and the micro sign. Superscripts and fractions do not, since 10² is not 102.
+// forms, the ellipsis, the micro sign and the 2 of CO₂. Superscripts and fractions do not, since 10² is not 102.
 func isVariant(r rune) bool {
 	return 0xFB00 <= r && r <= 0xFDFF || 0xFE70 <= r && r <= 0xFEFC || 0xFF01 <= r && r <= 0xFFEE ||
-		0x2F00 <= r && r <= 0x2FD5 || r == 'Ĳ' || r == 'ĳ' || r == 'ſ' || r == '…' || r == 'µ'
+		0x2F00 <= r && r <= 0x2FD5 || r == 'Ĳ' || r == 'ĳ' || r == 'ſ' || r == '…' || r == 'µ' || isSubscript(r)
 }
+
+func isSubscript(r rune) bool { return '₀' <= r && r <= '₉' }
 
 func isQuote(r rune) bool {
 	return '‘' <= r && r <= '‟' || r == '«' || r == '»' || r == '‹' || r == '›' || r == '′' || r == '″' || r == 'ʼ' || r == '´'

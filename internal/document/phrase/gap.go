@@ -63,7 +63,7 @@ func readGap(text []byte, start int, markup bool) (_ readings, end int) {
 		return dashed | spaced, end
 	case space && (wrapped && before == '/' || Unspaced(before) || Unspaced(after)):
 		return spaced | joined, end
-	case space:
+	case space, isSubscript(after) && unicode.IsDigit(before): // 1011₂ is not 10112
 		return spaced, end
 	case soft:
 		return joined | dashed, end

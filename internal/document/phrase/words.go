@@ -70,7 +70,7 @@ func nextOddity(text []byte, markup bool) int {
 		}
 	}
 	for ; at < len(text); at++ {
-		if b := text[at]; b >= utf8.RuneSelf || b == '-' || markup && (b == '*' || b == '[' || b == ']' || b == '`') {
+		if b := text[at]; b >= utf8.RuneSelf || b == '-' || markup && (b == '*' || b == '[' || b == ']' || b == '`' || b == '^') {
 			break
 		}
 	}

@@ -93,6 +93,7 @@ var slides = map[string]struct {
 		want: "a\nb\nc\nd"},
 	"columns under headings": {shapes: box(at(0, 90, 100, 5), p("source")) + box(at(50, 10, 45, 8), p("Cons")) + box(at(0, 10, 45, 8), p("Pros")) +
 		box(at(50, 18, 45, 60), p("dear")) + box(at(0, 18, 45, 60), p("quick")), want: "Pros\nquick\nCons\ndear\nsource"},
+	"a short box beside a tall one": {shapes: box(at(50, 10, 45, 8), p("b")) + box(at(0, 10, 45, 80), p("a")), want: "a\nb"},
 	"groups": {shapes: box(at(0, 80, 9, 9), p("c")) + tag("p:grpSp", tag("p:nvGrpSpPr"), tag("p:grpSpPr", at(0, 0, 50, 50)), box(at(0, 900, 9, 9), p("b")), box(at(0, 800, 9, 9), p("a"))),
 		want: "a\nb\nc"},
 	"looks": {shapes: box("", tag("a:p", run("500", `strike="sngStrike"`), run("300 m", `strike="noStrike"`), run("2", `baseline="30000"`), run(" CO", ""), run("2", `baseline="-25%"`),

@@ -88,23 +88,23 @@ func down(s Shape) (start, size float64)   { return s.Y, s.Height }
 
 // split cuts shapes apart at the gaps along one direction. Boxes are larger than their text, so their edges may overlap.
 func split(shapes []Shape, extent func(Shape) (start, size float64)) (groups [][]Shape) {
-	const edge = 0.15
-	inner := func(shape Shape) (from, to float64) {
-		start, size := extent(shape)
-		return start + size*edge, start + size*(1-edge)
-	}
+	const overlap = 0.3 // of the smaller box
 	sorted := slices.SortedStableFunc(slices.Values(shapes), func(a, b Shape) int {
-		first, _ := inner(a)
-		second, _ := inner(b)
+		first, _ := extent(a)
+		second, _ := extent(b)
 		return cmp.Compare(first, second)
 	})
-	var reach float64
+	// The group so far reaches as far as one of its boxes does.
+	var reach, reachingSize float64
 	for i, shape := range sorted {
-		from, to := inner(shape)
-		if i == 0 || from > reach {
-			groups, reach = append(groups, nil), to
+		start, size := extent(shape)
+		apart := i == 0 || start > reach-overlap*min(size, reachingSize)
+		if apart {
+			groups = append(groups, nil)
 		}
-		groups[len(groups)-1], reach = append(groups[len(groups)-1], shape), max(reach, to)
+		if groups[len(groups)-1] = append(groups[len(groups)-1], shape); apart || start+size > reach {
+			reach, reachingSize = start+size, size
+		}
 	}
 	return groups
 }

@@ -12,7 +12,7 @@ type paragraph struct {
 	spans []span
 	// hidden, readings and boxes follow the line, so that its own words stay together.
 	hidden, readings []byte
-	boxes            []string
+	boxes            []*Story
 	// resumed is the number of spans when hidden text was last written.
 	resumed int
 	size    int
@@ -114,8 +114,8 @@ func (s *Story) Ruby(base, reading string) {
 
 // Box has a story follow the line, as a text box does.
 func (s *Story) Box(box *Story) {
-	if lines := box.String(); lines != "" && s.afford(s.size, len(lines)+spanCost) {
-		s.boxes, s.size = append(s.boxes, lines), s.size+len(lines)
+	if box.EndLine(""); box.count > 0 && s.afford(s.size, len(box.lines)+4*spanCost) {
+		s.boxes, s.size = append(s.boxes, box), s.size+len(box.lines)
 	}
 }
 
@@ -174,7 +174,7 @@ func (s *Story) EndLine(prefix string) {
 		s.Add("[Readings: " + string(s.readings) + "]")
 	}
 	for _, box := range s.boxes {
-		s.Add(box)
+		s.Append(box)
 	}
 	s.paragraph = paragraph{spans: s.spans[:0], ended: s.ended + 1}
 }
