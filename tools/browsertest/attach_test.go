@@ -82,7 +82,7 @@ func TestAttachedFilesReachTheModel(t *testing.T) {
 		"long.txt":    strings.Repeat("Twenty bytes a line\n", 10_000) + "The last line",
 		"letter.docx": string(documenttest.Docx("Dear heron")),
 		"report.pdf":  string(documenttest.PDF("Otters are up")),
-		"scan.pdf":    string(documenttest.PDF("")),
+		"torn.pdf":    string(documenttest.PDF("a")[:60]),
 		"shot.png":    picture,
 		attachTagName: "Only a name",
 	})
@@ -97,7 +97,7 @@ func TestAttachedFilesReachTheModel(t *testing.T) {
 	p.waitIn(".pill.refused", "huge.bin\nNot attached · It is over the limit of 100 MB")
 	p.attachWaitPills(len(paths))
 	p.waitGone(".chat-drop:not([hidden])")
-	p.waitIn(".pill.ready.noted", "scan")
+	p.waitIn(".pill.ready.noted", "torn")
 	p.wait(`document.querySelector(".pill img").naturalWidth === 40`)
 	p.inspect("attach-pills")
 
@@ -111,7 +111,7 @@ func TestAttachedFilesReachTheModel(t *testing.T) {
 	}
 	p.waitIn(".sent .pill", attachTagName+"\nSent whole")
 	p.waitIn(".sent .pill", "shot.png\nSent as an image")
-	p.waitIn(".sent .pill", "scan.pdf\nNot sent · ")
+	p.waitIn(".sent .pill", "torn.pdf\nNot sent · ")
 	p.waitGone(".composer .pill")
 	p.check(p.Click(tab.Role("link", "letter.docx")))
 	p.waitIn("#editor-pane", "letter.docx")

@@ -35,6 +35,8 @@ const Doubtful = "[?]"
 type Recognition struct {
 	// Lines are in the engine's order of reading.
 	Lines []RecognisedLine
+	// Rules are the level and upright lines, such as a table's.
+	Rules []struct{ Left, Top, Right, Bottom float64 }
 	// Problem says what is wrong with the picture itself. The call's errors, in contrast, may pass.
 	Problem string
 }

@@ -2,12 +2,14 @@ package extract
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/pdf/layout"
+	"alcove/internal/platform/xslices"
 )
 
 const (
@@ -31,6 +33,13 @@ func linesOf(seen documentapi.Recognition) []byte {
 		return []byte(noWordsLine)
 	}
 	var page layout.Page
+	scale := pointsPerPixel(seen.Lines)
+	inPoints := func(r layout.Rect) layout.Rect {
+		return layout.Rect{Left: r.Left * scale, Top: r.Top * scale, Right: r.Right * scale, Bottom: r.Bottom * scale}
+	}
+	for _, rule := range seen.Rules {
+		page.Rules = append(page.Rules, inPoints(rule))
+	}
 	var sideways []byte
 	for _, line := range seen.Lines {
 		for _, phrase := range phrasesOf(line) {
@@ -43,11 +52,19 @@ func linesOf(seen documentapi.Recognition) []byte {
 			case line.Sideways:
 				sideways = append(sideways, text+"\n"...)
 			default:
-				page.Glyphs = append(page.Glyphs, unbroken(layout.Word{Text: text, Rect: box})...)
+				page.Glyphs = append(page.Glyphs, unbroken(layout.Word{Text: text, Rect: inPoints(box)})...)
 			}
 		}
 	}
 	return append(append([]byte(recognisedLine), page.Text()...), sideways...)
+}
+
+// pointsPerPixel takes a picture's usual type to be of a usual size, since the layout measures rules in points.
+func pointsPerPixel(lines []documentapi.RecognisedLine) float64 {
+	const usualPoints = 11
+	heights := xslices.Map(lines, func(line documentapi.RecognisedLine) float64 { return line.Height })
+	slices.Sort(heights)
+	return usualPoints / max(heights[len(heights)/2], 1)
 }
 
 // unbroken gives a phrase's glyphs with narrow spaces, since those of wide type would pass for a table's gaps.
@@ -89,7 +106,7 @@ func phrasesOf(line documentapi.RecognisedLine) (phrases [][]documentapi.Recogni
 	return phrases
 }
 
-// wording gives a phrase with its doubts marked. One that is all guesses is not passed off as words, unless it is a figure.
+// wording gives a phrase with its doubts marked. A long one of guesses alone is not passed off as words.
 func wording(phrase []documentapi.RecognisedWord) string {
 	var text strings.Builder
 	var all, allDigits, guessed int
@@ -113,8 +130,10 @@ func wording(phrase []documentapi.RecognisedWord) string {
 	switch {
 	case best >= sureFigure, 2*guessed < all, allDigits > 0 && 2*allDigits >= all:
 		return text.String()
-	case all > 2:
+	case len(phrase) > 2 && all > 2:
 		return illegible
+	case all > 2:
+		return text.String()
 	}
 	return "" // a speck, a bullet or a corner of a drawing
 }

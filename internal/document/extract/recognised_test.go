@@ -41,7 +41,7 @@ func TestRecognisedWordsBecomeLines(t *testing.T) {
 			"| Item | Debit | Credit |\n| --- | --- | --- |\n| Rent | 500.00 |  |\n| Wage |  | 900.00[?] |\n| Food | 120.18 |  |\n",
 		},
 		{"a figure is doubted sooner than a word", []string{`Pay the sum\70 of 1,200\70 by Moy\30`}, "Pay the sum of 1,200[?] by Moy[?]\n"},
-		{"guesses are not passed off as words", []string{"Signed by the tenant", `Jxhn\10 Smth\20`, `~\5`, `17\20`}, "Signed by the tenant\n[illegible]\n\n17[?]\n"},
+		{"guesses are not passed off as words", []string{"Signed by the tenant", `Jxhn\10 Q\5 Smth\20`, `~\5`, `17\20`}, "Signed by the tenant\n[illegible]\n\n17[?]\n"},
 		{"Chinese has no spaces", []string{"合同 金额 500 元"}, "合同金额 500 元\n"},
 		{"Hebrew keeps its order", []string{"שלום עולם"}, "שלום עולם\n"},
 		{"a lone figure", []string{"42"}, "42\n"},

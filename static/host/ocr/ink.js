@@ -9,7 +9,7 @@ const leastLetter = 8;
 const leastForSkew = 30;
 const skew = { most: 0.35, step: 0.002 };
 /** In letters' heights: a ruled line is longer and thinner than the stroke of any letter. */
-const rule = { leastLength: 4, mostThickness: 0.4 };
+const rule = { leastLength: 4, mostThickness: 0.4, leastThin: 0.85 };
 
 /** @param {Box} box */
 const longerSide = ({ x0, y0, x1, y1 }) => Math.max(x1 - x0, y1 - y0);
@@ -71,7 +71,9 @@ export function letterSize(marks) {
  * @param {number} letter from letterSize
  */
 export function skewOf(marks, letter) {
-  const letters = marks.filter((mark) => letter / 2 < longerSide(mark) && longerSide(mark) < letter * 2).slice(0, 20_000);
+  const letters = marks
+    .filter((mark) => letter / 2 < longerSide(mark) && longerSide(mark) < letter * 2)
+    .slice(0, 20_000);
   if (letters.length < leastForSkew) return 0;
   const bin = letter / 3;
   const far = Math.ceil(letters.reduce((most, { x1, y1 }) => Math.max(most, x1 + y1), 0) / bin) + 1;
@@ -95,12 +97,14 @@ export function skewOf(marks, letter) {
 }
 
 /**
- * Paints out level and upright lines, in place. The engine reads a table's rule as a 1 before the figure beside it.
+ * Paints out level and upright lines, in place, and gives them. The engine reads a table's rule as a 1 before the figure beside it.
  * @param {Grey} grey
  * @param {number} letter from letterSize
  */
 export function eraseRules({ pixels, width, height }, letter) {
-  const before = pixels.slice();
+  const before = new Uint8ClampedArray(pixels.length);
+  /** @type {Box[]} */
+  const rules = [];
   const thickest = Math.ceil(letter * rule.mostThickness);
   // A thin line is fainter than a letter, and more so once it has been turned.
   const isInk = (/** @type {number} */ at) => before[at] < (inkBelow + 255) / 2;
@@ -108,29 +112,38 @@ export function eraseRules({ pixels, width, height }, letter) {
     [height, width, 1, width],
     [width, height, width, 1],
   ]) {
+    // Where two lines cross, the second is thin only once the first is gone.
+    before.set(pixels);
     for (let line = 0; line < lines; line++) {
       for (let end = 0, run = 0; end <= length; end++) {
         const at = line * across + end * along;
-        if (end < length && isInk(at)) {
+        // What is left of the skew moves a line sideways by a pixel now and then.
+        if (end < length && (isInk(at) || (run > 0 && (isInk(at - across) || isInk(at + across))))) {
           run++;
           continue;
         }
-        if (run >= letter * rule.leastLength) eraseThin(at - run * along, at, along, across);
+        if (run >= letter * rule.leastLength) eraseIfThin(at - run * along, at, along, across);
         run = 0;
       }
     }
   }
+  return rules;
 
   /** @type {(from: number, to: number, along: number, across: number) => void} leaves the letters that touch a line */
-  function eraseThin(from, to, along, across) {
+  function eraseIfThin(from, to, along, across) {
+    const thin = [];
     for (let at = from; at < to; at += along) {
       let above = 1;
       let below = 1;
       while (above <= thickest && isInk(at - above * across)) above++;
       while (below <= thickest && isInk(at + below * across)) below++;
-      if (above + below - 1 > thickest) continue;
-      for (let step = -above; step <= below; step++) pixels[at + step * across] = 255;
+      if (above + below - 1 <= thickest) thin.push([at - above * across, at + below * across]);
     }
+    // The letters of a blurred word run together too, but their stems are thick.
+    if (thin.length * along < (to - from) * rule.leastThin) return;
+    for (const [first, last] of thin) for (let at = first; at <= last; at += across) pixels[at] = 255;
+    const end = to - along;
+    rules.push({ x0: from % width, y0: Math.floor(from / width), x1: end % width, y1: Math.floor(end / width) });
   }
 }
 
@@ -141,9 +154,15 @@ export function eraseRules({ pixels, width, height }, letter) {
  * @param {Box[]} covered
  */
 export function runsOutside(marks, letter, covered) {
+  // The engine's box may leave out a word's first or last letter.
+  const slack = letter * 0.75;
   const isCovered = (/** @type {Box} */ { x0, y0, x1, y1 }) =>
-    covered.some((box) => box.x0 < x1 && x0 < box.x1 && box.y0 < (y0 + y1) / 2 && (y0 + y1) / 2 < box.y1);
-  const left = marks.filter((mark) => longerSide(mark) > letter / 10 && longerSide(mark) < letter * 4 && !isCovered(mark));
+    covered.some(
+      (box) => box.x0 - slack < x1 && x0 < box.x1 + slack && box.y0 < (y0 + y1) / 2 && (y0 + y1) / 2 < box.y1,
+    );
+  const left = marks.filter(
+    (mark) => longerSide(mark) > letter / 10 && longerSide(mark) < letter * 4 && !isCovered(mark),
+  );
   /** @type {Box[]} */
   const ended = [];
   /** @type {Box[]} */

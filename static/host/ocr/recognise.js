@@ -3,7 +3,7 @@ import { evenOut, greyOf, turned } from "./grey.js";
 import { eraseRules, letterSize, marksOf, runsOutside, skewOf } from "./ink.js";
 import { draw } from "./picture.js";
 
-/** @import { Engine, Line, Word } from "./engine.js" */
+/** @import { Box, Engine, Line, Word } from "./engine.js" */
 /** @import { Grey } from "./grey.js" */
 
 /** Small type needs enlarging, and past these sizes more pixels only cost time. */
@@ -13,29 +13,44 @@ const sure = 80;
 const leastSkew = 0.003;
 /** A photo's texture has thousands. */
 const mostLeftovers = 300;
+const mostRules = 5000;
 
 /**
  * @param {Uint8Array<ArrayBuffer>} file
  * @param {() => Promise<Engine>} getEngine
- * @returns {Promise<object[]>} the Lines of a documentapi.Recognition
+ * @returns {Promise<object>} a documentapi.Recognition
  */
 export async function recognise(file, getEngine) {
   let picture = greyOf(await draw(file, scaleFor));
   evenOut(picture);
   const marks = marksOf(picture);
   const letter = letterSize(marks);
-  if (letter === 0) return [];
+  if (letter === 0) return {};
   const skew = skewOf(marks, letter);
   if (Math.abs(skew) > leastSkew) picture = turned(picture, -skew);
-  eraseRules(picture, letter);
+  const rules = eraseRules(picture, letter);
 
   const engine = await getEngine();
-  const { page, lines } = upright(engine, picture);
-  if (sureLetters(lines) === 0) return engine.read(picture, "scattered").map(plain);
+  const { page, lines, quarters } = upright(engine, picture);
+  if (sureLetters(lines) === 0) return { Lines: engine.read(picture, "scattered").map(plain) };
   // The engine's search for columns drops a table's lone cells, and any digit that stands by itself.
   const read = wordsOf(lines).map((word) => word.bbox);
   const leftovers = runsOutside(marksOf(page), letter, read).sort((a, b) => a.y0 - b.y0);
-  return [...lines, ...leftovers.slice(0, mostLeftovers).flatMap((run) => engine.read(page, "line", run))].map(plain);
+  lines.push(...leftovers.slice(0, mostLeftovers).flatMap((run) => engine.read(page, "line", run)));
+  return {
+    Lines: lines.map(plain),
+    Rules: rules.slice(0, mostRules).map((rule) => turnedBox(rule, picture, quarters)),
+  };
+}
+
+/** @type {(box: Box, picture: {width: number, height: number}, quarters: number) => object} */
+function turnedBox({ x0, y0, x1, y1 }, { width, height }, quarters) {
+  if (quarters === 0) return { Left: x0, Top: y0, Right: x1, Bottom: y1 };
+  return turnedBox(
+    { x0: height - y1, y0: x0, x1: height - y0, y1: x1 },
+    { width: height, height: width },
+    quarters - 1,
+  );
 }
 
 /** @type {(width: number, height: number) => number} */
@@ -66,13 +81,13 @@ const sureLetters = (lines) => letters(wordsOf(lines.filter(isLevel)).filter(isT
  * @param {Grey} picture
  */
 function upright(engine, picture) {
-  let best = { page: picture, lines: engine.read(picture, "page") };
+  let best = { page: picture, lines: engine.read(picture, "page"), quarters: 0 };
   const sideways = letters(wordsOf(best.lines.filter(isLevel))) * 2 < letters(wordsOf(best.lines));
   for (const quarters of sideways ? [3, 1, 2] : [2, 3, 1]) {
     if (sureLetters(best.lines) * 2 > letters(wordsOf(best.lines))) break;
     const page = turned(picture, (quarters * Math.PI) / 2);
     const lines = engine.read(page, "page");
-    if (sureLetters(lines) > sureLetters(best.lines)) best = { page, lines };
+    if (sureLetters(lines) > sureLetters(best.lines)) best = { page, lines, quarters };
   }
   return best;
 }
@@ -84,6 +99,11 @@ function plain(line) {
     Baseline: (baseline.y0 + baseline.y1) / 2,
     Height: rowAttributes.rowHeight,
     Sideways: !isLevel(line),
-    Words: words.map(({ text, confidence, bbox }) => ({ Text: text, Left: bbox.x0, Right: bbox.x1, Confidence: confidence })),
+    Words: words.map(({ text, confidence, bbox }) => ({
+      Text: text,
+      Left: bbox.x0,
+      Right: bbox.x1,
+      Confidence: confidence,
+    })),
   };
 }

@@ -31,9 +31,8 @@ serveJavaScript({
     // An engine that has failed cannot be trusted again, so it is put back only after a success.
     let engine = running?.stamp === stamp ? running.engine : null;
     running = null;
-    const recognition = await recognise(file, async () => (engine ??= await start(languages))).then(
-      (lines) => ({ Lines: lines }),
-      (error) => (error instanceof BadPicture ? { Problem: error.message } : Promise.reject(error)),
+    const recognition = await recognise(file, async () => (engine ??= await start(languages))).catch((error) =>
+      error instanceof BadPicture ? { Problem: error.message } : Promise.reject(error),
     );
     running = engine && { stamp, engine };
     idle = setTimeout(() => (running = null), idleMs);
