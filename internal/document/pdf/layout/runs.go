@@ -65,10 +65,11 @@ func sortDown(runs []*run) {
 }
 
 func splitRuns(glyphs []Glyph, ruled rules) (runs []*run) {
+	lastGap := 0.0
 	for len(glyphs) > 0 {
 		first := &glyphs[0]
 		r := &run{left: first.X, right: first.X + first.Advance, y: first.Y, size: first.Size}
-		count, lastGap := 1, 0.0
+		count := 1
 		for ; count < len(glyphs); count++ {
 			before, g := &glyphs[count-1], &glyphs[count]
 			gap := g.X - r.right
