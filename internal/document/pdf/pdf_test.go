@@ -69,6 +69,7 @@ func TestPagesReadAsTheyAreSeen(t *testing.T) {
 		"columns":                  {drawn(at(50, 30, "foot") + column(300, "b") + column(50, "a") + at(50, 740, filler+filler)), strings.TrimSpace(filler+filler) + "\n\n" + columns + "\n\nfoot"},
 		"columns drawn across":     {drawn(grid(700, 250, filler+"a0|"+filler+"b0", filler+"a1|"+filler+"b1", filler+"a2|"+filler+"b2")), columns},
 		"columns over a table":     {drawn(column(50, "a") + column(300, "b") + grid(640, 125, "Item|Debit|Credit", "Rent|500|", "Wage||900")), columns + "\n\n" + money},
+		"a footer drawn first":     {drawn(at(50, 30, "foot") + grid(700, 0, "Ann", "Leeds") + grid(700, 250, "|Bob", "|York")), "Ann\nLeeds\n\nBob\nYork\n\nfoot"},
 		"two addresses":            {drawn(grid(700, 0, "Ann", "Leeds") + grid(700, 250, "|Bob", "|York")), "Ann\nLeeds\n\nBob\nYork"},
 		"empty cells":              {drawn(ledger), money},
 		"a table drawn by columns": {drawn(grid(700, 120, "Item", "Rent", "Wage") + grid(700, 120, "|Debit", "|500") + grid(700, 120, "||Credit", "", "||900")), money},

@@ -120,6 +120,7 @@ func (g gutter) narrow(rows []row, ruled rules) (_ gutter, isColumns bool) {
 		return g, false
 	}
 	whole := g.survey(rows, ruled)
+	inOneGo := whole.crossings == 1 && whole.inTurn
 	bands := g.bands(rows, ruled)
 	for _, fromTop := range [2]bool{true, false} {
 		for short := 0; len(bands) > 1; {
@@ -127,12 +128,11 @@ func (g gutter) narrow(rows []row, ruled rules) (_ gutter, isColumns bool) {
 			if fromTop {
 				edge, rest = bands[0], bands[1:]
 			}
-			found := edge.survey(rows, ruled)
 			if edge.end-edge.top > 2 {
-				if !found.isTable() {
+				if !edge.survey(rows, ruled).isTable() {
 					break
 				}
-			} else if short++; short > 2 || whole.crossings == 1 && whole.inTurn || found.fewest == 0 && found.inTurn && whole.crossings <= 1 {
+			} else if short++; short > 2 || inOneGo {
 				break
 			}
 			bands = rest

@@ -13,7 +13,7 @@ type survey struct {
 	fewest int
 	// crossings is how often the file goes from one side to the other, and lines the number of lines on both.
 	crossings, lines int
-	// inTurn says that the file draws nothing else in between.
+	// inTurn says that the file draws nothing else in between, and goes back up only to change sides.
 	inTurn bool
 	// aligned says that the two sides share their baselines.
 	aligned bool
@@ -51,16 +51,18 @@ func (g gutter) survey(all []row, ruled rules) (s survey) {
 	s.ruled = crossing(ruled.level, rows[0].y, rows[len(rows)-1].y-rows[len(rows)-1].size, g.left, g.right)
 
 	slices.SortFunc(cells, func(a, b cell) int { return cmp.Compare(a.order(), b.order()) })
-	glyphs := 0
+	glyphs, climbs := 0, false
 	for i, c := range cells {
 		if i > 0 && c.left < g.left != (cells[i-1].left < g.left) {
 			s.crossings++
+		} else if i > 0 && cells[i-1].runs[0].y-c.runs[0].y > (rows[len(rows)-1].y-rows[0].y)/2 {
+			climbs = true
 		}
 		for _, r := range c.runs {
 			glyphs += len(r.glyphs)
 		}
 	}
-	s.inTurn = cells[len(cells)-1].order()-cells[0].order() <= glyphs
+	s.inTurn = !climbs && cells[len(cells)-1].order()-cells[0].order() <= glyphs
 
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(a.left, b.left) })
 	for _, c := range cells {
