@@ -122,24 +122,27 @@ func (g gutter) narrow(rows []row, ruled rules) (_ gutter, isColumns bool) {
 	whole := g.survey(rows, ruled)
 	inOneGo := whole.crossings == 1 && whole.inTurn
 	bands := g.bands(rows, ruled)
+	tallest := slices.MaxFunc(bands, func(a, b gutter) int { return cmp.Compare(a.end-a.top, b.end-b.top) })
+	besideRow := false
 	for _, fromTop := range [2]bool{true, false} {
 		for short := 0; len(bands) > 1; {
-			edge, rest := bands[len(bands)-1], bands[:len(bands)-1]
+			edge, rest, border := bands[len(bands)-1], bands[:len(bands)-1], bands[len(bands)-1].top
 			if fromTop {
-				edge, rest = bands[0], bands[1:]
+				edge, rest, border = bands[0], bands[1:], bands[0].end
 			}
-			if edge.end-edge.top > 2 {
-				if !edge.survey(rows, ruled).isTable() {
-					break
-				}
-			} else if short++; short > 2 || inOneGo {
+			found, isShort := edge.survey(rows, ruled), edge.end-edge.top <= 2
+			if isShort {
+				short++
+			}
+			if isShort && (short > 2 || inOneGo || edge == tallest) || !isShort && !found.isTable() {
 				break
 			}
-			bands = rest
+			bands, besideRow = rest, besideRow || found.fewest > 0 && rows[border].y-rows[border-1].y < 3*rows[border].size
 		}
 	}
 	g.top, g.end = bands[0].top, bands[len(bands)-1].end
-	return g, g.survey(rows, ruled).isColumns()
+	// A few lines that are close to a table's row are another of its rows.
+	return g, !(besideRow && g.end-g.top <= maxLone) && g.survey(rows, ruled).isColumns()
 }
 
 // inGrid reports whether a rule runs down the gutter, and another crosses that one between two rows.
