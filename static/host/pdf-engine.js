@@ -11,9 +11,9 @@ const maxArgs = 9;
 /**
  * A call that fails gives a string, which says why.
  * @param {WebAssembly.Module} module
- * @param {number} maxMemory in bytes
  */
-export async function startPdfium(module, maxMemory) {
+export async function startPdfium(module) {
+  let maxMemory = Number.POSITIVE_INFINITY;
   /** @type {Record<string, Functions>} */
   const imports = { env: {}, wasi_snapshot_preview1: {} };
   for (const { module: from, name } of WebAssembly.Module.imports(module)) imports[from][name] = () => badFile;
@@ -41,11 +41,16 @@ export async function startPdfium(module, maxMemory) {
     read: (address, length) => tray.set(new Uint8Array(memory.buffer, address, length)),
     /** @type {(address: number, length: number) => void} */
     write: (address, length) => new Uint8Array(memory.buffer).set(tray.subarray(0, length), address),
+    limit(/** @type {number} */ bytes) {
+      maxMemory = bytes;
+    },
     size: () => memory.buffer.byteLength,
     // Go lets go of this object only when it next collects its garbage.
     close() {
       memory = new WebAssembly.Memory({ initial: 0 });
       functions = {};
+      // Only a collection gives the old memory back. Asking for more, which stays untouched, brings one about.
+      for (let i = 0; i < 2; i++) attempt(() => new ArrayBuffer(maxMemory));
     },
   };
 }

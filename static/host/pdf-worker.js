@@ -11,6 +11,6 @@ pdfium.catch((error) => {
 });
 
 serveGo({
-  shims: { startPdfium: async (/** @type {number} */ maxMemory) => startPdfium(await pdfium, maxMemory) },
+  shims: { startPdfium: async () => startPdfium(await pdfium) },
   reserve: 32 << 20,
 });

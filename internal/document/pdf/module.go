@@ -16,6 +16,8 @@ import (
 
 const (
 	maxFile = 100 << 20
+	// readingRoom is the memory for reading a file, besides the file itself. Drawing a page may take pdfium.MaxMemory.
+	readingRoom = 192 << 20
 	// An engine that has grown beyond roomy is not used for another file, nor kept once it has been idle.
 	roomy = 96 << 20
 	idle  = 30 * time.Second
@@ -30,7 +32,7 @@ var (
 	errPassword  = errors.New("this PDF is encrypted with a password. Save a copy without one")
 	errProtected = errors.New("this PDF is encrypted for certain readers only. Save a copy without that protection")
 	errTooLarge  = fmt.Errorf("this PDF is larger than %d MB. Split it", maxFile>>20)
-	errMemory    = fmt.Errorf("this PDF needs more than %d MB of memory. Split it, or print it to a new PDF", pdfium.MaxMemory>>20)
+	errMemory    = errors.New("this PDF needs more than the memory that its reader may take. Split it, or print it to a new PDF")
 	errStuck     = fmt.Errorf("the reader was stuck on one page for %.0f seconds. Print the file to a new PDF", patience.Seconds())
 	errCrowded   = errors.New("this PDF has a page with too much on it to read. Print it to a new PDF")
 )
@@ -130,6 +132,7 @@ func (s *service) prepare(ctx context.Context, file []byte) error {
 }
 
 func (s *service) load(file []byte) (err error) {
+	s.library.engine.Limit(readingRoom + len(file))
 	if s.open == nil {
 		s.open, err = openDocument(s.library, file)
 	}

@@ -164,7 +164,7 @@ func TestDamageIsNamed(t *testing.T) {
 
 func TestRefusalsLeaveTheNextFileReadable(t *testing.T) {
 	digest := "<" + strings.Repeat("ab", 32) + ">"
-	bomb := deflate([]byte(deflate(make([]byte, 1<<20), 300)), 1)
+	bomb := deflate([]byte(deflate(make([]byte, 1<<20), 200)), 1)
 	for name, c := range map[string]struct {
 		file []byte
 		want error

@@ -26,6 +26,7 @@ const (
 )
 
 func (d *document) picture(request documentapi.PictureRequest) (documentapi.Picture, error) {
+	d.engine.Limit(pdfium.MaxMemory)
 	p, err := d.requestedPage(request.Page)
 	if err != nil {
 		return documentapi.Picture{}, err

@@ -25,7 +25,7 @@ func Native(cacheDir string) Start {
 		current *cappedMemory
 	)
 	allocate := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-		current = &cappedMemory{}
+		current = &cappedMemory{limit: MaxMemory}
 		return current
 	})
 	return func(ctx context.Context) (_ Engine, err error) {
@@ -67,18 +67,19 @@ func compile(ctx context.Context, cacheDir string) (gopdfium.Pool, error) {
 // cappedMemory remembers a refusal, since PDFium may answer one by leaving something out in silence.
 type cappedMemory struct {
 	bytes   []byte
+	limit   int
 	refused bool
 }
 
 func (m *cappedMemory) Reallocate(size uint64) []byte {
-	if size > MaxMemory {
+	if size > uint64(m.limit) {
 		m.refused = true
 		return nil
 	}
 	if int(size) > cap(m.bytes) {
 		room := 2 * int(size)
 		if room > MaxMemory/4 {
-			room = MaxMemory // it costs nothing until it is used, while every further copy would
+			room = m.limit // it costs nothing until it is used, while every further copy would
 		}
 		m.bytes = append(make([]byte, 0, room), m.bytes...)
 	}
@@ -137,6 +138,7 @@ func (n *native) CallEach(ctx context.Context, name string, args []Series, resul
 
 func (n *native) Read(address int32, into []byte)  { copy(into, n.memory.bytes[address:]) }
 func (n *native) Write(address int32, data []byte) { copy(n.memory.bytes[address:], data) }
+func (n *native) Limit(size int)                   { n.memory.limit = size }
 func (n *native) Size() int                        { return len(n.memory.bytes) }
 
 func (n *native) Close() {

@@ -8,10 +8,10 @@ import (
 	"unsafe"
 )
 
-// MaxMemory is all that one copy may take, with the open file.
+// MaxMemory is the highest limit.
 const MaxMemory = 384 << 20
 
-// ErrMemory says that a call needed more than MaxMemory.
+// ErrMemory says that a call needed more than the limit.
 var ErrMemory = errors.New("out of memory")
 
 // Engine is a running copy of PDFium, for one goroutine at a time. After an error it is only fit to be closed.
@@ -24,6 +24,8 @@ type Engine interface {
 	// Read and Write copy from and to memory that PDFium has allocated.
 	Read(address int32, into []byte)
 	Write(address int32, data []byte)
+	// Limit sets the size that it may grow to.
+	Limit(size int)
 	// Size is the memory that it has taken, which never shrinks.
 	Size() int
 	Close()

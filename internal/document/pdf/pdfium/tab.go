@@ -17,7 +17,7 @@ func InTab(context.Context) (Engine, error) {
 		return nil
 	})
 	defer settle.Release()
-	js.Global().Get("alcoveHost").Call("startPdfium", MaxMemory).Call("then", settle)
+	js.Global().Get("alcoveHost").Call("startPdfium").Call("then", settle)
 	shim := <-started
 	return &tab{
 		shim: shim, tray: shim.Get("tray"), traySize: shim.Get("tray").Length(), names: map[string]js.Value{},
@@ -93,5 +93,6 @@ func (t *tab) Write(address int32, data []byte) {
 	}
 }
 
-func (t *tab) Size() int { return t.shim.Call("size").Int() }
-func (t *tab) Close()    { t.shim.Call("close") }
+func (t *tab) Limit(size int) { t.shim.Call("limit", size) }
+func (t *tab) Size() int      { return t.shim.Call("size").Int() }
+func (t *tab) Close()         { t.shim.Call("close") }
