@@ -167,7 +167,7 @@ func (s *section) beside(words Span, spans []Span) (index int) {
 	switch {
 	case after >= 0 && attached.Match(s.between(words, spans[after])):
 		return after
-	case inSentence(before) && !(taken && inSentence(after)):
+	case inSentence(before) && (!taken || !inSentence(after)):
 		return before
 	case inSentence(after):
 		return after

@@ -148,8 +148,9 @@ export class OpenFile {
   async #fetch(path) {
     try {
       // Unsaved text belongs to the source.
-      if (this.hasTwoForms && this.mode === "preview" && this.#drafts.length > 0) this.mode = "source";
-      return await this.#host.call("files.open", { path, preview: this.mode === "preview" });
+      const unsaved = this.#drafts.length > 0;
+      if (unsaved && this.hasTwoForms && this.mode === "preview") this.mode = "source";
+      return await this.#host.call("files.open", { path, preview: this.mode === "preview" && !unsaved });
     } catch (error) {
       const [info] = (await this.#host.call("files.stat", { paths: [path] }).catch(() => null)) ?? [];
       if (info?.kind === "missing") return null;
