@@ -35,8 +35,7 @@ const (
 
 // Text reads a message in the Internet's format, or a mailbox of them.
 func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
-	raw = bytes.TrimLeft(raw, "\uFEFF\r\n")
-	messages := splitMailbox(raw)
+	messages := splitMailbox(withLineFeeds(bytes.TrimLeft(raw, "\uFEFF\r\n")))
 	if len(messages) > 1 {
 		return mailboxText(ctx, messages)
 	}
@@ -45,6 +44,21 @@ func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
 		return documentapi.Text{}, err
 	}
 	return textOf(one)
+}
+
+// withLineFeeds mends a file whose header has lines that end in a bare CR, as on old Macs. In any other file such a
+// byte may belong to an attachment.
+func withLineFeeds(raw []byte) []byte {
+	for line := range bytes.Lines(raw) {
+		content := bytes.TrimRight(line, "\r\n")
+		if len(content) == 0 {
+			break
+		}
+		if bytes.IndexByte(content, '\r') >= 0 {
+			return bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+		}
+	}
+	return raw
 }
 
 var shownFields = []string{"From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject"}

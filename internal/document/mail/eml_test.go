@@ -66,7 +66,7 @@ var messages = []struct{ name, raw, want string }{
 
 func TestMessagesReadAsShown(t *testing.T) {
 	for _, one := range messages {
-		for _, raw := range []string{one.raw, strings.ReplaceAll(one.raw, "\n", "\r\n")} {
+		for _, raw := range []string{one.raw, strings.ReplaceAll(one.raw, "\n", "\r\n"), strings.ReplaceAll(one.raw, "\n", "\r")} {
 			if text, err := Text(t.Context(), []byte(raw)); err != nil || spell(text) != one.want {
 				t.Errorf("%s gave %q, %v; want %q", one.name, spell(text), err, one.want)
 			}
