@@ -26,7 +26,8 @@ func TestAttachmentsAreReadWhereTheyCanBeNamed(t *testing.T) {
 	book := sheettest.XLSX(sheettest.Sheet{Name: "Stock", Rows: [][]any{{"item"}, {4, "kettle"}}})
 	mail := mailWith("Hello", "terms.docx", string(documenttest.Docx(strings.Repeat("long ", 500), "deposit")),
 		"old.eml", mailWith("forwarded", "stock.xlsx", string(book)), "notes.txt", "Gr\xfc\xdfe", "users.csv", "user,password\nann,hunter2",
-		".env", "MODE=private", "cut.docx", "PK\x03\x04", "all.zip", string(documenttest.Zip(map[string]string{"a": ""})))
+		".env", "MODE=private", ".", "a", "..", "b", ". .", "c",
+		"cut.docx", "PK\x03\x04", "all.zip", string(documenttest.Zip(map[string]string{"a": ""})))
 	text, err := extract.Text(t.Context(), newBench(t, nil).env.Modules, "a.eml", []byte(mail))
 	lines := string(text.Lines)
 	if err != nil || strings.Contains(lines, "hunter2") || strings.Contains(lines, "private") {

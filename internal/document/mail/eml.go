@@ -161,7 +161,7 @@ func (r *partReader) leaf(header textproto.Header, body io.Reader, kind string, 
 	}
 	if damage != nil {
 		one.notRead(name, "it is cut off or damaged")
-		return one, nil
+		return one, nil //nolint:nilerr // The rest of the mail is still read.
 	}
 	// Senders call any unknown file text. For real text, a mark makes the mail's word on the encoding outrank others.
 	if label := values["charset"]; label != "" && strings.HasPrefix(kind, "text/") && isText(name, data, label) {

@@ -6,7 +6,7 @@ import (
 )
 
 // Foreign is a known format that Alcove cannot read. As an error, it says how to convert the file, without naming it.
-type Foreign struct {
+type Foreign struct { //nolint:errname // It is a format first, and search lists it as one.
 	// Name has its article: "an EPUB book".
 	Name   string
 	Advice string
