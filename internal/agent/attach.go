@@ -128,6 +128,13 @@ func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attach
 		view, err = env.ViewAttached(ctx, path)
 	}
 	switch {
+	case err == nil && image != nil:
+		opening := view.Opening(t.window * bytesPerToken)
+		one.Sent, one.inline = transcript.SentPart, func(room int) tool.Inlined {
+			shown := opening.Inline(room)
+			shown.Note = strings.TrimSpace(noImagesNote + " It got the words that were recognised. " + shown.Note)
+			return shown
+		}
 	case err == nil:
 		one.Sent, one.inline = transcript.SentPart, view.Opening(t.window*bytesPerToken).Inline
 	case errors.Is(err, documentapi.ErrNoOCR):

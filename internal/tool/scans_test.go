@@ -184,6 +184,9 @@ func TestAPictureComesOnlyWhereItMay(t *testing.T) {
 		}
 	}
 	want(`{"path": "a.png"}`, false, "a.png (text extracted from a picture), lines 1-3 of 3:\n1\t[Recognised")
+	if view, err := b.env.ViewAttached(t.Context(), "a.png"); err != nil || !strings.Contains(view.Opening(999).Inline(999).Text, "Receipt") {
+		t.Errorf("attached, it is %+v, %v", view, err)
+	}
 	b.env.Views = true
 	want(`{"path": "a.png"}`, true, "Receipt")
 	want(`{"path": "a.pdf", "page": 1}`, true, "Cover")
