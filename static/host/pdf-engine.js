@@ -18,7 +18,8 @@ export async function startPdfium(module) {
   const imports = { env: {}, wasi_snapshot_preview1: {} };
   for (const { module: from, name } of WebAssembly.Module.imports(module)) imports[from][name] = () => badFile;
   // These succeed without writing, which leaves the environment empty and the clock standing.
-  for (const name of ["environ_sizes_get", "environ_get", "clock_time_get"]) imports.wasi_snapshot_preview1[name] = () => 0;
+  for (const name of ["environ_sizes_get", "environ_get", "clock_time_get"])
+    imports.wasi_snapshot_preview1[name] = () => 0;
   // What has been added is still untouched, so it has cost nothing.
   imports.env.emscripten_notify_memory_growth = () => {
     if (memory.buffer.byteLength > maxMemory) throw new Error("out of memory");

@@ -94,7 +94,7 @@ var inclusions = map[string][]inclusion{
 			"Copyright (C) 1991-2024 The libjpeg-turbo Project and many others\n\n" + bsdTerms},
 		{name: "Little CMS", notice: "Copyright (c) 1998-2023 Marti Maria Saguer", mit: true},
 		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
-		{name: "OpenJPEG", notice: "Copyright (c) 2002-2014 Universite catholique de Louvain (UCL), Belgium, and others\n\n" + bsdTerms},
+		{name: "OpenJPEG", notice: "Copyright (c) 2002-2014 Université catholique de Louvain (UCL), Belgium, and others\n\n" + bsdTerms},
 		{name: "zlib", notice: "Copyright (C) 1995-2022 Jean-loup Gailly and Mark Adler. Used under the zlib licence: https://zlib.net/zlib_license.html"},
 	},
 }

@@ -14,9 +14,7 @@ const (
 	linkNote     = 2
 	freeText     = 3
 	highlight    = 9
-	underline    = 10
-	squiggly     = 11
-	strikeOut    = 12
+	strikeOut    = 12 // underlines come between these two
 	stamp        = 13
 	popup        = 16
 	attachedFile = 17
@@ -69,41 +67,51 @@ func (p *page) addAnnotations(c *content) {
 		}
 		corners := p.eachRecord("FPDFAnnot_GetRect", 1, 1, 4, always(annotation))
 		at := p.shown.surround(corners.float(0), corners.float(1), corners.float(2), corners.float(3))
-		label, text := "Note", p.entry(annotation, "Contents")
-		switch subtype {
-		case widget:
+		if subtype == widget {
 			if p.joinForm(); p.call("FPDFAnnot_GetFormFieldType", p.form, annotation) != signature {
 				c.Glyphs = appendField(c.Glyphs, p.field(annotation), at)
 				continue
 			}
-			label, text = "Signature", stamped(at)
-		case stamp, watermark:
-			if shown := stamped(at); !strings.Contains(text, shown) {
-				text = strings.TrimSpace(shown + " " + text)
-			}
-			label, text = "Stamp", cmp.Or(text, p.entry(annotation, "Name"), "(a picture)")
-		case freeText:
-			if text == "" {
-				text = stamped(at)
-			}
-		case attachedFile:
-			label, text = "Attached file, not read", cmp.Or(text, "(unnamed)")
-		case highlight, underline, squiggly, strikeOut:
-			if marked := p.mark(annotation, at, c.Glyphs[:printed], subtype == strikeOut); marked != "" && (text != "" || subtype == highlight) {
-				if text == "" {
-					label, text = "Highlight", "“"+marked+"”"
-				} else {
-					text = "“" + marked + "”: " + text
-				}
-			}
 		}
-		if author := p.entry(annotation, "T"); author != "" && subtype != widget {
-			label += " by " + author
+		label, text := describe(subtype, func(key string) string { return p.entry(annotation, key) }, func() string { return stamped(at) })
+		if highlight <= subtype && subtype <= strikeOut {
+			switch marked := p.mark(annotation, at, c.Glyphs[:printed], subtype == strikeOut); {
+			case marked != "" && text != "":
+				text = "“" + marked + "”: " + text
+			case marked != "" && subtype == highlight:
+				text = "“" + marked + "”"
+			}
 		}
 		if text != "" {
 			c.notes = append(c.notes, note{"[" + label + "] " + text, at})
 		}
 	}
+}
+
+// describe makes a note of an annotation, from its entries and the words that it shows.
+func describe(subtype int32, entry func(key string) string, shown func() string) (label, text string) {
+	label, text = "Note", entry("Contents")
+	switch subtype {
+	case widget:
+		return "Signature", shown()
+	case stamp, watermark:
+		if words := shown(); !strings.Contains(text, words) {
+			text = strings.TrimSpace(words + " " + text)
+		}
+		label, text = "Stamp", cmp.Or(text, entry("Name"), "(a picture)")
+	case freeText:
+		if text == "" {
+			text = shown()
+		}
+	case highlight:
+		label = "Highlight"
+	case attachedFile:
+		label, text = "Attached file, not read", cmp.Or(text, "(unnamed)")
+	}
+	if author := entry("T"); author != "" {
+		label += " by " + author
+	}
+	return label, text
 }
 
 func (p *page) entry(annotation int32, key string) (value string) {

@@ -120,8 +120,6 @@ func (d *document) openPage(of int32, number int) *page {
 	return p
 }
 
-func (p *page) bounds() layout.Rect { return layout.Rect{Right: p.width, Bottom: p.height} }
-
 func (p *page) joinForm() {
 	if !p.inForm {
 		p.startForm()

@@ -74,21 +74,28 @@ func (p *page) readText(room []layout.Glyph) (text pageText) {
 			firsts, text.objects = append(firsts, visible[i]), append(text.objects, object)
 		}
 	}
-	styles := p.styles(firsts, text.objects)
+	text.glyphs = p.place(room, letters, visible, objects, p.styles(firsts, text.objects))
+	return text
+}
+
+// place makes a glyph of each visible letter. Each has its object, and each run of one object has a style.
+func (p *page) place(room []layout.Glyph, letters, visible, objects []int32, styles []style) []layout.Glyph {
+	list := always(p.textHandle)
 	p.eachWriting("FPDFText_GetCharOrigin", len(visible), 2, 8, list, among(visible))
 	p.origins = readRoom(p.library, p.origins, 2*len(visible))
 	origins := p.origins
 	boxes := p.eachRecord("FPDFText_GetLooseCharBox", len(visible), 1, 4, list, among(visible))
 
 	glyphs, current := slices.Grow(room[:0], len(visible)), -1
-	for i, end := 0, 0; i < len(visible); i = end {
+	for i := 0; i < len(visible); {
 		if i == 0 || objects[i] != objects[i-1] {
 			current++
 		}
 		style, x, y := &styles[current], origins[2*i], origins[2*i+1]
 		left, top, right, bottom := boxes.float(4*i), boxes.float(4*i+1), boxes.float(4*i+2), boxes.float(4*i+3)
 		// The letters of a ligature, and of a text that stands in for some glyphs, all start at one point.
-		for end = i + 1; end < len(visible) && origins[2*end] == x && origins[2*end+1] == y &&
+		end := i + 1
+		for ; end < len(visible) && origins[2*end] == x && origins[2*end+1] == y &&
 			objects[end] == objects[i] && !isMark(letters[visible[end]]) && !isMark(letters[visible[i]]); end++ {
 			right, top = max(right, boxes.float(4*end+2)), max(top, boxes.float(4*end+1))
 		}
@@ -114,9 +121,9 @@ func (p *page) readText(room []layout.Glyph) (text pageText) {
 				glyphs = append(glyphs, g)
 			}
 		}
+		i = end
 	}
-	text.glyphs = glyphs
-	return text
+	return glyphs
 }
 
 func isBlank(letter rune) bool {

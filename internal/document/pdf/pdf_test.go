@@ -108,7 +108,7 @@ func TestPagesReadAsTheyAreSeen(t *testing.T) {
 		"notes": {annotated(at(50, 700, "Price 100 net"), "<</Subtype/FreeText/Rect[200 690 380 712]/Contents(Agreed\\rat 85)>>"+
 			"<</Subtype/Text/Rect[0 0 9 9]/T(Ann)/Contents(Why?)>><</Subtype/Text/F 2/Rect[0 0 9 9]/Contents(hidden)>>"+
 			"<</Subtype/Highlight/Rect[49 697 73 709]/Contents(Check)>><</Subtype/StrikeOut/Rect[0 0 600 800]/QuadPoints[75 709 93 709 75 697 93 697]>>"),
-			"Price ~~100~~ net\n\n[Note] Agreed at 85\n[Note by Ann] Why?\n[Note] “Price”: Check"},
+			"Price ~~100~~ net\n\n[Note] Agreed at 85\n[Note by Ann] Why?\n[Highlight] “Price”: Check"},
 		"stamps": {annotated(at(60, 710, "Bill"), "<</Subtype/Stamp/Rect[50 690 250 740]/AP<</N 4 0 R>>>><</Subtype/Stamp/Name/Approved/Rect[0 0 9 9]>>", form(at(40, 30, "PAID 3 May"))...),
 			"Bill\n\n[Stamp] PAID 3 May\n[Stamp] Approved"},
 		"fields": {build("/AcroForm<</Fields[4 0 R 5 0 R 6 0 R 7 0 R]>>", "", []string{

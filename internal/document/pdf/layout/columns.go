@@ -83,14 +83,8 @@ func findGutters(rows []row) (gutters []gutter) {
 		for _, g := range append(open, gutter{span: everywhere, top: i}) {
 			whole := false
 			for at := range len(r.cells) + 1 {
-				free := g
-				if at > 0 {
-					free.left = max(g.left, r.cells[at-1].right)
-				}
-				if at < len(r.cells) {
-					free.right = min(g.right, r.cells[at].left)
-				}
-				if !(free.width() > cellGap*r.size) {
+				free := gutter{span: r.gapBefore(at, g.span), top: g.top}
+				if free.width() <= cellGap*r.size {
 					continue
 				}
 				whole = whole || free.width() > g.width()/2
@@ -142,7 +136,7 @@ func (g gutter) narrow(rows []row, ruled rules) (_ gutter, isColumns bool) {
 	}
 	g.top, g.end = bands[0].top, bands[len(bands)-1].end
 	// A few lines that are close to a table's row are another of its rows.
-	return g, !(besideRow && g.end-g.top <= maxLone) && g.survey(rows, ruled).isColumns()
+	return g, (!besideRow || g.end-g.top > maxLone) && g.survey(rows, ruled).isColumns()
 }
 
 // inGrid reports whether a rule runs down the gutter, and another crosses that one between two rows.

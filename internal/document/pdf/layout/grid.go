@@ -129,7 +129,7 @@ func gatherRows(lines []row, columns []span, ruled rules) (rows [][][]cell) {
 			under, beside, clash := compare(open, next)
 			wraps := step < wrapStep && (ruledRows && beside > 0 || under == 1 && len(line.cells) == 1 && next[0] == nil)
 			centred := step < 0.8 && under == 0
-			continues = !(isRecord(open) && isRecord(next)) && (byCell && earliest < latest || !clash && (wraps || centred))
+			continues = (!isRecord(open) || !isRecord(next)) && (byCell && earliest < latest || !clash && (wraps || centred))
 		}
 		if !continues {
 			rows, latest = append(rows, make([][]cell, len(columns))), 0

@@ -33,7 +33,7 @@ var accents = map[rune]rune{
 // combineAccents makes one glyph of a letter and the accent that is printed on it.
 func combineAccents(glyphs []Glyph) []Glyph {
 	kept := 0
-	for i := 0; i < len(glyphs); i++ {
+	for i := range glyphs {
 		if letter := glyphs[i].Rune; letter == '`' || 0xA8 <= letter && letter <= 0x2DD {
 			if i+1 < len(glyphs) && combine(glyphs[i], &glyphs[i+1]) {
 				glyphs[i+1].Spaced = glyphs[i].Spaced

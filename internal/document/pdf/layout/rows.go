@@ -56,6 +56,17 @@ type row struct {
 	y, size float64
 }
 
+// gapBefore gives the part of a span that is empty to the left of a cell, or after the last.
+func (r row) gapBefore(at int, within span) span {
+	if at > 0 {
+		within.left = max(within.left, r.cells[at-1].right)
+	}
+	if at < len(r.cells) {
+		within.right = min(within.right, r.cells[at].left)
+	}
+	return within
+}
+
 // findRows takes runs from the top down.
 func findRows(runs []*run, ruled rules) (rows []row) {
 	runs = slices.Clone(runs)

@@ -42,39 +42,63 @@ func tableLength(rows []row, ruled rules) int {
 	if len(rows[0].cells) < 2 || len(rows[0].cells) > maxColumns {
 		return 1
 	}
-	columns, length, full := addColumns(nil, rows[0].cells), 1, 1
-	walled := func(r row) bool { return ruled.divide(columns[0].left, columns[len(columns)-1].right, r.y, r.size) }
-	for i := 1; i < len(rows) && i-length <= maxLone && len(columns) <= maxColumns; i++ {
-		above, r := rows[i-1], rows[i]
-		step := (r.y - above.y) / max(r.size, above.size)
-		matched, spanning, crowded := fit(columns, r.cells)
-		usual := step <= paragraphGap || i > 1 && r.y-above.y <= 1.2*(above.y-rows[0].y)/float64(i-1)
-		if step > rowGap || !usual && (spanning > 0 || matched == 0 || crowded > 0 && !startsAll(columns, r)) || len(r.cells) > maxColumns {
+	t := growingTable{rows: rows, ruled: ruled, columns: addColumns(nil, rows[0].cells), length: 1, full: 1}
+	for i := 1; i < len(rows) && i-t.length <= maxLone && len(t.columns) <= maxColumns; i++ {
+		if !t.consider(i) {
 			break
 		}
-		if len(r.cells) == 1 {
-			c := r.cells[0]
-			heading := r.size > 1.15*rows[0].size && !c.isFigure() && !walled(r)
-			if heading || spanning > 0 && (c.right > columns[len(columns)-1].left || !usual) {
-				break
-			}
-			// A table may end in the rest of a wrapped cell, or in a row that has only a figure.
-			inner := c.left > columns[0].right && usual && (matched == 1 && (step < wrapStep || c.isFigure()) ||
-				math.Abs(c.left-columns[columnOf(columns, c)].left) < r.size/10)
-			last := rows[length-1].cells
-			if length == i && (inner || c.order() < last[len(last)-1].order() && c.order() > last[0].order() || walled(r)) {
-				length++
-			}
-			continue
-		}
-		// One cell in common can be chance, as it is under a page's header.
-		chance := matched == 0 || matched == 1 && len(columns) == 2 && !r.cells[len(r.cells)-1].isFigure() || crowded > 0 && i > 1
-		if full == 1 && chance || step > paragraphGap && walled(r) != walled(rows[length-1]) {
-			break
-		}
-		columns, length, full = addColumns(columns, r.cells), i+1, full+1
 	}
-	return length
+	return t.length
+}
+
+// A growingTable has the first length of rows, of which full have several cells.
+type growingTable struct {
+	rows         []row
+	ruled        rules
+	columns      []span
+	length, full int
+}
+
+func (t *growingTable) walled(r row) bool {
+	return t.ruled.divide(t.columns[0].left, t.columns[len(t.columns)-1].right, r.y, r.size)
+}
+
+// consider takes in a row that fits, and reports whether the table may go on.
+func (t *growingTable) consider(i int) bool {
+	above, r := t.rows[i-1], t.rows[i]
+	step := (r.y - above.y) / max(r.size, above.size)
+	usual := step <= paragraphGap || i > 1 && r.y-above.y <= 1.2*(above.y-t.rows[0].y)/float64(i-1)
+	matched, spanning, crowded := fit(t.columns, r.cells)
+	if step > rowGap || len(r.cells) > maxColumns || !usual && (spanning > 0 || matched == 0 || crowded > 0 && !startsAll(t.columns, r)) {
+		return false
+	}
+	if len(r.cells) == 1 {
+		return t.considerLone(i, usual, matched == 1 && (step < wrapStep || r.cells[0].isFigure()), spanning > 0)
+	}
+	// One cell in common can be chance, as it is under a page's header.
+	chance := matched == 0 || matched == 1 && len(t.columns) == 2 && !r.cells[len(r.cells)-1].isFigure() || crowded > 0 && i > 1
+	if t.full == 1 && chance || step > paragraphGap && t.walled(r) != t.walled(t.rows[t.length-1]) {
+		return false
+	}
+	t.columns, t.length, t.full = addColumns(t.columns, r.cells), i+1, t.full+1
+	return true
+}
+
+// considerLone is consider for a row with one cell. That belongs to the table if a fuller row follows, or if it is the
+// rest of a wrapped cell or stands in an inner column.
+func (t *growingTable) considerLone(i int, usual, fits, spans bool) bool {
+	r, last := t.rows[i], t.rows[t.length-1].cells
+	c := r.cells[0]
+	heading := r.size > 1.15*t.rows[0].size && !c.isFigure() && !t.walled(r)
+	if heading || spans && c.right > t.columns[len(t.columns)-1].left {
+		return false
+	}
+	inner := c.left > t.columns[0].right && usual && (fits || math.Abs(c.left-t.columns[columnOf(t.columns, c)].left) < r.size/10)
+	drawnWithin := last[0].order() < c.order() && c.order() < last[len(last)-1].order()
+	if t.length == i && (inner || drawnWithin || t.walled(r)) {
+		t.length++
+	}
+	return true
 }
 
 // startsAll reports whether the row has a cell at the left edge of every column.
