@@ -164,7 +164,7 @@ func TestAMailsScansAreRecognisedAFewAtATime(t *testing.T) {
 	b.documentCall("read", `{"path": "a.eml"}`, true, "Each read does a few more")
 	text := b.read(`{"path": "a.eml"}`).Text
 	rest := text
-	for _, want := range strings.Fields("One Typed Two torn Three Four f1] Five f2] Six") {
+	for want := range strings.FieldsSeq("One Typed Two torn Three Four f1] Five f2] Six") {
 		if _, rest, _ = strings.Cut(rest, want); rest == "" || ocr.recognised != 6 || strings.Contains(text, "a few more") {
 			t.Fatalf("after %d pages, %q is not in its place in %s", ocr.recognised, want, text)
 		}

@@ -109,6 +109,21 @@ func TestCallsReachTheNewestTabWithTheCallersName(t *testing.T) {
 	}
 }
 
+func TestAPictureReachesTheClientAsAnImage(t *testing.T) {
+	const png = "\x89PNG\r\n\x1a\nbody"
+	a := newAgent(t, "")
+	a.attach(func(context.Context, bridgeapi.Call) (bridgeapi.Answer, error) {
+		return bridgeapi.Answer{OK: true, Text: "a.png is a picture.", Picture: []byte(png)}, nil
+	})
+	result, err := a.CallTool(t.Context(), &mcp.CallToolParams{Name: "read"})
+	if err != nil || len(result.Content) != 2 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if image, ok := result.Content[1].(*mcp.ImageContent); !ok || image.MIMEType != "image/png" || string(image.Data) != png {
+		t.Errorf("got %+v", result.Content[1])
+	}
+}
+
 func TestCancellingAndDetachingStopTheTabsWork(t *testing.T) {
 	a, waiting, stopped, answers := newAgent(t, ""), make(chan string), make(chan struct{}), make(chan string)
 	detach := a.attach(func(ctx context.Context, call bridgeapi.Call) (bridgeapi.Answer, error) {

@@ -3,6 +3,7 @@ import createTesseract from "../../vendor/ocr/tesseract.js";
 import { compile } from "../go.js";
 import { builtIn, unpacked } from "./languages.js";
 
+/** @import { TessBaseAPI } from "../../vendor/ocr/tesseract.js" */
 /** @import { Grey } from "./grey.js" */
 /** @import { Language } from "./languages.js" */
 
@@ -86,7 +87,7 @@ export async function startEngine(added) {
   };
 }
 
-/** @type {(api: any, languages: string) => boolean} */
+/** @type {(api: TessBaseAPI, languages: string) => boolean} */
 function loads(api, languages) {
   try {
     return api.Init(null, languages, neuralOnly) === 0;
