@@ -31,13 +31,8 @@ func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text d
 }
 
 // openToRead is open for a caller that will not change the file, and so may have the text of a document or a picture.
-// It waits for OCR of every scan. Where that fails, the file's scansNote says what is missing.
-func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
-	return e.openWithScans(ctx, path, info, encoding, asText, allScans)
-}
-
-// openWithScans is openToRead for a caller that needs only some scans. With nil it waits for none, and takes no picture.
-func (e *Env) openWithScans(ctx context.Context, path string, info workspace.Info, encoding, as string, scans scanChoice) (textFile, error) {
+// It waits for OCR of the chosen scans. With nil it waits for none, and takes no picture.
+func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding, as string, scans scanChoice) (textFile, error) {
 	if readsAsRows(path, info) {
 		return textFile{}, errRows
 	}

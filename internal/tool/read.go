@@ -55,7 +55,7 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		if page != 0 {
 			scans = scanOfPage(page)
 		}
-		file, err := env.openWithScans(ctx, path, info, args.String("encoding"), args.String(asParam.Name), scans)
+		file, err := env.openToRead(ctx, path, info, args.String("encoding"), args.String(asParam.Name), scans)
 		switch {
 		case errors.Is(err, errRows) && page != 0:
 			return Result{}, errNoPages(path)

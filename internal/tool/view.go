@@ -41,7 +41,7 @@ func (e *Env) view(ctx context.Context, path string, scans scanChoice) (View, er
 	if err != nil {
 		return View{}, fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := e.openWithScans(ctx, path, info, "", "", scans)
+	file, err := e.openToRead(ctx, path, info, "", "", scans)
 	if errors.Is(err, errRows) {
 		return e.viewRows(ctx, path)
 	}
