@@ -22,6 +22,21 @@ func TestWrongSearchAnswersFail(t *testing.T) {
 	}
 }
 
+func TestWrongPagesFail(t *testing.T) {
+	const pdfgrep = "./a.pdf:3:a word\n./a.pdf:3:other\n./b.pdf:1:word\n"
+	for answer, right := range map[string]bool{
+		"2 matching lines in 2 files:\na.pdf\n90\t[page 3] a word": true,
+		"2 matching lines in 2 files:\na.pdf\n90\t[page 1] a word": false,
+		"1 matching line in 1 file:\na.pdf\n90\t[page 3] a word":   false,
+		"2 matching lines in 2 files:\na.pdf\n90\ta word":          false,
+		"No matches in 2 files.":                                   false,
+	} {
+		if err := checkPages(answer, "word", pdfgrep); (err == nil) != right {
+			t.Errorf("%q: got %v", answer, err)
+		}
+	}
+}
+
 func TestWrongStatusAnswersFail(t *testing.T) {
 	const git = " M a.go\n?? b.go\n"
 	for answer, right := range map[string]bool{

@@ -3,6 +3,7 @@
 //
 //	go run ./tools/bench                                       everything, on Go's src tree
 //	go run ./tools/bench -tree go -runs 1                      a small tree, to try it out
+//	go run ./tools/bench -cases documents -papers 20 -runs 1   a few PDFs, likewise
 //	go run ./tools/bench -scale 10 -runs 1 -cases search,status
 //	go run ./tools/bench -cases search -runs 1 -profile DIR    also write CPU profiles
 package main
@@ -19,6 +20,7 @@ import (
 type options struct {
 	cases       []string
 	runs, scale int
+	papers      int
 	tree        string
 	profile     string
 }
@@ -30,7 +32,7 @@ type suite struct {
 	prepare func(options) (about string, measure func(name string) ([]row, error), err error)
 }
 
-var suites = []suite{startSuite, treeSuite, sheetSuite}
+var suites = []suite{startSuite, treeSuite, documentsSuite, sheetSuite}
 
 func main() {
 	log.SetFlags(0)
@@ -42,6 +44,7 @@ func main() {
 	cases := flag.String("cases", strings.Join(known, ","), "the `names` of the cases to run")
 	flag.IntVar(&o.runs, "runs", 3, "how often to run each case; the table gives medians")
 	flag.IntVar(&o.scale, "scale", 1, "how many copies of the tree to work on")
+	flag.IntVar(&o.papers, "papers", papersCount, "how many PDFs make one copy of the documents")
 	flag.StringVar(&o.tree, "tree", ".", "a `directory` of Go's src to use instead of all of it")
 	flag.StringVar(&o.profile, "profile", "", "write CPU profiles of the page and its workers to this `directory`; it slows them")
 	flag.Parse()

@@ -51,10 +51,13 @@ func (r row) cells() []string {
 	if r.beside != "" {
 		theirs = r.amount(r.theirs)
 	}
+	if r.beside != "" && r.unit == milliseconds {
+		ratio = fmt.Sprintf("%.2fx", r.ours/r.theirs)
+	}
 	verdict := map[bool]string{true: "met", false: "**missed**"}
 	switch {
 	case r.maxRatio > 0:
-		ratio, target = fmt.Sprintf("%.2fx", r.ours/r.theirs), fmt.Sprintf("%gx", r.maxRatio)
+		target = fmt.Sprintf("%gx", r.maxRatio)
 		result = verdict[r.ours <= r.theirs*r.maxRatio]
 	case r.maxValue > 0:
 		target, result = r.amount(r.maxValue), verdict[r.ours <= r.maxValue]

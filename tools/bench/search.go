@@ -58,7 +58,7 @@ func (t *tree) searches() (rows []row, err error) {
 		return nil
 	}
 	err = t.inApp("search", t.dir, func(v *visit) error {
-		memory, err := t.watchMemory(v, "searching", func() error {
+		memory, err := t.watchMemory(v, "searching", 400, func() error {
 			if err := first(v, "First search", firstQuery, 1.3); err != nil {
 				return err
 			}

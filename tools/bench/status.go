@@ -24,7 +24,7 @@ func (t *tree) statuses() (rows []row, err error) {
 		return nil, err
 	}
 	err = t.inApp("status", t.dir, func(v *visit) error {
-		memory, err := t.watchMemory(v, "`git status`", func() error {
+		memory, err := t.watchMemory(v, "`git status`", 400, func() error {
 			ours, err := t.firstStatus(v)
 			if err != nil {
 				return err
