@@ -17,10 +17,14 @@ const (
 	otherWait    = 2 * time.Second
 )
 
-// findPassages gives the documents among the candidates, which are in the order of their paths, the passages that fit a request.
+func isDocument(name string) bool {
+	return filetype.MayBeReadable(name) && filetype.Markup(name, nil) != filetype.WebPage
+}
+
+// findPassages adds to the candidates, of which there is one for each of the sorted files, the documents' passages that fit a request.
 func (g *Guide) findPassages(ctx context.Context, request string, terms []term, files []string, found []candidate) error {
 	g.unread = ""
-	if len(terms) == 0 || !slices.ContainsFunc(files, filetype.MayBeReadable) {
+	if len(terms) == 0 || !slices.ContainsFunc(files, isDocument) {
 		return nil
 	}
 	wait := otherWait

@@ -53,6 +53,7 @@ func (l *Library[T]) Collect(ctx context.Context, paths []string, deadline time.
 				l.enqueue(asked[i])
 			}
 		}
+		l.hurry(asked)
 		l.wantScans(asked)
 	})
 	err = l.await(ctx, asked, deadline)

@@ -16,7 +16,7 @@ import (
 	"alcove/internal/workspace"
 )
 
-const defaultBudget = 128 << 20
+const defaultBudget = 256 << 20
 
 // Options shape a library. Only Modules is needed.
 type Options struct {
@@ -44,6 +44,9 @@ type Library[T any] struct {
 	opening sync.Once
 	// sweeping is shared by all who store a text, and taken alone to delete those that no file has.
 	sweeping sync.RWMutex
+
+	// staleness remembers, for one question, whether OCR has other languages now than a text had.
+	staleness staleness
 
 	mu      sync.Mutex
 	files   map[string]*file
@@ -97,7 +100,8 @@ func New[T any](snap *statcache.Snapshot, options Options, prepare Prepare[T]) *
 	return &Library[T]{
 		Options: options, snap: snap, prepare: prepare, readers: make(chan struct{}, maxReaders), large: pace.NewTurn(),
 		files: map[string]*file{}, texts: map[string]*kept[T]{}, changed: make(chan struct{}),
-		scans: scanning{queued: map[*file]bool{}, failed: map[string][]int{}},
+		staleness: staleness{known: map[string]bool{}},
+		scans:     scanning{queued: map[*file]bool{}, failed: map[string][]int{}},
 	}
 }
 

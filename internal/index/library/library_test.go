@@ -200,7 +200,9 @@ func TestReadingGoesOnAfterAStopOrADeadline(t *testing.T) {
 		var reports [][2]int
 		watch, unwatch := context.WithCancel(l.Context())
 		var watching sync.WaitGroup
-		watching.Go(func() { l.library.Watch(watch, func(done, total int) { reports = append(reports, [2]int{done, total}) }) })
+		watching.Go(func() {
+			l.library.Watch(watch, func(done, total int) { reports = append(reports, [2]int{done, total}) })
+		})
 		ctx, cancel := context.WithTimeout(l.Context(), 1500*time.Millisecond)
 		defer cancel()
 		if _, err := l.library.Collect(ctx, paths, time.Now().Add(time.Hour)); err == nil {

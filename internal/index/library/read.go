@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/extract"
 	"alcove/internal/index/statcache"
 	"alcove/internal/module"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 )
@@ -47,6 +49,19 @@ func (l *Library[T]) enqueue(one *file) {
 		go l.work()
 		l.announce()
 	}
+}
+
+// hurry puts some files at the head of the queue, so that a search of one folder need not wait for all others. It needs the lock.
+func (l *Library[T]) hurry(files []*file) {
+	if len(files) >= len(l.queue) {
+		return
+	}
+	urgent := map[*file]bool{}
+	for _, one := range files {
+		urgent[one] = true
+	}
+	first := xslices.Filter(l.queue, func(one *file) bool { return urgent[one] })
+	l.queue = append(first, slices.DeleteFunc(l.queue, func(one *file) bool { return urgent[one] })...)
 }
 
 func (l *Library[T]) work() {
@@ -136,7 +151,7 @@ func (l *Library[T]) extract(ctx context.Context, path, key string, raw []byte) 
 		return nil
 	}
 	var full bool
-	if l.locked(func() { full = l.bytes > 2*l.Budget }); full && !l.mayStore(path) {
+	if l.locked(func() { full = l.bytes > l.Budget+l.Budget/2 }); full && !l.mayStore(path) {
 		return errNoRoom
 	}
 	text, err := l.inReader(ctx, func(ctx context.Context) (documentapi.Text, error) { return extract.Text(ctx, l.Modules, path, raw) })

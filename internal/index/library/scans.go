@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/extract"
@@ -130,8 +131,29 @@ func (l *Library[T]) recognise(ctx context.Context, at head, pages []int) (advan
 	return advanced, err
 }
 
+type staleness struct {
+	mu    sync.Mutex
+	known map[string]bool
+}
+
+func (l *Library[T]) isStale(ctx context.Context, languages string) bool {
+	if languages == "" {
+		return false
+	}
+	s := &l.staleness
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, asked := s.known[languages]; !asked {
+		s.known[languages] = extract.Stale(ctx, l.Modules, documentapi.Text{Languages: languages})
+	}
+	return s.known[languages]
+}
+
 // dropStale forgets the texts that were recognised in other languages than the user has now.
 func (l *Library[T]) dropStale(ctx context.Context) {
+	l.staleness.mu.Lock()
+	clear(l.staleness.known)
+	l.staleness.mu.Unlock()
 	keys := map[string][]string{}
 	l.locked(func() {
 		for key, text := range l.texts {
@@ -141,7 +163,7 @@ func (l *Library[T]) dropStale(ctx context.Context) {
 		}
 	})
 	for languages, stale := range keys {
-		if extract.Stale(ctx, l.Modules, documentapi.Text{Languages: languages}) {
+		if l.isStale(ctx, languages) {
 			l.locked(func() {
 				for _, key := range stale {
 					l.forget(key)

@@ -97,7 +97,7 @@ func (l *Library[T]) fetch(ctx context.Context, key string) (found record, ok bo
 	stored, _ := l.Store.Get(ctx, l.Key+textsPrefix+key)
 	lines, ok := decode(stored, &found)
 	found.Text.Lines = lines
-	return found, ok && found.Readers == extract.Version && !extract.Stale(ctx, l.Modules, found.Text)
+	return found, ok && found.Readers == extract.Version && !l.isStale(ctx, found.Text.Languages)
 }
 
 // textOf gives a whole text, from memory or from the store.

@@ -138,7 +138,13 @@ func (p *Project) visit(ctx context.Context, query Query, paths []string, found 
 		missing[name] = true
 	}
 	documents = slices.DeleteFunc(documents, func(name string) bool { return missing[name] })
-	lost, err := p.library.Each(ctx, documents, func(i int, text document) { visit.document(documents[i], text) })
+	unjudged := map[string]*content{}
+	lost, err := p.library.Each(ctx, documents, func(i int, text document) {
+		if visit.document(documents[i], text); query.Masks != nil && text.signature != nil && !text.verdict.known.Load() {
+			unjudged[documents[i]] = text.content
+		}
+	})
+	p.judgeDocuments(unjudged)
 	if err == nil && len(gaps.Plain) > 0 {
 		var more Skipped
 		more, err = visit.texts(gaps.Plain)
@@ -152,6 +158,22 @@ func (p *Project) visit(ctx context.Context, query Query, paths []string, found 
 	found.leaveOut(merge(unread, Skipped{Pending: append(gaps.Pending, lost...), Picture: others}))
 	found.nameForeign()
 	return err
+}
+
+// judgeDocuments is judgeSoon for documents.
+func (p *Project) judgeDocuments(texts map[string]*content) {
+	if len(texts) == 0 || !p.judging.CompareAndSwap(false, true) {
+		return
+	}
+	time.AfterFunc(storeDelay, func() {
+		defer p.judging.Store(false)
+		for name, file := range texts {
+			if len(file.data) <= maxJudgedAhead {
+				file.verdict.isPlain(name, file.data)
+				time.Sleep(time.Millisecond)
+			}
+		}
+	})
 }
 
 // choosePictures takes those that have been recognised before, and all the rest if they are few. In a git repository, whose

@@ -4,6 +4,7 @@ package search
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"alcove/internal/index/library"
 	"alcove/internal/workspace"
@@ -17,6 +18,7 @@ type Project struct {
 	files   workspace.FS
 	index   *index
 	library *library.Library[document] // may be nil
+	judging atomic.Bool                // see judgeDocuments
 	tracked func(ctx context.Context, repoDir string) ([]string, error)
 }
 
