@@ -38,7 +38,6 @@ func TestSearchLooksInsideDocumentsAndKeepsTheirText(t *testing.T) {
 	p.waitIn(".search-hit", "page 2")
 	p.check(p.Click(tab.CSS(".search-hit")))
 	p.waitIn(".editor-tab", "lease.pdf")
-	p.inspect("search-documents")
 
 	// With its size and time as they were, only the kept text can give the lease's words.
 	p.run("alcove.folders.close()")

@@ -11,11 +11,8 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-// A question waits for the documents to be read, since its answer may be in any of them. Other requests barely do.
-const (
-	questionWait = time.Minute
-	otherWait    = 2 * time.Second
-)
+// documentsWait is how long the first look waits for documents to be read, since the answer may be in any of them.
+const documentsWait = time.Minute
 
 func isDocument(name string) bool {
 	return filetype.MayBeReadable(name) && filetype.Markup(name, nil) != filetype.WebPage
@@ -24,17 +21,13 @@ func isDocument(name string) bool {
 // findPassages adds to the candidates, of which there is one for each of the sorted files, the documents' passages that fit a request.
 func (g *Guide) findPassages(ctx context.Context, request string, terms []term, files []string, found []candidate) error {
 	g.unread = ""
-	if len(terms) == 0 || !slices.ContainsFunc(files, isDocument) {
+	// No tool changes a document, so one must not take the place of the file that an order is about.
+	isOrder := changeOrder.MatchString(g.request) && !readsAsQuestion(g.request)
+	if isOrder || len(terms) == 0 || !slices.ContainsFunc(files, isDocument) {
 		return nil
 	}
-	wait := otherWait
-	if readsAsQuestion(g.request) {
-		wait = questionWait
-	}
-	best, err := g.env.RankDocuments(ctx, request, wait)
-	if readsAsQuestion(g.request) {
-		g.unread = strings.TrimPrefix(g.env.DocumentGaps(best, g.env.Budget/10)+"\n", "\n")
-	}
+	best, err := g.env.RankDocuments(ctx, request, documentsWait)
+	g.unread = strings.TrimPrefix(g.env.DocumentGaps(best, g.env.Budget/10)+"\n", "\n")
 	for _, one := range best.Passages {
 		if at, listed := slices.BinarySearch(files, one.Path); listed {
 			held := termsIn(terms, []byte(one.Text))
