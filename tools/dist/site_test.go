@@ -105,7 +105,7 @@ func TestSpace(t *testing.T) {
 	check.Dir = space
 	attributes, err := check.Output()
 	must(t, err)
-	wantAll(t, "git's answer", string(attributes), "core.wasm.gz: filter: lfs", "wllama.wasm: filter: lfs", "H.bcmap: filter: lfs",
+	wantAll(t, "git's answer", string(attributes), "core.wasm.gz: filter: lfs", "wllama.wasm: filter: lfs", "pdfium.wasm.gz: filter: lfs",
 		"sw.js: filter: unspecified", "sw.js: text: unset")
 	wantPage(t, space, "README.md")
 }
