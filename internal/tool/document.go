@@ -18,18 +18,6 @@ import (
 // MaxDocumentSize is the size in bytes of the largest document that is read.
 const MaxDocumentSize = extract.MaxSize
 
-// DocumentText extracts the text of a document, with those of its scans that have been recognised before.
-// An error names the file and says why it has no text.
-func (e *Env) DocumentText(ctx context.Context, path string, raw []byte) (text documentapi.Text, isDocument bool, err error) {
-	format := filetype.Of(path, raw)
-	if format == "" || format == filetype.Workbook {
-		return text, false, nil
-	}
-	file := textFile{path: path, raw: raw, version: journal.VersionOf(raw, 0), extractedFrom: format}
-	err = e.extract(ctx, &file, nil)
-	return file.extracted, true, err
-}
-
 // openToRead is open for a caller that will not change the file, and so may have the text of a document or a picture.
 // It waits for OCR of the chosen scans. With nil it waits for none, and takes no picture.
 func (e *Env) openToRead(ctx context.Context, path string, info workspace.Info, encoding, as string, scans scanChoice) (textFile, error) {

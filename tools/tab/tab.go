@@ -93,6 +93,10 @@ func (t *Tab) record(message chromedp.ConsoleMessage) {
 	if (message.Source == "network" && !ownFile) || strings.Contains(message.Text, "blocked by CORS policy") {
 		return
 	}
+	// The browser puts Options.Script into every frame, also into one that allows no script.
+	if t.options.Script != "" && strings.HasPrefix(message.Text, "Blocked script execution in 'about:srcdoc'") {
+		return
+	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.errors = append(t.errors, fmt.Sprintf("%s (%s:%d)", message.Text, message.URL, message.Line+1))

@@ -51,7 +51,8 @@ func Symbol(code rune, font Font) string {
 }
 
 // fonts has each font's glyphs as Unicode encodes them, 32 to a row from 0x20 on. Ticks, boxes and arrows have their
-// common characters, where Unicode also has a rare one that is closer in shape.
+// common characters, where Unicode also has a rare one that is closer in shape. The mappings were taken from the tables of
+// the dingbat-to-unicode package and of Perl's Encode.
 var fonts = []struct {
 	names  []string
 	glyphs []rune
