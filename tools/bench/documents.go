@@ -57,11 +57,11 @@ func makeWords() []string {
 	random, known := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
 	syllables := strings.Fields("ba con de dis en for gra in ly man ment no or per pro qui re sta ter tion un ver wal zo ple mo ric sub cal thi")
 	for len(words) < vocabulary {
-		word := ""
-		for range 2 + random.IntN(3) {
-			word += syllables[random.IntN(len(syllables))]
+		parts := make([]string, 2+random.IntN(3))
+		for i := range parts {
+			parts[i] = syllables[random.IntN(len(syllables))]
 		}
-		if !known[word] {
+		if word := strings.Join(parts, ""); !known[word] {
 			known[word], words = true, append(words, word)
 		}
 	}

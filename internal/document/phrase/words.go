@@ -53,7 +53,8 @@ func Respelled(out, text []byte, markup bool) []byte {
 		}
 		longer, end := readWord(out, text, start, markup, func(gap readings) bool { return gap&joined != 0 })
 		if word := longer[len(out):]; len(word) > 0 && string(word) != string(text[start:end]) {
-			out = append(longer, '\n')
+			out = longer
+			out = append(out, '\n')
 		}
 		at, done = max(end, at+size), max(end, at+size)
 	}

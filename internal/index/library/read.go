@@ -61,7 +61,7 @@ func (l *Library[T]) hurry(files []*file) {
 		urgent[one] = true
 	}
 	first := xslices.Filter(l.queue, func(one *file) bool { return urgent[one] })
-	l.queue = append(first, slices.DeleteFunc(l.queue, func(one *file) bool { return urgent[one] })...)
+	l.queue = slices.Concat(first, slices.DeleteFunc(l.queue, func(one *file) bool { return urgent[one] }))
 }
 
 func (l *Library[T]) work() {
