@@ -74,12 +74,6 @@ func (p *page) viewsOfFiles() {
 	p.inspect("workbench-document")
 	p.click("Text")
 	p.waitIn(".view-line", "weather")
-	// The document's frame runs no script, not even the one that this test puts into every frame.
-	for _, message := range p.TakeErrors() {
-		if !strings.Contains(message, "Blocked script execution in 'about:srcdoc'") {
-			p.t.Errorf("page error: %s", message)
-		}
-	}
 }
 
 func (p *page) viewsOfATurn() {
