@@ -14,6 +14,8 @@ type Text struct {
 	// Scans are the pages with pictures whose words have not been recognised. A picture file is page 1,
 	// and page 0 stands for all such pages in a mail's attachments.
 	Scans []int `json:",omitempty"`
+	// Unread has an entry for each attachment of a mail whose text is missing: its name, a colon, and why.
+	Unread []string `json:",omitempty"`
 	// Languages identifies the languages of OCR, if any of the text was recognised.
 	Languages string `json:",omitempty"`
 	// Attachments are the files inside a mail. Package extract reads them, and leaves none here.

@@ -50,9 +50,14 @@ func (o *opener) withAttachments(ctx context.Context, mail documentapi.Text) (do
 		}
 		heading := "[Attachment " + file.Path + "]"
 		if errors.As(err, new(refusal)) || errors.As(err, new(*module.Error)) {
-			inner, heading = documentapi.Text{}, "[Attachment "+file.Path+" is not read: "+strings.Join(strings.Fields(err.Error()), " ")+"]"
+			why := strings.Join(strings.Fields(err.Error()), " ")
+			inner, heading = documentapi.Text{}, "[Attachment "+file.Path+" is not read: "+why+"]"
+			mail.Unread = append(mail.Unread, file.Path+": "+why)
 		} else if err != nil {
 			return documentapi.Text{}, err
+		}
+		for _, unread := range inner.Unread {
+			mail.Unread = append(mail.Unread, file.Path+", "+unread)
 		}
 		own := documentapi.Place{Line: lines + 2, Label: "attachment " + file.Path, Attachment: file.Path}
 		mail.Places = append(mail.Places, own)
