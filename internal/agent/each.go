@@ -53,8 +53,8 @@ type lender struct {
 	mu   sync.Mutex // guards the turn's gate and usage
 }
 
-func (l *lender) ask(ctx context.Context, request llm.Request, path string) (reply llm.Reply, err error) {
-	ctx = egress.Carrying(ctx, []string{path})
+func (l *lender) ask(ctx context.Context, request llm.Request, paths ...string) (reply llm.Reply, err error) {
+	ctx = egress.Carrying(ctx, paths)
 	err = retry(ctx, l.turn.Watcher, func() error {
 		l.mu.Lock()
 		err := l.turn.passHosts(ctx)

@@ -110,14 +110,15 @@ func TestEachAsksBeforeALargeRunOnAnotherMachine(t *testing.T) {
 
 func TestASmallModelIsLedToEach(t *testing.T) {
 	leases, steps := files{"readme.md": ""}, []llmtest.Step{
-		llmtest.Say("every"), textCall("each", `{"glob": "leases/**", "ask": "Does it renew?", "columns": ""}`),
+		llmtest.Say("every"), textCall("each", `{"glob": "Leases [2024]/**", "ask": "Does it renew?", "columns": ""}`),
+		textCall("word", `{"question": "Does it renew?", "words": "extend"}`),
 	}
 	for i := range 4 {
-		leases[fmt.Sprintf("leases/%d.docx", i)] = string(documenttest.Docx("This lease renews every year."))
+		leases[fmt.Sprintf("Leases [2024]/%d.docx", i)] = string(documenttest.Docx("This lease renews every year."))
 		steps = append(steps, textCall("report", `{"quote": "This lease renews every year.", "stated": true, "answer": "yes"}`))
 	}
 	c := guided(t, "ask", leases, steps...)
 	wantText(t, c.say("Which leases renew?")(transcript.Done).Text, `Asked 4 of 4 files. For answer: "yes" in 4.`)
-	wantText(t, c.model.Requests()[1].Grammar, "leases/**")
-	wantText(t, c.model.Requests()[2].Grammar, "This lease renews every year.")
+	wantText(t, c.model.Requests()[1].Grammar, "Leases [2024]/**")
+	wantText(t, c.model.Requests()[3].Grammar, "This lease renews every year.")
 }

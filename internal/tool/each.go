@@ -107,7 +107,7 @@ func (e *Env) needsOfLargeRun(ctx context.Context, run *each.Run, paths []string
 	const bytesPerToken, tokensPerScan = 4, 800
 	files, tokens, open := 0, 0, e.textToAsk(nil)
 	for _, path := range paths {
-		if text, _, err := open(ctx, path); ctx.Err() == nil && (err != nil || run.Recall(ctx, path, text) == nil) {
+		if text, err := open(ctx, path); ctx.Err() == nil && (err != nil || run.Recall(ctx, path, text.Text) == nil) {
 			files, tokens = files+1, tokens+len(text.Lines)/bytesPerToken+len(text.Scans)*tokensPerScan+tokensAround
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"alcove/internal/document/documentapi"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool/each"
@@ -21,19 +20,17 @@ import (
 // filesToAsk gives the files that a glob means, and words for those that were left out. A real name wins over a pattern,
 // case does not count, and a pattern without a slash looks at names in every directory.
 func (e *Env) filesToAsk(ctx context.Context, typed, except string) (paths []string, leftOut string, err error) {
-	dir, pattern := doublestar.SplitPattern(strings.TrimPrefix(strings.TrimSuffix(typed, "/"), "/"))
-	if whole, info, err := e.locate(ctx, typed); err == nil && info.Kind != workspace.Dir {
-		return []string{whole}, "", nil
-	} else if err == nil {
-		dir, pattern = whole, "**"
-	} else if !strings.Contains(typed, "/") {
+	dir, info, pattern := e.realStart(ctx, typed)
+	switch {
+	case info.Kind != workspace.Dir && pattern == "":
+		return []string{dir}, "", nil
+	case pattern == "":
+		pattern = "**"
+	case !strings.Contains(typed, "/"):
 		pattern = "**/" + pattern
 	}
 	if !doublestar.ValidatePattern(pattern) {
 		return nil, "", fmt.Errorf("the glob %q is malformed; use one like contracts/*.pdf", typed)
-	}
-	if dir, _, err = e.locate(ctx, dir); err != nil {
-		return nil, "", err
 	}
 	listing, err := e.Search.Walk(ctx, dir)
 	if err != nil {
@@ -53,14 +50,35 @@ func (e *Env) filesToAsk(ctx context.Context, typed, except string) (paths []str
 	return paths, omissions(listing.Ignored, listing.Skipped), nil
 }
 
+// realStart splits a glob into the longest start that is a real path, whatever signs its names have, and the rest.
+func (e *Env) realStart(ctx context.Context, typed string) (start string, info workspace.Info, rest string) {
+	typed = strings.TrimSuffix(typed, "/")
+	for end := len(typed); end > 0; end = strings.LastIndexAny(typed[:end], "/:") {
+		candidate := typed[:end]
+		if strings.HasPrefix(typed[end:], ":") {
+			candidate += ":"
+		}
+		if found, err := e.Resolve(ctx, candidate); err == nil {
+			if info, err = e.Files.Stat(ctx, found); err == nil {
+				return found, info, strings.TrimLeft(typed[end:], "/:")
+			}
+		}
+	}
+	return ".", workspace.Info{Kind: workspace.Dir}, strings.TrimPrefix(typed, "/")
+}
+
 // textToAsk makes an each.Run's Open. Its errors do not name the file, since a row does.
-func (e *Env) textToAsk(scans scanChoice) func(context.Context, string) (documentapi.Text, string, error) {
-	return func(ctx context.Context, path string) (documentapi.Text, string, error) {
+func (e *Env) textToAsk(scans scanChoice) func(context.Context, string) (each.File, error) {
+	return func(ctx context.Context, path string) (each.File, error) {
 		file, err := e.openToAsk(ctx, path, scans)
 		if err != nil {
-			return documentapi.Text{}, "", errors.New(e.Masks.Screen("", strings.TrimPrefix(err.Error(), path+": ")))
+			return each.File{}, errors.New(e.Masks.Screen("", strings.TrimPrefix(err.Error(), path+": ")))
 		}
-		return file.extracted, strings.TrimSpace(file.lossNote() + file.scansNote(file.extracted.Scans)), nil
+		note := file.lossNote() + file.scansNote(file.extracted.Scans)
+		if unread := file.extracted.Unread; len(unread) > 0 {
+			note += "Not read: " + Some(unread, namesRoom)
+		}
+		return each.File{Text: file.extracted, Note: e.Masks.Screen("", strings.TrimSpace(note)), Unnumbered: file.extractedFrom == filetype.WebPage}, nil
 	}
 }
 

@@ -37,7 +37,7 @@ func runOver(pages []string, model Model) *Run {
 	}
 	return &Run{
 		Ask: "What is the fee?", Model: model, Show: func(Progress) {},
-		Open: func(context.Context, string) (documentapi.Text, string, error) { return text, "", nil },
+		Open: func(context.Context, string) (File, error) { return File{Text: text}, nil },
 	}
 }
 
@@ -52,10 +52,11 @@ func TestALongFileIsReadUntilItAnswers(t *testing.T) {
 		"in the question's words": {[]string{filler, filler, "Fee is 7.", filler}, Cell{Answer: "7", Page: 3, Excerpted: true}, false},
 		"in other words":          {[]string{filler, filler, filler, "Charge is 8."}, Cell{Answer: "8", Page: 4}, true},
 		"amended later":           {[]string{"Fee is 1.\n" + fees, fees + "Amended fee is 2."}, Cell{Answer: "2", Page: 2}, true},
+		"in one endless line":     {[]string{strings.ReplaceAll(filler+filler+"Charge is 9.", "\n", " ")}, Cell{Answer: "9", Page: 1}, true},
 		"nowhere":                 {[]string{filler, filler}, Cell{}, true},
 	} {
 		shown := 0
-		table, err := runOver(one.pages, Model{Window: 8192, Small: true, Ask: func(_ context.Context, request llm.Request, _ string) (llm.Reply, error) {
+		table, err := runOver(one.pages, Model{Window: 8192, Small: true, Ask: func(_ context.Context, request llm.Request, _ ...string) (llm.Reply, error) {
 			size := len(request.Messages[len(request.Messages)-1].Text)
 			if shown += size; size > smallExcerpt+200 {
 				t.Errorf("%s: an excerpt has %d bytes", name, size)
@@ -71,7 +72,7 @@ func TestALongFileIsReadUntilItAnswers(t *testing.T) {
 
 func TestSlotsWorkAtOnceAndTheTimeLeftIsTold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		run := runOver([]string{"Fee is 1."}, Model{Window: 8192, Slots: 3, Ask: func(_ context.Context, request llm.Request, _ string) (llm.Reply, error) {
+		run := runOver([]string{"Fee is 1."}, Model{Window: 8192, Slots: 3, Ask: func(_ context.Context, request llm.Request, _ ...string) (llm.Reply, error) {
 			time.Sleep(time.Minute)
 			return lastFee(request), nil
 		}})
@@ -87,7 +88,7 @@ func TestSlotsWorkAtOnceAndTheTimeLeftIsTold(t *testing.T) {
 
 func TestARefusalAsTooLongHalvesTheExcerpt(t *testing.T) {
 	var once sync.Once
-	table, err := runOver([]string{strings.Repeat("Filler words.\n", 500), "Charge is 3."}, Model{Window: 8192, Ask: func(_ context.Context, request llm.Request, _ string) (llm.Reply, error) {
+	table, err := runOver([]string{strings.Repeat("Filler words.\n", 500), "Charge is 3."}, Model{Window: 8192, Ask: func(_ context.Context, request llm.Request, _ ...string) (llm.Reply, error) {
 		if len(request.Messages[0].Text) > 4000 {
 			return llm.Reply{}, &llm.Error{Cause: llm.CauseOverflow}
 		}

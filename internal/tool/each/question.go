@@ -23,7 +23,11 @@ const (
 	maxAttempts = 2
 )
 
-var errNoReport = errors.New("the model gave no usable answer")
+// These spoil one row, and not the run.
+var (
+	errNoReport = errors.New("the model gave no usable answer")
+	errTooLong  = errors.New("even one passage of it is too long for the model")
+)
 
 // examples teach a small model what a description does not: short answers, and that a sentence on the subject may not be one.
 var examples = []struct {
@@ -52,11 +56,8 @@ func message(file, excerpt, question string) llm.Message {
 
 // question words what is wanted of some columns.
 func (r *Run) question(columns []int) string {
-	switch {
-	case len(r.Columns) == 0:
-		return r.Ask
-	case len(columns) == 1:
-		return fmt.Sprintf("%s\nGive only this: %s", r.Ask, r.Columns[columns[0]])
+	if len(columns) == 1 {
+		return r.worded[columns[0]].Question
 	}
 	lines := []string{r.Ask, "Report each of these:"}
 	for i, column := range columns {
@@ -153,7 +154,7 @@ func findingsIn(call llm.Call, columns int) (findings []finding, ok bool) {
 		switch stated, answer := strings.ToLower(field("stated"+n)), field("answer"+n); {
 		case cmp.Or(stated, answer) == "":
 			return nil, false
-		case stated == "false" || answer == "":
+		case stated == "false" || stated == "no" || answer == "":
 			findings = append(findings, finding{})
 		default:
 			findings = append(findings, finding{field("quote" + n), answer})

@@ -29,8 +29,17 @@ type Model struct {
 	Window, Slots int
 	// Small is set for a model that is guided under a grammar.
 	Small bool
-	// Ask sends a request that holds text of one file. It is safe for concurrent use.
-	Ask func(ctx context.Context, request llm.Request, path string) (llm.Reply, error)
+	// Ask sends a request that holds text of these files. It is safe for concurrent use.
+	Ask func(ctx context.Context, request llm.Request, paths ...string) (llm.Reply, error)
+}
+
+// File is a file's text as the model may see it.
+type File struct {
+	documentapi.Text
+	// Note names any part that is missing.
+	Note string
+	// Unnumbered is set where the lines are not those that read and the editor count.
+	Unnumbered bool
 }
 
 // Progress is a run's state after a row. The table holds only that row, or none at the start.
@@ -46,13 +55,16 @@ type Run struct {
 	// Columns are the parts of the answer. With none, there is one.
 	Columns []string
 	Model   Model
-	// Open gives a file's text as the model may see it, and a note on any part that is missing. It is called by one goroutine.
-	Open func(ctx context.Context, path string) (text documentapi.Text, note string, err error)
+	// Open is called by one goroutine.
+	Open func(ctx context.Context, path string) (File, error)
 	// Store keeps each row under Prefix, so that a run that was stopped goes on where it was. It may be nil.
 	Store  store.Store
 	Prefix string
 	// Show is called by one goroutine at a time.
 	Show func(Progress)
+
+	wordingOnce sync.Mutex // held while worded is filled
+	worded      []wording
 
 	mu    sync.Mutex
 	table Table
@@ -72,7 +84,7 @@ func (r *Run) Table(ctx context.Context, paths []string) (Table, error) {
 	var workers sync.WaitGroup
 	slots := make(chan struct{}, max(r.Model.Slots, 1))
 	for _, path := range paths {
-		row, text := r.prepare(ctx, path)
+		row, file := r.prepare(ctx, path)
 		if ctx.Err() != nil {
 			break
 		}
@@ -82,7 +94,7 @@ func (r *Run) Table(ctx context.Context, paths []string) (Table, error) {
 		}
 		slots <- struct{}{}
 		workers.Go(func() {
-			if err := r.fill(ctx, row, text); err != nil {
+			if err := r.fill(ctx, row, file); err != nil {
 				fail(err)
 			}
 			<-slots
@@ -94,15 +106,15 @@ func (r *Run) Table(ctx context.Context, paths []string) (Table, error) {
 }
 
 // prepare gives a row that is finished if the file cannot be read, or has been asked before.
-func (r *Run) prepare(ctx context.Context, path string) (row Row, text documentapi.Text) {
-	text, note, err := r.Open(ctx, path)
+func (r *Run) prepare(ctx context.Context, path string) (Row, File) {
+	file, err := r.Open(ctx, path)
 	switch {
 	case err != nil:
-		return Row{Path: path, Problem: err.Error()}, text
-	case len(bytes.TrimSpace(text.Lines)) == 0:
-		return Row{Path: path, Problem: cmp.Or(note, "it has no text")}, text
+		return Row{Path: path, Problem: err.Error()}, file
+	case len(bytes.TrimSpace(file.Lines)) == 0:
+		return Row{Path: path, Problem: cmp.Or(file.Note, "it has no text")}, file
 	}
-	return Row{Path: path, Note: note, Cells: r.Recall(ctx, path, text)}, text
+	return Row{Path: path, Note: file.Note, Cells: r.Recall(ctx, path, file.Text)}, file
 }
 
 // Recall gives the cells that this model gave for this very text before, or nil.
@@ -117,15 +129,15 @@ func (r *Run) key(path string, text documentapi.Text) string {
 	return fmt.Sprintf("%s%x", r.Prefix, sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %s", r.Model.Name, r.Ask, r.Columns, path, text.Lines)))
 }
 
-func (r *Run) fill(ctx context.Context, row Row, text documentapi.Text) (err error) {
-	switch row.Cells, err = r.answer(ctx, row.Path, text); {
-	case errors.Is(err, errNoReport):
+func (r *Run) fill(ctx context.Context, row Row, file File) (err error) {
+	switch row.Cells, err = r.answer(ctx, row.Path, file); {
+	case errors.Is(err, errNoReport), errors.Is(err, errTooLong):
 		row.Problem = err.Error()
 	case err != nil:
 		return err
 	case r.Store != nil:
 		// A row that is not stored is only asked again.
-		_ = format.Save(context.WithoutCancel(ctx), r.Store, r.key(row.Path, text), row.Cells)
+		_ = format.Save(context.WithoutCancel(ctx), r.Store, r.key(row.Path, file.Text), row.Cells)
 	}
 	r.add(row, true)
 	return nil
