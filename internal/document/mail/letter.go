@@ -15,7 +15,7 @@ import (
 const (
 	errEncrypted officezip.RefusalError = "this mail is encrypted, or sealed with a signature. Open it in your mail program and print it to PDF"
 	errTooLarge  officezip.RefusalError = "this mail has more than 16 MB of text. Split it"
-	maxName                        = 150
+	maxName                             = 150
 )
 
 // letter is one message, in whatever format it came.

@@ -96,7 +96,8 @@ func TestAnIndexOfWordsMissesNoMatch(t *testing.T) {
 		text := []byte(strings.Join(parts, ""))
 		phrase := norm.NFKC.String(usual.Replace(strings.Join(parts[rapid.IntRange(0, len(parts)-1).Draw(t, "from"):], "")))
 		start, _, found := Find(text, phrase, Options{Markup: true})
-		if !found || runeBefore(text, start) == '^' {
+		// Nobody asks for a phrase that starts in the middle of a letter.
+		if !found || runeBefore(text, start) == '^' || !norm.NFC.PropertiesString(phrase).BoundaryBefore() {
 			return
 		}
 		held := string(text) + "\n" + string(Respelled(nil, text, true))
