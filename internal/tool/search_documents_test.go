@@ -82,3 +82,20 @@ func TestSearchMasksSecretsInDocuments(t *testing.T) {
 		}
 	}
 }
+
+func TestLongParagraphsHideNoMatchAndShowNoSecret(t *testing.T) {
+	const secret = "Ww3eDc7rF6tGb"
+	for pad := 975; pad < 1000; pad += 4 {
+		lead := strings.Repeat("-", pad)
+		for _, call := range [][3]string{
+			{"read", `{"path":"a.docx"}`, "[secret"}, {"search", `{"query":"router"}`, "router"}, {"search", `{"query":"router","ranked":true}`, "router"},
+			{"search", `{"query":"Ww3eDc"}`, "No matches"}, {"search", `{"query":"Order no_4711"}`, "1 matching line"},
+			{"search", `{"query":"Order no.\\d+","regex":true}`, "1 matching line"},
+		} {
+			b := documentsBench(t, map[string]string{"a.docx": string(documenttest.Docx(lead+" Password: "+secret+" for the router.", lead+" Order no_4711 ships today"))})
+			if got, _ := b.call(call[0], call[1]); strings.Contains(got, secret) || !strings.Contains(got, call[2]) {
+				t.Errorf("%d, %s: got:\n%s", pad, call[1], got)
+			}
+		}
+	}
+}

@@ -25,12 +25,12 @@ func (e *Env) Quotable(ctx context.Context, path string) (*cite.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	own.Lines = e.maskedLines(path, own)
 	if filetype.Markup(path, raw) == filetype.WebPage {
 		// The model may have been shown its source, or its words.
 		words, _ := e.quickText(ctx, path, filetype.WebPage, raw) // the source is still there
-		own.Lines = append(own.Lines, words.Lines...)
+		own.Lines = append(own.Lines, e.maskedLines(path, words)...)
 	}
-	own.Lines = e.maskedLines(path, own)
 	return &cite.Source{Text: own}, nil
 }
 

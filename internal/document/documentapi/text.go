@@ -11,6 +11,8 @@ type Text struct {
 	Lines []byte
 	// Places are in the order of their lines. Each holds until the next.
 	Places []Place `json:",omitempty"`
+	// Breaks are in the order of their lines.
+	Breaks []Break `json:",omitempty"`
 	// Scans are the pages with pictures whose words have not been recognised. A picture file is page 1,
 	// and page 0 stands for all such pages in a mail's attachments.
 	Scans []int `json:",omitempty"`

@@ -81,7 +81,7 @@ func recognise(ctx context.Context, modules module.Caller, file documentapi.File
 		if err != nil {
 			return text, err
 		}
-		text = withPage(text, page, lines)
+		text = wrap(withPage(text, page, lines))
 	}
 	text.Languages = languages
 	return text, err
@@ -118,7 +118,6 @@ func orWhyNot(lines []byte, err error) ([]byte, error) {
 
 // withPage puts recognised lines at the end of a page, as a place of their own. It leaves its argument as it was.
 func withPage(text documentapi.Text, page int, lines []byte) documentapi.Text {
-	lines = wrap(documentapi.Text{Lines: lines}).Lines
 	place := documentapi.Place{Line: text.LineCount() + 1, Recognised: true}
 	next := len(text.Places)
 	for i, one := range text.Places {
@@ -130,8 +129,15 @@ func withPage(text documentapi.Text, page int, lines []byte) documentapi.Text {
 	if next < len(text.Places) {
 		place.Line = text.Places[next].Line
 	}
-	for i, added := next, bytes.Count(lines, []byte("\n")); i < len(text.Places); i++ {
+	added := bytes.Count(lines, []byte("\n"))
+	for i := next; i < len(text.Places); i++ {
 		text.Places[i].Line += added
+	}
+	text.Breaks = slices.Clone(text.Breaks)
+	for i, one := range text.Breaks {
+		if one.Line >= place.Line {
+			text.Breaks[i].Line += added
+		}
 	}
 	at := 0
 	for range place.Line - 1 {

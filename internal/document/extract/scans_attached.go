@@ -56,8 +56,14 @@ func recognisedParts(text documentapi.Text) (parts [][]byte) {
 			end = text.Places[i+1].Line - 1
 		}
 		if place.Recognised {
+			part := documentapi.Text{Lines: bytes.Join(lines[place.Line-1:end], nil)}
+			for _, one := range text.Breaks {
+				if one.Line -= place.Line - 1; one.Line > 0 && one.Line <= end-place.Line {
+					part.Breaks = append(part.Breaks, one)
+				}
+			}
 			// The empty line before the next attachment's heading is not this one's.
-			parts = append(parts, append(bytes.TrimRight(bytes.Join(lines[place.Line-1:end], nil), "\n"), '\n'))
+			parts = append(parts, append(bytes.TrimRight(part.Rejoined(), "\n"), '\n'))
 		}
 	}
 	return parts

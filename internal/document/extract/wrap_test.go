@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/privacy/mask"
 	"alcove/internal/sheet/cell"
 )
 
@@ -55,3 +57,43 @@ func TestCellsKeepTheirNamesWhenARowIsWrapped(t *testing.T) {
 }
 
 var cellMark = regexp.MustCompile(`@\w+`)
+
+func TestMasksSeeWhatWrapHasBroken(t *testing.T) {
+	const secret = "Rr5tYu8iO3pAs"
+	rapid.Check(t, func(t *rapid.T) {
+		filler := func() string {
+			return strings.Repeat(rapid.SampledFrom([]string{"word ", "日本", "~~gone~~ "}).Draw(t, "unit"), rapid.IntRange(0, 400).Draw(t, "count"))
+		}
+		token := "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "J" + strings.Repeat(secret, rapid.IntRange(2, 600).Draw(t, "length")) + "." + secret + secret
+		mark := rapid.SampledFrom([]string{"", "~~"}).Draw(t, "mark")
+		plain := "first\n" + filler() + " Password: " + secret + "1 then " + filler() + "\n" +
+			"| Site | Notes | Password |\n| a | " + filler() + " | " + secret + "2 |\n\n" + mark + "Use " + token + " now" + mark + "\n" + filler() + "end\n"
+		text := wrap(documentapi.Text{Lines: []byte(plain)})
+		if again := wrap(text); string(text.Rejoined()) != plain || !reflect.DeepEqual(again, text) {
+			t.Fatalf("got %q, and then %q", text.Lines, again.Lines)
+		}
+		masks := new(mask.Set)
+		masked := string(text.Masked(func(lines []byte) []byte { return masks.File("a.docx", lines, false) }))
+		before, after := strings.Split(string(text.Lines), "\n"), strings.Split(masked, "\n")
+		if len(before) != len(after) || strings.Contains(masked, secret[:6]) || strings.Contains(masked, secret[7:]) {
+			t.Fatalf("got %q", masked)
+		}
+		for i, line := range after {
+			if line != before[i] && !strings.Contains(line, mask.Marker) || strings.Count(before[i], "~~")%2 == 1 || len(before[i]) > wrapWidth {
+				t.Fatalf("%q is masked as %q", before[i], line)
+			}
+		}
+	})
+}
+
+func TestRecognisedPagesKeepEveryBreak(t *testing.T) {
+	long := strings.Repeat("word ", 500) + "\n"
+	text := wrap(documentapi.Text{Lines: []byte("one\ntwo\n" + long), Places: []documentapi.Place{{Line: 1, Page: 1}, {Line: 2, Page: 2}}})
+	text = wrap(withPage(text, 1, []byte(long)))
+	if got := string(text.Rejoined()); got != "one\n"+long+"two\n"+long {
+		t.Errorf("got %q", got)
+	}
+	if parts := recognisedParts(text); len(parts) != 1 || string(parts[0]) != long {
+		t.Errorf("got %q", parts)
+	}
+}

@@ -138,10 +138,10 @@ func (p *Project) visit(ctx context.Context, query Query, paths []string, found 
 		missing[name] = true
 	}
 	documents = slices.DeleteFunc(documents, func(name string) bool { return missing[name] })
-	unjudged := map[string]*content{}
+	unjudged := map[string]document{}
 	lost, err := p.library.Each(ctx, documents, func(i int, text document) {
 		if visit.document(documents[i], text); query.Masks != nil && text.signature != nil && !text.verdict.known.Load() {
-			unjudged[documents[i]] = text.content
+			unjudged[documents[i]] = text
 		}
 	})
 	p.judgeDocuments(unjudged)
@@ -161,7 +161,7 @@ func (p *Project) visit(ctx context.Context, query Query, paths []string, found 
 }
 
 // judgeDocuments is judgeSoon for documents.
-func (p *Project) judgeDocuments(texts map[string]*content) {
+func (p *Project) judgeDocuments(texts map[string]document) {
 	if len(texts) == 0 || !p.judging.CompareAndSwap(false, true) {
 		return
 	}
@@ -169,7 +169,7 @@ func (p *Project) judgeDocuments(texts map[string]*content) {
 		defer p.judging.Store(false)
 		for name, file := range texts {
 			if len(file.data) <= maxJudgedAhead {
-				file.verdict.isPlain(name, file.data)
+				file.verdict.isPlain(name, file.Rejoined())
 				time.Sleep(time.Millisecond)
 			}
 		}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/workspace/text"
 )
 
@@ -40,11 +41,17 @@ func (s source) scan(ctx context.Context, masked []byte, forEditor bool, report 
 	if masked != nil {
 		data, signature = masked, nil
 	}
-	s.match.scan(ctx, data, signature, func(found hit) {
-		if s.document == nil || s.document.isOwnWords(found) {
+	if s.document == nil {
+		s.match.scan(ctx, data, signature, report)
+		return
+	}
+	ownWords := func(found hit) {
+		if s.document.isOwnWords(found) {
 			report(found)
 		}
-	})
+	}
+	broken := s.match.acrossBreaks(ctx, documentapi.Text{Lines: data, Breaks: s.document.Breaks})
+	among(broken, ownWords, func(report func(hit)) { s.match.scan(ctx, data, signature, report) })
 }
 
 func (l *lineSearch) run(ctx context.Context, paths []string, found *Found) error {
@@ -115,6 +122,12 @@ func (l *lineSearch) count(ctx context.Context, file source) bool {
 // masked is nil if no secret matters.
 func (l *lineSearch) masked(ctx context.Context, file source) []byte {
 	if file.document != nil && file.document.Languages != "" {
+		return l.query.redacted(file.path, file.document.Text)
+	}
+	if masks := l.query.Masks; masks != nil && file.document != nil && len(file.document.Breaks) > 0 {
+		if whole := file.document.Rejoined(); file.verdict.isPlain(file.path, whole) && (!masks.KnowsAny() || !masks.Knows(whole)) {
+			return nil
+		}
 		return l.query.redacted(file.path, file.document.Text)
 	}
 	masked, _ := l.query.masked(ctx, file.match, file.path, file.content)

@@ -44,12 +44,16 @@ type hit struct {
 
 // scan reports each matching line. It stops early when ctx is done.
 func (m *matcher) scan(ctx context.Context, data []byte, signature trigram.Signature, report func(hit)) {
-	others := m.loose.hits(ctx, data, signature, m.pacer)
+	among(m.loose.hits(ctx, data, signature, m.pacer), report, func(report func(hit)) { m.scanExact(ctx, data, signature, report) })
+}
+
+// among reports the hits of a scan, and in their order those of others that are on further lines.
+func among(others []hit, report func(hit), scan func(report func(hit))) {
 	if len(others) == 0 {
-		m.scanExact(ctx, data, signature, report)
+		scan(report)
 		return
 	}
-	m.scanExact(ctx, data, signature, func(found hit) {
+	scan(func(found hit) {
 		for ; len(others) > 0 && others[0].number <= found.number; others = others[1:] {
 			if others[0].number < found.number {
 				report(others[0])

@@ -52,6 +52,7 @@ var planted = [][2]string{
 	{"redis.conf", "requirepass ‹swordfish›\n"},
 	{"a.csv", "Accounts\nuser,Password,note\nann,‹swordfish›,a\nbob,\"‹x,1y›\",b\n"},
 	{"a.md", "| site | password |\n|---|---|\n| bank | ‹swordfish› |\n"},
+	{"a.md", "| site | note | password |\n|---|---|---|\n| bank | a \\| b | ‹swordfish› |\n"},
 	{"", "a\n" + heading + "\n‹" + body + "›\n‹" + body + "›\n‹Ab==›\n" + footing + "\nordinaryIdentifierOfGreatLength"},
 	{"a.json", `{"k": "` + heading + `\n‹` + body + `›\n‹` + body + `›\n` + footing + `\n"}`},
 	{"", "‹" + body + "›\n‹" + body + "›\n" + footing},

@@ -132,7 +132,9 @@ func (s *scanner) cells(spans []Span, at int, separator byte) ([]Span, int) {
 			}
 		}
 		for at = cell.End; at < len(text) && text[at] != separator && text[at] != '\n'; {
-			at++
+			if at++; separator == '|' && strings.HasPrefix(text[at-1:], `\|`) { // a bar within a cell
+				at++
+			}
 		}
 		if !quoted {
 			cell.End = cell.Start + len(strings.TrimRight(text[cell.Start:at], " \r"))
