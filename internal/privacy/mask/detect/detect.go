@@ -63,6 +63,7 @@ func Find(name, text string) []Span {
 	s.privateKeys()
 	s.tables()
 	s.inserts()
+	s.html(name)
 	slices.SortFunc(s.found, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	var apart []Span
 	for _, span := range s.found {
