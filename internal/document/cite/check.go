@@ -372,7 +372,7 @@ func (p pointer) describe(label string) string {
 
 func (c *checker) readWhole(file string) bool {
 	source := c.open(file)
-	return source != nil && len(source.Scans) == 0
+	return source != nil && len(source.Scans)+len(source.Unread) == 0
 }
 
 func (c *checker) notFound(one *quote, files []string, hurried bool) Citation {

@@ -189,3 +189,11 @@ func FuzzCheck(f *testing.F) {
 		paged(reply+"\n", "b\n").Locate(Place{Line: len(reply) % 4, Passage: reply[len(reply)/2:]})
 	})
 }
+
+func TestAMailWithAnUnreadAttachmentIsNotCheckedWhole(t *testing.T) {
+	library := office("m.eml")
+	library.Open = func(string) *Source {
+		return &Source{Text: documentapi.Text{Lines: []byte("See attached.\n"), Unread: []string{"terms.docx: it is damaged"}}}
+	}
+	wantChecked(t, library, verdict, map[string]string{`It says "the notice is 30 days" (m.eml).`: "unchecked: Not found in the checked part of m.eml"})
+}

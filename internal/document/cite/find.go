@@ -3,10 +3,12 @@ package cite
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/document/phrase"
 	"alcove/internal/platform/lazyregexp"
 )
@@ -27,7 +29,6 @@ type match struct {
 
 var (
 	ellipsis = lazyregexp.New(`[\[(] ?(?:\.\.\.|…) ?[\])]|\.(?: ?\.){2,}|…+|\[sic\]`)
-	struck   = lazyregexp.New(`~~[^\n]+?~~`)
 	folding  = phrase.Options{IgnoreCase: true, Markup: true, Whole: true}
 )
 
@@ -46,22 +47,34 @@ func Find(text []byte, quote string) (spans []Span, found bool) {
 func matches(text []byte, quote string, negated bool) iter.Seq[match] {
 	return func(yield func(match) bool) {
 		standing := text
-		hasStruck := bytes.Contains(text, []byte("~~")) && !strings.Contains(quote, "~~")
+		hasStruck, strikes := bytes.Contains(text, []byte(documentapi.StruckMark)), strings.Contains(quote, documentapi.StruckMark)
 		if hasStruck {
-			standing = struck.ReplaceAllFunc(text, func(words []byte) []byte { return bytes.Repeat([]byte(" "), len(words)) })
+			standing = struck.ReplaceAllFunc(text, asSpaces)
 		}
 		for _, parts := range readingsOf(quote) {
-			for spans := range inOrder(standing, parts) {
-				if !yield(match{spans, caveatOf(standing, spans, negated)}) {
-					return
+			if !strikes {
+				for spans := range inOrder(standing, parts) {
+					if !yield(match{spans, cmp.Or(addedMarkup(text, spans, parts), caveatOf(standing, spans, negated))}) {
+						return
+					}
 				}
 			}
-			if !hasStruck {
+			if !hasStruck && !strikes {
 				continue
 			}
 			for spans := range inOrder(text, parts) {
-				whole := Span{spans[0].Start, spans[len(spans)-1].End}
-				if !bytes.Equal(text[whole.Start:whole.End], standing[whole.Start:whole.End]) && !yield(match{spans, "has words that are struck out"}) {
+				var caveat string
+				switch whole := (Span{spans[0].Start, spans[len(spans)-1].End}); {
+				case !strikes && bytes.Equal(text[whole.Start:whole.End], standing[whole.Start:whole.End]):
+					continue
+				case !strikes:
+					caveat = "has words that are struck out"
+				case !strikesAlike(standing, spans, parts):
+					caveat = "does not strike out the same words"
+				default:
+					caveat = cmp.Or(addedMarkup(text, spans, parts), caveatOf(text, spans, negated))
+				}
+				if !yield(match{spans, caveat}) {
 					return
 				}
 			}
@@ -76,7 +89,7 @@ func readingsOf(quote string) (readings [][]string) {
 		return strings.TrimRight(strings.TrimLeft(part, ",;: \n"), ".,;:。，、 \n")
 	}
 	var parts []string
-	for _, part := range ellipsis.Split(quote, -1) {
+	for _, part := range ellipsis.Split(strikeAroundEllipses(quote), -1) {
 		if strings.ContainsFunc(part, inWord) {
 			parts = append(parts, trim(part))
 		}

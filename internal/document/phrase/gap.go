@@ -126,6 +126,21 @@ func readMarkup(text []byte, at int, startsLine bool) (size int, parts bool) {
 	return 0, false
 }
 
+// Asides gives the markup of a phrase that has words of its own, which Options.Markup passes over: footnotes' marks, links'
+// targets and the lines that start pages.
+func Asides(phrase string) (asides []string) {
+	text := []byte(phrase)
+	for at := 0; at < len(text); at++ {
+		if text[at] != '[' && text[at] != ']' {
+			continue
+		}
+		if size, _ := readMarkup(text, at, true); size > 1 {
+			asides, at = append(asides, phrase[at:at+size]), at+size-1
+		}
+	}
+	return asides
+}
+
 // isInlineMark tells emphasis from snake_case, and the raised end of 21^st or m^2, which is typed without a mark, from 10^2.
 func isInlineMark(sign byte, before, after rune) bool {
 	if sign == '^' {
