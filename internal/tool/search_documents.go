@@ -82,10 +82,14 @@ func (e *Env) DocumentGaps(found search.Found, room int) string {
 		gaps[1].why = "OCR is at work on them, so search again later"
 	}
 	causes := map[string]int{}
-	for _, one := range found.Failed {
+	for i, one := range slices.Concat(found.Failed, found.Partial) {
+		what := "Could not be read"
+		if i >= len(found.Failed) {
+			what = "Searched only in part"
+		}
 		if causes[one.Why] == 0 {
 			why, _ := text.Clip(strings.Join(strings.Fields(e.Masks.Screen("", one.Why)), " "), maxWhy)
-			causes[one.Why], gaps = len(gaps), append(gaps, gap{"Could not be read", strings.TrimSuffix(why, "."), nil})
+			causes[one.Why], gaps = len(gaps), append(gaps, gap{what, strings.TrimSuffix(why, "."), nil})
 		}
 		gaps[causes[one.Why]].paths = append(gaps[causes[one.Why]].paths, one.Path)
 	}
@@ -103,7 +107,7 @@ func (e *Env) DocumentGaps(found search.Found, room int) string {
 			for _, rest := range gaps[i:] {
 				left += len(rest.paths)
 			}
-			return out.String() + fmt.Sprintf("\nNot searched: %s. To see which, narrow path or glob.", counted(left, "document"))
+			return out.String() + fmt.Sprintf("\nNot searched in full: %s. To see which, narrow path or glob.", counted(left, "document"))
 		}
 		out.WriteString(line)
 	}

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,4 +99,55 @@ func TestLongParagraphsHideNoMatchAndShowNoSecret(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWebPagesShowNoSecret(t *testing.T) {
+	page := "<p>Router login. <b>Password:</b> Xk9vTq2mZ7pLw</p>\n<table>\n<tr><th>Site</th><th>Password</th></tr>\n" +
+		"<tr><td>router bank</td><td>Qw8rNb3yH5cJd</td></tr>\n</table>\n<p>router password:&nbsp;Mm4tRr8yU2kPa</p>\n<p>router <i>then</i> <b>vault</b>-value</p>\n"
+	for _, call := range [][2]string{
+		{"read", `{"path":"a.html"}`}, {"read", `{"path":"a.html","as":"source"}`}, {"search", `{"query":"router"}`}, {"search", `{"query":"router","ranked":true}`},
+		{"search", `{"query":"login. password"}`}, {"search", `{"query":"router then"}`},
+	} {
+		b := documentsBench(t, map[string]string{"a.html": page})
+		b.env.Masks.Add("ONE", "vault-value")
+		got, _ := b.call(call[0], call[1])
+		if slices.ContainsFunc([]string{"Xk9v", "Qw8r", "Mm4t", "vault-value"}, func(secret string) bool { return strings.Contains(got, secret) }) ||
+			!strings.Contains(got, "[secret:") {
+			t.Errorf("%s: got:\n%s", call[1], got)
+		}
+	}
+}
+
+func TestRankedSearchAnswersARightGuessAsAWrongOne(t *testing.T) {
+	const right, wrong = "Jj8uYh5tG2rFe", "Jj8uYh5tG2rFx"
+	files := map[string]string{"z.txt": "some notes\npassword: " + right + "\n"}
+	for i := range 30 {
+		files[fmt.Sprintf("%d.txt", i)] = "notes\n"
+	}
+	b := documentsBench(t, files)
+	for _, query := range []string{"%s", "notes %s"} {
+		for _, page := range []int{1, 2, 9, 40} {
+			ask := func(guess string) string {
+				got, _ := b.call("search", fmt.Sprintf(`{"query":%q,"ranked":true,"page":%d}`, fmt.Sprintf(query, guess), page))
+				return strings.ReplaceAll(got, guess, "GUESS")
+			}
+			if one, other := ask(right), ask(wrong); one != other {
+				t.Errorf("%s, page %d: the right guess gives\n%s\nand a wrong one\n%s", query, page, one, other)
+			}
+		}
+	}
+}
+
+func TestSearchNamesMailsWithUnreadAttachments(t *testing.T) {
+	mail := func(name, kind, content string) string {
+		return fmt.Sprintf("From: a@b.example\nSubject: Offer\nMIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=%[1]s\n\n--%[1]s\n\nSee attached.\n"+
+			"--%[1]s\nContent-Type: %s\nContent-Disposition: attachment; filename=%[1]s\n\n%[3]s\n--%[1]s--\n", name, kind, content)
+	}
+	broken := mail("terms.docx", "application/octet-stream", "PK\x03\x04broken")
+	b := documentsBench(t, map[string]string{"a.eml": broken, "b.eml": mail("first.eml", "message/rfc822", broken), "c.eml": mail("c.txt", "text/plain", "fine")})
+	got := b.searchHas(`{"query":"deposit"}`, "No matches in 3 files", "only in part: a.eml (attachment terms.docx: ", "b.eml (attachment first.eml, terms.docx: ")
+	if strings.Contains(got, "c.eml") {
+		t.Errorf("got:\n%s", got)
+	}
+	b.searchHas(`{"query":"attached"}`, "in 3 files")
 }

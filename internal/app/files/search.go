@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -97,7 +98,7 @@ func searchFiles(ctx context.Context, p *projects.Project, request SearchParams)
 }
 
 func unread(found search.Found) (all []Unread) {
-	for _, one := range found.Failed {
+	for _, one := range slices.Concat(found.Failed, found.Partial) {
 		all = append(all, Unread{one.Path, one.Why})
 	}
 	why := "the words of its scans could not be recognised"

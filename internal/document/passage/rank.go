@@ -134,6 +134,35 @@ func (r *Ranking) Add(number int, title string, lines []byte, passages []Passage
 	}
 }
 
+// Correct puts other passages in the place of a text's, such as the same ones with a few words hidden.
+func (r *Ranking) Correct(number int, title string, lines []byte, passages []Passage) {
+	var titled termSet
+	eachWord([]byte(title), func(word []byte, _ bool) { titled |= r.termsOf(word) })
+	kept, width := 0, len(r.terms)
+	for i, one := range r.candidates {
+		counts := r.counts[i*width:][:width]
+		if one.Text != number {
+			r.candidates[kept] = one
+			copy(r.counts[kept*width:], counts)
+			kept++
+			continue
+		}
+		for at, count := range counts {
+			if count > 0 && titled>>at&1 == 0 {
+				r.holders[at]--
+			}
+		}
+	}
+	r.candidates, r.counts = r.candidates[:kept], r.counts[:kept*width]
+	// The text has been counted once already, both in the totals and as a holder of its title's words.
+	count, size := r.passages, r.bytes
+	r.Add(number, title, lines, passages)
+	r.passages, r.bytes = count, size
+	for set := titled; set != 0; set &= set - 1 {
+		r.holders[bits.TrailingZeros32(uint32(set))] -= len(passages)
+	}
+}
+
 // FirstTerm gives about where a text has its first word of the question, or 0.
 func (r *Ranking) FirstTerm(text []byte) (at int) {
 	found := false

@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -25,6 +26,8 @@ type Gaps struct {
 	Plain   []string
 	Failed  []Failure
 	Pending []string
+	// Partial are the mails with attachments that could not be read.
+	Partial []Failure
 	// Scanned files have pages whose words are not recognised. Recognising says that some of those will be.
 	Scanned     []string
 	Recognising bool
@@ -97,7 +100,8 @@ func (l *Library[T]) gaps(asked []*file) (gaps Gaps) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, one := range asked {
-		switch text := l.texts[one.Key]; {
+		text := l.texts[one.Key]
+		switch {
 		case !one.pending && one.failure != "":
 			gaps.Failed = append(gaps.Failed, Failure{one.Path, one.failure})
 		case one.pending || text == nil:
@@ -106,8 +110,15 @@ func (l *Library[T]) gaps(asked []*file) (gaps Gaps) {
 			gaps.Plain = append(gaps.Plain, one.Path)
 		case text.failure != "":
 			gaps.Failed = append(gaps.Failed, Failure{one.Path, text.failure})
-		case len(text.scans) > 0:
-			gaps.Scanned = append(gaps.Scanned, one.Path)
+		default:
+			if len(text.scans) > 0 {
+				gaps.Scanned = append(gaps.Scanned, one.Path)
+			}
+			if count := len(text.unread); count == 1 {
+				gaps.Partial = append(gaps.Partial, Failure{one.Path, "attachment " + text.unread[0]})
+			} else if count > 1 {
+				gaps.Partial = append(gaps.Partial, Failure{one.Path, fmt.Sprintf("%d attachments, such as %s", count, text.unread[0])})
+			}
 		}
 	}
 	gaps.Recognising = l.pagesLeft(asked) > 0

@@ -92,6 +92,7 @@ type summary struct {
 	failure   string
 	scans     []int
 	languages string
+	unread    []string
 }
 
 // New reads nothing until it is asked for a text.

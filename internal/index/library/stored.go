@@ -142,7 +142,7 @@ func (l *Library[T]) keep(ctx context.Context, path, key string, made record) {
 }
 
 func (l *Library[T]) take(key string, made record, stored bool) {
-	one := &kept[T]{summary: summary{made.Plain, made.Failure, made.Text.Scans, made.Text.Languages}, stored: stored}
+	one := &kept[T]{summary: summary{made.Plain, made.Failure, made.Text.Scans, made.Text.Languages, made.Text.Unread}, stored: stored}
 	if !made.Plain && made.Failure == "" {
 		one.text, one.value, one.weight = made.Text, new(l.prepare(made.Text, true)), cap(made.Text.Lines)+placeWeight*len(made.Text.Places)
 	}

@@ -153,7 +153,7 @@ func (p *Project) visit(ctx context.Context, query Query, paths []string, found 
 	if err == nil && path.Clean(query.Path) == "." {
 		err = p.library.Prune(ctx)
 	}
-	found.Failed, found.Scanned, found.Recognising = gaps.Failed, gaps.Scanned, gaps.Recognising
+	found.Failed, found.Partial, found.Scanned, found.Recognising = gaps.Failed, gaps.Partial, gaps.Scanned, gaps.Recognising
 	found.Searched -= len(gaps.Failed)
 	found.leaveOut(merge(unread, Skipped{Pending: append(gaps.Pending, lost...), Picture: others}))
 	found.nameForeign()
@@ -234,7 +234,9 @@ func (f *Found) nameForeign() {
 }
 
 // HasGaps reports whether any document was not searched in full.
-func (f *Found) HasGaps() bool { return len(f.Failed)+len(f.Scanned)+len(f.Skipped[Pending]) > 0 }
+func (f *Found) HasGaps() bool {
+	return len(f.Failed)+len(f.Partial)+len(f.Scanned)+len(f.Skipped[Pending]) > 0
+}
 
 // reopen visits again some files that a search has visited.
 func (p *Project) reopen(ctx context.Context, paths []string, isDocument map[string]bool, visit visitor) error {

@@ -77,6 +77,8 @@ type Found struct {
 	Ignored  int
 	Skipped  Skipped
 	Failed   []Failure
+	// Partial are the mails that were searched without some of their attachments.
+	Partial []Failure
 	// Scanned files were searched without the pages whose words have not been recognised. Recognising says that OCR is at work on them.
 	Scanned     []string
 	Recognising bool

@@ -79,6 +79,9 @@ func (l *lineSearch) sources(ctx context.Context, visit func(source) bool) visit
 			var unsure []string
 			unread, err := l.index.scan(ctx, scan{paths, text.MaxSize, l.match.plan, l.match.marked.loose, l.query.minds(), func(i int, file *content) {
 				match := l.match.of(paths[i])
+				if match.loose != nil && match.loose.untags {
+					match.loose.mask = func(words []byte) []byte { return l.query.redacted(paths[i], documentapi.Text{Lines: words}) }
+				}
 				file, encoding, sure := l.query.reading(ctx, match, file)
 				if !visit(source{content: file, path: paths[i], match: match, encoding: encoding}) && !sure {
 					unsure = append(unsure, paths[i])

@@ -27,6 +27,8 @@ type loose struct {
 	needle []byte
 	// untags looks in the words of a web page, and not in its source.
 	untags bool
+	// mask hides the secrets in those words, which tags may have cut up in the source. It may be nil.
+	mask func(words []byte) []byte
 }
 
 // isWording tells words from a piece of code, in which every space and quote may matter.
@@ -103,7 +105,9 @@ func (l *loose) hits(ctx context.Context, data []byte, signature trigram.Signatu
 		if signature != nil && !l.mayBeIn(signature) {
 			return nil
 		}
-		data, _ = untag(data)
+		if data, _ = untag(data); l.mask != nil {
+			data = l.mask(data)
+		}
 		signature = nil
 	}
 	done, number, counted := 0, 1, 0

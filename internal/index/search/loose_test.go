@@ -39,6 +39,7 @@ func TestWordsAreFoundInOtherForms(t *testing.T) {
 		{"a.html", "<p\nid=a>is <b>six</b>ty&nbsp;days</p>\n", "sixty days", "2:is sixty\u00a0days "},
 		{"a.html", "<p>caf&eacute;<script>x</script>\n", "café", "1:café "},
 		{"a.html", "<p>is <b>six</b>ty\n<i>sixty</i>\n", "sixty", "1:is sixty 2:<i>sixty</i>"},
+		{"a.html", "<p>" + strings.Repeat("a", 150_000) + strings.Repeat("<b></b>", 20_000) + "\nhel<b></b>lo\n", "hello", "2:hello"},
 		{"a.js", "f('x')\nf(\"x\")\n", `f("x")`, `2:f("x")`},
 		{"a.js", "a - b\na-b\n", "a-b", "2:a-b"},
 		{"a.js", "a  = b\n", "a = b", ""},

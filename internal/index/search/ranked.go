@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/passage"
 	"alcove/internal/platform/pace"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/text"
 )
 
@@ -56,27 +58,61 @@ func (p *Project) rank(ctx context.Context, query Query, paths []string, found *
 	}
 	size := query.room(found)
 	count := min(max(size/(passage.Size*5/4), 1), maxPassages)
-	best, skipped := ranking.Best(), (max(query.Page, 1)-1)*count
-	best = spread(best, skipped+count+1)
-	// Only a page that follows is told of, since a total could confirm a guess at a secret.
+	skipped := (max(query.Page, 1) - 1) * count
+	// Whatever decides a page is ranked again as the masks leave it, so that neither the order nor the number of pages can
+	// confirm a guess at a secret. Masking all files first would take seconds.
+	var best []passage.Hit
+	opened := map[string]maskedFile{}
+	for corrected := true; corrected && err == nil; {
+		best, corrected = spread(ranking.Best(), skipped+count+1), false
+		numbers := map[string][]int{}
+		for _, one := range best {
+			if _, done := opened[added[one.Text]]; !done && !slices.Contains(numbers[added[one.Text]], one.Text) {
+				numbers[added[one.Text]] = append(numbers[added[one.Text]], one.Text)
+			}
+		}
+		err = p.reopen(ctx, slices.Sorted(maps.Keys(numbers)), isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
+			words := query.maskedWords(name, file.Text, inDocument)
+			if !bytes.Equal(words, wordsOf(name, file.Lines, inDocument)) {
+				passages := passage.Split(documentapi.Text{Lines: words, Places: file.Places}, passage.Size)
+				for _, number := range numbers[name] {
+					ranking.Correct(number, titleOf(name), words, passages)
+				}
+				corrected = true
+			}
+			if opened[name] = (maskedFile{}); len(opened) <= 2*maxPassages {
+				opened[name] = maskedFile{words, file}
+			}
+		}))
+	}
+	if err != nil {
+		return err
+	}
+	// Only a page that follows is told of, since no more have been masked.
 	found.Pages = (len(best) + count - 1) / count
 	best = best[min(skipped, len(best)):min(skipped+count, len(best))]
-	names := make([]string, len(best))
-	for i, one := range best {
-		names[i] = added[one.Text]
-	}
 	shown := make([]Passage, len(best))
-	err = p.reopen(ctx, slices.Compact(slices.Sorted(slices.Values(names))), isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
-		lines := wordsOf(name, query.redacted(name, file.Text), inDocument)
+	show := func(name string, file maskedFile) {
 		for i, one := range best {
-			if names[i] == name {
-				shown[i] = query.passageOf(name, lines, one.Passage, size/count)
-				if inDocument {
+			if added[one.Text] == name {
+				shown[i] = query.passageOf(name, file.words, one.Passage, size/count)
+				if isDocument[name] {
 					shown[i].Place = file.placeOf(one.First, nil)
 					shown[i].Place.Label = file.PlaceOf(one.First).Label
 				}
 			}
 		}
+	}
+	var again []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(xslices.Map(best, func(one passage.Hit) string { return added[one.Text] })))) {
+		if file := opened[name]; file.words != nil {
+			show(name, file)
+		} else {
+			again = append(again, name)
+		}
+	}
+	err = p.reopen(ctx, again, isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
+		show(name, maskedFile{query.maskedWords(name, file.Text, inDocument), file})
 	}))
 	found.Passages = slices.DeleteFunc(shown, func(one Passage) bool { return one.Text == "" })
 	found.Total = len(found.Passages)
@@ -104,6 +140,21 @@ func wordsOf(name string, lines []byte, inDocument bool) []byte {
 		lines, _ = untag(lines)
 	}
 	return lines
+}
+
+// maskedFile is a file with the words that may be shown of it. Only a page's worth of them is kept.
+type maskedFile struct {
+	words []byte
+	document
+}
+
+// maskedWords masks a web page twice, since a secret may be known by its tags or be cut up by them.
+func (q Query) maskedWords(name string, text documentapi.Text, inDocument bool) []byte {
+	words := wordsOf(name, q.redacted(name, text), inDocument)
+	if !inDocument && isWebPage(name) {
+		return q.redacted(name, documentapi.Text{Lines: words})
+	}
+	return words
 }
 
 func titleOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

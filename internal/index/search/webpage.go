@@ -54,8 +54,9 @@ func untag(source []byte) (words, mended []byte) {
 			end++
 		}
 		if start < seam && seam < end {
-			mended, done = append(append(mended, words[start:end]...), '\n'), end
+			mended = append(append(mended, words[start:end]...), '\n')
 		}
+		done = max(done, end)
 	}
 	return words, mended
 }
