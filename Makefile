@@ -8,7 +8,7 @@ export GOFLAGS += -trimpath
 export RAPID_SEED ?= 1
 
 CONCURRENT := $(addprefix ./internal/,app/... agent automation bridge/... extension/mcpclient extension/mcpserver index index/indexapi \
-	index/statcache module/... platform/rpc platform/store privacy/egress privacy/vault/vaultclient)
+	index/library index/statcache tool/each module/... platform/rpc platform/store privacy/egress privacy/vault/vaultclient)
 
 BIOME := cd tools && node_modules/.bin/biome
 
@@ -51,7 +51,7 @@ lint: lint-js lint-go
 
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./...
-	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/... ./internal/platform/browser/...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/... ./internal/platform/browser/... ./internal/document/pdf/pdfium
 
 lint-js: vendor
 	go run ./tools/build types

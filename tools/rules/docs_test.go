@@ -9,6 +9,7 @@ import (
 )
 
 var (
+	codeSpan   = regexp.MustCompile("`[^`\n]+`")
 	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	sourcePath = regexp.MustCompile("`((?:internal|cmd|wasm|tools|examples)/[a-z0-9_./-]+)`")
 	heading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
@@ -35,7 +36,7 @@ func TestTheManualLeadsNowhereThatIsGone(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, found := range link.FindAllStringSubmatch(string(page), -1) {
+		for _, found := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(string(page), ""), -1) {
 			target := name
 			if found[1] != "" {
 				target = filepath.Join(filepath.Dir(name), found[1])

@@ -54,7 +54,8 @@ func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 }
 
 func TestOnlyBrowserImportsJavaScript(t *testing.T) {
-	want := []string{"alcove/internal/platform/browser"}
+	// PDFium's shim is called thousands of times a page, and so cannot go through the browser package's promises.
+	want := []string{"alcove/internal/document/pdf/pdfium", "alcove/internal/platform/browser"}
 	if got := importers(t, "syscall/js"); !slices.Equal(got, want) {
 		t.Errorf("syscall/js is imported by %q", got)
 	}
