@@ -32,6 +32,7 @@ func TestEachShowsRowsAsTheyArriveAndGoesOnAfterAReload(t *testing.T) {
 		p.run("new Promise(requestAnimationFrame)")
 	}
 	p.reload()
+	p.waitText("The turn was interrupted")
 	p.click("Continue")
 	p.waitIn(".answers", "Not read")
 	p.click("Allow once")

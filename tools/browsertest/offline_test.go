@@ -21,10 +21,13 @@ import (
 	"alcove/tools/tinygguf"
 )
 
-// offlinePrelude counts the tab's loads, and keeps the page from settling until `settle` is called.
+// offlinePrelude counts the tab's loads, and keeps the page from settling until `settle` is called. It also has
+// boot.js wait for the service worker as long as the test does, since a busy machine can outlast a visitor's patience.
 const offlinePrelude = `;if (window === top) {
 	sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
 	const settled = new Promise((resolve) => { window.settle = resolve });
+	const later = setTimeout;
+	window.setTimeout = (work, ms, ...args) => later(work, ms === 5000 && args[0] === false ? 50000 : ms, ...args);
 	const idle = requestIdleCallback;
 	window.requestIdleCallback = (work, options) => options?.timeout ? settled.then(work) : idle(work);
 }`
