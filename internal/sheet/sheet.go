@@ -41,6 +41,9 @@ func Open(ctx context.Context, name string, raw []byte, options Options) (cell.S
 	if text, ok := source.(*delimited.Source); ok {
 		return namedText{named{text, name, loss}, text.Separator()}, nil
 	}
+	if book, ok := source.(cell.FormulaSource); ok {
+		return namedBook{named{source, name, loss}, book}, nil
+	}
 	return named{source, name, loss}, nil
 }
 
@@ -75,18 +78,21 @@ type named struct {
 func (n named) Loss() *charset.Loss { return n.loss }
 
 func (n named) Rows(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]string, error) {
-	sheets := n.Sheets()
-	if sheet < 0 || sheet >= len(sheets) {
+	if sheet < 0 || sheet >= len(n.Sheets()) {
 		return nil, fmt.Errorf("%s has no sheet number %d", n.file, sheet+1)
 	}
 	notes, err := n.Source.Rows(ctx, sheet, visit)
+	return notes, n.placed(sheet, err)
+}
+
+func (n named) placed(sheet int, err error) error {
 	if err == nil {
-		return notes, nil
+		return nil
 	}
 	if _, text := n.Source.(*delimited.Source); text {
-		return nil, fmt.Errorf("%s: %w", n.file, err)
+		return fmt.Errorf("%s: %w", n.file, err)
 	}
-	return nil, fmt.Errorf("%s, sheet %q: %w", n.file, sheets[sheet].Name, err)
+	return fmt.Errorf("%s, sheet %q: %w", n.file, n.Sheets()[sheet].Name, err)
 }
 
 // Layout gives what the latest call of Rows found.
@@ -104,3 +110,13 @@ type namedText struct {
 }
 
 func (n namedText) Separator() rune { return n.separator }
+
+type namedBook struct {
+	named
+	book cell.FormulaSource
+}
+
+func (n namedBook) RowsAndFormulas(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]cell.Formula, []string, error) {
+	formulas, notes, err := n.book.RowsAndFormulas(ctx, sheet, visit)
+	return formulas, notes, n.placed(sheet, err)
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheettest"
 )
@@ -279,7 +280,7 @@ func throughXLSX(t rapid.TB, rows [][]cell.Cell) (got [][]cell.Cell) {
 		t.Fatal(err)
 	}
 	if _, err := source.Rows(context.Background(), 0, func(_ int, cells []cell.Cell) error {
-		got = append(got, append([]cell.Cell(nil), cells...))
+		got = append(got, xslices.Map(cells, func(c cell.Cell) cell.Cell { return cell.Cell{Kind: c.Kind, Text: c.Text} }))
 		return nil
 	}); err != nil {
 		t.Fatal(err)

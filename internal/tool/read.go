@@ -26,6 +26,8 @@ var readTool = Tool{
 		{Name: "around", Type: llm.Integer, Advanced: true, Aliases: []string{"line", "linenumber"}},
 		{Name: "page", Type: llm.Integer, Advanced: true, Aliases: []string{"slide", "pagenumber"}},
 		{Name: "sheet", Advanced: true, Aliases: []string{"sheetname", "table", "tab"}},
+		formulasParam,
+		{Name: "column", Advanced: true},
 		{Name: "reveal", Type: llm.Boolean, Advanced: true},
 		encodingParam,
 		asParam,
@@ -63,6 +65,8 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 			return env.readRows(ctx, path, args)
 		case err != nil:
 			return Result{}, err
+		case args.Bool(formulasParam.Name):
+			return Result{}, errNoFormulas(path)
 		case file.extractedFrom == picture && (page == 0 || page == 1):
 			return env.readPicture(ctx, file, start, around)
 		case page != 0:
@@ -75,13 +79,19 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, error) {
 	// A page may hold only a few wide rows, so the row that was asked for stays near its top.
 	const rowsAbove = 2
-	page, err := e.openSheet(ctx, path, args.String("sheet"), args.String("encoding"), max(args.Int("start"), args.Int("around")-rowsAbove))
+	formulas := args.Bool(formulasParam.Name)
+	page, err := e.openSheet(ctx, sheetRequest{path, args.String("sheet"), args.String("encoding"), max(args.Int("start"), args.Int("around")-rowsAbove), formulas})
 	if err != nil {
 		return Result{}, err
 	}
 	e.Sources = append(e.Sources, path)
-	shown, _ := page.show(e.Budget)
-	return Result{Text: shown}, nil
+	var shown string
+	if formulas {
+		shown, err = page.showFormulas(args.String("column"), e.Budget)
+	} else {
+		shown, _ = page.show(e.Budget)
+	}
+	return Result{Text: shown}, err
 }
 
 func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (Result, error) {

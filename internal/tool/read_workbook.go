@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"alcove/internal/module"
+	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
@@ -29,31 +31,43 @@ type sheetPage struct {
 	tables []sheetapi.Schema
 	sheet  int
 	// named is set when the caller chose the sheet, and so has been told of the others.
-	named        bool
-	first, total int
-	rows         [][]string
+	named bool
+	first int
+	sheetapi.Rows
 }
 
-// openSheet fetches the rows from first on. Without a name it takes the first sheet that has any and is not hidden.
-func (e *Env) openSheet(ctx context.Context, path, name, encoding string, first int) (*sheetPage, error) {
+// sheetRequest asks for the rows from first on. Without a name it means the first sheet that has any and is not hidden.
+type sheetRequest struct {
+	path, name, encoding string
+	first                int
+	formulas             bool
+}
+
+func (e *Env) openSheet(ctx context.Context, request sheetRequest) (*sheetPage, error) {
+	path, name := request.path, request.name
 	file, err := e.OpenTable(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := askEncoded(ctx, e, sheetapi.Describe, &file, encoding, module.None{})
+	// Typing every column of every sheet takes longer than reading them, and only the first page tells of the types.
+	sheets := sheetapi.Describe
+	if request.first > 1 || request.formulas {
+		sheets = sheetapi.ListSheets
+	}
+	reply, err := askEncoded(ctx, e, sheets, &file, request.encoding, module.None{})
 	if err != nil {
 		return nil, err
 	}
-	page := &sheetPage{path: path, tables: reply.Value, named: name != "", first: max(first, 1), loss: lossNote(path, reply.Loss)}
+	page := &sheetPage{path: path, tables: reply.Value, named: name != "", first: max(request.first, 1), loss: lossNote(path, reply.Loss)}
 	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
 		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
 	}
-	rows, err := askTables(ctx, e, sheetapi.ReadRows, file, sheetapi.Range{Sheet: page.sheet, Start: page.first - 1, Count: pageLines})
+	rows, err := askTables(ctx, e, sheetapi.ReadRows, file, sheetapi.Range{Sheet: page.sheet, Start: page.first - 1, Count: pageLines, Details: request.formulas})
 	if err != nil {
 		return nil, err
 	}
-	if page.rows, page.total = rows.Value.Page.Rows, rows.Value.Total; page.first > max(page.total, 1) {
-		return nil, fmt.Errorf("that sheet has only %d rows. Its end: %s", page.total, page.call(max(page.total-pageLines+1, 1)))
+	if page.Rows = rows.Value; page.first > max(page.Total, 1) {
+		return nil, fmt.Errorf("that sheet has only %d rows. Its end: %s", page.Total, page.call(max(page.Total-pageLines+1, 1)))
 	}
 	return page, nil
 }
@@ -67,7 +81,7 @@ func findSheet(tables []sheetapi.Schema, name string) int {
 	}
 	if name == "" {
 		tests = []func(int, sheetapi.Schema) bool{
-			func(_ int, one sheetapi.Schema) bool { return !one.Hidden && len(one.Columns) > 0 },
+			func(_ int, one sheetapi.Schema) bool { return !one.Hidden && one.Table != "" },
 			func(int, sheetapi.Schema) bool { return true },
 		}
 	}
@@ -81,11 +95,14 @@ func findSheet(tables []sheetapi.Schema, name string) int {
 	return -1
 }
 
-func (p *sheetPage) call(start int) string {
+func (p *sheetPage) name() string { return p.tables[p.sheet].Sheet }
+
+func (p *sheetPage) call(start int, more ...any) string {
+	args := []any{"path", p.path}
 	if p.named {
-		return suggest("read", "path", p.path, "sheet", p.tables[p.sheet].Sheet, "start", start)
+		args = append(args, "sheet", p.name())
 	}
-	return suggest("read", "path", p.path, "start", start)
+	return suggest("read", slices.Concat(args, []any{"start", start}, more)...)
 }
 
 // pageFraming is what a page's heading and its last lines take, besides the file's and the sheet's name.
@@ -93,23 +110,41 @@ const pageFraming = 200
 
 // show gives the page in about room bytes, and reports whether that is the whole workbook.
 func (p *sheetPage) show(room int) (page string, whole bool) {
-	name := p.tables[p.sheet].Sheet
+	name := p.name()
 	if page = p.loss; p.first == 1 {
 		page += p.heading(room / 2)
 	}
-	if p.total == 0 {
+	if p.Total == 0 {
 		return page + fmt.Sprintf("Sheet %q is empty.", name), len(p.tables) == 1
 	}
-	lines, clipped := rowLines(p.rows, room-len(page)-pageFraming-2*len(p.path)-2*len(name))
+	page += p.formulasNote() + p.letters(room/6)
+	lines, clipped := rowLines(p.Page.Rows, room-len(page)-pageFraming-2*len(p.path)-2*len(name))
 	last := p.first + len(lines) - 1
-	page += fmt.Sprintf("%s, sheet %q, rows %d-%d of %d:\n%s", p.path, name, p.first, last, p.total, text.Numbered(p.first, lines))
+	page += fmt.Sprintf("%s, sheet %q, rows %d-%d of %d:\n%s", p.path, name, p.first, last, p.Total, text.Numbered(p.first, lines))
 	if clipped {
 		page += clippedRows
 	}
-	if last < p.total {
+	if last < p.Total {
 		page += "Next page: " + p.call(last+1)
 	}
-	return strings.TrimSuffix(page, "\n"), len(p.tables) == 1 && last == p.total && !clipped
+	return strings.TrimSuffix(page, "\n"), len(p.tables) == 1 && last == p.Total && !clipped
+}
+
+// letters gives a cell's address its other half: the rows have their own numbers, and begin with column A.
+func (p *sheetPage) letters(room int) string {
+	if !filetype.IsWorkbook(p.path) {
+		return ""
+	}
+	var named []string
+	for column, heading := range p.Headings {
+		if heading, _ = text.Clip(strings.Join(strings.Fields(heading), " "), 40); heading != "" {
+			named = append(named, cell.ColumnName(column)+"="+heading)
+		}
+	}
+	if named == nil {
+		return "Each row below begins with column A.\n"
+	}
+	return fmt.Sprintf("Column letters, by row %d: %s\n", p.HeadingRow, Some(named, room))
 }
 
 func (p *sheetPage) heading(room int) string {

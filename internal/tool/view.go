@@ -58,7 +58,7 @@ func (e *Env) view(ctx context.Context, path string, scans scanChoice) (View, er
 }
 
 func (e *Env) viewRows(ctx context.Context, path string) (View, error) {
-	page, err := e.openSheet(ctx, path, "", "", 1)
+	page, err := e.openSheet(ctx, sheetRequest{path: path})
 	if err != nil {
 		return View{}, err
 	}

@@ -79,7 +79,7 @@ func sheetRows(ctx context.Context, p *projects.Project, request RowsParams) (sh
 	if err != nil {
 		return sheetapi.Page{}, err
 	}
-	reply, err := askSheets(ctx, p, sheetapi.ReadRows, file, sheetapi.Range{Sheet: request.Sheet, Start: request.Start, Count: request.Count})
+	reply, err := askSheets(ctx, p, sheetapi.ReadRows, file, sheetapi.Range{Sheet: request.Sheet, Start: request.Start, Count: request.Count, Details: true})
 	return reply.Value.Page, err
 }
 

@@ -85,3 +85,8 @@ func (r *Regexp) FindAllIndex(b []byte, n int) [][]int { return r.compiled().Fin
 func (r *Regexp) ReplaceAllFunc(b []byte, with func([]byte) []byte) []byte {
 	return r.compiled().ReplaceAllFunc(b, with)
 }
+
+// ReplaceAllStringFunc is that of regexp.Regexp.
+func (r *Regexp) ReplaceAllStringFunc(s string, replace func(string) string) string {
+	return r.compiled().ReplaceAllStringFunc(s, replace)
+}

@@ -27,11 +27,13 @@ const (
 // Cell is a value, not its display: 1234.5678, 00501, 2024-01-01 12:00:00, 36:00, TRUE, #DIV/0!.
 type Cell struct {
 	Kind Kind
+	// Code is the number format of a number or a date, with which package shown gives its display.
+	Code Code
 	Text string
 }
 
 // Uncalculated stands for a formula whose value the file lacks, so that it passes neither for 0 nor for a blank.
-var Uncalculated = Cell{Error, "#UNCALCULATED"}
+var Uncalculated = Cell{Kind: Error, Text: "#UNCALCULATED"}
 
 // UncalculatedNote names such cells, and says how they get their values.
 func UncalculatedNote(cells List) string {
@@ -42,9 +44,9 @@ func UncalculatedNote(cells List) string {
 // Boolean gives TRUE or FALSE.
 func Boolean(value bool) Cell {
 	if value {
-		return Cell{Bool, "TRUE"}
+		return Cell{Kind: Bool, Text: "TRUE"}
 	}
-	return Cell{Bool, "FALSE"}
+	return Cell{Kind: Bool, Text: "FALSE"}
 }
 
 // Sheet names one sheet of a workbook.

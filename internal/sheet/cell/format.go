@@ -7,12 +7,13 @@ type Format struct {
 	date, clock, seconds, elapsed bool
 	width                         int // whole numbers are padded with zeros to this many digits
 	decimals                      int // how many are always shown
+	code                          Code
 }
 
 // ParseFormat reads a number format. A code wins over the built-in meaning of the id; pass "" if there is none.
 func ParseFormat(id int, code string) Format {
 	if code == "" {
-		return builtIn(id)
+		return builtIn(id).ShownAs(builtInCodes[id])
 	}
 	symbols, elapsed := symbolsOf(strings.ToLower(code))
 	has := func(letters string) bool { return strings.ContainsAny(symbols, letters) }
@@ -28,6 +29,12 @@ func ParseFormat(id int, code string) Format {
 	if decimals, fixed := strings.CutPrefix(symbols, "0."); fixed && strings.Trim(decimals, "0") == "" {
 		f.decimals = len(decimals)
 	}
+	return f.ShownAs(code)
+}
+
+// ShownAs gives a format that spells values as f does, and has them shown by another code.
+func (f Format) ShownAs(code string) Format {
+	f.code = CodeOf(code)
 	return f
 }
 

@@ -12,11 +12,11 @@ const significant = 15
 // Number spells a stored number: as a date or time if the format is one, and otherwise with all its digits.
 func (f Format) Number(value float64, date1904 bool) Cell {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return Cell{Error, "#NUM!"}
+		return Cell{Kind: Error, Text: "#NUM!"}
 	}
 	if f.isTime() {
 		if text, ok := f.time(value, date1904); ok {
-			return Cell{Date, text}
+			return Cell{Date, f.code, text}
 		}
 	}
 	return f.padded(spell(value))
@@ -29,7 +29,7 @@ func (f Format) NumberText(text string, date1904 bool) (Cell, bool) {
 	}
 	// Zeros at the end stay if the file both stores and shows them, as it does for a saved 1.10.
 	if f.decimals > 0 && f.decimals == Decimals(text) {
-		return Cell{Number, text}, true
+		return Cell{Number, f.code, text}, true
 	}
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
@@ -54,7 +54,7 @@ func (f Format) padded(text string) Cell {
 			text = text[:len(text)-len(digits)] + strings.Repeat("0", f.width-len(digits)) + digits
 		}
 	}
-	return Cell{Number, text}
+	return Cell{Number, f.code, text}
 }
 
 func spell(value float64) string {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/klauspost/compress/flate"
 
@@ -89,6 +90,23 @@ func (w *Workbook) Rows(ctx context.Context, sheet int, visit func(row int, cell
 		notes = []string{cell.UncalculatedNote(unknown)}
 	}
 	return notes, nil
+}
+
+// RowsAndFormulas makes it a cell.FormulaSource.
+func (w *Workbook) RowsAndFormulas(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]cell.Formula, []string, error) {
+	notes, err := w.Rows(ctx, sheet, visit)
+	if err != nil {
+		return nil, nil, err
+	}
+	var pacer pace.Pacer
+	formulas := slices.Clone(w.tables[sheet].formulas)
+	for i := range formulas {
+		if err := pacer.Step(ctx); err != nil {
+			return nil, nil, err
+		}
+		formulas[i].Text = asInExcel(formulas[i].Text)
+	}
+	return formulas, notes, nil
 }
 
 // reader walks the parts of a workbook. After its first error it finds nothing more.

@@ -19,6 +19,7 @@ type numberStyle struct {
 	// format is the style as Excel would have it, so that a value reads the same in both kinds of file.
 	format         cell.Format
 	isTime, clocks bool
+	shown          string // the code that shows a value as this style does
 }
 
 func newStyles() styles {
@@ -39,35 +40,39 @@ func (r *reader) readStyles() {
 			for range r.children {
 				r.styles.hidden[name] = r.styles.hidden[name] || r.attr("display") == "false"
 			}
-		case kind == "number-style", kind == "currency-style", kind == "percentage-style", kind == "date-style", kind == "time-style":
+		case kind == "number-style", kind == "currency-style", kind == "percentage-style", kind == "date-style", kind == "time-style", kind == "text-style":
 			r.styles.numbers[name] = r.readNumberStyle(kind)
 		}
 	}
 }
+
+const maxDigits, maxCode = 30, 200
 
 var timeCodes = map[string]string{
 	"year": "y", "month": "d", "day": "d", "day-of-week": "d", "quarter": "d", "week-of-year": "d", "hours": "h", "minutes": "hm", "seconds": "s",
 }
 
 func (r *reader) readNumberStyle(kind string) numberStyle {
-	const maxDigits, maxCode = 30, 200
-	code := ""
-	if r.attr("truncate-on-overflow") == "false" {
+	code, shown := "", shownCode{elapsed: r.attr("truncate-on-overflow") == "false", percent: kind == "percentage-style"}
+	if shown.elapsed {
 		code = "[h]"
 	}
 	for element := range r.children {
+		name := string(element)
 		switch {
 		case len(code) > maxCode:
-		case string(element) != "number":
-			code += timeCodes[string(element)]
+		case name != "number":
+			code += timeCodes[name]
 		case r.attr("grouping") != "true" && kind != "percentage-style":
 			code += strings.Repeat("0", min(r.count("min-integer-digits", 0), maxDigits))
 			if decimals := min(r.count("decimal-places", 0), maxDigits); decimals > 0 {
 				code += "." + strings.Repeat("0", min(r.count("min-decimal-places", decimals), maxDigits))
 			}
 		}
+		shown.add(r, name)
 	}
-	return numberStyle{cell.ParseFormat(0, code), kind == "date-style" || kind == "time-style", strings.ContainsAny(code, "hs")}
+	r.hold(2 * len(shown.String()))
+	return numberStyle{cell.ParseFormat(0, code).ShownAs(shown.String()), kind == "date-style" || kind == "time-style", strings.ContainsAny(code, "hs"), shown.String()}
 }
 
 // numberOf follows a cell's style up to the one that has a number style.

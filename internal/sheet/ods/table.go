@@ -15,16 +15,18 @@ type table struct {
 	runs         []run
 	layout       cell.Layout
 	uncalculated cell.List
+	formulas     []cell.Formula // as the file spells them
 }
 
-// A run's cells are packed as their kind, how often they repeat, the length of their text, and that text.
+// A run's cells are packed as their kind, their format, how often they repeat, the length of their text, and that text.
 type run struct {
 	first, count int
 	packed       string
 }
 
 func pack(packed []byte, value cell.Cell, times int) []byte {
-	packed = binary.AppendUvarint(append(packed, byte(value.Kind)), uint64(times)) //nolint:gosec // Counts are positive.
+	packed = binary.AppendUvarint(append(packed, byte(value.Kind)), uint64(value.Code))
+	packed = binary.AppendUvarint(packed, uint64(times)) //nolint:gosec // Counts are positive.
 	return append(binary.AppendUvarint(packed, uint64(len(value.Text))), value.Text...)
 }
 
@@ -35,9 +37,9 @@ func unpack(cells []cell.Cell, packed string) []cell.Cell {
 		return int(value) //nolint:gosec // It was an int.
 	}
 	for packed != "" {
-		kind, times, length := number(), number(), number()
+		kind, code, times, length := number(), number(), number(), number()
 		for range times {
-			cells = append(cells, cell.Cell{Kind: cell.Kind(kind), Text: packed[:length]}) //nolint:gosec // It was a Kind.
+			cells = append(cells, cell.Cell{Kind: cell.Kind(kind), Code: cell.Code(code), Text: packed[:length]}) //nolint:gosec // So they were packed.
 		}
 		packed = packed[length:]
 	}
@@ -156,6 +158,7 @@ func (t *tableReader) readRow() {
 func (t *tableReader) readCell(style string, column, times int) cell.Cell {
 	const rangeCost = 64
 	down, across := t.count("number-rows-spanned", 1), t.count("number-columns-spanned", 1)
+	t.keepFormula(column, times)
 	value := t.value(style)
 	if value == cell.Uncalculated {
 		t.uncalculated.Add(cell.Name(t.row, column))
@@ -169,6 +172,21 @@ func (t *tableReader) readCell(style string, column, times int) cell.Cell {
 		}
 	}
 	return value
+}
+
+func (t *tableReader) keepFormula(column, times int) {
+	const formulaCost = 80
+	text := t.Attribute("formula")
+	if text == nil || t.row >= cell.MaxRows || column >= cell.MaxColumns {
+		return
+	}
+	down, across := t.count("number-matrix-rows-spanned", 0), t.count("number-matrix-columns-spanned", 0)
+	f := cell.Formula{Text: string(text), Array: down > 0, Range: cell.Range{
+		FirstRow: t.row, LastRow: min(t.row+max(down, times), cell.MaxRows) - 1,
+		FirstColumn: column, LastColumn: min(column+max(across, t.count("number-columns-repeated", 1), 1), cell.MaxColumns) - 1,
+	}}
+	t.hold(formulaCost + len(text))
+	t.formulas = append(t.formulas, f)
 }
 
 // put adds a value that comes after a gap of empty cells, and is repeated across and down.

@@ -129,6 +129,7 @@ func date(stored string, style numberStyle) cell.Cell {
 		_, offset := moment.Zone()
 		millis := moment.Round(time.Millisecond).UnixMilli() + 1000*int64(offset) - start1904.UnixMilli()
 		if value := format.Number(float64(millis)/1000/secondsInADay, true); value.Kind == cell.Date {
+			value.Code = cell.CodeOf(style.shown)
 			return value
 		}
 	}

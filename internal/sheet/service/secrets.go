@@ -211,7 +211,7 @@ func (c covering) value(value any) error {
 	case *sheetapi.Result:
 		value.Page.Rows, value.Notes = mapped(value.Page.Rows, row), mapped(value.Notes, c.sentence)
 	case *sheetapi.Rows:
-		value.Page.Rows = mapped(value.Page.Rows, row)
+		c.rows(value)
 	case *sheetapi.Outline:
 		value.Notes = mapped(value.Notes, c.sentence)
 	case *[]sheetapi.Schema:

@@ -23,6 +23,8 @@ var (
 	Convert = Func[ConvertOptions, []CSV]{Module: SheetModule, Name: "convert"}
 	// Describe gives each sheet as a query sees it.
 	Describe = Func[module.None, []Schema]{Module: SheetModule, Name: "describe"}
+	// ListSheets is a quick Describe, which may give no more than the names of the sheets and of their tables.
+	ListSheets = Func[module.None, []Schema]{Module: SheetModule, Name: "list"}
 	// Measure gives each sheet as a grid shows it.
 	Measure = Func[module.None, Outline]{Module: SheetModule, Name: "measure"}
 	// ReadRows gives some rows of a grid.
@@ -81,12 +83,28 @@ type Outline struct {
 }
 
 // Range is Count rows from Start. Sheets and rows count from 0.
-type Range struct{ Sheet, Start, Count int }
+type Range struct {
+	Sheet, Start, Count int
+	// Details asks for Page.Shown and Page.Formulas.
+	Details bool
+}
 
 // Rows is a page of a sheet that has Total rows.
 type Rows struct {
 	Page  Page
 	Total int
+	// Headings are the cells of a row of words near the top, if there is one. HeadingRow counts from 1.
+	Headings   []string
+	HeadingRow int
+	Formulas   FormulaCount
+}
+
+// FormulaCount tells of a sheet's formulas, if they are Known for its format.
+type FormulaCount struct {
+	Known bool
+	Total int
+	// NextRow is the first from the page's start on that has one. It counts from 1, and is 0 if there is none.
+	NextRow int
 }
 
 // The formats in which a query's whole result can be written.

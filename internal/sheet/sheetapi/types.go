@@ -47,6 +47,10 @@ type Sheet struct {
 type Page struct {
 	Rows  [][]string `json:"rows"`
 	Kinds []string   `json:"kinds"`
+	// Shown has what a cell's number format makes of its value, where that differs. Formulas has a cell's formula,
+	// with its equals sign. A row that has none of either is nil there.
+	Shown    [][]string `json:"shown,omitempty"`
+	Formulas [][]string `json:"formulas,omitempty"`
 }
 
 // The letters of Page.Kinds.

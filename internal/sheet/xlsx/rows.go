@@ -14,11 +14,22 @@ import (
 
 // Rows streams a sheet. It may fail after visiting rows, as late as the checksum at the end.
 func (w *Workbook) Rows(ctx context.Context, sheet int, visit func(row int, cells []cell.Cell) error) ([]string, error) {
+	return w.rows(ctx, sheet, visit, nil)
+}
+
+// RowsAndFormulas makes it a cell.FormulaSource.
+func (w *Workbook) RowsAndFormulas(ctx context.Context, sheet int, visit func(int, []cell.Cell) error) ([]cell.Formula, []string, error) {
+	var found formulaList
+	notes, err := w.rows(ctx, sheet, visit, &found)
+	return found.formulas, notes, err
+}
+
+func (w *Workbook) rows(ctx context.Context, sheet int, visit func(int, []cell.Cell) error, formulas *formulaList) ([]string, error) {
 	if sheet < 0 || sheet >= len(w.sheets) {
 		return nil, fmt.Errorf("there is no sheet number %d", sheet+1)
 	}
 	r := &rowReader{Workbook: w, ctx: ctx, sheet: sheet, visit: visit, row: -1}
-	layout, err := w.walk(ctx, sheet, r.add)
+	layout, err := w.walkWith(ctx, sheet, walker{visit: r.add, listed: formulas})
 	switch {
 	case r.stopped != nil:
 		return nil, r.stopped
@@ -33,10 +44,14 @@ func (w *Workbook) Rows(ctx context.Context, sheet int, visit func(row int, cell
 }
 
 func (w *Workbook) walk(ctx context.Context, sheet int, visit func(*stored) error) (cell.Layout, error) {
+	return w.walkWith(ctx, sheet, walker{visit: visit})
+}
+
+func (w *Workbook) walkWith(ctx context.Context, sheet int, cells walker) (cell.Layout, error) {
 	if w.sheetParts[sheet] == "" {
 		return cell.Layout{}, nil
 	}
-	cells := walker{visit: visit, cell: stored{row: -1}, masters: map[string]formula{}, recalculate: w.recalculate}
+	cells.cell.row, cells.masters, cells.recalculate = -1, map[string]formula{}, w.recalculate
 	err := w.scan(ctx, w.sheetParts[sheet], cell.MaxUnpacked, func(s *scanner) error {
 		cells.scanner = s
 		return cells.sheet()

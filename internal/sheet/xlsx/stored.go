@@ -44,7 +44,8 @@ type walker struct {
 	masters map[string]formula // the first cells of shared formulas, by their si
 	// recalculate is set if the workbook disowns its stored results.
 	recalculate bool
-	arrays      []area // of the array formulas that reach this row, whose other cells hold results too
+	arrays      []area       // of the array formulas that reach this row, whose other cells hold results too
+	listed      *formulaList // nil unless the formulas are to be shown
 }
 
 func (w *walker) sheet() error {
@@ -197,7 +198,7 @@ func (w *walker) cellContent() error {
 			w.scratch, err = w.appendRich(w.scratch[:0])
 		case name == "f":
 			hasFormula = true
-			found, err = w.formula()
+			found, err = w.listFormula()
 		default:
 			err = w.skip()
 		}

@@ -3,8 +3,10 @@ package sheetservice
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/module"
@@ -24,6 +26,7 @@ func Module() module.Server {
 		books.HandleLoad(sheetapi.SheetModule),
 		service.Handle(books, sheetapi.Convert, (*book).convert),
 		service.Handle(books, sheetapi.Describe, (*book).describe),
+		service.Handle(books, sheetapi.ListSheets, (*book).list),
 		service.Handle(books, sheetapi.Measure, (*book).measure),
 		service.Handle(books, sheetapi.ReadRows, (*book).rows),
 		sheetapi.Write.Handle(write),
@@ -68,7 +71,12 @@ func (b *book) convert(ctx context.Context, options sheetapi.ConvertOptions) (sh
 
 func (b *book) describe(ctx context.Context, _ module.None) ([]sheetapi.Schema, error) {
 	if b.tables == nil {
-		schemas, err := table.Describe(ctx, b.source, table.Hints{})
+		source := b.source
+		// Only these formats are slow to read. Text has more to say to a table than a grid keeps, such as its separator.
+		if _, zipped := source.(cell.FormulaSource); zipped {
+			source = gridSource{b}
+		}
+		schemas, err := table.Describe(ctx, source, table.Hints{})
 		if err != nil {
 			return nil, err
 		}
@@ -77,6 +85,28 @@ func (b *book) describe(ctx context.Context, _ module.None) ([]sheetapi.Schema, 
 		}
 	}
 	return b.tables, nil
+}
+
+var errHasValues = errors.New("the sheet has values")
+
+// list reads no further than each sheet's first value. Damage is left for the reading of that sheet to report.
+func (b *book) list(ctx context.Context, _ module.None) (sheets []sheetapi.Schema, err error) {
+	if b.tables != nil {
+		return b.tables, nil
+	}
+	names := table.Names(b.source)
+	for i, one := range b.source.Sheets() {
+		sheets = append(sheets, sheetapi.Schema{Sheet: one.Name, Hidden: one.Hidden})
+		if _, err := b.source.Rows(ctx, i, func(_ int, cells []cell.Cell) error {
+			if slices.ContainsFunc(cells, func(c cell.Cell) bool { return strings.TrimSpace(c.Text) != "" }) {
+				return errHasValues
+			}
+			return nil
+		}); err != nil {
+			sheets[i].Table = names[i]
+		}
+	}
+	return sheets, ctx.Err()
 }
 
 // plain puts doubts first among the notes, because a short summary keeps only the first few.
@@ -123,7 +153,7 @@ func (b *book) rows(ctx context.Context, request sheetapi.Range) (sheetapi.Rows,
 	if err != nil {
 		return sheetapi.Rows{}, err
 	}
-	return sheetapi.Rows{Page: service.PageOf(rows.slice(request.Start, request.Count), rows.width), Total: len(rows.packed)}, nil
+	return rows.page(request), nil
 }
 
 func (b *book) grid(ctx context.Context, index int) (*grid, error) {
