@@ -7,6 +7,7 @@ import (
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
 	"alcove/internal/document/mail"
+	"alcove/internal/document/newdocx"
 	"alcove/internal/document/odt"
 	"alcove/internal/document/pptx"
 	"alcove/internal/document/rtf"
@@ -19,6 +20,8 @@ import (
 func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
+		documentapi.MarkdownPictures.Handle(newdocx.Pictures),
+		documentapi.NewDocx.Handle(newdocx.Write),
 		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
 			switch filetype.Readable(file.Path, file.Data) {
 			case filetype.Mail:

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -115,6 +116,15 @@ func refuseFalseDocument(path, content string) error {
 	if format := filetype.Named(path); format != "" && filetype.Of("", []byte(content)) != format {
 		return notWritable(path, format)
 	}
+	foreign, isForeign := filetype.ForeignOf(path, nil)
+	switch {
+	case isForeign && foreign.IsDocument:
+		return fmt.Errorf("%s was not written: Alcove cannot write %s. %s", path, foreign.Name, writeInstead(path))
+	case isForeign || extract.IsPicture(path):
+		return fmt.Errorf("%s was not written: a file of that name cannot hold text. Choose another extension, such as .txt, or .svg for a drawing", path)
+	case strings.HasSuffix(strings.ToLower(path), ".rtf") && !strings.HasPrefix(content, `{\rtf`):
+		return fmt.Errorf("%s was not written: the text is not Rich Text. %s", path, writeInstead(path))
+	}
 	return nil
 }
 
@@ -130,7 +140,15 @@ func notWritable(path string, format filetype.Document) error {
 		return fmt.Errorf("%s was not written: a workbook cannot be changed as text. Write a .csv file, or make a new workbook "+
 			"from a query, with save", path)
 	}
-	return fmt.Errorf("%s was not written: Alcove can read %s but not write one. Put the text in a new file, such as %s.md", path, format.WithArticle(), path)
+	if format == filetype.Word {
+		return fmt.Errorf("%s was not written: a Word document cannot be written as plain text. Change one with edit or append. %s", path, writeInstead(path))
+	}
+	return fmt.Errorf("%s was not written: Alcove can read %s but not write one. %s", path, format.WithArticle(), writeInstead(path))
+}
+
+func writeInstead(path string) string {
+	stem := path[:max(strings.LastIndexByte(path, '.'), 0)]
+	return fmt.Sprintf("Write Markdown to a new file, such as %s.docx or %[1]s.md", cmp.Or(stem, path))
 }
 
 // extracts spares paging a conversion for each page. Its keys are hashes of content, so all projects can share it.

@@ -12,7 +12,7 @@ import (
 var writeTool = Tool{
 	Name:        "write",
 	Aliases:     []string{"writefile", "filewrite", "createfile", "writetofile", "savefile"},
-	Description: "Create a file, or replace the whole of one that you have read.",
+	Description: "Create a file, or replace the whole of one that you have read. Markdown makes a new .docx.",
 	Brief:       "create a new file",
 	Params:      []Param{pathParam, {Name: "content", Required: true, Aliases: []string{"contents", "text", "filetext", "data"}}, shortenParam},
 	Example:     `{"path": "notes/todo.md", "content": "# To do\n"}`,
@@ -27,6 +27,9 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	content := args.String("content")
+	if isDocx(path) {
+		return env.planWriteDocx(ctx, path, content)
+	}
 	info, err := env.Files.Stat(ctx, path)
 	if errors.Is(err, workspace.ErrNotFound) {
 		if err := refuseFalseDocument(path, content); err != nil {
