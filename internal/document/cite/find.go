@@ -63,23 +63,23 @@ func matches(text []byte, quote string, negated bool) iter.Seq[match] {
 				continue
 			}
 			for spans := range inOrder(text, parts) {
-				var caveat string
-				switch whole := (Span{spans[0].Start, spans[len(spans)-1].End}); {
-				case !strikes && bytes.Equal(text[whole.Start:whole.End], standing[whole.Start:whole.End]):
-					continue
-				case !strikes:
-					caveat = "has words that are struck out"
-				case !strikesAlike(standing, spans, parts):
-					caveat = "does not strike out the same words"
-				default:
-					caveat = cmp.Or(addedMarkup(text, spans, parts), caveatOf(text, spans, negated))
-				}
-				if !yield(match{spans, caveat}) {
+				if caveat, isNew := struckCaveat(text, standing, spans, parts, strikes, negated); isNew && !yield(match{spans, caveat}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// struckCaveat judges a place in the text with its struck words. It is not new if the standing words alone gave it too.
+func struckCaveat(text, standing []byte, spans []Span, parts []string, strikes, negated bool) (caveat string, isNew bool) {
+	switch whole := (Span{spans[0].Start, spans[len(spans)-1].End}); {
+	case !strikes:
+		return "has words that are struck out", !bytes.Equal(text[whole.Start:whole.End], standing[whole.Start:whole.End])
+	case !strikesAlike(standing, spans, parts):
+		return "does not strike out the same words", true
+	}
+	return cmp.Or(addedMarkup(text, spans, parts), caveatOf(text, spans, negated)), true
 }
 
 // readingsOf gives the quote as it is, since the text may have dots of its own, and then as the parts around its ellipses.

@@ -59,32 +59,7 @@ func (p *Project) rank(ctx context.Context, query Query, paths []string, found *
 	size := query.room(found)
 	count := min(max(size/(passage.Size*5/4), 1), maxPassages)
 	skipped := (max(query.Page, 1) - 1) * count
-	// Whatever decides a page is ranked again as the masks leave it, so that neither the order nor the number of pages can
-	// confirm a guess at a secret. Masking all files first would take seconds.
-	var best []passage.Hit
-	opened := map[string]maskedFile{}
-	for corrected := true; corrected && err == nil; {
-		best, corrected = spread(ranking.Best(), skipped+count+1), false
-		numbers := map[string][]int{}
-		for _, one := range best {
-			if _, done := opened[added[one.Text]]; !done && !slices.Contains(numbers[added[one.Text]], one.Text) {
-				numbers[added[one.Text]] = append(numbers[added[one.Text]], one.Text)
-			}
-		}
-		err = p.reopen(ctx, slices.Sorted(maps.Keys(numbers)), isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
-			words := query.maskedWords(name, file.Text, inDocument)
-			if !bytes.Equal(words, wordsOf(name, file.Lines, inDocument)) {
-				passages := passage.Split(documentapi.Text{Lines: words, Places: file.Places}, passage.Size)
-				for _, number := range numbers[name] {
-					ranking.Correct(number, titleOf(name), words, passages)
-				}
-				corrected = true
-			}
-			if opened[name] = (maskedFile{}); len(opened) <= 2*maxPassages {
-				opened[name] = maskedFile{words, file}
-			}
-		}))
-	}
+	best, opened, err := p.bestWhenMasked(ctx, query, ranking, added, isDocument, skipped+count+1)
 	if err != nil {
 		return err
 	}
@@ -117,6 +92,37 @@ func (p *Project) rank(ctx context.Context, query Query, paths []string, found *
 	found.Passages = slices.DeleteFunc(shown, func(one Passage) bool { return one.Text == "" })
 	found.Total = len(found.Passages)
 	return cmp.Or(err, ctx.Err())
+}
+
+// bestWhenMasked ranks whatever decides a page again as the masks leave it, so that neither the order nor the number of
+// pages can confirm a guess at a secret. Masking all files first would take seconds. Added names the ranking's texts.
+func (p *Project) bestWhenMasked(
+	ctx context.Context, query Query, ranking *passage.Ranking, added []string, isDocument map[string]bool, count int,
+) (best []passage.Hit, opened map[string]maskedFile, err error) {
+	opened = map[string]maskedFile{}
+	for corrected := true; corrected && err == nil; {
+		best, corrected = spread(ranking.Best(), count), false
+		numbers := map[string][]int{}
+		for _, one := range best {
+			if _, done := opened[added[one.Text]]; !done && !slices.Contains(numbers[added[one.Text]], one.Text) {
+				numbers[added[one.Text]] = append(numbers[added[one.Text]], one.Text)
+			}
+		}
+		err = p.reopen(ctx, slices.Sorted(maps.Keys(numbers)), isDocument, p.passagesOf(ctx, query, func(name string, file document, inDocument bool) {
+			words := query.maskedWords(name, file.Text, inDocument)
+			if !bytes.Equal(words, wordsOf(name, file.Lines, inDocument)) {
+				passages := passage.Split(documentapi.Text{Lines: words, Places: file.Places}, passage.Size)
+				for _, number := range numbers[name] {
+					ranking.Correct(number, titleOf(name), words, passages)
+				}
+				corrected = true
+			}
+			if opened[name] = (maskedFile{}); len(opened) <= 2*maxPassages {
+				opened[name] = maskedFile{words, file}
+			}
+		}))
+	}
+	return best, opened, err
 }
 
 // passagesOf visits text files and documents alike.
