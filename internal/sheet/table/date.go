@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ const dateFiller = " st nd rd th of at de er mon monday tue tues tuesday wed wed
 	" sat saturday sun sunday montag dienstag mittwoch donnerstag freitag samstag sonntag "
 
 func parseDate(text string) (d date, ok bool) {
-	if len(text) < 6 || len(text) > 64 || firstDigit(text) < 0 {
+	if len(text) < 6 || len(text) > 64 || !mayBeDate(text) {
 		return d, false
 	}
 	day, clock, ok := splitClock(text)
@@ -75,6 +76,16 @@ func parseDate(text string) (d date, ok bool) {
 	return d, d.values != [2]string{}
 }
 
+// mayBeDate spares most words a closer look: a date has two numbers, or is one of eight digits.
+func mayBeDate(text string) bool {
+	start := firstDigit(text)
+	if start < 0 {
+		return false
+	}
+	size := countDigits(text[start:])
+	return size == 8 || firstDigit(text[start+size:]) >= 0
+}
+
 // yearFirstMarks follow the year, the month and the day in Chinese, Japanese and Korean.
 var yearFirstMarks = strings.NewReplacer("年", "-", "月", "-", "日", " ", "号", " ", "년", "-", "월", "-", "일", " ")
 
@@ -102,11 +113,11 @@ func dateParts(text string, parts []string) (numbers []string, month string, ok 
 			size = len(text)
 		}
 		word := strings.ToLower(text[:size])
-		if !strings.Contains(dateFiller, " "+word+" ") {
+		if !isFiller[word] {
 			if month != "" {
 				return nil, "", false
 			}
-			if month = monthNumber(word); month == "" {
+			if month = monthsByStart[word]; month == "" {
 				return nil, "", false
 			}
 		}
@@ -114,13 +125,22 @@ func dateParts(text string, parts []string) (numbers []string, month string, ok 
 	}
 }
 
-func monthNumber(word string) string {
-	for i, names := range monthNames {
-		if len(word) >= 3 && strings.Contains(names, " "+word) {
-			return strconv.Itoa(i + 1)
+var isFiller, monthsByStart = dateWords()
+
+// dateWords knows a month by three bytes of its name, or more. The earlier of two months wins.
+func dateWords() (filler map[string]bool, months map[string]string) {
+	filler, months = map[string]bool{}, map[string]string{}
+	for word := range strings.FieldsSeq(dateFiller) {
+		filler[word] = true
+	}
+	for i, names := range slices.Backward(monthNames[:]) {
+		for name := range strings.FieldsSeq(names) {
+			for end := 3; end <= len(name); end++ {
+				months[name[:end]] = strconv.Itoa(i + 1)
+			}
 		}
 	}
-	return ""
+	return filler, months
 }
 
 // isoDate takes runs of digits, and gives nothing unless they are a real day.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -26,7 +27,7 @@ type label struct {
 }
 
 // totalWords may stand at either end of a longer label.
-const totalWords = "|total|totals|subtotal|gesamt|summe|zwischensumme|totale|totaal|totalt|razem|итого|"
+var totalWords = strings.Fields("total totals subtotal gesamt summe zwischensumme totale totaal totalt razem итого")
 
 var wholeLabels = func() map[string]label {
 	labels := map[string]label{}
@@ -82,7 +83,7 @@ func labelOf(text string) label {
 	if len(text) > 60 || !strings.ContainsFunc(text, unicode.IsLetter) {
 		return label{}
 	}
-	words := strings.FieldsFunc(strings.ToLower(text), notLetter)
+	words := slices.AppendSeq(make([]string, 0, 8), strings.FieldsFuncSeq(strings.ToLower(text), notLetter))
 	if l, whole := wholeLabels[strings.Join(words, " ")]; whole {
 		return l
 	}
@@ -94,7 +95,7 @@ func labelOf(text string) label {
 			return label{says: l.says, partial: true}
 		}
 	}
-	isTotal := func(word string) bool { return strings.Contains(totalWords, "|"+word+"|") }
+	isTotal := func(word string) bool { return slices.Contains(totalWords, word) }
 	if last := words[len(words)-1]; isTotal(words[0]) || isTotal(last) {
 		return label{says: sum, partial: true}
 	} else if wholeLabels[last].says == average {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -43,7 +44,31 @@ func firstDigit(text string) int {
 	return -1
 }
 
-func parseNumber(text string) (n number, ok bool) {
+// parsePlain reads the commonest numbers, 1200 and 12.5, in one pass. It leaves 007 and 1.200, which say more.
+func parsePlain(text string) (n number, ok bool) {
+	whole := countDigits(text)
+	decimals := len(text) - whole - 1
+	if whole == 0 || len(text) > maxDigits || whole > 1 && text[0] == '0' ||
+		whole < len(text) && (text[whole] != '.' || decimals == 0 || decimals == 3 || countDigits(text[whole+1:]) != decimals) {
+		return n, false
+	}
+	if value := float64(smallNumber(text[:whole])); whole == len(text) {
+		return number{values: [2]float64{value, value}, valid: [2]bool{true, true}}, true
+	}
+	// Both are whole numbers that a float holds exactly, so their quotient is rounded as ParseFloat would round it.
+	scale := math.Pow10(decimals)
+	n.values[0], n.valid[0] = (float64(smallNumber(text[:whole]))*scale+float64(smallNumber(text[whole+1:])))/scale, true
+	return n, true
+}
+
+func parseNumber(text string) (number, bool) {
+	if n, ok := parsePlain(text); ok {
+		return n, true
+	}
+	return parseSpelled(text)
+}
+
+func parseSpelled(text string) (n number, ok bool) {
 	start := firstDigit(text)
 	if start < 0 || len(text) > 64 {
 		return n, false
@@ -59,6 +84,10 @@ func parseNumber(text string) (n number, ok bool) {
 	}
 	body := text[start:end]
 	before, after := text[:start], text[end:]
+	// Most words end here. Only an amount with cents can begin with other letters than a currency's.
+	if (text[0]|0x20)-'a' < 26 && currencyAt(before) == "" && !strings.ContainsAny(body, ".,") {
+		return n, false
+	}
 	n.side, before, after = cutSide(before, body, after)
 	negative, ok := n.readSigns(before, after)
 	if !ok || negative && n.side == credit {
