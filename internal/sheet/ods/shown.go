@@ -1,8 +1,6 @@
 package ods
 
-import (
-	"strings"
-)
+import "strings"
 
 // A shownCode respells the parts of a number style as one of Excel's format codes.
 type shownCode struct {
@@ -28,7 +26,7 @@ func (c *shownCode) add(r *reader, element string) {
 	}
 	switch element {
 	case "number":
-		c.own += digits(r)
+		c.own += withEmbedded(r, digits(r))
 	case "scientific-number":
 		c.own += digits(r) + "E+" + repeat("0", "min-exponent-digits")
 	case "fraction":
@@ -36,9 +34,7 @@ func (c *shownCode) add(r *reader, element string) {
 	case "fill-character":
 		c.own += "* "
 	case "text", "currency-symbol":
-		r.text = r.text[:0]
-		r.inline()
-		literal := `"` + strings.ReplaceAll(string(r.text), `"`, `"\""`) + `"`
+		literal := quoted(r)
 		if c.percent {
 			literal = strings.Replace(literal, "%", `"%"`, 1)
 		}
@@ -89,4 +85,36 @@ func digits(r *reader) string {
 		code += strings.Repeat(",", min(strings.Count(factor, "000"), 4))
 	}
 	return code
+}
+
+// quoted reads the text of the element that has just started, as a literal.
+func quoted(r *reader) string {
+	r.text = r.text[:0]
+	r.inline()
+	return `"` + strings.ReplaceAll(string(r.text), `"`, `"\""`) + `"`
+}
+
+// withEmbedded puts in the texts that stand between digits, as in 000-00-0000. Each says how many digits follow it.
+func withEmbedded(r *reader, code string) string {
+	texts := map[int]string{}
+	for range r.children {
+		if following := r.count("position", 0); following <= maxDigits {
+			texts[following] = quoted(r)
+		}
+	}
+	if len(texts) == 0 || code == "General" {
+		return code
+	}
+	whole, _, _ := strings.Cut(code, ".")
+	laid := code[len(whole):]
+	whole = strings.ReplaceAll(whole, ",", "")
+	for following := 0; following < len(whole) || len(texts) > 0; following++ {
+		digit := "#"
+		if following < len(whole) {
+			digit = whole[len(whole)-1-following:][:1]
+		}
+		laid = digit + texts[following] + laid
+		delete(texts, following)
+	}
+	return laid
 }
