@@ -39,6 +39,7 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
 	h.call = extension.Occasion{Tool: name, Args: args}
 	paths := xslices.Map(plan.Diffs, func(diff tool.Diff) string { return diff.Path })
+	paths = append(paths, xslices.Filter(plan.Reads, func(path string) bool { return !slices.Contains(paths, path) })...)
 	for _, param := range chosen.Params {
 		if typed := args.String(param.Name); param.IsPath && typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {

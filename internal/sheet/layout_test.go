@@ -17,12 +17,12 @@ func TestMergedRangesAndHiddenRows(t *testing.T) {
 	parts[part] = strings.Replace(parts[part], "</sheetData>", `</sheetData><mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="A1:B1"/></mergeCells>`, 1)
 	const number = `<Data ss:Type="Number">%d</Data>`
 	for name, test := range map[string]struct{ file, layout string }{
-		"xlsx": {string(sheettest.Zip(parts)), "{[{1 0 2 0} {0 0 0 1}] [1]}"},
+		"xlsx": {string(sheettest.Zip(parts)), "{[{1 0 2 0} {0 0 0 1}] [1] false}"},
 		"HTML": {`<table><thead><tr><td colspan=2 rowspan=5>1<tbody><tr style="Display: none"><td rowspan=0>2` +
-			`<tr><td colspan=2 style="mso-ignore:colspan">3</table>`, "{[{0 0 0 1} {1 0 2 0}] [1]}"},
+			`<tr><td colspan=2 style="mso-ignore:colspan">3</table>`, "{[{0 0 0 1} {1 0 2 0}] [1] false}"},
 		"XML": {fmt.Sprintf(`<Workbook xmlns:ss="s"><Worksheet><Table><Row><Cell ss:MergeAcross="1">`+number+`</Cell></Row>`+
 			`<Row ss:Hidden="1"><Cell ss:MergeDown="1">`+number+`</Cell></Row><Row><Cell ss:Index="2">`+number+
-			`</Cell></Row></Table></Worksheet></Workbook>`, 1, 2, 3), "{[{0 0 0 1} {1 0 2 0}] [1]}"},
+			`</Cell></Row></Table></Worksheet></Workbook>`, 1, 2, 3), "{[{0 0 0 1} {1 0 2 0}] [1] false}"},
 	} {
 		source, err := sheet.Open(t.Context(), "t.xls", []byte(test.file), sheet.Options{})
 		if err != nil {

@@ -33,7 +33,7 @@ func Open(ctx context.Context, name string, raw []byte, options Options) (cell.S
 	var loss *charset.Loss
 	source, err := openWorkbook(ctx, raw, options.Password)
 	if errors.Is(err, errNoWorkbook) {
-		source, loss, err = openText(name, raw, options.Encoding)
+		source, loss, err = openText(ctx, name, raw, options.Encoding)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -13,13 +14,14 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/delimited"
+	"alcove/internal/sheet/jsontable"
 	"alcove/internal/sheet/markup"
 	"alcove/internal/workspace/text/charset"
 	"alcove/internal/workspace/text/charset/guess"
 )
 
 // openText decodes a file that is no binary workbook, and hands the text to its reader.
-func openText(name string, raw []byte, label string) (cell.Source, *charset.Loss, error) {
+func openText(ctx context.Context, name string, raw []byte, label string) (cell.Source, *charset.Loss, error) {
 	if len(raw) > cell.MaxText {
 		return nil, nil, fmt.Errorf("%w: the limit for text is %d MB; split the file", cell.ErrTooLarge, cell.MaxText>>20)
 	}
@@ -31,6 +33,11 @@ func openText(name string, raw []byte, label string) (cell.Source, *charset.Loss
 	if err != nil {
 		return nil, nil, err
 	}
+	whole := unsafe.String(unsafe.SliceData(text), len(text)) //nolint:gosec // Spares a copy; nothing else holds text.
+	if jsontable.Is(name) {
+		source, err := jsontable.Open(ctx, name, whole)
+		return source, loss, err
+	}
 	if markup.Is(text) {
 		source, err := markup.Open(text)
 		return source, loss, err
@@ -40,7 +47,7 @@ func openText(name string, raw []byte, label string) (cell.Source, *charset.Loss
 	if slices.Contains([]string{".xlsx", ".xlsm", ".xlsb", ".ods", ".ots"}, extension) || extension == ".xls" && len(raw) == 0 {
 		return nil, nil, errors.New("it is empty, damaged or not a workbook; get a new copy, or name it .csv if it is plain text")
 	}
-	source, err := delimited.Open(name, unsafe.String(unsafe.SliceData(text), len(text))) //nolint:gosec // Spares a copy; nothing else holds text.
+	source, err := delimited.Open(name, whole)
 	if err != nil && bytes.IndexByte(text, 0) >= 0 {
 		if likely := guess.UTF16(raw); likely != "" {
 			err = fmt.Errorf("it seems to be UTF-16 without a byte order mark; give the encoding %s", likely)

@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -34,23 +33,23 @@ var appTool = Tool{
 
 func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 	figure := &Figure{Kind: "app", Title: cmp.Or(args.String("title"), "App"), HTML: args.String("html")}
-	switch {
-	case strings.TrimSpace(figure.HTML) == "" || len(figure.HTML) > maxAppBytes:
-		return Plan{}, fmt.Errorf("html must hold a page of at most %d KB. Pass data by path and sql, not in the page", maxAppBytes>>10)
-	case args.String("path") != "":
-		if figure.Path, _, err = env.locate(ctx, args.String("path")); err != nil {
-			return Plan{}, err
-		}
-		figure.SQL = cmp.Or(args.String("sql"), "select * from data")
-		args["sql"], plan.Needs = figure.SQL, env.needsToShow(figure.Path)
-	case args.String("sql") != "":
-		return Plan{}, errors.New("path is missing: sql needs a workbook or CSV file to run on")
+	if strings.TrimSpace(figure.HTML) == "" || len(figure.HTML) > maxAppBytes {
+		return Plan{}, fmt.Errorf("html must hold a page of at most %d KB. Pass data by sql, not in the page", maxAppBytes>>10)
 	}
+	if figure.SQL = args.String("sql"); figure.SQL == "" && args.String("path") != "" {
+		figure.SQL = "select * from data"
+	}
+	args["sql"] = figure.SQL
+	tables, err := env.findTables(ctx, args)
+	if err != nil {
+		return Plan{}, err
+	}
+	figure.Path, plan.Needs, plan.Reads = tables.only(), env.needsToQuery(tables), tables.files
 	plan.Title = fmt.Sprintf("Show the page %.80q", figure.Title)
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		var reply sheetapi.Result
-		if figure.Path != "" {
-			if reply, err = env.query(ctx, figure.Path, args, sheetapi.Query{Count: maxAppRows, Plain: true}); err != nil {
+		if figure.SQL != "" {
+			if reply, err = env.query(ctx, tables, args, sheetapi.Query{Count: maxAppRows, Plain: true}); err != nil {
 				return Result{}, err
 			}
 		}

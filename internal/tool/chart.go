@@ -15,6 +15,8 @@ const (
 	maxChartRows   = 5000
 	maxChartSeries = 12
 	maxPieSlices   = 50
+	// chartFilesRoom is how many bytes of the text under a chart may name its files.
+	chartFilesRoom = 2000
 )
 
 var chartTool = Tool{
@@ -23,7 +25,7 @@ var chartTool = Tool{
 	Description: "Draw a query: labels or x first, then columns of numbers.",
 	Brief:       "draw a query",
 	Params: []Param{
-		pathParam, sqlParam,
+		optionalPathParam, sqlParam,
 		{Name: "kind", Required: true, Enum: []string{"bar", "line", "pie", "scatter"}, Aliases: []string{"type", "charttype", "chart"}},
 		titleParam, datesParam, decimalParam, encodingParam,
 	},
@@ -31,19 +33,19 @@ var chartTool = Tool{
 	Effect:      OnlyLooks,
 	Requires:    HasPage,
 	Guided:      WhenCued,
-	Show:        showAs("Chart", "chart", "path"),
+	Show:        showQuery("Chart", "chart"),
 	HeadingFrom: 1,
 	Planner:     planChart,
 }
 
 func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
-	path, _, err := env.locate(ctx, args.String("path"))
+	tables, err := env.findTables(ctx, args)
 	if err != nil {
 		return Plan{}, err
 	}
 	kind := args.String("kind")
-	return Plan{Title: "Chart " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, sheetapi.Query{Count: maxChartRows, Plain: true, Coverage: true})
+	return Plan{Title: "Chart " + tables.name(), Needs: env.needsToQuery(tables), Reads: tables.files, Apply: func(ctx context.Context) (Result, error) {
+		reply, err := env.query(ctx, tables, args, sheetapi.Query{Count: maxChartRows, Plain: true, Coverage: true})
 		if err != nil {
 			return Result{}, err
 		}
@@ -51,7 +53,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
 		}
 		subject := strings.Join(reply.Columns[1:], ", ") + " by " + reply.Columns[0]
-		figure := &Figure{Kind: "chart", Chart: kind, Title: cmp.Or(args.String("title"), subject), Path: path, SQL: args.String("sql")}
+		figure := &Figure{Kind: "chart", Chart: kind, Title: cmp.Or(args.String("title"), subject), Path: tables.only(), SQL: args.String("sql")}
 		result, err := figure.of(reply, "The user now sees a "+kind+" chart.", env.Budget)
 		if err != nil {
 			return Result{}, err
@@ -61,7 +63,7 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
 		}
 		result.Text = strings.TrimSpace(result.Text + "\n" + noteLines(notes, env.Budget))
-		figure.Note = strings.Join(slices.Concat([]string{"From " + path + "."}, reply.Notes, notes), " ")
+		figure.Note = strings.Join(slices.Concat([]string{"From " + cmp.Or(Some(tables.files, chartFilesRoom), "no file") + "."}, reply.Notes, notes), " ")
 		return result, nil
 	}}, nil
 }

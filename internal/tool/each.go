@@ -57,7 +57,7 @@ func planEach(ctx context.Context, env *Env, args Args) (Plan, error) {
 	var format string
 	var err error
 	if args.String("save") != "" {
-		if target, format, err = env.saveTarget(ctx, "", args.String("save")); err != nil {
+		if target, format, err = env.saveTarget(ctx, args.String("save")); err != nil {
 			return Plan{}, err
 		}
 	}

@@ -139,20 +139,6 @@ func askEncoded[Args, Value any](
 	return reply, err
 }
 
-// checkLoss refuses a query of a file in the wrong encoding, in which even a sum can go wrong, as by a total row
-// whose label is not known for one. Otherwise it notes how the file was read.
-func checkLoss(file sheetapi.File, reply *sheetapi.Reply[sheetapi.Result]) error {
-	switch {
-	case reply.Loss != nil && reply.Loss.Widespread:
-		return &encodingError{path: file.Name, loss: reply.Loss}
-	case reply.Loss != nil:
-		reply.Value.Notes = append([]string{fmt.Sprintf("%s %s", file.Name, reply.Loss)}, reply.Value.Notes...)
-	case file.Encoding != "":
-		reply.Value.Notes = append(reply.Value.Notes, fmt.Sprintf("%s was read in the encoding %s.", file.Name, file.Encoding))
-	}
-	return nil
-}
-
 // FollowEncodingAdvice does for a guided model, which cannot name an encoding, what the refusal of a query would tell
 // it to. Each result then says which encoding that was.
 func (e *Env) FollowEncodingAdvice(ctx context.Context, path string) {
@@ -175,16 +161,4 @@ func (e *Env) likelyEncoding(ctx context.Context, paths []string) (label string)
 		}
 	}
 	return label
-}
-
-// askQuery puts a call's query to a file. It refuses to write letters that were not read, unless the call accepts that.
-func (e *Env) askQuery(ctx context.Context, file sheetapi.File, args Args, request sheetapi.Query) (sheetapi.Result, error) {
-	reply, err := askEncoded(ctx, e, sheetapi.RunQuery, &file, args.String("encoding"), request)
-	if err == nil && request.Format != "" && reply.Loss.Forbids(args.String("encoding")) {
-		err = &encodingError{path: file.Name, loss: reply.Loss}
-	}
-	if unread, ok := errors.AsType[*encodingError](err); ok {
-		unread.spell = func(label string) string { return e.callWithEncoding(args, label) }
-	}
-	return reply.Value, err
 }

@@ -15,32 +15,32 @@ const queryRows = 200
 var queryTool = Tool{
 	Name:        "query",
 	Aliases:     []string{"sql", "runsql", "sqlquery", "runquery"},
-	Description: "SQLite on a workbook or CSV, for all arithmetic. Tables are sheets; the first is data. save: a .csv or .xlsx path.",
+	Description: "SQLite, for all arithmetic. Tables: 'a.csv', 'b.xlsx#Sheet', 'm/*.json'; or path's sheets, the first is data. save: x.csv, b.xlsx#New.",
 	Brief:       "SQL on a spreadsheet",
 	Params: []Param{
-		pathParam, sqlParam,
+		optionalPathParam, sqlParam,
 		{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}},
 		datesParam, decimalParam, encodingParam,
 	},
-	Example:     `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region"}`,
+	Example:     `{"sql": "select region, sum(amount) from 'sales.xlsx' group by region"}`,
 	Effect:      AsPlanned,
 	Lenient:     true,
 	Guided:      WhenCued,
-	Show:        showAs("Query", "table", "path"),
+	Show:        showQuery("Query", "table"),
 	HeadingFrom: 1,
 	Planner:     planQuery,
 }
 
 func planQuery(ctx context.Context, env *Env, args Args) (Plan, error) {
-	path, _, err := env.locate(ctx, args.String("path"))
+	tables, err := env.findTables(ctx, args)
 	if err != nil {
 		return Plan{}, err
 	}
 	if args.String("save") != "" {
-		return env.planSave(ctx, path, args)
+		return env.planSave(ctx, tables, args)
 	}
-	return Plan{Title: "Query " + path, Needs: env.needsToShow(path), Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, path, args, sheetapi.Query{Count: queryRows})
+	return Plan{Title: "Query " + tables.name(), Needs: env.needsToQuery(tables), Reads: tables.files, Apply: func(ctx context.Context) (Result, error) {
+		reply, err := env.query(ctx, tables, args, sheetapi.Query{Count: queryRows})
 		if err != nil {
 			return Result{}, err
 		}
@@ -58,28 +58,6 @@ func (e *Env) needsToShow(path string) []policy.Need {
 		return []policy.Need{secretNeed(path)}
 	}
 	return nil
-}
-
-// query runs a call's SQL and fetches as much of the result as the request asks for.
-func (e *Env) query(ctx context.Context, path string, args Args, request sheetapi.Query) (sheetapi.Result, error) {
-	file, err := e.OpenTable(ctx, path)
-	if err != nil {
-		return sheetapi.Result{}, err
-	}
-	e.Sources = append(e.Sources, path)
-	request.SQL = args.String("sql")
-	request.Hints = sheetapi.Hints{Dates: strings.ToLower(args.String("dates")), Decimal: decimalMark(args.String("decimal"))}
-	return e.askQuery(ctx, file, args, request)
-}
-
-func decimalMark(given string) string {
-	switch strings.ToLower(given) {
-	case "comma":
-		return ","
-	case "point", "dot", "period":
-		return "."
-	}
-	return given
 }
 
 // showResult spells a result within the budget, with its true total, and says how many rows that shows.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"alcove/internal/policy"
@@ -19,27 +20,35 @@ import (
 const sampleRows = 5
 
 // planSave plans to write a query's whole result to a file.
-func (e *Env) planSave(ctx context.Context, source string, args Args) (Plan, error) {
-	old, format, err := e.saveTarget(ctx, source, args.String("save"))
+func (e *Env) planSave(ctx context.Context, tables queryTables, args Args) (Plan, error) {
+	old, format, err := e.saveTarget(ctx, args.String("save"), tables.files...)
 	if err != nil {
 		return Plan{}, err
 	}
 	if !e.ByUser && strings.Contains(args.String("sql"), mask.Marker) {
 		return Plan{}, errMarker
 	}
-	title := "Save a query of " + source + " as " + old.path
+	title := "Save a query of " + tables.name() + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {
-		reply, err := e.query(ctx, source, args, sheetapi.Query{Count: sampleRows, Format: format})
+		reply, err := e.query(ctx, tables, args, sheetapi.Query{Count: sampleRows, Format: format})
 		if err != nil {
 			return Plan{}, err
 		}
 		sample, _ := showResult(reply, e.Budget/2)
 		return e.planSaved(title, old, reply.Body, fmt.Sprintf("Saved %s to %s. %s", counted(reply.Total, "row"), old.path, sample))
 	}
-	if e.Withheld(source) {
-		return planUnseen(title, source, old.path, prepare), nil
+	return e.planFromQuery(ctx, title, tables, old.path, prepare)
+}
+
+// planFromQuery plans a change to a file that a query's result decides.
+func (e *Env) planFromQuery(ctx context.Context, title string, tables queryTables, target string, prepare func(context.Context) (Plan, error)) (plan Plan, err error) {
+	if needs := e.needsToQuery(tables); len(needs) > 0 {
+		plan = planUnseen(title, needs, target, prepare)
+	} else {
+		plan, err = prepare(ctx)
 	}
-	return prepare(ctx)
+	plan.Reads = tables.files
+	return plan, err
 }
 
 // planSaved plans to put a table's bytes where saveTarget said.
@@ -56,8 +65,7 @@ func (e *Env) planSaved(title string, old textFile, body []byte, report string) 
 }
 
 // planUnseen puts the query off until the user has said yes, since even its errors tell of the secret file.
-func planUnseen(title, source, target string, prepare func(context.Context) (Plan, error)) Plan {
-	needs := []policy.Need{secretNeed(source)}
+func planUnseen(title string, needs []policy.Need, target string, prepare func(context.Context) (Plan, error)) Plan {
 	if workspace.RunsLater(target) {
 		needs = append(needs, policy.Need{Scope: policy.RunsLater, Target: target})
 	}
@@ -71,7 +79,7 @@ func planUnseen(title, source, target string, prepare func(context.Context) (Pla
 }
 
 // saveTarget gives the file that a result is to replace, which has only a path if there is none.
-func (e *Env) saveTarget(ctx context.Context, source, typed string) (old textFile, format string, err error) {
+func (e *Env) saveTarget(ctx context.Context, typed string, sources ...string) (old textFile, format string, err error) {
 	target, err := e.destination(ctx, typed)
 	if err != nil {
 		return old, "", err
@@ -80,7 +88,7 @@ func (e *Env) saveTarget(ctx context.Context, source, typed string) (old textFil
 	if format != sheetapi.FormatCSV && format != sheetapi.FormatXLSX {
 		return old, "", fmt.Errorf("save must be a path that ends in .csv or .xlsx, such as result.csv, not %.100q", typed)
 	}
-	if strings.EqualFold(target, source) {
+	if slices.ContainsFunc(sources, func(source string) bool { return strings.EqualFold(target, source) }) {
 		return old, "", fmt.Errorf("%s is the file being queried, so it was not replaced. Save under another name", target)
 	}
 	info, err := e.Files.Stat(ctx, target)

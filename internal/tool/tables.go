@@ -64,27 +64,23 @@ func (e *Env) tableFile(path string, raw []byte) sheetapi.File {
 	}
 }
 
-// AskTables makes a call about a file to the sheet or the SQL module.
+// AskTables makes a call about a file to the sheet module.
 func AskTables[Args, Value any](ctx context.Context, e *Env, f sheetapi.Func[Args, Value], file sheetapi.File, args Args) (sheetapi.Reply[Value], error) {
 	file.Masks, file.Revealed = e.masksAtSource(), e.revealed(file.Name)
-	reply, err := sheetapi.Ask(ctx, e.Modules, f, file, args)
-	for _, value := range reply.Saved {
-		e.Masks.Remember(value)
-	}
-	if result, ok := any(&reply).(*sheetapi.Reply[sheetapi.Result]); ok && err == nil {
-		err = checkLoss(file, result)
-	}
-	return reply, err
+	return sheetapi.Ask(ctx, e.Modules, f, file, args)
 }
 
 // askTables is AskTables for a caller that cannot ask for a password.
 func askTables[Args, Value any](ctx context.Context, e *Env, f sheetapi.Func[Args, Value], file sheetapi.File, args Args) (sheetapi.Reply[Value], error) {
 	reply, err := AskTables(ctx, e, f, file, args)
 	if errors.Is(err, sheetapi.ErrPassword) {
-		err = fmt.Errorf("%s is password-protected. Open it from the page's file list and give the password there, "+
-			"or save a copy without one", file.Name)
+		err = passwordError(file.Name)
 	}
 	return reply, err
+}
+
+func passwordError(path string) error {
+	return fmt.Errorf("%s is password-protected. Open it from the page's file list and give the password there, or save a copy without one", path)
 }
 
 func checkTableSize(path string, size int64) error {

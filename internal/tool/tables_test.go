@@ -213,7 +213,7 @@ func TestFiguresCarryTheirRowsOrSayHowToFixTheQuery(t *testing.T) {
 }
 
 func TestModulesKeepTheLastFewFiles(t *testing.T) {
-	b, counted := newBench(t, nil), &countedCalls{function: sheetapi.Load(sheetapi.SQLModule).Name}
+	b, counted := newBench(t, nil), &countedCalls{function: sheetapi.LoadSources.Name}
 	b.env.Modules = counted
 	for _, step := range []struct{ file, loads int }{{0, 1}, {0, 1}, {1, 2}, {2, 3}, {3, 4}, {0, 4}, {4, 5}, {0, 5}, {1, 6}} {
 		name := fmt.Sprint("kept", step.file, ".csv")

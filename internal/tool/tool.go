@@ -149,6 +149,8 @@ type Plan struct {
 	Title string
 	Needs []policy.Need
 	Diffs []Diff
+	// Reads are files that the call reads though no argument is their path. The hooks for them run too.
+	Reads []string
 	// Command is the one that would run, and Note what the user should know before a yes.
 	Command, Note string
 	// Flaw says how the change would break the syntax of a file.

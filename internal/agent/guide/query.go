@@ -11,7 +11,6 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
-	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
 )
 
@@ -178,12 +177,7 @@ func (g *Guide) followQuery(ctx context.Context, since []transcript.Entry, ask A
 
 // rowsOf gives the cells themselves, of which a tool's result holds only the text.
 func (g *Guide) rowsOf(ctx context.Context, sql string) (sheetapi.Result, error) {
-	file, err := g.env.OpenTable(ctx, g.table.path)
-	if err != nil {
-		return sheetapi.Result{}, err
-	}
-	reply, err := tool.AskTables(ctx, g.env, sheetapi.RunQuery, file, sheetapi.Query{SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
-	return reply.Value, err
+	return g.env.QueryFile(ctx, g.table.path, sheetapi.Query{SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
 }
 
 // outcomes passes on what the calls said, without the rows that a saved result shows the model.

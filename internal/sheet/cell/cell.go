@@ -71,6 +71,8 @@ type Range struct{ FirstRow, FirstColumn, LastRow, LastColumn int }
 type Layout struct {
 	Merged     []Range
 	HiddenRows []int // from 0, ascending: hidden by hand, by a filter or in a folded group
+	// Records says that the first row has the names, and that every other is data: there are no titles, notes or totals.
+	Records bool
 }
 
 // maxMerged bounds the memory of a layout.

@@ -130,7 +130,7 @@ B1000003 3 "-26:00:30"
 D1000003 5 "#UNCALCULATED"
 E1000003 1 "a  b"
 F1000003 4 "TRUE"
-{[] []} true
+{[] [] false} true
 `
 	if must(t, err); got != want {
 		t.Errorf("got\n%s", got)

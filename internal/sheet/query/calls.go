@@ -51,6 +51,9 @@ func (r *rewriter) call(n *node, args []operand) meaning {
 		if first.kind == text {
 			r.keepCollation(n, first.meaning)
 		}
+		if len(args) == 1 {
+			return meaning{kind: text, spelled: first.keyColumn()}
+		}
 	case "cast":
 		return r.cast(n, first)
 	case "as_number":
@@ -162,7 +165,7 @@ func (r *rewriter) ordered(n *node, m meaning) {
 func (r *rewriter) cast(n *node, o operand) meaning {
 	switch to := n.inner.arms[0].results[0].alias; {
 	case strings.Contains(to, "char") || to == "text" || to == "clob":
-		return meaning{kind: text}
+		return meaning{kind: text, spelled: o.keyColumn()}
 	case to == "blob":
 		return meaning{}
 	case to == "date" || to == "datetime" || to == "timestamp": // SQLite would give the year

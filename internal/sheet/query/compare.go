@@ -21,10 +21,14 @@ func (r *rewriter) comparison(n *node, args []operand) {
 		r.pattern(n, subject, others[0])
 		return
 	case operator == "in":
-		if others = r.lists[others[0].node]; len(others) == 0 {
+		list := others[0].node
+		if others = r.lists[list]; len(others) == 0 {
 			return
 		}
-		r.dropBlanksOfList(n, others[0])
+		if others[0].node == list {
+			r.inSubquery(n, subject, others)
+			return
+		}
 	case subject.literal && len(others) == 1:
 		subject, others = others[0], []operand{subject}
 		operator = strings.NewReplacer("<", ">", ">", "<").Replace(operator)
@@ -34,15 +38,11 @@ func (r *rewriter) comparison(n *node, args []operand) {
 		r.withLiterals(subject, others, operator, unequal)
 		return
 	}
-	if operator != "in" {
+	switch {
+	case among(operator, " = == != <> is "):
+		r.equality(n, subject, others[0])
+	case operator != "in":
 		r.withValues(subject, others, operator)
-	}
-}
-
-// dropBlanksOfList mends NOT IN, which one NULL among a subquery's rows would make false for every value.
-func (r *rewriter) dropBlanksOfList(n *node, list operand) {
-	if n.negated && list.node == n.args[1] && list.blank != nil && len(r.lists[list.node]) == 1 {
-		r.wrap(list.node, `(WITH "	list"(value) AS `, ` SELECT value FROM "	list" WHERE value NOTNULL)`)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 func sheetOf(t *testing.T, text string) *DB {
 	t.Helper()
-	return open(t, &book{names: []string{"S"}, texts: []string{text}}, table.Hints{})
+	return open(t, &sheets{names: []string{"S"}, texts: []string{text}}, table.Hints{})
 }
 
 const visits = "at;n;weight;serial|2024-01-30;1;5 kg;45321|2024-01-31;2;1,200 kg;45322|2024-01-31 10:00;4;7 kg;45322|2024-02-01;8;1 kg;45323"

@@ -19,7 +19,9 @@ func (r *rewriter) coverage() (notes []string) {
 		if t.Rows == 1 {
 			unit = "row"
 		}
-		sheets, read = append(sheets, fmt.Sprintf("%q (%d %s)", t.Table, t.Rows, unit)), append(read, t.Sheet)
+		if sheets = append(sheets, fmt.Sprintf("%q (%d %s)", t.title(), t.Rows, unit)); !t.isNamed {
+			read = append(read, t.Sheet)
+		}
 	}
 	for _, c := range r.columns {
 		if name := table.Quote(c.Name); !slices.Contains(columns, name) {
@@ -37,8 +39,11 @@ func (r *rewriter) coverage() (notes []string) {
 	if conditions := r.conditions(); len(conditions) > 0 {
 		notes = append(notes, "Narrowed by: "+strings.Join(conditions, "; ")+".")
 	}
+	if r.db.main == nil {
+		return notes
+	}
 	var unread []string
-	for _, sheet := range r.db.source.Sheets() {
+	for _, sheet := range r.db.main.source.Sheets() {
 		if !sheet.Hidden && !slices.Contains(read, sheet.Name) {
 			unread = append(unread, fmt.Sprintf("%q", sheet.Name))
 		}

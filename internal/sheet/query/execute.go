@@ -39,8 +39,10 @@ func (d *deadline) Err() error {
 func (db *DB) execute(ctx context.Context, p *plan, options Options) (*Result, error) {
 	result := &Result{Columns: p.columns, Notes: p.notes}
 	db.conn.SetInterrupt(&deadline{Context: ctx, end: time.Now().Add(db.Allowance())})
+	dropIndexes := db.addIndexes(p.indexes)
 	err := db.guarded(p, p.sql, func(statement *sqlite3.Stmt) error { return result.collect(statement, p, options) })
 	db.conn.SetInterrupt(context.Background())
+	err = errors.Join(err, dropIndexes())
 	switch {
 	case err == nil:
 		return result, nil

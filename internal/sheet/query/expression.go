@@ -23,6 +23,7 @@ func (r *rewriter) expression(n *node, s *scope) meaning {
 	switch n.op {
 	case nameNode:
 		m := r.use(s.resolve(n.qualifier, nameOf(r.words[n.at])))
+		r.reads[n.at] = m.via
 		if word := r.words[n.at]; m.kind == unknown && (word == "true" || word == "false") {
 			return meaning{kind: number, literal: true}
 		} else if word == "current_date" || word == "current_timestamp" {

@@ -21,6 +21,8 @@ func (db *DB) addGuards(conn *sqlite3.Conn) error {
 		conn.CreateFunction("need_date", 2, pure, db.need(needDate)),
 		conn.CreateFunction("need_seconds", 2, pure, db.need(needSeconds)),
 		conn.CreateFunction("need_clock", 2, pure, db.need(needClock)),
+		conn.CreateFunction("translated", 2, pure, db.translated),
+		conn.CreateFunction("code_number", 1, pure, codeNumber),
 		conn.CreateFunction("need_both", 4, pure, needBoth),
 		conn.CreateFunction("need_forward", 1, pure, needForward),
 		conn.CreateFunction("known", 1, pure, func(ctx sqlite3.Context, args ...sqlite3.Value) {

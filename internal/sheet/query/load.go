@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -18,7 +17,8 @@ const maxColumns = 2000 // SQLite's own limit
 type stored struct {
 	table.Schema
 	columns   []*column
-	summaries int // rows that it leaves out as totals and the like
+	summaries int  // rows that it leaves out as totals and the like
+	isNamed   bool // it is of files that the query names, and not of the call's own
 }
 
 // column is a column of a stored table.
@@ -26,6 +26,7 @@ type column struct {
 	*table.Column
 	owner   *stored
 	written spellings
+	codes   *codes // made on first use
 }
 
 func (db *DB) open(ctx context.Context) error {
@@ -43,87 +44,37 @@ func (db *DB) open(ctx context.Context) error {
 	return nil
 }
 
-func (db *DB) read(ctx context.Context, sheet int) (*table.Table, error) {
-	t, err := table.Read(ctx, db.source, sheet, db.hints)
-	if err != nil {
-		return nil, err
-	}
-	schema := t.Schema // a copy, which does not hold on to the rows
-	db.schemas[sheet] = &schema
-	return t, nil
-}
-
 // provide creates the table of that name, and tells whether that added anything.
 func (db *DB) provide(ctx context.Context, name string) (bool, error) {
 	if db.tables[strings.ToLower(name)] != nil {
 		return false, nil
 	}
-	for _, sheet := range db.sheetsFor(name) {
-		first, err := db.read(ctx, sheet)
-		if err != nil {
+	if db.main != nil {
+		if t, err := db.main.find(ctx, name); err != nil {
 			return false, err
-		}
-		if len(first.Columns) == 0 {
-			continue
-		}
-		own := name
-		if _, ok := cutPrefixFold(name, first.Table); !ok || db.isData(name) {
-			own = first.Table + name[len(table.DataName):]
-		}
-		for _, t := range slices.Insert(first.Others, 0, first) {
-			if strings.EqualFold(own, t.Table+table.AllSuffix) {
-				t = t.All()
-			}
-			if strings.EqualFold(own, t.Table) {
-				return true, db.load(ctx, t, name)
-			}
-		}
-		break
-	}
-	return false, nil
-}
-
-// sheetsFor lists where a table may be: a sheet's other tables are named after it, with an ending such as _2 or _all.
-func (db *DB) sheetsFor(name string) []int {
-	if db.isData(name) {
-		return table.DataOrder(db.source)
-	}
-	best := -1
-	for sheet, own := range db.names {
-		if isTableOf(name, own) && (best < 0 || len(own) > len(db.names[best])) {
-			best = sheet
+		} else if t != nil && len(t.Columns) > 0 {
+			return true, db.load(ctx, t, name, false)
 		}
 	}
-	if best < 0 {
-		return nil
+	named, sheet, found := db.namedAs(name)
+	if !found {
+		return false, nil
 	}
-	return []int{best}
-}
-
-func (db *DB) isData(name string) bool {
-	return isTableOf(name, table.DataName) && !slices.ContainsFunc(db.names, func(own string) bool { return isTableOf(name, own) })
-}
-
-func isTableOf(name, sheet string) bool {
-	ending, ok := cutPrefixFold(name, sheet)
-	return ok && (ending == "" || ending[0] == '_' && strings.Trim(strings.TrimSuffix(strings.ToLower(ending), table.AllSuffix), "_0123456789") == "")
-}
-
-func cutPrefixFold(text, prefix string) (string, bool) {
-	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
-		return text, false
+	t, err := db.readNamed(ctx, named, sheet)
+	if err != nil {
+		return false, err
 	}
-	return text[len(prefix):], true
+	return true, db.load(ctx, t, name, true)
 }
 
 // load stores a table unless it is there, and lets it go by the name that the query used.
-func (db *DB) load(ctx context.Context, t *table.Table, name string) error {
+func (db *DB) load(ctx context.Context, t *table.Table, name string, isNamed bool) error {
 	own := strings.ToLower(t.Table)
 	if db.tables[own] == nil {
 		if len(t.Columns) > maxColumns {
 			return fmt.Errorf("Sheet %q has %d columns, and a query can take %d. Copy the columns you need to a sheet of their own.", t.Sheet, len(t.Columns), maxColumns)
 		}
-		s := &stored{Schema: t.Schema, summaries: t.Summaries()}
+		s := &stored{Schema: t.Schema, summaries: t.Summaries(), isNamed: isNamed}
 		for i := range s.Columns {
 			s.columns = append(s.columns, &column{Column: &s.Columns[i], owner: s})
 		}

@@ -27,7 +27,8 @@ type meaning struct {
 	column  *column   // the column whose values these are, for their ways of reading and comparing
 	origins []*column // every column that a value may come from, unchanged
 	via     *scopeTable
-	extreme bool // it is the least or greatest of its origins' values
+	spelled *column // the column whose values these are as text, after a cast or a function such as trim
+	extreme bool    // it is the least or greatest of its origins' values
 
 	odd     bool    // some values are text that is not of the kind
 	blank   *column // a column whose blank cells make this NULL
@@ -65,7 +66,7 @@ func (m meaning) either(other meaning) meaning {
 	if m.blank == nil {
 		m.blank = other.blank
 	}
-	m.origins, m.via = slices.Concat(m.origins, other.origins), nil
+	m.origins, m.via, m.spelled = slices.Concat(m.origins, other.origins), nil, nil
 	m.odd, m.summed, m.literal = m.odd || other.odd, m.summed || other.summed, false
 	return m
 }
@@ -99,6 +100,7 @@ type scopeTable struct {
 	spelled string  // its alias or name, as it was typed
 	stored  *stored // unless it is a subquery
 	outputs []output
+	number  int // in the order of the statement
 }
 
 func (t *scopeTable) called() string {

@@ -44,7 +44,8 @@ type arm struct {
 	others  []*item // of WHERE, ON, GROUP BY and the rest
 	using   []string
 	natural bool
-	end     int // the last word of its results
+	end     int  // the last word of its results
+	matched bool // it follows INTERSECT or EXCEPT
 }
 
 type item struct {
@@ -59,6 +60,7 @@ type source struct {
 	names       []string // those that a WITH gives its columns
 	inner       *query
 	optional    bool // the far side of an outer join
+	keptWhole   bool // the far side of a RIGHT or FULL join
 }
 
 type parser struct {
@@ -104,12 +106,12 @@ func (p *parser) query(clause string) *query {
 	if p.take("with") {
 		p.commonTables(q)
 	}
-	optional := false
+	optional, keptWhole := false, false
 	for opens := clause != ""; !p.closed(); {
 		switch word := p.word(); {
 		case p.take("union", "intersect", "except"):
 			q.distinct = !p.take("all") || q.distinct
-			a = &arm{}
+			a = &arm{matched: word != "union"}
 			q.arms = append(q.arms, a)
 		case p.take("distinct"):
 			q.distinct = true
@@ -125,7 +127,8 @@ func (p *parser) query(clause string) *query {
 		case p.take(","):
 			clause, opens = strings.Replace(clause, "on", "from", 1), clause != "window"
 		case opens && clause == "from":
-			a.sources, opens, optional = append(a.sources, p.source(optional)), false, false
+			a.sources = append(a.sources, p.source(optional, keptWhole))
+			opens, optional, keptWhole = false, false, false
 		case opens:
 			p.item(q, a, clause)
 			opens = false
@@ -133,6 +136,7 @@ func (p *parser) query(clause string) *query {
 			a.others = append(a.others, &item{node: &node{op: groupNode, inner: &query{arms: []*arm{{}}}, windows: []*query{p.bracketed("")}}})
 		default:
 			optional, a.natural = optional || word == "left" || word == "full", a.natural || word == "natural"
+			keptWhole = keptWhole || word == "right" || word == "full"
 			if p.next() == "window" {
 				clause = "window"
 			}
@@ -169,8 +173,8 @@ func (p *parser) nameList() (names []string) {
 	return names
 }
 
-func (p *parser) source(optional bool) *source {
-	s := &source{optional: optional}
+func (p *parser) source(optional, keptWhole bool) *source {
+	s := &source{optional: optional, keptWhole: keptWhole}
 	if p.take("(") {
 		s.inner = p.bracketed("from")
 	} else {
@@ -211,11 +215,4 @@ func (p *parser) item(q *query, a *arm, clause string) {
 	default:
 		a.others = append(a.others, it)
 	}
-}
-
-func nameOf(word string) string {
-	if isText(word) {
-		return textOf(word)
-	}
-	return unquote(word)
 }

@@ -19,6 +19,7 @@ type plan struct {
 	columns []string // as the statement was written, before any rewriting
 	arms    []origin // one for each part of a UNION ALL that can tell its rows' places, or one for the whole
 	notes   []string
+	indexes []string // what each is made on, for the time that the statement runs
 	denied  bool
 }
 
@@ -28,6 +29,7 @@ func (db *DB) plan(ctx context.Context, sql string, options Options) (*plan, err
 	if err != nil {
 		return nil, err
 	}
+	tokens = db.spellFiles(tokens)
 	for {
 		p := &plan{}
 		err := db.check(p, strings.Join(tokens, ""))
@@ -130,14 +132,29 @@ func (db *DB) explain(ctx context.Context, cause error) error {
 		if schema.Data && !strings.EqualFold(schema.Table, table.DataName) {
 			b.WriteString(" (or data)")
 		}
-		var columns []string
-		for _, c := range schema.Columns {
-			columns = append(columns, fmt.Sprintf("%s (%s)", table.Quote(c.Name), c.Type))
+		b.WriteString(": " + describeColumns(schema))
+	}
+	for _, named := range db.named {
+		if _, err := db.provide(ctx, named.Name); err != nil {
+			return err
 		}
-		if len(columns) == 0 {
-			columns = []string{"empty, so there is no such table"}
+		if s := db.tables[strings.ToLower(named.Name)]; s != nil && s.isNamed {
+			b.WriteString("\n" + quoteText(named.Name) + ": " + describeColumns(s.Schema))
+			if len(s.Notes) > 0 && strings.HasPrefix(s.Notes[0], onlyOneSheet) {
+				b.WriteString(". " + s.Notes[0]) // the column may be in another
+			}
 		}
-		b.WriteString(": " + strings.Join(columns, ", "))
 	}
 	return errors.New(b.String())
+}
+
+func describeColumns(schema table.Schema) string {
+	var columns []string
+	for _, c := range schema.Columns {
+		columns = append(columns, fmt.Sprintf("%s (%s)", table.Quote(c.Name), c.Type))
+	}
+	if len(columns) == 0 {
+		return "empty, so there is no such table"
+	}
+	return strings.Join(columns, ", ")
 }

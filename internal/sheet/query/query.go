@@ -1,4 +1,4 @@
-// Package query answers read-only SQL over the sheets of one file, with SQLite in memory.
+// Package query answers read-only SQL over the sheets of a file and the files that it names, with SQLite in memory.
 package query
 
 import (
@@ -23,15 +23,15 @@ const (
 
 // DB holds the tables that queries have needed so far. It is not safe for concurrent use.
 type DB struct {
-	source cell.Source
-	hints  table.Hints
-	names  []string // of each sheet's first table
+	main  *book // the file whose sheets go by their own names, if there is one
+	named []Named
+	hints table.Hints
 
-	conn    *sqlite3.Conn
-	schemas map[int]*table.Schema // of the sheets that were read
-	tables  map[string]*stored    // by their names in lower case, data among them
+	conn   *sqlite3.Conn
+	tables map[string]*stored // by their names in lower case, data among them
 
 	guardedColumns []*column
+	translations   []translation // of the statement in hand
 
 	timeLimit   time.Duration
 	cells       int
@@ -60,13 +60,14 @@ type Result struct {
 }
 
 // Load prepares a source for queries. A sheet is read when a query first names it, so the source must stay open.
-func Load(ctx context.Context, source cell.Source, hints table.Hints) (*DB, error) {
+// It may be nil where the queries name all their files.
+func Load(ctx context.Context, source cell.Source, hints table.Hints, named ...Named) (*DB, error) {
 	if err := hints.Check(); err != nil {
 		return nil, err
 	}
-	db := &DB{
-		source: source, hints: hints, names: table.Names(source), schemas: map[int]*table.Schema{},
-		timeLimit: TimeLimit, memoryLimit: MemoryLimit,
+	db := &DB{named: named, hints: hints, timeLimit: TimeLimit, memoryLimit: MemoryLimit}
+	if source != nil {
+		db.main = newBook(source, hints, "")
 	}
 	if err := db.open(ctx); err != nil {
 		return nil, err
@@ -89,18 +90,22 @@ func (db *DB) Run(ctx context.Context, sql string, options Options) (result *Res
 	return db.execute(ctx, plan, options)
 }
 
-// Schema describes every sheet, as table.Describe does.
+// Schema describes every sheet of the source, as table.Describe does.
 func (db *DB) Schema(ctx context.Context) ([]table.Schema, error) {
-	schemas := make([]table.Schema, len(db.names))
+	b := db.main
+	if b == nil {
+		return nil, nil
+	}
+	schemas := make([]table.Schema, len(b.names))
 	for sheet := range schemas {
-		if db.schemas[sheet] == nil {
-			if _, err := db.read(ctx, sheet); err != nil {
+		if b.schemas[sheet] == nil {
+			if _, err := b.read(ctx, sheet, b.names[sheet]); err != nil {
 				return nil, err
 			}
 		}
-		schemas[sheet] = *db.schemas[sheet]
+		schemas[sheet] = *b.schemas[sheet]
 	}
-	table.MarkData(db.source, schemas)
+	table.MarkData(b.source, schemas)
 	return schemas, nil
 }
 

@@ -17,20 +17,20 @@ import (
 
 const endless = "with recursive n(i) as (select 1 union all select i + 1 from n) "
 
-// book holds each sheet as rows between bars and cells between semicolons.
-type book struct {
+// sheets holds each sheet as rows between bars and cells between semicolons.
+type sheets struct {
 	names, texts []string
 	reads        []int
 }
 
-func (b *book) Sheets() (sheets []cell.Sheet) {
+func (b *sheets) Sheets() (sheets []cell.Sheet) {
 	for _, name := range b.names {
 		sheets = append(sheets, cell.Sheet{Name: name})
 	}
 	return sheets
 }
 
-func (b *book) Rows(_ context.Context, sheet int, visit func(int, []cell.Cell) error) ([]string, error) {
+func (b *sheets) Rows(_ context.Context, sheet int, visit func(int, []cell.Cell) error) ([]string, error) {
 	b.reads = append(b.reads, sheet)
 	for i, line := range strings.Split(b.texts[sheet], "|") {
 		var cells []cell.Cell
@@ -44,8 +44,8 @@ func (b *book) Rows(_ context.Context, sheet int, visit func(int, []cell.Cell) e
 	return nil, nil
 }
 
-func shop() *book {
-	return &book{names: []string{"Cover", "Q1 Sales", "Order"}, texts: []string{
+func shop() *sheets {
+	return &sheets{names: []string{"Cover", "Q1 Sales", "Order"}, texts: []string{
 		"",
 		"region;Net amount;units;day;paid;town|North;0,1;1;01/02/2024;true;Zürich|North;0,2;2;02/03/2024;false;Évian|South;4;24;03/04/2024;true;Bern|Total;4,3;27",
 		"region;group;day|North;7;2024-05-06|South;8;2024-06-07|East;tbd;2024-07-08",
@@ -191,7 +191,7 @@ func TestSheetsAreReadOnceAndOnlyWhenNeeded(t *testing.T) {
 }
 
 func TestASheetCalledDataKeepsItsName(t *testing.T) {
-	db := open(t, &book{names: []string{"First", "Data"}, texts: []string{"n|1", "n|2"}}, table.Hints{})
+	db := open(t, &sheets{names: []string{"First", "Data"}, texts: []string{"n|1", "n|2"}}, table.Hints{})
 	if _, got := run(t, db, "select data.n, first.n from data, first"); got != "2 1" {
 		t.Errorf("got %s", got)
 	}

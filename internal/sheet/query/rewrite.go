@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/table"
 )
 
@@ -26,10 +27,16 @@ type rewriter struct {
 	computes, sumsRows bool
 	problems           []string
 	lists              map[*node][]operand // what each pair of brackets holds
+
+	opened             int                 // how many tables the scopes have had so far
+	reads              map[int]*scopeTable // by the word of a column's name
+	indexes            []string
+	matched, unmatched []string // notes on the values of joined columns
 }
 
 func (db *DB) rewrite(p *plan, tokens []string, options Options) error {
 	r := &rewriter{db: db, options: options, places: significant(tokens), typed: tokens, tokens: slices.Clone(tokens), lists: map[*node][]operand{}}
+	r.reads, db.translations = map[int]*scopeTable{}, nil
 	for _, at := range r.places {
 		r.words = append(r.words, strings.ToLower(tokens[at]))
 	}
@@ -40,7 +47,7 @@ func (db *DB) rewrite(p *plan, tokens []string, options Options) error {
 		return errors.New(strings.Join(r.problems, "\n"))
 	}
 	p.arms = r.trace(statement, arms, whole, len(p.columns))
-	p.sql, p.notes = strings.Join(r.tokens, ""), r.notes()
+	p.sql, p.notes, p.indexes = strings.Join(r.tokens, ""), r.notes(), r.indexes
 	if options.Coverage {
 		p.notes = append(r.coverage(), p.notes...)
 	}
@@ -68,21 +75,33 @@ func (r *rewriter) current(n *node) string {
 func (r *rewriter) notes() (notes []string) {
 	for _, t := range r.tables {
 		for _, note := range t.Notes {
-			if len(r.tables) > 1 {
-				note = table.Quote(t.Table) + ": " + note
-			}
-			notes = append(notes, note)
+			notes = append(notes, r.about(t, note))
 		}
 		if t.Doubt != "" && t.DoubtedLabel == "" {
-			notes = append(notes, t.Doubt)
+			notes = append(notes, r.about(t, t.Doubt))
 		}
 	}
 	for _, c := range r.columns {
-		if notes = append(notes, c.Notes...); c.Doubt != "" {
-			notes = append(notes, table.Quote(c.Name)+" is shown as it is written; compute nothing from it. "+c.Doubt)
+		for _, note := range c.Notes {
+			notes = append(notes, r.about(c.owner, note))
+		}
+		if c.Doubt != "" {
+			notes = append(notes, r.about(c.owner, table.Quote(c.Name)+" is shown as it is written; compute nothing from it. "+c.Doubt))
 		}
 	}
-	return notes
+	// A short result keeps only its first notes, so those that tell of missing rows or matches come before the rest.
+	urgent := func(note string) bool {
+		return strings.Contains(note, onlyOneSheet) || strings.Contains(note, table.ColumnsDiffer)
+	}
+	return slices.Concat(r.unmatched, xslices.Filter(notes, urgent), slices.DeleteFunc(notes, urgent), r.matched)
+}
+
+// about starts a message with its table, where the statement has several.
+func (r *rewriter) about(t *stored, message string) string {
+	if len(r.tables) < 2 {
+		return message
+	}
+	return table.Quote(t.title()) + ": " + message
 }
 
 // checkRows refuses work on a table whose rows are in doubt.
@@ -90,7 +109,7 @@ func (r *rewriter) checkRows() {
 	for _, t := range r.tables {
 		named := slices.ContainsFunc(r.words, func(word string) bool { return isText(word) && strings.EqualFold(textOf(word), t.DoubtedLabel) })
 		if t.Doubt != "" && (t.DoubtedLabel == "" && r.computes || t.DoubtedLabel != "" && r.sumsRows && !named) {
-			r.refuse("%s", t.Doubt)
+			r.refuse("%s", r.about(t, t.Doubt))
 		}
 	}
 }
@@ -108,7 +127,7 @@ func (r *rewriter) use(m meaning) meaning {
 	r.show(m)
 	for _, c := range m.origins {
 		if r.computes = true; c.Doubt != "" {
-			r.refuse("%s", c.Doubt)
+			r.refuse("%s", r.about(c.owner, c.Doubt))
 		}
 	}
 	return m

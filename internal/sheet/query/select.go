@@ -27,6 +27,11 @@ func (r *rewriter) query(q *query, outer *scope, window bool) (arms []armResult,
 	for _, a := range q.arms {
 		arms = append(arms, r.arm(a, with, outer == nil))
 	}
+	for i, a := range q.arms {
+		if a.matched {
+			r.matchArms(arms[0], arms[i])
+		}
+	}
 	whole = slices.Clone(arms[0].outputs)
 	for i := range whole {
 		for _, other := range arms[1:] {
@@ -62,6 +67,7 @@ func (r *rewriter) arm(a *arm, outer *scope, top bool) armResult {
 			if earlier.kind != unknown && (a.natural || slices.Contains(a.using, o.name)) {
 				shared = append(shared, o.name)
 				r.use(earlier.either(o.meaning))
+				r.joinShared(earlier, o, t)
 			}
 		}
 	}
@@ -104,7 +110,8 @@ func (r *rewriter) arm(a *arm, outer *scope, top bool) armResult {
 }
 
 func (r *rewriter) source(from *source, outer *scope) *scopeTable {
-	t := &scopeTable{source: from}
+	r.opened++
+	t := &scopeTable{source: from, number: r.opened}
 	if from.alias != "" {
 		t.spelled = r.typed[r.places[from.aliasAt]]
 	} else if from.name != "" {

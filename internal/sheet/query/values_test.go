@@ -213,7 +213,7 @@ func FuzzRewrite(f *testing.F) {
 	} {
 		f.Add(sql)
 	}
-	db := open(f, &book{names: []string{"S"}, texts: []string{"k;n;d;t|a;$1.50;31/01/2024;1:30|b;;n/a;2:00|;3;01/02/2024;"}}, table.Hints{})
+	db := open(f, &sheets{names: []string{"S"}, texts: []string{"k;n;d;t|a;$1.50;31/01/2024;1:30|b;;n/a;2:00|;3;01/02/2024;"}}, table.Hints{})
 	db.timeLimit /= 100
 	f.Fuzz(func(t *testing.T, sql string) {
 		p, err := db.plan(t.Context(), sql, Options{AsWritten: true})

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"alcove/internal/privacy/mask"
 	"alcove/internal/privacy/mask/detect"
@@ -34,40 +32,33 @@ type secrets struct {
 	headings []string
 }
 
-// hide masks a call's failure, or else the value that it points to. It gives the secrets of sheetapi.Reply.Saved.
-// The query is empty for other calls.
-func (s *secrets) hide(ctx context.Context, file sheetapi.File, query sheetapi.Query, value any, failure error) (saved []string, err error) {
-	_, converted := value.(*[]sheetapi.CSV)
-	_, prepared := value.(*time.Duration)
-	if file.Masks == nil || converted || prepared && failure == nil || errors.Is(failure, cell.ErrPassword) {
-		return nil, failure
+// hide masks a call's failure, or else the value that it points to.
+func (s *secrets) hide(ctx context.Context, file sheetapi.File, value any, failure error) error {
+	if _, converted := value.(*[]sheetapi.CSV); file.Masks == nil || converted || errors.Is(failure, cell.ErrPassword) {
+		return failure
 	}
 	cover := covering{file: file}
 	if !file.Revealed {
 		if s.find(ctx); ctx.Err() != nil {
-			return nil, ctx.Err()
+			return ctx.Err()
 		}
 		cover.values = s.values
-		distinctive := s.some(detect.Distinctive)
-		for _, secret := range distinctive {
+		for _, secret := range s.some(detect.Distinctive) {
 			file.Masks.Remember(secret)
 		}
-		if result, ok := value.(*sheetapi.Result); ok {
-			if cover.derived = s.derived(ctx, query.SQL, result.Page); query.Format != "" {
-				if saved = distinctive; s.isNamedIn(query.SQL) && !s.isNamedIn(strings.Join(result.Columns, " ")) {
-					saved = s.some(func(string) bool { return true }) // without their heading nothing would give them away
-				}
-			}
-		}
 	}
+	return cover.outcome(ctx, value, failure)
+}
+
+func (c covering) outcome(ctx context.Context, value any, failure error) error {
 	if failure == nil {
-		return saved, cmp.Or(cover.value(value), ctx.Err())
+		return cmp.Or(c.value(value), ctx.Err())
 	}
 	// The cause is dropped, since its text would cross too.
-	if words := cover.sentence(failure.Error()); words != failure.Error() {
-		return nil, errors.New(words)
+	if words := c.sentence(failure.Error()); words != failure.Error() {
+		return errors.New(words)
 	}
-	return nil, failure
+	return failure
 }
 
 // eachRow passes over a sheet that cannot be read, since no reply can hold anything of it either.
@@ -90,11 +81,17 @@ func (s *secrets) find(ctx context.Context) {
 	var headings []string
 	for sheet := range s.source.Sheets() {
 		var table detect.Table
+		records := cell.LayoutOf(s.source, sheet).Records
+		var keys []string
 		s.eachRow(ctx, sheet, func(row int, texts []string) error {
 			for _, i := range table.Row(texts) {
 				values[texts[i]] = true
 			}
-			if row > labelRows && table.Headings == nil {
+			if records && keys == nil {
+				keys = slices.Clone(texts)
+			} else if records {
+				headings = nestedSecrets(keys, texts, values, headings)
+			} else if row > labelRows && table.Headings == nil {
 				return errEnough
 			}
 			return nil
@@ -106,51 +103,24 @@ func (s *secrets) find(ctx context.Context) {
 	}
 }
 
+// nestedSecrets looks into the JSON that a record's cells hold, and adds the keys above what it finds to the headings.
+func nestedSecrets(keys, texts []string, values map[string]bool, headings []string) []string {
+	for i, text := range texts {
+		if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+			continue
+		}
+		for _, found := range detect.Find("value.json", text) {
+			if values[text[found.Start:found.End]], values[text] = true, true; !slices.Contains(headings, keys[i]) {
+				headings = append(headings, keys[i])
+			}
+		}
+	}
+	return headings
+}
+
 func (s *secrets) some(wanted func(value string) bool) []string {
 	values := slices.DeleteFunc(slices.Sorted(maps.Keys(s.values)), func(value string) bool { return !wanted(value) })
 	return values[:min(len(values), mostRemembered)]
-}
-
-// derived gives the texts that a query may have made of secrets, as with upper or substr: if it names their column,
-// all that is neither a cell of the file nor in the query itself.
-func (s *secrets) derived(ctx context.Context, sql string, page sheetapi.Page) map[string]bool {
-	if len(s.values) == 0 || !s.isNamedIn(sql) {
-		return nil
-	}
-	made := map[string]bool{}
-	for i, row := range page.Rows {
-		for j, text := range row {
-			if text = strings.TrimSpace(text); page.Kinds[i][j] == sheetapi.KindText && !s.values[text] && !strings.Contains(sql, "'"+text+"'") {
-				made[text] = true
-			}
-		}
-	}
-	for sheet := range s.source.Sheets() {
-		s.eachRow(ctx, sheet, func(_ int, texts []string) error {
-			for _, text := range texts {
-				delete(made, text)
-			}
-			if len(made) == 0 {
-				return errEnough
-			}
-			return nil
-		})
-	}
-	return made
-}
-
-func (s *secrets) isNamedIn(text string) bool {
-	return slices.ContainsFunc(s.headings, func(heading string) bool { return strings.Contains(onlyLetters(text), onlyLetters(heading)) })
-}
-
-// onlyLetters is what a heading and its name in SQL have in common.
-func onlyLetters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }
 
 // covering masks one reply. It copies what it changes, since a book may keep what it answers with.

@@ -4,14 +4,12 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"alcove/internal/module"
-	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace/text/charset"
@@ -19,7 +17,7 @@ import (
 
 // Older files are dropped past either limit. The newest always stays.
 const (
-	maxFiles = 4
+	MaxFiles = 4
 	MaxBytes = 384 << 20
 )
 
@@ -56,10 +54,7 @@ func (s *Service[B]) HandleLoad(moduleName string) module.Handler {
 	return sheetapi.Load(moduleName).Handle(func(ctx context.Context, request sheetapi.Request[[]byte]) (reply sheetapi.Reply[module.None], err error) {
 		file, raw := request.File, request.Args
 		return reply, s.inTurn(file, func() error {
-			source, err := sheet.Open(ctx, file.Name, raw, sheet.Options{Password: file.Password, Encoding: file.Encoding})
-			if err == nil && len(source.Sheets()) == 0 {
-				err = errors.New("this workbook has no sheet of cells")
-			}
+			source, err := open(ctx, file, raw)
 			if err == nil {
 				opened := held[B]{keyOf(file), s.Open(source, len(raw)), &secrets{source: source}, cell.LossOf(source)}
 				s.newestFirst = slices.Insert(s.newestFirst, 0, opened)
@@ -79,13 +74,9 @@ func Handle[B Book, Args, Value any](s *Service[B], f sheetapi.Func[Args, Value]
 			}
 			found := s.newestFirst[at]
 			s.newestFirst = slices.Insert(slices.Delete(s.newestFirst, at, at+1), 0, found)
-			query, isQuery := any(request.Args).(sheetapi.Query)
-			// The caller refuses such a query, and SQLite's complaint about a garbled name would hide the cause.
-			if reply.Loss = found.loss; isQuery && found.loss != nil && found.loss.Widespread {
-				return nil
-			}
+			reply.Loss = found.loss
 			reply.Value, err = method(found.book, ctx, request.Args)
-			reply.Saved, err = found.secrets.hide(ctx, request.File, query, &reply.Value, err)
+			err = found.secrets.hide(ctx, request.File, &reply.Value, err)
 			return err
 		})
 		return reply, err
@@ -107,7 +98,7 @@ func (s *Service[B]) inTurn(file sheetapi.File, work func() error) error {
 func (s *Service[B]) trim() {
 	size := 0
 	for i, one := range s.newestFirst {
-		if size += one.book.Size(); i > 0 && (i == maxFiles || size > MaxBytes) {
+		if size += one.book.Size(); i > 0 && (i == MaxFiles || size > MaxBytes) {
 			for _, old := range s.newestFirst[i:] {
 				old.book.Close()
 			}

@@ -2,7 +2,6 @@ package sheetapi
 
 import (
 	"errors"
-	"time"
 
 	"alcove/internal/module"
 	"alcove/internal/privacy/mask"
@@ -31,10 +30,6 @@ var (
 	ReadRows = Func[Range, Rows]{Module: SheetModule, Name: "rows"}
 	// Write gives rows of text as a file.
 	Write = module.Func[Grid, []byte]{Module: SheetModule, Name: "write"}
-	// Prepare loads the tables that a query names, and says for how long it may run.
-	Prepare = Func[Query, time.Duration]{Module: SQLModule, Name: "prepare"}
-	// RunQuery gives a query's result.
-	RunQuery = Func[Query, Result]{Module: SQLModule, Name: "query"}
 )
 
 // Load has a module open a file. It is the only call that carries the file's bytes.
@@ -56,8 +51,6 @@ type Reply[Value any] struct {
 	Value Value
 	// Loss tells of the bytes of a text file that did not decode.
 	Loss *charset.Loss
-	// Saved are secrets that a written result may hold under any heading.
-	Saved []string
 }
 
 // File is one version of a file, and how much of it the caller may see.
@@ -117,24 +110,4 @@ const (
 type Grid struct {
 	Rows   [][]string
 	Format string
-}
-
-// Query asks for the first Count rows of a result, and with a Format for all of it as a file.
-type Query struct {
-	SQL, Format string
-	Count       int
-	Hints       Hints
-	// Plain asks for plain numbers and ISO dates, and not for the file's own spellings.
-	Plain bool
-	// Coverage asks for notes on the sheets, columns and rows that the query draws on.
-	Coverage bool
-}
-
-// Result answers a Query. Body is the file, if it asked for one.
-type Result struct {
-	Columns []string
-	Page    Page
-	Total   int
-	Notes   []string
-	Body    []byte
 }

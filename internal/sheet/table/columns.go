@@ -32,43 +32,64 @@ func (t typing) columns(ctx context.Context, rows []row) ([]Column, error) {
 		return nil, err
 	}
 	columns := t.name(profiles)
-	var numbers, dates evidence // of the whole sheet
 	for i := range columns {
-		c, p := &columns[i], &profiles[columns[i].index]
-		c.Type = [classes]Type{word: Text, numeric: Decimal, dated: Date, timed: Time, logical: Boolean}[p.class()]
-		if holdsVersions(c.Name, p) {
-			c.Type, c.Order = Text, ByVersion
-		}
-		for reading := range 2 {
-			switch c.Type {
-			case Decimal:
-				numbers.only[reading] += p.numbers.only[reading]
-			case Date:
-				dates.only[reading] += p.dates.only[reading]
-			}
-		}
+		c := &columns[i]
+		seen := profiles[c.index]
+		c.seen = &seen
+		c.Type, c.Order = typeOf(c.Name, c.seen)
 	}
+	numbers, dates := sheetEvidence(columns)
 	for i := range columns {
-		c, p := &columns[i], &profiles[columns[i].index]
-		values := p.others().count
-		c.Blanks, c.full, c.Unicode = values < len(rows), 10*values >= 9*len(rows) && values > 0, p.unicode
-		switch c.Type {
-		case Decimal:
-			t.readNumbers(c, p, numbers)
-		case Date:
-			t.readDates(c, p, dates)
-		case Time:
-			c.readTimes(p)
-		case Boolean:
-			c.noteOdd(p, p.others(logical), "TRUE or FALSE")
-		default:
-			t.readText(c, p, numbers)
-		}
-		if err := c.keepApart(ctx, rows, p); err != nil {
+		c := &columns[i]
+		t.read(c, len(rows), numbers, dates)
+		if err := c.keepApart(ctx, rows, c.seen); err != nil {
 			return nil, err
 		}
 	}
 	return columns, nil
+}
+
+// typeOf gives Decimal for all numbers.
+func typeOf(name string, p *profile) (Type, Order) {
+	if holdsVersions(name, p) {
+		return Text, ByVersion
+	}
+	return [classes]Type{word: Text, numeric: Decimal, dated: Date, timed: Time, logical: Boolean}[p.class()], CaseBlind
+}
+
+// sheetEvidence adds up what the columns say of the decimal mark, and of the order of day and month.
+func sheetEvidence(columns []Column) (numbers, dates evidence) {
+	for _, c := range columns {
+		for reading := range 2 {
+			switch {
+			case c.seen == nil:
+			case c.isNumber():
+				numbers.only[reading] += c.seen.numbers.only[reading]
+			case c.Type == Date:
+				dates.only[reading] += c.seen.dates.only[reading]
+			}
+		}
+	}
+	return numbers, dates
+}
+
+// read works out how the cells of a column are read as the type that it was given.
+func (t typing) read(c *Column, rows int, numbers, dates evidence) {
+	p := c.seen
+	values := p.others().count
+	c.Blanks, c.full, c.Unicode = values < rows, 10*values >= 9*rows && values > 0, p.unicode
+	switch c.Type {
+	case Decimal:
+		t.readNumbers(c, p, numbers)
+	case Date:
+		t.readDates(c, p, dates)
+	case Time:
+		c.readTimes(p)
+	case Boolean:
+		c.noteOdd(p, p.others(logical), "TRUE or FALSE")
+	default:
+		t.readText(c, p, numbers)
+	}
 }
 
 // name gives a column for each one that has a name or a value.
@@ -139,7 +160,7 @@ func (t typing) readNumbers(c *Column, p *profile, sheet evidence) {
 	if c.reading == 1 && p.numbers.ambiguous.count > 0 && c.Doubt == "" {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s has decimal commas: %s counts as %s.", Quote(c.Name), p.numbers.ambiguous.examples[0], p.numbers.readings[1]))
 	}
-	if p.dayNumbers == p.cells[numeric].count && namesDates(c.Name) {
+	if p.dayNumbers > 0 && p.dayNumbers == p.cells[numeric].count && namesDates(c.Name) {
 		c.Notes = append(c.Notes, fmt.Sprintf("%s holds numbers. If they are a spreadsheet's day numbers, date('1899-12-30', %[1]s || ' days') gives the dates.", Quote(c.Name)))
 	}
 	if p.percents.count > 0 {
@@ -231,28 +252,31 @@ func (c *Column) noteOdd(p *profile, odd tally, what string) {
 }
 
 func (t typing) readText(c *Column, p *profile, sheet evidence) {
-	others := p.others(numeric)
-	c.oddCells = others.examples
+	c.oddCells = p.others(numeric).examples
 	if p.cells[numeric].count == 0 && t.hints.Decimal != "" {
 		c.Decimal = t.hints.Decimal
 	} else if p.cells[numeric].count > 0 {
 		t.readMark(c, p, sheet)
 		c.refuseMixtures(p)
-		if c.Order == CaseBlind && 4*p.cells[numeric].count >= others.count {
-			c.Order, c.Odd = ByNumber, others.count+p.cells[missing].count > 0
-		}
 	}
-	switch words := p.cells[word].count; {
-	case c.Order != CaseBlind || words == 0:
-	case p.months == others.count:
+	c.orderText(p)
+	if p.slips != nil {
+		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as different.", Quote(c.Name), shown(p.slips[0]), shown(p.slips[1])))
+	}
+}
+
+func (c *Column) orderText(p *profile) {
+	switch words, numbers, others := p.cells[word].count, p.cells[numeric].count, p.others(numeric).count; {
+	case c.Order != CaseBlind:
+	case numbers > 0 && 4*numbers >= others:
+		c.Order, c.Odd = ByNumber, others+p.cells[missing].count > 0
+	case words == 0:
+	case p.months == others:
 		c.Order = ByMonth
 	case p.versions == words:
 		c.Order = ByVersion
 	case 2*p.measures > words: // their units may differ, so no one of them is the greatest
 		c.Order, c.Odd = ByNumber, true
-	}
-	if p.slips != nil {
-		c.Notes = append(c.Notes, fmt.Sprintf("In %s, %s and %s count as different.", Quote(c.Name), shown(p.slips[0]), shown(p.slips[1])))
 	}
 }
 

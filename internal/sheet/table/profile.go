@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"alcove/internal/sheet/cell"
 )
@@ -64,7 +63,7 @@ type profile struct {
 func (p *profile) add(c cell.Cell, line, column int) {
 	v := parse(c)
 	p.cells[v.class].addCell(line, column, c.Text)
-	p.unicode = p.unicode || strings.ContainsFunc(c.Text, func(r rune) bool { return r > unicode.MaxASCII })
+	p.unicode = p.unicode || !isASCII(c.Text)
 	switch v.class {
 	case numeric:
 		p.addNumber(v.number, c.Text, line, column)

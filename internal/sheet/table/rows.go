@@ -37,13 +37,14 @@ var rowKinds = [...]string{dataRow: "data", summaryRow: "summary", noteRow: "not
 func readRows(ctx context.Context, source cell.Source, sheet int) (rows []row, width int, notes []string, err error) {
 	var buffer []byte
 	var tidied []cell.Cell
+	records := cell.LayoutOf(source, sheet).Records
 	notes, err = source.Rows(ctx, sheet, func(index int, cells []cell.Cell) error {
 		tidied = tidied[:0]
 		for _, c := range cells {
 			c.Text = tidy(c.Text)
 			tidied = append(tidied, c)
 		}
-		if tidied = cell.Trim(tidied); len(tidied) > 0 {
+		if tidied = cell.Trim(tidied); len(tidied) > 0 || records { // a record without values still counts
 			buffer, width = pack(buffer[:0], tidied), max(width, len(tidied))
 			rows = append(rows, row{packed: string(buffer), line: index + 1, fields: uint16(min(len(cells), cell.MaxColumns)), spaced: uint16(onlySpaced(cells))})
 		}

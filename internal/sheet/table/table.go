@@ -106,6 +106,9 @@ type Column struct {
 	reading         int // which of two readings its ambiguous values get
 	lastYear        int // the latest that two digits stand for
 	creditsSubtract bool
+	seen            *profile
+	mixed           bool // in a stack, the files have different readings
+	exact           bool // in a part of a stack, its order was Exact
 	full            bool // nearly every row has a value in it
 	oddCells        []string
 }
@@ -130,6 +133,8 @@ type Table struct {
 
 	rows, aside []row
 	described   bool // its last columns are those that All adds
+	reading     reading
+	parts       []stackPart // of a stack, which has no rows of its own
 }
 
 // reading is what the tables of one sheet share.
@@ -138,14 +143,20 @@ type reading struct {
 	separator rune // of a text file
 	hints     Hints
 	year      int
+	records   bool // see cell.Layout
 }
 
 // Read reads one sheet.
 func Read(ctx context.Context, source cell.Source, sheet int, hints Hints) (*Table, error) {
-	return readInYear(ctx, source, sheet, hints, time.Now().Year())
+	return ReadAs(ctx, source, sheet, hints, Names(source))
 }
 
-func readInYear(ctx context.Context, source cell.Source, sheet int, hints Hints, year int) (*Table, error) {
+// ReadAs is Read with other names for the sheets' tables than Names gives.
+func ReadAs(ctx context.Context, source cell.Source, sheet int, hints Hints, names []string) (*Table, error) {
+	return readInYear(ctx, source, sheet, hints, names, time.Now().Year())
+}
+
+func readInYear(ctx context.Context, source cell.Source, sheet int, hints Hints, names []string, year int) (*Table, error) {
 	if err := hints.Check(); err != nil {
 		return nil, err
 	}
@@ -153,11 +164,11 @@ func readInYear(ctx context.Context, source cell.Source, sheet int, hints Hints,
 	if err != nil {
 		return nil, err
 	}
-	r := reading{width: width, hints: hints, year: year}
+	r := reading{width: width, hints: hints, year: year, records: cell.LayoutOf(source, sheet).Records}
 	if delimited, ok := source.(interface{ Separator() rune }); ok {
 		r.separator = delimited.Separator()
 	}
-	about, names := source.Sheets()[sheet], Names(source)
+	about := source.Sheets()[sheet]
 	first := &Table{Schema: Schema{Table: names[sheet], Sheet: about.Name, Hidden: about.Hidden, Notes: notes}, rows: rows}
 	if len(rows) == 0 {
 		return first, nil
@@ -181,11 +192,19 @@ func readInYear(ctx context.Context, source cell.Source, sheet int, hints Hints,
 
 // find makes a table of t.rows, and gives those that belong to other tables.
 func (t *Table) find(ctx context.Context, r reading, stacking bool) (others [][]row, err error) {
-	header, others := t.trim(r, stacking)
-	if err := t.settle(ctx, typing{reading: r, header: header}); err != nil {
+	if r.records {
+		header := t.rows[0].unpack(nil)
+		t.rows = t.rows[1:]
+		t.Columns, err = typing{reading: r, header: header}.columns(ctx, t.rows)
+	} else {
+		var header []cell.Cell
+		header, others = t.trim(r, stacking)
+		err = t.settle(ctx, typing{reading: r, header: header})
+	}
+	if err != nil {
 		return nil, err
 	}
-	t.Rows = len(t.rows)
+	t.Rows, t.reading = len(t.rows), r
 	t.sample()
 	var hidden tally
 	for _, r := range t.rows {
@@ -214,7 +233,7 @@ func (t *Table) columnNames() string {
 
 // All gives the table with the rows that it leaves out, and three more columns that describe each row.
 func (t *Table) All() *Table {
-	all := &Table{Schema: Schema{Table: t.Table + AllSuffix, Sheet: t.Sheet, Hidden: t.Hidden}, rows: slices.Concat(t.rows, t.aside), described: true}
+	all := &Table{Schema: Schema{Table: t.Table + AllSuffix, Sheet: t.Sheet, Hidden: t.Hidden}, rows: slices.Concat(t.rows, t.aside), described: true, reading: t.reading}
 	slices.SortFunc(all.rows, func(a, b row) int { return a.line - b.line })
 	all.Rows = len(all.rows)
 	all.Columns = append(slices.Clone(t.Columns), Column{Name: "row_number", Type: Integer}, Column{Name: "row_kind", Type: Text}, Column{Name: "row_hidden", Type: Boolean})
@@ -233,6 +252,9 @@ func (t *Table) All() *Table {
 
 // Each visits the rows in order, with a value for each column. The slice is reused.
 func (t *Table) Each(ctx context.Context, visit func(values []Value) error) error {
+	if t.parts != nil {
+		return t.eachStacked(ctx, visit)
+	}
 	values, own := make([]Value, len(t.Columns)), len(t.Columns)
 	if t.described {
 		own -= 3

@@ -50,7 +50,7 @@ type fataler interface{ Fatal(...any) }
 
 // spell gives the table as "name:type,...|value,...", and all that it has to say.
 func spell(t fataler, source cell.Source, hints Hints) (content, notes string) {
-	table, err := readInYear(context.Background(), source, 0, hints, 2026)
+	table, err := readInYear(context.Background(), source, 0, hints, Names(source), 2026)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -48,6 +48,7 @@ func parse(c cell.Cell) parsed {
 	if n, ok := parseNumber(c.Text); ok {
 		if c.Kind == cell.Number { // a workbook's number has a point, and shows nothing of how its texts are written
 			n.values[1], n.valid[1] = n.values[0], n.valid[0]
+			n.code = n.code && !strings.ContainsAny(c.Text, "eE")
 		}
 		return parsed{class: numeric, number: n}
 	}

@@ -161,7 +161,7 @@ func TestMergedRangesAndHiddenRows(t *testing.T) {
 	if err == nil {
 		_, err = source.Rows(t.Context(), 0, func(int, []cell.Cell) error { return nil })
 	}
-	if got := fmt.Sprint(cell.LayoutOf(source, 0)); err != nil || got != "{[{0 0 2 0} {4 1 4 3}] [2]}" {
+	if got := fmt.Sprint(cell.LayoutOf(source, 0)); err != nil || got != "{[{0 0 2 0} {4 1 4 3}] [2] false}" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

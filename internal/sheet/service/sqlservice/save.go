@@ -13,9 +13,9 @@ import (
 
 // write gives a result as a file. CSV has each cell as its source spells it. A workbook has numbers and dates that
 // Excel can compute with, in a format that keeps what stood beside the digits.
-func write(result *query.Result, format string) ([]byte, error) {
+func write(result *query.Result, format string, reply *sheetapi.Result) (err error) {
 	if result.Total > len(result.Rows) {
-		return nil, fmt.Errorf("nothing was saved: the query gives %d rows, and a saved result holds at most %d. "+
+		return fmt.Errorf("nothing was saved: the query gives %d rows, and a saved result holds at most %d. "+
 			"Save it in parts, with limit and offset", result.Total, len(result.Rows))
 	}
 	header := make([]cell.Cell, len(result.Columns))
@@ -25,20 +25,33 @@ func write(result *query.Result, format string) ([]byte, error) {
 	written, rows := slices.Insert(result.Rows, 0, header), slices.Insert(result.Plain, 0, header)
 	for r, row := range rows {
 		for c, plain := range row {
-			if text := written[r][c].Text; text != plain.Text && (format != sheetapi.FormatXLSX || !keepsAsValue(plain, text)) {
+			if text := written[r][c].Text; text != plain.Text && (format == sheetapi.FormatCSV || !keepsAsValue(plain, text)) {
 				row[c] = cell.Cell{Kind: cell.Text, Text: text}
 			}
 		}
 	}
-	if format != sheetapi.FormatXLSX {
-		return sheet.WriteCSV(rows, sheet.CSVOptions{}), nil
-	}
-	return sheet.WriteXLSXShowing(rows, func(r, c int) (code, text string) {
+	codeOf := func(r, c int) (code, text string) {
 		if text = written[r][c].Text; rows[r][c].Kind != cell.Number || text == rows[r][c].Text {
 			return "", ""
 		}
 		return numberFormat(rows[r][c].Text, text), text
-	})
+	}
+	switch format {
+	case sheetapi.FormatXLSX:
+		reply.Body, err = sheet.WriteXLSXShowing(rows, codeOf)
+	case sheetapi.FormatSheet:
+		values := make([]sheetapi.TypedValue, len(header))
+		for r, row := range rows {
+			for c, one := range row {
+				code, _ := codeOf(r, c)
+				values[c] = sheetapi.TypedValue{Kind: one.Kind, Text: one.Text, Code: code}
+			}
+			reply.Sheet.Add(values)
+		}
+	default:
+		reply.Body = sheet.WriteCSV(rows, sheet.CSVOptions{})
+	}
+	return err
 }
 
 // keepsAsValue tells whether a workbook's own type says all that the text does. Excel has no offsets from UTC, would

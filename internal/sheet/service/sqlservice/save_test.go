@@ -15,7 +15,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"alcove/internal/sheet"
 	"alcove/internal/sheet/sheetapi"
 )
 
@@ -27,18 +26,15 @@ func TestMain(m *testing.M) {
 type fataler interface{ Fatalf(string, ...any) }
 
 func ask(t fataler, name string, raw []byte, request sheetapi.Query) sheetapi.Result {
-	source, err := sheet.Open(context.Background(), name, raw, sheet.Options{})
-	if err != nil {
-		t.Fatalf("%q: %v", raw, err)
-	}
-	b := &book{source: source}
-	defer b.Close()
+	files := []sheetapi.File{{Name: name}}
+	s := newSession(sheetapi.Upload{Files: files, Contents: [][]byte{raw}})
+	defer s.close()
 	request.Count = 100
-	reply, err := b.run(context.Background(), request)
+	answer, err := s.run(context.Background(), sheetapi.Question{Sources: sheetapi.Sources{Files: files, HasMain: true}, Query: request})
 	if err != nil {
 		t.Fatalf("%q: %v", raw, err)
 	}
-	return reply
+	return answer.Result
 }
 
 // spellings are kinds of column, each with the ways in which its cells are written.
