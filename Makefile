@@ -12,7 +12,7 @@ CONCURRENT := $(addprefix ./internal/,app/... agent automation bridge/... extens
 
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build dist vendor quick test race chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench
+.PHONY: run build dist vendor quick test race chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench oracle
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -72,6 +72,10 @@ smoke: build chromium
 bench: build chromium
 	go run ./tools/bench $(if $(CASES),-cases '$(CASES)') $(if $(RUNS),-runs '$(RUNS)') $(if $(SCALE),-scale '$(SCALE)') \
 		$(if $(TREE),-tree '$(TREE)') $(if $(PROFILE),-profile '$(PROFILE)')
+
+oracle: libreoffice
+	go run ./tools/build command
+	go run ./tools/oracle $(if $(DIR),-dir '$(DIR)') $(if $(KEEP),-keep '$(KEEP)') $(if $(SEED),-seed '$(SEED)')
 
 eval:
 	go run ./tools/build command
