@@ -6,6 +6,7 @@ import (
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
+	"alcove/internal/document/docxedit"
 	"alcove/internal/document/mail"
 	"alcove/internal/document/newdocx"
 	"alcove/internal/document/odt"
@@ -22,6 +23,9 @@ func Module() module.Server {
 		documentapi.Zip.Handle(Zip),
 		documentapi.MarkdownPictures.Handle(newdocx.Pictures),
 		documentapi.NewDocx.Handle(newdocx.Write),
+		documentapi.EditWord.Handle(docxedit.Edit),
+		documentapi.Placeholders.Handle(docxedit.Placeholders),
+		documentapi.FillTemplate.Handle(docxedit.Fill),
 		documentapi.Read.Handle(func(ctx context.Context, file documentapi.File) (documentapi.Text, error) {
 			switch filetype.Readable(file.Path, file.Data) {
 			case filetype.Mail:

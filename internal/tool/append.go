@@ -15,7 +15,7 @@ var appendTool = Tool{
 	Aliases:     []string{"appendfile", "appendtofile"},
 	Description: "Add new lines to a file: below the line given as after, or else at the end.",
 	Brief:       "add new lines to a file, after an existing line or at the end",
-	Params:      []Param{pathParam, {Name: "after"}, {Name: "text", Required: true, Aliases: []string{"content", "contents"}}},
+	Params:      []Param{pathParam, {Name: "after"}, {Name: "text", Required: true, Aliases: []string{"content", "contents"}}, trackedParam, commentParam},
 	Example:     `{"path": "todo.md", "text": "- call the bank"}`,
 	Guided:      Always,
 	Private:     true,
@@ -31,19 +31,29 @@ func planAppend(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	if file.word != nil {
+		return env.appendToWord(ctx, file, args)
+	}
+	if err := refuseWordOptions(file, args); err != nil {
+		return Plan{}, err
+	}
 	var edited text.Edited
 	if after := args.String("after"); strings.TrimSpace(after) == "" {
 		edited, err = file.Append(args.String("text"))
 	} else {
 		edited, err = file.InsertAfter(file.markers.Spell(after), args.String("text"))
 	}
-	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
-		return Plan{}, fmt.Errorf("after matches %d lines of %s. Give the line above it too", several.Count, file.path)
-	}
 	if err != nil {
-		return Plan{}, env.explainMiss(file, "after", err)
+		return Plan{}, env.explainAnchor(file, err)
 	}
 	return env.planText(ctx, "Add to "+file.path, file, edited.Raw, func(updated textFile) Result {
 		return env.reportEdit(file, updated, edited)
 	})
+}
+
+func (e *Env) explainAnchor(file textFile, err error) error {
+	if several, ok := errors.AsType[*text.AmbiguousError](err); ok {
+		return fmt.Errorf("after matches %d lines of %s. Give the line above it too", several.Count, file.path)
+	}
+	return e.explainMiss(file, "after", err)
 }

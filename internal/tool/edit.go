@@ -19,10 +19,11 @@ const (
 var editTool = Tool{
 	Name:        "edit",
 	Aliases:     []string{"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace"},
-	Description: "Replace old_string with new_string in a file. old_string is copied from the file and must match once.",
+	Description: "Replace old_string with new_string in a text or Word file. old_string is copied from the file and must match once.",
 	Brief:       "change existing lines",
 	Params: []Param{
 		pathParam, oldStringParam, newStringParam, {Name: "replace_all", Type: llm.Boolean, Advanced: true}, shortenParam, encodingParam,
+		trackedParam, commentParam,
 	},
 	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
 	Guided:  Always,
@@ -39,6 +40,12 @@ func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	file, err := env.openToEdit(ctx, args.String("path"), args.String("encoding"), args.String("old_string"))
 	if err != nil {
+		return Plan{}, err
+	}
+	if file.word != nil {
+		return env.editWord(ctx, file, args)
+	}
+	if err := refuseWordOptions(file, args); err != nil {
 		return Plan{}, err
 	}
 	edited, err := file.Replace(file.markers.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))

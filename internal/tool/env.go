@@ -134,10 +134,21 @@ type textFile struct {
 	unrecognised error
 	// markers is set when the text has markers in place of secrets. Raw and version are always the real file's.
 	markers *mask.Redacted
+	// word is the Word file, as read shows it, whose text this is. Raw is then that text.
+	word *textFile
 }
 
 // open reads a located file as text that may be changed. The encoding may be empty.
 func (e *Env) open(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
+	return e.openAs(ctx, path, info, encoding, false)
+}
+
+// openChangeable is open for a caller that can also change a Word file.
+func (e *Env) openChangeable(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
+	return e.openAs(ctx, path, info, encoding, true)
+}
+
+func (e *Env) openAs(ctx context.Context, path string, info workspace.Info, encoding string, takesWord bool) (textFile, error) {
 	if info.Kind == workspace.File && filetype.IsWorkbook(path) {
 		return textFile{}, notWritable(path, filetype.Workbook)
 	}
@@ -145,7 +156,9 @@ func (e *Env) open(ctx context.Context, path string, info workspace.Info, encodi
 	if err != nil {
 		return textFile{}, err
 	}
-	if format := filetype.Of(path, raw); format != "" {
+	if format := filetype.Of(path, raw); format == filetype.Word && takesWord {
+		return e.openWord(ctx, path, raw, info)
+	} else if format != "" {
 		return textFile{}, notWritable(path, format)
 	}
 	return e.withMarkers(e.decodeFile(path, raw, info, encoding, true))
@@ -181,7 +194,7 @@ func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 	return e.open(ctx, path, info, "")
 }
 
-// openToEdit locates and reads a text file in which the call will look for the text sought.
+// openToEdit locates and reads a text file or a Word file, in which the call will look for the text sought.
 func (e *Env) openToEdit(ctx context.Context, typed, encoding, sought string) (textFile, error) {
 	path, info, err := e.locate(ctx, typed)
 	if err != nil {
@@ -190,7 +203,7 @@ func (e *Env) openToEdit(ctx context.Context, typed, encoding, sought string) (t
 	if !e.Withheld(path) {
 		e.Sources = append(e.Sources, path) // a failed edit quotes the nearest lines
 	}
-	file, err := e.open(ctx, path, info, encoding)
+	file, err := e.openChangeable(ctx, path, info, encoding)
 	if err == nil && e.Withheld(path) && !e.ByUser && isGuess(file, sought) {
 		e.call.probed = path
 	}

@@ -20,7 +20,7 @@ var replaceTool = Tool{
 	Name:        "replace_everywhere",
 	Description: "Rename a name or phrase in all files, or in those below path. Whole words only, and case matters.",
 	Brief:       "rename a word in all files",
-	Params:      []Param{oldStringParam, newStringParam, optionalPathParam},
+	Params:      []Param{oldStringParam, newStringParam, optionalPathParam, trackedParam},
 	Example:     `{"old_string": "getUser", "new_string": "loadUser"}`,
 	Guided:      Always,
 	Private:     true,
@@ -33,64 +33,96 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if old == "" || strings.ContainsAny(old, "\r\n") {
 		return Plan{}, errors.New("old_string must be a word or phrase on one line. For several lines, use edit")
 	}
-	holders, omitted, err := env.holding(ctx, args.String("path"), old)
+	held, err := env.holding(ctx, args.String("path"), old)
 	if err != nil {
 		return Plan{}, err
 	}
 	var revisions []revision
 	var changed []string
+	var kept unchangeable
 	places := 0
-	for _, path := range holders {
-		file, err := env.openExact(ctx, path)
-		if err != nil {
+	for i, path := range slices.Concat(held.texts, held.documents) {
+		replace, isText := env.replaceInDocument, i < len(held.texts)
+		if isText {
+			replace = env.replaceInText
+		}
+		next, count, err := replace(ctx, path, old, args)
+		switch {
+		case err != nil && (isText || ctx.Err() != nil):
 			return Plan{}, err
-		}
-		edited, err := file.ReplaceWord(file.markers.Spell(old), replacement)
-		if _, absent := errors.AsType[*text.MissError](err); absent {
-			continue
-		}
-		if err != nil {
-			return Plan{}, fmt.Errorf("nothing was changed: %s: %w%s", path, err, file.encodingAdvice(err))
-		}
-		if changed = append(changed, path); len(changed) > maxReplacedFiles {
+		case err != nil:
+			kept.add(path, err)
+		case count > 0 && len(changed) == maxReplacedFiles:
 			return Plan{}, fmt.Errorf("more than %d files hold it, so nothing was changed. Give a path, one directory at a time", maxReplacedFiles)
+		case count > 0:
+			revisions, changed, places = append(revisions, next), append(changed, path), places+count
 		}
-		next, err := env.revise(ctx, file, edited.Raw)
-		if err != nil {
-			return Plan{}, err
-		}
-		revisions, places = append(revisions, next), places+edited.Count
 	}
-	if len(changed) == 0 {
+	omitted := kept.lines(env.Budget/4) + held.omitted
+	switch {
+	case len(changed) == 0 && len(kept.reasons) > 0:
+		return Plan{}, fmt.Errorf("nothing was changed.%s", omitted)
+	case len(changed) == 0:
 		return Plan{}, fmt.Errorf("no file holds %.80q as a whole word. See how it is spelled with search%s", old, omitted)
 	}
 	title := fmt.Sprintf("Replace %.80q with %.80q in %s", old, replacement, counted(len(changed), "file"))
 	report := fmt.Sprintf("Replaced it in %s: %s.%s", counted(places, "place"), Some(changed, env.Budget/2), omitted)
-	return env.planRevisions(title, revisions, Result{Text: report}), nil
+	plan := env.planRevisions(title, revisions, Result{Text: report})
+	plan.Note = strings.TrimSpace(kept.lines(env.Budget / 4))
+	return plan, nil
 }
 
-// holding lists the files below a path that contain a text, and says what it had to leave out.
-func (e *Env) holding(ctx context.Context, below, wanted string) (paths []string, omitted string, err error) {
+// replaceInText gives the number of places, which is 0 if the phrase is only a part of words.
+func (e *Env) replaceInText(ctx context.Context, path, old string, args Args) (next revision, places int, err error) {
+	file, err := e.openExact(ctx, path)
+	if err != nil {
+		return next, 0, err
+	}
+	edited, err := file.ReplaceWord(file.markers.Spell(old), args.String("new_string"))
+	if _, absent := errors.AsType[*text.MissError](err); absent {
+		return next, 0, nil
+	}
+	if err != nil {
+		return next, 0, fmt.Errorf("nothing was changed: %s: %w%s", path, err, file.encodingAdvice(err))
+	}
+	if args.Bool(trackedParam.Name) {
+		return next, 0, fmt.Errorf("nothing was changed: only a Word document takes tracked, and %s is not one. Give a path with Word documents alone", path)
+	}
+	next, err = e.revise(ctx, file, edited.Raw)
+	return next, edited.Count, err
+}
+
+// holders are the files that contain a text. Omitted says what had to be left out.
+type holders struct {
+	texts, documents []string
+	omitted          string
+}
+
+// holding looks below a path.
+func (e *Env) holding(ctx context.Context, below, wanted string) (found holders, err error) {
 	dir, _, err := e.locate(ctx, below)
 	if err != nil {
-		return nil, "", err
+		return found, err
 	}
 	listing, err := e.Search.Walk(ctx, dir)
 	if err != nil {
-		return nil, "", err
+		return found, err
 	}
+	open := slices.DeleteFunc(slices.Clone(listing.Files), e.Withheld)
 	held, err := e.Search.Holding(ctx, search.Probe{
-		Paths: slices.DeleteFunc(slices.Clone(listing.Files), e.Withheld), Words: []string{wanted}, Exact: true,
+		Paths: slices.DeleteFunc(slices.Clone(open), isDocument), Words: []string{wanted}, Exact: true,
 	})
 	if err != nil {
-		return nil, "", err
+		return found, err
 	}
 	for _, one := range held.Files {
-		paths = append(paths, one.Path)
+		found.texts = append(found.texts, one.Path)
 	}
 	left := search.Skipped{search.Secret: xslices.Filter(listing.Files, e.Withheld)}
 	for _, reason := range search.Reasons {
 		left[reason] = slices.Concat(left[reason], listing.Skipped[reason], held.Skipped[reason])
 	}
-	return paths, omissions(listing.Ignored, left), nil
+	found.documents, found.omitted, err = e.documentsHolding(ctx, dir, open, wanted)
+	found.omitted += omissions(listing.Ignored, left)
+	return found, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/projects"
+	"alcove/internal/tool"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 	"alcove/internal/workspace/text"
@@ -122,7 +123,12 @@ func compare(ctx context.Context, p *projects.Project, file original) (Compariso
 		return Comparison{}, about(file.Path, err)
 	}
 	_, after, err := journal.Inspect(ctx, p.Files, file.Path)
-	return newComparison(file.Path, before, after), about(file.Path, err)
+	before, after, isText := p.Env().ReadableSides(ctx, file.Path, before, after)
+	compared := newComparison(file.Path, before, after)
+	if isText && compared.Before == compared.After {
+		compared.Note = tool.SameText
+	}
+	return compared, about(file.Path, err)
 }
 
 // ProposalParams names one diff of the open question.

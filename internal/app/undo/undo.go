@@ -163,7 +163,7 @@ func (s *Service) changes(ctx context.Context, what journal.Selection) ([]Change
 			if err != nil {
 				return nil, err
 			}
-			diff = env.Redacted(tool.NewDiff(change, before, after))
+			diff = env.Redacted(env.ReadableDiff(ctx, change, before, after))
 			room -= len(diff.Unified)
 		}
 		files[i] = ChangedFile{diff, project.Journal.Standing(ctx, change)}

@@ -17,8 +17,13 @@ const errPictures officezip.RefusalError = "this document has pictures but no te
 // Text extracts the text of a DOCX file: a line for each paragraph or table row, marked up much as in Markdown.
 // It gives all of the text or an error.
 func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
+	return readTraced(ctx, raw, nil)
+}
+
+func readTraced(ctx context.Context, raw []byte, trace *tracer) (documentapi.Text, error) {
 	return word.Text(ctx, raw, func(archive *officezip.Archive, out *prose.Story) {
-		d := &docx{Archive: archive, main: archive.Main(word), cited: map[string]map[string]int{}}
+		d := &docx{Archive: archive, main: archive.Main(word), cited: map[string]map[string]int{}, trace: trace}
+		trace.begin(d, out)
 		d.readStyles()
 		d.readLists()
 		d.read(d.main, out, (*reader).descend)
@@ -27,6 +32,7 @@ func Text(ctx context.Context, raw []byte) (documentapi.Text, error) {
 		}
 		d.writeMargins(out)
 		d.writeNotes(out)
+		trace.end(d)
 	})
 }
 
@@ -40,6 +46,8 @@ type docx struct {
 	cited     map[string]map[string]int
 	margins   margins
 	hasImages bool
+	// trace is nil unless the text is read to be changed.
+	trace *tracer
 }
 
 // read calls visit inside the part's root element.

@@ -28,6 +28,9 @@ func (r *reader) run() {
 }
 
 func (r *reader) inline(name string) {
+	if r.doc.trace != nil && r.doc.trace.enterLeaf(r, name) {
+		defer r.out.From(0)
+	}
 	switch name {
 	case "t":
 		r.words(r.Text(), r.look)
@@ -77,6 +80,7 @@ func (r *reader) words(text string, look prose.Look) {
 		// Any glyph may stand for a state.
 		if shown := strings.TrimSpace(look.Spell(text)); !prose.IsCheckBox(shown) && len([]rune(shown)) == 1 || shown == "[symbol]" {
 			text, look = r.checkBox, r.look.Spelled()
+			r.out.From(0)
 		}
 		r.checkBox = ""
 	}

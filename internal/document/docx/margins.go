@@ -66,7 +66,11 @@ func (d *docx) writeMargins(out *prose.Story) {
 			for _, id := range d.main.Related(strings.ToLower(kind)) {
 				pages := d.margins.types[id]
 				if shown := pages != "first" && (pages != "even" || ownEvenPages()); shown == wanted {
-					d.read(d.Part(d.main.Linked(id)), out, func(r *reader) { written.Add(out, kind, r.apart(out.Sub()).Join(" / "), shown) })
+					d.read(d.Part(d.main.Linked(id)), out, func(r *reader) {
+						if content := r.apart(out.Sub()).Join(" / "); !d.trace.repeats(kind, content) {
+							written.Add(out, kind, content, shown)
+						}
+					})
 				}
 			}
 		}

@@ -64,7 +64,9 @@ func (r *reader) visit(e officezip.Element) {
 	case "sectPr":
 		r.section()
 	case "txbxContent":
+		r.doc.trace.enterBox(1)
 		r.out.Box(r.apart(r.out.Sub()))
+		r.doc.trace.enterBox(-1)
 	case "altChunk":
 		r.out.Add("[A file is embedded here and is not read. Saving the document in Word merges it in.]")
 	default:
@@ -81,6 +83,7 @@ type paragraphFormat struct {
 }
 
 func (r *reader) paragraph() {
+	spot := r.spot()
 	r.format = paragraphFormat{}
 	for child := range r.Children {
 		if child.Name == "pPr" {
@@ -91,9 +94,10 @@ func (r *reader) paragraph() {
 	}
 	// A field that never reaches its result must not hide the rest of the document.
 	r.fields = nil
-	if !r.format.deleted && !r.isDropCap() {
+	if r.doc.trace.endParagraph(spot); !r.format.deleted && !r.isDropCap() {
 		r.endLine()
 	}
+	r.doc.trace.endParagraph(Spot{})
 	r.format = paragraphFormat{}
 }
 

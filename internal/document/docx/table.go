@@ -87,8 +87,12 @@ func (r *reader) tableFormat(t *table) {
 func (r *reader) row(t *table) {
 	times, after := 1, 0
 	t.inLastRow = false
+	traced := Row{Spot: r.spot()}
 	r.within(func(child officezip.Element) {
 		if child.Name == "tc" {
+			if r.doc.trace != nil {
+				traced.Cells = append(traced.Cells, Cell{r.spot(), t.Columns()})
+			}
 			r.tableCell(t)
 		}
 		if child.Name != "trPr" {
@@ -108,6 +112,7 @@ func (r *reader) row(t *table) {
 		}
 	})
 	t.Add("", after)
+	t.Tag = r.doc.trace.tagRow(traced)
 	t.EndRow(times)
 	t.rows += times
 }

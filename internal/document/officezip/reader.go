@@ -57,6 +57,9 @@ func (r *Reader) walk(withText bool, yield func(Element) bool) {
 	}
 }
 
+// Offset is where the start tag of the element that has just started ends in its part.
+func (r *Reader) Offset() int { return r.scanner.Offset() }
+
 // Characters gives the text that Content has just come to.
 func (r *Reader) Characters() string { return string(r.scanner.Text) }
 

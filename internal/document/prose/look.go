@@ -96,7 +96,7 @@ func render(spans []span) string {
 			words = shifted(words, look.Shift, line, after == "" && continues(spans))
 		}
 		if look.Placeholder {
-			words = "[not filled in: " + words + "]"
+			words = PromptStart + words + "]"
 		}
 		switch {
 		case !look.Struck:

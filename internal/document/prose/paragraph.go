@@ -24,7 +24,8 @@ type paragraph struct {
 type span struct {
 	text string
 	Look
-	mark bool
+	mark   bool
+	origin int32
 }
 
 // A paragraph pays for the memory of its spans past the first few.
@@ -34,7 +35,7 @@ func (s *Story) push(next span) {
 	if len(s.spans) >= freeSpans && len(s.spans) == cap(s.spans) && !s.afford(0, len(s.spans)*spanCost/4) {
 		return
 	}
-	if s.afford(s.size, len(next.text)) {
+	if next.origin = s.origin; s.afford(s.size, len(next.text)) {
 		s.spans, s.size = append(s.spans, next), s.size+len(next.text)
 	}
 }
@@ -165,7 +166,7 @@ func (s *Story) IsBlank() bool {
 // EndLine ends the paragraph. Unless it is empty, it is written after prefix.
 func (s *Story) EndLine(prefix string) {
 	if line := strings.TrimRight(render(s.spans), " \t\n"); line != "" {
-		s.Add(prefix + strings.TrimLeft(line, "\n"))
+		s.Add(prefix + s.traced(line))
 	}
 	if hidden := strings.TrimSpace(string(s.hidden)); strings.Trim(hidden, " …") != "" {
 		s.Add("[Hidden text: " + hidden + "]")

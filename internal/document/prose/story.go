@@ -22,6 +22,7 @@ type budget struct {
 	written  int
 	exceeded func()
 	hasWords bool
+	tracing
 }
 
 // Story is a run of paragraphs: a document's body, a cell, a note or a text box.

@@ -12,6 +12,8 @@ type Table struct {
 	row     []byte
 	columns int
 	started bool
+	// Tag goes before the line of the next row, in a story that is traced.
+	Tag string
 }
 
 // Table starts a table after the current line.
@@ -45,7 +47,7 @@ func (t *Table) Columns() int { return t.columns }
 
 // EndRow writes the row a number of times, which may be none.
 func (t *Table) EndRow(times int) {
-	line := "| " + string(t.row) + " |"
+	line := t.Tag + "| " + string(t.row) + " |"
 	if t.story.inCell {
 		line = "[" + string(t.row) + "]"
 	}

@@ -44,6 +44,7 @@ type Scanner struct {
 	source io.Reader
 	window []byte
 	pos    int
+	passed int  // the bytes before the window
 	ended  bool // the source has no more
 
 	open       []byte // the names of the open elements, joined
@@ -69,6 +70,9 @@ func New(ctx context.Context, pacer *pace.Pacer, source io.Reader, size int) Sca
 
 // Depth counts the open elements.
 func (s *Scanner) Depth() int { return len(s.starts) }
+
+// Offset is where the last token ends in the source.
+func (s *Scanner) Offset() int { return s.passed + s.pos }
 
 // Unread gives the bytes at hand that follow the last token, for a caller that knows a short cut through them.
 func (s *Scanner) Unread() []byte {
@@ -116,6 +120,7 @@ func (s *Scanner) fill() error {
 	if len(rest) == cap(s.window) {
 		s.window = make([]byte, max(windowSize, 2*len(rest)))
 	}
+	s.passed += s.pos
 	s.window, s.pos = s.window[:cap(s.window)], 0
 	size := copy(s.window, rest)
 	for size < len(s.window) && !s.ended {

@@ -42,6 +42,8 @@ type Document struct {
 	data   []byte
 	text   string // shares data's memory
 	eol    byte   // the byte that ends a line
+	// isProse is set by AsProse.
+	isProse bool
 }
 
 // Decode reads raw by its byte order mark, or as UTF-8 if it has none.

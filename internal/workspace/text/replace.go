@@ -13,6 +13,8 @@ type Edited struct {
 	Spans   []Span // where the new text is; at most the first 20
 	Count   int    // places changed
 	Forgave string // how the old text differed from the file; "" if it was exact
+	// Places are given only for a document that is taken AsProse.
+	Places []Place
 }
 
 // slips is a set of ways in which old text may differ from the file and still match.
@@ -25,11 +27,14 @@ const (
 	trailingSpace
 	curlyQuotes
 	undecodable
+	typography
 )
 
 func (s slips) String() string {
 	var names []string
-	for bit, name := range []string{"line numbers", "line endings", "indentation", "trailing space", "curly quotes", "undecodable bytes"} {
+	for bit, name := range []string{
+		"line numbers", "line endings", "indentation", "trailing space", "curly quotes", "undecodable bytes", "the kind of quotes or spaces",
+	} {
 		if s&(1<<bit) != 0 {
 			names = append(names, name)
 		}
@@ -80,9 +85,12 @@ func (d *Document) locate(old, replacement string, all bool) (plan, error) {
 	p := plan{places: d.exactly(old), from: d.toLF(old), to: d.toLF(replacement)}
 	found := tallyOf(p.places)
 	if found.count == 0 || all {
-		places := d.anyEndings(p.from)
+		places, slip := d.anyEndings(p.from), lineEndings
+		if d.isProse {
+			places, slip = d.anyTypography(p.from), typography
+		}
 		if wider := tallyOf(places); wider.count > found.count {
-			p.places, p.slips, found = places, lineEndings, wider
+			p.places, p.slips, found = places, slip, wider
 		}
 	}
 	if found.count == 0 {
@@ -132,15 +140,19 @@ func (d *Document) carryOut(p plan) (Edited, error) {
 		return Edited{}, &AlreadyError{d.lineAt(p.first.start)}
 	}
 	var done tally
+	var places []Place
 	end := 0
 	for place := range p.places {
 		if place.start >= end && w.err == nil {
-			w.apply(place, edit)
+			growth := len(w.out) - w.rawAt
+			if w.apply(place, edit); d.isProse {
+				places = append(places, Place{place.start, place.end, place.start + growth, place.end + len(w.out) - w.rawAt})
+			}
 			done.add(place)
 			end = place.end
 		}
 	}
-	result := Edited{Count: done.count, Forgave: p.slips.String()}
+	result := Edited{Count: done.count, Forgave: p.slips.String(), Places: places}
 	growth := strings.Count(p.to, "\n") - strings.Count(p.from, "\n")
 	for i, line := range d.startLines(done) {
 		first := line + i*growth

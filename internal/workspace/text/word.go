@@ -18,9 +18,12 @@ func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
 	}
 	// Where the replacement holds the old word, the places that already read like it are done.
 	inside := strings.Index(replacement, old)
-	unsure := false
+	unsure, places := false, d.exactly
+	if d.isProse {
+		places = d.anyTypography
+	}
 	p := plan{from: d.toLF(old), to: d.toLF(replacement), places: func(yield func(extent) bool) {
-		for place := range d.exactly(old) {
+		for place := range places(old) {
 			start := place.start - inside
 			done := inside >= 0 && start >= 0 && strings.HasPrefix(d.text[start:], replacement)
 			split, doubtful := d.splitsWord(place.start)

@@ -1,0 +1,127 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"alcove/internal/document/documenttest"
+	"alcove/internal/index/search/searchtest"
+	"alcove/internal/policy"
+	"alcove/internal/privacy/mask"
+	"alcove/internal/workspace/journal"
+)
+
+func editArgs(path, old, replacement string) string {
+	args, _ := json.Marshal(map[string]string{"path": path, "old_string": old, "new_string": replacement})
+	return string(args)
+}
+
+func TestAWordFileIsEditedShownAndUndone(t *testing.T) {
+	original := documenttest.Docx("Pay within 30\u00A0days.", "The tenant’s fee is 100.", "The tenant’s key.")
+	b := newBench(t, map[string]string{"a.docx": string(original), "a.txt": "fee\n"})
+	plan, err := b.plan("edit", `{"path": "a.docx", "old_string": "100", "new_string": "120", "tracked": true}`)
+	if err != nil || !strings.Contains(plan.Diffs[0].Unified, "-The tenant’s fee is 100.\n+The tenant’s fee is 120.\n") || !strings.Contains(plan.Diffs[0].Note, "tracked") {
+		t.Fatalf("the plan shows %+v, %v", plan.Diffs, err)
+	}
+	b.documentCall("edit", editArgs("a.docx", "30 days", "45 days"), true, "1\tPay within 45\u00A0days.")
+	b.documentCall("edit", editArgs("a.docx", "tenant's fee", "tenant's rent"), true, "2\tThe tenant’s rent is")
+	b.documentCall("edit", editArgs("a.docx", "tenant", "lodger"), false, "at lines 2, 3")
+	b.documentCall("edit", editArgs("a.docx", "Pay within 90 days.", "x"), false, "1\tPay within 45")
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "100", "new_string": "100", "comment": "Why?"}`, true, "100[^c1].")
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "tenant", "new_string": "lodger", "replace_all": true}`, true, "in 2 places")
+	b.documentCall("append", `{"path": "a.docx", "text": "Signed", "tracked": true}`, true, "4\tSigned\n5\t[^c1]: Comment by Alcove: Why?")
+	b.documentCall("append", `{"path": "a.docx", "after": "within 45", "text": "No cash."}`, true, "2\tNo cash.")
+	b.documentCall("append", `{"path": "a.docx", "after": "within 45", "text": "No cash."}`, false, "already")
+	b.documentCall("edit", `{"path": "a.txt", "old_string": "fee", "new_string": "rent", "tracked": true}`, false, "only a Word document")
+
+	diff := b.env.ReadableDiff(t.Context(), journal.FileChange{Path: "a.docx"}, original, b.onDisk("a.docx"))
+	if !strings.Contains(diff.Unified, "+No cash.\n") {
+		t.Errorf("the undo card shows %+v", diff)
+	}
+	if _, err := b.env.Journal.Undo(t.Context(), journal.Selection{Turn: "turn"}); err != nil || !bytes.Equal(b.onDisk("a.docx"), original) {
+		t.Errorf("undo gave other bytes: %v", err)
+	}
+}
+
+func TestAnEditMaySpanTheLinesOfALongParagraph(t *testing.T) {
+	long := "Start " + strings.Repeat("alpha beta gamma delta ", 150) + "end."
+	b := newBench(t, map[string]string{"a.docx": string(documenttest.Docx(long, "Last"))})
+	b.env.Budget = BudgetFor(100_000)
+	shown, _ := b.call("read", `{"path": "a.docx"}`)
+	lines := regexp.MustCompile(`(?m)^\d+\t(.*)`).FindAllStringSubmatch(shown, -1)
+	if len(lines) < 3 {
+		t.Fatalf("the paragraph is not wrapped: %s", shown)
+	}
+	old := lines[0][1] + "\n" + lines[1][1]
+	b.documentCall("edit", editArgs("a.docx", old, strings.Replace(old, "Start", "Begin", 1)), true, "1\tBegin alpha")
+	b.documentCall("edit", editArgs("a.docx", "Last", "Final"), true, "\tFinal")
+	text, _ := b.env.quickText(t.Context(), "a.docx", "", b.onDisk("a.docx"))
+	if got := string(text.Rejoined()); got != strings.Replace(long, "Start", "Begin", 1)+"\nFinal\n" {
+		t.Errorf("it reads %q", got)
+	}
+}
+
+func TestAWordFileThatIsOpenOrEncryptedIsRefused(t *testing.T) {
+	document := string(documenttest.Docx("Terms"))
+	for name, lock := range map[string]string{
+		"a.docx": "~$a.docx", "letters.docx": "~$etters.docx", "in/contract.docx": "in/~$ntract.docx", "Übergabe.docx": "~$ergabe.docx", "b.docx": ".~lock.b.docx#",
+	} {
+		b := newBench(t, map[string]string{name: document, lock: "owner", "other.docx": document})
+		b.documentCall("edit", editArgs(name, "Terms", "Rules"), false, name+" was not changed: it is open in Office")
+		b.documentCall("append", `{"path": "`+name+`", "text": "More"}`, false, lock)
+		b.documentCall("edit", editArgs("other.docx", "Terms", "Rules"), true, "Rules")
+	}
+	encrypted := "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1" + strings.Repeat("\x00", 504) + strings.Join(strings.Split("EncryptedPackage", ""), "\x00") + "\x00"
+	b := newBench(t, map[string]string{"a.docx": encrypted})
+	b.documentCall("edit", editArgs("a.docx", "Terms", "Rules"), false, "password")
+	b.documentCall("append", `{"path": "a.docx", "text": "More"}`, false, "password")
+}
+
+func TestSecretsSurviveAnEditOfAWordFile(t *testing.T) {
+	const secret = "Tr0ub4dor-and-3x"
+	b := newBench(t, map[string]string{"a.docx": string(documenttest.Docx("Server one, password: "+secret, "Ends in May"))})
+	b.env.Masks = new(mask.Set)
+	shown, _ := b.call("read", `{"path": "a.docx"}`)
+	marker := regexp.MustCompile(`\[secret:[^]]*]`).FindString(shown)
+	if marker == "" || strings.Contains(shown, secret) {
+		t.Fatalf("it is not masked: %s", shown)
+	}
+	for _, pair := range [][2]string{{"May", "June"}, {"one, password: " + marker, "two, password: " + marker}} {
+		plan, err := b.plan("edit", editArgs("a.docx", pair[0], pair[1]))
+		if err != nil || len(plan.Needs) > 1 {
+			t.Fatal(err, plan.Needs)
+		}
+		result, err := plan.Apply(t.Context())
+		if told, _ := json.Marshal([]any{result.Text, result.Diffs}); err != nil || bytes.Contains(told, []byte(secret)) || !strings.Contains(result.Text, pair[1]) {
+			t.Errorf("the result is %s, %v", told, err)
+		}
+	}
+	if text, _ := b.env.quickText(t.Context(), "a.docx", "", b.onDisk("a.docx")); string(text.Lines) != "Server two, password: "+secret+"\nEnds in June\n" {
+		t.Errorf("it reads %q", text.Lines)
+	}
+	b.documentCall("edit", editArgs("a.docx", "ub4dor", "x"), false, "is not in")
+	b.documentCall("edit", editArgs("a.docx", "secret:", "x"), false, "hidden value")
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "June", "new_string": "July", "comment": "`+marker+`"}`, false, "hidden value")
+	plan, err := b.plan("edit", editArgs("a.docx", ", password: "+marker, ""))
+	if err != nil || !slices.Contains(plan.Needs, policy.Need{Scope: policy.DropSecret, Target: "a.docx"}) {
+		t.Errorf("removing it needs %v, %v", plan.Needs, err)
+	}
+}
+
+func TestReplaceEverywhereChangesWordFilesAndNamesTheOthers(t *testing.T) {
+	split := documenttest.Zip(documenttest.Parts("<w:p>" + documenttest.Run("By Ac") + documenttest.Run("me, not Acmes. Acme.") + "</w:p>"))
+	b := newBench(t, map[string]string{
+		"w/a.docx": string(split), "w/open.docx": string(split), "w/~$open.docx": "owner", "notes.md": "Acme\n", "none.docx": string(documenttest.Docx("Acmes")),
+	})
+	b.env.Search = searchtest.Fresh{Files: b.env.Files, Modules: b.env.Modules}
+	b.documentCall("replace_everywhere", `{"old_string": "Acme", "new_string": "Apex", "tracked": true}`, false, "notes.md is not one")
+	got, ok := b.call("replace_everywhere", `{"old_string": "Acme", "new_string": "Apex"}`)
+	if !ok || !strings.Contains(got, "3 places: notes.md, w/a.docx") || !strings.Contains(got, "w/open.docx (it is open in Office") {
+		t.Errorf("got %v, %s", ok, got)
+	}
+	b.documentCall("read", `{"path": "w/a.docx"}`, true, "By Apex, not Acmes. Apex.")
+}
