@@ -61,11 +61,11 @@ func (r *rewriter) addition(n *node, a, b operand) meaning {
 		}
 	}
 	m := meaning{kind: number}
-	switch {
-	case a.blank == nil && b.blank == nil:
-	case b.literal && !r.isFactor(n): // a blank plus one is plainly blank
+	r.set(n.at, fmt.Sprintf(", '%s', ", n.op))
+	if a.blank == nil && b.blank == nil || b.literal && !r.isFactor(n) { // a blank plus one is plainly blank
+		r.wrap(n, "plus(", ")")
 		m.blank = a.blank
-	default:
+	} else {
 		r.addBlanks(n, a, b, times)
 		if a.blank != nil && b.blank != nil {
 			m.blank = a.blank
@@ -102,7 +102,6 @@ func (r *rewriter) addBlanks(n *node, a, b operand, times bool) {
 			problem = ""
 		}
 	}
-	r.set(n.at, fmt.Sprintf(", '%s', ", n.op))
 	r.wrap(n, "need_both(", ", "+quoteText(problem)+")")
 }
 
@@ -139,6 +138,7 @@ func (r *rewriter) product(n *node, a, b operand) meaning {
 	}
 	r.asNumber(a)
 	r.asNumber(b)
+	r.wrap(n, "settled(", ")")
 	return meaning{kind: number, blank: cmp.Or(a.blank, b.blank), summed: a.summed && b.blank == nil}
 }
 

@@ -135,10 +135,8 @@ func needBoth(ctx sqlite3.Context, args ...sqlite3.Value) {
 	case noA && noB:
 	case (noA || noB) && len(problem.RawText()) > 0:
 		ctx.ResultError(errors.New(problem.Text()))
-	case operator.RawText()[0] == '-':
-		resultNumber(ctx, a.Float()-b.Float())
 	default:
-		resultNumber(ctx, a.Float()+b.Float())
+		resultNumber(ctx, addFloats(a.Float(), float64(signOf(operator))*b.Float()))
 	}
 }
 

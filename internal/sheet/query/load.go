@@ -37,7 +37,7 @@ func (db *DB) open(ctx context.Context) error {
 	conn.Limit(sqlite3.LIMIT_LENGTH, MaxValueBytes)
 	conn.Limit(sqlite3.LIMIT_ATTACHED, 0)
 	// Sorting must not spill into files.
-	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn), addCollations(conn), db.addGuards(conn)); err != nil {
+	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn), addDecimals(conn), addCollations(conn), db.addGuards(conn)); err != nil {
 		return errors.Join(err, conn.Close())
 	}
 	db.conn, db.tables, db.guardedColumns, db.cells = conn, map[string]*stored{}, nil, 0
