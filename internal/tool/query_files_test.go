@@ -193,6 +193,26 @@ func TestCodesMatchHoweverTheyAreStored(t *testing.T) {
 	b.gives(`select n from 'num.xlsx' join 'other.csv' using (code)`, "", `No value of code of num.xlsx is in code of other.csv`, `"C-721"`)
 }
 
+func TestNamesAndDaysMatchWhicheverFileComesFirst(t *testing.T) {
+	b := newBench(t, map[string]string{
+		"a.csv": "name,day,n\nAnn O'Neil,2024-03-13,1\nBo Ek,2024-03-14,2\nCy,2024-03-20,4\n",
+		"b.csv": "name;day;m\nAnn O’Neil;13.03.2024 10:15;10\nbo\u00a0Ek;14.03.2024 00:00;20\nZoë;21.03.2024 08:00;40\n",
+	})
+	for _, column := range []string{"name", "day"} {
+		for _, from := range []string{"'a.csv' join 'b.csv'", "'b.csv' join 'a.csv'"} {
+			b.gives(fmt.Sprintf("select sum(n), sum(m) from %s on a.%s = b.%[2]s", from, column), "3,30")
+			b.gives(fmt.Sprintf("select sum(n), sum(m) from %s on b.%s = a.%[2]s", from, column), "3,30")
+			b.refuses(fmt.Sprintf("select n from %s using (%s)", from, column), "Write ON")
+		}
+		b.gives(fmt.Sprintf("select n from 'a.csv' where %s not in (select %[1]s from 'b.csv')", column), "4")
+		b.gives(fmt.Sprintf("select m from 'b.csv' where %s not in (select %[1]s from 'a.csv')", column), "40")
+		b.gives(fmt.Sprintf("select count(*) from (select %s from 'a.csv' except select %[1]s from 'b.csv')", column), "1")
+	}
+	b.gives("select count(*) from 'a.csv' join 'b.csv' on a.name = b.name where b.day > a.day", "0")
+	b.refuses("select * from 'a.csv' anti join 'b.csv' on n = m", "no ANTI JOIN", "NOT IN")
+	b.refuses("select * from read_csv('a.csv', header = true)", "select * from 'sales.csv'")
+}
+
 func TestEveryFileOfAQueryIsGuarded(t *testing.T) {
 	b := newBench(t, map[string]string{
 		"a.csv": "user,n\nann,1\n", "keys/.env": "user,value\nann,hunter2\n",

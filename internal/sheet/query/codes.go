@@ -20,14 +20,16 @@ type codes struct {
 	stored map[string]string
 	twins  map[string]string // a second spelling, which makes the column's codes more than their numbers
 	words  map[string]bool   // the other values, folded
-	first  string
+	// lookalikes are the values that only look like ASCII, by a curly apostrophe or a no-break space, and how they fold.
+	lookalikes map[string]string
+	first      string
 }
 
 func (db *DB) codesOf(c *column) *codes {
 	if c.codes != nil {
 		return c.codes
 	}
-	found := &codes{stored: map[string]string{}, twins: map[string]string{}, words: map[string]bool{}}
+	found := &codes{stored: map[string]string{}, twins: map[string]string{}, words: map[string]bool{}, lookalikes: map[string]string{}}
 	sql := fmt.Sprintf("SELECT %s FROM %s WHERE %[1]s NOTNULL", quoteName(c.Name), quoteName(c.owner.Table))
 	_ = db.guarded(&plan{}, sql, func(row *sqlite3.Stmt) error { // it reads a table that is there
 		for row.Step() {
@@ -48,7 +50,10 @@ func (f *codes) add(c *column, text string) {
 	key, ok := codeKey(c, text)
 	switch known, seen := f.stored[key]; {
 	case !ok:
-		f.words[table.Fold(text)] = true
+		folded := table.Fold(text)
+		if f.words[folded] = true; c.Unicode && table.IsASCII(folded) && !table.IsASCII(text) {
+			f.lookalikes[text] = folded
+		}
 	case !seen:
 		f.keys, f.stored[key] = append(f.keys, key), text
 	case known != text:
@@ -178,6 +183,22 @@ func (r *rewriter) translate(a, b meaning) (t translation, respelled bool) {
 		note(&r.matched, "%s and %s were matched by value, as %q with %q.", append(names, from.stored[differing], to.stored[differing])...)
 	}
 	return t, differing != ""
+}
+
+// addLookalikes tells whether O’Brien is in one column and O'Brien in the other, which SQLite compares as ASCII.
+func (t translation) addLookalikes(from, to *column) (found bool) {
+	if from.Unicode == to.Unicode || from.Order == table.Exact || to.Order == table.Exact {
+		return false
+	}
+	for own, folded := range from.codes.lookalikes {
+		if to.codes.words[folded] {
+			t.spellings[own], found = folded, true
+		}
+	}
+	for _, folded := range to.codes.lookalikes { // the comparison takes this column's collation
+		found = found || from.codes.words[folded]
+	}
+	return found
 }
 
 func shareAWord(a, b *codes) bool {

@@ -173,6 +173,10 @@ func (r *rewriter) withValues(subject operand, others []operand, operator string
 			r.ordered(o.node, o.meaning)
 		}
 	}
+	if !slices.ContainsFunc(others, func(o operand) bool { return !matchDays(subject.meaning, o.meaning).applies }) {
+		r.wrap(subject.node, "", " COLLATE "+sameDay)
+		return
+	}
 	for _, o := range all {
 		if o.column != nil && (o.column.Zoned && o.kind == date || o.column.Order == table.Exact || o.kind == duration) {
 			r.wrap(subject.node, "", " COLLATE "+collationOf(o.column.Column))

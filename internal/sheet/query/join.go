@@ -74,10 +74,8 @@ func isCode(m meaning) bool {
 
 func (r *rewriter) match(a, b meaning) matching {
 	from, to := a.keyColumn(), b.keyColumn()
-	if a.kind != b.kind && (a.kind == number || b.kind == number) {
-		if how := r.matchAmounts(a, b); how.applies {
-			return how
-		}
+	if how := cmp.Or(r.matchAmounts(a, b), matchDays(a, b)); how.applies {
+		return how
 	}
 	switch {
 	case from == nil || to == nil || !isCode(a) || !isCode(b) || from.Doubt != "" || to.Doubt != "":
@@ -87,7 +85,7 @@ func (r *rewriter) match(a, b meaning) matching {
 		return matching{}
 	default:
 		t, differs := r.translate(a, b)
-		if len(t.spellings) == 0 && a.kind == b.kind {
+		if differs = t.addLookalikes(from, to) || differs; len(t.spellings) == 0 && !differs && a.kind == b.kind {
 			return matching{}
 		}
 		r.db.translations = append(r.db.translations, t)
@@ -114,7 +112,7 @@ func (r *rewriter) match(a, b meaning) matching {
 func (r *rewriter) matchAmounts(a, b meaning) matching {
 	for i, m := range []meaning{a, b} {
 		switch c := m.column; {
-		case c == nil || m.kind != text:
+		case c == nil || m.kind != text || a.kind != number && b.kind != number:
 		case c.NoSums != "":
 			r.refuse("%s", c.NoSums)
 		case c.Amounts && i == 0:
@@ -122,6 +120,18 @@ func (r *rewriter) matchAmounts(a, b meaning) matching {
 		case c.Amounts:
 			return matching{later: "as_number(%s, '.')", applies: true}
 		}
+	}
+	return matching{}
+}
+
+// matchDays lets a day stand for all its hours, as it does where a query spells one.
+func matchDays(a, b meaning) matching {
+	const day = "substr(%s, 1, 10)"
+	switch {
+	case a.hasHours() && b.isDays():
+		return matching{earlier: day, applies: true, differs: true}
+	case a.isDays() && b.hasHours():
+		return matching{later: day, applies: true, differs: true}
 	}
 	return matching{}
 }
@@ -166,7 +176,7 @@ func (r *rewriter) matchArms(first, other armResult) {
 		case n != nil && n.op == nameNode && how.later == "":
 			r.enclose(n, how.earlier)
 		default:
-			r.refuse("Column %d holds numbers on one side of INTERSECT or EXCEPT, and codes as text on the other. Write it with IN or NOT IN, which match such codes.", i+1)
+			r.refuse("The two sides of INTERSECT or EXCEPT store column %d differently, as a number and a text or as a day and a time. Write it with IN or NOT IN, which match those.", i+1)
 		}
 	}
 }
@@ -178,10 +188,18 @@ func (r *rewriter) joinShared(earlier meaning, later output, t *scopeTable) {
 	slow := how.applies && earlier.kind == number && (t.optional || t.keptWhole) && from != nil && to != nil && int64(from.owner.Rows)*int64(to.owner.Rows) > slowJoin
 	stored := earlier.column != nil && later.column != nil // so that SQLite converts the text by itself
 	if how.differs || slow || how.applies && !stored {
-		r.refuse("The tables store %s differently, as a number or with leading zeros, which USING and NATURAL cannot match. Write ON a.%[1]s = b.%[1]s instead.", table.Quote(later.name))
+		r.refuse("The tables store %s differently, as with leading zeros or a time of day, which USING and NATURAL cannot match. Write ON a.%[1]s = b.%[1]s instead.", table.Quote(later.name))
 	}
 	if t.keptWhole && t.stored != nil && earlier.column != nil {
 		note(&r.indexes, "%s(%s COLLATE %s)", quoteName(t.stored.Table), quoteName(later.column.Name), collationOf(earlier.column.Column))
+	}
+}
+
+// refuseForeignJoin stops DuckDB's kinds of join, whose first word SQLite would take for an alias before a plain join.
+func (r *rewriter) refuseForeignJoin(aliasAt int) {
+	word := (&parser{words: r.words, at: aliasAt}).peek
+	if among(word(0), " anti semi asof positional ") && among(word(1), " join left ") && word(-1) != "as" {
+		r.refuse("SQLite has no %s JOIN. For the rows without a match write WHERE a.x NOT IN (SELECT x FROM b), and for those with one IN.", strings.ToUpper(word(0)))
 	}
 }
 

@@ -73,6 +73,9 @@ func (m meaning) either(other meaning) meaning {
 
 func (m meaning) isNumber() bool { return m.kind == number || m.kind == truth }
 
+func (m meaning) hasHours() bool { return m.kind == date && m.column != nil && m.column.Timed }
+func (m meaning) isDays() bool   { return m.kind == date && m.column != nil && !m.column.Timed }
+
 // name is how a message speaks of the value.
 func (m meaning) name() string {
 	if m.column == nil {

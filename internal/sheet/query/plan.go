@@ -126,6 +126,9 @@ func (db *DB) explain(ctx context.Context, cause error) error {
 	if strings.Contains(b.String(), "no such function") {
 		b.WriteString(". This is SQLite: for parts of a date use strftime('%Y-%m', column)")
 	}
+	if len(schemas)+len(db.named) == 0 {
+		return errors.New(b.String() + "\nThis is SQLite, with a file's path in straight quotes as a table, as in: select * from 'sales.csv'")
+	}
 	b.WriteString("\nThe tables and columns, as they must be typed:")
 	for _, schema := range schemas {
 		b.WriteString("\n" + table.Quote(schema.Table))

@@ -114,6 +114,7 @@ func (r *rewriter) source(from *source, outer *scope) *scopeTable {
 	t := &scopeTable{source: from, number: r.opened}
 	if from.alias != "" {
 		t.spelled = r.typed[r.places[from.aliasAt]]
+		r.refuseForeignJoin(from.aliasAt)
 	} else if from.name != "" {
 		t.spelled = r.typed[r.places[from.at]]
 	}

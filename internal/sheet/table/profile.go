@@ -63,7 +63,7 @@ type profile struct {
 func (p *profile) add(c cell.Cell, line, column int) {
 	v := parse(c)
 	p.cells[v.class].addCell(line, column, c.Text)
-	p.unicode = p.unicode || !isASCII(c.Text)
+	p.unicode = p.unicode || !IsASCII(c.Text)
 	switch v.class {
 	case numeric:
 		p.addNumber(v.number, c.Text, line, column)

@@ -138,7 +138,7 @@ func (t *Table) addOrigin(name string) {
 		if known := labels[Fold(label)]; known != "" && known != label {
 			added.Order = Exact
 		}
-		labels[Fold(label)], added.Unicode = label, added.Unicode || !isASCII(label)
+		labels[Fold(label)], added.Unicode = label, added.Unicode || !IsASCII(label)
 	}
 }
 

@@ -184,6 +184,7 @@ func swapMarks(text string) string {
 	return text[:start] + strings.NewReplacer(".", ",", ",", ".").Replace(text[start:end]) + text[end:]
 }
 
-func isASCII(text string) bool {
+// IsASCII tells a text that SQLite's own NOCASE compares rightly.
+func IsASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
