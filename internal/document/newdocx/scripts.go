@@ -74,7 +74,7 @@ func defaults(source []byte) string {
 	if has(unicode.Hebrew) {
 		complexScript = "he-IL"
 	}
-	return fmt.Sprintf(`<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="%s" w:cs="Arial"/>`+
-		`<w:sz w:val="22"/><w:szCs w:val="22"/><w:lang w:eastAsia="%s" w:bidi="%s"/></w:rPr></w:rPrDefault>`+
-		`<w:pPrDefault><w:pPr><w:spacing w:after="160" w:line="264" w:lineRule="auto"/></w:pPr></w:pPrDefault></w:docDefaults>`, font, asian, complexScript)
+	return fmt.Sprintf(`<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:eastAsia="%s" w:cs="Arial"/>`+
+		`<w:sz w:val="21"/><w:szCs w:val="21"/><w:lang w:eastAsia="%s" w:bidi="%s"/></w:rPr></w:rPrDefault>`+
+		`<w:pPrDefault><w:pPr><w:spacing w:after="160" w:line="276" w:lineRule="auto"/></w:pPr></w:pPrDefault></w:docDefaults>`, font, asian, complexScript)
 }

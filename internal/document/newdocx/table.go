@@ -15,7 +15,7 @@ import (
 const (
 	// Word has no wider tables.
 	mostColumns = 63
-	// cellPadding is that of the table's style on both sides together, and letterWidth a little above the average.
+	// cellPadding is that of the table's style on both sides together, and letterWidth that of a digit.
 	cellPadding, letterWidth = 230, 112
 	// A longer word may be broken, and a longer cell claims no more room.
 	longestWord, longestCell = 24, 60
@@ -100,10 +100,10 @@ func (w *writer) measure(table *extast.Table) []column {
 					letters = longestCell
 				}
 			})
-			one.wanted = max(one.wanted, min(max(letters, 2), longestCell)*letterWidth+cellPadding)
-			one.least = max(one.least, 2*letterWidth+cellPadding)
+			one.wanted = max(one.wanted, widthOf(min(letters, longestCell)))
+			one.least = max(one.least, widthOf(2))
 			for word := range strings.FieldsFuncSeq(text, func(char rune) bool { return char == ' ' || alphabet.IsEastAsian(char) }) {
-				one.least = max(one.least, min(lettersIn(word), longestWord)*letterWidth+cellPadding)
+				one.least = max(one.least, widthOf(min(lettersIn(word), longestWord)))
 			}
 			switch {
 			case row.Kind() == extast.KindTableHeader || strings.Trim(text, "-–—") == "":
@@ -118,13 +118,21 @@ func (w *writer) measure(table *extast.Table) []column {
 	return columns
 }
 
-func lettersIn(text string) (count int) {
+// widthOf gives a letter to spare, for bold type and other fonts.
+func widthOf(letters int) int { return (max(letters, 2)+1)*letterWidth + cellPadding }
+
+// lettersIn counts wide letters as more than one.
+func lettersIn(text string) int {
+	thirds := 0
 	for _, char := range text {
-		if count++; alphabet.IsEastAsian(char) {
-			count++
+		switch thirds += 3; {
+		case alphabet.IsEastAsian(char):
+			thirds += 3
+		case unicode.IsUpper(char) || strings.ContainsRune("mw%@", char):
+			thirds++
 		}
 	}
-	return count
+	return (thirds + 2) / 3
 }
 
 // isFigure takes numbers, amounts and percentages, but not dates with hyphens or codes with leading zeros.
