@@ -84,6 +84,9 @@ func (r *Result) collect(statement *sqlite3.Stmt, p *plan, options Options) erro
 			if options.AsWritten {
 				row[i] = from.asWritten(statement, i, row[i])
 			}
+			if options.Shown {
+				row[i].Code = from.formatOf(statement, i)
+			}
 			size += cellOverhead + len(row[i].Text)
 		}
 		if size > MaxResultBytes {

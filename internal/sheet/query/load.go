@@ -26,6 +26,7 @@ type column struct {
 	*table.Column
 	owner   *stored
 	written spellings
+	formats formats
 	codes   *codes // made on first use
 }
 
@@ -117,6 +118,7 @@ func (db *DB) insert(ctx context.Context, t *table.Table, s *stored) error {
 	return t.Each(ctx, func(values []table.Value) error {
 		for i, v := range values {
 			s.columns[i].written.set(row, v.Written)
+			s.columns[i].formats.set(row, v)
 			if err := bind(insert, i+1, v); err != nil {
 				return fmt.Errorf("column %s: %w", table.Quote(t.Columns[i].Name), err)
 			}

@@ -44,6 +44,8 @@ type Options struct {
 	// AsWritten gives each value that comes straight from a cell as the file spells it. Otherwise numbers are plain
 	// and dates are ISO, as a chart or a program needs them.
 	AsWritten bool
+	// Shown, with AsWritten, gives each such value its cell's number format.
+	Shown bool
 	// Saving makes the plain SELECT * of a table a whole copy of it, with its totals.
 	Saving bool
 	// Coverage starts the notes with the sheets, columns and rows that the query draws on.

@@ -82,7 +82,7 @@ func (r *rewriter) trace(q *query, arms []armResult, whole []output, width int) 
 		unplaced[0].outputs = make([]output, width)
 		return unplaced
 	}
-	respelled := slices.ContainsFunc(r.columns, func(c *column) bool { return c.written.any() })
+	respelled := slices.ContainsFunc(r.columns, r.needsPlace)
 	if !r.options.AsWritten || !respelled || q.distinct || slices.ContainsFunc(q.arms, func(a *arm) bool { return !a.selects }) {
 		return unplaced
 	}
@@ -94,7 +94,7 @@ func (r *rewriter) trace(q *query, arms []armResult, whole []output, width int) 
 		origins[i] = origin{outputs: a.outputs, places: make([]int, width)}
 		var placed []*scopeTable
 		for at, o := range a.outputs {
-			if o.via == nil || o.via.stored == nil || !o.column.written.any() || !slices.Contains(a.scope.tables, o.via) {
+			if o.via == nil || o.via.stored == nil || !r.needsPlace(o.column) || !slices.Contains(a.scope.tables, o.via) {
 				continue
 			}
 			if !slices.Contains(placed, o.via) {
@@ -112,6 +112,11 @@ func (r *rewriter) trace(q *query, arms []armResult, whole []output, width int) 
 		r.set(a.end, fmt.Sprintf("%s, %s ", r.tokens[r.places[a.end]], strings.Join(append(more, fmt.Sprint(i)), ", ")))
 	}
 	return origins
+}
+
+// needsPlace tells whether only a value's row can say how it is to be spelled.
+func (r *rewriter) needsPlace(c *column) bool {
+	return c.written.any() || r.options.Shown && len(c.formats) > 1
 }
 
 // placeOf gives the expression for a table's row number. A second name of the table, such as data, is a view and has none.

@@ -79,6 +79,8 @@ type Query struct {
 	Hints       Hints
 	// Plain asks for plain numbers and ISO dates, and not for the file's own spellings.
 	Plain bool
+	// Shown asks for Page.Shown, for the values that come straight from a workbook's cells.
+	Shown bool
 	// Coverage asks for notes on the sheets, columns and rows that the query draws on.
 	Coverage bool
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // row is a row with values, packed into one string so that a million of them take little more than their text:
-// for each cell a kind, a length and the text.
+// for each cell a kind, a number format if it has one, a length and the text.
 type row struct {
 	packed string
 	line   int    // from 1, as a spreadsheet shows it
@@ -57,9 +57,16 @@ func readRows(ctx context.Context, source cell.Source, sheet int) (rows []row, w
 	return rows, width, append(notes, spreadMerged(rows, layout.Merged)...), err
 }
 
+// formatted marks a packed kind that a number format follows.
+const formatted = 0x80
+
 func pack(buffer []byte, cells []cell.Cell) []byte {
 	for _, c := range cells {
-		buffer = append(binary.AppendUvarint(append(buffer, byte(c.Kind)), uint64(len(c.Text))), c.Text...)
+		if buffer = append(buffer, byte(c.Kind)); c.Code != 0 {
+			buffer[len(buffer)-1] |= formatted
+			buffer = binary.AppendUvarint(buffer, uint64(c.Code))
+		}
+		buffer = append(binary.AppendUvarint(buffer, uint64(len(c.Text))), c.Text...)
 	}
 	return buffer
 }
@@ -79,17 +86,25 @@ func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r ==
 func (r row) unpack(cells []cell.Cell) []cell.Cell {
 	cells = cells[:0]
 	for rest := r.packed; rest != ""; {
-		size, at := 0, 1
-		for shift := 0; ; shift += 7 {
-			size |= int(rest[at]&0x7f) << shift
-			if at++; rest[at-1] < 0x80 {
-				break
-			}
+		code, at := uint32(0), uint32(1)
+		if rest[0] >= formatted {
+			code, at = packedNumber(rest, at)
 		}
-		cells = append(cells, cell.Cell{Kind: cell.Kind(rest[0]), Text: rest[at : at+size]})
+		size, at := packedNumber(rest, at)
+		cells = append(cells, cell.Cell{Kind: cell.Kind(rest[0] &^ formatted), Code: cell.Code(code), Text: rest[at : at+size]})
 		rest = rest[at+size:]
 	}
 	return cells
+}
+
+// packedNumber is binary.Uvarint for a string.
+func packedNumber(packed string, at uint32) (number, next uint32) {
+	for shift := 0; ; shift += 7 {
+		number |= uint32(packed[at]&0x7f) << shift
+		if at++; packed[at-1] < 0x80 {
+			return number, at
+		}
+	}
 }
 
 func (r row) first() string {

@@ -75,6 +75,7 @@ const (
 // Value is one cell. Integers, decimals and booleans (1 or 0) are in Number; text, ISO dates and times are in Text.
 type Value struct {
 	Type    Type
+	Code    cell.Code // the cell's number format
 	Number  float64
 	Text    string
 	Written string // what the file says, where String may spell it otherwise
@@ -261,7 +262,9 @@ func (t *Table) Each(ctx context.Context, visit func(values []Value) error) erro
 	}
 	return eachRow(ctx, t.rows, func(r row, cells []cell.Cell) error {
 		for i := range own {
-			values[i] = t.Columns[i].value(cellAt(cells, t.Columns[i].index))
+			raw := cellAt(cells, t.Columns[i].index)
+			values[i] = t.Columns[i].value(raw)
+			values[i].Code = raw.Code
 		}
 		if t.described {
 			values[own], values[own+1], values[own+2] = Value{Type: Integer, Number: float64(r.line)}, Value{Type: Text, Text: rowKinds[r.kind]}, Value{Type: Boolean}

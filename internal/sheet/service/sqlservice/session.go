@@ -41,7 +41,7 @@ func newSession(upload sheetapi.Upload) *session {
 }
 
 func optionsOf(request sheetapi.Query) query.Options {
-	return query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Saving: request.Format != "", Coverage: request.Coverage}
+	return query.Options{MaxRows: request.Count, AsWritten: !request.Plain, Shown: request.Shown, Saving: request.Format != "", Coverage: request.Coverage}
 }
 
 func (s *session) prepare(ctx context.Context, question sheetapi.Question) (answer sheetapi.Answer, err error) {
@@ -67,7 +67,10 @@ func (s *session) run(ctx context.Context, question sheetapi.Question) (answer s
 		return answer, err
 	}
 	reply.Columns, reply.Total, reply.Notes = result.Columns, result.Total, result.Notes
-	reply.Page = service.PageOf(fitting(result.Rows[:min(len(result.Rows), request.Count)]), len(result.Columns))
+	rows := fitting(result.Rows[:min(len(result.Rows), request.Count)])
+	if reply.Page = service.PageOf(rows, len(result.Columns)); request.Shown {
+		reply.Page.Shown = shownRows(rows)
+	}
 	if request.Format != "" {
 		err = write(result, request.Format, reply)
 	}
