@@ -4,6 +4,7 @@ package document
 import (
 	"context"
 
+	"alcove/internal/document/chart"
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
 	"alcove/internal/document/docxedit"
@@ -21,6 +22,8 @@ import (
 func Module() module.Server {
 	return module.Server{
 		documentapi.Zip.Handle(Zip),
+		documentapi.ChartDrawing.Handle(chart.Lay),
+		documentapi.ChartSVG.Handle(chart.SVG),
 		documentapi.MarkdownPictures.Handle(newdocx.Pictures),
 		documentapi.NewDocx.Handle(newdocx.Write),
 		documentapi.EditWord.Handle(docxedit.Edit),

@@ -22,15 +22,16 @@ const (
 var chartTool = Tool{
 	Name:        "chart",
 	Aliases:     []string{"plot", "graph", "drawchart", "createchart"},
-	Description: "Draw a query: labels or x first, then columns of numbers.",
+	Description: "Draw a query: labels or x, then numbers. save: .png, .svg.",
 	Brief:       "draw a query",
 	Params: []Param{
 		optionalPathParam, sqlParam,
 		{Name: "kind", Required: true, Enum: []string{"bar", "line", "pie", "scatter"}, Aliases: []string{"type", "charttype", "chart"}},
-		titleParam, datesParam, decimalParam, encodingParam,
+		titleParam, saveParam, datesParam, decimalParam, encodingParam,
 	},
 	Example:     `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
-	Effect:      OnlyLooks,
+	Effect:      AsPlanned,
+	Lenient:     true,
 	Requires:    HasPage,
 	Guided:      WhenCued,
 	Show:        showQuery("Chart", "chart"),
@@ -43,29 +44,37 @@ func planChart(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	kind := args.String("kind")
+	if args.String("save") != "" {
+		return env.planSaveChart(ctx, tables, args)
+	}
 	return Plan{Title: "Chart " + tables.name(), Needs: env.needsToQuery(tables), Reads: tables.files, Apply: func(ctx context.Context) (Result, error) {
-		reply, err := env.query(ctx, tables, args, sheetapi.Query{Count: maxChartRows, Plain: true, Coverage: true})
-		if err != nil {
-			return Result{}, err
-		}
-		if err := cmp.Or(checkShape(kind, reply), checkValues(kind, reply)); err != nil {
-			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
-		}
-		subject := strings.Join(reply.Columns[1:], ", ") + " by " + reply.Columns[0]
-		figure := &Figure{Kind: "chart", Chart: kind, Title: cmp.Or(args.String("title"), subject), Path: tables.only(), SQL: args.String("sql")}
-		result, err := figure.of(reply, "The user now sees a "+kind+" chart.", env.Budget)
-		if err != nil {
-			return Result{}, err
-		}
-		notes, err := figure.layOut(reply)
-		if err != nil {
-			return Result{}, fmt.Errorf("no chart was drawn: %w", err)
-		}
-		result.Text = strings.TrimSpace(result.Text + "\n" + noteLines(notes, env.Budget))
-		figure.Note = strings.Join(slices.Concat([]string{"From " + cmp.Or(Some(tables.files, chartFilesRoom), "no file") + "."}, reply.Notes, notes), " ")
-		return result, nil
+		return env.drawChart(ctx, tables, args, "The user now sees a "+args.String("kind")+" chart.")
 	}}, nil
+}
+
+// drawChart runs a call's query, and gives a result with its figure.
+func (e *Env) drawChart(ctx context.Context, tables queryTables, args Args, confirmation string) (Result, error) {
+	kind := args.String("kind")
+	reply, err := e.query(ctx, tables, args, sheetapi.Query{Count: maxChartRows, Plain: true, Coverage: true})
+	if err != nil {
+		return Result{}, err
+	}
+	if err := cmp.Or(checkShape(kind, reply), checkValues(kind, reply)); err != nil {
+		return Result{}, fmt.Errorf("no chart was drawn: %w", err)
+	}
+	subject := strings.Join(reply.Columns[1:], ", ") + " by " + reply.Columns[0]
+	figure := &Figure{Kind: "chart", Chart: kind, Title: cmp.Or(args.String("title"), subject), Path: tables.only(), SQL: args.String("sql")}
+	result, err := figure.of(reply, confirmation, e.Budget)
+	if err != nil {
+		return Result{}, err
+	}
+	notes, err := figure.layOut(reply)
+	if err != nil {
+		return Result{}, fmt.Errorf("no chart was drawn: %w", err)
+	}
+	result.Text = strings.TrimSpace(result.Text + "\n" + noteLines(notes, e.Budget))
+	figure.Note = strings.Join(slices.Concat([]string{"From " + cmp.Or(Some(tables.files, chartFilesRoom), "no file") + "."}, reply.Notes, notes), " ")
+	return result, nil
 }
 
 // layOut gives a chart the rows that it draws, and says how they differ from the query's.

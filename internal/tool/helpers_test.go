@@ -51,7 +51,7 @@ func (b *bench) put(name, content string) {
 }
 
 func (b *bench) plan(name, args string) (Plan, error) {
-	found, err := Offered().Find(name)
+	found, err := Offered().WithoutPage().Find(name)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -16,6 +16,7 @@ var (
 	shortenParam   = Param{Name: "shorten", Type: llm.Boolean, Advanced: true}
 
 	sqlParam     = Param{Name: "sql", Required: true, Aliases: []string{"query", "statement", "q"}}
+	saveParam    = Param{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}}
 	datesParam   = Param{Name: "dates", Advanced: true}
 	decimalParam = Param{Name: "decimal", Advanced: true}
 	titleParam   = Param{Name: "title", Advanced: true}

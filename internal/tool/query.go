@@ -19,8 +19,7 @@ var queryTool = Tool{
 	Brief:       "SQL on a spreadsheet",
 	Params: []Param{
 		optionalPathParam, sqlParam,
-		{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}},
-		datesParam, decimalParam, encodingParam,
+		saveParam, datesParam, decimalParam, encodingParam,
 	},
 	Example:     `{"sql": "select region, sum(amount) from 'sales.xlsx' group by region"}`,
 	Effect:      AsPlanned,

@@ -11,6 +11,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/tool"
 	"alcove/internal/workspace/text"
 )
 
@@ -120,7 +121,11 @@ func (g *Guide) hintsGiven() (hints sheetapi.Hints) {
 	return hints
 }
 
-func (g *Guide) draws() bool { return g.table.chart != "" && g.tools.Has(chartTool) }
+// draws is false without a page, where a chart can only be saved.
+func (g *Guide) draws() bool {
+	chart, _ := g.tools.Lookup(chartTool)
+	return g.table.chart != "" && chart.Requires == tool.HasPage
+}
 
 func (g *Guide) tableCall(sql, save string) llm.Call {
 	name, kind := queryTool, ""

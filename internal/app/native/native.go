@@ -26,7 +26,7 @@ import (
 var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
 		"document": document.Module,
-		"ocr":      picture.Module,
+		"ocr":      func() module.Server { return picture.Module(cacheDir("font-cache")) },
 		"pdf":      func() module.Server { return pdf.Module(pdfium.Native(cacheDir("pdf-cache"))) },
 		"sheet":    sheetservice.Module,
 		"sql":      sqlservice.Module,

@@ -122,6 +122,8 @@ func (s *Service) HostTools() tool.Set {
 	tools := tool.Offered()
 	if s.InTab {
 		tools = tools.With(tool.HasPage)
+	} else {
+		tools = tools.WithoutPage()
 	}
 	if s.Automations != nil {
 		tools = tools.With(tool.HasAutomations)

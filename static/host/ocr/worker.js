@@ -2,6 +2,7 @@
 import { serveJavaScript } from "../module-server.js";
 import { greyOf } from "./grey.js";
 import { addedLanguages, stampOf } from "./languages.js";
+import { paint } from "./paint.js";
 import { BadPicture, blank, shrink } from "./picture.js";
 import { recognise } from "./recognise.js";
 
@@ -42,6 +43,8 @@ serveJavaScript({
   languages: async () => stampOf(await addedLanguages()),
 
   shrink: ({ File, Side }) => shrink(File, Side),
+
+  paint,
 
   // Some files load, and fail only on their first word.
   async check({ code, data }) {
