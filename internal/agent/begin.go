@@ -35,7 +35,7 @@ func (t *Turn) describeModel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.resize(windowOf(t.Options.Window, info.Window))
+	t.resize(WindowOf(t.Options.Window, info.Window))
 	t.textOnly = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
 	t.Gate.Vet, t.Env.NewRun = t.guide.Vet, t.NewRun

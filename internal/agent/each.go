@@ -24,7 +24,7 @@ func (t *Turn) NewRun(ctx context.Context) (*each.Run, error) {
 		return nil, err
 	}
 	model := each.Model{
-		Name: t.Name, Host: t.Remote, Window: windowOf(t.Options.Window, info.Window), Slots: max(info.Slots, 1),
+		Name: t.Name, Host: t.Remote, Window: WindowOf(t.Options.Window, info.Window), Slots: max(info.Slots, 1),
 		Small: info.Constrains && guide.Guides(t.Options.Guidance, info), Ask: (&lender{turn: t}).ask,
 	}
 	if info.Slots > 0 {

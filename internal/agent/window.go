@@ -25,8 +25,8 @@ func (t *Turn) measure() {
 	t.Watcher.Fill(t.fill)
 }
 
-// windowOf takes the smaller of the user's size and the server's, where both are known.
-func windowOf(chosen, reported int) int {
+// WindowOf takes the smaller of the user's size and the server's, where both are known.
+func WindowOf(chosen, reported int) int {
 	if chosen > 0 && reported > 0 {
 		return min(chosen, reported)
 	}

@@ -22,6 +22,7 @@ var Builtin = Set{
 	fileTool,
 	rememberTool,
 	queryTool,
+	mergeTool,
 	chartTool,
 	appTool,
 	watchTool,

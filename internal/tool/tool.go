@@ -100,6 +100,8 @@ type Param struct {
 	EnumAliases map[string][]string
 	// Advanced keeps the argument out of a guided model's prompt.
 	Advanced bool
+	// Advised marks one that a result names when a call needs it. In a small window it is described only from then on.
+	Advised bool
 	// IsPath marks an argument that names a file, so that the hooks for that file run.
 	IsPath bool
 }

@@ -167,12 +167,14 @@ func failures(entries []transcript.Entry) (count int) {
 	return count
 }
 
-// Request wraps messages in the system prompt and the tools, which are the same at every step of a turn.
+// Request wraps messages in the system prompt and the tools, which seldom change from one step of a turn to the next.
 func (g *Guide) Request(messages []llm.Message) llm.Request {
 	request := llm.Request{System: system, Messages: messages, Tools: g.tools.Specs(g.on)}
 	if g.constrains {
 		request.Tools = append(slices.DeleteFunc(request.Tools, func(spec llm.ToolSpec) bool { return !g.callsFor(spec.Name) }), cannot)
 		request.ToolsAsText, request.NoThinking, request.Temperature = true, true, new(0.0)
+	} else if g.env.Budget < tool.BudgetFor(roomyWindow) {
+		request.Tools = neededTools(g.tools, messages).Specs(g.on)
 	}
 	request.Knows = func(name string) bool {
 		return g.tools.Has(name) || slices.ContainsFunc(request.Tools, func(spec llm.ToolSpec) bool { return spec.Name == name })

@@ -66,6 +66,7 @@ func (g *Guide) Brief(ctx context.Context, message transcript.Entry, earlier []t
 		err = g.look(ctx, earlier)
 		briefing.include(g)
 		g.matchTools()
+		g.matchMerge()
 		briefing.Text += g.testHint()
 	}
 	if last := transcript.SinceRequest(earlier); g.constrains && err == nil {

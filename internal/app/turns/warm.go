@@ -3,10 +3,12 @@ package turns
 import (
 	"context"
 
+	"alcove/internal/agent"
 	"alcove/internal/agent/guide"
 	"alcove/internal/app/settings"
 	"alcove/internal/llm"
 	"alcove/internal/platform/rpc"
+	"alcove/internal/tool"
 )
 
 // warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
@@ -28,7 +30,8 @@ func (s *Service) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], er
 		}
 		info, err := choice.Model.Describe(ctx)
 		if err == nil {
-			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), nil).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			env := &tool.Env{Budget: tool.BudgetFor(agent.WindowOf(choice.Options.Window, info.Window))}
+			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), env).Request([]llm.Message{{Role: llm.User, Text: "."}})
 			request.MaxTokens = 1
 			_, err = choice.Model.Complete(ctx, request, func(llm.Delta) {})
 		}

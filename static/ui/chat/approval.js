@@ -1,6 +1,7 @@
 import { ExactText } from "../commands/exact.js";
 import { Advice, Failure } from "../controls.js";
-import { DiffView, reveal } from "../diff.js";
+import { reveal } from "../diff.js";
+import { DiffList } from "../diff-list.js";
 import { EditorsContext } from "../editor/editors.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
@@ -50,7 +51,7 @@ export function ApprovalCard({ client, approval, caller, onAnswered }) {
     ${note && html`<p class="hint"><${Advice} text=${note} /></p>`}
     ${
       !!diffs?.length &&
-      html`<div class="approval-diffs stack tight" tabindex="0">${diffs.map((diff) => html`<${DiffView} diff=${diff} side="before" />`)}</div>`
+      html`<div class="approval-diffs stack tight" tabindex="0"><${DiffList} diffs=${diffs} side="before" /></div>`
     }
     <${Failure} error=${error} />
     ${declining ? reasonForm : choices}

@@ -1,6 +1,7 @@
 import { NotificationOffer } from "../automations/notifications.js";
 import { FinishedRun } from "../commands/lazy-views.js";
-import { DiffStat, DiffView, firstChangedLine } from "../diff.js";
+import { DiffStat, firstChangedLine } from "../diff.js";
+import { DiffList } from "../diff-list.js";
 import { lazy } from "../lazy.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
@@ -39,7 +40,7 @@ export function ToolCall({ client, display, args, result }) {
   const anchor = useLinksTo(path)?.anchor({ path, line, page: display.page });
   const link = anchor && html`<a ...${anchor} aria-label=${anchor.title}>Open</a>`;
   return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary} link=${link}>
-    ${diffs.map((diff) => html`<${DiffView} diff=${diff} />`)}
+    <${DiffList} diffs=${diffs} />
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
     ${result?.picture && html`<${ResultPicture} client=${client} picture=${result.picture} label=${target} />`}
