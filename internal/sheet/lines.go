@@ -9,6 +9,7 @@ import (
 	"alcove/internal/document/documentapi"
 	"alcove/internal/privacy/mask/detect"
 	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/shown"
 	"alcove/internal/workspace/text"
 )
 
@@ -81,7 +82,11 @@ func (w *lineWriter) row(row int, cells []cell.Cell) error {
 	for _, i := range w.secrets.Row(w.texts) {
 		w.texts[i] = documentapi.Withheld
 	}
-	for _, value := range w.texts {
+	for i, value := range w.texts {
+		// Nobody looks for 15% as 0.15. Other formats keep the digits, and would double a sheet's text.
+		if cells[i].Code != 0 && value != documentapi.Withheld && strings.Contains(cells[i].Code.String(), "%") {
+			value += " [shown as " + oneLine.Replace(shown.Text(cells[i])) + "]"
+		}
 		if w.Lines = append(append(w.Lines, oneLine.Replace(value)...), '\t'); len(w.Lines) > maxLines {
 			return errManyLines
 		}

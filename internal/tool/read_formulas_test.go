@@ -72,3 +72,13 @@ func TestFormulasAndFormatsKeepSecrets(t *testing.T) {
 		t.Errorf("%s shows in\n%s", leak, page)
 	}
 }
+
+func TestAPercentageIsFoundAsItIsShown(t *testing.T) {
+	parts := sheettest.Book{Sheets: []sheettest.Sheet{{Name: "Rates", XML: `<row r="1">` + textCell("A1", "Tax") +
+		`<c r="B1" s="3"><v>0.15</v></c>` + textCell("C1", "yearly") + `</row>`}}}.Parts()
+	parts["xl/styles.xml"] = strings.Replace(parts["xl/styles.xml"], `numFmtId="4"`, `numFmtId="9"`, 1)
+	b := documentsBench(t, map[string]string{"r.xlsx": string(sheettest.Zip(parts))})
+	for _, query := range []string{"15%", "0.15", "Tax 0.15 yearly"} {
+		b.searchHas(`{"query": "`+query+`"}`, "1 matching line", "0.15 [shown as 15%]")
+	}
+}

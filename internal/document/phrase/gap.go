@@ -110,8 +110,8 @@ func readMarkup(text []byte, at int, startsLine bool) (size int, parts bool) {
 		if starts("](") {
 			return upTo(')'), false
 		}
-		// A footnote's mark, OCR's doubt, or the line that starts a page.
-		if starts("[^") || starts("[?]") || startsLine && (starts("[Page ") || starts("[Slide ")) {
+		// A footnote's mark, OCR's doubt, a cell's display, or the line that starts a page.
+		if starts("[^") || starts("[?]") || starts("[shown as ") || startsLine && (starts("[Page ") || starts("[Slide ")) {
 			return upTo(']'), false
 		}
 		// 2*3 is not 23.
