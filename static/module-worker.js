@@ -1,4 +1,4 @@
 // The worker of any Go module that needs nothing of the browser.
 import { serveGo } from "./host/module-server.js";
 
-serveGo({});
+serveGo({ reserve: 2 ** 27 });

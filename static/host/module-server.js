@@ -1,5 +1,6 @@
 // A worker's side of modules.js: it serves a Go module, or functions in JavaScript.
 import { compile, run } from "./go.js";
+import { inflater } from "./inflate.js";
 import { decode, encode } from "./module-message.js";
 
 /** @type {(id: number, frame: Uint8Array<ArrayBuffer>) => void} */
@@ -23,7 +24,7 @@ export function serveGo({ shims, onFolder, onEnd, reserve, ifOutOfMemory = "spli
       self.onmessage = ({ data }) => (data.handle ? onFolder?.(data.location, data.handle) : queue.enqueue(data));
     },
   }).getReader();
-  const host = { ...shims, reply, progress, receive: async () => (await inbox.read()).value };
+  const host = { ...shims, inflater, reply, progress, receive: async () => (await inbox.read()).value };
 
   let outOfMemory = false;
   /** @param {string} text Go cannot recover from a lack of memory, and says so only on its way out. */

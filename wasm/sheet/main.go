@@ -4,8 +4,17 @@
 package main
 
 import (
+	"runtime"
+
 	"alcove/internal/platform/browser"
 	"alcove/internal/sheet/service/sheetservice"
 )
 
-func main() { browser.ServeModule(sheetservice.Module()) }
+// ballast is never touched, so it takes no memory, but it spares a first workbook the collections of a small heap.
+const ballast = 24 << 20
+
+func main() {
+	unused := make([]byte, ballast)
+	browser.ServeModule(sheetservice.Module())
+	runtime.KeepAlive(unused)
+}

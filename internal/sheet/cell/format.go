@@ -3,21 +3,25 @@ package cell
 import "strings"
 
 // Format is what a number format says about a value's meaning. The zero value is General.
+//
+// Go keeps a struct of up to four fields in registers. On wasm, copying a larger one for each cell slows reading by a fifth.
 type Format struct {
-	date, clock, seconds, elapsed bool
-	width                         int // whole numbers are padded with zeros to this many digits
-	decimals                      int // how many are always shown
-	code                          Code
+	timeParts
+	width    int // whole numbers are padded with zeros to this many digits
+	decimals int // how many are always shown
+	code     Code
 }
+
+type timeParts struct{ date, clock, seconds, elapsed bool }
 
 // ParseFormat reads a number format. A code wins over the built-in meaning of the id; pass "" if there is none.
 func ParseFormat(id int, code string) Format {
 	if code == "" {
-		return builtIn(id).ShownAs(builtInCodes[id])
+		return Format{timeParts: builtIn(id)}.ShownAs(builtInCodes[id])
 	}
 	symbols, elapsed := symbolsOf(strings.ToLower(code))
 	has := func(letters string) bool { return strings.ContainsAny(symbols, letters) }
-	f := Format{elapsed: elapsed, seconds: has("s"), clock: has("hs")}
+	f := Format{timeParts: timeParts{elapsed: elapsed, seconds: has("s"), clock: has("hs")}}
 	f.date = has("yd") || has("m") && !f.clock && !elapsed
 	if !elapsed && strings.ContainsAny(withoutSplitSeconds.Replace(symbols), "0#?") {
 		// Digits beside letters, as in 0.0 m, are a unit that its writer did not quote.
@@ -41,20 +45,20 @@ func (f Format) ShownAs(code string) Format {
 func (f Format) isTime() bool { return f.date || f.clock || f.elapsed }
 
 // builtIn includes the ids that East Asian and Thai editions of Excel use.
-func builtIn(id int) Format {
+func builtIn(id int) timeParts {
 	switch id {
 	case 14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81:
-		return Format{date: true}
+		return timeParts{date: true}
 	case 18, 20, 32, 75:
-		return Format{clock: true}
+		return timeParts{clock: true}
 	case 19, 21, 33, 45, 47, 76, 78, 80:
-		return Format{clock: true, seconds: true}
+		return timeParts{clock: true, seconds: true}
 	case 22, 77:
-		return Format{date: true, clock: true}
+		return timeParts{date: true, clock: true}
 	case 46, 79:
-		return Format{clock: true, seconds: true, elapsed: true}
+		return timeParts{clock: true, seconds: true, elapsed: true}
 	}
-	return Format{}
+	return timeParts{}
 }
 
 var withoutSplitSeconds = strings.NewReplacer("s.000", "", "s.00", "", "s.0", "", "s,000", "", "s,00", "", "s,0", "")

@@ -13,6 +13,7 @@ import (
 	"alcove/internal/document/officexml"
 	"alcove/internal/document/xmlscan"
 	"alcove/internal/platform/pace"
+	"alcove/internal/platform/unzip"
 	"alcove/internal/sheet/cell"
 )
 
@@ -60,7 +61,7 @@ func (a *archive) scan(ctx context.Context, name string, limit uint64, read func
 	if err != nil {
 		return err
 	}
-	source, err := file.Open()
+	source, err := unzip.Open(file)
 	if err != nil {
 		return fmt.Errorf("cannot unpack %s (%w)", name, err)
 	}

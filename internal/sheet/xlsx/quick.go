@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"alcove/internal/document/xmlscan"
+	"alcove/internal/sheet/cell"
 )
 
 // The quick readers take a whole cell or string in one step when it is spelled as Excel spells it, which spares
@@ -14,22 +15,32 @@ func at(in []byte, i int, literal string) bool {
 	return len(in)-i >= len(literal) && string(in[i:i+len(literal)]) == literal
 }
 
+// longestOpening is more than quickCell looks at before it is inside a value.
+const longestOpening = 80
+
 func (s *scanner) quickCell(c *stored) bool {
-	in, i := s.Unread(), 0
-	if !at(in, i, `<c r="`) {
+	in, i := s.Unread(), len(`<c r="`)
+	if len(in) < longestOpening || !at(in, 0, `<c r="`) {
 		return false
 	}
-	row, column, size := referencePrefix(in[i+len(`<c r="`):])
-	i += len(`<c r="`) + size
-	style, kind := 0, numeric
-	if at(in, i, `" s="`) {
-		i += len(`" s="`)
-		for end := min(i+maxDigits, len(in)); i < end && in[i]-'0' <= 9; i++ {
-			style = style*10 + int(in[i]-'0')
-		}
+	word := wordAt(in, i)
+	letters, column := runOf(word, 'A', 'Z'), int(word&0x1f)
+	if letters > 1 {
+		column = column*26 + int(word>>8&0x1f)
+	}
+	if letters > 2 {
+		column = column*26 + int(word>>16&0x1f)
+	}
+	word = wordAt(in, i+letters)
+	digits := runOf(word, '0', '9')
+	row, style, kind := numberOf(word, digits), 0, numeric
+	if i += letters + digits; at(in, i, `" s="`) {
+		word = wordAt(in, i+len(`" s="`))
+		digits = runOf(word, '0', '9')
+		style, i = numberOf(word, digits), i+len(`" s="`)+digits
 	}
 	switch {
-	case size == 0:
+	case letters < 1 || letters > 3 || column > cell.MaxColumns || row < 1 || row > cell.MaxRows:
 		return false
 	case at(in, i, `" t="s`):
 		kind, i = shared, i+len(`" t="s`)
@@ -45,7 +56,7 @@ func (s *scanner) quickCell(c *stored) bool {
 	case at(in, i, `"><v>`):
 		start += len(`"><v>`)
 		// Numbers are made of the bytes from + to 9, and an E.
-		for end = start; end < len(in) && (in[end]-'+' <= '9'-'+' || in[end] == 'E'); {
+		for end = start + runOf(wordAt(in, start), '+', '9'); end < len(in) && (in[end]-'+' <= '9'-'+' || in[end] == 'E'); {
 			end++
 		}
 		if !at(in, end, "</v></c>") {
@@ -63,7 +74,7 @@ func (s *scanner) quickCell(c *stored) bool {
 	default:
 		return false
 	}
-	c.row, c.column, c.style, c.kind, c.value, c.formula = row, column, style, kind, in[start:end], nil
+	c.row, c.column, c.style, c.kind, c.value, c.formula = row-1, column-1, style, kind, in[start:end], nil
 	return true
 }
 

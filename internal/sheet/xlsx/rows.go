@@ -95,13 +95,17 @@ func (r *rowReader) add(c *stored) (err error) {
 	if err != nil || value.Text == "" {
 		return err
 	}
-	for len(r.cells) <= c.column {
+	for len(r.cells) < c.column {
 		r.cells = append(r.cells, cell.Cell{})
 	}
-	if r.cells[c.column].Kind != cell.Empty {
+	switch {
+	case len(r.cells) == c.column:
+		r.cells = append(r.cells, value)
+	case r.cells[c.column].Kind != cell.Empty:
 		return errors.New("the cell has two values")
+	default:
+		r.cells[c.column] = value
 	}
-	r.cells[c.column] = value
 	if r.size += len(value.Text); r.size > cell.MaxText {
 		return errMuchText
 	}

@@ -259,6 +259,11 @@ func (w *walker) place() string {
 const maxDigits = 9
 
 func whole(digits []byte) (n int, ok bool) {
+	if len(digits) > 0 && cap(digits) >= wordSize {
+		if word := wordAt(digits, 0); runOf(word, '0', '9') >= len(digits) {
+			return numberOf(word, len(digits)), true
+		}
+	}
 	for _, c := range digits {
 		if c-'0' > 9 {
 			return 0, false

@@ -1,5 +1,5 @@
-// Package xlsx reads xlsx and xlsm workbooks. It scans sheets and shared strings itself, because excelize's row
-// reader is slow on wasm and stops without an error at bad XML. Styles, formulas and decryption are excelize's.
+// Package xlsx reads xlsx and xlsm workbooks. It scans sheets, styles and strings itself, because excelize's row
+// reader is slow on wasm and stops without an error at bad XML. Formulas and decryption are excelize's.
 package xlsx
 
 import (
@@ -82,7 +82,7 @@ func (w *Workbook) load(ctx context.Context, main string) error {
 		return errors.New("it holds no sheets")
 	}
 	if name := targetOf(links, "styles", path.Dir(main)+"/styles.xml"); w.has(name) {
-		if w.formats, err = w.readFormats(name); err != nil {
+		if err := w.scan(ctx, name, maxStyles, w.readFormats); err != nil {
 			return within(name, err)
 		}
 	}

@@ -1,0 +1,5 @@
+package unzip
+
+import "alcove/internal/platform/browser"
+
+var hostGunzip = browser.Gunzip
