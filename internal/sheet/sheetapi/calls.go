@@ -18,6 +18,8 @@ const (
 type Func[Args, Value any] = module.Func[Request[Args], Reply[Value]]
 
 var (
+	// Wake does nothing but start the sheet module.
+	Wake = module.Func[module.None, module.None]{Module: SheetModule, Name: "wake"}
 	// Convert turns each sheet into CSV.
 	Convert = Func[ConvertOptions, []CSV]{Module: SheetModule, Name: "convert"}
 	// Describe gives each sheet as a query sees it.

@@ -29,6 +29,7 @@ func Module() module.Server {
 		service.Handle(books, sheetapi.ListSheets, (*book).list),
 		service.Handle(books, sheetapi.Measure, (*book).measure),
 		service.Handle(books, sheetapi.ReadRows, (*book).rows),
+		sheetapi.Wake.Handle(func(_ context.Context, none module.None) (module.None, error) { return none, nil }),
 		sheetapi.Write.Handle(write),
 		documentapi.WorkbookText.Handle(sheet.Lines),
 	}
