@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"alcove/internal/document/officexml"
+	"alcove/internal/platform/unzip"
 )
 
 const (
@@ -111,7 +112,7 @@ func (p *Package) Read(name string, limit int) ([]byte, error) {
 		return nil, fmt.Errorf("%w: %.80s has %d MB, and the limit is %d MB or %d times its packed size", ErrTooLarge, name, size>>20, limit>>20, maxRatio)
 	}
 	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	source, err := one.packed.Open()
+	source, err := unzip.Open(one.packed)
 	if err == nil {
 		_, err = content.ReadFrom(source)
 		err = errors.Join(err, source.Close())
