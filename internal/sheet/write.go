@@ -66,7 +66,7 @@ func (f *formats) styles() string {
 	const firstCustomID = 164
 	var formats, uses strings.Builder
 	for i, code := range codes {
-		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomID+i, strings.ReplaceAll(escape(code), `"`, "&quot;"))
+		fmt.Fprintf(&formats, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomID+i, strings.ReplaceAll(Escape(code), `"`, "&quot;"))
 		fmt.Fprintf(&uses, `<xf numFmtId="%d" applyNumberFormat="1"/>`, firstCustomID+i)
 	}
 	return fmt.Sprintf(`<styleSheet %s><numFmts count="%d">%s</numFmts>`+
@@ -97,7 +97,7 @@ func WriteXLSXShowing(rows [][]cell.Cell, codeOf func(row, column int) (code, te
 		}
 		switch code, text := codeOf(row, column); {
 		case code == "":
-		case used.style(code) > 0 && fitsExcel(value.Text):
+		case used.style(code) > 0 && FitsExcel(value.Text):
 			return fmt.Sprintf(` s="%d"><v>%s</v>`, used.style(code), value.Text)
 		default:
 			value = cell.Cell{Kind: cell.Text, Text: text}
@@ -156,7 +156,7 @@ func writeSheet(part io.Writer, rows [][]cell.Cell, content func(row, column int
 // stored gives the rest of a cell's start tag, and its content.
 func stored(value cell.Cell) string {
 	switch {
-	case value.Kind == cell.Number && fitsExcel(value.Text):
+	case value.Kind == cell.Number && FitsExcel(value.Text):
 		return "><v>" + value.Text + "</v>"
 	case value.Kind == cell.Number && cell.Decimals(value.Text) > 0:
 		return fmt.Sprintf(` s="%d"><v>%s</v>`, len(dateFormats)+cell.Decimals(value.Text), value.Text)
@@ -169,11 +169,11 @@ func stored(value cell.Cell) string {
 			return fmt.Sprintf(` s="%d"><v>%v</v>`, style, serial)
 		}
 	}
-	return ` t="inlineStr"><is><t xml:space="preserve">` + escape(value.Text) + "</t></is>"
+	return ` t="inlineStr"><is><t xml:space="preserve">` + Escape(value.Text) + "</t></is>"
 }
 
-// fitsExcel reports whether Excel would hold a number exactly, and spell it the same.
-func fitsExcel(number string) bool {
+// FitsExcel reports whether Excel would hold a number exactly, and spell it the same.
+func FitsExcel(number string) bool {
 	value, err := strconv.ParseFloat(number, 64)
 	isLongWhole := !strings.ContainsAny(number, ".e") && len(strings.TrimPrefix(number, "-")) > maxDigits
 	return err == nil && !isLongWhole && cell.Format{}.Number(value, false).Text == number
@@ -194,8 +194,8 @@ func serialOf(date string) (serial float64, style int) {
 	return 0, 0
 }
 
-// escape also writes what XML cannot hold, and what looks like such an escape, as _xHHHH_.
-func escape(text string) string {
+// Escape spells a text for XML. It also writes what XML cannot hold, and what looks like such an escape, as _xHHHH_.
+func Escape(text string) string {
 	var out strings.Builder
 	for i, r := range text {
 		switch {

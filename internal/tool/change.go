@@ -32,7 +32,7 @@ func (e *Env) Redacted(diff Diff) Diff {
 }
 
 func (d Diff) withoutLines() Diff {
-	d.sides, d.Unified, d.Note = nil, "", "This is a secret file, so its content is left out."
+	d.sides, d.Cells, d.Unified, d.Note = nil, nil, "", "This is a secret file, so its content is left out."
 	return d
 }
 

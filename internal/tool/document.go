@@ -137,8 +137,8 @@ func checkDocumentSize(path string, size int64) error {
 
 func notWritable(path string, format filetype.Document) error {
 	if format == filetype.Workbook {
-		return fmt.Errorf("%s was not written: a workbook cannot be changed as text. Write a .csv file, or make a new workbook "+
-			"from a query, with save", path)
+		return fmt.Errorf("%s was not written: a workbook cannot be changed as text. Set its cells with cells, write a .csv file, "+
+			"or make a new workbook from a query, with save", path)
 	}
 	if format == filetype.Word {
 		return fmt.Errorf("%s was not written: a Word document cannot be written as plain text. Change one with edit or append. %s", path, writeInstead(path))

@@ -22,6 +22,7 @@ var Builtin = Set{
 	fileTool,
 	rememberTool,
 	queryTool,
+	cellsTool,
 	mergeTool,
 	chartTool,
 	appTool,

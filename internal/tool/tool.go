@@ -9,6 +9,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool/each"
 	"alcove/internal/workspace/text"
 )
@@ -181,6 +182,8 @@ type Diff struct {
 	Path   string `json:"path"`
 	Status string `json:"status"` // "added", "changed" or "deleted"
 	text.Diff
+	// Cells are the changes to a workbook, which Unified has as lines.
+	Cells []sheetapi.CellChange `json:"cells,omitempty"`
 	// sides is kept only while the change is a plan.
 	sides *[2][]byte
 }

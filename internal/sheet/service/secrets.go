@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// labelRows is how far down a sheet with no column of secrets is searched for a label such as Password.
-	labelRows = 500
 	// mostRemembered is how many of a file's secrets are also looked for inside other text.
 	mostRemembered = 1000
 )
@@ -91,7 +89,7 @@ func (s *secrets) find(ctx context.Context) {
 				keys = slices.Clone(texts)
 			} else if records {
 				headings = nestedSecrets(keys, texts, values, headings)
-			} else if row > labelRows && table.Headings == nil {
+			} else if row > detect.LabelRows && table.Headings == nil {
 				return errEnough
 			}
 			return nil

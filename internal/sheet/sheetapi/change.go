@@ -27,7 +27,8 @@ type Change[Edit any] struct {
 	Edit     Edit
 }
 
-// CellEdit has Values as a person would type them, starting at the cell At. Rows come or go at the row of At.
+// CellEdit has Values as a person would type them, starting at the cell At. If At is a range, a single value fills it.
+// Rows come or go at the row of At.
 type CellEdit struct {
 	Sheet, At      string
 	Values         [][]string
@@ -56,9 +57,12 @@ type Changed struct {
 
 // CellChange is one cell, such as Plan!B2. Before or After is empty where it has no value.
 type CellChange struct {
-	Place, Label, Before, After string
+	Place  string `json:"place"`
+	Label  string `json:"label,omitempty"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 	// Follows marks a formula that was recomputed.
-	Follows bool
+	Follows bool `json:"follows,omitempty"`
 }
 
 // TypedRows are values that keep their kinds, packed because JSON is slow on wasm. The zero value has no rows.

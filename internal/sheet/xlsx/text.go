@@ -10,6 +10,14 @@ import (
 
 const escapeSize = len("_x000D_")
 
+// Unescape gives the text that a workbook spells with _xHHHH_.
+func Unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return string(unescape([]byte(text)))
+}
+
 // unescape replaces each _xHHHH_, a UTF-16 unit, in place.
 func unescape(text []byte) []byte {
 	if !bytes.Contains(text, []byte("_x")) {

@@ -2,6 +2,9 @@ package detect
 
 import "strings"
 
+// LabelRows is how far down a sheet with no column of secrets is searched for a label such as Password.
+const LabelRows = 500
+
 // Table finds the secrets among a table's cells: those under a heading such as Password, and beside such a label.
 // The zero value is ready for the first row.
 type Table struct {

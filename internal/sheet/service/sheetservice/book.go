@@ -15,6 +15,7 @@ import (
 	"alcove/internal/sheet/service"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/table"
+	"alcove/internal/sheet/xlsxedit"
 )
 
 // Module holds no file yet.
@@ -31,6 +32,8 @@ func Module() module.Server {
 		service.Handle(books, sheetapi.ReadRows, (*book).rows),
 		sheetapi.Wake.Handle(func(_ context.Context, none module.None) (module.None, error) { return none, nil }),
 		sheetapi.Write.Handle(write),
+		sheetapi.SetCells.Handle(xlsxedit.SetCells),
+		sheetapi.AddSheet.Handle(xlsxedit.AddSheet),
 		documentapi.WorkbookText.Handle(sheet.Lines),
 	}
 }
