@@ -2,16 +2,26 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
+
+	"alcove/internal/workspace"
 )
+
+// hiddenLock is for Chromium, which shows a page no name that starts with a tilde.
+const hiddenLock = "If this is open in Office, close it first: a browser cannot tell, and saving it there would undo the change."
 
 // refuseOpenInOffice refuses a file that Office or LibreOffice has open, since saving it there would undo the change.
 func (e *Env) refuseOpenInOffice(ctx context.Context, file string) error {
 	dir, name := path.Split(file)
 	for _, lock := range lockNames(name) {
-		if _, err := e.Files.Stat(ctx, dir+lock); err == nil {
+		_, err := e.Files.Stat(ctx, dir+lock)
+		if errors.Is(err, workspace.ErrNameRefused) {
+			e.call.caution = hiddenLock
+		}
+		if err == nil {
 			return fmt.Errorf("%s was not changed: it is open in Office, and saving it there would undo the change. Ask the user to close it. "+
 				"If it is open nowhere, %s was left by a crash and can be deleted", file, dir+lock)
 		}

@@ -23,6 +23,8 @@ type callState struct {
 	masked bool
 	// probed is the secret file in which the call has looked for a text that may be a guess at a secret.
 	probed string
+	// caution is what the user should know before a yes, whichever tool plans the change.
+	caution string
 }
 
 // Plan works out what a call would do, without doing it. It is the one way from a tool to a caller, and masks whatever
@@ -40,6 +42,7 @@ func (t Tool) Plan(ctx context.Context, e *Env, raw json.RawMessage) (Plan, erro
 	if err != nil {
 		return Plan{}, e.screenError(err)
 	}
+	plan.Note = strings.TrimSpace(plan.Note + " " + e.call.caution)
 	apply, planned := plan.Apply, e.call
 	plan.Apply = func(ctx context.Context) (Result, error) {
 		if e.call = planned; t.Effect != ChangesFiles && len(plan.Diffs) == 0 {
