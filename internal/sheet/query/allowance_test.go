@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -24,4 +25,18 @@ func TestALargeTableIsAllowedMoreTime(t *testing.T) {
 		}
 		db.Close()
 	}
+}
+
+func TestReservedMemoryServesQueriesAndKeepsTheLimits(t *testing.T) {
+	db := sheetOf(t, "n|1|2")
+	db.memoryLimit = 64 << 20
+	if err := errors.Join(db.Close(), db.open(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	db.reserve(1 << 30)
+	db.reserve(1 << 30)
+	if _, got := run(t, db, "select sum(n) from data"); got != "3" || db.reserved != 32<<20 {
+		t.Errorf("got %s, with %d bytes reserved", got, db.reserved)
+	}
+	refused(t, db, "select zeroblob(20000000)", "over 16 MB")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
@@ -11,7 +12,10 @@ import (
 	"alcove/internal/sheet/table"
 )
 
-const maxColumns = 2000 // SQLite's own limit
+const (
+	maxColumns    = 2000 // SQLite's own limit
+	leastReserved = 8 << 20
+)
 
 // stored is a table in SQLite.
 type stored struct {
@@ -41,7 +45,7 @@ func (db *DB) open(ctx context.Context) error {
 	if err := errors.Join(conn.Exec("PRAGMA temp_store = memory"), addFunctions(conn), addDecimals(conn), addCollations(conn), db.addGuards(conn)); err != nil {
 		return errors.Join(err, conn.Close())
 	}
-	db.conn, db.tables, db.guardedColumns, db.cells = conn, map[string]*stored{}, nil, 0
+	db.conn, db.tables, db.guardedColumns, db.cells, db.reserved = conn, map[string]*stored{}, nil, 0, 0
 	return nil
 }
 
@@ -79,6 +83,9 @@ func (db *DB) load(ctx context.Context, t *table.Table, name string, isNamed boo
 		for i := range s.Columns {
 			s.columns = append(s.columns, &column{Column: &s.Columns[i], owner: s})
 		}
+		if runtime.GOARCH == "wasm" {
+			db.reserve(2 * int64(t.Size())) // for the table, and for sorting it
+		}
 		err := db.conn.Exec("BEGIN; " + createStatement(s))
 		if err == nil {
 			err = db.insert(ctx, t, s)
@@ -94,6 +101,23 @@ func (db *DB) load(ctx context.Context, t *table.Table, name string, isNamed boo
 	db.tables[strings.ToLower(name)] = db.tables[own]
 	// SQLite ignores the case of ASCII letters alone, so another spelling needs a name of its own too.
 	return db.conn.Exec(fmt.Sprintf("CREATE VIEW IF NOT EXISTS %s AS SELECT * FROM %s", sqlite3.QuoteIdentifier(name), sqlite3.QuoteIdentifier(t.Table)))
+}
+
+// reserve makes SQLite's memory grow in one step, by having it allocate and free a blob. On wasm that memory is a slice,
+// and growing page by page would leave copies of several times its size, which the tab never gets back.
+func (db *DB) reserve(size int64) {
+	if size = min(size, db.memoryLimit/2-db.reserved); size < leastReserved {
+		return
+	}
+	db.reserved += size
+	db.conn.Limit(sqlite3.LIMIT_LENGTH, int(size))
+	defer db.conn.Limit(sqlite3.LIMIT_LENGTH, MaxValueBytes)
+	_ = db.guarded(&plan{}, fmt.Sprintf("SELECT zeroblob(%d)", size), func(row *sqlite3.Stmt) error { // it only saves memory
+		if row.Step() {
+			row.ColumnRawBlob(0)
+		}
+		return nil
+	})
 }
 
 func createStatement(s *stored) string {

@@ -36,6 +36,7 @@ type DB struct {
 	timeLimit   time.Duration
 	cells       int
 	memoryLimit int64
+	reserved    int64
 }
 
 // Options say what a query's result is for.

@@ -276,6 +276,17 @@ func (t *Table) Each(ctx context.Context, visit func(values []Value) error) erro
 	})
 }
 
+// Size is about how many bytes the rows' text takes.
+func (t *Table) Size() (size int) {
+	for _, r := range t.rows {
+		size += len(r.packed)
+	}
+	for _, part := range t.parts {
+		size += part.Size() + part.Rows*len(part.label())
+	}
+	return size
+}
+
 // Summaries counts the rows that the table leaves out as totals, averages or balances.
 func (t *Table) Summaries() int {
 	return len(slices.DeleteFunc(slices.Clone(t.aside), func(r row) bool { return r.kind != summaryRow }))
