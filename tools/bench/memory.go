@@ -38,14 +38,14 @@ func (v *visit) renderer() (id int64, err error) {
 }
 
 // watchMemory runs work, and gives the renderer's peaks as rows if the system tells them. The limit is for a scale of 1.
-func (t *tree) watchMemory(v *visit, doing string, limit float64, work func() error) ([]row, error) {
+func (o options) watchMemory(v *visit, doing string, limit float64, work func() error) ([]row, error) {
 	id, err := v.renderer()
 	if err != nil {
 		return nil, err
 	}
 	private := row{work: "Peak private memory, " + doing, beside: "the idle page", theirs: memoryOf(id, privateNow), unit: megabytes}
 	resident := row{work: "Peak resident memory, " + doing, beside: "the idle page", theirs: memoryOf(id, residentNow), unit: megabytes}
-	if t.scale == 1 {
+	if o.scale == 1 {
 		private.maxValue = limit
 	}
 	done := make(chan error)
