@@ -21,12 +21,21 @@ const sampleRows = 5
 
 // planSave plans to write a query's whole result to a file.
 func (e *Env) planSave(ctx context.Context, tables queryTables, args Args) (Plan, error) {
-	old, format, err := e.saveTarget(ctx, args.String("save"), tables.files...)
-	if err != nil {
-		return Plan{}, err
-	}
+	typed := args.String("save")
 	if !e.ByUser && strings.Contains(args.String("sql"), mask.Marker) {
 		return Plan{}, errMarker
+	}
+	for at, r := range typed {
+		if r == '#' && filetype.IsWorkbook(typed[:at]) {
+			return e.planSaveSheet(ctx, tables, args, typed[:at], strings.TrimSpace(typed[at+1:]))
+		}
+	}
+	old, format, err := e.saveTarget(ctx, typed, tables.files...)
+	if err != nil {
+		if _, _, exists := e.lookUp(ctx, typed); exists && format == sheetapi.FormatXLSX {
+			err = fmt.Errorf("%w, or add a sheet to it with %q", err, typed+"#Result")
+		}
+		return Plan{}, err
 	}
 	title := "Save a query of " + tables.name() + " as " + old.path
 	prepare := func(ctx context.Context) (Plan, error) {
@@ -38,6 +47,30 @@ func (e *Env) planSave(ctx context.Context, tables queryTables, args Args) (Plan
 		return e.planSaved(title, old, reply.Body, fmt.Sprintf("Saved %s to %s. %s", counted(reply.Total, "row"), old.path, sample))
 	}
 	return e.planFromQuery(ctx, title, tables, old.path, prepare)
+}
+
+// planSaveSheet plans to add a query's whole result to a workbook, which may be one that the query reads.
+func (e *Env) planSaveSheet(ctx context.Context, tables queryTables, args Args, book, sheet string) (Plan, error) {
+	target, err := e.destination(ctx, book)
+	if err != nil {
+		return Plan{}, err
+	}
+	if sheet == "" {
+		return Plan{}, fmt.Errorf("save needs the new sheet's name after the #, as in %q", target+"#Result")
+	}
+	prepare := func(ctx context.Context) (Plan, error) {
+		reply, err := e.query(ctx, tables, args, sheetapi.Query{Count: sampleRows, Format: sheetapi.FormatSheet})
+		if err != nil {
+			return Plan{}, err
+		}
+		sample, _ := showResult(reply, e.Budget/2)
+		return e.planNewSheet(ctx, target, sheetapi.NewSheet{Name: sheet, Rows: reply.Sheet}, sample)
+	}
+	opened := tables // a plan that is put off must ask for the workbook too, which it opens later
+	if !slices.Contains(tables.files, target) {
+		opened.files = slices.Concat(tables.files, []string{target})
+	}
+	return e.planFromQuery(ctx, "Save a query of "+tables.name()+" in "+target, opened, target, prepare)
 }
 
 // planFromQuery plans a change to a file that a query's result decides.
@@ -89,7 +122,7 @@ func (e *Env) saveTarget(ctx context.Context, typed string, sources ...string) (
 		return old, "", fmt.Errorf("save must be a path that ends in .csv or .xlsx, such as result.csv, not %.100q", typed)
 	}
 	if slices.ContainsFunc(sources, func(source string) bool { return strings.EqualFold(target, source) }) {
-		return old, "", fmt.Errorf("%s is the file being queried, so it was not replaced. Save under another name", target)
+		return old, format, fmt.Errorf("%s is the file being queried, so it was not replaced. Save under another name", target)
 	}
 	info, err := e.Files.Stat(ctx, target)
 	switch {
@@ -98,7 +131,7 @@ func (e *Env) saveTarget(ctx context.Context, typed string, sources ...string) (
 	case err != nil:
 		return old, "", fmt.Errorf("%s: %w", target, err)
 	case filetype.IsWorkbook(target):
-		return old, "", fmt.Errorf("%s exists, and a workbook is never replaced. Save under another name", target)
+		return old, format, fmt.Errorf("%s exists, and a workbook is never replaced. Save under another name", target)
 	}
 	if old, err = e.open(ctx, target, info, ""); err == nil {
 		err = e.mayReplace(old)
