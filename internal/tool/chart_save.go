@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/policy"
 )
 
 // WithoutPage adds what stands in for the page's tools where there is no chat to draw in: a chart that must be saved.
@@ -72,6 +73,7 @@ func (e *Env) planPicture(ctx context.Context, old textFile, drawn Result) (Plan
 		return Plan{}, fmt.Errorf("no chart was saved: %w", err)
 	}
 	plan := e.planOwn(old, data, nil, words, drawn)
+	plan.Needs = append(plan.Needs, policy.Need{Scope: policy.Change})
 	plan.Diffs[0].Note = "The file is a picture of these rows."
 	return plan, nil
 }

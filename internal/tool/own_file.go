@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"alcove/internal/policy"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
 )
@@ -47,9 +46,7 @@ func (e *Env) planOwn(old textFile, data, before, after []byte, result Result) P
 	if isDocx(old.path) {
 		result.Authored[1].First, result.Authored[1].Last = 1, bytes.Count(after, []byte("\n"))
 	}
-	plan := e.planChanges(old.verb("Create ", "Replace ")+old.path, []journal.Change{change}, []Diff{diff}, func(context.Context) Result { return result })
-	plan.Needs = append(plan.Needs, policy.Need{Scope: policy.Change})
-	return plan
+	return e.planChanges(old.verb("Create ", "Replace ")+old.path, []journal.Change{change}, []Diff{diff}, func(context.Context) Result { return result })
 }
 
 func (f textFile) verb(ifNew, ifThere string) string {
