@@ -39,8 +39,8 @@ func (l *layout) upright() {
 	} else {
 		xs = l.labelAxis(left, right)
 	}
-	l.drawing.Height += 4
-	l.paragraph(l.Columns[0], quiet("", 0, 0, 0.5))
+	l.write(quiet(wrap(l.Columns[0], labelSize, right-left, 1)[0], (left+right)/2, l.drawing.Height+4+labelSize, 0.5))
+	l.drawing.Height += 4 + labelSize*leading
 	for index := range l.series {
 		if l.Kind == "bar" {
 			l.bars(index, xs, (right-left)/float64(len(xs)), values, false)
