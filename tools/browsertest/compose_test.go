@@ -31,6 +31,14 @@ func composePart(t *testing.T, file, part string) []byte {
 	return content
 }
 
+// composeShot is for views whose accessibility other tests check.
+func (p *page) composeShot(name string) {
+	p.t.Helper()
+	if *screenshots != "" {
+		p.inspect("compose-" + name)
+	}
+}
+
 func TestComposeAReportAndFiftyLetters(t *testing.T) {
 	t.Parallel()
 	rows := [][]any{{"Name", "Region", "Sales"}}
@@ -54,10 +62,11 @@ func TestComposeAReportAndFiftyLetters(t *testing.T) {
 
 	p.ask("Make the monthly report")
 	p.waitIn(".approval", "North | 22100")
-	p.inspect("compose-chart")
+	p.composeShot("chart")
 	p.click("Allow once")
 	p.waitIn(".approval", "Pictures in it: sales.png")
-	p.inspect("compose-report")
+	p.waitIn(".approval", "yes to change files in this folder.")
+	p.composeShot("report")
 	p.click("Allow once")
 	p.waitText("The report is ready.")
 	p.waitIdle()
@@ -83,7 +92,7 @@ func TestComposeAReportAndFiftyLetters(t *testing.T) {
 		t.Errorf("the last letter is %s", last)
 	}
 	p.waitIn(".changes li", "letters/Customer")
-	p.inspect("compose-merged")
+	p.composeShot("merged")
 	p.check(p.Click(tab.CSS(`[aria-label="50 files changed"] [aria-label="Undo this turn"]`)))
 	p.wait(`document.querySelector('[aria-label="50 files changed"] [aria-label="Redo this turn"]:enabled')`)
 	if left, _ := fs.Glob(os.DirFS(dir), "letters/*"); len(left) > 0 {

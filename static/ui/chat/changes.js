@@ -14,7 +14,8 @@ import { Fold } from "./fold.js";
 /** @typedef {Pick<Entry, "turn" | "changes">} Ending */
 /** @typedef {(report: string) => void} OnReplayed */
 
-const ROWS_AT_ONCE = 50;
+/** So few that Undo, above them, stays in sight after a mail merge. */
+const ROWS_AT_ONCE = 12;
 
 /** @type {Record<string, string>} */
 const standings = { applied: "", undone: "Undone", diverged: "Changed since" };
