@@ -63,7 +63,7 @@ func planMerge(ctx context.Context, env *Env, args Args) (Plan, error) {
 		}
 		args["sql"] = "select * from data"
 	}
-	to, err := env.destination(ctx, args.String("to"))
+	to, err := env.destination(ctx, namePattern(args.String("template"), args.String("to")))
 	if err != nil {
 		return Plan{}, err
 	}

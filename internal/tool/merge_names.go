@@ -79,15 +79,9 @@ func (m *mailMerge) pathOf(row int, to string, found []placeholder.Typed) (fille
 		if m.isRowNumber(name) {
 			return fmt.Sprintf("%0*d", len(strconv.Itoa(m.Total)), row+1)
 		}
-		value := strings.Join(strings.Fields(m.value(row, name)), " ")
-		at := strings.IndexFunc(value, func(char rune) bool {
-			return strings.ContainsRune(`/\:*?"<>|`, char) || unicode.In(char, unicode.Cc, unicode.Cf)
-		})
+		value := strings.Map(inFileName, strings.Join(strings.Fields(m.value(row, name)), " "))
 		if value == "" {
 			err = fmt.Errorf("%s is blank in row %d, so it cannot name a file. Use {row} in to, or leave the row out with sql", name, row+1)
-		} else if at >= 0 {
-			err = fmt.Errorf("%s is %.80q in row %d, and a file's name cannot hold %.1q. Use {row} in to, or {file} with sql such as: "+
-				"select *, replace(%q, '%.1[4]s', '-') as file from data", name, value, row+1, value[at:], m.Columns[m.columns.Of(name)-1])
 		}
 		return value
 	})
@@ -99,6 +93,17 @@ func (m *mailMerge) pathOf(row int, to string, found []placeholder.Typed) (fille
 		}
 	}
 	return filled, err
+}
+
+// inFileName replaces what a file's name cannot hold, as in the invoice 2026/17, and drops what is invisible.
+func inFileName(char rune) rune {
+	switch {
+	case strings.ContainsRune(`/\:*?"<>|`, char):
+		return '-'
+	case unicode.In(char, unicode.Cc, unicode.Cf):
+		return -1
+	}
+	return char
 }
 
 // folderCache lists each folder once, by its folded path, so that York and york share one.

@@ -33,6 +33,14 @@ type letterTemplate struct {
 
 func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
+// namePattern numbers the files after their template if to is only a folder.
+func namePattern(template, to string) string {
+	if kinds := letterKinds[extensionOf(template)]; kinds != nil && strings.HasSuffix(to, "/") {
+		return to + strings.TrimSuffix(path.Base(template), path.Ext(template)) + " {row}" + kinds[0]
+	}
+	return to
+}
+
 // openTemplate reads a template for files named like to. For Word files, a text is first made a document as by write.
 func (e *Env) openTemplate(ctx context.Context, typed, to string) (template letterTemplate, err error) {
 	name, info, err := e.locate(ctx, typed)

@@ -12,6 +12,7 @@ import (
 
 	"alcove/internal/document/documenttest"
 	"alcove/internal/privacy/mask"
+	"alcove/internal/sheet/sheettest"
 	"alcove/internal/workspace/journal"
 )
 
@@ -80,8 +81,18 @@ func TestMergedValuesStayText(t *testing.T) {
 	b := newBench(t, map[string]string{"t.csv": "Name,Fee\n<b>*A*</b> {{Fee}},5\n", "t.html": "<p>{{Name}}</p>", "t.md": "# Hello\n\n**{{Name}}** owes {{Fee}}"})
 	b.documentCall("merge", merging("t.html", "select * from 't.csv'", "a.html"), true, "Created")
 	b.wantOnDisk("a.html", "<p>&lt;b&gt;*A*&lt;/b&gt; {{Fee}}</p>")
+	b.documentCall("merge", merging("t.html", "select '2026/17: ok?' as Name", "{Name}.html"), true, "t.html: 2026-17- ok-.html.")
 	b.documentCall("merge", merging("t.md", "select * from 't.csv'", "a.docx"), true, "Created")
 	b.documentCall("read", `{"path": "a.docx"}`, true, "<b>*A*</b> {{Fee}} owes 5")
+}
+
+func TestMergeCopiesDatesThatItMustNotGuessAt(t *testing.T) {
+	b := newBench(t, map[string]string{"t.csv": "\ufeffDue;Fee\r\n01/02/2026;1.200,50\r\n03/04/2026;3,00\r\n", "bill.txt": "{{Due}} {{Fee}}"})
+	if told, _ := b.call("merge", merging("bill.txt", "select * from 't.csv'", "out/")); told != "Created 2 files from bill.txt: out/bill 1.txt, out/bill 2.txt." {
+		t.Errorf("the model is told %q", told)
+	}
+	b.wantOnDisk("out/bill 1.txt", "01/02/2026 1.200,50")
+	b.documentCall("merge", merging("bill.txt", "select * from 't.csv' where Due < '2026-03-10'", "early/"), false, "is ambiguous")
 }
 
 func TestMergeFindsWhatIsWrongBeforeItWrites(t *testing.T) {
@@ -90,6 +101,8 @@ func TestMergeFindsWhatIsWrongBeforeItWrites(t *testing.T) {
 		"name.txt": "{{Name}}", "fee.txt": "{{Fee}}", "age.txt": "{{Age}}", "key.txt": "{{Password}}", "plain.txt": "Hello", "run.sh": "{{Name}}",
 		"BOB.txt": "theirs", ".env": "A={{Name}}", "plain.docx": string(documenttest.Docx("Hello")),
 	}
+	files["pins.xlsx"] = string(sheettest.XLSX(sheettest.Sheet{Name: "S", XML: `<row r="1">` + textCell("A1", "Name") + textCell("B1", "Password") + `</row>` +
+		`<row r="2">` + textCell("A2", "Ann") + `<c r="B2" s="3"><v>48151623</v></c></row>`}))
 	b := newBench(t, files)
 	b.env.Masks = new(mask.Set)
 	const all = "select * from 't.csv'"
@@ -98,7 +111,7 @@ func TestMergeFindsWhatIsWrongBeforeItWrites(t *testing.T) {
 		{"name.txt", all, "same.txt", "as in same {row}.txt"},
 		{"name.txt", all + " where Town is null", "{Town}.txt", "Town is blank in row 1"},
 		{"name.txt", all, "{Name}.txt", "these exist: Bob.txt"},
-		{"name.txt", all, "{Path}.txt", `cannot hold "/"`},
+		{"name.txt", all, "{Path}.txt", `the name "..-a.txt"`},
 		{"name.txt", all, "{Device}.txt", "not every system allows"},
 		{"name.txt", all, "a/{Dots}/{row}.txt", "not every system allows"},
 		{"name.txt", all, "{Nom}.txt", "to asks for Nom"},
@@ -111,6 +124,7 @@ func TestMergeFindsWhatIsWrongBeforeItWrites(t *testing.T) {
 		{"fee.txt", all, "{row}.txt", "#N/A in row 2"},
 		{"age.txt", all, "{row}.txt", "asks for Age, but the columns are Name, Town"},
 		{"key.txt", all, "{row}.txt", "holds a secret"},
+		{"key.txt", "select * from 'pins.xlsx'", "{row}.txt", "holds a secret"},
 		{"plain.txt", all, "{row}.txt", "no placeholder"},
 		{"plain.docx", all, "{row}.docx", "no placeholder"},
 		{"run.sh", all, "{row}.sh", "the template must be"},

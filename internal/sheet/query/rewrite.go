@@ -85,7 +85,7 @@ func (r *rewriter) notes() (notes []string) {
 		for _, note := range c.Notes {
 			notes = append(notes, r.about(c.owner, note))
 		}
-		if c.Doubt != "" {
+		if c.Doubt != "" && !r.options.Shown { // what is only copied into a letter needs no reading
 			notes = append(notes, r.about(c.owner, table.Quote(c.Name)+" is shown as it is written; compute nothing from it. "+c.Doubt))
 		}
 	}
