@@ -86,7 +86,7 @@ func (m *mailMerge) pathOf(row int, to string, found []placeholder.Typed) (fille
 		return value
 	})
 	typed := strings.Split(to, "/")
-	for _, part := range strings.Split(filled, "/") {
+	for part := range strings.SplitSeq(filled, "/") {
 		isOwn := !slices.Contains(typed, part)
 		if err == nil && isOwn && (len(part) > longestName || deviceName.MatchString(part) || strings.Trim(part, ". ~") != part) {
 			err = fmt.Errorf("row %d gives the name %.250q, which not every system allows. Use another column or {row} in to", row+1, part)

@@ -94,9 +94,9 @@ func (w *writer) parts() []documentapi.File {
 	fmt.Fprintf(&w.body, `<w:sectPr><w:footerReference w:type="default" r:id="%s"/><w:pgSz w:w="%d" w:h="%d"/>`+
 		`<w:pgMar w:top="%[4]d" w:right="%[4]d" w:bottom="%[4]d" w:left="%[4]d" w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>`,
 		w.relate("footer", "footer1.xml", ""), pageWidth, pageHeight, margin)
-	types := `<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>` +
+	types := []string{`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>` +
 		`<Default Extension="png" ContentType="image/png"/><Default Extension="jpeg" ContentType="image/jpeg"/><Default Extension="gif" ContentType="image/gif"/>` +
-		`<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>`
+		`<Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>`}
 	var parts []documentapi.File
 	for _, part := range []struct{ name, root, kind, content string }{
 		{"document", "document", "document.main", "<w:body>" + w.body.String() + "</w:body>"},
@@ -105,7 +105,7 @@ func (w *writer) parts() []documentapi.File {
 		{"settings", "settings", "settings", settings},
 		{"footer1", "ftr", "footer", footer},
 	} {
-		types += fmt.Sprintf(`<Override PartName="/word/%s.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.%s+xml"/>`, part.name, part.kind)
+		types = append(types, fmt.Sprintf(`<Override PartName="/word/%s.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.%s+xml"/>`, part.name, part.kind))
 		parts = append(parts, xmlPart("word/"+part.name+".xml", "w:"+part.root, namespaces, part.content))
 		if part.name == part.kind {
 			w.relate(part.kind, part.name+".xml", "")
@@ -113,7 +113,7 @@ func (w *writer) parts() []documentapi.File {
 	}
 	const packageSpace = `xmlns="` + schemas + `package/2006/`
 	return slices.Concat([]documentapi.File{
-		xmlPart("[Content_Types].xml", "Types", packageSpace+`content-types"`, types),
+		xmlPart("[Content_Types].xml", "Types", packageSpace+`content-types"`, strings.Join(types, "")),
 		xmlPart("_rels/.rels", "Relationships", packageSpace+`relationships"`,
 			`<Relationship Id="rId1" Type="`+relations+`/officeDocument" Target="word/document.xml"/>`+
 				`<Relationship Id="rId2" Type="`+schemas+`package/2006/relationships/metadata/core-properties" Target="docProps/core.xml"/>`),

@@ -12,7 +12,9 @@ import (
 func Module(fontCache string) module.Server {
 	return module.Server{
 		documentapi.Shrink.Handle(shrink),
-		documentapi.Paint.Handle(func(ctx context.Context, drawing documentapi.Drawing) ([]byte, error) { return paint(ctx, drawing, fontCache) }),
+		documentapi.Paint.Handle(func(ctx context.Context, drawing documentapi.Drawing) ([]byte, error) {
+			return paint(ctx, drawing, fontCache)
+		}),
 		documentapi.OCRLanguages.Handle(func(context.Context, module.None) (string, error) { return "", documentapi.ErrNoOCR }),
 		documentapi.OCRWords.Handle(func(context.Context, []byte) (documentapi.Recognition, error) {
 			return documentapi.Recognition{}, documentapi.ErrNoOCR
