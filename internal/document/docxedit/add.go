@@ -95,8 +95,8 @@ func (e *editor) addAt(g gap, all []line, near int, wanted []wantedLine) error {
 		return err
 	}
 	models := map[string]*line{}
-	for i := 0; i < len(wanted); i++ {
-		text := wanted[i].text
+	for _, one := range wanted {
+		text := one.text
 		var err error
 		switch {
 		case labelPattern.MatchString(text):
@@ -163,7 +163,7 @@ func (e *editor) addParagraph(g *gap, all []line, near int, text string, models 
 // modelFor gives the nearest line of the same story with such a marker, or else with none, or nil.
 func (e *editor) modelFor(all []line, near int, marker string, g *gap) *line {
 	for _, shape := range []string{shapeOf(marker), ""} {
-		for distance := range len(all) {
+		for distance := range all {
 			for _, i := range []int{near - distance, near + distance} {
 				if i < 0 || i >= len(all) || all[i].paragraph() == 0 || e.storyOf(all[i].body()[0]) != e.storyOf(g.like) {
 					continue
@@ -238,7 +238,7 @@ func (e *editor) addToBody(text string) error {
 	g, near := gap{part: main, point: point{body, true}}, 0
 	for i := len(e.lines) - 1; i >= 0 && g.node == body; i-- {
 		if l := e.lines[i]; l.row != nil || l.paragraph() != 0 && e.storyOf(l.body()[0]) == e.storyOf(docx.Char{}) {
-			if found := e.gapBeside(l, true); found.node != nil && found.within("txbxContent") == nil {
+			if found := e.gapBeside(l, true); found.under(body) != nil && found.within("txbxContent") == nil {
 				g, near = found, i
 			}
 		}

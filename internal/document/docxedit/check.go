@@ -53,7 +53,7 @@ func (e *editor) storyOf(c docx.Char) story { return storyIn(e.layout, c) }
 // expect notes text that is added before the byte at, in the story of a character.
 func (e *editor) expect(at, order int32, like docx.Char, text string) {
 	key := at*orders + order
-	e.expected.added[key] = append(e.expected.added[key], addition{e.storyOf(like), text})
+	e.expected.added[key] = append(e.expected.added[key], addition{e.storyOf(like), e.unmarked(text)})
 }
 
 func (e *editor) expectGone(chars []docx.Char) {

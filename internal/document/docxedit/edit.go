@@ -35,6 +35,7 @@ func Edit(ctx context.Context, request documentapi.WordEdit) (documentapi.Edited
 		return none, err
 	}
 	e.everywhere, e.date = request.Everywhere, time.Unix(request.Time, 0).UTC().Format(time.RFC3339)
+	e.takesBold = !strings.Contains(layout.Source, "**")
 	if err := e.obeySettings(request); err != nil {
 		return none, err
 	}

@@ -67,6 +67,8 @@ func TestEdits(t *testing.T) {
 		"a line break":         {old: "today\nby both", replacement: "now\nand here\nby all"},
 		"a text box":           {old: "Boxed", replacement: "Framed", markup: `(?s)Framed.*<mc:Fallback>.*Framed`},
 		"raised text":          {old: "m^2", replacement: "m^3"},
+		"bold words":           {old: "a month", replacement: "**a month** or **less**", reads: " a month or less.", markup: `<w:b/><w:bCs/></w:rPr><w:t xml:space="preserve">a month<`},
+		"a bold cell":          {old: "| 20 |\n", replacement: "| 20 |\n| **All** | 2 * 3 |\n", reads: "| All | 2 * 3 |", markup: `<w:bCs/></w:rPr><w:t xml:space="preserve">All<`},
 		"a header":             {old: "May", replacement: "June", part: "header"},
 		"a footnote":           {old: "bank transfer", replacement: "cheque", part: "footnotes"},
 		"a mark left out":      {old: "please.[^1]", replacement: "now.", reads: "now.[^1]"},
@@ -91,6 +93,30 @@ func TestEdits(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALinkLeadsWhereItSays(t *testing.T) {
+	mail := complexField(`HYPERLINK "mailto:al@old.org"`, styled("al@old.org", val("u", "single")))
+	raw := build(tag("p", run("See "), tag(`hyperlink r:id="hyperlink"`, run("https://"), run("example.com/")), run(" or "), mail, run(", or "),
+		tag(`hyperlink r:id="hyperlink"`, run("here")), run(".")), nil)
+	for _, one := range [][3]string{
+		{"See https://example.com/", "Visit https://example.org/a?b=1&c", `"https://example.org/a?b=1&amp;c"`},
+		{"com/ or", "com/help or", `"https://example.com/help"`},
+		{"al@old.org,", "zoë@new.org today,", `"mailto:zoë@new.org"`},
+		{"al@old.org", "the office", ">the office<"},
+		{"or al@old.org", "or ask al@old.org!", ">al@old.org<"},
+		{"[here](https://example.com/)", "[there](https://example.net/)", `"https://example.net/"`},
+	} {
+		for _, tracked := range []bool{false, true} {
+			edited, err := Edit(t.Context(), replacing(raw, one[0], one[1], tracked))
+			if got := string(edited.Text.Lines); err != nil || got != strings.Replace(textOf(raw), one[0], one[1], 1) {
+				t.Fatalf("%s, tracked %v: got %q, %v", one[1], tracked, got, err)
+			}
+			if checkKept(t, raw, edited.File, tracked); !strings.Contains(unzip(edited.File)["word/document.xml"], one[2]) {
+				t.Errorf("no %s in %s", one[2], unzip(edited.File)["word/document.xml"])
+			}
+		}
 	}
 }
 
@@ -137,11 +163,13 @@ func TestRefusals(t *testing.T) {
 	}{
 		{raw, "page 12", "page 13", (&field{code: "PAGEREF"}).refusal()},
 		{raw, "1. Keep", "7. Keep", errGenerated},
-		{raw, "example.com", "example.org", errLook},
+		{raw, "[our site]", "our site]", errLook},
 		{raw, "a month.", "a month.[^1]", errNewMark},
 		{raw, "Pay within 30 days, please.[^1]\n", "", errNote},
 		{raw, "| Water | 20 |", "| Water | 20 | 3 |", errColumns(2, 3)},
 		{raw, "| Water | 20 |\n", "| Water | 20 |\nText\n", errInTable},
+		{raw, "example.com", "exa mple.com", errLook},
+		{raw, "] Draft of", "\nFinal", errNoteLine},
 		{raw, "absent", "x", errStale},
 		{control(val("lock", "sdtContentLocked")), "Name", "Ann", errLocked},
 		{control("<w:dataBinding/>"), "Name", "Ann", errBound},
@@ -200,7 +228,7 @@ func TestComments(t *testing.T) {
 	}
 }
 
-var readersMarks = regexp.MustCompile(`\[\^c?\d\]|(?m)^\d\. |https:[^)]*|[-\s|#^()[\]/]|<br>`)
+var readersMarks = regexp.MustCompile(`\[\^c?\d\]|(?m)^\d\. |https:[^)]*|[-*\s|#^()[\]/]|<br>`)
 
 // typed leaves out of a text what the reader adds, and the spaces that it trims.
 func typed(text string, ordered bool) string {
@@ -228,7 +256,7 @@ func TestRandomEdits(t *testing.T) {
 			chars := layout.Chars[start:min(start+1+rapid.Uint64Range(0, 40).Draw(t, "size"), uint64(len(layout.Chars)))]
 			from, to := chars[0].At, chars[len(chars)-1].At
 			old := layout.Source[from:to]
-			replacement := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"é", "new", " ", "日本", "<&>", "\n", old}), 0, 4).Draw(t, "new"), "")
+			replacement := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"é", "new", " ", "日本", "<&>", "**bold**", "\n", old}), 0, 4).Draw(t, "new"), "")
 			edited, err := Edit(t.Context(), documentapi.WordEdit{File: raw, Tracked: &tracked, Replacements: []documentapi.Replacement{{At: int(from), Old: old, New: replacement}}})
 			if err != nil {
 				if !isMarked(chars) && !strings.Contains(replacement, "\n") && strings.TrimSpace(replacement) != "" && old != replacement && !strings.Contains(err.Error(), "field") {

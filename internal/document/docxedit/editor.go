@@ -32,8 +32,8 @@ type editor struct {
 	lines, repeats []line
 	shapes         map[string]bool
 
-	tracked, everywhere, filling bool
-	date                         string
+	tracked, everywhere, filling, takesBold bool
+	date                                    string
 	// places has the first and the last byte of each commented replacement.
 	places   [][2]int32
 	comments *part

@@ -167,7 +167,7 @@ func (t *template) fill(ctx context.Context, row []string) ([]byte, error) {
 func (e *editor) fillTyped(chars []docx.Char, value string) error {
 	chars = slices.DeleteFunc(slices.Clone(chars), func(c docx.Char) bool { return e.nodeOf(c) == nil })
 	name := max(slices.IndexFunc(chars, func(c docx.Char) bool { return inWord(c.Rune) }), 0)
-	if err := e.replace(chars, change{name, len(chars), value}); err != nil {
+	if err := e.replace(chars, change{start: name, end: len(chars), text: value}); err != nil {
 		return err
 	}
 	return e.replace(chars, change{end: name})

@@ -45,7 +45,7 @@ func TestFillRefuses(t *testing.T) {
 		_, err := Fill(t.Context(), documentapi.Merge{Template: build(body, nil), Columns: []string{"Name"}, Rows: [][]string{{"Al"}}})
 		return err
 	}
-	if err := fill(p("{{Name}} {{Nmae}}")); err == nil || !strings.Contains(err.Error(), "Nmae") {
+	if err := fill(p("{{Name}} {{Town}}")); err == nil || !strings.Contains(err.Error(), "Town") {
 		t.Errorf("an unknown name: %v", err)
 	}
 	if err := fill(p("Dear [sir]")); !errors.Is(err, errNoPlaceholder) {

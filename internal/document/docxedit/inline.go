@@ -16,7 +16,7 @@ var (
 	errGenerated = errors.New("the change touches text that is not typed in the document, such as a list's number, a heading's #, " +
 		"a table's bars or a label in brackets. Keep that as read shows it")
 	errObject = errors.New("the change touches a picture, an equation or a form's box, which cannot be changed as text. Keep its mark as read shows it")
-	errLook   = errors.New("the change touches the marks of struck or raised text, or a link's address. Change only the words between " +
+	errLook   = errors.New("the change touches the marks of struck or raised text or of a link. Change only the words between " +
 		"the marks, or delete them with all their marks")
 	errNewMark = errors.New("the new text has the mark of a note or a comment in a new place. Such marks cannot be added or moved, so keep each " +
 		"beside its words")
@@ -32,8 +32,12 @@ func (e *editor) changeWords(chars []docx.Char, wanted string) error {
 		return e.tracked && e.lookAlike(chars[start:end]) || isMarked(chars[start:end])
 	}
 	// From the end, so that each split moves only what has not been moved yet.
-	for _, one := range slices.Backward(compareWords(docx.Spell(chars), wanted, alike)) {
-		if err := e.replace(chars, one); err != nil {
+	for _, one := range slices.Backward(e.withWholeLinks(chars, compareWords(docx.Spell(chars), wanted, alike))) {
+		replace := e.replace
+		if one.link != nil {
+			replace = e.replaceLink
+		}
+		if err := replace(chars, one); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,7 @@ func (e *editor) insert(r *replacement) error {
 		text = strings.Map(prose.Unlowered, text)
 	}
 	place := e.placeNear(r.chars[min(r.start, len(r.chars)-1)].At)
-	if !e.tracked && keepsLook && !leaf.Prompt && at.node == model && model.name == "" && !strings.ContainsAny(text, "\t\n") {
+	if !e.tracked && keepsLook && !leaf.Prompt && at.node == model && model.name == "" && !strings.ContainsAny(text, "\t\n") && e.unmarked(text) == text {
 		added := &node{text: textEscaper.Replace(text), field: model.field, place: place}
 		e.put(r.part, at.point, model, added)
 		r.part.changed = append(r.part.changed, added)
@@ -65,18 +65,19 @@ func (e *editor) insert(r *replacement) error {
 }
 
 func (at point) inField() bool {
-	return slices.ContainsFunc(fieldsAround(at.node), func(f *field) bool { return !(at.after && at.node == f.end || !at.after && at.node == f.begin) })
+	return slices.ContainsFunc(fieldsAround(at.node), func(f *field) bool { return at.after && at.node != f.end || !at.after && at.node != f.begin })
 }
 
 // putLines writes runs at a point, and ends the paragraph between each line and the next.
 func (e *editor) putLines(p *part, at point, lines []string, format *node, place int32) {
 	for i, line := range lines {
 		added := e.newRuns(p, line, e.copyOf(format), place)
-		if at.is("p") && at.after {
+		switch {
+		case at.is("p") && at.after:
 			at.add(added)
-		} else if at.is("p") {
+		case at.is("p"):
 			at.insert(added, at.content())
-		} else {
+		default:
 			e.put(p, at, runOrInsertion(at.node), added)
 		}
 		if at = (point{added, true}); i < len(lines)-1 {
@@ -85,8 +86,27 @@ func (e *editor) putLines(p *part, at point, lines []string, format *node, place
 	}
 }
 
-// newRuns makes a run of some text, in a tracked insertion if changes are tracked.
+// newRuns makes the runs of some text, in a tracked insertion if changes are tracked.
 func (e *editor) newRuns(p *part, text string, format *node, place int32) *node {
+	spans := e.spans(text)
+	if len(spans) == 1 {
+		return e.asInsertion(p, p.newRun(text, format, place))
+	}
+	group := &node{name: "runs"} // it has no tags of its own
+	if e.tracked {
+		group = e.revision(p, "ins")
+	}
+	for _, one := range spans {
+		look := e.copyOf(format)
+		if one.bold {
+			look = p.embolden(look)
+		}
+		group.add(p.newRun(one.text, look, place))
+	}
+	return group
+}
+
+func (p *part) newRun(text string, format *node, place int32) *node {
 	run := p.element("r").add(format)
 	for text != "" {
 		var child *node
@@ -102,6 +122,10 @@ func (e *editor) newRuns(p *part, text string, format *node, place int32) *node 
 		run.add(child)
 	}
 	p.spent, p.changed = append(p.spent, run), append(p.changed, run)
+	return run
+}
+
+func (e *editor) asInsertion(p *part, run *node) *node {
 	if e.tracked {
 		return e.revision(p, "ins").add(run)
 	}

@@ -105,6 +105,11 @@ type stretch struct {
 func (e *editor) changeLines(s stretch) error {
 	groups := e.match(s)
 	restructured := slices.ContainsFunc(groups, func(g group) bool { return g.to-g.from != len(g.wanted) })
+	// Text without the label of the header or note that it replaces was not meant for that.
+	adds := slices.ContainsFunc(groups, func(g group) bool { return g.from == g.to })
+	if adds && slices.ContainsFunc(groups, func(g group) bool { return g.wanted == nil && labelPattern.MatchString(s.all[g.from].prefix()) }) {
+		return errNoteLine
+	}
 	// New paragraphs and rows come first, while their neighbours and models are as they were.
 	for _, g := range groups {
 		if g.from == g.to {

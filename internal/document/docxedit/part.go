@@ -107,14 +107,14 @@ func (p *part) adopt(root *node, scope []string) {
 
 // element makes one of Word's, from the names and values of its attributes in turn.
 func (p *part) element(name string, attributes ...string) *node {
-	tag := "<" + p.prefix + ":" + name
+	tag := []string{"<" + p.prefix + ":" + name}
 	if p.declares {
-		tag += ` xmlns:w="` + p.space + `"`
+		tag = append(tag, `xmlns:w="`+p.space+`"`)
 	}
 	for pair := range slices.Chunk(attributes, 2) {
-		tag += " " + p.prefix + ":" + pair[0] + `="` + attributeEscaper.Replace(pair[1]) + `"`
+		tag = append(tag, p.prefix+":"+pair[0]+`="`+attributeEscaper.Replace(pair[1])+`"`)
 	}
-	return &node{name: name, open: tag + "/>"}
+	return &node{name: name, open: strings.Join(tag, " ") + "/>"}
 }
 
 func (p *part) textElement(name, text string) *node {

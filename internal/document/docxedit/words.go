@@ -15,12 +15,14 @@ import (
 type change struct {
 	start, end int
 	text       string
+	// link is set when they are a whole link. It has the address that the text gets, or "" for plain text.
+	link *string
 }
 
 const noteMark = `\[\^[ec]?\d+\]`
 
-// markPattern finds the reader's marks that hold words of their own: a note's, a link's address and a prompt.
-var markPattern = regexp.MustCompile(`^(?:` + noteMark + `|\]\([^)\n]*\)|` + regexp.QuoteMeta(prose.PromptStart) + `[^\]\n]*\])`)
+// markPattern finds the reader's marks that hold words of their own: a note's, a link's address and a prompt. Bold stays whole too.
+var markPattern = regexp.MustCompile(`^(?:` + noteMark + `|` + boldMark + `|\]\([^)\n]*\)|` + regexp.QuoteMeta(prose.PromptStart) + `[^\]\n]*\])`)
 
 // inWord leaves out the scripts that put no spaces between words, where each character stands alone.
 func inWord(r rune) bool {
@@ -33,7 +35,7 @@ func tokens(text string) (found []string) {
 		first, size := utf8.DecodeRuneInString(text)
 		if inWord(first) {
 			size = wordSize(text)
-		} else if first == '[' || first == ']' {
+		} else if strings.ContainsRune("[]*", first) {
 			size = max(size, len(markPattern.FindString(text)))
 		}
 		found, text = append(found, text[:size]), text[size:]
@@ -89,11 +91,11 @@ func compareWords(old, wanted string, alike func(start, end int) bool) (changes 
 		case sameSpacing(from[a:endA], to[b:endB]) && !alike(starts[a], starts[endA]):
 			for ; a < endA; a, b = a+1, b+1 {
 				if from[a] != to[b] {
-					changes = append(changes, change{starts[a], starts[a+1], to[b]})
+					changes = append(changes, change{start: starts[a], end: starts[a+1], text: to[b]})
 				}
 			}
 		default:
-			changes = append(changes, change{starts[a], starts[endA], strings.Join(to[b:endB], "")})
+			changes = append(changes, change{start: starts[a], end: starts[endA], text: strings.Join(to[b:endB], "")})
 		}
 	}
 	wordsA, placesA := solid(from)

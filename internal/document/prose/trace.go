@@ -72,7 +72,7 @@ func align(line string, spans []span) []Traced {
 						take(Traced{Role: Decoration})
 					}
 				}
-				if shown, _ := utf8.DecodeRuneInString(line); shown == r || one.Shift == Lowered && Unlowered(shown) == Unlowered(r) || r == '−' && shown == '₋' {
+				if shown, _ := utf8.DecodeRuneInString(line); one.shows(r, shown) {
 					take(next)
 					break
 				}
@@ -85,6 +85,11 @@ func align(line string, spans []span) []Traced {
 		take(Traced{Role: Decoration})
 	}
 	return traced
+}
+
+// shows reports whether a character of the span is rendered as another.
+func (s span) shows(r, shown rune) bool {
+	return shown == r || s.Shift == Lowered && Unlowered(shown) == Unlowered(r) || r == '−' && shown == '₋'
 }
 
 // Unlowered gives the character on the line for one such as ₂, and any other as it is.
