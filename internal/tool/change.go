@@ -147,6 +147,18 @@ func (e *Env) planRevisions(title string, revisions []revision, result Result) P
 	result.Text += remark
 	plan := e.planChanges(title, changes, diffs, func(context.Context) Result { return result })
 	plan.Flaw = flaw
+	apply := plan.Apply
+	plan.Apply = func(ctx context.Context) (Result, error) {
+		// The user may have opened a document to look at it while the question waited.
+		for _, one := range revisions {
+			if one.file.extractedFrom != "" {
+				if err := e.refuseOpenInOffice(ctx, one.file.path); err != nil {
+					return Result{}, err
+				}
+			}
+		}
+		return apply(ctx)
+	}
 	for _, one := range revisions {
 		plan.Needs = append(plan.Needs, one.needs...)
 	}

@@ -15,7 +15,7 @@ type View struct {
 	Path string
 	// Known is set when the model has already seen all of this version.
 	Known bool
-	// Extracted is set for the text of a document, a picture or a workbook, which no tool can change.
+	// Extracted is set for the text of a document, a picture or a workbook, which cannot be rewritten as text.
 	Extracted  bool
 	hash, loss string
 	// LacksScans is set while the text lacks the words of some scanned pages.

@@ -123,7 +123,9 @@ func (e *Env) planWord(ctx context.Context, title string, file textFile, edited 
 	if next.remark != "" {
 		result.Text, next.remark = result.Text+"\n"+next.remark, ""
 	}
-	return e.planRevisions(title, []revision{next}, result), nil
+	plan := e.planRevisions(title, []revision{next}, result)
+	plan.Note = e.hiddenLockNote(ctx, file.path)
+	return plan, nil
 }
 
 // reviseWord carries an edit of a Word file's text over to the file. The remark says how it was made.

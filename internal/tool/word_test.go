@@ -75,6 +75,14 @@ func TestAWordFileThatIsOpenOrEncryptedIsRefused(t *testing.T) {
 		b.documentCall("append", `{"path": "`+name+`", "text": "More"}`, false, lock)
 		b.documentCall("edit", editArgs("other.docx", "Terms", "Rules"), true, "Rules")
 	}
+	waiting := newBench(t, map[string]string{"a.docx": document})
+	plan, err := waiting.plan("edit", editArgs("a.docx", "Terms", "Rules"))
+	if waiting.put("~$a.docx", "owner"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := plan.Apply(t.Context()); err == nil || string(waiting.onDisk("a.docx")) != document {
+		t.Errorf("a file that was opened while the question waited was changed: %v", err)
+	}
 	encrypted := "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1" + strings.Repeat("\x00", 504) + strings.Join(strings.Split("EncryptedPackage", ""), "\x00") + "\x00"
 	b := newBench(t, map[string]string{"a.docx": encrypted})
 	b.documentCall("edit", editArgs("a.docx", "Terms", "Rules"), false, "password")
