@@ -220,7 +220,7 @@ func (g *Guide) paths(since []transcript.Entry) []string {
 func (s *shapes) allowEdits(open []openFile, since []transcript.Entry) {
 	failed := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Name == "edit" && !entry.OK })
 	for _, file := range open {
-		if file.Extracted {
+		if file.Extracted && !isWord(file.Path) {
 			continue
 		}
 		lines := llm.ArgShape{Param: llm.Param{Required: true}, Lines: file.passages}
@@ -231,14 +231,17 @@ func (s *shapes) allowEdits(open []openFile, since []transcript.Entry) {
 		if failed && cued(s.request, everywhereCue) {
 			edit["replace_all"] = optional
 		}
+		add := limits{"path": oneOf(file.Path)}
+		if !file.flat && !file.longLines {
+			add["after"] = lines
+		}
+		if isWord(file.Path) {
+			edit["tracked"], edit["comment"], add["tracked"] = optional, optional, optional
+		}
 		if len(file.passages) > 0 {
 			s.allow("edit", edit)
 		}
-		if file.flat || file.longLines {
-			s.allow("append", limits{"path": oneOf(file.Path)})
-		} else {
-			s.allow("append", limits{"path": oneOf(file.Path), "after": lines})
-		}
+		s.allow("append", add)
 	}
 }
 
@@ -250,6 +253,9 @@ func (s *shapes) allowWideChanges() {
 		scope := limits{}
 		if len(s.named) > 0 && !everywhereCue.MatchString(s.request) {
 			scope["path"] = oneOf(s.named...)
+		}
+		if slices.ContainsFunc(s.named, isWord) {
+			scope["tracked"] = optional
 		}
 		s.allow("replace_everywhere", scope)
 	}

@@ -18,10 +18,15 @@ func isDocument(name string) bool {
 	return filetype.MayBeReadable(name) && filetype.Markup(name, nil) != filetype.WebPage
 }
 
+// wordHint names the arguments that a small model's list of tools leaves out.
+const wordHint = `In a Word file, edit also takes "tracked": true for a tracked change, and "comment" for a margin comment. Use them only if asked.` + "\n"
+
+func isWord(name string) bool { return filetype.Named(name) == filetype.Word }
+
 // findPassages adds to the candidates, of which there is one for each of the sorted files, the documents' passages that fit a request.
 func (g *Guide) findPassages(ctx context.Context, request string, terms []term, files []string, found []candidate) error {
 	g.unread = ""
-	// No tool changes a document, so one must not take the place of the file that an order is about.
+	// A document that an order does not name must not take the place of the file that it is about.
 	isOrder := changeOrder.MatchString(g.request) && !readsAsQuestion(g.request)
 	if isOrder || len(terms) == 0 || !slices.ContainsFunc(files, isDocument) {
 		return nil

@@ -44,4 +44,17 @@ func TestTheFirstLookFindsAPassageOfADocument(t *testing.T) {
 	if got := look("Set the tenant's deposit to 600"); got.Included[0] != "rates.yml" {
 		t.Errorf("an order is shown %q", got.Included)
 	}
+	if got := look("Change May to June in b.docx, as a tracked change"); !strings.Contains(got.Text, "tenant in May") || !strings.Contains(got.Text, wordHint) {
+		t.Errorf("an order about a Word file is shown:\n%s", got.Text)
+	}
+}
+
+func TestOfAllDocumentsOnlyAWordFileMayBeEdited(t *testing.T) {
+	s := shapes{Guide: New(On, llm.Info{}, tool.Offered(), &tool.Env{})}
+	for _, name := range []string{"a.pdf", "a.docx"} {
+		s.allowEdits([]openFile{{View: tool.View{Path: name, Extracted: true}, passages: [][]string{{"Terms"}}}}, nil)
+	}
+	if len(s.calls) != 2 || s.calls[0].Args[0].Enum[0] != "a.docx" || s.calls[0].Args[3].Name != "tracked" || s.calls[0].Args[3].Required {
+		t.Errorf("got %+v", s.calls)
+	}
 }

@@ -101,6 +101,9 @@ func (b *Briefing) include(g *Guide) {
 		}
 	}
 	b.Text += g.unread
+	if !readsAsQuestion(g.request) && slices.ContainsFunc(g.named, isWord) {
+		b.Text += wordHint
+	}
 	for _, name := range g.named {
 		if g.env.Withheld(name) && !g.isAttached(name) {
 			b.Text += name + " is a secret file, so it is left out. read asks the user for it.\n"

@@ -74,6 +74,9 @@ func (g *Guide) fileCalled(word string) string {
 // do not hold the old text.
 func (g *Guide) replacements(ctx context.Context, old, renamed string, wide bool) (calls []llm.Call) {
 	scopes := g.named
+	if slices.ContainsFunc(scopes, isWord) && g.fileCalled(old) == "" {
+		return nil // only the model can tell whether the change is to be tracked
+	}
 	if wide || len(scopes) == 0 {
 		scopes = []string{"."}
 	}
