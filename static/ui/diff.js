@@ -1,10 +1,12 @@
 // One file's change, line by line.
+import { compareWords } from "./diff-words.js";
 import { formatCount } from "./format.js";
 import { FileLink, lineLink, useLinksTo } from "./links.js";
 import { html, useMemo, useState } from "./preact.js";
 
 /** @import { Diff } from "../protocol.js" */
-/** @typedef {{kind: string, before?: number, after?: number, sign?: string, text: string}} Line */
+/** @import { Piece } from "./diff-words.js" */
+/** @typedef {{kind: string, before?: number, after?: number, sign?: string, text: string, pieces?: Piece[]}} Line */
 
 /** More lines than this wait for a click, so that a huge change does not stall the page. */
 const LINES_AT_ONCE = 1000;
@@ -43,7 +45,7 @@ export function DiffView({ diff, side = "after" }) {
   const [limit, setLimit] = useState(LINES_AT_ONCE);
   /** @param {Line} line */
   const linked = (line) => ({ ...line, [side]: lineLink(links, diff.path, line[side]) });
-  const rows = useMemo(() => lines.slice(0, limit).map(linked).map(row), [lines, limit, links, side]);
+  const rows = useMemo(() => withChangedWords(lines.slice(0, limit).map(linked)).map(row), [lines, limit, links, side]);
   const highest = lines.reduce((most, line) => Math.max(most, line.before ?? 0, line.after ?? 0), 0);
   const hidden = lines.length - limit;
   return html`<figure class="diff" style=${{ "--number-width": `${String(highest).length + 2}ch` }}>
@@ -62,10 +64,26 @@ export function DiffView({ diff, side = "after" }) {
   </figure>`;
 }
 
+/**
+ * Gives pieces to the lines that were removed and to those that were added in their place.
+ * @param {Line[]} lines
+ */
+function withChangedWords(lines) {
+  const kinds = lines.map((line) => line.sign ?? " ").join("");
+  for (const { index, 0: both, 1: removed } of kinds.matchAll(/(−+)\+*/g)) {
+    const passage = lines.slice(index, index + both.length);
+    const texts = passage.map((line) => line.text);
+    const compared = compareWords(texts.slice(0, removed.length), texts.slice(removed.length));
+    for (const [i, line] of passage.entries()) line.pieces = compared?.[i];
+  }
+  return lines;
+}
+
 /** @param {Line} line */
-function row({ kind, before, after, sign, text }) {
+function row({ kind, before, after, sign, text, pieces = [{ text, changed: false }] }) {
+  const words = pieces.map((piece) => (piece.changed ? html`<mark>${reveal(piece.text)}</mark>` : reveal(piece.text)));
   return html`<div class="diff-line ${kind}">
-    <span>${before}</span><span>${after}</span><span>${sign}</span><span>${reveal(text)}</span>
+    <span>${before}</span><span>${after}</span><span>${sign}</span><span>${words}</span>
   </div>`;
 }
 

@@ -80,6 +80,7 @@ func TestPageFromFirstVisitToChangedBytes(t *testing.T) {
 
 	p.waitIn(".approval .diff-line.removed", "- milk")
 	p.waitIn(".approval .diff-line.added", "- oat milk")
+	p.waitIn(".approval .diff-line.added mark", "oat")
 	wantFile(t, dir, "list.md", shoppingList)
 	p.click("Allow once")
 	p.waitIn(".markdown strong", "oat milk")
