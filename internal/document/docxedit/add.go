@@ -91,6 +91,9 @@ func (e *editor) addLines(s stretch, g group) error {
 
 // addAt fills a gap, with the lines around the one at near as models.
 func (e *editor) addAt(g gap, all []line, near int, wanted []wantedLine) error {
+	if g.is("tr") && g.within("tbl") == nil {
+		return errMisread
+	}
 	if err := e.checkControls(g.parent); err != nil {
 		return err
 	}

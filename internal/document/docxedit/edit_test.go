@@ -170,6 +170,7 @@ func TestRefusals(t *testing.T) {
 		{raw, "| Water | 20 |\n", "| Water | 20 |\nText\n", errInTable},
 		{raw, "example.com", "exa mple.com", errLook},
 		{raw, "] Draft of", "\nFinal", errNoteLine},
+		{build(row(p("A row without a table")), nil), "", "More", errMisread},
 		{raw, "absent", "x", errStale},
 		{control(val("lock", "sdtContentLocked")), "Name", "Ann", errLocked},
 		{control("<w:dataBinding/>"), "Name", "Ann", errBound},
