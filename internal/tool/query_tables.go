@@ -155,8 +155,6 @@ func (t queryTables) name() string {
 	return cmp.Or(Some(names, namesRoom), "no file")
 }
 
-func (t queryTables) paths() []string { return t.files }
-
 // only gives the file's path if there is just one.
 func (t queryTables) only() string {
 	if len(t.files) != 1 {

@@ -92,11 +92,12 @@ func (db *DB) translated(ctx sqlite3.Context, args ...sqlite3.Value) {
 		return
 	}
 	var text string
-	if value.Type() == sqlite3.FLOAT {
+	switch value.Type() {
+	case sqlite3.FLOAT:
 		text = table.FormatNumber(value.Float())
-	} else if value.Type() == sqlite3.INTEGER {
+	case sqlite3.INTEGER:
 		text = strconv.FormatInt(value.Int64(), 10)
-	} else {
+	default:
 		text = value.Text()
 	}
 	switch spelled, ok := db.translations[at].spellings[text]; {

@@ -85,11 +85,12 @@ func (s *secrets) find(ctx context.Context) {
 			for _, i := range table.Row(texts) {
 				values[texts[i]] = true
 			}
-			if records && keys == nil {
+			switch {
+			case records && keys == nil:
 				keys = slices.Clone(texts)
-			} else if records {
+			case records:
 				headings = nestedSecrets(keys, texts, values, headings)
-			} else if row > detect.LabelRows && table.Headings == nil {
+			case row > detect.LabelRows && table.Headings == nil:
 				return errEnough
 			}
 			return nil
