@@ -201,7 +201,7 @@ func Escape(text string) string {
 		switch {
 		case r == '&' || r == '<' || r == '>' || r == '\r':
 			fmt.Fprintf(&out, "&#%d;", r)
-		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, strings.HasPrefix(text[i:], "_x") && len(text) >= i+6:
+		case r < ' ' && r != '\n' && r != '\t', r == 0xFFFE, r == 0xFFFF, strings.HasPrefix(text[i:], "_x") && len(text) >= i+6 && isHex(text[i+2:i+6]):
 			fmt.Fprintf(&out, "_x%04X_", r)
 		default:
 			out.WriteRune(r)
@@ -209,3 +209,5 @@ func Escape(text string) string {
 	}
 	return out.String()
 }
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }

@@ -43,7 +43,7 @@ type function struct {
 var functions = map[string]function{}
 
 func init() {
-	for _, some := range []map[string]function{logicFunctions(), lookupFunctions(), totalFunctions(), scalarFunctions(), excelizeFunctions()} {
+	for _, some := range []map[string]function{logicFunctions(), lookupFunctions(), totalFunctions(), scalarFunctions(), cashFlowFunctions(), excelizeFunctions()} {
 		maps.Copy(functions, some)
 	}
 }

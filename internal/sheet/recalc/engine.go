@@ -72,10 +72,10 @@ type node struct {
 	reads         []Area
 	readsAnything bool
 	// dirty marks one whose value may have changed, and forced one that is so even if all it reads is the same.
-	dirty, forced, typed bool
-	state                progress
-	values               []Value // of the cells that it fills; nil is Unknown
-	circular, usesClock  bool
+	dirty, forced, typed         bool
+	state                        progress
+	values                       []Value // of the cells that it fills; nil is Unknown
+	circular, usesClock, isRough bool
 }
 
 func (n *node) isKnown() bool {

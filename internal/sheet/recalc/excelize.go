@@ -15,7 +15,8 @@ import (
 // interrupt it on wasm, so each does work in step with its arguments.
 var delegated = map[string]string{
 	"|n>n": `ABS ACOS ASIN ATAN COS DEGREES EFFECT EVEN EXP FV HOUR IPMT LN LOG LOG10 MINUTE MOD NOMINAL NPER ODD PI PMT POWER PPMT PV QUOTIENT
-		RADIANS RATE SECOND SIGN SIN SLN SQRT SYD TAN TIME CEILING CEILING.MATH FLOOR FLOOR.MATH MROUND`,
+		RADIANS RATE SECOND SIGN SIN SLN SQRT SYD TAN TIME ATAN2 COSH SINH TANH PDURATION RRI STANDARDIZE
+		NORMSDIST MROUND FACT COMBIN DDB`,
 	"|n>c":   "ISEVEN ISODD",
 	"nnn>d":  "DATE",
 	"dn>n":   "DAY MONTH YEAR WEEKDAY ISOWEEKNUM",
@@ -28,11 +29,12 @@ var delegated = map[string]string{
 	"tnnt>t": "REPLACE",
 	"ttn>n":  "LEN FIND",
 	"tt>c":   "EXACT",
-	"vt>t":   "TEXT",
-	"|r>n":   "MEDIAN PRODUCT STDEV STDEV.P STDEV.S STDEVP SUMSQ VAR VAR.P VAR.S VARP",
-	"rn>n":   "IRR LARGE SMALL PERCENTILE PERCENTILE.INC QUARTILE QUARTILE.INC",
+	"n>t":    "CHAR",
+	"rr>n":   "CORREL INTERCEPT RSQ SLOPE",
+	"nrr>n":  "FORECAST",
+	"|r>n":   "GEOMEAN MEDIAN PRODUCT STDEV STDEV.P STDEV.S STDEVP SUMSQ VAR VAR.P VAR.S VARP",
+	"rn>n":   "LARGE SMALL PERCENTILE PERCENTILE.INC QUARTILE QUARTILE.INC",
 	"nrn>n":  "RANK RANK.EQ",
-	"n|r>n":  "NPV",
 }
 
 func excelizeFunctions() map[string]function {
@@ -107,9 +109,13 @@ func (s site) delegate(name string, params signature, result byte, args []operan
 // isSafe turns away the calls that excelize is known to get wrong, or to take long over.
 func (s site) isSafe(name string, args []operand) bool {
 	switch name {
-	case "TEXT":
-		isTime := cell.ParseFormat(0, args[1].Text).Number(firstSureDay, false).Kind == cell.Date
-		return args[0].Kind == Number && args[1].Text != "" && (!isTime || !s.Date1904 && args[0].Number >= firstSureDay)
+	case "CORREL", "INTERCEPT", "RSQ", "SLOPE", "FORECAST": // leaving out a blank would pair the wrong values
+		_, _, paired := s.pairs(args[len(args)-2], args[len(args)-1])
+		return paired
+	case "CHAR": // the rest depends on the system
+		return args[0].Number >= ' ' && args[0].Number <= '~' || args[0].Number == '\n'
+	case "FACT", "COMBIN":
+		return args[0].Number <= 170
 	case "SUBSTITUTE":
 		return args[1].Text != "" && strings.Count(args[0].Text, args[1].Text)*len(args[2].Text) <= maxText
 	case "FIND":
@@ -118,6 +124,8 @@ func (s site) isSafe(name string, args []operand) bool {
 		return args[0].Number >= 1900
 	case "NETWORKDAYS":
 		s.spend(int(min(math.Abs(args[1].Number-args[0].Number), maxWork)))
+	case "DDB":
+		s.spend(int(min(math.Abs(args[3].Number), maxWork)))
 	case "WORKDAY", "IPMT", "PPMT":
 		s.spend(int(min(math.Abs(args[1].Number), maxWork)))
 	}

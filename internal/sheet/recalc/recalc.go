@@ -1,5 +1,6 @@
-// Package recalc finds the formulas that rest on changed cells, and gives their new values. It resolves references and
-// applies operators itself, since excelize loses a value's type and is slow over ranges, and has excelize compute functions of values.
+// Package recalc finds the formulas that rest on changed cells, and gives their new values. It has excelize compute
+// functions of values. It resolves references, applies operators and computes the other functions itself, since excelize loses
+// a value's type, takes one cell of an array, and is slow over ranges. The tests of xlsxedit show each against LibreOffice.
 package recalc
 
 import (
@@ -155,7 +156,7 @@ func (e *engine) judge(n *node) {
 		e.before.solve(old)
 		same, sound := true, len(old.values) == len(n.values)
 		for at := range old.Fills.Each {
-			sound = sound && agree(old.valueAt(at), e.before.Stored(at))
+			sound = sound && agree(old.valueAt(at), e.before.Stored(at), old.isRough)
 		}
 		for i := 0; sound && i < len(n.values); i++ {
 			same = same && old.values[i] == n.values[i]
@@ -171,9 +172,13 @@ func (e *engine) judge(n *node) {
 	}
 }
 
-// agree allows for Google Sheets, which stores ten digits.
-func agree(a, b Value) bool {
-	return a.Kind == b.Kind && a.Kind != Unknown && a.Text == b.Text && math.Abs(a.Number-b.Number) <= 1e-9*max(math.Abs(a.Number), 1e-3)
+// agree allows for Google Sheets, which stores ten digits, and for a search for a rate that stopped early.
+func agree(a, b Value, isRough bool) bool {
+	margin := 1e-9 * max(math.Abs(a.Number), 1e-3)
+	if isRough {
+		margin *= 1000
+	}
+	return a.Kind == b.Kind && a.Kind != Unknown && a.Text == b.Text && math.Abs(a.Number-b.Number) <= margin
 }
 
 func (e *engine) readsChange(n *node) bool {

@@ -2,11 +2,13 @@ package recalc
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/shown"
 )
 
 // scalarFunctions are those that excelize computes otherwise than Excel: it rounds binary noise as if it were a digit,
@@ -26,6 +28,16 @@ func scalarFunctions() map[string]function {
 			return one(number(round(significant(args[0].Number*scale)) / scale))
 		}}
 	}
+	// Programs differ over a negative step.
+	multiple := func(round func(float64) float64) function {
+		return function{"nnn", func(_ site, args []operand) operand {
+			step := optional(args, 1, 1)
+			if step <= 0 || optional(args, 2, 0) != 0 {
+				return one(unknown)
+			}
+			return one(number(significant(round(significant(args[0].Number/step)) * step)))
+		}}
+	}
 	clock := func(round func(float64) float64) function {
 		return function{"v", func(s site, _ []operand) operand {
 			s.usesClock = true
@@ -35,7 +47,16 @@ func scalarFunctions() map[string]function {
 	return map[string]function{
 		"ROUND": rounding(math.Round), "ROUNDDOWN": rounding(math.Trunc), "TRUNC": rounding(math.Trunc), "INT": rounding(math.Floor),
 		"ROUNDUP": rounding(func(n float64) float64 { return math.Copysign(math.Ceil(math.Abs(n)), n) }),
-		"TODAY":   clock(math.Floor), "NOW": clock(significant),
+		"CEILING": multiple(math.Ceil), "CEILING.MATH": multiple(math.Ceil),
+		"FLOOR": multiple(math.Floor), "FLOOR.MATH": multiple(math.Floor),
+		"TEXT": {"vt", formatted},
+		"N": {"v", func(_ site, args []operand) operand {
+			if args[0].failed() {
+				return args[0]
+			}
+			return one(number(args[0].Number))
+		}},
+		"TODAY": clock(math.Floor), "NOW": clock(significant),
 		"VALUE":       {"n", func(_ site, args []operand) operand { return args[0] }},
 		"HYPERLINK":   {"tv", func(_ site, args []operand) operand { return args[len(args)-1] }},
 		"CONCATENATE": {"|t", func(s site, args []operand) operand { return one(s.join("", false, args)) }},
@@ -47,6 +68,28 @@ func scalarFunctions() map[string]function {
 		}},
 	}
 }
+
+// formatted leaves Unknown a format that pads or repeats, or that may be in the letters of another language.
+func formatted(s site, args []operand) operand {
+	code := args[1].Text
+	switch {
+	case args[0].failed():
+		return args[0]
+	case args[0].Kind != Number || !plainFormat.MatchString(code) || strings.Contains(code, "  "):
+		return one(unknown)
+	}
+	format := cell.ParseFormat(0, code)
+	value := format.Number(args[0].Number, s.Date1904)
+	if value.Kind != format.Number(firstSureDay, false).Kind || value.Kind == cell.Number && strings.ContainsAny(quotedText.ReplaceAllString(code, ""), "dmyhsDMYHS/") {
+		return one(unknown)
+	}
+	return one(text(shown.Text(value)))
+}
+
+var (
+	quotedText  = regexp.MustCompile(`"[^"]*"`)
+	plainFormat = regexp.MustCompile(`^[$€£(+]*[0#dmyhsDMYHS]([-0#.,%$€£()+;:/ dmyhsDMYHS]|"[^"]*[^" ]")*$`)
+)
 
 func (s site) join(separator string, skipsEmpty bool, args []operand) Value {
 	var parts []string

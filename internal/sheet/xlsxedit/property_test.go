@@ -11,6 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"alcove/internal/document/documenttest"
+	"alcove/internal/sheet"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheettest"
 )
@@ -108,4 +110,17 @@ func BenchmarkOneCellOfALargeSheet(b *testing.B) {
 			})
 		}
 	}
+}
+
+// FuzzRecompute has the formula in the file, where nothing has checked it.
+func FuzzRecompute(f *testing.F) {
+	for _, text := range oracleFormulas {
+		f.Add(strings.ReplaceAll(text, "Data!", ""))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		parts := with(budget(), sheet1, "</sheetData>", `<row r="7"><c r="A7"><f>`+sheet.Escape(text)+`</f></c></row>`)
+		if _, err := try(documenttest.Stored(parts), "A2:E6", "3"); err != nil {
+			t.Error(err)
+		}
+	})
 }
