@@ -5,6 +5,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/sheet/sheettest"
 )
 
 func TestASmallModelHearsOfMergeOnlyWithATemplateAndATable(t *testing.T) {
@@ -37,4 +38,14 @@ func TestASmallWindowHasAnArgumentOnceAResultNamesIt(t *testing.T) {
 	c.say("The last day?")(transcript.Done)
 	wantText(t, w.model.Requests()[0].Body, `!"dates":{`)
 	wantText(t, w.model.Requests()[1].Body, `"dates":{`, `!"shorten":{`)
+}
+
+func TestASmallModelMaySetCellsOfTheWorkbookThatIsMeant(t *testing.T) {
+	book := string(sheettest.XLSX(sheettest.Sheet{Name: "Plan", Rows: [][]any{{"Item", "Cost"}, {"Rent", 500}}}))
+	for _, request := range []string{"Change the rent to 550 in budget.xlsx", "Change the rent to 550"} {
+		c := guided(t, "edits", files{"budget.xlsx": book, "a.md": "Call Ann\n"}, textCall("cells", `{"path": "budget.xlsx", "at": "B2", "values": "550"}`), finished)
+		c.say(request)(transcript.Done)
+		wantText(t, c.model.Requests()[0].Body, "set cells of an Excel workbook", "Rent,500")
+		wantText(t, c.model.Requests()[1].Body, "550 (was 500)")
+	}
 }

@@ -115,6 +115,7 @@ func (g *Guide) constraint(ctx context.Context, since []transcript.Entry, forced
 		if !g.wantsNewFile() || len(g.named) > 0 {
 			s.allowEdits(editable, since)
 		}
+		s.allowCells()
 		s.allowWideChanges()
 	}
 	if rememberCue.MatchString(g.request) && !succeeded(since, "remember") {
@@ -133,6 +134,8 @@ func (g *Guide) callsFor(name string) bool {
 		return g.table.path != "" || len(g.namedTables()) > 1 && g.intent != change || slices.ContainsFunc(g.named, filetype.IsWorkbook)
 	case chartTool:
 		return g.wantsChart() && len(g.tablesOnOffer()) > 0
+	case cellsTool:
+		return len(g.workbooksToChange()) > 0
 	case appTool:
 		return g.wantsApp()
 	case secretsTool:

@@ -45,6 +45,9 @@ func (g *Guide) shortcut(ctx context.Context, message transcript.Entry, ask Ask)
 	if calls := g.renames(ctx); calls != nil {
 		return &llm.Reply{Calls: calls}, nil
 	}
+	if len(g.workbooksToChange()) > 0 {
+		return nil, nil
+	}
 	if name := g.fileToCreate(); name != "" {
 		return g.create(ctx, name, ask)
 	}

@@ -81,7 +81,7 @@ func (j *job) setCells(b block) error {
 	if !t.protected {
 		j.growLists(b)
 	}
-	if err := s.release(t.replaces, b.Range); err != nil {
+	if err := s.release(t.replaces); err != nil {
 		return err
 	}
 	t.tracer = recalc.NewTracer(j.ctx, &j.outline().Book)
@@ -248,50 +248,28 @@ func (s *worksheet) refusePivots(touches func(cell.Range) bool) error {
 	return err
 }
 
-// growRules has the conditional formats and the checks of a list reach over the rows that were appended to it.
-func (j *job) growRules() {
-	j.target.setFrame(j.target.frame.MapAll(func(e splice.Element) splice.Element {
-		if !e.Is("conditionalFormatting") && !e.Is("dataValidation") || e.Attr("sqref") == "" {
-			return e
+// noteUnlisted names the values that a cell's drop-down list lacks, since Excel checks only what is typed in it.
+func (j *job) noteUnlisted() {
+	for _, check := range j.target.frame.Child("dataValidations").All("dataValidation") {
+		choices, isSpelled := strings.CutPrefix(strings.TrimSuffix(check.Child("formula1").Text(), `"`), `"`)
+		if check.Attr("type") != "list" || !isSpelled {
+			continue
 		}
-		ranges := strings.Fields(e.Attr("sqref"))
-		for i, text := range ranges {
+		var unlisted cell.List
+		for text := range strings.FieldsSeq(check.Attr("sqref")) {
 			ref, ok := formula.ParseRef(text)
-			cells := ref.Range()
-			for at, found := slices.BinarySearch(j.appended, cells.LastRow+1); found && at < len(j.appended) && j.appended[at] == cells.LastRow+1; at++ {
-				cells.LastRow++
-			}
-			if ok && cells != ref.Range() && ref.First.Row != ref.Last.Row {
-				ranges[i] = spell(cells)
-			}
-		}
-		return e.Set("sqref", strings.Join(ranges, " "))
-	}))
-}
-
-// noteLeftOut names the formulas whose ranges end right above the appended rows, since their results look complete.
-func (j *job) noteLeftOut(b block) {
-	var short cell.List
-	lastRow := j.appended[0] - 1
-	for _, at := range j.edit.Set { // a table may have filled further columns
-		b.Range = hull(b.Range, at.Area().Range)
-	}
-	for _, s := range j.sheets {
-		for _, f := range s.formulas() {
-			if f.Down != 0 || !strings.Contains(f.Text, fmt.Sprint(lastRow+1)) || s == j.target && f.At.Row >= lastRow && f.At.Row <= b.LastRow {
-				continue
-			}
-			tokens, _ := formula.Tokens(f.own())
-			if slices.ContainsFunc(tokens, func(token formula.Token) bool {
-				cells := token.Ref.Range()
-				return token.Kind == formula.Reference && j.target.isNamedBy(&token, s) && cells.FirstRow < lastRow && cells.LastRow == lastRow &&
-					cells.FirstColumn <= b.LastColumn && b.FirstColumn <= cells.LastColumn
-			}) {
-				short.Add(s.place(f.At.Area().Range))
+			for _, at := range j.edit.Set {
+				if !ok || !overlap(ref.Range(), at.Area().Range) {
+					continue
+				}
+				value := j.textOf(j.target.cell(at.Row, at.Column))
+				if value != "" && !slices.ContainsFunc(strings.Split(choices, ","), func(choice string) bool { return strings.TrimSpace(choice) == value }) {
+					unlisted.Add(cell.Name(at.Row, at.Column))
+				}
 			}
 		}
-	}
-	if short.Total > 0 {
-		j.note("These formulas read only as far as row %d, and so leave out what was added below it: %s.", lastRow+1, short)
+		if unlisted.Total > 0 {
+			j.note("The drop-down list of %s offers only: %s.", unlisted, choices)
+		}
 	}
 }

@@ -159,6 +159,12 @@ func TestAnAppendedRowJoinsItsList(t *testing.T) {
 	holds(t, changed.Body, "xl/workbook.xml", "Plan!$A$1:$C$6")
 }
 
+func TestWhatLooksWrongIsNoted(t *testing.T) {
+	raw := zipped(withFrame(budget(), `<dataValidations><dataValidation type="list" sqref="D2:D4"><formula1>"Open, Paid"</formula1></dataValidation></dataValidations>`))
+	reports(t, change(t, raw, "D2", "Paid\npayed"), "list of D3 offers only: Open, Paid.")
+	reports(t, change(t, raw, "A5 +1", "Gym\t5"), "has formulas there: C5.")
+}
+
 func TestUnusualSpellingsOfASheet(t *testing.T) {
 	parts := oneSheet("")
 	parts[sheet1] = "\ufeff<?xml version='1.0'?>\n<x:worksheet xmlns:x='http://schemas.openxmlformats.org/spreadsheetml/2006/main'><x:sheetData>\n" +

@@ -171,7 +171,9 @@ func (j *job) apply(b block, moved int) (err error) {
 	if len(j.appended) > 0 {
 		j.growRules()
 		j.noteLeftOut(b)
+		j.noteUnfilled()
 	}
+	j.noteUnlisted()
 	after, err := j.version()
 	if err != nil {
 		return err

@@ -25,7 +25,13 @@ func (s *worksheet) formulas() []formulaCell {
 	if s.listed != nil {
 		return s.listed
 	}
-	s.listed = []formulaCell{}
+	count := 0
+	for _, r := range s.rows {
+		if r.hasFormula {
+			count++
+		}
+	}
+	s.listed = make([]formulaCell, 0, count)
 	masters := map[string]recalc.Formula{}
 	for _, r := range s.rows {
 		if !r.hasFormula {
@@ -110,11 +116,10 @@ func unshared(f splice.Element, text string) splice.Element {
 }
 
 // release readies cells for being replaced or deleted: a shared formula that starts there is handed on, and an array must go whole.
-func (s *worksheet) release(goes func(row, column int) bool, within cell.Range) error {
+func (s *worksheet) release(goes func(row, column int) bool) error {
 	orphans, heirs := map[string]bool{}, map[string]*formulaCell{}
-	all := slices.Clone(s.formulas())
-	for _, f := range all {
-		if f.IsArray && overlap(f.Fills.Range, within) && !covers(within, f.Fills.Range) {
+	for _, f := range s.formulas() {
+		if f.IsArray && isCut(f.Fills, goes) {
 			return fmt.Errorf("%s is filled by one array formula, and a part of it cannot be changed. Change the cells that it reads, or all of it",
 				s.place(f.Fills.Range))
 		}
@@ -122,6 +127,10 @@ func (s *worksheet) release(goes func(row, column int) bool, within cell.Range) 
 			orphans[f.group] = true
 		}
 	}
+	if len(orphans) == 0 {
+		return nil
+	}
+	all := slices.Clone(s.formulas())
 	for i := range all {
 		switch f, heir := &all[i], heirs[all[i].group]; {
 		case !orphans[f.group] || goes(f.At.Row, f.At.Column):
@@ -137,6 +146,16 @@ func (s *worksheet) release(goes func(row, column int) bool, within cell.Range) 
 		s.putFormula(heir.At, withFormulaText(heir.xml.Set("ref", spell(heir.Fills.Range)), heir.own()))
 	}
 	return nil
+}
+
+func isCut(array recalc.Area, goes func(row, column int) bool) bool {
+	first := goes(array.FirstRow, array.FirstColumn)
+	for at := range array.Each {
+		if goes(at.Row, at.Column) != first {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *worksheet) place(cells cell.Range) string { return formula.SheetPrefix(s.name) + spell(cells) }

@@ -59,6 +59,7 @@ func (w *workbook) version() (*version, error) {
 	}
 	v := w.outline()
 	for _, s := range w.sheets {
+		v.Formulas = slices.Grow(v.Formulas, len(s.formulas()))
 		for _, f := range s.formulas() {
 			v.Formulas = append(v.Formulas, f.Formula)
 			if column := [2]int{s.index, f.At.Column}; w.distrusted && !v.calculated[column] {

@@ -65,7 +65,7 @@ func (j *job) moveRows(m move, b block) error {
 	}
 	if m.count < 0 {
 		j.edit.Removed = []recalc.Area{{Sheet: s.index, Range: gone}}
-		if err := s.release(func(row, _ int) bool { return overlap(gone, wholeRows(row, 1)) }, gone); err != nil {
+		if err := s.release(func(row, _ int) bool { return overlap(gone, wholeRows(row, 1)) }); err != nil {
 			return err
 		}
 	} else {

@@ -111,6 +111,8 @@ func rowEnd(xml splice.Element, start int) (end int, hasFormula bool) {
 	return len(xml), hasFormula
 }
 
+const usualCellSize = len(`<c r="A1000"><v>1000</v></c>`)
+
 // all gives the cells in the order of their columns. A nil row has none.
 func (r *row) all() []rowCell {
 	if r == nil {
@@ -121,6 +123,7 @@ func (r *row) all() []rowCell {
 	}
 	inner := splice.TagEnd(r.xml, 0)
 	from, column := inner, -1
+	r.cells = make([]rowCell, 0, min(len(r.xml)/usualCellSize+1, cell.MaxColumns))
 	for at, child := range r.xml.Children() {
 		if child.Is("c") {
 			column = columnOf(child, column+1)
@@ -221,8 +224,8 @@ func (s *worksheet) put(number, column int, xml splice.Element) {
 		r.cells = slices.Insert(r.cells, at, rowCell{column: column})
 		r.xml = r.xml.Set("spans", "") // only a hint, which may now be wrong
 	}
-	if r.hasFormula = r.hasFormula || xml.Child("f") != nil; r.hasFormula {
-		s.listed = nil
+	if xml.Child("f") != nil || r.cells[at].xml.Child("f") != nil {
+		r.hasFormula, s.listed = true, nil
 	}
 	r.cells[at].xml = xml
 }
