@@ -42,7 +42,7 @@ func TestASmallWindowHasAnArgumentOnceAResultNamesIt(t *testing.T) {
 
 func TestASmallModelMaySetCellsOfTheWorkbookThatIsMeant(t *testing.T) {
 	book := string(sheettest.XLSX(sheettest.Sheet{Name: "Plan", Rows: [][]any{{"Item", "Cost"}, {"Rent", 500}}}))
-	for _, request := range []string{"Change the rent to 550 in budget.xlsx", "Change the rent to 550"} {
+	for _, request := range []string{"Change the rent to 550 in budget.xlsx", "Change the rent in the budget to 550"} {
 		c := guided(t, "edits", files{"budget.xlsx": book, "a.md": "Call Ann\n"}, textCall("cells", `{"path": "budget.xlsx", "at": "B2", "values": "550"}`), finished)
 		c.say(request)(transcript.Done)
 		wantText(t, c.model.Requests()[0].Body, "set cells of an Excel workbook", "Rent,500")

@@ -1,5 +1,6 @@
 // One file's change, line by line.
 import { compareWords } from "./diff-words.js";
+import { CellChanges } from "./diff-cells.js";
 import { formatCount } from "./format.js";
 import { FileLink, lineLink, useLinksTo } from "./links.js";
 import { html, useMemo, useState } from "./preact.js";
@@ -53,7 +54,7 @@ export function DiffView({ diff, side = "after" }) {
       <code class="grow"><${FileLink} path=${diff.path} line=${firstChangedLine(diff)}>${reveal(diff.path)}<//></code>
       <span class="hint">${statusNames[diff.status]}</span><${DiffStat} diffs=${[diff]} />
     </figcaption>
-    ${rows}
+    ${diff.cells ? html`<${CellChanges} cells=${diff.cells} reveal=${reveal} />` : rows}
     ${
       hidden > 0 &&
       html`<button type="button" class="button small" onClick=${() => setLimit(limit * 2)}>

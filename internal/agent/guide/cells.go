@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ func (g *Guide) workbooksToChange() []string {
 	}
 	meant := g.named
 	if len(meant) == 0 && len(g.newFiles) == 0 {
-		meant = []string{g.best.path}
+		meant = []string{cmp.Or(g.table.path, g.best.path)}
 	}
 	return xslices.Filter(slices.Concat(meant, g.newFiles), func(name string) bool {
 		extension := strings.ToLower(path.Ext(name))

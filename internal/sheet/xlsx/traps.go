@@ -21,7 +21,10 @@ var (
 	comparing     = regexp.MustCompile(`[=<>]|\wIFS?\(`)
 	equating      = regexp.MustCompile(`[^<>]=|<>`)
 	// A sign after a comma, a bracket or a comparison is no arithmetic.
-	calculating     = regexp.MustCompile(`[\w)]\s*[-+*/]\s*[^0\s]|[\w)]\s*[-+*/]\s*0\.|SUM|AVERAGE`)
+	calculating = regexp.MustCompile(`[\w)]\s*[-+*/]\s*[^0\s]|[\w)]\s*[-+*/]\s*0\.|SUM|AVERAGE`)
+	// excelize takes only the first cell of a range in NPV, and binary noise for a digit where a step is a fraction.
+	periodsInRange  = regexp.MustCompile(`\bNPV\(.*:`)
+	stepping        = regexp.MustCompile(`\b(CEILING|FLOOR)[\w.]*\(.*,\s*(\d*\.\d|\D)`)
 	fractionLiteral = regexp.MustCompile(`\.\d|/`)
 )
 
@@ -44,7 +47,11 @@ func (c *calculator) isTrapped(j *job) bool {
 		}
 		return `""`
 	})
-	if !comparing.MatchString(bare) {
+	if periodsInRange.MatchString(bare) {
+		return true
+	}
+	stepped := stepping.MatchString(bare)
+	if !comparing.MatchString(bare) && !stepped {
 		return false
 	}
 	if fractionLiteral.MatchString(bare) {
@@ -59,7 +66,7 @@ func (c *calculator) isTrapped(j *job) bool {
 	}
 	condition, _, _ := strings.Cut(bare, ",")
 	equatesSums := equating.MatchString(condition) && calculating.MatchString(condition) && !strings.Contains(condition, "ROUND(")
-	return found&digitText != 0 || found&fraction != 0 && equatesSums
+	return found&digitText != 0 || found&fraction != 0 && (equatesSums || stepped)
 }
 
 var criteriaCall = regexp.MustCompile(`\w+IFS?\(`)

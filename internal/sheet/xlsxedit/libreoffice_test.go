@@ -106,22 +106,14 @@ func TestLibreOfficeComputesTheSame(t *testing.T) {
 }
 
 // A workbook that asks to be recalculated, as most that a script wrote do, has its formulas computed again by the reader.
-func TestTheReaderShowsWhatWasRecomputed(t *testing.T) {
+func TestTheReaderDoesNotOverruleAResult(t *testing.T) {
 	raw := oracleBook(t)
-	flagged := zipped(with(unzip(t, raw), "xl/workbook.xml", "</workbook>", `<calcPr fullCalcOnLoad="1"/>`))
-	want := values(t, raw, 1)
-	for name, raw := range map[string][]byte{"with results": flagged, "without": withoutResults(t, flagged)} {
-		got := values(t, raw, 1)
-		for i, text := range oracleFormulas {
-			at := cell.Name(i, 0)
-			a, _ := strconv.ParseFloat(got[at].Text, 64)
-			b, _ := strconv.ParseFloat(want[at].Text, 64)
-			if got[at].Text != want[at].Text && got[at] != cell.Uncalculated && (a == 0 || math.Abs(a-b) > 1e-6*math.Abs(a)) {
-				t.Errorf("%s: %s reads as %q, want %q", name, text, got[at].Text, want[at].Text)
-			}
-			if got[at] == cell.Uncalculated {
-				t.Log("UNC", name, text)
-			}
+	want, got := values(t, raw, 1), values(t, zipped(with(unzip(t, raw), "xl/workbook.xml", "</workbook>", `<calcPr fullCalcOnLoad="1"/>`)), 1)
+	for i, text := range oracleFormulas {
+		at := cell.Name(i, 0)
+		mayDoubt := !strings.Contains(text, "NPV") && !strings.Contains(text, "FLOOR")
+		if got[at].Text != want[at].Text && (got[at] != cell.Uncalculated || !mayDoubt) {
+			t.Errorf("%s reads as %q, want %q", text, got[at].Text, want[at].Text)
 		}
 	}
 }
