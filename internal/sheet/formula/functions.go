@@ -84,7 +84,7 @@ var functions = func() map[string]function {
 // CheckCall refuses a call of one of Excel's functions with the wrong number of arguments, and reports whether it is one.
 func CheckCall(name string, count int) (known bool, err error) {
 	f, known := functions[name]
-	odd := slices.Contains([]string{"SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "LET"}, name)
+	odd := slices.Contains([]string{"SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS", "LET"}, name) //nolint:misspell // a function
 	switch {
 	case !known:
 	case count < f.least:

@@ -165,7 +165,7 @@ func (t *typist) setCell(row, column int, above splice.Element) error {
 		return errMarker
 	}
 	// Whether a guess at a secret changes the cell must not show.
-	isSecret := t.secrets.isSecret(t.textOf(old))
+	isSecret := t.secrets.isSecret(t.textOf(old)) || t.secrets.isSecret(old.Child("f").Text())
 	if isSecret {
 		in.usual = recalc.Value{}
 	}

@@ -132,7 +132,8 @@ func TestWhatCannotBeComputedIsDroppedAndNamed(t *testing.T) {
 }
 
 func withTable(parts map[string]string) map[string]string {
-	parts[sheet1] = parts[sheet1][:strings.Index(parts[sheet1], `<row r="5">`)] + "</sheetData></worksheet>"
+	list, _, _ := strings.Cut(parts[sheet1], `<row r="5">`)
+	parts[sheet1] = list + "</sheetData></worksheet>"
 	parts["xl/worksheets/sheet2.xml"] = strings.Replace(parts["xl/worksheets/sheet2.xml"], "Plan!B5", "SUM(Costs[Cost])", 1)
 	return attach(parts, sheet1, "table", "xl/t.xml", `<table displayName="Costs" ref="A1:C4"><autoFilter ref="A1:C4"/><tableColumns><tableColumn name="Item"/>`+
 		`<tableColumn name="Cost"/><tableColumn name="Year"><calculatedColumnFormula>B2*12</calculatedColumnFormula></tableColumn></tableColumns></table>`)
@@ -161,7 +162,7 @@ func TestAnAppendedRowJoinsItsList(t *testing.T) {
 
 func TestWhatLooksWrongIsNoted(t *testing.T) {
 	raw := zipped(withFrame(budget(), `<dataValidations><dataValidation type="list" sqref="D2:D4"><formula1>"Open, Paid"</formula1></dataValidation></dataValidations>`))
-	reports(t, change(t, raw, "D2", "Paid\npayed"), "list of D3 offers only: Open, Paid.")
+	reports(t, change(t, raw, "D2", "Paid\nLate"), "list of D3 offers only: Open, Paid.")
 	reports(t, change(t, raw, "A5 +1", "Gym\t5"), "has formulas there: C5.")
 }
 

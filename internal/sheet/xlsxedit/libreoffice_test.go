@@ -23,6 +23,8 @@ const oracleData = "Name\tAmount\tDay\tCode\tRate\n" +
 	"  two  spaces \t1234.567\t2025-01-01\t\t2.675"
 
 // oracleFormulas stand in another sheet than their data, which @ names.
+//
+//nolint:misspell // these are the names of functions
 var oracleFormulas = strings.Split(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(`
 @B2+@B3*2 | -@B2^2 | @B2% | @B2/@B4 | @A2+1 | @B4 | @B4&"x" | @D2&@B3 | @D3+1 | @D3=@D4 | @A2="APPLE" | @E3+@E4=@E5 | @A2<@A3 | @B2>=10 | 2^@B3 | @E3+@E4-@E5
 SUM(@B:B) | SUM(@D2:D6) | SUM(@B2:B3,@E2:E6,5) | AVERAGE(@B2:B6) | MIN(@B2:B6) | MAX(@A2:A6) | COUNT(@A1:E6) | COUNTA(@A1:E6) | COUNTBLANK(@B2:B6) | SUM(@B2:B6 @A3:E5)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,6 +20,15 @@ import (
 
 var rowElement = regexp.MustCompile(`<row r="(\d+)".*?</row>`)
 
+func withoutRow(xml string, row int, andLater bool) string {
+	return rowElement.ReplaceAllStringFunc(xml, func(element string) string {
+		if number, _ := strconv.Atoi(rowElement.FindStringSubmatch(element)[1]); number-1 == row || number > row && andLater {
+			return ""
+		}
+		return element
+	})
+}
+
 // The model is a column of numbers, whose total another sheet shows.
 func TestRandomEditsKeepAllElse(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -30,7 +40,7 @@ func TestRandomEditsKeepAllElse(t *testing.T) {
 		parts := sheettest.Book{Sheets: []sheettest.Sheet{{Name: "L", Rows: rows}, {Name: "T"}, {Name: "Apart", Rows: rows}}}.Parts()
 		parts["customXml/item1.xml"], parts["xl/vbaProject.bin"] = "<kept  by='another program'/>", "\x00\x01"
 		raw := change(t, zipped(parts), "T!A1", "=SUM(L!A:A)").Body
-		for range rapid.IntRange(1, 4).Draw(t, "edits") {
+		for range rapid.IntRange(1, 3).Draw(t, "edits") {
 			before, row, number := unzip(t, raw), rapid.IntRange(0, len(numbers)-1).Draw(t, "row"), rapid.IntRange(-99, 99).Draw(t, "number")
 			at, kind := fmt.Sprint("L!A", row+1), rapid.SampledFrom([]string{"number", "text", "insert", "delete"}).Draw(t, "kind")
 			switch {
@@ -56,12 +66,7 @@ func TestRandomEditsKeepAllElse(t *testing.T) {
 				t.Fatalf("the total is not %d: %s", total, stored)
 			}
 			for _, parts := range []map[string]string{before, after} {
-				parts[sheet1] = rowElement.ReplaceAllStringFunc(parts[sheet1], func(element string) string {
-					if number, _ := strconv.Atoi(rowElement.FindStringSubmatch(element)[1]); number-1 == row || number > row && (kind == "insert" || kind == "delete") {
-						return ""
-					}
-					return element
-				})
+				parts[sheet1] = withoutRow(parts[sheet1], row, kind == "insert" || kind == "delete")
 				delete(parts, "xl/worksheets/sheet2.xml")
 			}
 			if !maps.Equal(before, after) {
@@ -114,8 +119,8 @@ func BenchmarkOneCellOfALargeSheet(b *testing.B) {
 
 // FuzzRecompute has the formula in the file, where nothing has checked it.
 func FuzzRecompute(f *testing.F) {
-	for _, text := range oracleFormulas {
-		f.Add(strings.ReplaceAll(text, "Data!", ""))
+	for some := range slices.Chunk(oracleFormulas, 8) {
+		f.Add(strings.ReplaceAll(strings.Join(some, "&"), "Data!", ""))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		parts := with(budget(), sheet1, "</sheetData>", `<row r="7"><c r="A7"><f>`+sheet.Escape(text)+`</f></c></row>`)

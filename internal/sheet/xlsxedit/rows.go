@@ -94,14 +94,28 @@ func (j *job) moveRows(m move, b block) error {
 		}
 	}
 	s.rows, s.listed, s.changed, j.move, j.edit.Was = rows, nil, true, m, m.was
-	if model != nil && m.count*len(model.cells) > maxCells {
-		return errManyCells
-	}
-	for number := m.at; model != nil && number < m.at+m.count; number++ {
-		s.copyLook(number, model)
+	if err := s.addRows(m, model); err != nil {
+		return err
 	}
 	if j.hasMacros() {
 		j.note("The workbook has macros. As in Excel, addresses in their code do not follow the rows.")
+	}
+	return nil
+}
+
+// addRows fills the gap that a move has left, all at once since the rows below have to make way.
+func (s *worksheet) addRows(m move, model *row) error {
+	if m.count*len(model.all()) > maxCells {
+		return errManyCells
+	}
+	added := make([]*row, max(m.count, 0))
+	for i := range added {
+		added[i] = s.newRow(m.at + i)
+	}
+	at, _ := s.findRow(m.at)
+	s.rows = slices.Insert(s.rows, at, added...)
+	for i := 0; model != nil && i < m.count; i++ {
+		s.copyLook(m.at+i, model)
 	}
 	return nil
 }

@@ -173,7 +173,7 @@ func (j *job) fill(rows *sheetapi.TypedRows) error {
 				j.changed.More++
 			}
 		}
-		s.rows = append(s.rows, &row{number: number, xml: s.frame.New("row", "r", strconv.Itoa(number+1)).WithInner(cells)})
+		s.rows = append(s.rows, s.newRow(number, cells))
 		if number++; j.pacer.Step(j.ctx) != nil {
 			return j.ctx.Err()
 		}

@@ -199,7 +199,7 @@ func styled(c splice.Element, style int) splice.Element {
 // copyLook gives a row without values the height and the styles of another, where it has none of its own.
 func (s *worksheet) copyLook(number int, model *row) {
 	r := s.edit(number)
-	for _, name := range strings.Fields("s customFormat ht customHeight outlineLevel") {
+	for name := range strings.FieldsSeq("s customFormat ht customHeight outlineLevel") {
 		if r.xml.Attr(name) == "" && !model.xml.Flag("hidden", false) {
 			r.xml = r.xml.Set(name, model.xml.Attr(name))
 		}

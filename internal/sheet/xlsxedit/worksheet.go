@@ -203,11 +203,15 @@ func (s *worksheet) rowsIn(cells cell.Range) []*row {
 
 func (s *worksheet) cell(row, column int) splice.Element { return s.row(row).cell(column) }
 
+func (s *worksheet) newRow(number int, cells ...[]byte) *row {
+	return &row{number: number, xml: s.frame.New("row", "r", strconv.Itoa(number+1)).WithInner(cells...)}
+}
+
 // edit gives a row that may be changed, and makes it if there is none.
 func (s *worksheet) edit(number int) *row {
 	at, found := s.findRow(number)
 	if s.changed = true; !found {
-		s.rows = slices.Insert(s.rows, at, &row{number: number, xml: s.frame.New("row", "r", strconv.Itoa(number+1))})
+		s.rows = slices.Insert(s.rows, at, s.newRow(number))
 	}
 	if !s.rows[at].edited {
 		cells := slices.Clone(s.rows[at].all())
