@@ -138,9 +138,9 @@ type textFile struct {
 	word *textFile
 }
 
-// open reads a located file as text that may be changed. The encoding may be empty.
-func (e *Env) open(ctx context.Context, path string, info workspace.Info, encoding string) (textFile, error) {
-	return e.openAs(ctx, path, info, encoding, false)
+// open reads a located file as text that may be changed.
+func (e *Env) open(ctx context.Context, path string, info workspace.Info) (textFile, error) {
+	return e.openAs(ctx, path, info, "", false)
 }
 
 // openChangeable is open for a caller that can also change a Word file.
@@ -191,7 +191,7 @@ func (e *Env) openExact(ctx context.Context, path string) (textFile, error) {
 	if err != nil {
 		return textFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return e.open(ctx, path, info, "")
+	return e.open(ctx, path, info)
 }
 
 // openToEdit locates and reads a text file or a Word file, in which the call will look for the text sought.

@@ -61,7 +61,7 @@ func (e *Env) openTemplate(ctx context.Context, typed, to string) (template lett
 		template.raw, err = e.load(ctx, name, info)
 		return template, err
 	}
-	if template.textFile, err = e.open(ctx, name, info, ""); err != nil {
+	if template.textFile, err = e.open(ctx, name, info); err != nil {
 		return template, err
 	}
 	if template.markers.Count() > 0 {

@@ -133,7 +133,7 @@ func (e *Env) saveTarget(ctx context.Context, typed string, sources ...string) (
 	case filetype.IsWorkbook(target):
 		return old, format, fmt.Errorf("%s exists, and a workbook is never replaced. Save under another name", target)
 	}
-	if old, err = e.open(ctx, target, info, ""); err == nil {
+	if old, err = e.open(ctx, target, info); err == nil {
 		err = e.mayReplace(old)
 	}
 	return old, format, err

@@ -40,7 +40,7 @@ func planWrite(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("%s: %w", path, err)
 	}
-	old, err := env.open(ctx, path, info, "")
+	old, err := env.open(ctx, path, info)
 	if err != nil {
 		return Plan{}, err
 	}
