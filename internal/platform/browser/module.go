@@ -36,7 +36,9 @@ type worker struct{ shim js.Value }
 func (w worker) Call(ctx context.Context, _, function string, request module.Message) (module.Message, error) {
 	id, listener := w.shim.Call("nextId"), progressListener(ctx)
 	defer listener.Release()
-	reply, err := meanings{}.call(ctx, w.shim, "call", id, function, frameToJS(request), listener)
+	asked := questionListener(ctx)
+	defer asked.Release()
+	reply, err := meanings{}.call(ctx, w.shim, "call", id, function, frameToJS(request), listener, asked)
 	if thrown, ok := errors.AsType[*exception](err); ok {
 		return nil, &module.Error{Message: thrown.message, Unavailable: thrown.name == "Unavailable"}
 	}
@@ -55,6 +57,19 @@ func progressListener(ctx context.Context) js.Func {
 	report := module.Progress(ctx)
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
 		report(args[0].Int(), args[1].Int())
+		return nil
+	})
+}
+
+// questionListener is an OnQuestion of modules.js. It answers from a goroutine, since a js.Func must not block.
+func questionListener(ctx context.Context) js.Func {
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		frame, respond := bytesFromJS(args[0]), args[1]
+		go func() {
+			question, _ := module.ParseFrame(frame) // the callback refuses an empty message
+			answer, _ := module.CallBack(ctx, question)
+			respond.Invoke(frameToJS(answer))
+		}()
 		return nil
 	})
 }
