@@ -27,7 +27,14 @@ func TestCellsShowsWhatFollowsAndUndoes(t *testing.T) {
 	if want := "-Plan!B2 (Rent, Cost): 500\n+Plan!B2 (Rent, Cost): 550\n-Plan!B4 (All, Cost): 620\n+Plan!B4 (All, Cost): 670\n"; err != nil || plan.Diffs[0].Unified != want {
 		t.Fatalf("the card is %+v (%v)", plan.Diffs, err)
 	}
+	b.put("~$b.xlsx", "")
+	if _, err := plan.Apply(t.Context()); err == nil || os.Remove(filepath.Join(b.dir, "~$b.xlsx")) != nil {
+		t.Error("a workbook that was opened meanwhile was changed")
+	}
 	b.tableCall("cells", `{"path": "b.xlsx", "at": "A4", "insert": 1, "values": "Bus\t30"}`, true, "Inserted row 4 and set 2 cells", "follow:\nPlan!B5 (All, Cost): 650 (was 620)")
+	if card := b.env.ReadableDiff(t.Context(), journal.FileChange{Path: "b.xlsx"}, []byte(budgetBook), b.onDisk("b.xlsx")); !strings.Contains(card.Unified, "+Bus\t30") {
+		t.Errorf("the turn's card has %+v", card)
+	}
 	b.tableCall("read", `{"path": "b.xlsx"}`, true, "4\tBus,30\n5\tAll,650")
 	b.tableCall("cells", `{"path": "b.xlsx", "at": "B4", "values": "30"}`, true, "nothing was changed")
 	b.tableCall("cells", `{"path": "b.xlsx", "at": "D1:D5000", "values": "=B$5+1"}`, true, "more cells")
@@ -40,7 +47,7 @@ func TestCellsShowsWhatFollowsAndUndoes(t *testing.T) {
 	if _, err := b.env.Journal.Undo(t.Context(), journal.Selection{Turn: b.env.Turn}); err != nil {
 		t.Fatal(err)
 	}
-	if raw, _ := os.ReadFile(filepath.Join(b.dir, "b.xlsx")); string(raw) != budgetBook {
+	if string(b.onDisk("b.xlsx")) != budgetBook {
 		t.Error("undo did not give the same bytes")
 	}
 }

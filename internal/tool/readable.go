@@ -7,18 +7,22 @@ import (
 	"alcove/internal/workspace/journal"
 )
 
-// ReadableSides gives two versions of a file as people compare them, which for a Word file is its text. Either may be
-// empty. If one cannot be read, both stay as they are.
+// maxComparedBook keeps the card of a turn from waiting for a large workbook to be read twice.
+const maxComparedBook = 1 << 20
+
+// ReadableSides gives two versions of a file as people compare them, which for a Word file or a workbook is its text.
+// Either may be empty. If one cannot be read, both stay as they are.
 func (e *Env) ReadableSides(ctx context.Context, path string, before, after []byte) (_, _ []byte, isText bool) {
 	sides := [2][]byte{before, after}
 	for i, raw := range sides {
 		if len(raw) == 0 {
 			continue
 		}
-		if filetype.Of(path, raw) != filetype.Word {
+		format := filetype.Of(path, raw)
+		if format != filetype.Word && (format != filetype.Workbook || len(raw) > maxComparedBook) {
 			return before, after, false
 		}
-		extracted, err := e.quickText(ctx, path, filetype.Word, raw)
+		extracted, err := e.quickText(ctx, path, format, raw)
 		if err != nil {
 			return before, after, false
 		}
@@ -31,7 +35,7 @@ func (e *Env) ReadableSides(ctx context.Context, path string, before, after []by
 }
 
 // SameText is the note on a document whose text is as it was.
-const SameText = "The text is the same. Only its formatting or tracked changes differ."
+const SameText = "The text is the same. Only its formatting, formulas or tracked changes differ."
 
 // ReadableDiff is NewDiff with ReadableSides.
 func (e *Env) ReadableDiff(ctx context.Context, change journal.FileChange, before, after []byte) Diff {
