@@ -1,6 +1,6 @@
 // One file's change, line by line.
-import { compareWords } from "./diff-words.js";
 import { CellChanges } from "./diff-cells.js";
+import { compareWords } from "./diff-words.js";
 import { formatCount } from "./format.js";
 import { FileLink, lineLink, useLinksTo } from "./links.js";
 import { html, useMemo, useState } from "./preact.js";

@@ -190,6 +190,7 @@ func TestNewSheetsAndWorkbooks(t *testing.T) {
 	for index, raw := range map[int][]byte{0: nil, 2: zipped(budget())} {
 		changed, err := add(raw, "R&D")
 		must(t, err)
+		reports(t, changed, "'R&D'!A2:E2 >=1+1 | 2024-03-01 | 1.1 | 0.15 | TRUE")
 		got := values(t, change(t, changed.Body, "R&D!A3", "x").Body, index)
 		for column, want := range data {
 			if c := got[cell.Name(1, column)]; c.Kind != want.Kind || c.Text != want.Text {

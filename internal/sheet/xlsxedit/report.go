@@ -14,6 +14,7 @@ import (
 const (
 	// So many cells that were set or deleted are listed, and so many of those that follow.
 	listedCells, listedResults = 120, 60
+	listedRows                 = 20
 	shownLength, labelLength   = 300, 40
 	notComputed                = "not computed"
 )
@@ -33,6 +34,9 @@ func (j *job) report() {
 				}
 			}
 		}
+	}
+	if j.listsRows {
+		j.listRows()
 	}
 	typed := map[recalc.Address]bool{}
 	for _, at := range j.edit.Set {
@@ -59,6 +63,19 @@ func (j *job) list(change func() sheetapi.CellChange) {
 		j.changed.Cells = append(j.changed.Cells, change())
 	} else {
 		j.changed.More++
+	}
+}
+
+func (j *job) listRows() {
+	for _, r := range j.target.rowsIn(wholeRows(0, listedRows)) {
+		texts := make([]string, max(r.width(), 1))
+		for _, c := range r.all() {
+			texts[c.column] = j.secrets.hide(j.textOf(c.xml))
+		}
+		cells := oneCell(r.number, 0)
+		cells.LastColumn = len(texts) - 1
+		shown, _ := text.Clip(strings.Join(texts, " | "), shownLength)
+		j.changed.Cells = append(j.changed.Cells, sheetapi.CellChange{Place: j.target.place(cells), After: shown})
 	}
 }
 

@@ -167,9 +167,7 @@ func (j *job) fill(rows *sheetapi.TypedRows) error {
 				c = withValue(c, value, false)
 			}
 			cells = append(cells, c...)
-			if len(j.edit.Set) < listedCells {
-				j.edit.Set = append(j.edit.Set, recalc.Address{Sheet: s.index, Row: number, Column: column})
-			} else {
+			if number >= listedRows {
 				j.changed.More++
 			}
 		}

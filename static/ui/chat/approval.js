@@ -43,7 +43,7 @@ export function ApprovalCard({ client, approval, caller, onAnswered }) {
   return html`<section class="approval stack tight" aria-label="Approval">
     <div class="row">
       <h2 class="row grow"><${Icon} name="shield" /><span role="alert">${title}</span></h2>
-      ${!!diffs?.length && html`<button class="button small" onClick=${() => editors?.showApproval(approval)}>Side by side</button>`}
+      ${diffs?.some((diff) => !diff.cells) && html`<button class="button small" onClick=${() => editors?.showApproval(approval)}>Side by side</button>`}
     </div>
     ${caller && html`<p class="hint">Asked by an agent outside this tab, which calls itself <strong><bdi>${reveal(caller)}</bdi></strong>.</p>`}
     ${command && html`<${ExactText} label="Command" text=${command} />`}
