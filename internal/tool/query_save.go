@@ -64,7 +64,9 @@ func (e *Env) planSaveSheet(ctx context.Context, tables queryTables, args Args, 
 			return Plan{}, err
 		}
 		sample, _ := showResult(reply, e.Budget/2)
-		return e.planNewSheet(ctx, target, sheetapi.NewSheet{Name: sheet, Rows: reply.Sheet}, sample)
+		plan, err := e.planNewSheet(ctx, target, sheetapi.NewSheet{Name: sheet, Rows: reply.Sheet}, sample)
+		plan.Title = fmt.Sprintf("Add the sheet %q to %s, with %s", sheet, target, counted(reply.Total, "row"))
+		return plan, err
 	}
 	opened := tables // a plan that is put off must ask for the workbook too, which it opens later
 	if !slices.Contains(tables.files, target) {

@@ -56,6 +56,9 @@ func TestAQuerySavesANewSheet(t *testing.T) {
 	}
 	b.gives(`select * from 'book.xlsx#Q#1 & more'`, "00721,2024-01-31,1200.5,=1+1,40|00015,2024-02-01,7,@SUM(A1),40")
 
+	if plan, err := b.plan("query", `{"sql": "select 1", "save": "book.xlsx#One"}`); err != nil || plan.Title != `Add the sheet "One" to book.xlsx, with 1 row` {
+		t.Errorf("the card says %q, %v", plan.Title, err)
+	}
 	b.saves(`select 1 as n`, "fresh.xlsx#One", true)
 	b.gives(`select n from 'fresh.xlsx#One'`, "1")
 	b.saves(`select no from 'invoices.csv' where sum < 0`, "fresh.xlsx#None", true, "0 rows")

@@ -46,7 +46,7 @@ from 'invoices.xlsx' left join 'bank/*.csv' on Reference = No group by No having
 	p.waitIn("[role=grid]", "=Equal Ltd")
 	p.inspect("reconcile-sheet")
 
-	p.click("Undo invoices.xlsx")
+	p.click("Undo this turn")
 	p.waitIn(".changes", "Undone")
 	wantFile(t, dir, "invoices.xlsx", invoices)
 }
