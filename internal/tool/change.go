@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
@@ -72,20 +71,17 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 
 // partlyDone gives the diffs of the changes that were made before a failure, and an error that names their files.
 func (e *Env) partlyDone(changes []journal.Change, made int, diffs []Diff, cause error) (result Result, err error) {
+	isFile := func(change journal.Change) bool { return change.Before.IsFile() || change.After.IsFile() || change.From != "" }
+	files, isDone := len(xslices.Filter(changes, isFile)), map[string]bool{}
 	var done []string
-	files := 0
-	for i, change := range changes {
-		if change.Before.IsFile() || change.After.IsFile() {
-			if files++; i < made {
-				done = append(done, change.Path)
-			}
-		}
+	for _, change := range xslices.Filter(journal.Made(changes, made, cause), isFile) {
+		done, isDone[change.Path] = append(done, change.Path), true
 	}
 	if len(done) == 0 {
 		return result, fmt.Errorf("no file was changed: %w", cause)
 	}
 	for _, diff := range diffs {
-		if slices.Contains(done, diff.Path) {
+		if isDone[diff.Path] {
 			result.Diffs = append(result.Diffs, e.Redacted(diff))
 		}
 	}

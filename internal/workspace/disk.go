@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -23,7 +24,7 @@ const readAttempts = 4
 // since a link would give a guarded file a second, unguarded name.
 type Disk struct {
 	root    *os.Root
-	writing sync.Mutex // swap files have fixed names
+	writing [64]sync.Mutex // by the hash of a path, since swap files have fixed names
 }
 
 // OpenDisk opens dir as a project.
@@ -175,8 +176,9 @@ func (d *Disk) ReadRange(_ context.Context, name string, offset int64, length in
 
 // Write implements FS.
 func (d *Disk) Write(_ context.Context, name string, data []byte, mode fs.FileMode) error {
-	d.writing.Lock()
-	defer d.writing.Unlock()
+	writing := &d.writing[crc32.ChecksumIEEE([]byte(Fold(name)))%uint32(len(d.writing))]
+	writing.Lock()
+	defer writing.Unlock()
 	old, err := d.look(name)
 	switch {
 	case errors.Is(err, ErrNotFound):

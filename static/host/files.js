@@ -45,11 +45,13 @@ const directoryIn = (parent, name, create = false) =>
 const unless = (name, attempt) => attempt.catch((error) => (is(error, name) ? null : Promise.reject(error)));
 
 /**
- * Runs the changes to one path in turn, across tabs too: two writers would fight over the swap file.
+ * Runs the changes to one path in turn, across tabs too: two writers would fight over the swap file, and two moves
+ * would both find the name free. Some disks know ß and SS as one.
  * @param {string} path
  * @param {() => Promise<void>} change
  */
-const inTurn = (path, change) => navigator.locks.request(`file:${path.normalize().toLowerCase()}`, change);
+const inTurn = (path, change) =>
+  navigator.locks.request(`file:${path.normalize().toLowerCase().toUpperCase()}`, change);
 
 export class Folder {
   #root;

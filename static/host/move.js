@@ -7,6 +7,9 @@
 const sources = /\.(py[cdow]?|pl|rb|class|jar)$/i;
 const programs = /\.((ba|t?c|k)?sh|shar|run|out|desktop|jnlp|deb|rpm|pkg|apk|crx|efi|swf|spl|pet|pup|slp)$/i;
 
+// Other systems add these. Files move side by side, but the user is to get one question at a time.
+const elsewhere = /\.(exe|msi|com|bat|cmd|scr|ps1|vbs|js|reg|dmg|app|command)$/i;
+
 // A browser without windows cannot show the question, and would wait for ever.
 const cannotAsk = navigator.userAgent.includes("HeadlessChrome");
 
@@ -33,11 +36,15 @@ async function isBetterCopied(file, name) {
  */
 export async function moveFile(file, parent, name, refuseTaken) {
   if (!file.move || (await isBetterCopied(file, name))) throw failure("CannotRename");
-  await refuseTaken();
-  await file.move(parent, name).catch((error) => {
-    if (error.name === "NotSupportedError") throw failure("CannotRename");
-    if (error.name === "NotFoundError") throw failure("Link"); // the file was there just now, so the name is a link's
-    // The name has been looked up, so a TypeError is not about that: it is how Chromium reports a no.
-    throw error.name === "TypeError" ? failure("Declined") : error;
-  });
+  const move = async () => {
+    await refuseTaken();
+    await file.move?.(parent, name).catch((error) => {
+      if (error.name === "NotSupportedError") throw failure("CannotRename");
+      if (error.name === "NotFoundError") throw failure("Link"); // the file was there just now, so the name is a link's
+      // The name has been looked up, so a TypeError is not about that: it is how Chromium reports a no.
+      throw error.name === "TypeError" ? failure("Declined") : error;
+    });
+  };
+  const mayAsk = [sources, programs, elsewhere].some((types) => types.test(name));
+  await (mayAsk ? navigator.locks.request("move:question", move) : move());
 }

@@ -95,8 +95,11 @@ func describe(outcome journal.Outcome, verb, did, name string) string {
 	lines := []string{"No file was changed: there was none to " + verb + " in " + name + "."}
 	if len(outcome.Restored) > 0 {
 		lines[0] = did + " the changes to " + tool.Some(outcome.Restored, namesRoom) + ". That was " + name + "."
-	} else if len(outcome.Left) > 0 {
+	} else if len(outcome.Left) > 0 || outcome.Stopped {
 		lines[0] = "Could not " + verb + " " + name + "."
+	}
+	if outcome.Stopped {
+		lines = append(lines, "It was stopped before the end. Another "+verb+" does the rest.")
 	}
 	for _, left := range outcome.Left {
 		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")

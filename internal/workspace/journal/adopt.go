@@ -14,10 +14,7 @@ func (j *Journal) Adopt(ctx context.Context, turnID, path string, before Version
 		if err != nil || !b.kept[j.blobKey(turnID, before.Hash)] {
 			return err // without those bytes the change could not be taken back
 		}
-		if err := b.reserve(ctx, b.turn, b.due); err != nil {
-			return err
-		}
-		if err := b.keep(ctx, after, data); err != nil {
+		if err := b.keep(ctx, map[string][]byte{after.Hash: data}); err != nil {
 			return err
 		}
 		return format.Save(ctx, j.store, b.nextKey(), step{Path: path, Before: before, After: after})

@@ -1,11 +1,13 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,11 +29,13 @@ type Change struct {
 	From  string
 	Holds []string
 
-	twin string
+	twin  string
+	index int // among the changes of the call, or noChange
 }
 
 // Apply makes changes in order, as part of a turn, creating missing parents. It stops at the first failure
-// and says how many were made. A directory that turns out not to be empty is kept, which is no failure.
+// and says how many were made; Made tells which. It reports to module.Progress, and a cancel stops it between files.
+// A directory that turns out not to be empty is kept, which is no failure.
 // A file that cannot be renamed is copied and deleted; for a directory that is workspace.ErrCannotRename.
 func (j *Journal) Apply(ctx context.Context, turnID string, changes []Change) (made int, err error) {
 	return j.applyAs(ctx, turn{ID: turnID}, changes)
@@ -50,41 +54,62 @@ func (j *Journal) applyAs(ctx context.Context, head turn, changes []Change) (mad
 			}
 		}
 	}
+	changes = slices.Clone(changes)
+	done := make([]bool, len(changes))
+	for i := range changes {
+		changes[i].index = i
+	}
 	err = j.exclusively(ctx, func() error {
 		batch, err := j.newBatch(ctx, head, changes)
 		if err != nil {
 			return err
 		}
-		for made < len(changes) {
-			if err := ctx.Err(); err != nil {
-				return err
+		progress := newProgress(ctx, len(changes))
+		batch.finished = func(index int) {
+			if index != noChange {
+				done[index], made = true, made+1
+				progress.advance()
 			}
-			change := changes[made]
-			if change.From != "" {
-				moved, err := batch.moveAll(ctx, independentMoves(changes[made:]))
-				if made += moved; err != nil {
-					return err
-				}
-				continue
-			}
-			if err := batch.apply(context.WithoutCancel(ctx), change); err != nil {
-				return fmt.Errorf("%s: %w", change.Path, err)
-			}
-			made++
 		}
-		return nil
+		return batch.applyAll(ctx, changes)
 	})
+	if slices.Contains(done[:made], false) {
+		err = &gapError{err, done}
+	}
 	return made, err
+}
+
+// gapError is the failure of a change that later ones, which were under way, have overtaken.
+type gapError struct {
+	error
+	done []bool
+}
+
+func (e *gapError) Unwrap() error { return e.error }
+
+// Made picks the changes that a call of Apply made, from what it returned. They need not be the first ones.
+func Made(changes []Change, made int, err error) (picked []Change) {
+	gap, found := errors.AsType[*gapError](err)
+	if !found {
+		return changes[:made]
+	}
+	for i, change := range changes {
+		if gap.done[i] {
+			picked = append(picked, change)
+		}
+	}
+	return picked
 }
 
 // batch is one call of Apply.
 type batch struct {
 	*Journal
 	turn     turn
-	count    int             // the number of the next step; a Create that failed in part leaves gaps
+	count    int             // the number of the next step; a run that failed in part leaves gaps
 	kept     map[string]bool // the keys of blobs already stored
 	due      int64           // bytes for which room has yet to be made
 	reserved bool
+	finished func(index int) // hears of each change that has been made
 }
 
 func (j *Journal) newBatch(ctx context.Context, head turn, changes []Change) (*batch, error) {
@@ -107,40 +132,93 @@ func (j *Journal) newBatch(ctx context.Context, head turn, changes []Change) (*b
 	return b, err
 }
 
-func (b *batch) apply(ctx context.Context, change Change) error {
-	current, old, err := Inspect(ctx, b.files, change.Path)
+func (b *batch) applyAll(ctx context.Context, changes []Change) error {
+	for len(changes) > 0 {
+		run, apply := independentWrites(changes), b.applyWrites
+		if changes[0].From != "" {
+			run, apply = independentMoves(changes), b.moveAll
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := apply(ctx, run); err != nil {
+			return err
+		}
+		changes = changes[len(run):]
+	}
+	return nil
+}
+
+func (c Change) step() step {
+	return step{Path: c.Path, Before: c.Before, After: c.After, Twin: c.twin}
+}
+
+func independentWrites(changes []Change) []Change {
+	span := newWriteSpan()
+	for i, change := range changes {
+		if change.From != "" || !span.add(change.step(), change.Source) {
+			return changes[:i]
+		}
+	}
+	return changes
+}
+
+// applyWrites makes a run of changes, as far as the first that is stale.
+func (b *batch) applyWrites(ctx context.Context, changes []Change) error {
+	run, stale := b.prepareWrites(ctx, changes)
+	return cmp.Or(b.record(ctx, run), stale)
+}
+
+// prepareWrites checks changes and stores their bytes. It gives the steps of those that come before its error.
+func (b *batch) prepareWrites(ctx context.Context, changes []Change) (run []write, stale error) {
+	var wanted, sources []step
+	for _, change := range changes {
+		if wanted = append(wanted, change.step()); change.Source != "" {
+			sources = append(sources, step{Path: change.Source, Before: change.After})
+		}
+	}
+	found, err := b.inspectAll(ctx, append(wanted, sources...))
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("%s: %w", changes[0].Path, err)
 	}
-	if current.Hash != change.Before.Hash {
-		return ErrChanged
-	}
-	change.Before = current // the mode and the time may be newer than the plan
-	if change.Source != "" {
-		if change.Data, err = b.expect(ctx, change.Source, change.After); err != nil {
-			return err
+	copied, directories, blobs := found[len(changes):], map[string]bool{}, map[string][]byte{}
+	for i, change := range changes {
+		err := found[i].mismatch(change.Before)
+		if change.Source != "" {
+			change.Data, err = copied[0].data, cmp.Or(err, copied[0].mismatch(change.After))
+			copied = copied[1:]
 		}
-	}
-	// Only now, so that a stale change costs no older turn its place.
-	if err := b.makeRoom(ctx); err != nil {
-		return err
-	}
-	if err := b.keep(ctx, change.Before, old); err != nil {
-		return err
-	}
-	if err := b.keep(ctx, change.After, change.Data); err != nil {
-		return err
-	}
-	if change.Before.Hash == "" {
-		if err := b.makeParents(ctx, change.Path); err != nil {
-			return err
+		if err == nil && change.Before.Hash == "" {
+			run, err = b.withParents(ctx, run, change.Path, directories)
 		}
+		if err != nil {
+			if len(run) > 0 && change.step().completes(run[len(run)-1].Step) {
+				run = run[:len(run)-1]
+			}
+			stale = fmt.Errorf("%s: %w", change.Path, err)
+			break
+		}
+		change.Before = found[i].Version // the mode and the time may be newer than the plan
+		blobs[change.Before.Hash], blobs[change.After.Hash] = found[i].data, change.Data
+		directories[change.Path] = change.After.Hash == directoryHash
+		run = append(run, write{intent{Step: change.step()}, change.Data, change.index})
 	}
-	err = b.record(ctx, step{Path: change.Path, Before: change.Before, After: change.After, Twin: change.twin}, change.Data)
-	if errors.Is(err, workspace.ErrNotEmpty) {
+	if len(run) == 0 {
+		return nil, stale // so that a stale change costs no older turn its place
+	}
+	if err := b.keep(context.WithoutCancel(ctx), blobs); err != nil {
+		return nil, fmt.Errorf("%s: %w", changes[0].Path, err)
+	}
+	return run, stale
+}
+
+// withParents adds to a run the directories that name needs. Known has those that are there, or will be.
+func (b *batch) withParents(ctx context.Context, run []write, name string, known map[string]bool) ([]write, error) {
+	err := b.eachMissingParent(ctx, name, known, func(dir string) error {
+		run = append(run, write{intent{Step: step{Path: dir, After: Directory(0)}}, nil, noChange})
 		return nil
-	}
-	return err
+	})
+	return run, err
 }
 
 func (b *batch) makeRoom(ctx context.Context) error {
@@ -154,51 +232,58 @@ func (b *batch) makeRoom(ctx context.Context) error {
 	return err
 }
 
-func (b *batch) makeParents(ctx context.Context, name string) error {
-	return b.eachMissingParent(ctx, name, func(dir string) error {
-		return b.record(ctx, step{Path: dir, After: Directory(0)}, nil)
+// keep makes room for the batch, and stores contents by their hashes.
+func (b *batch) keep(ctx context.Context, blobs map[string][]byte) error {
+	if err := b.makeRoom(ctx); err != nil {
+		return err
+	}
+	var fresh []string
+	for hash := range blobs {
+		if key := b.blobKey(b.turn.ID, hash); (Version{Hash: hash}).IsFile() && !b.kept[key] {
+			b.kept[key], fresh = true, append(fresh, hash)
+		}
+	}
+	return together(len(fresh), func(i int) error { return b.store.Put(ctx, b.blobKey(b.turn.ID, fresh[i]), blobs[fresh[i]]) })
+}
+
+// record takes a run as steps of the turn, up to the first failure.
+func (b *batch) record(ctx context.Context, run []write) (failure error) {
+	err := b.writeAll(ctx, b.numbered(run), lanes, func(one write, err error) bool {
+		if err == nil || errors.Is(err, workspace.ErrNotEmpty) {
+			b.finished(one.index)
+		} else if failure == nil {
+			failure = fmt.Errorf("%s: %w", one.Step.Path, err)
+		}
+		return failure == nil
 	})
+	return cmp.Or(failure, err)
 }
 
-func (b *batch) keep(ctx context.Context, version Version, data []byte) error {
-	key := b.blobKey(b.turn.ID, version.Hash)
-	if !version.IsFile() || b.kept[key] {
-		return nil
+func (b *batch) numbered(run []write) []write {
+	for i := range run {
+		run[i].Key = b.nextKey()
 	}
-	b.kept[key] = true
-	return b.store.Put(ctx, key, data)
+	return run
 }
 
-func (b *batch) record(ctx context.Context, one step, data []byte) error {
-	err := b.write(ctx, intent{Step: one, Key: b.nextKey()}, data)
-	if err == nil {
-		b.count++
-	}
-	return err
+func (b *batch) nextKey() string {
+	b.count++
+	return b.stepKey(b.turn.ID, b.count-1)
 }
 
-func (b *batch) nextKey() string { return b.stepKey(b.turn.ID, b.count) }
-
-// expect reads a path that must still be at the given version.
-func (j *Journal) expect(ctx context.Context, name string, wanted Version) ([]byte, error) {
-	current, data, err := Inspect(ctx, j.files, name)
-	if err == nil && current.Hash != wanted.Hash {
-		err = ErrChanged
-	}
-	return data, err
-}
-
-// eachMissingParent calls create for the absent directories above name, outermost first.
-func (j *Journal) eachMissingParent(ctx context.Context, name string, create func(dir string) error) error {
+// eachMissingParent calls create for the absent directories above name, outermost first. Known has the directories
+// that are there or will be, and is added to.
+func (j *Journal) eachMissingParent(ctx context.Context, name string, known map[string]bool, create func(dir string) error) error {
 	parent := path.Dir(name)
-	if parent == "." {
+	if parent == "." || known[parent] {
 		return nil
 	}
-	if _, err := j.files.Stat(ctx, parent); !errors.Is(err, workspace.ErrNotFound) {
-		return err
+	_, err := j.files.Stat(ctx, parent)
+	if errors.Is(err, workspace.ErrNotFound) {
+		if err = j.eachMissingParent(ctx, parent, known, create); err == nil {
+			err = create(parent)
+		}
 	}
-	if err := j.eachMissingParent(ctx, parent, create); err != nil {
-		return err
-	}
-	return create(parent)
+	known[parent] = err == nil
+	return err
 }

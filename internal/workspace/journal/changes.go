@@ -85,18 +85,33 @@ func (j *Journal) Contents(ctx context.Context, turnID string, change FileChange
 
 // Standing says where a file is now: "applied", "undone", or "diverged" when it is neither version.
 func (j *Journal) Standing(ctx context.Context, change FileChange) string {
-	if change.renamed && change.undone {
-		return "undone"
+	return j.Standings(ctx, []FileChange{change})[0]
+}
+
+// Standings is Standing for many files, which it reads together.
+func (j *Journal) Standings(ctx context.Context, changes []FileChange) []string {
+	standings := make([]string, len(changes))
+	var unknown []step
+	var places []int
+	for i, change := range changes {
+		switch {
+		case change.renamed && change.undone:
+			standings[i] = "undone"
+		case change.renamed && (change.After.Unread() || !change.After.IsFile()):
+			standings[i] = "applied" // a file is moved back whatever it now holds
+		default:
+			standings[i], unknown, places = "diverged", append(unknown, step{Path: change.Path}), append(places, i)
+		}
 	}
-	if change.renamed && (change.After.Unread() || !change.After.IsFile()) {
-		return "applied" // a file is moved back whatever it now holds
+	found, err := j.inspectAll(ctx, unknown)
+	for at, i := range places {
+		switch {
+		case err != nil:
+		case found[at].mismatch(changes[i].After) == nil:
+			standings[i] = "applied"
+		case found[at].mismatch(changes[i].Before) == nil:
+			standings[i] = "undone"
+		}
 	}
-	current, _, err := Inspect(ctx, j.files, change.Path)
-	switch {
-	case err == nil && current.Hash == change.After.Hash:
-		return "applied"
-	case err == nil && current.Hash == change.Before.Hash:
-		return "undone"
-	}
-	return "diverged"
+	return standings
 }

@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"strings"
-	"sync"
 
 	"alcove/internal/workspace"
 )
 
 // Create makes new files and directories as part of a minor turn, and gives each change's failure or nil.
-// It is as safe as Apply, but waits for the store a few times in all instead of several times a file.
-// Nothing is replaced, so one failure need not stop the others.
+// Nothing is replaced, so unlike Apply it need not stop at a failure.
 func (j *Journal) Create(ctx context.Context, turnID string, changes []Change) []error {
 	job := creation{failures: make([]error, len(changes))}
 	err := j.exclusively(ctx, func() (err error) {
@@ -38,34 +35,18 @@ func (j *Journal) Create(ctx context.Context, turnID string, changes []Change) [
 // creation is one call of Create.
 type creation struct {
 	*batch
-	todo     []newEntry // parents first
+	todo     []write // parents first
 	failures []error
 }
 
-type newEntry struct {
-	step
-	data  []byte
-	index int // among the changes, or -1 for a parent that they imply
-}
-
 func (c *creation) plan(ctx context.Context, changes []Change) {
-	known := map[string]bool{} // directories that are there, or will be
-	addParent := func(dir string) error {
-		if !known[dir] {
-			known[dir], c.todo = true, append(c.todo, newEntry{step{Path: dir, After: Directory(0)}, nil, -1})
-		}
-		return nil
-	}
+	known := map[string]bool{}
 	for i, change := range changes {
-		parent := path.Dir(change.Path)
 		if workspace.IsGit(change.Path) {
 			c.failures[i] = workspace.ErrGit
-		} else if !known[parent] {
-			c.failures[i] = c.eachMissingParent(ctx, change.Path, addParent)
-		}
-		if c.failures[i] == nil {
-			known[parent], known[change.Path] = true, !change.After.IsFile()
-			c.todo = append(c.todo, newEntry{step{Path: change.Path, After: change.After}, change.Data, i})
+		} else if c.todo, c.failures[i] = c.withParents(ctx, c.todo, change.Path, known); c.failures[i] == nil {
+			known[change.Path] = !change.After.IsFile()
+			c.todo = append(c.todo, write{intent{Step: step{Path: change.Path, After: change.After}}, change.Data, i})
 		}
 	}
 }
@@ -74,75 +55,41 @@ func (c *creation) keepAll(ctx context.Context) error {
 	if len(c.todo) == 0 {
 		return nil
 	}
-	if err := c.reserve(ctx, c.turn, c.due); err != nil {
-		return err
-	}
-	var fresh []newEntry
+	blobs := map[string][]byte{}
 	for _, entry := range c.todo {
-		if key := c.blobKey(c.turn.ID, entry.After.Hash); entry.After.IsFile() && !c.kept[key] {
-			c.kept[key], fresh = true, append(fresh, entry)
-		}
+		blobs[entry.Step.After.Hash] = entry.data
 	}
-	return together(len(fresh), func(i int) error {
-		return c.store.Put(ctx, c.blobKey(c.turn.ID, fresh[i].After.Hash), fresh[i].data)
-	})
+	return c.keep(ctx, blobs)
 }
 
 // run makes entries up to the first failure, which it takes off the list with all that lies in it.
+// They are taken one at a time, since their names are not known to differ.
 func (c *creation) run(ctx context.Context) {
-	made, err := c.writeAll(ctx)
-	if c.todo = c.todo[made:]; err == nil {
+	var made int
+	var failure error
+	err := c.writeAll(ctx, c.numbered(c.todo), 1, func(_ write, err error) bool {
+		if failure = err; err == nil {
+			made++
+		}
+		return err == nil
+	})
+	if c.todo, err = c.todo[made:], cmp.Or(err, failure); err == nil {
 		return
 	}
-	failed := c.todo[0]
+	failed := c.todo[0].Step
 	if !failed.After.IsFile() && errors.Is(err, ErrChanged) {
 		if info, err := c.files.Stat(ctx, failed.Path); err == nil && info.Kind == workspace.Dir {
 			c.todo = c.todo[1:]
 			return
 		}
 	}
-	var rest []newEntry
+	var rest []write
 	for i, entry := range c.todo {
-		if i > 0 && (failed.After.IsFile() || !strings.HasPrefix(entry.Path, failed.Path+"/")) {
+		if i > 0 && (failed.After.IsFile() || !strings.HasPrefix(entry.Step.Path, failed.Path+"/")) {
 			rest = append(rest, entry)
-		} else if entry.index >= 0 {
+		} else if entry.index != noChange {
 			c.failures[entry.index] = err
 		}
 	}
 	c.todo = rest
-}
-
-// writeAll is write for many steps under one intent. They are taken in turn, since a disk may know two names as one.
-func (c *creation) writeAll(ctx context.Context) (made int, err error) {
-	plans := make([]intent, len(c.todo))
-	for i, entry := range c.todo {
-		plans[i] = intent{Step: entry.step, Key: c.nextKey()}
-		c.count++
-	}
-	if err := c.intend(ctx, intent{Step: plans[0].Step, Key: plans[0].Key, Then: plans[1:]}); err != nil {
-		return 0, err
-	}
-	for ; made < len(plans); made++ {
-		if _, err = c.expect(ctx, plans[made].Step.Path, Version{}); err != nil {
-			break
-		}
-		if err := c.put(ctx, plans[made].Step, c.todo[made].data); err != nil {
-			_ = c.resolve(ctx, plans[:made+1])
-			return made, err
-		}
-	}
-	// As in write, the intent stands in for whatever cannot be recorded now.
-	_ = c.conclude(ctx, plans[:made]...)
-	return made, err
-}
-
-// together runs count calls of the store at once, which lets it put them on disk in one go.
-func together(count int, call func(i int) error) error {
-	failures := make([]error, count)
-	var calls sync.WaitGroup
-	for i := range count {
-		calls.Go(func() { failures[i] = call(i) })
-	}
-	calls.Wait()
-	return cmp.Or(failures...)
 }

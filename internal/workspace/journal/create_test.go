@@ -65,7 +65,7 @@ func TestMinorTurnsDoNotCrowdOutOthers(t *testing.T) {
 func TestACrashInCreateSparesWhatOthersPutAtItsLaterPaths(t *testing.T) {
 	r := newRig(t, openDisk(t, t.TempDir()), nil)
 	crash := &fault{countdown: 9, kill: true} // the turn, three copies, the intent, "a" in two steps, and half of "b"
-	New(faultyFiles{r.files, crash}, faultyStore{r.store, crash}, "p", DefaultLimits).Create(t.Context(), "t", creating("a", "b", "c"))
+	r.with(crash).Create(t.Context(), "t", creating("a", "b", "c"))
 	r.want("a", "a", "b", "")
 	r.userSaves("c", "")
 	r.undo(Selection{})

@@ -70,7 +70,10 @@ func (f faultyFiles) Write(ctx context.Context, name string, data []byte, mode f
 	if err != nil {
 		return err
 	}
-	return f.effect(func() error { return f.FS.Write(ctx, name, data, mode) })
+	return f.effect(func() error {
+		_ = f.FS.Remove(ctx, workspace.SwapPath(name))
+		return f.FS.Write(ctx, name, data, mode)
+	})
 }
 
 func (f faultyFiles) Mkdir(ctx context.Context, name string, mode fs.FileMode) error {
@@ -82,10 +85,15 @@ func (f faultyFiles) Remove(ctx context.Context, name string) error {
 }
 
 func (f faultyFiles) Rename(ctx context.Context, from, to string) error {
-	if from == "copied" {
+	if strings.HasPrefix(from, "copied") {
 		return workspace.ErrCannotRename
 	}
 	return f.effect(func() error { return f.FS.Rename(ctx, from, to) })
+}
+
+// with gives the same folder and journal, as a process sees them that the fault strikes.
+func (r rig) with(f *fault) rig {
+	return rig{New(faultyFiles{r.files, f}, faultyStore{r.store, f}, "p", DefaultLimits), r.t}
 }
 
 func (r rig) playTurn() {
@@ -132,7 +140,7 @@ func survives(t *testing.T, during string, f *fault) bool {
 
 	dir, when := t.TempDir(), fmt.Sprintf("after a fault at step %d", f.countdown)
 	r := newRig(t, openDisk(t, dir), start)
-	faulty := rig{New(faultyFiles{r.files, f}, faultyStore{r.store, f}, "p", DefaultLimits), t}
+	faulty := r.with(f)
 	if during == "turn" {
 		faulty.playTurn()
 	} else {

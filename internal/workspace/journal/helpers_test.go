@@ -53,7 +53,7 @@ func (r rig) must(err error) {
 func (r rig) userSaves(name, content string) {
 	r.t.Helper()
 	ctx := r.t.Context()
-	r.must(r.eachMissingParent(ctx, name, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) }))
+	r.must(r.eachMissingParent(ctx, name, map[string]bool{}, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) }))
 	r.must(r.files.Write(ctx, name, []byte(content), 0o755))
 }
 

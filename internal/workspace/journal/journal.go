@@ -16,8 +16,9 @@ import (
 	"alcove/internal/workspace"
 )
 
-// Format 2 added moves, files' times and turns of commands. A record of format 1 is a valid one of format 2.
-const format store.Format = 2
+// Format 2 added moves, files' times and turns of commands, and format 3 writes that are made side by side.
+// A record of an earlier format is a valid one of the later.
+const format store.Format = 3
 
 // Limits bound one project's journal. The oldest turns go first. Minor turns are counted apart, up to a
 // fifth as many, and give up their bytes before any other turn does.
@@ -222,8 +223,17 @@ func (l Limits) surplus(others []turn, current turn) (ids []string) {
 
 // drop removes steps before the bytes they refer to, and the header last so that a crash leaves no orphan.
 func (j *Journal) drop(ctx context.Context, id string) error {
-	if err := store.DeleteAll(ctx, j.store, j.dataPrefix(id)); err != nil {
-		return err
+	for _, prefix := range []string{j.stepPrefix(id), j.dataPrefix(id)} {
+		keys, err := j.store.Keys(ctx, prefix)
+		if err != nil {
+			return err
+		}
+		slices.Reverse(keys)
+		for some := range slices.Chunk(keys, maxRun) {
+			if err := together(len(some), func(i int) error { return j.store.Delete(ctx, some[i]) }); err != nil {
+				return err
+			}
+		}
 	}
 	return j.store.Delete(ctx, j.turnKey(id))
 }

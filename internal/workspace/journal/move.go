@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 
 	"alcove/internal/workspace"
 )
-
-// maxRun is how many moves share one intent and one record, and so one wait for the store.
-const maxRun = 256
 
 // move is a rename. No content tells where it stands, as it does for a write, so that is recorded.
 type move struct {
@@ -54,7 +50,7 @@ type rename struct {
 func independentMoves(changes []Change) []Change {
 	taken := map[string]bool{}
 	for i, change := range changes {
-		from, to := workspace.Fold(change.From), workspace.Fold(change.Path)
+		from, to := sameName(change.From), sameName(change.Path)
 		if change.From == "" || i == maxRun || within(taken, from) || within(taken, to) || i > 0 && change.After.Hash == directoryHash {
 			return changes[:i]
 		}
@@ -63,81 +59,73 @@ func independentMoves(changes []Change) []Change {
 	return changes
 }
 
-// within reports whether a path, or a directory above it, is in a set.
-func within(set map[string]bool, name string) bool {
-	for ; name != "." && name != "/"; name = path.Dir(name) {
-		if set[name] {
-			return true
-		}
-	}
-	return false
-}
-
 // moveAll makes independent moves, up to the first that fails.
-func (b *batch) moveAll(ctx context.Context, changes []Change) (made int, err error) {
-	steady := context.WithoutCancel(ctx)
-	if err := b.makeRoom(steady); err != nil {
-		return 0, err
-	}
-	plan, parents := intent{First: true}, map[string]bool{}
+func (b *batch) moveAll(ctx context.Context, changes []Change) (err error) {
+	plan, directories := intent{First: true}, map[string]bool{}
+	var parents []write
 	for i, change := range changes {
-		if parent := path.Dir(change.Path); !parents[parent] {
-			if err := b.makeParents(steady, change.Path); err != nil {
-				return 0, fmt.Errorf("%s: %w", change.Path, err)
-			}
-			parents[parent] = true
+		if parents, err = b.withParents(ctx, parents, change.Path, directories); err != nil {
+			return fmt.Errorf("%s: %w", change.Path, err)
 		}
 		one := move{From: change.From, To: change.Path, Dir: change.After.Hash == directoryHash, Holds: change.Holds, Undone: true}
 		plan.Step.Moves, plan.Renames = append(plan.Step.Moves, one), append(plan.Renames, rename{Index: i})
 	}
-	plan.Key, plan.Step.Number = b.nextKey(), b.count
-	b.count++
-	var copies []move
+	if err := b.makeRoom(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
+	if err := b.record(ctx, parents); err != nil {
+		return err
+	}
+	plan.Step.Number = b.count
+	plan.Key = b.nextKey()
+	var copies []Change
 	var failure error
-	err = b.renameAll(ctx, plan, func(one move, err error) bool {
+	err = b.renameAll(ctx, plan, func(i int, err error) bool {
 		switch {
 		case err == nil:
-			made++
-		case errors.Is(err, workspace.ErrCannotRename) && !one.Dir:
-			copies = append(copies, one)
-		default:
-			failure = fmt.Errorf("%s to %s: %w", one.From, one.To, err)
+			b.finished(changes[i].index)
+		case errors.Is(err, workspace.ErrCannotRename) && !plan.Step.Moves[i].Dir:
+			copies = append(copies, changes[i])
+		case failure == nil:
+			failure = fmt.Errorf("%s to %s: %w", changes[i].From, changes[i].Path, err)
 		}
 		return failure == nil
 	})
-	if err = cmp.Or(err, failure); err != nil {
-		return made, err
+	if err = cmp.Or(failure, err); err != nil {
+		return err
 	}
-	for _, one := range copies {
-		if err := b.moveByCopying(ctx, one); err != nil {
-			return made, fmt.Errorf("%s: %w", one.From, err)
+	return b.moveByCopying(ctx, copies)
+}
+
+// moveByCopying keeps the files' bytes for undo, as any write and any delete do.
+func (b *batch) moveByCopying(ctx context.Context, moves []Change) error {
+	var halves []Change
+	var bytes int64
+	for i, one := range moves {
+		version, data, err := Inspect(ctx, b.files, one.From)
+		if err != nil || !version.IsFile() {
+			err = fmt.Errorf("%s: %w, and %w", one.From, workspace.ErrCannotRename, cmp.Or(err, ErrChanged))
+			return cmp.Or(b.applyAll(ctx, halves), ctx.Err(), err)
 		}
-		made++
+		if !b.kept[b.blobKey(b.turn.ID, version.Hash)] {
+			b.due += version.Size
+		}
+		halves = append(halves,
+			Change{Path: one.Path, After: version, Data: data, twin: one.From, index: noChange},
+			Change{Path: one.From, Before: version, twin: one.Path, index: one.index})
+		if bytes += 2 * version.Size; bytes >= maxRunBytes || i == len(moves)-1 {
+			if err := b.applyAll(ctx, halves); err != nil {
+				return err
+			}
+			halves, bytes = nil, 0
+		}
 	}
-	return made, nil
+	return nil
 }
 
-// moveByCopying keeps the file's bytes for undo, as any write and any delete do.
-func (b *batch) moveByCopying(ctx context.Context, one move) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	ctx = context.WithoutCancel(ctx)
-	version, data, err := Inspect(ctx, b.files, one.From)
-	if err != nil || !version.IsFile() {
-		return fmt.Errorf("%w, and %w", workspace.ErrCannotRename, cmp.Or(err, ErrChanged))
-	}
-	if !b.kept[b.blobKey(b.turn.ID, version.Hash)] {
-		b.due += version.Size
-	}
-	if err := b.apply(ctx, Change{Path: one.To, After: version, Data: data, twin: one.From}); err != nil {
-		return err
-	}
-	return b.apply(ctx, Change{Path: one.From, Before: version, twin: one.To})
-}
-
-// renameAll makes the plan's renames while report returns true, and updates the moves in place and in the store.
-func (j *Journal) renameAll(ctx context.Context, plan intent, report func(one move, err error) bool) error {
+// renameAll makes the plan's renames while report, which gets the index of a move, returns true. It updates the moves
+// in place and in the store.
+func (j *Journal) renameAll(ctx context.Context, plan intent, report func(index int, err error) bool) error {
 	steady := context.WithoutCancel(ctx)
 	sources := make([]string, len(plan.Renames))
 	for i, doubt := range plan.Renames {
@@ -153,25 +141,27 @@ func (j *Journal) renameAll(ctx context.Context, plan intent, report func(one mo
 	if err := j.intend(steady, plan); err != nil {
 		return err
 	}
-	for i, stamp := range stamps {
-		if err = ctx.Err(); err != nil {
-			break
-		}
-		one, failure := &plan.Step.Moves[plan.Renames[i].Index], stamp.Err
-		if failure == nil && one.Dir != (stamp.Info.Kind == workspace.Dir) {
-			failure = errChangedSince
-		}
-		if failure == nil {
-			failure = j.renameOne(steady, *one, plan.Renames[i])
-		}
-		if failure == nil {
-			one.Undone = !one.Undone
-		}
-		if !report(*one, failure) {
-			break
-		}
-	}
-	// As in write, the intent stands in for whatever cannot be recorded now.
+	moveOf := func(i int) *move { return &plan.Step.Moves[plan.Renames[i].Index] }
+	err = jobs{
+		count: len(stamps), width: lanes,
+		alone: func(i int) bool { return moveOf(i).Dir },
+		work: func(i int) error {
+			if stamps[i].Err == nil && moveOf(i).Dir != (stamps[i].Info.Kind == workspace.Dir) {
+				return errChangedSince
+			}
+			if stamps[i].Err != nil {
+				return stamps[i].Err
+			}
+			return j.renameOne(steady, *moveOf(i), plan.Renames[i])
+		},
+		report: func(i int, err error) bool {
+			if err == nil {
+				moveOf(i).Undone = !moveOf(i).Undone
+			}
+			return report(plan.Renames[i].Index, err)
+		},
+	}.run(ctx)
+	// As in writeAll, the intent stands in for whatever cannot be recorded now.
 	_ = j.concludeRenames(steady, plan)
 	return err
 }

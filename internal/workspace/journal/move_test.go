@@ -120,7 +120,7 @@ func TestUndoAfterAKilledRedoTakesThatTurn(t *testing.T) {
 		r.do("two", slices.Concat(r.writing("a", "1"), r.moving("m", "n"), r.writing("b", "1")))
 		r.undo(Selection{})
 		crash := &fault{countdown: step, after: true, kill: true}
-		_, _ = New(faultyFiles{r.files, crash}, faultyStore{r.store, crash}, "p", DefaultLimits).Redo(t.Context(), Selection{})
+		_, _ = r.with(crash).Redo(t.Context(), Selection{})
 		r.undo(Selection{})
 		r.want("earlier", "1", "a", "-", "b", "-", "m", "m", "n", "-")
 		struck = crash.struck

@@ -32,6 +32,8 @@ type Outcome struct {
 	Modeless []string `json:"modeless,omitempty"`
 	// Commands is set when the turn ran commands, whose effects stay.
 	Commands bool `json:"commands,omitempty"`
+	// Stopped is set when a cancel ended the work part-way. The turn then stays next in line for both undo and redo.
+	Stopped bool `json:"stopped,omitempty"`
 }
 
 // Left names a file that was left alone, and why.
@@ -40,7 +42,7 @@ type Left struct {
 	Why  string `json:"why"`
 }
 
-// Undo takes changes back. A file that has changed since is left alone.
+// Undo takes changes back. A file that has changed since is left alone. It reports to module.Progress.
 func (j *Journal) Undo(ctx context.Context, what Selection) (Outcome, error) {
 	return j.replay(ctx, what, true)
 }
@@ -71,10 +73,13 @@ func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (O
 		if err := j.saveTurn(ctx, begun); err != nil {
 			return err
 		}
-		ctx := context.WithoutCancel(ctx)
-		if err := run.takeAll(ctx, chosen); err != nil {
+		err = run.takeAll(ctx, chosen)
+		if run.Stopped = err != nil && errors.Is(err, ctx.Err()); run.Stopped {
+			return nil
+		} else if err != nil {
 			return err
 		}
+		ctx := context.WithoutCancel(ctx)
 		refused := len(run.Left) > 0
 		if !refused || len(run.Restored) > 0 {
 			head.Undone, head.Mixed = backwards, refused || what.Path != "" && !j.allPast(ctx, steps, backwards)
@@ -93,7 +98,7 @@ func (j *Journal) replay(ctx context.Context, what Selection, backwards bool) (O
 // allPast reports whether no file of a turn is left to undo, or to redo.
 func (j *Journal) allPast(ctx context.Context, steps []step, backwards bool) bool {
 	pending := map[bool]string{true: "applied", false: "undone"}[backwards]
-	return !slices.ContainsFunc(netChanges(steps), func(change FileChange) bool { return j.Standing(ctx, change) == pending })
+	return !slices.Contains(j.Standings(ctx, netChanges(steps)), pending)
 }
 
 // concerning keeps the steps of one file, of the names it was moved from or to, and of their directories.
@@ -138,6 +143,7 @@ type replay struct {
 	backwards bool
 	only      map[string]bool // the paths that were asked for, or nil for all
 	held      map[string]bool // paths to leave alone from here on
+	progress  *progress
 }
 
 func (r *replay) takeAll(ctx context.Context, steps []step) error {
@@ -145,8 +151,9 @@ func (r *replay) takeAll(ctx context.Context, steps []step) error {
 		steps = reversed(steps)
 	}
 	// Once a later move is past, what is now at its paths is not the file that an earlier step meant.
-	overtaken, moved := make([]bool, len(steps)), map[string]bool{}
+	overtaken, moved, total := make([]bool, len(steps)), map[string]bool{}, 0
 	for i, one := range slices.Backward(steps) {
+		total += max(len(one.Moves), 1)
 		overtaken[i] = len(one.Moves) == 0 && within(moved, one.Path)
 		for _, later := range one.Moves {
 			if later.Undone == r.backwards {
@@ -154,42 +161,23 @@ func (r *replay) takeAll(ctx context.Context, steps []step) error {
 			}
 		}
 	}
-	for i, one := range steps {
-		var err error
-		if len(one.Moves) > 0 {
-			err = r.takeMoves(ctx, one)
-		} else if !overtaken[i] {
-			err = r.take(ctx, steps[i:])
+	r.progress = newProgress(ctx, total)
+	for i := 0; i < len(steps); {
+		taken, err := 1, ctx.Err()
+		if err == nil && len(steps[i].Moves) > 0 {
+			err = r.takeMoves(ctx, steps[i])
+		} else if err == nil {
+			taken, err = r.takeWrites(ctx, steps[i:], overtaken[i:])
 		}
-		if err != nil {
+		if i += taken; err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *replay) restoreParents(ctx context.Context, name string) error {
-	return r.eachMissingParent(ctx, name, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) })
-}
-
-// take performs the first of the remaining steps. Only a fault that would hit every file is an error.
-func (r *replay) take(ctx context.Context, remaining []step) error {
-	one := remaining[0]
-	if within(r.held, one.Path) {
-		r.holdTwin(one)
-		return nil
-	}
-	err := r.attempt(ctx, remaining)
-	changed := slices.ContainsFunc(signsOfChange, func(sign error) bool { return errors.Is(err, sign) })
-	switch {
-	case err == nil, !one.touchesFile() && (changed || errors.Is(err, workspace.ErrNotEmpty)):
-		return nil
-	case errors.Is(err, workspace.ErrNoAccess):
-		return err
-	}
-	r.leave(one.Path, err.Error())
-	r.holdTwin(one)
-	return nil
+func (r *replay) restoreParents(ctx context.Context, name string, known map[string]bool) error {
+	return r.eachMissingParent(ctx, name, known, func(dir string) error { return r.files.Mkdir(ctx, dir, 0) })
 }
 
 // holdTwin keeps the other end of a move whose file could not be put here, as it may be the only copy.
@@ -202,37 +190,6 @@ func (r *replay) holdTwin(skipped step) {
 func (r *replay) leave(path, why string) {
 	r.held[path] = true
 	r.Left = append(r.Left, Left{path, why})
-}
-
-func (r *replay) attempt(ctx context.Context, remaining []step) error {
-	one := remaining[0]
-	current, _, err := Inspect(ctx, r.files, one.Path)
-	if err != nil {
-		return err
-	}
-	if current.Hash != one.Before.Hash {
-		if slices.ContainsFunc(remaining, func(later step) bool {
-			return later.Path == one.Path && (current.Hash == later.After.Hash || current.Hash == later.Before.Hash)
-		}) {
-			return nil // already past this step
-		}
-		return errChangedSince
-	}
-	data, err := r.content(ctx, r.Turn, one.After)
-	if err == nil && one.Before.Hash == "" {
-		err = r.restoreParents(ctx, one.Path)
-	}
-	if err == nil {
-		err = r.write(ctx, intent{Step: one}, data)
-	}
-	if err != nil || !one.touchesFile() {
-		return err
-	}
-	r.Restored = append(r.Restored, one.Path)
-	if one.Before.Hash == "" && Remade(ctx, r.files, one.Path, one.After) {
-		r.Modeless = append(r.Modeless, one.Path)
-	}
-	return nil
 }
 
 // Remade reports whether the file at a path lacks the date and mode of the version that it was made from,

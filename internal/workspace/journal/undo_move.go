@@ -31,8 +31,11 @@ func (r *replay) takeMoves(ctx context.Context, run step) error {
 		return nil
 	}
 	var fatal error
+	steady := context.WithoutCancel(ctx)
 	byHand := map[string]bool{}
-	err := r.renameAll(ctx, plan, func(one move, err error) bool {
+	err := r.renameAll(ctx, plan, func(index int, err error) bool {
+		r.progress.advance()
+		one := run.Moves[index]
 		source, target := one.ends()
 		switch {
 		case err == nil && len(one.Holds) == 0:
@@ -43,7 +46,7 @@ func (r *replay) takeMoves(ctx context.Context, run step) error {
 			}
 		case errors.Is(err, workspace.ErrNoAccess):
 			fatal = err
-		case errors.Is(err, workspace.ErrNotFound) && !r.exists(ctx, source) && r.exists(ctx, target):
+		case errors.Is(err, workspace.ErrNotFound) && !r.exists(steady, source) && r.exists(steady, target):
 			byHand[one.From] = true
 		case errors.Is(err, workspace.ErrExists):
 			r.leaveMove(source, target, "something else is now at "+target)
@@ -60,14 +63,15 @@ func (r *replay) takeMoves(ctx context.Context, run step) error {
 			run.Moves[i].Undone = r.backwards
 		}
 	}
-	return format.Save(ctx, r.store, plan.Key, run)
+	return format.Save(steady, r.store, plan.Key, run)
 }
 
 // prepareMoves picks the moves that are due, and makes the directories that they need.
 func (r *replay) prepareMoves(ctx context.Context, moves []move) (due []rename) {
-	parents := map[string]bool{}
+	parents := map[string]bool{".": true}
 	for i, one := range moves {
 		if one.Undone == r.backwards || r.only != nil && !one.touches(r.only) {
+			r.progress.advance()
 			continue
 		}
 		source, target := one.ends()
@@ -76,8 +80,7 @@ func (r *replay) prepareMoves(ctx context.Context, moves []move) (due []rename) 
 			continue
 		}
 		if parent := path.Dir(target); !parents[parent] && r.exists(ctx, source) {
-			parents[parent] = true
-			_ = r.restoreParents(ctx, target) // the rename then says what is wrong
+			_ = r.restoreParents(ctx, target, parents) // the rename then says what is wrong
 		}
 		due = append(due, rename{Index: i})
 	}

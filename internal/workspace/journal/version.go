@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
 
@@ -63,4 +64,52 @@ func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []b
 	version := VersionOf(data, info.Mode)
 	version.Time = info.ModTime.UnixNano()
 	return version, data, err
+}
+
+// smallFile is the size up to which files are read together, which takes a browser half as many calls.
+const smallFile = 1 << 20
+
+// inspected is what Inspect gives for one path.
+type inspected struct {
+	Version
+	data []byte
+	err  error
+}
+
+func (i inspected) mismatch(wanted Version) error {
+	if i.err == nil && i.Hash != wanted.Hash {
+		return ErrChanged
+	}
+	return i.err
+}
+
+// inspectAll is Inspect for the paths of many steps. It gives only the bytes that a step expects, whose size is known.
+func (j *Journal) inspectAll(ctx context.Context, steps []step) ([]inspected, error) {
+	found := make([]inspected, len(steps))
+	names := xslices.Map(steps, func(one step) string { return one.Path })
+	err := workspace.ReadEach(ctx, j.files, names, smallFile, func(i int, file workspace.Content) error {
+		one := &found[i]
+		switch {
+		case errors.Is(file.Err, workspace.ErrNotFound):
+		case file.Err != nil || file.Data == nil:
+			one.Version, one.data, one.err = Inspect(ctx, j.files, names[i])
+		default:
+			one.Version, one.data = VersionOf(file.Data, file.Info.Mode), file.Data
+			one.Time = file.Info.ModTime.UnixNano()
+		}
+		if one.Hash != steps[i].Before.Hash {
+			one.data = nil
+		}
+		return nil
+	})
+	return found, err
+}
+
+// expect fails unless a path is still at the given version.
+func (j *Journal) expect(ctx context.Context, name string, wanted Version) error {
+	found, err := j.inspectAll(ctx, []step{{Path: name, Before: wanted}})
+	if err != nil {
+		return err
+	}
+	return found[0].mismatch(wanted)
 }

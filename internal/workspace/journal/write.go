@@ -5,21 +5,37 @@ import (
 	"errors"
 	"time"
 
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
 
-// intent is stored before a write and removed after it, so only the writes it names are ever in doubt.
+// errNotCopied is the outcome of removing a file whose copy could not be made.
+var errNotCopied = errors.New("its copy could not be made")
+
+// intent is stored before a run and removed after it, so only the steps it names are ever in doubt.
 type intent struct {
 	Step step `json:"step"`
 	// Key is where the step is recorded once it has happened. Undo and redo record nothing.
 	Key string `json:"key,omitempty"`
-	// Then holds the further steps of a Create.
+	// Then holds the further steps of a run of writes.
 	Then []intent `json:"then,omitempty"`
+	// Ahead is how many steps past an unfinished one may have been begun.
+	Ahead int `json:"ahead,omitempty"`
 	// Renames are those of the step's moves that are about to be made, or taken back.
 	Renames []rename `json:"renames,omitempty"`
 	// First is set when the moves are new, so that those which do not happen are not recorded.
 	First bool `json:"first,omitempty"`
 }
+
+// write is a step that is ready to be taken, and whose bytes are stored.
+type write struct {
+	intent
+	data []byte
+	// index is that of the change which it completes, or noChange.
+	index int
+}
+
+const noChange = -1
 
 func (j *Journal) intentKey() string { return j.root + "intent" }
 
@@ -30,22 +46,57 @@ func (j *Journal) intend(ctx context.Context, plan intent) error {
 	return format.Save(ctx, j.store, j.intentKey(), plan)
 }
 
-// write takes one step, whose bytes are already stored.
-func (j *Journal) write(ctx context.Context, plan intent, data []byte) error {
-	if err := j.intend(ctx, plan); err != nil {
+// writeAll takes a run of steps, width at a time, until report returns false or ctx ends.
+func (j *Journal) writeAll(ctx context.Context, run []write, width int, report func(one write, err error) bool) error {
+	if len(run) == 0 {
+		return nil
+	}
+	steady, plans := context.WithoutCancel(ctx), xslices.Map(run, func(one write) intent { return one.intent })
+	var starts []int // of each job, which is one step or both halves of a copied move
+	for i, one := range run {
+		if i == 0 || !one.Step.completes(run[i-1].Step) {
+			starts = append(starts, i)
+		}
+	}
+	plan := intent{Step: plans[0].Step, Key: plans[0].Key, Then: plans[1:], Ahead: width - 1}
+	if len(starts) < len(run) {
+		plan.Ahead += width
+	}
+	if err := j.intend(steady, plan); err != nil {
 		return err
 	}
+	starts = append(starts, len(run))
+	outcomes, begun := make([]error, len(run)), make([]bool, len(run))
+	stopped := jobs{
+		count: len(starts) - 1, width: width,
+		alone: func(job int) bool { return !run[starts[job]].Step.touchesFile() },
+		work: func(job int) error {
+			for i := starts[job]; i < starts[job+1]; i++ {
+				if outcomes[i] = errNotCopied; i == starts[job] || outcomes[i-1] == nil {
+					begun[i], outcomes[i] = j.putIfUnchanged(steady, run[i])
+				}
+			}
+			return nil
+		},
+		report: func(job int, _ error) bool {
+			goOn := true
+			for i := starts[job]; i < starts[job+1]; i++ {
+				goOn = report(run[i], outcomes[i]) && goOn
+			}
+			return goOn
+		},
+	}.run(ctx)
+	// The files have changed, so a failure here is not the writes'. The intent stands in until it is settled.
+	_ = j.concludeWrites(steady, plans, begun, outcomes)
+	return stopped
+}
+
+func (j *Journal) putIfUnchanged(ctx context.Context, one write) (begun bool, err error) {
 	// Storing takes time, in which the user may have saved the file.
-	if _, err := j.expect(ctx, plan.Step.Path, plan.Step.Before); err != nil {
-		return errors.Join(err, j.store.Delete(ctx, j.intentKey()))
+	if err := j.expect(ctx, one.Step.Path, one.Step.Before); err != nil {
+		return false, err
 	}
-	if err := j.put(ctx, plan.Step, data); err != nil {
-		_ = j.settle(ctx) // if this fails too, the intent stays and the next write settles it
-		return err
-	}
-	// The file has changed, so a failure here is not the write's. The intent stands in until it is settled.
-	_ = j.conclude(ctx, plan)
-	return nil
+	return true, j.put(ctx, one.Step, one.data)
 }
 
 // put, and renameAll for moves, are the only places where a project's files change.
@@ -62,6 +113,23 @@ func (j *Journal) put(ctx context.Context, one step, data []byte) error {
 		return j.files.Mkdir(ctx, one.Path, one.After.Mode)
 	}
 	return j.files.Remove(ctx, one.Path)
+}
+
+// concludeWrites records the steps that happened, which one that reported a failure may have.
+func (j *Journal) concludeWrites(ctx context.Context, plans []intent, begun []bool, outcomes []error) (err error) {
+	var done []intent
+	for i, plan := range plans {
+		happened := begun[i]
+		if happened && outcomes[i] != nil {
+			if happened, err = j.examine(ctx, plan.Step); err != nil {
+				return err
+			}
+		}
+		if happened {
+			done = append(done, plan)
+		}
+	}
+	return j.conclude(ctx, done...)
 }
 
 func (j *Journal) conclude(ctx context.Context, done ...intent) error {
@@ -89,24 +157,32 @@ func (j *Journal) settle(ctx context.Context) error {
 	case doubt.Step.Path == "":
 		return nil
 	}
-	return j.resolve(ctx, append([]intent{doubt}, doubt.Then...))
+	return j.resolve(ctx, append([]intent{doubt}, doubt.Then...), doubt.Ahead)
 }
 
 // resolve records those of the writes in doubt that happened.
-func (j *Journal) resolve(ctx context.Context, doubts []intent) error {
-	var done []intent
-	for i, doubt := range doubts {
-		// Steps are taken in order. Past one that is missing, other bytes than ours are someone else's.
-		if len(done) < i {
-			if _, err := j.expect(ctx, doubt.Step.Path, doubt.Step.After); err != nil {
+func (j *Journal) resolve(ctx context.Context, doubts []intent, ahead int) (err error) {
+	happened := make([]bool, len(doubts))
+	for i, last := 0, -1; i < len(doubts); i++ {
+		one := doubts[i].Step
+		// Steps begin in order. Far past the last that happened, other bytes than ours are someone else's.
+		if i > last+1+ahead {
+			if err := j.expect(ctx, one.Path, one.After); err != nil {
+				workspace.RemoveSwaps(ctx, j.files, one.Path)
 				continue
 			}
 		}
-		happened, err := j.examine(ctx, doubt.Step)
-		if err != nil {
+		if happened[i], err = j.examine(ctx, one); err != nil {
 			return err
 		}
-		if happened {
+		if happened[i] {
+			last = i
+		}
+	}
+	var done []intent
+	for i, doubt := range doubts {
+		halfMoved := i+1 < len(doubts) && doubts[i+1].Step.completes(doubt.Step) && !happened[i+1]
+		if happened[i] && (!halfMoved || !j.withdrawCopy(ctx, doubt.Step)) {
 			done = append(done, doubt)
 		}
 	}
@@ -129,4 +205,14 @@ func (j *Journal) examine(ctx context.Context, one step) (happened bool, err err
 	// When unsure, record the step: undo checks each file before it acts, and the old bytes stay in reach.
 	untouched := err == nil && current.Hash == one.Before.Hash
 	return !untouched, nil
+}
+
+// withdrawCopy removes the copy of a file whose move was cut off before the original went, so that it is in one place.
+func (j *Journal) withdrawCopy(ctx context.Context, copied step) bool {
+	for _, name := range []string{copied.Twin, copied.Path} {
+		if err := j.expect(ctx, name, copied.After); err != nil {
+			return false
+		}
+	}
+	return j.files.Remove(ctx, copied.Path) == nil
 }
