@@ -59,7 +59,12 @@ func (e *editor) attach(comment string) error {
 		}
 	}
 	for _, one := range extents {
-		if one.first == nil || !one.part.root.is("document", "footnotes", "endnotes") || one.first.within("txbxContent") != nil || one.last.within("txbxContent") != nil {
+		// LibreOffice 7.4 cannot open a file that has a comment inside a note.
+		if note := one.first.within("footnote", "endnote"); note != nil {
+			mark := e.markOf(note)
+			one = extent{e.open(e.layout.Main), mark, mark}
+		}
+		if one.first == nil || !one.part.root.is("document") || one.first.within("txbxContent") != nil || one.last.within("txbxContent") != nil {
 			return errCommentPlace
 		}
 		p, id := one.part, e.newID()
@@ -70,6 +75,16 @@ func (e *editor) attach(comment string) error {
 		e.addComment(id, comment)
 	}
 	return e.err
+}
+
+// markOf gives the place in the body that refers to a note, or nil.
+func (e *editor) markOf(note *node) *node {
+	for n := range e.open(e.layout.Main).root.all() {
+		if n.is(note.name+"Reference") && n.attr("id") == note.attr("id") {
+			return n
+		}
+	}
+	return nil
 }
 
 // putAnchor keeps an anchor out of fields, links and tracked changes, with which it could vanish.

@@ -209,6 +209,7 @@ func TestComments(t *testing.T) {
 		{p("A fee"), "", "More\n", "More[^c1]"},
 		{contract, "900", "950", "950[^c1] euros[^c2]"},
 		{contract, "Water", "Tea", "Tea[^c2] |"},
+		{contract, "bank transfer", "cheque", "[^1][^c1]"},
 	} {
 		for _, tracked := range []bool{false, true} {
 			request := replacing(build(one.body, nil), one.old, one.replacement, tracked)
