@@ -31,7 +31,7 @@ type cell struct{ kind, value, formula string }
 // volatile finds the formulas whose results differ between two openings.
 var volatile = regexp.MustCompile(`\b(NOW|TODAY|RAND|RANDBETWEEN|CELL|INFO)\(`)
 
-// excelTrials changes numbers that are no formulas, and adds a row.
+// excelTrials changes numbers that are no formulas, and appends and inserts a row.
 func excelTrials(original string, places int, random *rand.Rand) (trials []*trial, err error) {
 	before, err := readCells(original)
 	if err != nil || len(before) == 0 {
@@ -57,7 +57,28 @@ func excelTrials(original string, places int, random *rand.Rand) (trials []*tria
 	}
 	last := all[len(all)-1]
 	add(place{last.sheet, last.row + 2, 1}, "00721\tR&D <x>\t=6*7", cell{"string", "00721", ""}, cell{"string", "R&D <x>", ""}, cell{"float", "42", "of:=6*7"})
+	for _, at := range some(numbers, 1, random) {
+		args := map[string]any{"sheet": at.sheet, "at": at.address(), "insert": 1}
+		trials = append(trials, &trial{original: original, tool: "cells", args: args, judge: func(result string) error { return judgeInsertion(result, at, before) }})
+	}
 	return trials, nil
+}
+
+// judgeInsertion wants an empty row to change no value, which holds only if every reference has followed.
+func judgeInsertion(result string, above place, before map[place]cell) error {
+	after, err := readCells(result)
+	if err != nil {
+		return err
+	}
+	for at, want := range before {
+		if at.sheet == above.sheet && at.row >= above.row {
+			at.row++
+		}
+		if got := after[at]; (got.formula == "") != (want.formula == "") || got.value != want.value && !volatile.MatchString(want.formula) {
+			return fmt.Errorf("%s!%s is %v, not %v", at.sheet, at.address(), got, want)
+		}
+	}
+	return nil
 }
 
 // judgeCells wants the expected values and formulas. Where a formula's result has moved, the file must store the new one or none.

@@ -14,6 +14,8 @@ type story struct {
 	// accepted and rejected are the text once that is done to every tracked change.
 	accepted, rejected string
 	comments           string
+	// margins has the headers and footers, which can take no comment.
+	margins string
 }
 
 type node struct {
@@ -73,9 +75,10 @@ func readStory(file string) (story, error) {
 		region.each("deletion", func(deletion *node) { t.deleted[region.attr("id")] = strings.TrimSuffix(textOf(deletion), "\n") })
 	})
 	t.tell(root, false)
-	var comments strings.Builder
+	var comments, margins strings.Builder
+	root.each("master-styles", func(pages *node) { margins.WriteString(textOf(pages)) })
 	root.each("annotation", func(comment *node) { comments.WriteString(textOf(comment)) })
-	return story{t.accepted.String(), t.rejected.String(), comments.String()}, nil
+	return story{t.accepted.String(), t.rejected.String(), comments.String(), margins.String()}, nil
 }
 
 func textOf(n *node) string {
@@ -88,12 +91,24 @@ type teller struct {
 	accepted, rejected strings.Builder
 	deleted            map[string]string // by the id of the change
 	inserted           map[string]bool
-	insertions         int // those that have started and not ended
+	// These have started and not ended. In a file with comments, LibreOffice leaves deleted text in its place.
+	insertions, deletions int
 }
 
 func (t *teller) write(text string) {
-	if t.accepted.WriteString(text); t.insertions == 0 {
+	if t.deletions == 0 {
+		t.accepted.WriteString(text)
+	}
+	if t.insertions == 0 {
 		t.rejected.WriteString(text)
+	}
+}
+
+func (t *teller) count(id string, step int) {
+	if t.inserted[id] {
+		t.insertions += step
+	} else if _, deleted := t.deleted[id]; deleted {
+		t.deletions += step
 	}
 }
 
@@ -115,9 +130,7 @@ func (t *teller) tell(parent *node, inParagraph bool) {
 		case "change":
 			t.rejected.WriteString(t.deleted[id])
 		case "change-start", "change-end":
-			if t.inserted[id] {
-				t.insertions += map[string]int{"change-start": 1, "change-end": -1}[name]
-			}
+			t.count(id, map[string]int{"change-start": 1, "change-end": -1}[name])
 		case "span", "a", "meta", "content-control":
 			t.tell(n, inParagraph)
 		case "tracked-changes", "annotation", "change-info":

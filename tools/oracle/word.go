@@ -40,8 +40,12 @@ func wordTrials(original string, places int, random *rand.Rand) (trials []*trial
 		add("edit", map[string]any{"old_string": old, "new_string": updated, "tracked": false}, func(after story) error {
 			return errors.Join(differs("the text", after.accepted, replaced), differs("the comments", after.comments, before.comments))
 		})
-		add("edit", map[string]any{"old_string": old, "new_string": updated, "tracked": true, "comment": remark}, func(after story) error {
-			if !strings.Contains(after.comments, remark+"\n") {
+		tracked := map[string]any{"old_string": old, "new_string": updated, "tracked": true}
+		if !strings.Contains(before.margins, old) {
+			tracked["comment"] = remark
+		}
+		add("edit", tracked, func(after story) error {
+			if tracked["comment"] != nil && !strings.Contains(after.comments, remark+"\n") {
 				return fmt.Errorf("the comments are %q", after.comments)
 			}
 			return errors.Join(differs("with changes accepted, the text", after.accepted, replaced),
