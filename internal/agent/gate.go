@@ -231,7 +231,9 @@ func (g *Gate) open(ctx context.Context, needs []policy.Need) ([]policy.Need, er
 		case policy.Deny:
 			return nil, &RefusedError{why: fmt.Sprintf("Not done: in read-only mode Alcove may not %s. Tell the user what you would do instead.", need)}
 		case policy.Ask:
-			open = append(open, need)
+			if !slices.Contains(open, need) { // a tool and its plan may name the same
+				open = append(open, need)
+			}
 		case policy.Allow:
 		}
 	}
