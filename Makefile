@@ -27,7 +27,7 @@ vendor:
 	go run ./tools/build vendor
 
 # Everything but the browser and the packaging. Go's cache skips the packages that have not changed.
-quick: sandbox libreoffice
+quick: vendor sandbox libreoffice
 	go test -timeout 5m ./cmd/... ./internal/... ./tools/rules
 
 # The test cache cannot see what a browser or a child process reads.
@@ -35,7 +35,7 @@ test: build chromium sandbox libreoffice
 	go test -count=1 -parallel 3 -timeout 20m ./...
 	$(MAKE) race
 
-race: sandbox
+race: vendor sandbox
 	go test -race -count=1 -timeout 10m $(CONCURRENT)
 
 chromium:
@@ -55,12 +55,12 @@ lint-go: $(GOLANGCI)
 
 lint-js: vendor
 	go run ./tools/build types
-	$(BIOME) check --error-on-warnings ../static .
+	$(BIOME) check --error-on-warnings ../static ../internal/script .
 	tools/node_modules/.bin/tsc -p tools
 
 fmt: vendor $(GOLANGCI)
 	$(GOLANGCI) fmt
-	$(BIOME) check --write ../static .
+	$(BIOME) check --write ../static ../internal/script .
 
 firefox: build
 	go run ./tools/firefox

@@ -71,7 +71,9 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 
 // partlyDone gives the diffs of the changes that were made before a failure, and an error that names their files.
 func (e *Env) partlyDone(changes []journal.Change, made int, diffs []Diff, cause error) (result Result, err error) {
-	isFile := func(change journal.Change) bool { return change.Before.IsFile() || change.After.IsFile() || change.From != "" }
+	isFile := func(change journal.Change) bool {
+		return change.Before.IsFile() || change.After.IsFile() || change.From != ""
+	}
 	files, isDone := len(xslices.Filter(changes, isFile)), map[string]bool{}
 	var done []string
 	for _, change := range xslices.Filter(journal.Made(changes, made, cause), isFile) {

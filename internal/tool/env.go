@@ -65,6 +65,8 @@ type Env struct {
 	OnOCR func(path string, done, total int)
 	// OnReading hears how many of its documents a search has, while it waits for the rest. It may be nil.
 	OnReading func(done, total int)
+	// OnOutput hears what a script prints, as it comes. It may be nil.
+	OnOutput func(text string)
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
 	// exact takes paths as they are spelled, which spares listing their directories.

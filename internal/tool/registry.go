@@ -24,6 +24,7 @@ var Builtin = Set{
 	queryTool,
 	cellsTool,
 	mergeTool,
+	scriptTool,
 	chartTool,
 	appTool,
 	watchTool,

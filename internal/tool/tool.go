@@ -85,6 +85,8 @@ const (
 	WhenMatched Guidance = iota
 	// WhenCued is when a rule of package guide calls for the tool.
 	WhenCued
+	// WhenNamed is only when the request names the tool, whose description has words that would match most requests.
+	WhenNamed
 	// Always lengthens every guided prompt. Package guide still decides at which steps the tool may be called.
 	Always
 )

@@ -1,6 +1,7 @@
 // A worker's side of modules.js: it serves a Go module, or functions in JavaScript.
 import { compile, run } from "./go.js";
 import { inflater } from "./inflate.js";
+import { awaitDelivery, newMailbox } from "./mailbox.js";
 import { decode, encode } from "./module-message.js";
 
 /** @type {(id: number, frame: Uint8Array<ArrayBuffer>) => void} */
@@ -46,14 +47,29 @@ export function serveGo({ shims, onFolder, onEnd, reserve, ifOutOfMemory = "spli
 }
 
 /**
+ * @param {number} id the call's
+ * @returns {(question: unknown) => any} It puts a question to the caller, and blocks until the answer has come.
+ */
+function asker(id) {
+  /** @type {SharedArrayBuffer | undefined} */
+  let mailbox;
+  return (value) => {
+    mailbox ??= newMailbox();
+    const question = encode(value);
+    self.postMessage({ id, question, mailbox }, { transfer: [question.buffer] });
+    return decode(awaitDelivery(mailbox));
+  };
+}
+
+/**
  * Answers calls one at a time, each with the function of its name.
- * @param {Record<string, (request: any, progress: (done: number, total: number) => void) => Promise<unknown>>} functions
+ * @param {Record<string, (request: any, progress: (done: number, total: number) => void, ask: ReturnType<typeof asker>) => Promise<unknown>>} functions
  */
 export function serveJavaScript(functions) {
   let previous = Promise.resolve();
   self.onmessage = ({ data: { id, name, frame } }) => {
     previous = previous
-      .then(() => functions[name](decode(frame), (done, total) => progress(id, done, total)))
+      .then(() => functions[name](decode(frame), (done, total) => progress(id, done, total), asker(id)))
       .then((value) => reply(id, encode({ value })))
       .catch(({ message }) => reply(id, encode({ error: { message } })));
   };

@@ -1,10 +1,18 @@
 // The core's side of the heavy modules, each of which runs in a worker. See internal/module.
+import { deliver } from "./mailbox.js";
 import { spawn } from "./spawn.js";
 
 /** @typedef {(done: number, total: number) => void} OnProgress */
 
+/** @typedef {(question: Uint8Array, respond: (answer: Uint8Array) => void) => void} OnQuestion See module.Callback. */
+
 /** @type {Record<string, string>} The modules that have a script of their own. */
-const scripts = { index: "../index-worker.js", ocr: "ocr/worker.js", pdf: "pdf-worker.js" };
+const scripts = {
+  javascript: "javascript-worker.js",
+  index: "../index-worker.js",
+  ocr: "ocr/worker.js",
+  pdf: "pdf-worker.js",
+};
 
 /** The id of a notification, and of progress that belongs to no one call. */
 const noCall = 0;
@@ -57,7 +65,7 @@ export class Module {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #overdue;
   #lastId = noCall;
-  /** @type {Map<number, {resolve: (frame: Uint8Array) => void, reject: (error: Error) => void, onProgress?: OnProgress}>} */
+  /** @type {Map<number, {resolve: (frame: Uint8Array) => void, reject: (error: Error) => void, onProgress?: OnProgress, onQuestion?: OnQuestion}>} */
   #waiting = new Map();
   /** @type {Map<string, FileSystemDirectoryHandle>} The handles that the worker has. */
   #lent = new Map();
@@ -82,13 +90,14 @@ export class Module {
    * @param {string} name the function's
    * @param {Uint8Array<ArrayBuffer>} frame
    * @param {OnProgress} [onProgress]
+   * @param {OnQuestion} [onQuestion]
    * @returns {Promise<Uint8Array>} the reply's frame
    */
-  call(id, name, frame, onProgress) {
+  call(id, name, frame, onProgress, onQuestion) {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw new Error("the project has been closed; open it again");
       this.#send(this.#worker ?? this.#start(), id, name, frame);
-      this.#waiting.set(id, { resolve, reject, onProgress });
+      this.#waiting.set(id, { resolve, reject, onProgress, onQuestion });
     });
   }
 
@@ -106,6 +115,7 @@ export class Module {
     const call = this.#waiting.get(id);
     if (!call) return;
     call.onProgress = undefined;
+    call.onQuestion = undefined;
     if (this.#owner) this.#worker?.postMessage({ kind: "cancel", id });
     else this.#stop("was stopped", true);
   }
@@ -133,6 +143,7 @@ export class Module {
         this.#overdue = setTimeout(() => this.#stop(how), seconds * 1000);
       }
       if (data.ended) this.#stop(data.ended, data.unavailable);
+      else if (data.question) call?.onQuestion?.(data.question, (answer) => deliver(data.mailbox, answer));
       else if (!data.frame) (data.id === noCall ? this.#owner : call)?.onProgress?.(data.done, data.total);
       else if (this.#waiting.delete(data.id)) call?.resolve(data.frame);
     };

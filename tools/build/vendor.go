@@ -41,6 +41,12 @@ var assets = []asset{
 	{to: "ocr/eng.traineddata.gz", from: "@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz"},
 	{to: "ocr/image-dimensions/index.js", from: "image-dimensions/index.js", types: "image-dimensions"},
 	{to: "ocr/image-dimensions/utilities.js", from: "image-dimensions/utilities.js"},
+	{to: "quickjs/quickjs.wasm.gz", from: "quickjs-wasi/quickjs.wasm", adapt: gzipped},
+	{to: "quickjs/index.js", from: "quickjs-wasi/dist/index.js", types: "quickjs-wasi/dist/index.js"},
+	{to: "quickjs/checkpoint.js", from: "quickjs-wasi/dist/checkpoint.js"},
+	{to: "quickjs/extensions.js", from: "quickjs-wasi/dist/extensions.js"},
+	{to: "quickjs/version.js", from: "quickjs-wasi/dist/version.js"},
+	{to: "quickjs/wasi-shim.js", from: "quickjs-wasi/dist/wasi-shim.js"},
 }
 
 // trees are the directories taken whole, by where they go.
@@ -103,6 +109,9 @@ func vendor() error {
 		if err := copyTree(to, from); err != nil {
 			return err
 		}
+	}
+	if err := copyQuickJS(); err != nil {
+		return err
 	}
 	if err := copyPDFium(); err != nil {
 		return err

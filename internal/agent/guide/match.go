@@ -39,7 +39,8 @@ func (g *Guide) fit(one tool.Tool) int {
 func (g *Guide) matchTools() {
 	for _, least := range []int{namedFit, closeFit, looseFit} {
 		for _, one := range g.tools {
-			if one.Guided == tool.WhenMatched && len(g.matched) < maxMatched && !slices.Contains(g.matched, one.Name) && g.fit(one) >= least {
+			mayMatch := one.Guided == tool.WhenMatched || one.Guided == tool.WhenNamed && least == namedFit
+			if mayMatch && len(g.matched) < maxMatched && !slices.Contains(g.matched, one.Name) && g.fit(one) >= least {
 				g.matched, g.matchesClosely = append(g.matched, one.Name), g.matchesClosely || least > looseFit
 			}
 		}

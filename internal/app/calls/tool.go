@@ -62,14 +62,14 @@ func (s *Service) Tool(ctx context.Context, call ToolCall) (ToolResult, error) {
 	if err != nil {
 		return ToolResult{}, err
 	}
-	// A command, an extension or a run of the model may take long.
-	if own, known := s.Vault.WithSecrets(project.Offered.With(tool.HasGit)).Lookup(call.Name); !known || own.AsksModel {
+	// A command, a script, an extension or a run of the model may take long.
+	if own, known := s.Vault.WithSecrets(project.Offered.With(tool.HasGit)).Lookup(call.Name); !known || own.AsksModel || own.Name == tool.ScriptName {
 		var release func()
 		ctx, release = s.Work.Stoppable(ctx)
 		defer release()
 		if _, finish, other := s.Work.Occupy(ctx, ""); other == nil {
 			defer finish()
-		} else if own.AsksModel || tool.Set(nil).With(tool.HasShell).Has(call.Name) {
+		} else if known || tool.Set(nil).With(tool.HasShell).Has(call.Name) {
 			return ToolResult{}, work.ErrBusy
 		}
 	}
@@ -83,6 +83,7 @@ func (s *Service) ownCall(ctx context.Context, in commands.Shell, call ToolCall)
 	}
 	env, gate := project.Env(), project.Gate()
 	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(s.Settings.Cached().Context, agent.DefaultWindow)), true, in
+	env.OnOutput = s.Bridge.ShowOutput
 	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Run}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
 	env.NewRun = func(ctx context.Context) (*each.Run, error) {
 		choice, _, err := s.Settings.Choice()

@@ -53,11 +53,16 @@ func (s Shell) Run(ctx context.Context, run bridgeapi.Run, room int) (tool.Ran, 
 			return tool.Ran{}, err
 		}
 	}
-	ran, err := s.Bridge.execute(ctx, s.Project, run, room, func(text string) { events.Output.Send(s.Bridge.Events, events.CommandOutput{Text: text}) })
+	ran, err := s.Bridge.execute(ctx, s.Project, run, room, s.Bridge.ShowOutput)
 	if ran.Killed != "" {
 		err = nil
 	}
 	return ran, err
+}
+
+// ShowOutput streams what a command or a script prints into the chat.
+func (b *Bridge) ShowOutput(text string) {
+	events.Output.Send(b.Events, events.CommandOutput{Text: text})
 }
 
 // RunQuietly runs a command that needs no approval, out of sight.

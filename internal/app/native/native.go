@@ -16,6 +16,7 @@ import (
 	"alcove/internal/index"
 	"alcove/internal/module"
 	"alcove/internal/privacy/vault"
+	"alcove/internal/script/javascript"
 	"alcove/internal/sheet/service/sheetservice"
 	"alcove/internal/sheet/service/sqlservice"
 	"alcove/internal/workspace/text/gosyntax"
@@ -25,14 +26,15 @@ import (
 // modules know files by their content and callers by their session.
 var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
-		"document": document.Module,
-		"ocr":      func() module.Server { return picture.Module(cacheDir("font-cache")) },
-		"pdf":      func() module.Server { return pdf.Module(pdfium.Native(cacheDir("pdf-cache"))) },
-		"sheet":    sheetservice.Module,
-		"sql":      sqlservice.Module,
-		"syntax":   gosyntax.Module,
-		"vault":    func() module.Server { return vault.Module(time.Now) },
-		"wasi":     func() module.Server { return wasi.New(cacheDir("wasi-cache")).Module() },
+		"document":   document.Module,
+		"javascript": func() module.Server { return javascript.Module(cacheDir("javascript-cache")) },
+		"ocr":        func() module.Server { return picture.Module(cacheDir("font-cache")) },
+		"pdf":        func() module.Server { return pdf.Module(pdfium.Native(cacheDir("pdf-cache"))) },
+		"sheet":      sheetservice.Module,
+		"sql":        sqlservice.Module,
+		"syntax":     gosyntax.Module,
+		"vault":      func() module.Server { return vault.Module(time.Now) },
+		"wasi":       func() module.Server { return wasi.New(cacheDir("wasi-cache")).Module() },
 	},
 	Private: map[string]func(context.Context, module.Folders) module.Server{
 		"index": index.InMemory,

@@ -107,6 +107,7 @@ func (s *Service) start(ctx context.Context, message *agent.Message) (play func(
 		Env: project.Env(), Gate: project.Gate(), Watcher: s.Work, Steering: s.Work.NextSteering, Spoken: s.Work.Spoken,
 	}
 	turn.Env.Shell = commands.Shell{Bridge: s.Bridge, Project: project}
+	turn.Env.OnOutput = s.Bridge.ShowOutput
 	s.Work.Attend(turn.Gate)
 	request := ctx
 	ctx, finish, began := s.Work.BeginTurn(ctx)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"alcove/internal/privacy/mask/detect"
 )
 
 // Redacted is one file with markers in place of its secrets. A change is made to the redacted bytes, where no guess at a
@@ -183,4 +185,33 @@ func (r *Redacted) Spell(text string) string {
 		}
 	}
 	return text
+}
+
+// Bares reports whether restored bytes, under the given name, show a value that the file hid to a later process, which
+// has the added values but remembers no others.
+func (r *Redacted) Bares(name string, restored []byte) bool {
+	forgetful := func(name string, raw []byte) (*Redacted, []byte) {
+		r.set.mu.RLock()
+		defer r.set.mu.RUnlock()
+		if redacted := (&Set{named: r.set.named}).Redact(name, raw, false); redacted != nil {
+			return redacted, redacted.Raw
+		}
+		return &Redacted{}, raw
+	}
+	original, _ := r.Restore(r.Raw)
+	before, shownBefore := forgetful(r.name, original)
+	after, shownAfter := forgetful(name, restored)
+	stillHidden := map[string]bool{}
+	for _, one := range after.hidden {
+		stillHidden[one.value] = true
+	}
+	for _, one := range before.hidden {
+		// Once it is found, a value that is no plain word is hidden wherever else it stands.
+		shown := !stillHidden[one.value] ||
+			!detect.Distinctive(one.value) && bytes.Count(shownAfter, one.raw) > bytes.Count(shownBefore, one.raw)
+		if shown && !r.set.isTold(r.name, one.value) {
+			return true
+		}
+	}
+	return false
 }

@@ -55,6 +55,8 @@ const (
 	Copy   Op = "copy"   // takes To, for a file
 	Text   Op = "text"   // gives a document's text as Data
 	Query  Op = "query"  // takes SQL, and Path if it likes; gives Data, the JSON of {columns, rows}
+	Hash   Op = "hash"   // no path: gives the digest of Data by the algorithm that To names
+	Random Op = "random" // no path: gives Length random bytes
 )
 
 // Request is one thing that a program asks for. A path is absolute, or relative to Root.
