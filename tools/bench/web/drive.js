@@ -66,3 +66,24 @@ export function peer(name) {
     worker.onerror = ({ message }) => reject(new Error(message));
   });
 }
+
+/** @type {Worker | undefined} */
+let sheetWorker;
+
+/** @type {(name: string, args: object) => Timed} As `run`, by sheetjs.js. The first call loads its code, as Alcove's does. */
+export async function sheetJS(name, args) {
+  const start = performance.now();
+  const loaded = Boolean(sheetWorker);
+  sheetWorker ??= new Worker("/web/sheetjs.js", { type: "module" });
+  const worker = sheetWorker;
+  /** @type {(message?: object) => Promise<string>} */
+  const ask = (message) =>
+    new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(message));
+      if (message) worker.postMessage(message);
+    });
+  if (!loaded) await ask();
+  await ask({ name, args, folder });
+  return { ms: performance.now() - start, text: await ask({}) };
+}
