@@ -127,3 +127,32 @@ func TestAnAttachedWorkbookShowsItsTables(t *testing.T) {
 	w.open("ask").do("prompt", object{"text": "What is this?", "attachments": []string{"s.xlsx"}}, nil)
 	w.told(1, "s.xlsx has 2 sheets", "amount decimal", "3\tnorth,1200.5")
 }
+
+func TestTheGridSetsACellOnlyAtTheVersionThatItShows(t *testing.T) {
+	w := newWorld(t, files{"s.xlsx": salesBook, "a.csv": "a,b\n1,2\n"})
+	c := w.open("ask")
+	var opened, saved, same struct{ Version, ReadOnly, Turn string }
+	set := func(path, version, text string) object {
+		return object{"path": path, "version": version, "sheet": "Sales", "cell": "A3", "text": text}
+	}
+	c.do("sheet.open", object{"path": "s.xlsx"}, &opened)
+	c.refused("sheet.set", set("s.xlsx", "", "x"), "version is missing")
+	c.do("sheet.set", set("s.xlsx", opened.Version, "far\tnorth\nof here"), &saved)
+	var page sheetapi.Page
+	if c.do("sheet.rows", object{"path": "s.xlsx", "start": 2, "count": 1}, &page); !slices.Equal(page.Rows[0], []string{"far\tnorth\nof here", "1200.5", ""}) {
+		t.Errorf("the row is %q", page.Rows)
+	}
+	c.refused("sheet.set", set("s.xlsx", opened.Version, "west"), "has changed since")
+	if c.do("sheet.set", set("s.xlsx", saved.Version, "far\tnorth\nof here"), &same); same.Turn != "" || same.Version != saved.Version {
+		t.Errorf("the same text again gave %+v", same)
+	}
+	c.do("undo", object{"turn": saved.Turn}, nil)
+	w.put("~$s.xlsx", "Ann")
+	c.refused("sheet.set", set("s.xlsx", opened.Version, "west"), "open in Office", "Please close it")
+	w.holds("s.xlsx", salesBook)
+
+	c.do("sheet.open", object{"path": "a.csv"}, &opened)
+	wantText(t, opened.ReadOnly, "switch to Text")
+	c.refused("sheet.set", set("a.csv", opened.Version, "x"))
+	w.holds("a.csv", "a,b\n1,2\n")
+}

@@ -52,16 +52,6 @@ func planCells(ctx context.Context, env *Env, args Args) (Plan, error) {
 	return planWorkbook(ctx, env, sheetapi.SetCells, workbookChange[sheetapi.CellEdit]{path: path, mayCreate: mayCreate, edit: edit, remark: remark})
 }
 
-// SetCell types into one cell for the user, without a gate. The file must still have the hash in version.
-func (e *Env) SetCell(ctx context.Context, path, version, sheet, at, typed string) (Result, error) {
-	edit := sheetapi.CellEdit{Sheet: sheet, At: at, Values: [][]string{{typed}}}
-	plan, err := planWorkbookNow(ctx, e, sheetapi.SetCells, workbookChange[sheetapi.CellEdit]{path: path, version: version, edit: edit})
-	if err != nil {
-		return Result{}, err
-	}
-	return plan.Apply(ctx)
-}
-
 var (
 	// commaRow matches a row as read shows it.
 	commaRow = lazyregexp.New(`^[^=\t,][^\t,]*\pL,[^\s,][^\t]*$`)

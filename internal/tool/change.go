@@ -55,7 +55,11 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 		}
 	}
 	plan.Apply = func(ctx context.Context) (Result, error) {
-		made, err := e.Journal.Apply(ctx, e.Turn, changes)
+		apply := e.Journal.Apply
+		if e.minor {
+			apply = e.Journal.ApplyMinor
+		}
+		made, err := apply(ctx, e.Turn, changes)
 		if err != nil && made > 0 {
 			return e.partlyDone(changes, made, diffs, err)
 		}

@@ -69,6 +69,8 @@ type Env struct {
 	OnOutput func(text string)
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
+	// minor marks a frequent act of the user's, which must not crowd other turns out of the journal.
+	minor bool
 	// exact takes paths as they are spelled, which spares listing their directories.
 	exact bool
 	call  callState

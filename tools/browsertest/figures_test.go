@@ -205,7 +205,7 @@ func TestFiguresGridShowsWorkbooks(t *testing.T) {
 	t.Parallel()
 	sales := figureSales(1200.5)
 	p, dir := editorOn(t, tab.Options{Script: figureCatch + axeScript(t)},
-		map[string]string{"sales.xlsx": sales, "cut.xlsx": sales[:len(sales)/2], "locked.xlsx": gridLocked(t)})
+		map[string]string{"sales.xlsx": sales, "cut.xlsx": sales[:len(sales)/2], "locked.xlsx": gridLocked(t), "budget.xlsx": gridBudget(1200)})
 	p.editorOpen("sales.xlsx")
 	p.gridWantCursor("region")
 	p.press(kb.ArrowDown + kb.ArrowRight)
@@ -221,6 +221,9 @@ func TestFiguresGridShowsWorkbooks(t *testing.T) {
 	p.inspect("grid")
 	p.click("Targets (hidden)")
 	p.waitIn("[role=grid]", "9000")
+
+	p.gridEdits(dir)
+	p.gridLargeParts(dir)
 
 	p.editorOpen("cut.xlsx")
 	p.waitIn(".editor-placeholder[role=alert]", "cut.xlsx")
@@ -251,6 +254,9 @@ func TestFiguresGridShowsDelimitedFiles(t *testing.T) {
 
 	p.editorOpen("small.csv")
 	p.waitIn("[role=gridcell][data-kind=n]", "3")
+	p.check(p.Click(tab.CSS("[role=gridcell]")))
+	p.press("x")
+	p.waitIn(".grid-notice", "switch to Text")
 	p.click("Text")
 	p.check(p.Click(tab.CSS(".monaco-editor")))
 	p.editorType("plum,4")

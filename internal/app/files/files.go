@@ -42,6 +42,7 @@ func (s *Service) Methods() rpc.Methods {
 		"files.archive":        onFiles(s, s.archiveFiles),
 		"sheet.open":           onFiles(s, openSheets),
 		"sheet.rows":           onFiles(s, sheetRows),
+		"sheet.set":            onFiles(s, setCell),
 		"conversation.changes": onProject(s, conversationChanges, false),
 		"conversation.compare": onProject(s, compareWithOriginal, false),
 		"approval.compare":     onProject(s, s.compareProposal, false),

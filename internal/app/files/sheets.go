@@ -33,6 +33,9 @@ type OpenedWorkbook struct {
 	Notes      []string         `json:"notes"`
 	Encoding   string           `json:"encoding"`
 	Unreadable *UnreadableText  `json:"unreadable,omitempty"`
+	Version    string           `json:"version"`
+	// ReadOnly says why the cells cannot be changed.
+	ReadOnly string `json:"readOnly,omitempty"`
 }
 
 // UnreadableText is the first line that did not decode, and an encoding to try.
@@ -56,6 +59,7 @@ func openSheets(ctx context.Context, p *projects.Project, request SheetParams) (
 		p.Sheets.Encodings.Keep(file.Hash, request.Encoding)
 	}
 	book := OpenedWorkbook{Sheets: reply.Value.Sheets, Notes: append([]string{}, reply.Value.Notes...), Encoding: file.Encoding}
+	book.Version, book.ReadOnly = file.Hash, whyReadOnly(file)
 	if reply.Loss != nil {
 		book.Unreadable = &UnreadableText{reply.Loss.Line, reply.Loss.Likely}
 	}

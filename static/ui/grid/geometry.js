@@ -1,5 +1,7 @@
 // Where a grid's rows and columns are.
 
+import { shownIn } from "./rows.js";
+
 /** @import { SheetRows } from "./rows.js" */
 
 export const ROW_HEIGHT = 24;
@@ -19,6 +21,9 @@ export function columnName(column) {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + (column % 26));
 }
 
+/** @param {import("./selection.js").Position} position */
+export const addressOf = ({ row, column }) => `${columnName(column)}${row + 1}`;
+
 /** @param {number} characters */
 export const widthOf = (characters) => characters * CHARACTER_WIDTH + CELL_PADDING;
 
@@ -27,10 +32,10 @@ export const widthOf = (characters) => characters * CHARACTER_WIDTH + CELL_PADDI
  * @param {SheetRows} rows
  */
 export function columnEdges(rows) {
-  const sample = Array.from({ length: SAMPLED_ROWS }, (_, row) => rows.at(row)?.cells ?? []);
+  const sample = Array.from({ length: SAMPLED_ROWS }, (_, row) => rows.at(row));
   const edges = [0];
   for (let column = 0; column < rows.columnCount; column++) {
-    const longest = Math.max(...sample.map((cells) => cells[column]?.length ?? 0));
+    const longest = Math.max(...sample.map((row) => shownIn(row, column).length));
     edges.push(edges[column] + Math.min(Math.max(widthOf(longest + 1), NARROWEST), WIDEST));
   }
   return edges;

@@ -3,11 +3,13 @@ import { Failure } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { html, useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
+import { CellInput, FormulaBar, startsTyping } from "./cell-input.js";
 import { columnEdges, columnName, columnsBetween, ROW_HEIGHT, rowScale, widthOf } from "./geometry.js";
-import { isNumber } from "./rows.js";
+import { isNumber, shownIn } from "./rows.js";
 import { moved, only, positionOf, rangeOf, within } from "./selection.js";
 
 /** @import { Place } from "../editor/editors.js" */
+/** @import { CellEdits } from "./edits.js" */
 /** @import { SheetRows } from "./rows.js" */
 /** @import { Position } from "./selection.js" */
 
@@ -31,8 +33,11 @@ function useView() {
   return { ref, element, measure, ...view };
 }
 
-/** @param {{rows: SheetRows, label: string, untyped: boolean, target?: Place | null}} props the first rows are loaded already */
-export function Grid({ rows, label, untyped, target }) {
+/**
+ * The first rows are loaded already.
+ * @param {{rows: SheetRows, edits: CellEdits, label: string, untyped: boolean, target?: Place | null}} props
+ */
+export function Grid({ rows, edits, label, untyped, target }) {
   const editors = useEditors();
   const view = useView();
   const cursorId = useId();
@@ -64,6 +69,26 @@ export function Grid({ rows, label, untyped, target }) {
     view.measure();
   }, [target, view.height > 0]);
 
+  // A refusal, an undo and a redo each lead back to their cell.
+  useLayoutEffect(() => {
+    if (edits.visit?.sheet !== rows.name || !view.height) return;
+    moveTo(edits.visit, false);
+    edits.visit = null;
+  }, [edits.visit, view.height > 0]);
+
+  const draft = edits.draft?.sheet === rows.name ? edits.draft : null;
+  /** @param {string} [typed] replaces what the cell holds */
+  function edit(typed) {
+    moveTo(cursor, false);
+    edits.begin(rows, cursor, typed);
+  }
+
+  /** @type {(down: number, right: number) => void} Typing has ended with a key. */
+  function leaveInput(down, right) {
+    view.element().focus();
+    moveTo({ row: cursor.row + down, column: cursor.column + right }, false);
+  }
+
   /** @type {(to: Position, extend: boolean) => void} */
   function moveTo(to, extend) {
     const { row, column } = within(to, rows);
@@ -76,14 +101,33 @@ export function Grid({ rows, label, untyped, target }) {
 
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
-    const command = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase();
-    const to = moved(event, cursor, fitting);
-    if (event.altKey) return;
-    if (to) moveTo(to, event.shiftKey);
+    const { key, shiftKey } = event;
+    const command = (event.ctrlKey || event.metaKey) && `${shiftKey ? "shift+" : ""}${key.toLowerCase()}`;
+    const to = moved(event, cursor, fitting, rows.filled);
+    const last = { row: rows.filled.rowCount - 1, column: rows.filled.columnCount - 1 };
+    // An accent or an input method goes on in the field.
+    if (key === "Dead" || key === "Process") return edit("");
+    if (startsTyping(event)) edit(key);
+    else if (event.altKey) return;
+    else if (to) moveTo(to, shiftKey);
+    else if (key === "F2" || key === "Enter") edit();
+    else if (key === "Delete" || key === "Backspace") edits.clear(rows, range);
+    else if (key === "Escape" && (edits.notice || draft)) edits.cancel();
+    else if (command === "z") edits.undo();
+    else if (command === "y" || command === "shift+z") edits.redo();
     else if (command === "c") copying.run(async () => navigator.clipboard.writeText(await rows.text(range)));
-    else if (command === "a") choose({ anchor: { row: Infinity, column: Infinity }, cursor: { row: 0, column: 0 } });
+    else if (command === "a") choose({ anchor: last, cursor: { row: 0, column: 0 } });
     else return;
     event.preventDefault();
+  }
+
+  /** @param {ClipboardEvent} event */
+  function onPaste(event) {
+    event.preventDefault();
+    const text = event.clipboardData?.getData("text/plain");
+    if (!text) return;
+    moveTo(cursor, false);
+    edits.paste(rows, cursor, text);
   }
 
   /** @type {(event: MouseEvent, row: number, column: number) => void} */
@@ -105,38 +149,47 @@ export function Grid({ rows, label, untyped, target }) {
     const kind = data && isNumber(data, column, untyped) ? "n" : data?.kinds[column];
     const selected = row >= range.top && row <= range.bottom && column >= range.left && column <= range.right;
     const current = row === cursor.row && column === cursor.column;
+    const saving = edits.savingIn(rows.name, row, column);
     const pointed = (/** @type {MouseEvent} */ event) => point(event, row, column);
     return html`<div key=${column} role="gridcell" aria-colindex=${column + 2} aria-selected=${selected}
       id=${current ? `${cursorId}-${row}-${column}` : undefined} class=${current ? "grid-cursor" : undefined}
-      data-marked=${row === marked?.row && column === marked.column ? "" : undefined} data-kind=${kind} style=${place(column)} onMouseDown=${pointed} onMouseEnter=${pointed}
-    >${data?.cells[column]?.slice(0, LONGEST_DRAWN)}</div>`;
+      data-marked=${row === marked?.row && column === marked.column ? "" : undefined} data-kind=${kind} data-saving=${saving && ""}
+      style=${place(column)} onMouseDown=${pointed} onMouseEnter=${pointed} onDblClick=${() => edit()}
+    >${(saving?.text ?? shownIn(data, column)).slice(0, LONGEST_DRAWN)}</div>`;
   }
 
   const cursorDrawn = shown.includes(cursor.row) && columns.includes(cursor.column);
   const extent = { width: `${gutter + edges[rows.columnCount]}px`, height: `${view.height + lastTop * step}px` };
-  return html`<div class="grid-value row">
-      <span class="hint">${columnName(cursor.column)}${cursor.row + 1}</span>
-      <div class="grow" tabindex="0" role="group" aria-label="The cell’s whole text">${rows.at(cursor.row)?.cells[cursor.column]}</div>
-    </div>
+  /** @param {Position} position It stays in sight while the sheet scrolls. */
+  const over = ({ row, column }) => ({
+    "--left": `${Math.max(gutter + edges[column] - view.x, gutter)}px`,
+    "--room": `${view.width}px`,
+    "--width": `${edges[column + 1] - edges[column]}px`,
+    top: `${Math.min(Math.max(row - top + 1, 1), fitting) * ROW_HEIGHT}px`,
+  });
+  return html`<${FormulaBar} rows=${rows} edits=${edits} cursor=${cursor} draft=${draft} onLeave=${leaveInput} />
     <${Failure} error=${error ?? copying.error} />
-    <div class="grid" ref=${view.ref} role="grid" tabindex="0" aria-label=${label} aria-readonly="true"
-      aria-multiselectable="true" aria-rowcount=${rows.rowCount + 1} aria-colcount=${rows.columnCount + 1}
-      aria-busy=${!error && shown.some((row) => !rows.at(row))}
-      aria-activedescendant=${cursorDrawn ? `${cursorId}-${cursor.row}-${cursor.column}` : undefined}
-      style=${{ "--gutter": `${gutter}px`, "--row": `${ROW_HEIGHT}px` }} onScroll=${view.measure} onKeyDown=${onKeyDown}>
-      <div style=${extent}>
-        <div class="grid-window" role="rowgroup" style=${{ height: `${view.height}px` }}>
-          <div role="row" aria-rowindex="1">
-            <div role="columnheader" aria-colindex="1"><span class="visually-hidden">Row</span></div>
-            ${columns.map((column) => html`<div key=${column} role="columnheader" aria-colindex=${column + 2} style=${place(column)}>${columnName(column)}</div>`)}
+    <div class="grid-frame">
+      <div class="grid" ref=${view.ref} role="grid" tabindex="0" aria-label=${label} aria-readonly=${!rows.version}
+        aria-multiselectable="true" aria-rowcount=${rows.rowCount + 1} aria-colcount=${rows.columnCount + 1}
+        aria-busy=${!error && shown.some((row) => !rows.at(row))}
+        aria-activedescendant=${cursorDrawn ? `${cursorId}-${cursor.row}-${cursor.column}` : undefined}
+        style=${{ "--gutter": `${gutter}px`, "--row": `${ROW_HEIGHT}px` }} onScroll=${view.measure} onKeyDown=${onKeyDown} onPaste=${onPaste}>
+        <div style=${extent}>
+          <div class="grid-window" role="rowgroup" style=${{ height: `${view.height}px` }}>
+            <div role="row" aria-rowindex="1">
+              <div role="columnheader" aria-colindex="1"><span class="visually-hidden">Row</span></div>
+              ${columns.map((column) => html`<div key=${column} role="columnheader" aria-colindex=${column + 2} style=${place(column)}>${columnName(column)}</div>`)}
+            </div>
+            ${shown.map(
+              (row) => html`<div key=${row} role="row" aria-rowindex=${row + 2}>
+                <div role="rowheader" aria-colindex="1">${row + 1}</div>
+                ${columns.map((column) => drawCell(row, column))}
+              </div>`,
+            )}
           </div>
-          ${shown.map(
-            (row) => html`<div key=${row} role="row" aria-rowindex=${row + 2}>
-              <div role="rowheader" aria-colindex="1">${row + 1}</div>
-              ${columns.map((column) => drawCell(row, column))}
-            </div>`,
-          )}
         </div>
       </div>
+      ${draft && !draft.inBar && html`<${CellInput} edits=${edits} draft=${draft} style=${over(draft)} onLeave=${leaveInput} />`}
     </div>`;
 }

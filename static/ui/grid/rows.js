@@ -3,13 +3,16 @@
 import { workQueue } from "../scheduling.js";
 
 /** @import { Sheet } from "../../protocol.js" */
-/** @typedef {{cells: string[], kinds: string}} Row */
+/** @typedef {{cells: string[], kinds: string, shown: string[], formulas: string[]}} Row */
 /** @typedef {{top: number, left: number, bottom: number, right: number}} Range all four are inside it */
 
 const CELLS_PER_PAGE = 20_000;
 const MOST_ROWS_PER_PAGE = 200;
 const PAGES_KEPT = 100;
 const MOST_COPIED_CELLS = 1_000_000;
+const SPARE = { rows: 40, columns: 2 };
+const FEWEST_COLUMNS = 12;
+const EXCEL = { rows: 2 ** 20, columns: 2 ** 14 };
 const NUMERAL = /^[-+]?\d[\d.,]*(e[-+]?\d+)?%?$/i;
 /** After a sign it takes a call, a link, an operator or a cell's name: "-5 kg" and a telephone number are none. */
 const FORMULA = /^\s*(=|[-+@](.*([a-z]\s*\(|[|!*^&=<>+[])|.*\b[a-z]{1,3}\$?\d))/is;
@@ -24,7 +27,15 @@ export function isNumber({ cells, kinds }, column, untyped) {
   return kinds[column] === "n" || (untyped && NUMERAL.test(cells[column] ?? ""));
 }
 
+/** @type {(row: Row | undefined, column: number) => string} A cell with its number format applied. */
+export const shownIn = (row, column) => row?.shown[column] || (row?.cells[column] ?? "");
+
+/** @type {(row: Row | undefined, column: number) => string} A cell's formula, or else its exact value. */
+export const contentOf = (row, column) => row?.formulas[column] || (row?.cells[column] ?? "");
+
 export class SheetRows {
+  /** @type {[number, number]} The first and the last of the rows that were asked for last. */
+  viewed = [0, 0];
   /** @type {Map<number, Row[]>} in the order of their arrival */
   #pages = new Map();
   #queue = workQueue();
@@ -35,11 +46,15 @@ export class SheetRows {
   /**
    * @param {Sheet} sheet
    * @param {(start: number, count: number) => Promise<import("../../protocol.js").Page>} ask
+   * @param {string} version of the file, if its cells can be changed. Then empty ones follow, to type in.
    */
-  constructor({ rows = 0, columns = 0 }, ask) {
-    this.rowCount = rows;
-    this.columnCount = columns;
-    this.#pageSize = Math.min(MOST_ROWS_PER_PAGE, Math.ceil(CELLS_PER_PAGE / columns));
+  constructor({ name = "", rows = 0, columns = 0 }, ask, version) {
+    this.name = name;
+    this.version = version;
+    this.filled = { rowCount: rows, columnCount: columns };
+    this.rowCount = version ? Math.min(rows + SPARE.rows, EXCEL.rows) : rows;
+    this.columnCount = version ? Math.min(Math.max(columns + SPARE.columns, FEWEST_COLUMNS), EXCEL.columns) : columns;
+    this.#pageSize = Math.min(MOST_ROWS_PER_PAGE, Math.ceil(CELLS_PER_PAGE / this.columnCount));
     this.#ask = ask;
   }
 
@@ -58,6 +73,7 @@ export class SheetRows {
    */
   load(first, last) {
     const request = ++this.#request;
+    this.viewed = [first, last];
     return this.#queue(async () => {
       for (const page of this.#pagesOf(first, last)) if (request === this.#request) await this.#page(page);
     });
@@ -80,8 +96,13 @@ export class SheetRows {
 
   /** @param {number} page */
   async #fetch(page) {
-    const { rows, kinds } = await this.#ask(page * this.#pageSize, this.#pageSize);
-    return Array.from({ length: this.#pageSize }, (_, at) => ({ cells: rows?.[at] ?? [], kinds: kinds?.[at] ?? "" }));
+    const { rows, kinds, shown, formulas } = await this.#ask(page * this.#pageSize, this.#pageSize);
+    return Array.from({ length: this.#pageSize }, (_, at) => ({
+      cells: rows?.[at] ?? [],
+      kinds: kinds?.[at] ?? "",
+      shown: shown?.[at] ?? [],
+      formulas: formulas?.[at] ?? [],
+    }));
   }
 
   /**

@@ -42,9 +42,10 @@ export function within({ row, column }, { rowCount, columnCount }) {
  * @param {KeyboardEvent} event
  * @param {Position} from
  * @param {number} page the rows in view
+ * @param {{rowCount: number, columnCount: number}} filled where a jump to the end stops
  * @returns {Position | undefined} which may be outside the sheet; nothing for a key that does not move
  */
-export function moved({ key, ctrlKey, metaKey }, { row, column }, page) {
+export function moved({ key, ctrlKey, metaKey }, { row, column }, page, filled) {
   const far = ctrlKey || metaKey;
   const stride = far ? Infinity : 1;
   const [down, right] =
@@ -58,5 +59,9 @@ export function moved({ key, ctrlKey, metaKey }, { row, column }, page) {
       Home: [far ? -Infinity : 0, -Infinity],
       End: [far ? Infinity : 0, Infinity],
     }[key] ?? [];
-  return down === undefined ? undefined : { row: row + down, column: column + right };
+  if (down === undefined) return undefined;
+  return {
+    row: down === Infinity ? filled.rowCount - 1 : row + down,
+    column: right === Infinity ? filled.columnCount - 1 : column + right,
+  };
 }

@@ -6,7 +6,9 @@ import { Bar, Failed, Placeholder, Waiting } from "../editor/notices.js";
 import { isDelimited } from "../files/paths.js";
 import { formatCount } from "../format.js";
 import { useAction, useCounter, useLoaded, useRedraw } from "../hooks.js";
-import { html, useId, useLayoutEffect, useMemo } from "../preact.js";
+import { html, useId, useLayoutEffect, useMemo, useRef } from "../preact.js";
+import { EditNotice } from "./cell-input.js";
+import { useCellEdits } from "./edits.js";
 import { EncodingBar } from "./encoding.js";
 import { SAMPLED_ROWS } from "./geometry.js";
 import { Grid } from "./grid.js";
@@ -39,7 +41,9 @@ export function GridView({ file, onDetail }) {
   const bar =
     choosing && html`<${EncodingBar} path=${path} encoding=${encoding} unreadable=${unreadable} onChosen=${again} />`;
   if (error) return html`${bar}<${Failed} error=${error} retry=${again} />`;
-  return book ? html`${bar}<${Sheets} file=${file} book=${book} onDetail=${onDetail} />` : html`<${Waiting} />`;
+  return book
+    ? html`${bar}<${Sheets} file=${file} book=${book} reload=${again} onDetail=${onDetail} />`
+    : html`<${Waiting} />`;
 }
 
 /** @param {{path: string, onUnlocked: () => void}} props */
@@ -62,9 +66,11 @@ function Unlock({ path, onUnlocked }) {
   <//>`;
 }
 
-/** @param {ViewerProps & {book: OpenedWorkbook}} props */
-function Sheets({ file, book, onDetail }) {
+/** @param {ViewerProps & {book: OpenedWorkbook, reload: () => void}} props */
+function Sheets({ file, book, reload, onDetail }) {
   const { host } = useEditors();
+  const edits = useCellEdits(file, host, book.readOnly ?? "", reload);
+  const latest = useRef(/** @type {SheetRows | null} */ (null));
   const redraw = useRedraw();
   const panel = useId();
   const { path } = file;
@@ -74,15 +80,21 @@ function Sheets({ file, book, onDetail }) {
   const named = sheets.find(({ name }) => chosen.has(file) && name === chosen.get(file));
   const sheet = named ?? sheets.find(({ hidden }) => !hidden) ?? sheets[0] ?? {};
   const index = sheets.indexOf(sheet);
-  const empty = !sheet.rows || !sheet.columns;
+  const version = book.readOnly ? "" : (book.version ?? "");
+  const empty = !version && (!sheet.rows || !sheet.columns);
 
   // While a changed file loads, its old rows stay, and so does the place in them.
   const { value: loaded, error } = useLoaded(async () => {
     if (empty) return null;
-    const rows = new SheetRows(sheet, (start, count) => host.call("sheet.rows", { path, sheet: index, start, count }));
+    /** @type {ConstructorParameters<typeof SheetRows>[1]} */
+    const ask = (start, count) => host.call("sheet.rows", { path, sheet: index, start, count });
+    const rows = new SheetRows(sheet, ask, version);
     await rows.load(0, SAMPLED_ROWS);
+    if (latest.current?.name === rows.name) await rows.load(...latest.current.viewed);
     return { rows, index };
   }, [book, index]);
+  latest.current = loaded?.rows ?? null;
+  useLayoutEffect(() => edits.follow(loaded?.rows.version ?? ""), [loaded]);
   useLayoutEffect(() => {
     onDetail(`${formatCount(sheet.rows ?? 0, "row")} × ${formatCount(sheet.columns ?? 0, "column")}`);
     return () => onDetail("");
@@ -95,7 +107,7 @@ function Sheets({ file, book, onDetail }) {
     if (loaded?.index !== index) return html`<${Waiting} />`;
     const cell = !target?.sheet || target.sheet === sheet.name ? target : null;
     const label = delimited ? path : `${sheet.name} in ${path}`;
-    return html`<${Grid} key=${index} rows=${loaded.rows} label=${label} untyped=${delimited} target=${cell} />`;
+    return html`<${Grid} key=${index} rows=${loaded.rows} edits=${edits} label=${label} untyped=${delimited} target=${cell} />`;
   }
   /** @param {Sheet} to */
   function choose(to) {
@@ -106,6 +118,7 @@ function Sheets({ file, book, onDetail }) {
   const asPanel = tabbed ? { role: "tabpanel", id: panel, "aria-labelledby": `${panel}-${index}` } : {};
   return html`${!!book.notes?.length && html`<div class="grid-notes" tabindex="0"><${Bar} tone="info" text=${book.notes.join("\n")} /></div>`}
     <div class="grid-panel fill" ...${asPanel}>${body()}</div>
+    <${EditNotice} edits=${edits} />
     ${tabbed && html`<${SheetTabs} sheets=${sheets} index=${index} panel=${panel} onChoose=${choose} />`}`;
 }
 
