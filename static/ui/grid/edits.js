@@ -17,6 +17,7 @@ import { contentOf, isNumber } from "./rows.js";
  * @property {boolean} [replaces] it began with a letter, so the arrow keys still move between cells
  * @property {boolean} [inBar]
  * @property {boolean} [refused] only a key saves it again
+ * @property {string} [over] the version that it met, and may now be saved over
  * @typedef {Cell & Typing} Draft
  */
 
@@ -54,7 +55,7 @@ export class CellEdits extends Observable {
   #base = "";
   /** @type {Set<string>} The versions that those saves have replaced. */
   #replaced = new Set();
-  /** @type {Record<"undo" | "redo", (Cell & {turn: string})[]>} */
+  /** @type {Record<"undo" | "redo", (Cell & {turn: string, undo: string, redo: string})[]>} With the version that each leads to. */
   #history = { undo: [], redo: [] };
   /** @type {Draft[]} Typing that was refused while the user was in another cell. The notice lists it until it is dismissed. */
   #unsaved = [];
@@ -101,7 +102,7 @@ export class CellEdits extends Observable {
     if (rows.at(row)?.formulas[column]?.startsWith("{")) {
       return this.#say("info", "This cell is part of an array formula. Change it in a spreadsheet program.");
     }
-    if (!this.#saving.length) this.#base = this.#shown;
+    if (!this.#saving.length && !this.#replaced.has(this.#shown)) this.#base = this.#shown;
     const was = this.typedIn(rows, { row, column });
     this.draft = { sheet: rows.name, row, column, was, text: typed ?? was, replaces: typed !== undefined, inBar };
     this.notify();
@@ -150,7 +151,7 @@ export class CellEdits extends Observable {
     const { draft } = this;
     if (!draft) return;
     this.draft = null;
-    if (draft.refused && !this.#saving.length) this.#base = this.#shown;
+    if (draft.over && !this.#saving.length) this.#base = draft.over;
     if (draft.refused && !this.#unsaved.length) this.notice = null;
     if (draft.text !== draft.was) {
       this.#saving.push(draft);
@@ -169,7 +170,8 @@ export class CellEdits extends Observable {
       this.#replaced.add(this.#base);
       this.#base = version;
       draft.saved = true;
-      if (turn) this.#history = { undo: [...this.#history.undo, { turn, sheet, row, column }], redo: [] };
+      const step = { sheet, row, column, undo: request.version, redo: version };
+      if (turn) this.#history = { undo: [...this.#history.undo, { ...step, turn }], redo: [] };
       this.#unsaved = this.#unsaved.filter((one) => one.sheet !== sheet || addressOf(one) !== cell);
       // An earlier cell's refusal must stay in sight.
       if (turn && !this.draft?.refused && !this.#unsaved.length) {
@@ -177,7 +179,11 @@ export class CellEdits extends Observable {
         this.#say("info", `Saved ${cell}. ${note}`.trim() + reminder, "undo");
       }
     } catch (error) {
-      this.#refuse(draft, /** @type {CallError} */ (error));
+      const refusal = /** @type {CallError} */ (error);
+      // The grid may still be loading that version when Enter is pressed again.
+      const now = refusal.data?.cause === "changed" ? this.#host.call("sheet.open", { path: this.#file.path }) : null;
+      draft.over = (await now?.catch(() => null))?.version;
+      this.#refuse(draft, refusal);
     }
     this.reload();
   }
@@ -210,7 +216,8 @@ export class CellEdits extends Observable {
         if (left?.length) throw new Error(text);
         this.#history[opposite].push(...this.#history[method].splice(-1));
         this.#saving = this.#saving.filter(({ saved }) => !saved);
-        this.#replaced.clear();
+        this.#replaced.add(step[opposite]);
+        this.#base = step[method];
         this.visit = { ...step };
         this.#say("info", `${did} the change to ${addressOf(step)}.`, opposite);
         this.reload();
