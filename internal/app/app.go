@@ -100,7 +100,7 @@ func New(ctx context.Context, host Host) (*App, error) {
 	a.Ledger = ledger.Service{Exit: exit}
 	a.Projects = projects.Service{
 		Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks, InTab: host.InTab, Modules: host.Modules,
-		OpenFolder: host.OpenFolder, Workspace: host.Workspace, OpenWorkspace: host.OpenWorkspace,
+		OpenFolder: host.OpenFolder, Workspace: host.Workspace, OpenWorkspace: host.OpenWorkspace, Offset: host.Clock.Offset,
 		Secrets: a.Vault.Client.Names, Sandbox: bridgeclient.Sandbox{Call: a.Bridge.Call}, Replaced: a.Bridge.FollowProject,
 	}
 	a.Files = files.Service{Events: hub, Projects: &a.Projects, Blobs: host.Blobs}

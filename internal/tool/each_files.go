@@ -7,64 +7,34 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool/each"
-	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
+	"alcove/internal/workspace/glob"
 	"alcove/internal/workspace/journal"
 )
 
-// filesToAsk gives the files that a glob means, and words for those that were left out. A real name wins over a pattern,
-// case does not count, and a pattern without a slash looks at names in every directory.
+// filesToAsk gives the files that a glob means, and words for those that were left out.
 func (e *Env) filesToAsk(ctx context.Context, typed, except string) (paths []string, leftOut string, err error) {
-	dir, info, pattern := e.realStart(ctx, typed)
-	switch {
-	case info.Kind != workspace.Dir && pattern == "":
-		return []string{dir}, "", nil
-	case pattern == "":
-		pattern = "**"
-	case !strings.Contains(typed, "/"):
-		pattern = "**/" + pattern
+	set, err := e.fileSet(ctx, typed, glob.Wide)
+	if err != nil || set.isFile {
+		return []string{set.start}, "", err
 	}
-	if !doublestar.ValidatePattern(pattern) {
-		return nil, "", fmt.Errorf("the glob %q is malformed; use one like contracts/*.pdf", typed)
-	}
-	listing, err := e.Search.Walk(ctx, dir)
+	listing, err := e.Search.Walk(ctx, set.start)
 	if err != nil {
 		return nil, "", err
 	}
 	paths = xslices.Filter(listing.Files, func(file string) bool {
-		inside := strings.ToLower(strings.TrimPrefix(file, dir+"/"))
-		// Office keeps a lock file beside each open document.
-		return doublestar.MatchUnvalidated(strings.ToLower(pattern), inside) && file != except && !strings.HasPrefix(path.Base(file), "~$")
+		return set.pattern.Match(set.below(file)) && file != except && !glob.IsLitter(path.Base(file))
 	})
 	switch {
 	case len(paths) == 0:
-		return nil, "", fmt.Errorf("no file matches %.200q. See the files with %s", typed, suggest("tree", "path", dir))
+		return nil, "", fmt.Errorf("no file matches %.200q. See the files with %s", typed, suggest("tree", "path", set.start))
 	case len(paths) > maxEachFiles:
 		return nil, "", fmt.Errorf("%d files match, and each takes at most %d. Give a narrower glob", len(paths), maxEachFiles)
 	}
 	return paths, omissions(listing.Ignored, listing.Skipped), nil
-}
-
-// realStart splits a glob into the longest start that is a real path, whatever signs its names have, and the rest.
-func (e *Env) realStart(ctx context.Context, typed string) (start string, info workspace.Info, rest string) {
-	typed = strings.TrimSuffix(typed, "/")
-	for end := len(typed); end > 0; end = strings.LastIndexAny(typed[:end], "/:") {
-		candidate := typed[:end]
-		if strings.HasPrefix(typed[end:], ":") {
-			candidate += ":"
-		}
-		if found, err := e.Resolve(ctx, candidate); err == nil {
-			if info, err = e.Files.Stat(ctx, found); err == nil {
-				return found, info, strings.TrimLeft(typed[end:], "/:")
-			}
-		}
-	}
-	return ".", workspace.Info{Kind: workspace.Dir}, strings.TrimPrefix(typed, "/")
 }
 
 // textToAsk makes an each.Run's Open. Its errors do not name the file, since a row does.

@@ -54,6 +54,8 @@ type Env struct {
 	Secrets func() []string
 	// Sources gathers the files whose content a result or an error may hold, besides those that it has Seen.
 	Sources []string
+	// Offset is how many milliseconds the user's clock is ahead of UTC at an instant. If it is nil, time.Local says.
+	Offset func(instant int64) int64
 	// Budget is the most bytes that one result may take.
 	Budget int
 	Grants []policy.Need

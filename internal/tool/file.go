@@ -16,7 +16,7 @@ import (
 
 var fileTool = Tool{
 	Name:        "file",
-	Description: "Move (rename), copy or delete a file or directory. Never overwrites.",
+	Description: "Move (rename), copy or delete a file, directory or glob. Never overwrites.",
 	Brief:       "move, copy or delete a file",
 	Params: []Param{
 		{
@@ -24,7 +24,7 @@ var fileTool = Tool{
 			EnumAliases: map[string][]string{"move": {"rename", "mv"}, "copy": {"cp", "duplicate"}, "delete": {"remove", "rm"}},
 		},
 		pathParam,
-		{Name: "to", Description: "new path", IsPath: true, Aliases: []string{"destination", "dest", "dst", "newpath", "target"}},
+		{Name: "to", Description: "like a/ or a/{year}/{name}", IsPath: true, Aliases: []string{"destination", "dest", "dst", "newpath", "target"}},
 	},
 	Example: `{"action": "move", "path": "a.txt", "to": "old/a.txt"}`,
 	Guided:  Always,
@@ -35,6 +35,9 @@ var fileTool = Tool{
 func showFile(args Args) Display {
 	action, from := cmp.Or(args.String("action"), "file"), args.String("path")
 	shown := Display{Verb: capitalised(action), Icon: "file", Subject: from, Path: cmp.Or(args.String("to"), from)}
+	if strings.ContainsAny(from, "*?") || hasPlaceholders(shown.Path, from) {
+		shown.Path = ""
+	}
 	if action == "delete" {
 		shown.Icon = "trash"
 	}
@@ -45,6 +48,9 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
+	if env.meansMany(ctx, args) {
+		return planMany(ctx, env, args)
+	}
 	from, info, err := env.locate(ctx, args.String("path"))
 	if err != nil {
 		return Plan{}, err
@@ -53,12 +59,8 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, errors.New("that is the whole project; name a file or directory in it")
 	}
 	job := fileJob{env: env, action: args.String("action"), from: from}
-	switch mount, within := workspace.SplitMount(env.Files, from); {
-	case job.action == "copy":
-	case within == ".":
-		return Plan{}, fmt.Errorf("%s: %w", from+"/", workspace.ErrMountRoot)
-	case mount != "" && !slices.Contains(workspace.MountsOf(env.Files), mount):
-		return Plan{}, fmt.Errorf("nothing was changed: only commands change %s, so use the action copy", mount)
+	if err := job.refuseFixed(); err != nil {
+		return Plan{}, err
 	}
 	if job.action != "delete" {
 		if job.to, err = job.destination(ctx, args.String("path"), args.String("to")); err != nil {
@@ -77,6 +79,18 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	plan.Needs = append(plan.Needs, job.secrets...)
 	return plan, nil
+}
+
+// refuseFixed refuses to move or delete a mount, or what is in one that only commands change.
+func (j *fileJob) refuseFixed() error {
+	switch mount, within := workspace.SplitMount(j.env.Files, j.from); {
+	case j.action == "copy":
+	case within == ".":
+		return fmt.Errorf("%s: %w", j.from+"/", workspace.ErrMountRoot)
+	case mount != "" && !slices.Contains(workspace.MountsOf(j.env.Files), mount):
+		return fmt.Errorf("nothing was changed: only commands change %s, so use the action copy", mount)
+	}
+	return nil
 }
 
 // destination is freePath, but lets a move give an entry another spelling of its own name.

@@ -14,10 +14,8 @@ import (
 
 // move applies a job whose action is move.
 func (j *fileJob) move(ctx context.Context) (result Result, err error) {
-	for _, shown := range j.shown {
-		if now, _, err := journal.Inspect(ctx, j.env.Files, shown.Path); err != nil || now.Hash != shown.Before.Hash {
-			return Result{}, fmt.Errorf("nothing was changed: %s: %w", shown.Path, journal.ErrChanged)
-		}
+	if err := j.checkShown(ctx); err != nil {
+		return Result{}, err
 	}
 	var moved int
 	if workspace.Fold(j.to) == workspace.Fold(j.from) && j.exists(ctx, j.to) {
@@ -40,14 +38,29 @@ func (j *fileJob) move(ctx context.Context) (result Result, err error) {
 	return result, nil
 }
 
+// checkShown refuses a move whose file is no longer what the user approved by its content.
+func (j *fileJob) checkShown(ctx context.Context) error {
+	for _, shown := range j.shown {
+		if now, _, err := journal.Inspect(ctx, j.env.Files, shown.Path); err != nil || now.Hash != shown.Before.Hash {
+			return fmt.Errorf("nothing was changed: %s: %w", shown.Path, journal.ErrChanged)
+		}
+	}
+	return nil
+}
+
 func (j *fileJob) exists(ctx context.Context, name string) bool {
 	return workspace.Exists(context.WithoutCancel(ctx), j.env.Files, name)
+}
+
+// between is a third name for the job's source.
+func (j *fileJob) between() string {
+	return path.Join(path.Dir(j.from), "renaming-"+j.env.Turn+"-"+path.Base(j.from))
 }
 
 // respell goes by a third name, on a disk that takes the new name for the old one.
 func (j *fileJob) respell(ctx context.Context) (moved int, err error) {
 	ctx = context.WithoutCancel(ctx)
-	between := path.Join(path.Dir(j.from), "renaming-"+j.env.Turn+"-"+path.Base(j.from))
+	between := j.between()
 	if moved, err = j.relocate(ctx, j.from, between); err == nil && j.exists(ctx, j.to) {
 		err = fmt.Errorf("%s holds entries that Alcove cannot move, so it was not renamed", j.from)
 	} else if err == nil {

@@ -78,9 +78,11 @@ func (j *fileJob) remarks(ctx context.Context) (remarks []string) {
 		}
 	case "move":
 		copies, _ = j.env.Journal.Changes(ctx, j.env.Turn) // the move is made, whatever can be said of it
-		copies = slices.DeleteFunc(copies, func(change journal.FileChange) bool {
-			return !change.Copied || !strings.HasPrefix(change.Path+"/", j.to+"/")
-		})
+		targets := map[string]bool{}
+		for _, change := range j.changes {
+			targets[change.Path] = true
+		}
+		copies = slices.DeleteFunc(copies, func(change journal.FileChange) bool { return !change.Copied || !targets[change.Path] })
 		names := xslices.Map(copies, func(change journal.FileChange) string { return change.Path })
 		if len(names) > 0 {
 			remarks = append(remarks, "No rename was possible for "+Some(names, namesRoom)+", so the original was copied and then deleted.")

@@ -12,6 +12,7 @@ import (
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/sqltext"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/glob"
 )
 
 // queryTables are the files that a call's path and SQL name. Finding them reads none.
@@ -124,7 +125,7 @@ func (e *Env) filesNamed(ctx context.Context, typed string) (named sheetapi.Name
 		}
 	}
 	for _, one := range readings {
-		if one.Stacked = isPattern(one.Source); one.Stacked {
+		if one.Stacked = glob.HasSigns(one.Source); one.Stacked {
 			if paths, err = e.matchingFiles(ctx, one.Source); err != nil || len(paths) > 0 {
 				return one, paths, err
 			}
@@ -182,7 +183,7 @@ func showQuery(verb, icon string) func(Args) Display {
 			}
 		}
 		if display.Subject == "" {
-			if display.Subject = Some(names, namesRoom); len(names) == 1 && !isPattern(names[0]) && !strings.Contains(names[0], "#") {
+			if display.Subject = Some(names, namesRoom); len(names) == 1 && !glob.HasSigns(names[0]) && !strings.Contains(names[0], "#") {
 				display.Path = names[0]
 			}
 		}

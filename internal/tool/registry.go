@@ -14,6 +14,7 @@ var Builtin = Set{
 	treeTool,
 	readTool,
 	searchTool,
+	findTool,
 	eachTool,
 	editTool,
 	appendTool,

@@ -9,6 +9,8 @@ import (
 
 	"alcove/internal/index/search"
 	"alcove/internal/platform/xslices"
+	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/text"
 )
 
@@ -41,10 +43,14 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 	var changed []string
 	var kept unchangeable
 	places := 0
+	small, err := env.readTogether(ctx, held.texts)
+	if err != nil {
+		return Plan{}, err
+	}
 	for i, path := range slices.Concat(held.texts, held.documents) {
 		replace, isText := env.replaceInDocument, i < len(held.texts)
 		if isText {
-			replace = env.replaceInText
+			replace = small.replaceInText
 		}
 		next, count, err := replace(ctx, path, old, args)
 		switch {
@@ -75,9 +81,34 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 	return plan, nil
 }
 
+// readFiles has the content of some small files, which a browser reads much faster together.
+type readFiles struct {
+	*Env
+	contents map[string]workspace.Content
+}
+
+func (e *Env) readTogether(ctx context.Context, paths []string) (readFiles, error) {
+	const maxSize = 256 << 10
+	read := readFiles{e, map[string]workspace.Content{}}
+	err := workspace.ReadEach(ctx, e.Files, paths[:min(len(paths), maxReplacedFiles)], maxSize, func(i int, file workspace.Content) error {
+		if file.Data != nil && !filetype.IsWorkbook(paths[i]) && filetype.Of(paths[i], file.Data) == "" {
+			read.contents[paths[i]] = file
+		}
+		return nil
+	})
+	return read, err
+}
+
+func (r readFiles) openExact(ctx context.Context, path string) (textFile, error) {
+	if file, read := r.contents[path]; read {
+		return r.withMarkers(r.decodeFile(path, file.Data, file.Info, "", true))
+	}
+	return r.Env.openExact(ctx, path)
+}
+
 // replaceInText gives the number of places, which is 0 if the phrase is only a part of words.
-func (e *Env) replaceInText(ctx context.Context, path, old string, args Args) (next revision, places int, err error) {
-	file, err := e.openExact(ctx, path)
+func (r readFiles) replaceInText(ctx context.Context, path, old string, args Args) (next revision, places int, err error) {
+	file, err := r.openExact(ctx, path)
 	if err != nil {
 		return next, 0, err
 	}
@@ -91,7 +122,7 @@ func (e *Env) replaceInText(ctx context.Context, path, old string, args Args) (n
 	if args.Bool(trackedParam.Name) {
 		return next, 0, fmt.Errorf("nothing was changed: only a Word document takes tracked, and %s is not one. Give a path with Word documents alone", path)
 	}
-	next, err = e.revise(ctx, file, edited.Raw)
+	next, err = r.revise(ctx, file, edited.Raw)
 	return next, edited.Count, err
 }
 

@@ -22,8 +22,11 @@ const (
 
 var separators = strings.NewReplacer("_", " ", "-", " ")
 
+// findTool has a name that most requests use as a plain verb, so it counts only as one word of the description.
+const findTool = "find"
+
 func (g *Guide) names(name string) bool {
-	return slices.Contains(tokenPattern.FindAllString(strings.ToLower(g.request), -1), strings.ToLower(name))
+	return name != findTool && slices.Contains(tokenPattern.FindAllString(strings.ToLower(g.request), -1), strings.ToLower(name))
 }
 
 func (g *Guide) fit(one tool.Tool) int {
@@ -31,6 +34,9 @@ func (g *Guide) fit(one tool.Tool) int {
 		return namedFit
 	}
 	terms := termsOf(pathPattern.ReplaceAllString(g.request, " "))
+	if one.Name == findTool {
+		return min(bits.OnesCount32(uint32(termsIn(terms, []byte(one.Name+" "+one.Description)))), looseFit)
+	}
 	inName := termsIn(terms, []byte(separators.Replace(one.Name)))
 	return 2*bits.OnesCount32(uint32(inName)) + bits.OnesCount32(uint32(termsIn(terms, []byte(one.Description))&^inName))
 }

@@ -132,6 +132,7 @@ func (s *Service) load(ctx context.Context, folder Folder) (*Project, error) {
 		Offered:     s.HostTools(),
 		Sheets:      new(Sheets),
 		secrets:     s.Secrets,
+		offset:      s.Offset,
 		Notes:       notes.Book{Store: s.Store, Project: name.ID},
 		Grants:      agent.Grants{Store: s.Store, Project: name.ID},
 		Conversations: transcript.Conversations{

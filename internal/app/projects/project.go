@@ -46,6 +46,7 @@ type Project struct {
 	indexing   *indexProgress
 	gitOffered *sync.Map // by conversation: whether the model has been offered the git tool
 	secrets    func() []string
+	offset     func(instant int64) int64
 	mode       func() policy.Mode
 }
 
@@ -67,7 +68,7 @@ func (p *Project) Env() *tool.Env {
 	return &tool.Env{
 		Files: p.Files, Search: searcher{p.Index, p}, Git: p.Index, Journal: p.Journal, Modules: p.Modules, Notes: p.Notes, Turn: events.NewID(),
 		Passwords: &p.Sheets.Passwords, Encodings: &p.Sheets.Encodings,
-		Automations: p.Automations, Masks: p.Conversations.Masks, Secrets: p.secrets,
+		Automations: p.Automations, Masks: p.Conversations.Masks, Secrets: p.secrets, Offset: p.offset,
 	}
 }
 

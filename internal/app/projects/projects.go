@@ -38,6 +38,8 @@ type Service struct {
 	Secrets func() []string
 	// Sandbox is mounted in the virtual workspace, to show what commands have made of it.
 	Sandbox workspace.FS
+	// Offset is that of the host's clock. It may be nil.
+	Offset func(instant int64) int64
 	// Automations is nil where none run.
 	Automations Automations
 	// Replaced follows each opening and closing.

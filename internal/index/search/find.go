@@ -3,16 +3,14 @@ package search
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"alcove/internal/platform/pace"
 	"alcove/internal/privacy/mask"
+	"alcove/internal/workspace/glob"
 )
 
 const (
@@ -36,7 +34,8 @@ type Query struct {
 	// ForEditor counts lines as an editor does, and fills the Spans of the result.
 	ForEditor bool
 	// Glob is matched against the path from the root or from Path. With no slash, against the base name.
-	Glob string
+	Glob    string
+	pattern glob.Pattern
 	// Withhold names the files that must not be read. It may be nil.
 	Withhold func(path string) bool `json:"-"`
 	// Guarded withholds the secret files too, except those that Allowed names.
@@ -93,8 +92,8 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if err = cmp.Or(err, query.checkEncoding()); err != nil {
 		return Found{}, err
 	}
-	if !doublestar.ValidatePattern(query.Glob) {
-		return Found{}, fmt.Errorf("the glob %q is malformed; use one like *.go or src/**/*.js", query.Glob)
+	if query.pattern, err = glob.Compile(query.Glob, glob.Wide); err != nil {
+		return Found{}, err
 	}
 	follow, wait := p.index.ahead(ctx, func(files []string) ([]string, error) {
 		paths, err := query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.index)
@@ -155,15 +154,8 @@ func (q Query) choose(ctx context.Context, listing Listing, from *index) ([]stri
 }
 
 func (q Query) fitsGlob(file string) bool {
-	if !strings.Contains(q.Glob, "/") {
-		return q.Glob == "" || doublestar.MatchUnvalidated(q.Glob, path.Base(file))
-	}
-	glob := strings.TrimPrefix(strings.TrimPrefix(q.Glob, "./"), "/")
-	if strings.HasSuffix(q.Glob, "/") {
-		glob += "**"
-	}
-	return doublestar.MatchUnvalidated(glob, file) ||
-		doublestar.MatchUnvalidated(glob, strings.TrimPrefix(file, path.Clean(q.Path)+"/"))
+	below, isBelow := strings.CutPrefix(file, path.Clean(q.Path)+"/")
+	return q.Glob == "" || q.pattern.Match(file) || isBelow && q.pattern.Match(below)
 }
 
 func merge(into, from Skipped) Skipped {

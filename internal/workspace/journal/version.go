@@ -61,9 +61,14 @@ func Inspect(ctx context.Context, files workspace.FS, path string) (Version, []b
 		return Version{}, nil, ErrTooLarge
 	}
 	data, err := files.Read(ctx, path)
-	version := VersionOf(data, info.Mode)
-	version.Time = info.ModTime.UnixNano()
-	return version, data, err
+	return VersionRead(workspace.Content{Stamp: workspace.Stamp{Info: info}, Data: data}), data, err
+}
+
+// VersionRead is what Inspect gives for a file that has been read already.
+func VersionRead(file workspace.Content) Version {
+	version := VersionOf(file.Data, file.Info.Mode)
+	version.Time = file.Info.ModTime.UnixNano()
+	return version
 }
 
 // smallFile is the size up to which files are read together, which takes a browser half as many calls.
@@ -94,8 +99,7 @@ func (j *Journal) inspectAll(ctx context.Context, steps []step) ([]inspected, er
 		case file.Err != nil || file.Data == nil:
 			one.Version, one.data, one.err = Inspect(ctx, j.files, names[i])
 		default:
-			one.Version, one.data = VersionOf(file.Data, file.Info.Mode), file.Data
-			one.Time = file.Info.ModTime.UnixNano()
+			one.Version, one.data = VersionRead(file), file.Data
 		}
 		if one.Hash != steps[i].Before.Hash {
 			one.data = nil
