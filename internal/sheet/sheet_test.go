@@ -165,7 +165,7 @@ func TestFormulasWithNoStoredValue(t *testing.T) {
 	notes := expect(t, sheettest.XLSX(
 		sheettest.Sheet{Name: "S", Rows: [][]any{
 			{2, f("A1*3"), f("SUM('Bob''s data'!A:A)+A2"), f(`"00"&A1`), f("A1>1"), f("1/0"), f("0.1+0.2")},
-			{f("B1+1"), f("NOSUCH(1)"), f("IFERROR(B2,5)"), f("E2"), f("D2"), f("SUM(A3:XFD1048576)"), f(`IF(A1=2,"",1)`)},
+			{f("B1+1"), f("NOSUCH(1)"), f("IFERROR(B2,5)"), f("E2"), f("D2"), f("SUM(A2:XFD1048576)"), f(`IF(A1=2,"",1)`)},
 		}},
 		sheettest.Sheet{Name: "Bob's data", Rows: [][]any{{10}, {20}}},
 	), "2,6,37,002,TRUE,#DIV/0!,0.3\n7"+strings.Repeat(",#UNCALCULATED", 5)+",\n")
@@ -181,31 +181,52 @@ func TestFormulasWithNoStoredValue(t *testing.T) {
 func TestFormulasThatExcelizeAloneGetsWrong(t *testing.T) {
 	for formula, want := range map[sheettest.Formula]string{
 		`IF(C1="",0,1)`: "0", `IF(C1<>"",0,1)`: "1", "IF(A1,5,6)": "5", "IF(C1,5,6)": "6", "ROUNDUP(1.1,1)": "1.1", "ROUNDUP(0.1*3,1)": "0.3",
-		`A1="3"`: "#UNCALCULATED", "0.1+0.2=0.3": "#UNCALCULATED", "IF(A1+1=B1,1,2)": "1", "IF(A1*0.5>=1,1,2)": "1", `COUNTIF(A1:B1,"3")`: "1",
-		"C1": "0", "SUMPRODUCT((A1:B1>2)*A1:B1)": "#UNCALCULATED", `COUNTIF(A1:C1,"")`: "#UNCALCULATED", "SUM(LEN(A1:B1))": "#UNCALCULATED",
+		`A1="3"`: "FALSE", "0.1+0.2=0.3": "TRUE", "IF(A1+1=B1,1,2)": "1", "IF(A1*0.5>=1,1,2)": "1", `COUNTIF(A1:B1,"3")`: "1",
+		"C1": "0", "SUMPRODUCT((A1:B1>2)*A1:B1)": "7", `COUNTIF(A1:C1,"")`: "1", "0.1+0.2-0.3": "0",
+		`MATCH(7,{"7",7},0)`: "2", `TEXT(1.005,"0.00")`: "1.01", `"apple"<"Banana"`: "TRUE", "=A1+B1": "7",
 	} {
 		expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{3, 4, nil, formula}}}), "3,4,,"+want+"\n")
 	}
-	expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{"007", 4, sheettest.Formula(`SUMIF(A1:A1,"007",B1:B1)`)}}}), "007,4,#UNCALCULATED\n")
+	expect(t, sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{"007", 4, sheettest.Formula(`SUMIF(A1:A1,"007",B1:B1)`)}}}), "007,4,4\n")
 }
 
 func TestAWorkbookThatAsksToBeRecalculated(t *testing.T) {
 	formula := func(text, value string) string { return "<c><f>" + text + "</f><v>" + value + "</v></c>" }
 	const seven = "<row><c><v>7</v></c>"
 	for rows, want := range map[string]string{
-		seven + formula("A1*3", "0") + formula("B1-21", "0") + "</row>":                              "7,21,0\n",
-		seven + formula("NOSUCH(A1)", "0") + formula("B1+1", "0") + "</row>":                         "7,#UNCALCULATED,#UNCALCULATED\n",
-		seven + formula("NOSUCH(A1)", "42") + formula("B1+1", "0") + "</row>":                        "7,42,43\n",
-		seven + formula("IF(A1>1,2,3)", "3") + formula("B1+1", "4") + "</row>":                       "7,#UNCALCULATED,#UNCALCULATED\n",
-		seven + formula("A1*3", "15") + "</row>":                                                     "7,21\n",
-		seven + formula("NOSUCH(1)", "0") + "</row>" + seven + formula("NOSUCH(2)", "5") + "</row>":  "7,0\n7,5\n",
-		`<row><c><f t="array" ref="A1:B1">{1,2}</f><v>0</v></c><c><v>0</v></c><c><v>0</v></c></row>`: "#UNCALCULATED,#UNCALCULATED,0\n",
+		seven + formula("A1*3", "0") + formula("B1-21", "0") + "</row>":                                            "7,21,0\n",
+		seven + formula("NOSUCH(A1)", "0") + formula("B1+1", "0") + "</row>":                                       "7,#UNCALCULATED,#UNCALCULATED\n",
+		seven + formula("NOSUCH(A1)", "42") + formula("B1+1", "0") + "</row>":                                      "7,42,43\n",
+		seven + formula("IF(A1>1,2,3)", "3") + formula("B1+1", "4") + "</row>":                                     "7,#UNCALCULATED,#UNCALCULATED\n",
+		seven + formula("A1*3", "15") + "</row>":                                                                   "7,21\n",
+		seven + formula("NOSUCH(1)", "0") + "</row>" + seven + formula("NOSUCH(2)", "5") + "</row>":                "7,0\n7,5\n",
+		`<row><c><f t="array" ref="A1:B1">{1,2}</f><v>0</v></c><c><v>0</v></c><c><v>0</v></c></row>`:               "1,2,0\n",
+		`<row><c><f t="array" ref="A1:B1">NOSUCH()</f><v>0</v></c><c><v>0</v></c></row>`:                           "#UNCALCULATED,#UNCALCULATED\n",
+		`<row><c><f t="array" ref="A1:B3">{1,2;3,4;5,6}</f><v/></c></row><row><c r="C2"><f>SUM(A:B)</f></c></row>`: "1,2,\n3,4,21\n5,6,\n",
+		seven + formula("IF(A1>1,2,3)", "3") + formula("NOSUCH(B1)", "4") + formula("C1+1", "5") + "</row>":        "7,#UNCALCULATED,#UNCALCULATED,#UNCALCULATED\n",
+		seven + formula("A1*1000000000", "7000000001") + "</row>":                                                  "7,7000000000\n",
 	} {
 		parts := partsOf(rows)
 		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "</sheets>", `</sheets><calcPr fullCalcOnLoad="1"/>`, 1)
 		expect(t, sheettest.Zip(parts), want)
 	}
 	expect(t, sheettest.Zip(partsOf(seven+formula("A1*3", "0")+"</row>")), "7,0\n")
+}
+
+func TestFormulasReadNamesTablesAndFilters(t *testing.T) {
+	const filter = `<autoFilter ref="A1:A4"><filterColumn colId="0"/></autoFilter>`
+	for _, filters := range [][2]string{{filter, ""}, {"", filter}} {
+		parts := partsOf(`<row>` + inline("Cost") + `<c><f>SUM(Costs[Cost])*Rate</f></c><c><f>SUBTOTAL(9,A2:A5)</f></c></row>` +
+			`<row><c><v>1</v></c></row><row hidden="1"><c><v>2</v></c></row><row><c><v>4</v></c></row><row><c><f>SUBTOTAL(109,Costs[Cost])</f><v>5</v></c></row>`)
+		parts[sheetPart] = strings.Replace(parts[sheetPart], "</sheetData>", "</sheetData>"+filters[0], 1)
+		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "</sheets>",
+			`</sheets><definedNames><definedName name="Rate" localSheetId="0">10</definedName><definedName name="Rate">3</definedName></definedNames>`, 1)
+		parts["xl/worksheets/_rels/sheet1.xml.rels"] = `<Relationships><Relationship Id="t" Type="x/table" Target="../t.xml"/></Relationships>`
+		parts["xl/t.xml"] = `<table displayName="Costs" ref="A1:A5" totalsRowCount="1">` + filters[1] + `<tableColumns><tableColumn name="Cost"/></tableColumns></table>`
+		expect(t, sheettest.Zip(parts), "Cost,70,5\n1,,\n2,,\n4,,\n5,,\n")
+		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "</workbook>", `<calcPr fullPrecision="0"/></workbook>`, 1)
+		expect(t, sheettest.Zip(parts), "Cost,#UNCALCULATED,#UNCALCULATED\n1,,\n2,,\n4,,\n5,,\n")
+	}
 }
 
 func TestPasswords(t *testing.T) {

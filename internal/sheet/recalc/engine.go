@@ -21,6 +21,7 @@ type work struct {
 	left    int
 	rested  int // what was left at the last rest
 	trees   map[string]*formula.Node
+	parsed  int            // the length of their texts
 	scratch *excelize.File // made for the first function that needs it
 }
 
@@ -37,6 +38,13 @@ func (w *work) spend(units int) {
 	}
 }
 
+// hold charges for the memory of a result.
+func (w *work) hold(v Value) Value {
+	const bytesPerUnit = 4
+	w.spend(len(v.Text) / bytesPerUnit)
+	return v
+}
+
 func (w *work) spent() bool { return w.left < 0 }
 
 // tree is nil for a formula that cannot be read.
@@ -44,6 +52,11 @@ func (w *work) tree(text string) *formula.Node {
 	root, known := w.trees[text]
 	if known {
 		return root
+	}
+	const maxParsed = 2 << 20 // a tree takes some 60 times the memory of its text
+	if w.parsed += len(text); w.parsed > maxParsed {
+		w.parsed = len(text)
+		clear(w.trees)
 	}
 	w.spend(len(text))
 	tokens, err := formula.Tokens(text)
@@ -109,6 +122,9 @@ type engine struct {
 	// before and was lead to the workbook as it was, if this is the changed one.
 	before *engine
 	was    func(Address) Address
+	// stale and computed are the argument and the result of Fill.
+	stale    bool
+	computed map[Address]Value
 
 	blocks  [][][]*[blockRows]slot // by sheet, column and block of rows
 	stack   []*node
@@ -140,7 +156,7 @@ func (e *engine) forget() {
 }
 
 // isOpen reports whether a formula's value has to be computed.
-func (e *engine) isOpen(n *node) bool { return n.dirty || e.Stored(n.At).Kind == Unknown }
+func (e *engine) isOpen(n *node) bool { return n.dirty || e.stale || e.Stored(n.At).Kind == Unknown }
 
 func (e *engine) slot(at Address) *slot {
 	columns, block := &e.blocks[at.Sheet], at.Row/blockRows
@@ -149,6 +165,7 @@ func (e *engine) slot(at Address) *slot {
 	}
 	blocks := &(*columns)[at.Column]
 	if more := block + 1 - len(*blocks); more > 0 {
+		e.spend(more)
 		*blocks = append(*blocks, make([]*[blockRows]slot, more)...)
 	}
 	if (*blocks)[block] == nil {
@@ -214,6 +231,8 @@ func (e *engine) solve(wanted *node) {
 		}
 		if len(e.missing) == 0 && n.dirty {
 			e.judge(n)
+		} else if len(e.missing) == 0 && e.computed != nil {
+			e.weigh(n)
 		}
 		if len(e.missing) == 0 {
 			n.state = finished

@@ -58,12 +58,11 @@ func (e *engine) siteOf(n *node) site {
 }
 
 func (e *engine) evaluate(n *node) []Value {
-	root := e.tree(n.Text)
-	if root == nil || n.Inputs != nil || e.spent() {
+	if n.Inputs != nil || e.spent() {
 		return nil
 	}
 	s := e.siteOf(n)
-	result := s.eval(root)
+	result := s.eval(e.tree(n.Text))
 	if !n.IsArray {
 		result = one(s.scalar(result))
 	}
@@ -74,7 +73,7 @@ func (e *engine) evaluate(n *node) []Value {
 	}
 	values := make([]Value, rows*columns)
 	for i := range values {
-		values[i] = s.item(result, i/columns, i%columns)
+		values[i] = s.hold(s.item(result, i/columns, i%columns))
 		values[i].Kind = max(values[i].Kind, Number) // a blank cell gives 0
 	}
 	return values
@@ -246,7 +245,7 @@ func (s site) spread(args []operand, params signature, apply func([]operand) ope
 		if !item.isSingle() {
 			return one(unknown)
 		}
-		result.matrix[at] = s.item(item, 0, 0)
+		result.matrix[at] = s.hold(s.item(item, 0, 0))
 	}
 	return result
 }

@@ -27,7 +27,7 @@ var delegated = map[string]string{
 	"tnn>t":  "LEFT RIGHT MID LOWER UPPER PROPER CLEAN",
 	"tttn>t": "SUBSTITUTE",
 	"tnnt>t": "REPLACE",
-	"ttn>n":  "LEN FIND",
+	"ttn>n":  "LEN FIND CODE",
 	"tt>c":   "EXACT",
 	"n>t":    "CHAR",
 	"rr>n":   "CORREL INTERCEPT RSQ SLOPE",
@@ -114,6 +114,8 @@ func (s site) isSafe(name string, args []operand) bool {
 		return paired
 	case "CHAR": // the rest depends on the system
 		return args[0].Number >= ' ' && args[0].Number <= '~' || args[0].Number == '\n'
+	case "CODE":
+		return args[0].Text != "" && args[0].Text[0] <= '~'
 	case "FACT", "COMBIN":
 		return args[0].Number <= 170
 	case "SUBSTITUTE":

@@ -1,5 +1,5 @@
-// Package recalc finds the formulas that rest on changed cells, and gives their new values. It has excelize compute
-// functions of values. It resolves references, applies operators and computes the other functions itself, since excelize loses
+// Package recalc computes formulas: those that rest on changed cells, and those that store no reliable value. It has excelize
+// compute functions of values. It resolves references, applies operators and computes the other functions itself, since excelize loses
 // a value's type, takes one cell of an array, and is slow over ranges. The tests of xlsxedit show each against LibreOffice.
 package recalc
 

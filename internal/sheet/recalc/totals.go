@@ -76,6 +76,7 @@ func totalFunctions() map[string]function {
 	all := map[string]function{
 		"SUMPRODUCT": {"|r", site.sumProduct},
 		"SUBTOTAL":   {"n|r", site.subtotal},
+		"AVERAGEA":   {"|r", site.averageOfAll},
 		"COUNTIF":    {"rv", site.countIfs},
 		"COUNTIFS":   {"|rv", site.countIfs},
 		"COUNTBLANK": {"r", func(s site, args []operand) operand { return s.countIfs(append(args, one(text("")))) }},
@@ -110,6 +111,22 @@ func (s site) total(name string, args []operand) Value {
 	return all.result(name)
 }
 
+// averageOfAll counts a text in a range as 0, and a condition as 1 or 0.
+func (s site) averageOfAll(args []operand) operand {
+	var all tally
+	for _, arg := range args {
+		s.each(arg, func(v Value, _ Address) {
+			if arg.isValue() {
+				v = s.asNumber(v)
+			} else if v.Kind == Text || v.Kind == Bool {
+				v = number(v.Number)
+			}
+			all.add(v)
+		})
+	}
+	return one(all.result("AVERAGE"))
+}
+
 // tallyOf goes on from an earlier range with the same start, so that a column of running totals reads each cell once.
 func (s site) tallyOf(area Area) tally {
 	const shortRange = 16
@@ -140,7 +157,7 @@ func (s site) subtotal(args []operand) operand {
 		}
 		s.each(arg, func(v Value, at Address) {
 			hidden, byFilter := s.Hidden(at.Sheet, at.Row)
-			if n := s.nodes[at]; !byFilter && (!hidden || code < skipsHidden) && (n == nil || !strings.Contains(n.Text, "SUBTOTAL(")) {
+			if n := s.nodes[at]; !byFilter && (!hidden || code < skipsHidden) && (n == nil || !strings.Contains(strings.ToUpper(n.Text), "SUBTOTAL(")) {
 				all.add(v)
 			}
 		})

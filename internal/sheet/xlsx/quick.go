@@ -74,7 +74,7 @@ func (s *scanner) quickCell(c *stored) bool {
 	default:
 		return false
 	}
-	c.row, c.column, c.style, c.kind, c.value, c.formula = row-1, column-1, style, kind, in[start:end], nil
+	c.row, c.column, c.style, c.kind, c.value, c.unsure = row-1, column-1, style, kind, in[start:end], false
 	return true
 }
 

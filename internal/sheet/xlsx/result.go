@@ -4,41 +4,81 @@ import (
 	"context"
 
 	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/recalc"
 )
+
+// results are what is kept of a model once its formulas are computed.
+type results struct {
+	values map[recalc.Address]recalc.Value
+	absent map[int][]recalc.Address // by sheet
+}
+
+// calculate computes nothing in a workbook that is too large, or damaged in another sheet than is being read.
+func (w *Workbook) calculate(ctx context.Context) (*results, error) {
+	found := &results{absent: map[int][]recalc.Address{}}
+	if w.roundsAsShown {
+		return found, nil
+	}
+	m, err := w.loadModel(ctx)
+	if err != nil {
+		return found, ctx.Err()
+	}
+	for sheet := range m.sheets {
+		found.absent[sheet] = m.sheets[sheet].absent
+	}
+	found.values, err = recalc.Fill(ctx, &m.Book, w.recalculate)
+	return found, err
+}
 
 // compute gives a formula's value: the computed one, else a stored one that can be believed, else cell.Uncalculated.
 func (r *rowReader) compute(c *stored) (cell.Cell, error) {
-	if r.calculator == nil {
-		r.calculator = newCalculator(r.ctx, r.Workbook)
+	if r.results == nil {
+		found, err := r.calculate(r.ctx)
+		if err != nil {
+			return cell.Cell{}, err
+		}
+		r.results = found
 	}
-	own, name := address{r.sheet, c.row, c.column}, cell.Name(c.row, c.column)
-	value, computed := r.calculator.value(r.ctx, own)
-	if err := r.pacer.Breathe(r.ctx); err != nil {
-		r.calculator = nil // it may be half made
-		return cell.Cell{}, err
+	if !r.computing {
+		r.computing, r.absent = true, r.results.absent[r.sheet]
 	}
-	if value.Kind == cell.Number {
-		value, _ = r.format(c).NumberText(value.Text, r.date1904)
-	}
+	name := cell.Name(c.row, c.column)
+	value, computed := r.results.values[recalc.Address{Sheet: r.sheet, Row: c.row, Column: c.column}]
 	believed, err := r.believes(r.ctx, r.sheet, c)
-	var kept cell.Cell
-	if err == nil && believed && len(c.value) > 0 {
-		kept, err = r.value(c, r.format(c), &r.kept)
-	}
 	switch {
 	case err != nil:
 		return cell.Cell{}, err
-	case !believed && !computed, r.calculator.disputes(own):
+	case value == unknown, !computed && !believed:
 		r.formulas.unknown.Add(name)
 		return cell.Uncalculated, nil
-	case believed && !computed:
+	case !computed:
 		r.formulas.kept.Add(name)
-		return kept, nil
-	case believed && agree(kept.Text, value.Text):
-		return kept, nil
+		return r.value(c, r.format(c), &r.kept)
+	}
+	if kept, err := r.operand(r.ctx, r.sheet, c, &r.kept); err == nil && kept == value {
+		return r.value(c, r.format(c), &r.kept)
 	}
 	r.formulas.computed.Add(name)
-	return value, nil
+	switch value.Kind {
+	case recalc.Number:
+		return r.format(c).Number(value.Number, r.date1904), nil
+	case recalc.Bool:
+		return cell.Boolean(value.Number != 0), nil
+	case recalc.Error:
+		return cell.Cell{Kind: cell.Error, Text: value.Text}, nil
+	}
+	return cell.Cell{Kind: cell.Text, Text: value.Text}, nil
+}
+
+// addAbsent adds, as far as a row, the cells of array formulas that the file lacks. openpyxl writes only the first.
+func (r *rowReader) addAbsent(row int) (err error) {
+	rest := r.absent
+	r.absent = nil // or add would come back here
+	for ; err == nil && len(rest) > 0 && rest[0].Row <= row; rest = rest[1:] {
+		err = r.add(&stored{row: rest[0].Row, column: rest[0].Column, unsure: true})
+	}
+	r.absent = rest
+	return err
 }
 
 // isFiller reports whether a formula stores what writers put there when they do not calculate: nothing, or 0.
@@ -55,7 +95,7 @@ func (w *Workbook) believes(ctx context.Context, sheet int, c *stored) (bool, er
 	if w.calculated[sheet] == nil {
 		columns := map[int]bool{}
 		if _, err := w.walk(ctx, sheet, func(other *stored) error {
-			if other.formula != nil && !other.isFiller() {
+			if other.unsure && !other.isFiller() {
 				columns[other.column] = true
 			}
 			return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"alcove/internal/sheet/cell"
+	"alcove/internal/sheet/recalc"
 )
 
 // Rows streams a sheet. It may fail after visiting rows, as late as the checksum at the end.
@@ -30,6 +31,9 @@ func (w *Workbook) rows(ctx context.Context, sheet int, visit func(int, []cell.C
 	}
 	r := &rowReader{Workbook: w, ctx: ctx, sheet: sheet, visit: visit, row: -1}
 	layout, err := w.walkWith(ctx, sheet, walker{visit: r.add, listed: formulas})
+	if err == nil {
+		err = r.addAbsent(cell.MaxRows)
+	}
 	switch {
 	case r.stopped != nil:
 		return nil, r.stopped
@@ -51,7 +55,7 @@ func (w *Workbook) walkWith(ctx context.Context, sheet int, cells walker) (cell.
 	if w.sheetParts[sheet] == "" {
 		return cell.Layout{}, nil
 	}
-	cells.cell.row, cells.masters, cells.recalculate = -1, map[string]formula{}, w.recalculate
+	cells.cell.row, cells.recalculate = -1, w.recalculate
 	err := w.scan(ctx, w.sheetParts[sheet], cell.MaxUnpacked, func(s *scanner) error {
 		cells.scanner = s
 		return cells.sheet()
@@ -74,9 +78,16 @@ type rowReader struct {
 	cells            []cell.Cell
 	kept             arena
 	formulas         tally
+	computing        bool             // it has met a formula to compute
+	absent           []recalc.Address // the cells of arrays that are still to be added
 }
 
 func (r *rowReader) add(c *stored) (err error) {
+	if c.row != r.row && len(r.absent) > 0 {
+		if err := r.addAbsent(c.row); err != nil {
+			return err
+		}
+	}
 	if c.row != r.row {
 		if c.row < r.row {
 			return fmt.Errorf("the row comes after row %d", r.row+1)
@@ -87,7 +98,7 @@ func (r *rowReader) add(c *stored) (err error) {
 		r.row = c.row
 	}
 	var value cell.Cell
-	if c.formula != nil {
+	if c.unsure {
 		value, err = r.compute(c)
 	} else {
 		value, err = r.value(c, r.format(c), &r.kept)

@@ -30,7 +30,7 @@ type stored struct {
 	row, column, style int
 	kind               storage
 	value              []byte
-	formula            *formula // only if it is to be computed
+	unsure             bool // it holds a formula's result, which is missing or may be stale
 }
 
 // A walker visits the cells of a sheet that have a value or a formula.
@@ -41,11 +41,11 @@ type walker struct {
 	layout  cell.Layout
 	scratch []byte
 	source  []byte
-	masters map[string]formula // the first cells of shared formulas, by their si
 	// recalculate is set if the workbook disowns its stored results.
 	recalculate bool
-	arrays      []area       // of the array formulas that reach this row, whose other cells hold results too
-	listed      *formulaList // nil unless the formulas are to be shown
+	arrays      []cell.Range         // of the array formulas that reach this row, whose other cells hold results too
+	listed      *formulaList         // nil unless the formulas are to be shown or computed
+	filter      func(*scanner) error // reads the sheet's <autoFilter>, if it is set
 }
 
 func (w *walker) sheet() error {
@@ -58,6 +58,10 @@ func (w *walker) sheet() error {
 			return w.children(w.row)
 		case "mergeCells":
 			return w.each("mergeCell", w.merge)
+		case "autoFilter":
+			if w.filter != nil {
+				return w.filter(w.scanner)
+			}
 		}
 		return w.skip()
 	})
@@ -68,8 +72,7 @@ func (w *walker) merge() error {
 	if !ok {
 		return fmt.Errorf("%.30q is not a range of merged cells", w.Attribute("ref"))
 	}
-	first, last := merged.first, merged.last
-	if err := w.layout.Merge(cell.Range{FirstRow: first.row, FirstColumn: first.column, LastRow: last.row, LastColumn: last.column}); err != nil {
+	if err := w.layout.Merge(merged); err != nil {
 		return err
 	}
 	return w.skip()
@@ -119,10 +122,10 @@ func (w *walker) row() error {
 		if numbered && c.row != row {
 			return fmt.Errorf("the cell stands in row %d", row+1)
 		}
-		if len(w.arrays) > 0 && c.formula == nil && w.inArray() {
-			c.formula = &formula{}
+		if len(w.arrays) > 0 && !c.unsure {
+			c.unsure = w.inArray()
 		}
-		if len(c.value) > 0 || c.formula != nil {
+		if len(c.value) > 0 || c.unsure {
 			if hidden {
 				w.layout.Hide(c.row)
 				hidden = false
@@ -185,7 +188,6 @@ func (w *walker) cellAttributes() error {
 
 func (w *walker) cellContent() error {
 	c := &w.cell
-	var found formula
 	var hasFormula, hasValue, rich bool
 	w.scratch = w.scratch[:0]
 	err := w.children(func() (err error) {
@@ -198,51 +200,25 @@ func (w *walker) cellContent() error {
 			w.scratch, err = w.appendRich(w.scratch[:0])
 		case name == "f":
 			hasFormula = true
-			found, err = w.listFormula()
+			err = w.formula()
 		default:
 			err = w.skip()
 		}
 		return err
 	})
-	c.value, c.formula = w.scratch, nil
+	c.value = w.scratch
 	if c.kind != inline {
 		c.value = bytes.TrimSpace(c.value)
 	}
 	// Only a formula that gives text can have stored an empty value.
-	if hasFormula && (w.recalculate || len(c.value) == 0 && (!hasValue || c.kind != inline)) {
-		c.formula = new(found)
-	}
+	c.unsure = hasFormula && (w.recalculate || len(c.value) == 0 && (!hasValue || c.kind != inline))
 	return err
-}
-
-func (w *walker) formula() (f formula, err error) {
-	kind, group := string(w.Attribute("t")), string(w.Attribute("si"))
-	if kind == "array" && w.recalculate && len(w.arrays) < cell.MaxColumns {
-		if covered, ok := rangeOf(w.Attribute("ref")); ok && covered.first != covered.last {
-			w.arrays = append(w.arrays, covered)
-		}
-	}
-	if w.source, err = w.appendText(w.source[:0]); err != nil {
-		return f, err
-	}
-	f = formula{row: w.cell.row, column: w.cell.column}
-	switch {
-	case kind == "array" || kind == "dataTable":
-		return f, nil
-	case kind == "shared" && len(w.source) == 0:
-		return w.masters[group], nil
-	}
-	f.text = string(w.source)
-	if kind == "shared" && len(w.masters) < maxModelCells {
-		w.masters[group] = f
-	}
-	return f, nil
 }
 
 func (w *walker) inArray() bool {
 	c := &w.cell
-	w.arrays = slices.DeleteFunc(w.arrays, func(a area) bool { return a.last.row < c.row })
-	return slices.ContainsFunc(w.arrays, func(a area) bool { return a.first.column <= c.column && c.column <= a.last.column })
+	w.arrays = slices.DeleteFunc(w.arrays, func(a cell.Range) bool { return a.LastRow < c.row })
+	return slices.ContainsFunc(w.arrays, func(a cell.Range) bool { return a.FirstColumn <= c.column && c.column <= a.LastColumn })
 }
 
 // place says how far the walker has come.

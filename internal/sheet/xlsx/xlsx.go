@@ -1,5 +1,5 @@
 // Package xlsx reads xlsx and xlsm workbooks. It scans sheets, styles and strings itself, because excelize's row
-// reader is slow on wasm and stops without an error at bad XML. Formulas and decryption are excelize's.
+// reader is slow on wasm and stops without an error at bad XML. Decryption is excelize's, and package recalc computes formulas.
 package xlsx
 
 import (
@@ -17,6 +17,7 @@ import (
 // Workbook is a cell.Source.
 type Workbook struct {
 	*archive
+	main       string // the part that lists the sheets
 	sheets     []cell.Sheet
 	sheetParts []string // "" for a sheet without cells, such as a chart
 	date1904   bool
@@ -24,9 +25,10 @@ type Workbook struct {
 	strings    []string
 	layouts    map[int]cell.Layout
 
-	recalculate bool                 // the workbook asks for that on loading, so its stored results may be fillers or stale
-	calculated  map[int]map[int]bool // by sheet, the columns in which a formula stores more than a filler
-	calculator  *calculator          // made for the first formula that is to be computed
+	recalculate   bool                 // the workbook asks for that on loading, so its stored results may be fillers or stale
+	calculated    map[int]map[int]bool // by sheet, the columns in which a formula stores more than a filler
+	roundsAsShown bool                 // each result is rounded to what its cell shows, which recalc does not do
+	results       *results             // made for the first formula that is to be computed
 }
 
 // Open reads all of a workbook but its sheets. It keeps raw.
@@ -46,7 +48,7 @@ func Open(ctx context.Context, raw []byte) (*Workbook, error) {
 	case !parts.has(main):
 		return nil, errors.New("this zip file holds no workbook")
 	}
-	w := &Workbook{archive: parts, layouts: map[int]cell.Layout{}, calculated: map[int]map[int]bool{}}
+	w := &Workbook{archive: parts, main: main, layouts: map[int]cell.Layout{}, calculated: map[int]map[int]bool{}}
 	if err := w.load(ctx, main); err != nil {
 		return nil, explain(err)
 	}
@@ -103,6 +105,8 @@ func (w *Workbook) readWorkbook(s *scanner, links []link) error {
 			return s.each("sheet", func() error { return w.readSheetEntry(s, byID) })
 		case "calcPr":
 			w.recalculate = isTrue(s.Attribute("fullCalcOnLoad"))
+			precise := s.Attribute("fullPrecision")
+			w.roundsAsShown = len(precise) > 0 && !isTrue(precise)
 		case "workbookPr":
 			w.date1904 = isTrue(s.Attribute("date1904"))
 		}

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -124,21 +123,27 @@ func TestALongChainOfFormulas(t *testing.T) {
 	}
 }
 
-func TestFormulasPastTheTimeLimitAreNoted(t *testing.T) {
-	book, err := Open(t.Context(), sheettest.XLSX(sheettest.Sheet{Name: "S", Rows: [][]any{{sheettest.Formula("1+1")}}}))
-	if err != nil {
-		t.Fatal(err)
-	}
-	book.calculator = newCalculator(t.Context(), book)
-	book.calculator.spent = time.Hour
-	notes, err := book.Rows(t.Context(), 0, func(_ int, cells []cell.Cell) error {
-		if cells[0] != cell.Uncalculated {
-			return errors.New("it was computed")
+func TestFormulasPastTheLimitsAreUncalculated(t *testing.T) {
+	const first = `<row><c><f>1+1</f></c>`
+	long := `<c t="inlineStr"><is><t>` + strings.Repeat("x", 30_000) + `</t></is></c></row>`
+	for name, test := range map[string]struct{ rows, at string }{
+		"cells":  {first + `<c><f t="array" ref="B1:XFD1048576">1</f></c></row>`, "A1"},
+		"memory": {first + long + strings.Repeat(`<row><c><f>B1</f></c></row>`, 9000), "A9001"},
+	} {
+		got, err := values(t.Context(), sheettest.XLSX(sheettest.Sheet{Name: "S", XML: test.rows}))
+		if err != nil || got[test.at] != cell.Uncalculated.Text {
+			t.Errorf("%s: got %.20q, %v", name, got[test.at], err)
 		}
-		return nil
-	})
-	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "#UNCALCULATED: A1.") {
-		t.Errorf("got %q, %v", notes, err)
+	}
+}
+
+func TestStoredValuesNeedNoModel(t *testing.T) {
+	book, err := Open(t.Context(), sheettest.XLSX(sheettest.Sheet{Name: "S", XML: `<row><c><f>1+1</f><v>2</v></c></row>`}))
+	if err == nil {
+		_, err = book.Rows(t.Context(), 0, func(int, []cell.Cell) error { return nil })
+	}
+	if err != nil || book.results != nil {
+		t.Errorf("it was computed, or failed with %v", err)
 	}
 }
 
@@ -154,11 +159,8 @@ func TestCancellingIsNotDamage(t *testing.T) {
 func walked(sheet string, window int) (string, error) {
 	var out strings.Builder
 	s := &scanner{xmlscan.New(context.Background(), new(pace.Pacer), strings.NewReader(sheet), window)}
-	w := walker{scanner: s, cell: stored{row: -1}, masters: map[string]formula{}, visit: func(c *stored) error {
+	w := walker{scanner: s, cell: stored{row: -1}, listed: new(formulaList), visit: func(c *stored) error {
 		value, err := new(Workbook).value(c, cell.ParseFormat(c.style, ""), new(arena))
-		if c.formula != nil {
-			_, _, _ = (&calculator{Workbook: new(Workbook)}).translate(*c.formula, address{0, c.row, c.column})
-		}
 		_, _ = fmt.Fprintln(&out, c.row, c.column, value, err != nil)
 		return nil
 	}}

@@ -44,7 +44,7 @@ MEDIAN(@B2:B6) | PRODUCT(@B2:B6) | STDEV(@B2:B6) | STDEV.P(@B2:B6) | VAR(@E2:E6)
 PERCENTILE(@E2:E6,0.3) | QUARTILE(@E2:E6,1) | NPV(@E3,@B2:B6) | IRR(@B3:B6) | IRR({-100,30,40,50}) | PMT(@E3/12,60,@B6) | FV(@E3,10,-@B2) | PV(@E3,10,@B2) | NPER(@E3,-500,@B6) | RATE(10,-200,@B6)
 XNPV(@E3,@E2:E3,@C5:C6) | XIRR({-100,60,70},{45000,45200,45500}) | DDB(@B6,@B2,5,2) | RRI(5,@B2,@B6) | PDURATION(@E3,@B2,@B6) | FACT(@B2) | COMBIN(@B2,3)
 CORREL(@C2:C6,@E2:E6) | SLOPE(@C2:C6,@E2:E6) | INTERCEPT(@C2:C6,@E2:E6) | RSQ(@C2:C6,@E2:E6) | FORECAST(@B2,@C2:C6,@E2:E6) | GEOMEAN(@E2:E6) | N(@A2)+N(@B2)
-NORMSDIST(@E2) | STANDARDIZE(@B2,1,2) | ATAN2(@B2,@B3) | SINH(@E3)+COSH(@E3)+TANH(@E3) | @A2&CHAR(38)
+NORMSDIST(@E2) | STANDARDIZE(@B2,1,2) | ATAN2(@B2,@B3) | SINH(@E3)+COSH(@E3)+TANH(@E3) | @A2&CHAR(38) | CODE(@A3) | AVERAGEA(@B1:B6)
 IPMT(@E3,2,10,@B6) | PPMT(@E3,2,10,@B6) | SLN(@B6,@B2,5) | EFFECT(@E3,12)
 YEAR(@C2) | MONTH(@C3) | DAY(@C3) | WEEKDAY(@C2) | WEEKDAY(@C2,2) | ISOWEEKNUM(@C6) | EDATE(@C2,1) | EDATE(@C3,12) | EDATE(@C2,-2) | EDATE(@C2,11) | EDATE(@C2,-13) | EOMONTH(@C4,2) | EOMONTH(@C2,-1)
 EOMONTH(@C2,11) | EOMONTH(@C5,-18) | EOMONTH(@C4,0) | EOMONTH(@C4,12) | EDATE(@C4,0) | EDATE(@C4,12) | EDATE(@C5,6)
@@ -104,20 +104,53 @@ func TestLibreOfficeComputesTheSame(t *testing.T) {
 				t.Errorf("%s: %s gives %+v, and in LibreOffice %+v", name, oracleFormulas[i], got, want[i])
 			}
 		}
+		readerAgrees(t, raw, want)
 	}
 }
 
-// A workbook that asks to be recalculated, as most that a script wrote do, has its formulas computed again by the reader.
-func TestTheReaderDoesNotOverruleAResult(t *testing.T) {
-	raw := oracleBook(t)
-	want, got := values(t, raw, 1), values(t, zipped(with(unzip(t, raw), "xl/workbook.xml", "</workbook>", `<calcPr fullCalcOnLoad="1"/>`)), 1)
-	for i, text := range oracleFormulas {
-		at := cell.Name(i, 0)
-		mayDoubt := !strings.Contains(text, "NPV") && !strings.Contains(text, "FLOOR")
-		if got[at].Text != want[at].Text && (got[at] != cell.Uncalculated || !mayDoubt) {
-			t.Errorf("%s reads as %q, want %q", text, got[at].Text, want[at].Text)
+// readerAgrees has the reader compute the formulas, in each of the ways in which a script leaves that to it.
+func readerAgrees(t *testing.T, raw []byte, want []recalc.Value) {
+	zeros := unzip(t, raw)
+	for name, content := range zeros {
+		zeros[name] = typedResult.ReplaceAllString(storedResult.ReplaceAllString(content, "$1<v>0</v>"), "$1")
+	}
+	asking := func(parts map[string]string) []byte {
+		return zipped(with(parts, "xl/workbook.xml", "</workbook>", `<calcPr fullCalcOnLoad="1"/>`))
+	}
+	empty := unzip(t, withoutResults(t, raw))
+	for name, content := range empty {
+		empty[name] = typedResult.ReplaceAllString(content, "$1")
+	}
+	for way, book := range map[string][]byte{"no results": zipped(empty), "zeros": asking(zeros), "results in doubt": asking(unzip(t, raw))} {
+		got := values(t, withoutStyles(t, book), 1)
+		for i, text := range oracleFormulas {
+			if c := got[cell.Name(i, 0)]; !isSame(operandOf(c), want[i]) {
+				t.Errorf("with %s, %s reads as %+v, and in LibreOffice as %+v", way, text, c, want[i])
+			}
 		}
 	}
+}
+
+var typedResult = regexp.MustCompile(` t="(?:str|b|e)"([^>]*><f)`)
+
+// withoutStyles has dates read as numbers.
+func withoutStyles(t *testing.T, raw []byte) []byte {
+	parts := unzip(t, raw)
+	parts["xl/styles.xml"] = "<styleSheet/>"
+	return zipped(parts)
+}
+
+func operandOf(c cell.Cell) recalc.Value {
+	switch c.Kind {
+	case cell.Number:
+		number, _ := strconv.ParseFloat(c.Text, 64)
+		return numberValue(number)
+	case cell.Bool:
+		return boolValue(c == cell.Boolean(true))
+	case cell.Error:
+		return recalc.Value{Kind: recalc.Error, Text: c.Text}
+	}
+	return textValue(c.Text)
 }
 
 // This is the reason for package recalc. Once excelize gets these right, it can do more of the work.
