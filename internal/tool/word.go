@@ -121,7 +121,7 @@ func (e *Env) planWord(ctx context.Context, title string, file textFile, edited 
 	result := e.reportEdit(*file.word, next.file, edited)
 	result.Text = strings.Replace(result.Text, "Edited "+file.path, "Edited "+file.path+remark, 1)
 	if next.remark != "" {
-		result.Text, next.remark = result.Text+"\n"+next.remark, ""
+		result.Text, next.remark = result.Text+next.remark, ""
 	}
 	plan := e.planRevisions(title, []revision{next}, result)
 	plan.Note = e.hiddenLockNote(ctx, file.path)
@@ -168,7 +168,10 @@ func (e *Env) reviseWord(
 		remark += " with a comment"
 	}
 	if reply.KeptMarks {
-		next.remark = "The marks of notes and comments stay, also where the new text has left them out."
+		next.remark = "\nThe marks of notes and comments stay, also where the new text has left them out."
+	}
+	if edited.InComments && request.Everywhere {
+		next.remark += "\nComments that hold the old text stay as their authors wrote them."
 	}
 	next.file.Document, err = text.Decode(e.maskedLines(old.path, reply.Text))
 	return next, remark, err

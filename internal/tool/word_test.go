@@ -133,3 +133,17 @@ func TestReplaceEverywhereChangesWordFilesAndNamesTheOthers(t *testing.T) {
 	}
 	b.documentCall("read", `{"path": "w/a.docx"}`, true, "By Apex, not Acmes. Apex.")
 }
+
+func TestACommentDoesNotStandInTheWayOfAnEdit(t *testing.T) {
+	b := newBench(t, map[string]string{"a.docx": string(documenttest.Docx("Acme Ltd pays in 30 days.", "Then Acme Ltd signs."))})
+	b.env.Search = searchtest.Fresh{Files: b.env.Files, Modules: b.env.Modules}
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "in 30", "new_string": "in 30", "comment": "Are 30 days enough for Acme Ltd?"}`, true, "30[^c1] days")
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "Then Acme", "new_string": "Then Acme", "comment": "Who?"}`, true, "Acme[^c2] Ltd")
+	b.documentCall("edit", editArgs("a.docx", "30 days", "45 weeks"), true, "pays in 45[^c1] weeks.")
+	b.documentCall("edit", `{"path": "a.docx", "old_string": "45 weeks", "new_string": "May", "tracked": true}`, true, "pays in May[^c1].")
+	b.documentCall("edit", editArgs("a.docx", "Acme", "Apex"), false, "2 places in a.docx, at lines 1, 2.")
+	b.documentCall("replace_everywhere", `{"old_string": "Acme Ltd", "new_string": "Apex Inc"}`, true, "2 places: a.docx.\nComments that hold")
+	b.documentCall("replace_everywhere", `{"old_string": "enough", "new_string": "fine"}`, false, "only in comments")
+	b.documentCall("edit", editArgs("a.docx", "Who?", "When?"), true, "When?")
+	b.documentCall("read", `{"path": "a.docx"}`, true, "Then Apex[^c2] Inc signs.\n3\t[^c1]: Comment by Alcove: Are 30 days enough for Acme Ltd?")
+}

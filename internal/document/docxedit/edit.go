@@ -2,6 +2,7 @@
 package docxedit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sort"
@@ -52,7 +53,8 @@ func Edit(ctx context.Context, request documentapi.WordEdit) (documentapi.Edited
 // obeySettings decides whether changes are tracked, and refuses those that the document's protection forbids.
 func (e *editor) obeySettings(request documentapi.WordEdit) error {
 	var settings *node
-	if name := e.related("settings"); name != "" {
+	// Some programs write the settings and no relationship to them. Protection and tracking are honoured all the same.
+	if name := cmp.Or(e.related("settings"), "word/settings.xml"); e.file.Has(name) {
 		settings = e.open(name).root
 	}
 	protection, allowed := settings.child("documentProtection"), "none"

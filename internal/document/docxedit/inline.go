@@ -80,7 +80,7 @@ func (e *editor) replace(chars []docx.Char, c change) error {
 	if noteMarkPattern.MatchString(r.text) && !e.filling {
 		return errNewMark
 	}
-	if !e.tracked && !e.filling {
+	if !e.tracked && !e.filling && e.unmarked(r.text) == r.text {
 		e.narrow(r)
 	}
 	if err := e.gather(r); err != nil {

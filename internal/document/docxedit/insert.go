@@ -97,11 +97,9 @@ func (e *editor) newRuns(p *part, text string, format *node, place int32) *node 
 		group = e.revision(p, "ins")
 	}
 	for _, one := range spans {
-		look := e.copyOf(format)
-		if one.bold {
-			look = p.embolden(look)
+		for _, run := range p.runsOf(one, e.copyOf(format), place) {
+			group.add(run)
 		}
-		group.add(p.newRun(one.text, look, place))
 	}
 	return group
 }
@@ -136,6 +134,9 @@ func (e *editor) asInsertion(p *part, run *node) *node {
 func (e *editor) siteOf(r *replacement) site {
 	var usable []docx.Char
 	for _, c := range r.chars[r.start:r.end] {
+		if (c.Kind == docx.NoteMark || c.Kind == docx.CommentMark) && len(usable) > 0 { // it stays, and follows the new words as it did the old
+			break
+		}
 		n := e.nodeOf(c)
 		if n != nil && !slices.ContainsFunc(r.fields, func(f *field) bool { return f.holds(n) }) && (!r.undecorated || !c.Marked || e.layout.Leaves[c.Leaf].Prompt) {
 			usable = append(usable, c)

@@ -166,6 +166,8 @@ func (e *editor) changeGroup(old []line, prefix string, wanted []wantedLine, res
 	text, same := strings.CutPrefix(wanted[0].text, prefix)
 	if marker := e.markerOf(wanted[0].text); !same && restructured && !labelPattern.MatchString(prefix) && (marker == "" || shapeOf(marker) == shapeOf(prefix)) {
 		text = text[len(marker):]
+	} else if e.changeLevel(first, prefix, marker) {
+		text = wanted[0].text[len(marker):]
 	} else if !same || prefix == "" && isHeading(marker) && !strings.HasPrefix(e.spell(first), marker) {
 		return errGenerated
 	}

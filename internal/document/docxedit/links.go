@@ -127,9 +127,7 @@ func (e *editor) replaceLink(chars []docx.Char, c change) error {
 	}
 	runs := []*node{e.newRuns(p, c.text, format, e.placeNear(label[0].At))}
 	if *c.link != "" {
-		runOf := func(child *node) *node { return e.asInsertion(p, p.element("r").add(child)) }
-		mark := func(kind string) *node { return runOf(p.element("fldChar", "fldCharType", kind)) }
-		runs = []*node{mark("begin"), runOf(p.textElement("instrText", ` HYPERLINK "`+*c.link+`" `)), mark("separate"), runs[0], mark("end")}
+		runs = p.linkField(*c.link, runs[0], func(run *node) *node { return e.asInsertion(p, run) })
 	}
 	at := outside(last, true)
 	for _, run := range runs {
@@ -139,4 +137,11 @@ func (e *editor) replaceLink(chars []docx.Char, c change) error {
 	// Within the old link's text, so that it comes between what is added before and after that.
 	e.expect(chars[c.start+1].At, inLine, label[0], c.text)
 	return e.replace(chars, change{start: c.start, end: c.end})
+}
+
+// linkField puts the runs of a field around a label. Each of them goes through wrap.
+func (p *part) linkField(address string, label *node, wrap func(run *node) *node) []*node {
+	runOf := func(child *node) *node { return wrap(p.element("r").add(child)) }
+	mark := func(kind string) *node { return runOf(p.element("fldChar", "fldCharType", kind)) }
+	return []*node{mark("begin"), runOf(p.textElement("instrText", ` HYPERLINK "`+address+`" `)), mark("separate"), label, mark("end")}
 }

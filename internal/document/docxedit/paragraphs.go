@@ -275,3 +275,20 @@ func holdsAnything(paragraph *node) bool {
 	}
 	return false
 }
+
+// changeLevel makes a heading of a plain paragraph, or gives a heading another level, if the document has a style for that.
+func (e *editor) changeLevel(l line, prefix, marker string) bool {
+	isBare := func(marker string) bool { return strings.Trim(marker, "# ") == "" }
+	if !isHeading(marker) || !isBare(marker) || !isBare(prefix) || strings.HasPrefix(e.spell(l), marker) {
+		return false
+	}
+	first, style := l.body()[0], e.layout.Headings[strings.Count(marker, "#")-1]
+	p, paragraph := e.partOf(first), e.paragraphOf(first)
+	if style == "" || paragraph == nil {
+		return false
+	}
+	e.restyle(p, paragraph, p.element("p").add(p.element("pPr").add(p.element("pStyle", "val", style))), paragraph)
+	e.expect(first.At, beforeLine, first, "")
+	p.changed = append(p.changed, paragraph)
+	return true
+}

@@ -75,6 +75,9 @@ func solid(all []string) (kept []string, places []int) {
 // together, but where as many words replace some others, each takes the place of one unless alike says that they look the same.
 func compareWords(old, wanted string, alike func(start, end int) bool) (changes []change) {
 	from, to := tokens(old), tokens(wanted)
+	if strings.Contains(wanted, "](") && !strings.Contains(old, "](") {
+		to = tokensWithLinks(wanted)
+	}
 	starts := make([]int, len(from)+1)
 	for i, token := range from {
 		starts[i+1] = starts[i] + utf8.RuneCountInString(token)

@@ -16,6 +16,7 @@ var (
 	ErrUnencodable      = errors.New("the new text cannot be stored in this file's encoding")
 	ErrNotASCII         = fmt.Errorf("%w: the file is not UTF-8, so add only ASCII and leave its other characters in place", ErrUnencodable)
 	ErrUnknownNeighbour = errors.New("the file is not UTF-8, so it is unclear whether the word stands alone or in a longer one")
+	ErrOnlyInComments   = errors.New("it is only in comments, which stay as their authors wrote them")
 
 	errShifting = errors.New("a file in this encoding cannot be changed in place; save a copy as UTF-8 first")
 	errNotText  = fmt.Errorf("%w: remove NUL characters and invalid UTF-8 from it", ErrUnencodable)

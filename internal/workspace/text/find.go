@@ -48,9 +48,11 @@ func indexes(s, pattern string) iter.Seq[int] {
 // A view has LF for each line ending and one character for each character.
 type walker struct {
 	*Document
-	view     string
-	trimmed  bool // the view leaves out the blanks at both ends of each line
-	at, seen int
+	view    string
+	trimmed bool // the view leaves out the blanks at both ends of each line
+	// overMarks is set if it leaves out the marks of notes.
+	overMarks bool
+	at, seen  int
 }
 
 func (w *walker) to(offset int) int {
@@ -63,21 +65,35 @@ func (w *walker) to(offset int) int {
 		if w.trimmed && (w.seen == 0 || w.view[w.seen-1] == '\n') {
 			w.at += len(leadingBlanks(w.text[w.at:]))
 		}
+		w.passMarks()
 		w.at += runeSize(w.text[w.at:])
 		w.seen += runeSize(w.view[w.seen:])
 	}
 	return w.at
 }
 
+func (w *walker) passMarks() {
+	if w.overMarks {
+		w.at += noteMarksAt(w.text[w.at:])
+	}
+}
+
 // inView yields the places of the text at which its view reads as pattern.
 func (d *Document) inView(view, pattern string, trimmed bool) iter.Seq[extent] {
-	found := indexes(view, pattern)
+	return (&walker{Document: d, view: view, trimmed: trimmed}).find(pattern)
+}
+
+func (w *walker) find(pattern string) iter.Seq[extent] {
+	found := indexes(w.view, pattern)
 	return func(yield func(extent) bool) {
-		starts := walker{Document: d, view: view, trimmed: trimmed}
-		ends := starts
+		starts, ends := *w, *w
 		for start := range found {
 			end := start + len(pattern)
-			if runeStart(view, start) == start && runeStart(view, end) == end && !yield(extent{starts.to(start), ends.to(end)}) {
+			if runeStart(w.view, start) != start || runeStart(w.view, end) != end {
+				continue
+			}
+			starts.to(start)
+			if starts.passMarks(); !yield(extent{starts.at, ends.to(end)}) {
 				return
 			}
 		}

@@ -15,6 +15,8 @@ type Edited struct {
 	Forgave string // how the old text differed from the file; "" if it was exact
 	// Places are given only for a document that is taken AsProse.
 	Places []Place
+	// InComments is set if comments hold the old text too, and keep it.
+	InComments bool
 }
 
 // slips is a set of ways in which old text may differ from the file and still match.
@@ -28,12 +30,14 @@ const (
 	curlyQuotes
 	undecodable
 	typography
+	noteMarks
 )
 
 func (s slips) String() string {
 	var names []string
 	for bit, name := range []string{
 		"line numbers", "line endings", "indentation", "trailing space", "curly quotes", "undecodable bytes", "the kind of quotes or spaces",
+		"the marks of notes",
 	} {
 		if s&(1<<bit) != 0 {
 			names = append(names, name)
@@ -44,10 +48,11 @@ func (s slips) String() string {
 
 // plan is an edit whose places are found. From and to have LF endings, and the file's own spacing.
 type plan struct {
-	places   iter.Seq[extent]
-	first    extent
-	from, to string
-	slips    slips
+	places     iter.Seq[extent]
+	first      extent
+	from, to   string
+	slips      slips
+	inComments bool
 }
 
 var errAbsent = errors.New("the old text is absent")
@@ -84,7 +89,9 @@ func (d *Document) Replace(old, replacement string, all bool) (Edited, error) {
 func (d *Document) locate(old, replacement string, all bool) (plan, error) {
 	p := plan{places: d.exactly(old), from: d.toLF(old), to: d.toLF(replacement)}
 	found := tallyOf(p.places)
-	if found.count == 0 || all {
+	if inBody, there := d.inProse(p, all); there.count > 0 {
+		p, found = inBody, there
+	} else if found.count == 0 || all {
 		places, slip := d.anyEndings(p.from), lineEndings
 		if d.isProse {
 			places, slip = d.anyTypography(p.from), typography
@@ -136,7 +143,7 @@ func (d *Document) locateNumbered(old, replacement string) (plan, error) {
 
 func (d *Document) carryOut(p plan) (Edited, error) {
 	w, edit := d.newWriter(), newPatch(p.from, p.to)
-	if edit.from == edit.to {
+	if edit.overMarks = p.slips&noteMarks != 0; edit.from == edit.to {
 		return Edited{}, &AlreadyError{d.lineAt(p.first.start)}
 	}
 	var done tally
@@ -152,7 +159,7 @@ func (d *Document) carryOut(p plan) (Edited, error) {
 			end = place.end
 		}
 	}
-	result := Edited{Count: done.count, Forgave: p.slips.String(), Places: places}
+	result := Edited{Count: done.count, Forgave: p.slips.String(), Places: places, InComments: p.inComments}
 	growth := strings.Count(p.to, "\n") - strings.Count(p.from, "\n")
 	for i, line := range d.startLines(done) {
 		first := line + i*growth

@@ -18,12 +18,13 @@ func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
 	}
 	// Where the replacement holds the old word, the places that already read like it are done.
 	inside := strings.Index(replacement, old)
-	unsure, places := false, d.exactly
-	if d.isProse {
-		places = d.anyTypography
+	p, inBody := d.inProse(plan{places: d.exactly(old), from: d.toLF(old), to: d.toLF(replacement)}, true)
+	if inBody.count == 0 && p.inComments {
+		return Edited{}, ErrOnlyInComments
 	}
-	p := plan{from: d.toLF(old), to: d.toLF(replacement), places: func(yield func(extent) bool) {
-		for place := range places(old) {
+	unsure, places := false, p.places
+	p.places = func(yield func(extent) bool) {
+		for place := range places {
 			start := place.start - inside
 			done := inside >= 0 && start >= 0 && strings.HasPrefix(d.text[start:], replacement)
 			split, doubtful := d.splitsWord(place.start)
@@ -35,7 +36,7 @@ func (d *Document) ReplaceWord(old, replacement string) (Edited, error) {
 				return
 			}
 		}
-	}}
+	}
 	found := tallyOf(p.places)
 	if found.count == 0 {
 		return Edited{}, &MissError{}

@@ -11,11 +11,13 @@ import (
 type patch struct {
 	from, to string
 	changes  []change
+	// overMarks is set if the places may hold the marks of notes, which from lacks.
+	overMarks bool
 }
 
 func newPatch(from, to string) patch {
 	from, to = shown(from), shown(to)
-	return patch{from, to, fineChanges(from, to)}
+	return patch{from: from, to: to, changes: fineChanges(from, to)}
 }
 
 // writer builds a file's new bytes from runs of its old bytes and inserted text. It only moves forward.
@@ -45,9 +47,12 @@ func (d *Document) newWriter() *writer {
 
 // apply patches the place where the text reads as p.from, character for character.
 func (w *writer) apply(place extent, p patch) {
-	walk := walker{Document: w.Document, view: p.from, at: place.start}
+	walk := walker{Document: w.Document, view: p.from, overMarks: p.overMarks, at: place.start}
 	for _, c := range p.changes {
-		start := walk.to(c.Start)
+		if walk.to(c.Start); c.End > c.Start {
+			walk.passMarks()
+		}
+		start := walk.at
 		w.out = append(w.out, w.take(start)...)
 		w.take(walk.to(c.End))
 		w.insert(p.to[c.ReplStart:c.ReplEnd], max(0, min(start, place.end-1)))
