@@ -23,11 +23,13 @@ type workbookChange[Edit any] struct {
 	edit          Edit
 	// report takes the place of the list of cells in the result, and remark ends it.
 	report, remark string
+	// preposition stands before the path in the result, if "of" will not do.
+	preposition string
 }
 
 // planNewSheet plans to add a sheet to a workbook, which is made if there is none. The report follows in the result.
 func (e *Env) planNewSheet(ctx context.Context, path string, sheet sheetapi.NewSheet, report string) (Plan, error) {
-	return planWorkbook(ctx, e, sheetapi.AddSheet, workbookChange[sheetapi.NewSheet]{path: path, mayCreate: true, edit: sheet, report: report})
+	return planWorkbook(ctx, e, sheetapi.AddSheet, workbookChange[sheetapi.NewSheet]{path: path, mayCreate: true, edit: sheet, report: report, preposition: "to"})
 }
 
 func planWorkbook[Edit any](ctx context.Context, e *Env, f module.Func[sheetapi.Change[Edit], sheetapi.Changed], c workbookChange[Edit]) (Plan, error) {
@@ -55,7 +57,7 @@ func planWorkbookNow[Edit any](ctx context.Context, e *Env, f module.Func[sheeta
 		return answer(c.path + " has those values already, so nothing was changed."), nil
 	}
 	after := journal.VersionOf(changed.Body, old.version.Mode)
-	heading := fmt.Sprintf("%s of %s%s.", changed.Done, c.path, old.verb(", a new workbook", ""))
+	heading := fmt.Sprintf("%s %s %s%s.", changed.Done, cmp.Or(c.preposition, "of"), c.path, old.verb(", a new workbook", ""))
 	notes := strings.Join(changed.Notes, " ")
 	listed := cmp.Or(c.report, listCells(changed, e.Budget-len(heading)-len(notes)-pageFraming))
 	result := Result{Text: strings.TrimSpace(heading + "\n" + listed + "\n" + strings.TrimSpace(notes+" "+c.remark))}

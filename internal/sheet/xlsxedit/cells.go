@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,7 @@ type typist struct {
 	protected bool
 	tracer    recalc.Tracer
 	asText    cell.List
+	comma     commaUse
 }
 
 func (j *job) setCells(b block) error {
@@ -77,7 +79,7 @@ func (j *job) setCells(b block) error {
 	if err := s.refusePivots(func(pivot cell.Range) bool { return overlap(pivot, b.Range) }); err != nil {
 		return err
 	}
-	t := &typist{job: j, block: b, columns: s.frame.Child("cols").All("col"), protected: s.isProtected()}
+	t := &typist{job: j, block: b, columns: s.frame.Child("cols").All("col"), protected: s.isProtected(), comma: b.commas()}
 	if !t.protected {
 		j.growLists(b)
 	}
@@ -154,7 +156,7 @@ func (t *typist) setCell(row, column int, above splice.Element) error {
 	s := t.target
 	typed, _ := t.at(row, column)
 	old, styleIndex := s.cellOrNew(row, column), s.styleAt(row, column, t.columns)
-	in := setting{style: t.styles.at(styleIndex), usual: t.valueOf(old)}
+	in := setting{style: t.styles.at(styleIndex), usual: t.valueOf(old), comma: t.comma}
 	if above != nil {
 		in.usual, in.borrowed = t.valueOf(above), above.Int("s", 0) == styleIndex
 	}
@@ -224,9 +226,27 @@ func (t *typist) filled(c splice.Element, typed string, in setting, row, column 
 		return nil, "", errors.New("the formula gives several values, and a cell holds one. Give at as a range, such as C2:C9, and the formula for its first cell")
 	}
 	if in.isGeneral {
-		code = resultFormats[stored.Outer]
+		code = cmp.Or(resultFormats[stored.Outer], t.inheritedFormat(stored.Text))
 	}
 	return withFormula(c, stored.Text, isArray || stored.HasArrays, row, column), code, nil
+}
+
+// laterDay is a formula such as C2, C2+30 or C2+D2.
+var laterDay = regexp.MustCompile(`^([$A-Z]+\d+)(?: *[-+] *(?:[\d.]+|([$A-Z]+\d+)))?$`)
+
+// inheritedFormat keeps a date a date when days are added to it. Between two dates lies a number.
+func (t *typist) inheritedFormat(text string) string {
+	styleOf := func(name string) (found style) {
+		if ref, ok := formula.ParseRef(name); ok {
+			found = t.styles.at(t.target.cell(ref.Range().FirstRow, ref.Range().FirstColumn).Int("s", 0))
+		}
+		return found
+	}
+	parts := laterDay.FindStringSubmatch(text)
+	if parts == nil || !styleOf(parts[1]).isTime || parts[2] != "" && styleOf(parts[2]).isTime {
+		return ""
+	}
+	return cmp.Or(styleOf(parts[1]).code, dateCode)
 }
 
 func withFormula(c splice.Element, text string, isArray bool, row, column int) splice.Element {

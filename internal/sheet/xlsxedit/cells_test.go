@@ -43,6 +43,9 @@ func TestTypedValuesGetTheirKind(t *testing.T) {
 		{"A1", "2023-02-29", cell.Text, "2023-02-29"}, {"A1", "3/4", cell.Text, "3/4"}, {"A1", "=DATE(2024,1,31)", cell.Date, "2024-01-31"},
 		{"B1", "1.3.2024", cell.Date, "2024-03-01"}, {"B1", "12/31/2024", cell.Date, "2024-12-31"}, {"B1", "open", cell.Text, "open"},
 		{"C1", "00721", cell.Number, "00721"}, {"D1", "12,5", cell.Number, "12.5"}, {"D1", "1 200,5", cell.Number, "1200.5"}, {"D1", "00721", cell.Text, "00721"},
+		{"B1", "5 March 2024", cell.Date, "2024-03-05"}, {"B1", "Mar 5, 2024", cell.Date, "2024-03-05"}, {"B1", "May 2024", cell.Text, "May 2024"},
+		{"D1", "(50)", cell.Number, "-50"}, {"D1", "+7.5", cell.Number, "7.5"}, {"D1", "+4917155", cell.Text, "+4917155"}, {"A1", "(50)", cell.Text, "(50)"},
+		{"A1", "=B1+1", cell.Date, "2023-03-16"}, {"A1", "=B1+D1", cell.Date, "2023-03-20"}, {"A1", "=B1-B1", cell.Number, "0"},
 		{"E1", "10115", cell.Text, "10115"}, {"D1", "", cell.Empty, ""},
 		{"B2", "2024-05-06", cell.Date, "2024-05-06"}, {"B2", "500", cell.Number, "500"}, {"C2", "7", cell.Number, "00007"},
 	} {
@@ -52,6 +55,7 @@ func TestTypedValuesGetTheirKind(t *testing.T) {
 	}
 	reports(t, change(t, raw, "D1", "12 EUR"), "stored as text")
 	refused(t, raw, "A1", "1,234", "two numbers")
+	refused(t, raw, "D1", "1,234", "two numbers")
 	refused(t, raw, "B1", "03/04/2024", "YYYY-MM-DD")
 	refused(t, change(t, raw, "A1", "15%").Body, "A1", "20", "Write 20% or 2000%")
 	refused(t, change(t, raw, "A1", "$5").Body, "A1", "€5", "another currency")
@@ -62,6 +66,38 @@ func TestTypedValuesGetTheirKind(t *testing.T) {
 	delete(old, "xl/styles.xml")
 	if got := values(t, change(t, zipped(old), "A1", "2024-01-01").Body, 0)["A1"]; got.Text != "2024-01-01" {
 		t.Errorf("without styles a date reads as %+v", got)
+	}
+}
+
+func TestTheWorkbookSettlesWhatHasTwoReadings(t *testing.T) {
+	cellOf := func(code, value string) []byte {
+		parts := oneSheet(`<row r="1"><c r="A1" s="1"><v>` + value + `</v></c></row>`)
+		parts["xl/styles.xml"] = `<styleSheet><numFmts><numFmt numFmtId="170" formatCode="` + code + `"/></numFmts><cellXfs><xf/><xf numFmtId="170"/></cellXfs></styleSheet>`
+		return zipped(parts)
+	}
+	for _, c := range [][4]string{
+		{"General", "500", "1,234", "1234"}, {"#,##0.00", "120", "12,500", "12500"}, {"0.00", "1500.5", "-1,234 €", "-1234"},
+		{"General", "1.659", "1,799", "1.799"}, {"0.000", "2", "1,799", "1.799"},
+		{"General", "5", "1,234\n2,000.50", "1234"}, {"General", "500", "1,234\n0,5", "1.234"},
+		{"dd/mm/yyyy", "45000", "03/04/2024", "45385"}, {`m\/d\/yy`, "45000", "03/04/2024", "45355"}, {"mm/dd/yyyy", "45000", "13/04/2024", "45395"},
+	} {
+		holds(t, change(t, cellOf(c[0], c[1]), "A1", c[2]).Body, sheet1, `<c r="A1" s="1"><v>`+c[3]+"</v>")
+	}
+	refused(t, cellOf("#,##0.00", "1.75"), "A1", "1,799", "two numbers")
+	refused(t, cellOf("0.000", "900"), "A1", "1,799", "two numbers")
+	refused(t, cellOf("General", "500"), "A1", "1,234\n0,5\n1,000.5", "two numbers")
+	refused(t, cellOf("d mmm yyyy", "45000"), "A1", "03/04/2024", "YYYY-MM-DD")
+}
+
+func TestWholeRowsAreListedAsRows(t *testing.T) {
+	raw := zipped(budget())
+	if got, want := listed(change(t, raw, "New!A1", "No\tSum\tNote\n1\t\t=Plan!B2")), "New!A1:C1 >No | Sum | Note; New!A2:C2 >1 | | =Plan!B2 → 500; "; got != want {
+		t.Errorf("a new sheet is listed as %s, want %s", got, want)
+	}
+	reports(t, change(t, raw, "New!A1", strings.Repeat("x", 299)+"\t=1+1"), "New!B1 >=1+1 → 2")
+	reports(t, change(t, raw, "A3 -1", ""), "Plan!A3:C3 Food | 120 | =B3*12 → 1440>deleted")
+	if got := change(t, raw, "D1", "Note").Cells[0].Label; got != "" {
+		t.Errorf("a heading has the label %q", got)
 	}
 }
 
@@ -190,7 +226,7 @@ func TestNewSheetsAndWorkbooks(t *testing.T) {
 	for index, raw := range map[int][]byte{0: nil, 2: zipped(budget())} {
 		changed, err := add(raw, "R&D")
 		must(t, err)
-		reports(t, changed, "'R&D'!A2:E2 >=1+1 | 2024-03-01 | 1.1 | 0.15 | TRUE")
+		reports(t, changed, "'R&D'!A2:E2 >\"=1+1\" | 2024-03-01 | 1.1 | 0.15 | TRUE")
 		got := values(t, change(t, changed.Body, "R&D!A3", "x").Body, index)
 		for column, want := range data {
 			if c := got[cell.Name(1, column)]; c.Kind != want.Kind || c.Text != want.Text {

@@ -34,8 +34,8 @@ type job struct {
 	appended []int // the rows that were blank below one with values
 	result   *recalc.Result
 	changed  sheetapi.Changed
-	// listsRows has the report show a sheet of data row by row.
-	listsRows bool
+	// holdsData is set for a new sheet of values alone, which may be long.
+	holdsData bool
 }
 
 func (j *job) note(format string, args ...any) {
@@ -79,7 +79,7 @@ func AddSheet(ctx context.Context, change sheetapi.Change[sheetapi.NewSheet]) (s
 		return sheetapi.Changed{}, err
 	}
 	j.changed.Done = fmt.Sprintf("Added the sheet %q", j.target.name)
-	j.listsRows = true
+	j.holdsData = true
 	return j.finish()
 }
 

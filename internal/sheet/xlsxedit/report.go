@@ -17,6 +17,7 @@ const (
 	listedRows                 = 20
 	shownLength, labelLength   = 300, 40
 	notComputed                = "not computed"
+	deleted                    = "deleted"
 )
 
 // report lists the changed cells as people read them.
@@ -25,22 +26,20 @@ func (j *job) report() {
 	j.secrets.findAfter(j)
 	for _, gone := range j.edit.Removed {
 		old := j.before.sheets[s.index]
-		for _, r := range old.rowsIn(gone.Range) {
-			for _, one := range r.all() {
-				if !isBlank(one.xml) {
-					j.list(func() sheetapi.CellChange {
-						return j.describe(old, r.number, one.column, j.content(old, r.number, one.column), "")
-					})
-				}
-			}
-		}
+		j.listRows(old, old.rowsIn(gone.Range), func(place, content string) sheetapi.CellChange {
+			return sheetapi.CellChange{Place: place, Before: content, After: deleted}
+		})
 	}
-	if j.listsRows {
-		j.listRows()
+	if j.isNew {
+		j.listRows(s, s.rows, func(place, content string) sheetapi.CellChange {
+			return sheetapi.CellChange{Place: place, After: content}
+		})
 	}
 	typed := map[recalc.Address]bool{}
 	for _, at := range j.edit.Set {
-		typed[at] = true
+		if typed[at] = true; j.isNew {
+			continue
+		}
 		j.list(func() sheetapi.CellChange {
 			before := ""
 			if j.move.count == 0 {
@@ -66,17 +65,31 @@ func (j *job) list(change func() sheetapi.CellChange) {
 	}
 }
 
-func (j *job) listRows() {
-	for _, r := range j.target.rowsIn(wholeRows(0, listedRows)) {
-		texts := make([]string, max(r.width(), 1))
-		for _, c := range r.all() {
-			texts[c.column] = j.secrets.hide(j.textOf(c.xml))
+// listRows lists whole rows. A long one takes several entries, so that no formula is cut off.
+func (j *job) listRows(s *worksheet, rows []*row, change func(place, content string) sheetapi.CellChange) {
+	for _, r := range rows {
+		cells := slices.DeleteFunc(slices.Clone(r.all()), func(c rowCell) bool { return isBlank(c.xml) })
+		for len(cells) > 0 && len(j.changed.Cells) < j.rowsListed() {
+			part, line := oneCell(r.number, cells[0].column), j.content(s, r.number, cells[0].column)
+			for cells = cells[1:]; len(cells) > 0; cells = cells[1:] {
+				next := strings.Repeat(" |", cells[0].column-part.LastColumn) + " " + j.content(s, r.number, cells[0].column)
+				if len(line)+len(next) > shownLength {
+					break
+				}
+				line, part.LastColumn = line+next, cells[0].column
+			}
+			line, _ = text.Clip(line, shownLength)
+			j.changed.Cells = append(j.changed.Cells, change(s.place(part), line))
 		}
-		cells := oneCell(r.number, 0)
-		cells.LastColumn = len(texts) - 1
-		shown, _ := text.Clip(strings.Join(texts, " | "), shownLength)
-		j.changed.Cells = append(j.changed.Cells, sheetapi.CellChange{Place: j.target.place(cells), After: shown})
+		j.changed.More += len(cells)
 	}
+}
+
+func (j *job) rowsListed() int {
+	if j.holdsData {
+		return listedRows
+	}
+	return listedCells
 }
 
 // listResults takes the first and the last of many, since totals tend to come last.
@@ -129,6 +142,17 @@ func (j *job) describe(s *worksheet, row, column int, before, after string) shee
 	return change
 }
 
+// holdsHeadings knows a table's, and a first row of three texts or more. Two may be a label and its value.
+func (j *job) holdsHeadings(s *worksheet, row int) bool {
+	texts := 0
+	for _, c := range s.row(row).all() {
+		if !isBlank(c.xml) && j.valueOf(c.xml).Kind == recalc.Text {
+			texts++
+		}
+	}
+	return row == 0 && texts > 2 || slices.ContainsFunc(s.tables, func(t *table) bool { return t.Headers > 0 && t.FirstRow == row })
+}
+
 // label names a cell by the first text of its row and by its column's heading.
 func (j *job) label(s *worksheet, row, column int) string {
 	const titleRows = 10
@@ -138,7 +162,7 @@ func (j *job) label(s *worksheet, row, column int) string {
 		words = append(words, word)
 	}
 	isText := func(c rowCell) bool { return j.valueOf(c.xml).Kind == recalc.Text && !isBlank(c.xml) }
-	if cells := s.row(row).all(); slices.ContainsFunc(cells, func(c rowCell) bool { return c.column < column && isText(c) }) {
+	if cells := s.row(row).all(); !j.holdsHeadings(s, row) && slices.ContainsFunc(cells, func(c rowCell) bool { return c.column < column && isText(c) }) {
 		add(cells[slices.IndexFunc(cells, isText)])
 	}
 	for _, r := range s.rowsIn(cell.Range{LastRow: min(row, titleRows) - 1}) {

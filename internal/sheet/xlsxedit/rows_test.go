@@ -15,7 +15,7 @@ func TestARowInsertedAtAnEndOfAListIsInItsTotal(t *testing.T) {
 func TestDeletingRows(t *testing.T) {
 	changed := change(t, zipped(budget()), "A2 -1", "")
 	holds(t, changed.Body, sheet1, "!Rent", `ref="C2:C3">B2*12</f><v>1440</v>`, "<f>SUM(B2:B3)</f><v>150</v>")
-	reports(t, changed, "Plan!A2 Rent>", "Plan!B4 650>150", "'Sum up'!B1 6000>1440")
+	reports(t, changed, "Plan!A2:C2 Rent | 500 | =B2*12 → 6000>deleted", "Plan!B4 650>150", "'Sum up'!B1 6000>1440")
 	refused(t, zipped(budget()), "A5 -1", "", "'Sum up'!A1 refers to Plan!B5")
 	refused(t, zipped(budget()), "A2 -3", "", "refers to Plan!B2:B4")
 	refused(t, zipped(withTable(budget())), "A1 -1", "", "headings")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,8 @@ type style struct {
 	cell.Format
 	code                              string
 	isGeneral, isText, isTime, isOpen bool
+	// order is 'd' or 'm' if the workbook itself puts the day or the month first. Excel's own formats follow the computer's region.
+	order byte
 }
 
 type derivation struct {
@@ -43,6 +46,8 @@ const (
 	contentType   = "application/vnd.openxmlformats-officedocument.spreadsheetml."
 	xmlHeader     = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
 )
+
+var dateOrder = regexp.MustCompile(`^(?:\[\$-[\da-e]{3,4}\])?(?:(dd?)[\\"./-]+mm?|(mm?)[\\"./-]+dd?)[\\"./-]+yy`)
 
 // styleOrder is that of a style sheet's children after numFmts.
 var styleOrder = strings.Fields("fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst")
@@ -76,6 +81,9 @@ func (s *styles) at(index int) style {
 	sample := found.Number(someDay, false)
 	found.code, found.isTime = sample.Code.String(), sample.Kind == cell.Date
 	found.isText, found.isGeneral = code == "@" || id == textID && code == "", id == 0 && code == "" || strings.EqualFold(code, general)
+	if parts := dateOrder.FindStringSubmatch(strings.ToLower(code)); parts != nil {
+		found.order = (parts[1] + parts[2])[0]
+	}
 	s.known[index] = found
 	return found
 }
@@ -93,7 +101,8 @@ func (w *workbook) editStyles() *styles {
 		name := path.Join(path.Dir(w.main.name), "styles.xml")
 		raw := []byte(xmlHeader + `<styleSheet xmlns="` + w.namespace() + `"><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>` +
 			`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
-			`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs></styleSheet>`)
+			`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>` +
+			`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`)
 		if w.parts.Add(name, contentType+"styles+xml", raw); targetOf(w.links, "styles") == "" {
 			w.parts.Relate(w.main.name, "styles", name)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/recalc"
+	sheettable "alcove/internal/sheet/table"
 )
 
 const (
@@ -31,6 +32,8 @@ type setting struct {
 	usual recalc.Value
 	// borrowed is set if its style is that of the row above, which may hold another kind of value.
 	borrowed bool
+	// comma is what the commas in the call's other numbers are.
+	comma commaUse
 }
 
 func (s setting) expectsNumber() bool { return s.usual.Kind == recalc.Number || !s.isGeneral }
@@ -53,7 +56,7 @@ func (w *workbook) interpret(typed string, in setting) (value recalc.Value, code
 	case isBool(bare):
 		return boolValue(strings.EqualFold(bare, "true")), "", nil
 	case in.isTime:
-		if bare, err = asISO(bare); err != nil {
+		if bare, err = asISO(bare, in.order); err != nil {
 			return value, "", err
 		}
 	}
@@ -92,14 +95,19 @@ func isCodeLike(typed string, usual recalc.Value) bool {
 }
 
 var (
-	localDate = regexp.MustCompile(`^(\d{1,4})([./-])\s?(\d{1,2})[./-]\s?(\d{1,4})( \d.*)?$`)
-	duration  = regexp.MustCompile(`^(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,3})?))?$`)
+	localDate  = regexp.MustCompile(`^(\d{1,4})([./-])\s?(\d{1,2})[./-]\s?(\d{1,4})( \d.*)?$`)
+	namedMonth = regexp.MustCompile(`\pL{3}`)
+	duration   = regexp.MustCompile(`^(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,3})?))?$`)
 )
 
-// asISO respells a date that can be read in one way only. It leaves what is no date as it is.
-func asISO(typed string) (string, error) {
+// asISO respells a date that can be read in one way only, given the order in which its cell shows one. It leaves what is no date as it is.
+func asISO(typed string, order byte) (string, error) {
 	parts := localDate.FindStringSubmatch(typed)
 	if parts == nil {
+		_, isMonth := sheettable.ReadMonth(typed)
+		if iso, ok, _ := sheettable.ReadDate(typed); ok && !isMonth && namedMonth.MatchString(typed) {
+			return iso, nil
+		}
 		return typed, nil
 	}
 	day, _ := strconv.Atoi(parts[1])
@@ -108,9 +116,9 @@ func asISO(typed string) (string, error) {
 	switch {
 	case len(parts[1]) == 4:
 		day, year = year, day
-	case len(parts[4]) < 4 || parts[2] != "." && day <= 12 && month <= 12 && day != month:
+	case len(parts[4]) < 4 || order == 0 && parts[2] != "." && day <= 12 && month <= 12 && day != month:
 		return "", fmt.Errorf("%.30s can be read as more than one date. Write it as YYYY-MM-DD", typed)
-	case month > 12:
+	case month > 12, day <= 12 && order == 'm' && parts[2] != ".":
 		day, month = month, day
 	}
 	iso := fmt.Sprintf("%04d-%02d-%02d", year, month, day)
@@ -156,6 +164,8 @@ const currencies = "$€£¥₹"
 
 var (
 	amount       = regexp.MustCompile(`^([-−]?)([` + currencies + `]?)[ \x{a0}]?(-?)([\d.,' \x{a0}\x{202f}]*\d)[ \x{a0}]?([%` + currencies + `]?)$`)
+	inBrackets   = regexp.MustCompile(`^\((.+)\)$`)
+	signed       = regexp.MustCompile(`^\+(\d{1,6}(?:[.,]\d+)*%?)$`) // a longer one is a telephone number
 	plainDigits  = regexp.MustCompile(`^(0|[1-9]\d*|)(\.\d+)?$`)
 	exponent     = regexp.MustCompile(`^-?\d(\.\d+)?[eE][-+]?\d+$`)
 	eitherMark   = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
@@ -172,12 +182,15 @@ func interpretAmount(typed string, in setting) (value recalc.Value, code string,
 			return numberValue(number), "", nil
 		}
 	}
+	if in.expectsNumber() {
+		bare = signed.ReplaceAllString(inBrackets.ReplaceAllString(bare, "-$1"), "$1")
+	}
 	parts := amount.FindStringSubmatch(bare)
 	if parts == nil || parts[1] != "" && parts[3] != "" || parts[2] != "" && parts[5] != "" {
 		return textValue(typed), "", nil
 	}
 	unit := parts[2] + parts[5]
-	digits, err := plainNumber(parts[4], unit, in.expectsNumber() || unit != "")
+	digits, err := plainNumber(in.settleComma(parts[4], unit), unit, in.expectsNumber() || unit != "")
 	whole, fraction, _ := strings.Cut(digits, ".")
 	if digits == "" || len(whole) > maxDigits {
 		return textValue(typed), "", err
