@@ -56,6 +56,8 @@ func TestAQueryNamesItsFiles(t *testing.T) {
 	b.gives(`with open as (select * from 'invoices.csv' where not exists (select 1 from 'bank.xlsx' where bank.ref = invoices.no)) select no from open`, "R-2")
 	b.gives(`select count(*) from ('invoices.csv' left join 'bank.xlsx' on ref = no) where customer is distinct from 'a.csv'`, "3")
 	b.gives(`select "2024".n + "2023".n from 'book.xlsx#2024', 'book.xlsx#2023'`, "41|42")
+	b.gives(`select 'Ann' ilike 'a%', 'ilike' from 'book.xlsx' limit 1`, "1,ilike")
+	b.gives(`FROM 'book.xlsx' where n in (select 2)`, "2")
 	b.gives(`select sum(n) from 'book.xlsx'`, "3", `Only one sheet`, `'book.xlsx#2024'`)
 	b.gives(`select sheet, sum(n) from 'book.xlsx#*' group by 1`, "2023,3|2024,40")
 	b.gives(`select * from 'a#1.csv', 'q[1].csv', 'a', 'it''s here/My List.csv' where my_list.n > 0`, "5,7,6,9")

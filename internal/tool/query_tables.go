@@ -27,6 +27,7 @@ type queryTables struct {
 
 func (e *Env) findTables(ctx context.Context, args Args) (queryTables, error) {
 	t := queryTables{unfound: map[string]error{}}
+	args["sql"] = sqltext.FromDuckDB(args.String("sql"))
 	mentions := slices.DeleteFunc(sqltext.Tables(sqltext.Split(args.String("sql"))), func(one sqltext.Table) bool { return one.Common })
 	namesFiles := slices.ContainsFunc(mentions, func(one sqltext.Table) bool { return !one.Bare })
 	if err := e.findMain(ctx, &t, args.String("path"), namesFiles); err != nil {

@@ -145,8 +145,8 @@ func (db *DB) readNamed(ctx context.Context, named Named, sheet string) (*table.
 		t.Notes = slices.Insert(t.Notes, 0, "Without values: "+empty.String()+".")
 	}
 	if partly.Total > 0 {
-		t.Notes = slices.Insert(t.Notes, 0, fmt.Sprintf("%s. Name another as %s, or stack them all as %s. It was %s.",
-			onlyOneSheet, quoteText(named.Source+"#"+example), quoteText(named.Source+"#"+everySheet), partly))
+		t.Notes = slices.Insert(t.Notes, 0, fmt.Sprintf("%s: %s. Name another as %s, or stack them all as %s.",
+			onlyOneSheet, partly, quoteText(named.Source+"#"+example), quoteText(named.Source+"#"+everySheet)))
 	}
 	return t, nil
 }
