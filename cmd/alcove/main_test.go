@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"alcove": main}) }
 
-// Scripts get a model at $URL, whose replies they queue with "model say TEXT" and "model TOOL JSON".
+// Scripts get a model at $URL, whose replies they queue with "model say TEXT" and "model TOOL JSON...".
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
@@ -28,7 +29,11 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"workbook": writeWorkbook,
 			"model": func(script *testscript.TestScript, _ bool, args []string) {
-				step := llmtest.Call(args[0], args[1])
+				var calls []llmtest.Step
+				for pair := range slices.Chunk(args, 2) {
+					calls = append(calls, llmtest.Call(pair[0], pair[1]))
+				}
+				step := llmtest.All(calls...)
 				if args[0] == "say" {
 					step = llmtest.Say(strings.ReplaceAll(args[1], `\e`, "\x1b"))
 				}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 	"unicode"
 
 	"alcove/internal/agent"
@@ -17,20 +18,25 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-const callWidth = 160
+const (
+	callWidth = 160
+	// Work of so many steps says once a second how far it is.
+	manySteps = 1000
+)
 
 // terminal shows a turn as text: the model's words on standard output, all else on standard error.
 type terminal struct {
-	core     *app.App
-	input    *bufio.Reader
-	streamed bool
-	midLine  bool // a command has printed a line without its end
-	asked    string
-	retry    string
+	core       *app.App
+	input      *bufio.Reader
+	streamed   bool
+	midLine    bool // a command has printed a line without its end
+	asked      string
+	retry      string
+	progressed time.Time
 }
 
 func newTerminal(core *app.App) *terminal {
-	return &terminal{core: core, input: bufio.NewReader(os.Stdin)}
+	return &terminal{core: core, input: bufio.NewReader(os.Stdin), progressed: time.Now()}
 }
 
 func (t *terminal) show(_ string, payload any) {
@@ -56,6 +62,10 @@ func (t *terminal) show(_ string, payload any) {
 		if now := event.Activity; now != nil && now.Retrying && now.Label != t.retry {
 			t.retry = now.Label
 			note("! %s", now.Label)
+		}
+		if now := event.Activity; now != nil && now.Total >= manySteps && time.Since(t.progressed) > time.Second {
+			t.progressed = time.Now()
+			note("%s", now.Label)
 		}
 		if event.Approval != nil && event.Approval.ID != t.asked {
 			t.asked = event.Approval.ID
@@ -104,30 +114,9 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 	for _, change := range entry.Changes {
 		note("%s %s", change.Status, change.Path)
 	}
-}
-
-func (t *terminal) ask(question agent.Question) {
-	note("\n%s", question.Title)
-	if question.Command != "" {
-		note("  $ %s\n%s", strings.ReplaceAll(question.Command, "\n", "\n  > "), question.Note)
+	if len(transcript.ByFile(entry.Changes)) < entry.ChangedFiles {
+		note("and more: %d files in all", entry.ChangedFiles)
 	}
-	for _, diff := range question.Diffs {
-		note("%s (%s) %s\n%s", diff.Path, diff.Status, diff.Note, diff.Unified)
-	}
-	choices := "y for yes, "
-	if question.Always != "" {
-		choices += "a for always, "
-	}
-	note("%s\nType %sor anything else to decline with that reason:", question.Why, choices)
-	line, _ := t.input.ReadString('\n') // the end of input declines
-	answer := agent.Answer{ID: question.ID, Answer: agent.Decline, Reason: strings.TrimSpace(line)}
-	switch strings.ToLower(answer.Reason) {
-	case "y", "yes":
-		answer.Answer = agent.Once
-	case "a", "always":
-		answer.Answer = agent.Always
-	}
-	_ = t.core.Work.Approve(answer) // it fails only when the turn has been stopped meanwhile
 }
 
 func note(format string, values ...any) {

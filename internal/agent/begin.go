@@ -38,7 +38,7 @@ func (t *Turn) describeModel(ctx context.Context) error {
 	t.resize(WindowOf(t.Options.Window, info.Window))
 	t.textOnly = info.Blind
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
-	t.Gate.Vet, t.Env.NewRun = t.guide.Vet, t.NewRun
+	t.Gate.Vet, t.Gate.Progress, t.Env.NewRun = t.guide.Vet, t.showChanging, t.NewRun
 	return nil
 }
 

@@ -7,37 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"alcove/internal/bridge/bridgeclient"
+	"alcove/internal/module"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
-)
-
-// Question is what the user is asked to approve.
-type Question struct {
-	ID      string      `json:"id"`
-	Title   string      `json:"title"`
-	Why     string      `json:"why"`
-	Always  string      `json:"always,omitempty"`
-	Diffs   []tool.Diff `json:"diffs,omitempty"`
-	Command string      `json:"command,omitempty"`
-	Note    string      `json:"note,omitempty"`
-}
-
-// Answer is the user's reply to a Question.
-type Answer struct {
-	ID     string `json:"id"`
-	Answer string `json:"answer"`
-	Reason string `json:"reason,omitempty"`
-}
-
-// The answers that a question can get.
-const (
-	Once    = "once"
-	Always  = "always"
-	Decline = "decline"
 )
 
 // NobodyLeft is the reason with which a question is declined once the interface has gone.
@@ -68,7 +45,9 @@ type Gate struct {
 	// Before may veto a call that has been planned, before the user is asked about it.
 	Before func(ctx context.Context, name string, args json.RawMessage, plan tool.Plan) error
 	// After may add to the result of a call that has been applied.
-	After func(ctx context.Context, env *tool.Env, name string, result *tool.Result)
+	After func(ctx context.Context, env *tool.Env, name string, args json.RawMessage, result *tool.Result)
+	// Progress hears how many of a long plan's changes have been made.
+	Progress func(done, total int)
 	// Given holds needs that are met for this turn only.
 	Given []policy.Need
 }
@@ -112,6 +91,21 @@ func (g *Gate) runUnless(ctx context.Context, spoken <-chan struct{}, env *tool.
 
 // apply lets a plan take effect once nothing and nobody objects.
 func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) (tool.Result, error) {
+	if err := g.vet(ctx, env, chosen, args, plan); err != nil {
+		return tool.Result{}, err
+	}
+	out, err := g.approve(ctx, spoken, append(chosen.Needs(), plan.Needs...), plan)
+	if err == nil {
+		plan, err = plan.Without(out, &tool.Missed{})
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return g.enact(ctx, env, chosen, args, plan)
+}
+
+// vet raises the objections that come before the user is asked.
+func (g *Gate) vet(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) error {
 	err := refuseSandbox(env.Files, plan.Diffs)
 	if err == nil && g.Vet != nil {
 		err = g.Vet(plan)
@@ -119,10 +113,11 @@ func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env,
 	if err == nil && g.Before != nil {
 		err = g.Before(ctx, chosen.Name, args, plan)
 	}
-	if err != nil {
-		return tool.Result{}, err
-	}
-	question := Question{Title: plan.Title, Diffs: plan.Diffs, Command: plan.Command, Note: plan.Note}
+	return err
+}
+
+// approve is Pass for plans. It withdraws the question once the user has spoken, and gives the files that they left out.
+func (g *Gate) approve(ctx context.Context, spoken <-chan struct{}, needs []policy.Need, plans ...tool.Plan) (tool.LeftOut, error) {
 	asking, withdraw := context.WithCancel(ctx)
 	go func() {
 		select {
@@ -131,19 +126,29 @@ func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env,
 		case <-asking.Done():
 		}
 	}()
-	err = g.Pass(asking, question, append(chosen.Needs(), plan.Needs...)...)
+	question := sync.OnceValue(func() Question { return questionAbout(plans...) })
+	chosen, err := g.pass(asking, question, needs)
 	if withdraw(); isClosed(spoken) && ctx.Err() == nil && (err == nil || errors.Is(err, context.Canceled)) {
 		err = errOvertaken
 	}
-	if err != nil {
-		return tool.Result{}, err
+	if err != nil || len(chosen) == 0 {
+		return tool.LeftOut{}, err
 	}
+	return question().proposal.LeaveOut(chosen)
+}
+
+// enact applies a plan that has passed.
+func (g *Gate) enact(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) (tool.Result, error) {
 	if plan.Command != "" {
 		_ = env.Journal.NoteCommand(ctx, env.Turn) // a command does not need the journal, so it does not wait for it
 	}
-	result, err := plan.Apply(ctx)
+	applying := ctx
+	if g.Progress != nil && plan.ListsChanges() {
+		applying = module.WithProgress(ctx, g.Progress)
+	}
+	result, err := plan.Apply(applying)
 	if err == nil && g.After != nil && result.Then == nil {
-		g.After(ctx, env, chosen.Name, &result)
+		g.After(ctx, env, chosen.Name, args, &result)
 	}
 	return result, err
 }
@@ -179,40 +184,47 @@ func (g *Gate) Read(ctx context.Context, env *tool.Env) error {
 
 // Pass returns nil when all needs are met, asking one question for those that are open.
 func (g *Gate) Pass(ctx context.Context, question Question, needs ...policy.Need) error {
+	_, err := g.pass(ctx, func() Question { return question }, needs)
+	return err
+}
+
+// pass words the question only if it must ask, and gives the paths that the user chose to leave out.
+func (g *Gate) pass(ctx context.Context, word func() Question, needs []policy.Need) (leaveOut []string, err error) {
 	open, err := g.open(ctx, needs)
 	if err != nil || len(open) == 0 {
-		return err
+		return nil, err
 	}
 	if g.Ask == nil {
-		return &RefusedError{why: "Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
+		return nil, &RefusedError{why: "Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
 	}
-	lasting := xslices.Filter(open, policy.Need.Lasts)
+	question, lasting := word(), xslices.Filter(open, policy.Need.Lasts)
 	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)
 	answer, err := g.Ask(ctx, question)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if answer.Answer == Decline {
 		why := strings.TrimSpace("Not done: the user declined to let Alcove " + phrase(open) + ". " + answer.Reason)
-		return &RefusedError{why: why, inWords: answer.Reason != "" && answer.Reason != NobodyLeft}
+		return nil, &RefusedError{why: why, inWords: answer.Reason != "" && answer.Reason != NobodyLeft}
 	}
-	if err := g.remember(ctx, lasting, answer.Answer == Always); err != nil {
-		return err
+	if err := g.remember(ctx, lasting, answer.Answer); err != nil {
+		return nil, err
 	}
 	// The mode may have changed, or a grant been revoked, while the question was open.
-	return g.Pass(ctx, question, slices.DeleteFunc(slices.Clone(needs), func(need policy.Need) bool {
+	leaveOut, err = g.pass(ctx, word, slices.DeleteFunc(slices.Clone(needs), func(need policy.Need) bool {
 		return slices.Contains(open, need) && policy.Decide(g.Mode(), nil, need) != policy.Deny
-	})...)
+	}))
+	return append(leaveOut, answer.LeaveOut...), err
 }
 
-func (g *Gate) remember(ctx context.Context, needs []policy.Need, always bool) error {
+func (g *Gate) remember(ctx context.Context, needs []policy.Need, answer string) error {
 	for _, need := range needs {
-		if always {
+		if answer == Always {
 			if err := g.Grants.Add(ctx, need); err != nil {
 				return err
 			}
-		} else if need.Scope == policy.Read || need.Scope == policy.Host {
-			g.Given = append(g.Given, need) // every step needs these, so "once" means this turn
+		} else if answer == ThisTurn || need.Scope == policy.Read || need.Scope == policy.Host {
+			g.Given = append(g.Given, need) // every step needs the last two, so for them "once" means this turn
 		}
 	}
 	return nil

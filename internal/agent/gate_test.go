@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
 )
@@ -99,9 +100,46 @@ func TestHooksSurroundTheQuestionAndAVetoSparesIt(t *testing.T) {
 			p.note("before")
 			return veto
 		}
-		turn.Gate.After = func(context.Context, *tool.Env, string, *tool.Result) { p.note("after") }
+		turn.Gate.After = func(context.Context, *tool.Env, string, json.RawMessage, *tool.Result) { p.note("after") }
 		if err := p.run(t, turn); !errors.Is(err, veto) || strings.Join(p.events, " ") != want {
 			t.Errorf("got %v after %q, want %q", err, p.events, want)
 		}
+	}
+}
+
+func TestEachCallOfABatchMeetsItsOwnHooks(t *testing.T) {
+	s, p := newSession(t), &probe{}
+	s.must(s.files.Write(t.Context(), "c.txt", nil, 0))
+	s.model.steps = []step{deletes("a.txt", "b.txt", "c.txt"), says("Fine.")}
+	turn := s.turn()
+	s.mode, turn.Gate.Ask = policy.ModeAsk, p.answers(agent.Once)
+	pathIn := func(args json.RawMessage) string { return turn.Tools.Display("file", args).Path }
+	turn.Gate.Before = func(_ context.Context, _ string, args json.RawMessage, _ tool.Plan) error {
+		if p.note("before " + pathIn(args)); pathIn(args) == "b.txt" {
+			return errors.New("vetoed")
+		}
+		return nil
+	}
+	turn.Gate.After = func(_ context.Context, _ *tool.Env, _ string, args json.RawMessage, _ *tool.Result) {
+		p.note("after " + pathIn(args))
+	}
+	s.ends(transcript.Done)(turn.Run(t.Context(), "Delete all"))
+	s.wantFiles("b.txt")
+	if got := strings.Join(p.events, ", "); got != "before a.txt, before b.txt, before c.txt, ask, after a.txt, after c.txt" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheRestOfABatchFollowsAChangeOfMode(t *testing.T) {
+	for _, mode := range []policy.Mode{policy.ModeReadOnly, policy.ModeAsk} {
+		s := newSession(t)
+		s.model.steps = []step{deletes("a.txt", "b.txt"), says("Fine.")}
+		s.onEntry = func(entry transcript.Entry) {
+			if entry.CallID == "delete-a.txt" {
+				s.mode = mode
+			}
+		}
+		s.ends(transcript.Done)(s.turn().Run(t.Context(), "Delete both"))
+		s.wantFiles("b.txt")
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension"
-	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/journal"
@@ -33,13 +32,18 @@ type Hooks struct {
 	returns int
 }
 
-// Before vetoes a call unless every hook that is due ends with status 0.
-func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, plan tool.Plan) error {
-	chosen, _ := h.Tools.Find(name) // it has just been planned with these arguments, so neither step can fail
+// attend makes a call the one in progress.
+func (h *Hooks) attend(name string, raw json.RawMessage) (tool.Tool, tool.Args) {
+	chosen, _ := h.Tools.Find(name) // it has been planned with these arguments, so neither step can fail
 	args, _ := chosen.Parse(raw)    // under their proper names, so that a hook need not know the aliases
 	h.call = extension.Occasion{Tool: name, Args: args}
-	paths := xslices.Map(plan.Diffs, func(diff tool.Diff) string { return diff.Path })
-	paths = append(paths, xslices.Filter(plan.Reads, func(path string) bool { return !slices.Contains(paths, path) })...)
+	return chosen, args
+}
+
+// Before vetoes a call unless every hook that is due ends with status 0.
+func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, plan tool.Plan) error {
+	chosen, args := h.attend(name, raw)
+	paths := plan.Paths()
 	for _, param := range chosen.Params {
 		if typed := args.String(param.Name); param.IsPath && typed != "" {
 			if path, err := h.Env.Resolve(ctx, typed); err == nil && !slices.Contains(paths, path) {
@@ -57,10 +61,11 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 }
 
 // After adds to a change's result what the hooks printed, and which files they changed again.
-func (h *Hooks) After(ctx context.Context, env *tool.Env, _ string, result *tool.Result) {
+func (h *Hooks) After(ctx context.Context, env *tool.Env, name string, raw json.RawMessage, result *tool.Result) {
 	if len(result.Diffs) == 0 {
 		return
 	}
+	h.attend(name, raw)
 	paths, deleted := h.changed(ctx, env, result.Diffs)
 	runs, rewritten := h.runAdopting(ctx, extension.AfterChange, paths, deleted)
 	if result.Text += h.reports(runs); len(rewritten) > 0 {

@@ -50,7 +50,7 @@ func TestACallIsOnRecordBeforeItTakesEffect(t *testing.T) {
 	}
 	end, err := s.turn().Run(t.Context(), "Delete a")
 	s.ends(transcript.Done)(end, err)
-	if s.kinds() != "user assistant result assistant end" || fmt.Sprint(end.Changes) != "[{a.txt deleted}]" {
+	if s.kinds() != "user assistant result assistant end" || !slices.Equal(end.Changes, []transcript.Change{{Path: "a.txt", Status: "deleted"}}) {
 		t.Errorf("the log is %q, with the changes %v", s.kinds(), end.Changes)
 	}
 }

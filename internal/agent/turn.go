@@ -4,6 +4,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"alcove/internal/agent/guide"
@@ -130,10 +131,14 @@ func (t *Turn) act(ctx context.Context, calls []llm.Call) (reason transcript.Rea
 	// The model has yet to receive these calls' results, so they show it nothing but what it wrote itself.
 	env.Seen = transcript.Project(t.Log.Entries()).Seen
 	t.prepareReads(&env)
-	t.objected = false
+	t.objected, env.OnReading = false, t.showReading
 	var failures int
-	for _, call := range calls {
-		result := t.perform(ctx, &env, call)
+	planned := &batch{}
+	for i, call := range calls {
+		if len(planned.calls) == 0 {
+			planned = t.prepare(ctx, &env, calls[i:])
+		}
+		result := t.perform(ctx, &env, call, planned)
 		var repeats int
 		if repeats, failures = countRepeats(append(t.Log.Entries(), result)); repeats >= warnAtRepeats {
 			result.Text += repeatWarning
@@ -173,18 +178,19 @@ func (t *Turn) review(ctx context.Context) (transcript.Reason, error) {
 }
 
 // perform turns a call into its result, whatever happens.
-func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transcript.Entry {
+func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call, planned *batch) transcript.Entry {
 	env.Sources = nil
-	var spoken <-chan struct{}
-	if t.Spoken != nil {
-		spoken = t.Spoken()
-	}
 	result, err := tool.Result{}, errOvertaken
-	if !t.objected {
-		result, err = t.attempt(ctx, env, call, spoken)
+	if one := planned.next(); one != nil {
+		t.Watcher.Activity(Activity{Label: "Running " + one.chosen.Name})
+		result, err = planned.apply(ctx, one, t.spoken(), t.objected)
+		env.Sources = one.env.Sources
+	} else if !t.objected {
+		result, err = t.attempt(ctx, env, call, t.spoken())
 	}
-	if refusal, refused := errors.AsType[*RefusedError](err); refused {
-		t.refused, t.objected = true, refusal.inWords
+	refusal, refused := errors.AsType[*RefusedError](err)
+	if _, leftOut := errors.AsType[*tool.LeftOutError](err); refused || leftOut {
+		t.refused, t.objected = true, t.objected || refused && refusal.inWords
 		t.guide.Refused()
 	}
 	if err != nil {
@@ -194,10 +200,11 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call) transc
 	for _, seen := range result.Authored {
 		env.Sources = append(env.Sources, seen.Path)
 	}
+	diffs, more := tool.Abridge(result.Diffs)
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
-		Text: result.Text, Diffs: result.Diffs, Figure: result.Figure, Table: result.Table, Run: result.Run, Seen: append(result.Authored, result.Seen...),
-		Picture: result.Picture,
+		Text: result.Text, Diffs: diffs, Figure: result.Figure, Table: result.Table, Run: result.Run, Seen: append(result.Authored, result.Seen...),
+		Picture: result.Picture, MoreDiffs: more,
 	}
 }
 
@@ -218,12 +225,23 @@ func (t *Turn) attempt(ctx context.Context, env *tool.Env, call llm.Call, spoken
 		return tool.Result{}, err
 	}
 	t.Watcher.Activity(Activity{Label: "Running " + chosen.Name})
-	env.OnReading = t.showReading
 	return t.Gate.runUnless(ctx, spoken, env, chosen, call.Args)
 }
 
 func (t *Turn) showReading(done, total int) {
 	t.Watcher.Activity(Activity{Label: "Reading the documents", Done: done, Total: total})
+}
+
+func (t *Turn) showChanging(done, total int) {
+	t.Watcher.Activity(Activity{Label: fmt.Sprintf("Making the changes: %d of %d done", done, total), Done: done, Total: total})
+}
+
+// spoken is nil, and so never closed, where nobody can steer.
+func (t *Turn) spoken() <-chan struct{} {
+	if t.Spoken == nil {
+		return nil
+	}
+	return t.Spoken()
 }
 
 func (t *Turn) record(ctx context.Context, entry transcript.Entry) error {

@@ -20,6 +20,7 @@ var appendTool = Tool{
 	Guided:      Always,
 	Private:     true,
 	Show:        showAs("Append to", "pencil", "path"),
+	Revises:     true,
 	Planner:     planAppend,
 }
 

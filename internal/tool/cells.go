@@ -27,6 +27,7 @@ var cellsTool = Tool{
 	Example: `{"path": "budget.xlsx", "at": "A5", "values": "Rent\t550"}`,
 	Guided:  WhenCued,
 	Show:    showAs("Set cells in", "table", "path"),
+	Revises: true,
 	Planner: planCells,
 }
 

@@ -45,26 +45,18 @@ func (e *Env) refuseGit(typed string) error {
 
 // planChanges wraps changes in a plan that carries the needs of every path they touch.
 func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, report func(context.Context) Result) Plan {
-	plan := Plan{Title: title, Diffs: diffs}
+	planned := &changeList{env: e, list: changes}
+	plan := Plan{Title: title, Diffs: diffs, changes: planned}
 	for _, change := range changes {
-		isFile := change.Before.IsFile() || change.After.IsFile() || change.From != ""
 		for _, name := range []string{change.Path, change.From} {
-			if isFile && name != "" && workspace.RunsLater(name) {
+			if touchesFile(change) && name != "" && workspace.RunsLater(name) {
 				plan.Needs = append(plan.Needs, policy.Need{Scope: policy.RunsLater, Target: name})
 			}
 		}
 	}
 	plan.Apply = func(ctx context.Context) (Result, error) {
-		apply := e.Journal.Apply
-		if e.minor {
-			apply = e.Journal.ApplyMinor
-		}
-		made, err := apply(ctx, e.Turn, changes)
-		if err != nil && made > 0 {
-			return e.partlyDone(changes, made, diffs, err)
-		}
-		if err != nil {
-			return Result{}, fmt.Errorf("nothing was changed: %w", err)
+		if result, err := planned.apply(ctx, diffs); err != nil {
+			return result, err
 		}
 		result := report(ctx)
 		result.Diffs = xslices.Map(diffs, e.Redacted)
@@ -73,14 +65,35 @@ func (e *Env) planChanges(title string, changes []journal.Change, diffs []Diff, 
 	return plan
 }
 
+// apply has a result only if it fails part-way.
+func (c *changeList) apply(ctx context.Context, diffs []Diff) (Result, error) {
+	if len(c.list) == 0 {
+		return Result{}, nil // an earlier plan has made the change
+	}
+	if c.check != nil {
+		if err := c.check(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	apply := c.env.Journal.Apply
+	if c.env.minor {
+		apply = c.env.Journal.ApplyMinor
+	}
+	made, err := apply(ctx, c.env.Turn, c.list)
+	if err != nil && made > 0 {
+		return c.env.partlyDone(c.list, made, diffs, err)
+	}
+	if err != nil {
+		return Result{}, fmt.Errorf("nothing was changed: %w", err)
+	}
+	return Result{}, nil
+}
+
 // partlyDone gives the diffs of the changes that were made before a failure, and an error that names their files.
 func (e *Env) partlyDone(changes []journal.Change, made int, diffs []Diff, cause error) (result Result, err error) {
-	isFile := func(change journal.Change) bool {
-		return change.Before.IsFile() || change.After.IsFile() || change.From != ""
-	}
-	files, isDone := len(xslices.Filter(changes, isFile)), map[string]bool{}
+	files, isDone := len(xslices.Filter(changes, touchesFile)), map[string]bool{}
 	var done []string
-	for _, change := range xslices.Filter(journal.Made(changes, made, cause), isFile) {
+	for _, change := range xslices.Filter(journal.Made(changes, made, cause), touchesFile) {
 		done, isDone[change.Path] = append(done, change.Path), true
 	}
 	if len(done) == 0 {
@@ -148,18 +161,17 @@ func (e *Env) planRevisions(title string, revisions []revision, result Result) P
 	}
 	result.Text += remark
 	plan := e.planChanges(title, changes, diffs, func(context.Context) Result { return result })
-	plan.Flaw = flaw
-	apply := plan.Apply
-	plan.Apply = func(ctx context.Context) (Result, error) {
+	plan.Flaw, plan.changes.authored = flaw, result.Authored
+	plan.changes.check = func(ctx context.Context) error {
 		// The user may have opened a document to look at it while the question waited.
 		for _, one := range revisions {
 			if one.file.extractedFrom != "" {
 				if err := e.refuseOpenInOffice(ctx, one.file.path); err != nil {
-					return Result{}, err
+					return err
 				}
 			}
 		}
-		return apply(ctx)
+		return nil
 	}
 	for _, one := range revisions {
 		plan.Needs = append(plan.Needs, one.needs...)

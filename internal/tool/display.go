@@ -32,10 +32,15 @@ func (s Set) Display(name string, raw json.RawMessage) Display {
 	if chosen.Show == nil {
 		chosen.Show = showAs(name, "tool", "path")
 	}
+	return chosen.Show(chosen.soundArguments(raw))
+}
+
+// soundArguments gives those of a call's arguments that are right. Its result names the others.
+func (t Tool) soundArguments(raw json.RawMessage) Args {
 	args := Args{}
 	_ = eachArgument(raw, func(key string, value json.RawMessage) error {
-		_ = chosen.accept(args, key, value) // the line shows the arguments that are right, and the result names the others
+		_ = t.accept(args, key, value)
 		return nil
 	})
-	return chosen.Show(args)
+	return args
 }

@@ -70,12 +70,10 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := job.add(ctx, from, info.Kind); err != nil {
 		return Plan{}, fmt.Errorf("nothing was changed: %w", err)
 	}
-	if more := len(job.files) - len(job.diffs); more > 0 {
-		job.diffs[len(job.diffs)-1].Note += fmt.Sprintf(" Not shown: %s more.", counted(more, "file"))
-	}
 	plan := env.planChanges(job.title(), job.changes, job.diffs, job.report)
 	if job.action == "move" {
-		plan.Apply = job.move
+		plan.Apply, plan.changes.check = job.move, job.checkShown
+		plan.changes.list = job.stepByStep(ctx, job.from, job.to)
 	}
 	plan.Needs = append(plan.Needs, job.secrets...)
 	return plan, nil

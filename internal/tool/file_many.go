@@ -67,19 +67,7 @@ func planMany(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	plan := env.planChanges(title, job.changes, job.diffs, job.report)
 	plan.Needs = append(plan.Needs, job.secrets...)
-	for _, change := range job.changes { // for the hooks, since only the first files have diffs
-		plan.Reads = append(plan.Reads, change.Path)
-	}
-	if job.action != "delete" {
-		plan.Reads = append(plan.Reads, job.files...)
-	}
-	apply := plan.Apply
-	plan.Apply = func(ctx context.Context) (Result, error) {
-		if err := job.checkShown(ctx); err != nil {
-			return Result{}, err
-		}
-		return apply(ctx)
-	}
+	plan.changes.check = job.checkShown
 	return plan, nil
 }
 

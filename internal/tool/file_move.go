@@ -85,15 +85,26 @@ func (j *fileJob) relocate(ctx context.Context, from, to string) (moved int, err
 		return apply(journal.Change{Path: to, From: from})
 	}
 	whole := journal.Change{Path: to, From: from, After: journal.Directory(0)}
+	for _, file := range j.files {
+		whole.Holds = append(whole.Holds, strings.TrimPrefix(file, j.from+"/"))
+	}
+	if _, err := apply(whole); err == nil {
+		return len(j.files), nil
+	} else if !errors.Is(err, workspace.ErrCannotRename) {
+		return 0, err
+	}
+	steps := j.stepByStep(ctx, from, to)
+	made, err := apply(steps...)
+	creations := len(steps) - len(j.files) - len(j.dirs)
+	return min(max(made-creations, 0), len(j.files)), err
+}
+
+// stepByStep makes the new directories, moves each file, and removes the old directories.
+func (j *fileJob) stepByStep(ctx context.Context, from, to string) []journal.Change {
 	var moves, creations, removals []journal.Change
 	for _, file := range j.files {
 		below := strings.TrimPrefix(file, j.from)
-		whole.Holds, moves = append(whole.Holds, below[1:]), append(moves, journal.Change{Path: to + below, From: from + below})
-	}
-	if _, err := apply(whole); err == nil {
-		return len(moves), nil
-	} else if !errors.Is(err, workspace.ErrCannotRename) {
-		return 0, err
+		moves = append(moves, journal.Change{Path: to + below, From: from + below})
 	}
 	for _, dir := range j.dirs {
 		below := strings.TrimPrefix(dir.Path, j.from)
@@ -103,6 +114,5 @@ func (j *fileJob) relocate(ctx context.Context, from, to string) (moved int, err
 		}
 	}
 	slices.Reverse(creations)
-	made, err := apply(slices.Concat(creations, moves, removals)...)
-	return min(max(made-len(creations), 0), len(moves)), err
+	return slices.Concat(creations, moves, removals)
 }

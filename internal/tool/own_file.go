@@ -46,7 +46,9 @@ func (e *Env) planOwn(old textFile, data, before, after []byte, result Result) P
 	if isDocx(old.path) {
 		result.Authored[1].First, result.Authored[1].Last = 1, bytes.Count(after, []byte("\n"))
 	}
-	return e.planChanges(old.verb("Create ", "Replace ")+old.path, []journal.Change{change}, []Diff{diff}, func(context.Context) Result { return result })
+	plan := e.planChanges(old.verb("Create ", "Replace ")+old.path, []journal.Change{change}, []Diff{diff}, func(context.Context) Result { return result })
+	plan.changes.authored = result.Authored
+	return plan
 }
 
 func (f textFile) verb(ifNew, ifThere string) string {

@@ -79,6 +79,7 @@ func askFirst(plan Plan, miss error, path string) Plan {
 		}
 	}
 	plan.Needs, plan.Flaw = append(plan.Needs, secretNeed(path)), ""
+	plan.changes = nil // so that a hit is asked about alone, as a miss is
 	plan.Note = "The model learns whether its text is in this file, and is not shown the rest."
 	return plan
 }

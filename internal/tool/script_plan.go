@@ -63,13 +63,12 @@ func (f *scriptFiles) plan(ctx context.Context, steps []overlay.Step) (Plan, err
 	plan := f.caller.planChanges(title, p.changes, p.diffs, func(context.Context) Result { return Result{Text: report} })
 	plan.Needs = slices.Concat(plan.Needs, p.needs, []policy.Need{{Scope: policy.Change}})
 	plan.Flaw, plan.Note, plan.Reads = p.flaw, f.env.call.caution, f.sources()
-	apply := plan.Apply
-	plan.Apply = func(ctx context.Context) (Result, error) {
+	plan.changes.check = func(ctx context.Context) error {
 		// The journal would notice too, but only when it has done the steps before.
 		if err := p.checkUnchanged(ctx); err != nil {
-			return Result{}, fmt.Errorf("nothing was changed: %w", err)
+			return fmt.Errorf("nothing was changed: %w", err)
 		}
-		return apply(ctx)
+		return nil
 	}
 	return plan, nil
 }

@@ -28,6 +28,9 @@ type Tool struct {
 	Example string
 
 	Effect Effect
+	// Revises marks a tool that changes a part of the file at path. One reply's calls of such tools on one file apply
+	// together or not at all.
+	Revises bool
 	// Scopes are the permissions that every call takes, besides those that follow from Effect.
 	Scopes []policy.Scope
 	// Lenient lets a tool that does more than look ignore the arguments that it does not know.
@@ -161,6 +164,9 @@ type Plan struct {
 	// Flaw says how the change would break the syntax of a file.
 	Flaw  string
 	Apply func(ctx context.Context) (Result, error)
+
+	// changes is nil unless the plan comes from planChanges.
+	changes *changeList
 }
 
 // Result has a part for the model and a part for the interface.
@@ -183,6 +189,9 @@ type Result struct {
 type Diff struct {
 	Path   string `json:"path"`
 	Status string `json:"status"` // "added", "changed" or "deleted"
+	// From is where the file is moved from, or with Copied, which file it is a copy of.
+	From   string `json:"from,omitempty"`
+	Copied bool   `json:"copied,omitempty"`
 	text.Diff
 	// Cells are the changes to a workbook, which Unified has as lines.
 	Cells []sheetapi.CellChange `json:"cells,omitempty"`

@@ -72,12 +72,8 @@ func planWorkbookNow[Edit any](ctx context.Context, e *Env, f module.Func[sheeta
 		plan.Needs = append(plan.Needs, secretNeed(c.path))
 		plan.Note = strings.TrimSpace("A new formula reads a masked secret, and its result may tell the model of it. " + notes)
 	}
-	apply := plan.Apply
-	plan.Apply = func(ctx context.Context) (Result, error) {
-		if err := e.refuseOpenInOffice(ctx, c.path); err != nil && old.version.IsFile() { // it may have been opened while the card waited
-			return Result{}, err
-		}
-		return apply(ctx)
+	if old.version.IsFile() { // it may be opened while the card waits
+		plan.changes.check = func(ctx context.Context) error { return e.refuseOpenInOffice(ctx, c.path) }
 	}
 	return plan, nil
 }

@@ -37,6 +37,14 @@ export function firstChangedLine({ unified = "" }) {
 }
 
 /**
+ * A diff's note, without the words that only repeat its `from`.
+ * @param {Diff} diff
+ */
+export function ownNote({ note = "", from, copied }) {
+  return from ? note.replace(`${copied ? "Copied" : "Moved"} from ${from}.`, "").trim() : note;
+}
+
+/**
  * `side` says which line numbers are the file's own: those before the change, if that is not made yet or undone.
  * @param {{diff: Diff, side?: "before" | "after"}} props
  */
@@ -51,8 +59,8 @@ export function DiffView({ diff, side = "after" }) {
   const hidden = lines.length - limit;
   return html`<figure class="diff" style=${{ "--number-width": `${String(highest).length + 2}ch` }}>
     <figcaption class="row">
-      <code class="grow"><${FileLink} path=${diff.path} line=${firstChangedLine(diff)}>${reveal(diff.path)}<//></code>
-      <span class="hint">${statusNames[diff.status]}</span><${DiffStat} diffs=${[diff]} />
+      <code class="grow">${diff.from && `${reveal(diff.from)} → `}<${FileLink} path=${diff.path} line=${firstChangedLine(diff)}>${reveal(diff.path)}<//></code>
+      <span class="hint">${diff.from ? (diff.copied ? "Copied" : "Moved") : statusNames[diff.status]}</span><${DiffStat} diffs=${[diff]} />
     </figcaption>
     ${diff.cells ? html`<${CellChanges} cells=${diff.cells} reveal=${reveal} />` : rows}
     ${
@@ -61,7 +69,7 @@ export function DiffView({ diff, side = "after" }) {
         Show more (${formatCount(hidden, "line")} hidden)
       </button>`
     }
-    ${diff.note && html`<p class="hint">${diff.note}</p>`}
+    ${ownNote(diff) && html`<p class="hint">${ownNote(diff)}</p>`}
   </figure>`;
 }
 

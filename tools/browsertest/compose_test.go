@@ -83,7 +83,7 @@ func TestComposeAReportAndFiftyLetters(t *testing.T) {
 
 	p.ask("Write to each customer")
 	p.waitIn(".approval", "Dear Customer 1,")
-	p.waitIn(".approval .diff-names", "Customer 50 · South · 1300")
+	p.waitIn(".approval .file-rows", "Customer 50 · South · 1300")
 	p.inspect("compose-letters")
 	p.click("Allow once")
 	p.waitText("50 files changed")

@@ -40,7 +40,7 @@ func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
 	original, err := os.Stat(filepath.Join(dir, "go"))
 	must(t, err)
 	p.ask("Go on")
-	p.waitText("5 files changed")
+	p.waitText("4 files changed")
 	must(t, os.WriteFile(filepath.Join(dir, "b.txt"), []byte("mine"), 0o644))
 
 	p.reload()

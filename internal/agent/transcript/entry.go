@@ -88,20 +88,24 @@ type Entry struct {
 	// Displays words each call, or a result's, for the page. It is never stored, so earlier conversations get it too.
 	Displays []tool.Display `json:"displays,omitempty"`
 
-	CallID string           `json:"callId,omitempty"`
-	Name   string           `json:"name,omitempty"`
-	OK     bool             `json:"ok,omitempty"`
-	Diffs  []tool.Diff      `json:"diffs,omitempty"`
-	Figure *tool.Figure     `json:"figure,omitempty"`
-	Table  *each.Table      `json:"table,omitempty"`
-	Run    *tool.CommandRun `json:"run,omitempty"`
+	CallID string      `json:"callId,omitempty"`
+	Name   string      `json:"name,omitempty"`
+	OK     bool        `json:"ok,omitempty"`
+	Diffs  []tool.Diff `json:"diffs,omitempty"`
+	// MoreDiffs counts those that a large change has besides Diffs.
+	MoreDiffs int              `json:"moreDiffs,omitempty"`
+	Figure    *tool.Figure     `json:"figure,omitempty"`
+	Table     *each.Table      `json:"table,omitempty"`
+	Run       *tool.CommandRun `json:"run,omitempty"`
 	// Picture is what a result shows the model beside its text. Its bytes are stored like an attached image's.
 	Picture *llm.Image `json:"picture,omitempty"`
 
 	Reason  Reason   `json:"reason,omitempty"`
 	Cause   string   `json:"cause,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
-	Fill    *Fill    `json:"fill,omitempty"`
+	// ChangedFiles counts a moved file once, and also those for which Changes has no room.
+	ChangedFiles int   `json:"changedFiles,omitempty"`
+	Fill         *Fill `json:"fill,omitempty"`
 
 	// Screened says that secrets were masked by content when the entry was made. An entry without it is screened on loading.
 	Screened bool `json:"screened,omitempty"`
@@ -134,7 +138,28 @@ type Fill struct {
 type Change struct {
 	Path   string `json:"path"`
 	Status string `json:"status"`
+	// From is where a moved file was.
+	From string `json:"from,omitempty"`
+}
+
+// maxStoredChanges keeps the end of a large turn quick to store and to load. The journal has them all.
+const maxStoredChanges = 500
+
+// ByFile leaves out the old path of each moved file, unless something else is there now.
+func ByFile(changes []Change) []Change {
+	left := map[string]bool{}
+	for _, change := range changes {
+		left[change.From] = true
+	}
+	return xslices.Filter(changes, func(change Change) bool { return change.Status != "deleted" || !left[change.Path] })
+}
+
+func (e Entry) abridged() Entry {
+	e.ChangedFiles, e.Changes = len(ByFile(e.Changes)), e.Changes[:min(len(e.Changes), maxStoredChanges)]
+	return e
 }
 
 // ChangeOf keeps what a conversation records of a change in the journal.
-func ChangeOf(change journal.FileChange) Change { return Change{change.Path, change.Status()} }
+func ChangeOf(change journal.FileChange) Change {
+	return Change{Path: change.Path, Status: change.Status(), From: change.MovedFrom}
+}

@@ -40,6 +40,9 @@ func Markdown(title string, entries []Entry) string {
 		for _, change := range entry.Changes {
 			out.WriteString("\n" + text.Fenced(change.Status+" "+change.Path))
 		}
+		if len(ByFile(entry.Changes)) < entry.ChangedFiles {
+			fmt.Fprintf(&out, "\nThe turn changed %d files in all.\n", entry.ChangedFiles)
+		}
 	}
 	return out.String()
 }

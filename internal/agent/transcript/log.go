@@ -32,12 +32,13 @@ func (l *Log) Entries() []Entry {
 }
 
 // unmasked are the fields that code looks things up by.
-var unmasked = strings.Fields("conversation turn kind callId path included sources hash status sent reason cause about chart killed verdict cell")
+var unmasked = strings.Fields("conversation turn kind callId path from included sources hash status sent reason cause about chart killed verdict cell")
 
 // Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {
 	ctx = context.WithoutCancel(ctx)
 	entry.Conversation, entry.Seq, entry.Time = l.id, len(l.Entries())+1, l.conversations.Now().UnixMilli()
+	entry = entry.abridged()
 	entry.Screened = true
 	err := l.keepImages(ctx, entry)
 	if err == nil {

@@ -143,7 +143,7 @@ func (s *Service) compareProposal(_ context.Context, _ *projects.Project, reques
 	if question == nil || question.ID != request.ID {
 		return Comparison{}, errors.New("that question is no longer open")
 	}
-	for _, diff := range question.Diffs {
+	for _, diff := range question.Proposal().Diffs {
 		if diff.Path != request.Path {
 			continue
 		}

@@ -3,6 +3,7 @@ package undo
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,10 +25,11 @@ type Service struct {
 // Methods is this package's part of the protocol.
 func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
-		"undo":         rpc.InOrder(s.Undo),
-		"redo":         rpc.InOrder(s.Redo),
+		"undo":         rpc.Staged(s.stoppable(s.Undo, "Undoing")),
+		"redo":         rpc.Staged(s.stoppable(s.Redo, "Redoing")),
 		"undo.history": rpc.Concurrent(s.History),
 		"changes":      rpc.Concurrent(s.changes),
+		"changes.list": rpc.Concurrent(s.listChanges),
 	}
 }
 
@@ -35,6 +37,7 @@ const (
 	// A turn's card shows diffs up to this many bytes, and then only names.
 	maxCardBytes = 2 << 20
 	namesRoom    = 600
+	maxNamedLeft = 20
 )
 
 // Replayed is what an undo or redo did, also in words.
@@ -101,8 +104,11 @@ func describe(outcome journal.Outcome, verb, did, name string) string {
 	if outcome.Stopped {
 		lines = append(lines, "It was stopped before the end. Another "+verb+" does the rest.")
 	}
-	for _, left := range outcome.Left {
+	for _, left := range outcome.Left[:min(len(outcome.Left), maxNamedLeft)] {
 		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")
+	}
+	if more := len(outcome.Left) - maxNamedLeft; more > 0 {
+		lines = append(lines, fmt.Sprintf("Left %d more alone.", more))
 	}
 	if outcome.Commands {
 		lines = append(lines, "That turn ran a command or an MCP tool, which "+verb+" does not cover.")
@@ -152,6 +158,10 @@ func (s *Service) changes(ctx context.Context, what journal.Selection) ([]Change
 	if err == nil && len(changes) == 0 {
 		err = journal.ErrGone
 	}
+	if what.Path != "" {
+		changes = slices.DeleteFunc(changes, func(change journal.FileChange) bool { return change.Path != what.Path })
+	}
+	standings := project.Journal.Standings(ctx, changes)
 	files, room := make([]ChangedFile, len(changes)), maxCardBytes
 	for i, change := range changes {
 		diff := tool.Diff{Path: change.Path, Status: change.Status()}
@@ -169,7 +179,36 @@ func (s *Service) changes(ctx context.Context, what journal.Selection) ([]Change
 			diff = env.Redacted(env.ReadableDiff(ctx, change, before, after))
 			room -= len(diff.Unified)
 		}
-		files[i] = ChangedFile{diff, project.Journal.Standing(ctx, change)}
+		diff.From = change.MovedFrom
+		files[i] = ChangedFile{diff, standings[i]}
 	}
 	return files, err
+}
+
+// TurnFiles names all that a turn changed, and costs no read of any of it.
+type TurnFiles struct {
+	Files []transcript.Change `json:"files"`
+	// Standings has "applied", "undone", or both if part of the turn is undone.
+	Standings []string `json:"standings"`
+}
+
+// TurnParams names a turn.
+type TurnParams struct {
+	Turn string `json:"turn"`
+}
+
+func (s *Service) listChanges(ctx context.Context, what TurnParams) (TurnFiles, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return TurnFiles{}, err
+	}
+	summary, err := project.Journal.Describe(ctx, what.Turn)
+	listed := TurnFiles{Files: transcript.ByFile(pastTurn(summary, "").Changes)}
+	if !summary.Undone {
+		listed.Standings = append(listed.Standings, "applied")
+	}
+	if summary.Undone || summary.Mixed {
+		listed.Standings = append(listed.Standings, "undone")
+	}
+	return listed, err
 }

@@ -91,19 +91,33 @@ func (r *Runner) ask(ctx context.Context, question agent.Question) (agent.Answer
 	}
 }
 
-// Approve answers the open question.
-func (r *Runner) Approve(answer agent.Answer) error {
-	if !slices.Contains([]string{agent.Once, agent.Always, agent.Decline}, answer.Answer) {
-		return errors.New("the answer must be once, always or decline")
-	}
+// Question gives the open question, if it is the one with this id.
+func (r *Runner) Question(id string) (*agent.Question, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.running == nil || r.running.question == nil || r.running.question.ID != answer.ID {
-		return errors.New("that question is no longer open")
+	return r.openQuestion(id)
+}
+
+func (r *Runner) openQuestion(id string) (*agent.Question, error) {
+	if r.running == nil || r.running.question == nil || r.running.question.ID != id {
+		return nil, errors.New("that question is no longer open")
 	}
-	r.running.question = nil
-	r.running.answers <- answer
-	return nil
+	return r.running.question, nil
+}
+
+// Approve answers the open question.
+func (r *Runner) Approve(answer agent.Answer) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	question, err := r.openQuestion(answer.ID)
+	if err == nil {
+		err = question.Check(answer)
+	}
+	if err == nil {
+		r.running.question = nil
+		r.running.answers <- answer
+	}
+	return err
 }
 
 // Delta implements agent.Watcher, as Activity and Fill do.

@@ -78,8 +78,10 @@ func OutcomeOf(log *transcript.Log, masks *mask.Set, end transcript.Entry) Outco
 // Methods is this package's part of the protocol.
 func (r *Runner) Methods() rpc.Methods {
 	return rpc.Methods{
-		"cancel":  rpc.InOrder(r.cancel),
-		"approve": rpc.InOrder(func(_ context.Context, answer agent.Answer) (struct{}, error) { return struct{}{}, r.Approve(answer) }),
+		"cancel":           rpc.InOrder(r.cancel),
+		"approve":          rpc.InOrder(func(_ context.Context, answer agent.Answer) (struct{}, error) { return struct{}{}, r.Approve(answer) }),
+		"approval.files":   rpc.Concurrent(r.proposedFiles),
+		"approval.without": rpc.Concurrent(r.leftOut),
 	}
 }
 

@@ -14,10 +14,12 @@ type Summary struct {
 	Changes []FileChange
 	// Undone is set when all of it is, and Commands when it also did what undo does not cover.
 	Undone, Commands bool
+	// Mixed is set when only some of it is undone.
+	Mixed bool
 }
 
 func summarize(head turn, steps []step) Summary {
-	return Summary{Turn: head.ID, Time: head.Time, Changes: netChanges(steps), Undone: head.Undone && !head.Mixed, Commands: head.Commands}
+	return Summary{Turn: head.ID, Time: head.Time, Changes: netChanges(steps), Undone: head.Undone && !head.Mixed, Commands: head.Commands, Mixed: head.Mixed}
 }
 
 // History lists the turns, newest first.

@@ -2,6 +2,7 @@ import { NotificationOffer } from "../automations/notifications.js";
 import { FinishedRun } from "../commands/lazy-views.js";
 import { DiffStat, firstChangedLine } from "../diff.js";
 import { DiffList } from "../diff-list.js";
+import { formatCount } from "../format.js";
 import { lazy } from "../lazy.js";
 import { useLinksTo } from "../links.js";
 import { html } from "../preact.js";
@@ -35,12 +36,13 @@ export function ToolCall({ client, display, args, result }) {
   const failed = result && !result.ok && !result.run;
   const summary = html`<strong>${verb}</strong>
     ${target && html`<code class="truncate">${target}</code>`}
-    ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && html`<${DiffStat} diffs=${diffs} />`}`;
+    ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && !result?.moreDiffs && html`<${DiffStat} diffs=${diffs} />`}`;
   const line = diffs[0] ? firstChangedLine(diffs[0]) : display.line;
   const anchor = useLinksTo(path)?.anchor({ path, line, page: display.page });
   const link = anchor && html`<a ...${anchor} aria-label=${anchor.title}>Open</a>`;
   return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary} link=${link}>
     <${DiffList} diffs=${diffs} />
+    ${!!result?.moreDiffs && html`<p class="hint">The card at the end of the turn lists ${formatCount(result.moreDiffs, "more file")}.</p>`}
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
     ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
     ${result?.picture && html`<${ResultPicture} client=${client} picture=${result.picture} label=${target} />`}
