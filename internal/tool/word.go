@@ -148,6 +148,10 @@ func (e *Env) reviseWord(
 		request.Tracked = &tracked
 	}
 	old := file.word
+	var embedded []string
+	if request.Pictures, embedded, err = e.picturesFor(ctx, old.path, addedPictures(request)); err != nil {
+		return next, "", err
+	}
 	request.File, request.Time = old.raw, time.Now().Unix()
 	reply, err := extract.EditWord(ctx, e.Modules, request)
 	if err != nil {
@@ -164,6 +168,9 @@ func (e *Env) reviseWord(
 	if reply.Tracked {
 		remark, next.diff.Note = " as a tracked change", strings.TrimSpace("A tracked change, which can be accepted or rejected in Word. "+next.diff.Note)
 	}
+	if embedded != nil {
+		next.diff.Note = strings.TrimSpace(next.diff.Note + " New pictures: " + Some(embedded, namesRoom) + ".")
+	}
 	if request.Comment != "" {
 		remark += " with a comment"
 	}
@@ -175,6 +182,18 @@ func (e *Env) reviseWord(
 	}
 	next.file.Document, err = text.Decode(e.maskedLines(old.path, reply.Text))
 	return next, remark, err
+}
+
+// addedPictures gives the addresses of the pictures that an edit adds as lines of their own.
+func addedPictures(request documentapi.WordEdit) (addresses []string) {
+	for _, one := range append(slices.Clip(request.Replacements), documentapi.Replacement{New: request.Append}) {
+		for line := range strings.Lines(one.New) {
+			if _, address := documentapi.PictureLine(line); address != "" && !strings.Contains(one.Old, "("+address) && !slices.Contains(addresses, address) {
+				addresses = append(addresses, address)
+			}
+		}
+	}
+	return addresses
 }
 
 // replacementsOf gives an edit's places with the values of their secrets. Restored is all of the new text.

@@ -1,8 +1,12 @@
 package tool
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"image"
+	"image/png"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -146,4 +150,27 @@ func TestACommentDoesNotStandInTheWayOfAnEdit(t *testing.T) {
 	b.documentCall("replace_everywhere", `{"old_string": "enough", "new_string": "fine"}`, false, "only in comments")
 	b.documentCall("edit", editArgs("a.docx", "Who?", "When?"), true, "When?")
 	b.documentCall("read", `{"path": "a.docx"}`, true, "Then Apex[^c2] Inc signs.\n3\t[^c1]: Comment by Alcove: Are 30 days enough for Acme Ltd?")
+}
+
+func TestAPictureIsAddedToAWordFile(t *testing.T) {
+	var drawn bytes.Buffer
+	_ = png.Encode(&drawn, image.NewGray(image.Rect(0, 0, 2000, 1000)))
+	b := newBench(t, map[string]string{"a.docx": string(documenttest.Docx("Sales rose.", "Chart here", "End.")), "my chart.png": drawn.String()})
+	b.documentCall("edit", editArgs("a.docx", "Chart here", "![Chart here](my chart.png)"), true, "1\tSales rose.\n2\t[picture")
+	b.documentCall("append", `{"path": "a.docx", "text": "See:\n![A & B](my%20chart.png)", "tracked": true}`, true, "4\tSee:\n5\t[picture")
+	b.documentCall("edit", editArgs("a.docx", "rose.", "rose: ![c](a.png)"), false, "a line of its own")
+	b.documentCall("append", `{"path": "a.docx", "text": "![c](absent.png)"}`, false, "absent.png does not exist")
+	raw := b.onDisk("a.docx")
+	parts, err := zip.NewReader(bytes.NewReader(raw), int64(len(raw)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{
+		"word/media/image2.png": "IEND", "word/_rels/document.xml.rels": `Target="media/image2.png"`, "[Content_Types].xml": "image/png",
+		"word/document.xml": `<wp:extent cx="5731510" cy="2865755"/><wp:docPr id="2" name="Picture 2" descr="A &amp; B"`,
+	} {
+		if got, _ := fs.ReadFile(parts, name); !bytes.Contains(got, []byte(want)) {
+			t.Errorf("%s lacks %s: %.3000s", name, want, got)
+		}
+	}
 }

@@ -68,19 +68,28 @@ func (e *Env) newDocx(ctx context.Context, target, markdown string) (written doc
 	if err != nil {
 		return written, nil, err
 	}
-	source, size := documentapi.Markdown{Text: markdown}, 0
-	for _, address := range addresses {
-		name, data, err := e.pictureFor(ctx, target, address)
-		if err != nil {
-			return written, nil, err
-		}
-		if size += len(data); size > maxPictureBytes {
-			return written, nil, fmt.Errorf("its pictures take more than %d MB. Split it into several documents", maxPictureBytes>>20)
-		}
-		source.Pictures, embedded = append(source.Pictures, documentapi.File{Path: address, Data: data}), append(embedded, name)
+	source := documentapi.Markdown{Text: markdown}
+	if source.Pictures, embedded, err = e.picturesFor(ctx, target, addresses); err != nil {
+		return written, nil, err
 	}
 	written, err = documentapi.NewDocx.Call(ctx, e.Modules, source)
 	return written, embedded, err
+}
+
+// picturesFor gives the pictures by their addresses, and their paths in the project.
+func (e *Env) picturesFor(ctx context.Context, document string, addresses []string) (pictures []documentapi.File, names []string, err error) {
+	size := 0
+	for _, address := range addresses {
+		name, data, err := e.pictureFor(ctx, document, address)
+		if err != nil {
+			return nil, nil, err
+		}
+		if size += len(data); size > maxPictureBytes {
+			return nil, nil, fmt.Errorf("its pictures take more than %d MB. Split it into several documents", maxPictureBytes>>20)
+		}
+		pictures, names = append(pictures, documentapi.File{Path: address, Data: data}), append(names, name)
+	}
+	return pictures, names, nil
 }
 
 // pictureFor gives a picture in a form that Word shows. A photo is turned upright and loses its metadata, such as where it was taken.

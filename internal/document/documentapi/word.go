@@ -1,6 +1,11 @@
 package documentapi
 
-import "alcove/internal/module"
+import (
+	"strings"
+
+	"alcove/internal/module"
+	"alcove/internal/platform/lazyregexp"
+)
 
 var (
 	// EditWord changes a Word file in place.
@@ -18,6 +23,8 @@ type WordEdit struct {
 	Replacements []Replacement
 	// Append has lines for the end of the body, which comes before the headers and notes.
 	Append string
+	// Pictures are those that new lines name, by their addresses.
+	Pictures []File
 	// Tracked is nil to do as the document's own setting says.
 	Tracked *bool
 	// Comment is attached to each replacement.
@@ -32,6 +39,18 @@ type WordEdit struct {
 type Replacement struct {
 	At       int
 	Old, New string
+}
+
+var pictureLine = lazyregexp.New(`^!\[([^\]]*)\]\(<?(.+?)>?(?: "[^"]*")?\)$`)
+
+// PictureLine reads a line that is one of Markdown's pictures and nothing else. Any other has no address.
+func PictureLine(line string) (description, address string) {
+	if line = strings.TrimSpace(line); strings.HasPrefix(line, "![") {
+		if parts := pictureLine.FindStringSubmatch(line); parts != nil {
+			return parts[1], parts[2]
+		}
+	}
+	return "", ""
 }
 
 // EditedWord is the outcome of a WordEdit.

@@ -104,6 +104,12 @@ func (e *editor) addAt(g gap, all []line, near int, wanted []wantedLine) error {
 		switch {
 		case labelPattern.MatchString(text):
 			return errNoteLine
+		case e.pictureOf(text) != nil:
+			if err = g.leaveTable(); err == nil {
+				err = e.addPicture(&g, text)
+			}
+		case e.refuseTypedPicture("", text) != nil:
+			return errPicturePlace
 		case isRow(text) && (g.is("tr") || g.within("tc") == nil):
 			err = e.addRow(&g, all, near, text)
 		default:

@@ -64,7 +64,7 @@ func (e *editor) expectGone(chars []docx.Char) {
 
 // wording gives each story's typed lines, after a change. What the reader adds is left out, since lists and notes are
 // numbered anew. So are the case of letters and the spaces at a line's ends, which are a matter of formatting.
-func wording(layout *docx.Layout, change expectation) map[story][]string {
+func wording(layout *docx.Layout, change expectation, withObjects bool) map[story][]string {
 	texts := map[story][]rune{}
 	current := storyIn(layout, docx.Char{})
 	text := texts[current]
@@ -85,7 +85,7 @@ func wording(layout *docx.Layout, change expectation) map[story][]string {
 		case change.gone[c.At]:
 		case c.Kind == docx.Frame || c.Kind == docx.Break:
 			text = append(text, '\n')
-		case c.Kind == docx.Letter || c.Kind == docx.Symbol || c.Kind == docx.Object:
+		case c.Kind == docx.Letter || c.Kind == docx.Symbol || c.Kind == docx.Object && withObjects:
 			turnTo(storyIn(layout, c))
 			text = append(text, c.Rune)
 		}
@@ -104,7 +104,8 @@ func wording(layout *docx.Layout, change expectation) map[story][]string {
 
 // check refuses a changed document that does not read as expected.
 func (e *editor) check(changed *docx.Layout) error {
-	want, got := wording(e.layout, e.expected), wording(changed, expectation{})
+	sameObjects := e.lastDrawing == 0
+	want, got := wording(e.layout, e.expected, sameObjects), wording(changed, expectation{}, sameObjects)
 	for _, lines := range []map[story][]string{want, got} {
 		maps.DeleteFunc(lines, func(key story, _ []string) bool {
 			return slices.Contains(e.unchecked, key) || e.comments != nil && sameName(key.part, e.comments.name)

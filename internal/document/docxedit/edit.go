@@ -36,7 +36,7 @@ func Edit(ctx context.Context, request documentapi.WordEdit) (documentapi.Edited
 		return none, err
 	}
 	e.everywhere, e.date = request.Everywhere, time.Unix(request.Time, 0).UTC().Format(time.RFC3339)
-	e.takesBold = !strings.Contains(layout.Source, "**")
+	e.takesBold, e.pictures = !strings.Contains(layout.Source, "**"), request.Pictures
 	if err := e.obeySettings(request); err != nil {
 		return none, err
 	}

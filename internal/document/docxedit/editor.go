@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"alcove/internal/document/documentapi"
 	"alcove/internal/document/docx"
 	"alcove/internal/document/officepatch"
 	"alcove/internal/document/officexml"
@@ -37,6 +38,9 @@ type editor struct {
 	// places has the first and the last byte of each commented replacement.
 	places   [][2]int32
 	comments *part
+
+	pictures    []documentapi.File
+	lastDrawing int
 
 	usedIDs map[int]bool
 	lastID  int

@@ -28,6 +28,9 @@ var (
 
 // changeWords turns the characters of one paragraph, or of several that become one, into the wanted text.
 func (e *editor) changeWords(chars []docx.Char, wanted string) error {
+	if err := e.refuseTypedPicture(docx.Spell(chars), wanted); err != nil {
+		return err
+	}
 	alike := func(start, end int) bool {
 		return e.tracked && e.lookAlike(chars[start:end]) || isMarked(chars[start:end])
 	}

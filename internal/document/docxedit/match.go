@@ -45,6 +45,9 @@ func (e *editor) match(s stretch) (groups []group) {
 	for _, l := range s.wanted {
 		marker := e.markerOf(l.text)
 		to.add(marker, l.text[len(marker):], hasRows && isRow(l.text))
+		if e.pictureOf(l.text) != nil {
+			to.shapes[len(to.shapes)-1] = pictureShape
+		}
 	}
 	var pairs []pairing
 	a, b := 0, 0
@@ -53,7 +56,7 @@ func (e *editor) match(s stretch) (groups []group) {
 		a, b = i+1, j+1
 	}
 	pairs = append(pairs, pairAlike(from, to, pairing{a, len(old), b, len(s.wanted)})...)
-	if len(old) == 1 && len(s.wanted) == 1 && (!hasRows || len(pairs) > 0) {
+	if len(old) == 1 && len(s.wanted) == 1 && (!hasRows || len(pairs) > 0) && to.shapes[0] != pictureShape {
 		pairs = []pairing{{0, 1, 0, 1}}
 	}
 	absorb(pairs, from, to, old)

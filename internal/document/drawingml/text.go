@@ -1,4 +1,4 @@
-// Package drawingml reads what Word and PowerPoint draw in the same way: text in shapes, tables, charts and SmartArt.
+// Package drawingml reads what Word and PowerPoint draw in the same way: text in shapes, tables, charts and SmartArt. It also writes a picture for Word.
 package drawingml
 
 import (

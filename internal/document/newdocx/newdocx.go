@@ -16,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/document/drawingml"
 	"alcove/internal/platform/pace"
 )
 
@@ -52,7 +53,7 @@ type writer struct {
 	lists   []numbering
 
 	given    map[string][]byte
-	pictures map[string]picture
+	pictures map[string]drawingml.Picture
 	drawings int
 	// bookmarks has the number of each heading that a link leads to, and anchors the same by the link's name for it.
 	bookmarks map[ast.Node]int
@@ -73,7 +74,7 @@ func Write(ctx context.Context, markdown documentapi.Markdown) (documentapi.Writ
 		return documentapi.Written{}, err
 	}
 	var pacer pace.Pacer
-	w := &writer{source: source, pause: func() error { return pacer.Step(ctx) }, given: map[string][]byte{}, pictures: map[string]picture{}}
+	w := &writer{source: source, pause: func() error { return pacer.Step(ctx) }, given: map[string][]byte{}, pictures: map[string]drawingml.Picture{}}
 	for _, file := range markdown.Pictures {
 		w.given[file.Path] = file.Data
 	}
