@@ -27,7 +27,7 @@ var chartTool = Tool{
 	Params: []Param{
 		optionalPathParam, sqlParam,
 		{Name: "kind", Required: true, Enum: []string{"bar", "line", "pie", "scatter"}, Aliases: []string{"type", "charttype", "chart"}},
-		titleParam, saveParam, datesParam, decimalParam, encodingParam,
+		titleParam, saveParam, datesParam, decimalParam, encodingParam, querySheetParam,
 	},
 	Example:     `{"path": "sales.xlsx", "sql": "select region, sum(amount) from data group by region", "kind": "bar"}`,
 	Effect:      AsPlanned,

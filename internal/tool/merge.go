@@ -33,7 +33,7 @@ var mergeTool = Tool{
 	Params: []Param{
 		{Name: "template", Required: true, IsPath: true},
 		{Name: "path", IsPath: true, Aliases: []string{"data", "table", "source"}},
-		{Name: "sql", Advanced: true, Aliases: sqlParam.Aliases},
+		{Name: "sql", Advanced: true, Aliases: sqlParam.Aliases}, querySheetParam,
 		{Name: "to", Required: true, Aliases: []string{"save", "output", "destination"}},
 		datesParam, decimalParam, encodingParam,
 	},

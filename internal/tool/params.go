@@ -15,11 +15,12 @@ var (
 	newStringParam = Param{Name: "new_string", Required: true, Aliases: []string{"new", "newstr", "newtext", "replace", "replacement"}}
 	shortenParam   = Param{Name: "shorten", Type: llm.Boolean, Advanced: true, Advised: true}
 
-	sqlParam     = Param{Name: "sql", Required: true, Aliases: []string{"query", "statement", "q"}}
-	saveParam    = Param{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}}
-	datesParam   = Param{Name: "dates", Advanced: true, Advised: true}
-	decimalParam = Param{Name: "decimal", Advanced: true, Advised: true}
-	titleParam   = Param{Name: "title", Advanced: true}
+	querySheetParam = Param{Name: "sheet", Unlisted: true, Aliases: []string{"sheetname"}}
+	sqlParam        = Param{Name: "sql", Required: true, Aliases: []string{"query", "statement", "q"}}
+	saveParam       = Param{Name: "save", IsPath: true, Advanced: true, Aliases: []string{"saveas", "saveto", "output", "outputfile", "outputpath", "to", "destination"}}
+	datesParam      = Param{Name: "dates", Advanced: true, Advised: true}
+	decimalParam    = Param{Name: "decimal", Advanced: true, Advised: true}
+	titleParam      = Param{Name: "title", Advanced: true}
 
 	actionAliases = []string{"operation", "op", "command", "subcommand", "cmd"}
 )

@@ -19,7 +19,7 @@ var queryTool = Tool{
 	Brief:       "SQL on a spreadsheet",
 	Params: []Param{
 		optionalPathParam, sqlParam,
-		saveParam, datesParam, decimalParam, encodingParam,
+		saveParam, datesParam, decimalParam, encodingParam, querySheetParam,
 	},
 	Example:     `{"sql": "select region, sum(amount) from 'sales.xlsx' group by region"}`,
 	Effect:      AsPlanned,

@@ -77,6 +77,16 @@ func TestAQueryNamesItsFiles(t *testing.T) {
 	b.refuses(`delete from 'invoices.csv'`, "Only one SELECT")
 }
 
+func TestTheArgumentSheetIsNotPassedOver(t *testing.T) {
+	b := ledgerBench(t)
+	b.tableCall("query", `{"path": "book.xlsx", "sheet": "2024", "sql": "select sum(n) from data"}`, true, "\n40")
+	b.tableCall("query", `{"path": "book.xlsx", "sheet": "2024", "sql": "select sum(n) from \"2024\""}`, true, "\n40")
+	b.tableCall("query", `{"sheet": "2024", "sql": "select sum(n) from 'book.xlsx'"}`, true, "Only one sheet")
+	b.tableCall("query", `{"path": "book.xlsx", "sheet": "2030", "sql": "select sum(n) from data"}`, false, `no sheet "2030"`)
+	b.tableCall("query", `{"path": "invoices.csv", "sheet": "data", "sql": "select count(*) from data"}`, true, "\n3")
+	b.tableCall("query", `{"sheet": "Open", "save": "book.xlsx", "sql": "select no from 'invoices.csv'"}`, true, `Added the sheet "Open" to book.xlsx`)
+}
+
 func TestPathWorksBesideNamedFiles(t *testing.T) {
 	b := ledgerBench(t)
 	b.put("export.xlsx", string(sheettest.XLSX(sheettest.Sheet{Name: "q1.csv", Rows: [][]any{{"n"}, {100}}}, sheettest.Sheet{Name: "v1.2", Rows: [][]any{{"n"}, {200}}})))
@@ -170,6 +180,8 @@ func TestCodesMatchHoweverTheyAreStored(t *testing.T) {
 		b.gives(`select sum(n), sum(m) from 'num.xlsx' a join 'pad.csv' b on `+on, "3,30")
 		b.gives(`select sum(n), sum(m) from 'pad.csv' b left join 'num.xlsx' a on `+on, "3,150")
 	}
+	b.gives(`select sum(n), sum(m) from 'num.xlsx' a join 'pad.csv' b on coalesce(a.code, '') = coalesce(b.code, '')`, "11,110")
+	b.gives(`select sum(n), sum(m) from 'num.xlsx' a join 'pad.csv' b on ifnull(a.code, 0) = ifnull(b.code, 0)`, "11,110")
 	b.gives(`select a.code, b.code from 'num.xlsx' a full join 'pad.csv' b on a.code = b.code where n < 8 or m < 80`, "721,00721|15,00015|8,|,00099")
 	b.gives(`select sum(m) from 'num.xlsx' join 'pad.csv' using (code)`, "30")
 	b.gives(`select m from 'text.csv' t join 'pad.csv' p on t.code = p.code`, "10", `"721" with "00721"`)

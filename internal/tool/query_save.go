@@ -22,6 +22,9 @@ const sampleRows = 5
 // planSave plans to write a query's whole result to a file.
 func (e *Env) planSave(ctx context.Context, tables queryTables, args Args) (Plan, error) {
 	typed := args.String("save")
+	if sheet := args.String(querySheetParam.Name); sheet != "" && args.String("path") == "" && filetype.IsWorkbook(typed) {
+		typed += "#" + sheet
+	}
 	if !e.ByUser && strings.Contains(args.String("sql"), mask.Marker) {
 		return Plan{}, errMarker
 	}

@@ -12,6 +12,7 @@ import (
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/sheet/sqltext"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/glob"
 )
 
@@ -30,7 +31,7 @@ func (e *Env) findTables(ctx context.Context, args Args) (queryTables, error) {
 	args["sql"] = sqltext.FromDuckDB(args.String("sql"))
 	mentions := slices.DeleteFunc(sqltext.Tables(sqltext.Split(args.String("sql"))), func(one sqltext.Table) bool { return one.Common })
 	namesFiles := slices.ContainsFunc(mentions, func(one sqltext.Table) bool { return !one.Bare })
-	if err := e.findMain(ctx, &t, args.String("path"), namesFiles); err != nil {
+	if err := e.findMain(ctx, &t, mainTable(args, mentions), namesFiles); err != nil {
 		return t, err
 	}
 	for _, one := range mentions {
@@ -54,6 +55,16 @@ func (e *Env) findTables(ctx context.Context, args Args) (queryTables, error) {
 		return t, tooManyFiles("the query")
 	}
 	return t, nil
+}
+
+// mainTable is the path, with the argument sheet if that says what the table data is.
+func mainTable(args Args, mentions []sqltext.Table) string {
+	typed, sheet := args.String("path"), args.String(querySheetParam.Name)
+	readsData := slices.ContainsFunc(mentions, func(one sqltext.Table) bool { return strings.EqualFold(one.Name, "data") })
+	if readsData && sheet != "" && !strings.EqualFold(sheet, "data") && filetype.IsWorkbook(typed) {
+		return typed + "#" + sheet
+	}
+	return typed
 }
 
 // findMain also takes a pattern or a sheet for the path, which is then the table data.

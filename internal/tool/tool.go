@@ -108,6 +108,8 @@ type Param struct {
 	Advanced bool
 	// Advised marks one that a result names when a call needs it. In a small window it is described only from then on.
 	Advised bool
+	// Unlisted marks one that is never described, but that models carry over from other tools.
+	Unlisted bool
 	// IsPath marks an argument that names a file, so that the hooks for that file run.
 	IsPath bool
 }
@@ -119,7 +121,7 @@ func (t Tool) Spec(brief bool) llm.ToolSpec {
 		spec.Description = cmp.Or(t.Brief, t.Description)
 	}
 	for _, p := range t.Params {
-		if !brief || !p.Advanced {
+		if !p.Unlisted && (!brief || !p.Advanced) {
 			spec.Params = append(spec.Params, llm.Param{
 				Name: p.Name, Type: cmp.Or(p.Type, llm.String), Description: p.Description, Required: p.Required, Enum: p.Enum,
 			})

@@ -102,10 +102,15 @@ func (r *rewriter) match(a, b meaning) matching {
 		return matching{earlier: "code_number(%s)", applies: true}
 	case a.kind == number && spells(b):
 		return matching{later: "code_number(%s)", applies: true}
-	case a.kind == unknown && len(a.origins) > 1 && spells(b), b.kind == unknown && len(b.origins) > 1 && spells(a): // a UNION of numbers and texts
+	case a.isMixed() && spells(b), b.isMixed() && spells(a):
 		return matching{earlier: "code_number(%s)", later: "code_number(%s)", applies: true}
 	}
 	return matching{}
+}
+
+// isMixed tells numbers among texts, as after a UNION or in coalesce(code, '').
+func (m meaning) isMixed() bool {
+	return m.kind == unknown && (len(m.origins) > 1 || len(m.origins) == 1 && meaningOf(m.origins[0]).kind == number)
 }
 
 // matchAmounts compares a number with a column of amounts that is stored as text.
