@@ -134,7 +134,7 @@ func (f *Folder) Read(ctx context.Context, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bytesFromJS(data), nil
+	return takeBytes(data), nil
 }
 
 // ReadRange implements workspace.RangeReader.
@@ -148,7 +148,9 @@ func (f *Folder) ReadRange(ctx context.Context, path string, offset int64, lengt
 
 // Write implements workspace.FS. A browser cannot set a mode.
 func (f *Folder) Write(ctx context.Context, path string, data []byte, _ fs.FileMode) error {
-	return f.change(ctx, "write", path, bytesToJS(data))
+	array := bytesToJS(data)
+	defer discard(array)
+	return f.change(ctx, "write", path, array)
 }
 
 // Mkdir implements workspace.FS.

@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"strings"
+	"sync"
 	"syscall/js"
 
 	"alcove/internal/platform/store"
@@ -13,10 +14,14 @@ import (
 var storeErrors = meanings{"QuotaExceededError": store.ErrFull}
 
 // Store is a store.Store over IndexedDB and Web Locks.
-type Store struct{ shim js.Value }
+type Store struct {
+	shim js.Value
+	// large has such values stored one at a time, since the browser makes further copies of each.
+	large sync.Mutex
+}
 
 // OpenStore opens the named database, which is made on first use.
-func OpenStore(name string) *Store { return &Store{host.Call("openStore", name)} }
+func OpenStore(name string) *Store { return &Store{shim: host.Call("openStore", name)} }
 
 // call outlasts a cancel, as the other stores do: a stopped turn still has its end to record.
 func (s *Store) call(ctx context.Context, method string, args ...any) (js.Value, error) {
@@ -32,12 +37,18 @@ func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 	case value.IsUndefined():
 		return nil, store.ErrNotFound
 	}
-	return bytesFromJS(value), nil
+	return takeBytes(value), nil
 }
 
 // Put implements store.Store.
 func (s *Store) Put(ctx context.Context, key string, value []byte) error {
-	_, err := s.call(ctx, "put", key, bytesToJS(value))
+	if len(value) >= largeBytes {
+		s.large.Lock()
+		defer s.large.Unlock()
+	}
+	array := bytesToJS(value)
+	defer discard(array)
+	_, err := s.call(ctx, "put", key, array)
 	return err
 }
 

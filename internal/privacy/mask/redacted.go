@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"alcove/internal/privacy/mask/detect"
 )
@@ -22,6 +23,8 @@ type Redacted struct {
 	name   string
 	order  byteOrder // nil unless UTF-16
 	hidden map[string]hidden
+	// realSize is that of the file with its values.
+	realSize int
 }
 
 type hidden struct {
@@ -39,7 +42,7 @@ func (s *Set) Redact(name string, raw []byte, revealed bool) *Redacted {
 	if s == nil {
 		return nil
 	}
-	r := &Redacted{set: s, name: name, order: orderOf(raw), hidden: map[string]hidden{}}
+	r := &Redacted{set: s, name: name, order: orderOf(raw), hidden: map[string]hidden{}, realSize: len(raw)}
 	text := r.decode(raw)
 	if strings.IndexByte(text, 0) >= 0 {
 		return nil // nobody is shown a binary file's bytes
@@ -48,12 +51,16 @@ func (s *Set) Redact(name string, raw []byte, revealed bool) *Redacted {
 	if len(places) == 0 {
 		return nil
 	}
-	read, copied := 0, 0
+	read, copied, most := 0, 0, len(raw)
+	for _, one := range places {
+		most += 2 * len(one.marker)
+	}
+	r.Raw = make([]byte, 0, most)
 	for _, one := range places {
 		start := copied + r.size(text[read:one.start])
 		end := start + r.size(text[one.start:one.end])
 		r.Raw = append(append(r.Raw, raw[copied:start]...), r.encode(one.marker)...)
-		r.hidden[one.marker], read, copied = hidden{text[one.start:one.end], raw[start:end]}, one.end, end
+		r.hidden[one.marker], read, copied = hidden{strings.Clone(text[one.start:one.end]), bytes.Clone(raw[start:end])}, one.end, end
 	}
 	r.Raw = append(r.Raw, raw[copied:]...)
 	return r
@@ -85,7 +92,7 @@ func orderOf(raw []byte) byteOrder {
 // decode leaves all but UTF-16 as it is, since the rules look for ASCII.
 func (r *Redacted) decode(raw []byte) string {
 	if r.order == nil {
-		return string(raw)
+		return borrowed(raw)
 	}
 	units := make([]uint16, len(raw)/2)
 	for i := range units {
@@ -130,7 +137,7 @@ func (r *Redacted) Restore(changed []byte) (raw []byte, lost []string) {
 		pairs, markers[string(r.encode(marker))] = append(pairs, string(r.encode(marker)), string(one.raw)), marker
 	}
 	opening, closing := string(r.encode(Marker)), string(r.encode("]"))
-	for _, rest := range strings.Split(string(changed), opening)[1:] {
+	for _, rest := range strings.Split(borrowed(changed), opening)[1:] {
 		if name, _, closed := strings.Cut(rest, closing); closed {
 			delete(markers, opening+name+closing)
 		}
@@ -140,7 +147,14 @@ func (r *Redacted) Restore(changed []byte) (raw []byte, lost []string) {
 			lost = append(lost, marker)
 		}
 	}
-	return []byte(strings.NewReplacer(pairs...).Replace(string(changed))), lost
+	restored := bytes.NewBuffer(make([]byte, 0, len(changed)+max(r.realSize-len(r.Raw), 0)))
+	_, _ = strings.NewReplacer(pairs...).WriteString(restored, borrowed(changed)) // a buffer takes everything
+	return restored.Bytes(), lost
+}
+
+// borrowed spares a copy of a whole file. No part of the text may be kept.
+func borrowed(raw []byte) string {
+	return unsafe.String(unsafe.SliceData(raw), len(raw)) //nolint:gosec // It is only read, while raw stays as it is.
 }
 
 // Garbled reports whether changed bytes hold the tag of a marker that is lost, and so a spoilt copy of it.

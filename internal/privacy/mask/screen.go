@@ -141,7 +141,7 @@ func (s *Set) places(name, text string, onlyNamed bool) []place {
 		for _, span := range spans {
 			all = append(all, place{start: span.Start, end: span.End})
 			if value := text[span.Start:span.End]; detect.Distinctive(value) {
-				s.remember(value, len(spans) <= fewSecrets)
+				s.remember(strings.Clone(value), len(spans) <= fewSecrets)
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func Compare(before, after []byte) Diff {
 		if notes == nil {
 			notes = append(notes, "Only the encoding changed.")
 		}
-	case from.toLF(from.text) == to.toLF(to.text):
+	case sameWithoutEndings(from.text, to.text) && from.toLF(from.text) == to.toLF(to.text):
 		notes = append(notes, fmt.Sprintf("Only line endings changed (%s before, %s after).", was, is))
 	default:
 		if was != is && was != "" && is != "" {
@@ -59,6 +59,18 @@ func Compare(before, after []byte) Diff {
 	}
 	diff.Note = strings.Join(notes, " ")
 	return diff
+}
+
+// sameWithoutEndings spares most comparisons a copy of both files with other endings.
+func sameWithoutEndings(a, b string) bool {
+	for {
+		same := commonHead(a, b)
+		restA, restB := strings.TrimLeft(a[same:], "\r\n"), strings.TrimLeft(b[same:], "\r\n")
+		if len(restA) == len(a) && len(restB) == len(b) {
+			return a == b
+		}
+		a, b = restA, restB
+	}
 }
 
 // endings names the file's line endings, or is "" if it has none.

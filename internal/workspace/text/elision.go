@@ -1,7 +1,6 @@
 package text
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,20 +36,22 @@ type Drop struct {
 // when some stay,
 // many go and little comes. A change that only deletes, or only moves lines, can mean nothing else, and passes.
 func Elision(name string, before, after *Document, wholeFile bool) (drop Drop, found bool) {
-	a, b := shown(before.toLF(before.text)), shown(after.toLF(after.text))
-	surplus, total := map[string]int{}, 0 // how many more times a line is in the old text than in the new
+	a, b := before.diffText(), after.diffText()
+	if !wholeFile && !addsStandIn(a, b) {
+		return Drop{}, false
+	}
+	surplus, total, lost := surplusOf(a, b), 0, 0
 	for line := range strings.Lines(a) {
-		if line = strings.TrimSpace(line); line != "" {
-			surplus[line]++
+		if strings.TrimSpace(line) != "" {
 			total++
 		}
 	}
-	for line := range strings.Lines(b) {
-		surplus[strings.TrimSpace(line)]--
+	for _, count := range surplus {
+		lost += max(count, 0)
 	}
 	prose := slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(name)))
 	// A text that keeps no line is a new one, and claims nothing about a rest unless it ends in a remark.
-	keeps := total > len(unmatched(a, maps.Clone(surplus), 1))
+	keeps := total > lost
 	var all exchange
 	var largest Drop
 	line, at := 1, 0
@@ -71,6 +72,37 @@ func Elision(name string, before, after *Document, wholeFile bool) (drop Drop, f
 		return largest, true
 	}
 	return drop, found
+}
+
+// addsStandIn reports whether several lines give way to one that standIn could pick. Few edits do, which spares counting lines.
+func addsStandIn(a, b string) (adds bool) {
+	diffLines(a, b, func(c change) {
+		if countLines(a[c.Start:c.End], '\n') < minUnderEllipsis {
+			return
+		}
+		for line := range strings.Lines(b[c.ReplStart:c.ReplEnd]) {
+			if line = strings.TrimSpace(line); !adds && len(line) <= maxRemark {
+				hasDots := strings.Contains(line, "...") || strings.Contains(line, "…")
+				adds = hasDots || commentPattern.MatchString(line) || asidePattern.MatchString(line)
+			}
+		}
+	})
+	return adds
+}
+
+// surplusOf counts how many more times a line is in the old text than in the new. Only the changes can make a difference.
+func surplusOf(a, b string) map[string]int {
+	surplus := map[string]int{}
+	diffLines(a, b, func(c change) {
+		for line := range strings.Lines(a[c.Start:c.End]) {
+			surplus[strings.TrimSpace(line)]++
+		}
+		for line := range strings.Lines(b[c.ReplStart:c.ReplEnd]) {
+			surplus[strings.TrimSpace(line)]--
+		}
+	})
+	delete(surplus, "")
+	return surplus
 }
 
 // unmatched gives the lines of one side that the other text lacks, and uses them up. The sign is 1 for the old side.
@@ -117,7 +149,7 @@ func (x exchange) standIn(prose, keeps bool) string {
 		case len(line) > maxRemark:
 		case content >= minUnderEllipsis && ellipsisPattern.MatchString(line) && (isRemark(line) || !strings.ContainsAny(line, "=;,{}")),
 			content >= minUnderRemark && len(x.gone) >= shrinkage*len(x.added) && isRemark(line) && (keeps || i == len(x.added)-1):
-			return strings.Clone(line)
+			return strings.Clone(shown(line))
 		}
 	}
 	return ""
