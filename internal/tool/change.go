@@ -11,6 +11,7 @@ import (
 	"alcove/internal/workspace/journal"
 	"alcove/internal/workspace/text"
 	"alcove/internal/workspace/text/gosyntax/syntaxapi"
+	"alcove/internal/workspace/text/jssyntax/jssyntaxapi"
 )
 
 // NewDiff compares two versions of a file.
@@ -189,11 +190,19 @@ func (e *Env) planText(ctx context.Context, title string, old textFile, raw []by
 }
 
 func (e *Env) syntaxFlaw(ctx context.Context, old, updated textFile) (flaw string, unchecked error) {
-	broke := text.Broke(old.path, old.raw, updated.raw, func(source []byte) (fault text.Fault) {
-		if unchecked == nil {
-			fault, unchecked = syntaxapi.CheckGo.Call(ctx, e.Modules, source)
-		}
-		return fault
+	broke := text.Broke(old.path, old.raw, updated.raw, text.Parsers{
+		Go: func(source []byte) (fault text.Fault) {
+			if unchecked == nil {
+				fault, unchecked = syntaxapi.CheckGo.Call(ctx, e.Modules, source)
+			}
+			return fault
+		},
+		Script: func(dialect text.Dialect, source []byte) (fault text.Fault) {
+			if unchecked == nil {
+				fault, unchecked = jssyntaxapi.Check.Call(ctx, e.Modules, jssyntaxapi.Source{Dialect: dialect, Text: source})
+			}
+			return fault
+		},
 	})
 	switch {
 	case unchecked != nil || broke == nil:

@@ -20,6 +20,7 @@ import (
 	"alcove/internal/sheet/service/sheetservice"
 	"alcove/internal/sheet/service/sqlservice"
 	"alcove/internal/workspace/text/gosyntax"
+	"alcove/internal/workspace/text/jssyntax"
 )
 
 // Modules has a line for each directory of wasm/ but the core. All cores in a process can use it, since the shared
@@ -28,6 +29,7 @@ var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
 		"document":   document.Module,
 		"javascript": func() module.Server { return javascript.Module(cacheDir("javascript-cache")) },
+		"jssyntax":   jssyntax.Module,
 		"ocr":        func() module.Server { return picture.Module(cacheDir("font-cache")) },
 		"pdf":        func() module.Server { return pdf.Module(pdfium.Native(cacheDir("pdf-cache"))) },
 		"sheet":      sheetservice.Module,

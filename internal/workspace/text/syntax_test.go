@@ -20,7 +20,7 @@ func TestBroke(t *testing.T) {
 		{"a.go", "", "func", ""},
 		{"a.txt", "{}", "{", ""},
 	} {
-		err := text.Broke(c.name, []byte(c.before), []byte(c.after), gosyntax.Check)
+		err := text.Broke(c.name, []byte(c.before), []byte(c.after), text.Parsers{Go: gosyntax.Check})
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s as %q: %v, want %q", c.name, c.after, err, c.want)
 		}
