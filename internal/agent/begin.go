@@ -50,7 +50,9 @@ func (t *Turn) describe(ctx context.Context) (info llm.Info, err error) {
 	return info, err
 }
 
-func (t *Turn) resize(window int) { t.window, t.Env.Budget = window, tool.BudgetFor(window) }
+func (t *Turn) resize(window int) {
+	t.window, t.Env.Window, t.Env.Budget = window, window, tool.BudgetFor(window)
+}
 
 // receive records a message of the user's, with what Alcove adds to it for the model.
 func (t *Turn) receive(ctx context.Context, message Message, steering bool) error {

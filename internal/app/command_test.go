@@ -46,7 +46,7 @@ func TestNoModeGivesACommandNetworkOrSecrets(t *testing.T) {
 	w.wantNowhere(planted, "conversations/", "ledger/")
 	c.do("configure", object{"localOnly": true}, nil)
 	for want, args := range map[string]object{
-		"This machine only": {"network": true}, "no secret": {"secrets": "other"}, "in seconds": {"timeout": 120000}, "no argument": {"cwd": "src"},
+		"This machine only": {"network": true}, "no secret": {"secrets": "other"}, "in seconds": {"timeout": 3600}, "no argument": {"user": "root"},
 	} {
 		args["command"] = "true"
 		c.useTool("run", args, "ok=false", want)

@@ -7,7 +7,7 @@ import (
 
 var (
 	// remarks are arguments that only explain a call.
-	remarks = []string{"description", "explanation", "reason", "comment"}
+	remarks = []string{"description", "explanation", "reason", "comment", "instruction", "justification"}
 	// namespaces are what models put before a tool's name.
 	namespaces = []string{"workspace", "code", "functions", "tools", "tool", "fs", "filesystem", "alcove"}
 
@@ -15,6 +15,8 @@ var (
 )
 
 func normalise(name string) string { return separators.Replace(strings.ToLower(name)) }
+
+func isRemark(name string) bool { return slices.Contains(remarks, normalise(name)) }
 
 func means(given, proper string, aliases []string) bool {
 	given = normalise(given)

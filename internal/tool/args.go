@@ -2,6 +2,7 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,12 @@ import (
 
 // Args holds a call's arguments under their proper names, each of its declared type.
 type Args map[string]any
+
+// Has reports whether an argument was given.
+func (a Args) Has(name string) bool {
+	_, given := a[name]
+	return given
+}
 
 // String gives a text argument, or "".
 func (a Args) String(name string) string {
@@ -41,12 +48,36 @@ func (t Tool) Parse(raw json.RawMessage) (Args, error) {
 	if err := eachArgument(raw, func(key string, value json.RawMessage) error { return t.accept(args, key, value) }); err != nil {
 		return nil, err
 	}
+	if t.Translate != nil {
+		if err := t.Translate(args); err != nil {
+			return nil, err
+		}
+	}
 	for _, param := range t.Params {
-		if _, given := args[param.Name]; param.Required && !given {
+		if param.Required && !args.Has(param.Name) {
 			return nil, fmt.Errorf("%s is missing", param.Name)
 		}
 	}
 	return args, nil
+}
+
+// ignoredNote is a line on the arguments that Parse passes over, or "" if there are none.
+func (t Tool) ignoredNote(raw json.RawMessage) string {
+	const room = 120
+	var ignored, listed []string
+	_ = eachArgument(raw, func(key string, value json.RawMessage) error { // Parse reports what is malformed
+		if _, known := t.param(key); !known && string(value) != "null" && !isRemark(key) {
+			ignored = append(ignored, fmt.Sprintf("%.40q", key))
+		}
+		return nil
+	})
+	if len(ignored) == 0 {
+		return ""
+	}
+	for _, param := range t.Spec(false).Params {
+		listed = append(listed, param.Name)
+	}
+	return fmt.Sprintf("\nIgnored: %s. The arguments of %s are: %s.", Some(ignored, room), t.Name, cmp.Or(strings.Join(listed, ", "), "none"))
 }
 
 // eachArgument goes through a JSON object in order, so that a name which is given twice is seen twice.
@@ -74,7 +105,7 @@ func eachArgument(raw json.RawMessage, visit func(key string, value json.RawMess
 func (t Tool) accept(args Args, key string, raw json.RawMessage) error {
 	param, known := t.param(key)
 	switch {
-	case string(raw) == "null", !known && (t.Effect == OnlyLooks || t.Lenient || slices.Contains(remarks, normalise(key))):
+	case string(raw) == "null", !known && (t.Effect == OnlyLooks || t.Lenient || isRemark(key)):
 		return nil
 	case !known:
 		// Ignoring "append" or "line" would make a change other than the one that was meant.

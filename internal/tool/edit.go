@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/text"
 )
 
@@ -18,40 +19,49 @@ const (
 
 var editTool = Tool{
 	Name:        "edit",
-	Aliases:     []string{"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace"},
+	Aliases:     []string{"editfile", "fileedit", "replace", "strreplace", "replaceinfile", "searchreplace", "multiedit"},
 	Description: "Replace old_string with new_string in a text or Word file. old_string is copied from the file and must match once.",
 	Brief:       "change existing lines",
 	Params: []Param{
-		pathParam, oldStringParam, newStringParam, {Name: "replace_all", Type: llm.Boolean, Advanced: true}, shortenParam, encodingParam,
-		trackedParam, commentParam,
+		pathParam, oldStringParam, newStringParam, replaceAllParam, shortenParam, encodingParam,
+		trackedParam, commentParam, expectedParam, {Name: "edits", Unlisted: true},
 	},
-	Example: `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
-	Guided:  Always,
-	Show:    showAs("Edit", "pencil", "path"),
-	Revises: true,
-	Planner: planEdit,
+	Translate: translateEdit,
+	Example:   `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
+	Guided:    Always,
+	Show:      showAs("Edit", "pencil", "path"),
+	Revises:   true,
+	Planner:   planEdit,
 }
 
 func planEdit(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
-	if args.String("old_string") == "" {
+	edits, err := editsOf(args)
+	if err != nil {
+		return Plan{}, err
+	}
+	sought := xslices.Map(edits, func(one Args) string { return one.String("old_string") })
+	if slices.Contains(sought, "") {
 		return Plan{}, errors.New("old_string is empty. To add lines, use append. To create a file, use write")
 	}
-	file, err := env.openToEdit(ctx, args.String("path"), args.String("encoding"), args.String("old_string"))
+	file, err := env.openToEdit(ctx, args.String("path"), args.String("encoding"), strings.Join(sought, "\n"))
 	if err != nil {
 		return Plan{}, err
 	}
 	if file.word != nil {
+		if len(edits) > 1 || args.Int(expectedParam.Name) > 1 {
+			return Plan{}, errors.New("a Word file takes one old_string a call, with or without replace_all. Make several calls in one reply")
+		}
 		return env.editWord(ctx, file, args)
 	}
 	if err := refuseWordOptions(file, args); err != nil {
 		return Plan{}, err
 	}
-	edited, err := file.Replace(file.markers.Spell(args.String("old_string")), args.String("new_string"), args.Bool("replace_all"))
+	edited, err := env.replaceEach(file, edits)
 	if err != nil {
-		return Plan{}, env.explainMiss(file, "old_string", err)
+		return Plan{}, err
 	}
 	if err := env.refuseLostLines(file, edited.Raw, false, args); err != nil {
 		return Plan{}, err

@@ -58,6 +58,8 @@ type Env struct {
 	Offset func(instant int64) int64
 	// Budget is the most bytes that one result may take.
 	Budget int
+	// Window is the model's, in tokens. A large one makes the pages of read longer. It may be 0.
+	Window int
 	Grants []policy.Need
 	// Seen is what the model has been shown of files.
 	Seen SeenRanges
@@ -101,6 +103,9 @@ func secretNeed(path string) policy.Need { return policy.Need{Scope: policy.Secr
 // Resolve gives the real spelling of a path that need not exist.
 func (e *Env) Resolve(ctx context.Context, typed string) (string, error) {
 	path, err := workspace.CleanIn(e.Files, typed)
+	if errors.Is(err, workspace.ErrOutside) {
+		path, err = e.fromAbsolute(ctx, typed)
+	}
 	if err == nil && !e.exact {
 		path, err = workspace.Resolve(ctx, e.Files, path)
 	}

@@ -70,7 +70,7 @@ func TestRead(t *testing.T) {
 func TestArgumentsAreReadByTheSchema(t *testing.T) {
 	b := newBench(t, map[string]string{"a.txt": rows(500)})
 	for _, name := range []string{"read_file", "code.read", "workspace_read", "Read", "functions.readFile"} {
-		b.says(name, `{"filePath": "./a.txt", "around": "300", "start": null, "limit": 5}`, true, "250-349")
+		b.says(name, `{"filePath": "./a.txt", "around": "300", "start": null}`, true, "250-349")
 	}
 	b.says("read", `{"path": "a.txt", "offset": 42.0}`, true, "42-141")
 	b.says("read", `{"path": "a.txt", "start": "soon"}`, false, "whole number", "Example")

@@ -4,7 +4,10 @@ import "alcove/internal/llm"
 
 // The arguments that several tools share.
 var (
-	pathAliases = []string{"filepath", "file", "filename", "targetfile", "dir", "directory", "folder", "from", "source", "src"}
+	pathAliases = []string{
+		"filepath", "file", "filename", "targetfile", "dir", "directory", "folder", "from", "source", "src",
+		"absolutepath", "dirpath", "targetdirectory", "relativeworkspacepath",
+	}
 
 	pathParam         = Param{Name: "path", Required: true, IsPath: true, Aliases: pathAliases}
 	optionalPathParam = Param{Name: "path", IsPath: true, Aliases: pathAliases}

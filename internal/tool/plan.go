@@ -39,8 +39,9 @@ func (t Tool) Plan(ctx context.Context, e *Env, raw json.RawMessage) (Plan, erro
 	if e.call.probed != "" {
 		plan, err = askFirst(plan, err, e.call.probed), nil
 	}
+	ignored := e.Masks.Screen("", t.ignoredNote(raw))
 	if err != nil {
-		return Plan{}, e.screenError(err)
+		return Plan{}, withNote(e.screenError(err), ignored)
 	}
 	plan.Note = strings.TrimSpace(plan.Note + " " + e.call.caution)
 	apply, planned := plan.Apply, e.call
@@ -54,9 +55,19 @@ func (t Tool) Plan(ctx context.Context, e *Env, raw json.RawMessage) (Plan, erro
 		if !e.call.masked {
 			result.Text = e.Masks.Screen("", result.Text)
 		}
-		return result, e.screenError(err)
+		if err == nil {
+			result.Text += ignored
+		}
+		return result, withNote(e.screenError(err), ignored)
 	}
 	return plan, nil
+}
+
+func withNote(err error, note string) error {
+	if err == nil || note == "" {
+		return err
+	}
+	return fmt.Errorf("%w%s", err, note)
 }
 
 // isGuess reports whether finding a text in a secret file could tell of a secret. A whole line like PORT=80 cannot.

@@ -13,16 +13,15 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-const pageLines = 100
-
 var readTool = Tool{
 	Name:        "read",
 	Aliases:     []string{"readfile", "fileread", "view", "viewfile", "cat", "openfile", "readtextfile"},
-	Description: "Read 100 numbered lines of a file or image, from line start or centred on line around, or a PDF's page.",
+	Description: "Read numbered lines of a file or image, from start or centred on around, or a PDF's page.",
 	Brief:       "show a file",
 	Params: []Param{
 		pathParam,
-		{Name: "start", Type: llm.Integer, Aliases: []string{"offset", "startline", "fromline"}},
+		{Name: "start", Type: llm.Integer, Aliases: []string{"offset", "startline", "fromline", "startlineoneindexed", "linestart"}},
+		{Name: "limit", Type: llm.Integer, Advanced: true, Advised: true, Aliases: []string{"count", "numlines", "maxlines", "head"}},
 		{Name: "around", Type: llm.Integer, Advanced: true, Aliases: []string{"line", "linenumber"}},
 		{Name: "page", Type: llm.Integer, Advanced: true, Aliases: []string{"slide", "pagenumber"}},
 		{Name: "sheet", Advanced: true, Aliases: []string{"sheetname", "table", "tab"}},
@@ -31,10 +30,16 @@ var readTool = Tool{
 		{Name: "reveal", Type: llm.Boolean, Advanced: true},
 		encodingParam,
 		asParam,
+		{Name: "end", Type: llm.Integer, Unlisted: true, Aliases: []string{"endline", "toline", "lineend", "endlineoneindexedinclusive"}},
+		{Name: "range", Unlisted: true, Aliases: []string{"viewrange", "linerange"}},
+		{Name: "tail", Type: llm.Integer, Unlisted: true},
+		{Name: "whole", Type: llm.Boolean, Unlisted: true, Aliases: []string{"shouldreadentirefile"}},
+		{Name: "pages", Unlisted: true},
 	},
-	Example: `{"path": "src/app.js"}`,
-	Effect:  OnlyLooks,
-	Guided:  Always,
+	Translate: translateRead,
+	Example:   `{"path": "src/app.js"}`,
+	Effect:    OnlyLooks,
+	Guided:    Always,
 	Show: func(args Args) Display {
 		path := args.String("path")
 		if page := args.Int("page"); page > 0 {
@@ -52,8 +57,10 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		return Plan{}, err
 	}
 	return Plan{Title: "Read " + path, Needs: env.needsToRead(path, args.Bool("reveal")), Apply: func(ctx context.Context) (Result, error) {
-		page, start, around := args.Int("page"), args.Int("start"), args.Int("around")
-		scans := scansThrough(max(start, around, 1) + pageLines - 1)
+		defer func(budget int) { env.Budget = budget }(env.Budget)
+		env.Budget *= pageScale(env.Window)
+		page, span := args.Int("page"), env.spanOf(args)
+		scans := scansThrough(max(span.start, span.around, 1) + span.count - 1)
 		if page != 0 {
 			scans = scanOfPage(page)
 		}
@@ -62,25 +69,28 @@ func planRead(ctx context.Context, env *Env, args Args) (Plan, error) {
 		case errors.Is(err, errRows) && page != 0:
 			return Result{}, errNoPages(path)
 		case errors.Is(err, errRows):
-			return env.readRows(ctx, path, args)
+			return env.readRows(ctx, path, span, args)
 		case err != nil:
 			return Result{}, err
 		case args.Bool(formulasParam.Name):
 			return Result{}, errNoFormulas(path)
 		case file.extractedFrom == picture && (page == 0 || page == 1):
-			return env.readPicture(ctx, file, start, around)
+			return env.readPicture(ctx, file, span)
 		case page != 0:
-			return env.readOnePage(ctx, file, page, start)
+			return env.readOnePage(ctx, file, page, span)
 		}
-		return env.readLines(ctx, file, start, around)
+		return env.readLines(ctx, file, span)
 	}}, nil
 }
 
-func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, error) {
+func (e *Env) readRows(ctx context.Context, path string, span lineSpan, args Args) (Result, error) {
 	// A page may hold only a few wide rows, so the row that was asked for stays near its top.
 	const rowsAbove = 2
 	formulas := args.Bool(formulasParam.Name)
-	page, err := e.openSheet(ctx, sheetRequest{path, args.String("sheet"), args.String("encoding"), max(args.Int("start"), args.Int("around")-rowsAbove), formulas})
+	if span.around > 0 {
+		span.start = max(span.start, span.around-min(rowsAbove, span.count/2))
+	}
+	page, err := e.openSheet(ctx, sheetRequest{path, args.String("sheet"), args.String("encoding"), span, formulas})
 	if err != nil {
 		return Result{}, err
 	}
@@ -94,26 +104,26 @@ func (e *Env) readRows(ctx context.Context, path string, args Args) (Result, err
 	return Result{Text: shown}, err
 }
 
-func (e *Env) readLines(ctx context.Context, file textFile, start, around int) (Result, error) {
+func (e *Env) readLines(ctx context.Context, file textFile, span lineSpan) (Result, error) {
 	e.Sources = append(e.Sources, file.path)
 	above := ""
-	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && start <= 1 && around == 0 {
+	if filetype.IsTable(file.path) && file.extractedFrom == "" && file.LineCount() > 0 && span.isTop() {
 		above = e.textSummary(ctx, file)
 	}
 	budget := max(e.Budget-len(above), e.Budget/2)
 	loss := file.lossNote()
-	result, err := readPage(file, start, around, max(budget-len(loss), budget/2))
+	result, err := readPage(file, span, max(budget-len(loss), budget/2))
 	result.Text = loss + above + result.Text
 	return result, cmp.Or(err, ctx.Err())
 }
 
-func readPage(file textFile, start, around, budget int) (Result, error) {
+func readPage(file textFile, span lineSpan, budget int) (Result, error) {
 	if file.LineCount() == 0 {
 		return Result{Text: file.path + " is empty."}, nil
 	}
 	scans := file.scansNote(file.extracted.Scans)
 	total, ofTotal := file.total()
-	switch asked := max(start, around, 1); {
+	switch asked := max(span.start, span.around, 1); {
 	case asked > total && file.awaitsOCR():
 		return Result{}, fmt.Errorf("%s has %d lines so far. %sNext: %s", file.path, total, scans,
 			suggest("read", "path", file.path, "page", file.extracted.Scans[0]))
@@ -121,13 +131,13 @@ func readPage(file textFile, start, around, budget int) (Result, error) {
 		return Result{}, fmt.Errorf("%s has no text of its own. %s", file.path, strings.TrimSpace(scans))
 	case asked > total:
 		return Result{}, fmt.Errorf("%s has only %d lines. Its end: %s", file.path, total,
-			file.readCall("start", max(total-pageLines+1, 1)))
+			file.readCall("start", max(total-span.count+1, 1)))
 	}
-	first := max(start, 1)
-	if around > 0 {
-		first = centre(file, around, budget)
+	first := span.first(total)
+	if span.around > 0 {
+		first = centre(file, span, budget)
 	}
-	shown := file.show(first, min(pageLines, total-first+1), max(budget-len(scans), budget/2))
+	shown := file.show(first, min(span.count, total-first+1), max(budget-len(scans), budget/2))
 	where := ""
 	if label := file.extracted.PlaceOf(first).Label; label != "" && first > 1 {
 		where = "starting in " + label
@@ -166,9 +176,9 @@ func (f textFile) citeNote() string {
 }
 
 // centre finds where a page starts so that half of its lines, and of its budget, come before a line.
-func centre(file textFile, line, budget int) int {
-	first := max(line-pageLines/2, 1)
-	before := file.Lines(first, line-first)
+func centre(file textFile, span lineSpan, budget int) int {
+	first := max(span.around-span.count/2, 1)
+	before := file.Lines(first, span.around-first)
 	room := budget / 2
 	for i, earlier := range slices.Backward(before) {
 		if room -= len(earlier) + numberWidth; room < numberWidth {

@@ -14,7 +14,7 @@ func errNoPages(path string) error {
 }
 
 // readOnePage gives a PDF's page or a slide. Start counts from the page's first line, unless it is a line of the page.
-func (e *Env) readOnePage(ctx context.Context, file textFile, page, start int) (Result, error) {
+func (e *Env) readOnePage(ctx context.Context, file textFile, page int, span lineSpan) (Result, error) {
 	first, last := file.extracted.PageLines(page)
 	switch pages, noun := file.extracted.PageCount(), file.pageNoun(); {
 	case pages == 0:
@@ -28,9 +28,9 @@ func (e *Env) readOnePage(ctx context.Context, file textFile, page, start int) (
 
 	// While scans before it await OCR, a page's lines have no numbers in the file, and so are counted from its own start.
 	unsettled := file.awaitsOCR() && file.extracted.Scans[0] < page
-	from := first + max(start, 1) - 1
-	if !unsettled && first <= start && start <= last {
-		from = start
+	from := first + span.first(last-first+1) - 1
+	if !unsettled && first <= span.start && span.start <= last {
+		from = span.start
 	}
 	if from > last {
 		return Result{}, fmt.Errorf("%s %d of %s has only %d lines. Leave out start", file.pageNoun(), page, file.path, last-first+1)
@@ -42,7 +42,11 @@ func (e *Env) readOnePage(ctx context.Context, file textFile, page, start int) (
 		}
 		file, from, last = own, from-first+1, last-first+1
 	}
-	shown := file.show(from, last-from+1, budget)
+	count := last - from + 1
+	if span.limited {
+		count = min(count, span.count)
+	}
+	shown := file.show(from, count, budget)
 	_, ofTotal := file.total()
 	if unsettled {
 		ofTotal, shown.seen = fmt.Sprint(last, " on this page"), nil

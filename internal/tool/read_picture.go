@@ -26,11 +26,11 @@ const (
 )
 
 // readPicture gives an image file's recognised words, and the picture itself to a model that can view it.
-func (e *Env) readPicture(ctx context.Context, file textFile, start, around int) (Result, error) {
+func (e *Env) readPicture(ctx context.Context, file textFile, span lineSpan) (Result, error) {
 	e.Sources = append(e.Sources, file.path)
 	var result Result
 	image, note, budget := (*llm.Image)(nil), "", e.Budget
-	if max(start, around) <= 1 {
+	if span.isTop() {
 		image, note, budget = e.pictureOf(ctx, file, 1, 1, file.LineCount())
 	}
 	switch {
@@ -38,7 +38,7 @@ func (e *Env) readPicture(ctx context.Context, file textFile, start, around int)
 		return Result{}, ctx.Err()
 	case file.unrecognised == nil:
 		var err error
-		if result, err = readPage(file, start, around, budget); err != nil {
+		if result, err = readPage(file, span, budget); err != nil {
 			return Result{}, err
 		}
 	case image != nil:

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,10 +37,10 @@ type sheetPage struct {
 	sheetapi.Rows
 }
 
-// sheetRequest asks for the rows from first on. Without a name it means the first sheet that has any and is not hidden.
+// sheetRequest asks for a span of rows, or for the first page. Without a name it means the first sheet that has any and is not hidden.
 type sheetRequest struct {
 	path, name, encoding string
-	first                int
+	span                 lineSpan
 	formulas             bool
 }
 
@@ -53,18 +54,24 @@ func (e *Env) openSheet(ctx context.Context, request sheetRequest) (*sheetPage, 
 	}
 	// Typing every column of every sheet takes longer than reading them, and only the first page tells of the types.
 	sheets := sheetapi.Describe
-	if request.first > 1 || request.formulas {
+	if !request.span.isTop() || request.formulas {
 		sheets = sheetapi.ListSheets
 	}
 	reply, err := askEncoded(ctx, e, sheets, &file, request.encoding, module.None{})
 	if err != nil {
 		return nil, err
 	}
-	page := &sheetPage{path: path, tables: reply.Value, named: name != "", first: max(request.first, 1), loss: lossNote(path, reply.Loss)}
+	page := &sheetPage{path: path, tables: reply.Value, named: name != "", first: max(request.span.start, 1), loss: lossNote(path, reply.Loss)}
 	if page.sheet = findSheet(page.tables, name); page.sheet < 0 {
 		return nil, fmt.Errorf("%s has no sheet %.60q. Its sheets: %s", path, name, Some(sheetNames(page.tables), e.Budget/2))
 	}
-	rows, err := askTables(ctx, e, sheetapi.ReadRows, file, sheetapi.Range{Sheet: page.sheet, Start: page.first - 1, Count: pageLines, Details: request.formulas})
+	wanted := sheetapi.Range{Sheet: page.sheet, Start: page.first - 1, Count: min(cmp.Or(request.span.count, pageLines), mostPageLines), Details: request.formulas}
+	rows, err := askTables(ctx, e, sheetapi.ReadRows, file, wanted)
+	if err == nil && request.span.start < 0 { // only now is it known where the end is
+		page.first = request.span.first(rows.Value.Total)
+		wanted.Start = page.first - 1
+		rows, err = askTables(ctx, e, sheetapi.ReadRows, file, wanted)
+	}
 	if err != nil {
 		return nil, err
 	}

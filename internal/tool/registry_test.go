@@ -60,6 +60,9 @@ func TestTheDocumentedTableMatchesTheDeclarations(t *testing.T) {
 	for _, one := range Builtin {
 		var arguments []string
 		for _, param := range one.Params {
+			if param.Unlisted {
+				continue
+			}
 			if !param.Required {
 				param.Name += "?"
 			}

@@ -42,7 +42,7 @@ type Verdict struct {
 
 var runTool = Tool{
 	Name:        RunName,
-	Aliases:     []string{"bash", "shell", "exec", "runcommand", "executecommand", "runshellcommand", "terminal"},
+	Aliases:     []string{"bash", "shell", "exec", "runcommand", "executecommand", "runshellcommand", "terminal", "runterminalcmd", "shellcommand", "execcommand"},
 	Description: "Run a shell command in the project's folder, and get its output and exit status. It gets no input, and nothing stays running after it.",
 	Brief:       "run a shell command",
 	Params: []Param{
@@ -50,13 +50,17 @@ var runTool = Tool{
 		{Name: "timeout", Type: llm.Integer, Description: "seconds; default 120", Advanced: true},
 		{Name: "network", Type: llm.Boolean, Description: "true if it must reach the network", Advanced: true},
 		{Name: "secrets", Description: "names in the vault to set as environment variables, with commas", Advanced: true},
+		{Name: "timeout_ms", Type: llm.Integer, Unlisted: true},
+		{Name: "workdir", Unlisted: true, Aliases: []string{"cwd", "directory", "dirpath"}},
+		{Name: "background", Type: llm.Boolean, Unlisted: true, Aliases: []string{"isbackground", "runinbackground"}},
 	},
-	Example:  `{"command": "npm test"}`,
-	Effect:   AsPlanned,
-	Requires: HasShell,
-	Guided:   WhenCued,
-	Show:     showAs("Run", "tool", "command"),
-	Planner:  planRun,
+	Translate: translateRun,
+	Example:   `{"command": "npm test"}`,
+	Effect:    AsPlanned,
+	Requires:  HasShell,
+	Guided:    WhenCued,
+	Show:      showAs("Run", "tool", "command"),
+	Planner:   planRun,
 }
 
 func planRun(ctx context.Context, env *Env, args Args) (Plan, error) {

@@ -18,22 +18,33 @@ import (
 
 var searchTool = Tool{
 	Name:        "search",
-	Aliases:     []string{"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext"},
+	Aliases:     []string{"grep", "searchfiles", "grepsearch", "searchcode", "searchtext", "findtext", "grepfiles", "searchfilecontent", "ripgrep", "rg"},
 	Description: "Find the lines that contain a text, in all files and documents.",
 	Brief:       "find text in files",
 	Params: []Param{
 		{Name: "query", Required: true, Aliases: []string{"pattern", "text", "q", "search", "term", "keyword"}},
 		{Name: "path", IsPath: true, Advanced: true, Aliases: pathAliases},
-		{Name: "glob", Description: "like *.py", Advanced: true, Aliases: []string{"include", "filepattern"}},
+		{Name: "glob", Description: "like *.py", Advanced: true, Aliases: []string{"include", "filepattern", "includepattern"}},
 		{Name: "regex", Type: llm.Boolean, Advanced: true, Aliases: []string{"isregex", "regexp"}},
+		{Name: "context", Type: llm.Integer, Advanced: true, Advised: true, Aliases: []string{"c", "contextlines"}},
 		{Name: "ranked", Type: llm.Boolean, Description: "best passages for a question", Advanced: true, Aliases: []string{"rank", "semantic"}},
 		pageParam, encodingParam,
+		{Name: "before", Type: llm.Integer, Unlisted: true, Aliases: []string{"b", "beforecontext"}},
+		{Name: "after", Type: llm.Integer, Unlisted: true, Aliases: []string{"a", "aftercontext"}},
+		{Name: "ignore_case", Type: llm.Boolean, Unlisted: true, Aliases: []string{"i", "caseinsensitive"}},
+		{Name: "case_sensitive", Type: llm.Boolean, Unlisted: true},
+		{Name: "output_mode", Unlisted: true, Enum: []string{"content", "count"}, EnumAliases: map[string][]string{"count": {"fileswithmatches", "files"}}},
+		{Name: "limit", Type: llm.Integer, Unlisted: true, Aliases: []string{"headlimit", "maxresults", "totalmaxmatches"}},
+		{Name: "type", Unlisted: true},
+		{Name: "exclude", Unlisted: true, Aliases: []string{"excludepattern"}},
+		{Name: "line_numbers", Type: llm.Boolean, Unlisted: true, Aliases: []string{"n"}}, // lines always have theirs
 	},
-	Example: `{"query":"total"}`,
-	Effect:  OnlyLooks,
-	Guided:  Always,
-	Show:    func(args Args) Display { return Display{Verb: "Search", Icon: "search", Subject: args.String("query")} },
-	Planner: planSearch,
+	Translate: translateSearch,
+	Example:   `{"query":"total"}`,
+	Effect:    OnlyLooks,
+	Guided:    Always,
+	Show:      func(args Args) Display { return Display{Verb: "Search", Icon: "search", Subject: args.String("query")} },
+	Planner:   planSearch,
 }
 
 const (
@@ -51,15 +62,23 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 		Text: args.String("query"), Regex: args.Bool("regex"), Path: path, Glob: args.String("glob"), Encoding: args.String("encoding"),
 		Guarded: true, Allowed: env.allowedSecrets(), Masks: env.masksAtSource(), Page: max(args.Int("page"), 1),
 		Ranked: args.Bool("ranked"), Wait: documentsWait, GapsRoom: env.Budget / 4,
+		Case: caseOf(args), Exclude: args.String("exclude"), PerFile: args.String("output_mode") == "count", Limit: max(args.Int("limit"), 0),
 	}
+	caveats := setContext(&query, args, env.Budget)
 	if query.Ranked && query.Regex {
 		return Plan{}, errors.New("ranked takes a question in words; leave out regex or ranked")
 	}
 	unsearched := env.unsearchedMounts(ctx, path)
-	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(citeAdvice)-len(unsearched)-len(searchCall(query, 1)), 1)
+	query.PageSize = max(env.Budget-omissionsRoom-framingRoom-len(caveats)-len(citeAdvice)-len(unsearched)-len(searchCall(query, 1)), 1)
 	found, err := env.find(ctx, query)
 	if err != nil {
 		return Plan{}, err
+	}
+	if found.Total == 0 && !query.Ranked && !args.Has("regex") && isMeantAsRegex(query.Text) {
+		query.Regex, caveats = true, caveats+"\nNo line holds the query as it is, so it was taken as a regular expression."
+		if found, err = env.find(ctx, query); err != nil {
+			return Plan{}, err
+		}
 	}
 	if query.Page > found.Pages && found.Pages > 0 {
 		return Plan{}, fmt.Errorf("the last page is %d; call %s", found.Pages, searchCall(query, found.Pages))
@@ -70,7 +89,7 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 	}
 	closing := env.DocumentGaps(found, room)
 	delete(found.Skipped, search.Pending)
-	closing += omissions(found.Ignored, found.Skipped) + unsearched
+	closing += omissions(found.Ignored, found.Skipped) + unsearched + caveats
 	if found.Total == 0 {
 		return answer(noMatches(query, found, env.likelyEncoding(ctx, found.Skipped[search.NotUTF8])) + closing), nil
 	}
@@ -78,9 +97,12 @@ func planSearch(ctx context.Context, env *Env, args Args) (Plan, error) {
 		page, seen := env.passagePage(query, found)
 		return answer(page+closing, seen...), nil
 	}
+	if query.PerFile {
+		return answer(filePage(query, found) + closing), nil
+	}
 	matched := make([]SeenRange, len(found.Matches))
 	for i, match := range found.Matches {
-		matched[i] = SeenRange{Path: match.Path, First: match.Line, Last: match.Line}
+		matched[i] = SeenRange{Path: match.Path, First: match.Line - len(match.Above), Last: match.Line + len(match.Below)}
 	}
 	return answer(env.matchPage(query, found)+closing, matched...), nil
 }
@@ -92,15 +114,28 @@ func (e *Env) matchPage(query search.Query, found search.Found) string {
 		fmt.Fprintf(&out, ", page %d of %d", query.Page, found.Pages)
 	}
 	out.WriteString(":")
+	shown := 0 // the last line of this file that is out
 	for i, match := range found.Matches {
 		if i == 0 || match.Path != found.Matches[i-1].Path {
 			out.WriteString("\n" + listedPath(match.Path))
+			shown = 0
 		}
+		first := match.Line - len(match.Above)
+		if query.Before+query.After > 0 && shown > 0 && first > shown+1 {
+			out.WriteString("\n--")
+		}
+		writeContext(&out, match.Above, first, shown+1, match.Line)
 		fmt.Fprintf(&out, "\n%d\t", match.Line)
 		if label := e.placeLabel(match.Place); label != "" {
 			out.WriteString("[" + label + "] ")
 		}
 		out.WriteString(match.Text)
+		next := match.Line + len(match.Below) + 1
+		if i+1 < len(found.Matches) && found.Matches[i+1].Path == match.Path {
+			next = min(next, found.Matches[i+1].Line)
+		}
+		writeContext(&out, match.Below, match.Line+1, 0, next)
+		shown = next - 1
 	}
 	if slices.ContainsFunc(found.Matches, func(match search.Match) bool { return strings.ContainsRune(match.Text, unicode.ReplacementChar) }) {
 		out.WriteString("\n\uFFFD stands for bytes in another encoding; read that file to see which.")
@@ -130,7 +165,7 @@ func noMatches(query search.Query, found search.Found, likely string) string {
 		retry.Regex = true
 	case query.Glob != "" || query.Path != ".":
 		retry.Glob, retry.Path = "", "."
-	case !query.Regex && query.Text != strings.ToLower(query.Text):
+	case !query.Regex && query.Case == "" && query.Text != strings.ToLower(query.Text):
 		retry.Text = strings.ToLower(query.Text)
 	case query.Regex && !looksLikeRegex(query.Text) && strings.ContainsAny(query.Text, "([+?$"):
 		retry.Regex = false
@@ -148,7 +183,9 @@ func looksLikeRegex(query string) bool {
 
 func searchCall(query search.Query, page int) string {
 	return suggest("search", append([]any{"query", query.Text},
-		withoutDefaults("path", query.Path, "glob", query.Glob, "regex", query.Regex, "ranked", query.Ranked, "encoding", query.Encoding, "page", page)...)...)
+		withoutDefaults(slices.Concat(
+			[]any{"path", query.Path, "glob", query.Glob, "regex", query.Regex, "ranked", query.Ranked, "encoding", query.Encoding},
+			searchOptions(query), []any{"page", page})...)...)...)
 }
 
 // withoutDefaults drops the names and values that a call need not spell out.

@@ -52,7 +52,7 @@ func TestSearchPagesHoldEveryMatch(t *testing.T) {
 func TestSearchSaysWhatToTryNext(t *testing.T) {
 	b := newBench(t, map[string]string{"src/notes.md": "alpha f(x)\n"})
 	for args, want := range map[string]string{
-		`{"query":"alpha|beta"}`:          `search {"query": "alpha|beta", "regex": true}`,
+		`{"query":"alpha|beta","regex":false}`:          `search {"query": "alpha|beta", "regex": true}`,
 		`{"query":"Alpha"}`:               `search {"query": "alpha"}`,
 		`{"query":"alpha","glob":"*.go"}`: `search {"query": "alpha"}`,
 		`{"query":"f(x)","regex":true}`:   `search {"query": "f(x)"}`,

@@ -33,8 +33,10 @@ type Tool struct {
 	Revises bool
 	// Scopes are the permissions that every call takes, besides those that follow from Effect.
 	Scopes []policy.Scope
-	// Lenient lets a tool that does more than look ignore the arguments that it does not know.
+	// Lenient lets a tool that does more than look go on without the arguments that it does not know. The result names them.
 	Lenient bool
+	// Translate turns the shapes of other harnesses into the tool's own arguments, before any is found to be missing.
+	Translate func(Args) error
 
 	// Requires is what the host or the project must have for the tool to be offered.
 	Requires Feature
@@ -108,7 +110,7 @@ type Param struct {
 	Advanced bool
 	// Advised marks one that a result names when a call needs it. In a small window it is described only from then on.
 	Advised bool
-	// Unlisted marks one that is never described, but that models carry over from other tools.
+	// Unlisted marks one that models bring from other harnesses. It works, and costs no prompt a token.
 	Unlisted bool
 	// IsPath marks an argument that names a file, so that the hooks for that file run.
 	IsPath bool

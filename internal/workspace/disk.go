@@ -36,6 +36,9 @@ func OpenDisk(dir string) (*Disk, error) {
 	return &Disk{root: root}, nil
 }
 
+// Location is the directory as it was opened.
+func (d *Disk) Location() string { return d.root.Name() }
+
 // Close releases the directory.
 func (d *Disk) Close() error { return d.root.Close() }
 

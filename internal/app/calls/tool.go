@@ -82,7 +82,8 @@ func (s *Service) ownCall(ctx context.Context, in commands.Shell, call ToolCall)
 		return ToolResult{Text: commands.ErrNoBridge.Error()}, nil
 	}
 	env, gate := project.Env(), project.Gate()
-	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(cmp.Or(s.Settings.Cached().Context, agent.DefaultWindow)), true, in
+	env.Window = cmp.Or(s.Settings.Cached().Context, agent.DefaultWindow)
+	env.Budget, env.ByUser, env.Shell = tool.BudgetFor(env.Window), true, in
 	env.OnOutput = s.Bridge.ShowOutput
 	gate.Given = []policy.Need{{Scope: policy.Change}, {Scope: policy.Run}, {Scope: policy.Apps}, {Scope: policy.Automations}, {Scope: policy.Vault}}
 	env.NewRun = func(ctx context.Context) (*each.Run, error) {

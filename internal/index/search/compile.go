@@ -22,7 +22,7 @@ const (
 // notLetters matches the parts of a regexp in which a capital is syntax.
 var notLetters = regexp.MustCompile(`\\[pPx]\{[^}]*\}|\\[pP].|\\x..|\\.|\(\?P?<\w+>|\(\?[a-zA-Z-]+`)
 
-func newMatcher(query string, isRegex bool) (*matcher, error) {
+func newMatcher(query string, isRegex bool, letterCase Case) (*matcher, error) {
 	query = strings.Trim(query, "\r\n")
 	switch {
 	case query == "":
@@ -37,7 +37,7 @@ func newMatcher(query string, isRegex bool) (*matcher, error) {
 		source, letters = query, notLetters.ReplaceAllString(query, "")
 	}
 	flags := syntax.Perl
-	if !strings.ContainsFunc(letters, unicode.IsUpper) {
+	if letterCase == AnyCase || letterCase != ExactCase && !strings.ContainsFunc(letters, unicode.IsUpper) {
 		flags |= syntax.FoldCase
 	}
 	tree, err := syntax.Parse(source, flags)

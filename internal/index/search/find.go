@@ -23,6 +23,11 @@ const (
 type Query struct {
 	Text  string
 	Regex bool
+	Case  Case
+	// Before and After are how many lines to give around each match, up to MaxContext.
+	Before, After int
+	// PerFile gives one Match for each file, with its Count. The Total is then of files.
+	PerFile bool
 	// Ranked takes the text as a question, and asks for the passages that fit it best. OnlyDocuments leaves text files out of that.
 	Ranked, OnlyDocuments bool
 	// Wait is how long to wait for the documents that have not been read yet.
@@ -34,8 +39,10 @@ type Query struct {
 	// ForEditor counts lines as an editor does, and fills the Spans of the result.
 	ForEditor bool
 	// Glob is matched against the path from the root or from Path. With no slash, against the base name.
-	Glob    string
-	pattern glob.Pattern
+	Glob string
+	// Exclude is a glob of the files to leave out.
+	Exclude           string
+	pattern, excluded glob.Pattern
 	// Withhold names the files that must not be read. It may be nil.
 	Withhold func(path string) bool `json:"-"`
 	// Guarded withholds the secret files too, except those that Allowed names.
@@ -47,6 +54,8 @@ type Query struct {
 	Encoding string
 	// Page counts from 1. PageSize is in bytes of paths, line numbers and text; a page holds at least one line.
 	Page, PageSize int
+	// Limit, if not 0, is the most matches on a page.
+	Limit int
 	// GapsRoom is taken from PageSize if the result HasGaps.
 	GapsRoom int
 }
@@ -57,7 +66,20 @@ type Match struct {
 	Line  int
 	Text  string
 	Place Place `json:",omitzero"`
+	// Above and Below are the lines that come straight before and after it, masked and cut like itself.
+	Above, Below []string `json:",omitempty"`
+	// Count is the number of the file's matching lines, if the query is PerFile.
+	Count int `json:",omitempty"`
 }
+
+// Case overrides what a query's own letters say of whether case matters.
+type Case string
+
+// The zero Case goes by the query.
+const (
+	AnyCase   Case = "any"
+	ExactCase Case = "exact"
+)
 
 // Span places a line's first match, in UTF-16 units: Start and End in the Match's text, Column (from 1) in the line.
 type Span struct{ Start, End, Column int }
@@ -87,7 +109,7 @@ type Found struct {
 func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	match, err := new(matcher), error(nil)
 	if !query.Ranked {
-		match, err = newMatcher(query.Text, query.Regex)
+		match, err = newMatcher(query.Text, query.Regex, query.Case)
 	}
 	if err = cmp.Or(err, query.checkEncoding()); err != nil {
 		return Found{}, err
@@ -95,6 +117,10 @@ func (p *Project) Find(ctx context.Context, query Query) (Found, error) {
 	if query.pattern, err = glob.Compile(query.Glob, glob.Wide); err != nil {
 		return Found{}, err
 	}
+	if query.excluded, err = glob.Compile(query.Exclude, glob.Wide); err != nil {
+		return Found{}, err
+	}
+	query.Before, query.After = min(max(query.Before, 0), MaxContext), min(max(query.After, 0), MaxContext)
 	follow, wait := p.index.ahead(ctx, func(files []string) ([]string, error) {
 		paths, err := query.choose(ctx, Listing{Files: files, Skipped: Skipped{}}, p.index)
 		return p.sort(paths).texts, err
@@ -143,7 +169,7 @@ func (q Query) choose(ctx context.Context, listing Listing, from *index) ([]stri
 			return nil, err
 		}
 		switch {
-		case !q.fitsGlob(file):
+		case !q.fitsGlob(file), q.excludes(file):
 		case q.Withhold != nil && q.Withhold(file), q.Guarded && secret[i] && !slices.Contains(q.Allowed, file):
 			listing.Skipped.add(Secret, file)
 		default:
@@ -151,6 +177,17 @@ func (q Query) choose(ctx context.Context, listing Listing, from *index) ([]stri
 		}
 	}
 	return paths, nil
+}
+
+// excludes also leaves out all that is in a directory which the glob names.
+func (q Query) excludes(file string) bool {
+	q.Glob, q.pattern = q.Exclude, q.excluded
+	for ; q.Glob != "" && file != "."; file = path.Dir(file) {
+		if q.fitsGlob(file) {
+			return true
+		}
+	}
+	return false
 }
 
 func (q Query) fitsGlob(file string) bool {

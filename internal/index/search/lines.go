@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"alcove/internal/document/documentapi"
+	"alcove/internal/index/search/trigram"
 	"alcove/internal/workspace/text"
 )
 
@@ -36,11 +37,16 @@ func (s source) placeOf(found hit) Place {
 	return Place{Label: s.encoding}
 }
 
-func (s source) scan(ctx context.Context, masked []byte, forEditor bool, report func(hit)) {
-	data, signature := s.lines(forEditor && s.document == nil)
+// scanned gives the text whose lines the hits count.
+func (s source) scanned(masked []byte, forEditor bool) ([]byte, trigram.Signature) {
 	if masked != nil {
-		data, signature = masked, nil
+		return masked, nil
 	}
+	return s.lines(forEditor && s.document == nil)
+}
+
+func (s source) scan(ctx context.Context, masked []byte, forEditor bool, report func(hit)) {
+	data, signature := s.scanned(masked, forEditor)
 	if s.document == nil {
 		s.match.scan(ctx, data, signature, report)
 		return
@@ -105,16 +111,24 @@ func (l *lineSearch) count(ctx context.Context, file source) bool {
 	if file.document != nil {
 		style = neverDefines
 	}
-	add := func(found hit) { tallies = append(tallies, tallyOf(style, found, file.placeOf(found))) }
+	around := l.query.neighboursIn(file, nil)
+	add := func(found hit) {
+		one := tallyOf(style, found, file.placeOf(found))
+		one.cost += around.cost(found.number)
+		tallies = append(tallies, one)
+	}
 	if file.scan(ctx, nil, l.query.ForEditor, add); len(tallies) > 0 && l.room > 0 {
 		l.room -= len(file.data)
 		if masked := l.masked(ctx, file); masked != nil {
-			tallies = nil
+			tallies, around = nil, l.query.neighboursIn(file, masked)
 			file.scan(ctx, masked, l.query.ForEditor, add)
 		}
 	}
-	if l.query.ForEditor {
+	if l.query.ForEditor || l.query.hasContext() {
 		rankAsOne(tallies)
+	}
+	if l.query.PerFile && len(tallies) > 0 {
+		tallies = []tally{{mention, uint16(len("\t1000000"))}}
 	}
 	if len(tallies) > 0 {
 		l.tallies[file.path] = tallies
@@ -153,13 +167,20 @@ func (l *lineSearch) fill(ctx context.Context, found *Found, paths []string, pag
 	}
 	defer found.dropUnshown()
 	return l.reopen(ctx, files, l.isDocument, l.sources(ctx, func(file source) bool {
-		ordinal, wanted := 0, places[file.path]
-		file.scan(ctx, l.masked(ctx, file), l.query.ForEditor, func(one hit) {
+		ordinal, wanted, masked := 0, places[file.path], l.masked(ctx, file)
+		around := l.query.neighboursIn(file, masked)
+		file.scan(ctx, masked, l.query.ForEditor, func(one hit) {
 			for _, at := range wanted[ordinal] {
 				found.show(at, file.path, one, file.placeOf(one))
+				found.Matches[at].Above, found.Matches[at].Below = around.shown(one.number)
 			}
 			ordinal++
 		})
+		if l.query.PerFile {
+			for _, at := range wanted[0] {
+				found.Matches[at].Count = ordinal
+			}
+		}
 		return true
 	}))
 }

@@ -49,7 +49,7 @@ type pick struct{ file, ordinal int }
 // known only by measuring all before it.
 func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page []pick) {
 	wanted, size := max(query.Page, 1), query.room(f)
-	used, last := 0, -1
+	used, shown, last := 0, 0, -1
 	for rank := range mention + 1 {
 		for file, lines := range tallies {
 			heading := len(paths[file]) + len("\n")
@@ -60,10 +60,10 @@ func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page [
 				if file != last {
 					used, last = used+heading, file
 				}
-				if f.Total == 0 || used+int(line.cost) > size {
-					f.Pages, used = f.Pages+1, heading
+				if f.Total == 0 || used+int(line.cost) > size || query.Limit > 0 && shown == query.Limit {
+					f.Pages, used, shown = f.Pages+1, heading, 0
 				}
-				f.Total, used = f.Total+1, used+int(line.cost)
+				f.Total, used, shown = f.Total+1, used+int(line.cost), shown+1
 				if f.Pages == wanted {
 					page = append(page, pick{file, ordinal})
 				}
@@ -79,7 +79,7 @@ func (f *Found) paginate(query Query, paths []string, tallies [][]tally) (page [
 // show adds a line to the page at its place.
 func (f *Found) show(at int, path string, found hit, place Place) {
 	text, span := excerpt(found.line, found.start, found.end)
-	f.Matches[at] = Match{path, found.number, text, place}
+	f.Matches[at] = Match{Path: path, Line: found.number, Text: text, Place: place}
 	if f.Spans != nil {
 		span.Column = 1 + utf16Length(string(found.line[:found.start]))
 		f.Spans[at] = span

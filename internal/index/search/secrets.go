@@ -30,8 +30,8 @@ func (q Query) masked(ctx context.Context, match *matcher, path string, file *co
 	}
 	data, signature := file.lines(q.ForEditor)
 	if file.verdict.isPlain(path, data) {
-		// Only a value that is known from elsewhere can be here, and it matters only on a line that matches.
-		known := q.Masks.SpansLines() && q.Masks.Knows(data)
+		// Only a value that is known from elsewhere can be here, and it matters only on a line that matches or is shown.
+		known := (q.Masks.SpansLines() || q.hasContext()) && q.Masks.Knows(data)
 		if q.Masks.KnowsAny() {
 			match.scan(ctx, data, signature, func(found hit) { known = known || q.Masks.Knows(found.line) })
 		}
