@@ -170,8 +170,9 @@ export class Client {
   /**
    * @param {string} text
    * @param {string[]} [attachments]
+   * @param {import("./protocol.js").OpenFile} [open]
    */
-  prompt = (text, attachments) => this.call("prompt", { text, attachments });
+  prompt = (text, attachments, open) => this.call("prompt", { text, attachments, open });
 
   /** @param {string} name */
   tool = (name, args = {}) => this.call("tool", { name, args });

@@ -58,6 +58,15 @@ const host = {
     self.postMessage({ id: ++lastBlobSent, bytes }, { transfer: [bytes.buffer] });
     return lastBlobSent;
   },
+  /** @param {string} figure Only the page can make the frame that it runs in. */
+  async tryPage(figure) {
+    const { port1, port2 } = new MessageChannel();
+    self.postMessage({ figure }, { transfer: [port2] });
+    const { data } = await new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
+    port1.close();
+    if (typeof data !== "string") throw data;
+    return data;
+  },
   receive: async () => (await inbox.read()).value,
   /** @param {string} message */
   send(message) {

@@ -28,10 +28,11 @@ const (
 	unreadNote   = unreadLead + " Trying again sends it."
 )
 
-// Message is what the user sends: words, and the paths of what is attached.
+// Message is what the user sends: words, the paths of what is attached, and what the editor shows.
 type Message struct {
-	Text        string   `json:"text"`
-	Attachments []string `json:"attachments,omitempty"`
+	Text        string    `json:"text"`
+	Attachments []string  `json:"attachments,omitempty"`
+	Open        *OpenFile `json:"open,omitempty"`
 }
 
 // Label stands for a message that waits to be read.

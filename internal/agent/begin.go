@@ -74,6 +74,9 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 	t.Env.OnReading = t.showReading
 	briefing, err := t.guide.Brief(ctx, entry, earlier)
 	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources
+	if err == nil { // a message without context is briefed again on a retry
+		t.situate(ctx, &entry, message.Open, earlier)
+	}
 	if len(attachments) > 0 {
 		entry.Attachments = nil
 		attach(&entry, attachments, t.attachmentRoom(entry))

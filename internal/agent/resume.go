@@ -56,7 +56,7 @@ func (t *Turn) resumeRequest(ctx context.Context, start *transcript.Entry) error
 	case slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Assistant }):
 		request, earlier = transcript.Entry{Kind: transcript.User, Text: goOn}, entries
 	case start != nil && request.Context == "" && len(paths) == len(request.Attachments):
-		heard, err := t.brief(ctx, Message{request.Text, paths}, request.Steering, earlier)
+		heard, err := t.brief(ctx, Message{Text: request.Text, Attachments: paths}, request.Steering, earlier)
 		if err == nil {
 			transcript.MoveBriefing(&heard, start)
 		}

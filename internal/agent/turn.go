@@ -66,7 +66,12 @@ type Turn struct {
 
 // Run runs the turn and returns its last entry. It fails only if that could not be stored.
 func (t *Turn) Run(ctx context.Context, request string, attachments ...string) (transcript.Entry, error) {
-	return t.loop(ctx, t.begin(ctx, Message{request, attachments}))
+	return t.Answer(ctx, Message{Text: request, Attachments: attachments})
+}
+
+// Answer is Run for a whole message.
+func (t *Turn) Answer(ctx context.Context, message Message) (transcript.Entry, error) {
+	return t.loop(ctx, t.begin(ctx, message))
 }
 
 // loop takes the steps of a turn whose start has been recorded, unless that start failed with err.

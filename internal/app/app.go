@@ -30,6 +30,7 @@ import (
 	"alcove/internal/platform/store"
 	"alcove/internal/privacy/egress"
 	"alcove/internal/privacy/mask"
+	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
 
@@ -54,6 +55,8 @@ type Host struct {
 	Clock automation.Clock
 	// Dial reaches a bridge at ws://HOST:PORT. It is nil where there is no pairing.
 	Dial func(ctx context.Context, address, token string) (rpc.Conn, error)
+	// TryPage is nil where no page can be run.
+	TryPage tool.TryPage
 	// Warn, if set, hears what the user must know even where no interface listens to events.
 	Warn func(text string)
 }
@@ -102,6 +105,7 @@ func New(ctx context.Context, host Host) (*App, error) {
 		Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks, InTab: host.InTab, Modules: host.Modules,
 		OpenFolder: host.OpenFolder, Workspace: host.Workspace, OpenWorkspace: host.OpenWorkspace, Offset: host.Clock.Offset,
 		Secrets: a.Vault.Client.Names, Sandbox: bridgeclient.Sandbox{Call: a.Bridge.Call}, Replaced: a.Bridge.FollowProject,
+		Now: host.localNow, TryPage: host.TryPage,
 	}
 	a.Files = files.Service{Events: hub, Projects: &a.Projects, Blobs: host.Blobs}
 	a.Conversations = conversations.Service{Events: hub, Projects: &a.Projects}
@@ -131,6 +135,14 @@ func New(ctx context.Context, host Host) (*App, error) {
 
 	err := a.Settings.Load(ctx)
 	return a, cmp.Or(err, a.Vault.Client.Check(ctx))
+}
+
+func (h Host) localNow() time.Time {
+	now := h.now()
+	if h.Clock.Offset == nil {
+		return now
+	}
+	return now.In(time.FixedZone("", int(h.Clock.Offset(now.UnixMilli())/1000)))
 }
 
 func (h Host) now() time.Time {

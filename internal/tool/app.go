@@ -56,7 +56,11 @@ func planApp(ctx context.Context, env *Env, args Args) (plan Plan, err error) {
 		if reply.Total > maxAppRows {
 			return Result{}, fmt.Errorf("the query gives %d rows, and a page takes at most %d. Use group by, where or limit", reply.Total, maxAppRows)
 		}
-		return figure.of(reply, "The user now sees the page.", env.Budget)
+		result, err := figure.of(reply, "The user now sees the page.", env.Budget)
+		if err == nil {
+			result.Text += env.tryApp(ctx, *figure)
+		}
+		return result, cmp.Or(err, ctx.Err())
 	}
 	return plan, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/document/extract"
@@ -71,6 +72,10 @@ type Env struct {
 	OnReading func(done, total int)
 	// OnOutput hears what a script prints, as it comes. It may be nil.
 	OnOutput func(text string)
+	// Now gives the user's local time. It may be nil.
+	Now func() time.Time
+	// TryPage is nil where no page can be run.
+	TryPage TryPage
 	// ByUser marks the user's own call, which need not have read a file to replace it.
 	ByUser bool
 	// minor marks a frequent act of the user's, which must not crowd other turns out of the journal.

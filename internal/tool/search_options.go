@@ -90,12 +90,13 @@ func writeContext(out *strings.Builder, lines []string, first, from, until int) 
 
 // filePage words the answer to a search for files and their counts.
 func filePage(query search.Query, found search.Found) string {
-	page := fmt.Sprintf("Matching lines in each of %s:", counted(found.Files, "file"))
+	var page strings.Builder
+	fmt.Fprintf(&page, "Matching lines in each of %s:", counted(found.Files, "file"))
 	for _, match := range found.Matches {
-		page += fmt.Sprintf("\n%s\t%d", listedPath(match.Path), match.Count)
+		fmt.Fprintf(&page, "\n%s\t%d", listedPath(match.Path), match.Count)
 	}
 	if query.Page < found.Pages {
-		page += "\nFor more, call " + searchCall(query, query.Page+1)
+		page.WriteString("\nFor more, call " + searchCall(query, query.Page+1))
 	}
-	return page
+	return page.String()
 }

@@ -52,14 +52,14 @@ func TestSearchPagesHoldEveryMatch(t *testing.T) {
 func TestSearchSaysWhatToTryNext(t *testing.T) {
 	b := newBench(t, map[string]string{"src/notes.md": "alpha f(x)\n"})
 	for args, want := range map[string]string{
-		`{"query":"alpha|beta","regex":false}`:          `search {"query": "alpha|beta", "regex": true}`,
-		`{"query":"Alpha"}`:               `search {"query": "alpha"}`,
-		`{"query":"alpha","glob":"*.go"}`: `search {"query": "alpha"}`,
-		`{"query":"f(x)","regex":true}`:   `search {"query": "f(x)"}`,
-		`{"query":"f(","regex":true}`:     "without regex",
-		`{"query":"notes.md"}`:            `read {"path": "src/notes.md"}`,
-		`{"query":"omega"}`:               "tree {}",
-		`{"query":"alpha","page":4}`:      `search {"query": "alpha"}`,
+		`{"query":"alpha|beta","regex":false}`: `search {"query": "alpha|beta", "regex": true}`,
+		`{"query":"Alpha"}`:                    `search {"query": "alpha"}`,
+		`{"query":"alpha","glob":"*.go"}`:      `search {"query": "alpha"}`,
+		`{"query":"f(x)","regex":true}`:        `search {"query": "f(x)"}`,
+		`{"query":"f(","regex":true}`:          "without regex",
+		`{"query":"notes.md"}`:                 `read {"path": "src/notes.md"}`,
+		`{"query":"omega"}`:                    "tree {}",
+		`{"query":"alpha","page":4}`:           `search {"query": "alpha"}`,
 	} {
 		if got, _ := b.call("search", args); !strings.Contains(got, want) {
 			t.Errorf("%s: %q lacks %q", args, got, want)

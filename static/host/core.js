@@ -15,6 +15,17 @@ import { spawn } from "./spawn.js";
 
 const crashedCode = -32099;
 
+/**
+ * @param {string} figure
+ * @param {MessagePort} port gets what the figure's page said, or why it was not run
+ */
+function answerTrial(figure, port) {
+  import("../ui/figures/trial.js")
+    .then(({ tryPage }) => tryPage(JSON.parse(figure)))
+    .then(JSON.stringify, ({ name, message }) => ({ name, message }))
+    .then((answer) => port.postMessage(answer));
+}
+
 export class Core {
   #worker = spawn(new URL("../worker.js", import.meta.url), "core");
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, lent: number[]}>} */
@@ -46,6 +57,7 @@ export class Core {
       if (typeof data === "string") this.#receive(data, emit);
       else if (data.bytes) this.#arrived.set(data.id, new Blob([data.bytes]));
       else if (data.dial) join?.(data.dial, ports[0]);
+      else if (data.figure) answerTrial(data.figure, ports[0]);
       else crash(data.crash);
     };
     this.#worker.postMessage({ modelPort, serverPort }, [modelPort, serverPort]);

@@ -285,6 +285,10 @@ func TestEditorShowsTheAgentsChanges(t *testing.T) {
 	p, _ := editorOn(t, tab.Options{Script: axeScript(t)}, map[string]string{"forecast.js": retrySource})
 	p.useServer(server)
 	p.editorOpen("forecast.js")
+	p.waitIn(".view-line", "sleep(100)")
+	p.run(`monaco.editor.getEditors()[0].setSelection(new monaco.Range(1, 1, 3, 1))`)
+	p.waitIn(".composer-open", "Sends forecast.js, lines 1–2")
+	p.inspect("editor-selection")
 	p.ask("Wait longer")
 	p.click("Side by side")
 	p.waitIn(".monaco-diff-editor .modified .view-line", "sleep(200)")
@@ -299,6 +303,9 @@ func TestEditorShowsTheAgentsChanges(t *testing.T) {
 	p.waitIdle()
 	p.check(p.Click(tab.CSS(".view-lines")))
 	p.inspect("editor-text")
+	if sent := string(server.Requests()[0].Body); !strings.Contains(sent, "has selected lines 1-2:") {
+		t.Errorf("the model was not told of the selection: %s", sent)
+	}
 
 	p.click("Changes in this conversation")
 	p.check(p.Click(tab.CSS(".review-files li:last-child button")))

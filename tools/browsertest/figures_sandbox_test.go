@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,8 +18,9 @@ import (
 )
 
 // sandboxEars keeps what a page in the sandbox tells the top window, and the window that it came from.
+// The run out of sight that comes first is judged by the listeners alone.
 const sandboxEars = `if (self === top) addEventListener("message", ({ data, source }) => {
-	if (data?.verdict) Object.assign(window, { verdict: data.verdict, sandboxed: source });
+	if (data?.verdict && !document.querySelector(".trial")) Object.assign(window, { verdict: data.verdict, sandboxed: source });
 })`
 
 // A sandboxOutside counts what reaches the test's own listeners.
@@ -103,6 +105,18 @@ func TestSandboxHoldsAGeneratedApp(t *testing.T) {
 	p.waitIdle()
 	p.reload()
 	p.waitText("This page is not running")
+	p.waitGone("iframe")
+
+	for page, want := range map[string]string{
+		"<script>console.log({n: rows.length})\nsetTimeout(() => missing())</script>": `(?s)missing is not defined \(line 2\).*\{"n":1\}`,
+		"<script>for (let n = 0; n < 1e4; n++) console.warn(n)</script>":              `(?s)without errors.*warn: 49\n\[Further`,
+	} {
+		var result struct{ Text string }
+		p.check(p.Eval(`alcove.tool("app", {path: "sales.csv", html: `+tab.Quote(page)+`})`, &result))
+		if !regexp.MustCompile(want).MatchString(result.Text) {
+			t.Errorf("of %s the model is told: %s", page, result.Text)
+		}
+	}
 	p.waitGone("iframe")
 
 	// Outside the sandbox the same page does get through, so the silence above means something.

@@ -38,6 +38,7 @@ func serve(ctx context.Context) error {
 		Workspace:     virtual,
 		OpenWorkspace: func(location string) (projects.Workspace, error) { return browser.OpenVirtual(location) },
 		Dial:          browser.Dial,
+		TryPage:       browser.TryPage,
 		Clock:         automation.Clock{Now: browser.Now, Offset: browser.Offset},
 	})
 	if err != nil {

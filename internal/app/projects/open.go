@@ -118,6 +118,7 @@ func (s *Service) load(ctx context.Context, folder Folder) (*Project, error) {
 	index := s.startIndex(life, name, folder.Location, root, indexing)
 	files, mounts, err := s.mountAll(life, name, root, index)
 	opened := &Project{
+		now: s.Now, tryPage: s.TryPage,
 		ProjectName: name,
 		Files:       files,
 		mounts:      mounts,

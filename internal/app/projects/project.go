@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"alcove/internal/agent"
 	"alcove/internal/agent/transcript"
@@ -48,6 +49,8 @@ type Project struct {
 	secrets    func() []string
 	offset     func(instant int64) int64
 	mode       func() policy.Mode
+	now        func() time.Time
+	tryPage    tool.TryPage
 }
 
 // Sheets is what a project keeps of spreadsheets, in memory only.
@@ -69,6 +72,7 @@ func (p *Project) Env() *tool.Env {
 		Files: p.Files, Search: searcher{p.Index, p}, Git: p.Index, Journal: p.Journal, Modules: p.Modules, Notes: p.Notes, Turn: events.NewID(),
 		Passwords: &p.Sheets.Passwords, Encodings: &p.Sheets.Encodings,
 		Automations: p.Automations, Masks: p.Conversations.Masks, Secrets: p.secrets, Offset: p.offset,
+		Now: p.now, TryPage: p.tryPage,
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/events"
@@ -42,6 +43,9 @@ type Service struct {
 	Offset func(instant int64) int64
 	// Automations is nil where none run.
 	Automations Automations
+	// Now and TryPage are for each call's tool.Env.
+	Now     func() time.Time
+	TryPage tool.TryPage
 	// Replaced follows each opening and closing.
 	Replaced func()
 

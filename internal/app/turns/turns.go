@@ -53,6 +53,11 @@ const (
 // Prompt starts a turn, or steers the one that is running. The function it returns must be called, and
 // returns at the end of the turn.
 func (s *Service) Prompt(ctx context.Context, text string, attachments ...string) (play func() (work.Outcome, error), err error) {
+	return s.send(ctx, agent.Message{Text: text, Attachments: attachments})
+}
+
+func (s *Service) send(ctx context.Context, message agent.Message) (play func() (work.Outcome, error), err error) {
+	text, attachments := message.Text, message.Attachments
 	if strings.TrimSpace(text) == "" && len(attachments) == 0 || len(text) > maxPromptBytes {
 		return nil, fmt.Errorf("a message must hold some text or an attachment, and at most %d MB", maxPromptBytes>>20)
 	}
@@ -61,7 +66,7 @@ func (s *Service) Prompt(ctx context.Context, text string, attachments ...string
 	}
 	s.prompting.Lock()
 	defer s.prompting.Unlock()
-	return s.start(ctx, &agent.Message{Text: text, Attachments: attachments})
+	return s.start(ctx, &message)
 }
 
 // retry goes on with a conversation whose last turn ended early. It adds no message.
@@ -121,7 +126,7 @@ func (s *Service) start(ctx context.Context, message *agent.Message) (play func(
 		if message == nil {
 			end, err = turn.Retry(ctx)
 		} else {
-			end, err = turn.Run(ctx, message.Text, message.Attachments...)
+			end, err = turn.Answer(ctx, *message)
 		}
 		outcome := work.OutcomeOf(project.Log, s.Masks, end)
 		release()
@@ -131,13 +136,13 @@ func (s *Service) start(ctx context.Context, message *agent.Message) (play func(
 }
 
 func (s *Service) promptLater(ctx context.Context, params agent.Message) (rpc.Reply[work.Outcome], error) {
-	play, err := s.Prompt(ctx, params.Text, params.Attachments...)
+	play, err := s.send(ctx, params)
 	return rpc.Later(play), err
 }
 
 // promptAgain plays a message that has waited for work that was no turn.
 func (s *Service) promptAgain(ctx context.Context, message agent.Message) (work.Outcome, error) {
-	play, err := s.Prompt(ctx, message.Text, message.Attachments...)
+	play, err := s.send(ctx, message)
 	if err != nil {
 		return work.Outcome{}, err
 	}

@@ -66,14 +66,14 @@ func broke(language string, check func([]byte) Fault, before, after []byte) erro
 		}
 		return nil
 	}
-	switch err := fault(after); {
-	case err == nil || fault(before) != nil:
-		return nil
-	case len(before) == 0:
-		return fmt.Errorf("the file is not valid %s: %w", language, err)
-	default:
-		return fmt.Errorf("the file is no longer valid %s: %w", language, err)
+	state := "no longer"
+	if len(before) == 0 {
+		state = "not"
 	}
+	if err := fault(after); err != nil && fault(before) == nil {
+		return fmt.Errorf("the file is %s valid %s: %w", state, language, err)
+	}
+	return nil
 }
 
 func checkJSON(source []byte) Fault {

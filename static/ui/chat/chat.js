@@ -19,6 +19,7 @@ import { DropOverlay } from "./drop.js";
 import { useFollow } from "./follow.js";
 import { ApprovalCard, Entries, prepareForTurn } from "./lazy-views.js";
 import { ContextMeter } from "./meter.js";
+import { useOpenFile } from "./open-file.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
@@ -31,6 +32,7 @@ export function Chat({ client, state, onSettings }) {
   const { chosen } = useModelSummary(client, state);
   const { run, error } = useAction();
   const follow = useFollow();
+  const openFile = useOpenFile();
   const input = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const [typed, setTyped] = useState("");
   const { approval, busy, bridge } = state;
@@ -62,7 +64,7 @@ export function Chat({ client, state, onSettings }) {
     let stored = false;
     follow.toEnd();
     await run(async () => {
-      stored = await deliver(client, text, attachments, onStored);
+      stored = await deliver(client, text, attachments, onStored, openFile.describe());
     });
     return stored;
   }
@@ -104,7 +106,7 @@ export function Chat({ client, state, onSettings }) {
           onAnswered=${() => input.current?.focus()} />`
       }
       <${Composer} client=${client} draft=${draft} attacher=${attacher} input=${input} busy=${busy} bridge=${bridge}
-        onSend=${send} onRun=${runByHand} onSetUp=${() => onSettings("commands")}>
+        openFile=${openFile.chip} onSend=${send} onRun=${runByHand} onSetUp=${() => onSettings("commands")}>
         <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
           <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>
         </button>

@@ -30,9 +30,10 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {BridgeState} [props.bridge]
  * @param {(command: string, network: boolean) => Promise<void>} props.onRun
  * @param {() => void} props.onSetUp
+ * @param {Children} props.openFile what goes along from the editor
  * @param {Children} props.children controls under the text
  */
-export function Composer({ client, draft, attacher, input, busy, onSend, bridge, onRun, onSetUp, children }) {
+export function Composer({ client, draft, attacher, input, busy, onSend, bridge, onRun, onSetUp, openFile, children }) {
   const [held, setHeld] = useState(false);
   const [network, setNetwork] = useState(false);
   const { run, error } = useAction();
@@ -117,6 +118,7 @@ export function Composer({ client, draft, attacher, input, busy, onSend, bridge,
   return html`<${Failure} error=${error} />
   <form class="composer" onSubmit=${submit}>
     ${completion.list}
+    ${!isCommand && openFile}
     <${Pills} pills=${draft.pills} onRemove=${remove} />
     <textarea ref=${input} name="prompt" aria-label="Message" ...${completion.attributes}
       placeholder=${busy ? "Add something, or change course" : `Ask, or describe a change. ${marks}`}

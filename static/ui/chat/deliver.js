@@ -11,9 +11,10 @@ const receipts = new WeakSet();
  * @param {string} text
  * @param {string[]} [attachments]
  * @param {() => void} [onStored]
+ * @param {import("../../protocol.js").OpenFile} [open]
  * @returns {Promise<boolean>} whether the message was stored
  */
-export async function deliver(client, text, attachments, onStored) {
+export async function deliver(client, text, attachments, onStored, open) {
   let stored = false;
   const stopListening = client.on("entry", (entry) => {
     if (stored || entry.kind !== "user" || (entry.text ?? "") !== text || receipts.has(entry)) return;
@@ -22,7 +23,7 @@ export async function deliver(client, text, attachments, onStored) {
     onStored?.();
   });
   try {
-    await client.prompt(text, attachments);
+    await client.prompt(text, attachments, open);
   } catch (failure) {
     // Once the message is stored, the conversation itself tells how the turn ended.
     if (!stored) throw failure;

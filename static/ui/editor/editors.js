@@ -7,6 +7,7 @@ import { Draft } from "./drafts.js";
 import { OpenFile } from "./file.js";
 import { recallTabs, rememberTabs } from "./remembered.js";
 import { approvalSource, conversationSource, Review } from "./review.js";
+import { TextSelection } from "./selection.js";
 import { watch } from "./watch.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -44,6 +45,7 @@ export class Editors extends Observable {
   error = null;
   /** Tells when something asks to be shown. */
   reveals = new Observable();
+  selection = new TextSelection();
 
   #life = new AbortController();
   /** @type {Review | null} */

@@ -10,6 +10,9 @@ import { editorOptions } from "./monaco.js";
 
 const TAB_KEY_HELP = `${/Mac/.test(navigator.platform) ? "Ctrl+Shift+M" : "Ctrl+M"} lets Tab leave the editor.`;
 
+/** @param {string} path */
+const isWebPage = (path) => /\.x?html?$/i.test(path);
+
 /** @param {ViewerProps} props */
 export function TextView({ file, onDetail }) {
   const editors = useEditors();
@@ -33,7 +36,13 @@ export function TextView({ file, onDetail }) {
     const report = () => onDetail(`Ln ${editor.getPosition()?.lineNumber}, Col ${editor.getPosition()?.column}`);
     editor.onDidChangeCursorPosition(report);
     report();
+    // A mail's source has other lines than the words that the model reads.
+    const follow = () =>
+      editors.selection.follow(file.hasTwoForms && !readOnly && !isWebPage(file.path) ? null : editor);
+    editor.onDidChangeCursorSelection(follow);
+    follow();
     return () => {
+      editors.selection.follow(null);
       buffer.leave(editor);
       editor.dispose();
       onDetail("");

@@ -6,6 +6,7 @@ import { librarySource } from "./library.js";
 
 /** @typedef {Partial<import("./draw.js").Table> & {title: string, html: string}} Page */
 /** @typedef {{title: string, html: string, columns: string[], rows: object[], library: string}} Content */
+/** @typedef {{problems: string[], logged: string[], loaded: boolean}} Heard All that a page has said so far. */
 
 const SHELL = new URL("../../sandbox", import.meta.url);
 const SHELL_PATIENCE_MS = 15_000;
@@ -48,7 +49,7 @@ export function Sandbox({ page }) {
     setProblems([]);
     setError(null);
     setStalled(false);
-    run(page, /** @type {HTMLElement} */ (holder.current), setProblems, life.signal)
+    run(page, /** @type {HTMLElement} */ (holder.current), (heard) => setProblems(heard.problems), life.signal)
       .then((shell) => watchPulse(shell, setStalled, life.signal))
       .catch((failure) => {
         if (!life.signal.aborted) setError(failure);
@@ -76,10 +77,10 @@ export function Sandbox({ page }) {
 /**
  * @param {Page} page
  * @param {HTMLElement} holder
- * @param {(problems: string[]) => void} onProblems
+ * @param {(heard: Heard) => void} onHeard
  * @param {AbortSignal} signal removes the frame
  */
-async function run(page, holder, onProblems, signal) {
+export async function run(page, holder, onHeard, signal) {
   const started = startServiceWorker().catch((error) => Promise.reject(refusal(error.message)));
   const [content] = await Promise.all([contentOf(page), started]);
   signal.throwIfAborted();
@@ -92,7 +93,7 @@ async function run(page, holder, onProblems, signal) {
     function heard({ source, origin, data }) {
       if (source !== frame.contentWindow || origin !== "null") return;
       if (data === "ready") ready(null);
-      else onProblems(data.problems);
+      else onHeard(data);
     }
     addEventListener("message", heard, { signal });
     // A document that can be read from here is the host's answer, not the shell.

@@ -29,17 +29,24 @@ const HEADERS = {
 };
 
 /**
- * Runs in the shell: hands the content inwards, and the first few problems outwards.
+ * Runs in the shell: hands the content inwards, and the first few problems and lines of the console outwards.
  * @param {string} preparer the text of `prepare`
  */
 function relay(preparer) {
   const [MOST_PROBLEMS, LONGEST_PROBLEM] = [5, 300];
   const frame = document.createElement("iframe");
+  const [MOST_LINES, LONGEST_LINE] = [50, 1000];
   const problems = new Set();
+  /** @type {string[]} */
+  const logged = [];
+  let loaded = false;
+  const tell = () => parent.postMessage({ problems: [...problems], logged, loaded }, "*");
   addEventListener("message", ({ source, data }) => {
     if (source === parent && data === "ping") parent.postMessage("ready", "*");
     else if (source === parent) show(data);
-    else if (source === frame.contentWindow && typeof data?.problem === "string") note(data.problem);
+    else if (source !== frame.contentWindow) return;
+    else if (typeof data?.problem === "string") note(data.problem);
+    else if (typeof data?.line === "string") log(data.line);
   });
   addEventListener("securitypolicyviolation", () => {
     problems.clear();
@@ -53,6 +60,7 @@ function relay(preparer) {
     const literal = (/** @type {unknown} */ value) => JSON.stringify(value).replaceAll("<", "\\u003c");
     const prelude = `eval(${literal(`(${preparer})`)})(JSON.parse(${literal(JSON.stringify(given))}))`;
     Object.assign(frame, { sandbox: "allow-scripts", title, srcdoc: `\u003cscript>${prelude}\u003c/script>${html}` });
+    frame.addEventListener("load", markLoaded, { once: true });
     document.body.append(frame);
   }
 
@@ -60,7 +68,20 @@ function relay(preparer) {
   function note(problem) {
     if (problems.size === MOST_PROBLEMS) return;
     problems.add(problem.slice(0, LONGEST_PROBLEM));
-    parent.postMessage({ problems: [...problems] }, "*");
+    tell();
+  }
+
+  /** @param {string} line */
+  function log(line) {
+    if (logged.length > MOST_LINES) return;
+    const kept = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+    logged.push(logged.length < MOST_LINES ? kept : "[Further lines are left out.]");
+    tell();
+  }
+
+  function markLoaded() {
+    loaded = true;
+    tell();
   }
 }
 
@@ -80,6 +101,26 @@ function prepare({ rows, columns, library }) {
     if (!(library && /chart/i.test(blockedURI))) report(`Not loaded, as there is no network here: ${blockedURI}`);
   });
   addEventListener("click", clicked);
+
+  let linesLeft = 100;
+  for (const level of /** @type {const} */ (["log", "info", "debug", "table", "warn", "error"])) {
+    const print = console[level];
+    const lead = level === "warn" || level === "error" ? `${level}: ` : "";
+    console[level] = (/** @type {any[]} */ ...values) => {
+      print(...values);
+      if (linesLeft-- > 0) shell.postMessage({ line: lead + values.map(spell).join(" ") }, "*");
+    };
+  }
+
+  /** @param {unknown} value */
+  function spell(value) {
+    try {
+      const isData = typeof value === "object" && !(value instanceof Error || value instanceof Node);
+      return isData ? JSON.stringify(value) : String(value);
+    } catch {
+      return "[an object that holds itself, or that cannot be spelled]";
+    }
+  }
 
   /**
    * Here a link within the page would count as leaving it, and a form's own script would never hear of its button.
