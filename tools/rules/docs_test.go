@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	codeSpan   = regexp.MustCompile("`[^`\n]+`")
+	codeSpan   = regexp.MustCompile("(?ms)^```.*?^```|`[^`\n]+`")
 	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	sourcePath = regexp.MustCompile("`((?:internal|cmd|wasm|tools|examples)/[a-z0-9_./-]+)`")
 	heading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
