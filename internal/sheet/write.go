@@ -73,7 +73,9 @@ func (f *formats) styles() string {
 		`<fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>`+
 		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>`+
 		`<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>`+
-		`<cellXfs count="%d"><xf numFmtId="0"/>%s</cellXfs></styleSheet>`, mainNamespace, len(codes), &formats, len(codes)+1, &uses)
+		`<cellXfs count="%d"><xf numFmtId="0"/>%s</cellXfs>`+
+		`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`,
+		mainNamespace, len(codes), &formats, len(codes)+1, &uses)
 }
 
 // WriteXLSX gives a workbook of one sheet. Text is never a formula, and a number that Excel would change, such as

@@ -108,7 +108,7 @@ func (r *rewriter) match(a, b meaning) matching {
 	return matching{}
 }
 
-// isMixed tells numbers among texts, as after a UNION or in coalesce(code, '').
+// isMixed tells numbers among texts, as after a UNION or in coalesce(code, 'none').
 func (m meaning) isMixed() bool {
 	return m.kind == unknown && (len(m.origins) > 1 || len(m.origins) == 1 && meaningOf(m.origins[0]).kind == number)
 }
