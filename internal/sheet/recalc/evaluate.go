@@ -68,12 +68,13 @@ func (e *engine) evaluate(n *node) []Value {
 	}
 	// An array of another size may have to spill further, which only Excel can do.
 	rows, columns := result.size()
-	if height, width := n.Fills.Size(); rows != height || columns != width {
+	height, width := n.Fills.Size()
+	if repeats := n.IsFixed && rows*columns == 1; !repeats && (rows != height || columns != width) {
 		return nil
 	}
-	values := make([]Value, rows*columns)
+	values := make([]Value, height*width)
 	for i := range values {
-		values[i] = s.hold(s.item(result, i/columns, i%columns))
+		values[i] = s.hold(s.item(result, i/width%rows, i%width%columns))
 		values[i].Kind = max(values[i].Kind, Number) // a blank cell gives 0
 	}
 	return values

@@ -73,6 +73,8 @@ type Formula struct {
 	// Fills is the cells that hold its results: its own, or all those of an array.
 	Fills   Area
 	IsArray bool
+	// IsFixed is set for an array of the older kind, which keeps its size and never spills.
+	IsFixed bool
 	// Inputs are what a data table reads. It has no Text.
 	Inputs []Area
 }

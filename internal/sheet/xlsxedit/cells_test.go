@@ -148,6 +148,9 @@ func TestSharedFormulasArraysAndTheChainStayValid(t *testing.T) {
 	reports(t, change(t, array, "A2", "5"), "S!B2 4>10")
 	holds(t, change(t, array, "B1", "1\n2").Body, sheet1, "!<f")
 	holds(t, change(t, array, "C1", "=sum(A1:A2*B1:B2)").Body, sheet1, `<f t="array" ref="C1">SUM(A1:A2*B1:B2)</f><v>10</v>`)
+	repeated := `<row r="1"><c r="A1"><v>1</v></c><c r="B1"><f t="array" ref="B1:B2">SUM(A1:A2*2)</f><v>2</v></c></row><row r="2"><c r="B2"><v>2</v></c></row>`
+	reports(t, change(t, zipped(oneSheet(repeated)), "A1", "5"), "S!B1 2>10; S!B2 2>10")
+	reports(t, change(t, zipped(oneSheet(strings.Replace(repeated, `"B1"`, `"B1" cm="1"`, 1))), "A1", "5"), "S!B2 2>not computed")
 	refused(t, array, "B2", "1", "array formula")
 	refused(t, array, "A2 +1", "", "array formula")
 	refused(t, array, "A2 -1", "", "array formula")

@@ -40,6 +40,7 @@ func (s *worksheet) formulas() []formulaCell {
 		for _, c := range r.all() {
 			if xml := c.xml.Child("f"); xml != nil {
 				f := s.formulaIn(xml, recalc.Address{Sheet: s.index, Row: r.number, Column: c.column})
+				f.IsFixed = f.IsArray && c.xml.Attr("cm") == ""
 				if s.listed = append(s.listed, f); f.isMaster {
 					masters[f.group] = f.Formula
 				}
