@@ -65,7 +65,7 @@ func TestNoToolShowsASecretThatItsContentGivesAway(t *testing.T) {
 	w.told(13, "ann,[secret:#", "],7")
 	w.told(14, "1,[secret:#")
 	w.holds("config.yaml", "port: 81\npassword: "+canary+"-yaml\n")
-	w.holds("out.csv", "p\n"+canary+"-ann\n"+canary+"-ann\n")
+	w.holds("out.csv", "password\n"+canary+"-ann\n"+canary+"-ann\n")
 	w.wantNowhere(canary, "conversations/")
 	c.gives("sheet.rows", object{"path": "keys.xlsx", "count": 2}, canary)
 }

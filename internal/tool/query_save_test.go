@@ -78,6 +78,7 @@ func TestANewSheetKeepsSecrets(t *testing.T) {
 		t.Errorf("the plan needs %v, %v", plan.Needs, err)
 	}
 	saved, _ := b.call("query", `{"sql": "select user, password as word from 'logins.csv'", "save": "book.xlsx#Words"}`)
+	b.env.Masks = &mask.Set{} // as after a restart
 	shown, _ := b.call("query", `{"sql": "select * from 'book.xlsx#Words'"}`)
 	if strings.Contains(saved+shown, "sunflower") || !strings.Contains(shown, mask.Marker) {
 		t.Errorf("got %s\n%s", saved, shown)

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -82,6 +83,29 @@ func HideInAnswer(ctx context.Context, sources []*Source, question sheetapi.Ques
 		}
 	}
 	return cover.outcome(ctx, &answer.Result, failure)
+}
+
+// KeepHeadings gives a column that is mostly a file's secrets a heading that marks them, if it has none. A saved
+// result would otherwise show them to any later conversation.
+func KeepHeadings(sources []*Source, columns []string, rows [][]cell.Cell) (notes []string) {
+	for _, source := range sources {
+		known := source.secrets
+		for i := 0; i < len(columns) && len(known.headings) > 0; i++ {
+			lead := 0
+			for _, row := range rows {
+				if text := strings.TrimSpace(row[i].Text); known.values[text] {
+					lead++
+				} else if text != "" {
+					lead--
+				}
+			}
+			if lead > 0 && !known.isNamedIn(columns[i]) {
+				notes = append(notes, fmt.Sprintf("The column %q holds secrets, so it is saved under the heading %q.", columns[i], known.headings[0]))
+				columns[i] = known.headings[0]
+			}
+		}
+	}
+	return notes
 }
 
 // derived gives the texts that a query which names a column of secrets may have made of them, as with upper or substr:

@@ -66,6 +66,9 @@ func (s *session) run(ctx context.Context, question sheetapi.Question) (answer s
 	if err != nil {
 		return answer, err
 	}
+	if options.Saving && question.Sources.Masks != nil {
+		result.Notes = append(result.Notes, service.KeepHeadings(s.sources, result.Columns, result.Rows)...)
+	}
 	reply.Columns, reply.Total, reply.Notes = result.Columns, result.Total, result.Notes
 	rows := fitting(result.Rows[:min(len(result.Rows), request.Count)])
 	if reply.Page = service.PageOf(rows, len(result.Columns)); request.Shown {
