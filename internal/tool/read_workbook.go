@@ -46,8 +46,7 @@ type sheetRequest struct {
 
 func (e *Env) openSheet(ctx context.Context, request sheetRequest) (*sheetPage, error) {
 	path, name := request.path, request.name
-	// The module loads while the file is read. If it cannot, the call below says so.
-	go func() { _, _ = sheetapi.Wake.Call(context.WithoutCancel(ctx), e.Modules, module.None{}) }()
+	sheetapi.Preload(ctx, e.Modules) // while the file is read
 	file, err := e.OpenTable(ctx, path)
 	if err != nil {
 		return nil, err

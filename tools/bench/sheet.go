@@ -33,16 +33,19 @@ func prepareSheets(o options) (string, func(string) ([]row, error), error) {
 		for _, kind := range []string{"shared", "inline"} {
 			parts := sheettest.Book{Inline: kind == "inline", Sheets: []sheettest.Sheet{{Name: "Orders", Rows: orders}}}.Parts()
 			book := orderBook{sheettest.Zip(parts), strings.Split(strings.TrimSuffix(csv, "\n"), "\n")}
-			ours, err := book.time(true, func(dir string, work func(*visit) error) error { return o.inApp("sheet-"+kind, dir, work) })
-			if err != nil {
+			inApp := func(dir string, work func(*visit) error) error { return o.inApp("sheet-"+kind, dir, work) }
+			ours, errListed := book.time(true, "", inApp)
+			unlisted, err := book.time(true, "closed/", inApp)
+			if err := errors.Join(errListed, err); err != nil {
 				return rows, err
 			}
-			theirs, err := book.time(false, func(dir string, work func(*visit) error) error {
+			theirs, err := book.time(false, "", func(dir string, work func(*visit) error) error {
 				return inBrowser(tab.Options{Path: tab.BlankPath}, dir, work)
 			})
 			if err != nil {
 				return rows, err
 			}
+			rows = append(rows, timeBeside(sheetWork[0]+", in a closed folder, "+kind+" strings", unlisted[0], "SheetJS", theirs[0], 0.5))
 			for i, work := range sheetWork {
 				rows = append(rows, timeBeside(work+", "+kind+" strings", ours[i], "SheetJS", theirs[i], 0.5))
 			}
@@ -53,15 +56,16 @@ func prepareSheets(o options) (string, func(string) ([]row, error), error) {
 
 var sheetWork = []string{"`read` the last rows, the visit's first workbook", "`read` the last rows of another", "Change one cell with `cells`"}
 
-// time does sheetWork with Alcove or with SheetJS, each step on a file of its own.
-func (b orderBook) time(alcove bool, browse func(dir string, work func(*visit) error) error) (times []float64, err error) {
+// time does sheetWork with Alcove or with SheetJS, each step on a file of its own. Once the page has listed a workbook it
+// starts the sheet module, so files in a folder that is not open in the tree show the cost of that start.
+func (b orderBook) time(alcove bool, folder string, browse func(dir string, work func(*visit) error) error) (times []float64, err error) {
 	dir, err := os.MkdirTemp("", "bench-sheet")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	for _, name := range []string{"first.xlsx", "second.xlsx", "third.xlsx"} {
-		if err := os.WriteFile(filepath.Join(dir, name), b.raw, 0o600); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Join(dir, folder), 0o700), os.WriteFile(filepath.Join(dir, folder, name), b.raw, 0o600)); err != nil {
 			return nil, err
 		}
 	}
@@ -82,18 +86,18 @@ func (b orderBook) time(alcove bool, browse func(dir string, work func(*visit) e
 			return result.Text, err
 		}
 		for _, name := range []string{"first.xlsx", "second.xlsx"} {
-			if text, err := call("read", map[string]any{"path": name, "start": len(b.lines) - lastRows + 1}); err != nil || !b.endsIn(text, alcove) {
+			if text, err := call("read", map[string]any{"path": folder + name, "start": len(b.lines) - lastRows + 1}); err != nil || !b.endsIn(text, alcove) {
 				return errors.Join(err, fmt.Errorf("%s read the wrong rows: %.500s", side, text))
 			}
 		}
 		const column, value = 5, "4711"
 		middle := len(b.lines) / 2
-		text, err := call("cells", map[string]any{"path": "third.xlsx", "at": fmt.Sprint("F", middle+1), "values": value})
+		text, err := call("cells", map[string]any{"path": folder + "third.xlsx", "at": fmt.Sprint("F", middle+1), "values": value})
 		switch {
 		case err != nil:
 			return err
 		case alcove:
-			return b.checkChange(filepath.Join(dir, "third.xlsx"), middle, column, value)
+			return b.checkChange(filepath.Join(dir, folder, "third.xlsx"), middle, column, value)
 		case text != value:
 			return fmt.Errorf("SheetJS wrote %q", text)
 		}

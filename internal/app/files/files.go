@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"alcove/internal/app/events"
 	"alcove/internal/app/projects"
 	"alcove/internal/platform/rpc"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 )
 
 // Service answers the workbench. It keeps nothing itself.
@@ -134,6 +137,9 @@ func listFiles(ctx context.Context, p *projects.Project, request PathParams) (Di
 	names := [...][]string{workspace.File: {}, workspace.Dir: {}, workspace.Link: {}}
 	for _, entry := range entries {
 		names[entry.Kind] = append(names[entry.Kind], entry.Name)
+	}
+	if slices.ContainsFunc(names[workspace.File], filetype.IsWorkbook) {
+		sheetapi.Preload(ctx, p.Modules) // starting it takes longer than reading a large workbook
 	}
 	return DirectoryListing{names[workspace.Dir], names[workspace.File], names[workspace.Link]}, about(path, err)
 }

@@ -16,6 +16,11 @@ var ErrPassword = cell.ErrPassword
 // A module serves one caller at a time, so that nobody's file is dropped, or call ended, on another's account.
 var turns = map[string]pace.Turn{SheetModule: pace.NewTurn(), SQLModule: pace.NewTurn()}
 
+// Preload starts the sheet module ahead of need. If it cannot start, the first real call says so.
+func Preload(ctx context.Context, modules module.Caller) {
+	go func() { _, _ = Wake.Call(context.WithoutCancel(ctx), modules, module.None{}) }()
+}
+
 // Ask makes a call about a file. It sends the file only if the module lacks it.
 func Ask[Args, Value any](ctx context.Context, modules module.Caller, f Func[Args, Value], file File, args Args) (reply Reply[Value], err error) {
 	if err := turns[f.Module].Take(ctx); err != nil {
