@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"alcove/internal/index/indexapi"
@@ -13,9 +14,11 @@ import (
 
 const (
 	// The first change of a burst is announced soon, and the rest a few times a second.
-	gatherTime        = 25 * time.Millisecond
-	quietTime         = 200 * time.Millisecond
-	longestWatchDelay = time.Minute
+	gatherTime = 25 * time.Millisecond
+	quietTime  = 200 * time.Millisecond
+	// A flood is so many changes in one quiet time. Listing its folders that often would slow it down.
+	flood, longestFloodRest = 8, 3 * time.Second
+	longestWatchDelay       = time.Minute
 	// Past this many paths it is quicker for a listener to look at everything.
 	maxEventPaths = 300
 )
@@ -35,6 +38,7 @@ type followed struct {
 	workspace.FS
 	source *indexapi.Source
 	wake   chan struct{}
+	heard  atomic.Int64 // counts the changes
 
 	mu       sync.Mutex
 	paths    []string
@@ -48,7 +52,7 @@ func (s *Service) follow(ctx context.Context, source *indexapi.Source, files wor
 		for f.await(ctx) {
 			if paths, due := f.take(); due {
 				s.filesChanged(paths)
-				pause(ctx, quietTime)
+				f.rest(ctx)
 			}
 		}
 	}()
@@ -83,6 +87,16 @@ func (f *followed) await(ctx context.Context) bool {
 	return ctx.Err() == nil
 }
 
+// rest follows an announcement, and lasts longer while changes flood in.
+func (f *followed) rest(ctx context.Context) {
+	for range longestFloodRest / quietTime {
+		before := f.heard.Load()
+		if pause(ctx, quietTime); f.heard.Load()-before < flood {
+			return
+		}
+	}
+}
+
 func pause(ctx context.Context, length time.Duration) {
 	select {
 	case <-time.After(length):
@@ -103,6 +117,7 @@ func (f *followed) take() (paths []string, due bool) {
 
 func (f *followed) changed(paths []string) {
 	f.source.Changed(paths)
+	f.heard.Add(int64(len(paths)))
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.anything = f.anything || len(paths) == 0 || slices.Contains(paths, ".")
@@ -121,31 +136,45 @@ func (f *followed) changed(paths []string) {
 	}
 }
 
-func (f *followed) report(path string, err error) error {
+func (f *followed) report(err error, paths ...string) error {
 	if err == nil {
-		f.changed([]string{path})
+		f.changed(paths)
 	} else {
-		f.source.Changed([]string{path}) // a failure may have left a trace, or been caused by an unseen change
+		f.source.Changed(paths) // a failure may have left a trace, or been caused by an unseen change
 	}
 	return err
 }
 
 func (f *followed) Write(ctx context.Context, path string, data []byte, mode fs.FileMode) error {
-	return f.report(path, f.FS.Write(ctx, path, data, mode))
+	return f.report(f.FS.Write(ctx, path, data, mode), path)
 }
 
 func (f *followed) Mkdir(ctx context.Context, path string, mode fs.FileMode) error {
-	return f.report(path, f.FS.Mkdir(ctx, path, mode))
+	return f.report(f.FS.Mkdir(ctx, path, mode), path)
 }
 
 func (f *followed) Remove(ctx context.Context, path string) error {
-	return f.report(path, f.FS.Remove(ctx, path))
+	return f.report(f.FS.Remove(ctx, path), path)
 }
 
 func (f *followed) Rename(ctx context.Context, from, to string) error {
-	return f.report(to, f.report(from, f.FS.Rename(ctx, from, to)))
+	return f.report(f.FS.Rename(ctx, from, to), from, to)
 }
 
 func (f *followed) SetTime(ctx context.Context, path string, modified time.Time) error {
-	return f.report(path, f.FS.SetTime(ctx, path, modified))
+	return f.report(f.FS.SetTime(ctx, path, modified), path)
+}
+
+// The back end's quicker ways to read are no part of workspace.FS, so they must be passed on by name.
+
+func (f *followed) ReadRange(ctx context.Context, path string, offset int64, length int) ([]byte, error) {
+	return workspace.ReadRange(ctx, f.FS, path, offset, length)
+}
+
+func (f *followed) StatAll(ctx context.Context, paths []string) ([]workspace.Stamp, error) {
+	return workspace.StatAll(ctx, f.FS, paths)
+}
+
+func (f *followed) ReadEach(ctx context.Context, paths []string, maxSize int64, visit func(int, workspace.Content) error) error {
+	return workspace.ReadEach(ctx, f.FS, paths, maxSize, visit)
 }
