@@ -221,9 +221,9 @@ func (m *manyJob) report(ctx context.Context) Result {
 		text += ": " + Some(m.files, namesRoom) + "."
 	} else {
 		text += " into " + Some(m.targetFolders(), namesRoom) + "."
-		for _, one := range m.routes[:min(len(m.routes), shownRoutes)] {
-			text += fmt.Sprintf("\n%s -> %s", listedPath(one.from), listedPath(one.to))
-		}
+		text += strings.Join(xslices.Map(m.routes[:min(len(m.routes), shownRoutes)], func(one route) string {
+			return fmt.Sprintf("\n%s -> %s", listedPath(one.from), listedPath(one.to))
+		}), "")
 		if more := len(m.routes) - shownRoutes; more > 0 {
 			text += fmt.Sprintf("\nand %d more.", more)
 		}

@@ -38,7 +38,8 @@ function sharedChange(transact) {
     const group = [...waiting];
     waiting = new Map();
     /** @type {(records: IDBObjectStore) => IDBRequest} */
-    const request = (records) => group.map(([key, value]) => (value ? records.put(value, key) : records.delete(key)))[0];
+    const request = (records) =>
+      group.map(([key, value]) => (value ? records.put(value, key) : records.delete(key)))[0];
     return transact("readwrite", request);
   }
   return (key, value) => {

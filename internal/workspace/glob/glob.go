@@ -55,8 +55,9 @@ func Compile(typed string, reach Reach) (Pattern, error) {
 			pending = append(choices, pending[1:]...)
 		} else {
 			pending, pattern.alternatives = pending[1:], append(pattern.alternatives, segmentsOf(next))
+			malformed = strings.Count(next, anyFolders) > maxAnyFolders
 		}
-		malformed = len(pending)+len(pattern.alternatives) > maxAlternatives || strings.Count(next, anyFolders) > maxAnyFolders*(strings.Count(next, ",")+1)
+		malformed = malformed || len(pending)+len(pattern.alternatives) > maxAlternatives
 	}
 	if malformed {
 		return Pattern{}, fmt.Errorf("the glob %.200q is malformed or too intricate; use one like *.pdf or photos/**/*.{jpg,png}", typed)

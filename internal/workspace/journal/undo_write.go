@@ -16,11 +16,12 @@ func (r *replay) takeWrites(ctx context.Context, remaining []step, overtaken []b
 	for span := newWriteSpan(); taken < len(remaining) && len(remaining[taken].Moves) == 0; taken++ {
 		if overtaken[taken] {
 			r.progress.advance()
-		} else if span.add(remaining[taken], "") {
-			places = append(places, taken)
-		} else {
+			continue
+		}
+		if !span.add(remaining[taken], "") {
 			break
 		}
+		places = append(places, taken)
 	}
 	run, err := r.prepareWrites(ctx, remaining, places)
 	if err != nil {
