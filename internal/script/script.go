@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -82,6 +83,9 @@ func Run(ctx context.Context, modules module.Caller, job Job) (exit bridgeapi.Ex
 		exit.Status, exit.Killed = -1, cause.Error()
 	case cause != nil:
 		return exit, cause
+	case err != nil && strings.HasSuffix(err.Error(), "out of memory"):
+		s.Print(fmt.Sprintf("The script ran out of memory, of which it has %d MB. Work on less at a time.\n", MemoryMB))
+		exit.Status = 1
 	default:
 		exit.Status = ended.Status
 		return exit, err

@@ -46,7 +46,7 @@ var scriptTool = Tool{
 
 func showScript(args Args) Display {
 	shown := showAs("Run", "play", "path")(args)
-	shown.Subject = cmp.Or(shown.Subject, strings.TrimSpace(args.String("language")+" script"))
+	shown.Subject = cmp.Or(shown.Subject, map[string]string{scriptapi.JavaScript: "JavaScript", scriptapi.Python: "Python"}[args.String("language")])
 	return shown
 }
 

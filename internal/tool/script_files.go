@@ -55,6 +55,12 @@ func newScriptFiles(caller *Env) *scriptFiles {
 
 func (f *scriptFiles) sources() []string { return slices.Sorted(maps.Keys(f.read)) }
 
+func (f *scriptFiles) noteRead(origin string) {
+	if _, known := f.read[origin]; !known && origin != "" {
+		f.read[origin] = nil
+	}
+}
+
 func (f *scriptFiles) note(note string) {
 	if note = strings.TrimSpace(note); note != "" && len(f.notes) < maxScriptNotes && !slices.Contains(f.notes, note) {
 		f.notes = append(f.notes, note)
@@ -83,6 +89,7 @@ func (f *scriptFiles) Mask(ctx context.Context, name string, raw []byte) ([]byte
 
 // Suspects implements overlay.Screen.
 func (f *scriptFiles) Suspects(name string, head []byte) bool {
+	f.noteRead(name)
 	isContainer := bytes.HasPrefix(head, []byte("PK")) || bytes.HasPrefix(head, []byte(filetype.Compound)) || filetype.Readable(name, head) != ""
 	return f.env.Masks != nil && (isContainer || f.env.Masks.KnowsAny())
 }
@@ -152,9 +159,7 @@ func (f *scriptFiles) Text(ctx context.Context, typed string) ([]byte, error) {
 	if err := f.env.extract(ctx, &file, allScans); err != nil {
 		return nil, err
 	}
-	if _, known := f.read[origin]; !known && origin != "" {
-		f.read[origin] = nil
-	}
+	f.noteRead(origin)
 	for _, missing := range slices.Concat([]string{file.scansNote(file.extracted.Scans)}, file.extracted.Unread) {
 		if missing != "" {
 			f.note(name + ": " + missing)

@@ -120,9 +120,9 @@ func TestAScriptThatEndsBadlyChangesNothing(t *testing.T) {
 		`for (;;);`:                             "timed out after 1 s",
 		`/(a+)+b/.test("a".repeat(99))`:         "timed out",
 		`for (;;) console.log("x".repeat(1e6))`: "more than 8 MB",
-		`new Uint8Array(6e8)`:                   "out of memory",
-		`(function f() { f() })()`:              "RangeError",
-		`fs.writeFileSync("a.xlsx", "a,b")`:     "a workbook cannot be changed as text",
+		`const all = [new Uint8Array(5.2e8)]; for (;;) all.push([])`:      "ran out of memory",
+		`(function f() { f() })()`:                                        "RangeError",
+		`fs.writeFileSync("a.xlsx", "a,b")`:                               "a workbook cannot be changed as text",
 		`fs.writeFileSync("old.txt", fs.readFileSync("old.txt", "utf8"))`: "not UTF-8",
 	} {
 		args := map[string]any{"code": `fs.writeFileSync("new", ""); console.log(42); ` + code}

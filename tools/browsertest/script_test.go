@@ -13,7 +13,7 @@ func TestPageRunsJavaScriptOverAnOverlay(t *testing.T) {
 		return llmtest.Call("script", map[string]string{"language": "javascript", "code": code})
 	}
 	dir := newFolder(t, map[string]string{"a.txt": "café\n", "b.txt": "b", "lib.mjs": "export const loud = (text) => text.toUpperCase();"})
-	p := openApp(t, tab.Options{Script: axeScript(t)})
+	p := openApp(t, tab.Options{Script: axeScript(t), Isolated: true})
 	p.useServer(llmtest.Start(t,
 		javaScript(`import { loud } from "./lib.mjs";
 			for (const [attempt, want] of [

@@ -72,7 +72,7 @@ func (e *engine) run(ctx context.Context, program scriptapi.Program) (status int
 	for name := range hostFunctions {
 		m.call("qjs_set_prop_string", global, m.put([]byte("host_"+name)), m.call("qjs_new_host_function", m.put([]byte(name)), uint32(len(name)), 0))
 	}
-	request, _ := json.Marshal(program) // strings always encode
+	request, _ := json.Marshal(program)             // strings always encode
 	main, _ := embedded.ReadFile("runtime/main.js") // the build would have failed
 	m.must(m.evaluate(main, "./main.js", asModule))
 	ended := m.must(m.invoke(m.call("qjs_get_prop_string", global, m.put([]byte("main"))), m.newString(request)))

@@ -42,21 +42,19 @@ func (o *Overlay) Read(ctx context.Context, name string, offset, length int64) (
 	if err != nil {
 		return nil, 0, err
 	}
-	if length == 0 {
-		data, err = o.content(ctx, at.node)
-		length = int64(len(data))
-	} else if o.readsInParts(ctx, at.node) {
+	if length > 0 && o.readsInParts(ctx, at.node) {
 		if length > MaxRead {
 			return nil, 0, ErrTooLarge
 		}
 		data, err = workspace.ReadRange(ctx, o.files, at.origin, offset, int(length))
 		return data, at.stamp.Size, err
-	} else {
-		data, err = o.content(ctx, at.node)
 	}
+	data, err = o.content(ctx, at.node)
 	size = int64(len(data))
-	data = data[min(offset, size):]
-	return data[:min(length, int64(len(data)))], size, err
+	if data = data[min(offset, size):]; length > 0 {
+		data = data[:min(length, int64(len(data)))]
+	}
+	return data, size, err
 }
 
 // readsInParts is true of a binary file that need not or cannot be screened. A failure is left for the whole read to report.
@@ -65,7 +63,7 @@ func (o *Overlay) readsInParts(ctx context.Context, n *node) bool {
 		return false
 	}
 	head, err := workspace.ReadRange(ctx, o.files, n.origin, 0, headSize)
-	return err == nil && IsBinary(head) && (n.stamp.Size > MaxRead || !o.screen.Suspects(n.origin, head))
+	return err == nil && IsBinary(head) && (!o.screen.Suspects(n.origin, head) || n.stamp.Size > MaxRead)
 }
 
 func (o *Overlay) content(ctx context.Context, n *node) ([]byte, error) {

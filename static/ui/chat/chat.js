@@ -87,7 +87,7 @@ export function Chat({ client, state, onSettings }) {
       <div class="chat-log stack tight" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
         ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
-        ${bridge && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
+        ${(bridge || busy) && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
         ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onRetry=${retry} onSettings=${onSettings} />`}

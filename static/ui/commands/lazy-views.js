@@ -1,4 +1,4 @@
-// The views of commands, which a chat without a bridge never needs.
+// The views of commands and scripts, which a first visit does not need.
 import { lazy } from "../lazy.js";
 
 export const LiveRun = lazy(() => import("./output.js").then((m) => m.LiveRun));

@@ -38,14 +38,15 @@ globals.main = (json) => {
   Object.assign(Error, { stackTraceLimit: 16 });
   host.hook(resolveImport, loadImport, onRejection);
   ask({ op: "start" });
+  const outOfMemory = new Error("out of memory");
   try {
     const status = run(program);
     return state.status ?? status;
   } catch (/** @type {any} */ error) {
     if (state.status !== undefined) return state.status;
-    // Without the memory for an error, QuickJS throws null. The words must then be made without any.
-    if (error === null || error?.message === "out of memory") host.print("The script ran out of memory.\n");
-    else print(`Uncaught ${inspect(error)}\n`);
+    // The core words this, since nothing more can be done here. Without the memory for an error, QuickJS throws null.
+    if (error === null || error?.message === outOfMemory.message) throw outOfMemory;
+    print(`Uncaught ${inspect(error)}\n`);
     return 1;
   }
 };
