@@ -121,6 +121,20 @@ func (t *Tab) Restart() (*Tab, error) {
 	return t.visitor.launch()
 }
 
+// Kill ends the browser as a crash would, and starts it again like Restart.
+func (t *Tab) Kill() (*Tab, error) {
+	if t.visitor == nil {
+		return nil, errors.New("only a browser's first tab can kill it")
+	}
+	if err := chromedp.FromContext(t.ctx).Browser.Process().Kill(); err != nil {
+		return nil, err
+	}
+	t.visitor.returning = true
+	_ = t.Close() // a dead browser cannot agree to close
+	t.visitor.returning = false
+	return t.visitor.launch()
+}
+
 func findChromium() (string, error) {
 	if program := os.Getenv("CHROME"); program != "" {
 		return exec.LookPath(program)

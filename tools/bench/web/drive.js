@@ -19,6 +19,17 @@ export async function openAndRun(name, args) {
   return run(name, args, start);
 }
 
+export async function open() {
+  await alcove.openFolder(folder);
+  return {};
+}
+
+export async function undo() {
+  const start = performance.now();
+  const { text } = await alcove.undo();
+  return { ms: performance.now() - start, text };
+}
+
 /** @type {Timed} */
 let awaited;
 

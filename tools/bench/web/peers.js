@@ -15,8 +15,10 @@ async function list(directory, found = []) {
 }
 
 /** @type {(folder: FileSystemDirectoryHandle, visit: (file: FileSystemFileHandle) => Promise<unknown>) => Promise<object>} */
-async function each(folder, visit) {
-  const files = await list(folder);
+const each = async (folder, visit) => inLanes(await list(folder), visit);
+
+/** @type {<T>(files: T[], visit: (file: T) => Promise<unknown>) => Promise<object>} */
+async function inLanes(files, visit) {
   const queue = files.values();
   const drain = async () => {
     for (const file of queue) await visit(file);
@@ -25,10 +27,30 @@ async function each(folder, visit) {
   return { files: files.length };
 }
 
+/** @type {(file: FileSystemFileHandle, text: string) => Promise<void>} */
+async function write(file, text) {
+  const stream = await file.createWritable();
+  await stream.write(text);
+  await stream.close();
+}
+
 /** @type {Record<string, (folder: FileSystemDirectoryHandle, git: any) => Promise<object>>} */
 const peers = {
   readAll: (folder) => each(folder, async (file) => (await file.getFile()).arrayBuffer()),
   statAll: (folder) => each(folder, (file) => file.getFile()),
+  async moveAll(folder) {
+    const target = await folder.getDirectoryHandle("photos", { create: true });
+    return each(folder, (file) => /** @type {any} */ (file).move(target));
+  },
+  replaceAll: (folder) =>
+    each(folder, async (file) => write(file, (await (await file.getFile()).text()).replaceAll("getUser", "loadUser"))),
+  async createAll(folder) {
+    const rows = await (await (await folder.getFileHandle("rows.csv")).getFile()).text();
+    const target = await folder.getDirectoryHandle("out", { create: true });
+    return inLanes(rows.trim().split("\n").slice(1), async (name) =>
+      write(await target.getFileHandle(`${name}.txt`, { create: true }), `Dear ${name}\n`),
+    );
+  },
   async statusMatrix(folder, git) {
     // A refresh would write the index.
     const rows = await git.statusMatrix({ fs: adapt(folder), dir: "/", refresh: false });
