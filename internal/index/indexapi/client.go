@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"alcove/internal/document/documentapi"
 	"alcove/internal/index/git"
@@ -12,6 +13,8 @@ import (
 	"alcove/internal/module"
 	"alcove/internal/workspace"
 )
+
+const gatherTime = 100 * time.Millisecond
 
 // Client calls one project's index, and sees to it that no answer is stale. It is safe for concurrent use.
 type Client struct {
@@ -23,6 +26,12 @@ type Client struct {
 	// OnReading hears of the documents being read in the background, with a total of 0 at the end. Set it before the first search.
 	OnReading func(done, total int)
 	watching  atomic.Bool
+
+	unsent struct {
+		sync.Mutex
+		paths         []string
+		due, anything bool
+	}
 
 	mu     sync.Mutex
 	mounts []*Source // replaced, never changed
@@ -48,9 +57,32 @@ func (c *Client) folder(location string) (workspace.FS, error) {
 	return nil, workspace.ErrDetached
 }
 
-// changed takes effect before any later call. It does not block.
+// changed takes effect before any later call. It does not block. A message for each of thousands of files would
+// cost a good part of what changing them does, so they are gathered for a moment.
 func (c *Client) changed(paths []string) {
-	_ = Changed.Notify(c.module, Request[Paths]{Root: c.root.Folder, Args: JoinPaths(paths)}) // strings always encode
+	c.unsent.Lock()
+	defer c.unsent.Unlock()
+	if !c.unsent.due {
+		time.AfterFunc(gatherTime, func() {
+			if c.life.Err() == nil {
+				c.sendChanges()
+			}
+		})
+	}
+	c.unsent.due, c.unsent.anything = true, c.unsent.anything || len(paths) == 0
+	c.unsent.paths = append(c.unsent.paths, paths...)
+}
+
+func (c *Client) sendChanges() {
+	c.unsent.Lock()
+	defer c.unsent.Unlock()
+	if c.unsent.anything {
+		c.unsent.paths = nil
+	}
+	if c.unsent.due {
+		_ = Changed.Notify(c.module, Request[Paths]{Root: c.root.Folder, Args: JoinPaths(c.unsent.paths)}) // strings always encode
+	}
+	c.unsent.paths, c.unsent.due, c.unsent.anything = nil, false, false
 }
 
 // ask is call for a question that somebody waits for.
@@ -74,6 +106,7 @@ func call[Args, Reply any](ctx context.Context, c *Client, f module.Func[Request
 		source.distrust()
 		request.Mounts = append(request.Mounts, source.Folder)
 	}
+	c.sendChanges()
 	return f.Call(ctx, c.module, request)
 }
 
