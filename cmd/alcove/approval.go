@@ -40,7 +40,7 @@ func (t *terminal) ask(question agent.Question) {
 	for answer.Answer == "" {
 		note("%s", choices(question, len(answer.LeaveOut) > 0))
 		line, _ := t.input.ReadString('\n') // the end of input declines
-		if line = strings.TrimSpace(line); question.Divisible && line != "" && strings.Contains("/-+", line[:1]) {
+		if line = strings.TrimSpace(line); question.Divisible && strings.IndexAny(line, "/-+") == 0 {
 			answer.LeaveOut = choose(question.Proposal(), answer.LeaveOut, line[0], strings.TrimSpace(line[1:]))
 			continue
 		}

@@ -45,11 +45,12 @@ func (t *Turn) prepare(ctx context.Context, env *tool.Env, calls []llm.Call) *ba
 		chosen, known := t.Tools.Lookup(call.Name)
 		if known && chosen.Rehearsable(call.Args) {
 			run = append(run, &plannedCall{call: call, chosen: chosen})
-		} else if len(run) > 0 && (!known || chosen.Effect == tool.OnlyLooks) {
-			run = append(run, nil)
-		} else {
+			continue
+		}
+		if len(run) == 0 || known && chosen.Effect != tool.OnlyLooks {
 			break
 		}
+		run = append(run, nil)
 	}
 	if len(present(run)) < 2 || t.objected || isClosed(spoken) {
 		return b

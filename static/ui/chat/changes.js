@@ -96,7 +96,8 @@ function useReplay(client, turn, onReplayed) {
 const iconOf = ({ status, from }) => (from ? "folder" : { added: "plus", changed: "pencil", deleted: "trash" }[status]);
 
 /** @param {{file: ChangedFile}} props */
-const FileDiff = ({ file }) => html`<${DiffView} diff=${file} side=${file.standing === "undone" ? "before" : "after"} />`;
+const FileDiff = ({ file }) =>
+  html`<${DiffView} diff=${file} side=${file.standing === "undone" ? "before" : "after"} />`;
 
 /** @param {{client: Client, end: Ending, title: string, onReplayed?: OnReplayed}} props */
 function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {

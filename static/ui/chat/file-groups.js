@@ -66,7 +66,9 @@ export function FileGroups({ items, ...drawing }) {
     /** @param {Item} item */
     const matches = ({ path, from = "" }) => folded(`${from}\n${path}`).includes(words);
     if (!words) return groups;
-    return groups.map((group) => ({ ...group, items: group.items.filter(matches) })).filter(({ items }) => items.length);
+    return groups
+      .map((group) => ({ ...group, items: group.items.filter(matches) }))
+      .filter(({ items }) => items.length);
   }, [groups, wanted]);
   const all = found.flatMap((group) => group.items);
   const searching = found !== groups;
@@ -105,7 +107,7 @@ function GroupView({ group: { verb, from, to, items }, drawing, startsOpen }) {
     <div class="row">
       ${drawing.control?.(items, `${title} in ${to || "."}/`)}
       <button class="group-title" aria-expanded=${open} onClick=${() => setOpen(!open)}>
-        <${Icon} name="chevron" /><strong>${title}</strong>
+        <${Icon} name="chevron" /><strong class="verb">${title}</strong>
         <span><${FromTo} from=${from === undefined ? from : `${from || "."}/`} to="${to || "."}/" /></span>
       </button>
     </div>

@@ -58,7 +58,8 @@ export function ProposedFiles({ client, id, choice }) {
     name=${name} startsOpen=${mustShow(item)} choice=${choice} />`;
   if (!few) return html`<${FileGroups} items=${files} row=${row} control=${control} mustShow=${mustShow} />`;
   /** @param {Diff} diff */
-  const named = (diff) => html`<strong>${verbOf(diff)}</strong> <${FromTo} from=${diff.from} to=${diff.path} />`;
+  const named = (diff) =>
+    html`<strong class="verb">${verbOf(diff)}</strong> <${FromTo} from=${diff.from} to=${diff.path} />`;
   return html`<ul class="approval-diffs list file-rows">${files.map((diff) => row(diff, named(diff)))}</ul>`;
 }
 
@@ -75,7 +76,10 @@ function Tick({ items, label, choice: { included, tied, out, set } }) {
 function FileRow({ client, id, diff, name, startsOpen, choice }) {
   const [open, setOpen] = useState(startsOpen);
   const { path, status, unified, added, removed } = diff;
-  const fetched = useLoaded(async () => (open && !unified ? client.call("approval.files", { id, path }) : null), [open]);
+  const fetched = useLoaded(
+    async () => (open && !unified ? client.call("approval.files", { id, path }) : null),
+    [open],
+  );
   const shown = unified ? diff : fetched.value?.find((one) => one.status === status);
   const out = !choice.included(diff);
   const remark = out && !choice.out.has(path) ? "Left out, as it depends on a change that is." : ownNote(diff);
