@@ -47,7 +47,7 @@ export function ApprovalCard({ client, approval, caller, onAnswered }) {
     ${wider && !caller && html`<button class="button" onClick=${allow("turn")}>Allow for this turn</button>`}
     ${wider && html`<button class="button" onClick=${allow("always")}>Allow always</button>`}
     <button class="button" onClick=${() => setDeclining(true)}>Decline…</button>
-    ${wider && html`<span class="hint">${caller ? "Always lets" : "This turn and always let"} Alcove ${always}.</span>`}
+    ${wider && html`<span class="hint">${caller ? "“Always” lets" : "“For this turn” and “always” let"} Alcove ${always}.</span>`}
   </div>`;
   const reasonForm = html`<${Reason} onDecline=${(/** @type {string} */ reason) => reply("decline", reason)}
     onBack=${() => setDeclining(false)} />`;

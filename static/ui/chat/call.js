@@ -33,7 +33,7 @@ export function ToolCall({ client, display, args, result }) {
   const { verb, icon, subject, path = "", notifies } = display;
   const diffs = result?.diffs ?? [];
   const target = subject ?? diffs[0]?.path;
-  const failed = result && !result.ok && !result.run;
+  const failed = result && !result.run && (!result.ok || result.text?.startsWith("Only partly done"));
   const summary = html`<strong>${verb}</strong>
     ${target && html`<code class="truncate">${target}</code>`}
     ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && !result?.moreDiffs && html`<${DiffStat} diffs=${diffs} />`}`;

@@ -82,7 +82,7 @@ function FileRow({ client, id, diff, name, startsOpen, choice }) {
   );
   const shown = unified ? diff : fetched.value?.find((one) => one.status === status);
   const out = !choice.included(diff);
-  const remark = out && !choice.out.has(path) ? "Left out, as it depends on a change that is." : ownNote(diff);
+  const remark = out && !choice.out.has(path) ? "It depends on a change that you left out." : ownNote(diff);
   const showing = open && shown && !out;
   return html`<li class="row ${out ? "left-out" : ""}">
     <${Tick} items=${[diff]} label=${path} choice=${choice} />
