@@ -100,6 +100,7 @@ function usePanes() {
   const total = useWindowWidth();
   const [wanted, setPane] = useState(/** @type {Pane} */ ("chat"));
   useLayoutEffect(() => editors.reveals.subscribe(() => setPane("editor")), [editors]);
+  useLayoutEffect(() => editors.runs.subscribe(() => setPane("chat")), [editors]);
 
   const narrow = total < NARROW;
   const editing = !editors.isEmpty;

@@ -8,7 +8,6 @@ import (
 	"alcove/internal/app/commands"
 	"alcove/internal/app/events"
 	"alcove/internal/app/projects"
-	"alcove/internal/app/work"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/tool"
 )
@@ -27,22 +26,7 @@ func (s *Service) runByHand(ctx context.Context, request CommandParams) (none rp
 	if err != nil {
 		return none, err
 	}
-	project, err := s.Projects.CurrentOrWorkspace(ctx)
-	if err != nil {
-		return none, err
-	}
-	ctx, finish, other := s.Work.Occupy(ctx, "")
-	if other != nil {
-		return none, work.ErrBusy
-	}
-	release, err := project.Lock(ctx)
-	if err != nil {
-		finish()
-		return none, err
-	}
-	return rpc.Later(func() (ToolResult, error) {
-		defer finish()
-		defer release()
+	return s.asTurn(ctx, func(ctx context.Context, project *projects.Project) (ToolResult, error) {
 		var begun *tool.CommandRun
 		result, err := s.ownCall(ctx, commands.Shell{Bridge: s.Bridge, Project: project, Starting: func(command string) error {
 			begun = &tool.CommandRun{Command: command}
@@ -58,7 +42,7 @@ func (s *Service) runByHand(ctx context.Context, request CommandParams) (none rp
 			err = project.Log.Append(ctx, ranByHand(result.Text, begun))
 		}
 		return result, err
-	}), nil
+	})
 }
 
 func ranByHand(report string, run *tool.CommandRun) transcript.Entry {

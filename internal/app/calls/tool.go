@@ -37,6 +37,7 @@ func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
 		"tool":        rpc.Concurrent(s.Tool),
 		"command.run": rpc.Staged(s.runByHand),
+		"script.run":  rpc.Staged(s.runScript),
 	}
 }
 

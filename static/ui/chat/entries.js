@@ -56,7 +56,10 @@ const views = {
   ) => html`<${Reply} text=${text} thinking=${thinking} citations=${citations} whole />
     ${calls?.map(({ args }, index) => html`<${ToolCall} client=${client} display=${displays?.[index]} args=${args} result=${results[index]} />`)}`,
   result: (entry, _, client) => html`<${ToolCall} client=${client} display=${entry.displays?.[0]} result=${entry} />`,
-  command: ({ run }) => run && html`<${FinishedRun} run=${run} byHand />`,
+  command: (entry, _, client) =>
+    entry.name === "script"
+      ? html`<${OwnScript} client=${client} entry=${entry} />`
+      : entry.run && html`<${FinishedRun} run=${entry.run} byHand />`,
   nudge: ({ text }) =>
     html`<${Fold} icon="info" summary="Alcove prompted the model"><p class="plain-text">${text}</p><//>`,
   notice: (entry) => html`<${Notice} entry=${entry} />`,
@@ -64,6 +67,15 @@ const views = {
   undo: ({ text }) => html`<${Note} tone="info">${text?.split("\n").map((line) => html`<p>${line}</p>`)}<//>`,
   end: (entry) => html`<${End} entry=${entry} />`,
 };
+
+/** @param {{client: Client, entry: Entry}} props a script that the user ran */
+function OwnScript({ client, entry }) {
+  const { ok, run, text = "" } = entry;
+  const display = { verb: "You ran", icon: "play", subject: run?.command, path: run?.command };
+  const changesRefused = !ok && !run?.status && !run?.killed;
+  return html`<${ToolCall} client=${client} display=${display} result=${entry} />
+    ${changesRefused && html`<${Note} tone="warning"><p>${text.split("\n")[0]}</p><//>`}`;
+}
 
 /** @param {{entry: Entry}} props */
 function SentAlong({ entry: { attachments, included, context } }) {

@@ -46,6 +46,8 @@ export class Editors extends Observable {
   /** Tells when something asks to be shown. */
   reveals = new Observable();
   selection = new TextSelection();
+  /** Tells when a file is run, which the chat shows. */
+  runs = new Observable();
 
   #life = new AbortController();
   /** @type {Review | null} */
@@ -57,6 +59,7 @@ export class Editors extends Observable {
    */
   constructor(client, projectId) {
     super();
+    this.client = client;
     /** @type {Host} */
     this.host = {
       project: projectId,

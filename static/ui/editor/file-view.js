@@ -2,10 +2,11 @@
 import { isDelimited } from "../files/paths.js";
 import { formatBytes, formatWhen } from "../format.js";
 import { useRepository } from "../git/repository.js";
-import { useRedraw } from "../hooks.js";
+import { useAction, useRedraw } from "../hooks.js";
 import { html, useState } from "../preact.js";
 import { useEditors } from "./editors.js";
 import { Bar, Failed, Waiting } from "./notices.js";
+import { isScript, RunButton } from "./run.js";
 import { modeNames, viewerFor } from "./viewers.js";
 
 /** @import { OpenFile } from "./file.js" */
@@ -15,6 +16,7 @@ export function FileView({ file }) {
   const editors = useEditors();
   const repository = useRepository();
   const [detail, setDetail] = useState("");
+  const running = useAction();
   file.redraw = useRedraw();
   const { disk, readError } = file;
   if (!disk && !file.buffer && !file.gone) {
@@ -42,7 +44,9 @@ export function FileView({ file }) {
         </button>`
       }
       ${file.dirty && html`<button class="button quiet small" onClick=${() => editors.save(file)}>Save</button>`}
+      ${isScript(file) && html`<${RunButton} file=${file} action=${running} />`}
     </div>
+    ${running.error && html`<${Bar} tone="error" text=${running.error.message} />`}
     ${barsFor(editors, file).map((bar) => bar && html`<${Bar} ...${bar} />`)}
     <${viewerFor(file)} file=${file} onDetail=${setDetail} />
     <p class="editor-status row hint">
