@@ -2,7 +2,7 @@
 const worker = /** @type {any} */ (self);
 
 // The browser compares imported scripts too, so a change to release.js is an update.
-worker.importScripts("release.js", "sw/cache.js", "ui/figures/shell.js");
+worker.importScripts("release.js", "sw/cache.js", "ui/figures/shell.js", "host/python/shell.js");
 
 /** @typedef {import("./sw/cache.js").ReleaseFile} ReleaseFile */
 
@@ -101,6 +101,7 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const path = pathOf(event.request.url) ?? "";
   const file = event.request.method === "GET" && cache.files.get(path);
   if (path === "sandbox") event.respondWith(worker.sandboxResponse());
+  else if (path === "python-box") event.respondWith(worker.boxResponse());
   else if (file) event.respondWith(serve(file, event).catch((error) => refuse(error, file, event.request)));
 });
 

@@ -5,6 +5,7 @@ import { compile, run } from "./host/go.js";
 import { fetchOverPort } from "./host/model/port.js";
 import { Module, preloadModule, sharedModule } from "./host/modules.js";
 import { workspaceAt } from "./host/project-workspace.js";
+import { PythonModule } from "./host/python/relay.js";
 import { dial } from "./host/socket.js";
 import { openStore } from "./host/store.js";
 
@@ -41,10 +42,13 @@ const inbox = new ReadableStream({
   },
 }).getReader();
 
+const python = new PythonModule();
+
 const host = {
   openStore,
   dial,
-  sharedModule,
+  /** @param {string} name */
+  sharedModule: (name) => (name === "python" ? python : sharedModule(name)),
   /** @type {(name: string, onProgress: import("./host/modules.js").OnProgress) => Module} */
   startModule: (name, onProgress) => new Module(name, { handles, onProgress }),
   /** @param {string} id */

@@ -28,10 +28,12 @@ var types = map[string]string{
 	".js":          "text/javascript; charset=utf-8",
 	".json":        "application/json",
 	".png":         "image/png",
+	".py":          "text/plain; charset=utf-8",
 	".svg":         "image/svg+xml",
 	".ttf":         "font/ttf",
 	".wasm":        "application/wasm",
 	".webmanifest": "application/manifest+json",
+	".zip":         "application/zip",
 }
 
 // Embedded serves the page that is part of this program.

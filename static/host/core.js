@@ -36,6 +36,7 @@ export class Core {
   #arrived = new Map();
   /** @type {Error | null} */
   #ended = null;
+  #life = new AbortController();
 
   /**
    * @param {MessagePort} modelPort
@@ -58,6 +59,7 @@ export class Core {
       else if (data.bytes) this.#arrived.set(data.id, new Blob([data.bytes]));
       else if (data.dial) join?.(data.dial, ports[0]);
       else if (data.figure) answerTrial(data.figure, ports[0]);
+      else if (data.python) this.#openPython(ports);
       else crash(data.crash);
     };
     this.#worker.postMessage({ modelPort, serverPort }, [modelPort, serverPort]);
@@ -112,10 +114,19 @@ export class Core {
     this.#worker.onmessage = null;
     this.#worker.onerror = null;
     this.#worker.terminate();
+    this.#life.abort();
     this.#ended ??= Object.assign(new Error(message), { code: crashedCode });
     for (const { reject } of this.#pending.values()) reject(this.#ended);
     this.#pending.clear();
     this.#arrived.clear();
+  }
+
+  /** @param {readonly MessagePort[]} ports those of python/relay.js */
+  #openPython(ports) {
+    import("./python/open.js").then(
+      ({ openPython }) => openPython(ports, this.#life.signal),
+      () => ports[1].postMessage({ failure: "it could not be loaded; check the connection, then reload the page" }),
+    );
   }
 
   /**

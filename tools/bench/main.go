@@ -32,7 +32,7 @@ type suite struct {
 	prepare func(options) (about string, measure func(name string) ([]row, error), err error)
 }
 
-var suites = []suite{startSuite, treeSuite, documentsSuite, sheetSuite, stackSuite, editSuite, manySuite}
+var suites = []suite{startSuite, treeSuite, documentsSuite, sheetSuite, stackSuite, editSuite, manySuite, pythonSuite}
 
 func main() {
 	log.SetFlags(0)

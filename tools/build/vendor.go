@@ -47,6 +47,11 @@ var assets = []asset{
 	{to: "quickjs/extensions.js", from: "quickjs-wasi/dist/extensions.js"},
 	{to: "quickjs/version.js", from: "quickjs-wasi/dist/version.js"},
 	{to: "quickjs/wasi-shim.js", from: "quickjs-wasi/dist/wasi-shim.js"},
+	{to: "python/pyodide.js", from: "pyodide/pyodide.mjs", types: "../types/pyodide.js"},
+	{to: "python/runtime.js", from: "pyodide/pyodide.asm.mjs", types: "../types/pyodide.js", hasDefault: true},
+	{to: "python/pyodide.asm.wasm.gz", from: "pyodide/pyodide.asm.wasm", adapt: gzipped},
+	{to: "python/python_stdlib.zip", from: "pyodide/python_stdlib.zip"},
+	{to: "python/pyodide-lock.json", from: "pyodide/pyodide-lock.json", adapt: withoutPackages},
 }
 
 // trees are the directories taken whole, by where they go.
@@ -77,6 +82,12 @@ func exportSHA256(source string) string {
 func exportDefault(source string) string {
 	code, _, _ := strings.Cut(source, "//# sourceMappingURL=")
 	return "const exports = {}, module = {};\n" + code + "export default module.exports;\n"
+}
+
+// withoutPackages empties Pyodide's list of what can be installed, since nothing can, and it would advise to.
+func withoutPackages(lock string) string {
+	info, _, _ := strings.Cut(lock, `"packages":`)
+	return info + `"packages": {}}`
 }
 
 // gzipped is for wasm, which some hosts do not compress.

@@ -60,6 +60,24 @@ var inclusions = map[string][]inclusion{
 			"Used unchanged under CC BY 4.0: https://creativecommons.org/licenses/by/4.0/"},
 		{name: "DOMPurify", notice: "Copyright (c) Cure53 and other contributors. Its terms are under dompurify in this file."},
 	},
+	"pyodide": {
+		{name: "Pyodide", notice: "Copyright the Pyodide contributors and Mozilla. Used unchanged under the Mozilla Public License 2.0: " +
+			"https://mozilla.org/MPL/2.0/\nIts source is at https://github.com/pyodide/pyodide"},
+		{name: "Python", notice: "Copyright (c) 2001 Python Software Foundation; All Rights Reserved. Used under the PSF License Version 2, " +
+			"which is at https://docs.python.org/3.14/license.html with the notices of the work that Python includes. " +
+			"Pyodide's changes to it are in its source, under cpython/patches."},
+		{name: "bzip2", notice: "Copyright (C) 1996-2019 Julian R Seward. Used under its licence: https://sourceware.org/bzip2/"},
+		{name: "Emscripten's runtime", notice: "Copyright (c) 2010-2014 Emscripten authors", mit: true},
+		{name: "Expat", notice: "Copyright (c) 1998-2000 Thai Open Source Software Center Ltd and Clark Cooper, and the Expat maintainers", mit: true},
+		{name: "HACL*", notice: "Copyright (c) 2016-2022 INRIA, CMU and Microsoft Corporation, and the HACL* contributors", mit: true},
+		{name: "libffi", notice: "Copyright (c) 1996-2024 Anthony Green, Red Hat, Inc and others", mit: true},
+		{name: "liblzma", notice: "From XZ Utils, which is in the public domain or under the BSD Zero Clause License: https://tukaani.org/xz/"},
+		{name: "mpdecimal", notice: "Copyright (c) 2008-2020 Stefan Krah\n\n" + bsdTerms},
+		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
+		{name: "SQLite", notice: "SQLite is in the public domain: https://sqlite.org/copyright.html"},
+		{name: "zlib", notice: "Copyright (C) 1995-2024 Jean-loup Gailly and Mark Adler. Used under the zlib licence: https://zlib.net/zlib_license.html"},
+		{name: "Zstandard", notice: "Copyright (c) Meta Platforms, Inc. and affiliates\n\n" + bsdTerms},
+	},
 	"@tesseract.js-data/eng": {
 		{name: "Tesseract's model of English", notice: "From https://github.com/tesseract-ocr/tessdata_best, under the Apache License 2.0. " +
 			"Its terms are under tesseract.js-core in this file. The package itself declares the MIT licence:", mit: true},
@@ -102,8 +120,8 @@ var inclusions = map[string][]inclusion{
 // licenceInReadme names the components whose licence is a section of that file.
 var licenceInReadme = []string{"isarray"}
 
-// licenceInInclusions is the one component that has no file of its licence.
-const licenceInInclusions = "@tesseract.js-data/eng"
+// licenceInInclusions names the components that have no file of their licence.
+var licenceInInclusions = []string{"@tesseract.js-data/eng", "pyodide"}
 
 func addLicences(files fstest.MapFS, used components) error {
 	own, err := os.ReadFile("LICENSE")
@@ -189,7 +207,8 @@ func (c component) legalFiles() (paths []string, err error) {
 	if slices.Contains(licenceInReadme, filepath.Base(c.dir)) {
 		return append(paths, "README.md"), nil
 	}
-	if !slices.ContainsFunc(paths, licenceFile.MatchString) && !strings.HasSuffix(filepath.ToSlash(c.dir), licenceInInclusions) {
+	isThis := func(name string) bool { return strings.HasSuffix(filepath.ToSlash(c.dir), name) }
+	if !slices.ContainsFunc(paths, licenceFile.MatchString) && !slices.ContainsFunc(licenceInInclusions, isThis) {
 		return nil, fmt.Errorf("%s has no licence file, so it cannot be shipped", c.dir)
 	}
 	return paths, nil

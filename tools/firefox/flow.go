@@ -12,6 +12,7 @@ import (
 
 	"alcove/internal/document/documenttest"
 	"alcove/internal/llm/llmtest"
+	"alcove/tools/canary"
 	"alcove/tools/tab"
 )
 
@@ -44,10 +45,11 @@ type flow struct {
 	page, model        string // addresses
 	profile, downloads string // directories
 	files              []string
+	outside            *canary.Canary
 }
 
-func newFlow(scratch, page, model string) (*flow, error) {
-	f := &flow{page: page, model: model, profile: filepath.Join(scratch, "profile"), downloads: filepath.Join(scratch, "downloads")}
+func newFlow(scratch, page, model string, outside *canary.Canary) (*flow, error) {
+	f := &flow{page: page, model: model, outside: outside, profile: filepath.Join(scratch, "profile"), downloads: filepath.Join(scratch, "downloads")}
 	err := errors.Join(os.Mkdir(f.profile, 0o700), os.Mkdir(f.downloads, 0o700), writePreferences(f.profile, f.downloads))
 	for name, content := range uploads {
 		path := filepath.Join(scratch, name)
@@ -64,7 +66,7 @@ func (f *flow) visits() [][]step {
 			{"start", f.start}, {"upload", f.upload}, {"turn", f.turn}, {"type and save", typeAndSave},
 			{"read documents", readDocuments}, {"download", f.download},
 		},
-		{{"come back", f.comeBack}, {"download again", f.download}},
+		{{"come back", f.comeBack}, {"download again", f.download}, {"run a script", runScript}, {"probe the sandbox", f.probe}},
 	}
 }
 
@@ -121,6 +123,27 @@ func (f *flow) comeBack(u *user) {
 	u.see(".chat", reply)
 	u.click(tab.Role("treeitem", "list.txt"))
 	u.see(".monaco-editor", "- six eggs")
+}
+
+func runScript(u *user) {
+	const code = "print(open('list.txt').read().upper())"
+	u.run(`alcove.tool("write", { path: "loud.py", content: ` + tab.Quote(code) + ` })`)
+	u.click(tab.Role("treeitem", "loud.py"))
+	u.click(tab.Label("Run loud.py"))
+	u.see(".run", "SIX EGGS")
+	u.wait("!alcove.state.busy")
+}
+
+func (f *flow) probe(u *user) {
+	u.run(canary.Start("sealed"))
+	u.wait("window.verdict")
+	u.do(func() error {
+		var verdict string
+		if err := u.eval("window.verdict", &verdict); err != nil || verdict != canary.Sealed || f.outside.Heard() {
+			return errors.Join(fmt.Errorf("the probes say %q, and the canary heard something: %v", verdict, f.outside.Heard()), err)
+		}
+		return nil
+	})
 }
 
 func (f *flow) download(u *user) {

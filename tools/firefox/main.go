@@ -12,6 +12,7 @@ import (
 	"os"
 
 	"alcove/internal/llm/llmtest"
+	"alcove/tools/canary"
 	"alcove/tools/site"
 )
 
@@ -26,7 +27,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "FAIL:", err)
 		os.Exit(1)
 	}
-	fmt.Println("PASS: the workspace works in Firefox, and outlasts a restart")
+	fmt.Println("PASS: the workspace works in Firefox and outlasts a restart, and no script gets out")
 }
 
 func run(screenshots string) (err error) {
@@ -47,12 +48,14 @@ func run(screenshots string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	host := httptest.NewServer(site.Handler("static"))
+	outside := canary.Listen()
+	defer outside.Close()
+	host := httptest.NewServer(outside.Wrap(site.Offline("static")))
 	defer host.Close()
 	model, stop := llmtest.Listen(script...)
 	defer stop()
 
-	f, err := newFlow(scratch, host.URL, model.URL)
+	f, err := newFlow(scratch, host.URL, model.URL, outside)
 	if err != nil {
 		return err
 	}

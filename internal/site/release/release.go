@@ -112,7 +112,7 @@ func tierOf(name string) string {
 		return "essential"
 	case strings.HasPrefix(name, "vendor/wllama/"):
 		return "model"
-	case strings.HasPrefix(name, "vendor/pdf/"), strings.HasPrefix(name, "vendor/ocr/"), matches(name, "vendor/docx/*", "vendor/quickjs/*", "*.wasm.gz", "*.txt"):
+	case strings.HasPrefix(name, "vendor/pdf/"), strings.HasPrefix(name, "vendor/ocr/"), matches(name, "vendor/docx/*", "vendor/python/*", "vendor/quickjs/*", "*.wasm.gz", "*.txt"):
 		return "extra"
 	}
 	return "essential"
