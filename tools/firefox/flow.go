@@ -112,6 +112,7 @@ func readDocuments(u *user) {
 	for _, document := range [][2]string{{"lease.docx", docxText}, {"invoice.pdf", pdfText}} {
 		name, text := document[0], document[1]
 		u.click(tab.Role("treeitem", name))
+		u.click(tab.Label("Text"))
 		u.see("#editor-pane", text)
 		u.wait(fmt.Sprintf(`alcove.tool("read", { path: %q }).then(({ text }) => text.includes(%q))`, name, text))
 	}
