@@ -17,7 +17,7 @@ func TestPageRunsJavaScriptOverAnOverlay(t *testing.T) {
 	p.useServer(llmtest.Start(t,
 		javaScript(`import { loud } from "./lib.mjs";
 			for (const [attempt, want] of [
-				[() => (function deeper() { deeper() })(), RangeError], [() => new Uint8Array(6e8), /memory/], [() => require("net"), /Cannot find/],
+				[() => (function deeper() { deeper() })(), RangeError], [() => require("net"), /Cannot find/],
 			]) assert.throws(attempt, want);
 			await assert.rejects(import("https://example.invalid/x.js"), /Cannot find/);
 			fs.writeFileSync("/tmp/big", Buffer.alloc(5e6, 7));

@@ -26,7 +26,7 @@ function run({ code, path, args = [] }) {
     host.runJobs();
     if (unhandled.size > 0) throw unhandled.values().next().value;
   } while (state.status === undefined && runNextTimer());
-  if (!finished) throw new Error("The script awaits something that never happens.");
+  if (!finished) throw new Error("The script awaits something that never happens, or ran out of memory.");
   return testsPassed() ? Number(process.exitCode ?? 0) : 1;
 }
 
