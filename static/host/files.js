@@ -44,19 +44,41 @@ const directoryIn = (parent, name, create = false) =>
  */
 const unless = (name, attempt) => attempt.catch((error) => (is(error, name) ? null : Promise.reject(error)));
 
+/** @param {string} path Some disks know ß and SS as one. */
+const anySpelling = (path) => path.normalize().toLowerCase().toUpperCase();
+
 /**
- * Runs the changes to one path in turn, across tabs too: two writers would fight over the swap file, and two moves
- * would both find the name free. Some disks know ß and SS as one.
+ * Runs the changes to one path in turn, across tabs too: two writers would fight over the swap file.
  * @param {string} path
  * @param {() => Promise<void>} change
  */
-const inTurn = (path, change) =>
-  navigator.locks.request(`file:${path.normalize().toLowerCase().toUpperCase()}`, change);
+const inTurn = (path, change) => navigator.locks.request(`file:${anySpelling(path)}`, change);
+
+/** @type {Map<string, Promise<void>>} */
+const arriving = new Map();
+
+/**
+ * Runs the moves to one path in turn, since both would find the name free. The project's lock keeps other tabs out,
+ * and a lock of the browser's would cost more than the move.
+ * @type {(path: string, move: () => Promise<void>) => Promise<void>}
+ */
+async function arriveInTurn(path, move) {
+  const key = anySpelling(path);
+  const moved = (arriving.get(key) ?? Promise.resolve()).then(move, move);
+  arriving.set(key, moved);
+  try {
+    await moved;
+  } finally {
+    if (arriving.get(key) === moved) arriving.delete(key);
+  }
+}
 
 export class Folder {
   #root;
   /** @type {Handles | undefined} */
   #handles;
+  /** @type {Map<string, Promise<FileSystemDirectoryHandle>>} */
+  #lookingUp = new Map();
 
   /** @param {FileSystemDirectoryHandle} root */
   constructor(root) {
@@ -175,7 +197,7 @@ export class Folder {
 
   /** @type {(from: string, to: string) => Promise<void>} */
   async rename(from, to) {
-    await inTurn(to, async () => {
+    await arriveInTurn(to, async () => {
       const [source, { parent, name }] = await Promise.all([this.#place(from), this.#place(to)]);
       const file = await unless("IsDirectory", fileIn(source.parent, source.name));
       if (!file) throw failure("CannotRename");
@@ -218,7 +240,13 @@ export class Folder {
   /** @param {string} path */
   async #place(path) {
     const { parent, name } = split(path);
-    return { parent: await this.#directory(parent), name };
+    // Changes that run side by side share a look-up that is under way. A failure may be older than this change.
+    const underWay = this.#lookingUp.get(parent);
+    const shared = underWay && (await underWay.catch(() => null));
+    if (shared) return { parent: shared, name };
+    const lookup = this.#directory(parent).finally(() => this.#lookingUp.delete(parent));
+    this.#lookingUp.set(parent, lookup);
+    return { parent: await lookup, name };
   }
 
   /** @param {string} path */
