@@ -180,7 +180,7 @@ func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 	turn("rename @old.md to new.md", "old.md")
 	c.holds("new.md", "x\n")
 	wantText(t, turn("What is the password hint?", "long.txt", finished).Body, "walrus", "!tool_call")
-	wantText(t, turn("Change the rent to 950", "lease.docx", textCall("cannot", `{"reason": "It is a document."}`)).Grammar, "cannot", "!old_string", "!append")
+	wantText(t, turn("Change the rent to 950", "lease.docx", textCall("cannot", `{"reason": "The lease is signed."}`)).Grammar, "cannot", "old_string")
 
 	if asked := turn("How much is the rent?", "lease.docx", finished, finished); strings.Count(asked.Body, "The rent is 900.") != 1 {
 		t.Errorf("want the document once in %s", asked.Body)

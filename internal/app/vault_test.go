@@ -13,10 +13,10 @@ import (
 	"alcove/internal/llm/llmtest"
 )
 
-// Any part of the planted value has planted in it.
+// Any part of the planted value has planted in it. Its mixed case is in no random id.
 const (
-	planted      = "ZQ"
-	plantedValue = "ZQ1ZQ2ZQ3ZQ4ZQ5ZQ6ZQ7ZQ8ZQ9ZQ"
+	planted      = "Zq"
+	plantedValue = "Zq1Zq2Zq3Zq4Zq5Zq6Zq7Zq8Zq9Zq"
 	marker       = "[secret:Deploy]"
 	serverKey    = "sk-canary-0123456789"
 )
@@ -119,7 +119,7 @@ func TestAGuidedModelEditsAroundASecret(t *testing.T) {
 }
 
 func TestATableHidesASecretOnlyFromTheModel(t *testing.T) {
-	const value = "ZQ_ZQ*ZQ" // Markdown would escape it
+	const value = "Zq_Zq*Zq" // Markdown would escape it
 	c := guided(t, "edits", files{"sales.csv": "region,amount\n" + value + ",5\nwest,1\n"}, block("SELECT region, sum(amount) FROM data GROUP BY 1\n"))
 	c.do("vault.create", vaultPassword, nil)
 	c.do("vault.add", object{"name": "Deploy", "value": value}, nil)

@@ -38,7 +38,7 @@ func (c *client) waitsForTheVault(requests int) (state events.State) {
 }
 
 func TestANewTabSendsNothingUntilItCanMask(t *testing.T) {
-	w := newWorld(t, files{"a.txt": "see " + plantedValue, "b.txt": "see ZQ-later"}, read("a.txt"), finished, read("b.txt"), finished)
+	w := newWorld(t, files{"a.txt": "see " + plantedValue, "b.txt": "see Zq-later"}, read("a.txt"), finished, read("b.txt"), finished)
 	first := w.open("ask")
 	first.plant()
 
@@ -58,7 +58,7 @@ func TestANewTabSendsNothingUntilItCanMask(t *testing.T) {
 	w.told(2, marker)
 
 	second.do("vault.lock", nil, nil)
-	first.do("vault.add", object{"name": "Later", "value": "ZQ-later"}, nil)
+	first.do("vault.add", object{"name": "Later", "value": "Zq-later"}, nil)
 	ended = second.say("And the other")
 	second.waitsForTheVault(2)
 	second.do("vault.unlock", vaultPassword, nil)

@@ -2,13 +2,14 @@ package automation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/platform/store"
 	"alcove/internal/workspace"
 )
 
@@ -17,8 +18,31 @@ type faulty struct {
 	workspace.FS
 	lapsed atomic.Bool
 	reads  atomic.Int64
-	// remains gives what the next write leaves before its goroutine ends, or nil for nothing.
+	// remains gives what the next write leaves as the tab dies, or nil for nothing.
 	remains func(data []byte) []byte
+	dead    atomic.Bool
+}
+
+var errDead = errors.New("the tab has died")
+
+// mortalStore keeps nothing more once the tab has died.
+type mortalStore struct {
+	store.Store
+	dead *atomic.Bool
+}
+
+func (s mortalStore) Put(ctx context.Context, key string, value []byte) error {
+	if s.dead.Load() {
+		return errDead
+	}
+	return s.Store.Put(ctx, key, value)
+}
+
+func (s mortalStore) Delete(ctx context.Context, key string) error {
+	if s.dead.Load() {
+		return errDead
+	}
+	return s.Store.Delete(ctx, key)
 }
 
 func (f *faulty) List(ctx context.Context, dir string) ([]workspace.Entry, error) {
@@ -41,13 +65,20 @@ func (f *faulty) Read(ctx context.Context, name string) ([]byte, error) {
 }
 
 func (f *faulty) Write(ctx context.Context, name string, data []byte, mode fs.FileMode) error {
-	if remains := f.remains; remains != nil {
-		if f.remains = nil; remains(data) != nil {
-			_ = f.FS.Write(ctx, name, remains(data), mode)
-		}
-		runtime.Goexit()
+	if f.remains == nil {
+		return f.FS.Write(ctx, name, data, mode)
 	}
-	return f.FS.Write(ctx, name, data, mode)
+	if !f.dead.Swap(true) && f.remains(data) != nil {
+		_ = f.FS.Write(ctx, name, f.remains(data), mode)
+	}
+	return errDead
+}
+
+func (f *faulty) Remove(ctx context.Context, name string) error {
+	if f.dead.Load() {
+		return errDead
+	}
+	return f.FS.Remove(ctx, name)
 }
 
 var inToOut = Order{Kind: Watch, Source: "in", Destination: "out"}
@@ -60,10 +91,22 @@ func TestWatchFinishesAWriteThatACrashCutShort(t *testing.T) {
 			w := newWorld(t, inToOut)
 			w.disk.remains = remains
 			w.put("in/a.xlsx:x=1;y=2")
-			w.pass(4)
-			w.first("active", 0, 0)
-			w.reload()
-			w.reload()
+			for !w.disk.dead.Load() {
+				w.now.Add(2 * second)
+				for _, tab := range w.tabs {
+					_ = tab.Check(t.Context()) // it fails once the tab has died
+					tab.runner.busy.Wait()
+				}
+			}
+			for _, tab := range w.tabs {
+				tab.Open(t.Context(), nil)
+			}
+			w.tabs, w.disk.remains = nil, nil
+			w.disk.dead.Store(false)
+			w.openTab()
+			for w.openTab(); !w.tabs[0].Leads() && !w.tabs[1].Leads(); {
+				w.pass(1)
+			}
 			w.pass(4)
 			w.holds("out", "a-x.csv:1", "a-y.csv:2")
 			w.put("in/a.xlsx:x=33;y=2")

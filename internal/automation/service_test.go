@@ -36,12 +36,13 @@ type world struct {
 }
 
 func newWorld(t *testing.T, orders ...Order) *world {
-	w := &world{T: t, dir: t.TempDir(), store: store.NewMemory()}
+	w := &world{T: t, dir: t.TempDir()}
 	w.now.Store(friday.Now())
 	disk, err := workspace.OpenDisk(w.dir)
 	w.must(err)
 	t.Cleanup(func() { _ = disk.Close() })
 	w.disk, w.during = &faulty{FS: disk}, func() {}
+	w.store = mortalStore{store.NewMemory(), &w.disk.dead}
 	w.openTab()
 	w.openTab()
 	for _, order := range orders {
