@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -83,6 +84,16 @@ func (f *faulty) Remove(ctx context.Context, name string) error {
 
 var inToOut = Order{Kind: Watch, Source: "in", Destination: "out"}
 
+// awaitNoLeader waits for closed tabs to let go of the project, which they do in the background.
+func (w *world) awaitNoLeader() {
+	for ; ; runtime.Gosched() {
+		if unlock, err := w.store.TryLock(w.Context(), "automations/runner/p"); err == nil {
+			unlock()
+			return
+		}
+	}
+}
+
 func TestWatchFinishesAWriteThatACrashCutShort(t *testing.T) {
 	for name, remains := range map[string]func([]byte) []byte{
 		"nothing": func([]byte) []byte { return nil }, "empty": func([]byte) []byte { return []byte{} }, "all": func(data []byte) []byte { return data },
@@ -101,12 +112,10 @@ func TestWatchFinishesAWriteThatACrashCutShort(t *testing.T) {
 			for _, tab := range w.tabs {
 				tab.Open(t.Context(), nil)
 			}
+			w.awaitNoLeader()
 			w.tabs, w.disk.remains = nil, nil
 			w.disk.dead.Store(false)
 			w.openTab()
-			for w.openTab(); !w.tabs[0].Leads() && !w.tabs[1].Leads(); {
-				w.pass(1)
-			}
 			w.pass(4)
 			w.holds("out", "a-x.csv:1", "a-y.csv:2")
 			w.put("in/a.xlsx:x=33;y=2")
