@@ -303,7 +303,7 @@ func TestEditorShowsTheAgentsChanges(t *testing.T) {
 	p.waitIdle()
 	p.check(p.Click(tab.CSS(".view-lines")))
 	p.inspect("editor-text")
-	if sent := string(server.Requests()[0].Body); !strings.Contains(sent, "has selected lines 1-2:") {
+	if sent := server.Requests()[0].Body; !strings.Contains(sent, "has selected lines 1-2:") {
 		t.Errorf("the model was not told of the selection: %s", sent)
 	}
 

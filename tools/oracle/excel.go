@@ -93,7 +93,9 @@ func judgeCells(result string, expected, before map[place]cell) error {
 	}
 	defer func() { _ = book.Close() }()
 	for at := range expected {
-		after[at] = after[at] // so that a lost cell is compared too
+		if _, kept := after[at]; !kept {
+			after[at] = cell{} // so that it is compared too
+		}
 	}
 	for at, got := range after {
 		want := expected[at]

@@ -75,13 +75,13 @@ func (s *section) add(word string) {
 		next = token{symbol: 'G'}
 	case len(word) == 2 && first|0x20 == 'e':
 		next.symbol = 'E'
-	case strings.Contains("0#?.,", word):
+	case len(word) == 1 && strings.ContainsAny(word, "0#?.,"):
 		next.symbol = first
 	case first == '%':
 		s.shift += 2
 	case first == '/':
 		s.isFraction = s.isFraction || len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].isDigit()
-	case strings.Contains("ydhmsYDHMS", word):
+	case len(word) == 1 && strings.ContainsAny(word, "ydhmsYDHMS"):
 		s.isTime = true
 	}
 	s.tokens = append(s.tokens, next)
