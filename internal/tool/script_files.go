@@ -43,6 +43,9 @@ type scriptFiles struct {
 	// read has each file whose content the script was given, with its markers if it has any.
 	read  map[string]*mask.Redacted
 	notes []string
+	// legacy are the text files among them that are not UTF-8, and spoilt counts the U+FFFD that the others had already.
+	legacy []string
+	spoilt int
 }
 
 func newScriptFiles(caller *Env) *scriptFiles {
@@ -81,11 +84,19 @@ func (f *scriptFiles) Mask(ctx context.Context, name string, raw []byte) ([]byte
 	if err != nil {
 		return nil, err
 	}
+	if utf8.Valid(raw) {
+		f.spoilt += spoiltLetters(raw)
+	} else if len(f.legacy) < maxScriptNotes && !overlay.IsBinary(raw) && !slices.Contains(f.legacy, name) {
+		f.legacy = append(f.legacy, name)
+	}
 	if f.read[name] = markers; markers != nil {
 		return markers.Raw, nil
 	}
 	return raw, nil
 }
+
+// spoiltLetters counts the signs that a decoder leaves in place of the bytes which it cannot read.
+func spoiltLetters(raw []byte) int { return bytes.Count(raw, []byte(string(utf8.RuneError))) }
 
 // Suspects implements overlay.Screen.
 func (f *scriptFiles) Suspects(name string, head []byte) bool {

@@ -211,15 +211,18 @@ func (p *scriptPlan) addContent(ctx context.Context, step overlay.Step) (err err
 
 // written gives what a script wrote with the file's secrets back in place, unless that would lose or bare any of it.
 func (p *scriptPlan) written(ctx context.Context, old textFile, step overlay.Step) (_ []byte, err error) {
-	data, spoilt := step.Data, []byte("\uFFFD")
+	data, spoilt := step.Data, spoiltLetters(step.Data)-spoiltLetters(old.raw)
 	if old.markers = p.read[old.path]; old.markers == nil && old.path != "" {
 		if old.markers, err = p.markersFor(ctx, old.path, old.raw); err != nil {
 			return nil, err
 		}
 	}
 	switch format := filetype.Named(step.Path); {
-	case !utf8.Valid(old.raw) && bytes.Count(data, spoilt) > bytes.Count(old.raw, spoilt):
+	case !utf8.Valid(old.raw) && spoilt > 0:
 		return nil, errors.New("it is not UTF-8, and reading it as that has lost some of its letters. Read and write it as bytes, or as latin1")
+	case len(p.legacy) > 0 && spoilt > p.spoilt && utf8.Valid(data):
+		return nil, fmt.Errorf("it would have \uFFFD in place of some letters. The script read text that is not UTF-8 as that, in %s. "+
+			"Read it as bytes, or in its own encoding, such as windows-1252", Some(p.legacy, namesRoom/3))
 	case format != "" && len(data) > 0 && utf8.Valid(data) && !overlay.IsBinary(data) && filetype.Of("", data) != format && !bytes.Equal(data, old.raw):
 		return nil, notWritable(path.Base(step.Path), format)
 	case old.markers == nil && p.env.addsMarker(old.raw, data):

@@ -140,6 +140,26 @@ func TestAScriptThatEndsBadlyChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAScriptCarriesNoLostLetterIntoAnotherFile(t *testing.T) {
+	b := newBench(t, map[string]string{"old.csv": "caf\xe9", "spoilt.txt": "\uFFFD", "all.csv": "a\n"})
+	for _, code := range []string{
+		`fs.writeFileSync("new.csv", fs.readFileSync("old.csv", "utf8")); fs.unlinkSync("old.csv")`,
+		`fs.appendFileSync("all.csv", alcove.text("old.csv"))`,
+	} {
+		if told, plan := b.script(code); plan.Apply != nil || !strings.Contains(told, "not UTF-8 as that, in old.csv") {
+			t.Errorf("%s\n%s", code, told)
+		}
+	}
+	told, plan := b.script(`fs.writeFileSync("new.csv", fs.readFileSync("old.csv", "latin1") + fs.readFileSync("spoilt.txt"))`)
+	if plan.Apply == nil {
+		t.Fatal(told)
+	}
+	if _, err := plan.Apply(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	b.holds("new.csv", "café\uFFFD")
+}
+
 func TestAScriptsPlanNoticesWhatChangedMeanwhile(t *testing.T) {
 	for _, name := range []string{"read", "taken"} {
 		b := newBench(t, map[string]string{"a": "1", "read": "2"})
