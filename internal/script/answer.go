@@ -85,7 +85,7 @@ func (s *session) serve(ctx context.Context, request scriptapi.Request, reply *s
 	case scriptapi.Text:
 		reply.Data, err = s.Readers.Text(ctx, name)
 	case scriptapi.Query:
-		reply.Data, err = s.Readers.Query(ctx, request.SQL, name)
+		reply.Data, err = s.Readers.Query(ctx, request.SQL, name, request.Options)
 	case scriptapi.Hash:
 		reply.Data, err = digest(request.To, request.Data)
 	case scriptapi.Random:

@@ -35,7 +35,7 @@ var (
 type Readers interface {
 	Text(ctx context.Context, path string) ([]byte, error)
 	// Query gives the JSON that scriptapi.Query promises.
-	Query(ctx context.Context, sql, path string) ([]byte, error)
+	Query(ctx context.Context, sql, path string, options map[string]string) ([]byte, error)
 }
 
 // Job is a program and all that it may use.

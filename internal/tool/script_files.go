@@ -193,15 +193,26 @@ func (f *scriptFiles) plainText(ctx context.Context, typed, name string) ([]byte
 }
 
 // Query implements script.Readers. It runs on what the script sees, since conditions on real values would spell out a secret.
-func (f *scriptFiles) Query(ctx context.Context, sql, typed string) ([]byte, error) {
+func (f *scriptFiles) Query(ctx context.Context, sql, typed string, options map[string]string) ([]byte, error) {
 	env, args := *f.env, Args{"sql": sql, "path": strings.TrimPrefix(typed, scriptapi.Root+"/")}
+	for name, value := range options {
+		if !slices.Contains([]string{datesParam.Name, decimalParam.Name, encodingParam.Name}, name) {
+			return nil, fmt.Errorf("there is no option %.40q. The options are dates, decimal and encoding, and values go into the SQL itself", name)
+		}
+		args[name] = value
+	}
 	env.Files = f.overlay.View()
 	tables, err := env.findTables(ctx, args)
 	if err != nil {
 		return nil, err
 	}
 	result, err := env.query(ctx, tables, args, sheetapi.Query{Count: maxScriptRows, Plain: true})
+	if unread, ok := errors.AsType[*encodingError](err); ok {
+		unread.spell = func(label string) string { return fmt.Sprintf("the option encoding: %q", label) }
+		f.note(queryOptionsNote)
+	}
 	if err != nil {
+		f.noteOptions(err.Error())
 		return nil, err
 	}
 	if len(result.Page.Rows) < result.Total {
@@ -209,8 +220,32 @@ func (f *scriptFiles) Query(ctx context.Context, sql, typed string) ([]byte, err
 	}
 	for _, note := range result.Notes {
 		f.note(note)
+		f.noteOptions(note)
 	}
-	return json.Marshal(map[string]any{"columns": result.Columns, "rows": typedRows(result.Page)})
+	return json.Marshal(map[string]any{"columns": f.distinct(result.Columns), "rows": typedRows(result.Page)})
+}
+
+const queryOptionsNote = `A script gives dates, decimal and encoding as in alcove.query(sql, {dates: "dmy"}), or in Python alcove.query(sql, dates="dmy").`
+
+// noteOptions follows advice that names an argument of the query tool.
+func (f *scriptFiles) noteOptions(advice string) {
+	if containsAny(advice, datesParam.Name+`: "`, decimalParam.Name+`: "`) {
+		f.note(queryOptionsNote)
+	}
+}
+
+// distinct numbers the columns that repeat a name, as a join's do, since a row has one value for each name.
+func (f *scriptFiles) distinct(columns []string) []string {
+	names := slices.Clone(columns)
+	for i, column := range columns {
+		for n := 1; slices.Contains(names[:i], names[i]); n++ {
+			names[i] = fmt.Sprintf("%s:%d", column, n)
+		}
+		if names[i] != column {
+			f.note(fmt.Sprintf("A query gave more than one column %q, so a later one is %q.", column, names[i]))
+		}
+	}
+	return names
 }
 
 func typedRows(page sheetapi.Page) [][]any {

@@ -218,6 +218,22 @@ func TestAScriptNeitherGetsNorLosesASecret(t *testing.T) {
 	}
 }
 
+func TestAScriptsQuerySettlesWhatIsUnclear(t *testing.T) {
+	b := newBench(t, map[string]string{"d.csv": "day;n\n03/04/2024;1.234\n", "old.csv": "item,n\ncaf\xe9 cr\xe8me,1\n"})
+	for call, want := range map[string]string{
+		`"select min(day) d from 'd.csv'"`:                                         `{dates: "dmy"}`,
+		`"select min(day) d, sum(n) n from 'd.csv'", {dates: "mdy", decimal: ","}`: `[{"d":"2024-03-04","n":1234}]`,
+		`"select item from 'old.csv'"`:                                             `the option encoding: "windows-1252"`,
+		`"select item from old", "old.csv", {encoding: "windows-1252"}`:            `[{"item":"café crème"}]`,
+		`"select 1 a, 2 a, 3 a from 'd.csv'"`:                                      `[{"a":1,"a:1":2,"a:2":3}]`,
+		`"select ? from 'd.csv'", [2]`:                                             "values go into the SQL",
+	} {
+		if told, _ := b.script("console.log(JSON.stringify(alcove.query(" + call + ")))"); !strings.Contains(told, want) {
+			t.Errorf("%s\nlacks %s: %s", call, want, told)
+		}
+	}
+}
+
 func TestAScriptCallsTheReaders(t *testing.T) {
 	b := newBench(t, map[string]string{"m.eml": "From: a@example.com\nSubject: =?utf-8?q?caf=C3=A9?=\n\nHello\n", "s.csv": "item;price\na;1,5\nb;\n"})
 	told, _ := b.script(`fs.appendFileSync("s.csv", "c;2,25\n"); fs.renameSync("m.eml", "n.eml");

@@ -54,7 +54,7 @@ const (
 	Rename Op = "rename" // takes To, and reads no content
 	Copy   Op = "copy"   // takes To, for a file
 	Text   Op = "text"   // gives a document's text as Data
-	Query  Op = "query"  // takes SQL, and Path if it likes; gives Data, the JSON of {columns, rows}
+	Query  Op = "query"  // takes SQL, and Path and Options if it likes; gives Data, the JSON of {columns, rows}
 	Hash   Op = "hash"   // no path: gives the digest of Data by the algorithm that To names
 	Random Op = "random" // no path: gives Length random bytes
 )
@@ -69,6 +69,8 @@ type Request struct {
 	// Length is 0 for all that follows Offset.
 	Length int64  `json:"length,omitempty"`
 	Data   []byte `json:"data,omitempty"`
+	// Options are a query's dates, decimal and encoding, as the tool takes them.
+	Options map[string]string `json:"options,omitempty"`
 }
 
 // Reply answers a Request.

@@ -14,9 +14,10 @@ def text(path) -> str:
     return _read("text", path=os.path.abspath(path))
 
 
-def query(sql: str, path=None) -> list[dict]:
+def query(sql: str, path=None, *, dates="", decimal="", encoding="") -> list[dict]:
     """The rows of a SELECT over workbooks and CSV files, each as a dict by column."""
-    table = json.loads(_read("query", sql=sql, path=path and os.path.abspath(path)))
+    options = {"dates": dates, "decimal": decimal, "encoding": encoding}
+    table = json.loads(_read("query", sql=sql, path=path and os.path.abspath(path), options=options))
     return [dict(zip(table["columns"], row)) for row in table["rows"] or []]
 
 

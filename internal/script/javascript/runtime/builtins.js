@@ -43,8 +43,11 @@ export const process = {
 /** @type {Functions} */
 const alcove = {
   text: (name) => host.decode(ask({ op: "text", path: locate(name) }).data),
-  query(sql, name) {
-    const { data } = ask({ op: "query", sql, path: name && locate(name) });
+  query(sql, name, settings) {
+    const [file, given] = name instanceof Object && !(name instanceof url.URL) ? [undefined, name] : [name, settings];
+    const { path: table = file, ...rest } = given ?? {};
+    const options = Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, String(value ?? "")]));
+    const { data } = ask({ op: "query", sql, path: table && locate(table), options });
     /** @type {{columns: string[], rows: unknown[][]}} */
     const { columns, rows } = JSON.parse(host.decode(data));
     return rows.map((row) => Object.fromEntries(columns.map((column, at) => [column, row[at]])));
