@@ -23,7 +23,7 @@ var fileTool = Tool{
 			Name: "action", Required: true, Aliases: actionAliases, Enum: []string{"move", "copy", "delete"},
 			EnumAliases: map[string][]string{"move": {"rename", "mv"}, "copy": {"cp", "duplicate"}, "delete": {"remove", "rm"}},
 		},
-		pathParam,
+		{Name: "path", Required: true, IsPath: true, Aliases: append([]string{"glob", "pattern"}, pathAliases...)},
 		{Name: "to", Description: "like a/ or a/{year}/{name}", IsPath: true, Aliases: []string{"destination", "dest", "dst", "newpath", "target"}},
 	},
 	Example: `{"action": "move", "path": "a.txt", "to": "old/a.txt"}`,

@@ -76,6 +76,10 @@ func (m *manyJob) choose(ctx context.Context) (err error) {
 	if m.set, err = m.env.fileSet(ctx, m.typed, glob.Narrow); err != nil {
 		return err
 	}
+	// As a glob, a list would mean every name of one of its letters.
+	if !m.set.isFile && listedTexts(m.typed) != nil {
+		return errors.New("path takes one path or glob, and no list. Give a glob such as {a.jpg,b.png}, or make a call for each in one reply")
+	}
 	if _, info, rest := m.env.realStart(ctx, m.typed); rest == "" && info.Kind == workspace.Dir {
 		return fmt.Errorf("placeholders are for files. As path, give %q for those in that directory, or %q for all below it",
 			path.Join(m.set.start, "*"), path.Join(m.set.start, "**"))

@@ -47,9 +47,8 @@ type pathTemplate struct {
 }
 
 func (e *Env) pathTemplate(ctx context.Context, typed string) (template pathTemplate, err error) {
-	typed = strings.ReplaceAll(typed, `\`, "/")
-	if _, err := workspace.CleanIn(e.Files, typed); err != nil {
-		return template, fmt.Errorf("%.200s: %w", typed, err)
+	if typed, err = e.relativePattern(ctx, strings.ReplaceAll(typed, `\`, "/")); err != nil {
+		return template, err
 	}
 	start, info, rest := e.realStart(ctx, typed)
 	if info.Kind != workspace.Dir {

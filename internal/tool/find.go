@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ var findTool = Tool{
 	},
 	Example: `{"glob": "*.pdf", "larger": "5MB", "before": "2024-01-01"}`,
 	Effect:  OnlyLooks,
+	Translate: func(args Args) error {
+		joinGlobs(args, "glob")
+		return nil
+	},
 	Show: func(args Args) Display {
 		if args.Bool("duplicates") {
 			return Display{Verb: "Find duplicates", Icon: "search", Subject: cmp.Or(args.String("glob"), args.String("path"))}
@@ -79,11 +84,13 @@ func planFind(ctx context.Context, env *Env, args Args) (Plan, error) {
 // glob joins the arguments that say where to look. Below a path, a pattern without a slash still looks in every folder.
 func (f *finding) glob(ctx context.Context) (string, error) {
 	typed, dir := f.args.String("glob"), f.args.String("path")
-	if typed == "" || dir == "" {
+	if dir == "" || typed == "" && glob.HasSigns(dir) {
 		return typed + dir, nil
 	}
 	dir, _, err := f.env.locate(ctx, dir)
 	switch {
+	case typed == "":
+		return dir + "/", err
 	case dir == "." || strings.HasPrefix(typed, dir+"/"):
 		return typed, err
 	case !strings.Contains(glob.Slashed(typed), "/"):
@@ -110,6 +117,8 @@ func (f *finding) gather(ctx context.Context) error {
 	}
 	if len(f.found.Files) == 0 && len(f.found.Folders) == 0 && !glob.HasSigns(typed) && typed != "" {
 		f.closing = "\nFor a part of a name, call " + suggest("find", "glob", "*"+typed+"*")
+	} else if len(f.found.Files) == 0 && strings.HasPrefix(f.args.String("glob"), "!") {
+		return errors.New("a glob of find cannot leave files out with !. Name those that you want, as in *.{jpg,png}")
 	}
 	if f.files, err = f.env.stampFiles(ctx, f.found.Files); err != nil {
 		return err

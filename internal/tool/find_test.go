@@ -52,6 +52,27 @@ func TestFindGoesBySizeAndDate(t *testing.T) {
 	}
 }
 
+func TestGlobsAsModelsWriteThem(t *testing.T) {
+	b := newBench(t, map[string]string{"a": "x", "a.jpg": "x", "d/b.jpg": "x", "d/f/c.png": "x", "e.txt": "x"})
+	for _, several := range []string{`["*.jpg", "d/f/*"]`, `"*.jpg,*.png"`, `"**/*.jpg; **/*.png"`} {
+		b.says("find", `{"glob": `+several+`}`, true, "3 files", "!e.txt")
+		b.says("search", `{"query": "x", "glob": `+several+`}`, true, "in 3 files", "!e.txt")
+	}
+	b.says("find", `{"glob": ["*.jpg", "*.png"], "path": "d"}`, true, "2 files")
+	b.says("find", `{"glob": "/project/*.jpg"}`, true, "1 file,")
+	b.says("find", `{"glob": "f"}`, true, "Folders that match", "d/f")
+	b.says("find", `{"glob": "*"}`, true, "5 files", "!Folders that match")
+	b.says("find", `{"path": "d"}`, true, "2 files")
+	b.says("find", `{"path": "a.jpg"}`, true, "1 file,")
+	b.says("find", `{"path": "."}`, true, "5 files")
+	b.says("find", `{"path": "nowhere"}`, false, "nowhere")
+	b.says("find", `{"glob": "!*.jpg"}`, false, "cannot leave files out")
+	b.says("file", `{"action": "delete", "path": ["a.jpg", "e.txt"]}`, false, "no list")
+	b.says("file", `{"action": "move", "path": "/elsewhere/*.jpg", "to": "p/"}`, false, "outside")
+	b.says("file", `{"action": "move", "glob": "/project/*.jpg", "to": "/project/p/{ext}/"}`, true, "Moved 1 file")
+	b.holdsAll(map[string]string{"a": "x", "p/jpg/a.jpg": "x", "d/b.jpg": "x"})
+}
+
 func TestFindPagesThroughAllThatItCounts(t *testing.T) {
 	files := map[string]string{}
 	for i := range 300 {

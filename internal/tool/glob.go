@@ -2,12 +2,14 @@ package tool
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
@@ -23,8 +25,8 @@ type fileSet struct {
 
 // fileSet reads a glob. A real name wins over a pattern, whatever signs it has, and a real directory means all in it.
 func (e *Env) fileSet(ctx context.Context, typed string, reach glob.Reach) (set fileSet, err error) {
-	if _, err := workspace.CleanIn(e.Files, typed); err != nil {
-		return set, fmt.Errorf("%.200s: %w", typed, err)
+	if typed, err = e.relativePattern(ctx, typed); err != nil {
+		return set, err
 	}
 	start, info, rest := e.realStart(ctx, glob.Slashed(typed))
 	if workspace.IsGit(start) {
@@ -39,6 +41,52 @@ func (e *Env) fileSet(ctx context.Context, typed string, reach glob.Reach) (set 
 	}
 	set.pattern, err = glob.Compile(rest, reach)
 	return set, err
+}
+
+// relativePattern takes an absolute glob or template wherever Resolve would take such a path.
+func (e *Env) relativePattern(ctx context.Context, typed string) (string, error) {
+	below, err := workspace.CleanIn(e.Files, typed)
+	if err == nil {
+		return typed, nil
+	}
+	if errors.Is(err, workspace.ErrOutside) {
+		below, err = e.fromAbsolute(ctx, typed)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%.200s: %w", typed, err)
+	}
+	if strings.HasSuffix(typed, "/") {
+		below += "/"
+	}
+	return "./" + below, nil
+}
+
+// listedTexts gives the texts of an argument that came as a JSON list, or nil.
+func listedTexts(typed string) (texts []string) {
+	if json.Unmarshal([]byte(typed), &texts) != nil {
+		return nil
+	}
+	return texts
+}
+
+var listOfEndings = lazyregexp.New(`^(\*\*/)?\*\.\w+([,;| ]+(\*\*/)?\*\.\w+)+$`)
+
+// joinGlobs makes one wide glob of a list of them, which as it stands would match nothing.
+func joinGlobs(args Args, name string) {
+	globs := listedTexts(args.String(name))
+	if listOfEndings.MatchString(args.String(name)) {
+		globs = strings.FieldsFunc(args.String(name), func(r rune) bool { return strings.ContainsRune(",;| ", r) })
+	}
+	if len(globs) == 1 {
+		args[name] = globs[0]
+	} else if len(globs) > 1 {
+		args[name] = "{" + strings.Join(xslices.Map(globs, func(one string) string {
+			if strings.Contains(one, "/") {
+				return one
+			}
+			return "**/" + one
+		}), ",") + "}"
+	}
 }
 
 // realStart splits a glob into the longest start that is a real path, whatever signs its names have, and the rest.

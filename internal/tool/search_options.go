@@ -20,6 +20,8 @@ var typeEndings = map[string]string{
 
 // translateSearch leaves glob and exclude to say which files are meant.
 func translateSearch(args Args) error {
+	joinGlobs(args, "glob")
+	joinGlobs(args, "exclude")
 	if negated, found := strings.CutPrefix(args.String("glob"), "!"); found && args.String("exclude") == "" {
 		args["glob"], args["exclude"] = "", negated
 	}

@@ -97,7 +97,7 @@ func (p Pattern) sort(found *Matches, name, inside string, entry workspace.Entry
 	case enter && entry.Name == dependencies && !p.names(dependencies):
 		found.Unentered = append(found.Unentered, name)
 		return false
-	case enter:
+	case enter && (!matches || p.Match(inside+"/*")): // a folder is not left out if all in it is taken
 	case matches && isDir:
 		found.Folders = append(found.Folders, name)
 	case matches && entry.Kind == workspace.Link:
