@@ -13,16 +13,21 @@ import (
 
 var plainWord = lazyregexp.New(`^[\w./:-]+$`)
 
-// translateRun leaves one command line, which is what the user approves, and a time in seconds.
-func translateRun(args Args) error {
-	const perSecond = 1000
-	if args.Bool("background") {
-		return errors.New("nothing stays running after a command. Run it in the foreground, with a timeout")
-	}
-	// No timeout in seconds can be so long.
+const perSecond = 1000
+
+// timeoutInSeconds takes for milliseconds what no timeout in seconds can be.
+func timeoutInSeconds(args Args) {
 	if timeout := args.Int("timeout"); timeout >= 5*perSecond && timeout%perSecond == 0 {
 		args["timeout"] = timeout / perSecond
 	}
+}
+
+// translateRun leaves one command line, which is what the user approves, and a time in seconds.
+func translateRun(args Args) error {
+	if args.Bool("background") {
+		return errors.New("nothing stays running after a command. Run it in the foreground, with a timeout")
+	}
+	timeoutInSeconds(args)
 	if ms := args.Int("timeout_ms"); ms > 0 {
 		args["timeout"] = (ms + perSecond - 1) / perSecond
 	}

@@ -42,6 +42,20 @@ var scriptTool = Tool{
 	Guided:  WhenNamed,
 	Show:    showScript,
 	Planner: planScript,
+
+	Translate: translateScript,
+}
+
+func languageOf(name string) string {
+	return map[string]string{".py": scriptapi.Python, ".js": scriptapi.JavaScript, ".mjs": scriptapi.JavaScript, ".cjs": scriptapi.JavaScript}[path.Ext(name)]
+}
+
+func translateScript(args Args) error {
+	if named := languageOf(args.String("path")); named != "" && !args.Has("language") {
+		args["language"] = named
+	}
+	timeoutInSeconds(args)
+	return nil
 }
 
 func showScript(args Args) Display {
@@ -79,7 +93,7 @@ func (e *Env) scriptFile(ctx context.Context, typed, language string) (string, e
 	if err != nil {
 		return "", err
 	}
-	named := map[string]string{".py": scriptapi.Python, ".js": scriptapi.JavaScript, ".mjs": scriptapi.JavaScript, ".cjs": scriptapi.JavaScript}[path.Ext(name)]
+	named := languageOf(name)
 	switch mount, _ := workspace.SplitMount(e.Files, name); {
 	case info.Kind != workspace.File:
 		return "", fmt.Errorf("%s: %w", name, workspace.ErrIsDir)

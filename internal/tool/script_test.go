@@ -241,6 +241,8 @@ func TestAScriptCallsTheReaders(t *testing.T) {
 	if !strings.Contains(told, `[{"item":"a","price":1.5},{"item":"b","price":null},{"item":"c","price":2.25}]`) || !strings.Contains(told, "café") {
 		t.Error(told)
 	}
+	b.put("a.mjs", "console.log(6 * 7)")
+	b.says("script", `{"path": "a.mjs", "timeout": 30000}`, true, "42")
 	if told, _ := b.call("script", `{"language": "py", "path": "a.py"}`); !strings.Contains(told, `run {"command": "python3 a.py"}`) {
 		t.Error(told)
 	}
