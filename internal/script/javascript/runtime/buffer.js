@@ -59,12 +59,9 @@ export class Buffer extends Bytes {
     return Reflect.construct(Buffer, [value.type === "Buffer" ? value.data : value, encodingOrOffset, length]);
   }
 
-  /** @param {number} size */
-  static alloc(size, fill = 0) {
-    const pattern = Buffer.from(typeof fill === "number" ? [fill] : fill);
-    const buffer = Buffer.over(new Uint8Array(size).fill(pattern[0]));
-    for (let at = 0; pattern.length > 1 && at < size; at += pattern.length) pattern.copy(buffer, at);
-    return buffer;
+  /** @type {(size: number, ...fill: any[]) => any} */
+  static alloc(size, ...fill) {
+    return Buffer.over(new Uint8Array(size)).fill(fill[0] ?? 0, fill[1]);
   }
 
   static allocUnsafe = Buffer.alloc;
@@ -127,24 +124,50 @@ export class Buffer extends Bytes {
     return Buffer.from(text, encoding).copy(this, rest[0], 0, rest[1]);
   }
 
-  /** @param {any} value */
-  indexOf(value, from = 0) {
-    if (typeof value === "number") return super.indexOf(value, from);
-    const wanted = Buffer.from(value);
-    let at = super.indexOf(wanted[0], from);
+  /** @type {(value: any, ...rest: any[]) => Buffer} */
+  fill(value, ...rest) {
+    const pattern = bytesFor(value, rest);
+    const part = this.subarray(rest[0], rest[1]);
+    if (pattern.length < 2) super.fill(pattern[0] ?? 0, rest[0], rest[1]);
+    else for (let at = 0; at < part.length; at += pattern.length) pattern.copy(part, at);
+    return this;
+  }
+
+  /** @type {(value: any, ...rest: any[]) => number} */
+  indexOf(value, ...rest) {
+    const wanted = bytesFor(value, rest);
+    if (wanted.length === 0) return Math.min(rest[0] ?? 0, this.length);
+    let at = super.indexOf(wanted[0], rest[0]);
     while (at >= 0 && !wanted.equals(this.subarray(at, at + wanted.length))) at = super.indexOf(wanted[0], at + 1);
     return at;
   }
 
-  /** @param {any} value */
-  includes(value, from = 0) {
-    return this.indexOf(value, from) >= 0;
+  /** @type {(value: any, ...rest: any[]) => number} */
+  lastIndexOf(value, ...rest) {
+    const wanted = bytesFor(value, rest);
+    if (wanted.length === 0) return Math.min(rest[0] ?? this.length, this.length);
+    let at = super.lastIndexOf(wanted[0], rest[0] ?? -1);
+    while (at >= 0 && !wanted.equals(this.subarray(at, at + wanted.length)))
+      at = at > 0 ? super.lastIndexOf(wanted[0], at - 1) : -1;
+    return at;
   }
+
+  /** @type {(value: any, ...rest: any[]) => boolean} */
+  includes(value, ...rest) {
+    return this.indexOf(value, ...rest) >= 0;
+  }
+}
+
+/** @type {(value: any, rest: any[]) => any} Takes an encoding off the end of the other arguments. */
+function bytesFor(value, rest) {
+  const encoding = typeof rest.at(-1) === "string" ? rest.pop() : undefined;
+  return typeof value === "string" ? Buffer.from(value, encoding) : Buffer.from(value.length >= 0 ? value : [value]);
 }
 
 const numbers = { Float: "Float32", Double: "Float64" };
 for (const kind of ["Int8", "Int16", "Int32", "BigInt64"]) {
-  Object.assign(numbers, { [kind]: kind, [kind.replace("Int", "UInt")]: kind.replace("Int", "Uint") });
+  const unsigned = kind.replace("Int", "Uint");
+  Object.assign(numbers, { [kind]: kind, [kind.replace("Int", "UInt")]: unsigned, [unsigned]: unsigned });
 }
 for (const [name, kind] of Object.entries(numbers)) {
   for (const order of kind.endsWith("8") ? [""] : ["LE", "BE"]) {

@@ -53,6 +53,14 @@ function find(name) {
   }
 }
 
+/** @type {(op: string, name: any) => string} A slash at the end means a directory, so no file may get that name. */
+function locateFile(op, name) {
+  const path = locate(name);
+  if (String(name).endsWith("/") && !find(path))
+    throw failure("ENOTDIR", "a file's name cannot end in a slash", { op, path: String(name) });
+  return path;
+}
+
 /** @type {Map<number, {path: string, at: number, appends: boolean}>} */
 const opened = new Map();
 let lastOpened = 2;
@@ -102,7 +110,7 @@ const sync = {
   },
   writeFile(name, data, options) {
     if (typeof name === "number") return void sync.write(name, bytesOf(data, options));
-    const [path, flag] = [locate(name), optionsOf(options).flag ?? "w"];
+    const [path, flag] = [locateFile("open", name), optionsOf(options).flag ?? "w"];
     if (flag.includes("x") && find(path)) throw failure("EEXIST", "file already exists", { op: "open", path });
     ask({ op: flag.includes("a") ? "append" : "write", path }, bytesOf(data, options));
   },
@@ -139,9 +147,12 @@ const sync = {
     }
   },
 
-  rename: (from, to) => void ask({ op: "rename", path: locate(from), to: locate(to) }),
+  rename(from, to) {
+    const isFile = String(to).endsWith("/") && sync.stat(from).isFile();
+    ask({ op: "rename", path: locate(from), to: isFile ? locateFile("rename", to) : locate(to) });
+  },
   copyFile(from, to, mode = 0) {
-    const request = { op: "copy", path: locate(from), to: locate(to) };
+    const request = { op: "copy", path: locate(from), to: locateFile("copy", to) };
     if (mode & constants.COPYFILE_EXCL && find(to)) throw failure("EEXIST", "file already exists", request);
     ask(request);
   },
@@ -220,18 +231,16 @@ for (const [name, call] of Object.entries(sync)) {
     promises[name] = async (/** @type {any[]} */ ...args) => call(...args);
 }
 
-for (const name of [
-  "createReadStream",
-  "createWriteStream",
-  "chmodSync",
-  "utimesSync",
-  "symlinkSync",
-  "globSync",
-  "watch",
-]) {
-  fs[name] = () => {
+// QuickJS would say "not a function", and not which.
+const absent = "createReadStream createWriteStream chmod utimes symlink link readlink glob opendir truncate watch open";
+for (const name of absent.split(" ")) {
+  /** @param {string} spelled */
+  const refusal = (spelled) => () => {
     throw new Error(
-      `Scripts have no fs.${name}. They have whole files (readFileSync, writeFileSync) and readdirSync with recursive.`,
+      `Scripts have no fs.${spelled}. They have whole files (readFileSync, writeFileSync) and readdirSync with recursive.`,
     );
   };
+  fs[name] ??= refusal(name);
+  fs[`${name}Sync`] ??= refusal(`${name}Sync`);
+  promises[name] = refusal(`promises.${name}`);
 }
