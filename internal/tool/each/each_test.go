@@ -103,9 +103,10 @@ func TestARefusalAsTooLongHalvesTheExcerpt(t *testing.T) {
 
 func TestSentences(t *testing.T) {
 	got := sentences([]byte("[Page 1 of 2]\n4. Term\nThis lease of No. 5 High St. runs for a year and is then\nextended by the same period again. Either party may\n" +
-		"end it.\n| Rent | 900. Due monthly and payable in advance. Yes |\n| Fee | 5 |\n契約は一年です。更新されます。\n"))
+		"end it by a letter that is sent by registered post or by hand.\n\nThe deposit is due in full on signing. It earns no interest.\n| Rent | 900. Due monthly and payable in advance. Yes |\n| Fee | 5 |\n契約は一年です。更新されます。\n"))
 	want := []string{
-		"4. Term", "This lease of No. 5 High St. runs for a year and is then extended by the same period again.", "Either party may end it.",
+		"4. Term", "This lease of No. 5 High St. runs for a year and is then extended by the same period again.",
+		"Either party may end it by a letter that is sent by registered post or by hand.", "The deposit is due in full on signing. It earns no interest.",
 		"| Rent | 900. Due monthly and payable in advance. Yes |", "| Fee | 5 |", "契約は一年です。", "更新されます。",
 	}
 	if !slices.Equal(got, want) {

@@ -42,6 +42,10 @@ var examples = []struct {
 		"How long does shipping take?", "Goods are shipped within ten (10) working days.", "10 working days",
 	},
 	{
+		"manual.pdf", "The battery charges in three hours.\nClean the filter every four weeks.",
+		"How long does the battery last?", "The battery charges in three hours.", "",
+	},
+	{
 		"policy.pdf", "Staff may work from home on Fridays.\nTravel to the office is not paid.",
 		"Is commuting paid?", "Travel to the office is not paid.", "no",
 	},

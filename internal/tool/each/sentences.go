@@ -9,8 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// longestSentence keeps a quote quick to write, in a text that never ends a sentence.
-const longestSentence = 400
+const (
+	// longestSentence keeps a quote quick to write, in a text that never ends a sentence.
+	longestSentence = 400
+	// shortParagraph is quoted whole. A small model answers from its quote alone, and one sentence often qualifies the one before.
+	shortParagraph = 160
+)
 
 var pageLine = regexp.MustCompile(`^\[(Page|Slide) \d+ of \d+\]$`)
 
@@ -18,10 +22,11 @@ var pageLine = regexp.MustCompile(`^\[(Page|Slide) \d+ of \d+\]$`)
 func sentences(passage []byte) (all []string) {
 	for _, paragraph := range paragraphs(passage) {
 		words, start, size := strings.Fields(paragraph), 0, 0
+		whole := len(paragraph) <= shortParagraph || strings.HasPrefix(paragraph, "|")
 		for i, word := range words {
 			size += len(word) + 1
 			last := i+1 == len(words)
-			if last || size > longestSentence || !strings.HasPrefix(paragraph, "|") && endsSentence(word, words[i+1], size) {
+			if last || size > longestSentence || !whole && endsSentence(word, words[i+1], size) {
 				all, start, size = append(all, splitUnspaced(strings.Join(words[start:i+1], " "))...), i+1, 0
 			}
 		}
