@@ -129,16 +129,22 @@ func (f *Folder) find(name string) (node, error) {
 	if !fs.ValidPath(name) {
 		return node{}, workspace.ErrOutside
 	}
+	gone := false
 	for at := name; at != "."; at = path.Dir(at) {
 		switch entry, known := f.nodes[at]; {
 		case !known:
-		case entry.gone || at != name && entry.info.Kind == workspace.Dir:
+		case entry.gone:
+			gone = true // unless a file has taken the place of a directory above it
+		case at != name && entry.info.Kind == workspace.Dir:
 			return node{}, workspace.ErrNotFound
 		case at != name:
 			return node{}, workspace.ErrNotDir
 		default:
 			return entry, nil
 		}
+	}
+	if gone {
+		return node{}, workspace.ErrNotFound
 	}
 	return node{origin: name}, nil
 }
