@@ -17,7 +17,7 @@ export function scopedTo(client, projectId) {
   }
 
   /** @type {Client["prompt"]} */
-  const prompt = (text, attachments) => stillOpen().then(() => client.prompt(text, attachments));
+  const prompt = (...message) => stillOpen().then(() => client.prompt(...message));
   /** @type {Client["folders"]} */
   const folders = {
     ...client.folders,
