@@ -35,6 +35,8 @@ const offlinePrelude = `;if (window === top) {
 const (
 	offlineState  = `(await import("/alcove/host/offline.js")).offline.state`
 	offlineUpdate = `navigator.serviceWorker.getRegistration().then((found) => found.update()).then(() => {})`
+	// emptyGzip changes a packed file and leaves it valid.
+	emptyGzip = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 	// offlineBefore stands for the worker of the versions that cached nothing.
 	offlineBefore = `addEventListener("install", () => skipWaiting()); addEventListener("fetch", () => {})`
 )
@@ -174,7 +176,7 @@ func (p *page) offlineRefusesABrokenUpdate(host *offlineHost) {
 	before := eval[string](p, cached)
 	host.override(offlineBase+"/alcove.js", offlineScript("cut short"))
 	host.add("alcove.js", "self.updated = true;\n")
-	host.add("vendor/pdf/pdfium.wasm.gz", "\n")
+	host.add("vendor/pdf/pdfium.wasm.gz", emptyGzip)
 	host.add("vendor/wllama/added.js", "\n")
 	p.run(offlineUpdate)
 	p.wait(offlineState + `.update === "failed"`)
