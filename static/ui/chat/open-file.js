@@ -41,11 +41,12 @@ function Chip({ editors, wanted, onToggle }) {
     : lines.first === lines.last
       ? `, line ${lines.first}`
       : `, lines ${lines.first}–${lines.last}`;
+  const verb = lines ? "Sends" : "Mentions";
   const what = lines ? "The file’s name and the selected lines" : "The file’s name";
   const title = wanted
     ? `${what} will go along with your message. Click to leave out.`
     : "Click to tell the model what is open.";
   return html`<button type="button" class="button quiet small composer-open" aria-pressed=${wanted} title=${title} onClick=${onToggle}>
-    <${Icon} name="eye" /><span class="truncate">${wanted ? "Sends" : "Leaves out"} ${nameOf(editors.active ?? "")}${place}</span>
+    <${Icon} name="eye" /><span class="truncate">${wanted ? verb : "Leaves out"} ${nameOf(editors.active ?? "")}${place}</span>
   </button>`;
 }
