@@ -14,8 +14,15 @@ const MOST_SIDEWAYS_BARS = 14;
 /** Labels with more characters than this in all would not fit side by side in a narrow chat. */
 const MOST_UPRIGHT_CHARACTERS = 48;
 
-/** @type {(text: string, most: number) => string} */
-const shorten = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+/**
+ * @param {unknown} label which a restored figure may lack
+ * @param {number} most
+ */
+function shorten(label, most) {
+  const letters = [...String(label ?? "")];
+  return (letters.length > most ? [...letters.slice(0, most - 1), "…"] : letters).join("");
+}
+
 /** @type {(value: unknown) => string} */
 const spell = (value) =>
   typeof value === "number" ? value.toLocaleString(undefined, { maximumSignificantDigits: 15 }) : String(value ?? "");
