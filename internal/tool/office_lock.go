@@ -11,7 +11,7 @@ import (
 )
 
 // hiddenLock is for Chromium, which shows a page no name that starts with a tilde.
-const hiddenLock = "If this is open in Office, close it first: a browser cannot tell, and saving it there would undo the change."
+const hiddenLock = "If the file is open in Office, close it first. A browser cannot tell, and saving it there would undo this change."
 
 // refuseOpenInOffice refuses a file that Office or LibreOffice has open, since saving it there would undo the change.
 func (e *Env) refuseOpenInOffice(ctx context.Context, file string) error {
@@ -27,15 +27,6 @@ func (e *Env) refuseOpenInOffice(ctx context.Context, file string) error {
 		}
 	}
 	return nil
-}
-
-// hiddenLockNote is for the approval card, since a browser shows no file whose name starts with ~.
-func (e *Env) hiddenLockNote(ctx context.Context, file string) string {
-	dir, name := path.Split(file)
-	if _, err := e.Files.Stat(ctx, dir+lockNames(name)[0]); errors.Is(err, workspace.ErrNameRefused) {
-		return "If the file is open in Office, close it first. A browser cannot tell, and saving it there would undo this change."
-	}
-	return ""
 }
 
 // lockNames gives the files that mark one as open. Word's takes the place of up to two letters of a longer name.

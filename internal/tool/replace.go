@@ -74,9 +74,6 @@ func planReplace(ctx context.Context, env *Env, args Args) (Plan, error) {
 	title := fmt.Sprintf("Replace %.80q with %.80q in %s", old, replacement, counted(len(changed), "file"))
 	report := fmt.Sprintf("Replaced it in %s: %s.%s", counted(places, "place"), Some(changed, env.Budget/2), omitted)
 	plan := env.planRevisions(title, revisions, Result{Text: report})
-	if last := changed[len(changed)-1]; isDocument(last) {
-		plan.Note = env.hiddenLockNote(ctx, last)
-	}
 	plan.Note = strings.TrimSpace(plan.Note + kept.lines(env.Budget/4))
 	return plan, nil
 }

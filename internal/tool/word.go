@@ -124,7 +124,6 @@ func (e *Env) planWord(ctx context.Context, title string, file textFile, edited 
 		result.Text, next.remark = result.Text+next.remark, ""
 	}
 	plan := e.planRevisions(title, []revision{next}, result)
-	plan.Note = e.hiddenLockNote(ctx, file.path)
 	return plan, nil
 }
 
