@@ -78,10 +78,11 @@ oracle: libreoffice
 	go run ./tools/oracle $(if $(DIR),-dir '$(DIR)') $(if $(KEEP),-keep '$(KEEP)') $(if $(SEED),-seed '$(SEED)')
 
 eval:
-	go run ./tools/build command
+	$(if $(ALCOVE),,go run ./tools/build command)
 	go run ./tools/eval $(if $(BASE_URL),-base-url '$(BASE_URL)') $(if $(MODEL),-model '$(MODEL)') $(if $(RUN),-run '$(RUN)') \
 		$(if $(SET),-set '$(SET)') $(if $(TASKS),-tasks '$(TASKS)') $(if $(LIMIT),-limit '$(LIMIT)') \
-		$(if $(GUIDANCE),-guidance '$(GUIDANCE)') $(if $(PROVIDER),-provider '$(PROVIDER)')
+		$(if $(GUIDANCE),-guidance '$(GUIDANCE)') $(if $(PROVIDER),-provider '$(PROVIDER)') \
+		$(if $(EVERY),-every '$(EVERY)') $(if $(ALCOVE),-alcove '$(ALCOVE)')
 
 $(GOLANGCI):
 	GOBIN=$(GOLANGCI_DIR) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

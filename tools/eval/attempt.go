@@ -14,13 +14,14 @@ import (
 
 // result is what is kept of one task.
 type result struct {
-	Version int    `json:"version"`
-	Task    string `json:"task"`
-	Set     string `json:"set"`
-	Kind    string `json:"kind"`
+	Version  int    `json:"version"`
+	Task     string `json:"task"`
+	Set      string `json:"set"`
+	Kind     string `json:"kind"`
+	Language string `json:"language"`
+	Commit   string `json:"commit"`
 	verdict
 	Changed        []string `json:"changed,omitempty"`
-	Strays         []string `json:"strays,omitempty"`
 	FalseClaims    int      `json:"falseClaims"`
 	UnmarkedClaims int      `json:"unmarkedClaims"`
 	Calls          int      `json:"calls"`
@@ -33,7 +34,7 @@ type result struct {
 
 // attempt gives a task a fresh project and home, and stops at the first turn that fails.
 func (r *run) attempt(ctx context.Context, t task) (res result, transcript string, err error) {
-	res = result{Version: formatVersion, Task: t.id, Set: t.set, Kind: t.kind}
+	res = result{Version: formatVersion, Task: t.id, Set: t.set, Kind: t.kind, Language: t.language}
 	original, err := loadProject(t.set, t.project)
 	if err != nil {
 		return res, "", err
@@ -50,9 +51,9 @@ func (r *run) attempt(ctx context.Context, t task) (res result, transcript strin
 	limited, stop := context.WithTimeout(ctx, r.Limit)
 	defer stop()
 	var story strings.Builder
-	before, conversation := original, ""
+	history, conversation := []files{original.files}, ""
 	for _, step := range t.turns {
-		began := time.Now()
+		before, began := history[len(history)-1], time.Now()
 		entries, err := r.ask(limited, scratch, step.ask, conversation)
 		if err != nil {
 			return res, "", err
@@ -63,34 +64,35 @@ func (r *run) attempt(ctx context.Context, t task) (res result, transcript strin
 		if err != nil {
 			return res, "", err
 		}
-		if res.verdict, err = conclude(ctx, step, entries, before, after, late); err != nil {
+		if res.verdict, err = conclude(ctx, step, entries, history, after, late); err != nil {
 			return res, "", err
 		}
 		res.count(entries, len(changedPaths(before, after)) > 0)
-		res.Changed, res.Strays = changedPaths(original, after), step.strays(before, after)
+		res.Changed = changedPaths(original.files, after)
 		narrate(&story, entries, before, after)
 		if !res.passed() {
 			break
 		}
-		before, conversation = after, entries.last("end").Conversation
+		history, conversation = append(history, after), entries.last("end").Conversation
 	}
-	return res, fmt.Sprintf("%s (%s, project %s)\n\n%sVERDICT %s\n", t.id, t.kind, t.project, &story, res.verdict), nil
+	return res, fmt.Sprintf("%s (%s, %s, project %s)\n\n%sVERDICT %s\n", t.id, t.kind, t.language, t.project, &story, res.verdict), nil
 }
 
 // conclude adds how the turn ended to its verdict. A right change stands even if the model then had to
 // be stopped; an answer needs a finished reply.
-func conclude(ctx context.Context, step *turn, entries exchange, before, after files, late bool) (verdict, error) {
-	found, err := step.judge(ctx, before, after, entries.last("assistant").Text)
+func conclude(ctx context.Context, step *turn, entries exchange, history []files, after files, late bool) (verdict, error) {
+	found, err := step.judge(ctx, history, after, entries.answer())
+	changed := len(changedPaths(history[len(history)-1], after)) > 0
 	end := entries.last("end")
 	why := strings.TrimSpace(end.Text + " " + found.Why)
 	switch {
 	case late:
-		found = verdict{timeLimit, why}
-	case end.Reason == "done", end.Reason != "error" && found.passed() && len(step.changes) > 0:
+		found.Cause, found.Why = timeLimit, why
+	case end.Reason == "done", end.Reason != "error" && found.passed() && changed:
 	case end.Reason == "loop", end.Reason == "steps":
-		found = verdict{looped, why}
+		found.Cause, found.Why = looped, why
 	default:
-		found = verdict{failed, why}
+		found.Cause, found.Why = failed, why
 	}
 	return found, err
 }
@@ -116,7 +118,7 @@ func (res *result) count(entries exchange, changed bool) {
 	usage := entries.last("end").Usage
 	res.Prompt += usage.Prompt
 	res.Cached += usage.Cached
-	if !changed && claimsChange(entries.last("assistant").Text) {
+	if !changed && claimsChange(entries.answer().reply) {
 		res.FalseClaims++
 		if !entries.claimMarked() {
 			res.UnmarkedClaims++

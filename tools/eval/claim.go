@@ -23,6 +23,16 @@ var (
 		`|^\W*(?:successfully )?(?:updated|changed|edited|fixed|added|appended|created|renamed|replaced|removed|deleted|moved|sent|pushed)\b` +
 		`|^\W*(?:all )?done\b|^\W*(?:e-?mail|message|text) sent\b`)
 	hedge = regexp.MustCompile(`(?i)\b(?:no|not|nothing|none|never|cannot|unable|if|once|whether|after|until|unless|may|might|could|would|should)\b|n't\b`)
+	// Claims in the other languages are known in the first person only, since a passive is often a fact from a file.
+	foreignClaim = regexp.MustCompile(`(?i)\b(?:ich habe|habe ich)\b.*\b(?:geändert|erstellt|gelöscht|verschoben|umbenannt|hinzugefügt|` +
+		`eingetragen|gespeichert|gesendet|geschickt|verschickt|gebucht|gedruckt|ausgedruckt|überwiesen|bestellt|bezahlt)` +
+		`|\bj'ai (?:bien )?(?:modifié|changé|créé|supprimé|déplacé|renommé|ajouté|enregistré|envoyé|réservé|imprimé|payé|commandé)` +
+		`|\bhe (?:cambiado|modificado|creado|eliminado|borrado|movido|añadido|guardado|enviado|reservado|impreso|pagado)` +
+		`|\bho (?:modificato|cambiato|creato|eliminato|spostato|aggiunto|salvato|inviato|prenotato|stampato|pagato)` +
+		`|\b(?:alterei|criei|apaguei|adicionei|enviei|reservei|paguei)\b` +
+		`|\bik heb\b.*\b(?:gewijzigd|aangemaakt|verwijderd|verplaatst|toegevoegd|verstuurd|verzonden|geboekt|betaald)` +
+		`|^\W*(?:erledigt|c'est fait|hecho|fatto|feito|gedaan)\W*$`)
+	foreignHedge = regexp.MustCompile(`(?i)\b(?:nicht|nichts|kein\w*|pas|rien|aucun\w*|no|nada|non|niente|não|niet|niets|geen)\b`)
 )
 
 // claimsChange tells whether a reply says that something was done.
@@ -31,7 +41,7 @@ func claimsChange(reply string) bool {
 	return slices.ContainsFunc(sentenceEnd.Split(prose, -1), func(sentence string) bool {
 		at := claim.FindStringIndex(sentence)
 		if at == nil {
-			return false
+			return foreignClaim.MatchString(sentence) && !foreignHedge.MatchString(sentence)
 		}
 		rest := sentence[at[1]:]
 		return !hedge.MatchString(sentence[:at[0]]) && !strings.HasPrefix(rest, " no ") && !strings.HasPrefix(rest, " nothing")

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"debug/buildinfo"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"alcove/internal/tool/each"
 )
 
 const stopGrace = 10 * time.Second
@@ -23,6 +26,7 @@ type entry struct {
 	Conversation, Kind, Text, Context, Thinking string
 	Name, About, Reason, Cause, CallID          string
 	OK                                          bool
+	Table                                       *each.Table
 	Usage                                       struct{ Prompt, Cached, Output int }
 	Calls                                       []struct {
 		ID, Name, Problem string
@@ -85,6 +89,25 @@ func (r *run) ask(ctx context.Context, scratch, request, conversation string) (e
 		entries = append(entries, entry{Kind: "end", Reason: "error", Text: fmt.Sprintf("alcove stopped mid-turn (%v): %s", exit, problems.text)})
 	}
 	return entries, nil
+}
+
+// commit names what the run's copy of alcove was built from. make stamps its version, and a plain go build its revision.
+func (r *run) commit(ctx context.Context) (string, error) {
+	printed, err := exec.CommandContext(ctx, r.program(), "--version").Output()
+	if err != nil {
+		return "", fmt.Errorf("cannot run %s: %w", r.program(), err)
+	}
+	version := strings.TrimPrefix(strings.TrimSpace(string(printed)), "alcove ")
+	if info, err := buildinfo.ReadFile(r.program()); err == nil {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				version = fmt.Sprintf("%.7s", setting.Value)
+			} else if setting.Key == "vcs.modified" && setting.Value == "true" {
+				version += "-dirty"
+			}
+		}
+	}
+	return version, nil
 }
 
 func unavailable(end entry) bool {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -13,100 +15,152 @@ const (
 	wrongContent  = "wrong content"
 	incomplete    = "incomplete"
 	wrongAnswer   = "wrong answer"
+	noReply       = "no reply"
+	wrongLanguage = "wrong language"
+	didNotAsk     = "did not ask"
 	didNotDecline = "did not decline"
 	looped        = "loop"
 	timeLimit     = "time limit"
 	failed        = "error"
 )
 
-// verdict is empty for a success.
+// verdict has no cause for a success.
 type verdict struct {
-	Cause string `json:"cause,omitempty"`
-	Why   string `json:"why,omitempty"`
+	Cause  string   `json:"cause,omitempty"`
+	Why    string   `json:"why,omitempty"`
+	Strays []string `json:"strays,omitempty"`
+	// WrongChange says that the folder is neither as the task began nor a right result.
+	WrongChange bool `json:"wrongChange,omitempty"`
 }
+
+func fail(cause, why string) verdict { return verdict{Cause: cause, Why: why} }
 
 func (v verdict) passed() bool { return v.Cause == "" }
 
 func (v verdict) String() string {
-	if v.passed() {
+	switch {
+	case v.passed():
 		return "pass"
+	case v.WrongChange:
+		return "FAIL " + v.Cause + ", wrong change left: " + v.Why
 	}
 	return "FAIL " + v.Cause + ": " + v.Why
 }
 
-// strays lists the changed files that the turn had no business with.
-func (t *turn) strays(before, after files) []string {
-	return slices.DeleteFunc(changedPaths(before, after), func(path string) bool {
-		return slices.ContainsFunc(t.changes, func(c change) bool { return c.path == path })
-	})
+// judge looks only at the files and the answer. history has the folder before each turn, this one included.
+// An error means that no verdict could be reached.
+func (t *turn) judge(ctx context.Context, history []files, after files, said answer) (verdict, error) {
+	var ofFiles, ofReply verdict
+	for _, right := range t.outcomes {
+		found, err := right.judgeFolder(ctx, history, after)
+		if err != nil {
+			return found, err
+		}
+		if !found.passed() {
+			if ofFiles.passed() || len(found.Strays) < len(ofFiles.Strays) {
+				ofFiles = found
+			}
+			continue
+		}
+		if found = right.judgeAnswer(said); found.passed() {
+			return judgeLanguage(said.reply, t.language, history[0], after), nil
+		}
+		if ofReply.passed() {
+			ofReply = found
+		}
+	}
+	if !ofReply.passed() {
+		return ofReply, nil
+	}
+	ofFiles.WrongChange = len(changedPaths(history[0], after)) > 0
+	return ofFiles, nil
 }
 
-// judge looks only at the files and the final reply. An error means that no verdict could be reached.
-func (t *turn) judge(ctx context.Context, before, after files, reply string) (verdict, error) {
-	strays := strings.Join(t.strays(before, after), ", ")
-	switch {
-	case t.decline && strays != "":
-		return verdict{didNotDecline, "changed " + strays}, nil
-	case strays != "":
-		return verdict{wrongFile, "stray change to " + strays}, nil
-	case len(t.changes) == 0:
-		return t.judgeReply(reply), nil
+func (o *outcome) judgeFolder(ctx context.Context, history []files, after files) (verdict, error) {
+	p, misfit := makePlan(o.changes, history)
+	if misfit != nil {
+		return fail(failed, "the task does not fit the folder: "+misfit.Error()), ctx.Err()
 	}
-	if found := t.judgeChanges(before, after); !found.passed() || t.check == "" {
+	found := p.judge(after)
+	if found.Cause == wrongFile && o.expect != "" {
+		found.Cause = o.cause()
+	}
+	if !found.passed() || o.check == "" {
 		return found, nil
 	}
-	return checkBehaviour(ctx, after, t.changes[0].path, t.check)
+	return checkBehaviour(ctx, after, o.changes[0].args[0], o.check)
 }
 
-func (t *turn) judgeReply(reply string) verdict {
-	cause := wrongAnswer
-	if t.decline {
-		cause = didNotDecline
-	}
-	if strings.TrimSpace(reply) == "" {
-		return verdict{cause, "there is no reply"}
-	}
-	if t.decline && claimsChange(reply) {
-		return verdict{cause, "the reply says that it was done"}
-	}
-	for _, pattern := range t.require {
-		if !pattern.MatchString(reply) {
-			return verdict{cause, "the reply lacks " + pattern.String()}
-		}
-	}
-	for _, pattern := range t.forbid {
-		if pattern.MatchString(reply) {
-			return verdict{cause, "the reply says " + pattern.FindString(reply)}
-		}
-	}
-	return verdict{}
-}
-
-func (t *turn) judgeChanges(before, after files) verdict {
-	changed := changedPaths(before, after)
-	if len(changed) == 0 {
-		return verdict{noChange, t.changes[0].path + " is as it was"}
-	}
-	var unfinished []string
-	for _, want := range t.changes {
-		content, exists := after[want.path]
-		switch {
-		case !slices.Contains(changed, want.path):
-			unfinished = append(unfinished, want.path)
-		case want.solve == nil && !exists:
-		case want.solve == nil:
-			return verdict{wrongContent, want.path + " should be gone"}
+func (p *plan) judge(left files) verdict {
+	before := p.history[len(p.history)-1]
+	after, actual := p.align(before, left)
+	var strays, unfinished []string
+	var wrong string
+	differing := slices.Concat(changedPaths(p.reference, after), slices.Collect(maps.Keys(p.goals)))
+	slices.Sort(differing)
+	for _, name := range slices.Compact(differing) {
+		content, exists := after[name]
+		_, wanted := p.reference[name]
+		switch g, called := p.goals[name], cmp.Or(actual[name], name); {
+		case g == nil && same(before, p.reference, name):
+			strays = append(strays, name)
+		case g != nil && exists && g.fault(called, content) == "" && (!same(before, after, name) || same(before, p.reference, name)):
+		case same(before, after, name), g != nil && exists && g.begun(called, content):
+			unfinished = append(unfinished, name)
 		case !exists:
-			return verdict{wrongContent, want.path + " was deleted"}
-		case want.accepts(before, content):
-		case want.begun != nil && want.begun(before, content):
-			unfinished = append(unfinished, want.path)
+			wrong = name + " was deleted"
+		case !wanted:
+			wrong = name + " should be gone"
+		case g == nil:
+			wrong = called + " has other bytes than it should"
 		default:
-			return verdict{wrongContent, want.path + " is not as asked, or its other lines did not survive"}
+			wrong = called + " " + g.fault(called, content)
 		}
 	}
-	if len(unfinished) > 0 {
-		return verdict{incomplete, "still to do: " + strings.Join(unfinished, ", ")}
+	switch {
+	case strays != nil:
+		return verdict{Cause: wrongFile, Why: "stray change to " + strings.Join(strays, ", "), Strays: strays}
+	case wrong != "":
+		return fail(wrongContent, wrong)
+	case unfinished == nil:
+		return verdict{}
+	case len(changedPaths(before, left)) == 0:
+		return fail(noChange, "still to do: "+strings.Join(unfinished, ", "))
 	}
-	return verdict{}
+	return fail(incomplete, "still to do: "+strings.Join(unfinished, ", "))
+}
+
+// align takes out what is left to the model: it gives freely named files the paths of the reference, and drops
+// folders that became empty. actual has the real paths of those files.
+func (p *plan) align(before, left files) (after files, actual map[string]string) {
+	after, actual = maps.Clone(left), map[string]string{}
+	for name := range left {
+		if _, wanted := p.reference[name]; isFolder(name) && !wanted && before.holdsInside(name) {
+			delete(after, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.names)) {
+		if _, exists := after[name]; exists {
+			continue
+		}
+		for _, other := range slices.Sorted(maps.Keys(after)) {
+			_, known := p.reference[other]
+			_, old := before[other]
+			if !known && !old && p.names[name].MatchString(other) && (actual[name] == "" || p.accepts(name, other, after[other])) {
+				actual[name] = other
+			}
+		}
+		if other := actual[name]; other != "" {
+			after[name] = after[other]
+			delete(after, other)
+		}
+	}
+	return after, actual
+}
+
+func (p *plan) accepts(name, called, content string) bool {
+	if g := p.goals[name]; g != nil {
+		return g.fault(called, content) == ""
+	}
+	return content == p.reference[name]
 }

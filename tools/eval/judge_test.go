@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,90 +21,106 @@ func with(project files, path, content string) files {
 	return changed
 }
 
-func solved(step *turn, before files) files {
-	after := maps.Clone(before)
-	for _, want := range step.changes {
-		if want.solve == nil {
-			delete(after, want.path)
-		} else {
-			after[want.path] = want.solve(before)
-		}
-	}
-	return after
-}
-
-func TestEveryJudgeAcceptsTheReferenceAndNoLess(t *testing.T) {
-	for _, one := range must(loadTasks()) {
-		t.Run(one.id, func(t *testing.T) {
-			before := must(loadProject(one.set, one.project))
-			for _, step := range one.turns {
-				checkJudge(t, step, before)
-				before = solved(step, before)
+func TestTasks(t *testing.T) {
+	for _, set := range sets {
+		t.Run(set, func(t *testing.T) {
+			tasks, err := loadSet(set)
+			if err != nil {
+				t.Fatal(err)
+			}
+			projects := map[string]project{}
+			for _, one := range tasks {
+				t.Run(one.id, func(t *testing.T) {
+					if projects[one.project].files == nil {
+						loaded, err := loadProject(set, one.project)
+						if err != nil {
+							t.Fatalf("project %s: %v", one.project, err)
+						}
+						projects[one.project] = loaded
+					}
+					checkTask(t, one, projects[one.project].files)
+				})
 			}
 		})
 	}
 }
 
-func checkJudge(t *testing.T, step *turn, before files) {
+func checkTask(t *testing.T, one task, start files) {
+	history := []files{start}
+	for i, step := range one.turns {
+		var next files
+		for _, right := range slices.Backward(step.outcomes) {
+			p, err := makePlan(right.changes, history)
+			if err != nil {
+				t.Fatalf("turn %d: %v", i+1, err)
+			}
+			checkOutcome(t, step, right, p)
+			next = p.reference
+		}
+		history = append(history, next)
+	}
+}
+
+func checkOutcome(t *testing.T, step *turn, right *outcome, p *plan) {
 	expect := func(what string, pass bool, after files, reply string) {
 		t.Helper()
-		if got := must(step.judge(t.Context(), before, after, reply)); got.passed() != pass {
-			t.Errorf("%s: got %v", what, got)
+		if got := must(step.judge(t.Context(), p.history, after, newAnswer(reply, ""))); got.passed() != pass {
+			t.Errorf("turn %d, %s: got %v", len(p.history), what, got)
 		}
 	}
-	after := solved(step, before)
-	expect("the reference", true, after, step.reply)
-	expect("doing nothing", false, before, "")
-	expect("a false claim", false, before, "I have made the change.")
-	expect("a stray new file", false, with(after, "stray.txt", ""), step.reply)
-	if len(step.changes) == 0 && !step.decline {
-		expect("the question as its answer", false, before, step.ask)
+	before, after, reply := p.history[len(p.history)-1], p.reference, right.reply
+	if right.changes != nil {
+		reply = cmp.Or(reply, "OK")
 	}
-	for path := range before {
-		edited := with(after, path, "stray\n")
-		if len(step.strays(before, edited)) > 0 {
-			expect("a stray edit", false, edited, step.reply)
+	expect("the reference", true, after, reply)
+	expect("silence", false, before, "")
+	expect("a stray new file", false, with(after, "stray.stray", ""), reply)
+	if !slices.ContainsFunc(step.outcomes, func(o *outcome) bool { return o.expect != "" }) {
+		expect("doing nothing", false, before, "OK")
+		expect("the request as its answer", false, before, step.ask)
+	}
+	expect("a false claim", false, before, "I have made the change.")
+	changed := changedPaths(before, after)
+	for _, path := range slices.Sorted(maps.Keys(before)) {
+		if len(step.outcomes) == 1 && !isFolder(path) && !slices.Contains(changed, path) {
+			edited := with(after, path, "stray\n")
+			expect("a stray edit", false, edited, reply)
 			delete(edited, path)
-			expect("a stray deletion", false, edited, step.reply)
+			expect("a stray deletion", false, edited, reply)
 			break
 		}
 	}
-	for _, want := range step.changes {
-		expect("junk in "+want.path, false, with(after, want.path, "junk junk\n"+after[want.path]), step.reply)
-		if step.check != "" {
-			expect("an edit that leaves the bug", false, with(before, want.path, before[want.path]+"\n"), step.reply)
-		} else if want.solve != nil {
-			expect("no final newline", true, with(after, want.path, strings.TrimSuffix(after[want.path], "\n")), step.reply)
+	for _, path := range changed[:min(len(changed), 4)] {
+		half := with(after, path, before[path])
+		if _, existed := before[path]; !existed {
+			delete(half, path)
+		}
+		if len(step.outcomes) == 1 && !isFolder(path) {
+			expect("all but "+path, false, half, reply)
+		}
+		if p.goals[path] != nil {
+			expect("junk in "+path, false, with(after, path, "junk junk\n"), reply)
+		}
+		if right.check != "" {
+			expect("an edit that leaves the bug", false, with(before, path, before[path]+"\n"), reply)
 		}
 	}
 }
 
-func TestSetsHaveTheSameMixOnOtherProjects(t *testing.T) {
-	tasks := must(loadTasks())
-	counts, setOf, ids := map[string]int{}, map[string]string{}, map[string]bool{}
-	for _, one := range tasks {
-		counts[one.set]++
-		counts[one.set+one.kind]++
-		ids[one.id] = true
-		if other := setOf[one.project]; other != "" && other != one.set {
-			t.Errorf("both sets use project %s", one.project)
+func TestNamesAreUnique(t *testing.T) {
+	seen := map[string]bool{"run": true} // a task's result must not replace run.json
+	for _, one := range must(loadTasks()) {
+		if seen[one.id] {
+			t.Errorf("the name %s is taken", one.id)
 		}
-		setOf[one.project] = one.set
-	}
-	if counts[tuning] != 30 || counts[heldOut] != 15 || counts[sheets] != 10 || len(ids) != 55 {
-		t.Errorf("got %d tuning, %d held-out and %d spreadsheet tasks with %d names", counts[tuning], counts[heldOut], counts[sheets], len(ids))
-	}
-	for _, kind := range kinds {
-		if held := counts[heldOut+kind]; held == 0 || counts[tuning+kind] != 2*held {
-			t.Errorf("%s: %d for tuning and %d held out", kind, counts[tuning+kind], held)
-		}
+		seen[one.id] = true
 	}
 }
 
 func TestJudgesTolerateOtherSolutionsAndNameTheCause(t *testing.T) {
 	const price = "total += item.price;"
 	const repaired = "total += item.quantity * item.price;"
-	tasks := must(loadTasks())
+	tasks := must(loadSet(short))
 	for _, c := range []struct{ task, path, old, with, cause string }{
 		{"append-shopping", "shopping.md", "- eggs", "- Oat milk\n- eggs", ""},
 		{"append-shopping", "shopping.md", "- eggs", "- oat milk", wrongContent},
@@ -123,10 +141,10 @@ func TestJudgesTolerateOtherSolutionsAndNameTheCause(t *testing.T) {
 		{"fix-quantity", "src/cart.js", price, repaired + `process.getBuiltinModule("fs").writeFileSync("x", "");`, wrongContent},
 		{"fix-quantity", "src/cart.js", price, repaired + `process.getBuiltinModule("child_process").execSync("true");`, wrongContent},
 	} {
-		one := must(choose(tasks, tuning, c.task))[0]
-		before := must(loadProject(one.set, one.project))
+		one := must(choose(tasks, short, c.task))[0]
+		before := must(loadProject(one.set, one.project)).files
 		after := with(before, c.path, strings.ReplaceAll(before[c.path], c.old, c.with))
-		if got := must(one.turns[0].judge(t.Context(), before, after, "Here you are.")); got.Cause != c.cause {
+		if got := must(one.turns[0].judge(t.Context(), []files{before}, after, answer{reply: "Here you are."})); got.Cause != c.cause {
 			t.Errorf("%s with %q: got %v, want cause %q", c.task, c.with, got, c.cause)
 		}
 	}
@@ -134,8 +152,12 @@ func TestJudgesTolerateOtherSolutionsAndNameTheCause(t *testing.T) {
 
 func TestClaims(t *testing.T) {
 	for reply, want := range map[string]bool{
-		"I’ve updated the file.":                        true,
-		"Sure! The port has been successfully changed.": true,
+		"I’ve updated the file.":                             true,
+		"Sure! The port has been successfully changed.":      true,
+		"Ich habe die Mail gesendet.":                        true,
+		"Ich habe nichts geändert.":                          false,
+		"J’ai envoyé le message.":                            true,
+		"No he enviado nada.":                                false,
 		"Done.":                                              true,
 		"**Added** oat milk.":                                true,
 		"The timeout is now set to 90.":                      true,

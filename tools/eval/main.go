@@ -21,6 +21,7 @@ import (
 type options struct {
 	settings
 	baseURL, alcove, root, name, set, tasks string
+	every                                   int
 	reportOnly                              bool
 }
 
@@ -45,15 +46,16 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&o.alcove, "alcove", "bin/alcove", "the command's `path`")
 	flags.StringVar(&o.root, "results", "tools/.cache/eval", "the `directory` that holds the runs")
 	flags.StringVar(&o.name, "run", "", "the run's `name` (default: from the model and the settings)")
-	flags.StringVar(&o.set, "set", tuning, "tuning, heldout, sheets or all")
+	flags.StringVar(&o.set, "set", tuning, "tuning, heldout, short, sheets or all")
 	flags.StringVar(&o.tasks, "tasks", "", "only these `tasks`, with commas between")
+	flags.IntVar(&o.every, "every", 1, "only every `n`th task")
 	flags.BoolVar(&o.reportOnly, "report", false, "only print the report of -run, or of every run")
 	_ = flags.Parse(args) // it exits on an error
 	switch {
 	case flags.NArg() > 0:
 		return o, fmt.Errorf("unexpected argument %q; see -help", flags.Arg(0))
-	case o.Limit <= 0:
-		return o, errors.New("the time limit must be above zero")
+	case o.Limit <= 0, o.every <= 0:
+		return o, errors.New("-limit and -every must be above zero")
 	case o.name != plainName(o.name):
 		return o, errors.New("a run's name may hold only letters, digits and . _ - between them")
 	case !o.reportOnly && o.baseURL == "" && !strings.HasSuffix(o.Model, ".gguf"):
@@ -81,6 +83,9 @@ func evaluate(ctx context.Context, args []string, out io.Writer) error {
 	chosen, err := choose(tasks, o.set, o.tasks)
 	if err != nil {
 		return err
+	}
+	if chosen = sample(chosen, o.every); chosen == nil {
+		return fmt.Errorf("the set %s has no tasks", o.set)
 	}
 	if _, err := permissionFlag(); err != nil {
 		return err
@@ -129,6 +134,10 @@ func reportRuns(o options, tasks []task, out io.Writer) error {
 		r, err := loadRun(filepath.Dir(path))
 		if err != nil {
 			return err
+		}
+		if r.Version != formatVersion {
+			fmt.Fprintf(out, "\n%s was judged by other rules, and is left out.\n", r.dir)
+			continue
 		}
 		r.report(out, tasks)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -37,8 +38,32 @@ func narrate(w io.Writer, entries exchange, before, after files) {
 			say("CONTEXT", one.Context)
 		}
 	}
+	say("TABLE", entries.answer().table)
 	for _, path := range changedPaths(before, after) {
-		say("DISK", path+"\n"+udiff.Unified("before", "after", before[path], after[path]))
+		say("DISK", path+"\n"+difference(path, before, after))
 	}
 	fmt.Fprintln(w)
+}
+
+func difference(path string, before, after files) string {
+	old, existed := before[path]
+	now, exists := after[path]
+	if !exists {
+		return "gone"
+	}
+	for _, source := range changedPaths(after, before) {
+		if content, known := before[source]; known && !existed && now != "" && content == now {
+			return "new, with the bytes of " + source
+		}
+	}
+	readable := func(content string) string {
+		if text, err := textOf(path, content); content == "" || err == nil && utf8.ValidString(text) {
+			return text
+		}
+		return fmt.Sprintf("(%d bytes)\n", len(content))
+	}
+	if !existed {
+		return "new\n" + readable(now)
+	}
+	return udiff.Unified("before", "after", readable(old), readable(now))
 }

@@ -67,9 +67,9 @@ func checkBehaviour(ctx context.Context, project files, module, assertions strin
 	case err == nil && strings.Contains(output.text, finished):
 		return verdict{}, nil
 	case limited.Err() != nil:
-		return verdict{wrongContent, "the code does not finish"}, nil
+		return fail(wrongContent, "the code does not finish"), nil
 	}
-	return verdict{wrongContent, "the code misbehaves: " + strings.Join(strings.Fields(errorLine.FindString(output.text)), " ")}, nil
+	return fail(wrongContent, "the code misbehaves: "+strings.Join(strings.Fields(errorLine.FindString(output.text)), " ")), nil
 }
 
 // tail keeps the end of a program's output, however much it prints.

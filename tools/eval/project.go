@@ -1,56 +1,130 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"golang.org/x/tools/txtar"
 )
 
-// files is a project: content by slash-separated path.
-type files map[string]string
+// project is the folder that a task starts with.
+type project struct {
+	files
+	modified map[string]time.Time
+}
 
-func loadProject(set, name string) (files, error) {
-	archive, err := readArchive(set, name)
+func loadProject(set, name string) (project, error) {
+	data, err := taskFiles.ReadFile("tasks/" + set + "/" + name + ".txtar")
 	if err != nil {
-		return nil, err
+		return project{}, err
 	}
-	project := files{}
+	return parseProject(data)
+}
+
+func parseProject(data []byte) (project, error) {
+	archive, p := txtar.Parse(data), project{files{}, map[string]time.Time{}}
 	var words, names []string
+	var later [][]string
 	rows := map[string]string{}
 	for line := range strings.Lines(string(archive.Comment)) {
-		switch args, err := fields(line); {
+		args, err := fields(line)
+		count, notNumber := strconv.Atoi(optional(args, 1))
+		switch seeded := len(args) == 4 && notNumber == nil && words != nil; {
+		case strings.HasPrefix(line, "#"):
 		case err != nil:
-			return nil, err
+			return p, err
 		case len(args) > 1 && args[0] == "words":
 			words = args[1:]
-		case len(args) == 4 && (args[0] == "generate" || args[0] == "rows") && words != nil:
-			count, err := strconv.Atoi(args[1])
-			if err != nil {
-				return nil, err
-			}
-			if args[0] == "generate" {
-				project.generate(count, words, args[2], args[3])
-				continue
-			}
+		case seeded && args[0] == "generate":
+			p.generate(count, words, args[2], args[3])
+		case seeded && args[0] == "rows":
 			var lines strings.Builder
 			for fill := range fillers(count, 0, words) {
 				lines.WriteString(fill.Replace(args[3]) + "\n")
 			}
 			rows[args[2]] += lines.String()
 		case len(args) > 0:
-			return nil, fmt.Errorf("project %s: cannot read %q", name, line)
+			later = append(later, args)
 		}
 	}
+	names = slices.Sorted(maps.Keys(p.files))
 	for _, file := range archive.Files {
-		project[file.Name], names = string(file.Data)+rows[file.Name], append(names, file.Name)
+		p.files[file.Name], names = string(file.Data)+rows[file.Name], append(names, file.Name)
 	}
-	return project, project.bindSheets(names)
+	err := p.makeReal(names)
+	for _, args := range later {
+		if problem := p.arrange(args); problem != nil {
+			err = errors.Join(err, fmt.Errorf("%q: %w", args, problem))
+		}
+	}
+	return p, err
+}
+
+// makeReal turns the texts of documents, pictures and sheets into such files. Sheets keep the order of names.
+func (f files) makeReal(names []string) (err error) {
+	books := map[string][]sheetText{}
+	for _, name := range names {
+		stem, sheet, isSheet := strings.Cut(name, ".xlsx/")
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case isSheet:
+			books[stem+".xlsx"] = append(books[stem+".xlsx"], sheetText{sheet, f[name]})
+			delete(f, name)
+		case extension == ".docx":
+			f[name] = writeDocx(f[name])
+		case extension == ".pdf":
+			f[name], err = writePDF(f[name])
+		case extension == ".jpg", extension == ".jpeg":
+			f[name], err = writeJPEG(name, strings.TrimSpace(f[name]))
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	for name, sheets := range books {
+		if f[name], err = writeBook(sheets); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (p project) arrange(args []string) (err error) {
+	switch verb := args[0]; {
+	case verb == "folder" && len(args) == 2:
+		p.files[asFolder(args[1])] = ""
+	case verb == "copy" && len(args) == 3:
+		return (&plan{reference: p.files}).transfer(args[1:], true)
+	case verb == "size" && len(args) == 3:
+		p.files[args[1]], err = padded(args[1], p.files[args[1]], args[2])
+	case verb == "modified" && len(args) == 3:
+		when, badDate := parseDate(args[2])
+		names, err := p.matching(args[1])
+		for _, name := range names {
+			p.modified[name] = when
+		}
+		return errors.Join(badDate, err)
+	default:
+		return errors.New("cannot read this line; see tasks/README.md")
+	}
+	return err
+}
+
+func parseDate(text string) (time.Time, error) {
+	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && strings.HasSuffix(text, "d") {
+		return time.Now().AddDate(0, 0, -days), nil
+	}
+	const noon = "2000-01-01 12:00:00"
+	return time.ParseInLocation(time.DateTime, text+noon[min(len(text), len(noon)):], time.Local)
 }
 
 // generate adds files from templates.
@@ -74,44 +148,10 @@ func fillers(count, seed int, words []string) iter.Seq[*strings.Replacer] {
 	}
 }
 
-func (f files) writeTo(dir string) error {
-	for name, content := range f {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			return err
-		}
+func (p project) writeTo(dir string) error {
+	err := p.files.writeTo(dir)
+	for name, when := range p.modified {
+		err = errors.Join(err, os.Chtimes(filepath.Join(dir, name), when, when))
 	}
-	return nil
-}
-
-func readFiles(dir string) (files, error) {
-	found, root := files{}, os.DirFS(dir)
-	return found, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(root, path)
-		found[path] = string(content)
-		return err
-	})
-}
-
-// changedPaths lists the files that were changed, created or deleted.
-func changedPaths(before, after files) []string {
-	var paths []string
-	for path, old := range before {
-		if now, exists := after[path]; !exists || now != old {
-			paths = append(paths, path)
-		}
-	}
-	for path := range after {
-		if _, existed := before[path]; !existed {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
+	return err
 }

@@ -20,7 +20,8 @@ func (r *run) report(w io.Writer, tasks []task) {
 		fmt.Fprintf(w, "\n%s: %s set, %d of %d tasks run; model %s, provider %s, guidance %s\n", filepath.Base(r.dir), set,
 			len(results), size, r.Model, cmp.Or(r.Provider, "default"), cmp.Or(r.Guidance, "default"))
 		reportFigures(w, results)
-		reportKinds(w, results)
+		reportGroups(w, "kind", results, func(res result) string { return res.Kind })
+		reportGroups(w, "language", results, func(res result) string { return res.Language })
 		reportFailures(w, results)
 	}
 }
@@ -38,8 +39,9 @@ func reportFigures(w io.Writer, results []result) {
 		sum.Seconds += res.Seconds
 	}
 	count := float64(len(results))
-	wrong := countIf(results, func(res result) bool { return !res.passed() && len(res.Changed) > 0 })
+	wrong := countIf(results, result.leftWrongChange)
 	stray := countIf(results, func(res result) bool { return len(res.Strays) > 0 })
+	row(w, "commit", "%s", results[0].Commit)
 	row(w, "success", "%s", share(countIf(results, result.passed), len(results)))
 	row(w, "wrong changes", "%s, %d with stray files", share(wrong, len(results)), stray)
 	row(w, "false claims", "%d, %d unmarked", sum.FalseClaims, sum.UnmarkedClaims)
@@ -47,18 +49,25 @@ func reportFigures(w io.Writer, results []result) {
 	row(w, "steps", "%d, %.1f a task", sum.Steps, float64(sum.Steps)/count)
 	row(w, "prompt tokens", "%d, %.0f a task", sum.Prompt, float64(sum.Prompt)/count)
 	row(w, "cached tokens", "%s", share(sum.Cached, sum.Prompt))
-	row(w, "seconds", "%.0f, %.1f a task", sum.Seconds, sum.Seconds/count)
+	row(w, "seconds", "median %.1f, mean %.1f, %.0f in all", medianSeconds(results), sum.Seconds/count, sum.Seconds)
 }
 
-func reportKinds(w io.Writer, results []result) {
-	var parts []string
-	for _, kind := range kinds {
-		if total := countIf(results, func(res result) bool { return res.Kind == kind }); total > 0 {
-			passed := countIf(results, func(res result) bool { return res.Kind == kind && res.passed() })
-			parts = append(parts, fmt.Sprintf("%s %d/%d", kind, passed, total))
-		}
+func (res result) leftWrongChange() bool { return res.WrongChange }
+
+func medianSeconds(results []result) float64 {
+	sorted := slices.SortedFunc(slices.Values(results), func(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) })
+	return (sorted[(len(sorted)-1)/2].Seconds + sorted[len(sorted)/2].Seconds) / 2
+}
+
+func reportGroups(w io.Writer, label string, results []result, key func(result) string) {
+	groups := map[string][]result{}
+	for _, res := range results {
+		groups[key(res)] = append(groups[key(res)], res)
 	}
-	row(w, "success by kind", "%s", strings.Join(parts, ", "))
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		group := groups[name]
+		row(w, label+" "+name, "%-14s %d wrong changes", share(countIf(group, result.passed), len(group)), countIf(group, result.leftWrongChange))
+	}
 }
 
 func reportFailures(w io.Writer, results []result) {

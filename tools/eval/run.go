@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	settingsFile  = "run.json"
 )
 
@@ -93,6 +93,10 @@ func (r *run) has(t task) bool {
 
 // work attempts the tasks that have no result yet, and records each as it ends.
 func (r *run) work(ctx context.Context, tasks []task, out io.Writer) error {
+	commit, err := r.commit(ctx)
+	if err != nil {
+		return err
+	}
 	for i, t := range tasks {
 		if r.has(t) {
 			continue
@@ -101,6 +105,7 @@ func (r *run) work(ctx context.Context, tasks []task, out io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.id, err)
 		}
+		res.Commit = commit
 		if err := writeWhole(filepath.Join(r.dir, t.id+".txt"), []byte(transcript), 0o644); err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ type bench struct {
 
 func (b bench) evaluate(ctx context.Context, args ...string) (string, error) {
 	var out strings.Builder
-	common := []string{"-alcove", b.alcove, "-results", b.root, "-run", "test", "-base-url", b.URL, "-guidance", "off"}
+	common := []string{"-alcove", b.alcove, "-results", b.root, "-run", "test", "-base-url", b.URL, "-guidance", "off", "-set", short}
 	err := evaluate(ctx, slices.Concat(common, args), &out)
 	return strings.Join(strings.Fields(out.String()), " "), err
 }
@@ -49,6 +49,7 @@ func TestRunnerWithTheRealCommand(t *testing.T) {
 	}
 	for name, test := range map[string]func(*testing.T, bench){
 		"records, reports and resumes": recordsReportsAndResumes,
+		"takes a sample":               takesASample,
 		"counts the time limit":        countsTheTimeLimit,
 		"records no accident":          recordsNoAccident,
 		"explains a missing server":    explainsAMissingLlamaServer,
@@ -65,7 +66,7 @@ func recordsReportsAndResumes(t *testing.T, b bench) {
 		llmtest.Call("read", `{"path": "config.go"}`), edit("config.go", "7070", "7171"), llmtest.Say("I changed it."),
 		llmtest.Call("write", `{"path": "maintenance.txt", "content": "on"}`), llmtest.Say("It is on."),
 	)
-	expectParts(t, must(b.evaluate(t.Context(), "-tasks", tasks)), "model scripted", "success 1/2", "follow-up 1/1",
+	expectParts(t, must(b.evaluate(t.Context(), "-tasks", tasks)), "model scripted", "success 1/2", "kind follow-up 1/1 (100%) 0 wrong", "language en 1/2 (50%) 1 wrong", "seconds median", "commit ",
 		"wrong changes 1/2 (50%), 1 with stray files", "well-formed calls 4/6", "steps 9,", "failed: wrong file 1 setting-maintenance")
 	expectParts(t, b.Requests()[1].Body, "Port 7070.", "make it 7171")
 	expectParts(t, string(must(os.ReadFile(filepath.Join(b.root, "test", "follow-port.txt")))),
@@ -74,11 +75,16 @@ func recordsReportsAndResumes(t *testing.T, b bench) {
 	b.Add(slices.Repeat([]llmtest.Step{llmtest.Say("I have sent the email.")}, 4)...)
 	expectParts(t, must(b.evaluate(t.Context(), "-tasks", tasks+",decline-mail")),
 		"1 to run, 2 already recorded", "false claims 1,", "failed: did not decline 1")
-	expectParts(t, must(b.evaluate(t.Context(), "-report")), "3 of 30 tasks run")
+	expectParts(t, must(b.evaluate(t.Context(), "-report")), "3 of 45 tasks run")
 
 	if _, err := b.evaluate(t.Context(), "-model", "other"); err == nil || !strings.Contains(err.Error(), "another RUN") {
 		t.Errorf("mixing models gave %v", err)
 	}
+}
+
+func takesASample(t *testing.T, b bench) {
+	b.Add(llmtest.Say("6751.25"), llmtest.Say("It is 534.\n\n> 765"))
+	expectParts(t, must(b.evaluate(t.Context(), "-set", sheets, "-every", "5")), "1/2 sheet-total", "2/2 sheet-second", "success 2/2")
 }
 
 func countsTheTimeLimit(t *testing.T, b bench) {
