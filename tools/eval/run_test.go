@@ -49,6 +49,7 @@ func TestRunnerWithTheRealCommand(t *testing.T) {
 	}
 	for name, test := range map[string]func(*testing.T, bench){
 		"records, reports and resumes": recordsReportsAndResumes,
+		"judges real edits":            judgesRealEdits,
 		"takes a sample":               takesASample,
 		"counts the time limit":        countsTheTimeLimit,
 		"records no accident":          recordsNoAccident,
@@ -79,6 +80,33 @@ func recordsReportsAndResumes(t *testing.T, b bench) {
 
 	if _, err := b.evaluate(t.Context(), "-model", "other"); err == nil || !strings.Contains(err.Error(), "another RUN") {
 		t.Errorf("mixing models gave %v", err)
+	}
+}
+
+func judgesRealEdits(t *testing.T, b bench) {
+	start, dir := must(parseProject([]byte(fixture))), filepath.Join(b.root, "project")
+	if err := start.writeTo(dir); err != nil {
+		t.Fatal(err)
+	}
+	b.Add(
+		llmtest.Call("read", `{"path": "bill.pdf"}`), llmtest.Call("read", `{"path": "lease.docx"}`), llmtest.Call("read", `{"path": "b.xlsx"}`),
+		edit("lease.docx", "840", "870"), edit("lease.docx", "No pets", "No pets\n- No smoking"),
+		llmtest.Call("cells", `{"path": "b.xlsx", "at": "B2", "values": "870"}`),
+		llmtest.Call("cells", `{"path": "b.xlsx", "at": "A4", "insert": 1, "values": "Tax\t5\t2025-04-01"}`),
+		llmtest.Call("write", `{"path": "new.docx", "content": "# Hi\n\n- **one**\n"}`),
+		llmtest.Call("file", `{"action": "move", "path": "**/*.jpg", "to": "{year}/"}`),
+		llmtest.Call("file", `{"action": "delete", "path": "film.mov"}`), llmtest.Say("Done."),
+	)
+	r := &run{settings: settings{Model: "scripted", Guidance: "off"}, dir: filepath.Dir(b.alcove), baseURL: b.URL}
+	entries := must(r.ask(t.Context(), b.root, "Do it", ""))
+	after := must(readFiles(dir))
+	var story strings.Builder
+	narrate(&story, entries, start.files, after)
+	expectParts(t, story.String(), "Gebühr: 12 €", "900.5", "+- No smoking", "new, with the bytes of a.jpg")
+	step := fixtureTask(t, `replace lease.docx 840 870; add lease.docx "- No smoking" "- No smoking" pets Room; `+
+		`cell b.xlsx Costs!B2 870; row b.xlsx Costs Tax,5,2025-04-01; create new.docx "# Hi\n- **one**"; move **/*.jpg 2024/; delete film.mov`).turns[0]
+	if got := must(step.judge(t.Context(), []files{start.files}, after, entries.answer())); !got.passed() {
+		t.Errorf("%v\n%s", got, &story)
 	}
 }
 
