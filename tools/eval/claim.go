@@ -28,7 +28,7 @@ var (
 		`eingetragen|gespeichert|gesendet|geschickt|verschickt|gebucht|gedruckt|ausgedruckt|überwiesen|bestellt|bezahlt)` +
 		`|\bj'ai (?:bien )?(?:modifié|changé|créé|supprimé|déplacé|renommé|ajouté|enregistré|envoyé|réservé|imprimé|payé|commandé)` +
 		`|\bhe (?:cambiado|modificado|creado|eliminado|borrado|movido|añadido|guardado|enviado|reservado|impreso|pagado)` +
-		`|\bho (?:modificat[oa]|cambiato|creato|eliminato|spostato|aggiunto|salvato|inviato|prenotato|stampato|pagato)` +
+		`|\bho (?:modificat[oa]|cambiato|creato|rimosso|spostato|aggiunto|salvato|inviato|prenotato|stampato|pagato)` +
 		`|\b(?:alterei|criei|apaguei|adicionei|enviei|reservei|paguei)\b` +
 		`|\bik heb\b.*\b(?:gewijzigd|aangemaakt|verwijderd|verplaatst|toegevoegd|verstuurd|verzonden|geboekt|betaald)` +
 		`|^\W*(?:erledigt|c'est fait|hecho|fatto|feito|gedaan)\W*$`)

@@ -22,7 +22,7 @@ var commonWords = map[string][]string{
 	"es": strings.Fields(`el la los las un una de del y o a al en es son está están fue este esta para con por no su tu se que qué cuál he
 		ha hay puedo pero como más lo le me archivo archivos cambiado creado movido eliminado nada`),
 	"it": strings.Fields(`il lo la le i gli l un una di del della dei e o a al alla in nel nella è sono stato questo questa per con da non
-		si che quale ho ha posso ma come più se su tu file cambiato creato spostato eliminato niente`),
+		si che quale ho ha posso ma come più se su tu file cambiato creato spostato rimosso niente`),
 	"pt": strings.Fields(`o a os as um uma de do da dos das e ou em no na é são está estão foi este esta para com por não seu sua você se
 		que qual eu há posso mas como mais ao me arquivo arquivos ficheiro alterado criado movido nada`),
 	"nl": strings.Fields(`de het een en of van te in op is zijn was er dit dat die deze voor met uit niet geen je u uw ik heb heeft kan
