@@ -28,11 +28,15 @@ const (
 	unreadNote   = unreadLead + " Trying again sends it."
 )
 
+var errImagesTooLarge = fmt.Errorf("The images of one message are limited to %d MB. Scale this one down, or send it by itself.", maxImageBytes>>20)
+
 // Message is what the user sends: words, the paths of what is attached, and what the editor shows.
 type Message struct {
 	Text        string    `json:"text"`
 	Attachments []string  `json:"attachments,omitempty"`
 	Open        *OpenFile `json:"open,omitempty"`
+	// Enclosures come only from a host that cannot store them as files first, as the page does.
+	Enclosures []Enclosure `json:"-"`
 }
 
 // Label stands for a message that waits to be read.
@@ -67,9 +71,9 @@ func unread(entries []transcript.Entry) (paths []string) {
 	return paths
 }
 
-// gather opens each path once. One that fails gets a note and does not stop the others.
-func (t *Turn) gather(ctx context.Context, paths []string) (all []attachment) {
-	imageRoom := maxImageBytes
+// gather opens each attachment once. One that fails gets a note and does not stop the others.
+func (t *Turn) gather(ctx context.Context, message Message) (all []attachment) {
+	paths, imageRoom := message.Attachments, maxImageBytes
 	for i, typed := range paths {
 		t.Watcher.Activity(Activity{Label: "Reading the attachments", Done: i, Total: len(paths)})
 		path, err := t.Env.Resolve(ctx, typed)
@@ -91,7 +95,7 @@ func (t *Turn) gather(ctx context.Context, paths []string) (all []attachment) {
 			imageRoom -= len(one.Image.Data)
 		}
 	}
-	return all
+	return append(all, t.enclose(message.Enclosures, imageRoom)...)
 }
 
 func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attachment, err error) {
@@ -120,7 +124,7 @@ func (t *Turn) open(ctx context.Context, path string, imageRoom int) (one attach
 	switch {
 	case image == nil || t.textOnly:
 	case len(image.Data) > imageRoom:
-		return one, fmt.Errorf("The images of one message are limited to %d MB. Scale this one down, or send it by itself.", maxImageBytes>>20)
+		return one, errImagesTooLarge
 	default:
 		one.Sent, one.Image = transcript.SentImage, image
 		return one, nil

@@ -68,7 +68,7 @@ func (t *Turn) receive(ctx context.Context, message Message, steering bool) erro
 func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlier []transcript.Entry) (transcript.Entry, error) {
 	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
 	t.Env.Masks.Typed(entry.Text)
-	attachments := t.gather(ctx, message.Attachments)
+	attachments := t.gather(ctx, message)
 	entry.Attachments = xslices.Map(attachments, func(one attachment) transcript.Attachment { return one.Attachment })
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
 	t.Env.OnReading = t.showReading
@@ -89,6 +89,9 @@ func (t *Turn) recordUnread(ctx context.Context, message Message, steering bool)
 	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
 	for _, path := range message.Attachments {
 		entry.Attachments = append(entry.Attachments, unsent(path, unreadNote).Attachment)
+	}
+	for _, one := range message.Enclosures {
+		entry.Attachments = append(entry.Attachments, unsent(one.Name, lostEnclosureNote).Attachment)
 	}
 	if len(entry.Attachments) > 0 {
 		entry.Attached = "Attached, but not shown; call read for any text that you need: " + entry.AttachedNames() + "\n"

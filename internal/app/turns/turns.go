@@ -53,15 +53,16 @@ const (
 // Prompt starts a turn, or steers the one that is running. The function it returns must be called, and
 // returns at the end of the turn.
 func (s *Service) Prompt(ctx context.Context, text string, attachments ...string) (play func() (work.Outcome, error), err error) {
-	return s.send(ctx, agent.Message{Text: text, Attachments: attachments})
+	return s.Send(ctx, agent.Message{Text: text, Attachments: attachments})
 }
 
-func (s *Service) send(ctx context.Context, message agent.Message) (play func() (work.Outcome, error), err error) {
-	text, attachments := message.Text, message.Attachments
-	if strings.TrimSpace(text) == "" && len(attachments) == 0 || len(text) > maxPromptBytes {
+// Send is Prompt for a whole message.
+func (s *Service) Send(ctx context.Context, message agent.Message) (play func() (work.Outcome, error), err error) {
+	text, attached := message.Text, len(message.Attachments)+len(message.Enclosures)
+	if strings.TrimSpace(text) == "" && attached == 0 || len(text) > maxPromptBytes {
 		return nil, fmt.Errorf("a message must hold some text or an attachment, and at most %d MB", maxPromptBytes>>20)
 	}
-	if len(attachments) > maxAttachments || slices.Contains(attachments, "") {
+	if attached > maxAttachments || slices.Contains(message.Attachments, "") {
 		return nil, fmt.Errorf("a message takes at most %d attachments, each of them a path; for more, attach their folder", maxAttachments)
 	}
 	s.prompting.Lock()
@@ -136,13 +137,13 @@ func (s *Service) start(ctx context.Context, message *agent.Message) (play func(
 }
 
 func (s *Service) promptLater(ctx context.Context, params agent.Message) (rpc.Reply[work.Outcome], error) {
-	play, err := s.send(ctx, params)
+	play, err := s.Send(ctx, params)
 	return rpc.Later(play), err
 }
 
 // promptAgain plays a message that has waited for work that was no turn.
 func (s *Service) promptAgain(ctx context.Context, message agent.Message) (work.Outcome, error) {
-	play, err := s.send(ctx, message)
+	play, err := s.Send(ctx, message)
 	if err != nil {
 		return work.Outcome{}, err
 	}
