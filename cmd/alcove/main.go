@@ -22,6 +22,7 @@ const usage = `Usage:
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
   alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one
+  alcove acp --base-url URL --model NAME           be an editor's agent, on standard input and output
   alcove serve [--addr HOST:PORT]                  serve the page, by default at 127.0.0.1:8321
   alcove --version                                 print the version
 
@@ -42,6 +43,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"undo": replayCommand("undo", (*undo.Service).Undo),
 	"redo": replayCommand("redo", (*undo.Service).Redo),
 
+	"acp":         acpCommand,
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,
 	"trust":       trustCommand,

@@ -35,7 +35,7 @@ func runCommand(ctx context.Context, args []string) error {
 	output := flags.String("output-format", "text", "`format`: text, json or stream-json")
 	input := flags.String("input-format", "text", "`format`: text, or stream-json for JSON-RPC requests on standard input")
 	change := modelFlags(flags)
-	change.PermissionMode = (*policy.Mode)(flags.String("permission-mode", "ask", "`mode`: read-only, ask, edits or all"))
+	change.PermissionMode = modeFlag(flags)
 	if err := parseFlagsOnly(flags, args); err != nil {
 		return err
 	}
@@ -76,6 +76,10 @@ func modelFlags(flags *flag.FlagSet) settings.SettingsChange {
 		Guidance: (*guide.Setting)(flags.String("guidance", "auto", "`help` for small models: auto, on or off")),
 		APIKey:   new(os.Getenv("ALCOVE_API_KEY")),
 	}
+}
+
+func modeFlag(flags *flag.FlagSet) *policy.Mode {
+	return (*policy.Mode)(flags.String("permission-mode", "ask", "`mode`: read-only, ask, edits or all"))
 }
 
 // inProject respells a path as the shell completes it. Any other is taken to start at the project's root.

@@ -15,7 +15,8 @@ func TestLicencesCoverWhatShipsAndNoMore(t *testing.T) {
 	files := fstest.MapFS{}
 	must(t, addLicences(files, used))
 	text := string(files["THIRD-PARTY-LICENSES.txt"].Data)
-	wantAll(t, "the licences", text, "The Go Authors", "======== github.com/gofrs/flock v", "======== @kurkle/color ",
+	wantAll(t, "the licences", text, "The Go Authors", "======== github.com/gofrs/flock v", "======== github.com/coder/acp-go-sdk v",
+		"======== @kurkle/color ",
 		"---- ThirdPartyNotices.txt", "Adobe Systems", "The ggml authors\n\nPermission is hereby granted")
 	for _, included := range inclusions {
 		for _, one := range included {

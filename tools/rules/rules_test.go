@@ -45,7 +45,7 @@ func importers(t *testing.T, target string) []string {
 
 func TestCoreLeavesOutHeavyPackages(t *testing.T) {
 	heavy := []string{"net/http", "archive/zip", "encoding/xml",
-		"github.com/xuri/excelize", "github.com/ncruces/go-sqlite3", "github.com/tetratelabs/wazero"}
+		"github.com/xuri/excelize", "github.com/ncruces/go-sqlite3", "github.com/tetratelabs/wazero", "github.com/coder/acp-go-sdk"}
 	for pkg := range strings.FieldsSeq(goOutput(t, wasm, "list", "-deps", "./wasm/core")) {
 		if slices.ContainsFunc(heavy, func(root string) bool { return within(pkg, root) }) {
 			t.Errorf("the core depends on %s", pkg)

@@ -29,7 +29,7 @@ func (s *Service) Methods() rpc.Methods {
 		"conversation.new":     projects.Method(s.Projects.Idle, s.newConversation),
 		"conversation.open":    rpc.InOrder(s.Open),
 		"conversation.rename":  projects.Method(s.Projects.Current, renameConversation),
-		"conversation.delete":  projects.Method(s.Projects.Idle, s.deleteConversation),
+		"conversation.delete":  rpc.InOrder(s.Delete),
 		"conversation.export":  projects.Method(s.Projects.Current, exportConversation),
 		"conversation.image":   projects.Method(s.Projects.Current, image),
 		"conversation.entries": projects.Method(s.Projects.Current, entries),
@@ -78,8 +78,13 @@ func renameConversation(ctx context.Context, project *projects.Project, wanted R
 	return project.Conversations.List(ctx)
 }
 
-func (s *Service) deleteConversation(ctx context.Context, project *projects.Project, which ConversationID) (events.State, error) {
-	if err := project.CheckUnattended(ctx, which.ID); err != nil {
+// Delete removes a conversation, and opens a new one if that was the open one.
+func (s *Service) Delete(ctx context.Context, which ConversationID) (events.State, error) {
+	project, err := s.Projects.Idle()
+	if err == nil {
+		err = project.CheckUnattended(ctx, which.ID)
+	}
+	if err != nil {
 		return events.State{}, err
 	}
 	release, err := project.Journal.Hold(ctx) // another tab may be writing to it
