@@ -15,6 +15,7 @@ import (
 
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/sandbox"
+	"alcove/internal/extension/mcptool"
 )
 
 const maxTools = 64
@@ -46,7 +47,7 @@ type Pool struct {
 
 type route struct {
 	server *server
-	tool   flatTool
+	tool   mcptool.Flat
 }
 
 // New starts nothing.
@@ -104,7 +105,7 @@ func (p *Pool) keepOnly(entries []entry) []*server {
 }
 
 func (p *Pool) offer(problems []string) bridgeapi.Offer {
-	offer, routes, taken := bridgeapi.Offer{Tools: []bridgeapi.Tool{}, Problems: problems}, map[string]route{}, names{}
+	offer, routes, taken := bridgeapi.Offer{Tools: []bridgeapi.Tool{}, Problems: problems}, map[string]route{}, mcptool.Names{}
 	for _, one := range p.servers {
 		if one.failure != "" {
 			offer.Problems = append(offer.Problems, one.failure)
@@ -118,11 +119,12 @@ func (p *Pool) offer(problems []string) bridgeapi.Offer {
 					`has tools that are left out, from %.60q on: the limit is %d in all. Mark a server "disabled": true to make room`, tool.Name, maxTools)))
 				break
 			}
-			flat, err := flatten(one.name, tool, taken)
+			flat, err := mcptool.Flatten(one.name, mcptool.Listed{Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema}, taken)
 			if err != nil {
 				offer.Problems = append(offer.Problems, about(one.name, "is offered in part: "+err.Error()))
 				continue
 			}
+			flat.OnlyLooks = tool.Annotations != nil && tool.Annotations.ReadOnlyHint
 			offer.Tools, routes[flat.Name] = append(offer.Tools, flat.Tool), route{one, flat}
 		}
 	}
@@ -140,11 +142,11 @@ func (p *Pool) Call(ctx context.Context, call bridgeapi.Call) (bridgeapi.Answer,
 	if !known {
 		return bridgeapi.Answer{Text: fmt.Sprintf("No running MCP server has the tool %.80q. Servers start with the user's next message.", call.Name)}, nil
 	}
-	args, err := to.tool.restore(call.Args)
+	args, err := to.tool.Restore(call.Args)
 	if err != nil {
 		return bridgeapi.Answer{Text: fmt.Sprintf("%s was not called: %v", call.Name, err)}, nil
 	}
-	return to.server.call(ctx, to.tool.original, args, p.options.CallLimit)
+	return to.server.call(ctx, to.tool.Original, args, p.options.CallLimit)
 }
 
 // Close returns once no server's process is left. It ends any Start and Call, and may be repeated.

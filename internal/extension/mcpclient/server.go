@@ -15,6 +15,8 @@ import (
 
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/bridge/process"
+	"alcove/internal/extension/mcptool"
+	"alcove/internal/workspace/text"
 )
 
 const (
@@ -142,7 +144,7 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	_, refused := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case err == nil:
-		return answerOf(result), nil
+		return mcptool.AnswerOf([]byte(text.JSON(result))), nil
 	case ctx.Err() != nil:
 		return bridgeapi.Answer{}, ctx.Err()
 	case s.life.Err() != nil:
@@ -150,7 +152,7 @@ func (s *server) call(ctx context.Context, tool string, args map[string]json.Raw
 	case bounded.Err() != nil:
 		err = fmt.Errorf("it did not answer within %s. Part of the work may have been done", limit)
 	case refused && !errors.Is(err, mcp.ErrConnectionClosed):
-		return bridgeapi.Answer{Text: about(s.name, "failed: "+shorten(s.redact(err.Error()), maxRefusal))}, nil
+		return bridgeapi.Answer{Text: about(s.name, "failed: "+mcptool.Shorten(s.redact(err.Error()), maxRefusal))}, nil
 	}
 	return bridgeapi.Answer{Text: s.abandon("is not running", err) + afterwards}, nil
 }
@@ -161,7 +163,7 @@ func (s *server) abandon(news string, err error) string {
 	if errors.Is(err, io.EOF) || errors.Is(err, mcp.ErrConnectionClosed) && s.child != nil {
 		err = errors.New("it exited or closed its output")
 	}
-	message := about(s.name, news+": "+shorten(s.redact(err.Error()), maxFailure)+".")
+	message := about(s.name, news+": "+mcptool.Shorten(s.redact(err.Error()), maxFailure)+".")
 	if s.child != nil {
 		if tail := strings.TrimSpace(s.child.Stderr()); tail != "" {
 			message += " It last printed:\n" + s.redact(tail)

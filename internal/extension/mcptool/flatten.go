@@ -1,4 +1,6 @@
-package mcpclient
+// Package mcptool puts an MCP server's tools in the flat form that small models can call, and turns calls and results
+// back. It does without the SDK, which needs net/http, so that the tab can use it too.
+package mcptool
 
 import (
 	"cmp"
@@ -9,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tailscale/hujson"
 
 	"alcove/internal/bridge/bridgeapi"
@@ -26,23 +27,29 @@ const (
 	maxParams           = 64
 )
 
-// flatTool is a server's tool as a model sees it, with what it takes to turn a call back.
-type flatTool struct {
+// Listed is a tool as its server describes it.
+type Listed struct {
+	Name, Title, Description string
+	InputSchema              any
+}
+
+// Flat is a server's tool as a model sees it, with what it takes to turn a call back.
+type Flat struct {
 	bridgeapi.Tool
-	original   string
+	Original   string
 	properties map[string]property
 }
 
-func flatten(server string, tool *mcp.Tool, taken names) (flatTool, error) {
+// Flatten names the tool after its server, with a name that is not yet taken.
+func Flatten(server string, tool Listed, taken Names) (Flat, error) {
 	properties := newSchema(tool.InputSchema).properties()
 	if len(properties) > maxParams {
-		return flatTool{}, fmt.Errorf("its tool %.60q has more than %d arguments", tool.Name, maxParams)
+		return Flat{}, fmt.Errorf("its tool %.60q has more than %d arguments", tool.Name, maxParams)
 	}
-	flat := flatTool{original: tool.Name, properties: map[string]property{}}
+	flat := Flat{Original: tool.Name, properties: map[string]property{}}
 	flat.Name, flat.Server = taken.claim(server+"_"+tool.Name), server
-	flat.Description = shorten(cmp.Or(tool.Description, tool.Title, tool.Name), maxDescription)
-	flat.OnlyLooks = tool.Annotations != nil && tool.Annotations.ReadOnlyHint
-	paramNames := names{}
+	flat.Description = Shorten(cmp.Or(tool.Description, tool.Title, tool.Name), maxDescription)
+	paramNames := Names{}
 	for _, one := range properties {
 		param := one.param(paramNames.claim(one.name))
 		flat.Params, flat.properties[param.Name] = append(flat.Params, param), one
@@ -51,26 +58,26 @@ func flatten(server string, tool *mcp.Tool, taken names) (flatTool, error) {
 }
 
 func (p property) param(name string) llm.Param {
-	param := llm.Param{Name: name, Type: llm.String, Required: p.required, Description: shorten(p.text("description"), maxParamDescription)}
+	param := llm.Param{Name: name, Type: llm.String, Required: p.required, Description: Shorten(p.text("description"), maxParamDescription)}
 	kind, choices := p.kind(), p.strings("enum")
 	switch {
 	case kind == "string" && len(choices) <= maxChoices:
 		param.Enum = choices
 	case kind == "string":
-		param.Description += " One of: " + shorten(strings.Join(choices, ", "), maxOutline)
+		param.Description += " One of: " + Shorten(strings.Join(choices, ", "), maxOutline)
 	case kind == "boolean":
 		param.Type = llm.Boolean
 	case kind == "integer" && p.text("format") != "int64" && len(p.list("enum")) == 0: // an llm.Integer has 32 bits
 		param.Type = llm.Integer
 	default:
-		param.Description += " As JSON: " + shorten(p.outline(0), maxOutline)
+		param.Description += " As JSON: " + Shorten(p.outline(0), maxOutline)
 	}
 	param.Description = strings.TrimSpace(param.Description)
 	return param
 }
 
-// shorten gives one line, ended at a sentence if that keeps at least half of what fits.
-func shorten(text string, limit int) string {
+// Shorten gives one line, ended at a sentence if that keeps at least half of what fits.
+func Shorten(text string, limit int) string {
 	text = strings.Join(strings.Fields(text), " ")
 	if len(text) <= limit {
 		return text
@@ -81,8 +88,8 @@ func shorten(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }
 
-// restore gives arguments their own names and types again. Values stay raw, so large numbers keep their digits.
-func (t flatTool) restore(flat json.RawMessage) (map[string]json.RawMessage, error) {
+// Restore gives arguments their own names and types again. Values stay raw, so large numbers keep their digits.
+func (t Flat) Restore(flat json.RawMessage) (map[string]json.RawMessage, error) {
 	var given map[string]json.RawMessage
 	if len(flat) > 0 && json.Unmarshal(flat, &given) != nil {
 		return nil, errors.New("the arguments must be a JSON object")
@@ -98,7 +105,7 @@ func (t flatTool) restore(flat json.RawMessage) (map[string]json.RawMessage, err
 		switch {
 		case !one.required && (string(value) == "null" || string(value) == `""` && one.kind() != "string"):
 		case !fits:
-			return nil, fmt.Errorf("%s must be JSON of the form %s", name, shorten(one.outline(0), maxOutline))
+			return nil, fmt.Errorf("%s must be JSON of the form %s", name, Shorten(one.outline(0), maxOutline))
 		default:
 			args[one.name] = value
 		}

@@ -1,4 +1,4 @@
-package mcpclient
+package mcptool
 
 import (
 	"encoding/json"
@@ -15,7 +15,7 @@ import (
 	"alcove/internal/workspace/text"
 )
 
-func nestedTool(t *testing.T) flatTool {
+func nestedTool(t *testing.T) Flat {
 	var input any
 	if err := json.Unmarshal([]byte(`{"type": "object", "required": ["title", "edits"], "properties": {
 		"title": {"type": "string", "description": "The\n  title."},
@@ -31,7 +31,7 @@ func nestedTool(t *testing.T) flatTool {
 		"$defs": {"Edit": {"type": "object", "required": ["old"], "properties": {"old": {"type": "string"}, "then": {"$ref": "#/$defs/Edit"}}}}}`), &input); err != nil {
 		t.Fatal(err)
 	}
-	flat, err := flatten("my notes", &mcp.Tool{Name: "page.edit", InputSchema: input}, names{})
+	flat, err := Flatten("my notes", Listed{Name: "page.edit", InputSchema: input}, Names{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func TestArgumentsAreTurnedBack(t *testing.T) {
 		`{"tags": "[\"a\""}`:                         "tags must be JSON of the form [string]",
 		`[]`:                                         "the arguments must be a JSON object",
 	} {
-		args, err := flat.restore(json.RawMessage(given))
+		args, err := flat.Restore(json.RawMessage(given))
 		got := text.JSON(args)
 		if err != nil {
 			got = err.Error()
@@ -87,7 +87,7 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 	valid := regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
 	wishes := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aA1._-]{0,3}`), rapid.StringMatching(`x{62,66}`))
 	rapid.Check(t, func(t *rapid.T) {
-		taken, seen := names{}, map[string]bool{}
+		taken, seen := Names{}, map[string]bool{}
 		for _, wish := range rapid.SliceOf(wishes).Draw(t, "wishes") {
 			name := taken.claim(wish)
 			if !valid.MatchString(name) || seen[fold(name)] {
@@ -99,10 +99,10 @@ func TestNamesAreValidAndDistinct(t *testing.T) {
 }
 
 func TestDescriptionsAreShortened(t *testing.T) {
-	if got := shorten("Finds a page by its title. Then a great deal more.", 40); got != "Finds a page by its title." {
+	if got := Shorten("Finds a page by its title. Then a great deal more.", 40); got != "Finds a page by its title." {
 		t.Errorf("got %q", got)
 	}
-	if got := shorten(strings.Repeat("é", 50), 40); len(got) > 40 || !utf8.ValidString(got) || !strings.HasSuffix(got, "é…") {
+	if got := Shorten(strings.Repeat("é", 50), 40); len(got) > 40 || !utf8.ValidString(got) || !strings.HasSuffix(got, "é…") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -117,7 +117,7 @@ func TestResultsBecomeBoundedText(t *testing.T) {
 		"(The tool returned nothing.)": {},
 		strings.Repeat("x", maxResult) + "… [5 more bytes]": {Content: []mcp.Content{&mcp.TextContent{Text: strings.Repeat("x", maxResult+5)}}},
 	} {
-		if got := answerOf(&result); !got.OK || got.Text != want {
+		if got := AnswerOf([]byte(text.JSON(&result))); !got.OK || got.Text != want {
 			t.Errorf("got %.80q, want %.80q", got.Text, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package mcpclient
+package mcptool
 
 import (
 	"fmt"
@@ -9,11 +9,11 @@ import (
 // maxName is the shortest limit among providers, for tools and their arguments.
 const maxName = 64
 
-// names hands out names that every provider takes, and that differ in more than case and punctuation,
+// Names hands out names that every provider takes, and that differ in more than case and punctuation,
 // which models get wrong.
-type names map[string]bool
+type Names map[string]bool
 
-func (taken names) claim(wanted string) string {
+func (taken Names) claim(wanted string) string {
 	name := strings.Map(func(r rune) rune {
 		if isLetter(r) || r >= '0' && r <= '9' || r == '-' {
 			return r
