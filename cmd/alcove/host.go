@@ -25,6 +25,15 @@ func newFlags(command string) (flags *flag.FlagSet, dir *string) {
 
 // start runs a core on dir. Naming it is the user's consent to reading it.
 func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
+	core, err := newCore(ctx, attended)
+	if err == nil {
+		_, err = core.Projects.Open(ctx, projects.Folder{Location: dir, Name: dir, Consent: true})
+	}
+	return core, err
+}
+
+// newCore runs a core with no project.
+func newCore(ctx context.Context, attended bool) (*app.App, error) {
 	home, err := native.Home()
 	if err != nil {
 		return nil, err
@@ -33,17 +42,13 @@ func start(ctx context.Context, dir string, attended bool) (*app.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	core, err := app.New(ctx, app.Host{
+	return app.New(ctx, app.Host{
 		Store: state, Transport: nethttp.Transport{}, Modules: native.Keeping(state), Unattended: !attended,
 		Warn: func(text string) { note("! %s", text) },
 		OpenFolder: func(_ context.Context, location string) (workspace.FS, string, error) {
 			return openFolder(location, home)
 		},
 	})
-	if err == nil {
-		_, err = core.Projects.Open(ctx, projects.Folder{Location: dir, Name: dir, Consent: true})
-	}
-	return core, err
 }
 
 // connect is start for a core that also runs commands in dir. Disconnect returns when none of their processes is left.

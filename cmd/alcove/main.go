@@ -23,10 +23,12 @@ const usage = `Usage:
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
   alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one
   alcove acp --base-url URL --model NAME           be an editor's agent, on standard input and output
+  alcove connector [add URL | sign-in NAME | ...]  list or set up remote MCP servers
+  alcove web [--search WHERE] [--read on|off]      show or set up searching and reading the web
   alcove serve [--addr HOST:PORT]                  serve the page, by default at 127.0.0.1:8321
   alcove --version                                 print the version
 
-All but serve take --dir DIR, the project's directory (default: the current one).
+All but connector, web and serve take --dir DIR, the project's directory (default: the current one).
 "alcove COMMAND --help" lists a command's flags. The key comes from $ALCOVE_API_KEY, and state is kept
 under $ALCOVE_HOME. The exit status is 0 for done, 1 for failed and 2 for a wrong call.
 `
@@ -47,6 +49,8 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,
 	"trust":       trustCommand,
+	"connector":   connectorCommand,
+	"web":         webCommand,
 	"serve":       serveCommand,
 }
 

@@ -27,7 +27,8 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"workbook": writeWorkbook,
+			"workbook":   writeWorkbook,
+			"connectors": startConnectors(t),
 			"model": func(script *testscript.TestScript, _ bool, args []string) {
 				var calls []llmtest.Step
 				for pair := range slices.Chunk(args, 2) {

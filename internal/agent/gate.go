@@ -139,7 +139,7 @@ func (g *Gate) approve(ctx context.Context, spoken <-chan struct{}, needs []poli
 
 // enact applies a plan that has passed.
 func (g *Gate) enact(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) (tool.Result, error) {
-	if plan.Command != "" {
+	if plan.Command != "" && !plan.RunsNothing {
 		_ = env.Journal.NoteCommand(ctx, env.Turn) // a command does not need the journal, so it does not wait for it
 	}
 	applying := ctx

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/app/backup"
 	"alcove/internal/app/calls"
 	"alcove/internal/app/commands"
+	"alcove/internal/app/connectors"
 	"alcove/internal/app/conversations"
 	"alcove/internal/app/events"
 	"alcove/internal/app/extensions"
@@ -75,6 +76,7 @@ type App struct {
 	Undo          undo.Service
 	Bridge        commands.Bridge
 	Permissions   permissions.Service
+	Connectors    connectors.Service
 	Extensions    extensions.Service
 	Turns         turns.Service
 	Calls         calls.Service
@@ -86,7 +88,7 @@ type App struct {
 func New(ctx context.Context, host Host) (*App, error) {
 	a, masks, damage := new(App), new(mask.Set), &events.DamageList{Warn: host.Warn}
 	// The running job comes last, since it shows the project's progress and context in its own way.
-	hub := events.NewHub(damage.Describe, a.Settings.Describe, a.Vault.Describe, a.Projects.Describe, a.Bridge.Describe, a.Work.Describe)
+	hub := events.NewHub(damage.Describe, a.Settings.Describe, a.Vault.Describe, a.Projects.Describe, a.Bridge.Describe, a.Connectors.Describe, a.Work.Describe)
 	a.Events, damage.Events = hub, hub
 	records := store.Reporting{Store: host.Store, Report: damage.Report}
 	exit := &egress.Exit{
@@ -98,7 +100,7 @@ func New(ctx context.Context, host Host) (*App, error) {
 	a.Settings = settings.Service{
 		Events: hub, Store: records, Masks: masks, Exit: exit, InTab: host.InTab, Origin: host.Origin, Grant: a.Projects.Grant, Servers: &a.Bridge,
 	}
-	a.Vault = vault.Service{Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks}
+	a.Vault = vault.Service{Events: hub, Work: &a.Work, Settings: &a.Settings, Store: records, Masks: masks, Connectors: &a.Connectors}
 	a.Vault.Start(host.Modules, host.now)
 	a.Ledger = ledger.Service{Exit: exit}
 	a.Projects = projects.Service{
@@ -115,7 +117,10 @@ func New(ctx context.Context, host Host) (*App, error) {
 		Dial: host.Dial, Outside: a.Calls.OutsideMethods,
 	}
 	a.Permissions = permissions.Service{Settings: &a.Settings, Projects: &a.Projects, Bridge: &a.Bridge}
-	a.Extensions = extensions.Service{Settings: &a.Settings, Projects: &a.Projects, Bridge: &a.Bridge, Masks: masks, InTab: host.InTab}
+	a.Connectors = connectors.Service{
+		Events: hub, Settings: &a.Settings, Vault: &a.Vault, Bridge: &a.Bridge, Exit: exit, Store: records, Masks: masks, Modules: host.Modules, InTab: host.InTab,
+	}
+	a.Extensions = extensions.Service{Settings: &a.Settings, Projects: &a.Projects, Bridge: &a.Bridge, Connectors: &a.Connectors, Masks: masks, InTab: host.InTab}
 	a.Turns = turns.Service{
 		Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Bridge: &a.Bridge, Extensions: &a.Extensions, Masks: masks,
 	}

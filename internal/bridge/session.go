@@ -60,6 +60,7 @@ func NewSession(options Options, pipe rpc.Pipe) *Session {
 		bridgeapi.MethodRead:    inMirror(s, (*mirror.Mirror).Read),
 		bridgeapi.MethodServers: inProject(s, (*project).startServers),
 		bridgeapi.MethodServe:   inProject(s, (*project).callServer),
+		bridgeapi.MethodFetch:   inProject(s, (*project).fetch),
 	})
 	return s
 }

@@ -24,7 +24,7 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret, DropSecret, RunsLater, Trust, Use, Network, PassSecret and LargeRun are about one Need.Target. Run is
+// Host, Secret, DropSecret, RunsLater, Trust, Use, Network, PassSecret, LargeRun and Web are about one Need.Target. Run is
 // about one command, or without a target about all. The others are about the whole project.
 const (
 	Read        Scope = "read"
@@ -42,6 +42,7 @@ const (
 	Network     Scope = "network"
 	PassSecret  Scope = "pass-secret"
 	LargeRun    Scope = "large-run"
+	Web         Scope = "web"
 )
 
 // thisCommand stands for a command that has no key. No key ends like it, since brackets would be quoted.
@@ -95,7 +96,7 @@ func Decide(mode Mode, grants []Need, need Need) Verdict {
 
 // Lasts reports whether a yes to this need can be remembered.
 func (n Need) Lasts() bool {
-	return n.Scope != RunsLater && n.Scope != DropSecret && n.Scope != LargeRun && !strings.HasSuffix(n.Target, thisCommand)
+	return n.Scope != RunsLater && n.Scope != DropSecret && n.Scope != LargeRun && n.Scope != Web && !strings.HasSuffix(n.Target, thisCommand)
 }
 
 // String completes "Allow Alcove to ...".
@@ -114,6 +115,7 @@ func (n Need) String() string {
 		PassSecret:  "pass the secret " + command,
 		Host:        "send this project's content to " + n.Target,
 		LargeRun:    "send " + n.Target,
+		Web:         "send " + n.Target,
 		Vault:       "use the vault",
 		Automations: "run automations",
 		Apps:        "run generated apps",

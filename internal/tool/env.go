@@ -47,6 +47,8 @@ type Env struct {
 	Automations Automations
 	// Shell is nil in a turn that an automation runs.
 	Shell Shell
+	// Web is set wherever its tools are offered.
+	Web *Web
 	// NewRun gives a run with the user's model and the means to show and keep its rows. It is nil for an outside agent.
 	NewRun func(ctx context.Context) (*each.Run, error)
 	// Masks hides secrets' values. It may be nil.

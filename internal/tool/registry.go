@@ -33,6 +33,8 @@ var Builtin = Set{
 	gitTool,
 	runTool,
 	secretsTool,
+	webSearchTool,
+	webReadTool,
 }
 
 // Set is the tools on offer, in the order in which the model hears of them.

@@ -80,6 +80,8 @@ const (
 	HasGit         Feature = "git"
 	HasShell       Feature = "shell"
 	HasVault       Feature = "vault"
+	HasWebSearch   Feature = "web search"
+	HasWebRead     Feature = "web reading"
 )
 
 // Guidance says when a guided model, which gets as few tools as will do, is told of a tool.
@@ -165,6 +167,8 @@ type Plan struct {
 	Reads []string
 	// Command is the one that would run, and Note what the user should know before a yes.
 	Command, Note string
+	// RunsNothing says that Command is only sent to another machine, and so can change no file.
+	RunsNothing bool
 	// Flaw says how the change would break the syntax of a file.
 	Flaw  string
 	Apply func(ctx context.Context) (Result, error)

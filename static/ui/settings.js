@@ -20,6 +20,8 @@ const Offline = lazy(() => import("./offline/section.js").then((module) => modul
 const Backup = lazy(() => import("./backup/section.js").then((module) => module.BackupSection));
 const Commands = lazy(() => import("./commands/section.js").then((module) => module.CommandsSection));
 const Extensions = lazy(() => import("./commands/extensions.js").then((module) => module.ExtensionsSection));
+const Connectors = lazy(() => import("./connectors/section.js").then((module) => module.ConnectorsSection));
+const Web = lazy(() => import("./connectors/web.js").then((module) => module.WebSection));
 
 const sections = {
   model: { title: "Model", icon: "chip", view: ModelChooser },
@@ -30,6 +32,8 @@ const sections = {
   permissions: { title: "Permissions", icon: "shield", view: Permissions },
   commands: { title: "Commands", icon: "tool", view: Commands },
   extensions: { title: "Extensions", icon: "plug", view: Extensions },
+  connectors: { title: "Connectors", icon: "bolt", view: Connectors },
+  web: { title: "Web", icon: "search", view: Web },
   privacy: { title: "Privacy", icon: "globe", view: Privacy },
   vault: { title: "Vault", icon: "lock", view: Vault },
   offline: { title: "Offline", icon: "download", view: Offline },

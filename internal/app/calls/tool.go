@@ -97,7 +97,11 @@ func (s *Service) ownCall(ctx context.Context, in commands.Shell, call ToolCall)
 	if !project.HasGit(ctx) {
 		env.Git = nil
 	}
-	tools := s.Extensions.ExtendGate(ctx, project, gate, s.ownTools(project), call.Name)
+	tools := s.ownTools(project)
+	if !tools.Has(call.Name) {
+		tools, _ = s.Extensions.Connectors.Extend(ctx, env, tools) // what cannot be read is not offered
+	}
+	tools = s.Extensions.ExtendGate(ctx, project, gate, tools, call.Name)
 	result, failure := use(ctx, gate, env, tools, call)
 	told := ToolResult{OK: failure == nil, Text: result.Text, Figure: result.Figure, Table: result.Table, Run: result.Run}
 	return jsonmask.Value(s.Masks, told, "kind", "chart", "path", "killed")

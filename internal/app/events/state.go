@@ -27,6 +27,7 @@ type State struct {
 	Indexing     *Progress          `json:"indexing,omitempty"`
 	Reading      *Progress          `json:"reading,omitempty"`
 	Bridge       *BridgeState       `json:"bridge,omitempty"`
+	Reaching     []string           `json:"reaching,omitempty"`
 	Caller       string             `json:"caller,omitempty"`
 	Damaged      []Damage           `json:"damaged,omitempty"`
 }

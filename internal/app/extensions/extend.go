@@ -17,7 +17,7 @@ import (
 
 var errTrustEnded = errors.New("Not done: the file that brings this tool has changed or is no longer trusted. Tell the user, who can review it")
 
-// Extend gives a turn the hooks and tools that the user trusts, and notices of those that it cannot have.
+// Extend gives a turn the connectors, the hooks and tools that the user trusts, and notices of those that it cannot have.
 // Starting servers takes a while, so it is for the part of a request that runs later.
 func (s *Service) Extend(ctx context.Context, p *projects.Project, turn *agent.Turn) {
 	found, err := find(ctx, p)
@@ -37,6 +37,8 @@ func (s *Service) Extend(ctx context.Context, p *projects.Project, turn *agent.T
 		turn.Watcher.Activity(agent.Activity{Label: "Starting MCP servers"})
 	}
 	var problems []string
+	turn.Tools, problems = s.Connectors.Extend(ctx, turn.Env, turn.Tools)
+	notices = append(notices, problems...)
 	turn.Tools, problems = s.withExtensions(ctx, p, turn.Gate, turn.Tools, found)
 	if notice := untold(p, append(notices, problems...)); notice != "" {
 		turn.Notices = append(turn.Notices, notice)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"alcove/internal/app/commands"
+	"alcove/internal/app/connectors"
 	"alcove/internal/app/projects"
 	"alcove/internal/app/settings"
 	"alcove/internal/extension"
@@ -18,11 +19,12 @@ import (
 
 // Service reads what the open project brings along. It keeps nothing, so that a change holds at once.
 type Service struct {
-	Settings *settings.Service
-	Projects *projects.Service
-	Bridge   *commands.Bridge
-	Masks    *mask.Set
-	InTab    bool
+	Settings   *settings.Service
+	Projects   *projects.Service
+	Bridge     *commands.Bridge
+	Connectors *connectors.Service
+	Masks      *mask.Set
+	InTab      bool
 }
 
 // Methods is this package's part of the protocol.

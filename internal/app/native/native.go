@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"alcove/internal/connector"
 	"alcove/internal/document"
 	"alcove/internal/document/pdf"
 	"alcove/internal/document/pdf/pdfium"
@@ -27,6 +28,7 @@ import (
 // modules know files by their content and callers by their session.
 var Modules = &module.Local{
 	Shared: map[string]func() module.Server{
+		"connector":  connector.Module,
 		"document":   document.Module,
 		"javascript": func() module.Server { return javascript.Module(cacheDir("javascript-cache")) },
 		"jssyntax":   jssyntax.Module,

@@ -54,6 +54,14 @@ func (s *Service) endpoint(settings events.Settings, key credential) (llm.Endpoi
 	}, nil
 }
 
+// Endpoint is the chosen server, for a request that is no prompt.
+func (s *Service) Endpoint() (llm.Endpoint, error) {
+	s.Current()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.endpoint(s.settings, s.key)
+}
+
 // Choice gives the chosen model, which is kept between turns with what it has learned of its server.
 func (s *Service) Choice() (agent.Choice, events.Settings, error) {
 	s.Current()

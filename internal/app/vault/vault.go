@@ -28,6 +28,11 @@ type Service struct {
 	Settings *settings.Service
 	Store    store.Store
 	Masks    *mask.Set
+	// Connectors hold keys from the vault, as Settings does.
+	Connectors interface {
+		VaultOpened(context.Context)
+		VaultLocked()
+	}
 
 	// Client is set by Start.
 	Client *vaultclient.Client
@@ -77,7 +82,10 @@ type PasswordChange struct {
 // Methods are handled in order, so that a lock cannot overtake the unlock before it.
 func (s *Service) Methods() rpc.Methods {
 	methods := s.Client.Methods()
-	methods["vault.create"] = events.ThenState(s.Events, func(ctx context.Context, r VaultPassword) error { return s.Client.Create(ctx, r.Password) })
+	methods["vault.create"] = events.ThenState(s.Events, func(ctx context.Context, r VaultPassword) error {
+		defer s.Connectors.VaultOpened(ctx)
+		return s.Client.Create(ctx, r.Password)
+	})
 	methods["vault.changePassword"] = events.ThenState(s.Events, func(ctx context.Context, r PasswordChange) error {
 		return s.Client.ChangePassword(ctx, r.Password, r.Next)
 	})
@@ -90,12 +98,14 @@ func (s *Service) Methods() rpc.Methods {
 	methods["vault.lock"] = events.ThenState(s.Events, func(ctx context.Context, _ struct{}) error {
 		s.Settings.TakeBackKey()
 		s.Client.Lock(ctx)
+		s.Connectors.VaultLocked()
 		return nil
 	})
 	methods["vault.erase"] = events.ThenState(s.Events, func(ctx context.Context, _ struct{}) error {
 		err := s.Client.Erase(ctx)
 		if err == nil {
 			s.Settings.TakeBackKey()
+			s.Connectors.VaultLocked()
 		}
 		return err
 	})
@@ -105,6 +115,7 @@ func (s *Service) Methods() rpc.Methods {
 func (s *Service) unlockVault(ctx context.Context, request VaultPassword) error {
 	s.unlocking.Lock()
 	defer s.unlocking.Unlock()
+	defer s.Connectors.VaultOpened(ctx)
 	err := s.Client.Unlock(ctx, request.Password)
 	if state := s.Events.State(); err == nil && !state.HasKey && state.Settings.BaseURL != "" {
 		// The vault is open either way, and vault.useKey says what is wrong with a key.

@@ -39,6 +39,8 @@ const (
 
 	MethodServers = "servers.start" // Servers, Offer
 	MethodServe   = "servers.call"  // Call, Answer
+
+	MethodFetch = "fetch" // connectorapi.Request, connectorapi.Response
 )
 
 // What the bridge asks of the tab, for an agent elsewhere.

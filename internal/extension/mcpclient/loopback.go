@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	errRemote   = errors.New("servers on other machines are not supported, since Alcove contacts nothing by itself. Use a command that relays to it, or an address such as http://127.0.0.1:3000/mcp")
+	errRemote   = errors.New("a project's file cannot name servers on other machines. Add this one yourself, in Settings > Connectors or with: alcove connector add URL")
 	errRedirect = errors.New(`it answered with a redirect, which is not followed. Put its final address in "url"`)
 )
 

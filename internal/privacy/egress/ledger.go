@@ -25,10 +25,12 @@ const (
 
 // The purposes of a request.
 const (
-	Prompt   = "prompt"
-	Setup    = "setup"
-	Download = "download"
-	Bridge   = "bridge"
+	Prompt    = "prompt"
+	Setup     = "setup"
+	Download  = "download"
+	Bridge    = "bridge"
+	Connector = "connector"
+	Web       = "web"
 )
 
 // The outcomes of a request.

@@ -1,4 +1,4 @@
-// The core's way to model servers: a gate for each origin that it may reach, for as long as it may.
+// The core's way to model servers and connectors: a gate for each origin that it may reach, for as long as it may.
 import { fetchOverPort, serveOverPort } from "../model/port.js";
 import { isLoopback, webOrigin } from "./addresses.js";
 import { Gates, openGate } from "./open.js";
@@ -13,6 +13,8 @@ export class Servers {
   #chosen = new Set();
   /** @type {Set<string[]>} The origins that each running connection test may mean. */
   #tried = new Set();
+  /** @type {string[]} The origins that a connector or a search is using at this moment. */
+  #reaching = [];
   #localOnly = false;
   #connection = new AbortController();
 
@@ -41,7 +43,8 @@ export class Servers {
   }
 
   /** @param {State} state */
-  follow({ settings, busy }) {
+  follow({ settings, busy, reaching }) {
+    this.#reaching = (reaching ?? []).map(webOrigin);
     const origin = settings.provider === "tab" ? "" : webOrigin(settings.baseUrl);
     const isNew = !this.#permits(origin);
     this.#localOnly = settings.localOnly === true;
@@ -73,7 +76,7 @@ export class Servers {
   /** @param {string} origin */
   #permits(origin) {
     if (!origin || (this.#localOnly && !isLoopback(new URL(origin).hostname))) return false;
-    return this.#chosen.has(origin) || [...this.#tried].flat().includes(origin);
+    return this.#chosen.has(origin) || [this.#reaching, ...this.#tried].flat().includes(origin);
   }
 
   /**

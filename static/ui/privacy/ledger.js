@@ -12,7 +12,14 @@ import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 /** @import { EventOn } from "../preact.js" */
 
 /** @type {Record<string, string>} */
-const purposes = { prompt: "Prompt", setup: "Asking about models", download: "Model download", bridge: "Bridge" };
+const purposes = {
+  prompt: "Prompt",
+  setup: "Asking about models",
+  download: "Model download",
+  bridge: "Bridge",
+  connector: "Connector",
+  web: "Web",
+};
 /** @type {Record<string, string>} */
 const outcomes = {
   open: "Not finished",
@@ -85,7 +92,8 @@ function RequestRow({ request }) {
     count && formatCount(count, "file"),
   ];
   // Alcove learns what kind a server is by asking questions that most servers turn down, which is no fault.
-  const ending = outcome === "failed" && purpose === "setup" && received > 0 ? "declined" : outcome;
+  const ending =
+    outcome === "failed" && ["setup", "connector", "web"].includes(purpose) && received > 0 ? "declined" : outcome;
   const facts = [purposes[purpose] ?? purpose, ...(outcome === "refused" ? ["nothing sent"] : traffic)];
   return html`<li><details onToggle=${(/** @type {EventOn<HTMLDetailsElement>} */ event) => setOpen(event.currentTarget.open)}>
     <summary class="option">

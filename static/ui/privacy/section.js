@@ -22,7 +22,7 @@ export function PrivacySection({ client, state }) {
           onChange=${() => run(() => client.configure({ localOnly: !localOnly }))} />
         <span>
           <strong>This machine only</strong>
-          <span class="hint">Refuse every other host, for prompts and model downloads alike. It cannot hold back a command that runs outside the sandbox.</span>
+          <span class="hint">Refuse every other host, for prompts, connectors, the web and model downloads alike. It cannot hold back a command that runs outside the sandbox.</span>
         </span>
       </label></div>
       <${Failure} error=${error} />
