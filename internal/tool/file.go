@@ -48,6 +48,7 @@ func planFile(ctx context.Context, env *Env, args Args) (Plan, error) {
 	if err := env.refuseGit(args.String("path")); err != nil {
 		return Plan{}, err
 	}
+	ctx = workspace.ListingOnce(ctx)
 	if env.meansMany(ctx, args) {
 		return planMany(ctx, env, args)
 	}

@@ -18,6 +18,7 @@ var (
 	extensionPattern   = lazyregexp.New(`\.(\{ext\}|[\pL\d]*\pL[\pL\d]*)$`)
 
 	placeholders = []string{"{name}", "{stem}", "{ext}", "{folder}", "{path}", "{n}", "{year}", "{month}", "{day}", "{date}"}
+	dateLayouts  = map[string]string{"{year}": "2006", "{month}": "01", "{day}": "02", "{date}": "2006-01-02"}
 	// placeholderAliases are other words that models use for them.
 	placeholderAliases = map[string]string{
 		"{filename}": "{name}", "{basename}": "{name}", "{extension}": "{ext}", "{parent}": "{folder}", "{dir}": "{folder}",
@@ -95,10 +96,24 @@ func (t pathTemplate) fill(file *datedFile, below string, n, total int) string {
 	if folder == "." {
 		folder = ""
 	}
-	values := map[string]string{
-		"{name}": base, "{stem}": stem, "{.ext}": dotted, "{ext}": cmp.Or(strings.ToLower(strings.TrimPrefix(dotted, ".")), "no extension"),
-		"{folder}": folder, "{path}": below, "{n}": fmt.Sprintf("%0*d", len(strconv.Itoa(total)), n),
-		"{year}": file.date.Format("2006"), "{month}": file.date.Format("01"), "{day}": file.date.Format("02"), "{date}": file.date.Format("2006-01-02"),
+	value := func(placeholder string) string {
+		switch placeholder {
+		case "{name}":
+			return base
+		case "{stem}":
+			return stem
+		case "{.ext}":
+			return dotted
+		case "{ext}":
+			return cmp.Or(strings.ToLower(strings.TrimPrefix(dotted, ".")), "no extension")
+		case "{folder}":
+			return folder
+		case "{path}":
+			return below
+		case "{n}":
+			return fmt.Sprintf("%0*d", len(strconv.Itoa(total)), n)
+		}
+		return file.date.Format(dateLayouts[placeholder])
 	}
-	return path.Join(t.start, placeholderPattern.ReplaceAllStringFunc(t.folders+"/"+name, func(one string) string { return values[one] }))
+	return path.Join(t.start, placeholderPattern.ReplaceAllStringFunc(t.folders+"/"+name, value))
 }

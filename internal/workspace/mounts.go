@@ -169,11 +169,11 @@ func (m *Mounts) route(name string) (FS, string, error) {
 
 // List implements FS.
 func (m *Mounts) List(ctx context.Context, dir string) ([]Entry, error) {
-	files, dir, err := m.route(dir)
+	files, within, err := m.route(dir)
 	if err != nil {
 		return nil, err
 	}
-	return files.List(ctx, dir)
+	return listOnce(ctx, listed{m, dir}, func() ([]Entry, error) { return files.List(ctx, within) })
 }
 
 // Stat implements FS.

@@ -110,6 +110,9 @@ func spelling(entries []Entry, wanted string) (string, error) {
 
 // Fold gives one spelling for names that look alike, or that some file system treats as the same.
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return strings.ToLower(name) // a plan folds each of its paths many times
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
