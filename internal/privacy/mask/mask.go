@@ -27,6 +27,8 @@ type Set struct {
 	keyed sync.Once
 	key   []byte
 
+	plain plainTexts
+
 	mu           sync.RWMutex
 	named, found fingerprints
 	told         map[[sha256.Size]byte]bool // of a file's name with a value that the model knows

@@ -137,7 +137,7 @@ func (s *Set) tag(value string) string {
 func (s *Set) places(name, text string, onlyNamed bool) []place {
 	var all []place
 	if !onlyNamed {
-		spans := detect.Find(name, text)
+		spans := s.plain.find(name, text)
 		for _, span := range spans {
 			all = append(all, place{start: span.Start, end: span.End})
 			if value := text[span.Start:span.End]; detect.Distinctive(value) {
