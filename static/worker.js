@@ -9,6 +9,7 @@ import { PythonModule } from "./host/python/relay.js";
 import { dial } from "./host/socket.js";
 import { openStore } from "./host/store.js";
 
+const reserve = 2 ** 27; // as for run
 const maxOutput = 8000;
 const pageSettlesMs = 1000;
 
@@ -93,6 +94,6 @@ const crash = (reason) => self.postMessage({ crash: `${reason}\n${output}`.trim(
 self.onunhandledrejection = (event) => crash(event.reason);
 
 compile(new URL("core.wasm.gz", import.meta.url)).then(
-  async (module) => crash(`The core stopped with status ${await run(module, host, keep)}.`),
+  async (module) => crash(`The core stopped with status ${await run(module, host, keep, [], reserve)}.`),
   (error) => crash(`The core could not be loaded. Check the connection and reload the page.\n${error}`),
 );

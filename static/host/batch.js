@@ -41,7 +41,7 @@ export class Batch {
     this.#source = source;
     this.#paths = paths.split("//");
     this.#maxSize = maxSize;
-    for (let lane = 0; lane < inFlight; lane++) this.#work();
+    for (let lane = 0; lane < Math.min(inFlight, this.#paths.length); lane++) this.#work();
   }
 
   /** Gives the files that have finished since the last call, once there are enough of them. */

@@ -73,12 +73,31 @@ async function arriveInTurn(path, move) {
   }
 }
 
+/**
+ * Lets work that runs side by side share a look-up that is under way.
+ * @template T
+ * @param {Map<string, Promise<T>>} underWay
+ * @param {string} key
+ * @param {() => Promise<T>} lookUp
+ */
+async function shared(underWay, key, lookUp) {
+  const earlier = underWay.get(key);
+  // A failure may be older than this work.
+  const found = earlier && (await earlier.catch(() => null));
+  if (found) return found;
+  const lookup = lookUp().finally(() => underWay.delete(key));
+  underWay.set(key, lookup);
+  return lookup;
+}
+
 export class Folder {
   #root;
   /** @type {Handles | undefined} */
   #handles;
   /** @type {Map<string, Promise<FileSystemDirectoryHandle>>} */
   #lookingUp = new Map();
+  /** @type {Map<string, Promise<Kept>>} */
+  #recalling = new Map();
 
   /** @param {FileSystemDirectoryHandle} root */
   constructor(root) {
@@ -152,7 +171,8 @@ export class Folder {
 
   /** @type {(paths: string, maxSize: number) => Batch} */
   batch(paths, maxSize) {
-    return new Batch(this.#handles ? this : this.remembering(), paths, Math.min(maxSize, maxReadBytes));
+    const source = this.#handles || !paths.includes("//") ? this : this.remembering();
+    return new Batch(source, paths, Math.min(maxSize, maxReadBytes));
   }
 
   /**
@@ -224,29 +244,30 @@ export class Folder {
   async #recall(path) {
     const handles = this.#handles;
     if (!handles) return { handle: await this.#directory(path) };
+    const { kept, beyond } = handles.nearest(path);
+    if (beyond.length === 0) return kept;
     const { version } = handles;
-    let { kept, beyond } = handles.nearest(path);
-    for (const name of beyond) kept = handles.keep(kept, await directoryIn(asDirectory(kept), name), version);
-    return kept;
+    const { parent, name } = split(path);
+    return shared(this.#recalling, `${version}/${path}`, async () => {
+      const above = await this.#recall(parent);
+      return handles.keep(above, await directoryIn(asDirectory(above), name), version);
+    });
   }
 
-  /** @param {string} path */
+  /**
+   * @param {string} path
+   * @returns {Promise<FileSystemDirectoryHandle>}
+   */
   async #directory(path) {
-    let directory = this.#root;
-    for (const name of path === "." ? [] : path.split("/")) directory = await directoryIn(directory, name);
-    return directory;
+    if (path === ".") return this.#root;
+    const { parent, name } = split(path);
+    return shared(this.#lookingUp, path, async () => directoryIn(await this.#directory(parent), name));
   }
 
   /** @param {string} path */
   async #place(path) {
     const { parent, name } = split(path);
-    // Changes that run side by side share a look-up that is under way. A failure may be older than this change.
-    const underWay = this.#lookingUp.get(parent);
-    const shared = underWay && (await underWay.catch(() => null));
-    if (shared) return { parent: shared, name };
-    const lookup = this.#directory(parent).finally(() => this.#lookingUp.delete(parent));
-    this.#lookingUp.set(parent, lookup);
-    return { parent: await lookup, name };
+    return { parent: await this.#directory(parent), name };
   }
 
   /** @param {string} path */

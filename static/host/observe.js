@@ -5,6 +5,9 @@
 // Linux drops events once 16,384 are queued, and Chromium does not say so. A burst half as long is not trusted.
 const longBurst = 8192;
 const quietMs = 500;
+// Past this many changes in a burst they are passed on in groups, since entering Go for each slows whoever makes them.
+const busyBurst = 128;
+const gatherMs = 25;
 
 /**
  * Resolves, to a function that stops it, once the browser is watching. That takes seconds in a large tree.
@@ -17,12 +20,14 @@ const quietMs = 500;
 export async function observe(root, listener, report = () => {}) {
   let stopped = false;
   const count = afterLongBursts(() => stopped || listener(null));
+  const gather = inGroups((paths) => stopped || listener(paths));
   const observer = new /** @type {any} */ (globalThis).FileSystemObserver((/** @type {Change[]} */ changes) => {
     if (stopped) return;
-    count(changes.length);
+    const busy = count(changes.length) > busyBurst;
     const broken = changes.some(({ type }) => type === "errored");
     if (broken) report(false);
-    listener(changes.some(isVague) ? null : changes.flatMap(pathsOf));
+    if (changes.some(isVague)) listener(null);
+    else (busy ? gather : listener)(changes.flatMap(pathsOf));
     // An error ends the observation. If the folder itself has gone, so does this one attempt.
     if (broken)
       start().then(
@@ -42,10 +47,25 @@ export async function observe(root, listener, report = () => {}) {
   };
 }
 
+/** @type {(deliver: (paths: string[]) => void) => (paths: string[]) => void} */
+function inGroups(deliver) {
+  /** @type {Set<string>} */
+  let group = new Set();
+  function flush() {
+    const paths = [...group];
+    group = new Set();
+    deliver(paths);
+  }
+  return (paths) => {
+    if (group.size === 0) setTimeout(flush, gatherMs);
+    for (const path of paths) group.add(path);
+  };
+}
+
 /**
- * Gives a function that counts changes.
+ * Gives a function that counts changes, and says how long their burst is so far.
  * @param {() => void} ended called when a long run of them has gone quiet
- * @returns {(changes: number) => void}
+ * @returns {(changes: number) => number}
  */
 function afterLongBursts(ended) {
   let seen = 0;
@@ -58,6 +78,7 @@ function afterLongBursts(ended) {
       if (seen >= longBurst) ended();
       seen = 0;
     }, quietMs);
+    return seen;
   };
 }
 

@@ -183,7 +183,7 @@ func (f *Folder) Watch(ctx context.Context, changed func(paths []string)) error 
 		if args[0].IsNull() {
 			changed(nil)
 		} else if args[0].Length() > 0 {
-			changed(sliceFromJS(args[0], js.Value.String))
+			changed(strings.Split(args[0].Call("join", pathSeparator).String(), pathSeparator))
 		}
 		return nil
 	})

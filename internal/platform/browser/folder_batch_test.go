@@ -6,7 +6,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strconv"
+	"sync"
 	"testing"
+	"time"
 
 	"alcove/internal/index/statcache"
 	"alcove/internal/workspace"
@@ -68,5 +71,34 @@ func TestFolderSaysWhetherItIsWatching(t *testing.T) {
 	}
 	if err := folder.Watch(ctx, func([]string) {}); err != nil || !folder.Watching() {
 		t.Errorf("a watch gave %v, and Watching is %v", err, folder.Watching())
+	}
+}
+
+func TestFolderReportsEachChangeOfABurst(t *testing.T) {
+	const count = 200
+	folder := folderNamed(t, rand.Text())
+	unheard, done := map[string]bool{}, make(chan struct{})
+	for i := range count {
+		unheard[strconv.Itoa(i)] = true
+	}
+	finish := sync.OnceFunc(func() { close(done) })
+	err := folder.Watch(t.Context(), func(paths []string) {
+		for _, path := range paths {
+			delete(unheard, path)
+		}
+		if len(unheard) == 0 {
+			finish()
+		}
+	})
+	for i := 0; i < count && err == nil; i++ {
+		err = folder.Mkdir(t.Context(), strconv.Itoa(i), 0)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	select {
+	case <-done:
+	case <-time.After(20 * time.Second):
+		t.Errorf("%d changes were not reported", len(unheard))
 	}
 }

@@ -143,7 +143,7 @@ func (j *Journal) renameAll(ctx context.Context, plan intent, report func(index 
 	}
 	moveOf := func(i int) *move { return &plan.Step.Moves[plan.Renames[i].Index] }
 	err = jobs{
-		count: len(stamps), width: lanes,
+		count: len(stamps), width: renameLanes,
 		alone: func(i int) bool { return moveOf(i).Dir },
 		work: func(i int) error {
 			if stamps[i].Err == nil && moveOf(i).Dir != (stamps[i].Info.Kind == workspace.Dir) {

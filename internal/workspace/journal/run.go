@@ -17,8 +17,10 @@ import (
 const (
 	maxRun      = 256
 	maxRunBytes = 32 << 20
-	// lanes is how many files are changed at once. A browser spends most of a change waiting for its other process.
+	// lanes is how many files are written at once. A browser spends most of a change waiting for its other process.
 	lanes = 16
+	// renameLanes can be more, since recovery judges a rename the same way however many were under way.
+	renameLanes = 64
 )
 
 // sameName gives one spelling for the paths that any disk may know as one.
@@ -93,8 +95,10 @@ func (j jobs) run(ctx context.Context) (err error) {
 	}
 	defer waitUntil(0)
 	for i := range j.count {
-		if waitUntil(j.width - 1); j.alone(i) || i > 0 && j.alone(i-1) {
+		if j.alone(i) || i > 0 && j.alone(i-1) {
 			waitUntil(0)
+		} else if len(running) == j.width {
+			waitUntil(j.width / 2) // jobs that start together share their look-ups of directories
 		}
 		if !goOn {
 			return nil
