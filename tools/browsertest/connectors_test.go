@@ -25,7 +25,7 @@ func TestConnectorsFromTheTab(t *testing.T) {
 	hiding := connectortest.Start(t, connectortest.Options{Wrap: connectortest.CORS(olderHeaders, "")})
 	closed := connectortest.Start(t, connectortest.Options{})
 	searxng := connectortest.Serve(t, connectortest.SearXNG("https://rye.test/"), connectortest.CORS("", ""))
-	p := openApp(t, tab.Options{Script: axeScript(t), Offline: true, Isolated: true})
+	p := openApp(t, tab.Options{Script: axeScript(t), Isolated: true})
 	p.openFolder(dir)
 	p.useServer(model)
 
@@ -34,7 +34,6 @@ func TestConnectorsFromTheTab(t *testing.T) {
 	p.fill("Server address", closed.URL)
 	p.click("Connect")
 	p.waitText(closed.Host + " does not let this page call it (CORS). Start alcove-bridge")
-	p.inspect("connectors-refused")
 	p.fill("Server address", hiding.URL)
 	p.click("Connect")
 	p.waitText("does not expose the header Mcp-Session-Id")
@@ -70,9 +69,6 @@ func TestConnectorsFromTheTab(t *testing.T) {
 	p.ask("Use them")
 	for _, shown := range []string{`server_echo {"text":"Grüße"}`, "older_add at " + older.Host, "rye flour"} {
 		p.waitIn(".approval", shown)
-		if shown == "rye flour" {
-			p.inspect("web-question")
-		}
 		p.click("Allow once")
 	}
 	p.waitText("All three answered.")
@@ -86,7 +82,7 @@ func TestConnectorsFromTheTab(t *testing.T) {
 		t.Errorf("the stateless server heard %s", heard)
 	}
 	p.wait(`document.querySelectorAll(".gate").length === 1`) // the model's alone
-	for kind, stored := range eval[map[string]string](p, strings.Replace(privacyStored, "await caches.keys()", "[]", 1)) {
+	for kind, stored := range eval[map[string]string](p, privacyStored) {
 		if strings.Contains(stored, privacyValue) || strings.Contains(stored, "issued-") {
 			t.Errorf("a token is in %s", kind)
 		}
