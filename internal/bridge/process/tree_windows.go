@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -18,10 +18,10 @@ import (
 var gitBash = sync.OnceValue(func() string {
 	git, err := exec.LookPath("git")
 	if err != nil {
-		return ""
+		return findGitBash("", "", os.Getenv("ProgramFiles"))
 	}
-	bash, _ := exec.LookPath(filepath.Join(git, "..", "..", "bin", "bash.exe"))
-	return bash
+	execPath, _ := exec.Command(git, "--exec-path").Output() // without an answer, the other places remain
+	return findGitBash(strings.TrimSpace(string(execPath)), git, os.Getenv("ProgramFiles"))
 })
 
 // Shell names the shell that reads command lines.

@@ -54,6 +54,9 @@ func (b *Box) Environment(inherited []string, network bool) []string {
 	if b.goProxy != "" {
 		env = append(env, "GOPROXY="+b.goProxy)
 	}
+	if onMac {
+		env = append(env, b.macVariables(env)...)
+	}
 	return env
 }
 

@@ -84,7 +84,10 @@ func New(options Options) (*Box, error) {
 	}
 	b.temp, b.hidden = resolved(temp), slices.Concat(secretPlaces(b.home), options.Hidden)
 	b.goProxy, b.goPlaces = goSettings()
-	if err := b.copyGitIdentity(); err != nil {
+	if err = b.copyGitIdentity(); err == nil && onMac {
+		err = b.writeMacShims()
+	}
+	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil

@@ -27,10 +27,20 @@ func detect() bridgeapi.Sandbox {
 	}
 	trial := slices.Concat(isolation, []string{"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/sh", "-c", ":"})
 	if why := complaint(bwrap, trial...); why != "" {
-		return bridgeapi.Sandbox{Why: "bubblewrap does not start (" + why + "). It needs user namespaces: allow them for bwrap " +
-			"in AppArmor, in the sysctl user.max_user_namespaces, or in the container's settings."}
+		restriction, _ := os.ReadFile("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") // only Ubuntu has it
+		return bridgeapi.Sandbox{Why: "bubblewrap does not start (" + why + "). " + namespaceAdvice(string(restriction))}
 	}
 	return bridgeapi.Sandbox{On: true, Kind: "bubblewrap"}
+}
+
+// namespaceAdvice names Ubuntu's own profile, which frees bwrap alone and leaves the restriction on for other programs.
+func namespaceAdvice(restriction string) string {
+	if strings.TrimSpace(restriction) == "1" {
+		return "AppArmor keeps it from using user namespaces. On Ubuntu 24.04, run `sudo apt install apparmor-profiles`, " +
+			"`sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/` and " +
+			"`sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`, and start again. Later releases need only the last of these."
+	}
+	return "It needs user namespaces: allow them in the sysctl user.max_user_namespaces, or in the container's settings."
 }
 
 // inside is the path at which commands see a file.
