@@ -1,5 +1,5 @@
 // HTTP for the core. A browser reports every failure to connect alike, so this finds out which it was.
-import { isLoopback } from "./gate/addresses.js";
+import { isLoopback, isMixed } from "./gate/addresses.js";
 
 const probeMilliseconds = 5000;
 
@@ -38,7 +38,7 @@ const discreet = { credentials: "omit", referrerPolicy: "no-referrer", cache: "n
  */
 export async function fetchFromServer(url, init = {}) {
   const request = newRequest(url, init);
-  const response = await fetch(request).catch(async () => {
+  const response = await fetch(request, { ...discreet, ...addressSpace(url) }).catch(async () => {
     request.signal.throwIfAborted();
     throw new DOMException("", await diagnose(request));
   });
@@ -60,13 +60,23 @@ function newRequest(url, init) {
   }
 }
 
+/**
+ * The browser must be told that a name is on the local network before it looks it up. Chromium heeds that only in the
+ * options of `fetch` itself. A request that is not mixed needs no hint, and a wrong one would fail it.
+ * @param {string} url
+ */
+const addressSpace = (url) => (isMixed(url) ? { targetAddressSpace: "local" } : {});
+
 /** @param {Request} failed */
 async function diagnose({ url, headers, signal }) {
-  if (await localNetworkDenied(new URL(url).hostname)) return "LocalNetwork";
+  if (await localNetworkDenied(url)) return "LocalNetwork";
   /** @param {RequestInit} init */
   const answers = (init) => {
     const limit = AbortSignal.any([signal, AbortSignal.timeout(probeMilliseconds)]);
-    return fetch(url, { ...discreet, method: "HEAD", signal: limit, ...init }).then(Boolean, () => false);
+    return fetch(url, { ...discreet, ...addressSpace(url), method: "HEAD", signal: limit, ...init }).then(
+      Boolean,
+      () => false,
+    );
   };
   // A server that is up and accepts these headers from this origin has merely dropped the connection.
   const refuses = (await answers({ mode: "no-cors", redirect: "follow" })) && !(await answers({ headers }));
@@ -75,10 +85,11 @@ async function diagnose({ url, headers, signal }) {
 
 const privateHost = /^((10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01])|169\.254)\.\d+\.\d+|\[f[cde].*|.+\.local|[^.[]+)$/;
 
-/** @param {string} hostname */
-async function localNetworkDenied(hostname) {
+/** @param {string} url */
+async function localNetworkDenied(url) {
+  const { hostname } = new URL(url);
   const loopback = isLoopback(hostname);
-  if (!loopback && !privateHost.test(hostname)) return false;
+  if (!loopback && !privateHost.test(hostname) && !isMixed(url)) return false;
   const name = /** @type {PermissionName} */ (loopback ? "loopback-network" : "local-network");
   // A browser that does not know the permission does not ask for it either.
   const permission = await navigator.permissions.query({ name }).catch(() => null);

@@ -9,6 +9,15 @@ const nameableHost = /^[a-z\d-]+(\.[a-z\d-]+)*$/;
 export const isLoopback = (hostname) => loopbackHost.test(hostname);
 
 /**
+ * True of plain http from a secure page, which a browser allows only on the local network.
+ * @param {string} address
+ */
+export function isMixed(address) {
+  const { protocol, hostname } = new URL(address);
+  return self.origin.startsWith("https:") && protocol === "http:" && !isLoopback(hostname);
+}
+
+/**
  * Gives "" for what is no web address.
  * @param {unknown} address
  */

@@ -1,13 +1,4 @@
-// Makes the core's requests to one model server.
-import { fetchFromServer } from "../fetch.js";
-import { serveOverPort } from "../model/port.js";
-import { webOrigin } from "./addresses.js";
 import { whenOpened } from "./inside.js";
+import { serveFetch } from "./serve-fetch.js";
 
-whenOpened((port, [{ address }]) => {
-  serveOverPort(port, async ({ url, ...init }) => {
-    // For a host that it cannot name, the policy checks only the port.
-    if (webOrigin(url) !== webOrigin(address)) throw new Error(`This connection is only for ${address}.`);
-    return fetchFromServer(url, init);
-  });
-});
+whenOpened((port, [{ address }]) => serveFetch(port, address));

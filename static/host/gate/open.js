@@ -1,6 +1,6 @@
 // The one way out. The page's policy allows no other host, and a policy can never be widened, so whatever must
 // reach one runs in a frame of its own whose policy allows just that.
-import { connectSources } from "./addresses.js";
+import { connectSources, isMixed } from "./addresses.js";
 
 /** @typedef {{port: MessagePort, close: () => void}} Gate */
 /** @typedef {Window & Partial<typeof import("./frame.js")>} GateWindow */
@@ -15,7 +15,7 @@ const unloaded = "A part of Alcove could not be loaded. Check the connection and
  */
 export async function openGate(sources, workerScript) {
   const allowed = connectSources(sources);
-  const holder = Object.assign(document.createElement("div"), { className: "gate", hidden: true });
+  const holder = newHolder();
   try {
     const worker = (await loadFrame(holder))?.startWorker?.(allowed, String(workerScript));
     if (!worker) throw new Error(unloaded);
@@ -36,6 +36,27 @@ export async function openGate(sources, workerScript) {
     throw error;
   }
 }
+
+/**
+ * A gate whose port takes `fetchOverPort`, for one server. Chromium lets a document, but no worker, make a mixed request.
+ * @param {string} address
+ * @returns {Promise<Gate>}
+ */
+export async function openFetchGate(address) {
+  if (!isMixed(address)) return openGate([{ address }], new URL("fetch-worker.js", import.meta.url));
+  const holder = newHolder();
+  const frame = await loadFrame(holder);
+  const port = await frame?.startFetching?.(connectSources([{ address }]), address).catch(() => undefined);
+  const close = () => {
+    port?.close();
+    holder.remove();
+  };
+  if (port) return { port, close };
+  close();
+  throw new Error(unloaded);
+}
+
+const newHolder = () => Object.assign(document.createElement("div"), { className: "gate", hidden: true });
 
 /** One gate for each origin, opened when it is first asked for. */
 export class Gates {

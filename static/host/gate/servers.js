@@ -1,12 +1,12 @@
 // The core's way to model servers and connectors: a gate for each origin that it may reach, for as long as it may.
 import { fetchOverPort, serveOverPort } from "../model/port.js";
 import { isLoopback, webOrigin } from "./addresses.js";
-import { Gates, openGate } from "./open.js";
+import { Gates, openFetchGate } from "./open.js";
 
 /** @import { State } from "../../protocol.js" */
 
 export class Servers {
-  #gates = new Gates((address) => openGate([{ address }], new URL("fetch-worker.js", import.meta.url)));
+  #gates = new Gates(openFetchGate);
   /** @type {Set<{url: string}>} The requests that are under way, each of which keeps its gate open. */
   #running = new Set();
   /** @type {Set<string>} The chosen origin and, until a turn ends, those that were chosen while it ran. */
