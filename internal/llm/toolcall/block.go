@@ -6,11 +6,13 @@ import "strings"
 type marker struct {
 	open, close string
 	inBody      bool // open is part of the call itself
+	likeXML     bool // an ordinary document may hold it too, so the name must be a tool's
 }
 
 var markers = []marker{
 	{open: "<tool_call>", close: "</tool_call>"},
 	{open: "<function=", close: "</function>", inBody: true},
+	{open: attributeCallOpen, close: "</function>", inBody: true, likeXML: true},
 	{open: "<|tool_call>", close: "<tool_call|>"},
 	{open: "<|tool_call_start|>", close: "<|tool_call_end|>"},
 	{open: "<start_function_call>", close: "<end_function_call>"},
@@ -29,9 +31,12 @@ var openers, closers = func() (openers, closers []string) {
 var callLanguages = map[string]bool{"": false, "json": false, "xml": false, "tool_code": true, "tool_call": true}
 
 // marked reads calls that begin with a marker. It returns none if the marker is only mentioned.
-func (c *cursor) marked() []Call {
+func (c *cursor) marked(knows func(string) bool) []Call {
 	for _, m := range markers {
 		if c.sees(m.open) {
+			if c.knows = nil; m.likeXML {
+				c.knows, c.begun = knows, false
+			}
 			return c.markedBy(m)
 		}
 	}
@@ -39,7 +44,7 @@ func (c *cursor) marked() []Call {
 }
 
 func (c *cursor) markedBy(m marker) (calls []Call) {
-	c.knows, c.name = nil, ""
+	c.name = ""
 	if !m.inBody {
 		c.take(m.open)
 	}
@@ -168,7 +173,7 @@ func (c *cursor) wrapped(end string, knows func(string) bool, plain bool) (calls
 		}
 		var more []Call
 		if c.begun = false; c.sees(openers...) {
-			more = c.marked()
+			more = c.marked(knows)
 			ok = more != nil
 		} else {
 			c.knows = knows

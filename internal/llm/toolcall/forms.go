@@ -29,6 +29,8 @@ func (c *cursor) call(plain bool) (json.RawMessage, bool) {
 		return c.jsonCall(true)
 	case c.token("<function="):
 		return c.xmlCall()
+	case c.token(attributeCallOpen):
+		return c.attributeCall()
 	case c.token("call:"):
 		if !c.named(c.span(nameChars)) || !c.take("{") {
 			return nil, false
@@ -144,4 +146,47 @@ func (c *cursor) xmlValue() (string, bool) {
 
 func trimOneNewline(value string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(value, "\n"), "\n")
+}
+
+// MiniCPM5 writes <function name="read"><param name="path">a.go</param></function>.
+const (
+	attributeCallOpen  = `<function name="`
+	attributeParamOpen = `<param name="`
+)
+
+func (c *cursor) attributeCall() (json.RawMessage, bool) {
+	if !c.named(c.span(nameChars)) || !c.take(`">`) {
+		return nil, false
+	}
+	c.begun = true
+	var args object
+	for c.token(attributeParamOpen) {
+		key := c.word()
+		if !c.take(`">`) {
+			return nil, false
+		}
+		value, ok := c.attributeValue()
+		if !ok {
+			return nil, false
+		}
+		args.add(key, jsonString(value))
+	}
+	return args.json(), c.token("</function>")
+}
+
+// attributeValue is raw text, in CDATA or bare. Like xmlValue, it ends only where the call goes on.
+func (c *cursor) attributeValue() (string, bool) {
+	wrapped, end := c.token("<![CDATA["), "</param>"
+	if wrapped {
+		end = "]]>"
+	}
+	for start := c.at; ; {
+		if _, found := c.through(end); !found {
+			return "", false
+		}
+		value := c.text[start : c.at-len(end)]
+		if (!wrapped || c.token("</param>")) && c.followedBy(attributeParamOpen, "</function>") {
+			return value, true
+		}
+	}
 }

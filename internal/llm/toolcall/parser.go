@@ -153,7 +153,7 @@ func (p *Parser) markedCalls(c *cursor) func() {
 		c.at, c.starved = len(c.text), true // the model is making up a result, and all that follows rests on it
 		return func() {}
 	}
-	calls := c.marked()
+	calls := c.marked(p.knows)
 	if calls == nil {
 		return nil
 	}

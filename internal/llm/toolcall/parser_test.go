@@ -47,6 +47,8 @@ var wireShapes = []string{
 	`<|tool_call>call:read{path:<|"|>a.go<|"|>}<tool_call|>`,
 	`call:read{path:"a.go"}`,
 	`<start_function_call>call:read{path:<escape>a.go<escape>}<end_function_call>`,
+	`<function name="read"><param name="path">a.go</param></function>`,
+	"<function name=\"read\">\n<param name=\"path\"><![CDATA[a.go]]></param>\n</function>",
 	`functools[` + readJSON + `]`,
 	"```tool_code\nread(path=\"a.go\")\n```",
 }
@@ -54,6 +56,8 @@ var wireShapes = []string{
 var onlyText = []string{
 	`The record is {"name":"tree"}`,
 	`{"name":"tree"}`,
+	`<function name="add"><param name="a">int</param></function>`,
+	"```xml\n<function name=\"add\"></function>\n```",
 	`{"name":"bob","arguments":{}}`,
 	`{"name":"read","description":"Reads.","parameters":{}}`,
 	"You could send " + readJSON,
@@ -94,7 +98,11 @@ var parseCases = []parseCase{
 		calls: []string{`write{"path":"007","content":"  <b>1 & 2</b>\n"}`}},
 	{input: "<function=write><parameter=content>a</function>b</parameter>c</parameter></function>",
 		calls: []string{`write{"content":"a</function>b</parameter>c"}`}},
+	{input: `<function name="write"><param name="content"><![CDATA[` + "\n<a>]]></param>b\n" + `]]></param><param name="path">1 & 2</param></function>`,
+		calls: []string{`write{"content":"\n<a>]]></param>b\n","path":"1 & 2"}`}},
+	{input: `<function name="tree"></function><function name="tree"></function>`, calls: []string{"tree{}", "tree{}"}},
 
+	{input: `<function name="write"><param name="content"><![CDATA[on`, calls: []string{"write cut off"}},
 	{input: `<tool_call>{"name":"write","arguments":{"path":"n.txt","content":"one\ntw`, calls: []string{"write cut off"}},
 	{input: "```json\n" + `{"name":"write","arguments":{"content":"on`, calls: []string{"write cut off"}},
 	{input: "<function=write><parameter=path>a</parameter>", calls: []string{"write cut off"}},
