@@ -59,7 +59,7 @@ func (t *terminal) show(_ string, payload any) {
 	case transcript.Entry:
 		t.showEntry(event)
 	case events.State:
-		if now := event.Activity; now != nil && now.Retrying && now.Label != t.retry {
+		if now := event.Activity; now != nil && (now.Retrying || now.Silent) && now.Label != t.retry {
 			t.retry = now.Label
 			note("! %s", now.Label)
 		}

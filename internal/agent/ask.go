@@ -17,7 +17,13 @@ import (
 // maxOverflows is how often one step may be refused as too long, and be shortened, before the turn fails.
 const maxOverflows = 3
 
-var errRepeating = errors.New("the reply kept repeating itself")
+// maxThinking is the most tokens that one reply may think for, in however large a window.
+const maxThinking = 32768
+
+var (
+	errRepeating    = errors.New("the reply kept repeating itself")
+	errOverthinking = errors.New("the thinking left no room for a reply")
+)
 
 // Watcher is told what a turn is doing between its entries.
 type Watcher interface {
@@ -42,6 +48,7 @@ type Activity struct {
 	Total       int    `json:"total,omitempty"`
 	SecondsLeft int    `json:"secondsLeft,omitempty"`
 	Retrying    bool   `json:"retrying,omitempty"`
+	Silent      bool   `json:"silent,omitempty"`
 }
 
 // ask gets the model's next reply and records it, or as much of it as arrived.
@@ -103,18 +110,11 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 		return reply, err
 	}
 	err = t.withRetries(ctx, func() error {
-		ctx, stop := context.WithCancelCause(ctx)
-		defer stop(nil)
-		var written strings.Builder
-		reply, err = t.Model.Complete(ctx, request, func(delta llm.Delta) {
-			written.WriteString(delta.Text + delta.Thinking)
-			if repeatsItself(written.String()) {
-				stop(errRepeating)
-			}
-			t.show(delta, aside)
-		})
-		if errors.Is(context.Cause(ctx), errRepeating) {
-			return errRepeating
+		reply, err = t.stream(ctx, request, aside)
+		if errors.Is(err, errOverthinking) {
+			t.Watcher.Delta(Delta{Reset: true})
+			request.NoThinking = true
+			reply, err = t.stream(ctx, request, aside)
 		}
 		if blamesImages(request.Messages, err) {
 			return &imagesError{err.Error()}
@@ -128,6 +128,37 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 	}
 	if aside != "" && err != nil {
 		return llm.Reply{}, err
+	}
+	return reply, err
+}
+
+// stream shows one reply as it comes, and stops one that is getting nowhere.
+func (t *Turn) stream(ctx context.Context, request llm.Request, aside string) (llm.Reply, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var written strings.Builder
+	// Thinking may take half of what the prompt leaves of the window.
+	thinkingLeft := min(max(t.window-estimate(request), t.window/4)/2, maxThinking) * proseBytesPerToken
+	isReading := false
+	reply, err := t.Model.Complete(ctx, request, func(delta llm.Delta) {
+		written.WriteString(delta.Text + delta.Thinking)
+		if repeatsItself(written.String()) {
+			stop(errRepeating)
+		}
+		if thinkingLeft -= len(delta.Thinking); thinkingLeft < 0 && !request.NoThinking {
+			stop(errOverthinking)
+		}
+		if progress := delta.Progress; progress != nil || strings.TrimSpace(delta.Text+delta.Thinking) != "" {
+			isReading = progress != nil && progress.Read < progress.Total
+		}
+		if delta.Silence == nil {
+			t.show(delta, aside)
+		} else if !isReading { // reports on the reading may be minutes apart, and say more
+			t.Watcher.Activity(silent(*delta.Silence))
+		}
+	})
+	if cause := context.Cause(ctx); errors.Is(cause, errRepeating) || errors.Is(cause, errOverthinking) {
+		return reply, cause
 	}
 	return reply, err
 }

@@ -17,6 +17,7 @@ import (
 const (
 	// maxReplyRoom is the most tokens kept free for the reply; a small window keeps a quarter.
 	maxReplyRoom = 16384
+	maxSummary   = 2048 // tokens
 
 	droppedNotice = "The attachments were too long for the model, so it was given only their names. It can read their text a page at a time."
 
@@ -76,15 +77,24 @@ func beforeLastStep(entries []transcript.Entry) int {
 
 func (t *Turn) summarise(ctx context.Context, compaction transcript.Entry, past []transcript.Entry) error {
 	prompt := transcript.Project(past)
+	messages, room := t.masked(prompt.Messages), min(t.window/8, maxSummary)
 	request := llm.Request{
-		System: summaryOrder, NoThinking: true, MaxTokens: min(t.window/8, 2048),
-		Messages: []llm.Message{{Role: llm.User, Text: flatten(t.masked(prompt.Messages), t.window*bytesPerToken/2)}},
+		System: summaryOrder, NoThinking: true, MaxTokens: room,
+		Messages: []llm.Message{{Role: llm.User, Text: flatten(messages, t.window*bytesPerToken/2) + "\n\nNow write the summary."}},
 	}
-	reply, err := t.complete(egress.Carrying(ctx, prompt.Files), request, "Summarising to make room")
+	const label = "Summarising to make room"
+	carrying := egress.Carrying(ctx, prompt.Files)
+	reply, err := t.complete(carrying, request, label)
+	// Some models cannot stop thinking, and not all show it. A short text that hit the limit has lost its room that way.
+	if err == nil && reply.CutOff && len(reply.Text) < room*bytesPerToken/2 {
+		request.MaxTokens = min(t.window*3/8, maxReplyRoom)
+		reply, err = t.complete(carrying, request, label)
+	}
 	if failure, ok := errors.AsType[*llm.Error](err); err != nil && (!ok || failure.Cause != llm.CauseOverflow) {
 		return err
 	}
-	compaction.Text, _ = text.Clip(cmp.Or(strings.TrimSpace(reply.Text), "(none could be made)"), request.MaxTokens*bytesPerToken*2)
+	// Without a summary, the steps themselves are kept as far as they fit.
+	compaction.Text, _ = text.Clip(cmp.Or(strings.TrimSpace(reply.Text), flatten(messages, room*bytesPerToken), "(none could be made)"), room*bytesPerToken*2)
 	if compaction.Context, err = t.essentials(ctx, past); err != nil {
 		return err
 	}
@@ -119,7 +129,7 @@ func flatten(messages []llm.Message, room int) string {
 			break
 		}
 	}
-	return strings.Join(lines, "\n") + "\n\nNow write the summary."
+	return strings.Join(lines, "\n")
 }
 
 // essentials is what no summary is trusted with: the project's instructions, the user's own words, and

@@ -54,3 +54,21 @@ func TestAnOverflowThatNothingCanCureFailsAtOnce(t *testing.T) {
 	s.model.steps = []step{refuses(llm.Error{Cause: llm.CauseOverflow}), says("Fine.")}
 	s.ends(transcript.Failed)(s.turn().Run(t.Context(), "Hello"))
 }
+
+func TestASummaryThatWentOnThinkingIsAskedForAgain(t *testing.T) {
+	onlyThinks := func() (llm.Reply, error) { return llm.Reply{Thinking: "Hm.", CutOff: true}, nil }
+	for want, second := range map[string]step{"They talked.": says("They talked."), "assistant: word0": onlyThinks} {
+		s := newSession(t)
+		var long strings.Builder
+		for i := range 4000 {
+			fmt.Fprint(&long, "word", i, " ")
+		}
+		s.model.steps = []step{says(long.String()), onlyThinks, second, says("Fine.")}
+		for _, request := range []string{"Talk", "And now?"} {
+			turn := s.turn()
+			turn.Options.Window = 8192
+			s.ends(transcript.Done)(turn.Run(t.Context(), request))
+		}
+		s.wantSent(map[string]int{want: 1, "word2000": 0})
+	}
+}

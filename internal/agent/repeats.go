@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"alcove/internal/agent/transcript"
 )
@@ -57,21 +59,31 @@ func countRepeats(entries []transcript.Entry) (repeats, failures int) {
 	return repeats, failures
 }
 
-// Text is going round in circles when its last repeatLength bytes repeat at most maxRepeatPeriod of them.
+// Text is going round in circles when its last repeatLength bytes repeat at most maxRepeatPeriod of them. Data, such as
+// a matrix of zeros, rightly repeats itself for much longer.
 const (
-	repeatLength    = 2400
-	maxRepeatPeriod = 400
+	repeatLength     = 2400
+	dataRepeatLength = 64 << 10
+	maxRepeatPeriod  = 400
 )
 
 func repeatsItself(text string) bool {
-	if len(text) < repeatLength {
-		return false
+	repeats := func(length, period int) bool {
+		return len(text) >= length && text[len(text)-length+period:] == text[len(text)-length:len(text)-period]
 	}
-	tail := text[len(text)-repeatLength:]
 	for period := 1; period <= maxRepeatPeriod; period++ {
-		if tail[period:] == tail[:len(tail)-period] {
-			return true
+		if repeats(repeatLength, period) {
+			return !isData(text[len(text)-2*period:]) || repeats(dataRepeatLength, period)
 		}
 	}
 	return false
+}
+
+// isData is true of numbers, cells or rows with hardly any words. Twice holds the repeated piece two times, so that a word
+// which its edge cuts is also there whole.
+func isData(twice string) bool {
+	const maxWords = 2 // as in true and false, or tr and td
+	words := strings.FieldsFunc(strings.TrimFunc(twice, unicode.IsLetter), func(r rune) bool { return !unicode.IsLetter(r) })
+	slices.Sort(words)
+	return len(slices.Compact(words)) <= maxWords && strings.TrimSpace(twice) != "" && strings.ContainsAny(twice, "0123456789,\n")
 }

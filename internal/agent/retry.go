@@ -17,13 +17,24 @@ const (
 	longestWait = 2 * time.Minute
 )
 
+var waiting = Activity{Label: "Waiting for the model"}
+
+// silent tells the user that nothing is coming, long before the request is given up.
+func silent(silence llm.Silence) Activity {
+	if silence.For == 0 {
+		return waiting
+	}
+	return Activity{Silent: true, Label: fmt.Sprintf("The server has sent nothing for %s; waiting up to %s in case it is only slow",
+		llm.InWords(silence.For), llm.InWords(silence.Limit))}
+}
+
 // withRetries is retry for a request of the turn's own.
 func (t *Turn) withRetries(ctx context.Context, attempt func() error) error {
 	return retry(ctx, t.Watcher, func() error {
 		if err := t.passHosts(ctx); err != nil {
 			return err
 		}
-		t.Watcher.Activity(Activity{Label: "Waiting for the model"})
+		t.Watcher.Activity(waiting)
 		return attempt()
 	})
 }

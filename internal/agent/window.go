@@ -14,7 +14,8 @@ const DefaultWindow = 32768
 
 const (
 	// bytesPerToken is on the low side for prose, as code and numbered lines are.
-	bytesPerToken = 3
+	bytesPerToken      = 3
+	proseBytesPerToken = 4
 	// messageTokens is what a chat template puts around each message or tool.
 	messageTokens = 12
 )

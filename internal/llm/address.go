@@ -78,7 +78,7 @@ func expectsTLS(address *url.URL) bool {
 		return ip.IsGlobalUnicast() && !ip.IsPrivate()
 	}
 	switch host[strings.LastIndexByte(host, '.')+1:] {
-	case host, "localhost", "local", "lan", "internal":
+	case host, "localhost", "local", "lan", "internal", "home", "arpa":
 		return false
 	}
 	return true

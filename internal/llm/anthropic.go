@@ -21,8 +21,7 @@ type anthropic struct {
 	Endpoint
 	known atomic.Pointer[anthropicModel]
 	tools toolSupport
-	// stale holds the Opaque values whose thinking the server has refused. They stay out of later requests.
-	stale atomic.Pointer[map[string]bool]
+	stale staleThinking
 }
 
 type anthropicModel struct {
@@ -39,9 +38,7 @@ type anthropicModel struct {
 
 func newAnthropic(endpoint Endpoint) *anthropic {
 	endpoint.BaseURL = trimRoutes(endpoint.BaseURL, "/messages", "/v1") + "/v1"
-	model := &anthropic{Endpoint: endpoint}
-	model.stale.Store(&map[string]bool{})
-	return model
+	return &anthropic{Endpoint: endpoint}
 }
 
 // Complete implements Model.
@@ -51,42 +48,20 @@ func (m *anthropic) Complete(ctx context.Context, request Request, emit func(Del
 		return Reply{}, err
 	}
 	if request.hasCallsButNoTools() { // its history is rewritten, which voids the signatures
-		request.Messages = withoutThinking(request.Messages, thinkingIn(request.Messages))
+		request.Messages = withoutThinking(request.Messages, thinkingIn(request.Messages, holdsBlocks))
 	}
 	send := func(prompt Request) (Reply, error) {
-		prompt.Messages = withoutThinking(prompt.Messages, *m.stale.Load())
+		prompt.Messages = m.stale.without(prompt.Messages)
 		stream := &anthropicStream{endpoint: m.Endpoint, reply: newReplyBuilder(request, emit)}
 		return m.receive(ctx, "/messages", anthropicBody(prompt, m.Model, model), stream, stream.reply)
 	}
 	reply, err := m.tools.chat(request, false, send)
 	failure, failed := errors.AsType[*Error](err)
-	if failed && failure.Status == 400 && reply.Text+reply.Thinking == "" && complainsOf(err, "signature", "thinking") {
-		if thinking := thinkingIn(request.Messages); len(thinking) > 0 {
-			m.stale.Store(&thinking)
-			return m.tools.chat(request, false, send)
-		}
+	if failed && failure.Status == 400 && reply.Text+reply.Thinking == "" && complainsOf(err, "signature", "thinking") &&
+		m.stale.refuse(request.Messages, holdsBlocks) {
+		return m.tools.chat(request, false, send)
 	}
 	return reply, err
-}
-
-func thinkingIn(messages []Message) map[string]bool {
-	found := map[string]bool{}
-	for _, message := range messages {
-		if len(storedBlocks(message.Opaque)) > 0 {
-			found[string(message.Opaque)] = true
-		}
-	}
-	return found
-}
-
-func withoutThinking(messages []Message, unwanted map[string]bool) []Message {
-	messages = slices.Clone(messages)
-	for i, message := range messages {
-		if unwanted[string(message.Opaque)] {
-			messages[i].Opaque = nil
-		}
-	}
-	return messages
 }
 
 // Describe implements Model.
@@ -95,9 +70,9 @@ func (m *anthropic) Describe(ctx context.Context) (Info, error) {
 	return Info{Window: model.Window, Blind: denied(model.Capabilities.Images.Supported)}, err
 }
 
-func (m *anthropic) list(ctx context.Context) ([]string, error) {
+func (m *anthropic) list(ctx context.Context) ([]offer, error) {
 	models, err := m.models(ctx)
-	return xslices.Map(models, func(model anthropicModel) string { return model.ID }), err
+	return xslices.Map(models, func(model anthropicModel) offer { return offer{model.ID, mayChat} }), err
 }
 
 func (m *anthropic) models(ctx context.Context) ([]anthropicModel, error) {

@@ -160,6 +160,8 @@ func storedBlocks(opaque json.RawMessage) []block {
 	return stored.Blocks
 }
 
+func holdsBlocks(opaque json.RawMessage) bool { return len(storedBlocks(opaque)) > 0 }
+
 // textBlocks is empty for blank text, which the server refuses.
 func textBlocks(text string) []block {
 	if strings.TrimSpace(text) == "" {

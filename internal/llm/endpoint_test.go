@@ -75,16 +75,16 @@ func TestListModels(t *testing.T) {
 	server.RequireKey("k-1")
 	endpoint := endpointOf(server)
 	for _, endpoint.APIKey = range []string{"", "k-2", "k\n1"} {
-		if _, err := llm.ListModels(t.Context(), endpoint); failureOf(t, err).Cause != llm.CauseKey {
+		if _, _, err := llm.ListModels(t.Context(), endpoint); failureOf(t, err).Cause != llm.CauseKey {
 			t.Errorf("key %q gave %v", endpoint.APIKey, err)
 		}
 	}
 	endpoint.APIKey = " k-1\n"
-	if names, err := llm.ListModels(t.Context(), endpoint); !slices.Equal(names, []string{llmtest.Model}) {
+	if names, _, err := llm.ListModels(t.Context(), endpoint); !slices.Equal(names, []string{llmtest.Model}) {
 		t.Errorf("%q, %v", names, err)
 	}
 	server.Serve("/v1/models", "<html>")
-	if _, err := llm.ListModels(t.Context(), endpoint); failureOf(t, err).Cause != llm.CauseAddress {
+	if _, _, err := llm.ListModels(t.Context(), endpoint); failureOf(t, err).Cause != llm.CauseAddress {
 		t.Error(err)
 	}
 }
@@ -132,6 +132,7 @@ func TestAdviceFitsTheServer(t *testing.T) {
 		port, cause, advice string
 	}{
 		{llm.ErrUnreachable, "8080", llm.CauseDown, "llama-server"},
+		{llm.ErrUnreachable, "9931", llm.CauseDown, "port 8080"},
 		{llm.ErrCORS, "11434", llm.CauseCORS, "OLLAMA_ORIGINS=https://page.example"},
 		{llm.ErrCORS, "9", llm.CauseCORS, "origin https://page.example"},
 		{llm.ErrLocalNetwork, "1234", llm.CauseLocalNetwork, "site settings"},

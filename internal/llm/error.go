@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -22,6 +21,8 @@ const (
 	CauseModel        = "model"
 	CauseServer       = "server"
 	CauseBusy         = "busy"    // status 429 or 529
+	CauseQuota        = "quota"   // the account has nothing left to spend
+	CauseSilent       = "silent"  // the server has sent nothing for too long
 	CauseDropped      = "dropped" // the stream ended early
 	CauseOverflow     = "overflow"
 )
@@ -54,16 +55,19 @@ func (e *Error) Retryable() bool {
 	return false
 }
 
-const (
-	maxQuotedRunes = 400
-	maxRetryAfter  = 24 * time.Hour
-)
+const maxQuotedRunes = 400
 
 // serverAdvice says how to mend a local server, which is recognised by its usual port.
 type serverAdvice struct{ start, allowOrigin string }
 
+// llamaAdvice names the other port, since llama.cpp has announced that its default moves from 8080 to 9931.
+func llamaAdvice(otherPort string) serverAdvice {
+	return serverAdvice{"Start llama.cpp with `llama-server -m MODEL.gguf` (some versions use port " + otherPort + ")", "Restart llama-server with `--cors-origins {origin}`"}
+}
+
 var adviceByPort = map[string]serverAdvice{
-	"8080":  {"Start llama.cpp with `llama-server -m MODEL.gguf`", "Restart llama-server with `--cors-origins {origin}`"},
+	"8080":  llamaAdvice("9931"),
+	"9931":  llamaAdvice("8080"),
 	"11434": {"Start Ollama with `ollama serve`", "Set `OLLAMA_ORIGINS={origin}` and restart Ollama"},
 	"1234":  {"Start LM Studio's server with `lms server start --cors`", "Switch on CORS in LM Studio's server settings, or run `lms server start --cors`"},
 	"8000":  {"Start vLLM with `vllm serve MODEL`", "Restart vLLM with `--allowed-origins '[\"{origin}\"]'`"},
@@ -108,23 +112,35 @@ func (e Endpoint) transportError(err error) *Error {
 
 // statusError explains an error body, whether it came with a failing status or inside a stream.
 func (e Endpoint) statusError(status int, body []byte) *Error {
+	return e.refusal(status, body, nil)
+}
+
+// refusal is statusError with what the response's headers add.
+func (e Endpoint) refusal(status int, body []byte, header map[string]string) *Error {
 	said, code := readErrorBody(body)
 	if status == 200 {
 		status = cmp.Or(code, 500)
 	}
-	cause, message := e.diagnose(status, strings.ToLower(string(body)))
-	failure := &Error{Cause: cause, Status: status, Message: message + e.quote(said)}
-	if cause == CauseOverflow {
+	lower := strings.ToLower(string(body))
+	failure := &Error{Status: status, RetryAfter: retryAfter(header), shouldRetry: header["x-should-retry"]}
+	switch failure.Cause, failure.Message = e.diagnose(status, lower); failure.Cause {
+	case CauseOverflow:
 		failure.Window = statedWindow(said + "\n" + string(body))
+	case CauseBusy:
+		failure.RetryAfter = cmp.Or(failure.RetryAfter, statedWait(lower))
+		failure.Message = busyMessage(failure.RetryAfter)
 	}
+	failure.Message += e.quote(said)
 	return failure
 }
 
 func (e Endpoint) diagnose(status int, body string) (cause, message string) {
 	badKey := status == 401 || status == 403 || status == 400 && containsAny(body, "api key", "api_key")
 	switch {
+	case isOutOfQuota(status, body):
+		return CauseQuota, "The account has used up its credit or its quota. See its billing and limits at the provider, or choose another model."
 	case status == 429 || status == 529:
-		return CauseBusy, "The server is busy, or the account is at its limit. Try again shortly."
+		return CauseBusy, busyMessage(0)
 	case status == 413 || containsAny(body, overflowPhrases...):
 		return CauseOverflow, "The conversation is too long for the model. Start a new one, or give the model a larger context."
 	case status == 403 && body == "" && e.Provider == providerOllama && e.Origin != "":
@@ -137,7 +153,7 @@ func (e Endpoint) diagnose(status int, body string) (cause, message string) {
 		return CauseAddress, fmt.Sprintf("The server at %s redirects elsewhere. If you trust the new address, give that one.", e.BaseURL)
 	case status < 500 && strings.Contains(body, "model") &&
 		containsAny(body, "not found", "not_found", "not exist", "not a valid", "invalid model", "no model", "not loaded", "is required"):
-		return CauseModel, fmt.Sprintf("The server has no model %q ready. Load it, or choose one from the server's list.", e.Model)
+		return CauseModel, e.noSuchModel().Message
 	case status == 404 || status == 405:
 		return CauseAddress, e.notAnAPI().Message
 	case status >= 500:
@@ -148,6 +164,10 @@ func (e Endpoint) diagnose(status int, body string) (cause, message string) {
 
 func (e Endpoint) notAnAPI() *Error {
 	return &Error{Cause: CauseAddress, Message: fmt.Sprintf("There is no model API at %s. Check the address; most end in /v1.", e.BaseURL)}
+}
+
+func (e Endpoint) noSuchModel() *Error {
+	return &Error{Cause: CauseModel, Message: fmt.Sprintf("The server has no model %q ready. Load it, or choose one from the server's list.", e.Model)}
 }
 
 func droppedError() *Error {
@@ -205,21 +225,6 @@ func readErrorBody(body []byte) (message string, status int) {
 			return "", status
 		}
 	}
-}
-
-func retryAfter(header map[string]string) time.Duration {
-	var seconds float64
-	if millis, err := strconv.ParseFloat(header["retry-after-ms"], 64); err == nil {
-		seconds = millis / 1000
-	} else if date, err := time.Parse(time.RFC1123, header["retry-after"]); err == nil {
-		seconds = time.Until(date).Seconds()
-	} else {
-		seconds, _ = strconv.ParseFloat(header["retry-after"], 64)
-	}
-	if seconds > 0 {
-		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
-	}
-	return 0
 }
 
 func containsAny(text string, phrases ...string) bool {

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync/atomic"
+	"time"
 )
 
 const (
@@ -15,19 +17,26 @@ const (
 )
 
 // send returns the body of a successful response, which the caller closes.
-func (e Endpoint) send(ctx context.Context, request HTTPRequest) (io.ReadCloser, error) {
-	response, err := e.Transport.Do(ctx, request)
-	if err != nil {
-		return nil, unlessCancelled(ctx, e.transportError(err))
+func (e Endpoint) send(ctx context.Context, request HTTPRequest, wait patience) (watchedBody, error) {
+	if e.silences == nil { // a single request, outside any Model
+		e.silences = new(atomic.Int32)
 	}
+	watched, hangUp := context.WithCancel(ctx)
+	dog := &watchdog{patience: wait, endpoint: e, hangUp: hangUp}
+	var response *HTTPResponse
+	var err error
+	if dog.await(func() { response, err = e.Transport.Do(watched, request) }); err != nil {
+		hangUp()
+		return watchedBody{}, unlessCancelled(ctx, dog.explain(e.transportError(err)))
+	}
+	body := watchedBody{dog, response.Body}
 	if response.Status/100 == 2 {
-		return response.Body, nil
+		return body, nil
 	}
-	defer func() { _ = response.Body.Close() }()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status is enough to go on
-	failure := e.statusError(response.Status, body)
-	failure.RetryAfter, failure.shouldRetry = retryAfter(response.Header), response.Header["x-should-retry"]
-	return nil, unlessCancelled(ctx, failure)
+	defer func() { _ = body.Close() }()
+	dog.patience = upTo(factsPatience)
+	said, _ := io.ReadAll(io.LimitReader(body, maxErrorBytes)) // the status is enough to go on
+	return watchedBody{}, unlessCancelled(ctx, e.refusal(response.Status, said, response.Header))
 }
 
 // header holds no more than is needed, because Ollama's CORS allows only a fixed list.
@@ -67,12 +76,12 @@ func (e Endpoint) receive(ctx context.Context, route string, request any, stream
 	if err != nil {
 		return Reply{}, err
 	}
-	body, err := e.send(ctx, e.post(e.BaseURL+route, payload))
+	body, err := e.send(ctx, e.post(e.BaseURL+route, payload), e.patienceFor(len(payload), reply))
 	if err != nil {
 		return Reply{}, err
 	}
 	defer func() { _ = body.Close() }()
-	if err := unlessCancelled(ctx, stream.read(ctx, body)); err != nil {
+	if err := unlessCancelled(ctx, body.explain(stream.read(ctx, body))); err != nil {
 		return reply.partial(), err
 	}
 	return stream.finish(), nil
@@ -80,14 +89,18 @@ func (e Endpoint) receive(ctx context.Context, route string, request any, stream
 
 // fetchJSON decodes the answer to a request into value.
 func (e Endpoint) fetchJSON(ctx context.Context, request HTTPRequest, value any) error {
-	body, err := e.send(ctx, request)
+	return e.fetchJSONWithin(ctx, factsPatience, request, value)
+}
+
+func (e Endpoint) fetchJSONWithin(ctx context.Context, silence time.Duration, request HTTPRequest, value any) error {
+	body, err := e.send(ctx, request, upTo(silence))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = body.Close() }()
 	data, err := io.ReadAll(io.LimitReader(body, maxDocumentBytes))
 	if err != nil {
-		return unlessCancelled(ctx, droppedError())
+		return unlessCancelled(ctx, body.explain(droppedError()))
 	}
 	if json.Unmarshal(data, value) != nil {
 		return e.notAnAPI()
@@ -118,7 +131,9 @@ func ifForetelling(err error) error {
 }
 
 // isPassing reports whether the server may know more in a moment, as llama.cpp does once it has loaded.
-func isPassing(failure *Error) bool { return failure.Retryable() && failure.Status != 500 }
+func isPassing(failure *Error) bool {
+	return failure.Retryable() && failure.Status != 500 || failure.Cause == CauseSilent
+}
 
 func unlessCancelled(ctx context.Context, err error) error {
 	if ctx.Err() != nil {

@@ -67,10 +67,13 @@ func chatContentOf(message Message) any {
 	}
 	var parts []map[string]any
 	for _, image := range message.Images {
-		url := "data:" + image.Type + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
-		parts = append(parts, map[string]any{"type": "image_url", "image_url": map[string]any{"url": url}})
+		parts = append(parts, map[string]any{"type": "image_url", "image_url": map[string]any{"url": image.dataURL()}})
 	}
 	return append(parts, map[string]any{"type": "text", "text": message.Text})
+}
+
+func (i Image) dataURL() string {
+	return "data:" + i.Type + ";base64," + base64.StdEncoding.EncodeToString(i.Data)
 }
 
 func imageBlock(image Image) block {

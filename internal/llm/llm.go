@@ -129,6 +129,7 @@ type Delta struct {
 	Text     string
 	Thinking string
 	Progress *Progress
+	Silence  *Silence
 }
 
 // Progress says how far the model has read the prompt, in tokens. Read includes Cached.

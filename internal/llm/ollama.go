@@ -89,16 +89,22 @@ func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (R
 	if request.NoThinking && facts.thinks {
 		body.Think = new(false)
 	}
-	if constraint := request.Constraint; constraint != nil && !constraint.Prose && !constraint.Block {
+	if constraint := request.Constraint; constraint != nil && facts.Constrains && !constraint.Prose && !constraint.Block {
 		if body.Format, err = constraint.schema(); err != nil {
 			return Reply{}, err
 		}
 	}
-	return m.tools.chat(request, facts.lacksTools, func(prompt Request) (Reply, error) {
+	reply, err := m.tools.chat(request, facts.lacksTools, func(prompt Request) (Reply, error) {
 		body.Messages, body.Tools = ollamaMessages(prompt), xslices.Map(prompt.Tools, chatToolOf)
 		stream := &ollamaStream{endpoint: m.Endpoint, reply: newReplyBuilder(request, emit), formatted: body.Format != nil}
 		return m.receive(ctx, "/api/chat", body, stream, stream.reply)
 	})
+	if body.Format != nil && complainsOf(err, "format of type string") { // an old server that did not give its version
+		facts.Constrains = false
+		m.known.Store(&facts)
+		return m.chat(ctx, request, emit)
+	}
+	return reply, err
 }
 
 func ollamaMessages(request Request) (messages []ollamaMessage) {

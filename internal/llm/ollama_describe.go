@@ -21,8 +21,22 @@ type ollamaFacts struct {
 type ollamaList struct{ Models []ollamaListed }
 
 type ollamaListed struct {
-	Name   string
-	Window int `json:"context_length"`
+	Name         string
+	Window       int `json:"context_length"`
+	Capabilities []string
+	Details      struct{ Family string }
+}
+
+func (l ollamaListed) offer() offer {
+	switch {
+	case l.Capabilities == nil && strings.HasSuffix(l.Details.Family, "bert"), l.Capabilities != nil && !slices.Contains(l.Capabilities, "completion"):
+		return offer{l.Name, cannotChat}
+	case l.Capabilities == nil:
+		return offer{l.Name, fitnessByName(l.Name)}
+	case !slices.Contains(l.Capabilities, "tools"):
+		return offer{l.Name, lacksTools}
+	}
+	return offer{l.Name, mayChat}
 }
 
 // ollamaShown is the answer of /api/show.
@@ -38,7 +52,7 @@ func (m *ollama) Describe(ctx context.Context) (Info, error) {
 	return facts.Info, err
 }
 
-func (m *ollama) list(ctx context.Context) ([]string, error) {
+func (m *ollama) list(ctx context.Context) ([]offer, error) {
 	var list ollamaList
 	if err := m.fetchJSON(ctx, m.get(m.BaseURL+"/api/tags"), &list); err != nil {
 		return nil, err
@@ -46,7 +60,7 @@ func (m *ollama) list(ctx context.Context) ([]string, error) {
 	if list.Models == nil {
 		return nil, m.notAnAPI()
 	}
-	return xslices.Map(list.Models, func(model ollamaListed) string { return model.Name }), nil
+	return xslices.Map(list.Models, ollamaListed.offer), nil
 }
 
 // facts are kept, so the window never changes: Ollama would load the model again.
@@ -66,6 +80,11 @@ func (m *ollama) facts(ctx context.Context) (ollamaFacts, error) {
 		thinks:     slices.Contains(shown.Capabilities, "thinking"),
 	}
 	facts.Blind = shown.Capabilities != nil && !slices.Contains(shown.Capabilities, "vision")
+	if shown.Capabilities == nil {
+		if facts.Constrains, err = m.takesSchemas(ctx); err != nil {
+			return ollamaFacts{}, err
+		}
+	}
 	if facts.Window == 0 {
 		if facts.Window, err = m.defaultWindow(ctx, shown); err != nil {
 			return ollamaFacts{}, err
@@ -73,6 +92,14 @@ func (m *ollama) facts(ctx context.Context) (ollamaFacts, error) {
 	}
 	m.known.Store(&facts)
 	return facts, nil
+}
+
+// takesSchemas is false before version 0.5, where format can only be the word "json". A build from source is 0.0.0.
+func (m *ollama) takesSchemas(ctx context.Context) (bool, error) {
+	var about struct{ Version string }
+	err := m.probe(ctx, "/api/version", &about)
+	minor, early := strings.CutPrefix(about.Version, "0.")
+	return !early || leadingNumber(minor) == 0 || leadingNumber(minor) >= 5, err
 }
 
 // defaultWindow grows to a size that the user has set up in Ollama, and stops at what the model was trained for.

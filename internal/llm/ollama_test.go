@@ -76,7 +76,7 @@ func TestEveryFormOfAddressListsModels(t *testing.T) {
 		for _, path := range paths {
 			endpoint := server.Endpoint
 			endpoint.BaseURL += path
-			if names, err := llm.ListModels(t.Context(), endpoint); !slices.Equal(names, []string{"a", "b"}) {
+			if names, _, err := llm.ListModels(t.Context(), endpoint); !slices.Equal(names, []string{"a", "b"}) {
 				t.Errorf("%s at %q: %q, %v", provider, path, names, err)
 			}
 		}
@@ -186,7 +186,7 @@ func TestOllamaFailures(t *testing.T) {
 	server.Origin = "https://page.example"
 	blocked := transportFunc(func(context.Context, llm.HTTPRequest) (*llm.HTTPResponse, error) { return nil, llm.ErrCORS })
 	for _, server.Transport = range []llm.Transport{server.Transport, blocked} {
-		if _, err := llm.ListModels(t.Context(), server.Endpoint); !strings.Contains(failureOf(t, err).Message, "OLLAMA_ORIGINS=https://page.example") {
+		if _, _, err := llm.ListModels(t.Context(), server.Endpoint); !strings.Contains(failureOf(t, err).Message, "OLLAMA_ORIGINS=https://page.example") {
 			t.Error(err)
 		}
 	}

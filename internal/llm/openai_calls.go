@@ -87,7 +87,7 @@ func (j *callJoiner) finish(cutOff bool) (calls []Call) {
 			parsed.Fault = toolcall.Malformed
 		}
 		call := callFrom(parsed)
-		call.ID, call.Opaque = pending.id, pending.opaque.stored()
+		call.ID, call.Opaque = pending.id, messageFields{opaqueFields: pending.opaque}.stored()
 		calls = append(calls, call)
 	}
 	return calls

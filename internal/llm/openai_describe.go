@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 
 	"alcove/internal/platform/xslices"
 )
@@ -13,6 +14,7 @@ import (
 type serverFacts struct {
 	Info
 	llama      bool // it takes llama.cpp's own request fields
+	router     bool // it is llama.cpp with many models, which it loads on demand
 	dropsTools bool // its chat template silently leaves out tools or past calls
 	// ollama stands in if the server is one: its compatible API silently drops what does not fit.
 	ollama *ollama
@@ -20,18 +22,54 @@ type serverFacts struct {
 
 // hostedAPIs are known to be no local server, so they are spared the questions that find one out.
 var hostedAPIs = []string{
-	hostOpenAI, hostOpenRouter, "generativelanguage.googleapis.com", "api.anthropic.com",
-	"api.groq.com", "api.mistral.ai", "api.deepseek.com", "api.together.xyz", "api.x.ai",
+	hostOpenAI, hostOpenRouter, hostGemini, hostDeepSeek, "api.anthropic.com",
+	"api.groq.com", "api.mistral.ai", "api.together.xyz", "api.x.ai",
 }
 
 type listedModel struct {
 	ID            string
 	MaxModelLen   int `json:"max_model_len"`
 	ContextLength int `json:"context_length"`
-	Architecture  any // on OpenRouter an object, with input_modalities
-	Meta          struct {
+	// Servers disagree on the types of these.
+	Aliases      any
+	Owner        any `json:"owned_by"`
+	Status       any // in llama.cpp's router an object, with value and args
+	Architecture any // there and on OpenRouter an object, with input_modalities and output_modalities
+	Takes        any `json:"supported_parameters"`
+	Meta         struct {
 		Parameters int64 `json:"n_params"`
 	}
+}
+
+// lists reports whether a JSON value is a list that holds word.
+func lists(value any, word string) bool {
+	list, _ := value.([]any)
+	return slices.Contains(list, any(word))
+}
+
+// omits is true only of a list without the word, and not where there is no list.
+func omits(value any, word string) bool {
+	_, isList := value.([]any)
+	return isList && !lists(value, word)
+}
+
+func fieldOf(value any, name string) any {
+	object, _ := value.(map[string]any)
+	return object[name]
+}
+
+func (l listedModel) offer() offer {
+	one, args := offer{l.ID, fitnessByName(l.ID)}, fieldOf(l.Status, "args")
+	switch {
+	case one.fitness == cannotChat:
+	case omits(fieldOf(l.Architecture, "output_modalities"), "text"), lists(args, "--embeddings"), lists(args, "--reranking"):
+		one.fitness = cannotChat
+	case omits(l.Takes, "tools"):
+		one.fitness = lacksTools
+	case fieldOf(l.Status, "value") == "loaded":
+		one.fitness = isLoaded
+	}
+	return one
 }
 
 // Describe implements Model.
@@ -40,9 +78,9 @@ func (m *openAI) Describe(ctx context.Context) (Info, error) {
 	return facts.Info, err
 }
 
-func (m *openAI) list(ctx context.Context) ([]string, error) {
+func (m *openAI) list(ctx context.Context) ([]offer, error) {
 	models, err := m.models(ctx)
-	return xslices.Map(models, func(model listedModel) string { return model.ID }), err
+	return xslices.Map(models, listedModel.offer), err
 }
 
 func (m *openAI) models(ctx context.Context) ([]listedModel, error) {
@@ -81,6 +119,11 @@ func (m *openAI) facts(ctx context.Context) (serverFacts, error) {
 // identify asks the questions of each local server in turn, until one is answered.
 func (m *openAI) identify(ctx context.Context, facts *serverFacts) error {
 	if err := m.readLlamaProps(ctx, facts); err != nil || facts.llama {
+		if err == nil && facts.router && facts.Parameters == 0 { // the list has the size only now that the model is loaded
+			loaded := serverFacts{}
+			err = m.readModelList(ctx, &loaded)
+			facts.Parameters = loaded.Parameters
+		}
 		facts.Constrains = facts.llama
 		return err
 	}
@@ -99,13 +142,12 @@ func (m *openAI) identify(ctx context.Context, facts *serverFacts) error {
 func (m *openAI) readModelList(ctx context.Context, facts *serverFacts) error {
 	models, err := m.models(ctx)
 	for _, model := range models {
+		facts.router = model.Owner == "llamacpp" && fieldOf(model.Status, "value") != nil
 		// A server with one model answers to any name.
-		if model.ID == m.Model || len(models) == 1 {
+		if model.ID == m.Model || lists(model.Aliases, m.Model) || len(models) == 1 {
 			facts.Window = cmp.Or(model.MaxModelLen, model.ContextLength)
 			facts.Parameters = model.Meta.Parameters
-			architecture, _ := model.Architecture.(map[string]any)
-			inputs, listed := architecture["input_modalities"].([]any)
-			facts.Blind = listed && !slices.Contains(inputs, "image")
+			facts.Blind = omits(fieldOf(model.Architecture, "input_modalities"), "image")
 		}
 	}
 	return ifForetelling(err)
@@ -124,7 +166,15 @@ func (m *openAI) readLlamaProps(ctx context.Context, facts *serverFacts) error {
 	if m.Provider != providerTab && m.Model != "" {
 		path += "?model=" + url.QueryEscape(m.Model) // for llama.cpp's router
 	}
-	err := m.probe(ctx, path, &props)
+	var err error
+	switch {
+	case !facts.router:
+		err = m.probe(ctx, path, &props)
+	case m.Model == "": // the router would describe itself, with a context of 0
+		err = m.noSuchModel()
+	default: // this loads the model, and a failure must not be kept as "size unknown"
+		err = m.fetchJSONWithin(ctx, loadPatience, m.get(strings.TrimSuffix(m.BaseURL, "/v1")+path), &props)
+	}
 	if props.Settings != nil {
 		facts.llama, facts.Window, facts.Blind = true, props.Settings.Window, denied(props.Modalities.Vision)
 		facts.Slots = props.Slots

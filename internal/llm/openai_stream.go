@@ -25,10 +25,7 @@ type chatChunk struct {
 			Cached int `json:"cached_tokens"`
 		} `json:"prompt_tokens_details"`
 	}
-	Progress *struct {
-		Total, Cache, Processed int
-		Millis                  float64 `json:"time_ms"`
-	} `json:"prompt_progress"`
+	Progress *promptProgress `json:"prompt_progress"`
 }
 
 type chatDelta struct {
@@ -66,6 +63,9 @@ type openAIStream struct {
 	usage    Usage
 	reason   string // why the model stopped, once it has
 	size     int
+
+	reasoning         strings.Builder // what came as reasoning_content
+	keepsAllReasoning bool            // and not only that which led to calls
 }
 
 func (s *openAIStream) read(ctx context.Context, body io.Reader) error {
@@ -86,9 +86,7 @@ func (s *openAIStream) add(data []byte) error {
 	if err != nil || chunk.Error != nil || chunk.Object == "error" {
 		return s.endpoint.statusError(200, data)
 	}
-	if p := chunk.Progress; p != nil {
-		s.reply.emit(Delta{Progress: &Progress{Read: p.Processed, Cached: p.Cache, Total: p.Total, Millis: p.Millis}})
-	}
+	s.reply.addProgress(chunk.Progress)
 	if u := chunk.Usage; u != nil {
 		s.usage = Usage{Prompt: u.Prompt, Cached: u.Details.Cached, Output: u.Output}
 	}
@@ -115,6 +113,7 @@ func (s *openAIStream) add(data []byte) error {
 func (s *openAIStream) addDelta(delta chatDelta) {
 	thinking, text := string(cmp.Or(delta.ReasoningContent, delta.Reasoning)), string(delta.Content)+delta.Refusal
 	s.size += len(thinking) + len(text)
+	s.reasoning.WriteString(string(delta.ReasoningContent))
 	s.reply.addThinking(thinking)
 	s.reply.addText(text)
 	for _, fragment := range delta.ToolCalls {
@@ -131,7 +130,11 @@ func (s *openAIStream) finish() Reply {
 	cutOff := s.reason == "length"
 	reply := s.reply.finish(s.calls.finish(cutOff), cutOff)
 	s.opaque.ReasoningDetails = joinDetails(s.opaque.ReasoningDetails)
-	reply.Usage, reply.Opaque = s.usage, s.opaque.stored()
+	kept := messageFields{opaqueFields: s.opaque}
+	if s.reasoning.Len() > 0 && (s.keepsAllReasoning || len(reply.Calls) > 0) {
+		kept.Reasoning = new(s.reasoning.String())
+	}
+	reply.Usage, reply.Opaque = s.usage, kept.stored()
 	return reply
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 const (
@@ -21,26 +22,12 @@ var Providers = []string{providerOpenAI, providerOllama, providerAnthropic}
 // provider is a Model that can also say which other models its server has.
 type provider interface {
 	Model
-	list(ctx context.Context) ([]string, error)
+	list(ctx context.Context) ([]offer, error)
 }
 
 // New returns the model at an endpoint, without contacting it. Provider is one of Providers, where
 // "openai" is any compatible server, or "tab", for the model in the page.
 func New(endpoint Endpoint) (Model, error) { return newProvider(endpoint) }
-
-// ListModels returns the sorted names of a server's models. It doubles as a test of the connection.
-func ListModels(ctx context.Context, endpoint Endpoint) ([]string, error) {
-	server, err := newProvider(endpoint)
-	if err != nil {
-		return nil, err
-	}
-	names, err := server.list(ctx)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
-}
 
 // ValidKey reports whether a key is printable ASCII, and so can go in a header.
 func ValidKey(key string) bool {
@@ -48,13 +35,13 @@ func ValidKey(key string) bool {
 }
 
 func newProvider(endpoint Endpoint) (provider, error) {
-	endpoint.APIKey = strings.TrimSpace(endpoint.APIKey)
+	endpoint.APIKey, endpoint.silences = strings.TrimSpace(endpoint.APIKey), new(atomic.Int32)
 	if !ValidKey(endpoint.APIKey) {
 		return nil, &Error{Cause: CauseKey, Message: "The API key holds a line break or another character that no key has. Copy it again."}
 	}
 	if endpoint.Provider == providerTab {
 		endpoint.BaseURL, endpoint.APIKey = tabBaseURL, ""
-		return &openAI{Endpoint: endpoint}, nil
+		return newOpenAI(endpoint), nil
 	}
 	if !slices.Contains(Providers, endpoint.Provider) {
 		return nil, fmt.Errorf("there is no provider %q; use one of %v, where %q is any compatible server", endpoint.Provider, Providers, providerOpenAI)
@@ -69,5 +56,5 @@ func newProvider(endpoint Endpoint) (provider, error) {
 	case providerAnthropic:
 		return newAnthropic(endpoint), nil
 	}
-	return &openAI{Endpoint: endpoint}, nil
+	return newOpenAI(endpoint), nil
 }

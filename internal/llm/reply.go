@@ -26,6 +26,7 @@ type replyBuilder struct {
 	knows    func(name string) bool
 	parser   *toolcall.Parser
 	thinking strings.Builder // what came in a field of its own
+	begun    bool            // the model has written something, so it has read the prompt
 }
 
 func newReplyBuilder(request Request, emit func(Delta)) *replyBuilder {
@@ -50,10 +51,26 @@ func (r Request) knownTools() func(string) bool {
 	}
 }
 
-func (b *replyBuilder) addText(text string) { b.parser.Write(text) }
+func (b *replyBuilder) addText(text string) {
+	b.begun = b.begun || strings.TrimSpace(text) != ""
+	b.parser.Write(text)
+}
+
+// promptProgress is llama.cpp's report on its reading.
+type promptProgress struct {
+	Total, Cache, Processed int
+	Millis                  float64 `json:"time_ms"`
+}
+
+func (b *replyBuilder) addProgress(p *promptProgress) {
+	if p != nil {
+		b.emit(Delta{Progress: &Progress{Read: p.Processed, Cached: p.Cache, Total: p.Total, Millis: p.Millis}})
+	}
+}
 
 func (b *replyBuilder) addThinking(text string) {
 	if text != "" {
+		b.begun = b.begun || strings.TrimSpace(text) != ""
 		b.thinking.WriteString(text)
 		b.emit(Delta{Thinking: text})
 	}

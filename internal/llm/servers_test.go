@@ -1,7 +1,6 @@
 package llm_test
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"alcove/internal/llm"
 	"alcove/internal/llm/llmtest"
-	"alcove/internal/llm/nethttp"
 )
 
 const openAISaysHi = `{"choices":[{"message":{"content":"Hi."}}]}`
@@ -58,26 +56,6 @@ func TestRetryHeaders(t *testing.T) {
 		got := refusalOf(t, llmtest.Status(test.status, "no", test.header...))
 		if got.Retryable() != test.retry || got.RetryAfter > test.wait || got.RetryAfter < test.wait*9/10 {
 			t.Errorf("%v gave %#v", test.header, got)
-		}
-	}
-}
-
-func TestHostedAPIs(t *testing.T) {
-	for host, want := range map[string]string{
-		"https://openrouter.ai/api":                 `"max_tokens":5,"plugins":[{"id":"context-compression","enabled":false}]}`,
-		"https://api.openai.com":                    `true},"max_completion_tokens":5}`,
-		"https://generativelanguage.googleapis.com": `true},"max_tokens":5}`,
-	} {
-		server := startMock(t, "openai", script{"/v1/chat/completions": {openAISaysHi}})
-		endpoint, request := server.Endpoint, ask()
-		endpoint.BaseURL, request.MaxTokens = host+"/v1", 5
-		endpoint.Transport = transportFunc(func(ctx context.Context, r llm.HTTPRequest) (*llm.HTTPResponse, error) {
-			r.URL = server.BaseURL + strings.TrimPrefix(r.URL, host)
-			return nethttp.Transport{}.Do(ctx, r)
-		})
-		complete(t, open(t, endpoint), request)
-		if sent := server.sent("/v1/chat/completions")[0]; !strings.HasSuffix(sent, want) || len(server.sent("/api/version")) > 0 {
-			t.Errorf("%s: %s", host, sent)
 		}
 	}
 }

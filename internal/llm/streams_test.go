@@ -54,3 +54,23 @@ data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`)
 		}
 	})
 }
+
+func FuzzResponsesStream(f *testing.F) {
+	f.Add(`data: {"type":"response.output_item.done","item":{"type":"reasoning","encrypted_content":"a"}}
+data: {"type":"response.output_text.delta","delta":"a"}
+data: {"type":"response.output_item.done","item":{"type":"message","content":[{"text":"a"}]}}
+data: {"type":"response.output_item.done","item":{"type":"function_call","call_id":"p","name":"read","arguments":"{}"}}
+data: {"type":"response.completed"}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		reply := readSoundly(t, &responsesStream{reply: fuzzBuilder()}, body)
+		calls := 0
+		for _, sent := range assistantItems(Message{Text: reply.Text, Calls: reply.Calls, Opaque: reply.Opaque}) {
+			if sent.CallID != "" && sent.Type == "function_call" {
+				calls++
+			}
+		}
+		if calls != len(reply.Calls) {
+			t.Fatalf("%d of the calls in %+v went back", calls, reply)
+		}
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 )
 
 // A Transport wraps one of these when no response arrived.
@@ -43,4 +44,6 @@ type Endpoint struct {
 	Window    int    // the user's choice of context size, or 0
 	Origin    string // the page's origin, for advice on CORS; empty natively
 	Transport Transport
+
+	silences *atomic.Int32 // how often the server has been given up on
 }

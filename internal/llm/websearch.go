@@ -36,7 +36,7 @@ func SearchWeb(ctx context.Context, e Endpoint, query string) (WebResults, error
 	type object = map[string]any
 	task := "Search the web for the query below, and report in a few sentences what the sources say.\n\n" + query
 	asked := []object{{"role": "user", "content": task}}
-	route, request := "/responses", object{"input": task, "store": false, "tools": []object{{"type": "web_search"}}}
+	route, request := responsesRoute, object{"input": task, "store": false, "tools": []object{{"type": "web_search"}}}
 	switch {
 	case e.Provider == providerAnthropic:
 		e.BaseURL = trimRoutes(e.BaseURL, "/messages", "/v1") + "/v1"
@@ -48,7 +48,7 @@ func SearchWeb(ctx context.Context, e Endpoint, query string) (WebResults, error
 	payload, err := encodeJSON(request)
 	var answer searchPart
 	if err == nil {
-		err = e.fetchJSON(ctx, e.post(e.BaseURL+route, payload), &answer)
+		err = e.fetchJSONWithin(ctx, hostedPatience, e.post(trimRoutes(e.BaseURL, responsesRoute)+route, payload), &answer)
 	}
 	if err != nil {
 		return WebResults{}, err

@@ -168,6 +168,19 @@ func TestPagePresetsFillTheFormAndContactNothing(t *testing.T) {
 	p.waitGone(".note.warning")
 	p.fill("Base URL", "api.openai.com")
 	p.waitIn(".note.warning", "go to OpenAI")
+
+	p.run(`alcove.call = async (method, { baseUrl = "" } = {}) => {
+		if (baseUrl.includes(":8080")) throw Object.assign(new Error("Nothing answered."), { data: { cause: "down" } });
+		return { models: ["a", "b"], suggested: baseUrl.includes(":9931") ? "b" : undefined };
+	}`)
+	p.click("llama.cpp")
+	p.click("Test connection")
+	p.click("Try localhost:9931")
+	p.wait(`document.forms[0].model.value === "b"`)
+	p.click("vLLM")
+	p.click("Test connection")
+	p.waitText("None of them seems to be a model for chat.")
+	p.wait(`document.forms[0].model.value === ""`)
 }
 
 func TestPageRemembersAPreset(t *testing.T) {

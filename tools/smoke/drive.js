@@ -51,7 +51,7 @@
     },
 
     async useServer(baseUrl, named) {
-      const model = named || (await alcove.call("models.list", { provider: "openai", baseUrl })).models?.[0];
+      const model = named || (await alcove.call("models.list", { provider: "openai", baseUrl })).suggested;
       if (!model) throw new Error("the server lists no model; name one with -model");
       await alcove.configure({ provider: "openai", baseUrl, model, permissionMode: "edits" });
       log(`${model} at ${baseUrl}`);

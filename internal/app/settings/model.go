@@ -100,6 +100,8 @@ func (s *Service) Choose(wrap func(llm.Model) llm.Model) (first agent.Choice, re
 // ModelList is the names of the models that a server offers.
 type ModelList struct {
 	Models []string `json:"models"`
+	// Suggested is the one to preselect. It is left out if none can chat.
+	Suggested string `json:"suggested,omitempty"`
 }
 
 func (s *Service) listModels(ctx context.Context, change SettingsChange) (ModelList, error) {
@@ -111,8 +113,8 @@ func (s *Service) listModels(ctx context.Context, change SettingsChange) (ModelL
 	if err != nil {
 		return ModelList{}, rpc.Failure(llm.CauseAddress, err.Error())
 	}
-	models, err := llm.ListModels(ctx, endpoint)
-	return ModelList{append([]string{}, models...)}, WithCause(err)
+	models, suggested, err := llm.ListModels(ctx, endpoint)
+	return ModelList{append([]string{}, models...), suggested}, WithCause(err)
 }
 
 // WithCause passes a failed request's cause on to the interface.

@@ -102,13 +102,14 @@ type route struct {
 }
 
 func (r *route) Do(ctx context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {
-	inTab, isPrompt := r.origin == "" && strings.HasPrefix(request.URL, InTab), bytes.Contains(request.Body, []byte(`"messages":`))
+	inTab := r.origin == "" && strings.HasPrefix(request.URL, InTab)
+	isPrompt := bytes.Contains(request.Body, []byte(`"messages":`)) || bytes.Contains(request.Body, []byte(`"input":`))
 	if isPrompt && !inTab && r.exit.Masking != nil {
 		if err := r.exit.Masking(ctx); err != nil {
 			return nil, err
 		}
 	}
-	request.Body = jsonmask.JSON(r.exit.Masks, request.Body)
+	request.Body = jsonmask.JSON(r.exit.Masks, request.Body, "image_url", "call_id")
 	if inTab {
 		return r.exit.Transport.Do(ctx, request)
 	}

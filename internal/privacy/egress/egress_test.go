@@ -13,6 +13,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/store"
 	"alcove/internal/privacy/egress"
+	"alcove/internal/privacy/mask"
 )
 
 type transport func(context.Context, llm.HTTPRequest) (*llm.HTTPResponse, error)
@@ -84,6 +85,26 @@ func TestARequestIsOnRecordBeforeItLeaves(t *testing.T) {
 	}
 	if stored, _ := state.Values(t.Context(), ""); strings.Contains(string(stored[0]), "canary") || !strings.HasPrefix(string(stored[0]), `{"v":1,`) {
 		t.Errorf("stored %s", stored)
+	}
+}
+
+func TestAPromptOfTheResponsesAPIIsMaskedAndRecorded(t *testing.T) {
+	const body = `{"input":[{"encrypted_content":"AcanaryA"},{"image_url":"data:AcanaryA"},{"call_id":"canary","output":"%s"}]}`
+	exit := newExit(store.NewMemory(), func(_ context.Context, request llm.HTTPRequest) (*llm.HTTPResponse, error) {
+		if string(request.Body) != fmt.Sprintf(body, "[secret:X]") {
+			t.Errorf("%s left", request.Body)
+		}
+		return nil, llm.ErrUnreachable
+	})
+	exit.Masks = &mask.Set{}
+	exit.Masking = func(context.Context) error {
+		exit.Masks.Add("X", "canary")
+		return nil
+	}
+	request := llm.HTTPRequest{URL: "https://model.test/v1/responses", Body: fmt.Appendf(nil, body, "canary")}
+	_, _ = exit.To("https://model.test/v1", allow).Do(egress.Carrying(t.Context(), []string{"a.txt"}), request)
+	if got := all(t, exit.Ledger)[0]; got.Purpose != egress.Prompt || len(got.Files) != 1 {
+		t.Errorf("the ledger holds %+v", got)
 	}
 }
 

@@ -7,6 +7,7 @@
  * @property {string} name
  * @property {Settings["provider"]} provider
  * @property {string} baseUrl
+ * @property {string} [otherUrl] Where other versions of the server listen.
  * @property {string} setUp One line, with commands between backticks.
  * @property {string} [recipient] Who gets the files, for a hosted server. All of those need a key.
  */
@@ -25,7 +26,9 @@ export const presets = [
     name: "llama.cpp",
     provider: "openai",
     baseUrl: "http://localhost:8080/v1",
-    setUp: "Start it with `llama-server -m MODEL.gguf -c 8192`, where `-c` is the context size. CORS is on by default.",
+    otherUrl: "http://localhost:9931/v1",
+    setUp:
+      "Start it with `llama-server -m MODEL.gguf -c 8192`, where `-c` is the context size. Its port is 8080, and due to move to 9931. CORS is on by default.",
   },
   {
     name: "Ollama",
@@ -91,7 +94,17 @@ export const withSchemeOf = (address, origin) =>
  * The known server at an address, whichever preset the address was typed under.
  * @param {string} address
  */
-export const presetAt = (address) => presets.find(({ baseUrl }) => hostOf(baseUrl) === hostOf(address)) ?? other;
+export const presetAt = (address) =>
+  presets.find(({ baseUrl, otherUrl = baseUrl }) => [baseUrl, otherUrl].map(hostOf).includes(hostOf(address))) ?? other;
+
+/**
+ * The address to try when nothing answers at one of a server's two usual ones.
+ * @param {string} address
+ */
+export function alternativeTo(address) {
+  const { baseUrl, otherUrl } = presetAt(address);
+  return otherUrl && (hostOf(address) === hostOf(otherUrl) ? baseUrl : otherUrl);
+}
 
 /** @param {Settings} settings */
 export function presetOf({ provider, baseUrl = "" }) {

@@ -6,7 +6,7 @@ import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
 import { KeyField } from "./key.js";
-import { presetAt, presetOf, presets, withSchemeOf } from "./presets.js";
+import { alternativeTo, hostOf, presetAt, presetOf, presets, withSchemeOf } from "./presets.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { CallError } from "../../host/core.js" */
@@ -31,7 +31,9 @@ export function ServerForm({ client, state }) {
   const [picked, setPicked] = useState(/** @type {{name: string, baseUrl: string} | null} */ (null));
   const [atVault, setAtVault] = useState(false);
   const [model, setModel] = useState(savedModel);
-  const [listing, setListing] = useState(/** @type {{baseUrl: string, names: string[]} | null} */ (null));
+  const [listing, setListing] = useState(
+    /** @type {{baseUrl: string, names: string[], suggested?: string} | null} */ (null),
+  );
   const { run, pending, error, dismiss } = useAction();
   useLayoutEffect(() => setPreset(savedPreset), [savedPreset]);
   useLayoutEffect(() => setModel(savedModel), [savedModel]);
@@ -46,6 +48,8 @@ export function ServerForm({ client, state }) {
   const names = listing?.baseUrl === baseUrl ? listing.names : null;
   const saved = settings.provider === preset.provider && sameServer && model === savedModel && !key && !secret;
   const { recipient } = presetAt(baseUrl);
+  const cause = /** @type {CallError | null} */ (error)?.data?.cause;
+  const alternative = cause === "down" && alternativeTo(baseUrl);
 
   /** @param {Preset} chosen */
   function choose(chosen) {
@@ -65,10 +69,18 @@ export function ServerForm({ client, state }) {
     setListing(null);
     run(async () => {
       const fromVault = secret && { apiKey: (await client.call("vault.reveal", { name: secret })).value };
-      const found = (await client.call("models.list", { ...server, ...fromVault })).models ?? [];
-      setListing({ baseUrl, names: found });
-      if (found.length && !found.includes(model)) setModel(found[0]);
+      const { models, suggested } = await client.call("models.list", { ...server, ...fromVault });
+      const found = models ?? [];
+      setListing({ baseUrl, names: found, suggested });
+      if (found.length && !found.includes(model)) setModel(suggested ?? "");
     });
+  }
+
+  /** @param {EventOn<HTMLButtonElement>} event */
+  function tryAlternative({ currentTarget: { form } }) {
+    setAddress(alternative || baseUrl);
+    // The form is drawn again first, so that the test has the new address.
+    setTimeout(() => form?.requestSubmit());
   }
 
   async function save() {
@@ -107,7 +119,11 @@ export function ServerForm({ client, state }) {
     <${ModelField} names=${names} value=${model} onInput=${onValue(setModel)} />
     <${Failure} error=${error} />
     ${
-      /** @type {CallError | null} */ (error)?.data?.cause === "local-only" &&
+      alternative &&
+      html`<div><button type="button" class="button small" onClick=${tryAlternative}>Try ${hostOf(alternative)}</button></div>`
+    }
+    ${
+      cause === "local-only" &&
       html`<div><button type="button" class="button small"
         onClick=${() => run(() => client.configure({ localOnly: false }))}>Turn off “This machine only”</button></div>`
     }
@@ -116,6 +132,7 @@ export function ServerForm({ client, state }) {
       (saved || names) &&
       html`<${Note} tone="success" role="status"><p>
         ${names && `Connected. The server lists ${formatCount(names.length, "model")}. `}
+        ${Boolean(names?.length) && !listing?.suggested && "None of them seems to be a model for chat. "}
         ${saved && `Alcove is set to use ${savedModel || "this server"}.`}
       </p><//>`
     }
@@ -158,7 +175,10 @@ function ModelField({ names, value, onInput }) {
   return html`<${Field} label="Model">
     ${
       names?.length
-        ? html`<select ...${shared}>${names.map((name) => html`<option value=${name}>${name}</option>`)}</select>`
+        ? html`<select ...${shared}>
+            ${!value && html`<option value="" disabled>Choose a model</option>`}
+            ${names.map((name) => html`<option key=${name} value=${name}>${name}</option>`)}
+          </select>`
         : html`<input ...${shared} spellcheck=${false} placeholder="Test the connection to list them" />`
     }
   <//>`;

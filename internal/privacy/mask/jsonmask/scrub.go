@@ -11,7 +11,7 @@ import (
 )
 
 // protocolKeys hold a provider's own words and encoded bytes. A secret may well be "user", or turn up in base64.
-var protocolKeys = strings.Fields(`role type model id name url data images signature thought_signature media_type ` +
+var protocolKeys = strings.Fields(`role type model id name url data images signature thought_signature encrypted_content media_type ` +
 	`tool_call_id tool_use_id tool_name grammar required enum`)
 
 // JSON masks the strings of valid JSON and leaves its structure alone: keys, numbers, the values of a provider's
