@@ -37,8 +37,11 @@ func (t *Turn) describeModel(ctx context.Context) error {
 	}
 	t.resize(WindowOf(t.Options.Window, info.Window))
 	t.textOnly = info.Blind
+	if t.Tools = t.Tools.Without(tool.HasGuidance); guide.Guides(t.Options.Guidance, info) {
+		t.Tools = t.Tools.With(tool.HasGuidance)
+	}
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
-	t.Gate.Vet, t.Gate.Progress, t.Env.NewRun = t.guide.Vet, t.showChanging, t.NewRun
+	t.Gate.Progress, t.Env.NewRun = t.showChanging, t.NewRun
 	return nil
 }
 
@@ -59,7 +62,6 @@ func (t *Turn) receive(ctx context.Context, message Message, steering bool) erro
 	if err := t.Gate.Read(ctx, t.Env); err != nil {
 		return errors.Join(err, t.recordUnread(ctx, message, steering))
 	}
-	t.refused = false
 	entry, err := t.brief(ctx, message, steering, t.Log.Entries())
 	return errors.Join(err, t.record(ctx, entry))
 }
@@ -72,9 +74,8 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 	entry.Attachments = xslices.Map(attachments, func(one attachment) transcript.Attachment { return one.Attachment })
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
 	t.Env.OnReading = t.showReading
-	briefing, err := t.guide.Brief(ctx, entry, earlier)
-	entry.Context, entry.Included, entry.Seen, entry.Sources = briefing.Text, briefing.Included, briefing.Seen, briefing.Sources
-	if err == nil { // a message without context is briefed again on a retry
+	var err error
+	if entry.Context, entry.Sources, err = t.guide.Orient(ctx, entry, earlier); err == nil { // a message without context is briefed again on a retry
 		t.situate(ctx, &entry, message.Open, earlier)
 	}
 	if len(attachments) > 0 {

@@ -40,8 +40,6 @@ type Gate struct {
 	Grants Grants
 	// Ask is nil when there is nobody to ask; every question is then answered no.
 	Ask func(context.Context, Question) (Answer, error)
-	// Vet may object to a plan before the user is asked about it.
-	Vet func(tool.Plan) error
 	// Before may veto a call that has been planned, before the user is asked about it.
 	Before func(ctx context.Context, name string, args json.RawMessage, plan tool.Plan) error
 	// After may add to the result of a call that has been applied.
@@ -107,9 +105,6 @@ func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env,
 // vet raises the objections that come before the user is asked.
 func (g *Gate) vet(ctx context.Context, env *tool.Env, chosen tool.Tool, args json.RawMessage, plan tool.Plan) error {
 	err := refuseSandbox(env.Files, plan.Diffs)
-	if err == nil && g.Vet != nil {
-		err = g.Vet(plan)
-	}
 	if err == nil && g.Before != nil {
 		err = g.Before(ctx, chosen.Name, args, plan)
 	}

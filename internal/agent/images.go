@@ -63,7 +63,7 @@ func (t *Turn) prepareReads(env *tool.Env) {
 // next gets the guide's next reply. If the images stand in its way, it tells the user and goes on without
 // them. They stay out from then on, or one that the server refuses would fail every later turn.
 func (t *Turn) next(ctx context.Context) (llm.Reply, error) {
-	reply, err := t.guide.Next(ctx, t.Log.Entries(), t.complete)
+	reply, err := t.askGuide(ctx)
 	refusal, refused := errors.AsType[*imagesError](err)
 	if !refused || ctx.Err() != nil {
 		return reply, err
@@ -76,5 +76,5 @@ func (t *Turn) next(ctx context.Context) (llm.Reply, error) {
 	if err != nil {
 		return llm.Reply{}, err
 	}
-	return t.guide.Next(ctx, t.Log.Entries(), t.complete)
+	return t.askGuide(ctx)
 }

@@ -11,9 +11,6 @@ import (
 )
 
 const (
-	// goOn has the guide take up the latest request as one that is under way. It is never recorded or sent.
-	goOn = "Continue"
-
 	retryNotice   = "Trying again."
 	brokeOffNudge = "Your reply broke off. Go on from there."
 )
@@ -36,7 +33,7 @@ func (t *Turn) Retry(ctx context.Context) (transcript.Entry, error) {
 		err = t.Gate.Read(ctx, t.Env)
 	}
 	if err == nil {
-		err = t.resumeRequest(ctx, &start)
+		err = t.briefAgain(ctx, &start)
 	}
 	err = errors.Join(err, t.record(ctx, start))
 	// Many servers refuse a prompt that ends with the model's own words.
@@ -46,24 +43,20 @@ func (t *Turn) Retry(ctx context.Context) (transcript.Entry, error) {
 	return t.loop(ctx, err)
 }
 
-// resumeRequest tells a new guide of the latest request. If Alcove never got to read that one, what it would have added
-// goes into start.
-func (t *Turn) resumeRequest(ctx context.Context, start *transcript.Entry) error {
+// briefAgain puts into start what Alcove would have added to the latest request, if it never got to read that one.
+func (t *Turn) briefAgain(ctx context.Context, start *transcript.Entry) error {
 	entries := t.Log.Entries()
 	since := transcript.SinceRequest(entries)
 	request, earlier, paths := since[0], slices.Clip(entries[:len(entries)-len(since)]), unread(entries)
-	switch {
-	case slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Assistant }):
-		request, earlier = transcript.Entry{Kind: transcript.User, Text: goOn}, entries
-	case start != nil && request.Context == "" && len(paths) == len(request.Attachments):
-		heard, err := t.brief(ctx, Message{Text: request.Text, Attachments: paths}, request.Steering, earlier)
-		if err == nil {
-			transcript.MoveBriefing(&heard, start)
-		}
-		return cmp.Or(err, ctx.Err())
+	answered := slices.ContainsFunc(since, func(entry transcript.Entry) bool { return entry.Kind == transcript.Assistant })
+	if answered || request.Context != "" || len(paths) != len(request.Attachments) {
+		return nil
 	}
-	_, err := t.guide.Brief(ctx, request, earlier)
-	return err
+	heard, err := t.brief(ctx, Message{Text: request.Text, Attachments: paths}, request.Steering, earlier)
+	if err == nil {
+		transcript.MoveBriefing(&heard, start)
+	}
+	return cmp.Or(err, ctx.Err())
 }
 
 // followChoice moves the turn to the model and options that the user has chosen since its last step.
@@ -76,11 +69,5 @@ func (t *Turn) followChoice(ctx context.Context) error {
 		return err
 	}
 	t.Choice = *choice
-	if err = t.describeModel(ctx); err == nil {
-		err = t.resumeRequest(ctx, nil)
-	}
-	if t.refused {
-		t.guide.Refused()
-	}
-	return err
+	return t.describeModel(ctx)
 }

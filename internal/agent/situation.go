@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/workspace/text"
 )
@@ -63,6 +64,7 @@ func (t *Turn) describeOpen(ctx context.Context, entry *transcript.Entry, open *
 	if err != nil {
 		return ""
 	}
+	t.guide.Sees(guide.Selection{Path: path, First: open.First, Last: open.Last})
 	told := fmt.Sprintf("The user has %q open in the editor", path)
 	if open.Unsaved != nil {
 		told += ", with unsaved changes that the tools do not see"

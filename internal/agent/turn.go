@@ -196,7 +196,6 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call, planne
 	refusal, refused := errors.AsType[*RefusedError](err)
 	if _, leftOut := errors.AsType[*tool.LeftOutError](err); refused || leftOut {
 		t.refused, t.objected = true, t.objected || refused && refusal.inWords
-		t.guide.Refused()
 	}
 	if err != nil {
 		result.Text = Explain(err)

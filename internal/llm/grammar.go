@@ -24,6 +24,9 @@ type gbnf struct {
 }
 
 func (c Constraint) grammar() (string, error) {
+	if c.Form != nil {
+		return c.Form.grammar(), nil
+	}
 	if c.Block && c.Prose {
 		return "root ::= [^`\\n]{10,400} \"\\n\"{1,2} block\n" + blockRules, nil
 	}

@@ -108,6 +108,8 @@ type Constraint struct {
 	// Block allows only one fenced code block, after one line of text if Prose is set. It is a wish that
 	// not every server can enforce.
 	Block bool
+	// Form stands alone. The caller reads the reply with Form.Read.
+	Form Form
 }
 
 // CallShape is one allowed form of a call. A tool may have several, such as one for each file.

@@ -62,6 +62,9 @@ func newOllama(endpoint Endpoint) *ollama {
 
 // Complete implements Model.
 func (m *ollama) Complete(ctx context.Context, request Request, emit func(Delta)) (Reply, error) {
+	if request.Constraint != nil && request.Constraint.Form != nil {
+		return m.fillIn(ctx, request, emit)
+	}
 	reply, err := m.chat(ctx, request, emit)
 	constraint := request.Constraint
 	if err != nil || constraint == nil || !constraint.Prose || len(constraint.Calls) == 0 || !slices.ContainsFunc(reply.Calls, isMalformed) {
@@ -75,6 +78,19 @@ func (m *ollama) Complete(ctx context.Context, request Request, emit func(Delta)
 	}
 	reply.Usage.Output += again.Usage.Output // the prompt is the same, and its size measures the window's use
 	return reply, err
+}
+
+// fillIn lets the model follow its examples, which are lines. Only a reply that misses the form is asked for again as JSON.
+func (m *ollama) fillIn(ctx context.Context, request Request, emit func(Delta)) (Reply, error) {
+	form, free := request.Constraint.Form, request
+	free.Constraint = nil
+	reply, err := m.chat(ctx, free, emit)
+	if _, fits := form.Read(reply.Text); err != nil || fits {
+		return reply, err
+	}
+	again, err := m.chat(ctx, request, nil)
+	again.Text, again.Usage.Output = form.linesOf(again.Text), again.Usage.Output+reply.Usage.Output
+	return again, err
 }
 
 func isMalformed(call Call) bool { return call.Problem == problems[toolcall.Malformed] }

@@ -15,6 +15,9 @@ const (
 
 // schema is the JSON Schema of Words and Calls: a string, or an object of name and arguments.
 func (c Constraint) schema() (json.RawMessage, error) {
+	if c.Form != nil {
+		return c.Form.schema(), nil
+	}
 	var choices []string
 	if len(c.Words) > 0 {
 		words, _ := encodeJSON(c.Words) // strings always encode

@@ -84,7 +84,7 @@ func (s *ollamaStream) finish() Reply {
 	cutOff := s.last.Reason == "length" && !json.Valid(s.held) // whole JSON may be followed by white space up to the limit
 	calls := s.calls.finish(false)
 	switch held := strings.TrimSpace(string(s.held)); {
-	case strings.HasPrefix(held, "{"):
+	case strings.HasPrefix(held, "{") && s.reply.knows != nil:
 		calls = append(calls, formattedCall(held, cutOff))
 	case strings.HasPrefix(held, `"`):
 		word := held[1:] // as much as there is, if it was cut off

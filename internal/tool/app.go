@@ -25,7 +25,6 @@ var appTool = Tool{
 	Scopes:      []policy.Scope{policy.Apps},
 	Lenient:     true,
 	Requires:    HasPage,
-	Guided:      WhenCued,
 	Show:        showAs("Make an app", "play", "title"),
 	HeadingFrom: 1,
 	Planner:     planApp,

@@ -17,7 +17,6 @@ var appendTool = Tool{
 	Brief:       "add new lines to a file, after an existing line or at the end",
 	Params:      []Param{pathParam, {Name: "after"}, {Name: "text", Required: true, Aliases: []string{"content", "contents"}}, trackedParam, commentParam},
 	Example:     `{"path": "todo.md", "text": "- call the bank"}`,
-	Guided:      Always,
 	Private:     true,
 	Show:        showAs("Append to", "pencil", "path"),
 	Revises:     true,

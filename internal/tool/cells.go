@@ -25,7 +25,6 @@ var cellsTool = Tool{
 		{Name: "delete", Type: llm.Integer, Advanced: true, Aliases: []string{"deleterows"}},
 	},
 	Example: `{"path": "budget.xlsx", "at": "A5", "values": "Rent\t550"}`,
-	Guided:  WhenCued,
 	Show:    showAs("Set cells in", "table", "path"),
 	Revises: true,
 	Planner: planCells,

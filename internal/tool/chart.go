@@ -33,7 +33,6 @@ var chartTool = Tool{
 	Effect:      AsPlanned,
 	Lenient:     true,
 	Requires:    HasPage,
-	Guided:      WhenCued,
 	Show:        showQuery("Chart", "chart"),
 	HeadingFrom: 1,
 	Planner:     planChart,

@@ -26,7 +26,6 @@ var eachTool = Tool{
 	},
 	Example:     `{"glob": "contracts/*.pdf", "ask": "When does it end, and on what notice?", "columns": "end date, notice"}`,
 	Effect:      AsPlanned,
-	Guided:      WhenCued,
 	Private:     true,
 	AsksModel:   true,
 	Show:        showAs("Ask each file", "table", "ask"),

@@ -28,7 +28,6 @@ var editTool = Tool{
 	},
 	Translate: translateEdit,
 	Example:   `{"path": "app.py", "old_string": "retries = 1", "new_string": "retries = 3"}`,
-	Guided:    Always,
 	Show:      showAs("Edit", "pencil", "path"),
 	Revises:   true,
 	Planner:   planEdit,

@@ -27,7 +27,6 @@ var fileTool = Tool{
 		{Name: "to", Description: "like a/ or a/{year}/{name}", IsPath: true, Aliases: []string{"destination", "dest", "dst", "newpath", "target"}},
 	},
 	Example: `{"action": "move", "path": "a.txt", "to": "old/a.txt"}`,
-	Guided:  Always,
 	Show:    showFile,
 	Planner: planFile,
 }

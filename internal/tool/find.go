@@ -61,24 +61,41 @@ type finding struct {
 }
 
 func planFind(ctx context.Context, env *Env, args Args) (Plan, error) {
-	filter, err := readFilter(args, env.wallClock(time.Now()))
-	if err != nil {
-		return Plan{}, err
-	}
-	f := finding{env: env, args: args, filter: filter}
-	if err := f.gather(ctx); err != nil {
-		return Plan{}, err
-	}
-	list := f.listFiles
-	if args.Bool("duplicates") {
-		list = f.listDuplicates
-	}
-	heading, rows, err := list(ctx)
+	f := finding{env: env, args: args}
+	heading, rows, err := f.list(ctx)
 	if err != nil {
 		return Plan{}, err
 	}
 	page, err := f.page(ctx, heading, rows)
 	return answer(page), err
+}
+
+// FoundFile is a file that find lists. Those with the same content share a Set, if duplicates were asked for.
+type FoundFile struct {
+	Path string
+	Size int64
+	Date time.Time
+	Set  int
+}
+
+// FindFiles gives all that a call of find with these arguments would list, and what it would say was left out.
+func (e *Env) FindFiles(ctx context.Context, args Args) (_ []FoundFile, leftOut string, err error) {
+	f := finding{env: e, args: args}
+	_, rows, err := f.list(ctx)
+	return xslices.Map(rows, func(row findRow) FoundFile { return FoundFile{row.file.path, row.file.size, row.file.date, row.set} }), leftOutOf(f.found), err
+}
+
+func (f *finding) list(ctx context.Context) (heading string, rows []findRow, err error) {
+	if f.filter, err = readFilter(f.args, f.env.wallClock(time.Now())); err == nil {
+		err = f.gather(ctx)
+	}
+	switch {
+	case err != nil:
+		return "", nil, err
+	case f.args.Bool("duplicates"):
+		return f.listDuplicates(ctx)
+	}
+	return f.listFiles(ctx)
 }
 
 // glob joins the arguments that say where to look. Below a path, a pattern without a slash still looks in every folder.
@@ -152,14 +169,21 @@ func (f *finding) keep(fits func(*datedFile) bool) {
 	})
 }
 
-// A findRow is a file's line, and what stands before it.
+// A findRow is a file's line.
 type findRow struct {
-	lead string
+	set  int // of duplicates, from 1
 	file *datedFile
 }
 
+func (r findRow) lead() string {
+	if r.set == 0 {
+		return ""
+	}
+	return fmt.Sprintf("set %d\t", r.set)
+}
+
 func (r findRow) String() string {
-	line := fmt.Sprintf("\n%s%s\t%s\t%s", r.lead, listedPath(r.file.path), spellSize(r.file.size), r.file.date.Format("2006-01-02 15:04"))
+	line := fmt.Sprintf("\n%s%s\t%s\t%s", r.lead(), listedPath(r.file.path), SpellSize(r.file.size), r.file.date.Format("2006-01-02 15:04"))
 	if r.file.taken {
 		line += takenMark
 	}
@@ -178,7 +202,7 @@ func (f *finding) listFiles(context.Context) (heading string, rows []findRow, er
 	} else if len(rows) == 0 {
 		return "No file matches", nil, nil
 	}
-	return fmt.Sprintf("%s, %s in all%s", counted(len(rows), "file"), spellSize(total), f.filter.dates()), rows, nil
+	return fmt.Sprintf("%s, %s in all%s", counted(len(rows), "file"), SpellSize(total), f.filter.dates()), rows, nil
 }
 
 func (f *finding) listDuplicates(ctx context.Context) (heading string, rows []findRow, err error) {
@@ -210,11 +234,11 @@ func (f *finding) listDuplicates(ctx context.Context) (heading string, rows []fi
 	for n, set := range sets {
 		saving += spare(set)
 		for _, i := range set {
-			rows = append(rows, findRow{fmt.Sprintf("set %d\t", n+1), files[i]})
+			rows = append(rows, findRow{n + 1, files[i]})
 		}
 	}
 	return fmt.Sprintf("%d of %d files%s are duplicates, in %s of the same content. Keeping one of each would free %s",
-		len(rows), len(files), f.filter.dates(), counted(len(sets), "set"), spellSize(saving)), rows, nil
+		len(rows), len(files), f.filter.dates(), counted(len(sets), "set"), SpellSize(saving)), rows, nil
 }
 
 // page looks into only those photos that it shows.
@@ -248,7 +272,7 @@ func (f *finding) page(ctx context.Context, heading string, rows []findRow) (str
 func findPages(rows []findRow, room int) (pages [][]findRow) {
 	start, used := 0, 0
 	for i, row := range rows {
-		size := len(row.lead) + len(listedPath(row.file.path)) + len("\n\t1023.9 MB\t2006-01-02 15:04"+takenMark)
+		size := len(row.lead()) + len(listedPath(row.file.path)) + len("\n\t1023.9 MB\t2006-01-02 15:04"+takenMark)
 		if used+size > room && i > start {
 			pages, start, used = append(pages, rows[start:i]), i, 0
 		}

@@ -79,7 +79,7 @@ func parseSize(args Args, name string, absent float64) (float64, error) {
 	return size, err
 }
 
-func spellSize(size int64) string {
+func SpellSize(size int64) string {
 	if size < 1<<10 {
 		return fmt.Sprintf("%d B", size)
 	}

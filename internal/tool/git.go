@@ -34,7 +34,6 @@ var gitTool = Tool{
 	Example:     `{"action":"status"}`,
 	Effect:      OnlyLooks,
 	Requires:    HasGit,
-	Guided:      Always,
 	Show:        showAs("Git", "branch", "action"),
 	HeadingFrom: 2,
 	Planner:     planGit,

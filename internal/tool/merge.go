@@ -38,7 +38,6 @@ var mergeTool = Tool{
 		datesParam, decimalParam, encodingParam,
 	},
 	Example: `{"template": "letter.docx", "path": "customers.xlsx", "to": "letters/{Name}.docx"}`,
-	Guided:  WhenCued,
 	Show: func(args Args) Display {
 		return Display{Verb: "Merge", Icon: "copy", Subject: args.String("to")}
 	},

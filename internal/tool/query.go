@@ -24,7 +24,6 @@ var queryTool = Tool{
 	Example:     `{"sql": "select region, sum(amount) from 'sales.xlsx' group by region"}`,
 	Effect:      AsPlanned,
 	Lenient:     true,
-	Guided:      WhenCued,
 	Show:        showQuery("Query", "table"),
 	HeadingFrom: 1,
 	Planner:     planQuery,

@@ -39,7 +39,6 @@ var readTool = Tool{
 	Translate: translateRead,
 	Example:   `{"path": "src/app.js"}`,
 	Effect:    OnlyLooks,
-	Guided:    Always,
 	Show: func(args Args) Display {
 		path := args.String("path")
 		if page := args.Int("page"); page > 0 {

@@ -35,6 +35,7 @@ var Builtin = Set{
 	secretsTool,
 	webSearchTool,
 	webReadTool,
+	undoTool,
 }
 
 // Set is the tools on offer, in the order in which the model hears of them.

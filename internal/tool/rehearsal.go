@@ -31,6 +31,9 @@ type Rehearsal struct {
 // Rehearse starts from the project as it is.
 func Rehearse(files workspace.FS) *Rehearsal { return &Rehearsal{files: preview.Of(files)} }
 
+// Files is the project as the staged plans will leave it.
+func (r *Rehearsal) Files() workspace.FS { return r.files }
+
 // Rehearsable reports whether a call is meant to change files, and to do nothing else.
 func (t Tool) Rehearsable(raw json.RawMessage) bool {
 	if t.Effect == ChangesFiles || t.AsksModel || t.IsExternal {

@@ -14,7 +14,6 @@ var rememberTool = Tool{
 	Example:     `{"note": "The user writes dates as day.month.year."}`,
 	Effect:      AsPlanned,
 	Lenient:     true,
-	Guided:      Always,
 	Private:     true,
 	Show:        showAs("Remember", "bookmark", "note"),
 	Planner: func(_ context.Context, env *Env, args Args) (Plan, error) {

@@ -24,7 +24,6 @@ var replaceTool = Tool{
 	Brief:       "rename a word in all files",
 	Params:      []Param{oldStringParam, newStringParam, optionalPathParam, trackedParam},
 	Example:     `{"old_string": "getUser", "new_string": "loadUser"}`,
-	Guided:      Always,
 	Private:     true,
 	Show:        showAs("Replace everywhere", "pencil", "old_string"),
 	Planner:     planReplace,

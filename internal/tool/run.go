@@ -58,7 +58,6 @@ var runTool = Tool{
 	Example:   `{"command": "npm test"}`,
 	Effect:    AsPlanned,
 	Requires:  HasShell,
-	Guided:    WhenCued,
 	Show:      showAs("Run", "tool", "command"),
 	Planner:   planRun,
 }

@@ -29,7 +29,6 @@ var scheduleTool = Tool{
 	Scopes:   []policy.Scope{policy.Automations},
 	Lenient:  true,
 	Requires: HasAutomations,
-	Guided:   WhenCued,
 	Show: func(args Args) Display {
 		return Display{Verb: "Schedule", Icon: "clock", Subject: args.String("when"), Notifies: true}
 	},

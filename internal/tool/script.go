@@ -39,7 +39,6 @@ var scriptTool = Tool{
 	},
 	Example: `{"language": "javascript", "code": "console.log(fs.readdirSync('.'))"}`,
 	Effect:  AsPlanned,
-	Guided:  WhenNamed,
 	Show:    showScript,
 	Planner: planScript,
 

@@ -42,7 +42,6 @@ var searchTool = Tool{
 	Translate: translateSearch,
 	Example:   `{"query":"total"}`,
 	Effect:    OnlyLooks,
-	Guided:    Always,
 	Show:      func(args Args) Display { return Display{Verb: "Search", Icon: "search", Subject: args.String("query")} },
 	Planner:   planSearch,
 }

@@ -17,7 +17,6 @@ var secretsTool = Tool{
 	Effect:      OnlyLooks,
 	Scopes:      []policy.Scope{policy.Vault},
 	Requires:    HasVault,
-	Guided:      WhenCued,
 	Planner: func(_ context.Context, env *Env, _ Args) (Plan, error) {
 		return Plan{Title: "List the vault's names", Apply: func(context.Context) (Result, error) {
 			names := env.Secrets()

@@ -24,17 +24,37 @@ func (e *Env) Convert(ctx context.Context, path string, raw []byte, keepFormulas
 	return reply.Value, err
 }
 
-// Tables describes the sheets of a file that a query can use, by its exact path and under the same guard as the tools.
-func (e *Env) Tables(ctx context.Context, path string) ([]sheetapi.Schema, error) {
-	if e.Withheld(path) {
-		return nil, fmt.Errorf("%s is a secret file", path)
-	}
-	file, err := e.OpenTable(ctx, path)
+// Sheets describes the sheets of a workbook or a CSV file, by its exact path and under the same guard as the tools.
+func (e *Env) Sheets(ctx context.Context, path string) ([]sheetapi.Schema, error) {
+	file, err := e.openUnlessWithheld(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	reply, err := askTables(ctx, e, sheetapi.Describe, file, module.None{})
-	return xslices.Filter(reply.Value, func(one sheetapi.Schema) bool { return one.Table != "" }), err
+	return reply.Value, err
+}
+
+// Tables gives those of the Sheets that a query can use.
+func (e *Env) Tables(ctx context.Context, path string) ([]sheetapi.Schema, error) {
+	sheets, err := e.Sheets(ctx, path)
+	return xslices.Filter(sheets, func(one sheetapi.Schema) bool { return one.Table != "" }), err
+}
+
+// SheetRows gives a sheet's first rows with their formulas, under the same guard. Sheets are numbered as Sheets lists them.
+func (e *Env) SheetRows(ctx context.Context, path string, sheet, count int) (sheetapi.Rows, error) {
+	file, err := e.openUnlessWithheld(ctx, path)
+	if err != nil {
+		return sheetapi.Rows{}, err
+	}
+	reply, err := askTables(ctx, e, sheetapi.ReadRows, file, sheetapi.Range{Sheet: sheet, Count: count, Details: true})
+	return reply.Value, err
+}
+
+func (e *Env) openUnlessWithheld(ctx context.Context, path string) (sheetapi.File, error) {
+	if e.Withheld(path) {
+		return sheetapi.File{}, fmt.Errorf("%s is a secret file", path)
+	}
+	return e.OpenTable(ctx, path)
 }
 
 // OpenTable reads a file for the modules, by its exact path. It refuses what is too large before it reads.

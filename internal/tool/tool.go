@@ -40,7 +40,6 @@ type Tool struct {
 
 	// Requires is what the host or the project must have for the tool to be offered.
 	Requires Feature
-	Guided   Guidance
 	// Private keeps the tool from the agents that connect over MCP.
 	Private bool
 	// AsksModel marks a tool that uses Env.NewRun. Its call takes long, can be stopped, and is made again to go on.
@@ -82,20 +81,7 @@ const (
 	HasVault       Feature = "vault"
 	HasWebSearch   Feature = "web search"
 	HasWebRead     Feature = "web reading"
-)
-
-// Guidance says when a guided model, which gets as few tools as will do, is told of a tool.
-type Guidance int
-
-const (
-	// WhenMatched is when the request names the tool or shares words with its description.
-	WhenMatched Guidance = iota
-	// WhenCued is when a rule of package guide calls for the tool.
-	WhenCued
-	// WhenNamed is only when the request names the tool, whose description has words that would match most requests.
-	WhenNamed
-	// Always lengthens every guided prompt. Package guide still decides at which steps the tool may be called.
-	Always
+	HasGuidance    Feature = "guidance"
 )
 
 // Param is one argument of a tool. Its Type is llm.String unless given.

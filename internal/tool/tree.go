@@ -21,7 +21,6 @@ var treeTool = Tool{
 	Params:      []Param{optionalPathParam, {Name: "depth", Type: llm.Integer, Advanced: true, Aliases: []string{"maxdepth"}}, pageParam},
 	Example:     `{"path":"src"}`,
 	Effect:      OnlyLooks,
-	Guided:      Always,
 	Show:        showAs("List", "folder", "path"),
 	Planner:     planTree,
 }

@@ -24,7 +24,6 @@ var watchTool = Tool{
 	Scopes:   []policy.Scope{policy.Automations},
 	Lenient:  true,
 	Requires: HasAutomations,
-	Guided:   WhenCued,
 	Show:     showAs("Watch", "eye", "source"),
 	Planner: func(ctx context.Context, env *Env, args Args) (Plan, error) {
 		plan, err := env.planAutomation(ctx, automation.Order{

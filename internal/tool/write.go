@@ -16,7 +16,6 @@ var writeTool = Tool{
 	Brief:       "create a new file",
 	Params:      []Param{pathParam, {Name: "content", Required: true, Aliases: []string{"contents", "text", "filetext", "data"}}, shortenParam},
 	Example:     `{"path": "notes/todo.md", "content": "# To do\n"}`,
-	Guided:      Always,
 	Show:        showAs("Write", "pencil", "path"),
 	Planner:     planWrite,
 }

@@ -2,82 +2,134 @@ package guide
 
 import (
 	"context"
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
-	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
+	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 )
 
-var (
-	newFileCue  = words(`(?:an?|new|another) (?:[\pL-]+ ){0,2}(?:file|script|module|document|readme)\b|new note\b`)
-	besideCue   = words(`next to|beside|alongside|same (?:folder|dir)`)
-	namePattern = lazyregexp.New(`(?i)\bfile (?:called|named) [\x60"']?([\pL\pN_/-]+)(?:[\x60"',:]|\.? |\.?$)`)
+const (
+	maxSources   = 3
+	createTokens = 900
 )
 
-func (g *Guide) wantsNewFile() bool {
-	return createOrder.MatchString(g.request) && newFileCue.MatchString(g.request)
+// create makes a new file: from a query, from a question to each document, or in the model's words.
+func (j *job) create(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, anyFile)
+	if err != nil {
+		return err
+	}
+	sources := slices.Concat(o.choices, j.collections(o), []string{none})
+	answers, err := j.answersTo(ctx, question{
+		lesson: "create", label: "Choosing the name", message: o.text + j.wish(s), files: o.hinted,
+		form: oneOf(shape{field("New"), upTo(maxSources, field("Using", sources...))}, shape{field("Reply")}),
+	})
+	name := strings.Trim(answers.Get("New"), " `\"")
+	sources = slices.DeleteFunc(slices.Compact(answers.All("Using")), func(one string) bool { return one == none })
+	switch {
+	case err != nil:
+		return err
+	case name == "":
+		return j.as(ctx, "ask", s)
+	case j.is(ctx, name, workspace.File):
+		s.files = []string{name}
+		return j.as(ctx, "edit", s)
+	case filetype.IsTable(name) && len(sources) > 0 && isCollection(sources[0]):
+		return j.askEach(ctx, s, sources[0], name)
+	case filetype.IsTable(name) && len(sources) > 0 && filetype.IsTable(sources[0]):
+		drafted, err := j.draftQuery(ctx, s, sources[0], "\nOnly select the rows. They are saved for you.")
+		if drafted.Save = name; err != nil {
+			return err
+		}
+		return j.stage(ctx, nil, call("query", drafted.pairs()...))
+	}
+	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o.Terms)
 }
 
-// fileToCreate is the one new file that the request names and asks for, or "".
-func (g *Guide) fileToCreate() string {
-	names := g.newFiles
-	if bare := namePattern.FindStringSubmatch(g.request); bare != nil && len(names) == 0 {
-		names = bare[1:]
-	}
-	if len(names) != 1 || len(g.fileActions()) > 0 || !createOrder.MatchString(g.request) && g.meansAnotherFile(names[0]) {
-		return ""
-	}
-	if !strings.Contains(names[0], "/") {
-		if besideCue.MatchString(g.request) && len(g.shown) > 0 {
-			return path.Join(path.Dir(g.shown[0].Path), names[0])
+func (j *job) write(ctx context.Context, s step, name string, sources []string, terms look.Terms) error {
+	message := j.standing
+	for _, source := range sources {
+		if excerpt, err := j.excerpt(ctx, source, look.Focus{Terms: terms, Room: answerBytes}); err == nil {
+			message += shown(source, excerpt)
 		}
-		for _, file := range g.files {
-			dir := path.Dir(file)
-			if dir != "." && strings.Contains(g.request, dir) &&
-				words(`(?:in|under|into|inside) (?:the |my )?`+regexp.QuoteMeta(dir)+`(?:/|\b)`).MatchString(g.request) {
-				return path.Join(dir, names[0])
+	}
+	form := name
+	if filetype.IsWorkbook(name) {
+		form += ", with tabs between the cells"
+	}
+	q := question{lesson: "write", label: "Writing " + name, files: sources, tokens: createTokens, message: message + j.today() + j.wish(s) + "\nWrite " + form + "."}
+	return j.consult(ctx, q, func(reply string) error {
+		lines, closed := codeBlock(reply)
+		content := strings.Join(lines, "\n") + "\n"
+		if !closed {
+			return errMisfit
+		}
+		if err := j.checkNumbers(s, content); err != nil {
+			return err
+		}
+		if filetype.IsWorkbook(name) {
+			return j.stage(ctx, nil, call("cells", "path", name, "at", "A1", "values", content))
+		}
+		return j.stage(ctx, nil, call("write", "path", name, "content", content))
+	})
+}
+
+// join puts several files together in a new one. Alcove carries their text, and they stay as they are.
+func (j *job) join(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, anyFile)
+	if err != nil {
+		return err
+	}
+	q := question{
+		lesson: "join", label: "Choosing the files", message: o.text + j.wish(s), files: o.hinted, form: oneOf(append(j.setFields(o)[:1], field("Into"))),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		set, err := j.setOf(ctx, answers, nil)
+		name := strings.TrimSpace(answers.Get("Into"))
+		sources := slices.DeleteFunc(set.paths(), func(one string) bool { return one == name })
+		switch {
+		case err != nil:
+			return err
+		case len(sources) == 0:
+			return errNoFiles
+		case filetype.IsTable(name) && !slices.ContainsFunc(sources, func(one string) bool { return !filetype.IsTable(one) }):
+			return j.joinTables(ctx, sources, name)
+		case !isEditable(name) || path.Ext(name) == "":
+			return &halt{"I cannot write that kind of file.", code(name)}
+		}
+		var lines []string
+		for _, source := range sources {
+			excerpt, err := j.excerpt(ctx, source, look.Focus{})
+			if err != nil {
+				return err
 			}
+			lines = append(append(lines, excerpt.Lines...), "")
 		}
-	}
-	return names[0]
+		return j.stage(ctx, nil, j.addCall(ctx, name, lines))
+	})
 }
 
-// meansAnotherFile reports whether an unknown file name is a value, as in "add build.log to the ignore list", or a slip.
-func (g *Guide) meansAnotherFile(name string) bool {
-	bare := strings.TrimSuffix(path.Base(name), path.Ext(name)) + "."
-	return len(g.named) > 0 && !besideCue.MatchString(g.request) || cued(g.request, alterOrder, removeCue, renameCue) ||
-		addOrder.MatchString(g.request) && !words(`(?:in|to|into|called|named) `+regexp.QuoteMeta(name)).MatchString(g.request) ||
-		slices.ContainsFunc(g.files, func(file string) bool { return bare != "." && strings.HasPrefix(path.Base(file), bare) })
-}
-
-// create has the model write a new file, seeing only the files that the request names.
-func (g *Guide) create(ctx context.Context, name string, ask Ask) (*llm.Reply, error) {
-	sources := xslices.Filter(g.shown, func(one excerpt) bool { return slices.Contains(g.named, one.Path) })
-	if slices.ContainsFunc(sources, func(one excerpt) bool { return !one.whole() }) {
-		return nil, nil
+// joinTables lines up the columns by the names that the first file has.
+func (j *job) joinTables(ctx context.Context, sources []string, name string) error {
+	tables, err := j.ahead.Tables(ctx, sources[0])
+	if err != nil || len(tables) == 0 {
+		return errNoRows
 	}
-	request := g.narrow(createSystem, strings.TrimSpace(g.brief(blocks(sources), fmt.Sprintf(contentOrder, name))), &llm.Constraint{Block: true})
-	reply, err := ask(g.carrying(ctx, sources), request, "Writing "+name)
-	lines, closed := codeBlock(reply.Text)
-	if err != nil || !closed {
-		return nil, err
+	if j.is(ctx, name, workspace.File) {
+		sources = slices.Insert(sources, 0, name)
 	}
-	content := strings.Join(lines, "\n")
-	if content != "" {
-		content += "\n"
+	columns := strings.Join(xslices.Map(namesOf(tables[0]), quoted), ", ")
+	var selects []string
+	for _, source := range sources {
+		if own, _ := j.ahead.Tables(ctx, source); len(own) != 1 || len(own[0].Columns) != len(tables[0].Columns) {
+			return &halt{"These tables do not have the same columns.", code(sources[0]) + ", " + code(source)}
+		}
+		selects = append(selects, "SELECT "+columns+" FROM "+literal(source))
 	}
-	return &llm.Reply{Calls: []llm.Call{call("write", "path", name, "content", content)}}, nil
-}
-
-// codeBlock gives the lines of a reply's first code block.
-func codeBlock(reply string) (lines []string, closed bool) {
-	_, rest, _ := strings.Cut(reply, "```")
-	lines = strings.Split(rest, "\n")[1:]
-	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "```" })
-	return lines[:max(end, 0)], end >= 0
+	return j.stage(ctx, nil, call("query", "sql", strings.Join(selects, " UNION ALL "), "save", name))
 }

@@ -1,18 +1,13 @@
 package guide
 
 import (
-	"slices"
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/tool"
-	"alcove/internal/workspace/text"
 )
 
-// editCall is the smallest edit that matches once and puts new lines in place of a span.
-func editCall(view tool.View, span text.Span, lines []string) llm.Call {
-	old := view.Lines(1, view.LineCount())
-	updated := slices.Concat(old[:span.First-1], lines, old[span.Last:])
+// editCall is the smallest edit that matches once and turns a file's old lines into the updated ones.
+func editCall(name string, old, updated []string, more ...string) llm.Call {
 	head, tail := 0, 0
 	for head < min(len(old), len(updated)) && old[head] == updated[head] {
 		head++
@@ -22,11 +17,10 @@ func editCall(view tool.View, span text.Span, lines []string) llm.Call {
 	}
 	whole := strings.Join(old, "\n")
 	for reach := 1; ; reach *= 2 {
-		before, after := old[head:len(old)-tail], updated[head:len(updated)-tail]
-		from := strings.Join(before, "\n")
-		if head+tail == 0 || !blank(before) && !blank(after) && strings.Index(whole, from) == strings.LastIndex(whole, from) {
-			return call("edit", "path", view.Path, "old_string", from, "new_string", strings.Join(after, "\n"))
+		from, to := strings.Join(old[head:len(old)-tail], "\n"), strings.Join(updated[head:len(updated)-tail], "\n")
+		if head+tail == 0 || strings.TrimSpace(from) != "" && strings.TrimSpace(to) != "" && strings.Index(whole, from) == strings.LastIndex(whole, from) {
+			return call("edit", append([]string{"path", name, "old_string", from, "new_string", to}, more...)...)
 		}
-		head, tail = max(head-reach, 0), max(tail-reach/2, 0)
+		head, tail = max(head-reach, 0), max(tail-reach, 0)
 	}
 }

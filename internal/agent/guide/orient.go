@@ -6,10 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/workspace/text"
 )
 
-const maxListed = 80
+const (
+	maxListed    = 80
+	emptyProject = "The project has no files yet. Answer directly; if the request needs files, suggest dropping them in."
+)
+
+// Orient gives what goes ahead of a conversation's first message, and the files that it quotes. A guided model gets
+// nothing, since each of its steps brings what it needs.
+func (g *Guide) Orient(ctx context.Context, message transcript.Entry, earlier []transcript.Entry) (briefing string, sources []string, err error) {
+	if g.on || slices.ContainsFunc(earlier, func(entry transcript.Entry) bool { return entry.Kind == transcript.User && entry.Context != "" }) {
+		return "", nil, nil
+	}
+	listing, err := g.env.Search.Walk(ctx, ".")
+	if err == nil {
+		briefing, err = g.Standing(ctx)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	if briefing = strings.TrimSpace(briefing + g.listFiles(ctx, listing.Files)); len(message.Attachments) == 0 {
+		briefing += "\n\n" + transcript.RequestLead
+	}
+	return briefing, g.instructions, nil
+}
 
 // instructionFiles are where projects keep instructions for agents. The first that exists is used.
 var instructionFiles = []string{"AGENTS.md", "CLAUDE.md"}
@@ -42,16 +65,13 @@ func (g *Guide) Standing(ctx context.Context) (string, error) {
 // Instructions names the file, if any, that Standing last quoted.
 func (g *Guide) Instructions() []string { return g.instructions }
 
-// overview lists the files nearest the root. A guided model gets fewer, as it is shown the ones that matter.
-func (g *Guide) overview(ctx context.Context, files []string) string {
+// listFiles names those nearest the root.
+func (g *Guide) listFiles(ctx context.Context, files []string) string {
 	closing := g.env.UnlistedMounts(ctx, ".") + "\n\n"
 	if len(files) == 0 {
 		return emptyProject + closing
 	}
 	room := g.env.Budget / 2
-	if g.on {
-		room = g.env.Budget / 10
-	}
 	var lines []string
 	for _, name := range shallowest(files, min(len(files), maxListed)) {
 		if info, err := g.env.Files.Stat(ctx, name); err == nil {

@@ -3,205 +3,176 @@ package guide
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
+	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/llm"
-	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
-	"alcove/internal/workspace/text"
+	"alcove/internal/workspace/filetype"
 )
 
-// wholeFileWords ask for nothing but a conversion.
-var wholeFileWords = strings.Fields(`save export convert write put extract store turn csv csvs xlsx excel format sheet sheets tab result results rows workbook spreadsheet`)
+// doubtSign is in the refusal of a column that can be read in two ways. Another query would only step round it.
+const doubtSign = " is ambiguous: "
 
-// queryTable answers a request about a table with a call of query or chart, which does all the arithmetic.
-func (g *Guide) queryTable(ctx context.Context, ask Ask) (*llm.Reply, error) {
-	t := &g.table
-	g.env.FollowEncodingAdvice(ctx, t.path)
-	schemas, err := g.env.Tables(ctx, t.path)
-	if t.schemas = schemas; err != nil {
-		return g.reports(err.Error()), ctx.Err()
-	}
-	g.querying = true
-	switch {
-	case len(schemas) == 0:
-		return g.reports(fmt.Sprintf(noRowsReply, t.path)), nil
-	case t.save != "" && g.onlyWords(wholeFileWords, t.save+" "+tableNames(schemas)):
-		if !g.followsQuery() {
-			return g.convert(), nil
-		}
-		t.sql = g.queried.SQL
-	case t.save != "":
-	case g.wantsChart():
-		g.chooseChart(ctx)
-	case g.queried.SQL != "" && g.hintsGiven() != sheetapi.Hints{} && g.onlyWords(hintWords, ""):
-		t.sql, t.chart, t.save = g.queried.SQL, g.queried.Kind, g.queried.Save
-	case overviewCue.MatchString(g.request) && g.onlyWords(overviewWords, tableNames(schemas)):
-		return g.reports(overviewOf(t.path, schemas)), nil
-	}
-	if t.sql != "" {
-		return &llm.Reply{Calls: []llm.Call{g.tableCall(t.sql, t.save)}}, nil
-	}
-	return g.draftQuery(ctx, "", ask)
+// tableCall is the arguments of query or chart.
+type tableCall struct{ Path, SQL, Kind, Save, Dates, Decimal string }
+
+func (c tableCall) pairs() []string {
+	return given("path", c.Path, "sql", c.SQL, "kind", c.Kind, "save", c.Save, "dates", c.Dates, "decimal", c.Decimal)
 }
 
-var (
-	overviewWords = strings.Fields(`summarise summarize describe overview columns sheets tabs workbook spreadsheet contain`)
-	hintWords     = strings.Fields(`day month first dates decimal comma commas point points`)
-)
-
-// onlyWords reports whether the request holds no more than the table's path, some words and those of a text.
-func (g *Guide) onlyWords(vocabulary []string, more string) bool {
-	return len(without(termsOf(g.request), g.table.path+" "+more+" "+strings.Join(vocabulary, " "))) == 0
-}
-
-func tableNames(schemas []sheetapi.Schema) (names string) {
-	for _, schema := range schemas {
-		names += schema.Table + " "
-	}
-	return names
-}
-
-// mentions reports whether the request, apart from the table's path, has every word of a name.
-func (g *Guide) mentions(name string) bool {
-	request := strings.ReplaceAll(strings.ToLower(g.request), strings.ToLower(path.Base(g.table.path)), "")
-	if g.table.save != "" {
-		request = strings.ReplaceAll(request, strings.ToLower(g.table.save), "")
-	}
-	wanted := termsOf(strings.ReplaceAll(name, "_", " "))
-	return len(wanted) > 0 && len(without(wanted, request)) == 0
-}
-
-// sheetsMeant gives the sheets that the request names, or else all.
-func (g *Guide) sheetsMeant() []sheetapi.Schema {
-	if named := xslices.Filter(g.table.schemas, func(one sheetapi.Schema) bool { return g.mentions(one.Table) }); len(named) > 0 {
-		return named
-	}
-	return g.table.schemas
-}
-
-// convert saves whole sheets, each in a file of its own.
-func (g *Guide) convert() *llm.Reply {
-	var reply llm.Reply
-	sheets, ending := g.sheetsMeant(), path.Ext(g.table.save)
-	taken := map[string]bool{}
-	for i, sheet := range sheets {
-		target := g.table.save
-		if len(sheets) > 1 {
-			stem := strings.TrimSuffix(target, ending) + "-" + strings.Join(wordPattern.FindAllString(sheet.Table, -1), "-")
-			for taken[strings.ToLower(stem)] {
-				stem += fmt.Sprint("-", i+1)
+// lastQuery is the latest query or chart of the turn before.
+func (j *job) lastQuery() (last tableCall) {
+	for _, entry := range j.before {
+		for _, one := range entry.Calls {
+			if one.Name == "query" || one.Name == "chart" {
+				last = tableCall{}
+				_ = json.Unmarshal(one.Args, &last) // a malformed call leaves nothing to follow up
 			}
-			target, taken[strings.ToLower(stem)] = stem+ending, true
-		}
-		reply.Calls = append(reply.Calls, g.tableCall("SELECT * FROM "+quoted(sheet.Table), target))
-	}
-	return &reply
-}
-
-// hints keeps what the user has already said of this table, so that it is not asked again.
-func (g *Guide) hints() sheetapi.Hints {
-	hints := g.hintsGiven()
-	if g.queried.Path == g.table.path {
-		hints.Dates, hints.Decimal = cmp.Or(hints.Dates, g.queried.Dates), cmp.Or(hints.Decimal, g.queried.Decimal)
-	}
-	return hints
-}
-
-func (g *Guide) hintsGiven() (hints sheetapi.Hints) {
-	for _, hint := range [][3]string{{"day first", "dmy"}, {"month first", "mdy"}, {"decimal comma", "", "comma"}, {"decimal point", "", "point"}} {
-		if strings.Contains(strings.ToLower(g.request), hint[0]) {
-			hints.Dates, hints.Decimal = cmp.Or(hints.Dates, hint[1]), cmp.Or(hints.Decimal, hint[2])
 		}
 	}
-	return hints
+	return last
 }
 
-// draws is false without a page, where a chart can only be saved.
-func (g *Guide) draws() bool {
-	chart, _ := g.tools.Lookup(chartTool)
-	return g.table.chart != "" && chart.Requires == tool.HasPage
+func (j *job) rowsOf(ctx context.Context, c tableCall) (sheetapi.Result, error) {
+	return j.ahead.QueryFile(ctx, c.Path, sheetapi.Query{SQL: c.SQL, Count: maxNamed, Coverage: true, Hints: sheetapi.Hints{Dates: c.Dates, Decimal: c.Decimal}})
 }
 
-func (g *Guide) tableCall(sql, save string) llm.Call {
-	name, kind := queryTool, ""
-	if g.draws() {
-		name, kind = chartTool, g.table.chart
+const errNoRows fault = "That found no rows. Check the spelling of values and the form of dates."
+
+// draftQuery has the model write a SELECT that runs and finds something.
+func (j *job) draftQuery(ctx context.Context, s step, name, order string) (drafted tableCall, err error) {
+	j.env.FollowEncodingAdvice(ctx, name)
+	schemas, err := j.ahead.Tables(ctx, name)
+	if err != nil {
+		return drafted, unreadable(ctx, err)
 	}
-	hints := g.hints()
-	return callWith(name, "path", g.table.path, "sql", sql, "kind", kind, "save", save, "dates", hints.Dates, "decimal", hints.Decimal)
-}
-
-// callWith is call without the arguments that are empty.
-func callWith(name string, pairs ...string) llm.Call {
-	var given []string
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			given = append(given, pairs[i], pairs[i+1])
+	if len(schemas) == 0 {
+		return drafted, errNoRows
+	}
+	drafted.Path = name
+	all := j.stackOf(ctx, name, schemas, s)
+	message := j.standing + j.describeTables(ctx, name, all, all.asOneTable(schemas), s)
+	if last := j.lastQuery(); last.Path == name {
+		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
+	}
+	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: message + j.today() + j.wish(s) + order, form: oneOf(shape{field("SQL")})}
+	err = j.consult(ctx, q, func(reply string) error {
+		drafted.SQL = all.define(strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(reply, "SQL:")), "; "))
+		rows, err := j.rowsOf(ctx, drafted)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil && !strings.Contains(err.Error(), doubtSign):
+			return fault(brief(err.Error(), 2*recalledBytes))
+		case err == nil && isEmpty(rows):
+			return errNoRows
 		}
-	}
-	return call(name, given...)
+		return nil
+	})
+	return drafted, err
 }
 
-// followQuery answers from a call's result, or has the query corrected.
-func (g *Guide) followQuery(ctx context.Context, since []transcript.Entry, ask Ask) (*llm.Reply, error) {
-	t, result := &g.table, since[len(since)-1]
-	switch {
-	case g.refused:
-		return g.reports(refusedReply), nil
-	// Another query would only step round a column that can be read in two ways.
-	case !result.OK && strings.Contains(result.Text, " is ambiguous: "):
+func (j *job) today() string {
+	if j.env.Now == nil {
+		return ""
+	}
+	return j.env.Now().Format("Today: Monday 2006-01-02\n")
+}
+
+// answerByQuery leaves the question open if no query comes of it.
+func (j *job) answerByQuery(ctx context.Context, s step, name string) (answered bool, err error) {
+	drafted, err := j.draftQuery(ctx, s, name, "")
+	if errors.Is(err, errNoRows) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, j.showQuery(ctx, drafted)
+}
+
+// showQuery makes the call, and replies with the cells themselves. A small model that is asked to copy numbers alters them.
+func (j *job) showQuery(ctx context.Context, c tableCall) error {
+	name := "query"
+	if c.Kind != "" {
+		name = "chart"
+	}
+	result, err := j.mustPerform(ctx, call(name, c.pairs()...))
+	if strings.Contains(result.Text, doubtSign) {
 		doubt, _, _ := strings.Cut(firstLine(result.Text), " Ask the user")
-		return g.reports(doubt + "\n\n" + doubtReply), nil
-	case t.asked == 0 && (failures(since) > 0 || t.save != ""):
-		return g.reports(outcomes(since)), nil
-	case !result.OK && t.asked < maxQueryDrafts:
-		return g.draftQuery(ctx, result.Text, ask)
-	case !result.OK:
-		return g.reports(fmt.Sprintf(noQueryReply, t.path, "\n\n"+text.Fenced(result.Text))), nil
-	case t.save != "":
-		return g.reports(outcomes(since[len(since)-1:])), nil
+		return &halt{"Is the day or the month first in its dates, and is its decimal mark a comma or a point?", asText(doubt)}
 	}
-	rows, err := g.rowsOf(ctx, t.sql)
-	switch {
-	case err != nil:
-		return g.reports(err.Error()), ctx.Err()
-	case isEmpty(rows) && t.asked == 1:
-		return g.draftQuery(ctx, noRowsFault, ask)
-	case g.draws():
-		return g.reports(fmt.Sprintf(chartReply, t.chart, escaped(strings.Join(rows.Columns[1:], ", ")), escaped(rows.Columns[0]), t.path) + notesOf(rows)), nil
-	case t.chart != "":
-		return g.reports(noChartReply + "\n\n" + figures(t.path, rows)), nil
+	if err != nil || c.Save != "" {
+		return err
 	}
-	return g.reports(figures(t.path, rows)), nil
+	rows, err := j.rowsOf(ctx, c)
+	if err != nil {
+		return unreadable(ctx, err)
+	}
+	j.known += "Known: " + brief(figures(rows), recalledBytes) + "\n"
+	j.tell(figures(rows), c.Path)
+	j.cite("", strings.TrimSpace(code(c.Path)+" "+asText(strings.Join(rows.Notes, " "))))
+	return nil
 }
 
-// rowsOf gives the cells themselves, of which a tool's result holds only the text.
-func (g *Guide) rowsOf(ctx context.Context, sql string) (sheetapi.Result, error) {
-	return g.env.QueryFile(ctx, g.table.path, sheetapi.Query{SQL: sql, Count: maxShownRows, Coverage: !g.draws(), Hints: g.hints()})
+// settleDoubt makes the last query again, if the message says how its column is to be read.
+func (j *job) settleDoubt(ctx context.Context) (settled bool, err error) {
+	if !slices.ContainsFunc(j.before, func(entry transcript.Entry) bool {
+		return entry.Kind == transcript.Result && strings.Contains(entry.Text, doubtSign)
+	}) {
+		return false, nil
+	}
+	readings := map[string]tableCall{"day first": {Dates: "dmy"}, "month first": {Dates: "mdy"}, "decimal comma": {Decimal: "comma"}, "decimal point": {Decimal: "point"}}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "doubt", label: "Working out what is asked", message: brief(j.text, planBytes),
+		form: oneOf(shape{field("Reading", "day first", "month first", "decimal comma", "decimal point", none)}),
+	})
+	reading, settled := readings[answers.Get("Reading")]
+	if !settled || err != nil {
+		return false, err
+	}
+	last := j.lastQuery()
+	last.Dates, last.Decimal = cmp.Or(reading.Dates, last.Dates), cmp.Or(reading.Decimal, last.Decimal)
+	return true, j.showQuery(ctx, last)
 }
 
-// outcomes passes on what the calls said, without the rows that a saved result shows the model.
-func outcomes(entries []transcript.Entry) string {
-	var said []string
-	for _, entry := range entries {
-		if entry.Kind != transcript.Result {
-			continue
+// chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
+func (j *job) chart(ctx context.Context, s step) error {
+	found, err := j.locate(ctx, s, 1, filetype.IsTable, nil)
+	if err != nil {
+		return err
+	}
+	if len(found.chosen) == 0 {
+		return &halt{why: "Which table should I draw?"}
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "chart", label: "Choosing the chart", message: j.wish(s), form: oneOf(shape{field("Kind", "bar", "line", "pie", "scatter")}),
+	})
+	if err != nil {
+		return err
+	}
+	order := "\nFor a chart: select a label, then the number."
+	if answers.Get("Kind") == "scatter" {
+		order = "\nFor a chart: select the two numbers."
+	}
+	drafted, err := j.draftQuery(ctx, s, found.chosen[0], order)
+	if err != nil {
+		return err
+	}
+	for word := range strings.FieldsSeq(j.text) {
+		if word = strings.Trim(word, "`\"'(),.;:?!"); slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) {
+			drafted.Save = word
 		}
-		outcome := firstLine(entry.Text)
-		if end := strings.LastIndex(outcome, ". "); entry.OK && end > 0 {
-			outcome = outcome[:end+1]
-		}
-		said = append(said, escaped(outcome))
 	}
-	return strings.Join(said, "\n\n")
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
+	if chart, _ := j.tools.Lookup("chart"); chart.Requires == tool.HasPage || drafted.Save != "" {
+		drafted.Kind = answers.Get("Kind")
+	} else {
+		j.tell(j.say(ctx, "Charts are drawn in Alcove's page. These are the figures."))
+	}
+	return j.showQuery(ctx, drafted)
 }

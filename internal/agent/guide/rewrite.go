@@ -2,78 +2,95 @@ package guide
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"alcove/internal/llm"
-	"alcove/internal/workspace/text"
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/tool"
+	"alcove/internal/workspace/filetype"
 )
 
-// closeRival is the share of the best score that a file needs to be tried when the best has no fitting change.
-const closeRival = 0.8
+const (
+	// maxWholeFile is the size of the largest file that the model writes out whole, and maxPassage that of a part of one.
+	maxWholeFile = 700
+	maxPassage   = 2400
+)
 
-// rewrite has the model write out the passage that must change, and turns the difference into an edit.
-// The drafts are kept as the reply's thinking, where the user can see them.
-func (g *Guide) rewrite(ctx context.Context, ask Ask) (*llm.Reply, error) {
-	if len(g.shown) == 0 || slices.ContainsFunc(g.named, g.env.Withheld) || len(g.named) > len(g.shown) {
-		return nil, nil
-	}
-	best := g.shown[0]
-	each := best.named && (len(changeOrder.FindAllString(g.request, -1)) > 1 || everywhereCue.MatchString(g.request))
-	var reply llm.Reply
-	var tried []string
-	for _, target := range g.shown {
-		if target.named != best.named || !best.named && target.score < best.score*closeRival || len(reply.Calls) > 0 && !each {
-			break
+// rewrite has the model write a passage anew: a function that misbehaves, or a list that is to be sorted.
+func (j *job) rewrite(ctx context.Context, s step) error {
+	return j.inPlace(ctx, s, func(name string, terms look.Terms) error {
+		if filetype.IsWorkbook(name) {
+			return j.editCells(ctx, s, name, terms)
 		}
-		span, fits := g.passage(target)
-		if !fits && len(tried) == 0 {
-			return nil, nil
-		}
-		if fits {
-			tried = append(tried, target.Path)
-			if err := g.draft(ctx, target, span, ask, &reply); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(reply.Calls) == 0 {
-		reply.Text = fmt.Sprintf(noDraftReply, strings.Join(tried, " or "))
-	}
-	return &reply, nil
-}
-
-// draft adds an edit of one passage to reply, unless the model gives nothing that can be trusted. It is
-// asked plainly and with a sentence of thought, in the order that suits the request.
-func (g *Guide) draft(ctx context.Context, target excerpt, span text.Span, ask Ask, reply *llm.Reply) error {
-	old := target.Lines(span.First, span.Last-span.First+1)
-	heading, noun := target.Path, "file"
-	if len(old) < target.LineCount() {
-		heading, noun = "Part of "+heading, "part"
-		if isTable(target.Path) && span.First > 1 {
-			heading += " (columns: " + target.Lines(1, 1)[0] + ")"
-		}
-	}
-	file := heading + ":\n" + text.Fenced(strings.Join(old, "\n"))
-	orders := []string{editOrder, thinkOrder}
-	if g.allowedEdits().free && fixCue.MatchString(g.request) {
-		orders = []string{fixOrder, editOrder}
-	}
-	for _, order := range orders {
-		request := g.narrow(editSystem, g.brief(file, fmt.Sprintf(order, noun)), &llm.Constraint{Block: true, Prose: order != editOrder})
-		request.MaxTokens = len(file)/2 + g.env.Budget/32
-		drafted, err := ask(g.carrying(ctx, nil, target.Path), request, "Rewriting "+target.Path)
+		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: maxWholeFile})
 		if err != nil {
 			return err
 		}
-		reply.Thinking += "Draft for " + target.Path + ":\n" + strings.TrimSpace(drafted.Text) + "\n\n"
-		if lines, closed := codeBlock(drafted.Text); closed {
-			if lines = g.filterDraft(old, lines); lines != nil {
-				reply.Calls = append(reply.Calls, editCall(target.View, span, lines))
-				break
+		lines := excerpt.Lines
+		first, end := 0, len(lines)
+		if !excerpt.Whole && len(excerpt.Pieces) > 0 {
+			best := slices.MaxFunc(excerpt.Pieces, func(a, b look.Piece) int { return int(1000 * (a.Fit - b.Fit)) })
+			if first, end = blockAround(lines, best.Line); name == j.open.Path && j.open.First > 0 {
+				first, end = min(j.open.First-1, len(lines)), min(j.open.Last, len(lines))
 			}
 		}
+		passage := strings.Join(lines[first:end], "\n")
+		if len(passage) > maxPassage || strings.Contains(passage, fence) {
+			return j.editLines(ctx, s, name, terms)
+		}
+		q := question{
+			lesson: "rewrite", label: "Working on " + name, files: []string{name}, tokens: usualTokens + len(passage)/2,
+			message: j.standing + "File " + name + ":\n" + fence + "\n" + passage + "\n" + fence + "\n" + j.wish(s),
+		}
+		return j.consult(ctx, q, func(reply string) error {
+			drafted, closed := codeBlock(reply)
+			updated := slices.Concat(lines[:first], keepSpacing(lines[first:end], drafted), lines[end:])
+			switch {
+			case !closed:
+				return errMisfit
+			case slices.Equal(updated, lines):
+				return fault("That changes nothing.")
+			case len(strings.Join(drafted, "\n")) < len(passage)/3:
+				return fault("That leaves out much of the text.")
+			}
+			return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) }, editCall(name, lines, updated))
+		})
+	})
+}
+
+const fence = "```"
+
+// codeBlock gives the lines of a reply's first code block.
+func codeBlock(reply string) (lines []string, closed bool) {
+	_, rest, _ := strings.Cut(reply, fence)
+	lines = strings.Split(rest, "\n")[1:]
+	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == fence })
+	return lines[:max(end, 0)], end >= 0
+}
+
+// keepSpacing puts back the tabs and the trailing spaces that a model has changed in lines that it only copied.
+func keepSpacing(old, drafted []string) []string {
+	if len(old) != len(drafted) {
+		return drafted
 	}
-	return nil
+	for i, line := range drafted {
+		if strings.TrimSpace(line) == strings.TrimSpace(old[i]) && (strings.Contains(old[i], "\t") || indentOf(line) == indentOf(old[i])) {
+			drafted[i] = old[i]
+		}
+	}
+	return drafted
+}
+
+// blockAround gives the paragraph of a line. That goes on past the blank lines in an indented body, and below a heading.
+func blockAround(lines []string, line int) (first, end int) {
+	blank := func(n int) bool { return strings.TrimSpace(lines[n]) == "" }
+	indented := func(n int) bool { return n < len(lines) && indentOf(lines[n]) != "" }
+	first, end = line, line+1
+	for first > 0 && (!blank(first-1) || indented(first) || blank(first)) {
+		first--
+	}
+	for end < len(lines) && (!blank(end) || indented(end+1) || end+1 < len(lines) && strings.HasPrefix(lines[end-1], "#")) {
+		end++
+	}
+	return first, end
 }

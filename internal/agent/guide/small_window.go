@@ -26,7 +26,7 @@ func neededTools(tools tool.Set, messages []llm.Message) (needed tool.Set) {
 		return slices.ContainsFunc(messages, func(message llm.Message) bool { return matches(message.Text) })
 	}
 	for _, one := range tools {
-		if one.Name == mergeTool && (!said(tableSign.MatchString) || !said(templateSign.MatchString)) || one.Name == cellsTool && !said(workbookSign.MatchString) {
+		if one.Name == "merge" && (!said(tableSign.MatchString) || !said(templateSign.MatchString)) || one.Name == "cells" && !said(workbookSign.MatchString) {
 			continue
 		}
 		if one.Name == tool.ScriptName && !said(scriptSign.MatchString) {

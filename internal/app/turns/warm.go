@@ -31,7 +31,7 @@ func (s *Service) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], er
 		info, err := choice.Model.Describe(ctx)
 		if err == nil {
 			env := &tool.Env{Budget: tool.BudgetFor(agent.WindowOf(choice.Options.Window, info.Window))}
-			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), env).Request([]llm.Message{{Role: llm.User, Text: "."}})
+			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), env).Opening()
 			request.MaxTokens = 1
 			_, err = choice.Model.Complete(ctx, request, func(llm.Delta) {})
 		}

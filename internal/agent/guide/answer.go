@@ -1,0 +1,93 @@
+package guide
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/workspace/filetype"
+)
+
+const (
+	// answerBytes is what an answer is drawn from. A file that the user has named gets twice that.
+	answerBytes  = 1400
+	answerTokens = 500
+	maxCompared  = 3
+	// notFound is how answer.txt teaches the model to say that the excerpts do not tell.
+	notFound = "NOT FOUND"
+)
+
+// answer replies from the files' own lines, by a query where the file is a table, or by asking each file of a folder.
+func (j *job) answer(ctx context.Context, s step) error {
+	found, err := j.locate(ctx, s, maxCompared, anyFile, j.collections)
+	if err != nil {
+		return err
+	}
+	if len(found.chosen) > 0 && isCollection(found.chosen[0]) {
+		return j.askEach(ctx, s, found.chosen[0], "")
+	}
+	files := slices.DeleteFunc(found.chosen, isCollection)
+	// The best of the other files get their turn if the chosen ones do not tell.
+	for _, files := range [][]string{files, found.others[:min(len(found.others), 2)]} {
+		answered := false
+		if len(files) > 0 && filetype.IsTable(files[0]) {
+			answered, err = j.answerByQuery(ctx, s, files[0])
+		}
+		if err == nil && !answered && len(files) > 0 {
+			answered, err = j.answerFrom(ctx, s, files, found.terms)
+		}
+		if answered || err != nil {
+			return err
+		}
+	}
+	return &halt{"I could not find that in this folder. Which file should I look in?", asText(found.unread)}
+}
+
+func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look.Terms) (answered bool, err error) {
+	room, message, excerpts := max(answerBytes/len(files), answerBytes/2), "", map[string]look.Excerpt{}
+	if len(j.named(ctx, s)) > 0 {
+		room *= 2
+	}
+	for _, name := range files {
+		if excerpts[name], err = j.excerpt(ctx, name, look.Focus{Terms: terms, Room: room}); err != nil {
+			return false, err
+		}
+		message += shown(name, excerpts[name])
+	}
+	message += j.wish(s)
+	q := question{lesson: "answer", label: "Reading " + files[0], files: files, tokens: answerTokens, message: j.standing + message + j.languageOrder()}
+	err = j.consult(ctx, q, func(reply string) error {
+		if reply == "" || strings.Contains(reply, notFound) {
+			return nil
+		}
+		answered, j.known = true, j.known+"Known: "+brief(reply, recalledBytes)+"\n"
+		j.tell(reply, files...)
+		j.citeBest(reply, terms, excerpts)
+		return nil
+	})
+	return answered, err
+}
+
+func (j *job) languageOrder() string {
+	if j.inEnglish() {
+		return ""
+	}
+	return "\nAnswer in " + j.language + "."
+}
+
+// citeBest attaches the line that has most of the answer. Asked for its source, a small model names the wrong file.
+func (j *job) citeBest(reply string, asked look.Terms, excerpts map[string]look.Excerpt) {
+	said, best, quote, source := look.TermsOf(reply), -1.0, "", ""
+	for name, excerpt := range excerpts {
+		for _, piece := range excerpt.Pieces {
+			if fit := said.Fit(piece.Text) + asked.Fit(piece.Text)/100; fit > best || fit == best && name < source {
+				best, quote, source = fit, piece.Text, name
+			}
+		}
+	}
+	if best < 1 || filetype.IsWorkbook(source) {
+		quote = ""
+	}
+	j.cite(quote, code(source))
+}

@@ -1,0 +1,191 @@
+package guide
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/transcript"
+	"alcove/internal/llm"
+	"alcove/internal/tool"
+)
+
+// A Turn's Perform fails with these when the user has said no, or has sent another message.
+var (
+	ErrRefused   = errors.New("a call was refused")
+	ErrOvertaken = errors.New("the user has spoken")
+)
+
+// job is the work on one request.
+type job struct {
+	*Guide
+	Turn
+	request
+	language string
+	standing string // the project's instructions and notes
+	steps    []step
+
+	// files and ahead are the project as the staged calls will leave it.
+	files     []string
+	ahead     *tool.Env
+	rehearsal *tool.Rehearsal
+	staged    []llm.Call
+	diffs     []tool.Diff
+
+	// known is what the steps so far have found out, for those that follow.
+	known string
+	// failure is the result of a command that failed, and that has not passed since.
+	failure *transcript.Entry
+	said    []string
+	sources []string
+}
+
+// A step is one thing that the user wants.
+type step struct {
+	kind string
+	// task says it in English, without need of the conversation.
+	task string
+	// files are those that it is about, once that is settled.
+	files []string
+	// tried are the kinds that it has been, so that it cannot go round in a circle.
+	tried []string
+}
+
+// kind is a kind of work. Its examples are in plan.txt.
+type kind struct {
+	name    string
+	do      func(*job, context.Context, step) error
+	changes bool
+}
+
+func kinds() []kind {
+	return []kind{
+		{"ask", (*job).answer, false},
+		{"files", (*job).survey, false},
+		{"chart", (*job).chart, false},
+		{"edit", (*job).edit, true},
+		{"rewrite", (*job).rewrite, true},
+		{"replace", (*job).replace, true},
+		{"transfer", (*job).transfer, true},
+		{"create", (*job).create, true},
+		{"join", (*job).join, true},
+		{"move", (*job).organise, true},
+		{"copy", (*job).organise, true},
+		{"delete", (*job).organise, true},
+		{"undo", (*job).undo, false},
+		{"run", (*job).run, false},
+		{"mend", (*job).mend, true},
+		{"chat", (*job).chat, false},
+		{"outside", (*job).decline, false},
+		{"unclear", (*job).askBack, false},
+	}
+}
+
+// kindOf takes any other name for that of a tool.
+func kindOf(name string) kind {
+	all := append(kinds(), kind{name, (*job).useTool, false})
+	return all[slices.IndexFunc(all, func(one kind) bool { return one.name == name })]
+}
+
+// A halt ends a job and drops the changes that are staged. It says why, in English.
+type halt struct {
+	why string
+	// detail is shown as it is: paths, or a tool's own words.
+	detail string
+}
+
+func (h *halt) Error() string { return h.why }
+
+func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
+	j := &job{Guide: g, Turn: turn, request: requestIn(turn.Entries())}
+	g.quoted = j.pastFiles
+	err := j.doAll(ctx)
+	stop, halted := errors.AsType[*halt](err)
+	if refused, byTool := errors.AsType[*refusal](err); byTool {
+		stop, halted = &halt{"That did not work.", asText(refused.Error())}, true
+	} else if _, failed := errors.AsType[fault](err); failed {
+		stop, halted = &halt{why: "I could not work this out. Could you say it in other words, or name the file?"}, true
+	}
+	switch {
+	case errors.Is(err, ErrOvertaken):
+		return llm.Reply{}, nil
+	case errors.Is(err, ErrRefused):
+		stop = &halt{why: "That was not allowed, so I did not do it."}
+	case err != nil && !halted:
+		return llm.Reply{}, err
+	}
+	report, err := j.report(ctx, stop)
+	return llm.Reply{Text: report}, err
+}
+
+func (j *job) doAll(ctx context.Context) (err error) {
+	if j.standing, err = j.Standing(ctx); err == nil {
+		err = j.restage(ctx)
+	}
+	if err == nil && !j.finished {
+		err = j.plan(ctx)
+	}
+	for i := 0; err == nil && i < len(j.steps); i++ {
+		// What only looks or runs should find the changes made, unless more are to come: the user approves them as one.
+		if !slices.ContainsFunc(j.steps[i:], func(one step) bool { return kindOf(one.kind).changes }) {
+			err = j.apply(ctx)
+		}
+		if err == nil {
+			err = j.as(ctx, j.steps[i].kind, j.steps[i])
+		}
+	}
+	if err == nil {
+		err = j.apply(ctx)
+	}
+	if err == nil {
+		err = j.runAgain(ctx)
+	}
+	return err
+}
+
+// as does a step as a kind of work. A later question can so correct the choice of an earlier one.
+func (j *job) as(ctx context.Context, name string, s step) error {
+	if slices.Contains(s.tried, name) {
+		return errMisfit
+	}
+	s.kind, s.tried = name, append(slices.Clip(s.tried), name)
+	return kindOf(name).do(j, ctx, s)
+}
+
+// wish is how a step is put to the model. A restatement can lose a detail, and the whole request can tempt the model into another step.
+func (j *job) wish(s step) string {
+	switch {
+	case len(j.steps) > 1 && j.inEnglish():
+		return j.known + "Task: " + s.task
+	case strings.EqualFold(strings.Trim(j.text, ".?!"), strings.Trim(s.task, ".?!")):
+		return j.known + "Task: " + j.text
+	}
+	return j.known + "Request: " + j.text + "\nTask: " + s.task
+}
+
+// words are those by which a step's files and lines are looked for.
+func (j *job) words(s step) string {
+	if len(j.steps) > 1 && j.inEnglish() {
+		return s.task
+	}
+	return s.task + " " + j.text
+}
+
+// perform makes one call at once.
+func (j *job) perform(ctx context.Context, one llm.Call) (transcript.Entry, error) {
+	results, err := j.Perform(ctx, llm.Reply{Calls: []llm.Call{one}})
+	if err != nil {
+		return transcript.Entry{}, err
+	}
+	return results[0], nil
+}
+
+// mustPerform is perform for a call whose failure ends the job.
+func (j *job) mustPerform(ctx context.Context, one llm.Call) (transcript.Entry, error) {
+	result, err := j.perform(ctx, one)
+	if err == nil && !result.OK {
+		err = &halt{"That did not work.", asText(firstLine(result.Text))}
+	}
+	return result, err
+}

@@ -1,0 +1,158 @@
+package guide
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/workspace"
+)
+
+const (
+	// listingBytes is about 300 tokens, or twelve seconds of reading on two cores.
+	listingBytes = 1100
+	// maxHints is how many files are shown with a line, and hintBytes how much of each.
+	maxHints  = 4
+	hintBytes = 110
+	// closeSecond is the share of the best score from which another file is worth showing.
+	closeSecond = 0.45
+	none        = "none"
+)
+
+// overview is the project as a step sees it.
+type overview struct {
+	look.Ranking
+	look.Listing
+	// hinted are the files of which text shows a line, and choices all that it shows.
+	hinted, choices []string
+	text            string
+}
+
+// named gives the files that a step spells out, or else those that the user attached.
+func (j *job) named(ctx context.Context, s step) []string {
+	if len(s.files) > 0 {
+		return s.files
+	}
+	// The model may make up a name, so the request must have it too, or an earlier turn.
+	named := look.Named(j.words(s), j.files)
+	real := look.Named(j.text+" "+j.earlier+" "+j.open.Path, j.files)
+	if named = xslices.Filter(named, func(name string) bool { return slices.Contains(real, name) }); len(named) > 0 {
+		return named
+	}
+	for _, one := range j.attached {
+		named = append(named, one.Path)
+	}
+	if len(named) == 0 { // it may be one that git ignores
+		named = xslices.Map(strings.Fields(j.words(s)), func(word string) string { return strings.TrimRight(strings.Trim(word, "`\"'(),:;?!"), ".") })
+		named = xslices.Filter(named, func(word string) bool { return strings.Contains(word, ".") && strings.Contains(j.text, word) })
+	}
+	return slices.Compact(slices.Sorted(slices.Values(xslices.Filter(named, func(name string) bool { return j.is(ctx, name, workspace.File) }))))
+}
+
+func (j *job) is(ctx context.Context, typed string, kind workspace.Kind) bool {
+	name, err := workspace.CleanIn(j.env.Files, typed)
+	if err != nil {
+		return false
+	}
+	info, err := j.ahead.Files.Stat(ctx, name)
+	return err == nil && info.Kind == kind
+}
+
+// overview lists the project, with the lines that fit a step among the files that pass.
+func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o overview, err error) {
+	files := xslices.Filter(j.files, passes)
+	if o.Ranking, err = look.Rank(ctx, j.ahead, files, j.words(s)); err != nil {
+		return o, err
+	}
+	recent := xslices.Filter(slices.Concat(j.named(ctx, s), []string{j.open.Path}, j.pastFiles), func(name string) bool { return slices.Contains(files, name) })
+	o.Listing = look.List(files, slices.Concat(recent, o.Paths()), min(listingBytes, j.env.Budget/2))
+	o.text = "Folder:\n" + o.Listing.Text + "\n"
+	for i, one := range o.Matches[:min(len(o.Matches), maxHints)] {
+		if i == 0 {
+			o.text += "Matches:\n"
+		}
+		if one.Score >= o.Matches[0].Score*closeSecond {
+			o.hinted, o.text = append(o.hinted, one.Path), o.text+strings.TrimSuffix(one.Path+": "+brief(one.Line, hintBytes), ": ")+"\n"
+		}
+	}
+	if last := slices.Compact(recent); len(last) > 0 && j.earlier+j.open.Path != "" {
+		o.text += "In hand: " + strings.Join(last[:min(len(last), maxHints)], ", ") + "\n"
+	}
+	o.choices = slices.Concat(o.Files, o.Paths(), recent)
+	if len(files) <= maxChoices {
+		o.choices = files
+	}
+	return o, nil
+}
+
+// maxChoices is the most paths that a grammar spells out.
+const maxChoices = 300
+
+func anyFile(string) bool { return true }
+
+// place is where a step's work is.
+type place struct {
+	// chosen are the model's choice, and others the next best by their words.
+	chosen, others []string
+	terms          look.Terms
+	unread         string
+}
+
+// locate has the model choose up to so many of the files that pass, or of the extra choices. It also proposes words to
+// look for, which is how "car" finds "vehicle", and a German question an English line.
+func (j *job) locate(ctx context.Context, s step, most int, passes func(string) bool, extra func(overview) []string) (place, error) {
+	if named := xslices.Filter(j.named(ctx, s), passes); len(named) > 0 && len(named) <= most {
+		return place{chosen: named, terms: look.TermsOf(j.words(s))}, nil
+	}
+	o, err := j.overview(ctx, s, passes)
+	if err != nil || len(o.choices) == 0 {
+		return place{}, err
+	}
+	if extra != nil {
+		o.choices = slices.Concat(o.choices, extra(o))
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "locate", label: "Finding the place", message: o.text + j.wish(s), files: o.hinted,
+		form: oneOf(shape{field("Words"), upTo(most, field("File", append(slices.Clip(o.choices), none)...))}),
+	})
+	if err != nil {
+		return place{}, err
+	}
+	ranking, err := look.Rank(ctx, j.ahead, xslices.Filter(j.files, passes), s.task+" "+answers.Get("Words")+" "+j.words(s))
+	found := place{chosen: slices.DeleteFunc(slices.Compact(answers.All("File")), func(name string) bool { return name == none }), terms: ranking.Terms, unread: ranking.Unread}
+	for _, one := range ranking.Matches {
+		if !slices.Contains(found.chosen, one.Path) && one.Score >= ranking.Matches[0].Score*closeSecond {
+			found.others = append(found.others, one.Path)
+		}
+	}
+	return found, err
+}
+
+// excerpt gives the lines of a file that fit some terms, as the staged calls will leave it.
+func (j *job) excerpt(ctx context.Context, name string, focus look.Focus) (look.Excerpt, error) {
+	if j.env.Withheld(name) {
+		return look.Excerpt{}, &halt{"That is a secret file, so I did not open it. You can open it in the editor.", code(name)}
+	}
+	view, err := j.ahead.ViewAttached(ctx, name)
+	if err != nil {
+		return look.Excerpt{}, unreadable(ctx, err)
+	}
+	for line := j.open.First; name == j.open.Path && line > 0 && line <= min(j.open.Last, view.LineCount()); line++ {
+		focus.Pinned = append(focus.Pinned, line-1)
+	}
+	focus.Room = min(focus.Room, j.env.Budget/2)
+	return look.Choose(view.Lines(1, view.LineCount()), focus), nil
+}
+
+func unreadable(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &halt{"I could not read the file.", asText(firstLine(err.Error()))}
+}
+
+func shown(name string, excerpt look.Excerpt) string {
+	return "File " + name + ":\n" + excerpt.String() + "\n\n"
+}

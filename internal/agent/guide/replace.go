@@ -1,0 +1,42 @@
+package guide
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/tool"
+)
+
+// replace puts another word, name or number in the place of one that several lines or files have.
+func (j *job) replace(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, isEditable)
+	if err != nil {
+		return err
+	}
+	message := ""
+	for _, one := range o.Matches[:min(len(o.Matches), maxHints+2)] {
+		if one.Line != "" {
+			message += one.Path + ": " + brief(one.Line, 2*hintBytes) + "\n"
+		}
+	}
+	places := slices.Concat(j.named(ctx, s), o.Folders, []string{"all"})
+	q := question{
+		lesson: "replace", label: "Finding the words", message: message + j.wish(s), files: o.Paths(),
+		form: oneOf(shape{field("Old"), field("New"), field("In", places...)}, shape{field("Edit")}),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		old, renamed, within := strings.TrimSpace(answers.Get("Old")), strings.TrimSpace(answers.Get("New")), answers.Get("In")
+		switch {
+		case old == "":
+			return j.as(ctx, "edit", s)
+		case old == renamed:
+			return fault("That changes nothing.")
+		case within == "all" || !strings.Contains(strings.ToLower(j.words(s)), strings.ToLower(within[strings.LastIndex(within, "/")+1:])):
+			within = "" // a place that the user did not name would leave the job half done
+		}
+		return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) },
+			call("replace_everywhere", given("old_string", old, "new_string", renamed, "path", within)...))
+	})
+}

@@ -1,0 +1,97 @@
+package guide
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/tool"
+)
+
+const maxPatterns = 8
+
+// fileSet is the files that the model has picked, by paths or patterns and by filters.
+type fileSet struct {
+	patterns []string
+	filter   tool.Args
+	files    []tool.FoundFile
+	leftOut  string
+}
+
+// filters are the optional fields of a set, with their arguments of find.
+var filters = [][2]string{{"Larger", "larger"}, {"Smaller", "smaller"}, {"From", "after"}, {"Before", "before"}}
+
+// setFields lets the model pick files. It can only name what is there: a file, a folder, or a pattern that matches some.
+func (j *job) setFields(o overview) shape {
+	choices := slices.Concat(o.choices, o.Folders, o.Patterns, []string{"**", none})
+	words := xslices.Filter(o.Terms.Words(), func(word string) bool { return len(word) > 2 && !strings.ContainsAny(word, "./") })
+	for _, name := range j.files {
+		dir, base, ending := path.Dir(name), strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
+		places := []string{"**"}
+		if dir == "." || slices.Contains(o.Folders, dir) {
+			places = append(places, dir)
+		}
+		for above := dir; above != "."; above = path.Dir(above) {
+			if slices.Contains(o.Folders, above) {
+				places = append(places, above+"/**")
+			}
+		}
+		for _, at := range places {
+			patterns := []string{"*", "*" + ending}
+			for _, word := range words {
+				if start := strings.Index(base, word); start >= 0 && len(base) == len(path.Base(name)) && start < len(base)-len(ending) {
+					word = path.Base(name)[start : start+len(word)]
+					patterns = append(patterns, "*"+word+"*", "*"+word+"*"+ending)
+				}
+			}
+			choices = append(choices, xslices.Map(patterns, func(pattern string) string { return path.Join(at, pattern) })...)
+		}
+	}
+	fields := shape{upTo(maxPatterns, field("Files", slices.Compact(slices.Sorted(slices.Values(choices)))...))}
+	for _, one := range filters {
+		fields = append(fields, optional(field(one[0])))
+	}
+	return fields
+}
+
+const errNoFiles fault = "No file fits that."
+
+// setOf lists the files that answers to setFields mean.
+func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (set fileSet, err error) {
+	set.filter = tool.Args{}
+	for _, one := range filters {
+		if value := answers.Get(one[0]); value != "" {
+			set.filter[one[1]] = value
+		}
+	}
+	for name, value := range more {
+		set.filter[name] = value
+	}
+	for _, pattern := range answers.All("Files") {
+		if !strings.Contains(pattern, "/") && strings.Contains(pattern, "*") && pattern != "**" {
+			pattern = "./" + pattern // find would look in every folder
+		}
+		if pattern == none || slices.Contains(set.patterns, pattern) {
+			continue
+		}
+		set.filter["glob"], set.patterns = pattern, append(set.patterns, pattern)
+		found, leftOut, err := j.ahead.FindFiles(ctx, set.filter)
+		if delete(set.filter, "glob"); err != nil {
+			return set, fault(firstLine(err.Error()) + ".")
+		}
+		set.files, set.leftOut = append(set.files, found...), set.leftOut+leftOut
+	}
+	listed := map[string]bool{}
+	set.files = slices.DeleteFunc(set.files, func(file tool.FoundFile) bool {
+		defer func() { listed[file.Path] = true }()
+		return listed[file.Path]
+	})
+	return set, ctx.Err()
+}
+
+func (s fileSet) paths() []string {
+	return xslices.Map(s.files, func(file tool.FoundFile) string { return file.Path })
+}

@@ -1,0 +1,102 @@
+package guide
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/tool"
+)
+
+var fileOrders = map[string]func(a, b tool.FoundFile) int{
+	"largest":  func(a, b tool.FoundFile) int { return cmp.Compare(b.Size, a.Size) },
+	"smallest": func(a, b tool.FoundFile) int { return cmp.Compare(a.Size, b.Size) },
+	"newest":   func(a, b tool.FoundFile) int { return b.Date.Compare(a.Date) },
+	"oldest":   func(a, b tool.FoundFile) int { return a.Date.Compare(b.Date) },
+}
+
+// survey answers a question about the files themselves. The model says which files and what of them, and Alcove counts.
+func (j *job) survey(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, anyFile)
+	if err != nil {
+		return err
+	}
+	wanted := field("Tell", "count", "names", "size", "duplicates", "largest", "smallest", "newest", "oldest")
+	q := question{
+		lesson: "files", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
+		form: oneOf(slices.Concat(shape{wanted}, j.setFields(o), shape{optional(field("Top"))}), shape{field("Read")}),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		if answers.Get("Read") != "" {
+			return j.as(ctx, "ask", s)
+		}
+		more := tool.Args{}
+		if answers.Get("Tell") == "duplicates" {
+			more["duplicates"] = true
+		} else if fileOrders[answers.Get("Tell")] != nil {
+			more["sort"] = "date" // which has the photos' own dates read
+		}
+		set, err := j.setOf(ctx, answers, more)
+		if err == nil {
+			top, _ := strconv.Atoi(answers.Get("Top"))
+			j.tell(j.describeSet(ctx, set, answers.Get("Tell"), max(top, 1)))
+			j.cite("", strings.TrimSpace(strings.Join(xslices.Map(set.patterns, code), ", ")+" "+asText(describeFilter(answers)+set.leftOut)))
+		}
+		return err
+	})
+}
+
+func describeFilter(answers llm.Answers) (words string) {
+	for _, one := range filters {
+		if value := answers.Get(one[0]); value != "" {
+			words += strings.ToLower(one[0]) + " " + value + " "
+		}
+	}
+	return words
+}
+
+func (j *job) describeSet(ctx context.Context, set fileSet, wanted string, top int) string {
+	switch {
+	case len(set.files) == 0 && wanted == "duplicates":
+		return j.say(ctx, "No two files have the same content.")
+	case len(set.files) == 0:
+		return j.say(ctx, "There are no such files.") + " (0)"
+	case wanted == "count":
+		return fmt.Sprintf("%s **%d**", j.say(ctx, "The number of files is:"), len(set.files))
+	case wanted == "size":
+		var total int64
+		for _, file := range set.files {
+			total += file.Size
+		}
+		return fmt.Sprintf("%s **%s**", j.say(ctx, "Their total size is:"), tool.SpellSize(total))
+	case wanted == "duplicates":
+		return j.say(ctx, "These files have the same content:") + list(xslices.Map(sameContent(set), func(same []string) string {
+			return strings.Join(xslices.Map(same, code), " = ")
+		}))
+	case wanted == "names":
+		return j.say(ctx, "These are the files:") + list(xslices.Map(set.paths(), code))
+	}
+	slices.SortStableFunc(set.files, fileOrders[wanted])
+	return j.say(ctx, "The "+wanted+":") + list(xslices.Map(set.files[:min(len(set.files), top)], func(file tool.FoundFile) string {
+		return fmt.Sprintf("%s (%s, %s)", code(file.Path), tool.SpellSize(file.Size), file.Date.Format("2006-01-02"))
+	}))
+}
+
+// sameContent gives the sets of duplicates, each with the shortest path first, which is most likely the original.
+func sameContent(set fileSet) (sets [][]string) {
+	for i, file := range set.files {
+		if i == 0 || file.Set != set.files[i-1].Set {
+			sets = append(sets, nil)
+		}
+		sets[len(sets)-1] = append(sets[len(sets)-1], file.Path)
+	}
+	for _, same := range sets {
+		slices.SortStableFunc(same, func(a, b string) int { return len(a) - len(b) })
+	}
+	return sets
+}

@@ -1,0 +1,138 @@
+package guide
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
+)
+
+// transfer takes an entry or a function out of one file and puts it into another. Alcove carries the text, so none is lost on the way.
+func (j *job) transfer(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, isEditable)
+	if err != nil || len(o.choices) == 0 {
+		return cmp.Or(err, error(errNoFiles))
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "transfer", label: "Finding the place", message: o.text + j.wish(s), files: o.hinted,
+		form: oneOf(shape{field("From", o.choices...), field("To")}),
+	})
+	if err != nil {
+		return err
+	}
+	from, to := answers.Get("From"), strings.TrimSpace(answers.Get("To"))
+	if known := look.Named(to, j.files); len(known) == 1 {
+		to = known[0]
+	} else if !strings.Contains(to, "/") {
+		to = path.Join(path.Dir(from), to)
+	}
+	if from == to || filetype.IsWorkbook(from) || path.Ext(to) == "" {
+		s.files = []string{from}
+		return j.as(ctx, "edit", s)
+	}
+	excerpt, err := j.excerpt(ctx, from, look.Focus{Terms: o.Terms, Room: editBytes})
+	if err != nil || len(excerpt.Pieces) == 0 {
+		return cmp.Or(err, error(errNoFiles))
+	}
+	q := question{
+		lesson: "take", label: "Working on " + from, message: shown(from, excerpt) + j.wish(s), files: []string{from},
+		form: oneOf(shape{upTo(maxLineEdits, field("Take", excerpt.Texts()...))}),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		taken := map[int]bool{}
+		for _, text := range answers.All("Take") {
+			first, end := entryAt(excerpt.Lines, pieceOf(excerpt, text).Line, isProse(from))
+			for line := first; line < end; line++ {
+				taken[line] = true
+			}
+		}
+		moved, kept := split(excerpt.Lines, taken)
+		if err := j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept)); err != nil {
+			return err
+		}
+		return j.mendImports(ctx, from, to, moved)
+	})
+}
+
+// entryAt gives a line with what belongs to it: a heading's section, or a definition's comment, body and closing bracket.
+func entryAt(lines []string, line int, prose bool) (first, end int) {
+	first, end = line, line+1
+	if level, _, _ := strings.Cut(lines[line], " "); prose && level != "" && strings.Trim(level, "#") == "" {
+		for end < len(lines) && (!strings.HasPrefix(lines[end], "#") || strings.HasPrefix(lines[end], level+"#")) {
+			end++
+		}
+		return first, end
+	}
+	for !prose && first > 0 && (indentOf(lines[first]) != "" || lines[first] == "" || lineAbove.MatchString(lines[first-1])) {
+		first--
+	}
+	for next := end; next < len(lines); next++ {
+		if strings.TrimSpace(lines[next]) == "" {
+			continue
+		}
+		if len(indentOf(lines[next])) <= len(indentOf(lines[first])) && (prose || !strings.ContainsAny(lines[next][:1], "})]")) {
+			break
+		}
+		end = next + 1
+	}
+	return first, end
+}
+
+// lineAbove is a comment or a decorator.
+var lineAbove = lazyregexp.New(`^(?://|#|@|/\*| \*)`)
+
+// split also drops the blank lines that would be left doubled.
+func split(lines []string, taken map[int]bool) (moved, kept []string) {
+	gap := false
+	for n, line := range lines {
+		switch {
+		case taken[n]:
+			moved, gap = append(moved, line), len(kept) == 0 || kept[len(kept)-1] == ""
+		case line != "" || !gap:
+			kept, gap = append(kept, line), false
+		}
+	}
+	for gap && len(kept) > 0 && kept[len(kept)-1] == "" {
+		kept = kept[:len(kept)-1]
+	}
+	return moved, kept
+}
+
+func (j *job) addCall(ctx context.Context, name string, lines []string) llm.Call {
+	text := strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n"
+	switch {
+	case !j.is(ctx, name, workspace.File):
+		return call("write", "path", name, "content", text)
+	case len(lines) > 1 && !isWord(name) && !filetype.IsTable(name) && (!listMark.MatchString(lines[0]) || lines[0][0] == '#'):
+		text = "\n" + text
+	}
+	return call("append", "path", name, "text", text)
+}
+
+// mendImports has the model see to the files that a moved definition leaves without it.
+func (j *job) mendImports(ctx context.Context, from, to string, moved []string) error {
+	for _, name := range definedIn(from, strings.Join(moved, "\n")) {
+		users, err := j.usersOf(ctx, from, name)
+		if err != nil {
+			return err
+		}
+		for _, user := range slices.DeleteFunc(users, func(one string) bool { return one == to }) {
+			s := step{task: name + " has moved from " + from + " to " + to + ". Import " + name + " from there, and keep the other imports."}
+			mender := *j
+			mender.steps, mender.language = make([]step, 2), ""
+			err := mender.editLines(ctx, s, user, look.TermsOf("import require "+name))
+			j.staged, j.diffs, j.files, j.ahead, j.rehearsal = mender.staged, mender.diffs, mender.files, mender.ahead, mender.rehearsal
+			if err != nil {
+				return &halt{"I could not move that without breaking another file.", code(user)}
+			}
+		}
+	}
+	return nil
+}
