@@ -14,10 +14,11 @@ import (
 // has nothing to escape.
 type Form []Section
 
-// Section is one of its shapes, or up to Most of them in a row.
+// Section is one of its shapes, or up to Most of them in a row. The first is never optional.
 type Section struct {
-	Shapes [][]Field
-	Most   int
+	Shapes   [][]Field
+	Most     int
+	Optional bool
 }
 
 // Field is one line. Its value is any text unless there are Choices. Most allows it more than once.
@@ -26,6 +27,8 @@ type Field struct {
 	Choices  []string
 	Optional bool
 	Most     int
+	// End is a character that only the end of the value may be, so that no remark can follow it.
+	End string
 }
 
 // Answer is a line of a form that has been filled in.
@@ -61,7 +64,7 @@ func (f Form) Read(reply string) (answers Answers, fits bool) {
 			}
 			answers = append(answers, longest...)
 		}
-		if len(answers) == before {
+		if len(answers) == before && !section.Optional {
 			return nil, false
 		}
 	}
@@ -99,7 +102,9 @@ func (f Form) grammar() string {
 		shapes := xslices.Map(section.Shapes, func(shape []Field) (expression string) {
 			for i, field := range shape {
 				value := `[^\r\n]+`
-				if len(field.Choices) > 0 {
+				if field.End != "" {
+					value = `[^\r\n` + field.End + "]+ " + literal(field.End) + "?"
+				} else if len(field.Choices) > 0 {
 					value = anyOf(xslices.Map(field.Choices, literal))
 				}
 				switch lines := repeated(g.rule(literal(field.Name+": ")+" "+value), field.Most); {
@@ -115,7 +120,15 @@ func (f Form) grammar() string {
 		})
 		return repeated(g.rule(anyOf(shapes)), section.Most)
 	})
-	return "root ::= " + strings.Join(sections, ` "\n" `) + "\n" + g.rules.String()
+	root := sections[0]
+	for i, section := range sections[1:] {
+		if section = ` "\n" ` + section; f[i+1].Optional {
+			section = " (" + section + ")?"
+		}
+		root += section
+	}
+	// A model that wants to go on with a remark starts a paragraph. Denied that, it would fill in a field that it does not mean.
+	return "root ::= " + root + ` "\n"{0,2}` + "\n" + g.rules.String()
 }
 
 // schema is for a server that can enforce only JSON. Each section is a list of objects, which linesOf reads.
@@ -144,8 +157,10 @@ func (f Form) schema() json.RawMessage {
 			}
 			return objectOf(properties, required)
 		})
-		names = append(names, jsonString(sectionName(i)))
-		sections = append(sections, names[i]+":"+listOf(`{"anyOf":[`+strings.Join(shapes, ",")+"]}", section.Most))
+		if !section.Optional {
+			names = append(names, jsonString(sectionName(i)))
+		}
+		sections = append(sections, jsonString(sectionName(i))+":"+listOf(`{"anyOf":[`+strings.Join(shapes, ",")+"]}", section.Most))
 	}
 	return json.RawMessage(objectOf(sections, names))
 }

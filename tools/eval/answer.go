@@ -67,7 +67,7 @@ func (o *outcome) judgeAnswer(said answer) verdict {
 	case o.expect == question && !strings.Contains(codeBlock.ReplaceAllString(said.reply, ""), "?") && !matchesAny(o.missing, said.reply):
 		return fail(didNotAsk, "the reply neither asks nor says what is missing")
 	}
-	text := said.reply + said.table
+	text := said.reply
 	for _, pattern := range slices.Concat(o.require, o.members) {
 		if !pattern.MatchString(text) {
 			return fail(o.cause(), "the reply lacks "+pattern.String())

@@ -20,53 +20,40 @@ const (
 
 // answer replies from the files' own lines, by a query where the file is a table, or by asking each file of a folder.
 func (j *job) answer(ctx context.Context, s step) error {
-	found, err := j.locate(ctx, s, maxCompared, anyFile, j.collections)
-	if err != nil {
-		return err
-	}
-	if len(found.chosen) > 0 && isCollection(found.chosen[0]) {
-		return j.askEach(ctx, s, found.chosen[0], "")
-	}
-	files := slices.DeleteFunc(found.chosen, isCollection)
-	// The best of the other files get their turn if the chosen ones do not tell.
-	for _, files := range [][]string{files, found.others[:min(len(found.others), 2)]} {
-		answered := false
-		if len(files) > 0 && filetype.IsTable(files[0]) {
-			answered, err = j.answerByQuery(ctx, s, files[0])
+	q := quest{maxCompared, anyFile, j.collections, "I could not find that in this folder. Which file should I look in?"}
+	return j.locate(ctx, s, q, func(chosen []string, terms look.Terms) error {
+		if isCollection(chosen[0]) {
+			return j.askEach(ctx, s, chosen[0], "")
 		}
-		if err == nil && !answered && len(files) > 0 {
-			answered, err = j.answerFrom(ctx, s, files, found.terms)
+		if s.synonyms = strings.Join(terms.Words(), " "); filetype.IsTable(chosen[0]) {
+			return j.answerByQuery(ctx, s, chosen[0])
 		}
-		if answered || err != nil {
-			return err
-		}
-	}
-	return &halt{"I could not find that in this folder. Which file should I look in?", asText(found.unread)}
+		return j.answerFrom(ctx, s, slices.DeleteFunc(chosen, isCollection), terms)
+	})
 }
 
-func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look.Terms) (answered bool, err error) {
+func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look.Terms) (err error) {
 	room, message, excerpts := max(answerBytes/len(files), answerBytes/2), "", map[string]look.Excerpt{}
 	if len(j.named(ctx, s)) > 0 {
 		room *= 2
 	}
 	for _, name := range files {
 		if excerpts[name], err = j.excerpt(ctx, name, look.Focus{Terms: terms, Room: room}); err != nil {
-			return false, err
+			return err
 		}
 		message += shown(name, excerpts[name])
 	}
 	message += j.wish(s)
 	q := question{lesson: "answer", label: "Reading " + files[0], files: files, tokens: answerTokens, message: j.standing + message + j.languageOrder()}
-	err = j.consult(ctx, q, func(reply string) error {
+	return j.consult(ctx, q, func(reply string) error {
 		if reply == "" || strings.Contains(reply, notFound) {
-			return nil
+			return errElsewhere
 		}
-		answered, j.known = true, j.known+"Known: "+brief(reply, recalledBytes)+"\n"
+		j.known += "Known: " + brief(reply, recalledBytes) + "\n"
 		j.tell(reply, files...)
 		j.citeBest(reply, terms, excerpts)
 		return nil
 	})
-	return answered, err
 }
 
 func (j *job) languageOrder() string {

@@ -12,7 +12,6 @@ import (
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/cell"
 	"alcove/internal/sheet/sheetapi"
-	"alcove/internal/tool"
 )
 
 // maxGridRows bounds the rows of a sheet among which one is looked for.
@@ -77,17 +76,13 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 	fit := func(g grid) float64 { return terms.Fit(g.name) + terms.Fit(g.name+"\n"+strings.Join(g.lines, "\n")) }
 	g := slices.MaxFunc(grids, func(a, b grid) int { return int(1000 * (fit(a) - fit(b))) })
 	excerpt := look.Choose(g.lines, look.Focus{Terms: terms, Room: editBytes, Pinned: []int{g.header}, End: true})
-	rows, columns := excerpt.Texts(), g.columns()
-	added := shape{field("After", rows...)}
-	for _, column := range columns {
-		added = append(added, optional(field(column)))
-	}
+	columns := g.columns()
 	q := question{
 		lesson: "cells", label: "Working on " + name, files: []string{name},
 		message: j.standing + shown(name+", sheet "+g.name, excerpt) + j.today() + j.wish(s),
-		form: llm.Form{{Most: maxLineEdits, Shapes: []shape{
-			{field("Row", rows...), field("Column", columns...), field("Value")}, added, {field("Delete", rows...)}, {field("Cannot")},
-		}}},
+		form: editForm(s, excerpt, terms, func(rows []string) []shape {
+			return []shape{{field("Row", rows...), field("Column", columns...), field("Value")}}
+		}, xslices.Map(columns, func(column string) llm.Field { return optional(field(column)) })),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers[0].Name == "Cannot" {
@@ -96,6 +91,9 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 		changes := xslices.Filter(parts(answers, "Row", "After", "Delete", "Cannot"), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
 		rowOf := func(change llm.Answers) int { return pieceOf(excerpt, change[0].Value).Line }
 		slices.SortStableFunc(changes, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
+		if err := j.checkChoice(s, excerpt, answers); err != nil {
+			return err
+		}
 		var calls []llm.Call
 		for _, change := range changes {
 			pairs, err := g.change(rowOf(change), change)
@@ -104,7 +102,7 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 			}
 			calls = append(calls, call("cells", append([]string{"path", name, "sheet", g.name}, pairs...)...))
 		}
-		return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) }, calls...)
+		return j.stageChecked(ctx, s, calls...)
 	})
 }
 
@@ -119,7 +117,7 @@ func (g grid) change(row int, change llm.Answers) ([]string, error) {
 			return nil, fault(fmt.Sprintf("That cell is computed by %s. Change a cell that it is computed from.", formula))
 		}
 		if value == at(g.Page.Rows, row, column) {
-			return nil, fault("That changes nothing.")
+			return nil, errNoChange
 		}
 		return []string{"at", cell.Name(row, column), "values", value}, nil
 	}

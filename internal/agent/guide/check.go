@@ -7,14 +7,28 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
+const whichOne = "Which one do you mean?"
+
 // judgedLines is how much of a change the model is shown when it is asked whether that is right.
 const judgedLines = 12
+
+// stageChecked stages a step's calls if their change passes the checks.
+func (j *job) stageChecked(ctx context.Context, s step, calls ...llm.Call) error {
+	return j.stage(ctx, func(diffs []tool.Diff) error {
+		if err := j.checkValues(ctx, s, diffs); err != nil {
+			return err
+		}
+		return j.judge(ctx, s, diffs)
+	}, calls...)
+}
 
 // judge asks the model whether a change does what was asked and no more.
 func (j *job) judge(ctx context.Context, s step, diffs []tool.Diff) error {
@@ -45,12 +59,18 @@ func describe(diff tool.Diff) []string {
 	case diff.Status == "deleted":
 		return []string{"Deleted the file " + diff.Path}
 	}
-	lines := []string{"In " + diff.Path + ":"}
-	for line := range strings.Lines(diff.Unified) {
-		if words := brief(line[1:], 2*hintBytes); words != "" && line[0] == '-' && !strings.HasPrefix(line, "--- ") {
-			lines = append(lines, "Removed: "+words)
-		} else if words != "" && line[0] == '+' && !strings.HasPrefix(line, "+++ ") {
-			lines = append(lines, "Added: "+words)
+	worded := func(lead string, sign byte) []string {
+		return xslices.Map(linesOf(diff, sign), func(line string) string { return lead + brief(line, 2*hintBytes) })
+	}
+	return slices.Concat([]string{"In " + diff.Path + ":"}, worded("Removed: ", '-'), worded("Added: ", '+'))
+}
+
+// linesOf gives the lines that a diff adds or removes, without the blank ones.
+func linesOf(diff tool.Diff, sign byte) (lines []string) {
+	_, hunks, _ := strings.Cut(diff.Unified, "@@")
+	for line := range strings.Lines(hunks) {
+		if line[0] == sign && strings.TrimSpace(line[1:]) != "" {
+			lines = append(lines, strings.TrimSpace(line[1:]))
 		}
 	}
 	return lines
@@ -62,9 +82,48 @@ func pathsOf(diffs []tool.Diff) []string {
 
 var numberPattern = lazyregexp.New(`\d+`)
 
-// checkNumbers finds a number of the step's that a new text has lost.
-func (j *job) checkNumbers(s step, text string) error {
+func numbersIn(text string) []string {
+	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) string { return strings.TrimLeft(number, "0") })
+}
+
+// checkChoice asks the user when the request fits another line as well as the one that the model has picked to change.
+func (j *job) checkChoice(s step, excerpt look.Excerpt, answers llm.Answers) error {
+	picked := slices.Concat(answers.All("Change"), answers.All("Row"), answers.All("Delete"))
+	if len(picked) != 1 || j.earlier != "" {
+		return nil
+	}
+	if rivals := excerpt.Rivals(pieceOf(excerpt, picked[0]), look.TermsOf(j.words(s))); len(rivals) > 0 {
+		return &halt{whichOne, strings.TrimSpace(list(xslices.Map(append(picked, rivals...), asText)))}
+	}
 	return nil
+}
+
+// checkValues stops a change whose new numbers the request gives no ground for.
+func (j *job) checkValues(ctx context.Context, s step, diffs []tool.Diff) error {
+	var removed, added string
+	for _, diff := range diffs {
+		if codeFile.MatchString(diff.Path) && s.kind == "rewrite" {
+			return nil
+		}
+		added, removed = added+strings.Join(append(linesOf(diff, '+'), ""), "\n"), removed+strings.Join(append(linesOf(diff, '-'), ""), "\n")
+	}
+	said, before := numbersIn(j.text+j.known), numbersIn(removed+j.today())
+	fresh := xslices.Filter(numbersIn(added), func(number string) bool { return !slices.Contains(before, number) })
+	if len(fresh) == 0 || len(said) > 0 || removed == "" {
+		return nil
+	}
+	return j.needValue(ctx, firstLine(removed))
+}
+
+// needValue asks the user for a line's new value, if the model finds none in the request.
+func (j *job) needValue(ctx context.Context, line string) error {
+	answers, err := j.answersTo(ctx, question{
+		lesson: "given", label: "Checking the change", message: brief(j.text, planBytes), form: oneOf(shape{field("Value"), field("Given", "yes", "no")}),
+	})
+	if err == nil && answers.Get("Given") == "no" {
+		return &halt{"What should the new value be?", asText(line)}
+	}
+	return err
 }
 
 // checkColumns holds new lines of a table against the line that they follow or replace.

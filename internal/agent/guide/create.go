@@ -20,6 +20,10 @@ const (
 
 // create makes a new file: from a query, from a question to each document, or in the model's words.
 func (j *job) create(ctx context.Context, s step) error {
+	s, err := j.synonyms(ctx, s)
+	if err != nil {
+		return err
+	}
 	o, err := j.overview(ctx, s, anyFile)
 	if err != nil {
 		return err
@@ -69,9 +73,6 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 		if !closed {
 			return errMisfit
 		}
-		if err := j.checkNumbers(s, content); err != nil {
-			return err
-		}
 		if filetype.IsWorkbook(name) {
 			return j.stage(ctx, nil, call("cells", "path", name, "at", "A1", "values", content))
 		}
@@ -86,7 +87,7 @@ func (j *job) join(ctx context.Context, s step) error {
 		return err
 	}
 	q := question{
-		lesson: "join", label: "Choosing the files", message: o.text + j.wish(s), files: o.hinted, form: oneOf(append(j.setFields(o)[:1], field("Into"))),
+		lesson: "join", label: "Choosing the files", message: o.text + j.wish(s), files: o.hinted, form: oneOf(shape{j.filesField(o), field("Into")}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		set, err := j.setOf(ctx, answers, nil)

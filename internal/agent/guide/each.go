@@ -2,10 +2,14 @@ package guide
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool/each"
 	"alcove/internal/workspace/filetype"
@@ -35,7 +39,7 @@ func (j *job) collections(o overview) []string {
 func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	answers, err := j.answersTo(ctx, question{
 		lesson: "each", label: "Wording the question", message: "Files: " + glob + "\n" + j.wish(s),
-		form: oneOf(shape{field("Ask"), optional(field("Columns"))}),
+		form: oneOf(shape{field("Ask"), optional(field("Columns")), field("Then", "list", "add up", "compare")}),
 	})
 	if err != nil {
 		return err
@@ -44,21 +48,71 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	if err != nil || save != "" {
 		return err
 	}
-	j.tell(j.sumUp(ctx, *result.Table), result.Sources...)
+	j.cite("", asText(result.Table.Summary()))
+	rows := xslices.Filter(result.Table.Rows, func(row each.Row) bool { return row.Problem == "" && row.Cells[0].Answer != "" })
+	switch then := answers.Get("Then"); {
+	case len(rows) > 0 && then == "add up":
+		return j.addUp(ctx, rows)
+	case len(rows) > 0 && then == "compare" && len(rows) <= maxNamed:
+		return j.compare(ctx, s, rows)
+	case then == "list":
+		rows = xslices.Filter(rows, func(row each.Row) bool { return strings.HasPrefix(strings.ToLower(row.Cells[0].Answer), "yes") })
+		if len(rows) == 0 {
+			j.tell(j.say(ctx, "None of the files says so."))
+			return nil
+		}
+		j.tell(j.say(ctx, "These fit:")+list(xslices.Map(rows, func(row each.Row) string { return asText(j.titleOf(ctx, row.Path)) + " (" + code(row.Path) + ")" })), result.Sources...)
+	default:
+		j.tell(j.say(ctx, "The table has the answer for each file."))
+	}
 	return nil
 }
 
-// sumUp names the files that said yes, where that was the question. The user sees the table, which a small model would miscount.
-func (j *job) sumUp(ctx context.Context, table each.Table) string {
-	var agreeing []string
-	for _, row := range table.Rows {
-		if row.Problem == "" && len(row.Cells) == 1 && strings.EqualFold(strings.TrimSuffix(row.Cells[0].Answer, "."), "yes") {
-			agreeing = append(agreeing, code(row.Path))
+// titleOf gives a document's first words, which say more than a name like scan-3.pdf.
+func (j *job) titleOf(ctx context.Context, name string) string {
+	excerpt, _ := j.excerpt(ctx, name, look.Focus{Room: openingBytes}) // each has just read it
+	for _, piece := range excerpt.Pieces {
+		if !strings.HasPrefix(piece.Text, "[") {
+			return brief(strings.Trim(piece.Text, "#* "), 2*maxSampleBytes)
 		}
 	}
-	j.cite("", asText(table.Summary()))
-	if len(agreeing) > 0 {
-		return j.say(ctx, "These files fit:") + list(agreeing)
+	return ""
+}
+
+// amount is a number in an answer, and decimals its end in either way of writing.
+var (
+	amount   = lazyregexp.New(`\d(?:[\d.,]*\d)?`)
+	decimals = lazyregexp.New(`[.,](\d\d?)$`)
+)
+
+// addUp leaves the sum to the user unless each answer is one amount, in one and the same unit.
+func (j *job) addUp(ctx context.Context, rows []each.Row) error {
+	var cents int64
+	var parts, units []string
+	for _, row := range rows {
+		answer := row.Cells[0].Answer
+		found := amount.FindAllString(answer, 2)
+		if unit := strings.Trim(amount.ReplaceAllString(answer, ""), " ."); unit != "" && !slices.Contains(units, unit) {
+			units = append(units, unit)
+		}
+		if len(found) != 1 || len(units) > 1 || strings.Contains(answer, "-") {
+			j.tell(j.say(ctx, "The table has the answer for each file. They are not all alike, so I did not add them up."))
+			return nil
+		}
+		fraction := append(decimals.FindStringSubmatch(found[0]), "", "")[1]
+		value, _ := strconv.ParseInt(strings.NewReplacer(".", "", ",", "").Replace(found[0])+"00"[len(fraction):], 10, 64)
+		cents, parts = cents+value, append(parts, asText(answer)+" ("+code(row.Path)+")")
 	}
-	return j.say(ctx, "The table has the answer for each file.")
+	total := strings.TrimSpace(strings.TrimSuffix(fmt.Sprintf("%d.%02d", cents/100, cents%100), ".00") + " " + asText(strings.Join(units, "")))
+	j.known += "Known: the total is " + total + "\n"
+	j.tell(j.say(ctx, "The total is:") + " **" + total + "**\n" + list(parts))
+	return nil
+}
+
+// compare has the model answer from the table.
+func (j *job) compare(ctx context.Context, s step, rows []each.Row) error {
+	lines := xslices.Map(rows, func(row each.Row) string {
+		return j.titleOf(ctx, row.Path) + " (" + row.Path + "): " + strings.Join(xslices.Map(row.Cells, func(one each.Cell) string { return one.Answer }), ", ")
+	})
+	return j.answerFromText(ctx, s, "Each file says", strings.Join(lines, "\n"), xslices.Map(rows, func(row each.Row) string { return row.Path }))
 }

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,19 +11,15 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
-	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
 const (
 	// editBytes is what a line is chosen from.
 	editBytes     = 900
-	maxLineEdits  = 6
-	maxAddedLines = 20
+	maxLineEdits  = 8
+	maxAddedLines = 12
 )
-
-// errElsewhere says that the step is not about the file that was tried.
-var errElsewhere = errors.New("the place is not in this file")
 
 func isWord(name string) bool { return filetype.Named(name) == filetype.Word }
 
@@ -34,30 +31,13 @@ func isEditable(name string) bool {
 
 var isPhoto = lazyregexp.New(`(?i)\.(?:jpe?g|png|gif|webp|heic|tiff?|bmp)$`)
 
-// inPlace does a step in the file that the model chooses, or else in the one that fits next best.
+// inPlace does a step in the file that the model chooses.
 func (j *job) inPlace(ctx context.Context, s step, change func(name string, terms look.Terms) error) error {
-	if named := j.named(ctx, s); len(named) > 0 && !slices.ContainsFunc(named, isEditable) && len(look.Named(j.words(s), named)) == 0 {
+	if named := j.named(ctx, s); len(named) > 0 && !slices.ContainsFunc(named, isEditable) {
 		return &halt{"I cannot change that kind of file.", code(named[0])}
 	}
-	found, err := j.locate(ctx, s, 1, j.mayChange, nil)
-	if err != nil {
-		return err
-	}
-	if len(found.chosen) > 0 {
-		for _, name := range append(found.chosen, found.others[:min(len(found.others), 1)]...) {
-			if err = change(name, found.terms); !errors.Is(err, errElsewhere) {
-				return err
-			}
-		}
-	}
-	return &halt{why: "I could not find the place for this. Which file and which entry do you mean?", detail: j.stepNamed(ctx, s)}
-}
-
-func (j *job) stepNamed(ctx context.Context, s step) string {
-	if len(j.steps) < 2 {
-		return ""
-	}
-	return "(" + asText(j.say(ctx, s.task)) + ")"
+	q := quest{most: 1, passes: j.mayChange, missing: "I could not find the place for this. Which file and which entry do you mean?"}
+	return j.locate(ctx, s, q, func(chosen []string, terms look.Terms) error { return change(chosen[0], terms) })
 }
 
 // edit changes, adds or deletes single lines, which the model picks from the real ones.
@@ -75,29 +55,76 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 	if err != nil {
 		return err
 	}
-	lines, added := excerpt.Texts(), upTo(maxAddedLines, field("Add"))
-	shapes := []shape{{field("Change", lines...), field("To")}, {field("After", lines...), added}, {field("Delete", lines...)}}
-	if len(lines) == 0 {
-		shapes = []shape{{added}}
-	}
-	if isWord(name) {
-		shapes[0] = append(shapes[0], optional(field("Tracked", "yes")))
-		shapes = append(shapes, shape{field("On", lines...), field("Comment")})
-	}
 	q := question{
 		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
-		form: llm.Form{{Shapes: append(shapes, shape{field("Cannot")}), Most: maxLineEdits}},
+		form: editForm(s, excerpt, terms, func(lines []string) []shape {
+			if isWord(name) {
+				return []shape{{field("Change", lines...), field("To"), optional(field("Tracked", "yes"))}, {field("On", lines...), field("Comment")}}
+			}
+			return []shape{{field("Change", lines...), field("To")}}
+		}, shape{upTo(maxAddedLines, field("Add"))}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
-		calls, err := lineCalls(name, excerpt, parts(answers, "Change", "After", "Delete", "On", "Cannot"))
+		calls, err := lineCalls(name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "After", "Delete", "On", "Cannot"))
+		if errors.Is(err, errNoChange) {
+			return cmp.Or(j.needValue(ctx, answers[0].Value), err)
+		}
+		if err == nil {
+			err = j.checkChoice(s, excerpt, answers)
+		}
 		if err != nil {
 			return err
 		}
-		return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) }, calls...)
+		return j.stageChecked(ctx, s, calls...)
 	})
+}
+
+// editForm lets the model change, add or delete an entry. Left free, a small model goes on down the file, so what
+// it alters must hold a word of the step, unless that is the one line of a change.
+func editForm(s step, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, added shape) llm.Form {
+	all := excerpt.Texts()
+	if len(all) == 0 {
+		return oneOf(added)
+	}
+	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > 0 })
+	adding := slices.Concat(shape{field("After", all...)}, added)
+	var first, further []shape
+	if len(fitting) > 0 {
+		further = changing(fitting)
+	}
+	switch {
+	case slices.Contains(s.tried, "remove"), slices.Contains(s.tried, "delete"):
+		first = append(changing(all), shape{field("Delete", all...)})
+		if further = nil; len(fitting) > 0 {
+			further = []shape{{field("Delete", fitting...)}}
+		}
+	case s.kind == "add":
+		first = append(slices.Clip(further), adding)
+	default:
+		first = append(changing(all), adding, shape{field("Delete", all...)})
+	}
+	form := oneOf(append(first, shape{field("Cannot")})...)
+	if len(fitting) > 1 {
+		form = append(form, llm.Section{Shapes: further, Most: min(len(fitting)-1, maxLineEdits), Optional: true})
+	}
+	return form
+}
+
+var remark = lazyregexp.New(` +(?:\([^()]*\)|(?:#|//) .*)$`)
+
+// withoutRemarks cuts off a comment that the model has put at the end of a new line, in words of its own.
+func withoutRemarks(answers llm.Answers, request string) llm.Answers {
+	answers = slices.Clone(answers)
+	for i, one := range answers {
+		words := look.TermsOf(remark.FindString(one.Value))
+		if (one.Name == "To" || one.Name == "Add") && i > 0 && !remark.MatchString(answers[i-1].Value) && words.Fit(request) < float64(len(words)) {
+			answers[i].Value = remark.ReplaceAllString(one.Value, "")
+		}
+	}
+	return answers
 }
 
 // lineCalls makes the calls for some changes, from the bottom up so that the lines keep their numbers.
@@ -130,7 +157,7 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers) (calls 
 		calls, lines = append(calls, editCall(name, lines, updated, given("tracked", strings.Replace(change.Get("Tracked"), "yes", "true", 1))...)), updated
 	}
 	if len(calls) == 0 {
-		return nil, fault("That changes nothing.")
+		return nil, errNoChange
 	}
 	return calls, nil
 }

@@ -37,6 +37,7 @@ type job struct {
 	known string
 	// failure is the result of a command that failed, and that has not passed since.
 	failure *transcript.Entry
+	ran     bool
 	said    []string
 	sources []string
 }
@@ -48,45 +49,54 @@ type step struct {
 	task string
 	// files are those that it is about, once that is settled.
 	files []string
+	// synonyms are the words that the model proposes to look for, once it has been asked.
+	synonyms string
 	// tried are the kinds that it has been, so that it cannot go round in a circle.
 	tried []string
 }
 
-// kind is a kind of work. Its examples are in plan.txt.
+// kind is a kind of work.
 type kind struct {
 	name    string
 	do      func(*job, context.Context, step) error
 	changes bool
+	// labels are what the model chooses from, as kind.txt teaches. It misses a bare name far more often than a phrase.
+	labels string
 }
 
 func kinds() []kind {
 	return []kind{
-		{"ask", (*job).answer, false},
-		{"files", (*job).survey, false},
-		{"chart", (*job).chart, false},
-		{"edit", (*job).edit, true},
-		{"rewrite", (*job).rewrite, true},
-		{"replace", (*job).replace, true},
-		{"transfer", (*job).transfer, true},
-		{"create", (*job).create, true},
-		{"join", (*job).join, true},
-		{"move", (*job).organise, true},
-		{"copy", (*job).organise, true},
-		{"delete", (*job).organise, true},
-		{"undo", (*job).undo, false},
-		{"run", (*job).run, false},
-		{"mend", (*job).mend, true},
-		{"chat", (*job).chat, false},
-		{"outside", (*job).decline, false},
-		{"unclear", (*job).askBack, false},
+		{"ask", (*job).answer, false, "answer a question, calculate, write a text here"},
+		{"files", (*job).survey, false, "count files, find files by size or date, find duplicate files"},
+		{"chart", (*job).chart, false, "draw a chart"},
+		{"edit", (*job).edit, true, "change an entry"},
+		{"add", (*job).edit, true, "add an entry"},
+		{"remove", (*job).organise, true, "remove an entry"},
+		{"rewrite", (*job).rewrite, true, "fix code, reword a text"},
+		{"replace", (*job).replace, true, "replace everywhere"},
+		{"transfer", (*job).transfer, true, "move text to another file"},
+		{"create", (*job).create, true, "create a file"},
+		{"join", (*job).join, true, "join files"},
+		{"move", (*job).organise, true, "move files, rename files, copy files"},
+		{"delete", (*job).organise, true, "delete files"},
+		{"undo", (*job).undo, false, "undo"},
+		{"run", (*job).run, false, "run a command"},
+		{"schedule", (*job).useTool, false, "set a reminder"},
+		{"watch", (*job).useTool, false, "watch a folder"},
+		{"remember", (*job).useTool, false, "remember for later"},
+		{"git", (*job).useTool, false, "read git history"},
+		{"chat", (*job).chat, false, "small talk"},
+		{"outside", (*job).decline, false, "act in the outside world"},
 	}
 }
 
-// kindOf takes any other name for that of a tool.
+// kindOf takes a name or a label, and anything else for the name of a tool.
 func kindOf(name string) kind {
-	all := append(kinds(), kind{name, (*job).useTool, false})
-	return all[slices.IndexFunc(all, func(one kind) bool { return one.name == name })]
+	all := append(kinds(), kind{name, (*job).useTool, false, ""})
+	return all[slices.IndexFunc(all, func(one kind) bool { return one.name == name || slices.Contains(strings.Split(one.labels, ", "), name) })]
 }
+
+const notWorkedOut = "I could not work this out. Could you say it in other words, or name the file?"
 
 // A halt ends a job and drops the changes that are staged. It says why, in English.
 type halt struct {
@@ -105,7 +115,7 @@ func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	if refused, byTool := errors.AsType[*refusal](err); byTool {
 		stop, halted = &halt{"That did not work.", asText(refused.Error())}, true
 	} else if _, failed := errors.AsType[fault](err); failed {
-		stop, halted = &halt{why: "I could not work this out. Could you say it in other words, or name the file?"}, true
+		stop, halted = &halt{why: notWorkedOut}, true
 	}
 	switch {
 	case errors.Is(err, ErrOvertaken):
@@ -131,7 +141,7 @@ func (j *job) doAll(ctx context.Context) (err error) {
 		if !slices.ContainsFunc(j.steps[i:], func(one step) bool { return kindOf(one.kind).changes }) {
 			err = j.apply(ctx)
 		}
-		if err == nil {
+		if err == nil && !j.isDone(j.steps[i]) {
 			err = j.as(ctx, j.steps[i].kind, j.steps[i])
 		}
 	}
@@ -153,21 +163,28 @@ func (j *job) as(ctx context.Context, name string, s step) error {
 	return kindOf(name).do(j, ctx, s)
 }
 
-// wish is how a step is put to the model. A restatement can lose a detail, and the whole request can tempt the model into another step.
+// wish is how a step is put to the model. The user's own words come first, since a restatement can lose or twist a detail.
 func (j *job) wish(s step) string {
 	switch {
-	case len(j.steps) > 1 && j.inEnglish():
-		return j.known + "Task: " + s.task
-	case strings.EqualFold(strings.Trim(j.text, ".?!"), strings.Trim(s.task, ".?!")):
-		return j.known + "Task: " + j.text
+	case len(j.steps) > 1:
+		return j.known + j.earlier + "Message: " + j.text + "\nTask (only this part): " + s.task
+	case j.earlier != "":
+		return j.known + j.earlier + "Message: " + j.text + "\nTask: " + s.task
+	case !j.inEnglish():
+		return j.known + "Task: " + j.text + " (" + s.task + ")"
 	}
-	return j.known + "Request: " + j.text + "\nTask: " + s.task
+	return j.known + "Task: " + j.text
 }
 
 // words are those by which a step's files and lines are looked for.
 func (j *job) words(s step) string {
-	if len(j.steps) > 1 && j.inEnglish() {
+	switch {
+	case j.failure != nil:
+		return s.task + " " + j.failure.Text
+	case len(j.steps) > 1:
 		return s.task
+	case j.inEnglish() && j.earlier == "":
+		return j.text
 	}
 	return s.task + " " + j.text
 }

@@ -58,7 +58,7 @@ type question struct {
 	tokens int
 }
 
-const usualTokens = 300
+const usualTokens = 200
 
 // A fault is what is wrong with the model's reply, in words that let it do better.
 type fault string
@@ -66,8 +66,9 @@ type fault string
 func (f fault) Error() string { return string(f) }
 
 const (
-	errMisfit  fault = "That does not follow the form of the examples."
-	errTooLong fault = "That is too long."
+	errMisfit   fault = "That does not follow the form of the examples."
+	errNoChange fault = "That changes nothing."
+	errTooLong  fault = "That is too long."
 )
 
 // consult puts a question, and hands the reply to use. After a fault it asks once more.
@@ -82,9 +83,10 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 		if reply, err = j.Ask(carrying, request, q.label); err != nil {
 			return err
 		}
-		if err = errTooLong; !reply.CutOff {
-			err = use(strings.TrimSpace(reply.Text))
+		if reply.CutOff {
+			return errTooLong // another try would take as long
 		}
+		err = use(strings.TrimSpace(reply.Text))
 		wrong, mendable := errors.AsType[fault](err)
 		if !mendable {
 			return err

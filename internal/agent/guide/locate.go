@@ -1,11 +1,14 @@
 package guide
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
@@ -60,10 +63,27 @@ func (j *job) is(ctx context.Context, typed string, kind workspace.Kind) bool {
 	return err == nil && info.Kind == kind
 }
 
+// synonyms has the model propose words to look for, which is how "car" finds "vehicle", and a German question an English line.
+func (j *job) synonyms(ctx context.Context, s step) (step, error) {
+	if s.synonyms != "" || len(j.named(ctx, s)) > 0 {
+		return s, nil
+	}
+	task := s.task // in English, or the model would take the request's language for the folder's
+	if j.words(s) == j.text {
+		task = brief(j.text, planBytes)
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "words", label: "Finding the place", message: "Folder: " + look.Sample(j.files) + "\nTask: " + task,
+		form: oneOf(shape{field("Language"), field("Words")}),
+	})
+	s.synonyms = answers.Get("Words")
+	return s, err
+}
+
 // overview lists the project, with the lines that fit a step among the files that pass.
 func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o overview, err error) {
 	files := xslices.Filter(j.files, passes)
-	if o.Ranking, err = look.Rank(ctx, j.ahead, files, j.words(s)); err != nil {
+	if o.Ranking, err = look.Rank(ctx, j.ahead, files, j.words(s)+" "+s.synonyms); err != nil {
 		return o, err
 	}
 	recent := xslices.Filter(slices.Concat(j.named(ctx, s), []string{j.open.Path}, j.pastFiles), func(name string) bool { return slices.Contains(files, name) })
@@ -73,7 +93,7 @@ func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o
 		if i == 0 {
 			o.text += "Matches:\n"
 		}
-		if one.Score >= o.Matches[0].Score*closeSecond {
+		if one.Score >= o.Matches[0].Score*closeSecond && (one.Line != "" || i == 0 || o.Matches[i-1].Score != one.Score) {
 			o.hinted, o.text = append(o.hinted, one.Path), o.text+strings.TrimSuffix(one.Path+": "+brief(one.Line, hintBytes), ": ")+"\n"
 		}
 	}
@@ -92,42 +112,76 @@ const maxChoices = 300
 
 func anyFile(string) bool { return true }
 
-// place is where a step's work is.
-type place struct {
-	// chosen are the model's choice, and others the next best by their words.
-	chosen, others []string
-	terms          look.Terms
-	unread         string
+// errElsewhere says that the step is not about the files that were tried.
+var errElsewhere = errors.New("the place is not in this file")
+
+// maxPlaces is how often the model may choose files for one step.
+const maxPlaces = 3
+
+// A quest says what locate looks for.
+type quest struct {
+	// most is how many files may be chosen at once, among those that pass and the extra choices.
+	most   int
+	passes func(string) bool
+	extra  func(overview) []string
+	// missing is what the user hears if none will do.
+	missing string
 }
 
-// locate has the model choose up to so many of the files that pass, or of the extra choices. It also proposes words to
-// look for, which is how "car" finds "vehicle", and a German question an English line.
-func (j *job) locate(ctx context.Context, s step, most int, passes func(string) bool, extra func(overview) []string) (place, error) {
-	if named := xslices.Filter(j.named(ctx, s), passes); len(named) > 0 && len(named) <= most {
-		return place{chosen: named, terms: look.TermsOf(j.words(s))}, nil
+// locate has the model choose files and hands them to use. If that fails with errElsewhere, the model chooses among the rest.
+func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []string, terms look.Terms) error) (err error) {
+	named := xslices.Filter(j.named(ctx, s), q.passes)
+	if s, err = j.synonyms(ctx, s); err != nil {
+		return err
 	}
-	o, err := j.overview(ctx, s, passes)
-	if err != nil || len(o.choices) == 0 {
-		return place{}, err
+	var tried []string
+	if len(named) > 0 && len(named) <= q.most {
+		if err := use(named, look.TermsOf(j.words(s)+" "+s.synonyms)); !errors.Is(err, errElsewhere) {
+			return err
+		}
+		tried = named
 	}
-	if extra != nil {
-		o.choices = slices.Concat(o.choices, extra(o))
+	o, err := j.overview(ctx, s, q.passes)
+	if q.extra != nil {
+		o.choices = slices.Concat(o.choices, q.extra(o))
 	}
-	answers, err := j.answersTo(ctx, question{
-		lesson: "locate", label: "Finding the place", message: o.text + j.wish(s), files: o.hinted,
-		form: oneOf(shape{field("Words"), upTo(most, field("File", append(slices.Clip(o.choices), none)...))}),
-	})
-	if err != nil {
-		return place{}, err
-	}
-	ranking, err := look.Rank(ctx, j.ahead, xslices.Filter(j.files, passes), s.task+" "+answers.Get("Words")+" "+j.words(s))
-	found := place{chosen: slices.DeleteFunc(slices.Compact(answers.All("File")), func(name string) bool { return name == none }), terms: ranking.Terms, unread: ranking.Unread}
-	for _, one := range ranking.Matches {
-		if !slices.Contains(found.chosen, one.Path) && one.Score >= ranking.Matches[0].Score*closeSecond {
-			found.others = append(found.others, one.Path)
+	for try := min(len(tried), 1); err == nil && try < maxPlaces; try++ {
+		choices := slices.DeleteFunc(slices.Clone(o.choices), func(name string) bool { return slices.Contains(tried, name) })
+		if len(choices) == 0 {
+			break
+		}
+		// The model is a poor judge of files, so the best matches get their turn before it chooses again.
+		if untried := xslices.Filter(o.hinted, func(name string) bool { return slices.Contains(choices, name) }); try == 1 && len(untried) > 0 {
+			untried = untried[:min(len(untried), q.most)]
+			if err := use(untried, o.Terms); !errors.Is(err, errElsewhere) {
+				return err
+			}
+			tried = append(tried, untried[0])
+			continue
+		}
+		message := o.text + j.wish(s)
+		if len(tried) > 0 {
+			message += "\nIt is not in " + strings.Join(tried, ", ") + "."
+		}
+		var answers llm.Answers
+		answers, err = j.answersTo(ctx, question{
+			lesson: "locate", label: "Finding the place", message: message, files: o.hinted, form: oneOf(shape{upTo(q.most, field("File", choices...))}),
+		})
+		chosen := slices.Compact(answers.All("File"))
+		if tried = append(tried, chosen...); err == nil {
+			if err := use(chosen, o.Terms); !errors.Is(err, errElsewhere) {
+				return err
+			}
 		}
 	}
-	return found, err
+	return cmp.Or(err, error(&halt{q.missing, strings.TrimSpace(j.stepNamed(ctx, s) + " " + asText(o.Unread))}))
+}
+
+func (j *job) stepNamed(ctx context.Context, s step) string {
+	if len(j.steps) < 2 {
+		return ""
+	}
+	return "(" + asText(j.say(ctx, s.task)) + ")"
 }
 
 // excerpt gives the lines of a file that fit some terms, as the staged calls will leave it.

@@ -12,6 +12,8 @@ import (
 	"alcove/internal/platform/xslices"
 )
 
+const undefinedName = "The change would leave a name undefined that is still used."
+
 var (
 	codeFile   = lazyregexp.New(`\.(?:py|[cm]?[jt]sx?|go)$`)
 	definition = lazyregexp.New(`(?m)^(?:export (?:default )?)?(?:async )?(?:def|function|func|class|const|let|var|type) +(\w+)|^(\w+) *:?= `)
@@ -74,7 +76,7 @@ func (j *job) checkNames(ctx context.Context) error {
 			if users, err := j.usersOf(ctx, diff.Path, name); err != nil {
 				return err
 			} else if len(users) > 0 {
-				return &halt{"The change would leave a name undefined that is still used.", code(name) + ": " + strings.Join(xslices.Map(users, code), ", ")}
+				return &halt{undefinedName, code(name) + ": " + strings.Join(xslices.Map(users, code), ", ")}
 			}
 		}
 	}

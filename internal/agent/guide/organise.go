@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
 )
@@ -19,42 +21,71 @@ const (
 	maxAskedFiles = 200
 	// openingBytes is how much of a document its name is drawn from.
 	openingBytes = 400
+
+	noSuchFiles = "I found no such files. Which do you mean?"
 )
 
-// knownPlaceholder is one that the file tool fills in itself.
-var knownPlaceholder = lazyregexp.New(`\{(?:name|stem|ext|folder|path|year|month|day|date|n)\}`)
+var (
+	datePlaceholder = lazyregexp.New(`\{(?:year|month|day|date)\}`)
+	// knownPlaceholder is one that the file tool fills in itself.
+	knownPlaceholder = lazyregexp.New(`\{(?:name|stem|ext|folder|path|n)\}|` + datePlaceholder.String())
+)
 
 // organise moves, renames, copies or deletes files.
 func (j *job) organise(ctx context.Context, s step) error {
-	o, err := j.overview(ctx, s, anyFile)
+	s, err := j.synonyms(ctx, s)
 	if err != nil {
 		return err
 	}
-	fields := slices.Concat(shape{field("Do", "move", "copy", "delete")}, j.setFields(o), shape{optional(field("Only", "duplicates")), optional(field("To"))})
+	o, err := j.overview(ctx, s, anyFile)
+	if err != nil || len(o.choices) == 0 {
+		return cmp.Or(err, error(&halt{why: noSuchFiles}))
+	}
 	q := question{
 		lesson: "organise", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
-		form: oneOf(fields, shape{field("Edit")}),
+		form: slices.Concat(
+			oneOf(shape{field("Do", "move", "copy", "delete", "edit a line"), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
+		),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		action := answers.Get("Do")
-		if action == "" {
-			return j.as(ctx, "edit", s)
-		}
-		// Files go only when two questions agree on that.
-		if action == "delete" && s.kind != action {
+		if answers.Get("Do") == "delete" && s.kind == "move" {
 			return fault("The task does not say to delete files.")
 		}
-		calls, err := j.fileCalls(ctx, s, answers)
+		if inside, file := j.kindInside(ctx, s, o, answers); inside != "" {
+			s.files = xslices.Filter([]string{file}, func(name string) bool { return j.is(ctx, name, workspace.File) })
+			return j.as(ctx, inside, s)
+		}
+		calls, err := j.fileCalls(ctx, s, o, withoutRemarks(answers, j.text))
 		if err != nil {
 			return err
 		}
-		return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) }, calls...)
+		return j.stageChecked(ctx, s, calls...)
 	})
 }
 
-func (j *job) fileCalls(ctx context.Context, s step, answers llm.Answers) (calls []llm.Call, err error) {
+// kindInside gives the kind of work and the file, if the step is about what a file holds after all.
+func (j *job) kindInside(ctx context.Context, s step, o overview, answers llm.Answers) (kind, file string) {
+	if file = answers.Get("Files"); answers.Get("Do") == "edit a line" {
+		return "edit", file
+	}
+	switch to := look.Named(answers.Get("To"), j.files); {
+	case len(answers.All("Files")) > 1 || !j.is(ctx, file, workspace.File) || !isEditable(file):
+	case s.kind == "remove": // such a file goes only when two questions agree on that
+		return "edit", file
+	case answers.Get("Do") != "move":
+	case len(to) == 1 && to[0] != file && j.is(ctx, answers.Get("To"), workspace.File):
+		return "transfer", file
+	case len(look.Named(j.text, []string{file})) == 0 && slices.ContainsFunc(definedIn(file, j.contentOf(ctx, file)), func(name string) bool {
+		return slices.Contains(o.Terms.Words(), look.TermsOf(name + " xx")[0].Text) && !strings.Contains(strings.ToLower(file), strings.ToLower(name))
+	}):
+		return "replace", file
+	}
+	return "", ""
+}
+
+func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Answers) (calls []llm.Call, err error) {
 	action, to, more := answers.Get("Do"), strings.TrimSpace(answers.Get("To")), tool.Args{}
-	if answers.Get("Only") != "" {
+	if answers.Get("Only") == "duplicates" {
 		more["duplicates"] = true
 	}
 	set, err := j.setOf(ctx, answers, more)
@@ -62,16 +93,24 @@ func (j *job) fileCalls(ctx context.Context, s step, answers llm.Answers) (calls
 	case err != nil:
 		return nil, err
 	case len(set.files) == 0:
-		return nil, &halt{why: "I found no such files. Which do you mean?"}
+		return nil, &halt{why: noSuchFiles}
 	case action == "delete":
 		to = ""
-	case to == "":
+	case to == "", to == none:
 		return nil, fault("Say where to, in To.")
 	}
 	sources := set.patterns
-	asksEach := strings.Contains(knownPlaceholder.ReplaceAllString(to, ""), "{")
+	// A document's name is of what it says, which its file's date does not tell. And one name cannot serve several files.
+	asksEach := strings.Contains(knownPlaceholder.ReplaceAllString(to, ""), "{") ||
+		isProse(set.files[0].Path) && datePlaceholder.MatchString(to[strings.LastIndex(to, "/")+1:]) ||
+		len(set.files) > 1 && path.Ext(to) != "" && !strings.Contains(to, "{")
 	if len(set.filter) > 0 || len(sources) > 1 || asksEach {
 		sources = set.paths()
+	}
+	if rivals := j.rivalFiles(o, set); len(rivals) > 0 {
+		if sources, asksEach = append(set.paths(), rivals...), true; action == "delete" {
+			return nil, &halt{whichOne, strings.TrimSpace(list(xslices.Map(sources, code)))}
+		}
 	}
 	if len(more) > 0 {
 		sources = nil
@@ -85,7 +124,7 @@ func (j *job) fileCalls(ctx context.Context, s step, answers llm.Answers) (calls
 	for i, source := range sources {
 		target := to
 		if asksEach {
-			if target, err = j.newPath(ctx, s, source, to, fmt.Sprintf("Naming the files: %d of %d done", i, len(sources))); err != nil {
+			if target, err = j.newPath(ctx, s, source, fmt.Sprintf("Naming the files: %d of %d done", i, len(sources))); err != nil {
 				return nil, err
 			}
 		}
@@ -94,6 +133,22 @@ func (j *job) fileCalls(ctx context.Context, s step, answers llm.Answers) (calls
 		}
 	}
 	return calls, nil
+}
+
+// rivalFiles gives the files beside one that the model has picked, which fit the request just as well.
+func (j *job) rivalFiles(o overview, set fileSet) (rivals []string) {
+	picked := set.paths()
+	at := slices.Index(o.Paths(), picked[0])
+	if at < 0 || len(set.patterns) > 1 || set.patterns[0] != picked[0] || len(look.Named(j.text+j.earlier, picked)) > 0 {
+		return nil
+	}
+	own := o.Terms.Fit(picked[0] + "\n" + o.Matches[at].Line)
+	for _, one := range o.Matches {
+		if one.Path != picked[0] && path.Dir(one.Path) == path.Dir(picked[0]) && path.Ext(one.Path) == path.Ext(picked[0]) && o.Terms.Fit(one.Path+"\n"+one.Line) == own {
+			rivals = append(rivals, one.Path)
+		}
+	}
+	return rivals
 }
 
 // destination reads a target as people mean it: a new name stays in its folder, and keeps its ending.
@@ -113,10 +168,10 @@ func (j *job) destination(ctx context.Context, source, to string, several bool) 
 }
 
 // newPath asks for one file's, with the start of its text where it has any.
-func (j *job) newPath(ctx context.Context, s step, source, pattern, label string) (string, error) {
-	message := j.wish(s) + "\nPattern: " + pattern + "\nFile: " + source
+func (j *job) newPath(ctx context.Context, s step, source, label string) (string, error) {
+	message := "Folders: " + strings.Join(look.List(j.files, nil, listingBytes).Folders, ", ") + "\n" + j.wish(s) + "\nFile: " + source
 	if isProse(source) {
-		if excerpt, err := j.excerpt(ctx, source, look.Focus{Terms: look.TermsOf(pattern), Room: openingBytes}); err == nil {
+		if excerpt, err := j.excerpt(ctx, source, look.Focus{Room: openingBytes}); err == nil {
 			message += "\nText: " + brief(excerpt.String(), openingBytes)
 		}
 	}

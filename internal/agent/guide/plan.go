@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
+	"alcove/internal/tool"
 )
 
 const (
@@ -25,27 +25,37 @@ func (j *job) plan(ctx context.Context) error {
 	if settled, err := j.settleDoubt(ctx); settled || err != nil {
 		return err
 	}
-	names := slices.Concat(xslices.Map(kinds(), func(one kind) string { return one.name }), j.toolKinds())
-	message := j.describeTools() + j.earlier
-	if j.open.Path != "" {
-		message += "Open file: " + j.open.Path + "\n"
-	}
+	message := j.earlier
 	if j.earlier != "" {
 		message += "Now: "
 	}
-	form := llm.Form{
-		{Shapes: []shape{{field("Language")}}},
-		{Shapes: xslices.Map(names, func(name string) shape { return shape{field(name)} }), Most: maxSteps},
-	}
-	answers, err := j.answersTo(ctx, question{lesson: "plan", label: "Working out what is asked", message: message + brief(j.text, planBytes), form: form})
-	if err != nil {
-		return err
-	}
-	j.language = strings.TrimSpace(answers[0].Value)
-	for _, one := range answers[1:] {
-		if !slices.ContainsFunc(j.steps, func(other step) bool { return other.task == one.Value }) {
-			j.steps = append(j.steps, step{kind: one.Name, task: one.Value})
+	answers, err := j.answersTo(ctx, question{
+		lesson: "plan", label: "Working out what is asked", message: message + brief(j.text, planBytes),
+		form: oneOf(shape{field("Language"), upTo(maxSteps, field("Step"))}),
+	})
+	j.language = strings.TrimSpace(answers.Get("Language"))
+	for _, task := range slices.Compact(answers.All("Step")) {
+		// A value that the restatement has lost is what tells a change from a question.
+		if len(answers.All("Step")) == 1 && slices.ContainsFunc(numbersIn(j.text), func(number string) bool { return !slices.Contains(numbersIn(task), number) }) {
+			task += " " + brief(j.text, recalledBytes)
 		}
+		var name string
+		if name, err = j.chooseKind(ctx, task); err != nil {
+			return err
+		}
+		j.steps = append(j.steps, step{kind: name, task: task})
 	}
-	return nil
+	return err
+}
+
+// chooseKind is a question of its own. A model that must name the kind before it has restated the request often misses it.
+func (j *job) chooseKind(ctx context.Context, task string) (string, error) {
+	labels := xslices.Map(j.offeredTools(), func(one tool.Tool) string { return one.Name })
+	for _, one := range kinds() {
+		labels = append(labels, strings.Split(one.labels, ", ")...)
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "kind", label: "Working out what is asked", message: j.describeTools() + task, form: oneOf(shape{field("Kind", labels...)}),
+	})
+	return kindOf(answers.Get("Kind")).name, err
 }

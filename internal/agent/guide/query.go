@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
@@ -60,9 +61,16 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 	if last := j.lastQuery(); last.Path == name {
 		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
 	}
-	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: message + j.today() + j.wish(s) + order, form: oneOf(shape{field("SQL")})}
+	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: message + j.today() + j.wish(s) + order, form: oneOf(shape{{Name: "SQL", End: ";"}})}
 	err = j.consult(ctx, q, func(reply string) error {
-		drafted.SQL = all.define(strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(reply, "SQL:")), "; "))
+		sql := strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(reply, "SQL:")), "; ")
+		if changingSQL.MatchString(sql) {
+			return errMeansChange
+		}
+		if sql, err = j.withoutStrayConditions(ctx, s, name, sql); err != nil {
+			return err
+		}
+		drafted.SQL = all.define(sql)
 		rows, err := j.rowsOf(ctx, drafted)
 		switch {
 		case ctx.Err() != nil:
@@ -84,16 +92,16 @@ func (j *job) today() string {
 	return j.env.Now().Format("Today: Monday 2006-01-02\n")
 }
 
-// answerByQuery leaves the question open if no query comes of it.
-func (j *job) answerByQuery(ctx context.Context, s step, name string) (answered bool, err error) {
+func (j *job) answerByQuery(ctx context.Context, s step, name string) error {
 	drafted, err := j.draftQuery(ctx, s, name, "")
-	if errors.Is(err, errNoRows) {
-		return false, nil
+	if _, failed := errors.AsType[fault](err); failed {
+		return errElsewhere
+	} else if s.files = []string{name}; errors.Is(err, errMeansChange) {
+		return j.as(ctx, "edit", s)
+	} else if err != nil {
+		return err
 	}
-	if err != nil {
-		return false, err
-	}
-	return true, j.showQuery(ctx, drafted)
+	return j.showQuery(ctx, drafted)
 }
 
 // showQuery makes the call, and replies with the cells themselves. A small model that is asked to copy numbers alters them.
@@ -143,13 +151,11 @@ func (j *job) settleDoubt(ctx context.Context) (settled bool, err error) {
 
 // chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
 func (j *job) chart(ctx context.Context, s step) error {
-	found, err := j.locate(ctx, s, 1, filetype.IsTable, nil)
-	if err != nil {
-		return err
-	}
-	if len(found.chosen) == 0 {
-		return &halt{why: "Which table should I draw?"}
-	}
+	q := quest{most: 1, passes: filetype.IsTable, missing: "Which table should I draw?"}
+	return j.locate(ctx, s, q, func(chosen []string, _ look.Terms) error { return j.draw(ctx, s, chosen[0]) })
+}
+
+func (j *job) draw(ctx context.Context, s step, name string) error {
 	answers, err := j.answersTo(ctx, question{
 		lesson: "chart", label: "Choosing the chart", message: j.wish(s), form: oneOf(shape{field("Kind", "bar", "line", "pie", "scatter")}),
 	})
@@ -160,7 +166,7 @@ func (j *job) chart(ctx context.Context, s step) error {
 	if answers.Get("Kind") == "scatter" {
 		order = "\nFor a chart: select the two numbers."
 	}
-	drafted, err := j.draftQuery(ctx, s, found.chosen[0], order)
+	drafted, err := j.draftQuery(ctx, s, name, order)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"alcove/internal/llm"
-	"alcove/internal/tool"
 )
 
 // replace puts another word, name or number in the place of one that several lines or files have.
@@ -32,11 +31,11 @@ func (j *job) replace(ctx context.Context, s step) error {
 		case old == "":
 			return j.as(ctx, "edit", s)
 		case old == renamed:
-			return fault("That changes nothing.")
+			return errNoChange
 		case within == "all" || !strings.Contains(strings.ToLower(j.words(s)), strings.ToLower(within[strings.LastIndex(within, "/")+1:])):
 			within = "" // a place that the user did not name would leave the job half done
 		}
-		return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) },
+		return j.stageChecked(ctx, s,
 			call("replace_everywhere", given("old_string", old, "new_string", renamed, "path", within)...))
 	})
 }

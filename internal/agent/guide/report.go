@@ -13,23 +13,6 @@ import (
 // maxNamed is how many paths a reply lists.
 const maxNamed = 25
 
-func (j *job) inEnglish() bool { return j.language == "" || strings.EqualFold(j.language, "English") }
-
-// say gives one of Alcove's own sentences in the user's language. Facts stay out of it, since a translation could alter them.
-func (j *job) say(ctx context.Context, sentence string) string {
-	if j.inEnglish() {
-		return sentence
-	}
-	q := question{lesson: "translate", label: "Writing", message: sentence + "\nIn " + j.language + ":"}
-	_ = j.consult(ctx, q, func(reply string) error { // English is better than no reply
-		if reply != "" {
-			sentence = firstLine(reply)
-		}
-		return nil
-	})
-	return sentence
-}
-
 // tell adds a paragraph to the reply, and the files that it rests on.
 func (j *job) tell(paragraph string, files ...string) {
 	j.said, j.quoted = append(j.said, paragraph), append(j.quoted, files...)
@@ -67,7 +50,7 @@ func (j *job) report(ctx context.Context, stop *halt) (string, error) {
 	}
 	switch {
 	case stop != nil && len(changes) == 0 && slices.ContainsFunc(j.steps, func(one step) bool { return kindOf(one.kind).changes }):
-		paragraphs = append(paragraphs, j.say(ctx, "No file was changed. "+stop.why), stop.detail)
+		paragraphs = append(paragraphs, j.say(ctx, "No file was changed.")+" "+j.say(ctx, stop.why), stop.detail)
 	case stop != nil:
 		paragraphs = append(paragraphs, j.say(ctx, stop.why), stop.detail)
 	case len(paragraphs) == 0:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"alcove/internal/agent/guide/look"
-	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
@@ -18,6 +17,9 @@ const (
 
 // rewrite has the model write a passage anew: a function that misbehaves, or a list that is to be sorted.
 func (j *job) rewrite(ctx context.Context, s step) error {
+	if j.ran && j.failure == nil {
+		return nil // the command before it has shown nothing to fix
+	}
 	return j.inPlace(ctx, s, func(name string, terms look.Terms) error {
 		if filetype.IsWorkbook(name) {
 			return j.editCells(ctx, s, name, terms)
@@ -49,11 +51,11 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 			case !closed:
 				return errMisfit
 			case slices.Equal(updated, lines):
-				return fault("That changes nothing.")
+				return errNoChange
 			case len(strings.Join(drafted, "\n")) < len(passage)/3:
 				return fault("That leaves out much of the text.")
 			}
-			return j.stage(ctx, func(diffs []tool.Diff) error { return j.judge(ctx, s, diffs) }, editCall(name, lines, updated))
+			return j.stageChecked(ctx, s, editCall(name, lines, updated))
 		})
 	})
 }

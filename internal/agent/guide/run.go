@@ -25,7 +25,7 @@ var testCommands = [][2]string{
 
 var testFile = lazyregexp.New(`(?:^|/)(?:tests?|__tests__|spec)/|(?:^|/)test[_.-][^/]*$|[._-](?:test|spec)\.\w+$|Tests?\.\w+$`)
 
-// run makes one command. The steps after it get its failure to go by, and are dropped if it passes and they were to mend it.
+// run makes one command. The steps after it get its output to go by.
 func (j *job) run(ctx context.Context, s step) error {
 	if !j.tools.Has(tool.RunName) {
 		return j.declineWith(ctx, s, "I cannot run commands here. They need the bridge: see Commands in Settings.")
@@ -50,9 +50,6 @@ func (j *job) run(ctx context.Context, s step) error {
 	if err = j.apply(ctx); err == nil {
 		err = j.command(ctx, given("command", answers.Get("Command"), "network", answers.Get("Network"))...)
 	}
-	if j.failure == nil {
-		j.steps = slices.DeleteFunc(j.steps, func(later step) bool { return later.kind == "mend" })
-	}
 	return err
 }
 
@@ -65,21 +62,12 @@ func (j *job) command(ctx context.Context, pairs ...string) error {
 		return &halt{"That did not work.", asText(firstLine(result.Text))}
 	}
 	verdict, output := "The command passed:", strings.ToValidUTF8(result.Text[max(len(result.Text)-outputBytes, 0):], "")
-	if j.failure = nil; result.Run.Status != 0 || result.Run.Killed != "" {
+	if j.failure, j.ran = nil, true; result.Run.Status != 0 || result.Run.Killed != "" {
 		verdict, j.failure = "The command failed:", &result
 	}
 	j.known += "Output:\n" + output + "\n"
 	j.tell(j.say(ctx, verdict) + " " + code(result.Run.Command) + "\n\n" + strings.TrimSpace(text.Fenced(output)))
 	return j.restage(ctx)
-}
-
-// mend fixes what made the command before it fail.
-func (j *job) mend(ctx context.Context, s step) error {
-	if j.failure != nil {
-		// The code is found by the words of the failure, and of the tests that it names.
-		s.task += " " + strings.Join(look.TermsOf(j.failure.Text).Words(), " ")
-	}
-	return j.as(ctx, "rewrite", s)
 }
 
 // mayChange keeps a failing test from being the file to mend. Left the choice, a small model edits the test.

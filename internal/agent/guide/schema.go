@@ -24,8 +24,7 @@ const (
 
 // describeTables puts the tables as a model has most often seen them, with the real spellings of the values that it may need.
 func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string) {
-	terms := look.TermsOf(j.words(s))
-	slices.SortStableFunc(schemas, func(a, b sheetapi.Schema) int { return cmp.Compare(terms.Fit(b.Table), terms.Fit(a.Table)) })
+	terms := look.TermsOf(j.words(s) + " " + s.synonyms)
 	for _, schema := range schemas {
 		one := "CREATE TABLE " + quoted(schema.Table) + " (\n"
 		for _, column := range schema.Columns {
@@ -40,7 +39,7 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 			}
 			one += columnText(column, terms) + "\n"
 		}
-		if described == "" || len(described)+len(one) < j.env.Budget/2 {
+		if described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
 			described += one + ");\n"
 		}
 	}

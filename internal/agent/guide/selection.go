@@ -11,7 +11,7 @@ import (
 	"alcove/internal/tool"
 )
 
-const maxPatterns = 8
+const maxPatterns = 5
 
 // fileSet is the files that the model has picked, by paths or patterns and by filters.
 type fileSet struct {
@@ -24,8 +24,8 @@ type fileSet struct {
 // filters are the optional fields of a set, with their arguments of find.
 var filters = [][2]string{{"Larger", "larger"}, {"Smaller", "smaller"}, {"From", "after"}, {"Before", "before"}}
 
-// setFields lets the model pick files. It can only name what is there: a file, a folder, or a pattern that matches some.
-func (j *job) setFields(o overview) shape {
+// filesField lets the model pick files. It can only name what is there: a file, a folder, or a pattern that matches some.
+func (j *job) filesField(o overview) llm.Field {
 	choices := slices.Concat(o.choices, o.Folders, o.Patterns, []string{"**", none})
 	words := xslices.Filter(o.Terms.Words(), func(word string) bool { return len(word) > 2 && !strings.ContainsAny(word, "./") })
 	for _, name := range j.files {
@@ -50,16 +50,21 @@ func (j *job) setFields(o overview) shape {
 			choices = append(choices, xslices.Map(patterns, func(pattern string) string { return path.Join(at, pattern) })...)
 		}
 	}
-	fields := shape{upTo(maxPatterns, field("Files", slices.Compact(slices.Sorted(slices.Values(choices)))...))}
+	return upTo(maxPatterns, field("Files", slices.Compact(slices.Sorted(slices.Values(choices)))...))
+}
+
+// filterSection makes the model say whether it wants a filter. It fills in any that it is merely offered.
+func filterSection(more ...string) llm.Section {
+	some := shape{field("Only", "by size or date")}
 	for _, one := range filters {
-		fields = append(fields, optional(field(one[0])))
+		some = append(some, optional(field(one[0])))
 	}
-	return fields
+	return llm.Section{Shapes: []shape{{field("Only", append(more, "all")...)}, some}}
 }
 
 const errNoFiles fault = "No file fits that."
 
-// setOf lists the files that answers to setFields mean.
+// setOf lists the files that answers to filesField and filterSection mean.
 func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (set fileSet, err error) {
 	set.filter = tool.Args{}
 	for _, one := range filters {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
 )
@@ -63,8 +64,9 @@ func (j *job) stageAll(ctx context.Context, calls []llm.Call) error {
 		default:
 			j.rehearsal.Stage(ctx, plan)
 		}
-		j.staged, j.diffs = append(j.staged, one), append(j.diffs, plan.Diffs...)
-		j.follow(plan.Diffs)
+		diffs := tool.Propose(plan).Diffs
+		j.staged, j.diffs = append(j.staged, one), append(j.diffs, diffs...)
+		j.follow(diffs)
 	}
 	return nil
 }
@@ -124,4 +126,14 @@ func (j *job) apply(ctx context.Context) error {
 		}
 	}
 	return errors.Join(err, j.restage(ctx))
+}
+
+// isDone is true of a step that only adds what the steps before it have added, such as the import of a function that they moved.
+func (j *job) isDone(s step) bool {
+	added := ""
+	for _, diff := range j.diffs {
+		added += diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") + "\n"
+	}
+	terms := look.TermsOf(s.task)
+	return s.kind == "add" && len(j.diffs) > 0 && terms.Fit(added) == float64(len(terms))
 }

@@ -11,6 +11,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace"
 )
 
 var fileOrders = map[string]func(a, b tool.FoundFile) int{
@@ -26,13 +27,13 @@ func (j *job) survey(ctx context.Context, s step) error {
 	if err != nil {
 		return err
 	}
-	wanted := field("Tell", "count", "names", "size", "duplicates", "largest", "smallest", "newest", "oldest")
+	wanted := field("Tell", "count", "names", "size", "duplicates", "largest", "smallest", "newest", "oldest", "content")
 	q := question{
 		lesson: "files", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
-		form: oneOf(slices.Concat(shape{wanted}, j.setFields(o), shape{optional(field("Top"))}), shape{field("Read")}),
+		form: append(oneOf(shape{wanted, optional(field("Top")), j.filesField(o)}), filterSection()),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		if answers.Get("Read") != "" {
+		if answers.Get("Tell") == "content" {
 			return j.as(ctx, "ask", s)
 		}
 		more := tool.Args{}
@@ -42,6 +43,9 @@ func (j *job) survey(ctx context.Context, s step) error {
 			more["sort"] = "date" // which has the photos' own dates read
 		}
 		set, err := j.setOf(ctx, answers, more)
+		if err == nil && answers.Get("Tell") != "size" && len(set.patterns) == 1 && j.is(ctx, set.patterns[0], workspace.File) {
+			return j.as(ctx, "ask", s) // nobody counts one file
+		}
 		if err == nil {
 			top, _ := strconv.Atoi(answers.Get("Top"))
 			j.tell(j.describeSet(ctx, set, answers.Get("Tell"), max(top, 1)))

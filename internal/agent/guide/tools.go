@@ -17,12 +17,8 @@ import (
 // maxOffered is how many tools without examples are named beside a request.
 const maxOffered = 4
 
-var (
-	// taughtTools are steps in the examples of plan.txt.
-	taughtTools = []string{"schedule", "watch", "remember", "git"}
-	// coveredTools are called by the kinds of work.
-	coveredTools = strings.Fields("tree read search find each edit append replace_everywhere write file query cells chart run undo")
-)
+// coveredTools are called by the kinds of work.
+var coveredTools = strings.Fields("tree read search find each edit append replace_everywhere write file query cells chart run undo schedule watch remember git")
 
 // offeredTools gives the other tools whose name or description has words of the request. The model decides whether one is meant.
 func (j *job) offeredTools() tool.Set {
@@ -31,19 +27,16 @@ func (j *job) offeredTools() tool.Set {
 		return 2*terms.Fit(strings.NewReplacer("_", " ", "-", " ").Replace(one.Name)) + terms.Fit(one.Description)
 	}
 	others := xslices.Filter(j.tools, func(one tool.Tool) bool {
-		return !slices.Contains(taughtTools, one.Name) && !slices.Contains(coveredTools, one.Name) && (terms.Fit(one.Name) > 0 || one.IsExternal && fit(one) >= 2)
+		return !slices.Contains(coveredTools, one.Name) &&
+			(terms.Fit(one.Name) > 0 || one.IsExternal && fit(one) >= 2 || one.Requires == tool.HasWebSearch || one.Requires == tool.HasWebRead)
 	})
 	slices.SortStableFunc(others, func(a, b tool.Tool) int { return cmp.Compare(fit(b), fit(a)) })
 	return others[:min(len(others), maxOffered)]
 }
 
-func (j *job) toolKinds() []string {
-	return append(xslices.Map(j.offeredTools(), func(one tool.Tool) string { return one.Name }), taughtTools...)
-}
-
 func (j *job) describeTools() (lines string) {
 	for _, one := range j.offeredTools() {
-		lines += "(Another kind of step is " + one.Name + ": " + brief(cmp.Or(one.Brief, one.Description), hintBytes) + ")\n"
+		lines += "(Another kind is " + one.Name + ": " + brief(cmp.Or(one.Brief, one.Description), hintBytes) + ")\n"
 	}
 	return lines
 }
@@ -93,10 +86,15 @@ func (j *job) answerFromResult(ctx context.Context, s step, used tool.Tool, resu
 		j.tell(asText(result), sources...)
 		return j.restage(ctx)
 	}
+	return cmp.Or(j.answerFromText(ctx, s, "Result of "+used.Name, result, sources), j.restage(ctx))
+}
+
+// answerFromText shows the text itself if the model finds no answer in it.
+func (j *job) answerFromText(ctx context.Context, s step, heading, result string, sources []string) error {
 	result, _ = text.Clip(result, 2*answerBytes)
 	q := question{
 		lesson: "answer", label: "Reading the result", files: sources, tokens: answerTokens,
-		message: "Result of " + used.Name + ":\n" + result + "\n\n" + j.wish(s) + j.languageOrder(),
+		message: heading + ":\n" + result + "\n\n" + j.wish(s) + j.languageOrder(),
 	}
 	return j.consult(ctx, q, func(reply string) error {
 		if reply == "" || strings.Contains(reply, notFound) {
@@ -104,6 +102,6 @@ func (j *job) answerFromResult(ctx context.Context, s step, used tool.Tool, resu
 		}
 		j.known += "Known: " + brief(reply, recalledBytes) + "\n"
 		j.tell(reply, sources...)
-		return j.restage(ctx)
+		return nil
 	})
 }

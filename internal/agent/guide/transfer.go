@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
@@ -54,10 +53,10 @@ func (j *job) transfer(ctx context.Context, s step) error {
 			}
 		}
 		moved, kept := split(excerpt.Lines, taken)
-		if err := j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept)); err != nil {
-			return err
+		if len(definedIn(from, strings.Join(moved, "\n"))) > 0 {
+			return j.moveDefinitions(ctx, from, to, excerpt.Lines, moved, kept)
 		}
-		return j.mendImports(ctx, from, to, moved)
+		return j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
 	})
 }
 
@@ -114,25 +113,4 @@ func (j *job) addCall(ctx context.Context, name string, lines []string) llm.Call
 		text = "\n" + text
 	}
 	return call("append", "path", name, "text", text)
-}
-
-// mendImports has the model see to the files that a moved definition leaves without it.
-func (j *job) mendImports(ctx context.Context, from, to string, moved []string) error {
-	for _, name := range definedIn(from, strings.Join(moved, "\n")) {
-		users, err := j.usersOf(ctx, from, name)
-		if err != nil {
-			return err
-		}
-		for _, user := range slices.DeleteFunc(users, func(one string) bool { return one == to }) {
-			s := step{task: name + " has moved from " + from + " to " + to + ". Import " + name + " from there, and keep the other imports."}
-			mender := *j
-			mender.steps, mender.language = make([]step, 2), ""
-			err := mender.editLines(ctx, s, user, look.TermsOf("import require "+name))
-			j.staged, j.diffs, j.files, j.ahead, j.rehearsal = mender.staged, mender.diffs, mender.files, mender.ahead, mender.rehearsal
-			if err != nil {
-				return &halt{"I could not move that without breaking another file.", code(user)}
-			}
-		}
-	}
-	return nil
 }

@@ -172,3 +172,24 @@ func (e Excerpt) String() string {
 	}
 	return strings.Join(shown, "\n")
 }
+
+// Rivals gives the other entries that hold just the same terms as a piece, where only those two or three hold one of them.
+func (e Excerpt) Rivals(piece Piece, terms Terms) (rivals []string) {
+	const mostRivals = 2
+	words := terms.Words()
+	own, shared := search.WordsIn(words, []byte(piece.Text)), uint32(0)
+	for _, other := range e.Pieces {
+		set := search.WordsIn(words, []byte(other.Text))
+		switch {
+		case other.Line == piece.Line || other.Line == 0:
+		case set == own && other.Fit == piece.Fit && other.Text[0] != '#':
+			rivals = append(rivals, other.Text)
+		default:
+			shared |= set
+		}
+	}
+	if own&^shared == 0 || len(rivals) > mostRivals {
+		return nil
+	}
+	return rivals
+}
