@@ -1,11 +1,14 @@
 package guide
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace/filetype"
 )
 
@@ -21,14 +24,34 @@ const (
 // answer replies from the files' own lines, by a query where the file is a table, or by asking each file of a folder.
 func (j *job) answer(ctx context.Context, s step) error {
 	q := quest{maxCompared, anyFile, j.collections, "I could not find that in this folder. Which file should I look in?"}
-	return j.locate(ctx, s, q, func(chosen []string, terms look.Terms) error {
+	var read []string
+	readOnce := func(files []string, terms look.Terms) error {
+		if files = xslices.Filter(files, func(name string) bool { return !isCollection(name) && !slices.Contains(read, name) }); len(files) == 0 {
+			return errElsewhere
+		}
+		read = append(read, files...)
+		return j.answerFrom(ctx, s, slices.Compact(files), terms)
+	}
+	return j.locate(ctx, s, q, func(chosen []string, o overview) error {
 		if isCollection(chosen[0]) {
 			return j.askEach(ctx, s, chosen[0], "")
 		}
-		if s.synonyms = strings.Join(terms.Words(), " "); filetype.IsTable(chosen[0]) {
-			return j.answerByQuery(ctx, s, chosen[0])
+		// The text that matches best is read too. The model can tell that a text has no answer, but a query always gives one.
+		best := xslices.Filter(o.hinted[:min(len(o.hinted), 1)], func(name string) bool { return !filetype.IsTable(name) && !slices.Contains(chosen, name) })
+		if !filetype.IsTable(chosen[0]) {
+			return readOnce(append(chosen, best...), o.Terms)
 		}
-		return j.answerFrom(ctx, s, slices.DeleteFunc(chosen, isCollection), terms)
+		err := errElsewhere
+		if !slices.Contains(o.hinted, chosen[0]) {
+			err = readOnce(best, o.Terms)
+		}
+		if s.synonyms = strings.Join(o.Terms.Words(), " "); errors.Is(err, errElsewhere) {
+			err = j.answerByQuery(ctx, s, chosen[0])
+		}
+		if errors.Is(err, errElsewhere) {
+			return readOnce(chosen[:1], o.Terms)
+		}
+		return err
 	})
 }
 
@@ -38,15 +61,19 @@ func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look
 		room *= 2
 	}
 	for _, name := range files {
-		if excerpts[name], err = j.excerpt(ctx, name, look.Focus{Terms: terms, Room: room}); err != nil {
-			return err
+		excerpt, failure := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: room})
+		if err = cmp.Or(err, failure); failure == nil {
+			excerpts[name], message = excerpt, message+shown(name, excerpt)
 		}
-		message += shown(name, excerpts[name])
+	}
+	if len(excerpts) == 0 {
+		return err
 	}
 	message += j.wish(s)
 	q := question{lesson: "answer", label: "Reading " + files[0], files: files, tokens: answerTokens, message: j.standing + message + j.languageOrder()}
 	return j.consult(ctx, q, func(reply string) error {
-		if reply == "" || strings.Contains(reply, notFound) {
+		// A figure that is not in a table's lines is the model's own arithmetic.
+		if reply == "" || strings.Contains(reply, notFound) || slices.ContainsFunc(files, filetype.IsTable) && len(ungrounded(reply, message)) > 0 {
 			return errElsewhere
 		}
 		j.known += "Known: " + brief(reply, recalledBytes) + "\n"

@@ -86,6 +86,12 @@ func numbersIn(text string) []string {
 	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) string { return strings.TrimLeft(number, "0") })
 }
 
+// ungrounded gives the numbers of a text that are not in its sources.
+func ungrounded(text, sources string) []string {
+	known := numbersIn(sources)
+	return xslices.Filter(numbersIn(text), func(number string) bool { return number != "" && !slices.Contains(known, number) })
+}
+
 // checkChoice asks the user when the request fits another line as well as the one that the model has picked to change.
 func (j *job) checkChoice(s step, excerpt look.Excerpt, answers llm.Answers) error {
 	picked := slices.Concat(answers.All("Change"), answers.All("Row"), answers.All("Delete"))
@@ -107,9 +113,7 @@ func (j *job) checkValues(ctx context.Context, s step, diffs []tool.Diff) error 
 		}
 		added, removed = added+strings.Join(append(linesOf(diff, '+'), ""), "\n"), removed+strings.Join(append(linesOf(diff, '-'), ""), "\n")
 	}
-	said, before := numbersIn(j.text+j.known), numbersIn(removed+j.today())
-	fresh := xslices.Filter(numbersIn(added), func(number string) bool { return !slices.Contains(before, number) })
-	if len(fresh) == 0 || len(said) > 0 || removed == "" {
+	if removed == "" || len(ungrounded(added, removed+j.today())) == 0 || numberPattern.MatchString(j.text+j.known) {
 		return nil
 	}
 	return j.needValue(ctx, firstLine(removed))

@@ -8,6 +8,7 @@ import (
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
@@ -17,6 +18,8 @@ const (
 	maxSources   = 3
 	createTokens = 900
 )
+
+var listNumber = lazyregexp.New(`(?m)^[# ]*\d+[.)] `)
 
 // create makes a new file: from a query, from a question to each document, or in the model's words.
 func (j *job) create(ctx context.Context, s step) error {
@@ -52,13 +55,18 @@ func (j *job) create(ctx context.Context, s step) error {
 		}
 		return j.stage(ctx, nil, call("query", drafted.pairs()...))
 	}
-	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o.Terms)
+	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o)
 }
 
-func (j *job) write(ctx context.Context, s step, name string, sources []string, terms look.Terms) error {
+func (j *job) write(ctx context.Context, s step, name string, sources []string, o overview) error {
 	message := j.standing
+	for _, one := range o.Matches {
+		if slices.Contains(o.hinted, one.Path) && !slices.Contains(sources, one.Path) && one.Line != "" {
+			message += "From " + one.Path + ": " + one.Line + "\n"
+		}
+	}
 	for _, source := range sources {
-		if excerpt, err := j.excerpt(ctx, source, look.Focus{Terms: terms, Room: answerBytes}); err == nil {
+		if excerpt, err := j.excerpt(ctx, source, look.Focus{Terms: o.Terms, Room: answerBytes / len(sources)}); err == nil {
 			message += shown(source, excerpt)
 		}
 	}
@@ -66,12 +74,18 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 	if filetype.IsWorkbook(name) {
 		form += ", with tabs between the cells"
 	}
-	q := question{lesson: "write", label: "Writing " + name, files: sources, tokens: createTokens, message: message + j.today() + j.wish(s) + "\nWrite " + form + "."}
+	q := question{lesson: "write", label: "Writing " + name, files: slices.Concat(sources, o.hinted), tokens: createTokens, message: message + j.wish(s) + "\nWrite " + form + "."}
 	return j.consult(ctx, q, func(reply string) error {
 		lines, closed := codeBlock(reply)
-		content := strings.Join(lines, "\n") + "\n"
 		if !closed {
 			return errMisfit
+		}
+		if len(lines) > 1 && strings.Trim(lines[0], "#/ ") == path.Base(name) {
+			lines = lines[1:] // the file's name as a caption
+		}
+		content := strings.TrimLeft(strings.Join(lines, "\n"), "\n") + "\n"
+		if made := ungrounded(listNumber.ReplaceAllString(content, ""), q.message+j.today()); len(made) > 0 && (isProse(name) || filetype.IsTable(name)) {
+			return fault("Nothing above says " + strings.Join(made, ", ") + ". Use only the facts that are given, and keep it short.")
 		}
 		if filetype.IsWorkbook(name) {
 			return j.stage(ctx, nil, call("cells", "path", name, "at", "A1", "values", content))

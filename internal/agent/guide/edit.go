@@ -37,7 +37,7 @@ func (j *job) inPlace(ctx context.Context, s step, change func(name string, term
 		return &halt{"I cannot change that kind of file.", code(named[0])}
 	}
 	q := quest{most: 1, passes: j.mayChange, missing: "I could not find the place for this. Which file and which entry do you mean?"}
-	return j.locate(ctx, s, q, func(chosen []string, terms look.Terms) error { return change(chosen[0], terms) })
+	return j.locate(ctx, s, q, func(chosen []string, o overview) error { return change(chosen[0], o.Terms) })
 }
 
 // edit changes, adds or deletes single lines, which the model picks from the real ones.
@@ -50,10 +50,17 @@ func (j *job) edit(ctx context.Context, s step) error {
 	})
 }
 
+// setsValue is a line of code that can be changed by itself. Logic takes its whole function.
+var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|[tT]rue\b|[fF]alse\b)`)
+
 func (j *job) editLines(ctx context.Context, s step, name string, terms look.Terms) error {
 	excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: editBytes, End: true})
 	if err != nil {
 		return err
+	}
+	if s.kind == "edit" && codeFile.MatchString(name) && !slices.Contains(s.tried, "rewrite") && !setsValue.MatchString(excerpt.Best().Text) {
+		s.files = []string{name}
+		return j.as(ctx, "rewrite", s)
 	}
 	q := question{
 		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
@@ -89,7 +96,8 @@ func editForm(s step, excerpt look.Excerpt, terms look.Terms, changing func(line
 	if len(all) == 0 {
 		return oneOf(added)
 	}
-	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > 0 })
+	best := slices.Max(xslices.Map(all, terms.Fit))
+	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > best/3 })
 	adding := slices.Concat(shape{field("After", all...)}, added)
 	var first, further []shape
 	if len(fitting) > 0 {

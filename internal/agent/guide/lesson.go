@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -56,9 +57,15 @@ type question struct {
 	form  llm.Form
 	// tokens bounds the reply, where the usual bound would not do.
 	tokens int
+	// mayCut takes a reply that has reached that bound.
+	mayCut bool
 }
 
-const usualTokens = 200
+const (
+	usualTokens = 200
+	// retryTemperature keeps a second try from repeating the first.
+	retryTemperature = 0.6
+)
 
 // A fault is what is wrong with the model's reply, in words that let it do better.
 type fault string
@@ -74,7 +81,7 @@ const (
 // consult puts a question, and hands the reply to use. After a fault it asks once more.
 func (j *job) consult(ctx context.Context, q question, use func(reply string) error) (err error) {
 	request := lessonFor(q.lesson).request(q.message)
-	if request.MaxTokens = max(q.tokens, usualTokens); q.form != nil {
+	if request.MaxTokens = cmp.Or(q.tokens, usualTokens); q.form != nil {
 		request.Constraint = &llm.Constraint{Form: q.form}
 	}
 	carrying := egress.Carrying(ctx, slices.Concat(q.files, j.instructions, j.quoted))
@@ -83,7 +90,7 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 		if reply, err = j.Ask(carrying, request, q.label); err != nil {
 			return err
 		}
-		if reply.CutOff {
+		if reply.CutOff && !q.mayCut {
 			return errTooLong // another try would take as long
 		}
 		err = use(strings.TrimSpace(reply.Text))
@@ -91,6 +98,7 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 		if !mendable {
 			return err
 		}
+		request.Temperature = new(retryTemperature)
 		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: strings.TrimSpace(reply.Text)},
 			llm.Message{Role: llm.User, Text: string(wrong) + " Try again."})
 	}

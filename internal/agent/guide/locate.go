@@ -21,6 +21,7 @@ const (
 	hintBytes = 110
 	// closeSecond is the share of the best score from which another file is worth showing.
 	closeSecond = 0.45
+	wordsTokens = 28
 	none        = "none"
 )
 
@@ -73,7 +74,7 @@ func (j *job) synonyms(ctx context.Context, s step) (step, error) {
 		task = brief(j.text, planBytes)
 	}
 	answers, err := j.answersTo(ctx, question{
-		lesson: "words", label: "Finding the place", message: "Folder: " + look.Sample(j.files) + "\nTask: " + task,
+		lesson: "words", tokens: wordsTokens, mayCut: true, label: "Finding the place", message: "Folder: " + look.Sample(j.files) + "\nTask: " + task,
 		form: oneOf(shape{field("Language"), field("Words")}),
 	})
 	s.synonyms = answers.Get("Words")
@@ -129,14 +130,14 @@ type quest struct {
 }
 
 // locate has the model choose files and hands them to use. If that fails with errElsewhere, the model chooses among the rest.
-func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []string, terms look.Terms) error) (err error) {
+func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []string, o overview) error) (err error) {
 	named := xslices.Filter(j.named(ctx, s), q.passes)
 	if s, err = j.synonyms(ctx, s); err != nil {
 		return err
 	}
 	var tried []string
 	if len(named) > 0 && len(named) <= q.most {
-		if err := use(named, look.TermsOf(j.words(s)+" "+s.synonyms)); !errors.Is(err, errElsewhere) {
+		if err := use(named, overview{Ranking: look.Ranking{Terms: look.TermsOf(j.words(s))}}); !errors.Is(err, errElsewhere) {
 			return err
 		}
 		tried = named
@@ -153,7 +154,7 @@ func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []str
 		// The model is a poor judge of files, so the best matches get their turn before it chooses again.
 		if untried := xslices.Filter(o.hinted, func(name string) bool { return slices.Contains(choices, name) }); try == 1 && len(untried) > 0 {
 			untried = untried[:min(len(untried), q.most)]
-			if err := use(untried, o.Terms); !errors.Is(err, errElsewhere) {
+			if err := use(untried, overview{Ranking: o.Ranking}); !errors.Is(err, errElsewhere) {
 				return err
 			}
 			tried = append(tried, untried[0])
@@ -169,7 +170,7 @@ func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []str
 		})
 		chosen := slices.Compact(answers.All("File"))
 		if tried = append(tried, chosen...); err == nil {
-			if err := use(chosen, o.Terms); !errors.Is(err, errElsewhere) {
+			if err := use(chosen, o); !errors.Is(err, errElsewhere) {
 				return err
 			}
 		}

@@ -44,7 +44,7 @@ func (j *job) organise(ctx context.Context, s step) error {
 	q := question{
 		lesson: "organise", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
 		form: slices.Concat(
-			oneOf(shape{field("Do", "move", "copy", "delete", "edit a line"), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
+			oneOf(shape{field("Keep originals", "yes", "no"), field("Do", "move", "copy", "delete", "edit a line"), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
 		),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
@@ -87,6 +87,12 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 	action, to, more := answers.Get("Do"), strings.TrimSpace(answers.Get("To")), tool.Args{}
 	if answers.Get("Only") == "duplicates" {
 		more["duplicates"] = true
+	}
+	if action == "move" && answers.Get("Keep originals") == "yes" {
+		action = "copy"
+	}
+	if answers, err = j.withoutStrayFiles(ctx, s, o, answers); err != nil {
+		return nil, err
 	}
 	set, err := j.setOf(ctx, answers, more)
 	switch {

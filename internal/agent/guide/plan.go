@@ -30,13 +30,13 @@ func (j *job) plan(ctx context.Context) error {
 		message += "Now: "
 	}
 	answers, err := j.answersTo(ctx, question{
-		lesson: "plan", label: "Working out what is asked", message: message + brief(j.text, planBytes),
+		lesson: "plan", tokens: 2 * usualTokens, label: "Working out what is asked", message: message + brief(j.text, planBytes),
 		form: oneOf(shape{field("Language"), upTo(maxSteps, field("Step"))}),
 	})
 	j.language = strings.TrimSpace(answers.Get("Language"))
 	for _, task := range slices.Compact(answers.All("Step")) {
 		// A value that the restatement has lost is what tells a change from a question.
-		if len(answers.All("Step")) == 1 && slices.ContainsFunc(numbersIn(j.text), func(number string) bool { return !slices.Contains(numbersIn(task), number) }) {
+		if len(answers.All("Step")) == 1 && len(ungrounded(j.text, task)) > 0 {
 			task += " " + brief(j.text, recalledBytes)
 		}
 		var name string

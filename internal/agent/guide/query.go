@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
@@ -152,7 +151,7 @@ func (j *job) settleDoubt(ctx context.Context) (settled bool, err error) {
 // chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
 func (j *job) chart(ctx context.Context, s step) error {
 	q := quest{most: 1, passes: filetype.IsTable, missing: "Which table should I draw?"}
-	return j.locate(ctx, s, q, func(chosen []string, _ look.Terms) error { return j.draw(ctx, s, chosen[0]) })
+	return j.locate(ctx, s, q, func(chosen []string, _ overview) error { return j.draw(ctx, s, chosen[0]) })
 }
 
 func (j *job) draw(ctx context.Context, s step, name string) error {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/workspace/text"
 )
 
 const (
@@ -89,8 +88,10 @@ func filesOf(entry transcript.Entry) (files []string) {
 
 // brief puts a text on one line, of at most so many bytes.
 func brief(words string, bytes int) string {
-	words, _ = text.Clip(strings.Join(strings.Fields(words), " "), bytes)
-	return words
+	if words = strings.Join(strings.Fields(words), " "); len(words) <= bytes {
+		return words
+	}
+	return strings.ToValidUTF8(words[:bytes], "") + "…"
 }
 
 func firstLine(words string) string {

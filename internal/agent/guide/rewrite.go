@@ -17,7 +17,7 @@ const (
 
 // rewrite has the model write a passage anew: a function that misbehaves, or a list that is to be sorted.
 func (j *job) rewrite(ctx context.Context, s step) error {
-	if j.ran && j.failure == nil {
+	if j.ran && j.failure == nil && len(s.tried) == 1 {
 		return nil // the command before it has shown nothing to fix
 	}
 	return j.inPlace(ctx, s, func(name string, terms look.Terms) error {
@@ -31,8 +31,7 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 		lines := excerpt.Lines
 		first, end := 0, len(lines)
 		if !excerpt.Whole && len(excerpt.Pieces) > 0 {
-			best := slices.MaxFunc(excerpt.Pieces, func(a, b look.Piece) int { return int(1000 * (a.Fit - b.Fit)) })
-			if first, end = blockAround(lines, best.Line); name == j.open.Path && j.open.First > 0 {
+			if first, end = blockAround(lines, excerpt.Best().Line); name == j.open.Path && j.open.First > 0 {
 				first, end = min(j.open.First-1, len(lines)), min(j.open.Last, len(lines))
 			}
 		}

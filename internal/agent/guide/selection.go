@@ -100,3 +100,22 @@ func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (s
 func (s fileSet) paths() []string {
 	return xslices.Map(s.files, func(file tool.FoundFile) string { return file.Path })
 }
+
+// withoutStrayFiles asks about each further pick whose name has no word of the request. A small model runs on down a list.
+func (j *job) withoutStrayFiles(ctx context.Context, s step, o overview, answers llm.Answers) (kept llm.Answers, err error) {
+	for _, one := range answers {
+		if one.Name == "Files" && kept.Get("Files") != "" && !slices.Contains(kept, one) && o.Terms.Fit(path.Base(one.Value)) == 0 {
+			verdict, err := j.answersTo(ctx, question{
+				lesson: "meant", label: "Choosing the files", message: j.wish(s) + "\nFile: " + one.Value, form: oneOf(shape{field("It is"), field("Meant", "yes", "no")}),
+			})
+			if err != nil {
+				return nil, err
+			}
+			if verdict.Get("Meant") == "no" {
+				continue
+			}
+		}
+		kept = append(kept, one)
+	}
+	return kept, nil
+}

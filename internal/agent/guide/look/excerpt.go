@@ -193,3 +193,13 @@ func (e Excerpt) Rivals(piece Piece, terms Terms) (rivals []string) {
 	}
 	return rivals
 }
+
+// Best gives the piece that fits best, if there is any.
+func (e Excerpt) Best() (best Piece) {
+	for i, piece := range e.Pieces {
+		if i == 0 || piece.Fit > best.Fit {
+			best = piece
+		}
+	}
+	return best
+}
