@@ -45,6 +45,9 @@ func (j *job) answer(ctx context.Context, s step) error {
 		if !slices.Contains(o.hinted, chosen[0]) {
 			err = readOnce(best, o.Terms)
 		}
+		if len(o.choices) > 0 && !slices.Contains(o.Paths(), chosen[0]) && errors.Is(err, errElsewhere) {
+			return readOnce(chosen[:1], o.Terms) // a table without a word of the question is only a guess
+		}
 		if s.synonyms = strings.Join(o.Terms.Words(), " "); errors.Is(err, errElsewhere) {
 			err = j.answerByQuery(ctx, s, chosen[0])
 		}

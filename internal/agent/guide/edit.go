@@ -128,7 +128,7 @@ func withoutRemarks(answers llm.Answers, request string) llm.Answers {
 	answers = slices.Clone(answers)
 	for i, one := range answers {
 		words := look.TermsOf(remark.FindString(one.Value))
-		if (one.Name == "To" || one.Name == "Add") && i > 0 && !remark.MatchString(answers[i-1].Value) && words.Fit(request) < float64(len(words)) {
+		if (one.Name == "To" || one.Name == "Add") && i > 0 && !remark.MatchString(answers[i-1].Value) && words.Held(request) < len(words) {
 			answers[i].Value = remark.ReplaceAllString(one.Value, "")
 		}
 	}
@@ -154,6 +154,9 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers) (calls 
 		if change[0].Name == "On" {
 			calls = append(calls, call("edit", "path", name, "old_string", piece.Text, "new_string", piece.Text, "comment", change.Get("Comment")))
 			continue
+		}
+		if old := look.TermsOf(piece.Text); change[0].Name == "Change" && len(old) > 2 && 3*old.Held(change.Get("To")) < len(old) {
+			return nil, fault("That puts something else in the place of the line. Change only the value, or add a line.")
 		}
 		updated := withChange(lines, piece, change)
 		if slices.Equal(updated, lines) {

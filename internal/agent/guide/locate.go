@@ -108,6 +108,12 @@ func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o
 	return o, nil
 }
 
+// isClear reports whether one file fits so much better than the others that the model could only choose worse.
+func (o overview) isClear() bool {
+	const lead = 1.6
+	return len(o.Matches) > 0 && o.Terms.Held(o.Matches[0].Path+"\n"+o.Matches[0].Line) > 1 && (len(o.Matches) == 1 || o.Matches[0].Score > lead*o.Matches[1].Score)
+}
+
 // maxChoices is the most paths that a grammar spells out.
 const maxChoices = 300
 
@@ -165,10 +171,16 @@ func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []str
 			message += "\nIt is not in " + strings.Join(tried, ", ") + "."
 		}
 		var answers llm.Answers
-		answers, err = j.answersTo(ctx, question{
-			lesson: "locate", label: "Finding the place", message: message, files: o.hinted, form: oneOf(shape{upTo(q.most, field("File", choices...))}),
-		})
+		settled := try == 0 && o.isClear() && j.earlier == ""
+		if !settled || q.extra != nil {
+			answers, err = j.answersTo(ctx, question{
+				lesson: "locate", label: "Finding the place", message: message, files: o.hinted, form: oneOf(shape{upTo(q.most, field("File", choices...))}),
+			})
+		}
 		chosen := slices.Compact(answers.All("File"))
+		if settled && !slices.ContainsFunc(chosen, isCollection) && !slices.Contains(chosen, o.hinted[0]) {
+			chosen = o.hinted[:1:1]
+		}
 		if tried = append(tried, chosen...); err == nil {
 			if err := use(chosen, o); !errors.Is(err, errElsewhere) {
 				return err

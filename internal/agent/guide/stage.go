@@ -135,5 +135,5 @@ func (j *job) isDone(s step) bool {
 		added += diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") + "\n"
 	}
 	terms := look.TermsOf(s.task)
-	return s.kind == "add" && len(j.diffs) > 0 && terms.Fit(added) == float64(len(terms))
+	return s.kind == "add" && len(j.diffs) > 0 && terms.Held(added) == len(terms)
 }
