@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm/llmtest"
 )
@@ -58,8 +59,8 @@ func TestAModelThatCannotSeeIsToldSo(t *testing.T) {
 func TestRefusedImagesAreLeftOutFromThenOn(t *testing.T) {
 	c := guided(t, "ask", files{"a.png": attachedPNG}, llmtest.Status(500, "image input is not supported"), finished, finished)
 	c.attach("What is this?", "a.png")()
-	c.say("What else is there?")(transcript.Done)
-	requests := c.model.Requests()
+	c.work("What else is there?", "small talk")
+	requests := c.small.Asked(guidetest.Other)
 	wantText(t, requests[0].Body, attachedBase64)
 	wantText(t, requests[1].Body+requests[2].Body, "!"+attachedBase64, "The images were left out")
 	wantText(t, c.notices(), "image input is not supported")

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/events"
 	"alcove/internal/app/work"
@@ -130,12 +131,17 @@ func TestAttachmentsThatTheServerFindsTooLongAreShed(t *testing.T) {
 
 func TestAnAttachedSecretIsAskedAbout(t *testing.T) {
 	for answer, want := range map[string]string{"once": "canary", "decline": "!canary"} {
-		c := guided(t, "all", project, finished)
+		c := newWorld(t, project, finished).open("all")
 		wait := c.attach("What is in this?", ".env")
 		wantText(t, c.answer(answer, "").Title, "Read .env")
 		wait()
-		c.told(1, want, "!is a secret file, so")
+		c.told(1, want)
 	}
+	c := guided(t, "all", project, finished)
+	wait := c.attach("What is in this?", ".env")
+	c.answer("decline", "")
+	wait()
+	wantText(t, c.sent(), "!canary")
 }
 
 func TestASteeringMessageTakesAttachments(t *testing.T) {
@@ -158,52 +164,39 @@ func TestASteeringMessageTakesAttachments(t *testing.T) {
 }
 
 func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
-	contents := files{
-		"my notes.md": "Buy thhe milk\n", "typos.md": "A list of each typo to fix; summarise it\n", "old.md": "x\n",
+	c := guided(t, "edits", files{
+		"my notes.md": "Buy thhe milk\n", "typos.md": "A list of each typo to fix; summarise it\n",
 		"lease.docx": string(documenttest.Docx("The rent is 900.")), "long.txt": attachedRows(3000) + "The password hint is walrus\n",
-	}
-	c := guided(t, "edits", contents)
-	turn := func(text, path string, steps ...llmtest.Step) llmtest.Request {
-		t.Helper()
+	})
+	c.small.Answers("answer", "It says so.")
+	for _, one := range [][3]string{
+		{"summarise this", "my notes.md", "Buy thhe milk"}, {"What is the password hint?", "long.txt", "walrus"}, {"How much is it?", "lease.docx", "The rent is 900."},
+	} {
 		c.do("conversation.new", nil, nil)
-		c.model.Add(steps...)
-		c.attach(text, path)()
-		wantText(t, c.entries()[0].Context, "!File "+path)
-		requests := c.model.Requests()
-		return requests[len(requests)-1]
+		c.attach(one[0], one[1])()
+		wantText(t, c.small.Last("answer"), one[2], "!A list")
 	}
-	wantText(t, turn("summarise this", "my notes.md", finished).Body, "Buy thhe milk", "!A list", "!tool_call")
-	wantText(t, turn("fix the typo in this file", "my notes.md", block("Buy the milk\n")).Body, "!A list", "!tool_call")
-	c.holds("my notes.md", "Buy the milk\n")
-	turn("Add eggs to @my notes.md", "my notes.md", block("Buy the milk\nBuy eggs\n"))
-	c.holds("my notes.md", "Buy the milk\nBuy eggs\n")
-	turn("rename @old.md to new.md", "old.md")
-	c.holds("new.md", "x\n")
-	wantText(t, turn("What is the password hint?", "long.txt", finished).Body, "walrus", "!tool_call")
-	wantText(t, turn("Change the rent to 950", "lease.docx", textCall("cannot", `{"reason": "The lease is signed."}`)).Grammar, "cannot", "old_string")
-
-	if asked := turn("How much is the rent?", "lease.docx", finished, finished); strings.Count(asked.Body, "The rent is 900.") != 1 {
-		t.Errorf("want the document once in %s", asked.Body)
-	}
-	c.say("And who pays for each repair?")(transcript.Done)
-	requests := c.model.Requests()
-	wantText(t, requests[len(requests)-1].Body, "The rent is 900.")
+	c.do("conversation.new", nil, nil)
+	c.small.Kinds("add an entry").Answers("edit", "After: Buy thhe milk\nAdd: Buy eggs")
+	c.attach("Add eggs to @my notes.md", "my notes.md")()
+	c.holds("my notes.md", "Buy thhe milk\nBuy eggs\n")
 }
 
 func TestContinueSendsWhatAFailedTurnCouldNot(t *testing.T) {
-	c := guided(t, "ask", files{"a.txt": "alpha\n"}, finished)
+	c := guided(t, "ask", files{"a.txt": "alpha\n"})
+	c.small.Answers("answer", "A letter.")
 	c.model.RequireKey("key")
 	c.do("prompt", object{"text": "Summarise this", "attachments": []string{"a.txt"}}, nil)
 	c.model.RequireKey("")
 	c.say("Continue.")(transcript.Done)
-	c.told(1, "Summarise this", "1\talpha")
+	wantText(t, c.small.Last("answer"), "Summarise this", "alpha")
 	wantText(t, c.attachments(), "a.txt none The turn ended", "a.txt whole")
 }
 
 func TestADroppedFileIsAttachedFromTheWorkspace(t *testing.T) {
 	for _, folder := range []string{"one", ""} {
-		w := newMountWorld(t, project, block("Buy the milk\n"))
-		w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+		w := newMountWorld(t, project)
+		guidetest.Play(t, w.model).Kinds("reword a text").Answers("rewrite", block("Buy the milk\n"))
 		dropped := w.folders["workspace"]
 		w.must(dropped.Mkdir(t.Context(), "attachments", 0))
 		w.must(dropped.Write(t.Context(), "attachments/<b>.md", []byte("Buy thhe milk\n"), 0))

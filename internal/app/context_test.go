@@ -127,9 +127,8 @@ func TestNotesReachLaterConversationsOfTheProject(t *testing.T) {
 	w.told(4, "!Dates")
 }
 
-// The bounds are budgets of 1,600 and 300 tokens, at a little less than the bytes a token that SmolLM3's tokenizer
-// gives: 4.45 for the request with all tools, and 4.11 for the guided prefix. In so small a window, merge waits for a template
-// cells for a workbook, and script for code.
+// The bound is a budget of 1,600 tokens, at a little less than the 4.45 bytes a token that SmolLM3's tokenizer gives.
+// In so small a window, merge waits for a template, cells for a workbook, and script for code.
 func TestThePrefixStaysSmall(t *testing.T) {
 	w := newWorld(t, files{"a": ""}, finished)
 	w.clock = automation.SystemClock()
@@ -139,12 +138,7 @@ func TestThePrefixStaysSmall(t *testing.T) {
 	c.do("vault.create", vaultPassword, nil)
 	c.do("vault.add", object{"name": "Deploy", "value": plantedValue}, nil)
 	c.say("?")(transcript.Done)
-	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin)-5 || len(request.Body) > 1600*4.4 {
+	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin)-6 || len(request.Body) > 1600*4.4 {
 		t.Errorf("with %d of %d tools a request takes %d bytes", len(request.Tools), len(tool.Builtin), len(request.Body))
-	}
-	c = guided(t, "ask", nil, finished)
-	c.say("What?")(transcript.Done)
-	if size := len(c.model.Requests()[0].Messages[0].Content); size > 300*3 {
-		t.Errorf("the guided prefix takes %d bytes", size)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"alcove/internal/agent"
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/document/documenttest"
 	"alcove/internal/llm/llmtest"
@@ -109,16 +110,22 @@ func TestEachAsksBeforeALargeRunOnAnotherMachine(t *testing.T) {
 }
 
 func TestASmallModelIsLedToEach(t *testing.T) {
-	leases, steps := files{"readme.md": ""}, []llmtest.Step{
-		llmtest.Say("every"), textCall("each", `{"glob": "Leases [2024]/**", "ask": "Does it renew?", "columns": ""}`),
-		textCall("word", `{"question": "Does it renew?", "words": "extend"}`),
+	for _, one := range []struct {
+		then, want string
+		answers    []string
+	}{
+		{"list", "These fit: Lease 1 (`leases/1.docx`)", []string{"no", "yes", "no"}},
+		{"add up", "**1210.50 EUR**", []string{"1,000 EUR", "200.50 EUR", "10 EUR"}},
+		{"add up", "did not add them up", []string{"1,000 EUR", "200 USD", "10 EUR"}},
+	} {
+		leases, steps := files{"readme.md": ""}, []llmtest.Step{textCall("word", `{"question": "What does it say?", "words": "rent"}`)}
+		for i, answer := range one.answers {
+			leases[fmt.Sprintf("leases/%d.docx", i)] = string(documenttest.Docx(fmt.Sprint("Lease ", i), "The lease says "+answer+"."))
+			steps = append(steps, textCall("report", `{"quote": "The lease says `+answer+`.", "stated": true, "answer": "`+answer+`"}`))
+		}
+		c := guided(t, "ask", leases, steps...)
+		c.small.Answers("locate", "File: leases/*").Answers("each", "Ask: What does it say?\nThen: "+one.then)
+		wantText(t, c.work("What do the leases say?", "answer a question"), one.want, "Asked 3 of 3 files")
+		wantText(t, c.small.Asked(guidetest.Other)[1].Grammar, "The lease says")
 	}
-	for i := range 4 {
-		leases[fmt.Sprintf("Leases [2024]/%d.docx", i)] = string(documenttest.Docx("This lease renews every year."))
-		steps = append(steps, textCall("report", `{"quote": "This lease renews every year.", "stated": true, "answer": "yes"}`))
-	}
-	c := guided(t, "ask", leases, steps...)
-	wantText(t, c.say("Which leases renew?")(transcript.Done).Text, `Asked 4 of 4 files. For answer: "yes" in 4.`)
-	wantText(t, c.model.Requests()[1].Grammar, "Leases [2024]/**")
-	wantText(t, c.model.Requests()[3].Grammar, "This lease renews every year.")
 }

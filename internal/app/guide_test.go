@@ -1,23 +1,58 @@
 package app_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
+	"alcove/internal/automation"
 	"alcove/internal/llm/llmtest"
 )
 
-// guided opens a folder with a model that says it is a 3B behind llama.cpp.
-func guided(t *testing.T, mode string, contents files, steps ...llmtest.Step) *client {
-	t.Helper()
-	w := newWorld(t, contents, steps...)
-	w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
-	return w.open(mode)
+// guidedClient talks to a model that says it is a 3B behind llama.cpp.
+type guidedClient struct {
+	*client
+	small *guidetest.Model
 }
 
-func block(content string) llmtest.Step { return llmtest.Say("```\n" + content + "```") }
+// guided opens a folder. The steps answer the requests that are not among the guide's questions.
+func guided(t *testing.T, mode string, contents files, steps ...llmtest.Step) guidedClient {
+	t.Helper()
+	return newWorld(t, contents, steps...).openGuided(mode)
+}
+
+func (w *world) openGuided(mode string) guidedClient {
+	w.t.Helper()
+	small := guidetest.Play(w.t, w.model)
+	return guidedClient{w.open(mode), small}
+}
+
+// work runs a turn whose steps are of these kinds, and gives the reply.
+func (c guidedClient) work(request string, kinds ...string) string {
+	c.t.Helper()
+	c.small.Kinds(kinds...)
+	reply := c.say(request)(transcript.Done).Text
+	c.t.Logf("%s → %s", request, reply)
+	return reply
+}
+
+// sent is all that the model has received.
+func (w *world) sent() (bodies string) {
+	for _, request := range w.model.Requests() {
+		bodies += request.Body
+	}
+	return bodies
+}
+
+func (w *world) holdsAll(contents files) {
+	w.t.Helper()
+	for name, content := range contents {
+		w.holds(name, content)
+	}
+}
+
+func block(content string) string { return "```\n" + content + "```" }
 
 func textCall(name, args string) llmtest.Step {
 	return llmtest.Say(`<tool_call>{"name": "` + name + `", "arguments": ` + args + `}</tool_call>`)
@@ -37,8 +72,9 @@ var project = files{
 	"src/b.js": "use(fooBar, fooBarBaz);\n", "docs/old.md": "Text\n", "README.md": "See docs/old.md\n", ".env": "MAIL_PORT=canary\n",
 }
 
-// manyOrders is a request that no shortcut takes.
-const manyOrders = "Change the mail port, update the web port, and fix the README."
+var household = files{"shopping.md": "- tea\r\n- jam\r\n", "bills.txt": "Rent: 500\nWater: 30\n"}
+
+const raiseRent = "Change: Rent: 500\nTo: Rent: 550"
 
 func TestGuidanceIsOnOnlyForSmallModelsUnlessChosen(t *testing.T) {
 	for _, one := range []struct {
@@ -47,118 +83,171 @@ func TestGuidanceIsOnOnlyForSmallModelsUnlessChosen(t *testing.T) {
 		on         bool
 	}{{3e9, "auto", true}, {8_200_000_000, "auto", true}, {14e9, "auto", false}, {0, "auto", false}, {3e9, "off", false}, {0, "on", true}} {
 		w := newWorld(t, project, finished)
-		if one.parameters > 0 {
-			w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: one.parameters})
-		}
+		small := guidetest.Play(t, w.model)
+		w.model.LookLike(llmtest.Llama{Window: 8192, Parameters: one.parameters})
 		c := w.open("ask")
 		c.do("configure", object{"guidance": one.setting}, nil)
 		c.say("Which port does mail use?")(transcript.Done)
-		if included := fmt.Sprint(c.entries()[0].Included); strings.Contains(included, "conf/app.ini") != one.on {
-			t.Errorf("%+v: included %s", one, included)
+		if planned := len(small.Asked("plan")) > 0; planned != one.on {
+			t.Errorf("%+v: guided is %t", one, planned)
 		}
-		wantText(t, w.model.Requests()[0].Body, "!canary")
+		wantText(t, w.sent(), "!canary", "!Take back the changes")
 	}
 }
 
-func TestARewriteBecomesAnEditThatPassesTheGate(t *testing.T) {
-	c := guided(t, "ask", project, block("[web]\nport = 80\n[mail]\nport = 25 # changed\n"), block("[web]\nport = 80\n\n[mail]\nport = 26\n"))
-	wait := c.say("Set the mail port to 25")
-	wantText(t, c.answer("once", "").Diffs[0].Unified, "+port = 25")
-	wantText(t, wait(transcript.Done).Text, "Changed `conf/app.ini`.")
-	c.holds("conf/app.ini", "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n")
-	wantText(t, c.model.Requests()[0].Body, "!tool_call", "!canary")
+func twoSteps(t *testing.T, mode, second string) (c guidedClient, request string) {
+	t.Helper()
+	c = guided(t, mode, household)
+	c.small.Plans("English", "Change the rent to 550.", "Add milk to shopping.").Kinds("change an entry", "add an entry").Answers("edit", raiseRent, second)
+	return c, "rent is 550 now, and put milk on the shopping"
+}
 
-	wait = c.say("Actually, make that 26")
-	c.answer("decline", "")
-	wantText(t, wait(transcript.Done).Text, "not allowed")
-	c.told(2, "port = 25", "Earlier I said: Set the mail port to 25")
+func TestSeveralStepsAreOneApprovalAndOneUndo(t *testing.T) {
+	c, request := twoSteps(t, "ask", "After: - jam\nAdd: milk")
+	wait := c.say(request)
+	question := <-c.questions
+	if c.holdsAll(household); len(question.Diffs) != 2 {
+		t.Fatalf("the user is asked about %+v", question)
+	}
+	c.do("approve", object{"id": question.ID, "answer": "once"}, nil)
+	wantText(t, wait(transcript.Done).Text, "I changed:", "`bills.txt`", "`shopping.md`")
+	c.holdsAll(files{"shopping.md": "- tea\r\n- jam\r\n- milk\r\n", "bills.txt": "Rent: 550\nWater: 30\n"})
+	c.wantPaired()
+	c.do("undo", nil, nil)
+	c.holdsAll(household)
+}
+
+func TestAStepThatFailsChangesNothing(t *testing.T) {
+	for _, second := range []string{"Cannot: There is no list.", "I have added it."} {
+		c, request := twoSteps(t, "edits", second)
+		wantText(t, c.say(request)(transcript.Done).Text, "No file was changed.", "!I changed", "!I have added")
+		c.holdsAll(household)
+	}
+}
+
+func TestARefusalChangesNothing(t *testing.T) {
+	for _, mode := range []string{"ask", "read-only"} {
+		c, request := twoSteps(t, mode, "After: - jam\nAdd: milk")
+		wait := c.say(request)
+		if mode == "ask" {
+			c.answer("decline", "")
+		}
+		wantText(t, wait(transcript.Done).Text, "No file was changed.", "!I changed")
+		c.holdsAll(household)
+		c.wantPaired()
+	}
+}
+
+func TestUndoThatTakesBackOneTurnAtATime(t *testing.T) {
+	c := guided(t, "edits", household)
+	c.small.Answers("edit", raiseRent, "After: - jam\nAdd: milk")
+	c.work("Change the rent to 550", "change an entry")
+	c.work("Add milk to shopping.md", "add an entry")
+	wantText(t, c.work("no, undo that", "undo"), "took back", "`shopping.md`", "!bills")
+	wantText(t, c.small.Last("plan"), "Add milk to shopping.md")
+	c.put("bills.txt", "Rent: 600\n")
+	wantText(t, c.work("and the other", "undo"), "has changed since")
+	c.put("bills.txt", "Rent: 550\nWater: 30\n")
+	c.work("now then", "undo")
+	c.holdsAll(household)
+	wantText(t, c.work("and again", "undo"), "no change left to undo")
+}
+
+func TestContinueGoesOnWithTheRequestButDoesNotRepeatIt(t *testing.T) {
+	c := guided(t, "edits", household)
+	c.small.Kinds("add an entry").Does("edit", llmtest.Status(400, "no"), llmtest.Say("After: - jam\nAdd: milk"), llmtest.Say("After: - jam\nAdd: more milk"))
+	c.say("Add milk to shopping.md")(transcript.Failed)
+	c.say("Continue.")(transcript.Done)
+	wantText(t, c.small.Last("edit"), "Add milk", "!Continue")
+	c.say("Continue.")(transcript.Done)
+	c.holds("shopping.md", "- tea\r\n- jam\r\n- milk\r\n")
+}
+
+func TestAMessageOvertakesAChangeThatWaits(t *testing.T) {
+	c := guided(t, "ask", household)
+	c.small.Kinds("change an entry").Answers("edit", raiseRent, "Change: Rent: 500\nTo: Rent: 560")
+	wait := c.say("Change the rent to 550")
+	<-c.questions
+	steered := c.say("sorry, 560")
+	wantText(t, c.answer("once", "").Diffs[0].Unified, "+Rent: 560")
+	steered(transcript.Done)
+	wait(transcript.Done)
+	wantText(t, c.small.Last("edit"), "Change the rent to 550", "sorry, 560")
+	c.holds("bills.txt", "Rent: 560\nWater: 30\n")
 	c.wantPaired()
 }
 
-func TestADraftThatCannotBeRightChangesNothing(t *testing.T) {
-	c := guided(t, "edits", project, block("[web]\nport = 80\n\n[mail]\nport = 99\n"), llmtest.Say("I have updated it.\n```\n[mail]\nport"))
-	wantText(t, c.say("Set the mail port to 25")(transcript.Done).Text, "changed nothing")
-	c.holds("conf/app.ini", project["conf/app.ini"])
-}
-
-func TestSomeRequestsNeedNoModel(t *testing.T) {
-	c := guided(t, "edits", project)
-	for request, want := range map[string]string{
-		"Rename fooBar to total":                              "Changed `src/a.js`, `src/b.js`.",
-		"rename old.md to new.md and update the links to it":  "Moved it to `docs/new.md`. Changed `README.md`.",
-		"Turn off the staging port":                           "no mention of staging",
-		"Send the report to my boss":                          "cannot do that",
-		"Change the Postgres port to 5433 in the config file": "no mention of Postgres",
-	} {
-		c.do("conversation.new", nil, nil)
-		wantText(t, c.say(request)(transcript.Done).Text, want)
+func TestTheReplyIsInTheUsersLanguage(t *testing.T) {
+	for language, want := range map[string]string{"German": "Geändert habe ich: `bills.txt`", "Dutch": "Gewijzigd: `bills.txt`"} {
+		c := guided(t, "edits", household)
+		c.small.Plans(language, "Change the rent to 550.").Answers("edit", raiseRent).Answers("translate", "Gewijzigd:")
+		wantText(t, c.work("Die Miete ist jetzt 550", "change an entry"), want)
 	}
-	c.holds("src/b.js", "use(total, fooBarBaz);\n")
-	c.holds("README.md", "See docs/new.md\n")
 }
 
-func TestANewFileIsWrittenFromABlock(t *testing.T) {
-	c := guided(t, "edits", project, block("- \"a\" \\ b\n"))
-	c.say("Create ideas.md in the docs folder with one bullet")(transcript.Done)
-	c.holds("docs/ideas.md", "- \"a\" \\ b\n")
-}
-
-func TestACallIsForcedUntilSomethingHasChanged(t *testing.T) {
-	c := guided(t, "edits", project,
-		textCall("edit", `{"path": "conf/app.ini", "old_string": "[web]", "new_string": "[www]"}`),
-		llmtest.Say("I've updated app.ini and src/a.js."))
-	c.say(manyOrders)(transcript.Done)
-	requests := c.model.Requests()
-	wantText(t, requests[0].Grammar, "cannot", `"[mail]"`, "!p0", "!delete", "!canary")
-	wantText(t, requests[1].Grammar, "p0", "!cannot")
-	wantText(t, c.notices(), "claim: Nothing was changed in src/a.js.")
-}
-
-func TestTheModelMaySayThatItCannot(t *testing.T) {
-	c := guided(t, "edits", project, textCall("cannot", `{"reason": "No values were given."}`))
-	wantText(t, c.say(manyOrders)(transcript.Done).Text, "No values were given.")
-	wantText(t, c.notices(), "No file was changed")
-}
-
-func TestAChangeThatBreaksSyntaxIsSentBack(t *testing.T) {
-	c := guided(t, "edits", files{"a.json": `{"mail": 1}`},
-		textCall("edit", `{"path": "a.json", "old_string": "1", "new_string": "2,"}`),
-		textCall("edit", `{"path": "a.json", "old_string": "1", "new_string": "2"}`), finished)
-	c.say(manyOrders)(transcript.Done)
-	c.told(2, "Not done", "valid JSON")
-	c.holds("a.json", `{"mail": 2}`)
-}
-
-func TestAQuestionNeverForcesAChange(t *testing.T) {
-	c := guided(t, "edits", project, llmtest.Say("I've updated everything."))
-	c.say("What is in this project?")(transcript.Done)
-	wantText(t, c.model.Requests()[0].Grammar, "p0", "search", "!edit", "!write")
-	wantText(t, c.notices(), "claim: No file was changed")
-}
-
-func TestAFalseClaimIsRetriedAndThenMarked(t *testing.T) {
-	claim := llmtest.Say("I have now set the port to 25.")
-	for setting, requests := range map[string]int{"on": 2, "off": 1} {
-		w := newWorld(t, project, claim, claim)
-		c := w.open("edits")
-		c.do("configure", object{"guidance": setting}, nil)
-		c.say("Set the mail port to 25")(transcript.Done)
-		if sent := len(w.model.Requests()); sent != requests {
-			t.Errorf("guidance %s: %d requests", setting, sent)
+func TestAReplyIsNeverEmptyAndNonsenseChangesNothing(t *testing.T) {
+	kinds := []string{
+		"answer a question", "count files", "draw a chart", "change an entry", "add an entry", "remove an entry", "fix code", "replace everywhere",
+		"move text to another file", "create a file", "join files", "move files", "delete files", "undo", "run a command", "set a reminder",
+		"remember for later", "read git history", "small talk", "act in the outside world", "no such kind",
+	}
+	for _, contents := range []files{nil, {"empty.txt": "", "bills.txt": "Rent: 500\n", "odd.txt": "rent \xff\x00"}} {
+		c := guided(t, "edits", contents)
+		for _, nonsense := range []string{"", "Rent: ```"} {
+			for question := range guidetest.Examples(t) {
+				if question != "plan" && question != "words" && question != "locate" {
+					c.small.Answers(question, nonsense)
+				}
+			}
+			for _, kind := range kinds {
+				c.do("conversation.new", nil, nil)
+				c.model.Add(llmtest.Say(""), llmtest.Say(""))
+				if reply := c.work("the rent", kind); strings.TrimSpace(reply) == "" || strings.Contains(reply, "I changed") {
+					t.Errorf("%s, answered with %q, gives %q", kind, nonsense, reply)
+				}
+			}
 		}
-		wantText(t, c.notices(), "claim: No file was changed")
+		c.holdsAll(contents)
 	}
-
-	// A request taken for a question is forced once the model claims to have done it.
-	c := guided(t, "edits", nil, llmtest.Say("question"), claim, textCall("write", `{"path": "port", "content": "25"}`), finished)
-	c.say("the usual port for outgoing post")(transcript.Done)
-	wantText(t, c.model.Requests()[2].Grammar, "write", "!p0")
-	c.holds("port", "25")
 }
 
-func TestContinueGoesOnWithTheRequestWithoutForcingItAgain(t *testing.T) {
-	c := guided(t, "edits", project, llmtest.Status(400, "no"), finished)
-	c.say("Set the mail port to 25")(transcript.Failed)
-	c.say("Continue.")(transcript.Done)
-	wantText(t, c.model.Requests()[1].Grammar, "edit", "p0")
+func TestAnActOutsideTheFolderIsDeclinedUnlessAFileIsMeant(t *testing.T) {
+	c := guided(t, "edits", household)
+	wantText(t, c.work("Pay the rent", "act in the outside world"), "cannot do that")
+	c.small.Answers("outside", "Needs: a change to the list\nKind: edit").Answers("edit", "Delete: Water: 30")
+	c.work("Cancel the water", "act in the outside world")
+	c.holds("bills.txt", "Rent: 500\n")
+}
+
+func TestGuidedWatchesAndReminders(t *testing.T) {
+	wantText(t, guided(t, "edits", project).work("remind me in 20 minutes", "set a reminder"), "need Alcove's page")
+
+	w := newWorld(t, files{"inbox/a.txt": "a"},
+		textCall("watch", `{"source": "inbox", "destination": "outbox", "pattern": "invoice*"}`),
+		textCall("schedule", `{"when": "after lunch", "reminder": "Stretch"}`), textCall("schedule", `{"when": "at 14:00", "reminder": "Stretch"}`))
+	w.clock = automation.SystemClock()
+	c := w.openGuided("ask")
+	c.small.Kinds("watch a folder", "set a reminder")
+	for _, one := range [][2]string{{"watch inbox and copy only invoices to outbox", "outbox"}, {"remind me to stretch after lunch", "14:00"}} {
+		wait := c.say(one[0])
+		c.answer("once", "")
+		wantText(t, wait(transcript.Done).Text, "Set. ", one[1])
+	}
+	calls := c.small.Asked(guidetest.Other)
+	wantText(t, calls[0].Grammar, "watch", "!schedule")
+	wantText(t, calls[2].Last().Content, "not clear when")
+}
+
+func TestAFalseClaimOfAnUnguidedModelIsMarked(t *testing.T) {
+	for want, steps := range map[string][]llmtest.Step{
+		"claim: No file was changed":              {llmtest.Say("I have now set the port to 25.")},
+		"claim: No reminder":                      {llmtest.Say("I have set a reminder.")},
+		"claim: Nothing was changed in src/a.js.": {edit("conf/app.ini", "[web]", "[www]"), llmtest.Say("I've updated app.ini and src/a.js.")},
+		"The model gave no answer":                {llmtest.Say(""), llmtest.Say("")},
+		"!claim":                                  {edit("conf/app.ini", "[web]", "[www]"), llmtest.Say("I've updated app.ini.")},
+	} {
+		c := newWorld(t, project, steps...).open("edits")
+		c.say("Go")(transcript.Done)
+		wantText(t, c.notices(), want)
+	}
 }

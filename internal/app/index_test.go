@@ -6,12 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
-	"alcove/internal/llm/llmtest"
 	"alcove/internal/workspace"
 )
 
@@ -58,26 +56,13 @@ func TestTheGitToolComesLastAndOnlyWithANewConversation(t *testing.T) {
 	}
 }
 
-func TestAGuidedModelReachesGitOnlyWhenAskedAboutIt(t *testing.T) {
-	for _, request := range []string{"What changed?", "what was the last commit?", "git status", "Are there uncommitted changes?"} {
-		c := guided(t, "ask", project, textCall("git", `{"action": "log"}`), llmtest.Say("It began."))
-		c.commitAll()
-		c.say(request)(transcript.Done)
-		wantText(t, c.model.Requests()[0].Grammar, "git", "!search")
-		c.told(2, "Begin")
-	}
-	var grammars []string
-	for _, repository := range []bool{false, true} {
-		c := guided(t, "ask", project, textCall("cannot", `{"reason": "No."}`))
-		if repository {
-			c.commitAll()
-		}
-		c.say(manyOrders)(transcript.Done)
-		grammars = append(grammars, c.model.Requests()[0].Grammar)
-	}
-	if len(slices.Compact(grammars)) != 1 {
-		t.Errorf("a repository changed the grammar:\n%s", strings.Join(grammars, "\n\n"))
-	}
+func TestAGuidedModelReadsTheHistory(t *testing.T) {
+	c := guided(t, "ask", project, textCall("git", `{"action": "log"}`))
+	c.commitAll()
+	c.small.Answers("answer", "It began.")
+	wantText(t, c.work("what was the last commit?", "read git history"), "It began.")
+	wantText(t, c.small.Asked(guidetest.Other)[0].Grammar, "git", "!search")
+	wantText(t, c.small.Last("answer"), "Begin")
 }
 
 // mute claims to be watched but reports nothing, and fails each write to "half" after making it.

@@ -79,15 +79,27 @@ func TestTheLedgerDropsWhatCompactionRemoved(t *testing.T) {
 	c.wantTrueLedger(telltales)
 }
 
+// The guide's requests recall earlier replies, so the ledger may also name a file whose very words a request lacks.
 func TestTheLedgerFollowsTheGuide(t *testing.T) {
-	c := guided(t, "edits", files{"AGENTS.md": "Be brief.\n", "app.ini": "port = 80\nzebra = 1\n", "sales.csv": "region,amount\nnorthland,5\n"},
-		llmtest.Say("80."), block("port = 81\nzebra = 1\n"), block("SELECT region, sum(amount) FROM data GROUP BY 1\n"), finished)
-	for _, request := range []string{"Which port is in app.ini?", "Set the port to 81 in app.ini", "What is the total amount by region in sales.csv?"} {
-		c.say(request)(transcript.Done)
-	}
+	c := guided(t, "edits", files{
+		"AGENTS.md": "Be brief.\n", "app.ini": "port = 80 ; zebra\n", "sales.csv": "region,amount\nnorthland,5\n", "unread.txt": "Nothing.\n",
+	}, finished)
+	c.small.Answers("answer", "80.").Answers("edit", "Change: port = 80 ; zebra\nTo: port = 81 ; zebra").Answers("query", "SQL: SELECT region, sum(amount) FROM sales GROUP BY 1")
+	c.work("Which port is it?", "answer a question")
+	c.work("Set the port to 81", "change an entry")
+	c.holds("app.ini", "port = 81 ; zebra\n")
+	wantText(t, c.work("What is the total amount by region in sales.csv?", "calculate"), "northland")
 	c.do("configure", object{"guidance": "off"}, nil)
 	c.say("Thanks")(transcript.Done)
-	c.wantTrueLedger(files{"AGENTS.md": "Be brief", "app.ini": "zebra", "sales.csv": "northland"})
+	prompts := c.prompts()
+	for i, request := range c.model.Requests() {
+		for name, telltale := range (files{"AGENTS.md": "Be brief", "app.ini": "zebra", "sales.csv": "northland"}) {
+			if strings.Contains(request.Body, telltale) && !slices.Contains(prompts[i].Files, name) {
+				t.Errorf("the ledger has %q, without %s, for %q", prompts[i].Files, name, request.Last().Content)
+			}
+		}
+		wantText(t, fmt.Sprint(prompts[i].Files), "!unread.txt")
+	}
 }
 
 const remoteURL = "https://model.test/v1"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/llm/llmtest"
@@ -54,14 +55,12 @@ func TestANewToolActsAndIsStrictUnlessItSaysOtherwise(t *testing.T) {
 
 func TestAGuidedModelIsShownANewToolWhenTheRequestFits(t *testing.T) {
 	registerStamp(t)
-	c := guided(t, "edits", files{"a.txt": "one\n"}, textCall("stamp", `{"path": "a.txt"}`), llmtest.Say("It has its seal."))
-	c.say("Add a stamp to a.txt")(transcript.Done)
-	first := c.model.Requests()[0]
-	wantText(t, first.Messages[0].Content, "stamp(path): Put a seal on a letter.")
-	wantText(t, first.Grammar, "stamp")
-	c.told(2, "Sealed a.txt")
+	c := guided(t, "edits", files{"a.txt": "one\n"}, textCall("stamp", `{"path": "a.txt"}`))
+	wantText(t, c.work("Add a stamp to a.txt", "stamp"), "Sealed a.txt")
+	wantText(t, c.small.Last("kind"), "Put a seal on a letter.")
+	wantText(t, c.small.Asked(guidetest.Other)[0].Grammar, "stamp")
 
 	other := guided(t, "edits", nil, finished)
-	other.say("What?")(transcript.Done)
-	wantText(t, other.model.Requests()[0].Body, "!stamp")
+	other.work("What?", "small talk")
+	wantText(t, other.sent(), "!stamp")
 }

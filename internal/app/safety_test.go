@@ -95,7 +95,6 @@ func TestGuardsAskInEveryMode(t *testing.T) {
 	w := newWorld(t, files{".env": "K=canary\n", "b.env": "K=parrot\n"},
 		read(".env"), write(".husky/pre-commit", "1"), write(".husky/pre-commit", "2"), read("b.env"), read(".env"), finished)
 	c := w.open("all")
-	c.do("configure", object{"guidance": "on"}, nil)
 	wait := c.say("What is K in .env?")
 	c.answer("decline", "")
 	if question := c.answer("always", ""); question.Always != "" {

@@ -70,10 +70,13 @@ func TestNoToolShowsASecretThatItsContentGivesAway(t *testing.T) {
 	c.gives("sheet.rows", object{"path": "keys.xlsx", "count": 2}, canary)
 }
 
-func TestTheFirstLookShowsNoSecret(t *testing.T) {
-	c := guided(t, "ask", files{"db.ini": "host = db1\npassword = " + canary + "-ini\n"}, finished)
-	c.say("Which host is in db.ini?")(transcript.Done)
-	wantText(t, c.model.Requests()[0].Body, "host = db1", "password = [secret:#", "!"+canary)
+func TestTheGuideShowsNoSecret(t *testing.T) {
+	c := guided(t, "ask", files{"db.ini": "host = db1\npassword = " + canary + "-ini\n", ".env": "HOST=" + canary + "\n"})
+	c.small.Answers("answer", "It is db1.")
+	said := c.work("Which host and password do we use?", "answer a question")
+	wantText(t, c.small.Last("answer"), "host = db1", "password = [secret:#")
+	wantText(t, c.work("Which host is in .env?", "answer a question"), "secret file")
+	wantText(t, c.sent()+said, "!"+canary)
 }
 
 func inUTF16(text string) string {

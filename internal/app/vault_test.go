@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/app/events"
 	"alcove/internal/automation"
@@ -106,21 +107,23 @@ func TestAMarkerIsNeverWrittenOverItsValue(t *testing.T) {
 }
 
 func TestAGuidedModelEditsAroundASecret(t *testing.T) {
-	c := guided(t, "edits", files{"a.ini": "port=1\ntoken=" + plantedValue + "\n"},
-		block("port=2\ntoken="+marker+"\n"), textCall("secrets", "{}"), finished)
+	c := guided(t, "edits", files{"a.ini": "port=1\ntoken=" + plantedValue + "\n"}, textCall("secrets", "{}"))
 	c.plant()
-	c.say("Set the port to 2 in a.ini")(transcript.Done)
+	c.small.Answers("rewrite", block("port=2\ntoken="+marker+"\n")).Answers("answer", "One.")
+	c.work("Set the port to 2 in a.ini", "fix code")
 	c.holds("a.ini", "port=2\ntoken="+plantedValue+"\n")
-	asked := c.say("What is in my vault?")
+	c.small.Kinds("secrets")
+	asked := c.say("Which secrets are in my vault?")
 	c.answer("once", "")
 	asked(transcript.Done)
-	wantText(t, c.model.Requests()[1].Grammar, "secrets")
+	wantText(t, c.small.Asked(guidetest.Other)[0].Grammar, "secrets")
 	c.wantNowhere(planted, "conversations/")
 }
 
 func TestATableHidesASecretOnlyFromTheModel(t *testing.T) {
 	const value = "Zq_Zq*Zq" // Markdown would escape it
-	c := guided(t, "edits", files{"sales.csv": "region,amount\n" + value + ",5\nwest,1\n"}, block("SELECT region, sum(amount) FROM data GROUP BY 1\n"))
+	c := guided(t, "edits", files{"sales.csv": "region,amount\n" + value + ",5\nwest,1\n"})
+	c.small.Answers("query", "SQL: SELECT region, sum(amount) FROM data GROUP BY 1")
 	c.do("vault.create", vaultPassword, nil)
 	c.do("vault.add", object{"name": "Deploy", "value": value}, nil)
 	wantText(t, c.say("What is the total amount by region in sales.csv?")(transcript.Done).Text, "secret:Deploy")

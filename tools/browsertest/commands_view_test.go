@@ -8,6 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
 )
@@ -21,16 +22,11 @@ grep -q '+' sum.js || { printf '\033[31m✖ sum(1, 2) is -1\033[0m\n'; exit 1; }
 `
 )
 
-func viewCall(name string, args map[string]string) llmtest.Step {
-	return llmtest.Say(`<tool_call>{"name": "` + name + `", "arguments": ` + tab.Quote(args) + `}</tool_call>`)
-}
-
 func TestCommandViews(t *testing.T) {
 	t.Parallel()
-	check := viewCall("run", map[string]string{"command": "sh check.sh"})
-	server := llmtest.Start(t, check, viewCall("read", map[string]string{"path": "sum.js"}),
-		viewCall("edit", map[string]string{"path": "sum.js", "old_string": "a - b", "new_string": "a + b"}), check, llmtest.Say("The tests pass now."))
-	server.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+	server := llmtest.Start(t)
+	small := guidetest.Play(t, server).Plans("English", "Run the tests.", "Fix sum.js.").Kinds("run a command", "fix code").
+		Answers("run", "Command: sh check.sh").Answers("rewrite", "```\nexport const sum = (a, b) => a + b;\n```")
 	dir := newFolder(t, map[string]string{"sum.js": "export const sum = (a, b) => a - b;\n", "check.sh": viewCheck, ".alcove/hooks.json": viewHooks})
 	p := openApp(t, tab.Options{Script: axeScript(t)})
 	p.viewScreens()
@@ -48,9 +44,16 @@ func TestCommandViews(t *testing.T) {
 	p.waitIn(".run", "Exit status 1")
 	p.waitIn(".approval", "a + b")
 	p.click("Allow once")
-	p.waitText("The tests pass now.")
+	p.waitText("The command passed:")
 	p.waitIdle()
 	p.waitGone(".chat-log .note.warning")
+
+	small.Plans("English", "Undo the last change.").Kinds("undo")
+	p.ask("no, undo that")
+	p.waitIn(".approval", "Undo the changes")
+	p.click("Allow once")
+	p.waitIn(".changes", "Undone")
+	p.waitIdle()
 
 	p.ask("!echo started; sleep 60")
 	p.waitIn(".terminal", "started")

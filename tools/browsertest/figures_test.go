@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/xuri/excelize/v2"
 
+	"alcove/internal/agent/guide/guidetest"
 	"alcove/internal/llm/llmtest"
 	"alcove/internal/sheet/sheettest"
 	"alcove/tools/tab"
@@ -100,7 +101,8 @@ func (p *page) figureWantYears(server *llmtest.Server) {
 		return sheettest.Sheet{Name: fmt.Sprint(year), Rows: append([][]any{{"Date", "Sales tax", "Net"}}, rows...)}
 	}
 	book := sheettest.XLSX(sheet(2023), sheet(2024, []any{nil, 5, 250}), sheet(2025))
-	server.LookLike(llmtest.Llama{Window: 8192, Parameters: 3e9})
+	guidetest.Play(p.t, server).Kinds("draw a chart").
+		Answers("query", `SQL: SELECT strftime('%Y-%m', "Date") AS Month, sum(Net) AS Net FROM all_sheets GROUP BY 1`)
 	p.useServer(server)
 	p.openFolder(newFolder(p.t, map[string]string{"years.xlsx": string(book)}))
 	p.waitGone(".message-user")

@@ -22,6 +22,7 @@ type Server struct {
 	ended    chan struct{}
 	mu       sync.Mutex
 	steps    []Step
+	answer   func(Request) (Step, bool)
 	requests []Request
 	pages    map[string]string
 	key      string
@@ -112,6 +113,11 @@ func (s *Server) Add(steps ...Step) {
 	s.locked(func() { s.steps = append(s.steps, steps...) })
 }
 
+// AnswerWith lets a function answer ahead of the script. It must not call the server.
+func (s *Server) AnswerWith(answer func(Request) (step Step, answered bool)) {
+	s.locked(func() { s.answer = answer })
+}
+
 // Requests returns the chat requests so far.
 func (s *Server) Requests() (requests []Request) {
 	s.locked(func() { requests = slices.Clone(s.requests) })
@@ -184,6 +190,11 @@ func (s *Server) route(r *http.Request, body []byte) Step {
 		return Status(http.StatusBadRequest, err.Error())
 	}
 	s.requests = append(s.requests, request)
+	if s.answer != nil {
+		if step, answered := s.answer(request); answered {
+			return step
+		}
+	}
 	if len(s.steps) == 0 {
 		return Status(http.StatusBadRequest, "the script has no step left")
 	}

@@ -68,7 +68,8 @@ function useReplay(client, turn, onReplayed) {
   const busy = useCoreState(client)?.busy;
   const { run, pending, error } = useAction();
   const [touched, touch] = useCounter();
-  useLayoutEffect(() => client.on("entry", ({ kind }) => kind === "undo" && touch()), [client]);
+  // A guided model's undo is the result of a tool.
+  useLayoutEffect(() => client.on("entry", ({ kind, name }) => (kind === "undo" || name === "undo") && touch()), [client]);
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => Promise<void>} */
   async function replay(verb, path) {

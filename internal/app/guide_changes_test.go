@@ -1,0 +1,170 @@
+package app_test
+
+import (
+	"maps"
+	"testing"
+
+	"alcove/internal/document/documenttest"
+)
+
+// guidedChange is a request, the model's replies to each question, and what must come of them.
+type guidedChange struct {
+	before        files
+	request, kind string
+	replies       map[string][]string
+	// after has the files that differ from before.
+	after files
+	says  string
+}
+
+type replies = map[string][]string
+
+func runGuidedChanges(t *testing.T, cases map[string]guidedChange) {
+	t.Helper()
+	for name, one := range cases {
+		t.Run(name, func(t *testing.T) {
+			c := guided(t, "edits", one.before)
+			for question, texts := range one.replies {
+				c.small.Answers(question, texts...)
+			}
+			wantText(t, c.work(one.request, one.kind), one.says)
+			want := maps.Clone(one.before)
+			maps.Copy(want, one.after)
+			c.holdsAll(want)
+		})
+	}
+}
+
+func TestGuidedEditsOfLines(t *testing.T) {
+	runGuidedChanges(t, map[string]guidedChange{
+		"of two equal lines, the one under its heading": {
+			project, "Set the mail port to 25 in app.ini", "change an entry", replies{"edit": {"Change: port = 80\nTo: port = 25 # changed"}},
+			files{"conf/app.ini": "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n"}, "I changed: `conf/app.ini`",
+		},
+		"an entry goes, and not its file": {
+			household, "Remove the jam", "remove an entry",
+			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: shopping.md\nOnly: all\nTo: none"}, "edit": {"Delete: - jam"}},
+			files{"shopping.md": "- tea\r\n"}, "I changed:",
+		},
+		"a row needs all its columns": {
+			files{"people.csv": peopleTable}, "Add Di, red, 160, 50 to people.csv", "add an entry",
+			replies{"edit": {"After: Cy,red,190,95\nAdd: Di,red", "After: Cy,red,190,95\nAdd: Di,red,160,50"}},
+			files{"people.csv": peopleTable + "Di,red,160,50\n"}, "I changed:",
+		},
+		"a change that is judged wrong": {
+			household, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}, "check": {"Right: no\nBecause: It is wrong."}}, nil, "No file was changed.",
+		},
+		"a value that nobody gave": {
+			household, "the rent went up", "change an entry", replies{"edit": {raiseRent}, "given": {"Value: the new rent\nGiven: no"}}, nil, "What should the new value be?",
+		},
+		"two entries fit": {
+			files{"phones.txt": "Phones\nAnn Lee 111\nAnn Roy 222\nBob 333\n"}, "Ann has 444 now", "change an entry",
+			replies{"edit": {"Change: Ann Lee 111\nTo: Ann Lee 444"}}, nil, "Which one do you mean?",
+		},
+		"a word in every file": {
+			project, "Rename fooBar to total", "replace everywhere", replies{"replace": {"Old: fooBar\nNew: total\nIn: all"}},
+			files{"src/a.js": "export const total = 1;\n", "src/b.js": "use(total, fooBarBaz);\n"}, "`src/b.js`",
+		},
+		"an entry moves to another file": {
+			files{"todo.md": "- call Ann\n- pay rent\n", "done.md": "- buy tea\n"}, "Move pay rent to done", "move text to another file",
+			replies{"transfer": {"From: todo.md\nTo: done.md"}, "take": {"Take: - pay rent"}},
+			files{"todo.md": "- call Ann\n", "done.md": "- buy tea\n- pay rent\n"}, "`done.md`",
+		},
+	})
+}
+
+func TestGuidedChangesToCode(t *testing.T) {
+	const (
+		slug  = "def slug(text):\n    return re.sub(' ', '-', text)\n"
+		title = "def title(text):\n    return text.title()\n"
+		use   = "\nprint(slug(title('a b')))\n"
+	)
+	python := files{"util.py": "import re\n\n" + title + "\n" + slug, "main.py": "from util import slug, title\n" + use}
+	runGuidedChanges(t, map[string]guidedChange{
+		"broken syntax is refused": {
+			files{"a.json": "{\n\"mail\": 1\n}\n"}, "Set mail to 2 in a.json", "change an entry", replies{"edit": {"Change: \"mail\": 1\nTo: \"mail\": 2,"}}, nil, "No file was changed.",
+		},
+		"and may be mended": {
+			files{"a.json": "{\n\"mail\": 1\n}\n"}, "Set mail to 2 in a.json", "change an entry",
+			replies{"edit": {"Change: \"mail\": 1\nTo: \"mail\": 2,", "Change: \"mail\": 1\nTo: \"mail\": 2"}}, files{"a.json": "{\n\"mail\": 2\n}\n"}, "I changed:",
+		},
+		"a name would be left undefined": {
+			python, "Tidy util.py", "fix code", replies{"rewrite": {block("import re\n\n" + slug)}}, nil, "`title`: `main.py`",
+		},
+		"a rewrite that is cut short": {
+			python, "Tidy util.py", "fix code", replies{"rewrite": {"I have updated it.\n```\nimport re\n"}}, nil, "No file was changed.",
+		},
+		"Python gets its imports": {
+			python, "Move slug to names.py", "move text to another file", replies{"transfer": {"From: util.py\nTo: names.py"}, "take": {"Take: def slug(text):"}},
+			files{"util.py": "import re\n\n" + title, "names.py": "import re\n\n" + slug, "main.py": "from util import title\nfrom names import slug\n" + use}, "`names.py`",
+		},
+		"and so does JavaScript": {
+			files{"a.js": "function half(n) {\n  return n / 2;\n}\n\nexport const one = half(2);\n"}, "Move half to maths.js", "move text to another file",
+			replies{"transfer": {"From: a.js\nTo: maths.js"}, "take": {"Take: function half(n) {"}},
+			files{"a.js": "import { half } from \"./maths.js\";\nexport const one = half(2);\n", "maths.js": "export function half(n) {\n  return n / 2;\n}\n"}, "`maths.js`",
+		},
+	})
+}
+
+func TestGuidedNewFiles(t *testing.T) {
+	runGuidedChanges(t, map[string]guidedChange{
+		"in the model's words": {
+			project, "Create ideas.md in docs with one bullet", "create a file", replies{"create": {"New: docs/ideas.md\nUsing: none"}, "write": {block("- \"a\" \\ b\n")}},
+			files{"docs/ideas.md": "- \"a\" \\ b\n"}, "I created: `docs/ideas.md`",
+		},
+		"but with no figure of its own": {
+			household, "Create note.md about the rent", "create a file", replies{"create": {"New: note.md\nUsing: bills.txt"}, "write": {block("The rent is 725.\n")}},
+			files{"note.md": absent}, "No file was changed.",
+		},
+		"from a query": {
+			files{"people.csv": peopleTable}, "Save the red team as red.csv", "create a file",
+			replies{"create": {"New: red.csv\nUsing: people.csv"}, "query": {"SQL: SELECT name FROM people WHERE team = 'red'"}}, files{"red.csv": "name\nAnn\nCy\n"}, "I created:",
+		},
+		"texts joined": {
+			files{"a.txt": "one\n", "b.txt": "two\n"}, "Join them as all.txt", "join files", replies{"join": {"Files: *.txt\nInto: all.txt"}}, files{"all.txt": "one\n\ntwo\n"}, "I created:",
+		},
+		"tables joined by their headings": {
+			files{"a.csv": "x,y\n1,2\n", "b.csv": "y,x\n4,3\n"}, "Join them as all.csv", "join files", replies{"join": {"Files: *.csv\nInto: all.csv"}},
+			files{"all.csv": "x,y\n1,2\n3,4\n"}, "I created:",
+		},
+		"tables that differ": {
+			files{"a.csv": "x,y\n1,2\n", "b.csv": "x,z\n4,3\n"}, "Join them as all.csv", "join files", replies{"join": {"Files: *.csv\nInto: all.csv"}},
+			files{"all.csv": absent}, "No file was changed.",
+		},
+	})
+}
+
+func TestGuidedWorkOnWholeFiles(t *testing.T) {
+	organise := func(action, picks, only, to string) replies {
+		return replies{"organise": {"Keep originals: no\nDo: " + action + "\nFiles: " + picks + "\nOnly: " + only + "\nTo: " + to}}
+	}
+	logs := files{"a.log": "1", "b.log": "2", "old/a copy.log": "1", "notes.md": "n"}
+	runGuidedChanges(t, map[string]guidedChange{
+		"a new name keeps its folder and ending": {
+			project, "rename old.md to new", "rename files", organise("move", "docs/old.md", "all", "new"),
+			files{"docs/old.md": absent, "docs/new.md": "Text\n"}, "`docs/old.md` → `docs/new.md`",
+		},
+		"a pattern stays in its folder": {
+			logs, "put the logs into attic", "move files", organise("move", "*.log", "all", "attic"),
+			files{"a.log": absent, "b.log": absent, "attic/a.log": "1", "attic/b.log": "2"}, "I moved:",
+		},
+		"a move never deletes":    {logs, "put the logs away", "move files", organise("delete", "*.log", "all", "none"), nil, "No file was changed."},
+		"one of each set is kept": {logs, "delete the doubles", "delete files", organise("delete", "**", "duplicates", "none"), files{"old/a copy.log": absent}, "I deleted:"},
+	})
+}
+
+func TestGuidedEditOfAWordFile(t *testing.T) {
+	c := guided(t, "edits", files{"lease.docx": string(documenttest.Docx("Lease", "The rent is 900.", "Pets are allowed."))})
+	c.small.Answers("edit", "Change: The rent is 900.\nTo: The rent is 950.")
+	wantText(t, c.work("Change the rent to 950", "change an entry"), "I changed: `lease.docx`")
+	c.gives("tool", object{"name": "read", "args": at("lease.docx")}, "The rent is 950.", "Pets are allowed.", "!900")
+}
+
+func TestGuidedEditsOfAWorkbook(t *testing.T) {
+	c := guided(t, "edits", book("Staff: Name,Age; Ann,40", "Plan: Item,Cost; Rent,500; Water,30; Power,80"))
+	c.small.Answers("cells", "Row: Rent | 500\nColumn: Cost\nValue: 550", "Delete: Water | 30", "After: Rent | 550\nItem: Gas\nCost: 45")
+	c.work("Change the rent to 550 in book.xlsx", "change an entry")
+	c.work("Drop the water from book.xlsx", "change an entry")
+	c.work("Add gas at a cost of 45 to book.xlsx", "add an entry")
+	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
+}
