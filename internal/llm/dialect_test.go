@@ -128,7 +128,7 @@ func TestGeminiGetsASignatureOnEachStep(t *testing.T) {
 
 func TestAnOldOllamaGetsNoSchema(t *testing.T) {
 	request := ask()
-	request.Constraint = &llm.Constraint{Words: []string{"yes", "no"}}
+	request.Constraint = &llm.Constraint{Calls: editOf("x")}
 	for name, answers := range map[string]script{
 		"by its version": {"/api/version": {`{"version":"0.4.7"}`}, "/api/chat": {ollamaSays("yes", "stop")}},
 		"by its refusal": {"/api/chat": {`400 {"error":"json: cannot unmarshal object into Go struct field ChatRequest.format of type string"}`, ollamaSays("yes", "stop")}},

@@ -99,32 +99,20 @@ type Request struct {
 	NoThinking  bool
 }
 
-// Constraint lists what a reply may be: one of Words, one call that fits one of Calls, or, with Prose,
-// any text that holds no call of another shape.
+// Constraint says what a reply may be: one call that fits one of Calls, or else a Form, which the caller reads with Form.Read.
 type Constraint struct {
-	Words []string
 	Calls []CallShape
-	Prose bool
-	// Block allows only one fenced code block, after one line of text if Prose is set. It is a wish that
-	// not every server can enforce.
-	Block bool
-	// Form stands alone. The caller reads the reply with Form.Read.
-	Form Form
+	Form  Form
 }
 
-// CallShape is one allowed form of a call. A tool may have several, such as one for each file.
+// CallShape is one allowed form of a call.
 type CallShape struct {
 	Name string
 	Args []ArgShape // in the order in which they are written
 }
 
-// ArgShape limits one argument. A string is free unless Enum or Lines is set.
-type ArgShape struct {
-	Param
-	// Lines holds passages of a file. The value is one or more consecutive whole lines of one passage,
-	// joined by "\n", starting on a line that is not blank and whose indentation may be left out.
-	Lines [][]string
-}
+// ArgShape limits one argument. A string is free unless Enum is set.
+type ArgShape struct{ Param }
 
 // Delta is a piece of a reply in progress. Markup for calls and thinking never appears in Text.
 type Delta struct {

@@ -3,10 +3,8 @@ package llm
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"sync/atomic"
 
-	"alcove/internal/llm/toolcall"
 	"alcove/internal/platform/xslices"
 )
 
@@ -65,19 +63,7 @@ func (m *ollama) Complete(ctx context.Context, request Request, emit func(Delta)
 	if request.Constraint != nil && request.Constraint.Form != nil {
 		return m.fillIn(ctx, request, emit)
 	}
-	reply, err := m.chat(ctx, request, emit)
-	constraint := request.Constraint
-	if err != nil || constraint == nil || !constraint.Prose || len(constraint.Calls) == 0 || !slices.ContainsFunc(reply.Calls, isMalformed) {
-		return reply, err
-	}
-	// A schema cannot leave prose free, so it comes into play only once the model has tried a call and failed.
-	request.Constraint = &Constraint{Calls: constraint.Calls}
-	again, err := m.chat(ctx, request, nil)
-	if err != nil || len(again.Calls) > 0 {
-		reply.Calls, reply.CutOff = again.Calls, again.CutOff
-	}
-	reply.Usage.Output += again.Usage.Output // the prompt is the same, and its size measures the window's use
-	return reply, err
+	return m.chat(ctx, request, emit)
 }
 
 // fillIn lets the model follow its examples, which are lines. Only a reply that misses the form is asked for again as JSON.
@@ -93,8 +79,6 @@ func (m *ollama) fillIn(ctx context.Context, request Request, emit func(Delta)) 
 	return again, err
 }
 
-func isMalformed(call Call) bool { return call.Problem == problems[toolcall.Malformed] }
-
 func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (Reply, error) {
 	facts, err := m.facts(ctx)
 	if err != nil {
@@ -105,7 +89,7 @@ func (m *ollama) chat(ctx context.Context, request Request, emit func(Delta)) (R
 	if request.NoThinking && facts.thinks {
 		body.Think = new(false)
 	}
-	if constraint := request.Constraint; constraint != nil && facts.Constrains && !constraint.Prose && !constraint.Block {
+	if constraint := request.Constraint; constraint != nil && facts.Constrains {
 		if body.Format, err = constraint.schema(); err != nil {
 			return Reply{}, err
 		}

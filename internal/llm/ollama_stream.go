@@ -86,11 +86,7 @@ func (s *ollamaStream) finish() Reply {
 	switch held := strings.TrimSpace(string(s.held)); {
 	case strings.HasPrefix(held, "{") && s.reply.knows != nil:
 		calls = append(calls, formattedCall(held, cutOff))
-	case strings.HasPrefix(held, `"`):
-		word := held[1:] // as much as there is, if it was cut off
-		_ = json.Unmarshal([]byte(held), &word)
-		s.reply.addText(word)
-	default: // a model that Ollama only relays may ignore the schema
+	default: // a form, or prose: a model that Ollama only relays may ignore the schema
 		s.reply.addText(held)
 	}
 	reply := s.reply.finish(calls, cutOff)

@@ -115,24 +115,21 @@ func constrained(t *testing.T, constraint llm.Constraint, answers ...string) (re
 	return reply, formats
 }
 
-func editOf(lines ...string) []llm.CallShape {
+func editOf(olds ...string) []llm.CallShape {
 	return []llm.CallShape{{Name: "edit", Args: []llm.ArgShape{
 		{Param: llm.Param{Name: "path", Type: llm.String, Required: true, Enum: []string{"a"}}},
-		{Param: llm.Param{Name: "old", Type: llm.String, Required: true}, Lines: [][]string{lines}},
+		{Param: llm.Param{Name: "old", Type: llm.String, Required: true, Enum: olds}},
 	}}}
 }
 
 func TestOllamaSchemas(t *testing.T) {
-	const words = `{"type":"string","enum":["yes","no"]}`
 	edit := func(old string) string {
 		return `{"type":"object","properties":{"name":{"type":"string","enum":["edit"]},"arguments":{"type":"object","properties":` +
 			`{"path":{"type":"string","enum":["a"]},"old":{"type":"string"` + old + `}},"required":["path","old"]}},"required":["name","arguments"]}`
 	}
 	for want, constraint := range map[string]llm.Constraint{
-		words: {Words: []string{"yes", "no"}, Calls: editOf(" ")},
-		`{"anyOf":[` + words + "," + edit(`,"enum":[" x","x"," x\ny","x\ny","y"]`) + "]}": {Words: []string{"yes", "no"}, Calls: editOf("", " x", "y")},
-		edit(""): {Calls: editOf(strings.Repeat("x", 20000))},
-		"":       {Calls: editOf("x"), Prose: true},
+		`{"anyOf":[` + edit(`,"enum":["x","y"]`) + "," + edit("") + "]}": {Calls: append(editOf("x", "y"), editOf()...)},
+		edit(""): {Calls: editOf()},
 	} {
 		_, formats := constrained(t, constraint, ollamaSays("", "stop"))
 		wantSame(t, strings.Join(formats, " and "), want)
@@ -141,33 +138,47 @@ func TestOllamaSchemas(t *testing.T) {
 
 func TestOllamaFormattedReplies(t *testing.T) {
 	for _, test := range []struct{ said, reason, want string }{
-		{`"yes"`, "stop", "yes"},
 		{`yes`, "stop", "yes"},
-		{`"ye`, "length", "ye"},
 		{` {"name": "edit", "arguments": {"z":"</tool_call>","a":1}}`, "stop", `|edit{"z":"</tool_call>","a":1}`},
 		{`{"name": "edit", "arguments": {"path":"a"}`, "length", "|edit{}The call was cut off"},
 		{`{"path":"a"}`, "stop", "|unknown{}The call was malformed"},
 	} {
-		reply, _ := constrained(t, llm.Constraint{Words: []string{"yes"}, Calls: editOf("x")}, ollamaSays(test.said, test.reason))
+		reply, _ := constrained(t, llm.Constraint{Calls: editOf("x")}, ollamaSays(test.said, test.reason))
 		wantSame(t, outline(reply), test.want)
 	}
 }
 
 func TestOllamaWholeJSONIsNotCutOff(t *testing.T) {
-	if reply, _ := constrained(t, llm.Constraint{Words: []string{"yes"}}, ollamaSays("\"yes\"\n  ", "length")); reply.Text != "yes" || reply.CutOff {
+	if reply, _ := constrained(t, llm.Constraint{Calls: editOf()}, ollamaSays(`{"name":"edit","arguments":{}}`+"\n  ", "length")); outline(reply) != "|edit{}" || reply.CutOff {
 		t.Errorf("%+v", reply)
 	}
 }
 
-func TestOllamaAsksAgainOnlyForAMalformedCall(t *testing.T) {
-	prose, mended := llm.Constraint{Calls: editOf("x"), Prose: true}, ollamaSays(`{"name":"edit","arguments":{}}`, "stop")
-	reply, formats := constrained(t, prose, ollamaSays("Hi.\n"+`<tool_call>{"name": "edit", "arguments": {oops</tool_call>`, "stop"), mended)
-	if outline(reply) != "Hi.\n|edit{}" || len(formats) != 2 || formats[0] != "" || formats[1] == "" || reply.Usage != (llm.Usage{Prompt: 9, Output: 6}) {
-		t.Errorf("%+v after %q", reply, formats)
-	}
-	reply, formats = constrained(t, prose, ollamaSays(readMarked[:45], "length"), mended)
-	if !strings.HasSuffix(outline(reply), "cut off") || len(formats) != 1 {
-		t.Errorf("%+v after %q", reply, formats)
+var verdictForm = llm.Form{{Shapes: [][]llm.Field{{{Name: "Right", Choices: []string{"yes", "no"}}, {Name: "Because", Optional: true, Most: 2}}}}}
+
+func TestOllamaGetsASchemaOnlyOnceAFormIsMissed(t *testing.T) {
+	for _, test := range []struct {
+		said []string
+		want string
+	}{
+		{[]string{"Right: yes"}, "Right: yes"},
+		{[]string{"Sure!", `{"part1": [{"Because": ["a", "b"], "Right": "no"}]}`}, "Right: no\nBecause: a\nBecause: b"},
+		{[]string{"Sure!", `{"part1": [{"Wrong": "no"}]}`}, ""},
+		{[]string{"Sure!", `{"part1": [{"Rig`}, ""},
+	} {
+		var answers []string
+		for _, text := range test.said {
+			answers = append(answers, ollamaSays(text, "stop"))
+		}
+		server, request := startMock(t, "ollama", script{"/api/chat": answers}), ask()
+		request.Tools, request.Constraint = nil, &llm.Constraint{Form: verdictForm}
+		reply, sent := complete(t, open(t, server.Endpoint), request), server.sent("/api/chat")
+		if reply.Text != test.want || len(sent) != len(answers) || reply.Usage.Output != 3*len(answers) {
+			t.Errorf("%q gives %+v in %d requests", test.said, reply, len(sent))
+		}
+		for i, body := range sent {
+			wantIn(t, body, map[string]int{`"Right":{"type":"string","enum":["yes","no"]}`: i})
+		}
 	}
 }
 

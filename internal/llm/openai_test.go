@@ -141,7 +141,7 @@ func TestNativeRequestEchoesOpaqueFields(t *testing.T) {
 func TestToolsAsText(t *testing.T) {
 	for name, arrange := range map[string]func(*llmtest.Server, *llm.Request){
 		"asked for":  func(_ *llmtest.Server, r *llm.Request) { r.ToolsAsText = true },
-		"constraint": func(_ *llmtest.Server, r *llm.Request) { r.Constraint = &llm.Constraint{Prose: true} },
+		"constraint": func(_ *llmtest.Server, r *llm.Request) { r.Constraint = &llm.Constraint{Calls: editOf("x")} },
 		"template":   func(s *llmtest.Server, _ *llm.Request) { s.LookLike(llmtest.Llama{Window: 4096}) },
 		"refused":    func(s *llmtest.Server, _ *llm.Request) { s.Add(llmtest.Status(400, "tiny does not support tools")) },
 	} {
@@ -165,13 +165,13 @@ func TestLlamaGetsItsOwnFields(t *testing.T) {
 	server := llmtest.Start(t, llmtest.Say("read"))
 	server.LookLike(llmtest.Llama{Window: 4096, NativeTools: true})
 	request := ask()
-	request.NoThinking, request.Constraint = true, &llm.Constraint{Words: []string{"read", "write"}}
+	request.NoThinking, request.Constraint = true, &llm.Constraint{Form: verdictForm}
 	if reply := complete(t, open(t, endpointOf(server)), request); reply.Text != "read" {
 		t.Errorf("%+v", reply)
 	}
 	var body map[string]any
 	sent := server.Requests()[0]
-	if err := json.Unmarshal([]byte(sent.Body), &body); err != nil || !strings.HasPrefix(sent.Grammar, `root ::= "read" | "write"`) ||
+	if err := json.Unmarshal([]byte(sent.Body), &body); err != nil || !strings.Contains(sent.Grammar, `"Right: " ("yes" | "no")`) ||
 		fmt.Sprint(body["return_progress"], body["cache_prompt"], body["chat_template_kwargs"]) != "true true map[enable_thinking:false]" {
 		t.Error(sent.Body)
 	}
