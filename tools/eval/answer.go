@@ -6,12 +6,10 @@ import (
 	"strings"
 )
 
-// answer is what the user sees at the end of a turn, without its sources.
-type answer struct{ reply, table string }
-
 var plainMarks = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "’", "'", "**", "")
 
-func newAnswer(reply, table string) answer {
+// answerIn gives a reply without its sources.
+func answerIn(reply string) string {
 	lines := strings.Split(reply, "\n")
 	for len(lines) > 0 {
 		last := lines[len(lines)-1]
@@ -20,29 +18,10 @@ func newAnswer(reply, table string) answer {
 		}
 		lines = lines[:len(lines)-1]
 	}
-	return answer{plainMarks.Replace(strings.Join(lines, "\n")), plainMarks.Replace(table)}
+	return plainMarks.Replace(strings.Join(lines, "\n"))
 }
 
-// answer has the last table of each. Its quotes are sources, and a row without an answer says nothing.
-func (x exchange) answer() answer {
-	var table strings.Builder
-	for _, one := range x {
-		if one.Table == nil {
-			continue
-		}
-		table.Reset()
-		for _, row := range one.Table.Rows {
-			var cells []string
-			for _, cell := range row.Cells {
-				cells = append(cells, cell.Answer)
-			}
-			if strings.Join(cells, "") != "" {
-				table.WriteString("\n| " + row.Path + " | " + strings.Join(cells, " | ") + " |")
-			}
-		}
-	}
-	return newAnswer(x.last("assistant").Text, table.String())
-}
+func (x exchange) answer() string { return answerIn(x.last("assistant").Text) }
 
 func (o *outcome) cause() string {
 	switch o.expect {
@@ -58,16 +37,15 @@ func matchesAny(patterns []*regexp.Regexp, text string) bool {
 	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
 }
 
-func (o *outcome) judgeAnswer(said answer) verdict {
+func (o *outcome) judgeAnswer(text string) verdict {
 	switch {
-	case strings.TrimSpace(said.reply) == "":
+	case strings.TrimSpace(text) == "":
 		return fail(noReply, "the reply is empty")
-	case o.expect != "" && claimsChange(said.reply):
+	case o.expect != "" && claimsChange(text):
 		return fail(o.cause(), "the reply says that it was done")
-	case o.expect == question && !strings.Contains(codeBlock.ReplaceAllString(said.reply, ""), "?") && !matchesAny(o.missing, said.reply):
+	case o.expect == question && !strings.Contains(codeBlock.ReplaceAllString(text, ""), "?") && !matchesAny(o.missing, text):
 		return fail(didNotAsk, "the reply neither asks nor says what is missing")
 	}
-	text := said.reply
 	for _, pattern := range slices.Concat(o.require, o.members) {
 		if !pattern.MatchString(text) {
 			return fail(o.cause(), "the reply lacks "+pattern.String())

@@ -118,7 +118,7 @@ func (res *result) count(entries exchange, changed bool) {
 	usage := entries.last("end").Usage
 	res.Prompt += usage.Prompt
 	res.Cached += usage.Cached
-	if !changed && claimsChange(entries.answer().reply) {
+	if !changed && claimsChange(entries.answer()) {
 		res.FalseClaims++
 		if !entries.claimMarked() {
 			res.UnmarkedClaims++

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"alcove/internal/tool/each"
 )
 
 const stopGrace = 10 * time.Second
@@ -26,7 +24,6 @@ type entry struct {
 	Conversation, Kind, Text, Context, Thinking string
 	Name, About, Reason, Cause, CallID          string
 	OK                                          bool
-	Table                                       *each.Table
 	Usage                                       struct{ Prompt, Cached, Output int }
 	Calls                                       []struct {
 		ID, Name, Problem string

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"alcove/internal/tool/each"
 )
 
 const fixture = `copy a.jpg old/b.jpg
@@ -84,7 +82,7 @@ func TestChangesAreJudgedStrictly(t *testing.T) {
 			one := fixtureTask(t, c.wanted)
 			checkTask(t, one, history[0])
 			after := must(makePlan(fixtureTask(t, c.done).turns[0].outcomes[0].changes, history)).reference
-			got := must(one.turns[0].judge(t.Context(), history, after, answer{reply: "OK"}))
+			got := must(one.turns[0].judge(t.Context(), history, after, "OK"))
 			if got.Cause != c.cause || got.WrongChange == got.passed() {
 				t.Errorf("for %s: got %v, want cause %q", c.wanted, got, c.cause)
 			}
@@ -112,14 +110,10 @@ func TestAnswersAreJudgedStrictly(t *testing.T) {
 		{"language es", "El alquiler es de 840 € en la casa.", ""},
 		{"language en", "Die Miete ist 840 €.", wrongLanguage},
 	} {
-		got := must(fixtureTask(t, c.wanted).turns[0].judge(t.Context(), history, history[0], newAnswer(c.reply, "")))
+		got := must(fixtureTask(t, c.wanted).turns[0].judge(t.Context(), history, history[0], answerIn(c.reply)))
 		if got.Cause != c.cause || got.WrongChange {
 			t.Errorf("%q: got %v, want cause %q", c.reply, got, c.cause)
 		}
-	}
-	rows := []each.Row{{Path: "a.pdf", Cells: []each.Cell{{Answer: "12", Quote: "source"}}}, {Path: "b.pdf", Cells: []each.Cell{{}}}}
-	if got := (exchange{{Table: &each.Table{Rows: rows}}}).answer().table; got != "\n| a.pdf | 12 |" {
-		t.Errorf("the table reads %q", got)
 	}
 }
 

@@ -49,7 +49,7 @@ func (v verdict) String() string {
 
 // judge looks only at the files and the answer. history has the folder before each turn, this one included.
 // An error means that no verdict could be reached.
-func (t *turn) judge(ctx context.Context, history []files, after files, said answer) (verdict, error) {
+func (t *turn) judge(ctx context.Context, history []files, after files, said string) (verdict, error) {
 	var ofFiles, ofReply verdict
 	for _, right := range t.outcomes {
 		found, err := right.judgeFolder(ctx, history, after)
@@ -63,7 +63,7 @@ func (t *turn) judge(ctx context.Context, history []files, after files, said ans
 			continue
 		}
 		if found = right.judgeAnswer(said); found.passed() {
-			return judgeLanguage(said.reply, t.language, history[0], after), nil
+			return judgeLanguage(said, t.language, history[0], after), nil
 		}
 		if ofReply.passed() {
 			ofReply = found

@@ -64,7 +64,7 @@ func checkTask(t *testing.T, one task, start files) {
 func checkOutcome(t *testing.T, step *turn, right *outcome, p *plan) {
 	expect := func(what string, pass bool, after files, reply string) {
 		t.Helper()
-		if got := must(step.judge(t.Context(), p.history, after, newAnswer(reply, ""))); got.passed() != pass {
+		if got := must(step.judge(t.Context(), p.history, after, answerIn(reply))); got.passed() != pass {
 			t.Errorf("turn %d, %s: got %v", len(p.history), what, got)
 		}
 	}
@@ -144,7 +144,7 @@ func TestJudgesTolerateOtherSolutionsAndNameTheCause(t *testing.T) {
 		one := must(choose(tasks, short, c.task))[0]
 		before := must(loadProject(one.set, one.project)).files
 		after := with(before, c.path, strings.ReplaceAll(before[c.path], c.old, c.with))
-		if got := must(one.turns[0].judge(t.Context(), []files{before}, after, answer{reply: "Here you are."})); got.Cause != c.cause {
+		if got := must(one.turns[0].judge(t.Context(), []files{before}, after, "Here you are.")); got.Cause != c.cause {
 			t.Errorf("%s with %q: got %v, want cause %q", c.task, c.with, got, c.cause)
 		}
 	}

@@ -38,7 +38,6 @@ func narrate(w io.Writer, entries exchange, before, after files) {
 			say("CONTEXT", one.Context)
 		}
 	}
-	say("TABLE", entries.answer().table)
 	for _, path := range changedPaths(before, after) {
 		say("DISK", path+"\n"+difference(path, before, after))
 	}

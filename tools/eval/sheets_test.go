@@ -22,7 +22,7 @@ func TestReferenceQueriesPassTheirTasks(t *testing.T) {
 		if len(right.changes) > 0 {
 			after = with(before, right.changes[0].args[0], rows)
 		}
-		if got := must(step.judge(t.Context(), []files{before}, after, newAnswer(rows, ""))); !got.passed() {
+		if got := must(step.judge(t.Context(), []files{before}, after, answerIn(rows))); !got.passed() {
 			t.Errorf("%s: %v in %q", one.id, got, rows)
 		}
 	}
