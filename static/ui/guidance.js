@@ -20,8 +20,8 @@ export function Guidance({ client, state }) {
   return html`<div class="stack tight">
       <h3>Guidance for small models</h3>
       <p class="hint">
-        Alcove looks first, and sends the files that best match your message along with it. Where the server allows,
-        it also keeps tool calls well formed, and insists on one when you ask for a change.
+        Alcove splits your request into steps, and asks the model one narrow question at a time, with the lines that
+        fit it. It checks each change, and you approve them together.
       </p>
       <${Choices} label="Guidance" choices=${choices} value=${state.settings.guidance}
         onChoose=${(/** @type {Settings["guidance"]} */ guidance) => run(() => client.configure({ guidance }))} />

@@ -69,7 +69,10 @@ function useReplay(client, turn, onReplayed) {
   const { run, pending, error } = useAction();
   const [touched, touch] = useCounter();
   // A guided model's undo is the result of a tool.
-  useLayoutEffect(() => client.on("entry", ({ kind, name }) => (kind === "undo" || name === "undo") && touch()), [client]);
+  useLayoutEffect(
+    () => client.on("entry", ({ kind, name }) => (kind === "undo" || name === "undo") && touch()),
+    [client],
+  );
 
   /** @type {(verb: "Undo" | "Redo", path?: string) => Promise<void>} */
   async function replay(verb, path) {
