@@ -33,8 +33,10 @@ func (j *job) answer(ctx context.Context, s step) error {
 		return j.answerFrom(ctx, s, slices.Compact(files), terms)
 	}
 	return j.locate(ctx, s, q, func(chosen []string, o overview) error {
-		if isCollection(chosen[0]) {
-			return j.askEach(ctx, s, chosen[0], "")
+		// A list drawn from a few of several like files would be short.
+		all := j.collectionOf(chosen[0])
+		if isCollection(chosen[0]) || all != "" && len(o.choices) > 0 && (s.kind == "list" || len(chosen) > 2 && j.collectionOf(chosen[2]) == all) {
+			return j.askEach(ctx, s, all, "")
 		}
 		// The text that matches best is read too. The model can tell that a text has no answer, but a query always gives one.
 		best := xslices.Filter(o.hinted[:min(len(o.hinted), 1)], func(name string) bool { return !filetype.IsTable(name) && !slices.Contains(chosen, name) })

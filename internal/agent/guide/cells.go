@@ -82,13 +82,13 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 		message: j.standing + shown(name+", sheet "+g.name, excerpt) + j.today() + j.wish(s),
 		form: editForm(s, excerpt, terms, func(rows []string) []shape {
 			return []shape{{field("Row", rows...), field("Column", columns...), field("Value")}}
-		}, xslices.Map(columns, func(column string) llm.Field { return optional(field(column)) })),
+		}, slices.Concat(shape{field("Add below", excerpt.Texts()...)}, xslices.Map(columns, func(column string) llm.Field { return optional(field(column)) }))),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
-		changes := xslices.Filter(parts(answers, "Row", "After", "Delete", "Cannot"), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
+		changes := xslices.Filter(parts(answers, "Row", "Add below", "Delete", "Cannot"), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
 		rowOf := func(change llm.Answers) int { return pieceOf(excerpt, change[0].Value).Line }
 		slices.SortStableFunc(changes, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
 		if err := j.checkChoice(s, excerpt, answers); err != nil {

@@ -35,6 +35,23 @@ func (j *job) collections(o overview) []string {
 	return slices.Concat(xslices.Map(folders, func(dir string) string { return dir + "/*" }), xslices.Filter(o.Patterns, isProse))
 }
 
+// collectionOf gives the pattern of a document and those like it: of its name in other folders, or else beside it. It may be "".
+func (j *job) collectionOf(name string) string {
+	if isCollection(name) {
+		return name
+	}
+	for _, pattern := range []string{path.Join(path.Dir(path.Dir(name)), "*", path.Base(name)), path.Dir(name) + "/*"} {
+		members := xslices.Filter(j.files, func(file string) bool {
+			matches, _ := path.Match(path.Clean(pattern), file)
+			return matches && isProse(file)
+		})
+		if len(members) >= minCollection && slices.Contains(members, name) && pattern != "./*" {
+			return pattern
+		}
+	}
+	return ""
+}
+
 // askEach puts a question to every file that matches, and with save writes the table.
 func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	answers, err := j.answersTo(ctx, question{
@@ -48,6 +65,7 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	if err != nil || save != "" {
 		return err
 	}
+	j.quoted = append(j.quoted, result.Sources...)
 	j.cite("", asText(result.Table.Summary()))
 	rows := xslices.Filter(result.Table.Rows, func(row each.Row) bool { return row.Problem == "" && row.Cells[0].Answer != "" })
 	switch then := answers.Get("Then"); {

@@ -62,6 +62,10 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 		s.files = []string{name}
 		return j.as(ctx, "rewrite", s)
 	}
+	adding := shape{upTo(maxAddedLines, field("Add")), field("Below", excerpt.Texts()...)}
+	if len(excerpt.Pieces) == 0 {
+		adding = adding[:1]
+	}
 	q := question{
 		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
 		form: editForm(s, excerpt, terms, func(lines []string) []shape {
@@ -69,13 +73,17 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 				return []shape{{field("Change", lines...), field("To"), optional(field("Tracked", "yes"))}, {field("On", lines...), field("Comment")}}
 			}
 			return []shape{{field("Change", lines...), field("To")}}
-		}, shape{upTo(maxAddedLines, field("Add"))}),
+		}, adding),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
-		calls, err := lineCalls(name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "After", "Delete", "On", "Cannot"))
+		// Every change then starts with the line that it is about.
+		if at := slices.IndexFunc(answers, func(one llm.Answer) bool { return one.Name == "Below" }); at > 0 {
+			answers = slices.Concat(answers[at:at+1], answers[:at])
+		}
+		calls, err := lineCalls(name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "Below", "Delete", "On"), s.kind == "add")
 		if errors.Is(err, errNoChange) {
 			return cmp.Or(j.needValue(ctx, answers[0].Value), err)
 		}
@@ -91,14 +99,13 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 
 // editForm lets the model change, add or delete an entry. Left free, a small model goes on down the file, so what
 // it alters must hold a word of the step, unless that is the one line of a change.
-func editForm(s step, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, added shape) llm.Form {
+func editForm(s step, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, adding shape) llm.Form {
 	all := excerpt.Texts()
 	if len(all) == 0 {
-		return oneOf(added)
+		return oneOf(adding)
 	}
 	best := slices.Max(xslices.Map(all, terms.Fit))
 	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > best/3 })
-	adding := slices.Concat(shape{field("After", all...)}, added)
 	var first, further []shape
 	if len(fitting) > 0 {
 		further = changing(fitting)
@@ -136,11 +143,10 @@ func withoutRemarks(answers llm.Answers, request string) llm.Answers {
 }
 
 // lineCalls makes the calls for some changes, from the bottom up so that the lines keep their numbers.
-func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers) (calls []llm.Call, err error) {
+func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bool) (calls []llm.Call, err error) {
 	if len(excerpt.Pieces) == 0 {
 		return []llm.Call{call("append", "path", name, "text", strings.Join(changes[0].All("Add"), "\n"))}, nil
 	}
-	changes = xslices.Filter(changes, func(one llm.Answers) bool { return one[0].Name != "Cannot" })
 	slices.SortStableFunc(changes, func(a, b llm.Answers) int {
 		first, second := pieceOf(excerpt, a[0].Value), pieceOf(excerpt, b[0].Value)
 		return slices.Compare([]int{second.Line, second.Start}, []int{first.Line, first.Start})
@@ -155,8 +161,8 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers) (calls 
 			calls = append(calls, call("edit", "path", name, "old_string", piece.Text, "new_string", piece.Text, "comment", change.Get("Comment")))
 			continue
 		}
-		if old := look.TermsOf(piece.Text); change[0].Name == "Change" && len(old) > 2 && 3*old.Held(change.Get("To")) < len(old) {
-			return nil, fault("That puts something else in the place of the line. Change only the value, or add a line.")
+		if change[0].Name == "Change" && losesLine(piece.Text, change.Get("To"), adds) {
+			return nil, fault("That puts something else in the place of the line. Add a new line, or change only the value.")
 		}
 		updated := withChange(lines, piece, change)
 		if slices.Equal(updated, lines) {
@@ -171,6 +177,13 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers) (calls 
 		return nil, errNoChange
 	}
 	return calls, nil
+}
+
+// losesLine is true of a new line that keeps little of the old one. A step that adds something may lose one word of it.
+func losesLine(old, updated string, adds bool) bool {
+	words := look.TermsOf(old)
+	kept := words.Held(updated)
+	return len(words) > 2 && 3*kept < len(words) || adds && kept < len(words)-1
 }
 
 // pieceOf gives, of the pieces with this text, the one that fits best.

@@ -67,6 +67,7 @@ type kind struct {
 func kinds() []kind {
 	return []kind{
 		{"ask", (*job).answer, false, "answer a question, calculate, write a text here"},
+		{"list", (*job).answer, false, "list all that fit"},
 		{"files", (*job).survey, false, "count files, find files by size or date, find duplicate files"},
 		{"chart", (*job).chart, false, "draw a chart"},
 		{"edit", (*job).edit, true, "change an entry"},

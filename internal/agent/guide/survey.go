@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,12 @@ func (j *job) survey(ctx context.Context, s step) error {
 		set, err := j.setOf(ctx, answers, more)
 		if err == nil && answers.Get("Tell") != "size" && len(set.patterns) == 1 && j.is(ctx, set.patterns[0], workspace.File) {
 			return j.as(ctx, "ask", s) // nobody counts one file
+		}
+		// The request may name a kind of file by its ending, which the model's pattern lacks.
+		if named := xslices.Filter(set.files, func(file tool.FoundFile) bool {
+			return slices.Contains(o.Terms.Words(), strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), ".")))
+		}); len(named) > 0 && len(named) < len(set.files) && len(more) == 0 {
+			set.files, set.leftOut = named, "*"+path.Ext(named[0].Path)+set.leftOut
 		}
 		if err == nil {
 			top, _ := strconv.Atoi(answers.Get("Top"))

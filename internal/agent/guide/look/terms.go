@@ -67,7 +67,9 @@ func (t Terms) Words() []string { return xslices.Map(t, func(one Term) string { 
 func (t Terms) Fit(text string) float64 { return t.weightOf(search.WordsIn(t.Words(), []byte(text))) }
 
 // Held is the number of terms that a text holds.
-func (t Terms) Held(text string) int { return bits.OnesCount32(search.WordsIn(t.Words(), []byte(text))) }
+func (t Terms) Held(text string) int {
+	return bits.OnesCount32(search.WordsIn(t.Words(), []byte(text)))
+}
 
 // weightOf takes a set with a bit for each term.
 func (t Terms) weightOf(set uint32) (sum float64) {
