@@ -24,6 +24,9 @@ const (
 // answer replies from the files' own lines, by a query where the file is a table, or by asking each file of a folder.
 func (j *job) answer(ctx context.Context, s step) error {
 	q := quest{maxCompared, anyFile, j.collections, "I could not find that in this folder. Which file should I look in?"}
+	if len(j.files) == 0 {
+		return j.as(ctx, "chat", s)
+	}
 	var read []string
 	readOnce := func(files []string, terms look.Terms) error {
 		if files = xslices.Filter(files, func(name string) bool { return !isCollection(name) && !slices.Contains(read, name) }); len(files) == 0 {

@@ -17,6 +17,9 @@ import (
 // maxGridRows bounds the rows of a sheet among which one is looked for.
 const maxGridRows = 20_000
 
+// rowFields start a change to a row, so no column can have their names.
+var rowFields = []string{"Row", "Add below", "Delete", "Cannot"}
+
 // grid is a sheet, with a line of text for each row.
 type grid struct {
 	sheetapi.Rows
@@ -52,7 +55,7 @@ func (j *job) gridsOf(ctx context.Context, name string) (grids []grid, err error
 func (g grid) columns() (names []string) {
 	for i := range len(slices.MaxFunc(g.Page.Rows, func(a, b []string) int { return len(a) - len(b) })) {
 		name := brief(strings.ReplaceAll(at(g.Page.Rows, g.header, i), ":", " "), maxSampleBytes)
-		if name == "" || slices.Contains(names, name) {
+		if name == "" || slices.Contains(names, name) || slices.Contains(rowFields, name) {
 			name = strings.TrimSpace(name + " " + cell.ColumnName(i))
 		}
 		names = append(names, name)
@@ -75,6 +78,9 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 	}
 	fit := func(g grid) float64 { return terms.Fit(g.name) + terms.Fit(g.name+"\n"+strings.Join(g.lines, "\n")) }
 	g := slices.MaxFunc(grids, func(a, b grid) int { return int(1000 * (fit(a) - fit(b))) })
+	if g.Total > maxGridRows {
+		return &halt{"That sheet is too long for me. You can change it in the grid.", code(name)}
+	}
 	excerpt := look.Choose(g.lines, look.Focus{Terms: terms, Room: editBytes, Pinned: []int{g.header}, End: true})
 	columns := g.columns()
 	q := question{
@@ -88,14 +94,14 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
-		changes := xslices.Filter(parts(answers, "Row", "Add below", "Delete", "Cannot"), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
+		changes := xslices.Filter(parts(answers, rowFields...), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
 		rowOf := func(change llm.Answers) int { return pieceOf(excerpt, change[0].Value).Line }
 		slices.SortStableFunc(changes, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
 		if err := j.checkChoice(s, excerpt, answers); err != nil {
 			return err
 		}
 		var calls []llm.Call
-		for _, change := range changes {
+		for _, change := range slices.CompactFunc(changes, func(a, b llm.Answers) bool { return a[0] == b[0] && a.Get("Column") == b.Get("Column") }) {
 			pairs, err := g.change(rowOf(change), change)
 			if err != nil {
 				return err

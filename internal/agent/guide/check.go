@@ -151,8 +151,3 @@ func checkColumns(name string, lines []string, line int, added []string) error {
 	}
 	return nil
 }
-
-// checkWhole looks at the staged changes together, before the user is asked.
-func (j *job) checkWhole(ctx context.Context) error {
-	return j.checkNames(ctx)
-}

@@ -18,6 +18,8 @@ import (
 // minCollection is the fewest documents that are asked one by one.
 const minCollection = 3
 
+const seeTable = "The table has the answer for each file."
+
 func isCollection(name string) bool { return strings.Contains(name, "*") }
 
 func isProse(name string) bool {
@@ -68,12 +70,18 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	j.quoted = append(j.quoted, result.Sources...)
 	j.cite("", asText(result.Table.Summary()))
 	rows := xslices.Filter(result.Table.Rows, func(row each.Row) bool { return row.Problem == "" && row.Cells[0].Answer != "" })
+	// A total or a list without some of the files would be wrong.
 	switch then := answers.Get("Then"); {
+	case slices.ContainsFunc(result.Table.Rows, func(row each.Row) bool { return row.Problem != "" }):
+		j.tell(j.say(ctx, seeTable))
 	case len(rows) > 0 && then == "add up":
 		return j.addUp(ctx, rows)
 	case len(rows) > 0 && then == "compare" && len(rows) <= maxNamed:
 		return j.compare(ctx, s, rows)
 	case then == "list":
+		if slices.ContainsFunc(rows, func(row each.Row) bool { return !yesOrNo.MatchString(row.Cells[0].Answer) }) {
+			return j.compare(ctx, s, rows)
+		}
 		rows = xslices.Filter(rows, func(row each.Row) bool { return strings.HasPrefix(strings.ToLower(row.Cells[0].Answer), "yes") })
 		if len(rows) == 0 {
 			j.tell(j.say(ctx, "None of the files says so."))
@@ -81,7 +89,7 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 		}
 		j.tell(j.say(ctx, "These fit:")+list(xslices.Map(rows, func(row each.Row) string { return asText(j.titleOf(ctx, row.Path)) + " (" + code(row.Path) + ")" })), result.Sources...)
 	default:
-		j.tell(j.say(ctx, "The table has the answer for each file."))
+		j.tell(j.say(ctx, seeTable))
 	}
 	return nil
 }
@@ -97,8 +105,11 @@ func (j *job) titleOf(ctx context.Context, name string) string {
 	return ""
 }
 
-// amount is a number in an answer, and decimals its end in either way of writing.
 var (
+	yesOrNo = lazyregexp.New(`(?i)^(?:yes|no)\b`)
+	// twoReadings is an amount like 12.500, whose mark may be a decimal one or not.
+	twoReadings = lazyregexp.New(`^\d+[.,]\d{3,}$`)
+	// amount is a number in an answer, and decimals its end in either way of writing.
 	amount   = lazyregexp.New(`\d(?:[\d.,]*\d)?`)
 	decimals = lazyregexp.New(`[.,](\d\d?)$`)
 )
@@ -113,8 +124,8 @@ func (j *job) addUp(ctx context.Context, rows []each.Row) error {
 		if unit := strings.Trim(amount.ReplaceAllString(answer, ""), " ."); unit != "" && !slices.Contains(units, unit) {
 			units = append(units, unit)
 		}
-		if len(found) != 1 || len(units) > 1 || strings.Contains(answer, "-") {
-			j.tell(j.say(ctx, "The table has the answer for each file. They are not all alike, so I did not add them up."))
+		if len(found) != 1 || len(units) > 1 || strings.Contains(answer, "-") || twoReadings.MatchString(found[0]) || !row.Cells[0].Checked {
+			j.tell(j.say(ctx, seeTable) + " " + j.say(ctx, "I could not add them up safely."))
 			return nil
 		}
 		fraction := append(decimals.FindStringSubmatch(found[0]), "", "")[1]
@@ -130,7 +141,7 @@ func (j *job) addUp(ctx context.Context, rows []each.Row) error {
 // compare has the model answer from the table.
 func (j *job) compare(ctx context.Context, s step, rows []each.Row) error {
 	lines := xslices.Map(rows, func(row each.Row) string {
-		return j.titleOf(ctx, row.Path) + " (" + row.Path + "): " + strings.Join(xslices.Map(row.Cells, func(one each.Cell) string { return one.Answer }), ", ")
+		return j.titleOf(ctx, row.Path) + ": " + strings.Join(xslices.Map(row.Cells, func(one each.Cell) string { return one.Answer + " (" + brief(one.Quote, hintBytes) + ")" }), ", ")
 	})
 	return j.answerFromText(ctx, s, "Each file says", strings.Join(lines, "\n"), xslices.Map(rows, func(row each.Row) string { return row.Path }))
 }

@@ -219,7 +219,8 @@ func withChange(lines []string, piece look.Piece, change llm.Answers) []string {
 			if strings.ContainsAny(mark, "-*+") && !listMark.MatchString(strings.TrimSpace(added)) {
 				added = strings.NewReplacer("x", " ", "X", " ").Replace(mark) + added
 			}
-			if !slices.ContainsFunc(lines, func(old string) bool { return len(old) > 3 && strings.TrimSpace(old) == added }) {
+			// Having written the new line, a small model may go on to copy old ones.
+			if len(replacement) == 1 || !slices.ContainsFunc(lines, func(old string) bool { return len(look.TermsOf(old)) > 0 && old == added }) {
 				replacement = append(replacement, indentOf(line)+added)
 			}
 		}

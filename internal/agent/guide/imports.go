@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -54,7 +55,7 @@ func (j *job) moveDefinitions(ctx context.Context, from, to string, old, moved, 
 	for _, name := range names {
 		users, err := j.usersOf(ctx, from, name)
 		for _, user := range users {
-			if statement := importOf(name, to, user); err == nil && (statement != "" || user == to) {
+			if statement := cmp.Or(j.siblingImport(ctx, name, from, to, user), importOf(name, to, user)); err == nil && (statement != "" || user == to) {
 				err = j.addImport(ctx, user, statement, name)
 			}
 		}
@@ -74,17 +75,36 @@ func boundBy(statements string) []string {
 	})
 }
 
+// siblingImport spells a Python import as the project's others do, where the name moves within its package.
+func (j *job) siblingImport(ctx context.Context, name, from, to, user string) string {
+	if path.Ext(to) != ".py" || path.Dir(from) != path.Dir(to) || user == to {
+		return ""
+	}
+	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), ".py") }
+	for _, match := range pythonSource.FindAllStringSubmatch(j.contentOf(ctx, user), -1) {
+		if slices.Contains(j.files, path.Join(path.Dir(to), match[2]+".py")) {
+			return "from " + match[1] + stem(to) + " import " + name
+		}
+	}
+	return ""
+}
+
+var pythonSource = lazyregexp.New(`(?m)^from ((?:\w*\.)*)(\w+) import `)
+
 // importOf is the statement by which a file gets a name from another, or "" where Alcove cannot tell.
 func importOf(name, home, user string) string {
 	relative, _ := filepath.Rel(path.Dir(user), home) // both are relative to the project
 	switch relative = filepath.ToSlash(relative); {
 	case home == user, path.Ext(home) == ".go", path.Ext(home) == ".cjs":
 		return ""
+	case path.Ext(home) == ".py" && path.Dir(home) != ".":
+		return "" // how a package is imported depends on how the project is run
 	case path.Ext(home) == ".py":
-		return "from " + strings.ReplaceAll(strings.TrimSuffix(home, ".py"), "/", ".") + " import " + name
+		return "from " + strings.TrimSuffix(home, ".py") + " import " + name
 	case !strings.HasPrefix(relative, "."):
 		relative = "./" + relative
 	}
+	relative = strings.TrimSuffix(strings.TrimSuffix(relative, ".tsx"), ".ts")
 	return "import { " + name + ` } from "` + relative + `";`
 }
 
@@ -105,7 +125,7 @@ func (j *job) addImport(ctx context.Context, file, statement, name string) error
 				continue
 			}
 		}
-		if updated = append(updated, line); isImport || len(updated) == 1 && strings.HasPrefix(line, "#!") {
+		if updated = append(updated, line); isImport || at == len(updated)-1 && (strings.HasPrefix(line, "#!") || len(line) > 5 && strings.HasSuffix(line, `"""`)) {
 			at = len(updated)
 		}
 	}

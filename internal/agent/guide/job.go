@@ -38,6 +38,8 @@ type job struct {
 	// failure is the result of a command that failed, and that has not passed since.
 	failure *transcript.Entry
 	ran     bool
+	// looked are the files that the model has been shown some of. A question to the user may quote them.
+	looked  []string
 	said    []string
 	sources []string
 }
@@ -77,6 +79,7 @@ func kinds() []kind {
 		{"replace", (*job).replace, true, "replace everywhere"},
 		{"transfer", (*job).transfer, true, "move text to another file"},
 		{"create", (*job).create, true, "create a file"},
+		{"merge", (*job).useTool, false, "fill in a template for each row"},
 		{"join", (*job).join, true, "join files"},
 		{"move", (*job).organise, true, "move files, rename files, copy files"},
 		{"delete", (*job).organise, true, "delete files"},
@@ -111,6 +114,9 @@ func (h *halt) Error() string { return h.why }
 func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	j := &job{Guide: g, Turn: turn, request: requestIn(turn.Entries())}
 	g.quoted = j.pastFiles
+	if len(j.text) > g.env.Budget {
+		return llm.Reply{Text: "That message is too long for a small model. Put the text in a file, and ask about the file."}, nil
+	}
 	err := j.doAll(ctx)
 	stop, halted := errors.AsType[*halt](err)
 	if refused, byTool := errors.AsType[*refusal](err); byTool {
@@ -126,6 +132,9 @@ func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	case err != nil && !halted:
 		return llm.Reply{}, err
 	}
+	if stop != nil && stop.detail != "" {
+		g.quoted = append(g.quoted, j.looked...)
+	}
 	report, err := j.report(ctx, stop)
 	return llm.Reply{Text: report}, err
 }
@@ -134,7 +143,11 @@ func (j *job) doAll(ctx context.Context) (err error) {
 	if j.standing, err = j.Standing(ctx); err == nil {
 		err = j.restage(ctx)
 	}
-	if err == nil && !j.finished {
+	if err == nil && j.finished {
+		// Working the request out again would make its changes twice.
+		return &halt{why: "Changes for that request have been made already. If something is missing, what is it?"}
+	}
+	if err == nil {
 		err = j.plan(ctx)
 	}
 	for i := 0; err == nil && i < len(j.steps); i++ {

@@ -84,6 +84,7 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 	if request.MaxTokens = cmp.Or(q.tokens, usualTokens); q.form != nil {
 		request.Constraint = &llm.Constraint{Form: q.form}
 	}
+	j.looked = append(j.looked, q.files...)
 	carrying := egress.Carrying(ctx, slices.Concat(q.files, j.instructions, j.quoted))
 	for range maxTries {
 		var reply llm.Reply

@@ -51,7 +51,8 @@ func (j *job) usersOf(ctx context.Context, home, name string) (users []string, e
 		case !use.MatchString(content):
 		case isGo && path.Dir(one.Path) == path.Dir(home):
 			users = append(users, one.Path)
-		case one.Path == home && len(imports) == 0, one.Path != home && slices.ContainsFunc(imports, module.MatchString):
+		case one.Path == home && len(imports) == 0, one.Path != home && slices.ContainsFunc(imports, module.MatchString),
+			one.Path != home && strings.Contains(content, "."+name) && slices.ContainsFunc(importing.FindAllString(content, -1), module.MatchString):
 			users = append(users, one.Path)
 		}
 	}

@@ -130,7 +130,7 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 	for i, source := range sources {
 		target := to
 		if asksEach {
-			if target, err = j.newPath(ctx, s, source, fmt.Sprintf("Naming the files: %d of %d done", i, len(sources))); err != nil {
+			if target, err = j.newPath(ctx, s, o, source, fmt.Sprintf("Naming the files: %d of %d done", i, len(sources))); err != nil {
 				return nil, err
 			}
 		}
@@ -174,8 +174,8 @@ func (j *job) destination(ctx context.Context, source, to string, several bool) 
 }
 
 // newPath asks for one file's, with the start of its text where it has any.
-func (j *job) newPath(ctx context.Context, s step, source, label string) (string, error) {
-	message := "Folders: " + strings.Join(look.List(j.files, nil, listingBytes).Folders, ", ") + "\n" + j.wish(s) + "\nFile: " + source
+func (j *job) newPath(ctx context.Context, s step, o overview, source, label string) (string, error) {
+	message := "Folders: " + strings.Join(o.Folders, ", ") + "\n" + j.wish(s) + "\nFile: " + source
 	if isProse(source) {
 		if excerpt, err := j.excerpt(ctx, source, look.Focus{Room: openingBytes}); err == nil {
 			message += "\nText: " + brief(excerpt.String(), openingBytes)

@@ -8,6 +8,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace"
 )
 
 const (
@@ -18,8 +19,10 @@ const (
 
 // plan has the model split the request into steps, and choose the kind of each.
 func (j *job) plan(ctx context.Context) error {
-	if slices.ContainsFunc(j.attached, func(one transcript.Attachment) bool { return one.Sent == transcript.SentImage }) {
-		j.steps = []step{{kind: "chat"}} // only the conversation itself holds a picture
+	if slices.ContainsFunc(j.attached, func(one transcript.Attachment) bool {
+		return one.Sent == transcript.SentImage || one.Sent != transcript.SentNone && (j.env.Withheld(one.Path) || !j.is(ctx, one.Path, workspace.File) && one.Note != transcript.FolderNote)
+	}) {
+		j.steps = []step{{kind: "chat"}} // only the conversation itself holds a picture, an editor's text or a secret file
 		return nil
 	}
 	if settled, err := j.settleDoubt(ctx); settled || err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/tool"
@@ -170,7 +171,7 @@ func (j *job) draw(ctx context.Context, s step, name string) error {
 		return err
 	}
 	for word := range strings.FieldsSeq(j.text) {
-		if word = strings.Trim(word, "`\"'(),.;:?!"); slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) {
+		if word = strings.Trim(word, "`\"'(),.;:?!"); slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) && len(look.Named(word, j.files)) == 0 {
 			drafted.Save = word
 		}
 	}

@@ -2,9 +2,11 @@ package guide
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 )
 
@@ -20,7 +22,7 @@ func (j *job) replace(ctx context.Context, s step) error {
 			message += one.Path + ": " + brief(one.Line, 2*hintBytes) + "\n"
 		}
 	}
-	places := slices.Concat(j.named(ctx, s), o.Folders, []string{"all"})
+	places := slices.Concat(look.Named(j.text, j.files), o.hinted, o.Folders, []string{"all"})
 	q := question{
 		lesson: "replace", label: "Finding the words", message: message + j.wish(s), files: o.Paths(),
 		form: oneOf(shape{field("Old"), field("New"), field("In", places...)}, shape{field("Edit")}),
@@ -32,7 +34,7 @@ func (j *job) replace(ctx context.Context, s step) error {
 			return j.as(ctx, "edit", s)
 		case old == renamed:
 			return errNoChange
-		case within == "all" || !strings.Contains(strings.ToLower(j.words(s)), strings.ToLower(within[strings.LastIndex(within, "/")+1:])):
+		case within == "all" || look.TermsOf(j.words(s)).Held(path.Base(within)) == 0:
 			within = "" // a place that the user did not name would leave the job half done
 		}
 		return j.stageChecked(ctx, s,

@@ -49,7 +49,8 @@ func (j *job) report(ctx context.Context, stop *halt) (string, error) {
 		}
 	}
 	switch {
-	case stop != nil && len(changes) == 0 && slices.ContainsFunc(j.steps, func(one step) bool { return kindOf(one.kind).changes }):
+	case stop != nil && len(changes) == 0 && !slices.ContainsFunc(transcript.SinceRequest(j.Entries()), hasChanged) &&
+		slices.ContainsFunc(j.steps, func(one step) bool { return kindOf(one.kind).changes }):
 		paragraphs = append(paragraphs, j.say(ctx, "No file was changed.")+" "+j.say(ctx, stop.why), stop.detail)
 	case stop != nil:
 		paragraphs = append(paragraphs, j.say(ctx, stop.why), stop.detail)

@@ -51,6 +51,8 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 				return errMisfit
 			case slices.Equal(updated, lines):
 				return errNoChange
+			case slices.Contains(drafted, fence):
+				return errMisfit
 			case len(strings.Join(drafted, "\n")) < len(passage)/3:
 				return fault("That leaves out much of the text.")
 			}
@@ -61,12 +63,16 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 
 const fence = "```"
 
-// codeBlock gives the lines of a reply's first code block.
+// codeBlock gives the lines between a reply's first fence and its last, since a README may have blocks of its own.
 func codeBlock(reply string) (lines []string, closed bool) {
 	_, rest, _ := strings.Cut(reply, fence)
 	lines = strings.Split(rest, "\n")[1:]
-	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == fence })
-	return lines[:max(end, 0)], end >= 0
+	for end, line := range slices.Backward(lines) {
+		if strings.TrimSpace(line) == fence {
+			return lines[:end], true
+		}
+	}
+	return nil, false
 }
 
 // keepSpacing puts back the tabs and the trailing spaces that a model has changed in lines that it only copied.

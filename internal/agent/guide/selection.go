@@ -28,6 +28,7 @@ var filters = [][2]string{{"Larger", "larger"}, {"Smaller", "smaller"}, {"From",
 func (j *job) filesField(o overview) llm.Field {
 	choices := slices.Concat(o.choices, o.Folders, o.Patterns, []string{"**", none})
 	words := xslices.Filter(o.Terms.Words(), func(word string) bool { return len(word) > 2 && !strings.ContainsAny(word, "./") })
+	offered := map[string]bool{}
 	for _, name := range j.files {
 		dir, base, ending := path.Dir(name), strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
 		places := []string{"**"}
@@ -47,7 +48,11 @@ func (j *job) filesField(o overview) llm.Field {
 					patterns = append(patterns, "*"+word+"*", "*"+word+"*"+ending)
 				}
 			}
-			choices = append(choices, xslices.Map(patterns, func(pattern string) string { return path.Join(at, pattern) })...)
+			for _, pattern := range patterns {
+				if pattern = path.Join(at, pattern); !offered[pattern] && len(offered) < 2*maxChoices {
+					offered[pattern], choices = true, append(choices, pattern)
+				}
+			}
 		}
 	}
 	return upTo(maxPatterns, field("Files", slices.Compact(slices.Sorted(slices.Values(choices)))...))
@@ -86,6 +91,9 @@ func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (s
 		found, leftOut, err := j.ahead.FindFiles(ctx, set.filter)
 		if delete(set.filter, "glob"); err != nil {
 			return set, fault(firstLine(err.Error()) + ".")
+		}
+		for i := range found {
+			found[i].Set += len(set.files) // each search numbers its sets from 1
 		}
 		set.files, set.leftOut = append(set.files, found...), set.leftOut+leftOut
 	}

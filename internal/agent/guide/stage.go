@@ -46,6 +46,8 @@ func (j *job) restage(ctx context.Context) error {
 }
 
 func (j *job) stageAll(ctx context.Context, calls []llm.Call) error {
+	before := len(j.diffs)
+	defer func() { j.follow(j.diffs[before:]) }()
 	for _, one := range calls {
 		chosen, err := j.tools.Find(one.Name)
 		if err != nil {
@@ -66,7 +68,6 @@ func (j *job) stageAll(ctx context.Context, calls []llm.Call) error {
 		}
 		diffs := tool.Propose(plan).Diffs
 		j.staged, j.diffs = append(j.staged, one), append(j.diffs, diffs...)
-		j.follow(diffs)
 	}
 	return nil
 }
@@ -109,7 +110,7 @@ func (j *job) apply(ctx context.Context) error {
 	if len(j.staged) == 0 {
 		return nil
 	}
-	if err := j.checkWhole(ctx); err != nil {
+	if err := j.checkNames(ctx); err != nil {
 		return err
 	}
 	reply := llm.Reply{Calls: j.staged}

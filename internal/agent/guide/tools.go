@@ -18,7 +18,7 @@ import (
 const maxOffered = 4
 
 // coveredTools are called by the kinds of work.
-var coveredTools = strings.Fields("tree read search find each edit append replace_everywhere write file query cells chart run undo schedule watch remember git")
+var coveredTools = strings.Fields("tree read search find each edit append replace_everywhere write file query cells chart run undo merge schedule watch remember git")
 
 // offeredTools gives the other tools whose name or description has words of the request. The model decides whether one is meant.
 func (j *job) offeredTools() tool.Set {
@@ -28,7 +28,7 @@ func (j *job) offeredTools() tool.Set {
 	}
 	others := xslices.Filter(j.tools, func(one tool.Tool) bool {
 		return !slices.Contains(coveredTools, one.Name) &&
-			(terms.Fit(one.Name) > 0 || one.IsExternal && fit(one) >= 2 || one.Requires == tool.HasWebSearch || one.Requires == tool.HasWebRead)
+			(terms.Fit(one.Name) > 0 || fit(one) >= 2 || one.Requires == tool.HasVault || one.Requires == tool.HasWebSearch || one.Requires == tool.HasWebRead)
 	})
 	slices.SortStableFunc(others, func(a, b tool.Tool) int { return cmp.Compare(fit(b), fit(a)) })
 	return others[:min(len(others), maxOffered)]

@@ -32,6 +32,9 @@ func (j *job) transfer(ctx context.Context, s step) error {
 	} else if !strings.Contains(to, "/") {
 		to = path.Join(path.Dir(from), to)
 	}
+	if isWord(from) {
+		return &halt{"Moving text out of a Word file could lose its pictures and notes. Please do that in Word.", code(from)}
+	}
 	if from == to || filetype.IsWorkbook(from) || path.Ext(to) == "" {
 		s.files = []string{from}
 		return j.as(ctx, "edit", s)
@@ -56,6 +59,9 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		if len(definedIn(from, strings.Join(moved, "\n"))) > 0 {
 			return j.moveDefinitions(ctx, from, to, excerpt.Lines, moved, kept)
 		}
+		if there := look.Lines(j.contentOf(ctx, to)); codeFile.MatchString(from) || there[0] != "" && checkColumns(to, there, len(there)-1, moved) != nil {
+			return errMisfit // a part of a definition, or rows of another table
+		}
 		return j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
 	})
 }
@@ -69,14 +75,15 @@ func entryAt(lines []string, line int, prose bool) (first, end int) {
 		}
 		return first, end
 	}
-	for !prose && first > 0 && (indentOf(lines[first]) != "" || lines[first] == "" || lineAbove.MatchString(lines[first-1])) {
+	for !prose && first > 0 && lineAbove.MatchString(lines[first-1]) {
 		first--
 	}
 	for next := end; next < len(lines); next++ {
 		if strings.TrimSpace(lines[next]) == "" {
 			continue
 		}
-		if len(indentOf(lines[next])) <= len(indentOf(lines[first])) && (prose || !strings.ContainsAny(lines[next][:1], "})]")) {
+		depth := len(indentOf(lines[next])) - len(indentOf(lines[line]))
+		if depth < 0 || depth == 0 && (prose || !strings.ContainsAny(strings.TrimSpace(lines[next])[:1], "})]")) {
 			break
 		}
 		end = next + 1

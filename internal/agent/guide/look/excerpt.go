@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"alcove/internal/index/search"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
-	"alcove/internal/workspace/text"
 )
 
 const (
@@ -41,10 +41,11 @@ func piecesOf(lines []string) (pieces []Piece) {
 	for n, line := range lines {
 		splits := len(line) > longLine && !strings.HasPrefix(line, "|")
 		for start := 0; start < len(line); {
-			rest, _ := text.Clip(line[start:], longestPiece)
-			if !strings.HasPrefix(line[start:], rest) || rest == "" {
-				rest = strings.ToValidUTF8(line[start:min(start+longestPiece, len(line))], "")
+			end := min(start+longestPiece, len(line))
+			for end < len(line) && end > start+longestPiece-utf8.UTFMax && !utf8.RuneStart(line[end]) {
+				end--
 			}
+			rest := line[start:end]
 			if at := sentenceEnd.FindStringIndex(rest); splits && at != nil {
 				rest = rest[:max(strings.LastIndex(rest[:at[1]], " "), 0)]
 				if rest == "" {

@@ -108,9 +108,15 @@ func Named(text string, paths []string) []string {
 		}
 		return false
 	}
+	atTop := map[string]bool{}
+	for _, name := range paths {
+		if !strings.Contains(name, "/") {
+			atTop[name] = true
+		}
+	}
 	return xslices.Filter(paths, func(name string) bool {
 		base := name[strings.LastIndex(name, "/")+1:]
-		return spelled(name) || spelled(base) && !slices.Contains(paths, base)
+		return spelled(name) || spelled(base) && !atTop[base]
 	})
 }
 
