@@ -120,15 +120,13 @@ func (f Form) grammar() string {
 		})
 		return repeated(g.rule(anyOf(shapes)), section.Most)
 	})
-	root := sections[0]
-	for i, section := range sections[1:] {
-		if section = ` "\n" ` + section; f[i+1].Optional {
-			section = " (" + section + ")?"
+	for i := 1; i < len(sections); i++ {
+		if sections[i] = ` "\n" ` + sections[i]; f[i].Optional {
+			sections[i] = " (" + sections[i] + ")?"
 		}
-		root += section
 	}
 	// A model that wants to go on with a remark starts a paragraph. Denied that, it would fill in a field that it does not mean.
-	return "root ::= " + root + ` "\n"{0,2}` + "\n" + g.rules.String()
+	return "root ::= " + strings.Join(sections, "") + ` "\n"{0,2}` + "\n" + g.rules.String()
 }
 
 // schema is for a server that can enforce only JSON. Each section is a list of objects, which linesOf reads.
