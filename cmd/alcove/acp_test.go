@@ -240,9 +240,8 @@ func TestEditorAttaches(t *testing.T) {
 
 	// The help for a small model keeps what is no file, and a quote from it is not called false.
 	e = d.launchWithModel("--guidance", "on").newSession()
-	const quoting = `It says "the rent is due on the first day".`
-	guidetest.Play(t, d.model).Kinds("small talk").Answers("answer", quoting)
-	d.model.Add(llmtest.Say(quoting))
+	guidetest.Play(t, d.model)
+	d.model.Add(llmtest.Say(`It says "the rent is due on the first day".`))
 	said = e.turn(sdk.TextBlock("What does this say?"), embed("untitled:1", "the rent is due on the first day")).said
 	if d.wantIn(d.lastRequest().Body, "the rent is due"); strings.Contains(said, "Check this") || strings.Count(said, "It says") != 1 {
 		t.Errorf("the reply is %q", said)

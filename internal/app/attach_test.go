@@ -131,17 +131,12 @@ func TestAttachmentsThatTheServerFindsTooLongAreShed(t *testing.T) {
 
 func TestAnAttachedSecretIsAskedAbout(t *testing.T) {
 	for answer, want := range map[string]string{"once": "canary", "decline": "!canary"} {
-		c := newWorld(t, project, finished).open("all")
+		c := guided(t, "all", project, finished)
 		wait := c.attach("What is in this?", ".env")
 		wantText(t, c.answer(answer, "").Title, "Read .env")
 		wait()
-		c.told(1, want)
+		wantText(t, c.sent(), want)
 	}
-	c := guided(t, "all", project, finished)
-	wait := c.attach("What is in this?", ".env")
-	c.answer("decline", "")
-	wait()
-	wantText(t, c.sent(), "!canary")
 }
 
 func TestASteeringMessageTakesAttachments(t *testing.T) {
@@ -177,7 +172,7 @@ func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 		wantText(t, c.small.Last("answer"), one[2], "!A list")
 	}
 	c.do("conversation.new", nil, nil)
-	c.small.Kinds("add an entry").Answers("edit", "After: Buy thhe milk\nAdd: Buy eggs")
+	c.small.Kinds("add an entry").Answers("edit", "Add: Buy eggs\nBelow: Buy thhe milk")
 	c.attach("Add eggs to @my notes.md", "my notes.md")()
 	c.holds("my notes.md", "Buy thhe milk\nBuy eggs\n")
 }

@@ -115,8 +115,9 @@ func TestASmallModelIsLedToEach(t *testing.T) {
 		answers    []string
 	}{
 		{"list", "These fit: Lease 1 (`leases/1.docx`)", []string{"no", "yes", "no"}},
-		{"add up", "**1210.50 EUR**", []string{"1,000 EUR", "200.50 EUR", "10 EUR"}},
-		{"add up", "did not add them up", []string{"1,000 EUR", "200 USD", "10 EUR"}},
+		{"add up", "**1210.50 EUR**", []string{"1,000.00 EUR", "200.50 EUR", "10 EUR"}},
+		{"add up", "not add them up", []string{"100 EUR", "200 USD", "10 EUR"}},
+		{"add up", "not add them up", []string{"0.125 kg", "2 kg", "1 kg"}},
 	} {
 		leases, steps := files{"readme.md": ""}, []llmtest.Step{textCall("word", `{"question": "What does it say?", "words": "rent"}`)}
 		for i, answer := range one.answers {

@@ -48,7 +48,7 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		},
 		"a row needs all its columns": {
 			files{"people.csv": peopleTable}, "Add Di, red, 160, 50 to people.csv", "add an entry",
-			replies{"edit": {"After: Cy,red,190,95\nAdd: Di,red", "After: Cy,red,190,95\nAdd: Di,red,160,50"}},
+			replies{"edit": {"Add: Di,red\nBelow: Cy,red,190,95", "Add: Di,red,160,50\nBelow: Cy,red,190,95"}},
 			files{"people.csv": peopleTable + "Di,red,160,50\n"}, "I changed:",
 		},
 		"a change that is judged wrong": {
@@ -64,6 +64,14 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		"a word in every file": {
 			project, "Rename fooBar to total", "replace everywhere", replies{"replace": {"Old: fooBar\nNew: total\nIn: all"}},
 			files{"src/a.js": "export const total = 1;\n", "src/b.js": "use(total, fooBarBaz);\n"}, "`src/b.js`",
+		},
+		"a second equal row": {
+			files{"fares.csv": "trip,cost\nbus,3\n"}, "Add another bus for 3 to fares.csv", "add an entry", replies{"edit": {"Add: bus,3\nBelow: bus,3"}},
+			files{"fares.csv": "trip,cost\nbus,3\nbus,3\n"}, "I changed:",
+		},
+		"a nested entry leaves its parent": {
+			files{"a.yml": "fruit:\n  - fig\n  - plum\n", "b.yml": "more:\n  - lime\n"}, "Move fig to b.yml", "move text to another file",
+			replies{"transfer": {"From: a.yml\nTo: b.yml"}, "take": {"Take: - fig"}}, files{"a.yml": "fruit:\n  - plum\n", "b.yml": "more:\n  - lime\n  - fig\n"}, "I changed:",
 		},
 		"an entry moves to another file": {
 			files{"todo.md": "- call Ann\n- pay rent\n", "done.md": "- buy tea\n"}, "Move pay rent to done", "move text to another file",
@@ -91,6 +99,10 @@ func TestGuidedChangesToCode(t *testing.T) {
 		"a name would be left undefined": {
 			python, "Tidy util.py", "fix code", replies{"rewrite": {block("import re\n\n" + slug)}}, nil, "`title`: `main.py`",
 		},
+		"also behind its module": {
+			files{"util.py": title + "\n" + slug, "main.py": "import util\nprint(util.title('a'))\n"}, "Tidy util.py", "fix code",
+			replies{"rewrite": {block(slug)}}, nil, "`title`: `main.py`",
+		},
 		"a rewrite that is cut short": {
 			python, "Tidy util.py", "fix code", replies{"rewrite": {"I have updated it.\n```\nimport re\n"}}, nil, "No file was changed.",
 		},
@@ -111,6 +123,10 @@ func TestGuidedNewFiles(t *testing.T) {
 		"in the model's words": {
 			project, "Create ideas.md in docs with one bullet", "create a file", replies{"create": {"New: docs/ideas.md\nUsing: none"}, "write": {block("- \"a\" \\ b\n")}},
 			files{"docs/ideas.md": "- \"a\" \\ b\n"}, "I created: `docs/ideas.md`",
+		},
+		"with a code block of its own": {
+			household, "Create usage.md", "create a file", replies{"create": {"New: usage.md\nUsing: none"}, "write": {block("Use:\n```sh\nls\n```\nEnd\n")}},
+			files{"usage.md": "Use:\n```sh\nls\n```\nEnd\n"}, "I created:",
 		},
 		"but with no figure of its own": {
 			household, "Create note.md about the rent", "create a file", replies{"create": {"New: note.md\nUsing: bills.txt"}, "write": {block("The rent is 725.\n")}},
@@ -148,6 +164,14 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 			logs, "put the logs into attic", "move files", organise("move", "*.log", "all", "attic"),
 			files{"a.log": absent, "b.log": absent, "attic/a.log": "1", "attic/b.log": "2"}, "I moved:",
 		},
+		"doubles of two kinds": {
+			files{"a.log": "1", "aa.log": "1", "b.jpg": "2", "bb.jpg": "2"}, "delete the doubles of log and jpg", "delete files",
+			organise("delete", "*.log\nFiles: *.jpg", "duplicates", "none"), files{"aa.log": absent, "bb.jpg": absent}, "I deleted:",
+		},
+		"a name is no pattern": {
+			files{"a[1].txt": "1", "a1.txt": "2", "b.txt": "3", "x/b.txt": "4"}, "delete a[1].txt and b.txt", "delete files",
+			organise("delete", "a[1].txt\nFiles: b.txt", "all", "none"), files{"a[1].txt": absent, "b.txt": absent}, "I deleted:",
+		},
 		"a move never deletes":    {logs, "put the logs away", "move files", organise("delete", "*.log", "all", "none"), nil, "No file was changed."},
 		"one of each set is kept": {logs, "delete the doubles", "delete files", organise("delete", "**", "duplicates", "none"), files{"old/a copy.log": absent}, "I deleted:"},
 	})
@@ -162,9 +186,23 @@ func TestGuidedEditOfAWordFile(t *testing.T) {
 
 func TestGuidedEditsOfAWorkbook(t *testing.T) {
 	c := guided(t, "edits", book("Staff: Name,Age; Ann,40", "Plan: Item,Cost; Rent,500; Water,30; Power,80"))
-	c.small.Answers("cells", "Row: Rent | 500\nColumn: Cost\nValue: 550", "Delete: Water | 30", "After: Rent | 550\nItem: Gas\nCost: 45")
+	c.small.Answers("cells", "Row: Rent | 500\nColumn: Cost\nValue: 550", "Delete: Water | 30", "Add below: Rent | 550\nItem: Gas\nCost: 45")
 	c.work("Change the rent to 550 in book.xlsx", "change an entry")
 	c.work("Drop the water from book.xlsx", "change an entry")
 	c.work("Add gas at a cost of 45 to book.xlsx", "add an entry")
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
+}
+
+func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
+	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))
+	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30\nDelete: Water | 30")
+	c.work("Drop all water from book.xlsx", "remove an entry")
+	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")
+}
+
+func TestAHeadingMayBeCalledLikeAField(t *testing.T) {
+	c := guided(t, "edits", book("Seats: Name,Row; Ann,A; Bob,B"))
+	c.small.Answers("cells", "Add below: Bob | B\nName: Cy\nRow B: C")
+	c.work("Add Cy in row C to book.xlsx", "add an entry")
+	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Bob,B", "Cy,C")
 }

@@ -103,7 +103,7 @@ func twoSteps(t *testing.T, mode, second string) (c guidedClient, request string
 }
 
 func TestSeveralStepsAreOneApprovalAndOneUndo(t *testing.T) {
-	c, request := twoSteps(t, "ask", "After: - jam\nAdd: milk")
+	c, request := twoSteps(t, "ask", "Add: milk\nBelow: - jam")
 	wait := c.say(request)
 	question := <-c.questions
 	if c.holdsAll(household); len(question.Diffs) != 2 {
@@ -127,7 +127,7 @@ func TestAStepThatFailsChangesNothing(t *testing.T) {
 
 func TestARefusalChangesNothing(t *testing.T) {
 	for _, mode := range []string{"ask", "read-only"} {
-		c, request := twoSteps(t, mode, "After: - jam\nAdd: milk")
+		c, request := twoSteps(t, mode, "Add: milk\nBelow: - jam")
 		wait := c.say(request)
 		if mode == "ask" {
 			c.answer("decline", "")
@@ -140,7 +140,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 
 func TestUndoThatTakesBackOneTurnAtATime(t *testing.T) {
 	c := guided(t, "edits", household)
-	c.small.Answers("edit", raiseRent, "After: - jam\nAdd: milk")
+	c.small.Answers("edit", raiseRent, "Add: milk\nBelow: - jam")
 	c.work("Change the rent to 550", "change an entry")
 	c.work("Add milk to shopping.md", "add an entry")
 	wantText(t, c.work("no, undo that", "undo"), "took back", "`shopping.md`", "!bills")
@@ -155,7 +155,7 @@ func TestUndoThatTakesBackOneTurnAtATime(t *testing.T) {
 
 func TestContinueGoesOnWithTheRequestButDoesNotRepeatIt(t *testing.T) {
 	c := guided(t, "edits", household)
-	c.small.Kinds("add an entry").Does("edit", llmtest.Status(400, "no"), llmtest.Say("After: - jam\nAdd: milk"), llmtest.Say("After: - jam\nAdd: more milk"))
+	c.small.Kinds("add an entry").Does("edit", llmtest.Status(400, "no"), llmtest.Say("Add: milk\nBelow: - jam"), llmtest.Say("Add: more milk\nBelow: - jam"))
 	c.say("Add milk to shopping.md")(transcript.Failed)
 	c.say("Continue.")(transcript.Done)
 	wantText(t, c.small.Last("edit"), "Add milk", "!Continue")
@@ -189,7 +189,7 @@ func TestAReplyIsNeverEmptyAndNonsenseChangesNothing(t *testing.T) {
 	kinds := []string{
 		"answer a question", "count files", "draw a chart", "change an entry", "add an entry", "remove an entry", "fix code", "replace everywhere",
 		"move text to another file", "create a file", "join files", "move files", "delete files", "undo", "run a command", "set a reminder",
-		"remember for later", "read git history", "small talk", "act in the outside world", "no such kind",
+		"list all that fit", "fill in a template for each row", "remember for later", "read git history", "small talk", "act in the outside world", "no such kind",
 	}
 	for _, contents := range []files{nil, {"empty.txt": "", "bills.txt": "Rent: 500\n", "odd.txt": "rent \xff\x00"}} {
 		c := guided(t, "edits", contents)

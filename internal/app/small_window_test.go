@@ -10,7 +10,7 @@ import (
 func TestASmallModelCanMerge(t *testing.T) {
 	contents := files{"letter.md": "Dear {{Name}},\n", "people.csv": "Name\nAnn\nBob\n"}
 	c := guided(t, "edits", contents, textCall("merge", `{"template": "letter.md", "path": "people.csv", "to": "{Name}.md"}`))
-	wantText(t, c.work("Mail merge letter.md with people.csv", "merge"), "I created:", "`Bob.md`")
+	wantText(t, c.work("Write letter.md to everyone in people.csv", "fill in a template for each row"), "I created:", "`Bob.md`")
 	c.holds("Bob.md", "Dear Bob,\n")
 }
 

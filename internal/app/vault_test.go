@@ -113,7 +113,7 @@ func TestAGuidedModelEditsAroundASecret(t *testing.T) {
 	c.work("Set the port to 2 in a.ini", "fix code")
 	c.holds("a.ini", "port=2\ntoken="+plantedValue+"\n")
 	c.small.Kinds("secrets")
-	asked := c.say("Which secrets are in my vault?")
+	asked := c.say("What is in my vault?")
 	c.answer("once", "")
 	asked(transcript.Done)
 	wantText(t, c.small.Asked(guidetest.Other)[0].Grammar, "secrets")

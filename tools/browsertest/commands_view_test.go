@@ -36,7 +36,7 @@ func TestCommandViews(t *testing.T) {
 	p.viewTrust(dir)
 	p.viewPairing(dir)
 
-	p.ask("Run the tests and fix what fails")
+	p.ask("Run the tests and fix sum.js")
 	p.waitIn(".approval .exact", "sh check.sh")
 	p.waitIn(".approval", "do not cover")
 	p.inspect("command-approval")

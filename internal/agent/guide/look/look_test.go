@@ -72,14 +72,11 @@ func TestPiecesLieInTheirLines(t *testing.T) {
 		if excerpt := Choose(lines, Focus{Terms: TermsOf("rent"), Room: random.IntN(2000)}); !strings.Contains(excerpt.String(), excerpt.Best().Text) {
 			t.Fatalf("round %d: the best piece is not shown", round)
 		}
-		if !utf8.ValidString(strings.Join(lines, "\n")) {
-			continue // a long line loses its invalid bytes
-		}
 		rest := slices.Clone(lines)
 		for _, piece := range slices.Backward(piecesOf(lines)) {
 			line := rest[piece.Line]
 			if piece.Text == "" || len(piece.Text) > longestPiece || piece.Start > len(line) || !strings.HasPrefix(line[piece.Start:], piece.Text) ||
-				!utf8.ValidString(piece.Text) {
+				utf8.ValidString(lines[piece.Line]) && !utf8.ValidString(piece.Text) {
 				t.Fatalf("round %d: %+v is not in %q", round, piece, line)
 			}
 			rest[piece.Line] = line[:piece.Start] + line[piece.Start+len(piece.Text):]
