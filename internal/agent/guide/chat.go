@@ -23,7 +23,9 @@ func (j *job) chat(ctx context.Context, s step) error {
 	if strings.TrimSpace(reply.Text) == "" {
 		return j.askBack(ctx, s)
 	}
-	j.tell(strings.TrimSpace(reply.Text))
+	if j.tell(strings.TrimSpace(reply.Text)); len(j.steps) == 1 && len(claims(reply.Text, changeClaim)) > 0 {
+		j.tell(j.say(ctx, "No file was changed."))
+	}
 	return nil
 }
 

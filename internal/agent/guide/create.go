@@ -2,6 +2,7 @@ package guide
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
+	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 )
@@ -53,9 +55,27 @@ func (j *job) create(ctx context.Context, s step) error {
 		if drafted.Save = name; err != nil {
 			return err
 		}
-		return j.stage(ctx, nil, call("query", drafted.pairs()...))
+		return j.stage(ctx, nil, j.saveCalls(ctx, s, drafted)...)
 	}
 	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o)
+}
+
+var wholeTable = lazyregexp.New(`(?i)^select \* from (?:"[^"]+"|\w+)$`)
+
+// saveCalls gives each sheet a file of its own where a whole workbook is converted, so that none is left out.
+func (j *job) saveCalls(ctx context.Context, s step, drafted tableCall) (calls []llm.Call) {
+	sheets, _ := j.ahead.Tables(ctx, drafted.Path) // the query has just read them
+	terms := look.TermsOf(strings.ReplaceAll(j.words(s), path.Base(drafted.Path), ""))
+	if len(sheets) < 2 || !wholeTable.MatchString(drafted.SQL) || slices.ContainsFunc(sheets, func(one sheetapi.Schema) bool { return terms.Held(one.Table) > 0 }) {
+		return []llm.Call{call("query", drafted.pairs()...)}
+	}
+	for i, sheet := range sheets {
+		one, ending := drafted, path.Ext(drafted.Save)
+		one.SQL = "SELECT * FROM " + quoted(sheet.Table)
+		one.Save = fmt.Sprintf("%s-%d-%s%s", strings.TrimSuffix(drafted.Save, ending), i+1, strings.Join(identifier.FindAllString(sheet.Table, -1), "-"), ending)
+		calls = append(calls, call("query", one.pairs()...))
+	}
+	return calls
 }
 
 func (j *job) write(ctx context.Context, s step, name string, sources []string, o overview) error {

@@ -15,6 +15,8 @@ const (
 	maxSteps = 6
 	// planBytes is how much of a long request decides its kind. The steps get all of it.
 	planBytes = 1500
+	// leaveAlone is the label of a step that is none, as in "and keep the rest".
+	leaveAlone = "leave as it is"
 )
 
 // plan has the model split the request into steps, and choose the kind of each.
@@ -46,7 +48,12 @@ func (j *job) plan(ctx context.Context) error {
 		if name, err = j.chooseKind(ctx, task); err != nil {
 			return err
 		}
-		j.steps = append(j.steps, step{kind: name, task: task})
+		if name != leaveAlone {
+			j.steps = append(j.steps, step{kind: name, task: task})
+		}
+	}
+	if len(j.steps) == 0 {
+		j.steps = []step{{kind: "chat"}}
 	}
 	return err
 }
@@ -54,6 +61,7 @@ func (j *job) plan(ctx context.Context) error {
 // chooseKind is a question of its own. A model that must name the kind before it has restated the request often misses it.
 func (j *job) chooseKind(ctx context.Context, task string) (string, error) {
 	labels := xslices.Map(j.offeredTools(), func(one tool.Tool) string { return one.Name })
+	labels = append(labels, leaveAlone)
 	for _, one := range kinds() {
 		labels = append(labels, strings.Split(one.labels, ", ")...)
 	}

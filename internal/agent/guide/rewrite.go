@@ -45,6 +45,8 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 		}
 		return j.consult(ctx, q, func(reply string) error {
 			drafted, closed := codeBlock(reply)
+			first, end := covered(lines, first, end, drafted)
+			passage := strings.Join(lines[first:end], "\n")
 			updated := slices.Concat(lines[:first], keepSpacing(lines[first:end], drafted), lines[end:])
 			switch {
 			case !closed:
@@ -59,6 +61,25 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 			return j.stageChecked(ctx, s, editCall(name, lines, updated))
 		})
 	})
+}
+
+// covered narrows a passage to the paragraphs that a draft stands for. Asked for a whole file, a model often gives only
+// the function that it has changed.
+func covered(lines []string, first, end int, drafted []string) (int, int) {
+	start := slices.Index(lines[first:end], append(slices.Clip(drafted), "")[0])
+	if start < 0 || lines[first+start] == "" || indentOf(lines[first+start]) != "" {
+		return first, end
+	}
+	start, last := first+start, first+start
+	for n := start; n < end; n++ {
+		if lines[n] != "" && indentOf(lines[n]) == "" && lines[max(n-1, 0)] == "" && slices.Contains(drafted, lines[n]) {
+			last = n
+		}
+	}
+	if _, own := blockAround(lines, last); len(definition.FindAllString(strings.Join(drafted, "\n"), 1)) > 0 {
+		return start, min(own, end)
+	}
+	return first, end
 }
 
 const fence = "```"

@@ -72,7 +72,7 @@ func (j *job) command(ctx context.Context, pairs ...string) error {
 
 // mayChange keeps a failing test from being the file to mend. Left the choice, a small model edits the test.
 func (j *job) mayChange(name string) bool {
-	return isEditable(name) && (j.failure == nil || !testFile.MatchString(name) || len(look.Named(j.text, []string{name})) > 0)
+	return isEditable(name) && (j.failure == nil || !testFile.MatchString(name) && !strings.Contains(j.failure.Run.Command, name) || len(look.Named(j.text, []string{name})) > 0)
 }
 
 // runAgain shows whether the changes have mended a command that failed.

@@ -35,6 +35,7 @@ func (j *job) survey(ctx context.Context, s step) error {
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers.Get("Tell") == "content" {
+			s.files = xslices.Filter(answers.All("Files"), func(name string) bool { return slices.Contains(o.hinted, name) })
 			return j.as(ctx, "ask", s)
 		}
 		more := tool.Args{}
