@@ -86,7 +86,7 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 	q := question{
 		lesson: "cells", label: "Working on " + name, files: []string{name},
 		message: j.standing + shown(name+", sheet "+g.name, excerpt) + j.today() + j.wish(s),
-		form: editForm(s, excerpt, terms, func(rows []string) []shape {
+		form: editForm(s, name, excerpt, terms, func(rows []string) []shape {
 			return []shape{{field("Row", rows...), field("Column", columns...), field("Value")}}
 		}, slices.Concat(shape{field("Add below", excerpt.Texts()...)}, xslices.Map(columns, func(column string) llm.Field { return optional(field(column)) }))),
 	}
@@ -94,12 +94,13 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
+		answers, err := j.settleRivals(ctx, s, excerpt, answers)
+		if err != nil {
+			return err
+		}
 		changes := xslices.Filter(parts(answers, rowFields...), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
 		rowOf := func(change llm.Answers) int { return pieceOf(excerpt, change[0].Value).Line }
 		slices.SortStableFunc(changes, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
-		if err := j.checkChoice(s, excerpt, answers); err != nil {
-			return err
-		}
 		var calls []llm.Call
 		for _, change := range slices.CompactFunc(changes, func(a, b llm.Answers) bool { return a[0] == b[0] && a.Get("Column") == b.Get("Column") }) {
 			pairs, err := g.change(rowOf(change), change)

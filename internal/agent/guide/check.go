@@ -92,16 +92,26 @@ func ungrounded(text, sources string) []string {
 	return xslices.Filter(numbersIn(text), func(number string) bool { return number != "" && !slices.Contains(known, number) })
 }
 
-// checkChoice asks the user when the request fits another line as well as the one that the model has picked to change.
-func (j *job) checkChoice(s step, excerpt look.Excerpt, answers llm.Answers) error {
-	picked := slices.Concat(answers.All("Change"), answers.All("Row"), answers.All("Delete"))
+// settleRivals looks for lines that fit the request as well as the one which the model has picked. They are deleted too
+// if the request means them all, and otherwise the user is asked.
+func (j *job) settleRivals(ctx context.Context, s step, excerpt look.Excerpt, answers llm.Answers) (llm.Answers, error) {
+	picked := slices.Compact(slices.Concat(answers.All("Change"), answers.All("Row"), answers.All("Delete")))
 	if len(picked) != 1 || j.earlier != "" {
-		return nil
+		return answers, nil
 	}
-	if rivals := excerpt.Rivals(pieceOf(excerpt, picked[0]), look.TermsOf(j.words(s))); len(rivals) > 0 {
-		return &halt{whichOne, strings.TrimSpace(list(xslices.Map(append(picked, rivals...), asText)))}
+	rivals := excerpt.Rivals(pieceOf(excerpt, picked[0]), look.TermsOf(j.words(s)))
+	if len(rivals) == 0 {
+		return answers, nil
 	}
-	return nil
+	if answers[0].Name == "Delete" && excerpt.Whole {
+		meant, err := j.answersTo(ctx, question{
+			lesson: "number", label: "Checking the change", message: s.task, form: oneOf(shape{field("Entries", "one", "all")}),
+		})
+		if err != nil || meant.Get("Entries") == "all" {
+			return append(answers, xslices.Map(rivals, func(line string) llm.Answer { return llm.Answer{Name: "Delete", Value: line} })...), err
+		}
+	}
+	return nil, &halt{whichOne, strings.TrimSpace(list(xslices.Map(append(picked, rivals...), asText)))}
 }
 
 // checkValues stops a change whose new numbers the request gives no ground for.

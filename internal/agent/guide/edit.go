@@ -68,7 +68,7 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 	}
 	q := question{
 		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
-		form: editForm(s, excerpt, terms, func(lines []string) []shape {
+		form: editForm(s, name, excerpt, terms, func(lines []string) []shape {
 			if isWord(name) {
 				return []shape{{field("Change", lines...), field("To"), optional(field("Tracked", "yes"))}, {field("On", lines...), field("Comment")}}
 			}
@@ -79,6 +79,10 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 		if answers[0].Name == "Cannot" {
 			return errElsewhere
 		}
+		answers, err := j.settleRivals(ctx, s, excerpt, answers)
+		if err != nil {
+			return err
+		}
 		// Every change then starts with the line that it is about.
 		if at := slices.IndexFunc(answers, func(one llm.Answer) bool { return one.Name == "Below" }); at > 0 {
 			answers = slices.Concat(answers[at:at+1], answers[:at])
@@ -86,9 +90,6 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 		calls, err := lineCalls(name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "Below", "Delete", "On"), s.kind == "add")
 		if errors.Is(err, errNoChange) {
 			return cmp.Or(j.needValue(ctx, answers[0].Value), err)
-		}
-		if err == nil {
-			err = j.checkChoice(s, excerpt, answers)
 		}
 		if err != nil {
 			return err
@@ -99,20 +100,23 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 
 // editForm lets the model change, add or delete an entry. Left free, a small model goes on down the file, so what
 // it alters must hold a word of the step, unless that is the one line of a change.
-func editForm(s step, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, adding shape) llm.Form {
+func editForm(s step, name string, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, adding shape) llm.Form {
 	all := excerpt.Texts()
 	if len(all) == 0 {
 		return oneOf(adding)
 	}
 	best := slices.Max(xslices.Map(all, terms.Fit))
-	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > best/3 })
+	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > best/3 && !strings.HasPrefix(line, "## ") })
 	var first, further []shape
 	if len(fitting) > 0 {
 		further = changing(fitting)
 	}
 	switch {
 	case slices.Contains(s.tried, "remove"), slices.Contains(s.tried, "delete"):
-		first = append(changing(all), shape{field("Delete", all...)})
+		// A row goes whole, while a sentence may only lose some words.
+		if first = []shape{{field("Delete", all...)}}; !filetype.IsTable(name) {
+			first = append(first, changing(all)...)
+		}
 		if further = nil; len(fitting) > 0 {
 			further = []shape{{field("Delete", fitting...)}}
 		}

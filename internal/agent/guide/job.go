@@ -119,9 +119,7 @@ func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	}
 	err := j.doAll(ctx)
 	stop, halted := errors.AsType[*halt](err)
-	if refused, byTool := errors.AsType[*refusal](err); byTool {
-		stop, halted = &halt{"That did not work.", asText(refused.Error())}, true
-	} else if _, failed := errors.AsType[fault](err); failed {
+	if _, failed := errors.AsType[fault](err); failed {
 		stop, halted = &halt{why: notWorkedOut}, true
 	}
 	switch {
@@ -174,7 +172,14 @@ func (j *job) as(ctx context.Context, name string, s step) error {
 		return errMisfit
 	}
 	s.kind, s.tried = name, append(slices.Clip(s.tried), name)
-	return kindOf(name).do(j, ctx, s)
+	err := kindOf(name).do(j, ctx, s)
+	// The step has had its tries, so the question that led to it is not put again.
+	if refused, byTool := errors.AsType[*refusal](err); byTool {
+		return &halt{"That did not work.", asText(refused.Error())}
+	} else if _, failed := errors.AsType[fault](err); failed {
+		return &halt{notWorkedOut, j.stepNamed(ctx, s)}
+	}
+	return err
 }
 
 // wish is how a step is put to the model. The user's own words come first, since a restatement can lose or twist a detail.

@@ -41,16 +41,17 @@ func (j *job) organise(ctx context.Context, s step) error {
 	if err != nil || len(o.choices) == 0 {
 		return cmp.Or(err, error(&halt{why: noSuchFiles}))
 	}
+	actions := []string{"delete", "edit a line"}
+	if s.kind == "move" {
+		actions = []string{"move", "copy", "edit a line"}
+	}
 	q := question{
 		lesson: "organise", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
 		form: slices.Concat(
-			oneOf(shape{field("Keep originals", "yes", "no"), field("Do", "move", "copy", "delete", "edit a line"), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
+			oneOf(shape{field("Keep originals", "yes", "no"), field("Do", actions...), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
 		),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		if answers.Get("Do") == "delete" && s.kind == "move" {
-			return fault("The task does not say to delete files.")
-		}
 		if inside, file := j.kindInside(ctx, s, o, answers); inside != "" {
 			s.files = xslices.Filter([]string{file}, func(name string) bool { return j.is(ctx, name, workspace.File) })
 			return j.as(ctx, inside, s)
