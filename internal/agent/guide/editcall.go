@@ -1,9 +1,12 @@
 package guide
 
 import (
+	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
 )
 
 // editCall is the smallest edit that matches once and turns a file's old lines into the updated ones.
@@ -24,3 +27,91 @@ func editCall(name string, old, updated []string, more ...string) llm.Call {
 		head, tail = max(head-reach, 0), max(tail-reach, 0)
 	}
 }
+
+// lineCalls makes the calls for some changes, from the bottom up so that the lines keep their numbers.
+func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bool) (calls []llm.Call, err error) {
+	if len(excerpt.Pieces) == 0 {
+		return []llm.Call{call("append", "path", name, "text", strings.Join(changes[0].All("Add"), "\n"))}, nil
+	}
+	slices.SortStableFunc(changes, func(a, b llm.Answers) int {
+		first, second := pieceOf(excerpt, a[0].Value), pieceOf(excerpt, b[0].Value)
+		return slices.Compare([]int{second.Line, second.Start}, []int{first.Line, first.Start})
+	})
+	lines := excerpt.Lines
+	for _, change := range slices.CompactFunc(changes, func(a, b llm.Answers) bool { return a[0] == b[0] }) {
+		piece := pieceOf(excerpt, change[0].Value)
+		if piece.Line >= len(lines) || !strings.HasPrefix(lines[piece.Line][min(piece.Start, len(lines[piece.Line])):], piece.Text) {
+			return nil, fault("That changes one line twice.")
+		}
+		if change[0].Name == "On" {
+			calls = append(calls, call("edit", "path", name, "old_string", piece.Text, "new_string", piece.Text, "comment", change.Get("Comment")))
+			continue
+		}
+		if change[0].Name == "Change" && losesLine(piece.Text, change.Get("To"), adds) {
+			return nil, fault("That puts something else in the place of the line. Add a new line, or change only the value.")
+		}
+		updated := withChange(lines, piece, change)
+		if slices.Equal(updated, lines) {
+			continue
+		}
+		if err := checkColumns(name, lines, piece.Line, append(change.All("To"), change.All("Add")...)); err != nil {
+			return nil, err
+		}
+		calls, lines = append(calls, editCall(name, lines, updated, given("tracked", strings.Replace(change.Get("Tracked"), "yes", "true", 1))...)), updated
+	}
+	if len(calls) == 0 {
+		return nil, errNoChange
+	}
+	return calls, nil
+}
+
+// losesLine is true of a new line that keeps little of the old one. A step that adds something may lose one word of it.
+func losesLine(old, updated string, adds bool) bool {
+	words := look.TermsOf(old)
+	kept := words.Held(updated)
+	return len(words) > 2 && 3*kept < len(words) || adds && kept < len(words)-1
+}
+
+// pieceOf gives, of the pieces with this text, the one that fits best.
+func pieceOf(excerpt look.Excerpt, text string) (best look.Piece) {
+	for _, piece := range excerpt.Pieces {
+		if piece.Text == text && (best.Text == "" || piece.Fit > best.Fit) {
+			best = piece
+		}
+	}
+	return best
+}
+
+var listMark = lazyregexp.New(`^(?:[-*+] (?:\[[ xX]\] )?|\d+[.)] |#+ )`)
+
+func withChange(lines []string, piece look.Piece, change llm.Answers) []string {
+	line := lines[piece.Line]
+	before, after, mark := line[:piece.Start], line[piece.Start+len(piece.Text):], listMark.FindString(piece.Text)
+	var replacement []string
+	switch change[0].Name {
+	case "Change":
+		to := strings.TrimSpace(change.Get("To"))
+		if !listMark.MatchString(to) {
+			to = mark + to
+		}
+		replacement = []string{before + to + after}
+	case "Delete":
+		if rest := before + strings.TrimLeft(after, " "); strings.TrimSpace(rest) != "" {
+			replacement = []string{strings.TrimRight(rest, " ")}
+		}
+	default:
+		replacement = []string{line}
+		for _, added := range change.All("Add") {
+			if strings.ContainsAny(mark, "-*+") && !listMark.MatchString(strings.TrimSpace(added)) {
+				added = strings.NewReplacer("x", " ", "X", " ").Replace(mark) + added
+			}
+			// Having written the new line, a small model may go on to copy old ones.
+			if len(replacement) == 1 || !slices.ContainsFunc(lines, func(old string) bool { return len(look.TermsOf(old)) > 0 && old == added }) {
+				replacement = append(replacement, indentOf(line)+added)
+			}
+		}
+	}
+	return slices.Concat(lines[:piece.Line], replacement, lines[piece.Line+1:])
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"alcove/internal/platform/xslices"
@@ -24,15 +25,13 @@ func figures(rows sheetapi.Result) string {
 		return fmt.Sprintf("%s: **%s**", escaped(rows.Columns[0]), escaped(rows.Page.Rows[0][0]))
 	}
 	line := func(cells []string) string { return "| " + strings.Join(xslices.Map(cells, escaped), " | ") + " |\n" }
-	table := line(rows.Columns) + "|"
-	for i := range rows.Columns {
+	rules := slices.Repeat([]string{"---"}, len(rows.Columns))
+	for i := range rules {
 		if rows.Page.Kinds[0][i] == sheetapi.KindNumber {
-			table += "--:|"
-		} else {
-			table += "---|"
+			rules[i] = "--:"
 		}
 	}
-	table += "\n" + strings.Join(xslices.Map(rows.Page.Rows, line), "")
+	table := line(rows.Columns) + "|" + strings.Join(rules, "|") + "|\n" + strings.Join(xslices.Map(rows.Page.Rows, line), "")
 	if more := rows.Total - len(rows.Page.Rows); more > 0 {
 		table += fmt.Sprintf("\n… (+%d)", more)
 	}

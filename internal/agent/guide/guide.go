@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/privacy/egress"
 	"alcove/internal/tool"
 )
@@ -99,12 +100,12 @@ func (g *Guide) Request(messages []llm.Message) llm.Request {
 	return llm.Request{System: system, Messages: messages, Tools: tools.Specs(false), Knows: g.tools.Has}
 }
 
-// Opening is a request that starts as the first of every turn does, for a model to read ahead of time.
-func (g *Guide) Opening() llm.Request {
-	if g.on {
-		return lessonFor("plan").request(".")
+// Openings are requests that start as those of most turns do, for a model to read ahead of time.
+func (g *Guide) Openings() []llm.Request {
+	if !g.on {
+		return []llm.Request{g.Request([]llm.Message{{Role: llm.User, Text: "."}})}
 	}
-	return g.Request([]llm.Message{{Role: llm.User, Text: "."}})
+	return xslices.Map([]string{"plan", "kind", "words", "locate", "answer", "edit", "check"}, func(name string) llm.Request { return lessonFor(name).request(".") })
 }
 
 // wordsOnly leaves out calls and results, which a small model would imitate.

@@ -16,15 +16,15 @@ func (j *job) replace(ctx context.Context, s step) error {
 	if err != nil {
 		return err
 	}
-	message := ""
+	var message strings.Builder
 	for _, one := range o.Matches[:min(len(o.Matches), maxHints+2)] {
 		if one.Line != "" {
-			message += one.Path + ": " + brief(one.Line, 2*hintBytes) + "\n"
+			message.WriteString(one.Path + ": " + brief(one.Line, 2*hintBytes) + "\n")
 		}
 	}
 	places := slices.Concat(look.Named(j.text, j.files), o.hinted, o.Folders, []string{"all"})
 	q := question{
-		lesson: "replace", label: "Finding the words", message: message + j.wish(s), files: o.Paths(),
+		lesson: "replace", label: "Finding the words", message: message.String() + j.wish(s), files: o.Paths(),
 		form: oneOf(shape{field("Old"), field("New"), field("In", places...)}, shape{field("Edit")}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {

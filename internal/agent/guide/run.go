@@ -31,11 +31,10 @@ func (j *job) run(ctx context.Context, s step) error {
 		return j.declineWith(ctx, s, "I cannot run commands here. They need the bridge: see Commands in Settings.")
 	}
 	message := "Folder:\n" + look.List(j.files, nil, listingBytes/2).Text + "\n"
-	for _, usual := range testCommands {
-		if slices.ContainsFunc(j.files, func(name string) bool { matched, _ := path.Match(usual[0], name); return matched }) {
-			message += "Its tests run with: " + usual[1] + "\n"
-			break
-		}
+	if at := slices.IndexFunc(testCommands, func(usual [2]string) bool {
+		return slices.ContainsFunc(j.files, func(name string) bool { matched, _ := path.Match(usual[0], name); return matched })
+	}); at >= 0 {
+		message += "Its tests run with: " + testCommands[at][1] + "\n"
 	}
 	answers, err := j.answersTo(ctx, question{
 		lesson: "run", label: "Choosing the command", message: j.standing + message + j.wish(s),

@@ -26,7 +26,7 @@ const (
 func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string) {
 	terms := look.TermsOf(j.words(s) + " " + s.synonyms)
 	for _, schema := range schemas {
-		one := "CREATE TABLE " + quoted(schema.Table) + " (\n"
+		lines := []string{"CREATE TABLE " + quoted(schema.Table) + " ("}
 		for _, column := range schema.Columns {
 			switch {
 			case len(schema.Columns) > maxSampled && terms.Fit(column.Name) == 0:
@@ -37,8 +37,9 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 					column.Samples = xslices.Map(rows.Page.Rows, func(row []string) string { return append(row, "")[0] })
 				}
 			}
-			one += columnText(column, terms) + "\n"
+			lines = append(lines, columnText(column, terms))
 		}
+		one := strings.Join(lines, "\n") + "\n"
 		if described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
 			described += one + ");\n"
 		}

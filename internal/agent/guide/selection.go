@@ -2,6 +2,7 @@ package guide
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -77,9 +78,7 @@ func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (s
 			set.filter[one[1]] = value
 		}
 	}
-	for name, value := range more {
-		set.filter[name] = value
-	}
+	maps.Copy(set.filter, more)
 	for _, pattern := range answers.All("Files") {
 		if !strings.Contains(pattern, "/") && strings.Contains(pattern, "*") && pattern != "**" {
 			pattern = "./" + pattern // find would look in every folder

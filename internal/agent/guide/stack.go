@@ -57,14 +57,14 @@ func namesOf(sheet sheetapi.Schema) []string {
 // clauseFor makes the table with only the columns that a query may use, since the result names them as covered.
 func (s stack) clauseFor(sql string) string {
 	sql = strings.ReplaceAll(strings.ToLower(sql), "(*)", "")
-	var columns string
+	columns := []string{sheetColumn}
 	for _, name := range namesOf(s.Schema) {
 		if strings.Contains(sql, "*") || strings.Contains(sql, strings.ToLower(name)) || strings.Contains(sql, strings.ToLower(quoted(name))) {
-			columns += ", " + quoted(name)
+			columns = append(columns, quoted(name))
 		}
 	}
 	selects := xslices.Map(s.sheets, func(name string) string {
-		return "SELECT " + literal(name) + " AS " + sheetColumn + columns + " FROM " + quoted(name)
+		return "SELECT " + literal(name) + " AS " + strings.Join(columns, ", ") + " FROM " + quoted(name)
 	})
 	return "WITH " + stackName + " AS (" + strings.Join(selects, " UNION ALL ") + ") "
 }

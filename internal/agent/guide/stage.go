@@ -10,6 +10,7 @@ import (
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
 
@@ -131,10 +132,7 @@ func (j *job) apply(ctx context.Context) error {
 
 // isDone is true of a step that only adds what the steps before it have added, such as the import of a function that they moved.
 func (j *job) isDone(s step) bool {
-	added := ""
-	for _, diff := range j.diffs {
-		added += diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") + "\n"
-	}
+	added := strings.Join(xslices.Map(j.diffs, func(diff tool.Diff) string { return diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") }), "\n")
 	terms := look.TermsOf(s.task)
 	return s.kind == "add" && len(j.diffs) > 0 && terms.Held(added) == len(terms)
 }

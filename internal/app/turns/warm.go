@@ -11,7 +11,7 @@ import (
 	"alcove/internal/tool"
 )
 
-// warm has the in-tab model read the start that all prompts share, which takes a minute on a slow processor.
+// warm has the in-tab model read the starts that most prompts share, which takes minutes on a slow processor.
 func (s *Service) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], error) {
 	choice, chosen, err := s.Settings.Choice()
 	if err != nil || chosen.Provider != settings.InTab || s.Work.Busy() {
@@ -29,11 +29,11 @@ func (s *Service) warm(ctx context.Context, _ struct{}) (rpc.Reply[struct{}], er
 			tools = open.Tools(ctx)
 		}
 		info, err := choice.Model.Describe(ctx)
-		if err == nil {
-			env := &tool.Env{Budget: tool.BudgetFor(agent.WindowOf(choice.Options.Window, info.Window))}
-			request := guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), env).Opening()
-			request.MaxTokens = 1
-			_, err = choice.Model.Complete(ctx, request, func(llm.Delta) {})
+		env := &tool.Env{Budget: tool.BudgetFor(agent.WindowOf(choice.Options.Window, info.Window))}
+		for _, request := range guide.New(choice.Options.Guidance, info, s.Vault.WithSecrets(s.Bridge.WithRun(tools)), env).Openings() {
+			if request.MaxTokens = 1; err == nil {
+				_, err = choice.Model.Complete(ctx, request, func(llm.Delta) {})
+			}
 		}
 		if ctx.Err() != nil {
 			err = nil // a turn has taken over, and keeps what was read

@@ -113,7 +113,7 @@ func Sample(files []string) string {
 	const count = 8
 	var names []string
 	for _, file := range files {
-		for _, name := range strings.Split(strings.TrimSuffix(file, path.Ext(file)), "/") {
+		for name := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
 			if word := partPattern.FindString(name); len(word) > 3 && !numbered.MatchString(word) {
 				names = append(names, word)
 			}

@@ -1,0 +1,46 @@
+package guide
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/tool"
+	"alcove/internal/workspace/filetype"
+)
+
+// chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
+func (j *job) chart(ctx context.Context, s step) error {
+	q := quest{most: 1, passes: filetype.IsTable, missing: "Which table should I draw?"}
+	return j.locate(ctx, s, q, func(chosen []string, _ overview) error { return j.draw(ctx, s, chosen[0]) })
+}
+
+func (j *job) draw(ctx context.Context, s step, name string) error {
+	answers, err := j.answersTo(ctx, question{
+		lesson: "chart", label: "Choosing the chart", message: j.wish(s), form: oneOf(shape{field("Kind", "bar", "line", "pie", "scatter")}),
+	})
+	if err != nil {
+		return err
+	}
+	order := "\nFor a chart: select a label, then the number."
+	if answers.Get("Kind") == "scatter" {
+		order = "\nFor a chart: select the two numbers."
+	}
+	drafted, err := j.draftQuery(ctx, s, name, order)
+	if err != nil {
+		return err
+	}
+	for word := range strings.FieldsSeq(j.text) {
+		if word = strings.Trim(word, "`\"'(),.;:?!"); slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) && len(look.Named(word, j.files)) == 0 {
+			drafted.Save = word
+		}
+	}
+	if chart, _ := j.tools.Lookup("chart"); chart.Requires == tool.HasPage || drafted.Save != "" {
+		drafted.Kind = answers.Get("Kind")
+	} else {
+		j.tell(j.say(ctx, "Charts are drawn in Alcove's page. These are the figures."))
+	}
+	return j.showQuery(ctx, drafted)
+}
