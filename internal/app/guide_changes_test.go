@@ -101,7 +101,7 @@ func TestGuidedChangesToCode(t *testing.T) {
 		},
 		"also behind its module": {
 			files{"util.py": title + "\n" + slug, "main.py": "import util\nprint(util.title('a'))\n"}, "Tidy util.py", "fix code",
-			replies{"rewrite": {block(slug)}}, nil, "`title`: `main.py`",
+			replies{"rewrite": {block("import re\n\n" + slug)}}, nil, "`title`: `main.py`",
 		},
 		"a rewrite that is cut short": {
 			python, "Tidy util.py", "fix code", replies{"rewrite": {"I have updated it.\n```\nimport re\n"}}, nil, "No file was changed.",
@@ -188,15 +188,15 @@ func TestGuidedEditsOfAWorkbook(t *testing.T) {
 	c := guided(t, "edits", book("Staff: Name,Age; Ann,40", "Plan: Item,Cost; Rent,500; Water,30; Power,80"))
 	c.small.Answers("cells", "Row: Rent | 500\nColumn: Cost\nValue: 550", "Delete: Water | 30", "Add below: Rent | 550\nItem: Gas\nCost: 45")
 	c.work("Change the rent to 550 in book.xlsx", "change an entry")
-	c.work("Drop the water from book.xlsx", "change an entry")
+	c.work("Drop the cost of water from book.xlsx", "change an entry")
 	c.work("Add gas at a cost of 45 to book.xlsx", "add an entry")
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
 }
 
 func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
-	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))
+	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Gas,1"))
 	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30\nDelete: Water | 30")
-	c.work("Drop all water from book.xlsx", "remove an entry")
+	c.work("Drop the cost of water from book.xlsx", "remove an entry")
 	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")
 }
 
@@ -205,4 +205,14 @@ func TestAHeadingMayBeCalledLikeAField(t *testing.T) {
 	c.small.Answers("cells", "Add below: Bob | B\nName: Cy\nRow B: C")
 	c.work("Add Cy in row C to book.xlsx", "add an entry")
 	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Bob,B", "Cy,C")
+}
+
+func TestRowsThatFitAlikeAreAllDeletedOrAskedAbout(t *testing.T) {
+	for entries, left := range map[string]string{"all": "!water,1", "one": "Hot water,1"} {
+		c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))
+		c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30")
+		c.small.Answers("number", "Entries: "+entries)
+		wantText(t, c.work("Drop water from book.xlsx", "remove an entry"), map[string]string{"all": "I changed:", "one": "Which one do you mean?"}[entries])
+		c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", left)
+	}
 }

@@ -41,7 +41,7 @@ func TestEachFileOfExamplesIsWholeAndUsed(t *testing.T) {
 
 func TestTheExamplesChooseKindsThatExist(t *testing.T) {
 	for _, turn := range lessonFor("kind").turns {
-		if label, chosen := strings.CutPrefix(turn.Text, "Kind: "); chosen && kindOf(label).labels == "" {
+		if label, chosen := strings.CutPrefix(turn.Text, "Kind: "); chosen && label != leaveAlone && kindOf(label).labels == "" {
 			t.Errorf("no kind has the label %q", label)
 		}
 	}
