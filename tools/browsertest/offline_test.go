@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"alcove/internal/agent/transcript"
 	"alcove/internal/index/git/gittest"
 	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
@@ -260,11 +261,10 @@ func (p *page) offlineWorksWithNoHost() {
 	p.wait(`crossOriginIsolated && alcove.models.state.phase === "ready"`)
 	p.waitIn(".status-line", "The first commit")
 
-	// Random weights would go on to the limit, so the turn is stopped once it speaks.
+	// What random weights write is of no use to the guide, and so is never shown.
 	p.run(`alcove.call("conversation.new")`)
-	p.run(`alcove.on("delta", () => { window.spoke = true; alcove.cancel() })`)
-	if end := eval[struct{ Reason, Text string }](p, `alcove.prompt("Hello")`); !eval[bool](p, "window.spoke === true") {
-		p.t.Errorf("the model said nothing, and the turn ended with %+v", end)
+	if end := eval[transcript.Entry](p, `alcove.prompt("Hello")`); end.Usage.Output == 0 {
+		p.t.Errorf("the model wrote nothing, and the turn ended with %+v", end)
 	}
 
 	p.editorOpen("a.txt")
