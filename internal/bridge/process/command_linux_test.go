@@ -134,9 +134,12 @@ func TestNothingOutlivesAKilledBridge(t *testing.T) {
 				t.Fatal("processes are left")
 			}
 		}
-		// The supervisor's arguments vanish only once it has tidied up.
-		if left, _ := os.ReadDir(spec.Dir); len(left) > 0 {
-			t.Errorf("the project is left with %v", left)
+		for limit := time.Now().Add(20 * time.Second); ; time.Sleep(5 * time.Millisecond) {
+			if left, _ := os.ReadDir(spec.Dir); len(left) == 0 {
+				return
+			} else if time.Now().After(limit) {
+				t.Fatalf("the project is left with %v", left)
+			}
 		}
 	})
 }
