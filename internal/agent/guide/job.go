@@ -67,6 +67,9 @@ type halt struct {
 
 func (h *halt) Error() string { return h.why }
 
+// toolFailed passes on a tool's own words.
+func toolFailed(result string) error { return &halt{"That did not work.", asText(firstLine(result))} }
+
 func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	j := &job{Guide: g, Turn: turn, request: requestIn(turn.Entries())}
 	g.quoted = j.pastFiles
@@ -131,7 +134,7 @@ func (j *job) as(ctx context.Context, name string, s step) error {
 	err := kindOf(name).do(j, ctx, s)
 	// The step has had its tries, so the question that led to it is not put again.
 	if refused, byTool := errors.AsType[*refusal](err); byTool {
-		return &halt{"That did not work.", asText(refused.Error())}
+		return toolFailed(refused.Error())
 	} else if _, failed := errors.AsType[fault](err); failed {
 		return &halt{notWorkedOut, j.stepNamed(ctx, s)}
 	}
@@ -177,7 +180,7 @@ func (j *job) perform(ctx context.Context, one llm.Call) (transcript.Entry, erro
 func (j *job) mustPerform(ctx context.Context, one llm.Call) (transcript.Entry, error) {
 	result, err := j.perform(ctx, one)
 	if err == nil && !result.OK {
-		err = &halt{"That did not work.", asText(firstLine(result.Text))}
+		err = toolFailed(result.Text)
 	}
 	return result, err
 }

@@ -58,7 +58,7 @@ func (j *job) command(ctx context.Context, pairs ...string) error {
 		return err
 	}
 	if result.Run == nil {
-		return &halt{"That did not work.", asText(firstLine(result.Text))}
+		return toolFailed(result.Text)
 	}
 	verdict, output := "The command passed:", strings.ToValidUTF8(result.Text[max(len(result.Text)-outputBytes, 0):], "")
 	if j.failure, j.ran = nil, true; result.Run.Status != 0 || result.Run.Killed != "" {

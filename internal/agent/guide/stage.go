@@ -124,7 +124,7 @@ func (j *job) apply(ctx context.Context) error {
 	j.staged = nil
 	for _, result := range results {
 		if err == nil && !result.OK {
-			err = &halt{"That did not work.", asText(firstLine(result.Text))}
+			err = toolFailed(result.Text)
 		}
 	}
 	return errors.Join(err, j.restage(ctx))
@@ -132,7 +132,10 @@ func (j *job) apply(ctx context.Context) error {
 
 // isDone is true of a step that only adds what the steps before it have added, such as the import of a function that they moved.
 func (j *job) isDone(s step) bool {
+	if s.kind != "add" || len(j.diffs) == 0 {
+		return false
+	}
 	added := strings.Join(xslices.Map(j.diffs, func(diff tool.Diff) string { return diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") }), "\n")
 	terms := look.TermsOf(s.task)
-	return s.kind == "add" && len(j.diffs) > 0 && terms.Held(added) == len(terms)
+	return terms.Held(added) == len(terms)
 }
