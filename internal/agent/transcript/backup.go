@@ -106,10 +106,10 @@ func (c Conversations) Import(ctx context.Context, records []store.Record) (Impo
 	}
 	imported := Imported{Title: theirs.Title, Added: true, Copied: summary.ID == "" && id != theirs.ID}
 	if summary.ID == "" {
-		summary = Summary{ID: id, Title: theirs.Title}
+		summary = Summary{ID: id, Title: theirs.Title, Forks: theirs.Forks}
 	}
 	if imported.Copied {
-		summary.Title += " (imported)"
+		summary.Title, summary.Forks = summary.Title+" (imported)", nil
 	}
 	summary.UpdatedAt = max(summary.UpdatedAt, theirs.UpdatedAt)
 	line, err := format.Encode(c.summaryPrefix()+id, summary)

@@ -27,6 +27,8 @@ type Summary struct {
 	ID        string `json:"id"`
 	Title     string `json:"title"`
 	UpdatedAt int64  `json:"updatedAt"`
+	// Forks is set in each version of a conversation but the first, which it starts with.
+	Forks []Fork `json:"forks,omitempty"`
 }
 
 // Conversations holds the conversations of one project.
@@ -69,7 +71,7 @@ func (c Conversations) Open(ctx context.Context, id string) (*Log, error) {
 		return nil, err
 	}
 	entries, err := c.entries(ctx, id)
-	return &Log{conversations: c, id: id, entries: entries}, err
+	return &Log{conversations: c, id: id, opened: true, entries: entries}, err
 }
 
 func (c Conversations) entries(ctx context.Context, id string) (entries []Entry, err error) {
@@ -89,19 +91,20 @@ func (c Conversations) Summary(ctx context.Context, id string) (Summary, error) 
 	return Summary{}, cmp.Or(err, fmt.Errorf("this project has no conversation %.40q", id))
 }
 
-// Rename gives a conversation another title.
+// Rename gives a conversation another title, in all its versions.
 func (c Conversations) Rename(ctx context.Context, id, name string) error {
-	summary, err := c.Summary(ctx, id)
-	if err != nil {
-		return err
-	}
-	if summary.Title = title(c.Masks.Text(name)); summary.Title == "" {
+	versions, err := c.Versions(ctx, id)
+	if name = title(c.Masks.Text(name)); err == nil && name == "" {
 		return errors.New("a title must hold some text")
 	}
-	return format.Save(ctx, c.Store, c.summaryPrefix()+id, summary)
+	for i := 0; i < len(versions) && err == nil; i++ {
+		versions[i].Title = name
+		err = format.Save(ctx, c.Store, c.summaryPrefix()+versions[i].ID, versions[i])
+	}
+	return err
 }
 
-// Delete removes a conversation. Its line in the list goes last, so a delete that is cut short can be repeated.
+// Delete removes one version of a conversation. Its line in the list goes last, so a delete that is cut short can be repeated.
 func (c Conversations) Delete(ctx context.Context, id string) error {
 	if _, err := c.Summary(ctx, id); err != nil {
 		return err

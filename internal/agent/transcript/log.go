@@ -16,6 +16,7 @@ import (
 type Log struct {
 	conversations Conversations
 	id            string
+	opened        bool // it came from the store
 
 	mu      sync.Mutex
 	entries []Entry
@@ -23,6 +24,9 @@ type Log struct {
 
 // ID names the conversation.
 func (l *Log) ID() string { return l.id }
+
+// Blank reports whether nothing of the conversation has been stored.
+func (l *Log) Blank() bool { return !l.opened && len(l.Entries()) == 0 }
 
 // Entries gives the conversation so far. The caller must not change it.
 func (l *Log) Entries() []Entry {

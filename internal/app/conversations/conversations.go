@@ -1,4 +1,4 @@
-// Package conversations lists, opens, renames, deletes and exports conversations.
+// Package conversations lists, searches, opens, renames, deletes and exports conversations.
 package conversations
 
 import (
@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -26,6 +27,8 @@ type Service struct {
 func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
 		"conversation.list":    projects.Method(s.Projects.Current, listConversations),
+		"conversation.search":  rpc.Concurrent(s.search),
+		"conversation.catchUp": projects.Method(s.Projects.Idle, catchUp),
 		"conversation.new":     projects.Method(s.Projects.Idle, s.newConversation),
 		"conversation.open":    rpc.InOrder(s.Open),
 		"conversation.rename":  projects.Method(s.Projects.Current, renameConversation),
@@ -65,6 +68,23 @@ func listConversations(ctx context.Context, project *projects.Project, _ struct{
 	return project.Conversations.List(ctx)
 }
 
+// FindParams has the words that a conversation must hold.
+type FindParams struct {
+	Query string `json:"query"`
+}
+
+func (s *Service) search(ctx context.Context, params FindParams) ([]transcript.Match, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return nil, err
+	}
+	return project.Conversations.Search(ctx, params.Query)
+}
+
+func catchUp(ctx context.Context, project *projects.Project, _ struct{}) (struct{}, error) {
+	return struct{}{}, project.Log.CatchUp(ctx)
+}
+
 // RenameParams gives a conversation a title.
 type RenameParams struct {
 	ID    string `json:"id"`
@@ -78,7 +98,7 @@ func renameConversation(ctx context.Context, project *projects.Project, wanted R
 	return project.Conversations.List(ctx)
 }
 
-// Delete removes a conversation, and opens a new one if that was the open one.
+// Delete removes a conversation with all its versions, and opens a new one if that was the open one.
 func (s *Service) Delete(ctx context.Context, which ConversationID) (events.State, error) {
 	project, err := s.Projects.Idle()
 	if err == nil {
@@ -92,7 +112,11 @@ func (s *Service) Delete(ctx context.Context, which ConversationID) (events.Stat
 		return events.State{}, err
 	}
 	defer release()
-	if err := project.Conversations.Delete(ctx, which.ID); err != nil || which.ID != project.Log.ID() {
+	versions, err := project.Conversations.Versions(ctx, which.ID)
+	for i := len(versions) - 1; i >= 0 && err == nil; i-- {
+		err = project.Conversations.Delete(ctx, versions[i].ID)
+	}
+	if err != nil || !slices.ContainsFunc(versions, func(one transcript.Summary) bool { return one.ID == project.Log.ID() }) {
 		return s.Events.State(), err
 	}
 	return s.newConversation(ctx, project, struct{}{})

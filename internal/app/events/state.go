@@ -19,6 +19,7 @@ type State struct {
 	Project      *ProjectName       `json:"project"`
 	Mounts       []Mount            `json:"mounts,omitempty"`
 	Conversation string             `json:"conversation"`
+	Blank        bool               `json:"blank,omitempty"`
 	Busy         bool               `json:"busy"`
 	Queued       []string           `json:"queued,omitempty"`
 	Context      *transcript.Fill   `json:"context,omitempty"`

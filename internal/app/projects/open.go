@@ -39,16 +39,22 @@ func (s *Service) Open(ctx context.Context, folder Folder) (events.State, error)
 	return s.replace(opened), nil
 }
 
+// OpenParams may name a conversation. If the project has no such one, a new one is opened, and never another.
+type OpenParams struct {
+	Folder
+	Conversation string `json:"conversation,omitempty"`
+}
+
 // reopenProject opens a folder where the user left off.
-func (s *Service) reopenProject(ctx context.Context, folder Folder) (events.State, error) {
+func (s *Service) reopenProject(ctx context.Context, wanted OpenParams) (events.State, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	return s.resume(ctx, folder)
+	return s.resume(ctx, wanted)
 }
 
 // resume is reopenProject for a caller that holds s.opening.
-func (s *Service) resume(ctx context.Context, folder Folder) (events.State, error) {
-	opened, err := s.load(ctx, folder)
+func (s *Service) resume(ctx context.Context, wanted OpenParams) (events.State, error) {
+	opened, err := s.load(ctx, wanted.Folder)
 	if err != nil {
 		return events.State{}, err
 	}
@@ -56,8 +62,11 @@ func (s *Service) resume(ctx context.Context, folder Folder) (events.State, erro
 	for len(past) > 0 && strings.HasPrefix(past[0].ID, journal.Aside) {
 		past = past[1:] // an automation's, so not where the user left off
 	}
-	if len(past) > 0 {
-		if log, unreadable := opened.Conversations.Open(ctx, past[0].ID); unreadable == nil {
+	if wanted.Conversation == "" && len(past) > 0 {
+		wanted.Conversation = past[0].ID
+	}
+	if wanted.Conversation != "" {
+		if log, unreadable := opened.Conversations.Open(ctx, wanted.Conversation); unreadable == nil {
 			opened.Log = log
 			err = opened.Repair(ctx)
 		}

@@ -86,6 +86,7 @@ func (s *Service) Describe(state *events.State) {
 	defer s.mu.Unlock()
 	if p := s.project; p != nil {
 		state.Project, state.Conversation, state.Context = &p.ProjectName, p.Log.ID(), transcript.LastFill(p.Log.Entries())
+		state.Blank = p.Log.Blank()
 		state.Mounts, state.Indexing, state.Reading = p.mounts.shown, p.indexing.files.Load(), p.indexing.documents.Load()
 	}
 }

@@ -16,6 +16,8 @@ const (
 	workspaceName = "Workspace"
 )
 
+var ownWorkspace = OpenParams{Folder: Folder{Location: workspaceID, Consent: true}}
+
 var errNoWorkspace = errors.New("only the page has a virtual workspace")
 
 // Workspace is the folder that Alcove keeps for itself.
@@ -32,7 +34,7 @@ func (s *Service) CurrentOrWorkspace(ctx context.Context) (*Project, error) {
 	if open, err := s.Current(); err == nil || s.Workspace == nil {
 		return open, err
 	}
-	if _, err := s.resume(ctx, Folder{Location: workspaceID, Consent: true}); err != nil {
+	if _, err := s.resume(ctx, ownWorkspace); err != nil {
 		return nil, err
 	}
 	return s.Current()
@@ -45,7 +47,7 @@ func (s *Service) openWorkspace(ctx context.Context, _ struct{}) (events.State, 
 	if state := s.Events.State(); state.Project != nil && state.Project.Virtual {
 		return state, nil
 	}
-	return s.reopenProject(ctx, Folder{Location: workspaceID, Consent: true})
+	return s.reopenProject(ctx, ownWorkspace)
 }
 
 type WorkspaceUsage struct {

@@ -1,7 +1,10 @@
 package undo
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +15,7 @@ import (
 )
 
 const (
-	// A turn is named by its request if that is in one of this many conversations, and otherwise by its time.
+	// An undo names its turn by the request if that is in one of this many conversations, and otherwise by its time.
 	maxNamingConversations = 10
 	maxRequestRunes        = 60
 )
@@ -27,10 +30,17 @@ type PastTurn struct {
 	Commands bool                `json:"commands,omitempty"`
 	// Next marks the one that an undo takes if it names none.
 	Next bool `json:"next,omitempty"`
+	// Conversation and Seq say where the request is.
+	Conversation string `json:"conversation,omitempty"`
+	Seq          int    `json:"seq,omitempty"`
+	// Mixed is set when only some of it is undone, and Unattended when an automation made it.
+	Mixed      bool `json:"mixed,omitempty"`
+	Unattended bool `json:"unattended,omitempty"`
 }
 
-func pastTurn(summary journal.Summary, request string) PastTurn {
-	past := PastTurn{Turn: summary.Turn, Request: request, Time: summary.Time, Undone: summary.Undone, Commands: summary.Commands}
+func pastTurn(summary journal.Summary) PastTurn {
+	past := PastTurn{Turn: summary.Turn, Time: summary.Time, Undone: summary.Undone, Commands: summary.Commands, Mixed: summary.Mixed}
+	past.Unattended = strings.HasPrefix(summary.Turn, journal.Aside)
 	past.Changes = append([]transcript.Change{}, xslices.Map(summary.Changes, transcript.ChangeOf)...)
 	return past
 }
@@ -62,9 +72,12 @@ func (s *Service) History(ctx context.Context, _ struct{}) ([]PastTurn, error) {
 		return nil, err
 	}
 	next, _ := project.Journal.Describe(ctx, "") // a damaged turn must not hide the others
-	requests, history := requests(ctx, project, ""), make([]PastTurn, len(summaries))
+	turns := xslices.Map(summaries, func(one journal.Summary) string { return one.Turn })
+	requests, history := requests(ctx, project, turns, math.MaxInt), make([]PastTurn, len(summaries))
 	for i, summary := range summaries {
-		history[i] = pastTurn(summary, requests[summary.Turn])
+		asked := requests[summary.Turn]
+		history[i] = pastTurn(summary)
+		history[i].Request, history[i].Conversation, history[i].Seq = asked.words, asked.conversation, asked.seq
 		history[i].Next = summary.Turn == next.Turn
 	}
 	return history, nil
@@ -75,32 +88,53 @@ func nameOf(ctx context.Context, p *projects.Project, turn string) string {
 		return ""
 	}
 	summary, _ := p.Journal.Describe(ctx, turn) // the id will do
-	return PastTurn{Turn: turn, Request: requests(ctx, p, turn)[turn], Time: summary.Time}.Name()
+	return PastTurn{Turn: turn, Request: requests(ctx, p, []string{turn}, maxNamingConversations)[turn].words, Time: summary.Time}.Name()
 }
 
-// requests gives the start of each recent turn's request, and stops looking once it has that of the wanted turn.
+// request is what began a turn, and where.
+type request struct {
+	words, conversation string
+	seq                 int
+}
+
+// requests looks through the open conversation and so many recent ones, until it has the request of each wanted turn.
 // The journal keeps none, so that deleting a conversation deletes its words.
-func requests(ctx context.Context, p *projects.Project, wanted string) map[string]string {
-	found := map[string]string{}
-	gather := func(log *transcript.Log) {
-		for _, entry := range log.Entries() {
-			if entry.Kind == transcript.User && found[entry.Turn] == "" {
-				words := []rune(strings.Join(strings.Fields(entry.Text), " "))
-				if len(words) > maxRequestRunes {
-					words = append(words[:maxRequestRunes], '…')
-				}
-				found[entry.Turn] = string(words)
+func requests(ctx context.Context, p *projects.Project, wanted []string, most int) map[string]request {
+	found := map[string]request{}
+	missing := func(turn string) bool { return found[turn].conversation == "" }
+	gather := func(conversation string, spoken []transcript.Said) {
+		var last request
+		for _, said := range spoken {
+			// A retry goes by the message before it.
+			if said.Kind == transcript.User || said.Kind == transcript.Command {
+				last = request{shortened(cmp.Or(said.Run.Command, said.Text, said.Words())), conversation, said.Seq}
+			}
+			if missing(said.Turn) {
+				found[said.Turn] = last
 			}
 		}
 	}
-	if gather(p.Log); found[wanted] != "" {
+	// The open one is in memory, and most undos are of its turns.
+	for _, entry := range p.Log.Entries() {
+		if entry.Kind == transcript.User && entry.Text != "" && missing(entry.Turn) {
+			found[entry.Turn] = request{shortened(entry.Text), p.Log.ID(), entry.Seq}
+		}
+	}
+	if !slices.ContainsFunc(wanted, missing) {
 		return found
 	}
 	recent, _ := p.Conversations.List(ctx)
-	for i := 0; i < min(len(recent), maxNamingConversations) && found[wanted] == ""; i++ {
-		if log, err := p.Conversations.Open(ctx, recent[i].ID); err == nil {
-			gather(log)
-		}
+	for i := 0; i < min(len(recent), most) && slices.ContainsFunc(wanted, missing); i++ {
+		spoken, _ := p.Conversations.Spoken(ctx, recent[i].ID) // the turn's time will do
+		gather(recent[i].ID, spoken)
 	}
 	return found
+}
+
+func shortened(text string) string {
+	words := []rune(strings.Join(strings.Fields(text), " "))
+	if len(words) > maxRequestRunes {
+		words = append(words[:maxRequestRunes], '…')
+	}
+	return string(words)
 }

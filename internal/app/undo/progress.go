@@ -8,17 +8,14 @@ import (
 	"alcove/internal/agent"
 	"alcove/internal/module"
 	"alcove/internal/platform/rpc"
-	"alcove/internal/workspace/journal"
 )
-
-type replayer func(context.Context, journal.Selection) (Replayed, error)
 
 // stoppable keeps a short undo or redo in order with the other requests. One that takes long enough to report its
 // progress becomes a job, which the chat shows and cancel stops.
-func (s *Service) stoppable(replay replayer, doing string) func(context.Context, journal.Selection) (rpc.Reply[Replayed], error) {
-	return func(ctx context.Context, what journal.Selection) (rpc.Reply[Replayed], error) {
+func stoppable[P, R any](s *Service, replay func(context.Context, P) (R, error), doing string) func(context.Context, P) (rpc.Reply[R], error) {
+	return func(ctx context.Context, what P) (rpc.Reply[R], error) {
 		var (
-			replayed Replayed
+			replayed R
 			err      error
 			finish   func()
 		)
@@ -46,9 +43,9 @@ func (s *Service) stoppable(replay replayer, doing string) func(context.Context,
 		select {
 		case <-long:
 		case <-ended:
-			return rpc.Reply[Replayed]{Result: replayed}, err
+			return rpc.Reply[R]{Result: replayed}, err
 		}
-		return rpc.Later(func() (Replayed, error) {
+		return rpc.Later(func() (R, error) {
 			<-ended
 			return replayed, err
 		}), nil

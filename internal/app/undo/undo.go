@@ -1,4 +1,4 @@
-// Package undo takes turns back, makes them again, and shows what they changed.
+// Package undo takes turns back, makes them again, shows what they changed, and rewinds conversations.
 package undo
 
 import (
@@ -25,11 +25,14 @@ type Service struct {
 // Methods is this package's part of the protocol.
 func (s *Service) Methods() rpc.Methods {
 	return rpc.Methods{
-		"undo":         rpc.Staged(s.stoppable(s.Undo, "Undoing")),
-		"redo":         rpc.Staged(s.stoppable(s.Redo, "Redoing")),
+		"undo":         rpc.Staged(stoppable(s, s.Undo, "Undoing")),
+		"redo":         rpc.Staged(stoppable(s, s.Redo, "Redoing")),
 		"undo.history": rpc.Concurrent(s.History),
 		"changes":      rpc.Concurrent(s.changes),
 		"changes.list": rpc.Concurrent(s.listChanges),
+
+		"rewind":         rpc.Staged(stoppable(s, s.Rewind, "Undoing")),
+		"rewind.preview": rpc.InOrder(s.previewRewind),
 	}
 }
 
@@ -74,6 +77,11 @@ func (s *Service) replay(ctx context.Context, what journal.Selection, play direc
 		return Replayed{}, err
 	}
 	defer release()
+	return replayIn(ctx, project, what, play, verb, did)
+}
+
+// replayIn is for the holder of the project's lock.
+func replayIn(ctx context.Context, project *projects.Project, what journal.Selection, play direction, verb, did string) (Replayed, error) {
 	outcome, err := play(project.Journal, ctx, what)
 	if err != nil {
 		return Replayed{Outcome: outcome}, err
@@ -104,12 +112,7 @@ func describe(outcome journal.Outcome, verb, did, name string) string {
 	if outcome.Stopped {
 		lines = append(lines, "It was stopped before the end. Another "+verb+" does the rest.")
 	}
-	for _, left := range outcome.Left[:min(len(outcome.Left), maxNamedLeft)] {
-		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")
-	}
-	if more := len(outcome.Left) - maxNamedLeft; more > 0 {
-		lines = append(lines, fmt.Sprintf("Left %d more alone.", more))
-	}
+	lines = append(lines, describeLeft(outcome.Left)...)
 	if outcome.Commands {
 		lines = append(lines, "That turn ran a command or an MCP tool, which "+verb+" does not cover.")
 	}
@@ -117,6 +120,16 @@ func describe(outcome journal.Outcome, verb, did, name string) string {
 		lines = append(lines, tool.RemadeNote+": "+tool.Some(outcome.Modeless, namesRoom)+".")
 	}
 	return strings.Join(lines, "\n")
+}
+
+func describeLeft(all []journal.Left) (lines []string) {
+	for _, left := range all[:min(len(all), maxNamedLeft)] {
+		lines = append(lines, "Left "+left.Path+" alone: "+left.Why+".")
+	}
+	if more := len(all) - maxNamedLeft; more > 0 {
+		lines = append(lines, fmt.Sprintf("Left %d more alone.", more))
+	}
+	return lines
 }
 
 // wayOn names the turn that another undo would take back.
@@ -136,7 +149,7 @@ func wayOn(ctx context.Context, p *projects.Project, outcome journal.Outcome) st
 	case len(next.Changes) == 0:
 		return "\nNext in line for undo is " + nameOf(ctx, p, next.Turn) + ", which changed no file."
 	}
-	return "\nAnother undo takes back " + nameOf(ctx, p, next.Turn) + ", which changed " + tool.Some(pastTurn(next, "").Paths(), namesRoom/4) + "."
+	return "\nAnother undo takes back " + nameOf(ctx, p, next.Turn) + ", which changed " + tool.Some(pastTurn(next).Paths(), namesRoom/4) + "."
 }
 
 // ChangedFile is one line of a turn's card.
@@ -203,7 +216,7 @@ func (s *Service) listChanges(ctx context.Context, what TurnParams) (TurnFiles, 
 		return TurnFiles{}, err
 	}
 	summary, err := project.Journal.Describe(ctx, what.Turn)
-	listed := TurnFiles{Files: transcript.ByFile(pastTurn(summary, "").Changes)}
+	listed := TurnFiles{Files: transcript.ByFile(pastTurn(summary).Changes)}
 	if !summary.Undone {
 		listed.Standings = append(listed.Standings, "applied")
 	}
