@@ -9,14 +9,15 @@ import { createModels } from "./host/model/client.js";
 /** @import { Params } from "./host/core.js" */
 /** @import { Events as CoreEvents, Methods, Selection, SettingsChange, State } from "./protocol.js" */
 /** @typedef {CoreEvents & {crash: {message: string}}} Events */
+/** @typedef {{project: string, conversation?: string}} Place By their ids. Without a conversation it is the latest. */
 
 /**
- * Starts the core in a worker, and resolves once it answers and the folder left open is open again.
- * @param {{onReminder?: (reminder: Events["reminder"]) => void}} [options] A missed reminder can fire before then.
+ * Starts the core in a worker, and resolves once it answers and `place`, or else the folder left open, is open again.
+ * @param {{onReminder?: (reminder: Events["reminder"]) => void, place?: Place}} [options] A missed reminder can fire before then.
  */
-export async function start({ onReminder } = {}) {
+export async function start({ onReminder, place } = {}) {
   if (!isSecureContext) throw new Error("Browsers let Alcove run only over HTTPS or on localhost. Open it there.");
-  const client = new Client();
+  const client = new Client(place);
   if (onReminder) client.on("reminder", onReminder);
   await client.restart();
   return client;
@@ -31,8 +32,9 @@ async function lendMounts(core) {
   for (const folder of await known.attached().catch(() => [])) core.lend(folder);
 }
 
-/** @param {Core} core */
-const reopenWorkspace = (core) => core.call("project.open", { location: known.workspace, name: "" });
+/** @type {(core: Core, conversation?: string) => Promise<State>} */
+const reopenWorkspace = (core, conversation) =>
+  core.call("project.open", { location: known.workspace, name: "", conversation });
 
 export class Client {
   /** The latest state. `start` resolves only once there is one. */
@@ -41,11 +43,11 @@ export class Client {
   folders = {
     recent: known.recent,
     forget: known.forget,
-    /** @param {string} id */
-    reconnect: async (id) => {
+    /** @type {(id: string, conversation?: string) => Promise<State>} The open project stays in its conversation. */
+    reconnect: async (id, conversation = id === this.state.project?.id ? this.state.conversation : undefined) => {
       const folder = await known.find(id);
       if (!folder) throw new Error("That folder is no longer remembered. Open it again.");
-      return this.openFolder(folder.handle);
+      return this.openFolder(folder.handle, conversation);
     },
     close: () => this.call("project.close"),
     /** @param {FileSystemDirectoryHandle} handle */
@@ -79,8 +81,11 @@ export class Client {
   #warmed = false;
   /** The core obeys the stored settings by itself. This only has the other tabs show a change at once. */
   #settingsNews = new BroadcastChannel("alcove-settings");
+  #firstPlace;
 
-  constructor() {
+  /** @param {Place} [place] */
+  constructor(place) {
+    this.#firstPlace = place;
     this.#settingsNews.onmessage = () => this.call("state").catch(() => {});
     this.models.subscribe(() => this.#warm());
     this.on("status", () => this.#warm());
@@ -135,17 +140,35 @@ export class Client {
     return tried ? this.#servers.trying(tried, send) : send();
   }
 
-  /** @param {FileSystemDirectoryHandle} handle */
-  async openFolder(handle) {
+  /**
+   * @param {FileSystemDirectoryHandle} handle
+   * @param {string} [conversation]
+   */
+  async openFolder(handle, conversation) {
     if (handle?.kind !== "directory") throw new Error("That is not a folder. Open the folder that holds it.");
     await known.requestAccess(handle);
     const folder = await known.identify(handle);
     const core = await this.#ready;
     await lendMounts(core);
-    const state = await core.open(folder, true);
+    const state = await core.open(folder, true, conversation);
     this.#folder = folder;
     await known.markOpen(folder);
     return state;
+  }
+
+  /**
+   * Goes to a place, unless its folder needs a question. A conversation that is not there becomes a new one.
+   * @param {Place} place
+   */
+  async visit(place) {
+    const { project, conversation: id } = place;
+    if (project !== this.state.project?.id) {
+      const core = await this.#ready;
+      await lendMounts(core);
+      await this.#enter(core, place);
+    } else if (id && id !== this.state.conversation) {
+      await this.call("conversation.open", { id }).catch(() => this.call("conversation.new"));
+    }
   }
 
   openWorkspace = () => this.call("workspace.open");
@@ -229,15 +252,23 @@ export class Client {
   /** @param {Core} core */
   async #reopen(core) {
     try {
-      if (await known.workspaceLeftOpen()) return await reopenWorkspace(core);
-      const folder = await known.leftOpen();
-      if (!folder) return;
-      await core.open(folder, false);
-      this.#folder = folder;
-      await known.markOpen(folder);
+      await this.#enter(core, this.#firstPlace ?? { project: await known.leftOpen() });
     } catch {
       // The start screen lists the folder, and opening it there says what is wrong.
     }
+  }
+
+  /**
+   * @param {Core} core
+   * @param {Place} place
+   */
+  async #enter(core, { project, conversation }) {
+    if (project === known.workspace) return void (await reopenWorkspace(core, conversation));
+    const folder = await known.ready(project);
+    if (!folder) return;
+    await core.open(folder, false, conversation);
+    this.#folder = folder;
+    await known.markOpen(folder);
   }
 
   /** @param {Core} core */
@@ -247,12 +278,10 @@ export class Client {
     const sameServer = (await core.call("state")).settings.baseUrl === settings.baseUrl;
     if (this.#apiKey && sameServer) await core.call("configure", { apiKey: this.#apiKey });
     // A folder that has gone must not keep the core from starting.
-    const opening = project?.virtual ? reopenWorkspace(core) : this.#folder && core.open(this.#folder, false);
-    const opened = await opening?.catch(() => null);
-    if (!opened || opened.conversation === conversation) return;
-    const stored = await core.call("conversation.list");
-    if (stored?.some(({ id }) => id === conversation)) await core.call("conversation.open", { id: conversation });
-    else await core.call("conversation.new");
+    const opening = project?.virtual
+      ? reopenWorkspace(core, conversation)
+      : this.#folder && core.open(this.#folder, false, conversation);
+    await opening?.catch(() => {});
   }
 
   /**

@@ -100,10 +100,11 @@ export class Core {
    * Opens a folder as the project.
    * @param {{id: string, handle: FileSystemDirectoryHandle}} folder
    * @param {boolean} consent
+   * @param {string} [conversation]
    */
-  open({ id, handle }, consent) {
+  open({ id, handle }, consent, conversation) {
     this.lend({ id, handle });
-    return this.call("project.open", { location: id, name: handle.name, consent });
+    return this.call("project.open", { location: id, name: handle.name, consent, conversation });
   }
 
   /**

@@ -14,7 +14,7 @@ import { dropIndex } from "./index-store.js";
  */
 
 const transact = openTable("alcove-folders");
-// Each tab comes back to its own folder after a reload, whatever other tabs have opened since.
+// Each tab comes back to its own folder after a reload, whatever other tabs have opened or closed since.
 const thisTabsFolder = "alcove.folder.v1";
 // When the virtual workspace was opened as a project, unless it has been closed since.
 const workspaceOpenedAt = "alcove.workspace.v1";
@@ -102,23 +102,28 @@ export function markWorkspaceOpen() {
 
 /** @param {string} id */
 export async function markClosed(id) {
+  sessionStorage.setItem(thisTabsFolder, "");
   if (id === workspace) return localStorage.removeItem(workspaceOpenedAt);
   const folder = await find(id);
   if (folder) await save({ ...folder, closed: true });
 }
 
-/** The folder that was left open, if its grant still holds. */
+/** The id of the project that this tab left open. A new tab takes the one that was opened last, unless it was closed. */
 export async function leftOpen() {
-  const id = sessionStorage.getItem(thisTabsFolder);
-  const folder = id ? await find(id) : (await all())[0];
-  return folder && !folder.closed && (await granted(folder.handle, "readwrite")) ? folder : null;
+  const own = sessionStorage.getItem(thisTabsFolder);
+  if (own !== null) return own;
+  const [latest] = await all();
+  if (Number(localStorage.getItem(workspaceOpenedAt)) > (latest?.openedAt ?? 0)) return workspace;
+  return latest && !latest.closed ? latest.id : "";
 }
 
-/** Whether the project that was left open is the virtual workspace. */
-export async function workspaceLeftOpen() {
-  const id = sessionStorage.getItem(thisTabsFolder);
-  const openedAt = Number(localStorage.getItem(workspaceOpenedAt));
-  return openedAt > 0 && (id ? id === workspace : openedAt > ((await all())[0]?.openedAt ?? 0));
+/**
+ * The folder, if it can be opened without a question.
+ * @param {string} id
+ */
+export async function ready(id) {
+  const folder = await find(id);
+  return folder?.listed && (await granted(folder.handle, "readwrite")) ? folder : null;
 }
 
 /** @param {Known} folder */

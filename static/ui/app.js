@@ -1,4 +1,5 @@
 // Chooses the screen: the start screen until a project is open, then the workbench.
+import { AddressNotice } from "./address.js";
 import { Toasts, useReminderTitle } from "./automations/toasts.js";
 import { Crash } from "./crash.js";
 import { useCoreState, useCrash } from "./hooks.js";
@@ -9,8 +10,8 @@ import { Workbench } from "./workbench.js";
 
 /** @import { Client } from "../alcove.js" */
 
-/** @param {{starting: Promise<Client>, client: Client | null}} props */
-export function App({ starting, client }) {
+/** @param {{starting: Promise<Client>, client: Client | null, address?: import("./address.js").Address}} props */
+export function App({ starting, client, address }) {
   const state = useCoreState(client);
   const crash = useCrash(client);
   const project = state?.project;
@@ -25,6 +26,7 @@ export function App({ starting, client }) {
     ? html`<${Workbench} key=${project.id} client=${client} state=${state} project=${project} />`
     : html`<${Start} starting=${starting} client=${client} state=${state} />`;
   return html`${screen}
+    ${address && html`<${AddressNotice} address=${address} />`}
     <${Toasts} />
     <${UpdateOffer} client=${client} state=${state} />
     ${

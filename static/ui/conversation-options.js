@@ -13,8 +13,8 @@ const formats = {
   json: { label: "JSON", type: "application/json" },
 };
 
-/** @param {{client: Client, conversation: TranscriptSummary, busy: boolean, onClose: () => void, onDeleted: () => void}} props */
-export function ConversationOptions({ client, conversation: { id, title }, busy, onClose, onDeleted }) {
+/** @param {{client: Client, conversation: TranscriptSummary, versions: number, busy: boolean, onClose: () => void, onDeleted: () => void}} props */
+export function ConversationOptions({ client, conversation: { id, title }, versions, busy, onClose, onDeleted }) {
   const { run, error } = useAction();
   const input = useRef(/** @type {HTMLInputElement | null} */ (null));
   // Closing, unlike removing, gives the focus back.
@@ -27,8 +27,9 @@ export function ConversationOptions({ client, conversation: { id, title }, busy,
   }
 
   async function remove() {
-    const files = "Your files stay as they are, and Undo history in the files' menu can still take its changes back.";
-    if (!confirm(`Delete “${title || "Untitled"}”? This cannot be undone. ${files}`)) return;
+    const files = "Your files stay as they are, and the history of changes can still take its changes back.";
+    const all = versions > 1 ? ` with all its ${versions} versions` : "";
+    if (!confirm(`Delete “${title || "Untitled"}”${all}? This cannot be undone. ${files}`)) return;
     await client.call("conversation.delete", { id });
     close();
     onDeleted();

@@ -1,6 +1,7 @@
 // Draws the page at once, then hands it the client when the core is ready.
 import { start } from "../alcove.js";
 import { offline } from "../host/offline.js";
+import { Address, placeInAddress } from "./address.js";
 import { App } from "./app.js";
 import { receive } from "./automations/inbox.js";
 import { Crash } from "./crash.js";
@@ -9,7 +10,7 @@ import { reloadFor } from "./service-worker.js";
 import { checkOnWaking } from "./waking.js";
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-const starting = start({ onReminder: receive });
+const starting = start({ onReminder: receive, place: placeInAddress() });
 offline.watch();
 
 // Left to itself, the browser would navigate to a dropped file.
@@ -24,7 +25,7 @@ render(html`<${App} starting=${starting} client=${null} />`, root);
 starting.then(
   (client) => {
     if (client.state.settings.provider === "tab") client.models.restore();
-    render(html`<${App} starting=${starting} client=${client} />`, root);
+    render(html`<${App} starting=${starting} client=${client} address=${new Address(client)} />`, root);
     checkOnWaking(client);
     offline.keepEssentials(client.models);
     Object.assign(window, { alcove: client });

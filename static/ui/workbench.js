@@ -24,6 +24,7 @@ import { useSettingsDialog } from "./privacy/dialog.js";
 /** @typedef {{client: Client, state: State, project: ProjectName}} Props */
 
 const BridgeStatus = lazy(() => import("./commands/status.js").then((module) => module.BridgeStatus));
+const ChangeHistory = lazy(() => import("./history.js").then((module) => module.ChangeHistory));
 
 /** @param {Props} props */
 export function Workbench(props) {
@@ -41,6 +42,7 @@ export function Workbench(props) {
 function Frame({ client, state, project }) {
   const settings = useSettingsDialog(client, state);
   const [finding, setFinding] = useState(false);
+  const [inHistory, setInHistory] = useState(false);
   const [{ view, calls }, setView] = useState({ view: "files", calls: 0 });
   const { layout, arrange, resize, narrow, editing, widths, pane, setPane, shown } = usePanes();
 
@@ -51,6 +53,7 @@ function Frame({ client, state, project }) {
     if (!narrow) arrange({ sideOpen: true });
   }
   const showChat = () => setPane("chat");
+  const showHistory = () => setInHistory(true);
   const viewKeys = Object.entries(views).flatMap(([id, { keys }]) => (keys ? [[keys, () => showView(id)]] : []));
   useShortcuts({ P: () => setFinding(true), ...Object.fromEntries(viewKeys) });
 
@@ -71,11 +74,11 @@ function Frame({ client, state, project }) {
   return html`<div class="workbench ${narrow ? "narrow" : ""} ${editing ? "editing" : ""}">
     <${TopBar} client=${client} state=${state} project=${project} sideOpen=${layout.sideOpen}
       onSide=${() => arrange({ sideOpen: !layout.sideOpen })} onFind=${() => setFinding(true)}
-      onChat=${showChat} onSettings=${settings.open} />
+      onChat=${showChat} onHistory=${showHistory} onSettings=${settings.open} />
     <main class="panes" style=${{ "--side": `${widths.side.now}px`, "--chat": `${widths.chat.now}px` }}>
       <section aria-label="Side pane" ...${paneProps("side")}>
         <${Side} client=${client} state=${state} shown=${shown.side} view=${view} calls=${calls}
-          onView=${showView} onChat=${showChat} />
+          onView=${showView} onChat=${showChat} onHistory=${showHistory} />
       </section>
       ${!narrow && shown.side && edge("side", "Width of the side pane", 1)}
       <div ...${paneProps("editor")}><${EditorPane} client=${client} state=${state} /></div>
@@ -89,6 +92,7 @@ function Frame({ client, state, project }) {
     <//>
     ${narrow && html`<${Switcher} pane=${pane} editing=${editing} state=${state} onPane=${setPane} />`}
     ${finding && html`<${QuickOpen} client=${client} onClose=${() => setFinding(false)} />`}
+    ${inHistory && html`<${ChangeHistory} client=${client} onChat=${showChat} onClose=${() => setInHistory(false)} />`}
     ${settings.dialog}
   </div>`;
 }

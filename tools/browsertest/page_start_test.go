@@ -129,10 +129,20 @@ func TestPageReconnectsALapsedFolder(t *testing.T) {
 
 	p.run(`window.answer = "prompt"`)
 	p.click("Reconnect project")
-	p.waitIn("[role=alert]", "project")
+	p.waitIn("[role=alert]", "did not give access to project")
 	p.run(`window.answer = "granted"`)
 	p.click("Reconnect project")
 	p.waitText("Remember this.")
+
+	// The address, and not the latest conversation, says where it goes on.
+	p.click("New conversation")
+	p.wait(`location.hash.endsWith("/new")`)
+	p.reload()
+	p.waitIn(".address-notice", "needs your permission again")
+	p.run(`window.answer = "granted"`)
+	p.click("Go there")
+	p.waitText("What shall we do")
+	p.waitGone(".address-notice")
 }
 
 func TestPageExplainsConnectionFailures(t *testing.T) {

@@ -74,7 +74,7 @@ func TestTheCardUndoesAndRedoesAfterAReload(t *testing.T) {
 	p.run(`alcove.call("conversation.delete", {id: alcove.state.conversation})`)
 	p.waitGone(".changes")
 	p.click("Project actions")
-	p.check(p.Click(tab.Role("menuitem", "Undo history")))
+	p.check(p.Click(tab.Role("menuitem", "History of changes")))
 	p.click("Undo this turn")
 	p.waitIn("dialog", "Undid the changes")
 	p.inspect("undo-history")

@@ -121,7 +121,7 @@ function Review({ client, end: { turn, changes = [] }, title, onReplayed }) {
     const compare = html`<button class="file-link" aria-label="Compare ${file.path} side by side"
       onClick=${() => editors?.showChanges(file.path)}>Compare</button>`;
     return html`<li key=${file.path}>
-      <${Fold} icon=${iconOf(file)} summary=${summary} link=${file.standing !== "undone" && compare}>
+      <${Fold} icon=${iconOf(file)} summary=${summary} link=${editors && file.standing !== "undone" && compare}>
         <${FileDiff} file=${file} />
       <//>
       ${files.length > 1 && buttons([file], file.path)}

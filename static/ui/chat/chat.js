@@ -20,6 +20,7 @@ import { useFollow } from "./follow.js";
 import { ApprovalCard, Entries, prepareForTurn } from "./lazy-views.js";
 import { ContextMeter } from "./meter.js";
 import { useOpenFile } from "./open-file.js";
+import { Rewinding } from "./rewind.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
@@ -86,7 +87,9 @@ export function Chat({ client, state, onSettings }) {
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log stack tight" role="log" aria-label="Conversation">
         ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
-        ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
+        <${Rewinding} client=${client} state=${state} entries=${entries} draft=${draft} input=${input} onSend=${send}>
+          ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
+        <//>
         ${(bridge || busy) && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
         <${LiveTurn} client=${client} state=${state} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
@@ -105,7 +108,7 @@ export function Chat({ client, state, onSettings }) {
         html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} caller=${state.caller}
           onAnswered=${() => input.current?.focus()} />`
       }
-      <${Composer} client=${client} draft=${draft} attacher=${attacher} input=${input} busy=${busy} bridge=${bridge}
+      <${Composer} client=${client} draft=${draft} entries=${entries} attacher=${attacher} input=${input} busy=${busy} bridge=${bridge}
         openFile=${openFile.chip} onSend=${send} onRun=${runByHand} onSetUp=${() => onSettings("commands")}>
         <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
           <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>

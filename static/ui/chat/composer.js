@@ -7,6 +7,7 @@ import { AttachMenu } from "./attach-menu.js";
 import { useCompletion } from "./completion.js";
 import { mentionedPaths } from "./mentions.js";
 import { Pills } from "./pills.js";
+import { useRecall } from "./recall.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { BridgeState } from "../../protocol.js" */
@@ -23,6 +24,7 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {object} props
  * @param {Client} props.client
  * @param {Draft} props.draft
+ * @param {import("../../protocol.js").Entry[] | null} props.entries
  * @param {Attacher} props.attacher
  * @param {{current: HTMLTextAreaElement | null}} props.input
  * @param {boolean} props.busy
@@ -33,11 +35,25 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {Children} props.openFile what goes along from the editor
  * @param {Children} props.children controls under the text
  */
-export function Composer({ client, draft, attacher, input, busy, onSend, bridge, onRun, onSetUp, openFile, children }) {
+export function Composer({
+  client,
+  draft,
+  entries,
+  attacher,
+  input,
+  busy,
+  onSend,
+  bridge,
+  onRun,
+  onSetUp,
+  openFile,
+  children,
+}) {
   const [held, setHeld] = useState(false);
   const [network, setNetwork] = useState(false);
   const { run, error } = useAction();
   const completion = useCompletion(client, input, (text) => draft.set({ text }));
+  const recall = useRecall(draft, entries);
   const focus = () => input.current?.focus();
   useObservable(draft);
   useLayoutEffect(focus, []);
@@ -89,7 +105,7 @@ export function Composer({ client, draft, attacher, input, busy, onSend, bridge,
   /** @param {KeyboardEvent} event */
   function pressed(event) {
     if (event.isComposing) return;
-    if (completion.takeKey(event)) event.preventDefault();
+    if (recall(event) || completion.takeKey(event)) event.preventDefault();
     else if (event.key === "Enter" && !event.shiftKey) submit(event);
   }
 

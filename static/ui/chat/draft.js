@@ -23,7 +23,7 @@ import { Observable } from "../../observable.js";
 /** @type {Map<string, Draft>} A draft outlives the chat that shows it, as its imports and messages do. */
 const drafts = new Map();
 
-/** @param {string} project an id */
+/** @param {string} project an id, or for an edit that of the project and the message's turn */
 export function draftOf(project) {
   const draft = drafts.get(project) ?? new Draft(`alcove.draft.v1.${project}`);
   drafts.set(project, draft);
@@ -82,6 +82,15 @@ export class Draft extends Observable {
     this.#underWay.add(message);
     this.set({ text: "", pills: [] });
     return message;
+  }
+
+  /**
+   * Keeps a message that was not written in the box as `take` would.
+   * @param {Message} message
+   */
+  hold(message) {
+    this.#underWay.add(message);
+    this.#save();
   }
 
   /** @param {Message} message */

@@ -11,6 +11,8 @@ import { ToolCall } from "./call.js";
 import { ChangesCard } from "./changes.js";
 import { drawCitations, withTokens } from "./citations.js";
 import { Fold, Output } from "./fold.js";
+import { Found } from "./found.js";
+import { RetryButton, Revisable } from "./message-controls.js";
 import { SentAttachments } from "./pills.js";
 import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";
@@ -30,9 +32,9 @@ export function Entries({ client, entries }) {
       .map((entry) => {
         const answers = entry.calls?.map((call) => results.get(call)) ?? [];
         const key = `${entry.conversation}/${entry.seq}`;
-        return html`<${EntryView} key=${key} client=${client} entry=${entry} results=${answers} />
+        return html`<${Found} key="${key}/found" entry=${entry} /><${EntryView} key=${key} client=${client} entry=${entry} results=${answers} />
           ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}
-          ${entry.kind === "end" && html`<${TokenUse} usage=${entry.usage} />`}`;
+          ${entry.kind === "end" && html`<div class="row turn-foot"><${RetryButton} end=${entry} /><${TokenUse} usage=${entry.usage} /></div>`}`;
       });
   }, [entries]);
 }
@@ -47,7 +49,9 @@ function EntryView({ client, entry, results }) {
 
 /** @type {Record<string, (entry: Entry, results: (Entry | undefined)[], client: Client) => Children>} */
 const views = {
-  user: (entry) => html`${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}
+  user: (
+    entry,
+  ) => html`<${Revisable} entry=${entry}>${entry.text?.trim() && html`<div class="message-user">${entry.text}</div>`}<//>
     <${SentAlong} entry=${entry} />`,
   assistant: (
     { text, thinking, calls, displays, citations },

@@ -2,7 +2,6 @@
 import { Advice, IconButton } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
 import { useRepository } from "../git/repository.js";
-import { lazy } from "../lazy.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { useDrop, usePaste, useUpload } from "./arrive.js";
 import { choicesFor } from "./choices.js";
@@ -23,10 +22,8 @@ import { WorkspaceFooter } from "./workspace.js";
 /** @import { Item } from "./directory.js" */
 /** @import { Point } from "./menu.js" */
 
-const UndoHistory = lazy(() => import("./history.js").then((m) => m.UndoHistory));
-
-/** @param {{client: Client, state: State}} props */
-export function FilesPane({ client, state }) {
+/** @param {{client: Client, state: State, onHistory: () => void}} props */
+export function FilesPane({ client, state, onHistory }) {
   const editors = useEditors();
   const pane = useRef(/** @type {HTMLElement | null} */ (null));
   const { outline, epoch, refresh } = useOutline(client, state);
@@ -34,7 +31,6 @@ export function FilesPane({ client, state }) {
   const agentMarks = useAgentMarks(client, state, epoch);
   const gitMarks = useRepository().marks;
   const [menu, setMenu] = useState(/** @type {{at: Point, item?: Item} | null} */ (null));
-  const [history, setHistory] = useState(false);
   const drop = useDrop(commands);
   const { upload, inputs } = useUpload(commands);
   usePaste(pane, commands);
@@ -42,7 +38,7 @@ export function FilesPane({ client, state }) {
     if (editors.active && !outline.naming) outline.reveal(editors.active);
   }, [editors.active]);
 
-  const historyChoice = { label: "Undo history…", icon: "clock", run: () => setHistory(true) };
+  const historyChoice = { label: "History of changes…", icon: "history", run: onHistory };
   const empty = outline.root.items?.length === 0 && !outline.naming;
   // A notice's button goes with the notice, and would take the focus with it.
   /** @param {Event} event */
@@ -63,7 +59,6 @@ export function FilesPane({ client, state }) {
       <${Imports} state=${state} />
     </div>
     <${WorkspaceFooter} client=${client} state=${state} commands=${commands} epoch=${epoch} />
-    ${history && html`<${UndoHistory} client=${client} onClose=${() => setHistory(false)} />`}
     ${drop.into !== null && html`<p class="files-drop truncate">Drop to copy into ${drop.into || state.project?.name}</p>`}
     ${
       menu &&

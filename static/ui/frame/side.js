@@ -22,6 +22,7 @@ const AutomationsView = lazy(() => import("../automations/panel.js").then((m) =>
  * @property {boolean} shown
  * @property {number} calls rises each time the user asks for a view, for one that then takes the focus
  * @property {() => void} onChat brings the chat forward
+ * @property {() => void} onHistory shows the history of changes
  */
 
 /** @type {Record<string, {name: string, icon: IconName, keys?: string, View: (props: ViewProps) => unknown}>} */

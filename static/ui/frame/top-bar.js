@@ -20,9 +20,10 @@ import { shortcutName } from "./shortcuts.js";
  * @param {() => void} props.onSide
  * @param {() => void} props.onFind
  * @param {() => void} props.onChat
+ * @param {() => void} props.onHistory
  * @param {(section: Section) => void} props.onSettings
  */
-export function TopBar({ client, state, project, sideOpen, onSide, onFind, onChat, onSettings }) {
+export function TopBar({ client, state, project, sideOpen, onSide, onFind, onChat, onHistory, onSettings }) {
   const { run, error } = useAction();
   const model = useModelSummary(client, state);
   const leave = project.virtual ? "Back to the start screen" : "Switch folder";
@@ -48,6 +49,8 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
           <span class="truncate">${model.chosen ? model.name : "No model"}</span>
         </button>
         <${PrivacyMarks} state=${state} onSettings=${onSettings} />
+        <${IconButton} class="button quiet square when-wide" icon="history" label="History of changes" aria-haspopup="dialog"
+          onClick=${onHistory} />
         <${IconButton} icon="plus" label="New conversation" disabled=${state.busy}
           onClick=${() => run(() => client.call("conversation.new").then(onChat))} />
         <${IconButton} icon="settings" label="Settings" onClick=${() => onSettings("model")} />
