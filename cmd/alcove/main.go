@@ -21,6 +21,7 @@ const usage = `Usage:
   alcove undo [--path FILE] [--turn ID] [--list]   take back the last turn's file changes
   alcove redo [--path FILE]                        make them again
   alcove permissions [--revoke SCOPE]              list or revoke what is always allowed
+  alcove skills [--save NAME --from ID]            list the skills, or save a conversation's last turn as one
   alcove trust [PATH] [--show | --revoke]          list hooks, MCP servers and WASI tools, or trust one
   alcove acp --base-url URL --model NAME           be an editor's agent, on standard input and output
   alcove connector [add URL | sign-in NAME | ...]  list or set up remote MCP servers
@@ -48,6 +49,7 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"acp":         acpCommand,
 	"convert":     convertCommand,
 	"permissions": permissionsCommand,
+	"skills":      skillsCommand,
 	"trust":       trustCommand,
 	"connector":   connectorCommand,
 	"web":         webCommand,

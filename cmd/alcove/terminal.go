@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"alcove/internal/app/events"
 	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/document/cite"
+	"alcove/internal/tool"
 	"alcove/internal/tool/each"
 	"alcove/internal/workspace/text"
 )
@@ -23,6 +25,8 @@ const (
 	// Work of so many steps says once a second how far it is.
 	manySteps = 1000
 )
+
+var taskMarks = map[string]string{tool.TaskOpen: " ", tool.TaskDoing: ">", tool.TaskDone: "x"}
 
 // terminal shows a turn as text: the model's words on standard output, all else on standard error.
 type terminal struct {
@@ -108,8 +112,14 @@ func (t *terminal) showEntry(entry transcript.Entry) {
 		note("> %s %s", call.Name, args)
 	}
 	if entry.Kind == transcript.Notice || entry.Kind == transcript.Result && !entry.OK || entry.Run != nil && (entry.Run.Status != 0 || entry.Run.Killed != "") {
-		line, _, _ := strings.Cut(entry.Text, "\n")
+		line, _, _ := strings.Cut(cmp.Or(entry.Refusal, entry.Text), "\n")
 		note("! %s", line)
+	}
+	for _, task := range entry.Plan {
+		note("  [%s] %s", taskMarks[task.Status], task.Text)
+	}
+	if entry.Kind == transcript.End && entry.Usage.Cost > 0 {
+		note("cost $%.4f", max(entry.Usage.Cost, 0.0001))
 	}
 	for _, change := range entry.Changes {
 		note("%s %s", change.Status, change.Path)

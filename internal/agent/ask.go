@@ -53,6 +53,8 @@ type Activity struct {
 
 // ask gets the model's next reply and records it, or as much of it as arrived.
 func (t *Turn) ask(ctx context.Context) (llm.Reply, error) {
+	t.partial = t.Log.Partial(ctx, t.Env.Turn)
+	defer t.partial.Discard()
 	reply, err := t.askWithinWindow(ctx)
 	if err != nil && strings.TrimSpace(reply.Text) == "" {
 		return reply, err
@@ -136,6 +138,7 @@ func (t *Turn) complete(ctx context.Context, request llm.Request, aside string) 
 func (t *Turn) stream(ctx context.Context, request llm.Request, aside string) (llm.Reply, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	t.partial.Discard() // what an earlier attempt wrote
 	var written strings.Builder
 	// Thinking may take half of what the prompt leaves of the window.
 	thinkingLeft := min(max(t.window-estimate(request), t.window/4)/2, maxThinking) * proseBytesPerToken
@@ -167,6 +170,7 @@ func (t *Turn) count(usage llm.Usage) {
 	t.usage.Prompt += usage.Prompt
 	t.usage.Cached += usage.Cached
 	t.usage.Output += usage.Output
+	t.usage.Cost += usage.Cost
 }
 
 // minSuspectPrompt is the smallest window that servers default to.
@@ -182,6 +186,7 @@ func (t *Turn) show(delta llm.Delta, aside string) {
 		t.Watcher.Activity(writing)
 	}
 	if aside == "" && delta.Text+delta.Thinking != "" {
+		t.partial.Add(delta.Text, delta.Thinking)
 		t.Watcher.Delta(Delta{Text: delta.Text, Thinking: delta.Thinking})
 	}
 }

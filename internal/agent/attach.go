@@ -32,6 +32,8 @@ var errImagesTooLarge = fmt.Errorf("The images of one message are limited to %d 
 
 // Message is what the user sends: words, the paths of what is attached, and what the editor shows.
 type Message struct {
+	// ID is the sender's own, and comes back in the message's entry.
+	ID          string    `json:"id,omitempty"`
 	Text        string    `json:"text"`
 	Attachments []string  `json:"attachments,omitempty"`
 	Open        *OpenFile `json:"open,omitempty"`
@@ -86,7 +88,7 @@ func (t *Turn) gather(ctx context.Context, message Message) (all []attachment) {
 			err = errors.New(endings[transcript.Cancelled])
 		}
 		if err != nil {
-			one = unsent(one.Path, err.Error())
+			one = unsent(one.Path, inUsersWords(err))
 		}
 		if slices.ContainsFunc(all, func(other attachment) bool { return other.Path == one.Path }) {
 			continue

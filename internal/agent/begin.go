@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
@@ -37,9 +38,11 @@ func (t *Turn) describeModel(ctx context.Context) error {
 	}
 	t.resize(WindowOf(t.Options.Window, info.Window))
 	t.textOnly = info.Blind
-	if t.Tools = t.Tools.Without(tool.HasGuidance); guide.Guides(t.Options.Guidance, info) {
+	t.guided = guide.Guides(t.Options.Guidance, info)
+	if t.Tools = t.Tools.Without(tool.HasGuidance); t.guided {
 		t.Tools = t.Tools.With(tool.HasGuidance)
 	}
+	t.offerExtras(ctx)
 	t.guide = guide.New(t.Options.Guidance, info, t.Tools, t.Env)
 	t.Gate.Progress, t.Env.NewRun = t.showChanging, t.NewRun
 	return nil
@@ -68,14 +71,20 @@ func (t *Turn) receive(ctx context.Context, message Message, steering bool) erro
 
 // brief makes the entry of a message that follows the earlier ones.
 func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlier []transcript.Entry) (transcript.Entry, error) {
-	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering}
+	entry := transcript.Entry{Kind: transcript.User, Text: t.Env.Masks.Text(message.Text), Steering: steering, MessageID: message.ID}
 	t.Env.Masks.Typed(entry.Text)
 	attachments := t.gather(ctx, message)
 	entry.Attachments = xslices.Map(attachments, func(one attachment) transcript.Attachment { return one.Attachment })
 	t.Watcher.Activity(Activity{Label: "Looking through the project"})
 	t.Env.OnReading = t.showReading
-	var err error
-	if entry.Context, entry.Sources, err = t.guide.Orient(ctx, entry, earlier); err == nil { // a message without context is briefed again on a retry
+	err := t.startSkill(ctx, &entry)
+	if err == nil {
+		entry.Context, entry.Sources, err = t.guide.Orient(ctx, entry, earlier)
+	}
+	if entry.Skill != nil {
+		entry.Sources = append(slices.Clip(entry.Sources), entry.Skill.Path)
+	}
+	if err == nil { // a message without context is briefed again on a retry
 		t.situate(ctx, &entry, message.Open, earlier)
 	}
 	if len(attachments) > 0 {
@@ -87,7 +96,7 @@ func (t *Turn) brief(ctx context.Context, message Message, steering bool, earlie
 
 // recordUnread keeps a message whose turn failed before any file could be read.
 func (t *Turn) recordUnread(ctx context.Context, message Message, steering bool) error {
-	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering}
+	entry := transcript.Entry{Kind: transcript.User, Text: message.Text, Steering: steering, MessageID: message.ID}
 	for _, path := range message.Attachments {
 		entry.Attachments = append(entry.Attachments, unsent(path, unreadNote).Attachment)
 	}

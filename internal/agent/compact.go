@@ -143,8 +143,11 @@ func (t *Turn) essentials(ctx context.Context, past []transcript.Entry) (string,
 		if entry.Kind != transcript.User {
 			continue
 		}
-		if len(entry.Attachments) > 0 {
-			entry.Text = entry.Request() + " (attached: " + entry.AttachedNames() + ")"
+		if entry.Turn != t.Env.Turn {
+			entry.Skill = nil // its name is enough once its work is over
+		}
+		if entry.Text = entry.Request(); len(entry.Attachments) > 0 {
+			entry.Text += " (attached: " + entry.AttachedNames() + ")"
 		}
 		// This turn's words are kept whole, and earlier ones as far as there is room.
 		if entry.Turn != t.Env.Turn {

@@ -28,7 +28,7 @@ func ending(reason transcript.Reason, err error, stopped bool) transcript.Entry 
 	}
 	end := transcript.Entry{Reason: reason, Text: endings[reason]}
 	if err != nil {
-		end.Reason, end.Text = transcript.Failed, err.Error()
+		end.Reason, end.Text = transcript.Failed, inUsersWords(err)
 	}
 	if failure, ok := errors.AsType[*llm.Error](err); ok {
 		end.Cause = failure.Cause
@@ -72,7 +72,9 @@ func Changes(ctx context.Context, history *journal.Journal, turn string) ([]tran
 func Resume(ctx context.Context, log *transcript.Log, changes *journal.Journal) error {
 	err := log.CatchUp(ctx)
 	if turn, _ := transcript.Unfinished(log.Entries()); err == nil && turn != "" {
-		_, err = Finish(ctx, log, changes, ending(transcript.Interrupted, nil, false))
+		if err = log.KeepPartial(ctx, turn); err == nil {
+			_, err = Finish(ctx, log, changes, ending(transcript.Interrupted, nil, false))
+		}
 	}
 	return err
 }

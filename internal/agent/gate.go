@@ -27,7 +27,8 @@ var errOvertaken = errors.New("Not done: the user sent a new message first. Read
 
 // RefusedError is a no, from the user or from the permission mode.
 type RefusedError struct {
-	why string
+	// why is for the model.
+	why, forUser string
 	// inWords is set when the user gave a reason, which may speak of other calls too.
 	inWords bool
 }
@@ -190,7 +191,7 @@ func (g *Gate) pass(ctx context.Context, word func() Question, needs []policy.Ne
 		return nil, err
 	}
 	if g.Ask == nil {
-		return nil, &RefusedError{why: "Not done: it needs the user's yes to " + phrase(open) + NobodyToAsk}
+		return nil, unasked(phrase(open))
 	}
 	question, lasting := word(), xslices.Filter(open, policy.Need.Lasts)
 	question.Why, question.Always = "Alcove needs your yes to "+phrase(open)+".", phrase(lasting)
@@ -199,8 +200,7 @@ func (g *Gate) pass(ctx context.Context, word func() Question, needs []policy.Ne
 		return nil, err
 	}
 	if answer.Answer == Decline {
-		why := strings.TrimSpace("Not done: the user declined to let Alcove " + phrase(open) + ". " + answer.Reason)
-		return nil, &RefusedError{why: why, inWords: answer.Reason != "" && answer.Reason != NobodyLeft}
+		return nil, declined(phrase(open), answer.Reason)
 	}
 	if err := g.remember(ctx, lasting, answer.Answer); err != nil {
 		return nil, err
@@ -236,7 +236,7 @@ func (g *Gate) open(ctx context.Context, needs []policy.Need) ([]policy.Need, er
 	for _, need := range needs {
 		switch policy.Decide(g.Mode(), grants, need) {
 		case policy.Deny:
-			return nil, &RefusedError{why: fmt.Sprintf("Not done: in read-only mode Alcove may not %s. Tell the user what you would do instead.", need)}
+			return nil, readOnly(need.String())
 		case policy.Ask:
 			if !slices.Contains(open, need) { // a tool and its plan may name the same
 				open = append(open, need)

@@ -54,7 +54,7 @@ func (h *Hooks) Before(ctx context.Context, name string, raw json.RawMessage, pl
 	// A file's long content may be shortened, but padding must not hide a command from the hook that judges it.
 	for _, run := range h.runAll(ctx, extension.BeforeTool, paths, nil, len(plan.Diffs) > 0) {
 		if run.Failed() && ctx.Err() == nil {
-			return &RefusedError{why: "Not done: the project's hooks refuse this call. " + run.Report(h.share(1))}
+			return vetoed(run.Report(h.share(1)))
 		}
 	}
 	return ctx.Err()

@@ -28,10 +28,10 @@ type OpenFile struct {
 	Unsaved *string `json:"unsaved,omitempty"`
 }
 
-// situate adds the date and the open file to a message. They come last, and never in the system prompt, so that a
+// situate adds the skills, the date and the open file to a message. They come last, and never in the system prompt, so that a
 // model's cache of all that is before them stays valid.
 func (t *Turn) situate(ctx context.Context, entry *transcript.Entry, open *OpenFile, earlier []transcript.Entry) {
-	told := strings.TrimSpace(t.today(earlier) + t.describeOpen(ctx, entry, open))
+	told := strings.TrimSpace(t.listSkills(entry, earlier) + t.today(earlier) + t.describeOpen(ctx, entry, open))
 	if told == "" {
 		return
 	}
@@ -47,13 +47,18 @@ func (t *Turn) today(earlier []transcript.Entry) string {
 		return ""
 	}
 	line := t.Env.Now().Format("Today is Monday, 2006-01-02.")
-	summary, _ := transcript.Compacted(earlier)
-	if slices.ContainsFunc(earlier, func(entry transcript.Entry) bool {
-		return entry.Seq > summary.Through && strings.Contains(entry.Context, line)
-	}) {
+	if stillTold(earlier, line) {
 		return ""
 	}
 	return line + "\n"
+}
+
+// stillTold reports whether some words came with a message that no summary has replaced.
+func stillTold(earlier []transcript.Entry, words string) bool {
+	summary, _ := transcript.Compacted(earlier)
+	return slices.ContainsFunc(earlier, func(entry transcript.Entry) bool {
+		return entry.Seq > summary.Through && strings.Contains(entry.Context, words)
+	})
 }
 
 func (t *Turn) describeOpen(ctx context.Context, entry *transcript.Entry, open *OpenFile) string {

@@ -9,6 +9,7 @@ import (
 
 	"alcove/internal/agent/guide"
 	"alcove/internal/agent/transcript"
+	"alcove/internal/extension/skill"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/tool"
@@ -50,6 +51,8 @@ type Turn struct {
 	Closing func(ctx context.Context) []transcript.Entry
 
 	guide    *guide.Guide
+	guided   bool
+	partial  *transcript.Partial
 	window   int
 	textOnly bool // the model takes no images
 	refused  bool // the user or the mode has said no since the latest message
@@ -61,6 +64,8 @@ type Turn struct {
 	overflow      error
 	resumed       *llm.Reply // stands for the model's first, so that a run goes on exactly as it was asked for
 	usage         llm.Usage
+	skills        skill.Skills
+	skillsErr     error
 	cutBy         string // a warning that the server seems to shorten prompts
 }
 
@@ -208,7 +213,7 @@ func (t *Turn) perform(ctx context.Context, env *tool.Env, call llm.Call, planne
 	return transcript.Entry{
 		Kind: transcript.Result, CallID: call.ID, Name: call.Name, OK: err == nil, Sources: env.Sources,
 		Text: result.Text, Diffs: diffs, Figure: result.Figure, Table: result.Table, Run: result.Run, Seen: append(result.Authored, result.Seen...),
-		Picture: result.Picture, MoreDiffs: more,
+		Picture: result.Picture, MoreDiffs: more, Plan: result.Tasks, Refusal: Refusal(err),
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 	"alcove/internal/app/permissions"
 	"alcove/internal/app/projects"
 	"alcove/internal/app/settings"
+	"alcove/internal/app/skills"
 	"alcove/internal/app/turns"
 	"alcove/internal/app/undo"
 	"alcove/internal/app/vault"
@@ -73,6 +74,7 @@ type App struct {
 	Projects      projects.Service
 	Files         files.Service
 	Conversations conversations.Service
+	Skills        skills.Service
 	Undo          undo.Service
 	Bridge        commands.Bridge
 	Permissions   permissions.Service
@@ -111,6 +113,7 @@ func New(ctx context.Context, host Host) (*App, error) {
 	}
 	a.Files = files.Service{Events: hub, Projects: &a.Projects, Blobs: host.Blobs}
 	a.Conversations = conversations.Service{Events: hub, Projects: &a.Projects}
+	a.Skills = skills.Service{Projects: &a.Projects}
 	a.Undo = undo.Service{Work: &a.Work, Projects: &a.Projects}
 	a.Bridge = commands.Bridge{
 		Events: hub, Work: &a.Work, Settings: &a.Settings, Projects: &a.Projects, Vault: &a.Vault, Masks: masks, Exit: exit,

@@ -138,7 +138,7 @@ func TestThePrefixStaysSmall(t *testing.T) {
 	c.do("vault.create", vaultPassword, nil)
 	c.do("vault.add", object{"name": "Deploy", "value": plantedValue}, nil)
 	c.say("?")(transcript.Done)
-	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin)-6 || len(request.Body) > 1600*4.4 {
+	if request := w.model.Requests()[0]; len(request.Tools) != len(tool.Builtin)-8 || len(request.Body) > 1600*4.4 {
 		t.Errorf("with %d of %d tools a request takes %d bytes", len(request.Tools), len(tool.Builtin), len(request.Body))
 	}
 }

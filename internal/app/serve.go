@@ -42,7 +42,7 @@ func (a *App) Serve(ctx context.Context, pipe rpc.Pipe) error {
 func (a *App) methods() rpc.Methods {
 	all := rpc.Methods{}
 	for _, subject := range []interface{ Methods() rpc.Methods }{
-		&a.Work, &a.Settings, &a.Vault, &a.Ledger, &a.Projects, &a.Files, &a.Conversations, &a.Undo,
+		&a.Work, &a.Settings, &a.Vault, &a.Ledger, &a.Projects, &a.Files, &a.Conversations, &a.Skills, &a.Undo,
 		&a.Bridge, &a.Permissions, &a.Connectors, &a.Extensions, &a.Turns, &a.Calls, &a.Automations, &a.Backup,
 	} {
 		maps.Copy(all, subject.Methods())

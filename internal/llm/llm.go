@@ -146,4 +146,6 @@ type Usage struct {
 	Prompt int `json:"prompt"`
 	Cached int `json:"cached"`
 	Output int `json:"output"`
+	// Cost is in US dollars, and 0 unless the server names it.
+	Cost float64 `json:"cost,omitempty"`
 }

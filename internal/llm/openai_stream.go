@@ -19,6 +19,7 @@ type chatChunk struct {
 		FinishReason string     `json:"finish_reason"`
 	}
 	Usage *struct {
+		reportedCost
 		Prompt  int `json:"prompt_tokens"`
 		Output  int `json:"completion_tokens"`
 		Details struct {
@@ -88,7 +89,7 @@ func (s *openAIStream) add(data []byte) error {
 	}
 	s.reply.addProgress(chunk.Progress)
 	if u := chunk.Usage; u != nil {
-		s.usage = Usage{Prompt: u.Prompt, Cached: u.Details.Cached, Output: u.Output}
+		s.usage = Usage{Prompt: u.Prompt, Cached: u.Details.Cached, Output: u.Output, Cost: u.dollars()}
 	}
 	if len(chunk.Choices) == 0 {
 		return nil

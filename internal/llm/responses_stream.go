@@ -23,6 +23,7 @@ type responseState struct {
 	Output     []item
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 	Usage      struct {
+		reportedCost
 		Prompt  int `json:"input_tokens"`
 		Output  int `json:"output_tokens"`
 		Details struct {
@@ -136,7 +137,7 @@ func (s *responsesStream) finish() Reply {
 		}
 	}
 	reply := s.reply.finish(calls.finish(cutOff && lastIsCall), cutOff)
-	reply.Usage = Usage{Prompt: usage.Prompt, Cached: usage.Details.Cached, Output: usage.Output}
+	reply.Usage = Usage{Prompt: usage.Prompt, Cached: usage.Details.Cached, Output: usage.Output, Cost: usage.dollars()}
 	if !cutOff {
 		reply.Opaque = keptItems(s.items)
 	}

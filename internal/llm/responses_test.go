@@ -43,7 +43,7 @@ func TestOpenAIIsSpokenToThroughResponses(t *testing.T) {
 	model, request := open(t, server.posingAs("https://api.openai.com")), ask()
 	request.Tools, request.Messages[0].Images = request.Tools[1:], []llm.Image{{Type: "image/png", Data: []byte("a")}}
 	reply, shown := streamed(t, model, request)
-	wantSame(t, fmt.Sprint(outline(reply), shown, reply.Thinking, reply.Usage), `Looking.|read{"path":"a"}Looking.Hm.{9 2 3}`)
+	wantSame(t, fmt.Sprint(outline(reply), shown, reply.Thinking, reply.Usage), `Looking.|read{"path":"a"}Looking.Hm.{9 2 3 0}`)
 	wantSame(t, complete(t, model, answered(request, reply)).Text, "Hi.")
 	wantSame(t, server.sent(responsesPath)[1], `{"model":"m","instructions":"Be brief.","input":[`+
 		`{"type":"message","role":"user","content":[{"type":"input_image","image_url":"data:image/png;base64,YQ==","detail":"auto"},{"type":"input_text","text":"<b>&"}]},`+

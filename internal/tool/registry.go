@@ -36,6 +36,8 @@ var Builtin = Set{
 	webSearchTool,
 	webReadTool,
 	undoTool,
+	skillTool,
+	checklistTool,
 }
 
 // Set is the tools on offer, in the order in which the model hears of them.

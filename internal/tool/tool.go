@@ -81,6 +81,8 @@ const (
 	HasVault       Feature = "vault"
 	HasWebSearch   Feature = "web search"
 	HasWebRead     Feature = "web reading"
+	HasSkills      Feature = "skills"
+	HasRoom        Feature = "room"
 	HasGuidance    Feature = "guidance"
 )
 
@@ -175,6 +177,8 @@ type Result struct {
 	Picture *llm.Image
 	Run     *CommandRun
 	Table   *each.Table
+	// Tasks are the model's plan, for the user to follow.
+	Tasks []Task
 	// Then plans a change that only the result could tell. It passes the gate as well.
 	Then func(ctx context.Context) (Plan, error)
 }

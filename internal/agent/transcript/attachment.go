@@ -44,6 +44,9 @@ type Attachment struct {
 
 // Request is what a user's message asks for.
 func (e Entry) Request() string {
+	if e.Skill != nil {
+		return e.Skill.Instructions
+	}
 	if len(e.Attachments) > 0 && strings.TrimSpace(e.Text) == "" {
 		return wordlessRequest
 	}
@@ -57,7 +60,7 @@ func (e Entry) AttachedNames() string {
 
 // subject is what a conversation that starts with this message is called.
 func (e Entry) subject() string {
-	if e.Request() != e.Text {
+	if e.Skill == nil && e.Request() != e.Text {
 		return path.Base(e.Attachments[0].Path)
 	}
 	return e.Text

@@ -109,7 +109,7 @@ func (c Conversations) Delete(ctx context.Context, id string) error {
 	if _, err := c.Summary(ctx, id); err != nil {
 		return err
 	}
-	for _, prefix := range []string{c.entryPrefix(id), c.imagePrefix(id), c.answerPrefix(id)} {
+	for _, prefix := range []string{c.entryPrefix(id), c.imagePrefix(id), c.answerPrefix(id), c.partialPrefix(id)} {
 		if err := store.DeleteAll(ctx, c.Store, prefix); err != nil {
 			return err
 		}

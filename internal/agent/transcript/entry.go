@@ -74,6 +74,10 @@ type Entry struct {
 	About    string   `json:"about,omitempty"`
 	Through  int      `json:"through,omitempty"`
 
+	// MessageID is the sender's own, by which it knows its message again whatever was masked in it.
+	MessageID string `json:"messageId,omitempty"`
+	Skill     *Skill `json:"skill,omitempty"`
+
 	Attachments []Attachment `json:"attachments,omitempty"`
 	// Attached is what the model is shown of the attachments, until a compaction removes it.
 	Attached string `json:"attached,omitempty"`
@@ -97,6 +101,9 @@ type Entry struct {
 	Figure    *tool.Figure     `json:"figure,omitempty"`
 	Table     *each.Table      `json:"table,omitempty"`
 	Run       *tool.CommandRun `json:"run,omitempty"`
+	Plan      []tool.Task      `json:"plan,omitempty"`
+	// Refusal tells the user why a call was not allowed. Text tells the model.
+	Refusal string `json:"refusal,omitempty"`
 	// Picture is what a result shows the model beside its text. Its bytes are stored like an attached image's.
 	Picture *llm.Image `json:"picture,omitempty"`
 
@@ -124,8 +131,15 @@ func (e Entry) withDisplays() Entry {
 // MoveBriefing moves all that Alcove adds to a message from one entry to another.
 func MoveBriefing(from, to *Entry) {
 	to.Context, to.Included, to.Seen, to.Sources = from.Context, from.Included, from.Seen, from.Sources
-	to.Attachments, to.Attached = from.Attachments, from.Attached
+	to.Attachments, to.Attached, to.Skill, from.Skill = from.Attachments, from.Attached, from.Skill, nil
 	from.Context, from.Included, from.Seen, from.Sources, from.Attachments, from.Attached = "", nil, nil, nil, nil, ""
+}
+
+// Skill is one that a message has started. The model reads its instructions in the place of the message's text.
+type Skill struct {
+	Name         string `json:"name"`
+	Path         string `json:"path"`
+	Instructions string `json:"instructions"`
 }
 
 // Fill is how much of the model's window a conversation takes, in tokens.

@@ -36,7 +36,7 @@ func (l *Log) Entries() []Entry {
 }
 
 // unmasked are the fields that code looks things up by.
-var unmasked = strings.Fields("conversation turn kind callId path from included sources hash status sent reason cause about chart killed verdict cell")
+var unmasked = strings.Fields("conversation turn kind callId messageId path from included sources hash status sent reason cause about chart killed verdict cell")
 
 // Append masks an entry, stores it and then announces it. Stop does not interrupt it.
 func (l *Log) Append(ctx context.Context, entry Entry) error {
@@ -92,7 +92,7 @@ func (l *Log) publish(entry Entry) {
 // extended appends an entry. What a retry brings for the message before it goes to that message, so that no reader
 // of a log need know of retries.
 func extended(entries []Entry, entry Entry) []Entry {
-	if entry.About != AboutRetry || entry.Context+entry.Attached == "" {
+	if entry.About != AboutRetry || entry.Context+entry.Attached == "" && entry.Skill == nil {
 		return append(entries, entry)
 	}
 	if since := SinceRequest(entries); len(since) > 0 {

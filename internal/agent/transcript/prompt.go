@@ -99,7 +99,7 @@ func (p *Prompt) add(entry Entry, images ...llm.Image) {
 	}
 	switch entry.Kind {
 	case User, Nudge, Undo, Command:
-		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n")+entry.Text, images)
+		p.say(strings.TrimLeft(entry.Context+"\n\n", "\n")+entry.Request(), images)
 	case Assistant:
 		if strings.TrimSpace(entry.Text) != "" || len(entry.Calls) > 0 {
 			p.Messages = append(p.Messages, llm.Message{Role: llm.Assistant, Text: entry.Text, Calls: entry.Calls, Opaque: entry.Opaque})

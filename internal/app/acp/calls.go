@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -123,12 +124,27 @@ func (c *chat) showResult(ctx context.Context, result transcript.Entry) {
 	if !result.OK || result.Run != nil && (result.Run.Status != 0 || result.Run.Killed != "") {
 		status = sdk.ToolCallStatusFailed
 	}
+	if result.Plan != nil {
+		c.showPlan(result.Plan)
+	}
 	content := c.showDiffs(result.Diffs, result.MoreDiffs, c.appliedSides(ctx, result))
-	content = append(content, markdown(text.Fenced(strings.TrimRight(result.Text, "\n"))))
+	content = append(content, markdown(text.Fenced(strings.TrimRight(cmp.Or(result.Refusal, result.Text), "\n"))))
 	changes := []sdk.ToolCallUpdateOpt{sdk.WithUpdateTitle(ended.title), sdk.WithUpdateKind(ended.kind), sdk.WithUpdateStatus(status), sdk.WithUpdateContent(content)}
 	if places := c.changedPlaces(result.Diffs); len(places) > 0 {
 		changes = append(changes, sdk.WithUpdateLocations(places))
 	}
 	c.send(sdk.UpdateToolCall(ended.id, changes...))
 	c.startNext()
+}
+
+var planStatuses = map[string]sdk.PlanEntryStatus{
+	tool.TaskOpen: sdk.PlanEntryStatusPending, tool.TaskDoing: sdk.PlanEntryStatusInProgress, tool.TaskDone: sdk.PlanEntryStatusCompleted,
+}
+
+func (c *chat) showPlan(tasks []tool.Task) {
+	var entries []sdk.PlanEntry
+	for _, task := range tasks {
+		entries = append(entries, sdk.PlanEntry{Content: plain(task.Text), Priority: sdk.PlanEntryPriorityMedium, Status: planStatuses[task.Status]})
+	}
+	c.send(sdk.UpdatePlan(entries...))
 }

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,10 +15,18 @@ import (
 
 func (s *session) offerCommands() {
 	input := &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: "optional: one file, or a turn's id"}}
-	s.send(sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{AvailableCommands: []sdk.AvailableCommand{
+	commands := []sdk.AvailableCommand{
 		{Name: "undo", Description: "Take back the last turn's changes to files", Input: input},
 		{Name: "redo", Description: "Make undone changes again", Input: input},
-	}}})
+	}
+	list, _ := s.core.Skills.List(s.life, struct{}{}) // a message that names a skill says why it cannot be read
+	for _, one := range list.Skills {
+		if one.ByUser && one.Problem == "" && one.Name != "undo" && one.Name != "redo" {
+			hint := &sdk.UnstructuredCommandInput{Hint: cmp.Or(one.Hint, "optional: details for this time")}
+			commands = append(commands, sdk.AvailableCommand{Name: one.Name, Description: one.Description, Input: &sdk.AvailableCommandInput{Unstructured: hint}})
+		}
+	}
+	s.send(sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{AvailableCommands: commands}})
 }
 
 // command carries out /undo and /redo. Any other message is for the model, even one that starts with a slash.

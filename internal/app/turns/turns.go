@@ -48,6 +48,7 @@ func (s *Service) Methods() rpc.Methods {
 const (
 	maxPromptBytes = 4 << 20
 	maxAttachments = 1000
+	maxIDBytes     = 64
 )
 
 // Prompt starts a turn, or steers the one that is running. The function it returns must be called, and
@@ -64,6 +65,9 @@ func (s *Service) Send(ctx context.Context, message agent.Message) (play func() 
 	}
 	if attached > maxAttachments || slices.Contains(message.Attachments, "") {
 		return nil, fmt.Errorf("a message takes at most %d attachments, each of them a path; for more, attach their folder", maxAttachments)
+	}
+	if len(message.ID) > maxIDBytes {
+		return nil, fmt.Errorf("a message's id has at most %d bytes", maxIDBytes)
 	}
 	s.prompting.Lock()
 	defer s.prompting.Unlock()

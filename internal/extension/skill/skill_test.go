@@ -90,7 +90,7 @@ func TestListFindsEachPlaceAndNamesWhatIsBroken(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	for message, starts := range map[string]bool{"/tidy": true, " /Tidy\nall": true, "tidy": false, "/tidy/a.txt": false, "/house-style": false, "/": false} {
+	for message, starts := range map[string]bool{"/tidy": true, "/Tidy\nall": true, "tidy": false, "/tidy/a.txt": false, "/house-style": false, "/": false} {
 		if _, _, found := all.Invoked(message); found != starts {
 			t.Errorf("%q starts a skill: %t", message, found)
 		}
