@@ -123,7 +123,8 @@ func (v *visit) judgeFile(one slot, found finding, info workspace.Info) {
 		found.code = modified
 	case found.conversion == filtered:
 		found.doubt = doubtFilter
-	case resized(entry, info) && found.conversion != perhapsAuto:
+	case resized(entry, info):
+		// Git goes by the size alone here, so no setting for line endings can change its verdict.
 		found.code = modified
 	default:
 		v.result.suspects = append(v.result.suspects, suspect{found, entry, info})

@@ -102,7 +102,8 @@ func (s *suspect) conclude(like likeness) (found finding, matters bool) {
 		found.code = modified
 	case like == unreadable:
 		found.doubt = doubtUnreadable
-	case like == identicalAsLF && resized(s.entry, s.info):
+	case like == identicalAsLF && s.conversion == perhapsAuto && s.entry.Size == 0:
+		// Without a size from the last look, git compares the content, as settings outside the folder tell it to.
 		found.doubt = doubtEndings
 	default:
 		return found, false
@@ -132,23 +133,18 @@ func (h *hasher) compare(ctx context.Context, open *suspect, file statcache.File
 func (h *hasher) compareLarge(ctx context.Context, open *suspect, size int64) likeness {
 	id, pairs, convertible := open.entry.ID, int64(0), true
 	raw := newBlobHash(size, len(id))
-	err := h.eachPiece(ctx, open.onDisk, size, func(piece []byte) bool {
+	err := h.eachPiece(ctx, open.onDisk, size, func(piece []byte) {
 		raw.Write(piece)
 		pairs += int64(bytes.Count(piece, crlf))
 		// One more line ending lets a piece that has none be judged as text or not.
 		convertible = convertible && open.conversion.converts(append(slices.Clip(piece), crlf...))
-		// A file of another size can only be the same through its line endings.
-		return convertible || !resized(open.entry, open.info)
 	})
 	if err == nil && string(raw.Sum(nil)) == id {
 		return identical
 	}
 	if err == nil && convertible && pairs > 0 {
 		converted := newBlobHash(size-pairs, len(id))
-		err = h.eachPiece(ctx, open.onDisk, size, func(piece []byte) bool {
-			converted.Write(toLF(piece))
-			return true
-		})
+		err = h.eachPiece(ctx, open.onDisk, size, func(piece []byte) { converted.Write(toLF(piece)) })
 		if err == nil && string(converted.Sum(nil)) == id {
 			return identicalAsLF
 		}
@@ -159,8 +155,8 @@ func (h *hasher) compareLarge(ctx context.Context, open *suspect, size int64) li
 	return different
 }
 
-// eachPiece never cuts between CR and LF, and stops when visit returns false.
-func (h *hasher) eachPiece(ctx context.Context, path string, size int64, visit func([]byte) bool) error {
+// eachPiece never cuts between CR and LF.
+func (h *hasher) eachPiece(ctx context.Context, path string, size int64, visit func([]byte)) error {
 	for offset := int64(0); offset < size; {
 		piece, err := workspace.ReadRange(ctx, h.snap, path, offset, pieceSize)
 		if err != nil || len(piece) == 0 {
@@ -169,9 +165,8 @@ func (h *hasher) eachPiece(ctx context.Context, path string, size int64, visit f
 		if len(piece) == pieceSize {
 			piece = bytes.TrimSuffix(piece, crlf[:1])
 		}
-		if offset += int64(len(piece)); !visit(piece) {
-			break
-		}
+		offset += int64(len(piece))
+		visit(piece)
 		if err := h.pacer.Breathe(ctx); err != nil {
 			return err
 		}

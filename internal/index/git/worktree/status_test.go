@@ -94,6 +94,42 @@ func TestLineEndingsAndFiltersRaiseNoFalseAlarm(t *testing.T) {
 	l.says(git.Request{Action: git.Status}, "2 changes\n M a.raw\n M large\n", "1 file stored through LFS")
 }
 
+func TestAChangeOfLineEndingsIsListedAsGitListsIt(t *testing.T) {
+	for _, autoCRLF := range []string{"", "false", "input", "true"} {
+		l := newLab(t)
+		if autoCRLF != "" {
+			l.Git("config", "core.autocrlf", autoCRLF)
+		}
+		l.write(".gitattributes", "*.auto text=auto\n*.text text\n*.lf eol=lf\n*.crlf eol=crlf\n*.raw -text\n")
+		names := []string{"a", "a.auto", "a.text", "a.lf", "a.crlf", "a.raw"}
+		writeAll := func(content string) {
+			for _, name := range names {
+				l.write(name, content)
+			}
+		}
+		writeAll("one\ntwo\n")
+		l.Commit("first")
+		writeAll("one\r\ntwo\r\n")
+		l.useBrowser()
+		l.agrees()
+		listed := statusLines(l.says(git.Request{Action: git.Status}, " M a\n"))
+		if autoCRLF == "" {
+			for _, global := range []string{"input", "true"} {
+				if got := l.Git("--no-optional-locks", "-c", "core.autocrlf="+global, "status", "--short"); got != listed {
+					t.Errorf("with a global core.autocrlf of %s, git lists\n%s\nand not\n%s", global, got, listed)
+				}
+			}
+		}
+
+		l.Git("read-tree", "HEAD") // which forgets the sizes
+		if autoCRLF != "" {
+			l.agrees()
+		} else if text := l.says(git.Request{Action: git.Status}, "1 change\n M a.raw", "1 file that differs only by CRLF"); strings.Contains(text, " M a\n") {
+			t.Errorf("a file is listed that a global setting would clear:\n%s", text)
+		}
+	}
+}
+
 func TestCaseAndAccentsFollowTheConfiguration(t *testing.T) {
 	l := newLab(t)
 	l.write("Dir/Name", "x\n")
