@@ -194,8 +194,9 @@ export class Client {
    * @param {string} text
    * @param {string[]} [attachments]
    * @param {import("./protocol.js").OpenFile} [open]
+   * @param {import("./protocol.js").UnsavedText[]} [unsaved] the editor's texts of attached files
    */
-  prompt = (text, attachments, open) => this.call("prompt", { text, attachments, open });
+  prompt = (text, attachments, open, unsaved) => this.call("prompt", { text, attachments, open, unsaved });
 
   /** @param {string} name */
   tool = (name, args = {}) => this.call("tool", { name, args });

@@ -37,6 +37,8 @@ type Message struct {
 	Text        string    `json:"text"`
 	Attachments []string  `json:"attachments,omitempty"`
 	Open        *OpenFile `json:"open,omitempty"`
+	// Unsaved has the editor's text of attached files, where that differs from what is saved.
+	Unsaved []UnsavedText `json:"unsaved,omitempty"`
 	// Enclosures come only from a host that cannot store them as files first, as the page does.
 	Enclosures []Enclosure `json:"-"`
 }

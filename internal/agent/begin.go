@@ -20,6 +20,7 @@ type Options struct {
 
 // begin learns what it can of the model, and records the request. The request is recorded even if the rest fails.
 func (t *Turn) begin(ctx context.Context, request Message) error {
+	request = t.withUnsaved(ctx, request)
 	if guide.Continues(request.Text) {
 		t.resumed = t.unfinishedRun(t.Log.Entries())
 		request.Attachments = append(unread(t.Log.Entries()), request.Attachments...)
@@ -116,7 +117,7 @@ func (t *Turn) steer(ctx context.Context) (steered bool, err error) {
 		if !waiting {
 			break
 		}
-		steered, err = true, t.receive(ctx, message, true)
+		steered, err = true, t.receive(ctx, t.withUnsaved(ctx, message), true)
 	}
 	return steered, err
 }

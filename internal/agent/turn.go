@@ -96,7 +96,7 @@ func (t *Turn) loop(ctx context.Context, err error) (transcript.Entry, error) {
 		if !waiting {
 			break
 		}
-		err = errors.Join(err, t.recordUnread(ctx, message, true))
+		err = errors.Join(err, t.recordUnread(ctx, t.withUnsaved(ctx, message), true))
 	}
 	if t.cutBy != "" {
 		err = errors.Join(err, t.record(ctx, transcript.Entry{Kind: transcript.Notice, Text: t.cutBy}))

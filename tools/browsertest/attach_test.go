@@ -250,6 +250,33 @@ func TestMentionsAttachTheFilesTheyName(t *testing.T) {
 	if got, want := eval[[]string](p, attached), []string{"src/main.go", "docs/my notes.md", "docs/my plan.md"}; !slices.Equal(got, want) {
 		t.Errorf("attached %q, want %q", got, want)
 	}
+	p.mentionSlips(server)
+}
+
+// mentionSlips goes on to a mistyped mention of a file that has unsaved typing.
+func (p *page) mentionSlips(server *llmtest.Server) {
+	p.editorOpen("src/main.go")
+	p.editorType("12")
+	p.editorOpen("src/mail.go")
+	p.editorType("34")
+	const mistyped = "Ask @Anna of @src/mian.go, @docs/my plann.md and @nowhere.pdf today\n```\n@app.route\n```"
+	p.fill("Message", mistyped)
+	p.press(kb.Enter)
+	p.wait(`[...document.querySelectorAll(".mention-warning .row > span")].map((e) => e.innerText.match(/“(.*)”/)[1]).join() ===
+		"src/mian.go,docs/my plann.md,nowhere.pdf"`)
+	p.waitTyped(mistyped)
+	p.inspect("mention-warning")
+	p.activate("Use @src/main.go")
+	p.activate(`Use @"docs/my plan.md"`)
+	p.waitTyped(strings.NewReplacer("mian", "main", "docs/my plann.md", `"docs/my plan.md"`).Replace(mistyped))
+
+	sent := p.attachSend(server, "Sent anyway.")
+	attachWantTexts(p.t, sent, "12Main", "Plan")
+	if strings.Contains(sent.Content, "34Mail") {
+		p.t.Errorf("the typing in a file that was not mentioned was sent:\n%s", sent.Content)
+	}
+	p.waitIn(".pills.sent", "main.go with unsaved changes")
+	p.waitGone(".mention-warning")
 }
 
 func TestPathsInTheChatAreLinks(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/automation"
 	"alcove/internal/platform/rpc"
+	"alcove/internal/workspace/journal"
 )
 
 // Event is the name of a notification whose payload is a P.
@@ -31,6 +32,7 @@ var (
 	Delta       = declare[agent.Delta]("delta")
 	Entry       = declare[transcript.Entry]("entry")
 	Files       = declare[FilesChanged]("files")
+	Moved       = declare[FilesMoved]("moved")
 	Output      = declare[CommandOutput]("output")
 	Ledger      = declare[struct{}]("ledger")
 	Automations = declare[struct{}]("automations")
@@ -40,6 +42,11 @@ var (
 // FilesChanged has no paths if anything may have changed.
 type FilesChanged struct {
 	Paths []string `json:"paths,omitempty"`
+}
+
+// FilesMoved has moves in the order in which they were made.
+type FilesMoved struct {
+	Moves []journal.Moved `json:"moves"`
 }
 
 // CommandOutput is the payload of an output event.

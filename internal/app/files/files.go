@@ -40,6 +40,7 @@ func (s *Service) Methods() rpc.Methods {
 		"pdf.boxes":            onFiles(s, passageBoxes),
 		"files.create":         onFiles(s, createFile),
 		"files.move":           onFiles(s, moveFile),
+		"files.moveInto":       onFiles(s, moveInto),
 		"files.delete":         onFiles(s, deleteFile),
 		"files.import":         onFiles(s, s.importFiles),
 		"files.archive":        onFiles(s, s.archiveFiles),

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/app/projects"
 	"alcove/internal/index/search"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/glob"
 )
 
 const (
@@ -78,9 +79,10 @@ type Unread struct {
 
 func searchFiles(ctx context.Context, p *projects.Project, request SearchParams) (SearchResult, error) {
 	query := search.Query{
-		Text: request.Query, Regex: request.Regex, Glob: request.Glob, Beside: workspace.MountsOf(p.Files),
+		Text: request.Query, Regex: request.Regex, Beside: workspace.MountsOf(p.Files),
 		ForEditor: true, Page: max(request.Page, 1), PageSize: hitsPageBytes, Wait: documentsWait,
 	}
+	narrow(ctx, p, &query, request.Glob)
 	found, err := p.Index.Find(ctx, query)
 	if err != nil {
 		return SearchResult{}, err
@@ -95,6 +97,20 @@ func searchFiles(ctx context.Context, p *projects.Project, request SearchParams)
 	}
 	partial := len(found.Skipped[search.Pending]) > 0 || found.Recognising
 	return SearchResult{files, found.Total, found.Files, query.Page < found.Pages, leftOut(found.Ignored, found.Skipped), unread(found), partial}, nil
+}
+
+// narrow applies the search panel's filter. The path of a directory means that directory, even with a glob's signs in it.
+// Any other plain name means the files and directories of that name, wherever they are.
+func narrow(ctx context.Context, p *projects.Project, query *search.Query, filter string) {
+	if query.Glob = strings.TrimSpace(filter); query.Glob == "" {
+		return
+	}
+	name := strings.Trim(glob.Slashed(query.Glob), "/")
+	if dir, info, err := locate(ctx, p, name); err == nil && info.Kind == workspace.Dir && !workspace.IsGit(dir) {
+		query.Path, query.Beside, query.Glob = dir, nil, ""
+	} else if !glob.HasSigns(name) && !strings.Contains(name, "/") {
+		query.Glob = "**/" + name + "{,/}"
+	}
 }
 
 func unread(found search.Found) (all []Unread) {

@@ -137,7 +137,7 @@ func (s *Service) load(ctx context.Context, folder Folder) (*Project, error) {
 		gitOffered:  new(sync.Map),
 		Life:        life,
 		mode:        func() policy.Mode { return s.Settings.Current().PermissionMode },
-		Journal:     journal.New(files, s.Store, name.ID, journal.DefaultLimits),
+		Journal:     journal.New(files, s.Store, name.ID, journal.DefaultLimits).Announcing(s.filesMoved),
 		Modules:     s.Modules,
 		Offered:     s.HostTools(),
 		Sheets:      new(Sheets),

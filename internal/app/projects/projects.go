@@ -18,6 +18,7 @@ import (
 	"alcove/internal/privacy/mask"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/journal"
 )
 
 var errNoProject = errors.New("open a folder first")
@@ -151,6 +152,10 @@ func (s *Service) filesChanged(paths []string) {
 		s.Automations.FilesChanged(paths)
 	}
 	events.Files.Send(s.Events, events.FilesChanged{Paths: paths})
+}
+
+func (s *Service) filesMoved(moves []journal.Moved) {
+	events.Moved.Send(s.Events, events.FilesMoved{Moves: moves})
 }
 
 // Name is that of the open project, or empty.

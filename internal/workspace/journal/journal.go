@@ -42,6 +42,7 @@ type Journal struct {
 	store  store.Store
 	root   string
 	limits Limits
+	listen func([]Moved)
 
 	writing sync.Mutex
 

@@ -142,6 +142,7 @@ func (j *Journal) renameAll(ctx context.Context, plan intent, report func(index 
 		return err
 	}
 	moveOf := func(i int) *move { return &plan.Step.Moves[plan.Renames[i].Index] }
+	var made []Moved
 	err = jobs{
 		count: len(stamps), width: renameLanes,
 		alone: func(i int) bool { return moveOf(i).Dir },
@@ -156,11 +157,13 @@ func (j *Journal) renameAll(ctx context.Context, plan intent, report func(index 
 		},
 		report: func(i int, err error) bool {
 			if err == nil {
-				moveOf(i).Undone = !moveOf(i).Undone
+				source, target := moveOf(i).ends()
+				made, moveOf(i).Undone = append(made, Moved{From: source, To: target}), !moveOf(i).Undone
 			}
 			return report(plan.Renames[i].Index, err)
 		},
 	}.run(ctx)
+	j.announce(made)
 	// As in writeAll, the intent stands in for whatever cannot be recorded now.
 	_ = j.concludeRenames(steady, plan)
 	return err

@@ -126,3 +126,23 @@ func TestUndoAfterAKilledRedoTakesThatTurn(t *testing.T) {
 		struck = crash.struck
 	}
 }
+
+// copyingOnly is a back end that cannot rename.
+type copyingOnly struct{ workspace.FS }
+
+func (copyingOnly) Rename(context.Context, string, string) error { return workspace.ErrCannotRename }
+
+func TestOnlyTheMovesThatHappenAreAnnounced(t *testing.T) {
+	for _, files := range []workspace.FS{workspace.NewMemory(), copyingOnly{workspace.NewMemory()}} {
+		r := newRig(t, files, map[string]string{"a": "a", "b": "b"})
+		var heard []Moved
+		r.Announcing(func(moves []Moved) { heard = append(heard, moves...) })
+		r.do("t", slices.Concat(r.moving("a", "d/a"), r.moving("b", "d/b"), r.writing("c", "c")))
+		r.userSaves("b", "in the way")
+		r.undo(Selection{})
+		r.redo(Selection{})
+		if want := []Moved{{"a", "d/a"}, {"b", "d/b"}, {"d/a", "a"}, {"a", "d/a"}}; !slices.Equal(heard, want) {
+			t.Errorf("%T announced %v, want %v", files, heard, want)
+		}
+	}
+}

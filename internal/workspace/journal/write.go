@@ -86,6 +86,7 @@ func (j *Journal) writeAll(ctx context.Context, run []write, width int, report f
 			return goOn
 		},
 	}.run(ctx)
+	j.announce(copiedMoves(run, begun, outcomes))
 	// The files have changed, so a failure here is not the writes'. The intent stands in until it is settled.
 	_ = j.concludeWrites(steady, plans, begun, outcomes)
 	return stopped

@@ -65,7 +65,7 @@ export function Chat({ client, state, onSettings }) {
     let stored = false;
     follow.toEnd();
     await run(async () => {
-      stored = await deliver(client, text, attachments, onStored, openFile.describe());
+      stored = await deliver(client, text, attachments, onStored, openFile.describe(attachments));
     });
     return stored;
   }

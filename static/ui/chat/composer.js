@@ -5,7 +5,7 @@ import { Icon } from "../icons.js";
 import { html, useLayoutEffect, useState } from "../preact.js";
 import { AttachMenu } from "./attach-menu.js";
 import { useCompletion } from "./completion.js";
-import { mentionedPaths } from "./mentions.js";
+import { useMentionCheck } from "./mention-check.js";
 import { Pills } from "./pills.js";
 import { useRecall } from "./recall.js";
 
@@ -55,6 +55,7 @@ export function Composer({
   const completion = useCompletion(client, input, (text) => draft.set({ text }));
   const recall = useRecall(draft, entries);
   const focus = () => input.current?.focus();
+  const mentions = useMentionCheck(client, draft, focus);
   useObservable(draft);
   useLayoutEffect(focus, []);
 
@@ -96,7 +97,9 @@ export function Composer({
     let stored = false;
     await run(async () => {
       const attached = message.pills.flatMap(({ sendAs, path }) => sendAs ?? path ?? []);
-      const paths = new Set([...attached, ...(await mentionedPaths(client, message.text))]);
+      const mentioned = await mentions.check(message.text);
+      if (!mentioned) return;
+      const paths = new Set([...attached, ...mentioned]);
       stored = await onSend(message.text, [...paths], () => draft.forget(message));
     });
     if (!stored) draft.takeBack(message);
@@ -140,6 +143,7 @@ export function Composer({
       placeholder=${busy ? "Add something, or change course" : `Ask, or describe a change. ${marks}`}
       value=${draft.text} onKeyDown=${pressed} onInput=${typed} onPaste=${pasted} />
     ${isCommand && html`<${CommandHint} bridge=${bridge} network=${network} onNetwork=${setNetwork} onSetUp=${onSetUp} />`}
+    ${mentions.warning}
     ${held && html`<p class="hint composer-held" role="status">Sending as soon as the attachments are ready…</p>`}
     <div class="row">
       <${AttachMenu} attacher=${attacher} run=${run} onChosen=${focus} />

@@ -11,10 +11,10 @@ const receipts = new WeakSet();
  * @param {string} text
  * @param {string[]} [attachments]
  * @param {() => void} [onStored]
- * @param {import("../../protocol.js").OpenFile} [open]
+ * @param {import("./open-file.js").FromEditor} [editor]
  * @returns {Promise<boolean>} whether the message was stored
  */
-export async function deliver(client, text, attachments, onStored, open) {
+export async function deliver(client, text, attachments, onStored, editor) {
   let stored = false;
   const stopListening = client.on("entry", (entry) => {
     if (stored || entry.kind !== "user" || (entry.text ?? "") !== text || receipts.has(entry)) return;
@@ -23,7 +23,7 @@ export async function deliver(client, text, attachments, onStored, open) {
     onStored?.();
   });
   try {
-    await client.prompt(text, attachments, open);
+    await client.prompt(text, attachments, editor?.open, editor?.unsaved);
   } catch (failure) {
     // Once the message is stored, the conversation itself tells how the turn ended.
     if (!stored) throw failure;

@@ -2,6 +2,7 @@
 import { statAll } from "../links.js";
 
 /** @import { Client } from "../../alcove.js" */
+/** @typedef {{index: number, quoted?: string, readings: string[]}} Mention with the paths that it could mean, longest first */
 
 const LONGEST_PATH = 1000;
 /** An @ counts only where a word starts, so an e-mail address has none. */
@@ -9,6 +10,7 @@ const START = /(?<=^|[\s([])@/g;
 const BEING_TYPED = /(?<=^|[\s([])@(?:"([^"\n]*)|([^\s"]*))$/;
 const QUOTED = /^"(?:[^"\\\n]|\\["\\])+"/;
 const CLOSING_PUNCTUATION = /(?:['’]s)?[.,;:!?)\]]*$/;
+const CODE_BLOCK = /```.*?(?:```|$)/gs;
 /** A name with spaces, typed without quotes, is known by its extension. */
 const SPACED_NAME = /^(?:[^\s@]+ ){1,6}?[^\s@]*\.\w+/;
 
@@ -29,30 +31,54 @@ export function mentionOf(path) {
 }
 
 /**
- * The files and directories that a message mentions.
+ * @param {string} text
+ * @returns {Mention[]}
+ */
+export function mentionsIn(text) {
+  return [...text.matchAll(START)].map(({ index }) => {
+    const rest = text.slice(index + 1, index + LONGEST_PATH);
+    const quoted = QUOTED.exec(rest)?.[0];
+    return { index, quoted, readings: quoted ? [quoted.slice(1, -1).replace(/\\(.)/g, "$1")] : readingsOf(rest) };
+  });
+}
+
+/** @param {string} rest the text after an @ */
+function readingsOf(rest) {
+  const [word] = rest.split(/\s/, 1);
+  const paths = [SPACED_NAME.exec(rest)?.[0] ?? "", word, word.replace(CLOSING_PUNCTUATION, "")];
+  return paths.filter((path) => /[^./]/.test(path));
+}
+
+/**
+ * The files and directories that a message mentions, and the mentions outside its blocks of code that name none.
  * @param {Client} client
  * @param {string} text
  */
-export async function mentionedPaths(client, text) {
-  const mentions = [...text.matchAll(START)].map(({ index }) => readings(text.slice(index + 1, index + LONGEST_PATH)));
-  const candidates = [...new Set(mentions.flat())];
+export async function resolveMentions(client, text) {
+  const mentions = mentionsIn(text);
+  const candidates = [...new Set(mentions.flatMap(({ readings }) => readings))];
   const found = await statAll(client, candidates);
   const real = new Map(
     found.flatMap(({ path, kind }, index) =>
       kind === "file" || kind === "directory" ? [[candidates[index], path]] : [],
     ),
   );
-  return mentions.flatMap((paths) => paths.map((path) => real.get(path)).find(Boolean) ?? []);
+  const pathOf = (/** @type {Mention} */ { readings }) => readings.map((path) => real.get(path)).find(Boolean);
+  return {
+    paths: mentions.flatMap((mention) => pathOf(mention) ?? []),
+    unknown: mentionsIn(text.replace(CODE_BLOCK, "\n")).filter((mention) => !pathOf(mention)),
+  };
 }
 
-/**
- * The paths that the text after an @ could mean, longest first.
- * @param {string} rest
- */
-function readings(rest) {
-  const quoted = QUOTED.exec(rest)?.[0];
-  if (quoted) return [quoted.slice(1, -1).replace(/\\(.)/g, "$1")];
-  const [word] = rest.split(/\s/, 1);
-  const paths = [SPACED_NAME.exec(rest)?.[0] ?? "", word, word.replace(CLOSING_PUNCTUATION, "")];
-  return paths.filter((path) => /[^./]/.test(path));
-}
+/** @type {(client: Client, text: string) => Promise<string[]>} */
+export const mentionedPaths = async (client, text) => (await resolveMentions(client, text)).paths;
+
+/** @type {(text: string, typed: string, path: string) => string} Has each mention of `typed` name `path` instead. */
+export const correctMention = (text, typed, path) =>
+  mentionsIn(text)
+    .filter(({ readings }) => readings.includes(typed))
+    .reduceRight(
+      (whole, { index, quoted }) =>
+        whole.slice(0, index) + mentionOf(path) + whole.slice(index + 1 + (quoted ?? typed).length),
+      text,
+    );

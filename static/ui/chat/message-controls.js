@@ -17,6 +17,9 @@ import { beginsTurn, RewindContext } from "./rewind.js";
 /** @import { Draft, Message, Pill } from "./draft.js" */
 /** @import { Rewinder } from "./rewind.js" */
 
+/** The core puts this after the path of a file whose unsaved typing it has sent. */
+const UNSAVED_LABEL = / with unsaved changes$/;
+
 const useRewinder = () => /** @type {Rewinder} */ (useContext(RewindContext));
 
 /**
@@ -30,6 +33,7 @@ async function asWritten(client, entries) {
   const mentioned = await mentionedPaths(client, text);
   const attached = entries
     .flatMap(({ attachments }) => attachments ?? [])
+    .map((one) => ({ ...one, path: one.path.replace(UNSAVED_LABEL, "") }))
     .filter(({ path }) => !mentioned.includes(path));
   /** @type {Pill[]} */
   const pills = attached.map(({ path, image }) => {

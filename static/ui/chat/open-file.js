@@ -6,7 +6,8 @@ import { Icon } from "../icons.js";
 import { html, useState } from "../preact.js";
 
 /** @import { Editors } from "../editor/editors.js" */
-/** @import { OpenFile } from "../../protocol.js" */
+/** @import { OpenFile, UnsavedText } from "../../protocol.js" */
+/** @typedef {{open?: OpenFile, unsaved?: UnsavedText[]}} FromEditor */
 
 /** A longer unsaved text is not sent, and so neither is a selection in it. */
 const LONGEST_UNSAVED = 4 << 20;
@@ -16,7 +17,11 @@ export function useOpenFile() {
   const editors = useEditors();
   const [wanted, setWanted] = useState(true);
   return {
-    describe: () => (wanted ? describe(editors) : undefined),
+    /** @type {(attachments?: string[]) => FromEditor} */
+    describe: (attachments = []) => ({
+      open: wanted ? describe(editors) : undefined,
+      unsaved: unsavedAmong(editors, attachments),
+    }),
     chip: editors.active && html`<${Chip} editors=${editors} wanted=${wanted} onToggle=${() => setWanted(!wanted)} />`,
   };
 }
@@ -31,6 +36,19 @@ function describe({ files, active, selection }) {
   const unsaved = file.dirty ? file.buffer?.text : undefined;
   if (unsaved && unsaved.length > LONGEST_UNSAVED) return { path: file.path, unsaved: "" };
   return { path: file.path, unsaved, ...selection.lines };
+}
+
+/**
+ * A mention may be typed in another case, so this gives every text that it could mean, and the core picks.
+ * @param {Editors} editors
+ * @param {string[]} attachments
+ */
+function unsavedAmong({ files }, attachments) {
+  const fold = (/** @type {string} */ path) => path.normalize().toLowerCase();
+  const attached = new Set(attachments.map(fold));
+  return files
+    .filter(({ path, dirty }) => dirty && attached.has(fold(path)))
+    .map(({ path, buffer, draft }) => ({ path, text: buffer?.text ?? draft?.record?.text ?? "" }));
 }
 
 /** @param {{editors: Editors, wanted: boolean, onToggle: () => void}} props */

@@ -183,8 +183,9 @@ export class Editors extends Observable {
    * @param {string} to
    */
   moved(from, to) {
-    if (from === to) return;
-    for (const file of this.files.filter(({ path }) => isWithin(path, from))) {
+    const following = this.files.filter(({ path }) => isWithin(path, from));
+    if (from === to || following.length === 0) return;
+    for (const file of following) {
       const path = to + file.path.slice(from.length);
       const twin = this.files.find((other) => other.path === path);
       if (twin) {

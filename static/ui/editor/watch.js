@@ -38,6 +38,9 @@ export function watch(client, editors, signal) {
       checkSoon();
       reviseSoon();
     }),
+    client.on("moved", ({ moves }) => {
+      for (const { from, to } of moves ?? []) editors.moved(from, to);
+    }),
     client.on("entry", ({ kind, diffs }) => (diffs || kind === "undo") && reviseSoon()),
     client.on("status", (state) => {
       if (state.conversation !== conversation || state.busy !== busy) reviseSoon();

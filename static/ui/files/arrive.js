@@ -39,6 +39,7 @@ export function usePaste(pane, commands) {
   useListener(document, "paste", (/** @type {ClipboardEvent} */ event) => {
     const { clipboardData: data } = event;
     if (!data || !pane.current?.contains(document.activeElement) || commands.outline.naming) return;
+    if (commands.outline.cut.size > 0) return commands.moves.paste(directoryAt(commands.outline.selected));
     const text = data.getData("text/plain");
     if (data.files.length === 0 && !text) return;
     event.preventDefault();

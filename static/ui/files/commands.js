@@ -4,6 +4,7 @@ import { useAction } from "../hooks.js";
 import { useState } from "../preact.js";
 import { gather } from "./gather.js";
 import { importWithProgress } from "./import.js";
+import { Moves } from "./moves.js";
 import { join, nameOf, parentOf } from "./paths.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -51,6 +52,7 @@ export class Commands {
     this.editors = editors;
     this.outline = outline;
     this.attempt = attempt;
+    this.moves = new Moves(this);
   }
 
   /** @param {Item} item */
@@ -98,7 +100,6 @@ export class Commands {
   #move = async (from, to) => {
     const { path, note, partial, copied } = await this.client.call("files.move", { path: from, to });
     this.outline.moved(from, path);
-    this.editors.moved(from, path);
     return { path, remark: partial || copied ? note : undefined };
   };
 
@@ -108,6 +109,11 @@ export class Commands {
     if (kind === "file") this.editors.open(path, { focus: true });
     return { path };
   };
+
+  /** @param {string} action what cannot be done to several at once */
+  askForOne(action) {
+    this.attempt("", async () => ({ text: `Select one file or folder to ${action}.` }));
+  }
 
   /** @param {Item} item */
   remove({ path, name, kind }) {

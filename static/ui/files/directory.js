@@ -8,7 +8,7 @@ import { join } from "./paths.js";
 
 /** @typedef {{path: string, name: string, kind: "directory" | "file" | "link", mount?: Mount}} Item */
 
-const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
+export const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export class Directory {
   /** @type {Item[] | null} Null until it has been listed, and after a failure: that is not "empty". */

@@ -1,7 +1,10 @@
 // The keys of a tree, as the ARIA authoring practices give them.
+import { movable } from "./moves.js";
+import { directoryAt } from "./outline.js";
 import { parentOf } from "./paths.js";
 
 /** @import { Commands } from "./commands.js" */
+/** @import { Item } from "./directory.js" */
 /** @import { Outline } from "./outline.js" */
 
 /** Letters typed closer together than this are one word. */
@@ -24,17 +27,27 @@ export class TreeKeys {
    */
   actionFor(event, { commands, page, showMenu }) {
     const outline = this.#outline;
-    const { index, rows, selected } = outline;
-    const own = selected?.mount ? undefined : selected;
-    const remove = own && (() => commands.remove(own));
+    const { index, rows, selected, selection } = outline;
+    /** @type {(action: string, act: (item: Item) => void) => () => void} */
+    const onOne = (action, act) => () => {
+      const [item, ...others] = selection.items;
+      if (others.length > 0) commands.askForOne(action);
+      else if (item && !item.mount) act(item);
+    };
+    const remove = onOne("delete", (item) => commands.remove(item));
     if (event.metaKey && event.key === "Backspace") return remove;
-    if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) return undefined;
+    const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (modified) return event.altKey || event.shiftKey ? undefined : this.#shortcut(event, commands);
     const typing = event.timeStamp - this.#typedAt < TYPING_MS && this.#typed !== "";
     if (event.key.length === 1 && (event.key !== " " || typing)) return () => this.#seek(event, typing);
     this.#typed = "";
 
     /** @param {number} to */
-    const go = (to) => () => outline.select(Math.min(Math.max(to, 0), rows.length - 1));
+    const go = (to) => () => {
+      const row = Math.min(Math.max(to, 0), rows.length - 1);
+      if (event.shiftKey && row >= 0) selection.extend(row);
+      else outline.select(row);
+    };
     const activate = selected && (() => commands.activate(selected));
     return {
       ArrowDown: go(index + 1),
@@ -46,12 +59,33 @@ export class TreeKeys {
       ArrowRight: () => this.#descend(),
       ArrowLeft: () => this.#ascend(),
       Enter: activate,
-      " ": activate,
-      Escape: selected && (() => outline.select(-1)),
-      F2: own && (() => commands.rename(own)),
+      " ": selected && selection.isPicking ? () => selection.toggle(index) : activate,
+      Escape: outline.cut.size > 0 ? () => outline.setCut([]) : selected && (() => outline.select(-1)),
+      F2: onOne("rename", (item) => commands.rename(item)),
       Delete: remove,
       F10: event.shiftKey ? showMenu : undefined,
     }[event.key];
+  }
+
+  /**
+   * What a key does with Ctrl or Cmd.
+   * @param {KeyboardEvent} event
+   * @param {Commands} commands
+   */
+  #shortcut({ key, code }, commands) {
+    const outline = this.#outline;
+    const { index, rows, selected, selection, cut } = outline;
+    // A layout without Latin letters goes by the key's place.
+    const name = /^[ -~]+$/.test(key) ? key.toLowerCase() : code.replace("Key", "").toLowerCase();
+    return {
+      arrowdown: () => selection.pass(Math.min(index + 1, rows.length - 1)),
+      arrowup: () => selection.pass(Math.max(index - 1, 0)),
+      " ": selected && (() => selection.toggle(index)),
+      a: () => selection.siblings(),
+      x: () => commands.moves.cut(movable(selection.items)),
+      // With nothing cut, the browser pastes what is on the clipboard.
+      v: cut.size > 0 ? () => commands.moves.paste(directoryAt(selected)) : undefined,
+    }[name];
   }
 
   #descend() {

@@ -50,7 +50,7 @@ export function Menu({ label, at, groups, onClose }) {
       close();
       run();
     };
-    return html`<button type="button" class="row" role="menuitem" tabindex="-1" aria-keyshortcuts=${keys} onClick=${choose}>
+    return html`<button type="button" class="row" role="menuitem" tabindex="-1" aria-keyshortcuts=${keys?.replace("Ctrl", "Control").replace("⌘", "Meta+")} onClick=${choose}>
       <${Icon} name=${icon} /><span class="grow">${label}</span>${keys && html`<span class="hint" aria-hidden="true">${keys}</span>`}
     </button>`;
   };

@@ -2,10 +2,12 @@
 import { Advice, IconButton, Note } from "../controls.js";
 import { LapsedFolder } from "../folder/lapsed.js";
 import { formatCount } from "../format.js";
+import { shortcutName } from "../frame/shortcuts.js";
 import { useObservable } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
 import { imports } from "./import.js";
+import { describePaths } from "./moves.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
@@ -52,6 +54,14 @@ export function CommandReport({ report: { text, working, undo }, onDismiss }) {
   if (working) return html`<div class="note files-notice"><${Icon} name="spinner" /><p>${text}</p></div>`;
   return html`<${Dismissible} onDismiss=${onDismiss}>
     <p class="row"><span class="grow">${text}</span>${undo && html`<button class="button small" onClick=${undo}>Undo</button>`}</p>
+  <//>`;
+}
+
+/** @param {{commands: Commands}} props */
+export function CutNotice({ commands: { outline } }) {
+  if (outline.cut.size === 0) return null;
+  return html`<${Dismissible} onDismiss=${() => outline.setCut([])}>
+    <p>To move ${describePaths([...outline.cut])}, select a folder and press ${shortcutName("V")}, or choose Paste in its menu.</p>
   <//>`;
 }
 

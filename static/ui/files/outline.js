@@ -1,6 +1,7 @@
 // The tree's state: which directories are open, the rows that makes, and which row is selected.
 import { Directory } from "./directory.js";
 import { ancestorsOf, isWithin, parentOf } from "./paths.js";
+import { Selection } from "./selection.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Mount } from "../../protocol.js" */
@@ -22,6 +23,9 @@ export class Outline {
   reveals = 0;
   /** @type {Naming | null} */
   naming = null;
+  selection = new Selection(this);
+  /** @type {Set<string>} The paths that wait to be pasted. */
+  cut = new Set();
 
   /** @type {Item[]} */
   #mounts = [];
@@ -89,6 +93,7 @@ export class Outline {
 
   /** @param {number} index a row's, or -1 for none */
   select(index) {
+    this.selection.reset();
     this.index = index;
     this.cursor = this.selected?.path ?? "";
     this.reveals++;
@@ -101,9 +106,16 @@ export class Outline {
    */
   reveal(path) {
     for (const ancestor of ancestorsOf(path)) this.#directory(ancestor).open = true;
+    this.selection.reset();
     this.cursor = path;
     this.reveals++;
     this.#layOut();
+  }
+
+  /** @param {string[]} paths */
+  setCut(paths) {
+    this.cut = new Set(paths);
+    this.#onChange();
   }
 
   /**

@@ -2,14 +2,16 @@
 import { Advice, IconButton } from "../controls.js";
 import { useEditors } from "../editor/editors.js";
 import { useRepository } from "../git/repository.js";
+import { lazy } from "../lazy.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { useDrop, usePaste, useUpload } from "./arrive.js";
 import { choicesFor } from "./choices.js";
 import { useCommands } from "./commands.js";
+import { useRowDrag } from "./drag.js";
 import { useOutline } from "./follow.js";
 import { useAgentMarks } from "./marks.js";
 import { Menu } from "./menu.js";
-import { CommandReport, Dismissible, Imports, Unreadable } from "./notices.js";
+import { CommandReport, CutNotice, Dismissible, Imports, Unreadable } from "./notices.js";
 import { directoryAt } from "./outline.js";
 import { focusTree } from "./row.js";
 import { Tree } from "./tree.js";
@@ -22,6 +24,8 @@ import { WorkspaceFooter } from "./workspace.js";
 /** @import { Item } from "./directory.js" */
 /** @import { Point } from "./menu.js" */
 
+const MoveDialog = lazy(() => import("./move-dialog.js").then((m) => m.MoveDialog));
+
 /** @param {{client: Client, state: State, onHistory: () => void}} props */
 export function FilesPane({ client, state, onHistory }) {
   const editors = useEditors();
@@ -31,7 +35,10 @@ export function FilesPane({ client, state, onHistory }) {
   const agentMarks = useAgentMarks(client, state, epoch);
   const gitMarks = useRepository().marks;
   const [menu, setMenu] = useState(/** @type {{at: Point, item?: Item} | null} */ (null));
+  const [moving, setMoving] = useState(/** @type {string[] | null} */ (null));
   const drop = useDrop(commands);
+  const drag = useRowDrag(commands);
+  const into = drop.into ?? drag.into;
   const { upload, inputs } = useUpload(commands);
   usePaste(pane, commands);
   useLayoutEffect(() => {
@@ -44,7 +51,7 @@ export function FilesPane({ client, state, onHistory }) {
   /** @param {Event} event */
   const keepFocus = ({ target }) => /** @type {Element} */ (target).closest("button") && focusTree(pane.current);
 
-  return html`<div ref=${pane} class="files fill ${drop.into === "" ? "receiving" : ""}" tabindex="-1" ...${drop.handlers}>
+  return html`<div ref=${pane} class="files fill ${into === "" ? "receiving" : ""}" tabindex="-1" ...${drop.handlers} ...${drag.handlers}>
     <${Toolbar} commands=${commands} changed=${agentMarks.size > 0} onUpload=${upload}
       onMenu=${(/** @type {Point} */ at) => setMenu({ at })} />
     <div class="files-notices" onClick=${keepFocus}>
@@ -52,17 +59,20 @@ export function FilesPane({ client, state, onHistory }) {
     </div>
     ${empty && html`<${Empty} virtual=${state.project?.virtual} onUpload=${upload} />`}
     <${Tree} client=${client} outline=${outline} commands=${commands} epoch=${epoch} marks=${[agentMarks, gitMarks]}
-      dropInto=${drop.into} onMenu=${(/** @type {Point} */ at) => setMenu({ at, item: outline.selected })} />
+      dropInto=${into} onMenu=${(/** @type {Point} */ at) => setMenu({ at, item: outline.selected })} />
     <div class="files-notices" aria-live="polite" onClick=${keepFocus}>
       ${error && html`<${Dismissible} tone="error" role="alert" onDismiss=${dismissError}><p><${Advice} text=${error.message} /></p><//>`}
       ${report && html`<${CommandReport} report=${report} onDismiss=${dismissReport} />`}
+      <${CutNotice} commands=${commands} />
       <${Imports} state=${state} />
     </div>
     <${WorkspaceFooter} client=${client} state=${state} commands=${commands} epoch=${epoch} />
+    ${moving && html`<${MoveDialog} paths=${moving} commands=${commands} onClose=${() => setMoving(null)} />`}
+    ${drag.label && html`<p class="files-drop">${drag.label}</p>`}
     ${drop.into !== null && html`<p class="files-drop truncate">Drop to copy into ${drop.into || state.project?.name}</p>`}
     ${
       menu &&
-      html`<${Menu} label=${menu.item?.name ?? "Project"} at=${menu.at} groups=${[...choicesFor(menu.item, commands, upload), ...(menu.item ? [] : [[historyChoice]])]}
+      html`<${Menu} label=${menu.item?.name ?? "Project"} at=${menu.at} groups=${[...choicesFor(menu.item, commands, upload, setMoving), ...(menu.item ? [] : [[historyChoice]])]}
         onClose=${() => setMenu(null)} />`
     }
     ${inputs}

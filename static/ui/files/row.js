@@ -27,9 +27,16 @@ export function TreeRow({ id, index, outline, commands, size, marks, receiving }
   const directory = isDirectory && !item.mount?.lapsed ? outline.opened(item.path) : null;
   const loading = Boolean(directory && !directory.items && !directory.error);
   const problem = item.mount?.lapsed ? "Not connected" : directory?.error && "Not readable";
-  const detail = problem || detailOf(item, directory, size);
+  const isCut = outline.cut.has(item.path);
+  const detail = problem || (isCut ? "Cut" : detailOf(item, directory, size));
   const belowMounts = index > 0 && item === outline.root.items?.[0];
-  const classes = [item.mount && "mount", belowMounts && "below-mounts", receiving && "receiving"];
+  const classes = [
+    item.mount && "mount",
+    belowMounts && "below-mounts",
+    receiving && "receiving",
+    isCut && "cut",
+    index === outline.index && "cursor",
+  ];
   const content =
     outline.naming?.item.path === item.path
       ? html`<${NameField} item=${item} commands=${commands} />`
@@ -40,7 +47,8 @@ export function TreeRow({ id, index, outline, commands, size, marks, receiving }
 
   return html`<div id=${id} role="treeitem" class="tree-row row ${classes.filter(Boolean).join(" ")}"
     style=${{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, "--level": level }} data-index=${index}
-    aria-level=${level} aria-posinset=${position} aria-setsize=${siblings} aria-selected=${index === outline.index}
+    aria-level=${level} aria-posinset=${position} aria-setsize=${siblings} aria-selected=${outline.selection.has(item)}
+    draggable=${!item.mount && !outline.naming}
     aria-expanded=${isDirectory ? Boolean(directory) : undefined} aria-busy=${loading || undefined}>
     <span class="tree-twist">${isDirectory && html`<${Icon} name=${loading ? "spinner" : "chevron"} />`}</span>
     <${Icon} name=${iconOf(item)} />${content}

@@ -45,6 +45,7 @@ export function Tree({ client, outline, commands, epoch, marks, dropInto, onMenu
   );
 
   function showMenu() {
+    outline.selection.point(outline.index);
     const row = document.getElementById(`${id}-${outline.index}`);
     row?.scrollIntoView({ block: "nearest" });
     const { left, top } = /** @type {Element} */ (row ?? tree.current).getBoundingClientRect();
@@ -55,9 +56,17 @@ export function Tree({ client, outline, commands, epoch, marks, dropInto, onMenu
     const target = /** @type {Element} */ (event.target);
     if (target.matches("input") || outline.naming) return;
     tree.current?.focus();
-    outline.select(rowIndexOf(event));
-    if (target.closest("button")) onMenu({ x: event.clientX, y: event.clientY });
-    else if (outline.selected) commands.activate(outline.selected);
+    const index = rowIndexOf(event);
+    if (target.closest("button")) return menuAt(event);
+    if (index >= 0 && event.shiftKey) return outline.selection.extend(index);
+    if (index >= 0 && (event.ctrlKey || event.metaKey)) return outline.selection.toggle(index);
+    outline.select(index);
+    if (outline.selected) commands.activate(outline.selected);
+  }
+  /** @param {MouseEvent} event */
+  function menuAt(event) {
+    outline.selection.point(rowIndexOf(event));
+    onMenu({ x: event.clientX, y: event.clientY });
   }
   /** @param {MouseEvent} event */
   function onContextMenu(event) {
@@ -66,8 +75,7 @@ export function Tree({ client, outline, commands, epoch, marks, dropInto, onMenu
     const byKey = event.target === tree.current && event.button !== SECONDARY_BUTTON;
     if (byKey) return showMenu();
     tree.current?.focus();
-    outline.select(rowIndexOf(event));
-    onMenu({ x: event.clientX, y: event.clientY });
+    menuAt(event);
   }
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
@@ -78,7 +86,7 @@ export function Tree({ client, outline, commands, epoch, marks, dropInto, onMenu
     action();
   }
 
-  return html`<div ref=${tree} class="tree" role="tree" aria-label="Files" tabindex="0"
+  return html`<div ref=${tree} class="tree" role="tree" aria-label="Files" aria-multiselectable="true" tabindex="0"
     aria-activedescendant=${selected < 0 ? undefined : `${id}-${selected}`}
     onScroll=${measure} onClick=${onClick} onContextMenu=${onContextMenu} onKeyDown=${onKeyDown}>
     <div role="none" style=${{ height: `${(rows.length + 1) * ROW_HEIGHT}px` }}>

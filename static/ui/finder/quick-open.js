@@ -34,7 +34,7 @@ export function QuickOpen({ client, onClose }) {
     // Closing gives the focus back, so it comes before the editor takes it.
     dialog.current?.close();
     onClose();
-    editors.open(path, place);
+    editors.open(path, { ...place, focus: true });
   }
 
   useLayoutEffect(() => dialog.current?.showModal(), []);
