@@ -58,6 +58,12 @@ export function ChangeHistory({ client, onChat, onClose }) {
   <//>`;
 }
 
+/** @param {PastTurn} past one without a request */
+function authorOf({ unattended, byHand }) {
+  if (unattended) return "By an automation";
+  return byHand ? "By you" : "Outside a conversation, or in a deleted one";
+}
+
 /** @param {PastTurn} past */
 function dayOf({ time }) {
   if (!time) return "Earlier";
@@ -69,7 +75,7 @@ function dayOf({ time }) {
 
 /** @param {{client: Client, past: PastTurn, newest: boolean, busy?: boolean, onReplayed: () => void, onChat: () => void}} props */
 function Turn({ client, past, newest, busy, onReplayed, onChat }) {
-  const { time, request, conversation, seq, undone, mixed, unattended, commands } = past;
+  const { time, request, conversation, seq, undone, mixed, commands } = past;
   const [report, setReport] = useState("");
   const { run, error } = useAction();
 
@@ -87,7 +93,7 @@ function Turn({ client, past, newest, busy, onReplayed, onChat }) {
   }
   const origin = conversation
     ? html`<button class="file-link truncate" title="Show it in its conversation" disabled=${busy} onClick=${visit}>${request}</button>`
-    : html`<span class="hint truncate">${unattended ? "By an automation" : "By hand, by another agent, or in a deleted conversation"}</span>`;
+    : html`<span class="hint truncate">${authorOf(past)}</span>`;
   return html`<div class="history-turn">
     <div class="row">
       ${!!time && html`<time class="hint">${new Date(time).toLocaleTimeString([], { timeStyle: "short" })}</time>`}

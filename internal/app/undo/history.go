@@ -36,11 +36,14 @@ type PastTurn struct {
 	// Mixed is set when only some of it is undone, and Unattended when an automation made it.
 	Mixed      bool `json:"mixed,omitempty"`
 	Unattended bool `json:"unattended,omitempty"`
+	// ByHand marks a save in the editor or the grid, or a file that the user created.
+	ByHand bool `json:"byHand,omitempty"`
 }
 
 func pastTurn(summary journal.Summary) PastTurn {
 	past := PastTurn{Turn: summary.Turn, Time: summary.Time, Undone: summary.Undone, Commands: summary.Commands, Mixed: summary.Mixed}
 	past.Unattended = strings.HasPrefix(summary.Turn, journal.Aside)
+	past.ByHand = summary.Minor && !summary.Commands && !past.Unattended
 	past.Changes = append([]transcript.Change{}, xslices.Map(summary.Changes, transcript.ChangeOf)...)
 	return past
 }

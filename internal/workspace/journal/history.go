@@ -16,10 +16,15 @@ type Summary struct {
 	Undone, Commands bool
 	// Mixed is set when only some of it is undone.
 	Mixed bool
+	// Minor is set when ApplyMinor made all its changes.
+	Minor bool
 }
 
 func summarize(head turn, steps []step) Summary {
-	return Summary{Turn: head.ID, Time: head.Time, Changes: netChanges(steps), Undone: head.Undone && !head.Mixed, Commands: head.Commands, Mixed: head.Mixed}
+	return Summary{
+		Turn: head.ID, Time: head.Time, Changes: netChanges(steps),
+		Undone: head.Undone && !head.Mixed, Commands: head.Commands, Mixed: head.Mixed, Minor: head.Minor,
+	}
 }
 
 // History lists the turns, newest first.

@@ -30,7 +30,7 @@ export function RewindQuestion({ preview: { turns, files, moreFiles = 0, command
       ${commands && html`<${Note} tone="warning"><p>It also ran a command or an MCP tool, which undo does not cover.</p><//>`}
       ${gone && html`<${Note} tone="warning"><p>Some of its changes are too old to be undone.</p><//>`}
       <p class="hint">
-        A file that you have changed since is left alone. The later messages stay in this version of the conversation,
+        A file that you have changed since is left alone. The later messages are kept as an earlier version,
         where their changes can be redone.
       </p>
       <div class="row wrap">

@@ -29,7 +29,7 @@ const AutomationsView = lazy(() => import("../automations/panel.js").then((m) =>
 export const views = {
   files: { name: "Files", icon: "file", View: FilesPane },
   search: { name: "Search", icon: "search", keys: "Shift+F", View: SearchView },
-  conversations: { name: "Conversations", icon: "clock", View: Conversations },
+  conversations: { name: "Conversations", icon: "chat", View: Conversations },
   automations: { name: "Automations", icon: "bolt", View: AutomationsView },
 };
 
