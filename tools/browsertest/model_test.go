@@ -312,7 +312,7 @@ func TestModelSaysWhenItsRuntimeIsMissing(t *testing.T) {
 
 func TestModelNamesAMissingBrowserFeature(t *testing.T) {
 	t.Parallel()
-	p := openModels(t, tab.Options{Script: "delete WebAssembly.Suspending"})
+	p := openModels(t, tab.Options{Script: "WebAssembly.validate = () => false"})
 	p.pickModel("tiny.gguf", tinygguf.Bytes())
 	p.wantModel("models.useFile(picked)", "error", "connect a model server")
 }

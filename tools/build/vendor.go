@@ -33,8 +33,7 @@ var assets = []asset{
 	{to: "chart.js", from: "chart.js/dist/chart.umd.min.js", types: "chart.js/dist/types.js", adapt: asGlobal},
 	{to: "docx/preview.js", from: "docx-preview/dist/docx-preview.min.mjs", types: "docx-preview/dist/docx-preview.js", adapt: importSiblingZip},
 	{to: "docx/zip.js", from: "jszip/dist/jszip.min.js", types: "jszip/index.js", hasDefault: true, adapt: exportDefault},
-	{to: "wllama/index.js", from: "@wllama/wllama/esm/index.js", types: "@wllama/wllama/esm/index.js"},
-	{to: "wllama/wllama.wasm", from: "@wllama/wllama/esm/wasm/wllama.wasm"},
+	{to: "wllama/compat/wllama.js", from: "@wllama/wllama-compat/wasm/wllama.js"},
 	{to: "monaco/vs/loader.js", from: "monaco-editor/min/vs/loader.js"},
 	{to: "ocr/tesseract.js", from: "tesseract.js-core/tesseract-core-simd-lstm.js", types: "../types/tesseract.js", hasDefault: true, adapt: exportDefault},
 	{to: "ocr/tesseract.wasm.gz", from: "tesseract.js-core/tesseract-core-simd-lstm.wasm", adapt: gzipped},
@@ -105,6 +104,12 @@ func asGlobal(source string) string {
 
 func vendor() error {
 	if !modulesMatchLock() {
+		// Through a link, npm would empty the packages of another checkout.
+		if _, err := os.Readlink(modulesDir); err == nil {
+			if err := os.Remove(modulesDir); err != nil {
+				return err
+			}
+		}
 		cmd := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
 		cmd.Dir = "tools"
 		if err := run(cmd); err != nil {
@@ -120,6 +125,9 @@ func vendor() error {
 		if err := copyTree(to, from); err != nil {
 			return err
 		}
+	}
+	if err := copyWllama(); err != nil {
+		return err
 	}
 	if err := copyQuickJS(); err != nil {
 		return err

@@ -52,6 +52,9 @@ var inclusions = map[string][]inclusion{
 		{name: "Emscripten's runtime", notice: "Copyright (c) 2010-2014 Emscripten authors", mit: true},
 		{name: "musl", notice: "Copyright (c) 2005-2020 Rich Felker, et al.", mit: true},
 	},
+	"@wllama/wllama-compat": {
+		{name: "wllama", notice: "Another build of @wllama/wllama, under the same terms and with the same work of others. They are in this file."},
+	},
 	"github.com/ncruces/go-sqlite3-wasm": {
 		{name: "SQLite", notice: "SQLite is in the public domain: https://sqlite.org/copyright.html"},
 	},
@@ -121,7 +124,7 @@ var inclusions = map[string][]inclusion{
 var licenceInReadme = []string{"isarray"}
 
 // licenceInInclusions names the components that have no file of their licence.
-var licenceInInclusions = []string{"@tesseract.js-data/eng", "pyodide"}
+var licenceInInclusions = []string{"@tesseract.js-data/eng", "@wllama/wllama-compat", "pyodide"}
 
 func addLicences(files fstest.MapFS, used components) error {
 	own, err := os.ReadFile("LICENSE")

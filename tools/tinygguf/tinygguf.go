@@ -45,27 +45,41 @@ type tensor struct {
 	shape []uint64
 }
 
-var tensors = []tensor{
-	{"token_embd.weight", []uint64{width, vocabulary}},
-	{"output_norm.weight", []uint64{width}},
-	{"output.weight", []uint64{width, vocabulary}},
-	{"blk.0.attn_norm.weight", []uint64{width}},
-	{"blk.0.attn_q.weight", []uint64{width, width}},
-	{"blk.0.attn_k.weight", []uint64{width, width}},
-	{"blk.0.attn_v.weight", []uint64{width, width}},
-	{"blk.0.attn_output.weight", []uint64{width, width}},
-	{"blk.0.ffn_norm.weight", []uint64{width}},
-	{"blk.0.ffn_gate.weight", []uint64{width, width}},
-	{"blk.0.ffn_up.weight", []uint64{width, width}},
-	{"blk.0.ffn_down.weight", []uint64{width, width}},
+// tensorsOf takes the width of all attention heads together.
+func tensorsOf(attention uint64) []tensor {
+	return []tensor{
+		{"token_embd.weight", []uint64{width, vocabulary}},
+		{"output_norm.weight", []uint64{width}},
+		{"output.weight", []uint64{width, vocabulary}},
+		{"blk.0.attn_norm.weight", []uint64{width}},
+		{"blk.0.attn_q.weight", []uint64{width, attention}},
+		{"blk.0.attn_k.weight", []uint64{width, attention}},
+		{"blk.0.attn_v.weight", []uint64{width, attention}},
+		{"blk.0.attn_output.weight", []uint64{attention, width}},
+		{"blk.0.ffn_norm.weight", []uint64{width}},
+		{"blk.0.ffn_gate.weight", []uint64{width, width}},
+		{"blk.0.ffn_up.weight", []uint64{width, width}},
+		{"blk.0.ffn_down.weight", []uint64{width, width}},
+	}
 }
 
 // Bytes returns the model as a GGUF file, the same on every call.
 func Bytes() []byte { return WithContext(Context) }
 
 // WithContext returns the model with another trained context size.
-func WithContext(tokens uint32) []byte {
-	fields := metadata(tokens)
+func WithContext(tokens uint32) []byte { return encode(metadata(tokens, 1), tensorsOf(width)) }
+
+// Wide returns a model of 4 MB whose cache takes 32 KB for each token, as much as a small real one's. Its chat template adds no tokens.
+func Wide() []byte {
+	const heads, headWidth = 32, 256
+	fields := append(metadata(Context, heads),
+		field{"llama.attention.key_length", uint32(headWidth)},
+		field{"llama.attention.value_length", uint32(headWidth)},
+		field{"tokenizer.chat_template", "{% for message in messages %}{{ message.content }}{% endfor %}"})
+	return encode(fields, tensorsOf(heads*headWidth))
+}
+
+func encode(fields []field, tensors []tensor) []byte {
 	file := put([]byte("GGUF"), uint32(3), uint64(len(tensors)), uint64(len(fields)))
 	for _, f := range fields {
 		file = putValue(put(file, f.key), f.value)
@@ -80,7 +94,7 @@ func WithContext(tokens uint32) []byte {
 	return append(pad(file), data...)
 }
 
-func metadata(context uint32) []field {
+func metadata(context, heads uint32) []field {
 	tokens := []string{"<unk>", "<s>", "</s>"}
 	kinds := []int32{tokenUnknown, tokenControl, tokenControl}
 	for b := range 256 {
@@ -94,7 +108,7 @@ func metadata(context uint32) []field {
 		{"llama.block_count", uint32(1)},
 		{"llama.embedding_length", uint32(width)},
 		{"llama.feed_forward_length", uint32(width)},
-		{"llama.attention.head_count", uint32(1)},
+		{"llama.attention.head_count", heads},
 		{"llama.attention.layer_norm_rms_epsilon", float32(1e-5)},
 		{"tokenizer.ggml.model", "llama"},
 		{"tokenizer.ggml.tokens", tokens},

@@ -110,6 +110,8 @@ func tierOf(name string) string {
 		return "start"
 	case matches(name, "core.wasm.gz", "index.wasm.gz", "vault.wasm.gz"):
 		return "essential"
+	case strings.HasPrefix(name, "vendor/wllama/compat/"): // the few browsers that need it store it as it passes
+		return "extra"
 	case strings.HasPrefix(name, "vendor/wllama/"):
 		return "model"
 	case strings.HasPrefix(name, "vendor/pdf/"), strings.HasPrefix(name, "vendor/ocr/"), matches(name, "vendor/docx/*", "vendor/python/*", "vendor/quickjs/*", "*.wasm.gz", "*.txt"):

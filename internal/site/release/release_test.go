@@ -60,7 +60,8 @@ func TestTiers(t *testing.T) {
 	for name, want := range map[string]string{
 		"gate.html": "start", "boot.js": "start", "ui/main.js": "essential", "vault.wasm.gz": "essential",
 		"vendor/monaco/vs/loader.js": "essential", "vendor/wllama/wllama.wasm": "model", "sql.wasm.gz": "extra",
-		"vendor/pdf/pdfium.wasm.gz": "extra", "sw.js": "", "_headers": "", "README.md": "",
+		"vendor/wllama/compat/wllama.wasm": "extra",
+		"vendor/pdf/pdfium.wasm.gz":        "extra", "sw.js": "", "_headers": "", "README.md": "",
 	} {
 		if got := slices.Collect(maps.Keys(describe(t, map[string]string{name: "x"}).Tiers)); strings.Join(got, " ") != want {
 			t.Errorf("%s is in %q, want %q", name, got, want)

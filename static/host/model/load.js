@@ -1,11 +1,13 @@
 // Loads a GGUF file into wllama with settings that suit the machine, or says why it cannot.
 import { Wllama } from "../../vendor/wllama/index.js";
+import { resourcesOf, setupFor } from "./builds.js";
 import { messageOf } from "./errors.js";
 
 /**
  * wllama, and the errors that llama.cpp logged: the log is the only place where it gives a reason.
  * @typedef {{wllama: Wllama, errors: string[]}} Runtime
  * @typedef {{name: string, file: Blob, webgpu: boolean}} Model
+ * @typedef {import("./builds.js").Setup} Setup
  */
 
 const heapBytes = 2 ** 32;
@@ -14,7 +16,7 @@ const contexts = [8192, 4096, 2048];
 const outOfMemory = /(failed to|unable to|cannot) allocate|bad_alloc|(insufficient|out of) memory/i;
 
 /**
- * @param {Model} model
+ * @param {Model & Partial<Setup>} model
  * @returns {Promise<{runtime: Runtime, info: import("./engine.js").EngineInfo}>}
  */
 export async function load(model) {
@@ -24,7 +26,7 @@ export async function load(model) {
   if (!model.webgpu && model.file.size >= heapBytes) throw tooLarge(model);
   for (const context of contexts) {
     try {
-      return await attempt(model, context);
+      return await attempt({ ...setupFor(model), ...model }, context);
     } catch (error) {
       if (!outOfMemory.test(messageOf(error))) throw explain(model, messageOf(error));
     }
@@ -33,12 +35,12 @@ export async function load(model) {
 }
 
 /**
- * @param {Model} model
+ * @param {Model & Setup} model
  * @param {number} context
  * @returns {ReturnType<typeof load>}
  */
-async function attempt({ file, webgpu }, context) {
-  const runtime = createRuntime();
+async function attempt({ file, webgpu, build, promptCacheMiB }, context) {
+  const runtime = createRuntime(build);
   const { wllama, errors } = runtime;
   const threads = threadCount();
   const batch = webgpu ? 256 : cpuBatch(file.size, threads);
@@ -51,6 +53,7 @@ async function attempt({ file, webgpu }, context) {
       n_ubatch: batch,
       n_gpu_layers: webgpu ? undefined : 0,
       warmup: false,
+      ...{ cache_ram_mib: promptCacheMiB }, // Our addition, so not in wllama's types: see tools/build/wllama.go.
     });
     // A failed load does not throw.
     const loaded = wllama.getLoadedContextInfo();
@@ -70,8 +73,11 @@ async function attempt({ file, webgpu }, context) {
   }
 }
 
-/** @returns {Runtime} */
-function createRuntime() {
+/**
+ * @param {Setup["build"]} build
+ * @returns {Runtime}
+ */
+function createRuntime(build) {
   /** @type {string[]} */
   const errors = [];
   const ignore = () => {};
@@ -79,11 +85,10 @@ function createRuntime() {
   const error = (line) => {
     if (typeof line === "string" && !line.startsWith("Stack trace")) errors.push(line.trim());
   };
-  const wllama = new Wllama(
-    { default: new URL("../../vendor/wllama/wllama.wasm", import.meta.url).href },
-    { logger: { debug: ignore, log: ignore, warn: ignore, error } },
-  );
-  wllama.setCompat(null); // Otherwise an older browser would fetch a runtime from a CDN.
+  const resources = resourcesOf(build);
+  const logger = { debug: ignore, log: ignore, warn: ignore, error };
+  const wllama = new Wllama({ default: resources.wasmPath }, { logger });
+  wllama.getWorkerResources = () => resources;
   return { wllama, errors };
 }
 

@@ -1,17 +1,14 @@
+import { hasSimd, needsCompat } from "./builds.js";
+
 /** Says whether this browser can run a model, and whether on a GPU. */
 export async function support() {
-  const problem =
-    "Suspending" in WebAssembly && hasMemory64()
-      ? null
-      : "This browser cannot run a model in the tab: it lacks WebAssembly JSPI or Memory64. " +
-        "Use Chrome or Edge 137 or later, or connect a model server in Settings.";
-  return { webgpu: await hasAdapter(), problem };
-}
-
-function hasMemory64() {
-  const header = [0, 97, 115, 109, 1, 0, 0, 0];
-  const memorySectionWith64BitFlag = [5, 3, 1, 4, 0];
-  return WebAssembly.validate(new Uint8Array([...header, ...memorySectionWith64BitFlag]));
+  const problem = hasSimd()
+    ? null
+    : "This browser cannot run a model in the tab: it lacks WebAssembly SIMD. " +
+      "Use a current browser, or connect a model server in Settings.";
+  // wllama's makers find its compatible build unusably slow on Firefox's WebGPU.
+  const gpuIsSlower = needsCompat() && navigator.userAgent.includes("Firefox/");
+  return { webgpu: !gpuIsSlower && (await hasAdapter()), problem };
 }
 
 // navigator.gpu exists without a GPU too. llama.cpp's shaders need f16, and a software adapter is no gain.
