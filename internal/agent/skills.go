@@ -28,12 +28,14 @@ func (t *Turn) offerExtras(ctx context.Context) {
 // roomForPlans is the smallest window that can spare a checklist at every step.
 const roomForPlans = 16_000
 
-// offer leaves a name to the project's own tool, if one has it.
+// offer puts a tool ahead of those that a host or a project adds, so that prompts with and without those start alike.
+// It leaves the name to the project's own tool, if one has it.
 func (t *Turn) offer(feature tool.Feature, wanted bool) {
 	t.Tools = t.Tools.Without(feature)
 	for _, one := range tool.Set(nil).With(feature) {
 		if wanted && !t.Tools.Has(one.Name) {
-			t.Tools = append(slices.Clip(t.Tools), one)
+			everywhere := xslices.Filter(t.Tools, func(other tool.Tool) bool { return other.Requires == "" && !other.IsExternal })
+			t.Tools = slices.Insert(slices.Clip(t.Tools), len(everywhere), one)
 		}
 	}
 }
