@@ -11,6 +11,7 @@ import (
 
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/nearest"
 )
 
 var (
@@ -82,7 +83,7 @@ func (t pathTemplate) needsDates() bool {
 // fill gives the path of one file. Below is its path from the glob's start, and it is the nth of total.
 func (t pathTemplate) fill(file *datedFile, below string, n, total int) string {
 	base, folder := path.Base(file.path), strings.Trim(path.Base(path.Dir(file.path)), ":")
-	stem := stem(base)
+	stem := nearest.Stem(base)
 	dotted := base[len(stem):]
 	name := t.name
 	// In {name}-old.{ext} and {name}-old.jpg the extension is not meant twice.

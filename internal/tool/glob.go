@@ -14,6 +14,7 @@ import (
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/glob"
+	"alcove/internal/workspace/nearest"
 )
 
 // A fileSet is what a glob means: a real file, or else a pattern below a real directory.
@@ -177,9 +178,9 @@ func (e *Env) noMatch(ctx context.Context, typed string) error {
 	if len(near) == 0 {
 		return fmt.Errorf("no file matches %.200q. See the files with %s", typed, suggest("tree", "path", dir))
 	}
-	shape := pairs(typed)
-	likeness := func(file string) int { return int(1000 * overlap(shape, pairs(file))) }
+	alike := nearest.To(typed)
+	likeness := func(file string) int { return int(1000 * alike(file)) }
 	near = slices.Clone(near[:min(len(near), sheetapi.MaxQueryFiles)])
 	slices.SortStableFunc(near, func(a, b string) int { return likeness(b) - likeness(a) })
-	return fmt.Errorf("no file matches %.200q. Nearest real paths: %s", typed, strings.Join(near[:min(len(near), nearestPaths)], ", "))
+	return fmt.Errorf("no file matches %.200q. Nearest real paths: %s", typed, strings.Join(near[:min(len(near), nearest.Most)], ", "))
 }

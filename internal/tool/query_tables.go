@@ -14,6 +14,7 @@ import (
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
 	"alcove/internal/workspace/glob"
+	"alcove/internal/workspace/nearest"
 )
 
 // queryTables are the files that a call's path and SQL name. Finding them reads none.
@@ -86,7 +87,7 @@ func (e *Env) findMain(ctx context.Context, t *queryTables, typed string, namesF
 func (e *Env) noSuchTable(ctx context.Context, name string) error {
 	example := "sales.csv"
 	listing, _ := e.Search.Walk(ctx, ".") // without a listing there is just no hint
-	if near := nearest(name, listing.Files); len(near) > 0 {
+	if near := nearest.Paths(name, listing.Files); len(near) > 0 {
 		example = near[0]
 	}
 	return fmt.Errorf("there is no table %.100s. Name its file in quotes, as in: select * from '%s'. Or give path, whose sheets are then tables", name, example)
