@@ -45,19 +45,10 @@ func TestAWatchConvertsARealWorkbook(t *testing.T) {
 		sheettest.Sheet{Name: "Sales", Rows: [][]any{{"region", "amount"}, {"=north", -1200.5}}},
 		sheettest.Sheet{Name: "Costs", Rows: [][]any{{"rent"}, {7}}}, sheettest.Sheet{Name: "Blank"},
 	)
-	w := newWorld(t, files{"inbox/a.xlsx": string(book[:len(book)/2]), "inbox/b.xlsx": string(book)})
-	var now atomic.Int64
-	w.clock = automation.SystemClock()
-	w.clock.Now = func() int64 { return now.Add(1000) }
+	w := hurried(newWorld(t, files{"inbox/a.xlsx": string(book[:len(book)/2]), "inbox/b.xlsx": string(book)}))
 	c := w.open("ask")
 	c.do("automations.save", object{"kind": "watch", "source": "inbox", "destination": "outbox"}, nil)
-	var history []automation.Run
-	for len(history) < 2 {
-		var list struct{ Items []automation.Automation }
-		c.do("automations.check", nil, nil)
-		c.do("automations.list", nil, &list)
-		history = list.Items[0].History
-	}
+	history := c.watchUntil("active", 2).History
 	if !history[0].OK || history[1].OK || !strings.Contains(history[1].Text, "a.xlsx") {
 		t.Errorf("the history is %+v", history)
 	}

@@ -29,6 +29,18 @@ type Order struct {
 	When        string `json:"when,omitempty"`
 	Reminder    string `json:"reminder,omitempty"`
 	Prompt      string `json:"prompt,omitempty"`
+	// Script is the path of the one that a watch runs, and Approved the Hash of the Code that the user has seen.
+	Script   string `json:"script,omitempty"`
+	Approved string `json:"approved,omitempty"`
+}
+
+// converts is true of a watch that writes CSVs and copies by itself.
+func (o Order) converts() bool { return o.Kind == Watch && o.Prompt == "" && o.Script == "" }
+
+// repeats reports whether two orders ask for the same, whichever version of a script they name.
+func (o Order) repeats(other Order) bool {
+	other.Approved = o.Approved
+	return o == other
 }
 
 // Automation is an order that has been accepted, and what has come of it.
@@ -43,6 +55,9 @@ type Automation struct {
 	// Next is a schedule's deadline, or 0 once it is done.
 	Next    int64 `json:"next,omitempty"`
 	History []Run `json:"history"`
+	// Edition counts its edits. The files that a watch did before the edition Since are done again.
+	Edition int `json:"edition,omitempty"`
+	Since   int `json:"since,omitempty"`
 }
 
 // Run is one line of a history.
@@ -52,6 +67,8 @@ type Run struct {
 	Late         bool   `json:"late,omitempty"`
 	Text         string `json:"text"`
 	Conversation string `json:"conversation,omitempty"`
+	// Turn names a script's changes in the journal.
+	Turn string `json:"turn,omitempty"`
 }
 
 // Draft checks an order, and gives the automation that it would be. Nothing is stored.
@@ -90,15 +107,21 @@ func (a *Automation) setWatch(ctx context.Context, order Order, files workspace.
 	if _, err := parsePattern(a.Pattern); err != nil {
 		return err
 	}
-	hasDestination := strings.TrimSpace(order.Destination) != ""
-	if strings.TrimSpace(order.Source) == "" || !hasDestination && a.Prompt == "" {
-		return errors.New(`a watch needs a source folder, and a destination folder or a prompt, such as {"source": "inbox", "destination": "outbox"}`)
+	hasDestination, hasScript := strings.TrimSpace(order.Destination) != "", strings.TrimSpace(order.Script) != ""
+	switch {
+	case strings.TrimSpace(order.Source) == "" || !hasDestination && !hasScript && a.Prompt == "":
+		return errors.New(`a watch needs a source folder, and a destination folder, a prompt or a script, such as {"source": "inbox", "destination": "outbox"}`)
+	case hasScript && (hasDestination || a.Prompt != ""):
+		return errors.New("a script decides by itself what becomes of each file, so give it without a destination or a prompt")
 	}
 	if a.Source, err = folder(ctx, files, order.Source); err == nil && hasDestination {
 		a.Destination, err = folder(ctx, files, order.Destination)
 	}
 	if err == nil && workspace.RunsLater(a.Destination) {
 		err = fmt.Errorf("other programs run what is in %s, so a watch may not write there; choose another destination", a.Destination)
+	}
+	if err == nil && hasScript {
+		err = a.setScript(ctx, order, files)
 	}
 	return err
 }
@@ -143,6 +166,8 @@ func (a Automation) Label(clock Clock) string {
 	switch {
 	case a.Prompt != "":
 		return watched + " and run this prompt on each file: " + a.Prompt
+	case a.Script != "":
+		return watched + " and run " + a.Script + " on each file"
 	case a.Source == a.Destination:
 		return watched + " and write each workbook as CSV beside it"
 	}

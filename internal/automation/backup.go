@@ -3,7 +3,6 @@ package automation
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -47,26 +46,39 @@ func CheckRecord(record store.Record, position int) error {
 }
 
 // Import adds an automation from its checked records, unless the project has the same order already.
-// It arrives paused, since a backup may come from anywhere.
+// It arrives paused and with its script unapproved, since a backup may come from anywhere.
 func (s *Service) Import(ctx context.Context, project string, records []store.Record) (added bool, err error) {
 	var item Automation
 	if err := format.Decode(records[0], &item); err != nil {
 		return false, err
 	}
-	item.Project, item.Paused, item.Why = project, true, ""
+	item.Project, item.Paused, item.Why, item.Approved = project, true, "", ""
 	err = s.edit(ctx, func(ctx context.Context) error {
 		everywhere, err := store.LoadAll[Automation](ctx, format, s.Store, itemsPrefix)
 		if err != nil {
 			return err
 		}
+		deleted, err := store.LoadAll[retired](ctx, format, s.Store, retiredPrefix)
+		if err != nil {
+			return err
+		}
+		taken := slices.ContainsFunc(deleted, func(other retired) bool { return other.ID == item.ID && other.Project != project })
 		for _, other := range everywhere {
-			if other.Project == project && other.Order == item.Order && other.Rule.First == item.Rule.First {
+			if other.Project == project && other.repeats(item.Order) && other.Rule.First == item.Rule.First {
 				return errUnchanged
 			}
-			if other.ID == item.ID {
-				// A watch's memory goes by its id alone, so no two may share one. Ids start with their time, and sort by it.
-				item.ID = fmt.Sprintf("%.11s%.8s", item.ID, randomID())
-			}
+			taken = taken || other.ID == item.ID
+		}
+		if taken {
+			// A watch's memory goes by its id alone, so no two may share one.
+			item.ID = besideID(item.ID)
+		}
+		if err := s.Store.Delete(ctx, retiredKey(project, item.ID)); err != nil {
+			return err
+		}
+		// What the deleted watch of this id remembers is no older than the backup.
+		if slices.ContainsFunc(deleted, func(other retired) bool { return other.ID == item.ID }) {
+			return format.Save(ctx, s.Store, itemKey(project, item.ID), item)
 		}
 		var pages []store.Record
 		for _, page := range records[1:] {

@@ -12,7 +12,8 @@ import (
 	"alcove/internal/platform/xslices"
 )
 
-const format store.Format = 1
+// Format 2 added scripts and editions. A record of format 1 is a valid one of it.
+const format store.Format = 2
 
 const (
 	itemsPrefix = "automations/items/"
@@ -102,7 +103,10 @@ func (s *Service) Add(ctx context.Context, project string, draft Automation) (Au
 				if done++; done >= maxDone {
 					err = s.Store.Delete(ctx, itemKey(project, other.ID))
 				}
-			case other.Order == draft.Order && (draft.Rule.Recurs() || apart(draft.Next, other.Next) < minute):
+			case other.repeats(draft.Order) && (draft.Rule.Recurs() || apart(draft.Next, other.Next) < minute):
+				if other.Approved != draft.Approved {
+					other.Approved, other.Why, other.Edition = draft.Approved, "", other.Edition+1
+				}
 				draft = other
 				draft.pause(false, s.Clock)
 			default:
@@ -117,6 +121,7 @@ func (s *Service) Add(ctx context.Context, project string, draft Automation) (Au
 		}
 		if draft.ID == "" {
 			draft.ID, draft.Project = fmt.Sprintf("%011x%.8s", s.Clock.Now(), randomID()), project
+			return s.begin(ctx, &draft)
 		}
 		return format.Save(ctx, s.Store, itemKey(project, draft.ID), draft)
 	})
@@ -141,18 +146,24 @@ func (a *Automation) pause(paused bool, clock Clock) {
 	a.Paused = paused
 }
 
-// Delete removes an automation with all that it remembers. No file is touched.
+// Stop pauses an automation of any project, since a reminder shows wherever the user is. One that is gone has stopped.
+func (s *Service) Stop(ctx context.Context, id string) error {
+	everywhere, err := store.LoadAll[Automation](ctx, format, s.Store, itemsPrefix)
+	if i := slices.IndexFunc(everywhere, func(item Automation) bool { return item.ID == id }); i >= 0 {
+		return s.Pause(ctx, everywhere[i].Project, id, true)
+	}
+	return err
+}
+
+// Delete removes an automation and its history. No file is touched.
 func (s *Service) Delete(ctx context.Context, project, id string) error {
-	err := s.edit(ctx, func(ctx context.Context) error {
-		if _, err := s.load(ctx, project, id); err != nil {
+	return s.edit(ctx, func(ctx context.Context) error {
+		item, err := s.load(ctx, project, id)
+		if err != nil {
 			return err
 		}
-		return s.Store.Delete(ctx, itemKey(project, id))
+		return s.retire(ctx, item)
 	})
-	if err != nil {
-		return err
-	}
-	return store.DeleteAll(ctx, s.Store, ledgerPrefix(id))
 }
 
 // note puts a run first in the history, in the place of the line that its start left. Failures are kept longest.

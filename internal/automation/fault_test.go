@@ -22,6 +22,8 @@ type faulty struct {
 	// remains gives what the next write leaves as the tab dies, or nil for nothing.
 	remains func(data []byte) []byte
 	dead    atomic.Bool
+	// refused is a path that cannot be written.
+	refused string
 }
 
 var errDead = errors.New("the tab has died")
@@ -66,6 +68,9 @@ func (f *faulty) Read(ctx context.Context, name string) ([]byte, error) {
 }
 
 func (f *faulty) Write(ctx context.Context, name string, data []byte, mode fs.FileMode) error {
+	if name == f.refused {
+		return workspace.ErrReadOnly
+	}
 	if f.remains == nil {
 		return f.FS.Write(ctx, name, data, mode)
 	}
@@ -166,16 +171,34 @@ func TestPauseDuringARunPutsItOff(t *testing.T) {
 	w.first("active", 2, 0)
 }
 
-func TestDeleteDuringAPromptLeavesNothing(t *testing.T) {
+func TestDeleteDuringAPromptEndsItQuietly(t *testing.T) {
 	w := newWorld(t, Order{Kind: Watch, Source: "in", Prompt: "Summarise it"})
-	id := w.duringRun(func(tab *Service, id string) error { return tab.Delete(t.Context(), "p", id) })
+	w.duringRun(func(tab *Service, id string) error { return tab.Delete(t.Context(), "p", id) })
 	w.put("in/a.txt:1", "in/b.txt:2")
 	w.pass(5)
 	w.holds("in", "a.txt:1", "b.txt:2")
-	keys, err := w.store.Keys(t.Context(), ledgerPrefix(id))
-	if w.must(err); len(keys) > 0 || len(w.notices) > 0 || w.prompts.Load() != 1 {
-		t.Errorf("%d prompts left %q and %+v", w.prompts.Load(), keys, w.notices)
+	if len(w.notices) > 0 || w.prompts.Load() != 1 {
+		t.Errorf("%d prompts left %+v", w.prompts.Load(), w.notices)
 	}
+}
+
+func TestOneWriteThatFailsCostsNoOther(t *testing.T) {
+	w := newWorld(t, inToOut)
+	w.disk.refused = "out/17.txt"
+	var want []string
+	for i := range 40 {
+		if w.put(fmt.Sprintf("in/%d.txt:%d", i, i)); i != 17 {
+			want = append(want, fmt.Sprintf("%d.txt:%d", i, i))
+		}
+	}
+	w.pass(4)
+	w.holds("out", want...)
+	w.first("active", 40, 1)
+	w.disk.refused = ""
+	w.edit(inToOut)
+	w.pass(4)
+	w.holds("out", append(want, "17.txt:17")...)
+	w.first("active", 41, 1)
 }
 
 func TestTenThousandDoneFilesAreNotReadAgain(t *testing.T) {

@@ -3,6 +3,7 @@ package automation
 import (
 	"context"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,13 +43,33 @@ type memo struct {
 	// Done is the version that has been dealt with, for better or worse.
 	Done    stamp    `json:"done"`
 	Outputs []output `json:"outputs,omitempty"`
-	// Turn is set while a prompt runs on the file.
+	// Turn is set while a prompt or a script runs on the file.
 	Turn string `json:"turn,omitempty"`
+	// Edition is the watch's when it dealt with the file. Retry marks a failure that its next edition tries again.
+	Edition int  `json:"edition,omitempty"`
+	Retry   bool `json:"retry,omitempty"`
+	// Ran is the turn of the last script that changed something, and Hash that of the bytes which it was given.
+	Ran  string `json:"ran,omitempty"`
+	Hash string `json:"hash,omitempty"`
+	// Code is what was approved when the file was last considered. Other code gets the files whose runs were undone.
+	Code string `json:"code,omitempty"`
+}
+
+// settles reports whether the watch has no more to do with this version of the file.
+func (m memo) settles(version stamp, watch Automation) bool {
+	return m.Done == version && m.Edition >= watch.Since && (!m.Retry || m.Edition >= watch.Edition) && (m.Ran == "" || m.Code == watch.Approved)
+}
+
+// dealtWith gives a copy that has this version as done.
+func (m memo) dealtWith(version stamp, watch Automation) memo {
+	m.Done, m.Edition, m.Retry, m.Code = version, watch.Edition, false, watch.Approved
+	return m
 }
 
 // ledger holds the memos of all watches of a project. Only the tab that runs them writes to it.
 type ledger struct {
 	mu    sync.Mutex
+	known map[string]bool   // the watches whose pages have been read
 	pages map[string][]memo // by store key
 	memos map[string]memo   // by watch and path
 	// makers gives for a folded path the keys of the memos that list it as an output.
@@ -59,31 +80,35 @@ func pageKey(watch, path string) string {
 	return ledgerPrefix(watch) + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(path))%ledgerPages))
 }
 
-// load reads the memos of the project's watches, once. Paused ones count, since their outputs are still theirs.
+// load reads the memos of the project's watches, each once. Paused ones count, since their outputs are still theirs.
 func (l *ledger) load(ctx context.Context, service *Service, project string) error {
+	service.mu.Lock()
+	items := service.items
+	service.mu.Unlock()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.pages != nil {
-		return nil
+	if l.known == nil {
+		l.known, l.pages, l.memos, l.makers = map[string]bool{}, map[string][]memo{}, map[string]memo{}, map[string][]string{}
 	}
-	items, err := service.List(ctx, project)
-	l.pages, l.memos, l.makers = map[string][]memo{}, map[string]memo{}, map[string][]string{}
-	for i := 0; i < len(items) && err == nil; i++ {
-		var keys []string
-		keys, err = service.Store.Keys(ctx, ledgerPrefix(items[i].ID))
-		for j := 0; j < len(keys) && err == nil; j++ {
+	for _, item := range items {
+		if item.Project != project || item.Kind != Watch || l.known[item.ID] {
+			continue
+		}
+		keys, err := service.Store.Keys(ctx, ledgerPrefix(item.ID))
+		for i := 0; i < len(keys) && err == nil; i++ {
 			var page []memo
-			err = format.Load(ctx, service.Store, keys[j], &page)
-			l.pages[keys[j]] = page
+			err = format.Load(ctx, service.Store, keys[i], &page)
+			l.pages[keys[i]] = page
 			for _, one := range page {
-				l.index(items[i].ID, one)
+				l.index(item.ID, one)
 			}
 		}
+		if err != nil {
+			return err
+		}
+		l.known[item.ID] = true
 	}
-	if err != nil {
-		l.pages = nil
-	}
-	return err
+	return nil
 }
 
 func (l *ledger) index(watch string, one memo) {
@@ -104,7 +129,7 @@ func (l *ledger) recall(watch, path string) memo {
 	return one
 }
 
-// unfinished lists a watch's memos whose prompts have not ended.
+// unfinished lists a watch's memos whose turns have not ended.
 func (l *ledger) unfinished(watch string) (found []memo) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -116,17 +141,31 @@ func (l *ledger) unfinished(watch string) (found []memo) {
 	return found
 }
 
-// keep stores a memo even after a pause, since the work that it records has been done.
-func (l *ledger) keep(ctx context.Context, s store.Store, watch string, one memo) error {
+// keep stores memos even after a pause, since the work that they record has been done.
+func (l *ledger) keep(ctx context.Context, s store.Store, watch string, memos ...memo) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	key := pageKey(watch, one.Path)
-	page := append([]memo{one}, xslices.Filter(l.pages[key], func(other memo) bool { return other.Path != one.Path })...)
-	if err := format.Save(context.WithoutCancel(ctx), s, key, page); err != nil {
+	pages, fresh := map[string][]memo{}, map[string]bool{}
+	for _, one := range memos {
+		key := pageKey(watch, one.Path)
+		pages[key], fresh[one.Path] = append(pages[key], one), true
+	}
+	var records []store.Record
+	for key, page := range pages {
+		pages[key] = append(page, xslices.Filter(l.pages[key], func(other memo) bool { return !fresh[other.Path] })...)
+		record, err := format.Encode(key, pages[key])
+		if err != nil {
+			return err
+		}
+		records = append(records, record)
+	}
+	if err := store.PutAll(context.WithoutCancel(ctx), s, records); err != nil {
 		return err
 	}
-	l.pages[key] = page
-	l.index(watch, one)
+	maps.Copy(l.pages, pages)
+	for _, one := range memos {
+		l.index(watch, one)
+	}
 	return nil
 }
 

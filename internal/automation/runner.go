@@ -31,6 +31,10 @@ type Project struct {
 	Ready func(ctx context.Context) error
 	// Prompt plays a turn in a new conversation, both with the given id, and gives the model's last words.
 	Prompt func(ctx context.Context, id, text string, attachments ...string) (string, error)
+	// Idle waits until the user has no turn running.
+	Idle func(ctx context.Context) error
+	// Script runs approved code on a file, makes its changes as the turn with this id, and gives what it printed.
+	Script func(ctx context.Context, id string, code Code, file string) (string, error)
 }
 
 // runner runs the open project's watches and prompts, while this tab holds the project's lock.
@@ -40,7 +44,7 @@ type runner struct {
 	life      context.Context
 	end       context.CancelFunc
 	busy      sync.WaitGroup
-	prompting chan struct{} // holds a token while a prompt runs
+	prompting chan struct{} // holds a token while a prompt or a script runs
 	openTurn  atomic.Value  // the id of the turn that a watch is playing, if any
 	ledger    ledger
 
@@ -54,6 +58,7 @@ type runner struct {
 type lane struct {
 	// These are guarded by Service.mu.
 	stop     context.CancelFunc // set while it works
+	edition  int                // of the automation that it last worked for
 	dirty    []string
 	allDirty bool
 
@@ -166,6 +171,9 @@ func (r *runner) start(item Automation) {
 		r.lanes[item.ID] = &lane{allDirty: true, sightings: map[string]sighting{}}
 	}
 	lane, now := r.lanes[item.ID], r.service.Clock.Now()
+	if lane.stop == nil && lane.edition != item.Edition {
+		lane.edition, lane.allDirty = item.Edition, true
+	}
 	if lane.stop != nil || item.Why != "" && !lane.allDirty && apart(now, lane.blockedAt) < retryTime {
 		return
 	}
@@ -185,20 +193,11 @@ func (r *runner) start(item Automation) {
 		}
 		if ctx.Err() == nil {
 			r.block(ctx, work.item, err)
-		} else {
-			r.sweep(context.WithoutCancel(ctx), item)
 		}
 		r.service.mu.Lock()
 		defer r.service.mu.Unlock()
 		lane.stop, lane.blockedAt, lane.allDirty = nil, r.service.Clock.Now(), lane.allDirty || ctx.Err() != nil
 	})
-}
-
-// sweep removes what a run has remembered after its watch was deleted.
-func (r *runner) sweep(ctx context.Context, item Automation) {
-	if _, err := r.service.load(ctx, item.Project, item.ID); errors.Is(err, errGone) {
-		_ = store.DeleteAll(ctx, r.service.Store, ledgerPrefix(item.ID)) // nothing reads what stays
-	}
 }
 
 // apart is the time between two instants, whichever way the clock has been set.
@@ -218,27 +217,28 @@ func (r *runner) block(ctx context.Context, item Automation, cause error) {
 	}
 }
 
-// prune stops the work on what has been paused or deleted. The caller holds Service.mu.
+// prune stops the work on what has been paused, edited or deleted. The caller holds Service.mu.
 func (r *runner) prune() {
 	for id, lane := range r.lanes {
 		i := slices.IndexFunc(r.service.items, func(item Automation) bool { return item.ID == id })
-		if i < 0 {
+		// A watch that is made again has its old id, and must find the lane taken until this work has ended.
+		if i < 0 && lane.stop == nil {
 			delete(r.lanes, id)
 		}
-		if lane.stop != nil && (i < 0 || r.service.items[i].Paused) {
+		if lane.stop != nil && (i < 0 || r.service.items[i].Paused || r.service.items[i].Edition != lane.edition) {
 			lane.stop()
 		}
 	}
 }
 
-// awaitModel gives this lane the turn at the model.
-func (r *runner) awaitModel(ctx context.Context) (release func(), err error) {
+// awaitTurn lets this lane play a turn, once no other does and ready has returned.
+func (r *runner) awaitTurn(ctx context.Context, ready func(context.Context) error) (release func(), err error) {
 	select {
 	case r.prompting <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if err := r.Ready(ctx); err != nil {
+	if err := ready(ctx); err != nil {
 		<-r.prompting
 		return nil, err
 	}
@@ -251,7 +251,7 @@ func (r *runner) runScheduled(ctx context.Context, item Automation) error {
 	if _, err := r.Files.List(ctx, "."); err != nil {
 		return err
 	}
-	release, err := r.awaitModel(ctx)
+	release, err := r.awaitTurn(ctx, r.Ready)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ type Notice struct {
 	OK   bool   `json:"ok"`
 	// Conversation is that of a scheduled prompt.
 	Conversation string `json:"conversation,omitempty"`
+	// Project is that of a schedule, and Repeats says that it will fall due again.
+	Project string `json:"project,omitempty"`
+	Repeats bool   `json:"repeats,omitempty"`
 }
 
 // Service is one tab's view of the automations of all projects.
@@ -144,7 +147,8 @@ func (s *Service) claim(ctx context.Context, item Automation, run Run) (notice N
 		}
 		run.Late, run.OK = run.Time-item.Next > lateAfter, true
 		notice = Notice{ID: item.ID, Text: run.Text, Due: item.Next, Late: run.Late, OK: true, Conversation: run.Conversation}
-		if item.Next = 0; item.Rule.Recurs() {
+		notice.Project, notice.Repeats = item.Project, item.Rule.Recurs()
+		if item.Next = 0; notice.Repeats {
 			item.Next = item.Rule.After(run.Time, s.Clock)
 		}
 		item.Why = ""
@@ -164,10 +168,13 @@ func (s *Service) remind(ctx context.Context, item Automation) error {
 	return err
 }
 
-func (s *Service) record(ctx context.Context, item Automation, run Run) error {
-	run.Time = s.Clock.Now()
+func (s *Service) record(ctx context.Context, item Automation, runs ...Run) error {
+	now := s.Clock.Now()
 	return s.update(ctx, item.Project, item.ID, func(item *Automation) error {
-		item.note(run)
+		for _, run := range runs {
+			run.Time = now
+			item.note(run)
+		}
 		return nil
 	})
 }

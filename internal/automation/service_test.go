@@ -46,14 +46,35 @@ func newWorld(t *testing.T, orders ...Order) *world {
 	w.openTab()
 	w.openTab()
 	for _, order := range orders {
-		draft, err := Draft(t.Context(), order, w.disk, w.tabs[1].Clock)
-		w.must(err)
-		_, err = w.tabs[1].Add(t.Context(), "p", draft)
-		w.must(err)
-		w.now.Add(1)
+		w.add(order)
 	}
 	return w
 }
+
+func (w *world) draft(order Order) Automation {
+	w.Helper()
+	draft, err := Draft(w.Context(), order, w.disk, w.tabs[1].Clock)
+	w.must(err)
+	w.now.Add(1)
+	return draft
+}
+
+func (w *world) add(order Order) {
+	_, err := w.tabs[1].Add(w.Context(), "p", w.draft(order))
+	w.must(err)
+}
+
+func (w *world) firstID() string {
+	items, err := w.tabs[1].List(w.Context(), "p")
+	w.must(err)
+	return items[0].ID
+}
+
+func (w *world) edit(order Order) {
+	w.must(w.tabs[1].Edit(w.Context(), "p", w.firstID(), w.draft(order)))
+}
+
+func (w *world) remove() { w.must(w.tabs[1].Delete(w.Context(), "p", w.firstID())) }
 
 func (w *world) must(err error) {
 	if w.Helper(); err != nil {

@@ -53,7 +53,10 @@ func (p *pass) run(ctx context.Context, dirty []string, everything bool) (err er
 		err = p.ledger.load(ctx, p.service, p.ID)
 	}
 	if err == nil {
-		err = p.mendPrompts(ctx)
+		err = p.mendTurns(ctx)
+	}
+	if err == nil && everything && p.item.Script != "" {
+		_, err = p.approvedCode(ctx)
 	}
 	if err != nil {
 		return err
@@ -63,12 +66,11 @@ func (p *pass) run(ctx context.Context, dirty []string, everything bool) (err er
 		return err
 	}
 	settled, err := p.look(ctx, paths)
-	for i := 0; i < len(settled) && err == nil; i++ {
-		if err = p.pacer.Breathe(ctx); err == nil {
-			err = p.Allowed(ctx, p.item.Prompt != "")
-		}
-		if err == nil {
-			err = p.take(ctx, settled[i])
+	for len(settled) > 0 && err == nil {
+		group := p.nextGroup(settled)
+		settled = settled[len(group):]
+		if err = p.Allowed(ctx, p.item.Prompt != ""); err == nil {
+			err = p.take(ctx, group)
 		}
 		if err == nil && p.item.Why != "" {
 			p.block(ctx, p.item, nil)
@@ -109,7 +111,7 @@ func (p *pass) candidates(ctx context.Context, dirty []string, everything bool) 
 	return slices.AppendSeq(paths, maps.Keys(p.lane.sightings)), nil
 }
 
-// admits leaves out litter, and a destination that lies inside the source.
+// admits leaves out litter, the watch's own script, and a destination that lies inside the source.
 func (p *pass) admits(name string) bool {
 	if _, nested := below(p.item.Source, p.item.Destination); nested && p.item.Destination != "" && p.item.Destination != p.item.Source {
 		if _, inside := below(workspace.Fold(p.item.Destination), workspace.Fold(name)); inside {
@@ -117,12 +119,15 @@ func (p *pass) admits(name string) bool {
 		}
 	}
 	relative, _ := below(p.item.Source, name)
-	return !slices.ContainsFunc(strings.Split(relative, "/"), isLitter)
+	return name != p.item.Script && !slices.ContainsFunc(strings.Split(relative, "/"), isLitter)
 }
 
 func (p *pass) walk(ctx context.Context, dir string, paths []string) ([]string, error) {
 	entries, err := p.Files.List(ctx, dir)
 	if errors.Is(err, workspace.ErrNotFound) {
+		if dir == p.item.Source {
+			return nil, errors.New(Missing(ctx, p.Files, dir))
+		}
 		return paths, nil
 	}
 	if err != nil {
@@ -156,7 +161,7 @@ func (p *pass) unlisted(ctx context.Context, dir string, cause error) error {
 		return nil
 	}
 	known.Done = unreadable
-	return p.conclude(ctx, known, Run{}, cause)
+	return p.conclude(ctx, outcome{known: known, err: cause})
 }
 
 // look notes each file's version, and gives those that are new and have settled.
@@ -170,7 +175,7 @@ func (p *pass) look(ctx context.Context, paths []string) (settled []string, err 
 	now, sightings := p.service.Clock.Now(), map[string]sighting{}
 	for i, name := range paths {
 		version := stampOf(stamps[i].Info)
-		if stamps[i].Err != nil || stamps[i].Info.Kind != workspace.File || p.ledger.recall(p.item.ID, name).Done == version {
+		if stamps[i].Err != nil || stamps[i].Info.Kind != workspace.File || p.ledger.recall(p.item.ID, name).settles(version, p.item) {
 			continue
 		}
 		seen := p.lane.sightings[name]

@@ -24,7 +24,7 @@ var Modes = []Mode{ModeReadOnly, ModeAsk, ModeEdits, ModeAll}
 // Scope is a kind of permission.
 type Scope string
 
-// Host, Secret, DropSecret, RunsLater, Trust, Use, Network, PassSecret, LargeRun and Web are about one Need.Target. Run is
+// Host, Secret, DropSecret, RunsLater, Trust, Use, Network, PassSecret, LargeRun, Web and WatchScript are about one Need.Target. Run is
 // about one command, or without a target about all. The others are about the whole project.
 const (
 	Read        Scope = "read"
@@ -43,6 +43,7 @@ const (
 	PassSecret  Scope = "pass-secret"
 	LargeRun    Scope = "large-run"
 	Web         Scope = "web"
+	WatchScript Scope = "watch-script"
 )
 
 // thisCommand stands for a command that has no key. No key ends like it, since brackets would be quoted.
@@ -82,7 +83,7 @@ const (
 // Decide judges one need. No mode answers for a secret file, a host, a file that is run later, or a command's
 // network and secrets.
 func Decide(mode Mode, grants []Need, need Need) Verdict {
-	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, Use, Network, PassSecret}, need.Scope)
+	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, WatchScript, Use, Network, PassSecret}, need.Scope)
 	switch {
 	case mode == ModeReadOnly && acts:
 		return Deny
@@ -96,7 +97,7 @@ func Decide(mode Mode, grants []Need, need Need) Verdict {
 
 // Lasts reports whether a yes to this need can be remembered.
 func (n Need) Lasts() bool {
-	return n.Scope != RunsLater && n.Scope != DropSecret && n.Scope != LargeRun && n.Scope != Web && !strings.HasSuffix(n.Target, thisCommand)
+	return !slices.Contains([]Scope{RunsLater, DropSecret, LargeRun, Web, WatchScript}, n.Scope) && !strings.HasSuffix(n.Target, thisCommand)
 }
 
 // String completes "Allow Alcove to ...".
@@ -118,6 +119,7 @@ func (n Need) String() string {
 		Web:         "send " + n.Target,
 		Vault:       "use the vault",
 		Automations: "run automations",
+		WatchScript: "run this version of " + n.Target + " on each file, and make its changes unasked",
 		Apps:        "run generated apps",
 		Secret:      "show the model the secret file " + n.Target,
 		DropSecret:  "remove from " + n.Target + " a secret that the model has not seen",

@@ -53,10 +53,13 @@ func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan,
 	switch {
 	case draft.Prompt != "":
 		title += " (unattended, reading and changing only what you have already allowed)"
+	case draft.Script != "":
+		title += " (unattended, with no model)"
 	case draft.Kind == automation.Watch:
 		title += " (unattended, reading every such file there now or later, and writing without asking again)"
 	}
-	return Plan{Title: title, Apply: func(ctx context.Context) (Result, error) {
+	order.Approved = draft.Approved
+	plan := Plan{Title: title, Apply: func(ctx context.Context) (Result, error) {
 		// A delay counts from the user's yes. A time that has passed meanwhile is not put off by a day: it fires late.
 		if fresh, err := automation.Draft(ctx, order, e.Files, clock); err == nil && fresh.Next-draft.Next < maxAnswerWait {
 			draft = fresh
@@ -64,7 +67,14 @@ func (e *Env) planAutomation(ctx context.Context, order automation.Order) (Plan,
 		added, err := e.Automations.Add(ctx, draft)
 		return Result{Text: "Set. " + added.Label(clock) + "\n" + e.firstRun(ctx, added, clock) +
 			" This tab must stay open; what is missed runs when Alcove is next opened."}, err
-	}}, nil
+	}}
+	if draft.Kind == automation.Watch {
+		plan.Note = automation.Missing(ctx, e.Files, draft.Source)
+	}
+	if draft.Script != "" {
+		err = e.askAboutCode(ctx, &plan, draft)
+	}
+	return plan, err
 }
 
 // maxAnswerWait is in milliseconds, and below the twelve hours that part two readings of "at 9".
@@ -74,8 +84,8 @@ func (e *Env) firstRun(ctx context.Context, added automation.Automation, clock a
 	if added.Kind == automation.Schedule {
 		return "It first runs on " + clock.Spell(added.Next) + ", local time."
 	}
-	if _, err := e.Files.Stat(ctx, added.Source); err != nil {
-		return added.Source + " does not exist yet; the watch starts when it does."
+	if missing := automation.Missing(ctx, e.Files, added.Source); missing != "" {
+		return missing
 	}
 	return "It starts in a few seconds, with the files that are already there."
 }

@@ -18,6 +18,7 @@ var watchTool = Tool{
 		{Name: "destination", Aliases: []string{"to", "dest", "dst", "target", "output"}},
 		{Name: "pattern", Aliases: []string{"glob", "filter", "include"}},
 		{Name: "prompt"},
+		{Name: "script", Description: "file or skill to run on each", Advanced: true, Advised: true, Aliases: []string{"skill", "scriptpath"}},
 	},
 	Example:  `{"source": "inbox", "destination": "outbox"}`,
 	Effect:   AsPlanned,
@@ -28,7 +29,7 @@ var watchTool = Tool{
 	Planner: func(ctx context.Context, env *Env, args Args) (Plan, error) {
 		plan, err := env.planAutomation(ctx, automation.Order{
 			Kind: automation.Watch, Source: args.String("source"), Destination: args.String("destination"),
-			Pattern: args.String("pattern"), Prompt: args.String("prompt"),
+			Pattern: args.String("pattern"), Prompt: args.String("prompt"), Script: args.String("script"),
 		})
 		source, _ := workspace.CleanIn(env.Files, args.String("source"))
 		if start := plan.Apply; err == nil && workspace.HidesNames(env.Files, source) {

@@ -27,7 +27,7 @@ export function App({ starting, client, address }) {
     : html`<${Start} starting=${starting} client=${client} state=${state} />`;
   return html`${screen}
     ${address && html`<${AddressNotice} address=${address} />`}
-    <${Toasts} />
+    <${Toasts} client=${client} openProject=${project?.id} />
     <${UpdateOffer} client=${client} state=${state} />
     ${
       crash &&

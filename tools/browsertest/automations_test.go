@@ -46,6 +46,22 @@ func (p *page) automationSchedule(when, reminder string) {
 	p.waitIn(".automation-label", reminder)
 }
 
+// automationKey reaches a button with Tab alone, and presses Enter.
+func (p *page) automationKey(label string) {
+	p.t.Helper()
+	named := `((e) => e.localName === "button" && (e.ariaLabel ?? e.innerText).trim().startsWith(` + tab.Quote(label) + `))`
+	p.wait(`[...document.querySelectorAll("button")].some(` + named + `)`)
+	// An editor would keep the key for itself.
+	p.run(`document.activeElement.closest("#editor-pane") && document.querySelector(".automations button").focus()`)
+	for presses := 0; !eval[bool](p, named+"(document.activeElement)"); presses++ {
+		if presses == 100 {
+			p.t.Fatalf("Tab does not reach %q", label)
+		}
+		p.press(kb.Tab)
+	}
+	p.press(kb.Enter)
+}
+
 // automationRuns checks how many lines of the stored histories hold the text.
 func (p *page) automationRuns(text string, want int) {
 	p.t.Helper()
@@ -111,6 +127,22 @@ func TestAutomationWatchesTheInbox(t *testing.T) {
 	p.automationRuns("~$", 0)
 	p.check(p.Click(tab.Role("link", "outbox/sales.csv")))
 	p.waitIn("#editor-pane", "sales.csv")
+
+	// The watch is made again, and meanwhile the workbook gains a sheet.
+	p.run("window.confirm = () => true")
+	p.automationKey("Delete: ")
+	p.waitText("No automations yet")
+	rows := [][]any{{"item", "units"}, {"tea", 31}}
+	automationArrives(t, dir, "sales.xlsx", sheettest.XLSX(sheettest.Sheet{Name: "Sales", Rows: rows}, sheettest.Sheet{Name: "Costs", Rows: rows}))
+	p.automationKey("New watch")
+	p.wait(`document.activeElement.placeholder === "inbox"`)
+	p.press("inbox" + kb.Tab + "sales*" + kb.Tab + kb.Tab + "outbox" + kb.Enter)
+	p.waitIn(".automation-history", "is out of date, and is now outbox/sales.csv.old")
+	wantFile(t, dir, "outbox/sales-Costs.csv", "item,units\ntea,31\n")
+	wantFile(t, dir, "outbox/sales.csv.old", "item,units\ntea,30\n")
+	if _, err := os.Stat(filepath.Join(dir, "outbox/sales.csv")); err == nil {
+		t.Error("the stale CSV is still there")
+	}
 }
 
 func TestAutomationRemindsOnceAndLate(t *testing.T) {
@@ -144,6 +176,7 @@ func TestAutomationRemindsOnceAndLate(t *testing.T) {
 	p.reload()
 	p.waitIn(".toast", "Water the plants")
 	p.waitIn(".toast", "Send the <b>report</b>")
+	p.wait("window.alcove?.state.project")
 	p.automationRuns("", 2)
 	p.click("Switch folder")
 	p.waitText("Recent folders")
@@ -157,9 +190,10 @@ func TestAutomationRemindsOnceAndLate(t *testing.T) {
 
 func TestAutomationRunsInOneOfTwoTabs(t *testing.T) {
 	t.Parallel()
-	first := openApp(t, tab.Options{Script: automationNotices})
+	first := openApp(t, tab.Options{Script: automationNotices + axeScript(t)})
 	first.automationPermit(browser.PermissionSettingGranted)
-	first.openFolder(newFolder(t, nil))
+	dir := newFolder(t, nil)
+	first.openFolder(dir)
 	first.click("Automations")
 	first.automationSchedule("every 2 hours", "Stretch")
 	second := first.newTab()
@@ -182,12 +216,27 @@ func TestAutomationRunsInOneOfTwoTabs(t *testing.T) {
 	second.waitIn(".toast", "Stretch")
 	second.wait("notified.length === 1")
 	second.automationRuns("", 2)
+
+	other := filepath.Join(t.TempDir(), "other")
+	must(t, os.Mkdir(other, 0o755))
+	second.click("Dismiss reminder")
+	second.openFolder(other)
+	second.wait(`document.title.startsWith("other")`)
+	second.automationWake(2 * time.Hour)
+	second.waitIn(".toast", "From project")
+	second.inspect("automation-other-project")
+	second.automationKey("Stop repeating")
+	second.waitGone(".toast")
+	second.automationWake(2 * time.Hour)
+	second.run(`alcove.call("automations.check")`)
+	second.openFolder(dir)
+	second.waitIn(".status-line", "1 automation paused")
+	second.automationRuns("", 3)
 }
 
 func TestAutomationForms(t *testing.T) {
 	t.Parallel()
-	p, _, _ := openChat(t, tab.Options{Script: answerConfirm + ";" + axeScript(t)}, llmtest.Say("Milk and eggs are left."))
-	p.automationPermit(browser.PermissionSettingDenied)
+	p, _, dir := openChat(t, tab.Options{Script: answerConfirm + ";" + automationNotices + axeScript(t)}, llmtest.Say("Milk and eggs are left."))
 	p.check(tab.Send(p.Tab, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "America/New_York"}))
 	// New York's clocks go forward that night.
 	p.check(p.MoveClock(time.Until(time.Date(2031, time.March, 8, 17, 0, 0, 0, time.UTC))))
@@ -196,6 +245,10 @@ func TestAutomationForms(t *testing.T) {
 	p.waitIn(".automations", "This tab must stay open")
 
 	p.click("New schedule")
+	p.automationKey("Allow notifications")
+	p.automationPermit(browser.PermissionSettingDenied)
+	p.wait(`Notification.permission === "denied"`)
+	p.run("answered()")
 	p.waitIn("dialog", "Notifications are blocked")
 	p.fill("When", "when pigs fly")
 	p.waitIn(".when-preview", "it is not clear when that is")
@@ -212,6 +265,8 @@ func TestAutomationForms(t *testing.T) {
 	p.automationWake(20*time.Hour + 10*time.Second)
 	p.waitIn(".toast", "A prompt has run")
 	p.waitIn(".toast", "Milk and eggs")
+	p.wait("notified.length === 0")
+	p.click("Dismiss reminder")
 	p.click("Open the conversation")
 	p.waitIn(".chat-log .markdown", "Milk and eggs are left.")
 	p.waitIn(".automation-state", "Mon, Mar 10")
@@ -234,18 +289,22 @@ func TestAutomationForms(t *testing.T) {
 	p.press(kb.Enter)
 	p.waitIn("dialog [role=alert]", "it is a file")
 	p.inspect("automation-watch-form")
-	p.fill("Folder to watch", "inbox")
+	automationArrives(t, dir, "a.xlsx", automationBook(1))
+	p.fill("Folder to watch", "inbx")
 	p.press(kb.Enter)
+	p.waitIn(".automation.blocked", "inbx/ does not exist. Did you mean inbox/?")
+	p.wait(`document.activeElement.ariaLabel === "New watch"`)
+	p.inspect("automation-mistyped")
+	p.automationKey("Edit the watch")
+	p.wait(`document.activeElement.value === "inbx"`)
+	p.press(kb.End + kb.Backspace + "ox" + kb.Enter)
 	p.waitIn(".automation-label", "Watch inbox/ for *.xlsx")
 	p.wait(`document.activeElement.ariaLabel === "New watch"`)
+	p.automationWrites(dir, "outbox/a.csv", "tea,1")
 
-	p.run(`FileSystemHandle.prototype.queryPermission = async () => (window.granted ? "granted" : "prompt");
-		FileSystemHandle.prototype.requestPermission = async () => (window.granted = "granted");
-		alcove.configure({ permissionMode: "read-only" })`)
+	p.run(`alcove.configure({ permissionMode: "read-only" })`)
 	p.waitIn(".status-line", "1 automation blocked")
 	p.waitIn(".automation.blocked", "read-only mode")
-	p.waitIn(".automation.blocked button", "Reconnect")
-	p.check(p.Click(tab.CSS(".automation.blocked .note button")))
 	p.waitIn(".automation.blocked button", "Try again")
 	p.run(`alcove.configure({ permissionMode: "ask" })`)
 	p.waitIn(".automation-state", "Watching")

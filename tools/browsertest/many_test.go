@@ -28,13 +28,17 @@ const stallOnRequest = `{
 }`
 
 var stallableCore = `window.stalling = new BroadcastChannel("test");
-	stalling.onmessage = ({ data }) => { window[data] = true };
-	window.Worker = class extends Worker {
+	stalling.onmessage = ({ data }) => { window[data] = true };` + inCore(stallOnRequest)
+
+// inCore gives a script for the page that has the core's worker run source first.
+func inCore(source string) string {
+	return `window.Worker = class extends Worker {
 		constructor(url, options) {
 			const module = (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-			super(options?.name === "core" ? module('import "' + module(` + tab.Quote(stallOnRequest) + `) + '"; import "' + url + '";') : url, options);
+			super(options?.name === "core" ? module('import "' + module(` + tab.Quote(source) + `) + '"; import "' + url + '";') : url, options);
 		}
 	}`
+}
 
 // countMoved fails unless each file, which holds its own name, is in exactly one place.
 func countMoved(t *testing.T, dir string, files map[string]string) (moved int) {

@@ -41,6 +41,17 @@ type PauseParams struct {
 	Paused bool   `json:"paused"`
 }
 
+// EditParams is a new order for an automation.
+type EditParams struct {
+	automation.Order
+	ID string `json:"id"`
+}
+
+// CodeParams names a script, or a skill that has one.
+type CodeParams struct {
+	Script string `json:"script"`
+}
+
 // ScheduleParams is a schedule in words.
 type ScheduleParams struct {
 	When string `json:"when"`
@@ -64,6 +75,11 @@ func (s *Service) Methods() rpc.Methods {
 		"automations.list":    whenAutomating(s, s.listAutomations),
 		"automations.preview": whenAutomating(s, s.previewSchedule),
 		"automations.save":    thenList(s, s.saveAutomation),
+		"automations.edit":    thenList(s, s.editAutomation),
+		"automations.code":    whenAutomating(s, s.showCode),
+		"automations.stop": whenAutomating(s, func(ctx context.Context, request AutomationID) (struct{}, error) {
+			return struct{}{}, s.Scheduler.Stop(ctx, request.ID)
+		}),
 		"automations.pause": thenList(s, func(ctx context.Context, p *projects.Project, request PauseParams) error {
 			return s.Scheduler.Pause(ctx, p.ID, request.ID, request.Paused)
 		}),
@@ -131,13 +147,34 @@ func (s *Service) previewSchedule(_ context.Context, request ScheduleParams) (Sc
 	return SchedulePreview{when.Label(s.Scheduler.Clock), when.First}, err
 }
 
+func (s *Service) draft(ctx context.Context, p *projects.Project, order automation.Order) (automation.Automation, error) {
+	order.Prompt, order.Reminder = s.Masks.Text(order.Prompt), s.Masks.Text(order.Reminder)
+	return automation.Draft(ctx, order, p.Files, s.Scheduler.Clock)
+}
+
 func (s *Service) saveAutomation(ctx context.Context, p *projects.Project, request automation.Order) error {
-	request.Prompt, request.Reminder = s.Masks.Text(request.Prompt), s.Masks.Text(request.Reminder)
-	draft, err := automation.Draft(ctx, request, p.Files, s.Scheduler.Clock)
+	draft, err := s.draft(ctx, p, request)
 	if err == nil {
 		_, err = s.Scheduler.Add(ctx, p.ID, draft)
 	}
 	return err
+}
+
+func (s *Service) editAutomation(ctx context.Context, p *projects.Project, request EditParams) error {
+	draft, err := s.draft(ctx, p, request.Order)
+	if err != nil {
+		return err
+	}
+	return s.Scheduler.Edit(ctx, p.ID, request.ID, draft)
+}
+
+func (s *Service) showCode(ctx context.Context, request CodeParams) (automation.Code, error) {
+	project, err := s.Projects.Current()
+	if err != nil {
+		return automation.Code{}, err
+	}
+	code, err := automation.FindCode(ctx, project.Files, request.Script)
+	return project.Env().MaskedCode(code), err
 }
 
 // projectAutomations is what the tools see of the service.

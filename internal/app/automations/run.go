@@ -13,6 +13,7 @@ import (
 	"alcove/internal/app/settings"
 	"alcove/internal/app/work"
 	"alcove/internal/automation"
+	"alcove/internal/bridge/bridgeclient"
 	"alcove/internal/llm"
 	"alcove/internal/policy"
 	"alcove/internal/sheet/sheetapi"
@@ -42,6 +43,7 @@ func (s *Service) Follow(p *projects.Project) {
 	u := unattended{s, p}
 	s.Scheduler.Open(p.Life, &automation.Project{
 		ID: p.ID, Files: p.Files, Journal: p.Journal, Convert: u.convert, Allowed: u.allowed, Ready: u.ready, Prompt: u.prompt,
+		Idle: u.awaitIdle, Script: u.script,
 	})
 }
 
@@ -153,6 +155,17 @@ func (u unattended) prompt(ctx context.Context, id, text string, attachments ...
 		}
 	}
 	return outcome.Text, err
+}
+
+// script meets the gate as any script does. The user's yes to its code stands for a yes to its changes, and to nothing more.
+func (u unattended) script(ctx context.Context, id string, code automation.Code, file string) (string, error) {
+	env, gate := u.project.Env(), u.project.Gate()
+	env.Turn, gate.Given = id, []policy.Need{{Scope: policy.Change}}
+	result, err := gate.Run(ctx, env, tool.WatchScript(code, file), []byte("{}"))
+	if result.Run == nil {
+		return "", err
+	}
+	return bridgeclient.Uncoloured(result.Run.Output), err
 }
 
 // yielding is a model that drops its request when the user starts a turn, and makes it again afterwards.

@@ -1,4 +1,4 @@
-// One automation: what it does, how it stands, and the ways to pause or delete it.
+// One automation: what it does, how it stands, and the ways to edit, pause or delete it.
 import { Advice, Failure, IconButton, Note } from "../controls.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
@@ -8,10 +8,10 @@ import { formatMoment } from "./moment.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { ListedAutomation, State } from "../../protocol.js" */
-/** @typedef {{client: Client, state: State, automation: ListedAutomation}} Props */
+/** @typedef {{client: Client, state: State, automation: ListedAutomation, onEdit: () => void}} Props */
 
 /** @param {Props & {onChat: () => void, onDeleted: () => void}} props */
-export function AutomationCard({ client, state, automation, onChat, onDeleted }) {
+export function AutomationCard({ client, state, automation, onChat, onEdit, onDeleted }) {
   const { id, kind, label, history } = automation;
   const { run, error } = useAction();
   const paused = automation.state === "paused";
@@ -35,14 +35,15 @@ export function AutomationCard({ client, state, automation, onChat, onDeleted })
       <span class="automation-state grow hint">${standingOf(automation)}</span>
       ${
         automation.state !== "done" &&
-        html`<${IconButton} icon=${paused ? "play" : "pause"} label="${toggle}: ${label}" title=${toggle}
+        html`<${IconButton} icon="pencil" label="Edit: ${label}" title="Edit…" aria-haspopup="dialog" onClick=${onEdit} />
+        <${IconButton} icon=${paused ? "play" : "pause"} label="${toggle}: ${label}" title=${toggle}
           onClick=${() => run(() => client.call("automations.pause", { id, paused: !paused }))} />`
       }
       <${IconButton} icon="trash" label="Delete: ${label}" title="Delete…" onClick=${() => run(remove)} />
     </div>
-    ${automation.state === "blocked" && html`<${Blocked} client=${client} state=${state} automation=${automation} />`}
+    ${automation.state === "blocked" && html`<${Blocked} client=${client} state=${state} automation=${automation} onEdit=${onEdit} />`}
     <${Failure} error=${error} />
-    ${!!history?.length && html`<${History} runs=${history} onConversation=${(/** @type {string} */ id) => run(() => show(id))} />`}
+    ${!!history?.length && html`<${History} client=${client} runs=${history} onConversation=${(/** @type {string} */ id) => run(() => show(id))} />`}
   </li>`;
 }
 
@@ -54,7 +55,7 @@ function standingOf({ kind, state, next }) {
 }
 
 /** @param {Props} props */
-function Blocked({ client, state, automation: { why } }) {
+function Blocked({ client, state, automation: { why, kind }, onEdit }) {
   const { run, pending, error } = useAction();
   const { value: reconnect } = useLoaded(() => reconnection(client, state), [why, state.mounts, pending]);
   async function retry() {
@@ -63,7 +64,10 @@ function Blocked({ client, state, automation: { why } }) {
   }
   return html`<${Note} tone="warning" role="status">
       <p><${Advice} text=${why} /></p>
-      <p><button class="button small" onClick=${() => run(retry)}>${reconnect ? "Reconnect" : "Try again"}</button></p>
+      <p class="row wrap">
+        <button class="button small" onClick=${() => run(retry)}>${reconnect ? "Reconnect" : "Try again"}</button>
+        ${kind === "watch" && !reconnect && html`<button class="button small" aria-haspopup="dialog" onClick=${onEdit}>Edit the watch</button>`}
+      </p>
     <//>
     <${Failure} error=${error} />`;
 }

@@ -5,22 +5,24 @@ import { Icon } from "../icons.js";
 import { LinksContext, useLinksTo } from "../links.js";
 import { html, useContext, useLayoutEffect, useRef, useState } from "../preact.js";
 import { formatMoment } from "./moment.js";
+import { UndoRun } from "./undo-run.js";
 
+/** @import { Client } from "../../alcove.js" */
 /** @import { Run as AutomationRun } from "../../protocol.js" */
 /** @typedef {(conversation: string) => void} OnConversation */
 
 const SHOWN_AT_FIRST = 3;
 /** A watch’s report parts its paths with these, which is how one with spaces in it is found. */
-const BETWEEN_PATHS = /( → |[,.:] )/;
+const BETWEEN_PATHS = /( → |[,.:] |\n)/;
 
-/** @param {{runs: AutomationRun[], onConversation: OnConversation}} props */
-export function History({ runs, onConversation }) {
+/** @param {{client: Client, runs: AutomationRun[], onConversation: OnConversation}} props */
+export function History({ client, runs, onConversation }) {
   const [whole, setWhole] = useState(false);
   const earlier = runs.slice(SHOWN_AT_FIRST);
   const failed = earlier.filter(({ ok }) => !ok).length;
   const shown = whole ? runs : runs.slice(0, SHOWN_AT_FIRST);
   return html`<ol class="automation-history list" aria-label="History">
-      ${shown.map((run) => html`<${Run} ...${run} onConversation=${onConversation} />`)}
+      ${shown.map((run) => html`<${Run} ...${run} client=${client} onConversation=${onConversation} />`)}
     </ol>
     ${
       earlier.length > 0 &&
@@ -30,8 +32,8 @@ export function History({ runs, onConversation }) {
     }`;
 }
 
-/** @param {AutomationRun & {onConversation: OnConversation}} props */
-function Run({ time, ok, late, text, conversation, onConversation }) {
+/** @param {AutomationRun & {client: Client, onConversation: OnConversation}} props */
+function Run({ client, time, ok, late, text, conversation, turn, onConversation }) {
   return html`<li class=${ok ? "" : "failure"}>
     <${Icon} name=${ok ? "check" : "alert"} />
     <div class="grow">
@@ -42,6 +44,7 @@ function Run({ time, ok, late, text, conversation, onConversation }) {
       </p>
       <p class="automation-text">${text?.split(BETWEEN_PATHS).map((piece) => html`<${Piece} text=${piece} />`)}</p>
       ${conversation && html`<button class="automation-link" onClick=${() => onConversation(conversation)}>Open the conversation</button>`}
+      ${turn && html`<${UndoRun} key=${turn} client=${client} turn=${turn} />`}
     </div>
   </li>`;
 }

@@ -2,10 +2,12 @@
 import { Failure, Note } from "../controls.js";
 import { Icon } from "../icons.js";
 import { LinksContext, useLinks } from "../links.js";
-import { html, useRef, useState } from "../preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../preact.js";
 import { AutomationCard } from "./card.js";
 import { ScheduleForm, WatchForm } from "./forms.js";
 import { useAutomations } from "./list.js";
+
+/** @import { ListedAutomation } from "../../protocol.js" */
 
 const examples = [
   "Watch inbox and put CSVs in outbox",
@@ -17,20 +19,30 @@ const examples = [
 export function AutomationsView({ client, state, onChat }) {
   const { items, leader, error } = useAutomations(client);
   const links = useLinks(client, state);
-  const [form, setForm] = useState(/** @type {"watch" | "schedule" | null} */ (null));
+  const [form, setForm] = useState(/** @type {{kind: string, editing?: ListedAutomation} | null} */ (null));
   const firstButton = useRef(/** @type {HTMLElement | null} */ (null));
+  const section = useRef(/** @type {HTMLElement | null} */ (null));
+  // An edit can replace the card, or clear its warning, and with it the button that has the focus.
+  const hadFocus = section.current?.contains(document.activeElement);
+  function closeForm() {
+    setForm(null);
+    if (!section.current?.contains(document.activeElement)) firstButton.current?.focus();
+  }
+  useLayoutEffect(() => {
+    if (hadFocus && !form && document.activeElement === document.body) firstButton.current?.focus();
+  });
   const elsewhere = !leader && items?.some((item) => item.state !== "done");
 
   const cards = items?.map(
     (item) => html`<${AutomationCard} key=${item.id} client=${client} state=${state} automation=${item}
-      onChat=${onChat} onDeleted=${() => firstButton.current?.focus()} />`,
+      onChat=${onChat} onEdit=${() => setForm({ kind: item.kind, editing: item })} onDeleted=${() => firstButton.current?.focus()} />`,
   );
-  return html`<section class="automations fill" aria-label="Automations">
+  return html`<section ref=${section} class="automations fill" aria-label="Automations">
     <div class="automations-new row wrap">
       <button ref=${firstButton} class="button small" aria-label="New watch" aria-haspopup="dialog"
-        onClick=${() => setForm("watch")}><${Icon} name="plus" />Watch</button>
+        onClick=${() => setForm({ kind: "watch" })}><${Icon} name="plus" />Watch</button>
       <button class="button small" aria-label="New schedule" aria-haspopup="dialog"
-        onClick=${() => setForm("schedule")}><${Icon} name="plus" />Schedule</button>
+        onClick=${() => setForm({ kind: "schedule" })}><${Icon} name="plus" />Schedule</button>
     </div>
     <div class="automations-list stack tight">
       <${Failure} error=${error} />
@@ -42,7 +54,7 @@ export function AutomationsView({ client, state, onChat }) {
       This tab must stay open, on this project, for them to run. What is missed runs once when you are back.
     </p>
   </section>
-  ${form && html`<${form === "watch" ? WatchForm : ScheduleForm} client=${client} onClose=${() => setForm(null)} />`}`;
+  ${form && html`<${form.kind === "watch" ? WatchForm : ScheduleForm} client=${client} editing=${form.editing} onClose=${closeForm} />`}`;
 }
 
 function Empty() {
