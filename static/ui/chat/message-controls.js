@@ -8,14 +8,14 @@ import { draftOf } from "./draft.js";
 import { bringIntoView } from "./found.js";
 import { mentionedPaths } from "./mentions.js";
 import { Pills } from "./pills.js";
-import { beginsTurn, RewindContext } from "./rewind.js";
+import { beginsTurn, RewindContext } from "./rewind-context.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Entry } from "../../protocol.js" */
 /** @import { Children, EventOn } from "../preact.js" */
 /** @import { Parting } from "../versions.js" */
 /** @import { Draft, Message, Pill } from "./draft.js" */
-/** @import { Rewinder } from "./rewind.js" */
+/** @import { Rewinder } from "./rewind-context.js" */
 
 /** The core puts this after the path of a file whose unsaved typing it has sent. */
 const UNSAVED_LABEL = / with unsaved changes$/;

@@ -2,42 +2,19 @@
 import { Failure } from "../controls.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { lazy } from "../lazy.js";
-import { createContext, html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../preact.js";
 import { partingsOf } from "../versions.js";
 import { mentionedPaths } from "./mentions.js";
+import { beginsTurn, RewindContext } from "./rewind-context.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Entry, RewindPreview, State } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
-/** @import { Parting } from "../versions.js" */
 /** @import { Draft, Message } from "./draft.js" */
-
-/**
- * @typedef {object} Rewind
- * @property {Entry} to a message that began a turn
- * @property {() => Message | Promise<Message>} message what takes its place
- * @property {boolean} sends whether that is sent, or only put into the prompt box
- * @property {() => void} [onTaken] called once the prompt box keeps the message
- */
-
-/**
- * What the controls among the entries need.
- * @typedef {object} Rewinder
- * @property {Client} client
- * @property {boolean} busy
- * @property {Entry[]} entries
- * @property {(message?: Entry) => Parting[]} partingsAt without a message, those that no message follows yet
- * @property {(rewind: Rewind) => void} rewind
- * @property {(work: () => unknown) => void} run shows a failure
- */
-
-export const RewindContext = createContext(/** @type {Rewinder | null} */ (null));
+/** @import { Rewind, Rewinder } from "./rewind-context.js" */
 
 const RewindQuestion = lazy(() => import("./rewind-question.js").then((m) => m.RewindQuestion));
 const RewoundHere = lazy(() => import("./message-controls.js").then((m) => m.RewoundHere));
-
-/** @param {Entry} entry */
-export const beginsTurn = ({ kind, steering }) => kind === "user" && !steering;
 
 /**
  * Stands around the entries.
