@@ -195,8 +195,9 @@ export class Client {
    * @param {string[]} [attachments]
    * @param {import("./protocol.js").OpenFile} [open]
    * @param {import("./protocol.js").UnsavedText[]} [unsaved] the editor's texts of attached files
+   * @param {string} [id] comes back in the entry of the message
    */
-  prompt = (text, attachments, open, unsaved) => this.call("prompt", { text, attachments, open, unsaved });
+  prompt = (text, attachments, open, unsaved, id) => this.call("prompt", { text, attachments, open, unsaved, id });
 
   /** @param {string} name */
   tool = (name, args = {}) => this.call("tool", { name, args });

@@ -31,6 +31,8 @@ function shortfall({ diffs, table, text = "" }) {
  */
 export function ToolCall({ client, display, args, result }) {
   const { verb, icon, subject, path = "", notifies } = display;
+  const anchors = useLinksTo(path);
+  if (result?.plan) return null; // the turn shows its latest checklist
   const diffs = result?.diffs ?? [];
   const target = subject ?? diffs[0]?.path;
   const failed = result && !result.run && (!result.ok || result.text?.startsWith("Only partly done"));
@@ -38,15 +40,16 @@ export function ToolCall({ client, display, args, result }) {
     ${target && html`<code class="truncate">${target}</code>`}
     ${failed ? html`<span class="failed">${shortfall(result)}</span>` : diffs.length > 0 && !result?.moreDiffs && html`<${DiffStat} diffs=${diffs} />`}`;
   const line = diffs[0] ? firstChangedLine(diffs[0]) : display.line;
-  const anchor = useLinksTo(path)?.anchor({ path, line, page: display.page });
+  const anchor = anchors?.anchor({ path, line, page: display.page });
   const link = anchor && html`<a ...${anchor} aria-label=${anchor.title}>Open</a>`;
   return html`<${Fold} icon=${result ? icon : "spinner"} summary=${summary} link=${link}>
     <${DiffList} diffs=${diffs} />
     ${!!result?.moreDiffs && html`<p class="hint">The card at the end of the turn lists ${formatCount(result.moreDiffs, "more file")}.</p>`}
     ${args !== undefined && html`<${Output} label="Arguments" text=${JSON.stringify(args, null, 2)} />`}
-    ${result && html`<${Output} label="Result" text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
+    ${result && !result.refusal && html`<${Output} label=${failed ? "What the model was told" : "Result"} text=${html`<${ResultText} text=${result.text} path=${path} />`} />`}
     ${result?.picture && html`<${ResultPicture} client=${client} picture=${result.picture} label=${target} />`}
   <//>
+  ${result?.refusal && html`<p class="refusal plain-text">${result.refusal}</p>`}
   ${result?.run && html`<${FinishedRun} run=${result.run} />`}
   ${result?.table && html`<${AnswerTable} table=${result.table} />`}
   ${result?.figure && html`<${FigureView} entry=${result} />`}

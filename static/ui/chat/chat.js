@@ -20,6 +20,8 @@ import { useFollow } from "./follow.js";
 import { ApprovalCard, Entries, prepareForTurn } from "./lazy-views.js";
 import { ContextMeter } from "./meter.js";
 import { useOpenFile } from "./open-file.js";
+import { OutgoingMessages, useOutgoing } from "./outbox.js";
+import { LivePlan } from "./plan.js";
 import { Rewinding } from "./rewind.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
@@ -37,6 +39,8 @@ export function Chat({ client, state, onSettings }) {
   const input = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const [typed, setTyped] = useState("");
   const { approval, busy, bridge } = state;
+  const outgoing = useOutgoing(state);
+  const idle = !busy && outgoing.length === 0;
   const links = useLinks(client, state);
   const draft = draftOf(state.project?.id ?? "");
   const attacher = useMemo(() => new Attacher(client, draft), [client, draft]);
@@ -86,14 +90,16 @@ export function Chat({ client, state, onSettings }) {
   return html`<${LinksContext.Provider} value=${links}><section class="chat fill" aria-label="Chat" onInput=${prepareForTurn}>
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log stack tight" role="log" aria-label="Conversation">
-        ${entries?.length === 0 && !busy && html`<${Welcome} project=${state.project} />`}
+        ${entries?.length === 0 && idle && html`<${Welcome} project=${state.project} />`}
         <${Rewinding} client=${client} state=${state} entries=${entries} draft=${draft} input=${input} onSend=${send}>
           ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
         <//>
         ${(bridge || busy) && html`<${LiveRun} client=${client} busy=${busy} typed=${typed} />`}
+        <${OutgoingMessages} messages=${outgoing.filter(({ steers }) => !steers)} />
         <${LiveTurn} client=${client} state=${state} />
+        <${OutgoingMessages} messages=${outgoing.filter(({ steers }) => steers)} />
         ${state.queued?.map((text) => html`<${Waiting} text=${text} />`)}
-        ${entries && !busy && html`<${NextSteps} entries=${entries} onSend=${send} onRetry=${retry} onSettings=${onSettings} />`}
+        ${entries && idle && html`<${NextSteps} entries=${entries} input=${input} onSend=${send} onRetry=${retry} onSettings=${onSettings} />`}
       </div>
     </div>
     <div class="chat-dock stack tight">
@@ -103,13 +109,14 @@ export function Chat({ client, state, onSettings }) {
       <${LapsedFolder} client=${client} state=${state} />
       ${state.settings.provider === "tab" && html`<${ModelProgress} models=${client.models} />`}
       ${!chosen && html`<${NoModel} onChoose=${() => onSettings("model")} />`}
+      ${busy && html`<${LivePlan} entries=${entries} asking=${!!approval} />`}
       ${
         approval &&
         html`<${ApprovalCard} key=${approval.id} client=${client} approval=${approval} caller=${state.caller}
           onAnswered=${() => input.current?.focus()} />`
       }
       <${Composer} client=${client} draft=${draft} entries=${entries} attacher=${attacher} input=${input} busy=${busy} bridge=${bridge}
-        openFile=${openFile.chip} onSend=${send} onRun=${runByHand} onSetUp=${() => onSettings("commands")}>
+        openFile=${openFile.chip} onSend=${send} onRun=${runByHand} onSettings=${onSettings}>
         <button type="button" class="button quiet small composer-mode" title="Change what Alcove may do" onClick=${() => onSettings("permissions")}>
           <${Icon} name="shield" /><span class="truncate">${permissionModes[state.settings.permissionMode].name}</span>
         </button>

@@ -8,6 +8,7 @@ import { useCompletion } from "./completion.js";
 import { useMentionCheck } from "./mention-check.js";
 import { Pills } from "./pills.js";
 import { useRecall } from "./recall.js";
+import { useSlash } from "./slash.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { BridgeState } from "../../protocol.js" */
@@ -31,7 +32,7 @@ const COMMAND_MARK = /^!(?!\[\S)/;
  * @param {(text: string, attachments: string[], onStored: () => void) => Promise<boolean>} props.onSend
  * @param {BridgeState} [props.bridge]
  * @param {(command: string, network: boolean) => Promise<void>} props.onRun
- * @param {() => void} props.onSetUp
+ * @param {(section: string) => void} props.onSettings
  * @param {Children} props.openFile what goes along from the editor
  * @param {Children} props.children controls under the text
  */
@@ -45,7 +46,7 @@ export function Composer({
   onSend,
   bridge,
   onRun,
-  onSetUp,
+  onSettings,
   openFile,
   children,
 }) {
@@ -56,6 +57,8 @@ export function Composer({
   const recall = useRecall(draft, entries);
   const focus = () => input.current?.focus();
   const mentions = useMentionCheck(client, draft, focus);
+  const slash = useSlash(client, draft, run, onSettings);
+  const onSetUp = () => onSettings("commands");
   useObservable(draft);
   useLayoutEffect(focus, []);
 
@@ -91,6 +94,7 @@ export function Composer({
     focus();
     completion.close();
     if (COMMAND_MARK.test(draft.text)) return submitCommand();
+    if (slash.takeMessage(draft.text)) return;
     const waits = draft.pills.some(({ status }) => status === "arriving");
     if (held || (waits && !(await attachmentsArrive())) || draft.isEmpty) return;
     const message = draft.take();
@@ -108,7 +112,7 @@ export function Composer({
   /** @param {KeyboardEvent} event */
   function pressed(event) {
     if (event.isComposing) return;
-    if (recall(event) || completion.takeKey(event)) event.preventDefault();
+    if (recall(event) || slash.takeKey(event) || completion.takeKey(event)) event.preventDefault();
     else if (event.key === "Enter" && !event.shiftKey) submit(event);
   }
 
@@ -131,15 +135,21 @@ export function Composer({
     run(() => attacher.remove(pill));
   }
 
+  function stop() {
+    focus();
+    client.cancel();
+  }
+
   const isCommand = COMMAND_MARK.test(draft.text);
   const action = busy ? "Steer the turn" : isCommand ? "Run" : "Send";
-  const marks = bridge?.status === "connected" ? "@ names a file, ! runs a command" : "@ names a file";
-  return html`<${Failure} error=${error} />
+  const marks =
+    bridge?.status === "connected" ? "@ for files, / for skills, ! for commands" : "@ for files, / for skills";
+  return html`<${Failure} error=${error} />${slash.dialog}
   <form class="composer" onSubmit=${submit}>
-    ${completion.list}
+    ${completion.list}${slash.list}
     ${!isCommand && openFile}
     <${Pills} pills=${draft.pills} onRemove=${remove} />
-    <textarea ref=${input} name="prompt" aria-label="Message" ...${completion.attributes}
+    <textarea ref=${input} name="prompt" aria-label="Message" ...${completion.attributes} ...${slash.attributes}
       placeholder=${busy ? "Add something, or change course" : `Ask, or describe a change. ${marks}`}
       value=${draft.text} onKeyDown=${pressed} onInput=${typed} onPaste=${pasted} />
     ${isCommand && html`<${CommandHint} bridge=${bridge} network=${network} onNetwork=${setNetwork} onSetUp=${onSetUp} />`}
@@ -151,7 +161,7 @@ export function Composer({
       <span class="hint composer-keys">${busy ? "Esc to stop" : "Shift+Enter for a new line"}</span>
       ${
         busy &&
-        html`<button type="button" class="button composer-stop" aria-label="Stop" onClick=${() => client.cancel()}>
+        html`<button type="button" class="button composer-stop" aria-label="Stop" onClick=${stop}>
           <${Icon} name="stop" /><span>Stop</span>
         </button>`
       }

@@ -1,9 +1,7 @@
 // Sends a message, and finds out whether it reached the conversation.
-/** @import { Client } from "../../alcove.js" */
-/** @import { Entry } from "../../protocol.js" */
+import { outbox } from "./outbox.js";
 
-/** @type {WeakSet<Entry>} An entry vouches for one message, even if the same words were sent twice. */
-const receipts = new WeakSet();
+/** @import { Client } from "../../alcove.js" */
 
 /**
  * Resolves at the end of the turn. A message that waited in vain for the turn's next step was not stored.
@@ -15,19 +13,24 @@ const receipts = new WeakSet();
  * @returns {Promise<boolean>} whether the message was stored
  */
 export async function deliver(client, text, attachments, onStored, editor) {
+  // The words cannot identify it, since a secret among them is stored masked.
+  const id = crypto.randomUUID();
+  const { conversation, busy } = client.state;
+  outbox.add({ id, text, attachments: attachments ?? [], conversation, steers: busy });
   let stored = false;
-  const stopListening = client.on("entry", (entry) => {
-    if (stored || entry.kind !== "user" || (entry.text ?? "") !== text || receipts.has(entry)) return;
-    receipts.add(entry);
+  const stopListening = client.on("entry", ({ messageId }) => {
+    if (messageId !== id) return;
     stored = true;
+    outbox.remove(id);
     onStored?.();
   });
   try {
-    await client.prompt(text, attachments, editor?.open, editor?.unsaved);
+    await client.prompt(text, attachments, editor?.open, editor?.unsaved, id);
   } catch (failure) {
     // Once the message is stored, the conversation itself tells how the turn ended.
     if (!stored) throw failure;
   } finally {
+    outbox.remove(id);
     stopListening();
   }
   return stored;

@@ -12,13 +12,14 @@ import { ChangesCard } from "./changes.js";
 import { drawCitations, withTokens } from "./citations.js";
 import { Fold, Output } from "./fold.js";
 import { Found } from "./found.js";
-import { RetryButton, Revisable } from "./message-controls.js";
+import { Revisable } from "./message-controls.js";
 import { SentAttachments } from "./pills.js";
 import { linkReferences } from "./references.js";
 import { pairResults } from "./transcript.js";
+import { TurnFoot, turnFacts } from "./turn-foot.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @import { Citation, Entry, Usage } from "../../protocol.js" */
+/** @import { Citation, Entry } from "../../protocol.js" */
 /** @import { Children } from "../preact.js" */
 
 /** @param {{client: Client, entries: Entry[]}} props */
@@ -26,6 +27,7 @@ export function Entries({ client, entries }) {
   return useMemo(() => {
     const results = pairResults(entries);
     const paired = new Set(results.values());
+    const facts = turnFacts(entries);
     const newestCard = entries.findLast((entry) => entry.changes?.length);
     return entries
       .filter((entry) => !paired.has(entry))
@@ -34,7 +36,7 @@ export function Entries({ client, entries }) {
         const key = `${entry.conversation}/${entry.seq}`;
         return html`<${Found} key="${key}/found" entry=${entry} /><${EntryView} key=${key} client=${client} entry=${entry} results=${answers} />
           ${entry.changes && html`<${ChangesCard} key="${key}/card" client=${client} end=${entry} newest=${entry === newestCard} />`}
-          ${entry.kind === "end" && html`<div class="row turn-foot"><${RetryButton} end=${entry} /><${TokenUse} usage=${entry.usage} /></div>`}`;
+          ${entry.kind === "end" && html`<${TurnFoot} key="${key}/foot" client=${client} end=${entry} facts=${facts.get(entry)} />`}`;
       });
   }, [entries]);
 }
@@ -76,15 +78,24 @@ const views = {
 function OwnScript({ client, entry }) {
   const { ok, run, text = "" } = entry;
   const display = { verb: "You ran", icon: "play", subject: run?.command, path: run?.command };
-  const changesRefused = !ok && !run?.status && !run?.killed;
+  const changesRefused = !ok && !entry.refusal && !run?.status && !run?.killed;
   return html`<${ToolCall} client=${client} display=${display} result=${entry} />
     ${changesRefused && html`<${Note} tone="warning"><p>${text.split("\n")[0]}</p><//>`}`;
 }
 
 /** @param {{entry: Entry}} props */
-function SentAlong({ entry: { attachments, included, context } }) {
-  return html`${!!attachments?.length && html`<${SentAttachments} attachments=${attachments} />`}
+function SentAlong({ entry: { attachments, included, context, skill } }) {
+  return html`${skill && html`<${UsedSkill} skill=${skill} />`}
+    ${!!attachments?.length && html`<${SentAttachments} attachments=${attachments} />`}
     ${!!(context || included?.length) && html`<${Included} paths=${included ?? []} context=${context} />`}`;
+}
+
+/** @param {{skill: NonNullable<Entry["skill"]>}} props */
+function UsedSkill({ skill: { name, path, instructions } }) {
+  return html`<${Fold} icon="bolt" summary=${html`<strong>Skill</strong><code class="truncate">${name}</code>`}>
+    <p class="plain-text">From <${FileLink} path=${path}>${path}<//></p>
+    <${Output} label="Sent to the model in the place of your message" text=${instructions} />
+  <//>`;
 }
 
 /** @param {{entry: Entry}} props */
@@ -136,13 +147,6 @@ function Compaction({ summary }) {
         : html`<p class="hint">The model no longer sees the older tool results. It can read those files again.</p>`
     }
   <//>`;
-}
-
-/** @param {{usage?: Partial<Usage>}} props */
-function TokenUse({ usage: { prompt = 0, cached = 0, output = 0 } = {} }) {
-  if (!prompt && !output) return null;
-  const reused = cached ? ` (${cached.toLocaleString()} cached)` : "";
-  return html`<p class="hint usage">${formatCount(prompt, "token")} in${reused} · ${output.toLocaleString()} out</p>`;
 }
 
 /** @type {Record<string, string>} */

@@ -46,21 +46,32 @@ export function Waiting({ text }) {
 
 /**
  * Offers a way on after a turn that ended early.
- * @param {{entries: Entry[], onSend: (text: string) => void, onRetry: () => void, onSettings: (section: string) => void}} props
+ * @param {object} props
+ * @param {Entry[]} props.entries
+ * @param {{current: HTMLTextAreaElement | null}} props.input takes the focus from the button, which goes
+ * @param {(text: string) => void} props.onSend
+ * @param {() => void} props.onRetry
+ * @param {(section: string) => void} props.onSettings
  */
-export function NextSteps({ entries, onSend, onRetry, onSettings }) {
+export function NextSteps({ entries, input, onSend, onRetry, onSettings }) {
   const end = entries.at(-1);
-  const table = entries.at(-2)?.table;
-  const rowsLeft = table && (table.rows?.length ?? 0) < table.files;
-  if (end?.kind !== "end" || end.reason === "done" || (end.reason === "cancelled" && !rowsLeft)) return null;
+  if (end?.kind !== "end" || end.reason === "done") return null;
   // The second half of a double click would find the turn running.
-  const retry = (/** @type {MouseEvent} */ event) => event.detail < 2 && onRetry();
+  const once = (/** @type {() => void} */ act) => (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1) return;
+    input.current?.focus();
+    act();
+  };
+  const retry = once(onRetry);
   const asked = entries.some(({ kind }) => kind === "user");
+  // A message that the model never answered is put to it again, with its attachments and its skill.
+  const answered = entries.findLast(({ kind }) => kind === "user" || kind === "assistant")?.kind !== "user";
+  const goOn = answered ? once(() => onSend("Continue.")) : retry;
   const unfinished = end.reason !== "error" && end.reason !== "loop";
   return html`<div class="row wrap">
     ${
       unfinished
-        ? html`<button class="button" onClick=${() => onSend("Continue.")}>Continue</button>`
+        ? html`<button class="button" onClick=${goOn}>Continue</button>`
         : html`${asked && html`<button class="button" onClick=${retry}>Try again</button>`}
             <button class="button" onClick=${() => onSettings("model")}>Model settings</button>`
     }
