@@ -266,7 +266,7 @@ func TestEditorHearsWhatIsWrong(t *testing.T) {
 	_, err = e.send(hello)
 	d.wantError(err, "not open")
 
-	e.newSession(sdk.McpServer{Stdio: &sdk.McpServerStdio{Name: "x", Command: "false", Args: []string{}, Env: []sdk.EnvVariable{}}})
+	e.newSession(sdk.McpServer{Http: &sdk.McpServerHttpInline{Name: "x", Type: "http", Url: d.model.URL, Headers: []sdk.HttpHeader{}}})
 	_, err = io.WriteString(e.input, "not JSON\n")
 	d.must(err)
 	for want, block := range map[string]sdk.ContentBlock{

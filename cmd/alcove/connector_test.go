@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -52,4 +53,15 @@ func TestSigningInFromTheTerminal(t *testing.T) {
 		t.Fatal(err)
 	}
 	want("The sum is 7", "tool", "server_add", `{"numbers": [7]}`)
+
+	// Nothing encrypts the token, so its mode is all that guards it.
+	stored, _ := filepath.Glob(filepath.Join(home, "connectors", "keys", "*"))
+	if len(stored) != 1 {
+		t.Fatalf("the stored keys are %v, want one", stored)
+	}
+	for _, path := range []string{stored[0], filepath.Dir(stored[0])} {
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("others may reach %s: %v, %v", path, info, err)
+		}
+	}
 }

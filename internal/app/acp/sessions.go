@@ -80,9 +80,8 @@ func (s *server) open(ctx context.Context, dir string, id sdk.SessionId, servers
 	if err != nil {
 		return nil, err
 	}
-	if one.titled = id != ""; len(servers) > 0 {
-		one.caveat = "The editor's MCP servers are not used. Alcove starts only those in the project's `.mcp.json`, after `alcove trust .mcp.json`."
-	}
+	one.titled = id != ""
+	one.useServers(servers)
 	if _, err := one.core.Settings.Configure(ctx, s.Settings); err != nil {
 		one.close()
 		return nil, failure(codeInvalid, fmt.Errorf("Check this agent's arguments in the editor's settings: %w", err))

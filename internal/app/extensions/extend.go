@@ -33,7 +33,7 @@ func (s *Service) Extend(ctx context.Context, p *projects.Project, turn *agent.T
 		notices = append(notices, tool.NotKeptLocal)
 	}
 	s.stopDistrusted(ctx, found)
-	if found.at(extension.ServersPath).Trusted {
+	if found.at(extension.ServersPath).Trusted || len(s.EditorServers) > 0 {
 		turn.Watcher.Activity(agent.Activity{Label: "Starting MCP servers"})
 	}
 	var problems []string
@@ -98,6 +98,9 @@ func (s *Service) idleExtensions(found inventory) (notices []string) {
 			notices = append(notices, file.Path+" is not in use: "+why)
 		}
 	}
+	if len(s.EditorServers) > 0 && s.Settings.ReadOnly() {
+		notices = append(notices, "The editor's MCP servers are not in use: nothing is run in read-only mode.")
+	}
 	return notices
 }
 
@@ -148,7 +151,11 @@ func (s *Service) withExtensions(ctx context.Context, p *projects.Project, gate 
 			brought = append(brought, whileTrusted(wasi.Tool(), file.Need()))
 		}
 	}
-	if file := found.at(extension.ServersPath); file.Trusted && s.Bridge.Connected() && !s.Settings.ReadOnly() {
+	file := found.at(extension.ServersPath)
+	if !file.Trusted {
+		file = extension.File{}
+	}
+	if (file.Trusted || len(s.EditorServers) > 0) && s.Bridge.Connected() && !s.Settings.ReadOnly() {
 		var served tool.Set
 		served, problems = (&servers{Service: s, project: p, gate: gate, file: file}).tools(ctx)
 		brought = append(brought, served...)

@@ -19,20 +19,20 @@ import (
 
 const serverNote = "It belongs to the MCP server %q. Undo and the guards on .git and secret files do not cover what it does."
 
-// servers is the MCP servers of one trusted version of .mcp.json, for the length of one turn.
+// servers is the MCP servers of the editor and of one trusted version of .mcp.json, for the length of one turn.
 type servers struct {
 	*Service
 	project *projects.Project
 	gate    *agent.Gate
-	file    extension.File
-	network bool // as they were last started
+	file    extension.File // zero if none is trusted
+	network bool           // as they were last started
 }
 
 // tools starts the servers that are not running yet.
 func (s *servers) tools(ctx context.Context) (tools tool.Set, problems []string) {
 	offer, err := s.start(ctx)
 	if err != nil && ctx.Err() == nil {
-		return nil, []string{"The servers of " + s.file.Path + " could not be started: " + err.Error()}
+		return nil, []string{"The MCP servers could not be started: " + err.Error()}
 	}
 	for _, served := range offer.Tools {
 		tools = append(tools, tool.External(served.ToolSpec, func(ctx context.Context, env *tool.Env, args tool.Args) (tool.Plan, error) {
@@ -46,8 +46,12 @@ func (s *servers) start(ctx context.Context) (offer bridgeapi.Offer, err error) 
 	if err := s.mirror(ctx); err != nil {
 		return offer, err
 	}
-	wanted := bridgeapi.Servers{Config: s.file.Text, Network: !s.Settings.LocalOnly()}
-	err = s.Bridge.Paired().Record(ctx, len(wanted.Config), []string{s.file.Path}, func() (int, error) {
+	wanted := bridgeapi.Servers{Config: s.file.Text, Network: !s.Settings.LocalOnly(), Editors: s.EditorServers}
+	var sent []string
+	if s.file.Trusted {
+		sent = []string{s.file.Path}
+	}
+	err = s.Bridge.Paired().Record(ctx, len(wanted.Config), sent, func() (int, error) {
 		return 0, s.Bridge.Call(ctx, bridgeapi.MethodServers, wanted, &offer, nil)
 	})
 	if err == nil {
@@ -86,6 +90,9 @@ func (s *servers) plan(ctx context.Context, env *tool.Env, served bridgeapi.Tool
 
 // checkTrust stops the servers if their file has changed or its trust was taken back.
 func (s *servers) checkTrust(ctx context.Context) error {
+	if !s.file.Trusted {
+		return nil
+	}
 	now, _ := extension.ReadServers(ctx, s.project.Files)
 	grants, err := s.project.Grants.List(ctx)
 	if err = cmp.Or(err, ctx.Err()); err != nil {

@@ -10,6 +10,7 @@ import (
 	"alcove/internal/app/connectors"
 	"alcove/internal/app/projects"
 	"alcove/internal/app/settings"
+	"alcove/internal/bridge/bridgeapi"
 	"alcove/internal/extension"
 	"alcove/internal/platform/rpc"
 	"alcove/internal/policy"
@@ -25,6 +26,8 @@ type Service struct {
 	Connectors *connectors.Service
 	Masks      *mask.Set
 	InTab      bool
+	// EditorServers need no trust, since the user has set them up in the editor. They are set before the first turn.
+	EditorServers []bridgeapi.Server
 }
 
 // Methods is this package's part of the protocol.

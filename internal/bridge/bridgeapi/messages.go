@@ -141,11 +141,20 @@ type Place struct {
 	Offset int64  `json:"offset,omitempty"`
 }
 
-// Servers is the text of a trusted .mcp.json. Giving the same again starts only those that have died, and an
-// empty one stops them all.
+// Servers is the text of a trusted .mcp.json, and the editor's servers. Giving the same again starts only those that
+// have died, and an empty one stops them all.
 type Servers struct {
-	Config  string `json:"config"`
-	Network bool   `json:"network"`
+	Config  string   `json:"config"`
+	Network bool     `json:"network"`
+	Editors []Server `json:"editors,omitempty"`
+}
+
+// Server is an MCP server on standard input and output that an editor has named. Its values hold no variables.
+type Server struct {
+	Name    string            `json:"name"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
 }
 
 // Offer is some tools, and what kept others from being offered.

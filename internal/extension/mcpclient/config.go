@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"alcove/internal/bridge/bridgeapi"
 )
 
 const (
@@ -61,6 +63,25 @@ func readConfig(source string, env environment) (entries []entry, problems []str
 			problems = append(problems, about(name, "cannot be used: "+one.redact(err.Error())))
 		case len(entries) == maxServers:
 			return entries, append(problems, about(name, fmt.Sprintf("and those after it were not started: the limit is %d servers", maxServers)))
+		default:
+			entries = append(entries, one)
+		}
+	}
+	return entries, problems
+}
+
+// withEditors adds the servers that an editor has named. They always run in the sandbox, where there is one.
+func withEditors(entries []entry, servers []bridgeapi.Server) (_ []entry, problems []string) {
+	for _, server := range servers {
+		// An editor has put the values of its variables in already, so any of them may be a key.
+		one := entry{name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, filled: server.Env}
+		switch {
+		case one.Command == "":
+			problems = append(problems, about(one.name, "of the editor has no command"))
+		case slices.ContainsFunc(entries, func(other entry) bool { return other.name == one.name }):
+			problems = append(problems, about(one.name, "of the editor was not started, since another has that name"))
+		case len(entries) == maxServers:
+			problems = append(problems, about(one.name, fmt.Sprintf("of the editor was not started: the limit is %d servers", maxServers)))
 		default:
 			entries = append(entries, one)
 		}

@@ -65,6 +65,8 @@ func (p *Pool) Start(ctx context.Context, wanted bridgeapi.Servers) (bridgeapi.O
 		env.boxedDir = p.options.Box.Dir()
 	}
 	entries, problems := readConfig(wanted.Config, env)
+	entries, refused := withEditors(entries, wanted.Editors)
+	problems = append(problems, refused...)
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	if p.life.Err() != nil {
