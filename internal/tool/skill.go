@@ -21,7 +21,7 @@ var skillTool = Tool{
 	Effect:   OnlyLooks,
 	Requires: HasSkills,
 	Private:  true,
-	Show:     showAs("Use skill", "bolt", "name"),
+	Show:     showAs("Use skill", "bookmark", "name"),
 	Planner:  planSkill,
 }
 

@@ -92,7 +92,7 @@ function SentAlong({ entry: { attachments, included, context, skill } }) {
 
 /** @param {{skill: NonNullable<Entry["skill"]>}} props */
 function UsedSkill({ skill: { name, path, instructions } }) {
-  return html`<${Fold} icon="bolt" summary=${html`<strong>Skill</strong><code class="truncate">${name}</code>`}>
+  return html`<${Fold} icon="bookmark" summary=${html`<strong>Skill</strong><code class="truncate">${name}</code>`}>
     <p class="plain-text">From <${FileLink} path=${path}>${path}<//></p>
     <${Output} label="Sent to the model in the place of your message" text=${instructions} />
   <//>`;

@@ -4,7 +4,6 @@ import { lazy } from "../lazy.js";
 export const Entries = lazy(() => import("./entries.js").then((m) => m.Entries));
 export const Reply = lazy(() => import("./entries.js").then((m) => m.Reply));
 export const AnswerTable = lazy(() => import("./answers.js").then((m) => m.AnswerTable));
-export const SaveSkill = lazy(() => import("./save-skill.js").then((m) => m.SaveSkill));
 export const ApprovalCard = lazy(() => import("./approval.js").then((m) => m.ApprovalCard));
 
 /** Fetches them while the first message is being typed. */

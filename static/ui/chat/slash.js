@@ -2,13 +2,15 @@
 import { formatCount } from "../format.js";
 import { useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
+import { lazy } from "../lazy.js";
 import { html, useId, useLayoutEffect, useState } from "../preact.js";
-import { SaveSkill } from "./lazy-views.js";
 import { commands, isCommandName } from "./slash-commands.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Draft } from "./draft.js" */
 /** @typedef {{name: string, description: string, hint?: string, problem?: string}} Choice */
+
+const SaveSkill = lazy(() => import("./save-skill.js").then((m) => m.SaveSkill));
 
 const BEING_TYPED = /^\/([^\s/]*)$/;
 
@@ -81,7 +83,7 @@ export function useSlash(client, draft, run, onSettings) {
     const { name, hint, description, problem } = choice;
     return html`<li key=${name} id="${id}-${index}" class="row" role="option" aria-selected=${index === active}
       title=${problem ?? description} onPointerMove=${() => setPosition(index)} onClick=${() => choose(choice)}>
-      <${Icon} name=${problem ? "alert" : isCommandName(name) ? "tool" : "bolt"} />
+      <${Icon} name=${problem ? "alert" : isCommandName(name) ? "tool" : "bookmark"} />
       <span class="slash-name truncate">/${name}${hint && html` <span class="hint">${hint}</span>`}</span>
       <span class="hint grow truncate">${problem ? `Cannot be used: ${problem}` : description}</span>
     </li>`;

@@ -1,13 +1,15 @@
 // What closes a turn in the log: its plan as it was left, what it took, and the offer to keep it as a skill.
 import { IconButton } from "../controls.js";
 import { formatCount } from "../format.js";
+import { lazy } from "../lazy.js";
 import { html, useState } from "../preact.js";
-import { SaveSkill } from "./lazy-views.js";
 import { RetryButton } from "./message-controls.js";
 import { Checklist } from "./plan.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { Entry } from "../../protocol.js" */
+
+const SaveSkill = lazy(() => import("./save-skill.js").then((m) => m.SaveSkill));
 
 /** @typedef {{plan?: Entry["plan"], worked?: boolean, bySkill?: boolean, spent: number}} TurnFacts */
 
@@ -40,7 +42,7 @@ export function TurnFoot({ client, end, facts: { plan, worked, bySkill, spent } 
   return html`${plan && html`<${Checklist} tasks=${plan} />`}
     <div class="row wrap turn-foot">
       <${RetryButton} end=${end} />
-      ${worthKeeping && html`<${IconButton} icon="bolt" label="Save as skill" aria-haspopup="dialog" onClick=${() => setSaving(true)} />`}
+      ${worthKeeping && html`<${IconButton} icon="bookmark" label="Save as skill" aria-haspopup="dialog" onClick=${() => setSaving(true)} />`}
       ${usage && html`<p class="hint usage">${usage}</p>`}
     </div>
     ${saving && html`<${SaveSkill} client=${client} turn=${end.turn} onClose=${() => setSaving(false)} />`}`;
