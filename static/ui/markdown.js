@@ -3,7 +3,8 @@ import { Marked } from "../vendor/marked.js";
 import DOMPurify from "../vendor/purify.js";
 import { html, useLayoutEffect, useRef } from "./preact.js";
 
-const marked = new Marked({
+/** @type {import("../vendor/marked.js").MarkedExtension} */
+export const inertMarkdown = {
   breaks: true,
   // With no rule that recognises raw HTML, it stays text.
   tokenizer: { html: () => undefined, tag: () => undefined },
@@ -14,30 +15,34 @@ const marked = new Marked({
     },
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
   },
-});
+};
+const marked = new Marked(inertMarkdown);
 
 const ALLOWED_TAGS =
-  "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul";
+  "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong table tbody td th thead tr ul";
 
 /**
  * `onDrawn` may add to what was drawn, and returns a function that is called when that goes.
- * @param {{text: string, onDrawn?: (element: HTMLElement) => () => void}} props
+ * @param {{text: string, parser?: Marked, onDrawn?: (element: HTMLElement) => () => void}} props
  */
-export function Markdown({ text, onDrawn }) {
+export function Markdown({ text, parser = marked, onDrawn }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     const drawn = /** @type {HTMLElement} */ (element.current);
-    drawn.replaceChildren(draw(text));
+    drawn.replaceChildren(draw(text, parser));
     return onDrawn?.(drawn);
   }, [text]);
   return html`<div class="markdown" ref=${element} />`;
 }
 
-/** @param {string} text */
-function draw(text) {
+/**
+ * @param {string} text
+ * @param {Marked} parser
+ */
+function draw(text, parser) {
   let markup;
   try {
-    markup = marked.parse(text, { async: false });
+    markup = parser.parse(text, { async: false });
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack.
     return create("pre", { textContent: text });

@@ -25,6 +25,7 @@ import { watch } from "./watch.js";
  * @property {string} [sheet]
  * @property {string} [cell] such as "B2"
  * @property {string} [passage] words to highlight, which are looked for nearest to the line or the page
+ * @property {string} [heading] of a Markdown file's preview, as a link names it; "" is the top
  * @property {boolean} [focus]
  */
 /** @typedef {{about: "overwrite" | "close", file: OpenFile, version?: string, closing?: boolean}} Question */

@@ -83,6 +83,7 @@ export class OpenFile {
 
   /** @param {Place} place */
   goTo(place) {
+    if (place.heading !== undefined) this.#change("preview");
     if (!(place.line || place.page || place.sheet || place.cell || place.passage)) return;
     this.place = place;
     const asPreview = this.hasTwoForms || (isDelimited(this.path) && place.cell);

@@ -1,7 +1,7 @@
 // The ways to show a file, and which one suits it.
 import { Failure } from "../controls.js";
 import { download } from "../download.js";
-import { isDelimited, nameOf } from "../files/paths.js";
+import { isDelimited, isMarkdown, nameOf } from "../files/paths.js";
 import { useAction, useLoaded } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
@@ -19,11 +19,11 @@ const GridView = lazy(() => import("../grid/workbook.js").then((m) => m.GridView
 const HTMLView = lazy(() => import("../figures/html-view.js").then((m) => m.HTMLView));
 const PDFView = lazy(() => import("../documents/pdf-view.js").then((m) => m.PDFView));
 const WordView = lazy(() => import("../documents/word-view.js").then((m) => m.WordView));
-const Markdown = lazy(() => import("../markdown.js").then((m) => m.Markdown));
+const MarkdownView = lazy(() => import("../preview/markdown-view.js").then((m) => m.MarkdownView));
 
 /** @type {Viewer[]} Other ways to show a text, which the user can switch to. */
 const PREVIEWS = [
-  { suits: ({ path }) => /\.(md|markdown)$/i.test(path), View: MarkdownView },
+  { suits: ({ path }) => isMarkdown(path), View: MarkdownView },
   { suits: ({ path }) => /\.svg$/i.test(path), View: ImageView },
   { suits: ({ path }) => /\.html?$/i.test(path), View: HTMLView },
   { suits: ({ path, dirty, gone }) => isDelimited(path) && !dirty && !gone, View: GridView },
@@ -65,13 +65,6 @@ export function viewerFor(file) {
   return (
     (file.mode === "preview" && previewFor(file)) || (VIEWERS.find(({ suits }) => suits(file))?.View ?? OpaqueView)
   );
-}
-
-/** @param {ViewerProps} props */
-function MarkdownView({ file }) {
-  return html`<div class="editor-page" tabindex="0" role="document" aria-label="Preview of ${file.path}">
-    <${Markdown} text=${file.buffer?.text} />
-  </div>`;
 }
 
 /** @param {ViewerProps} props */

@@ -25,6 +25,9 @@ export function ancestorsOf(path) {
 /** @param {string} path */
 export const isDelimited = (path) => /\.[ct]sv$/i.test(path);
 
+/** @param {string} path */
+export const isMarkdown = (path) => /\.(md|markdown)$/i.test(path);
+
 /**
  * Whether a name promises a document that is best seen otherwise than as its source or its extracted text.
  * @param {string} path
