@@ -43,6 +43,7 @@ export class Client {
   folders = {
     recent: known.recent,
     forget: known.forget,
+    label: known.setLabel,
     /** @type {(id: string, conversation?: string) => Promise<State>} The open project stays in its conversation. */
     reconnect: async (id, conversation = id === this.state.project?.id ? this.state.conversation : undefined) => {
       const folder = await known.find(id);

@@ -1,5 +1,5 @@
 // The folders that the user has opened. A handle has no path, so each gets an id that names its project.
-import { awaitedAs, keepAwaited } from "./backup/awaited.js";
+import { awaitedAs, keepAwaited, maxNames } from "./backup/awaited.js";
 import { openTable } from "./database.js";
 import { dropIndex } from "./index-store.js";
 
@@ -11,6 +11,8 @@ import { dropIndex } from "./index-store.js";
  * @property {boolean} listed A forgotten folder keeps its id, so opening it again finds its conversations.
  * @property {boolean} closed
  * @property {boolean} [attached] It has been mounted beside some project.
+ * @property {string[]} [names] Some of those in it when it was last chosen. A lapsed folder cannot be listed.
+ * @property {string} [label] The user's own words for it.
  */
 
 const transact = openTable("alcove-folders");
@@ -45,17 +47,18 @@ export async function find(id) {
  * @returns {Promise<Known>}
  */
 export async function identify(handle) {
+  const names = await someNamesIn(handle).catch(() => []);
   return navigator.locks.request("folders", async () => {
     const known = await all();
     for (const folder of known) {
-      if (await handle.isSameEntry(folder.handle).catch(() => false)) return { ...folder, handle };
+      if (await handle.isSameEntry(folder.handle).catch(() => false)) return { ...folder, handle, names };
     }
     const awaited = await awaitedAs(handle, known);
     const id = awaited?.id ?? crypto.randomUUID().replaceAll("-", "");
     const folder = { id, handle, openedAt: 0, listed: false, closed: true };
     await save(folder);
     if (awaited) await keepAwaited({ ...awaited, joined: id });
-    return folder;
+    return { ...folder, names };
   });
 }
 
@@ -71,13 +74,15 @@ export async function requestAccess(handle) {
   }
 }
 
-/** @returns {Promise<{id: string, name: string, openedAt: number, access: "granted" | "lapsed"}[]>} */
+/** @typedef {{id: string, name: string, openedAt: number, access: "granted" | "lapsed", names: string[], label: string}} Recent */
+
+/** @returns {Promise<Recent[]>} */
 export async function recent() {
   const listed = (await all()).filter((folder) => folder.listed);
   return Promise.all(
-    listed.map(async ({ id, handle, openedAt }) => {
+    listed.map(async ({ id, handle, openedAt, names = [], label = "" }) => {
       const access = (await granted(handle, "readwrite")) ? "granted" : "lapsed";
-      return { id, name: handle.name, openedAt, access };
+      return { id, name: handle.name, openedAt, access, names, label };
     }),
   );
 }
@@ -85,8 +90,21 @@ export async function recent() {
 /** @param {string} id */
 export async function forget(id) {
   const folder = await find(id);
-  if (folder) await save({ ...folder, listed: false, closed: true });
+  if (folder) await save({ ...folder, listed: false, closed: true, names: [] });
   dropIndex(id);
+}
+
+/** @type {(id: string, label: string) => Promise<void>} */
+export async function setLabel(id, label) {
+  const folder = await find(id);
+  if (folder) await save({ ...folder, label: label.trim() });
+}
+
+/** @param {FileSystemDirectoryHandle} handle */
+async function someNamesIn(handle) {
+  const names = [];
+  for await (const name of handle.keys()) if (names.push(name) === maxNames) break;
+  return names.sort();
 }
 
 /** @param {Known} folder */
