@@ -1,6 +1,6 @@
 // Build makes bin/ and the generated files of static/. Run it at the top of the checkout:
 //
-//	go run ./tools/build [vendor] [types] [core] [release] [command] [bridge]
+//	go run ./tools/build [vendor] [types] [sample] [core] [release] [command] [bridge]
 package main
 
 import (
@@ -18,12 +18,12 @@ import (
 
 const cacheDir = "tools/.cache"
 
-var steps = map[string]func() error{"vendor": vendor, "types": protocolTypes, "core": core, "release": describeRelease, "command": command, "bridge": bridge}
+var steps = map[string]func() error{"vendor": vendor, "types": protocolTypes, "sample": sampleFolder, "core": core, "release": describeRelease, "command": command, "bridge": bridge}
 
 func main() {
 	names := os.Args[1:]
 	if len(names) == 0 {
-		names = []string{"vendor", "types", "core", "release", "command", "bridge"}
+		names = []string{"vendor", "types", "sample", "core", "release", "command", "bridge"}
 	}
 	for _, name := range names {
 		if err := runStep(name); err != nil {
@@ -37,7 +37,7 @@ func main() {
 func runStep(name string) error {
 	step, known := steps[name]
 	if !known {
-		return errors.New("no such step; there are vendor, types, core, release, command and bridge")
+		return errors.New("no such step; there are vendor, types, sample, core, release, command and bridge")
 	}
 	if _, err := os.Stat("tools/package.json"); err != nil {
 		return errors.New("run this at the top of the checkout")

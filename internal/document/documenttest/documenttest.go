@@ -98,10 +98,13 @@ func PDF(pages ...string) []byte {
 // DrawnPDF builds a file from each page's drawing operators, with more entries for its trailer.
 // F1 is a Latin font. F2 is a Japanese one, for text in Shift JIS.
 func DrawnPDF(trailer string, drawings ...string) []byte {
-	const fonts = `/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> ` +
-		`/F2 << /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /90ms-RKSJ-H /DescendantFonts [<< /Type /Font ` +
-		`/Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> ` +
-		`/FontDescriptor << /Type /FontDescriptor /FontName /HeiseiMin-W3 /Flags 6 >> >>] >>`
+	fonts := `/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> `
+	// Some viewers ask for a language pack even if the font is not used.
+	if strings.Contains(strings.Join(drawings, ""), "/F2 ") {
+		fonts += `/F2 << /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /90ms-RKSJ-H /DescendantFonts [<< /Type /Font ` +
+			`/Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> ` +
+			`/FontDescriptor << /Type /FontDescriptor /FontName /HeiseiMin-W3 /Flags 6 >> >>] >>`
+	}
 	objects := []string{"<< /Type /Catalog /Pages 2 0 R >>", "", "<< /Font << " + fonts + " >> >>"}
 	var kids strings.Builder
 	for _, drawing := range drawings {

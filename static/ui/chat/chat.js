@@ -23,6 +23,7 @@ import { useOpenFile } from "./open-file.js";
 import { OutgoingMessages, useOutgoing } from "./outbox.js";
 import { LivePlan } from "./plan.js";
 import { Rewinding } from "./rewind.js";
+import { Suggestions } from "./suggestions.js";
 import { useEntries } from "./transcript.js";
 import { LiveTurn, NextSteps, Waiting } from "./turn.js";
 
@@ -87,10 +88,12 @@ export function Chat({ client, state, onSettings }) {
     await deliverCommand(client, command, network, () => setTyped("")).finally(() => setTyped(""));
   }
 
+  const suggestions = html`<${Suggestions} client=${client} draft=${draft}
+    readOnly=${state.settings.permissionMode === "read-only"} onChosen=${() => input.current?.focus()} />`;
   return html`<${LinksContext.Provider} value=${links}><section class="chat fill" aria-label="Chat" onInput=${prepareForTurn}>
     <div class="chat-scroll" ref=${follow.ref} tabindex="0">
       <div class="chat-log stack tight" role="log" aria-label="Conversation">
-        ${entries?.length === 0 && idle && html`<${Welcome} project=${state.project} />`}
+        ${entries?.length === 0 && idle && html`<${Welcome} project=${state.project}>${suggestions}<//>`}
         <${Rewinding} client=${client} state=${state} entries=${entries} draft=${draft} input=${input} onSend=${send}>
           ${!!entries?.length && html`<${Entries} client=${client} entries=${entries} />`}
         <//>
@@ -139,14 +142,15 @@ function useStopOnEscape(client, busy) {
   });
 }
 
-/** @param {{project: ProjectName}} props */
-function Welcome({ project: { name, virtual } }) {
+/** @param {{project: ProjectName, children: import("../preact.js").Children}} props */
+function Welcome({ project: { name, virtual }, children }) {
   const scope = virtual
     ? "Drop files here, or ask for new ones. They are kept in this browser."
     : "Alcove can find, read and change the files here.";
   return html`<div class="welcome stack tight">
     <h2>What shall we do in ${virtual ? "your workspace" : name}?</h2>
     <p>${scope} Small models do best with one task at a time, and a file’s name.</p>
+    ${children}
   </div>`;
 }
 

@@ -3,6 +3,7 @@ import { useCounter, useListener, useRedraw } from "../hooks.js";
 import { useLayoutEffect, useMemo, useState } from "../preact.js";
 import { coalesce } from "../scheduling.js";
 import { Outline } from "./outline.js";
+import { reveals } from "./reveal.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { State } from "../../protocol.js" */
@@ -33,6 +34,7 @@ export function useOutline(client, state) {
     refresh();
   }, [JSON.stringify(state.mounts)]);
   useLayoutEffect(() => client.on("files", ({ paths }) => refresh(paths)), [outline]);
+  useLayoutEffect(() => reveals.subscribe((path) => outline.reveal(path)), [outline]);
   // Reconnecting a folder and restarting the core both show as a new state.
   useLayoutEffect(() => client.on("status", () => outline.root.error && refresh()), [outline]);
   useListener(window, "focus", () => refresh());

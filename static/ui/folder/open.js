@@ -2,6 +2,7 @@ import { Failure, Note } from "../controls.js";
 import { Icon } from "../icons.js";
 import { html } from "../preact.js";
 import { obstacle, pickFolder, refusedFolders } from "./access.js";
+import { openSample } from "./sample.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @typedef {{starting: Promise<Client>, opening: ReturnType<typeof import("../hooks.js").useAction>}} Props */
@@ -20,6 +21,12 @@ export function OpenFolder({ starting, opening: { run, pending, error } }) {
       const handle = await pickFolder();
       if (handle) await (await starting).openFolder(handle);
     });
+  const sample = html`<div class="start-workspace stack tight">
+    <button class="button" onClick=${() => pending || run(() => openSample(starting))}>
+      <${Icon} name="play" />Try it on a sample folder
+    </button>
+    <p class="hint">A small bakery’s contracts, sales, scanned post and photos.</p>
+  </div>`;
 
   if (problem) {
     return html`<div class="drop-zone">
@@ -29,6 +36,7 @@ export function OpenFolder({ starting, opening: { run, pending, error } }) {
       </div>
       <${Failure} error=${error} />
       <p class="hint">${aboutWorkspace}</p>
+      ${sample}
       <${Note} tone="info"><p>${problem}</p><//>`;
   }
   return html`<div class="drop-zone">
@@ -38,6 +46,7 @@ export function OpenFolder({ starting, opening: { run, pending, error } }) {
     </div>
     <${Failure} error=${error} />
     ${!error && html`<p class="hint">Files stay where they are. ${refusedFolders}</p>`}
+    ${sample}
     <div class="start-workspace stack tight">
       <button class="button" onClick=${openWorkspace}><${Icon} name="box" />Work without a folder</button>
       <p class="hint">${aboutWorkspace}</p>
