@@ -79,6 +79,8 @@ func (d desk) lastRequest() llmtest.Request {
 
 // editor is the SDK's client on a real "alcove acp", and keeps what an editor would show.
 type editor struct {
+	// skills are the commands that the project adds.
+	skills string
 	desk
 	sdk.Client // Alcove calls none of the other methods
 	agent      *sdk.ClientSideConnection
@@ -94,6 +96,7 @@ type editor struct {
 
 type view struct {
 	said, thought, user, title, commands string
+	plan                                 string
 	images                               int
 	calls                                []sdk.SessionUpdateToolCall
 	questions                            []sdk.RequestPermissionRequest
@@ -135,7 +138,7 @@ func (e *editor) newSession(servers ...sdk.McpServer) *editor {
 	opened, err := e.agent.NewSession(e.Context(), sdk.NewSessionRequest{Cwd: e.dir, McpServers: append([]sdk.McpServer{}, servers...)})
 	e.must(err)
 	e.session = opened.SessionId
-	e.await("the commands", func(v view) bool { return v.commands == "/undo/redo" })
+	e.await("the commands", func(v view) bool { return v.commands == "/undo/redo"+e.skills })
 	e.take()
 	return e
 }
@@ -219,6 +222,10 @@ func (e *editor) SessionUpdate(_ context.Context, notification sdk.SessionNotifi
 	case update.AvailableCommandsUpdate != nil:
 		for _, command := range update.AvailableCommandsUpdate.AvailableCommands {
 			v.commands += "/" + command.Name
+		}
+	case update.Plan != nil:
+		for _, step := range update.Plan.Entries {
+			v.plan += string(step.Status) + " " + step.Content + "\n"
 		}
 	case update.ToolCall != nil:
 		v.calls = append(v.calls, *update.ToolCall)

@@ -287,3 +287,14 @@ func TestEditorHearsWhatIsWrong(t *testing.T) {
 	_, err = e.send(hello)
 	d.wantError(err, "ALCOVE_API_KEY")
 }
+
+func TestEditorGetsSkillsAndThePlan(t *testing.T) {
+	d := newDesk(t, nil)
+	d.must(os.MkdirAll(d.path(".claude/commands"), 0o755))
+	d.must(os.WriteFile(d.path(".claude/commands/greet.md"), []byte("Say hello to $0."), 0o644))
+	e := d.launchWithModel()
+	e.skills = "/greet"
+	d.model.Add(llmtest.Call("plan", `{"steps": "[x] Look\n[>] Greet\n[ ] Leave"}`), llmtest.Say("Hello."))
+	d.wantIn(e.newSession().say("/greet Ada").plan, "completed Look\nin_progress Greet\npending Leave\n")
+	d.wantIn(d.lastRequest().Body, "Say hello to Ada.")
+}
