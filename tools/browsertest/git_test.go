@@ -38,6 +38,11 @@ func TestGitShowsInTheWorkbench(t *testing.T) {
 	p.waitIn(line, "No changes")
 	p.waitGone(".tree-mark")
 
+	repo.Write("a.txt", "one\r\n")
+	p.gitMarkIs("a.txt", "Modified since the last commit")
+	repo.Git("restore", "a.txt")
+	p.waitGone(".tree-mark")
+
 	p.ask("Wait longer")
 	p.click("Allow once")
 	p.waitText("The wait is longer.")

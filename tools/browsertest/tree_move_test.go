@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
+	"alcove/internal/llm/llmtest"
 	"alcove/tools/tab"
 )
 
@@ -49,8 +50,10 @@ func (p *page) editorTabIsUnsaved(path string) {
 
 func TestTreeMovesFilesAndTabsFollow(t *testing.T) {
 	t.Parallel()
+	server := llmtest.Start(t, llmtest.Call("file", map[string]string{"action": "move", "path": "bills", "to": "paid"}), llmtest.Say("Filed."))
 	p, dir := editorOn(t, tab.Options{Script: answerConfirm + ";" + axeScript(t)},
 		map[string]string{"a.txt": "a", "b.txt": "b", "c.txt": "c", "bills/2026/z.txt": "z", "old/c.txt": "older"})
+	p.useServer(server)
 	p.treeShows("Workspace", "bills", "old", "a.txt", "b.txt", "c.txt")
 
 	p.run(`document.querySelector("[role=tree]").focus()`)
@@ -59,6 +62,17 @@ func TestTreeMovesFilesAndTabsFollow(t *testing.T) {
 
 	p.treeMovesByKeyboard(dir)
 	p.treeMovesByMouse(dir)
+
+	p.ask("File the bills")
+	p.click("Allow once")
+	p.waitText("Filed.")
+	p.editorTabIsUnsaved("paid/2026/a.txt")
+	p.reload()
+	p.editorTabIsUnsaved("paid/2026/a.txt")
+	p.editorWant("1a")
+	p.editorSave()
+	wantFile(t, dir, "paid/2026/a.txt", "1a")
+	wantAbsent(t, dir, "bills")
 }
 
 // treeMovesByKeyboard works in a narrow window, and leaves a.txt in bills/2026.
@@ -132,4 +146,16 @@ func (p *page) treeMovesByMouse(dir string) {
 	p.click("Undo")
 	p.waitIn(".files-notice", "Moved back")
 	p.editorTabIsUnsaved("bills/2026/a.txt")
+
+	p.treeShows("Workspace", "bills", " 2026", "  old", "   c.txt", "  a.txt", "  b.txt", "  z.txt", "c.txt")
+	p.check(p.Click(treeRow("b.txt")))
+	p.editorWant("b")
+	p.treePick("z.txt", int64(kb.ModifierShift))
+	p.treePicked("b.txt", "z.txt")
+	p.treeChoose("b.txt", "Cut 2 items")
+	p.click("Project actions")
+	p.check(p.Click(tab.Role("menuitem", "Paste 2 items")))
+	p.waitIn(".files-notice", "Moved 2 items to project")
+	wantFile(p.t, dir, "z.txt", "z")
+	p.check(p.Click(tab.CSS(`.editor-tab[title="b.txt"] .tab-close`)))
 }

@@ -63,8 +63,10 @@ func TestEditorLosesNoTypingInALargeFile(t *testing.T) {
 }
 
 func (p *page) viewsOfFiles() {
+	p.run(`document.querySelector("[role=tree]").focus()`)
 	p.editorOpen("assets/radar.png")
 	p.waitIn(".editor-status", "900 × 30 px")
+	p.wait(`document.activeElement.role === "tabpanel"`)
 	p.inspect("workbench-image")
 	p.editorOpen("assets/grid.bin")
 	p.waitIn(".editor-placeholder", "binary file")
@@ -139,6 +141,10 @@ func (p *page) viewsOfFinding() {
 	p.fill("Search in files", "loadForecast")
 	p.waitText("5 lines in 4 files")
 	p.inspect("workbench-search")
+	p.fill("File pattern", "src/components")
+	p.waitText("1 line in 1 file")
+	p.fill("File pattern", "src")
+	p.waitText("4 lines in 3 files")
 	p.editorShortcut("p")
 	p.wait(`document.activeElement.closest("dialog")`)
 	p.press("fore")
