@@ -50,7 +50,7 @@ export function SearchView({ client, state, shown, calls }) {
         <button class="button quiet square" aria-label="Regular expression" title="Regular expression"
           aria-pressed=${question.regex} onClick=${() => ask({ regex: !question.regex })}>.*</button>
       </div>
-      <input aria-label="File pattern" placeholder="Only in a folder, or such as *.md" ...${field("glob")} />
+      <input aria-label="File pattern" placeholder="Only in a folder or *.md" ...${field("glob")} />
       <${Failure} error=${error} />
       <div class="row hint">
         <p class="grow" role="status">${!error && summary(found, pending)}</p>
