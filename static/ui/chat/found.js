@@ -41,7 +41,7 @@ export function bringIntoView(element) {
 export function Found({ entry }) {
   const { spot } = useObservable(sought);
   const line = useRef(/** @type {HTMLElement | null} */ (null));
-  const here = spot?.conversation === entry.conversation && spot.seq === entry.seq ? spot : null;
+  const here = spot?.seq === entry.seq && spot.conversation === entry.conversation ? spot : null;
   useLayoutEffect(() => {
     if (!here) return;
     bringIntoView(line.current);
