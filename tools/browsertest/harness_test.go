@@ -70,6 +70,8 @@ func openPage(t *testing.T, options tab.Options) *page {
 	options.Flags = flags
 	opened, err := tab.Open(options)
 	must(t, err)
+	// It spares the start screen seconds of timing the processor. A page that is just reloading goes without.
+	_ = opened.Eval(storeSpeed(4e9), nil)
 	return watch(t, opened)
 }
 

@@ -50,6 +50,7 @@ const modelScript = `async (listings) => {
 
 type modelState struct {
 	Phase, ID, Name, Error, Backend string
+	GPUFailure, WrongAnswer         string
 	Threads                         int
 }
 

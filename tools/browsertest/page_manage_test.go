@@ -22,9 +22,10 @@ const answerConfirm = "window.confirm = (question) => { window.asked = question;
 // tabTo moves the focus by keyboard to the control whose name starts with label.
 func (p *page) tabTo(label string) {
 	p.t.Helper()
+	const name = `((e) => e === document.body ? "" : e.ariaLabel ?? (e.labels?.[0] ?? e).innerText)(document.activeElement).trim()`
 	for range 40 {
 		p.press(kb.Tab)
-		if strings.HasPrefix(eval[string](p, "(document.activeElement.ariaLabel ?? document.activeElement.innerText).trim()"), label) {
+		if strings.HasPrefix(eval[string](p, name), label) {
 			return
 		}
 	}
@@ -170,6 +171,7 @@ func TestPagePresetsFillTheFormAndContactNothing(t *testing.T) {
 	p.waitIn(".note.warning", "go to OpenAI")
 
 	p.run(`alcove.call = async (method, { baseUrl = "" } = {}) => {
+		if (method === "configure") return { settings: { baseUrl } };
 		if (baseUrl.includes(":8080")) throw Object.assign(new Error("Nothing answered."), { data: { cause: "down" } });
 		return { models: ["a", "b"], suggested: baseUrl.includes(":9931") ? "b" : undefined };
 	}`)

@@ -168,7 +168,6 @@ func TestPageExplainsConnectionFailures(t *testing.T) {
 	try(server.URL, "wants an API key")
 	p.fill("API key", "sesame")
 	try(server.URL, "Connected")
-	p.click("Use this model")
 	p.wait("alcove.state.hasKey")
 	p.click("Test connection")
 	p.waitText("Connected. The server lists 1 model. Alcove is set to use scripted.")
@@ -178,17 +177,6 @@ func TestPageExplainsConnectionFailures(t *testing.T) {
 	try(other.URL, "wants an API key")
 	p.reload()
 	p.wait("window.alcove && !alcove.state.hasKey")
-}
-
-const withoutWebGPU = "delete Navigator.prototype.gpu"
-
-func TestPageWarnsOfASlowModelBeforeTheDownload(t *testing.T) {
-	t.Parallel()
-	p := openApp(t, tab.Options{Script: withoutWebGPU})
-	p.waitText("wait minutes for a first answer")
-	p.waitIn(".option", "1.3 GB")
-	p.click("Use a local server instead")
-	p.waitText("Base URL")
 }
 
 func TestPageDownloadStopsAndResumes(t *testing.T) {

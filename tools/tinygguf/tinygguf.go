@@ -1,8 +1,10 @@
 // Package tinygguf generates a model of about 100 KB that llama.cpp can run, so that tests need no download.
-// Its weights are random and each byte is one token: give it a grammar to make it say something.
+// Each byte is one token. Its weights are random, but for a few that pass the page's check of a new load: give it a
+// grammar to make it say anything else.
 package tinygguf
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -89,7 +91,7 @@ func encode(fields []field, tensors []tensor) []byte {
 	for _, t := range tensors {
 		const float32Tensor = uint32(0)
 		file = put(file, t.name, uint32(len(t.shape)), t.shape, float32Tensor, uint64(len(data)))
-		data = pad(putWeights(data, t.shape, random))
+		data = pad(putWeights(data, t, random))
 	}
 	return append(pad(file), data...)
 }
@@ -117,13 +119,21 @@ func metadata(context, heads uint32) []field {
 	}
 }
 
-func putWeights(data []byte, shape []uint64, random *rand.Rand) []byte {
+// counting has the weights, by tensor and index, that make "7" follow a comma and "8" follow "7".
+var counting = map[string]map[uint64]float32{
+	"token_embd.weight":  {(3+',')*width + 0: 10, (3+'7')*width + 1: 10},
+	"output_norm.weight": {0: 0.5, 1: 0.5},
+	"output.weight":      {(3+'7')*width + 0: 0.5, (3+'8')*width + 1: 0.5},
+}
+
+func putWeights(data []byte, t tensor, random *rand.Rand) []byte {
 	count := uint64(1)
-	for _, size := range shape {
+	for _, size := range t.shape {
 		count *= size
 	}
-	for range count {
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(random.Float32()*0.2-0.1))
+	for i := range count {
+		weight := cmp.Or(counting[t.name][i], random.Float32()*0.2-0.1)
+		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(weight))
 	}
 	return data
 }

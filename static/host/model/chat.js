@@ -31,7 +31,7 @@ export function chatHandler(runtime, onCrash) {
       } catch (error) {
         const failure = describe(error, runtime.errors);
         if (failure) reply.fail(failure);
-        else onCrash(new Error(`The model stopped working (${messageOf(error)}). Load it again in Settings.`));
+        else onCrash(new Error(messageOf(error)));
       }
     });
     return reply.response;

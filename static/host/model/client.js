@@ -3,6 +3,7 @@ import { Observable } from "../../observable.js";
 import { catalogue } from "./catalogue.js";
 import { startEngine } from "./engine.js";
 import { messageOf } from "./errors.js";
+import { GpuFailure } from "./gpu-faults.js";
 import { serveOverPort } from "./port.js";
 import { prefer, preferences } from "./preferences.js";
 import { answer } from "./server.js";
@@ -19,10 +20,23 @@ import { support } from "./support.js";
  * @property {string | null} error what went wrong and what to do; with `ready`, why the file was not kept
  * @property {"webgpu" | "cpu" | null} backend
  * @property {number} threads
+ * @property {string | null} gpuFailure why the processor has taken over from the GPU
+ * @property {string | null} wrongAnswer how the model failed the check after its load, on the processor
  */
 
 /** @type {ModelState} */
-const idle = { phase: "idle", id: null, name: null, done: 0, total: 0, error: null, backend: null, threads: 0 };
+const idle = {
+  phase: "idle",
+  id: null,
+  name: null,
+  done: 0,
+  total: 0,
+  error: null,
+  backend: null,
+  threads: 0,
+  gpuFailure: null,
+  wrongAnswer: null,
+};
 
 /**
  * @param {import("./catalogue.js").Listing[]} [listings] the models on offer
@@ -142,7 +156,7 @@ export class Models extends Observable {
   }
 
   /**
-   * Keeps the model off the GPU, since some drivers produce nonsense. Reloads the model if this affects it.
+   * Keeps the model off the GPU, for a driver whose faults the check after a load misses. Reloads the model if this affects it.
    * @param {boolean} cpuOnly
    */
   async setCpuOnly(cpuOnly) {
@@ -150,7 +164,12 @@ export class Models extends Observable {
     prefer({ cpuOnly });
     this.#update({});
     const affected = changed && (await support()).webgpu && this.state.phase !== "idle";
-    return affected && this.#again ? this.#again() : this.state;
+    return affected ? this.reload() : this.state;
+  }
+
+  /** Makes the latest choice again, which gives a GPU that has failed another try. */
+  async reload() {
+    return this.#again?.() ?? this.state;
   }
 
   /** Returns a port for `fetchOverPort`. A new core replaces the old, whose unfinished requests are dropped. */
@@ -207,18 +226,49 @@ export class Models extends Observable {
   }
 
   /**
+   * Where the GPU fails, in the load or later, the processor takes over.
    * @param {import("./load.js").Model} model
    * @param {AbortSignal} signal
    * @param {(change: Partial<ModelState>) => void} update
+   * @param {string | null} [gpuFailure] why the model is not meant for the GPU
+   * @returns {Promise<void>}
    */
-  async #load(model, signal, update) {
-    update({ phase: "loading", done: 0, total: 0 });
-    this.#engine = await startEngine(model, signal, (error) => {
-      this.#engine = null;
+  async #load(model, signal, update, gpuFailure = null) {
+    update({ phase: "loading", done: 0, total: 0, gpuFailure });
+    try {
+      this.#engine = await startEngine(model, signal, (error) => this.#crashed(model, error));
+    } catch (error) {
+      signal.throwIfAborted();
+      const reason = messageOf(error);
+      if (model.webgpu) return this.#load({ ...model, webgpu: false }, signal, update, reason);
+      throw gpuFailure && !reason.includes(gpuFailure)
+        ? new Error(`${reason} The GPU failed first: ${gpuFailure}`)
+        : error;
+    }
+    const { backend, threads, wrongAnswer } = this.#engine.info;
+    this.#update({ phase: "ready", backend, threads, wrongAnswer });
+  }
+
+  /**
+   * @param {import("./load.js").Model} model
+   * @param {Error} error
+   */
+  #crashed(model, error) {
+    this.#engine = null;
+    if (!(error instanceof GpuFailure)) {
       this.#update({ phase: "error", error: error.message, backend: null, threads: 0 });
+      return;
+    }
+    const { id, name } = this.state;
+    // The user's own file may still be on its way into storage, which stopping the job would end.
+    const copying = this.#job;
+    this.#job = null;
+    this.#start(async (signal, update) => {
+      signal.addEventListener("abort", () => copying?.stopper.abort());
+      update({ id, name, phase: "loading", gpuFailure: error.message });
+      await this.#load({ ...model, webgpu: false }, signal, update, error.message);
+      await copying?.ended;
     });
-    const { backend, threads } = this.#engine.info;
-    this.#update({ phase: "ready", backend, threads });
   }
 
   /** @param {AbortSignal} signal */

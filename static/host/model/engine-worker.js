@@ -1,5 +1,6 @@
-// Loads one model, then answers chat requests on the port that came with it.
+// Loads one model and checks it, then answers chat requests on the port that came with it.
 import { chatHandler } from "./chat.js";
+import { checkKnownAnswer } from "./known-answer.js";
 import { load } from "./load.js";
 import { serveOverPort } from "./port.js";
 
@@ -12,8 +13,11 @@ self.onunhandledrejection = () => report(new Error("The model's runtime failed. 
 self.onmessage = async ({ data, ports: [port] }) => {
   try {
     const { runtime, info } = await load(data);
+    runtime.gpuFailed.catch(report);
+    const wrongAnswer = await checkKnownAnswer(runtime.wllama);
+    if (wrongAnswer && data.webgpu) throw new Error(wrongAnswer);
     serveOverPort(port, chatHandler(runtime, report));
-    postMessage({ info });
+    postMessage({ info: { ...info, wrongAnswer } });
   } catch (error) {
     report(error);
   }

@@ -1,10 +1,19 @@
 // The page's handle on a loaded model. Each model gets a worker of its own, because ending the worker is the
 // only way to stop a load or to give the memory back.
 import { spawn } from "../spawn.js";
+import { GpuFailure } from "./gpu-faults.js";
 import { fetchOverPort } from "./port.js";
 
 /**
- * @typedef {{context: number, template: string, backend: "webgpu" | "cpu", threads: number}} EngineInfo
+ * @typedef {object} EngineInfo
+ * @property {number} context
+ * @property {string} template
+ * @property {"webgpu" | "cpu"} backend
+ * @property {number} threads
+ * @property {string | null} [wrongAnswer] how it failed the check after its load
+ */
+
+/**
  * @typedef {object} Engine
  * @property {string} name
  * @property {EngineInfo} info
@@ -32,8 +41,13 @@ export async function startEngine(model, signal, onCrash) {
     throw error;
   });
   worker.onmessage = ({ data }) => {
-    life.abort(data.error);
-    onCrash(data.error);
+    if (life.signal.aborted) return;
+    const reason = data.error.message;
+    const error = model.webgpu
+      ? new GpuFailure(reason)
+      : new Error(`The model stopped working (${reason}). Load it again in Settings.`);
+    life.abort(error);
+    onCrash(error);
   };
   const send = fetchOverPort(port1);
   return {

@@ -2,10 +2,11 @@
 import { Wllama } from "../../vendor/wllama/index.js";
 import { resourcesOf, setupFor } from "./builds.js";
 import { messageOf } from "./errors.js";
+import { watchGpu } from "./gpu-faults.js";
 
 /**
  * wllama, and the errors that llama.cpp logged: the log is the only place where it gives a reason.
- * @typedef {{wllama: Wllama, errors: string[]}} Runtime
+ * @typedef {{wllama: Wllama, errors: string[], gpuFailed: Promise<never>}} Runtime
  * @typedef {{name: string, file: Blob, webgpu: boolean}} Model
  * @typedef {import("./builds.js").Setup} Setup
  */
@@ -28,10 +29,11 @@ export async function load(model) {
     try {
       return await attempt({ ...setupFor(model), ...model }, context);
     } catch (error) {
-      if (!outOfMemory.test(messageOf(error))) throw explain(model, messageOf(error));
+      // Only the processor can tell whether the file is to blame, so the GPU's reason is passed on as it is.
+      if (!outOfMemory.test(messageOf(error))) throw model.webgpu ? error : explain(model, messageOf(error));
     }
   }
-  throw tooLarge(model);
+  throw model.webgpu ? new Error("It ran out of memory.") : tooLarge(model);
 }
 
 /**
@@ -40,12 +42,12 @@ export async function load(model) {
  * @returns {ReturnType<typeof load>}
  */
 async function attempt({ file, webgpu, build, promptCacheMiB }, context) {
-  const runtime = createRuntime(build);
+  const runtime = createRuntime(build, webgpu);
   const { wllama, errors } = runtime;
   const threads = threadCount();
   const batch = webgpu ? 256 : cpuBatch(file.size, threads);
   try {
-    await wllama.loadModel([file], {
+    const loading = wllama.loadModel([file], {
       n_ctx: context,
       n_parallel: 1,
       n_threads: threads,
@@ -55,6 +57,7 @@ async function attempt({ file, webgpu, build, promptCacheMiB }, context) {
       warmup: false,
       ...{ cache_ram_mib: promptCacheMiB }, // Our addition, so not in wllama's types: see tools/build/wllama.go.
     });
+    await Promise.race([runtime.gpuFailed, loading]);
     // A failed load does not throw.
     const loaded = wllama.getLoadedContextInfo();
     if (!("success" in loaded && loaded.success)) throw new Error("llama.cpp could not read it");
@@ -69,27 +72,31 @@ async function attempt({ file, webgpu, build, promptCacheMiB }, context) {
     };
   } catch (error) {
     await wllama.exit();
-    throw new Error(errors[0] ?? messageOf(error));
+    // A fault of the GPU, if there was one, is the cause of whatever else was logged.
+    return Promise.race([runtime.gpuFailed, Promise.reject(new Error(errors[0] ?? messageOf(error)))]);
   }
 }
 
 /**
  * @param {Setup["build"]} build
+ * @param {boolean} webgpu
  * @returns {Runtime}
  */
-function createRuntime(build) {
+function createRuntime(build, webgpu) {
   /** @type {string[]} */
   const errors = [];
-  const ignore = () => {};
+  const gpu = watchGpu();
+  const log = webgpu ? gpu.read : () => {};
   /** @param {unknown} line */
   const error = (line) => {
+    log(line);
     if (typeof line === "string" && !line.startsWith("Stack trace")) errors.push(line.trim());
   };
   const resources = resourcesOf(build);
-  const logger = { debug: ignore, log: ignore, warn: ignore, error };
+  const logger = { debug: log, log, warn: log, error };
   const wllama = new Wllama({ default: resources.wasmPath }, { logger });
   wllama.getWorkerResources = () => resources;
-  return { wllama, errors };
+  return { wllama, errors, gpuFailed: gpu.failed };
 }
 
 // Half of the reported cores are often hyperthreads, but a small machine needs all it has.
@@ -118,10 +125,11 @@ function tooLarge({ name }) {
  * @param {Model} model
  * @param {string} reason
  */
-function explain({ name, webgpu }, reason) {
+function explain({ name }, reason) {
   if (/not within the file bounds|failed to read/.test(reason)) {
     return new Error(`${name} is cut short or damaged. Download it again, or choose another model. (${reason})`);
   }
-  const advice = webgpu ? "Try it on the CPU only, or choose another model." : "Choose another model.";
-  return new Error(`${name} could not be loaded; it may be damaged or of an unsupported kind. ${advice} (${reason})`);
+  return new Error(
+    `${name} could not be loaded; it may be damaged or of an unsupported kind. Choose another model. (${reason})`,
+  );
 }

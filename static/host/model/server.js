@@ -1,5 +1,6 @@
 // Makes the in-tab model look like a llama.cpp server, so the core has one client for both.
 import { errorResponse, messageOf, serverError } from "./errors.js";
+import { GpuFailure } from "./gpu-faults.js";
 
 /**
  * @typedef {import("./engine.js").Engine} Engine
@@ -28,8 +29,10 @@ export async function answer(request, whenReady) {
   if (!Object.hasOwn(routes, name)) {
     return errorResponse(serverError(404, "not_found_error", `The in-tab model has no route ${name}.`));
   }
+  const attempt = async () => routes[name](await whenReady(request.signal), request);
   try {
-    return await routes[name](await whenReady(request.signal), request);
+    // A reply that has begun breaks off instead, and the core asks again.
+    return await attempt().catch((error) => (error instanceof GpuFailure ? attempt() : Promise.reject(error)));
   } catch (error) {
     return errorResponse(serverError(409, "unavailable_error", messageOf(error)));
   }

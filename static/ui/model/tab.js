@@ -1,17 +1,19 @@
 // The models that run in this tab: those on offer, those stored, and the user's own file.
+import { recommend } from "../../host/model/fit.js";
 import { Failure, FileChooser, IconButton, Note } from "../controls.js";
 import { formatBytes, formatCount } from "../format.js";
 import { useAction, useLoaded, useModelState } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { html, useRef } from "../preact.js";
+import { Measurement, Outlook, useMachine } from "./machine.js";
 import { ModelProgress } from "./progress.js";
 
 /** @import { Client } from "../../alcove.js" */
-/** @typedef {{id: string, name: string, bytes: number, note: string, recommended?: boolean}} Offer */
+/** @import { Machine } from "../../host/model/fit.js" */
+/** @typedef {{id: string, name: string, bytes: number, note: string}} Offer */
 /** @typedef {import("../../host/model/stored.js").StoredModel} Stored */
 
-const slowAdvice =
-  "Expect to wait minutes for a first answer. A server on this computer, such as llama.cpp or Ollama, is much faster.";
+const slowAdvice = "A server on this computer, such as llama.cpp or Ollama, is much faster.";
 
 /** @param {{client: Client, active: boolean, onServer: () => void}} props */
 export function TabModels({ client, active, onServer }) {
@@ -20,6 +22,9 @@ export function TabModels({ client, active, onServer }) {
   const { run, pending, error } = useAction();
   const support = useLoaded(() => models.support(), []).value;
   const storedModels = useLoaded(() => models.stored(), [model.phase, pending]);
+  const free = support?.problem === null && ["idle", "downloading", "error"].includes(model.phase);
+  const onGpu = Boolean(support?.webgpu) && !models.cpuOnly && !(model.gpuFailure && model.phase === "ready");
+  const machine = useMachine(onGpu, free);
   if (!support) return null;
 
   const serverButton = html`<div><button class="button small" onClick=${onServer}>Use a local server instead</button></div>`;
@@ -27,10 +32,11 @@ export function TabModels({ client, active, onServer }) {
 
   /** @type {(name: string, load: () => unknown) => unknown} */
   const choose = (name, load) => run(() => Promise.all([load(), client.configure({ provider: "tab", model: name })]));
+  const recommended = recommend(models.catalogue, machine)?.id;
   const rows = offers(models.catalogue, storedModels.value ?? []).map((offer) => {
     const mine = model.id === offer.id && model.phase !== "idle" && model.phase !== "error";
     return html`<${ModelRow} key=${offer.id} offer=${offer} stored=${storedModels.value?.find(({ id }) => id === offer.id)}
-      status=${mine && active ? model.phase : null}
+      status=${mine && active ? model.phase : null} machine=${machine} recommended=${offer.id === recommended}
       onUse=${() => choose(offer.name, () => mine || models.use(offer.id))}
       onRemove=${() => run(() => models.remove(offer.id))} />`;
   });
@@ -44,9 +50,10 @@ export function TabModels({ client, active, onServer }) {
         <//>`
   }
     <${ModelProgress} models=${models} />
-    ${active && model.phase === "ready" && html`<${Note} tone="success" role="status"><p>${readiness(model)}</p><//>`}
+    ${active && model.phase === "ready" && !model.wrongAnswer && html`<${Note} tone="success" role="status"><p>${readiness(model)}</p><//>`}
     <${Failure} error=${error ?? storedModels.error} />
     <ul class="list options">${rows}</ul>
+    <${Measurement} machine=${machine} />
     <div class="row wrap">
       <div class="grow">
         <${OwnFile} onFile=${(/** @type {File} */ file) => choose(file.name, () => models.useFile(file))} />
@@ -78,11 +85,17 @@ function readiness({ name, backend, threads }) {
 }
 
 /**
- * `status` is the phase of the model if it is the chosen one.
- * @param {{offer: Offer, stored?: Stored, status: string | null, onUse: () => void, onRemove: () => void}} props
+ * @param {object} props
+ * @param {Offer} props.offer
+ * @param {Stored} [props.stored]
+ * @param {string | null} props.status The phase of the model, if it is the chosen one.
+ * @param {Machine} props.machine
+ * @param {boolean} props.recommended
+ * @param {() => void} props.onUse
+ * @param {() => void} props.onRemove
  */
-function ModelRow({ offer, stored, status, onUse, onRemove }) {
-  const { name, bytes, note, recommended } = offer;
+function ModelRow({ offer, stored, status, machine, recommended, onUse, onRemove }) {
+  const { name, bytes, note } = offer;
   const partial = stored && !stored.complete;
   const verb = partial ? "Resume" : stored ? "Use" : "Download";
   const size = partial && !status ? `${formatBytes(stored.bytes)} of ${formatBytes(bytes)}` : formatBytes(bytes);
@@ -94,6 +107,7 @@ function ModelRow({ offer, stored, status, onUse, onRemove }) {
         ${recommended && html`<span class="badge">Recommended</span>`}
       </div>
       <span class="hint">${note}</span>
+      <${Outlook} bytes=${bytes} machine=${machine} />
     </div>
     ${stored && html`<${IconButton} icon="trash" label="Delete ${name}" onClick=${remove} />`}
     ${
