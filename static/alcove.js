@@ -4,6 +4,7 @@ import * as known from "./host/folders.js";
 import { announcer } from "./host/gate/announce.js";
 import { Pairing } from "./host/gate/pairing.js";
 import { Servers } from "./host/gate/servers.js";
+import { forgetKey, noteKey } from "./host/keyed-server.js";
 import { createModels } from "./host/model/client.js";
 
 /** @import { Params } from "./host/core.js" */
@@ -120,12 +121,18 @@ export class Client {
     const send = () => core.call(method, .../** @type {Params<Name>} */ ([addressed]));
     const result = await this.#permitting(method, params, send);
     if (method === "configure" && typeof params?.apiKey === "string") this.#apiKey = params.apiKey;
+    if (method === "configure" && params?.apiKey === "") this.#doWithoutKey();
     if (method === "configure") this.#settingsNews.postMessage(null);
     if (closing) {
       this.#folder = null;
       await known.markClosed(closing.id);
     }
     return result;
+  }
+
+  #doWithoutKey() {
+    forgetKey();
+    this.#emit("status", this.state);
   }
 
   /**
@@ -301,6 +308,7 @@ export class Client {
       // A key from the vault replaces a typed one, and is never the page's to give again.
       if (!detail.hasKey || detail.keyName) this.#apiKey = "";
       this.state = detail;
+      noteKey(detail);
       this.#servers.follow(detail);
       this.#pairing.follow(detail);
     }

@@ -73,7 +73,6 @@ func TestPageFromFirstVisitToChangedBytes(t *testing.T) {
 	p.click("On a server")
 	p.fill("Base URL", server.URL)
 	p.click("Test connection")
-	p.click("Use this model")
 	p.waitText("Alcove is set to use scripted")
 	p.drop(tab.CSS(".drop-zone"), dir)
 	p.ask("Make the milk oat milk")

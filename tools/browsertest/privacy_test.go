@@ -72,7 +72,7 @@ func TestPrivacyThroughThePage(t *testing.T) {
 	server := llmtest.Start(t)
 	server.RequireKey(privacyKey)
 	v := privacyVisit{server: server, page: openApp(t, tab.Options{
-		Script: answerConfirm + ";" + axeScript(t), Offline: true, Isolated: true,
+		Script: answerConfirm + ";" + tab.SaveData + axeScript(t), Offline: true, Isolated: true,
 		Flags: map[string]any{"host-resolver-rules": "MAP " + privacyHost + " 127.0.0.1", "no-proxy-server": true},
 	})}
 	v.waitIn(".destination", "This tab")
@@ -129,7 +129,6 @@ func (v privacyVisit) createVaultForAKey() {
 	v.click("Save the key")
 	v.waitGone("dialog")
 	v.click("Test connection")
-	v.click("Use this model")
 	v.wait("alcove.state.keyName === " + tab.Quote(v.host()+" key"))
 	v.waitIn(".destination", "This machine")
 }

@@ -26,6 +26,9 @@ const BlankPath = "/blank"
 const unwantedFeatures = "Translate,BlinkGenPropertyTrees," +
 	"WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton"
 
+// SaveData is a Script with which the browser asks to save data, so that the page fetches only the features that it uses.
+const SaveData = `Object.defineProperty(navigator, "connection", { value: { saveData: true } });`
+
 // Options describe the host and the browser. The zero value suits a program run at the top of the checkout.
 type Options struct {
 	Static       string                  // the directory to serve; "static" by default

@@ -47,6 +47,7 @@ export function TopBar({ client, state, project, sideOpen, onSide, onFind, onCha
         <button class="button quiet when-wide" title="Change the model" onClick=${() => onSettings("model")}>
           <span class="status-dot ${model.ready ? "ready" : ""}" />
           <span class="truncate">${model.chosen ? model.name : "No model"}</span>
+          ${model.needsKey && html`<span class="hint">no key</span>`}
         </button>
         <${PrivacyMarks} state=${state} onSettings=${onSettings} />
         <${IconButton} class="button quiet square when-wide" icon="history" label="History of changes" aria-haspopup="dialog"

@@ -1,12 +1,13 @@
-// A model server: test the connection, which lists its models, then choose one.
+// A model server. Testing the connection lists its models, and puts it to use unless that would replace another.
 import { Advice, Failure, Field, Note } from "../controls.js";
 import { formatCount } from "../format.js";
 import { useAction } from "../hooks.js";
 import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
-import { html, useId, useLayoutEffect, useState } from "../preact.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "../preact.js";
 import { KeyField } from "./key.js";
 import { alternativeTo, hostOf, presetAt, presetOf, presets, withSchemeOf } from "./presets.js";
+import { lacksKey, useModelSummary } from "./summary.js";
 
 /** @import { Client } from "../../alcove.js" */
 /** @import { CallError } from "../../host/core.js" */
@@ -35,6 +36,8 @@ export function ServerForm({ client, state }) {
     /** @type {{baseUrl: string, names: string[], suggested?: string} | null} */ (null),
   );
   const { run, pending, error, dismiss } = useAction();
+  const { chosen: hasModel } = useModelSummary(client, state);
+  const latest = useRef({ baseUrl: "", hasModel });
   useLayoutEffect(() => setPreset(savedPreset), [savedPreset]);
   useLayoutEffect(() => setModel(savedModel), [savedModel]);
   useLayoutEffect(() => setAddress(settings.baseUrl ?? ""), [settings.baseUrl]);
@@ -46,17 +49,20 @@ export function ServerForm({ client, state }) {
   const keepsKey = hasKey && sameServer && !key && !secret;
   const server = { provider: preset.provider, baseUrl, ...(keepsKey ? {} : { apiKey: key.trim() }) };
   const names = listing?.baseUrl === baseUrl ? listing.names : null;
-  const saved = settings.provider === preset.provider && sameServer && model === savedModel && !key && !secret;
+  const current = settings.provider === preset.provider && sameServer;
+  const keyless = current && lacksKey(state) && !key.trim() && !secret;
+  const saved = current && model === savedModel && !key && !secret && !keyless;
+  latest.current = { baseUrl, hasModel };
   const { recipient } = presetAt(baseUrl);
   const cause = /** @type {CallError | null} */ (error)?.data?.cause;
   const alternative = cause === "down" && alternativeTo(baseUrl);
 
   /** @param {Preset} chosen */
   function choose(chosen) {
-    const current = chosen === savedPreset;
+    const back = chosen === savedPreset;
     setPreset(chosen);
-    setAddress((current && settings.baseUrl) || chosen.baseUrl);
-    setModel(current ? savedModel : "");
+    setAddress((back && settings.baseUrl) || chosen.baseUrl);
+    setModel(back ? savedModel : "");
     // A key typed for one company must not be sent to the next.
     setKey("");
     setListing(null);
@@ -71,9 +77,20 @@ export function ServerForm({ client, state }) {
       const fromVault = secret && { apiKey: (await client.call("vault.reveal", { name: secret })).value };
       const { models, suggested } = await client.call("models.list", { ...server, ...fromVault });
       const found = models ?? [];
-      setListing({ baseUrl, names: found, suggested });
-      if (found.length && !found.includes(model)) setModel(suggested ?? "");
+      // The user has moved on to another server meanwhile.
+      if (latest.current.baseUrl !== baseUrl) return;
+      const name = found.length && !found.includes(model) ? (suggested ?? "") : model;
+      setModel(name);
+      // Some servers list their models to anybody, so an answer does not show that the key can be left out.
+      const adopt = name.trim() && (!latest.current.hasModel || (current && name === model && !saved && !keyless));
+      setListing({ baseUrl: adopt ? await save(name) : baseUrl, names: found, suggested });
     });
+  }
+
+  /** @param {string} name one of the server's list */
+  function chooseModel(name) {
+    setModel(name);
+    if (saved) run(() => save(name));
   }
 
   /** @param {EventOn<HTMLButtonElement>} event */
@@ -83,12 +100,17 @@ export function ServerForm({ client, state }) {
     setTimeout(() => form?.requestSubmit());
   }
 
-  async function save() {
-    const next = await client.configure({ ...server, model: model.trim() });
+  /**
+   * @param {string} name
+   * @returns {Promise<string>} the address as it is stored
+   */
+  async function save(name) {
+    const next = await client.configure({ ...server, model: name.trim() });
     if (secret) await client.call("vault.useKey", { name: secret });
     setAddress(next.settings.baseUrl);
     setKey("");
     setPicked(null);
+    return next.settings.baseUrl;
   }
 
   /** @param {Secret} chosen */
@@ -114,9 +136,9 @@ export function ServerForm({ client, state }) {
       <//>`
     }
     <${KeyField} client=${client} state=${state} address=${baseUrl} typed=${key} kept=${keepsKey}
-      secret=${keepsKey ? keyName : secret} required=${Boolean(recipient)}
+      secret=${keepsKey ? keyName : secret} required=${Boolean(recipient) || keyless}
       onInput=${onValue(setKey)} onPick=${pick} onVault=${() => setAtVault(true)} />
-    <${ModelField} names=${names} value=${model} onInput=${onValue(setModel)} />
+    <${ModelField} names=${names} value=${model} onInput=${onValue(names?.length ? chooseModel : setModel)} />
     <${Failure} error=${error} />
     ${
       alternative &&
@@ -129,19 +151,21 @@ export function ServerForm({ client, state }) {
     }
     ${
       !error &&
-      (saved || names) &&
-      html`<${Note} tone="success" role="status"><p>
-        ${names && `Connected. The server lists ${formatCount(names.length, "model")}. `}
+      (saved || names || keyless) &&
+      html`<${Note} tone=${saved ? "success" : keyless ? "warning" : "info"} role="status"><p>
+        ${names && `${saved ? "Connected. " : ""}The server lists ${formatCount(names.length, "model")}. `}
         ${Boolean(names?.length) && !listing?.suggested && "None of them seems to be a model for chat. "}
         ${saved && `Alcove is set to use ${savedModel || "this server"}.`}
+        ${keyless && "This tab has no key for the server. Enter it, and test the connection."}
+        ${!saved && !keyless && !pending && `Nothing has changed yet: ${model.trim() ? "" : "choose a model, and "}press “Use this model”.`}
       </p><//>`
     }
     <div class="row wrap">
-      <button class="button ${model.trim() ? "" : "primary"}">
+      <button class="button ${model.trim() && !keyless ? "" : "primary"}">
         ${pending && html`<${Icon} name="spinner" />`}Test connection
       </button>
-      <button type="button" class="button ${model.trim() && !saved ? "primary" : ""}"
-        disabled=${saved || !baseUrl || !model.trim()} onClick=${() => run(save)}>Use this model</button>
+      <button type="button" class="button ${model.trim() && !saved && !keyless ? "primary" : ""}"
+        disabled=${saved || !baseUrl || !model.trim()} onClick=${() => run(() => save(model))}>Use this model</button>
     </div>
   </form>
   ${

@@ -1,10 +1,11 @@
 // A strip that says why the next message would fail or wait, before it is sent.
 import { IconButton, Note } from "../controls.js";
+import { lacksKey } from "../model/summary.js";
 import { html, useRef, useState } from "../preact.js";
 
 /** @import { State } from "../../protocol.js" */
 
-/** @param {{state: State, onSettings: (section: "privacy" | "vault") => void}} props */
+/** @param {{state: State, onSettings: (section: "privacy" | "vault" | "model") => void}} props */
 export function PrivacyNotice({ state, onSettings }) {
   const { host, refused } = state.destination;
   const keyLockedAway = useKeyLockedAway(state);
@@ -19,6 +20,12 @@ export function PrivacyNotice({ state, onSettings }) {
     return html`<div class="privacy-notice"><${Note} tone="warning" role="status"><div class="row">
       <p class="grow">Unlock the vault so that its values can be masked. Messages, commands and automations wait until you do.</p>
       <button class="button small" onClick=${() => onSettings("vault")}>Unlock…</button>
+    </div><//></div>`;
+  }
+  if (lacksKey(state) && (!keyLockedAway || dismissed)) {
+    return html`<div class="privacy-notice"><${Note} tone="warning" role="status"><div class="row">
+      <p class="grow">This tab has no key for ${host}. A key outlasts a reload only in the vault.</p>
+      <button class="button small" onClick=${() => onSettings("model")}>Enter the key…</button>
     </div><//></div>`;
   }
   if (!keyLockedAway || dismissed) return null;
