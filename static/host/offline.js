@@ -1,6 +1,9 @@
 // What the page knows of its offline copy: how much is stored, whether an update waits, and whether it can be installed.
 import { Observable } from "../observable.js";
 import { ask, ownRegistration, reloadFor } from "../ui/service-worker.js";
+import { readLocal, writeLocal } from "./local-storage.js";
+import { needsCompat } from "./model/builds.js";
+import { settled } from "./settled.js";
 
 /** @import { Client } from "../alcove.js" */
 /** @import { ReleaseFile } from "../sw/cache.js" */
@@ -8,23 +11,37 @@ import { ask, ownRegistration, reloadFor } from "../ui/service-worker.js";
 /**
  * @typedef {object} OfflineState
  * @property {{version: string, total: number, missing: ReleaseFile[]} | null} copy null where nothing can be stored
+ * @property {boolean} fetching Missing files are on their way.
+ * @property {string} failure why the last of them did not arrive
  * @property {"none" | "installing" | "ready" | "failed"} update
  * @property {boolean} replaced The host or the worker has moved on from this page's version.
  * @property {(Event & {prompt(): Promise<unknown>}) | null} installer the browser's offer to install the app
  */
 
-const settlesMs = 3000;
+const choiceKey = "alcove.offline";
 const checkEveryMs = 60 * 60 * 1000;
 const downloadsAtOnce = 3;
 /** The locks that a turn holds, attended or not, and so does any write to a project. */
 const workLock = /:(journal\/.*\/lock$|automations\/conversation\/)/;
 
+/**
+ * Leaves out the model's runtime for older browsers, unless this is one.
+ * @param {NonNullable<OfflineState["copy"]>} copy
+ */
+function forThisBrowser(copy) {
+  const needless = needsCompat() ? [] : copy.missing.filter(({ path }) => path.startsWith("vendor/wllama/compat/"));
+  const total = needless.reduce((rest, { size }) => rest - size, copy.total);
+  return { ...copy, total, missing: copy.missing.filter((file) => !needless.includes(file)) };
+}
+
 class Offline extends Observable {
   /** @type {OfflineState} */
-  state = { copy: null, update: "none", replaced: false, installer: null };
+  state = { copy: null, fetching: false, failure: "", update: "none", replaced: false, installer: null };
 
   /** @type {ServiceWorkerRegistration | undefined} */
   #registration;
+  #stopper = new AbortController();
+  #hasModel = async () => false;
 
   /** Follows the service worker and the browser from now on. */
   async watch() {
@@ -43,33 +60,39 @@ class Offline extends Observable {
   }
 
   /**
-   * Once the page has settled, stores what it needs to start offline, and the model's runtime if a model is stored.
+   * Once the page has settled, stores the files that it has not needed yet.
    * @param {Client["models"]} models
    */
-  async keepEssentials(models) {
-    await new Promise((resolve) => setTimeout(resolve, settlesMs));
-    if ("requestIdleCallback" in window) await new Promise((idle) => requestIdleCallback(idle, { timeout: settlesMs }));
-    const keep = async () => {
-      const hasModel = (await models.stored().catch(() => [])).some(({ complete }) => complete);
-      // Settings shows what is missing, and its button says why.
-      await this.#keep(({ tier }) => tier !== "extra" && (hasModel || tier !== "model")).catch(() => {});
-    };
+  async keepInBackground(models) {
+    this.#hasModel = async () => (await models.stored().catch(() => [])).some(({ complete }) => complete);
+    await settled();
+    const keep = () => this.#keepWanted();
     addEventListener("online", keep);
     navigator.serviceWorker?.addEventListener("controllerchange", keep);
     models.subscribe(({ phase }) => (phase === "ready" || phase === "error") && keep());
     await keep();
   }
 
-  /** @param {AbortSignal} signal stops it, and what has arrived stays */
-  keepEverything(signal) {
-    return this.#keep(() => true, signal);
+  /** Whether every feature is fetched. The user decides, and until then the browser's wish to save data. */
+  get wantsEverything() {
+    const { version, everything } = readLocal(choiceKey);
+    return version === 1 ? Boolean(everything) : !(/** @type {any} */ (navigator).connection?.saveData);
+  }
+
+  /**
+   * Starts or stops fetching every feature, for later visits too. What has arrived stays.
+   * @param {boolean} everything
+   */
+  chooseEverything(everything) {
+    writeLocal(choiceKey, { everything, version: 1 });
+    return this.#keepWanted(everything);
   }
 
   /** Files are also stored as they pass, which the page does not hear of. */
   async refresh() {
     const worker = this.#registration?.active;
     const copy = worker && (await ask(worker, "status"));
-    this.#set({ copy: copy?.total ? copy : null });
+    this.#set({ copy: copy?.total ? forThisBrowser(copy) : null });
   }
 
   async checkForUpdate() {
@@ -115,31 +138,48 @@ class Offline extends Observable {
     if (!next || !registration.active) return;
     const report = () => {
       const failed = next.state === "redundant" ? "failed" : "none";
-      const settled = registration.installing && registration.installing.state !== "redundant" ? "installing" : failed;
-      this.#set({ update: registration.waiting?.state === "installed" ? "ready" : settled });
+      const otherwise =
+        registration.installing && registration.installing.state !== "redundant" ? "installing" : failed;
+      this.#set({ update: registration.waiting?.state === "installed" ? "ready" : otherwise });
     };
     next.onstatechange = report;
     report();
   }
 
+  /** Takes over from the call before. The essentials come first, and the rest one by one, to leave the line free. */
+  async #keepWanted(everything = this.wantsEverything) {
+    this.#stopper.abort();
+    this.#stopper = new AbortController();
+    const { signal } = this.#stopper;
+    this.#set({ fetching: everything, failure: "" });
+    const work = async () => {
+      await this.refresh();
+      await this.#keep(["start", "essential"], downloadsAtOnce, signal);
+      if (await this.#hasModel()) await this.#keep(["model"], 1, signal);
+      if (everything) await this.#keep(["extra", "model"], 1, signal);
+    };
+    const failure = await work().catch((error) => error.message);
+    if (!signal.aborted) this.#set({ fetching: false, failure: failure ?? "" });
+  }
+
   /**
-   * @param {(file: ReleaseFile) => boolean} wanted
-   * @param {AbortSignal} [signal]
+   * @param {string[]} tiers
+   * @param {number} atOnce
+   * @param {AbortSignal} signal
    */
-  async #keep(wanted, signal) {
-    await this.refresh();
+  async #keep(tiers, atOnce, signal) {
     const worker = this.#registration?.active;
-    const queue = this.state.copy?.missing.filter(wanted).values();
-    if (!worker || !queue) return;
+    const missing = this.state.copy?.missing ?? [];
+    const queue = tiers.flatMap((tier) => missing.filter((file) => file.tier === tier)).values();
     const download = async () => {
       for (const { path } of queue) {
-        if (signal?.aborted) return;
+        if (!worker || signal.aborted) return;
         await ask(worker, "keep", path);
         const { copy } = this.state;
         this.#set({ copy: copy && { ...copy, missing: copy.missing.filter((file) => file.path !== path) } });
       }
     };
-    await Promise.all(Array.from({ length: downloadsAtOnce }, download));
+    await Promise.all(Array.from({ length: atOnce }, download));
   }
 
   /** @param {Partial<OfflineState>} change */

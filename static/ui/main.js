@@ -27,7 +27,7 @@ starting.then(
     if (client.state.settings.provider === "tab") client.models.restore();
     render(html`<${App} starting=${starting} client=${client} address=${new Address(client)} />`, root);
     checkOnWaking(client);
-    offline.keepEssentials(client.models);
+    offline.keepInBackground(client.models);
     Object.assign(window, { alcove: client });
   },
   (error) => {

@@ -9,6 +9,7 @@ import { useAction } from "./hooks.js";
 import { Icon } from "./icons.js";
 import { ModelChooser } from "./model/chooser.js";
 import { useModelSummary } from "./model/summary.js";
+import { OfflineMark } from "./offline/mark.js";
 import { html } from "./preact.js";
 import { PrivacyMarks } from "./privacy/badge.js";
 import { useSettingsDialog } from "./privacy/dialog.js";
@@ -25,7 +26,8 @@ export function Start({ starting, client, state }) {
     <div class="start-marks row">
       ${
         state &&
-        html`<${PrivacyMarks} state=${state} onSettings=${settings.open} />
+        html`<${OfflineMark} onClick=${() => settings.open("offline")} />
+          <${PrivacyMarks} state=${state} onSettings=${settings.open} />
           <${IconButton} icon="settings" label="Settings" onClick=${() => settings.open("privacy")} />`
       }
     </div>

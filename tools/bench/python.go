@@ -20,7 +20,7 @@ func timePython(string) ([]row, error) {
 		}
 		return err
 	}
-	err := inBrowser(tab.Options{Offline: true, Isolated: true}, "", func(v *visit) error {
+	err := inBrowser(tab.Options{Offline: true, Isolated: true, Script: tab.SaveData}, "", func(v *visit) error {
 		for _, step := range []func() error{
 			func() error { return v.Eval("alcove.openWorkspace()", nil) },
 			v.settle,

@@ -18,16 +18,19 @@ import (
 	"alcove/internal/agent/transcript"
 	"alcove/internal/index/git/gittest"
 	"alcove/internal/llm/llmtest"
+	"alcove/internal/sheet/sheettest"
 	"alcove/tools/tab"
 	"alcove/tools/tinygguf"
 )
 
-// offlinePrelude counts the tab's loads, and keeps the page from settling until `settle` is called. It also has
-// boot.js wait for the service worker as long as the test does, since a busy machine can outlast a visitor's patience.
+// offlinePrelude counts the tab's loads, keeps the page from settling until `settle` is called, and asks to save data
+// until the line is `unmetered`. It also has boot.js wait for the service worker as long as the test does, since a busy
+// machine can outlast a visitor's patience.
 const offlinePrelude = `;if (window === top) {
 	sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
 	const settled = new Promise((resolve) => { window.settle = resolve });
 	const later = setTimeout;
+	if (!sessionStorage.unmetered) ` + tab.SaveData + `
 	window.setTimeout = (work, ms, ...args) => later(work, ms === 5000 && args[0] === false ? 50000 : ms, ...args);
 	const idle = requestIdleCallback;
 	window.requestIdleCallback = (work, options) => options?.timeout ? settled.then(work) : idle(work);
@@ -49,6 +52,7 @@ func TestOfflineFromFirstVisitThroughUpdatesToNoHost(t *testing.T) {
 	repo.Git("init", "-b", "main")
 	repo.Write("a.txt", "one\n")
 	repo.Commit("The first commit")
+	repo.Write("s.xlsx", string(sheettest.XLSX(sheettest.Sheet{Name: "Sales", Rows: [][]any{{"amount"}, {40}, {2}}})))
 	p := openBlank(t, tab.Options{
 		Static: host.dir, Base: offlineBase, Offline: true, Wrap: host.wrap, Script: axeScript(t) + "\n" + offlinePrelude,
 	})
@@ -59,7 +63,7 @@ func TestOfflineFromFirstVisitThroughUpdatesToNoHost(t *testing.T) {
 	p.offlineExplainsAnAlteredCopy(host)
 	p.offlineRefusesABrokenUpdate(host)
 	p.offlineOffersAnUpdate(host)
-	p.offlineKeepsTheRest()
+	p.offlineKeepsTheRest(host)
 	p.offlineWorksWithNoHost()
 }
 
@@ -241,12 +245,41 @@ func (p *page) offlineOffersAnUpdate(host *offlineHost) {
 	p.offlineWaitMissing("extra")
 }
 
-func (p *page) offlineKeepsTheRest() {
-	p.click("Settings")
-	p.click("Offline")
-	p.waitText("The chat, the editor, git and the vault work offline")
+func (p *page) offlineKeepsTheRest(host *offlineHost) {
+	const module = offlineBase + "/sql.wasm.gz"
+	open := func() {
+		p.click("Settings")
+		p.click("Offline")
+	}
+	open()
+	p.waitText("Only what is marked ready works offline")
+	p.waitIn(".offline-features .ready", "Chat, editor")
+	p.waitIn(".offline-features li:not(.ready)", "Workbooks")
+
+	// On an ordinary line nobody has to ask. The host holds one module back, and then fails to give it.
+	held, fail := context.WithCancel(p.t.Context())
+	defer fail()
+	host.override(module, func(w http.ResponseWriter, _ *http.Request) {
+		<-held.Done()
+		w.WriteHeader(http.StatusServiceUnavailable)
+	})
+	p.run("sessionStorage.unmetered = true")
+	p.reload()
+	p.wait("window.alcove")
+	p.run("settle()")
+	open()
+	p.waitText("being fetched in the background")
+	p.wait(`!` + offlineState + `.copy.missing.some(({ path }) => path === "document.wasm.gz")`)
 	p.inspect("offline-settings")
-	p.click("Make available offline")
+	p.activate("Stop")
+	p.waitText("Only what is marked ready works offline")
+	fail()
+	p.press(kb.Enter)
+	p.waitIn("dialog [role=alert]", "The host answered 503 for sql.wasm.gz")
+	p.waitIn(".offline-features li:not(.ready)", "Workbooks")
+	p.offlineExpectErrors("503")
+	host.override(module, nil)
+	p.run(`dispatchEvent(new Event("online"))`)
 	p.waitText("All of Alcove is available offline")
 	p.click("Check for updates")
 	p.waitText("This is the latest version")
@@ -267,7 +300,17 @@ func (p *page) offlineWorksWithNoHost() {
 		p.t.Errorf("the model wrote nothing, and the turn ended with %+v", end)
 	}
 
+	// Neither feature was used while the host was there.
+	p.wait(`JSON.stringify(await alcove.tool("query", { path: "s.xlsx", sql: "select sum(amount) from data" })).includes("42")`)
+	p.wait(`JSON.stringify(await alcove.tool("script", { language: "javascript", code: "console.log(111 * 111)" })).includes("12321")`)
+
 	p.editorOpen("a.txt")
 	p.editorWant("one\n")
 	p.wait(`(await alcove.call("vault.create", { password: "a long password" })).vault.status === "open"`)
+
+	p.click("Switch folder")
+	p.waitIn(".offline-mark", "Works offline")
+	p.inspect("offline-start")
+	p.activate("Works offline")
+	p.waitText("All of Alcove is available offline")
 }

@@ -101,7 +101,8 @@ func (d *description) add(name string, content []byte) error {
 }
 
 // tierOf says when a file is cached if no page has asked for it: "start" as the worker installs, "essential" once
-// the page has settled, "model" once a model is stored, "extra" on demand, and "" never.
+// the page has settled, then "extra" and "model", and "" never. To save data, "extra" is left out, and so is "model"
+// until a model is stored.
 func tierOf(name string) string {
 	switch {
 	case matches(name, "sw.js", "sw/*", "_*", "*.md"): // the browser keeps the worker, and the others are for the host
@@ -110,7 +111,7 @@ func tierOf(name string) string {
 		return "start"
 	case matches(name, "core.wasm.gz", "index.wasm.gz", "vault.wasm.gz"):
 		return "essential"
-	case strings.HasPrefix(name, "vendor/wllama/compat/"): // the few browsers that need it store it as it passes
+	case strings.HasPrefix(name, "vendor/wllama/compat/"): // the page asks for it only in a browser that needs it
 		return "extra"
 	case strings.HasPrefix(name, "vendor/wllama/"):
 		return "model"

@@ -3,7 +3,9 @@ import { offline } from "../../host/offline.js";
 import { Failure, Note } from "../controls.js";
 import { formatBytes } from "../format.js";
 import { useAction, useLoaded } from "../hooks.js";
-import { html, useRef, useState } from "../preact.js";
+import { Icon } from "../icons.js";
+import { html, useState } from "../preact.js";
+import { readiness, sizeOf } from "./features.js";
 import { progressOf, UpdateNote, useOffline } from "./update.js";
 
 /** @import { Client } from "../../alcove.js" */
@@ -34,30 +36,31 @@ function Part({ title, children }) {
 
 /** @param {{copy: NonNullable<OfflineState["copy"]>}} props */
 function Files({ copy: { total, missing } }) {
-  const { run, pending, error } = useAction();
-  const stopper = useRef(new AbortController());
+  const { fetching, failure } = useOffline();
   if (missing.length === 0) {
     return html`<${Note} tone="success" role="status"><p>All of Alcove is available offline.</p><//>
       <p class="hint">It takes ${formatBytes(total)}. A model in this tab works offline once it is downloaded.</p>`;
   }
-  const left = missing.reduce((sum, { size }) => sum + size, 0);
-  const starts = missing.every(({ tier }) => tier === "model" || tier === "extra");
-  const text = starts
-    ? "The chat, the editor, git and the vault work offline. Workbooks, documents and the rest are kept once used."
-    : "Alcove is not ready to start offline yet.";
-  const keep = () => {
-    stopper.current = new AbortController();
-    run(() => offline.keepEverything(stopper.current.signal));
-  };
+  const stored = total - sizeOf(missing);
+  const rows = readiness(missing).map(
+    ({ name, lacks }) => html`<li class="row ${lacks.length ? "" : "ready"}">
+      <${Icon} name=${lacks.length ? "download" : "check"} /><span class="grow">${name}</span>
+      <span class="hint">${lacks.length ? `${formatBytes(sizeOf(lacks))} to go` : "Ready"}</span>
+    </li>`,
+  );
+  const text = fetching
+    ? "The rest of Alcove is being fetched in the background."
+    : "Only what is marked ready works offline. The rest is kept once you have used it.";
   return html`<p role="status">${text}</p>
-    <progress aria-label="Stored for offline use" max=${total} value=${total - left}></progress>
+    <ul class="list offline-features">${rows}</ul>
+    <progress aria-label="Stored for offline use" max=${total} value=${stored}></progress>
     <div class="row wrap spread">
-      <span class="hint">${formatBytes(total - left)} of ${formatBytes(total)} stored</span>
-      <button class="button ${pending ? "" : "primary"}" onClick=${pending ? () => stopper.current.abort() : keep}>
-        ${pending ? "Stop" : "Make available offline"}
+      <span class="hint">${formatBytes(stored)} of ${formatBytes(total)} stored</span>
+      <button class="button ${fetching ? "" : "primary"}" onClick=${() => offline.chooseEverything(!fetching)}>
+        ${fetching ? "Stop" : "Make available offline"}
       </button>
     </div>
-    <${Failure} error=${error} />`;
+    <${Failure} error=${failure ? { message: failure } : null} />`;
 }
 
 /** @param {{client: Client, state: State, version: string}} props */
