@@ -6,6 +6,7 @@
 //	go run ./tools/bench -cases documents -papers 20 -runs 1   a few PDFs, likewise
 //	go run ./tools/bench -scale 10 -runs 1 -cases search,status
 //	go run ./tools/bench -cases search -runs 1 -profile DIR    also write CPU profiles
+//	go run ./tools/bench -cases model -model FILE.gguf         tokens a second in the tab, and natively
 package main
 
 import (
@@ -18,11 +19,12 @@ import (
 )
 
 type options struct {
-	cases       []string
-	runs, scale int
-	papers      int
-	tree        string
-	profile     string
+	cases              []string
+	runs, scale        int
+	papers             int
+	tree               string
+	profile            string
+	model, llamaServer string
 }
 
 // A suite is the cases that share a fixture.
@@ -32,7 +34,7 @@ type suite struct {
 	prepare func(options) (about string, measure func(name string) ([]row, error), err error)
 }
 
-var suites = []suite{startSuite, treeSuite, documentsSuite, sheetSuite, stackSuite, editSuite, manySuite, pythonSuite}
+var suites = []suite{startSuite, treeSuite, documentsSuite, sheetSuite, stackSuite, editSuite, manySuite, pythonSuite, modelSuite}
 
 func main() {
 	log.SetFlags(0)
@@ -41,14 +43,19 @@ func main() {
 		known = append(known, s.cases...)
 	}
 	var o options
-	cases := flag.String("cases", strings.Join(known, ","), "the `names` of the cases to run")
+	cases := flag.String("cases", "", "the `names` of the cases to run, with commas; otherwise all, and the model's if one is named")
 	flag.IntVar(&o.runs, "runs", 3, "how often to run each case; the table gives medians")
 	flag.IntVar(&o.scale, "scale", 1, "how many copies of the tree to work on")
 	flag.IntVar(&o.papers, "papers", papersCount, "how many PDFs make one copy of the documents")
 	flag.StringVar(&o.tree, "tree", ".", "a `directory` of Go's src to use instead of all of it")
 	flag.StringVar(&o.profile, "profile", "", "write CPU profiles of the page and its workers to this `directory`; it slows them")
+	flag.StringVar(&o.model, "model", "", "a GGUF `file` for the case model")
+	flag.StringVar(&o.llamaServer, "llama-server", "llama-server", "llama.cpp's server, the `program` that the case model is timed beside")
 	flag.Parse()
 	o.cases = strings.Split(*cases, ",")
+	if *cases == "" {
+		o.cases = slices.DeleteFunc(slices.Clone(known), func(name string) bool { return name == modelCase && o.model == "" })
+	}
 	unknown := slices.ContainsFunc(o.cases, func(name string) bool { return !slices.Contains(known, name) })
 	if unknown || o.runs < 1 || o.scale < 1 || flag.NArg() > 0 {
 		log.Printf("bench: -runs and -scale start at 1, and the cases are %s", strings.Join(known, ", "))

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	milliseconds = "ms"
-	megabytes    = "MB"
+	milliseconds  = "ms"
+	megabytes     = "MB"
+	tokensASecond = "tokens/s"
 )
 
 // A row is one sample. Those of the same work and peer make one line of the table.
@@ -18,6 +19,7 @@ type row struct {
 	ours, theirs float64
 	unit         string
 	maxRatio     float64 // the target for ours/theirs, if any
+	minRatio     float64 // the same, for a unit of which more is better
 	maxValue     float64 // the target for ours, if any
 }
 
@@ -51,7 +53,7 @@ func (r row) cells() []string {
 	if r.beside != "" {
 		theirs = r.amount(r.theirs)
 	}
-	if r.beside != "" && r.unit == milliseconds {
+	if r.beside != "" && r.unit != megabytes {
 		ratio = fmt.Sprintf("%.2fx", r.ours/r.theirs)
 	}
 	verdict := map[bool]string{true: "met", false: "**missed**"}
@@ -59,6 +61,9 @@ func (r row) cells() []string {
 	case r.maxRatio > 0:
 		target = fmt.Sprintf("%gx", r.maxRatio)
 		result = verdict[r.ours <= r.theirs*r.maxRatio]
+	case r.minRatio > 0:
+		target = fmt.Sprintf("at least %gx", r.minRatio)
+		result = verdict[r.ours >= r.theirs*r.minRatio]
 	case r.maxValue > 0:
 		target, result = r.amount(r.maxValue), verdict[r.ours <= r.maxValue]
 	}
@@ -69,7 +74,7 @@ func (r row) amount(value float64) string {
 	switch {
 	case r.unit == milliseconds && value >= 1000:
 		return fmt.Sprintf("%.2f s", value/1000)
-	case value < 10:
+	case value < 10 || r.unit == tokensASecond:
 		return fmt.Sprintf("%.1f %s", value, r.unit)
 	}
 	return fmt.Sprintf("%.0f %s", value, r.unit)
