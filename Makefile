@@ -12,7 +12,7 @@ CONCURRENT := $(addprefix ./internal/,app/... agent automation bridge/... extens
 
 BIOME := cd tools && node_modules/.bin/biome
 
-.PHONY: run build dist vendor quick test race chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench oracle
+.PHONY: run build dist fastcpu vendor quick test race chromium sandbox libreoffice lint lint-go lint-js fmt smoke eval firefox bench oracle
 
 run: build
 	go run . $(if $(ADDR),-addr '$(ADDR)')
@@ -20,8 +20,12 @@ run: build
 build:
 	go run ./tools/build
 
-dist: build
+dist: $(if $(filter no,$(FASTCPU)),,fastcpu)
+	$(MAKE) build
 	go run ./tools/dist $(if $(PARTS),-parts '$(PARTS)') $(if $(PLATFORMS),-platforms '$(PLATFORMS)') $(if $(SPACE),-space '$(SPACE)')
+
+fastcpu: vendor
+	tools/fastcpu/build
 
 vendor:
 	go run ./tools/build vendor
@@ -71,7 +75,8 @@ smoke: build chromium
 
 bench: build chromium
 	go run ./tools/bench $(if $(CASES),-cases '$(CASES)') $(if $(RUNS),-runs '$(RUNS)') $(if $(SCALE),-scale '$(SCALE)') \
-		$(if $(TREE),-tree '$(TREE)') $(if $(PROFILE),-profile '$(PROFILE)')
+		$(if $(TREE),-tree '$(TREE)') $(if $(PROFILE),-profile '$(PROFILE)') \
+		$(if $(MODEL),-model '$(MODEL)') $(if $(LLAMA_SERVER),-llama-server '$(LLAMA_SERVER)')
 
 oracle: libreoffice
 	go run ./tools/build command

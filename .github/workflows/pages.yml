@@ -16,7 +16,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -32,6 +32,9 @@ jobs:
       # Ubuntu keeps user namespaces from bubblewrap and from Chromium's own sandbox, and the tests use both.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - uses: mamba-org/setup-micromamba@v2 # installs the compiler of the fast processor module
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
       - run: make dist PARTS=site
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -44,7 +44,11 @@ func TestModelMemoryStaysFlat(t *testing.T) {
 	t.Parallel()
 	p := openBlank(t, tab.Options{})
 	p.Timeout = 5 * time.Minute // all the requests are one step
-	for _, build := range []string{"stock", "compat"} {
+	builds := []string{"stock", "compat"}
+	if eval[bool](p, `import("/vendor/wllama-builds.js").then(({ hasFast }) => hasFast)`) { // only after `make fastcpu`
+		builds = append(builds, "fast")
+	}
+	for _, build := range builds {
 		p.reload()
 		p.pickModel("wide.gguf", tinygguf.Wide())
 		got := eval[struct {
@@ -54,7 +58,7 @@ func TestModelMemoryStaysFlat(t *testing.T) {
 			Module       string
 		}](p, fmt.Sprintf("(%s)(%q)", heapScript, build))
 		t.Logf("%s: %+v", build, got)
-		if strings.Contains(got.Module, "/compat/") != (build == "compat") {
+		if build != "stock" && !strings.Contains(got.Module, "/"+build+"/") {
 			t.Errorf("a browser that needs the %s build ran %s", build, got.Module)
 		}
 		if got.Late > got.Early || got.OldKept {

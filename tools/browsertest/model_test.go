@@ -304,7 +304,8 @@ func TestModelLoadStops(t *testing.T) {
 func TestModelSaysWhenItsRuntimeIsMissing(t *testing.T) {
 	t.Parallel()
 	for _, file := range []string{"index.js", "wllama.wasm"} {
-		p := openModels(t, tab.Options{Handlers: map[string]http.Handler{"/vendor/wllama/" + file: http.NotFoundHandler()}})
+		missing := http.NotFoundHandler()
+		p := openModels(t, tab.Options{Handlers: map[string]http.Handler{"/vendor/wllama/" + file: missing, "/vendor/wllama/fast/" + file: missing}})
 		p.pickModel("tiny.gguf", tinygguf.Bytes())
 		p.wantModel("models.useFile(picked)", "error", "Reload the page")
 		p.TakeErrors()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,5 +42,33 @@ func copyWllama() error {
 			return err
 		}
 	}
+	if err := copyFastCPU(); err != nil {
+		return err
+	}
 	return declare(vendorDir+"/wllama/index.js", `export * from "../../../`+modulesDir+`/@wllama/wllama/esm/index.js";`+"\n")
+}
+
+// copyFastCPU ships what tools/fastcpu/build has made for this version of wllama, if anything, and tells the page whether it is there.
+func copyFastCPU() error {
+	const built, shipped = cacheDir + "/fastcpu/out/", vendorDir + "/wllama/fast/"
+	pinned, err := os.ReadFile(modulesDir + "/@wllama/wllama/package.json")
+	if err != nil {
+		return err
+	}
+	present := holds(built+"package.json", pinned)
+	const list = vendorDir + "/wllama-builds.js"
+	err = errors.Join(install(list, fmt.Appendf(nil, "export const hasFast = %t;\n", present), 0o644), declare(list, "export const hasFast: boolean;\n"))
+	if err != nil || !present {
+		return errors.Join(err, os.RemoveAll(shipped))
+	}
+	for _, name := range []string{"wllama.js", "wllama.wasm"} {
+		content, err := os.ReadFile(built + name)
+		if err != nil {
+			return err
+		}
+		if err := install(shipped+name, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,8 +1,9 @@
 // Which build of wllama runs a model in this browser, and how much of its heap may hold earlier prompts.
+import { hasFast } from "../../vendor/wllama-builds.js";
 
 /**
- * "compat" does without JSPI and Memory64, and is slower.
- * @typedef {"stock" | "compat"} Build
+ * "fast" is ours, for the processor only: see tools/fastcpu. "compat" does without JSPI and Memory64, and is slower.
+ * @typedef {"fast" | "stock" | "compat"} Build
  * @typedef {{build: Build, promptCacheMiB: number}} Setup
  */
 
@@ -10,6 +11,7 @@ const heapMiB = 4096;
 const wasmHeader = [0, 97, 115, 109, 1, 0, 0, 0];
 const memoryOf64Bits = [5, 3, 1, 4, 0];
 const functionTypeOfVector = [1, 5, 1, 96, 0, 1, 123];
+const functionWithRelaxedSwizzle = [3, 2, 1, 0, 10, 15, 1, 13, 0, 65, 0, 253, 15, 65, 0, 253, 15, 253, 128, 2, 11];
 
 /** @param {number[]} sections */
 const understands = (sections) => WebAssembly.validate(new Uint8Array([...wasmHeader, ...sections]));
@@ -24,7 +26,17 @@ export const needsCompat = () => !("Suspending" in WebAssembly && understands(me
  * @returns {Setup}
  */
 export function setupFor({ file, webgpu }) {
-  return { build: needsCompat() ? "compat" : "stock", promptCacheMiB: promptCacheMiB(webgpu ? 0 : file.size) };
+  return { build: buildFor(webgpu), promptCacheMiB: promptCacheMiB(webgpu ? 0 : file.size) };
+}
+
+/**
+ * @param {boolean} webgpu
+ * @returns {Build}
+ */
+function buildFor(webgpu) {
+  if (needsCompat()) return "compat";
+  const hasRelaxedSimd = understands([...functionTypeOfVector, ...functionWithRelaxedSwizzle]);
+  return hasFast && hasRelaxedSimd && !webgpu ? "fast" : "stock";
 }
 
 /**

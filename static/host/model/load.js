@@ -45,7 +45,7 @@ async function attempt({ file, webgpu, build, promptCacheMiB }, context) {
   const runtime = createRuntime(build, webgpu);
   const { wllama, errors } = runtime;
   const threads = threadCount();
-  const batch = webgpu ? 256 : cpuBatch(file.size, threads);
+  const batch = webgpu ? 256 : cpuBatch(file.size, threads, build);
   try {
     const loading = wllama.loadModel([file], {
       n_ctx: context,
@@ -94,7 +94,8 @@ function createRuntime(build, webgpu) {
   };
   const resources = resourcesOf(build);
   const logger = { debug: log, log, warn: log, error };
-  const wllama = new Wllama({ default: resources.wasmPath }, { logger });
+  const skipVersionCheck = build === "fast"; // It has wllama's glue around another commit of llama.cpp.
+  const wllama = new Wllama({ default: resources.wasmPath }, { logger, skipVersionCheck });
   wllama.getWorkerResources = () => resources;
   return { wllama, errors, gpuFailed: gpu.failed };
 }
@@ -109,9 +110,10 @@ function threadCount() {
  * Smaller ones cost speed on a busy machine, where the threads wait for each other at every step of every batch.
  * @param {number} modelBytes
  * @param {number} threads
+ * @param {Setup["build"]} build
  */
-function cpuBatch(modelBytes, threads) {
-  const weightBytesPerThreadSecond = 2e9;
+function cpuBatch(modelBytes, threads, build) {
+  const weightBytesPerThreadSecond = build === "fast" ? 16e9 : 2e9;
   const tokens = (4 * weightBytesPerThreadSecond * threads) / modelBytes;
   return Math.min(64, Math.max(8, 2 ** Math.round(Math.log2(tokens))));
 }
