@@ -20,7 +20,7 @@ import (
 
 const (
 	modelCase = "model"
-	// The notice is repeated, so that the answer is known, is long enough to time, and is one that a small model gets right.
+	// The model is asked to copy text, which gives a reply long enough to time and with no near ties between words.
 	modelNotice = "The roof of the north warehouse will be repaired by Hartley and Sons between the third and the ninth of May, for 4,200 pounds."
 	modelFiller = "Deliveries go to the south gate while the work lasts. Visitors sign in at the front desk and wear a badge. "
 )
