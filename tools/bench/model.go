@@ -20,7 +20,7 @@ import (
 
 const (
 	modelCase = "model"
-	// The model is asked to copy text, which gives a reply long enough to time and with no near ties between words.
+	// The model is asked to copy text, which gives a reply long enough to time and with few near ties between words.
 	modelNotice = "The roof of the north warehouse will be repaired by Hartley and Sons between the third and the ninth of May, for 4,200 pounds."
 	modelFiller = "Deliveries go to the south gate while the work lasts. Visitors sign in at the front desk and wear a badge. "
 )
@@ -42,6 +42,7 @@ var modelSuite = suite{cases: []string{modelCase}, prepare: func(o options) (str
 type completion struct {
 	Text    string
 	Threads int
+	Choices []struct{ Message struct{ Content string } } // the native server's form of the text
 	Timings struct {
 		Read    int     `json:"prompt_n"`
 		Written int     `json:"predicted_n"`
@@ -76,8 +77,9 @@ func (o options) timeModel(string) ([]row, error) {
 		return nil, err
 	}
 	log.Printf("%d threads read %d tokens and wrote %d: %q", ours.Threads, ours.Timings.Read, ours.Timings.Written, ours.Text)
-	if ours.Text != stock.Text {
-		err = fmt.Errorf("our build wrote %q, and the stock build %q", ours.Text, stock.Text)
+	// At a near tie those two differ themselves.
+	if nativeText := native.Choices[0].Message.Content; ours.Text != stock.Text && ours.Text != nativeText {
+		err = fmt.Errorf("our build wrote %q, the stock build %q, and the native one %q", ours.Text, stock.Text, nativeText)
 	}
 	const reading, writing = "Reading a prompt", "Writing"
 	return []row{
@@ -130,7 +132,7 @@ func (o options) completeNatively(threads int) (result completion, err error) {
 		err = errors.Join(json.NewDecoder(response.Body).Decode(&result), response.Body.Close())
 		switch {
 		case response.StatusCode == http.StatusServiceUnavailable: // it is loading
-		case response.StatusCode != http.StatusOK || err != nil:
+		case response.StatusCode != http.StatusOK || err != nil || len(result.Choices) == 0:
 			return result, errors.Join(errors.New("llama-server answered "+response.Status), err)
 		default:
 			requests = requests[1:]
