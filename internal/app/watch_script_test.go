@@ -77,14 +77,14 @@ func TestAWatchRunsTheApprovedScriptOfASkill(t *testing.T) {
 func TestAWatchsScriptMeetsTheGuards(t *testing.T) {
 	w := hurried(newWorld(t, files{"inbox/a.txt": "a", "inbox/b.txt": "b", "inbox/c.txt": "c", "lib.js": "", ".claude/skills/words/SKILL.md": "Think.",
 		"go.js": `fs.writeFileSync("done.txt", "x");
-			({ a: () => fs.writeFileSync("Jenkinsfile", "x"), b: () => require("./lib.js"), c: () => fs.readFileSync(".env") })[path.parse(process.argv[2]).name]();`,
-		".env": "KEY=1"}))
+			({ __init__: () => fs.readFileSync(process.argv[2]), a: () => fs.writeFileSync("Jenkinsfile", "x"), b: () => require("./lib.js"), c: () => fs.readFileSync(".env") })[path.parse(process.argv[2]).name]();`,
+		".env": "KEY=1", "inbox/__init__.py": "pass"}))
 	c := w.open("ask")
 	c.refused("automations.save", object{"kind": "watch", "source": "inbox", "script": "words"}, "has no script")
 	c.refused("automations.save", object{"kind": "watch", "source": "inbox", "script": "inbox/a.txt"}, "no .js or .py file")
 	c.do("automations.save", object{"kind": "watch", "source": "inbox", "script": "go.js"}, nil)
-	history := c.watchUntil("active", 3).History
-	for i, want := range []string{"EACCES", "loaded lib.js, which you have not approved", "nobody to ask"} {
+	history := c.watchUntil("active", 4).History
+	for i, want := range []string{"EACCES", "loaded lib.js, which you have not approved", "nobody to ask", "loaded inbox/__init__.py"} {
 		wantText(t, history[i].Text, want)
 	}
 	w.holds("done.txt", absent)

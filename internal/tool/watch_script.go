@@ -86,8 +86,12 @@ func WatchScript(code automation.Code, file string) Tool {
 func (e *Env) ranOnly(ctx context.Context, code automation.Code, file string) error {
 	for _, read := range e.Sources {
 		approved := slices.ContainsFunc(code.Files, func(one automation.CodeFile) bool { return one.Path == read })
-		// Python would import a file that lands beside the script or in the root, in place of its own module of that name.
-		isInput := read == file && path.Dir(read) != "." && path.Dir(read) != path.Dir(code.Path)
+		// Python would import a file or a package that lands beside the script or in the root, in place of its own of that name.
+		beside := path.Dir(read)
+		if strings.HasPrefix(path.Base(read), "__init__.") {
+			beside = path.Dir(beside)
+		}
+		isInput := read == file && beside != "." && beside != path.Dir(code.Path)
 		if (automation.IsCode(read) || path.Ext(read) == ".pyc") && !approved && !isInput {
 			return errors.New("the script loaded " + read + ", which you have not approved. Put its code in the script, or both in a skill")
 		}
