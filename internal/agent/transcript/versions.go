@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -98,11 +99,14 @@ func (l *Log) copyTo(ctx context.Context, branch *Log, entries []Entry) error {
 	var records []store.Record
 	for i, entry := range entries {
 		for _, image := range entry.images() {
-			// One that is missing here is as missing there, and is reported when it is needed.
-			if data, err := c.Store.Get(ctx, c.imagePrefix(l.id)+image.ID); err == nil {
-				if err := c.Store.Put(ctx, c.imagePrefix(branch.id)+image.ID, data); err != nil {
-					return err
-				}
+			data, err := c.Store.Get(ctx, c.imagePrefix(l.id)+image.ID)
+			if err == nil {
+				err = c.Store.Put(ctx, c.imagePrefix(branch.id)+image.ID, data)
+			} else if errors.Is(err, store.ErrNotFound) {
+				continue // it is as missing there, and is reported when it is needed
+			}
+			if err != nil {
+				return err
 			}
 		}
 		entry.Conversation, entry.Seq = branch.id, i+1
