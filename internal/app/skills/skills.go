@@ -46,6 +46,7 @@ func (s *Service) List(ctx context.Context, _ struct{}) (list SkillList, _ error
 	}
 	for i, one := range list.Skills {
 		list.Skills[i].Description = project.Conversations.Masks.Text(one.Description)
+		list.Skills[i].Hint = project.Conversations.Masks.Text(one.Hint)
 	}
 	return list, nil
 }
