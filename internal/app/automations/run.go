@@ -1,6 +1,7 @@
 package automations
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -151,7 +152,7 @@ func (u unattended) prompt(ctx context.Context, id, text string, attachments ...
 	for _, entry := range own.Log.Entries() {
 		// The model may well gloss over it, and the user must learn what to allow.
 		if err == nil && entry.Kind == transcript.Result && !entry.OK && strings.HasSuffix(entry.Text, agent.NobodyToAsk) {
-			err = errors.New(entry.Refusal)
+			err = errors.New(cmp.Or(entry.Refusal, entry.Text))
 		}
 	}
 	return outcome.Text, err
