@@ -59,6 +59,7 @@ var runLater = []string{
 	".husky", ".githooks", ".pre-commit-config.y*ml", "lefthook*.y*ml", ".lefthook*", ".gitmodules",
 	".vscode/tasks.json", ".vscode/launch.json", ".vscode/settings.json", "*.code-workspace",
 	".idea/runconfigurations", ".idea/workspace.xml", ".devcontainer", ".devcontainer.json", ".claude/settings*.json",
+	".claude/skills", ".claude/commands", ".agents/skills",
 	".github/workflows", ".github/actions", ".gitea/workflows", ".forgejo/workflows", ".gitlab-ci.y*ml", ".gitlab/ci",
 	".circleci", ".buildkite", ".ci", ".travis.yml", ".drone.yml", ".woodpecker*", "jenkinsfile",
 	"azure-pipelines.y*ml", "bitbucket-pipelines.yml",
