@@ -6,9 +6,9 @@ const peopleTable = "name,team,height,weight\nAnn,red,170,60\nBob,blue,180,80\nC
 
 func TestAGuidedAnswerIsFoundByOtherWordsAndCited(t *testing.T) {
 	c := guided(t, "ask", files{"a.md": "Call Ann.\n", "scan.txt": "Policy\nThe vehicle is insured until May.\n"})
-	c.small.Answers("words", "Language: English\nWords: vehicle, insured").Answers("answer", "It is insured until May.")
+	c.small.Finds("vehicle, insured", "a.md").Answers("answer", "It is insured until May.")
 	wantText(t, c.work("How long is the car covered?", "answer a question"), "It is insured until May.", "> The vehicle is insured until May.", "— `scan.txt`")
-	wantText(t, c.small.Last("locate"), "scan.txt: The vehicle")
+	wantText(t, c.small.Last("locate"), "scan.txt", "!vehicle")
 
 	c.small.Answers("answer", "NOT FOUND")
 	wantText(t, c.work("Who is the vehicle's dentist?", "answer a question"), "could not find", "!NOT FOUND")
@@ -16,9 +16,9 @@ func TestAGuidedAnswerIsFoundByOtherWordsAndCited(t *testing.T) {
 
 func TestGuidedSumsComeFromTheRows(t *testing.T) {
 	c := guided(t, "ask", files{"people.csv": peopleTable, "other.csv": "weight\n1\n"})
-	c.small.Answers("query", "SQL: SELECT sum(mass) FROM people", "SQL: SELECT sum(weight) FROM people WHERE team = 'red' AND name = 'Cy'").Answers("condition", "Asked for: no")
+	c.small.Answers("query", "SQL: SELECT sum(mass) FROM people WHERE team = 'red'", "SQL: SELECT sum(weight) FROM people WHERE team = 'red' AND name = 'Cy'").Answers("condition", "Asked for: no")
 	wantText(t, c.work("What does the red team in people.csv weigh?", "calculate"), "**155**", "— `people.csv`")
-	wantText(t, c.small.Asked("query")[0].Last().Content, "CREATE TABLE", "'red'")
+	wantText(t, c.small.Asked("query")[0].Last().Content, "weight NUMERIC", "'red'")
 	wantText(t, c.small.Last("query"), "mass")
 }
 
@@ -30,4 +30,34 @@ func TestGuidedCountsComeFromTheFolder(t *testing.T) {
 		c.small.Answers("files", "Tell: "+answers+"\nOnly: all")
 		wantText(t, c.work("What about the logs?", "count files"), want)
 	}
+}
+
+func TestAGuidedQueryIsMendedWhereTheModelSlips(t *testing.T) {
+	rents := "month,tenant,kind,amount due\n1,Lee,flat,100\n1,Roy,shop,200\n2,Lee,shop,150\n2,Roy,flat,210\n3,Roy,flat,5\n"
+	for _, one := range []struct {
+		request string
+		queries []string
+		want    string
+	}{
+		{"What is due from Lee?", []string{"SELECT SUM(amount_due) FROM data WHERE tenant = 'Lee' AND kind = 'flat' OR kind = 'shop'"}, "**250**"},
+		{"What is due from Lee?", []string{`SELECT SUM("amount due") FROM data`, `SELECT SUM("amount due") FROM data WHERE tenant = 'Lee'`}, "**250**"},
+		{"Which tenant has most due?", []string{`SELECT tenant FROM data GROUP BY 1 ORDER BY SUM("amount due") DESC LIMIT 1`}, "| Roy | 415 |"},
+	} {
+		c := guided(t, "ask", files{"rents due.csv": rents})
+		c.small.Answers("query", "SQL: "+one.queries[0], "SQL: "+one.queries[len(one.queries)-1])
+		wantText(t, c.work(one.request, "calculate"), one.want)
+	}
+}
+
+func TestAFirstNameLeadsToATableWithOnlyTheLast(t *testing.T) {
+	c := guided(t, "ask", files{"rents.csv": "tenant,rent\nLee,100\nRoy,200\nLee,150\n", "phones.txt": "Ann Lee 111\nBob Roy 222\n"})
+	c.small.Finds("tenant", "rents.csv").Answers("query", "SQL: SELECT SUM(rent) FROM rents WHERE tenant = 'Lee'")
+	wantText(t, c.work("How much rent has Ann paid?", "calculate"), "**250**")
+	wantText(t, c.small.Last("query"), "Ann is Ann Lee")
+}
+
+func TestAGuidedListAsksOfEveryDocument(t *testing.T) {
+	c := guided(t, "ask", files{"lets/a.txt": "Attic\nPets are welcome.\n", "lets/b.txt": "Barn\nNo pets.\n", "lets/c.txt": "Cabin\nDogs may stay.\n"})
+	c.small.Answers("fits", "Name: Attic\nIt says: pets are welcome\nFits: yes", "Name: Barn\nIt says: no\nFits: no", "Name: Cabin\nIt says: dogs may stay\nFits: yes")
+	wantText(t, c.work("Which lets allow pets?", "list all that fit"), "Attic", "Cabin", "> Dogs may stay.", "!Barn")
 }

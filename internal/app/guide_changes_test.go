@@ -51,11 +51,59 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			replies{"edit": {"Add: Di,red\nBelow: Cy,red,190,95", "Add: Di,red,160,50\nBelow: Cy,red,190,95"}},
 			files{"people.csv": peopleTable + "Di,red,160,50\n"}, "I changed:",
 		},
-		"a change that is judged wrong": {
-			household, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}, "check": {"Right: no\nBecause: It is wrong."}}, nil, "No file was changed.",
+		"a number other than the user's": {
+			household, "Change the rent to 560", "change an entry", replies{"edit": {raiseRent}}, nil, "No file was changed.",
 		},
-		"a value that nobody gave": {
-			household, "the rent went up", "change an entry", replies{"edit": {raiseRent}, "given": {"Value: the new rent\nGiven: no"}}, nil, "What should the new value be?",
+		"a value that nobody gave": {household, "the rent went up", "change an entry", replies{"edit": {raiseRent}}, nil, "What should the new value be?"},
+		"a value that is worked out": {
+			household, "the rent went up by 10%", "change an entry", replies{"edit": {raiseRent}}, files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+		},
+		"a value that is spelled out": {
+			household, "the rent went up by fifty", "change an entry", replies{"edit": {raiseRent}, "given": {"Value: plus 50"}},
+			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+		},
+		"words that nobody gave": {
+			files{"people.csv": "name,town,job\nAnn,Graz,cook\n"}, "Add Bob to people.csv", "add an entry",
+			replies{"edit": {"Add: Bob,Leeds,plumber\nBelow: Ann,Graz,cook"}}, nil, "No file was changed.",
+		},
+		"a number of the request is left out": {
+			household, "Add 6 eggs to shopping.md", "add an entry", replies{"edit": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
+		},
+		"the model runs on": {
+			household, "Change the rent to 550", "change an entry", replies{"edit": {"Change: Water: 30\nTo: Water: 550", raiseRent}},
+			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+		},
+		"a label keeps its place": {
+			files{"a.txt": "Place: Grand Hotel, Main Street, Springfield\n"}, "Change the place to Zoom", "change an entry",
+			replies{"edit": {"Change: Place: Grand Hotel, Main Street, Springfield\nTo: Place: Zoom"}}, files{"a.txt": "Place: Zoom\n"}, "I changed:",
+		},
+		"an end is not doubled": {
+			files{"a.conf": "timeout = 30;\n"}, "Set the timeout to 60", "change an entry",
+			replies{"edit": {"Change: timeout = 30\nTo: timeout = 60;"}}, files{"a.conf": "timeout = 60;\n"}, "I changed:",
+		},
+		"a part of the line is copied": {
+			files{"a.txt": "The rent is 500 a month, paid in advance.\n"}, "Change the rent to 550", "change an entry",
+			replies{"edit": {"Change: rent is 500\nTo: rent is 550"}}, files{"a.txt": "The rent is 550 a month, paid in advance.\n"}, "I changed:",
+		},
+		"a price is no phone number": {
+			files{"a.csv": "name,phone\nWindow cleaner,07700900233\n"}, "the window cleaner is 35 now", "change an entry",
+			replies{"edit": {"Change: Window cleaner,07700900233\nTo: Window cleaner,35"}}, nil, "No file was changed.",
+		},
+		"an entry that is not there": {household, "Remove Gustav from bills.txt", "remove an entry", replies{"edit": {"Delete: Water: 30"}}, nil, "No file was changed."},
+		"last year's file stays": {
+			files{"bills 2024.txt": "Rent: 500\n", "bills 2025.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}},
+			files{"bills 2025.txt": "Rent: 550\n"}, "I changed:",
+		},
+		"two files have the line": {
+			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}}, nil, "Which one do you mean?",
+		},
+		"and both are meant": {
+			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change both rents to 550", "change an entry", replies{"edit": {raiseRent}, "number": {"Entries: all"}},
+			files{"a.txt": "Rent: 550\n", "b.txt": "Rent: 550\n"}, "I changed:",
+		},
+		"an entry moves under another heading": {
+			files{"a.md": "# Jobs\n\n## Open\n- wash\n- mow\n\n## Finished\n- paint\n"}, "Move mow to Finished", "move text to another file",
+			replies{"transfer": {"From: a.md\nTo: Finished"}, "take": {"Take: - mow"}}, files{"a.md": "# Jobs\n\n## Open\n- wash\n\n## Finished\n- paint\n- mow\n"}, "I changed:",
 		},
 		"two entries fit": {
 			files{"phones.txt": "Phones\nAnn Lee 111\nAnn Roy 222\nBob 333\n"}, "Ann has 444 now", "change an entry",
@@ -124,6 +172,10 @@ func TestGuidedNewFiles(t *testing.T) {
 			project, "Create ideas.md in docs with one bullet", "create a file", replies{"create": {"New: docs/ideas.md\nUsing: none"}, "write": {block("- \"a\" \\ b\n")}},
 			files{"docs/ideas.md": "- \"a\" \\ b\n"}, "I created: `docs/ideas.md`",
 		},
+		"under the name that was typed": {
+			project, "Create ideas.md with a bullet", "create a file", replies{"create": {"New: docs/my-list.md\nUsing: none"}, "write": {block("- a\n")}},
+			files{"ideas.md": "- a\n"}, "I created: `ideas.md`",
+		},
 		"with a code block of its own": {
 			household, "Create usage.md", "create a file", replies{"create": {"New: usage.md\nUsing: none"}, "write": {block("Use:\n```sh\nls\n```\nEnd\n")}},
 			files{"usage.md": "Use:\n```sh\nls\n```\nEnd\n"}, "I created:",
@@ -172,6 +224,35 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 			files{"a[1].txt": "1", "a1.txt": "2", "b.txt": "3", "x/b.txt": "4"}, "delete a[1].txt and b.txt", "delete files",
 			organise("delete", "a[1].txt\nFiles: b.txt", "all", "none"), files{"a[1].txt": absent, "b.txt": absent}, "I deleted:",
 		},
+		"a pattern for files that lie deeper": {
+			files{"x/a.log": "1", "y/b.LOG": "2", "notes.md": "n"}, "delete the logs", "delete files", organise("delete", "*.log", "all", "none"),
+			files{"x/a.log": absent, "y/b.LOG": absent}, "I deleted:",
+		},
+		"a folder that is there already": {
+			files{"a.log": "1", "house/Attic/b.log": "2"}, "put a.log in attic", "move files", organise("move", "a.log", "all", "attic/"),
+			files{"a.log": absent, "house/Attic/a.log": "1"}, "I moved:",
+		},
+		"a folder that has none": {
+			files{"tmp/a.txt": "1", "b.log": "2"}, "delete the logs in tmp", "delete files", organise("delete", "tmp/*.log", "all", "none"), nil, "No file was changed.",
+		},
+		"a size in words still narrows": {
+			logs, "delete the logs over two megabytes", "delete files", organise("delete", "*.log", "by size or date\nLarger: 2MB", "none"), nil, "no such files",
+		},
+		"a folder that nobody named": {logs, "tidy the logs away", "move files", organise("move", "*.log", "all", "storage/"), nil, "No file was changed."},
+		"the folder that a text speaks of": {
+			files{"in/scan.txt": "Meter reading, Barn\n", "Attic/a.md": "a", "Barn/b.md": "b"}, "file scan.txt under its let", "move files",
+			replies{"organise": {"Keep originals: no\nDo: move\nFiles: in/scan.txt\nOnly: all\nTo: Attic/"}, "name": {"To: Attic/scan.txt"}},
+			files{"in/scan.txt": absent, "Barn/scan.txt": "Meter reading, Barn\n"}, "I moved:",
+		},
+		"not all that a pattern catches": {
+			files{"in/a.exe": "1", "in/b.zip": "2"}, "delete the installers", "delete files",
+			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: in/*\nOnly: all\nTo: none"}, "meant": {"It is: an installer\nMeant: yes", "It is: an archive\nMeant: no"}},
+			files{"in/a.exe": absent}, "I deleted:",
+		},
+		"a period that the model has left out": {
+			logs, "delete the logs of 2019", "delete files",
+			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: *.log\nOnly: all\nTo: none"}, "period": {"From: 2019-01-01\nBefore: 2020-01-01"}}, nil, "no such files",
+		},
 		"a move never deletes":    {logs, "put the logs away", "move files", organise("delete", "*.log", "all", "none"), nil, "No file was changed."},
 		"one of each set is kept": {logs, "delete the doubles", "delete files", organise("delete", "**", "duplicates", "none"), files{"old/a copy.log": absent}, "I deleted:"},
 	})
@@ -194,7 +275,7 @@ func TestGuidedEditsOfAWorkbook(t *testing.T) {
 }
 
 func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
-	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Gas,1"))
+	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Fixed cost,1"))
 	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30\nDelete: Water | 30")
 	c.work("Drop the cost of water from book.xlsx", "remove an entry")
 	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")

@@ -68,7 +68,7 @@ func TestAModelQueriesYearlySheetsAsOneTable(t *testing.T) {
 		c := guided(t, "edits", book(yearly...))
 		c.small.Answers("query", "SQL: "+sql)
 		wantText(t, c.work("What is the total amount in book.xlsx?", "calculate"), "**11000**")
-		wantText(t, c.small.Last("query"), `CREATE TABLE "all_sheets"`, `CREATE TABLE "Staff"`, `!CREATE TABLE "2023"`)
+		wantText(t, c.small.Last("query"), `Table all_sheets`, `Table Staff`, `!Table "2023"`)
 	}
 }
 

@@ -195,7 +195,7 @@ func TestAReplyIsNeverEmptyAndNonsenseChangesNothing(t *testing.T) {
 		c := guided(t, "edits", contents)
 		for _, nonsense := range []string{"", "Rent: ```"} {
 			for question := range guidetest.Examples(t) {
-				if question != "plan" && question != "words" && question != "locate" {
+				if question != "plan" && question != "locate" {
 					c.small.Answers(question, nonsense)
 				}
 			}

@@ -14,57 +14,74 @@ import (
 
 const (
 	// answerBytes is what an answer is drawn from. A file that the user has named gets twice that.
-	answerBytes  = 1400
+	answerBytes  = 1300
 	answerTokens = 500
-	maxCompared  = 3
+	// maxCompared is how many texts are read together, and maxAlike how many of one collection.
+	maxCompared, maxAlike = 3, 6
+	// maxReadings bounds the answers that are tried for one question.
+	maxReadings = 3
+	// tableShare is what it adds to a table's score that the question is for a sum or a list.
+	tableShare = 0.35
+	// closeTable is the share of the best score from which a second table is tried.
+	closeTable = 0.7
 	// notFound is how answer.txt teaches the model to say that the excerpts do not tell.
 	notFound = "NOT FOUND"
 )
 
-// answer replies from the files' own lines, by a query where the file is a table, or by asking each file of a folder.
+// answer goes down the ranking until something tells: the files' own lines, a query, or each file of a collection.
 func (j *job) answer(ctx context.Context, s step) error {
-	q := quest{maxCompared, anyFile, j.collections, "I could not find that in this folder. Which file should I look in?"}
 	if len(j.files) == 0 {
 		return j.as(ctx, "chat", s)
 	}
-	var read []string
-	readOnce := func(files []string, terms look.Terms) error {
-		if files = xslices.Filter(files, func(name string) bool { return !isCollection(name) && !slices.Contains(read, name) }); len(files) == 0 {
-			return errElsewhere
-		}
-		read = append(read, files...)
-		return j.answerFrom(ctx, s, slices.Compact(files), terms)
-	}
-	return j.locate(ctx, s, q, func(chosen []string, o overview) error {
-		// A list drawn from a few of several like files would be short.
-		all := j.collectionOf(chosen[0])
-		if isCollection(chosen[0]) || all != "" && len(o.choices) > 0 && (s.kind == "list" || len(chosen) > 2 && j.collectionOf(chosen[2]) == all) {
-			return j.askEach(ctx, s, all, "")
-		}
-		// The text that matches best is read too. The model can tell that a text has no answer, but a query always gives one.
-		best := xslices.Filter(o.hinted[:min(len(o.hinted), 1)], func(name string) bool { return !filetype.IsTable(name) && !slices.Contains(chosen, name) })
-		if !filetype.IsTable(chosen[0]) {
-			return readOnce(append(chosen, best...), o.Terms)
-		}
-		err := errElsewhere
-		if !slices.Contains(o.hinted, chosen[0]) {
-			err = readOnce(best, o.Terms)
-		}
-		if len(o.choices) > 0 && !slices.Contains(o.Paths(), chosen[0]) && errors.Is(err, errElsewhere) {
-			return readOnce(chosen[:1], o.Terms) // a table without a word of the question is only a guess
-		}
-		if s.synonyms = strings.Join(o.Terms.Words(), " "); errors.Is(err, errElsewhere) {
-			err = j.answerByQuery(ctx, s, chosen[0])
-		}
-		if errors.Is(err, errElsewhere) {
-			return readOnce(chosen[:1], o.Terms)
-		}
+	o, picked, err := j.locate(ctx, &s, anyFile, true)
+	if err != nil {
 		return err
+	}
+	if s.kind != "ask" {
+		o.Favour(xslices.Filter(o.Paths(), func(name string) bool { return filetype.IsTable(name) && (s.kind == "list" || j.hasFigures(ctx, name)) }), tableShare)
+	}
+	// The model can tell that a text has no answer, but a query nearly always gives one.
+	left := xslices.Filter(o.Paths(), func(name string) bool {
+		return slices.Contains(o.Near(closeSecond), name) || filetype.IsTable(name) == (s.kind != "ask") && look.HasText(name)
 	})
+	for try := 0; try < maxReadings && len(left) > 0; try++ {
+		used, alike := left[:1], j.collectionFor(s, o, picked, left[0])
+		switch {
+		case filetype.IsTable(left[0]):
+			if err = j.answerByQuery(ctx, s, left[0]); errors.Is(err, errElsewhere) && len(j.named(ctx, s)) > 0 {
+				err = j.answerFrom(ctx, s, used, o.Terms)
+			}
+		case alike != "" && try == 0:
+			used = xslices.Filter(j.matching(alike), isProse)
+			err = j.answerAcross(ctx, s, alike, used, o)
+		default:
+			used = xslices.Filter(left, func(name string) bool {
+				return name == left[0] || !filetype.IsTable(name) && look.HasText(name) && (try > 0 || slices.Contains(o.Near(0.62), name))
+			})
+			// Files of one name in several folders are read together, or a comparison would lack some.
+			used = first(used, maxCompared)
+			for _, name := range first(used, maxCompared) {
+				if alike := j.namesakes(name); len(alike) <= maxAlike && len(o.choices) > 0 {
+					used = append(used, xslices.Filter(alike, func(other string) bool {
+						return slices.Contains(o.Near(closeSecond), other) && !slices.Contains(used, other)
+					})...)
+				}
+			}
+			err = j.answerFrom(ctx, s, used, o.Terms)
+		}
+		if !errors.Is(err, errElsewhere) {
+			return err
+		}
+		near := o.Near(closeTable)
+		left = xslices.Filter(left, func(name string) bool {
+			return !slices.Contains(used, name) && (!filetype.IsTable(name) || !filetype.IsTable(used[0]) || slices.Contains(near, name))
+		})
+	}
+	return j.notThere(ctx, s, o, "I could not find that in this folder. Which file should I look in?")
 }
 
 func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look.Terms) (err error) {
-	room, message, excerpts := max(answerBytes/len(files), answerBytes/2), "", map[string]look.Excerpt{}
+	room, message, excerpts := max(answerBytes*2/(len(files)+1), answerBytes/4), "", map[string]look.Excerpt{}
 	if len(j.named(ctx, s)) > 0 {
 		room *= 2
 	}
@@ -91,12 +108,7 @@ func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look
 	})
 }
 
-func (j *job) languageOrder() string {
-	if j.inEnglish() {
-		return ""
-	}
-	return "\nAnswer in " + j.language + "."
-}
+func (j *job) languageOrder() string { return "\nAnswer in " + cmp.Or(j.language, "English") + "." }
 
 // citeBest attaches the line that has most of the answer. Asked for its source, a small model names the wrong file.
 func (j *job) citeBest(reply string, asked look.Terms, excerpts map[string]look.Excerpt) {

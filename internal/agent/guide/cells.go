@@ -38,7 +38,7 @@ func (j *job) gridsOf(ctx context.Context, name string) (grids []grid, err error
 		}
 		most := 0
 		for n, row := range one.Page.Rows {
-			one.lines = append(one.lines, strings.TrimRight(strings.Join(xslices.Map(row, func(value string) string { return brief(value, maxCellBytes) }), " | "), " |"))
+			one.lines = append(one.lines, rowText(row))
 			if named := len(xslices.Filter(row, func(value string) bool { return slices.Contains(namesOf(sheets[i]), strings.TrimSpace(value)) })); named > most {
 				one.header, most = n, named
 			}
@@ -71,7 +71,8 @@ func at(table [][]string, row, column int) string {
 }
 
 // editCells has the model pick a row and a column. Alcove works out the address.
-func (j *job) editCells(ctx context.Context, s step, name string, terms look.Terms) error {
+func (j *job) editCells(ctx context.Context, s step, name string) error {
+	terms := j.terms(s)
 	grids, err := j.gridsOf(ctx, name)
 	if err != nil || len(grids) == 0 {
 		return cmp.Or(err, errElsewhere)
@@ -82,69 +83,79 @@ func (j *job) editCells(ctx context.Context, s step, name string, terms look.Ter
 		return &halt{"That sheet is too long for me. You can change it in the grid.", code(name)}
 	}
 	excerpt := look.Choose(g.lines, look.Focus{Terms: terms, Room: editBytes, Pinned: []int{g.header}, End: true})
+	if len(excerpt.Pieces) == 0 {
+		return errElsewhere
+	}
 	columns := g.columns()
 	q := question{
 		lesson: "cells", label: "Working on " + name, files: []string{name},
 		message: j.standing + shown(name+", sheet "+g.name, excerpt) + j.today() + j.wish(s),
-		form: editForm(s, name, excerpt, terms, func(rows []string) []shape {
-			return []shape{{field("Row", rows...), field("Column", columns...), field("Value")}}
-		}, slices.Concat(shape{field("Add below", excerpt.Texts()...)}, xslices.Map(columns, func(column string) llm.Field { return optional(field(column)) }))),
+		form: j.editForm(s, name, excerpt, shape{field("Row"), field("Column", columns...), field("Value")},
+			slices.Concat(shape{field("Add below")}, xslices.Map(columns, func(column string) llm.Field { return field(column) }))),
 	}
-	return j.fill(ctx, q, func(answers llm.Answers) error {
-		if answers[0].Name == "Cannot" {
-			return errElsewhere
-		}
-		answers, err := j.settleRivals(ctx, s, excerpt, answers)
+	return j.fillOnLines(ctx, q, excerpt, func(answers llm.Answers) error {
+		picked, err := j.pickedLines(ctx, s, name, excerpt, parts(answers, rowFields...))
 		if err != nil {
 			return err
 		}
-		changes := xslices.Filter(parts(answers, rowFields...), func(one llm.Answers) bool { return one[0].Name != "Cannot" })
-		rowOf := func(change llm.Answers) int { return pieceOf(excerpt, change[0].Value).Line }
-		slices.SortStableFunc(changes, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
+		rowOf := func(one llm.Answers) int { return pieceOf(excerpt, one[0].Value).Line }
+		slices.SortStableFunc(picked, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
 		var calls []llm.Call
-		for _, change := range slices.CompactFunc(changes, func(a, b llm.Answers) bool { return a[0] == b[0] && a.Get("Column") == b.Get("Column") }) {
-			pairs, err := g.change(rowOf(change), change)
+		var changes []lineChange
+		for _, one := range picked {
+			pairs, change, err := g.change(rowOf(one), one)
 			if err != nil {
-				return err
+				return j.unchanged(err, one[0].Value)
 			}
-			calls = append(calls, call("cells", append([]string{"path", name, "sheet", g.name}, pairs...)...))
+			calls, changes = append(calls, call("cells", append([]string{"path", name, "sheet", g.name}, pairs...)...)), append(changes, change)
 		}
-		return j.stageChecked(ctx, s, calls...)
+		if err := j.checkGrounds(ctx, s, g.name+" "+name, excerpt, changes); err != nil {
+			return err
+		}
+		return j.stage(ctx, calls...)
 	})
 }
 
-// change gives the arguments of cells.
-func (g grid) change(row int, change llm.Answers) ([]string, error) {
-	switch change[0].Name {
+// change gives the arguments of cells, and the row before and after.
+func (g grid) change(row int, answers llm.Answers) (pairs []string, _ lineChange, err error) {
+	switch answers[0].Name {
 	case "Delete":
-		return []string{"at", cell.Name(row, 0), "delete", "1"}, nil
+		return []string{"at", cell.Name(row, 0), "delete", "1"}, lineChange{old: g.lines[row]}, nil
 	case "Row":
-		column, value := slices.Index(g.columns(), change.Get("Column")), strings.TrimSpace(change.Get("Value"))
+		column, value := slices.Index(g.columns(), answers.Get("Column")), strings.TrimSpace(answers.Get("Value"))
 		if formula := at(g.Page.Formulas, row, column); formula != "" && !strings.HasPrefix(value, "=") {
-			return nil, fault(fmt.Sprintf("That cell is computed by %s. Change a cell that it is computed from.", formula))
+			err = fault(fmt.Sprintf("That cell is computed by %s. Change a cell that it is computed from.", formula))
+		} else if value == at(g.Page.Rows, row, column) {
+			err = errNoChange
 		}
-		if value == at(g.Page.Rows, row, column) {
-			return nil, errNoChange
-		}
-		return []string{"at", cell.Name(row, column), "values", value}, nil
+		cells := append(slices.Clone(g.Page.Rows[row]), make([]string, column+1)...)
+		cells[column] = value
+		return []string{"at", cell.Name(row, column), "values", value}, lineChange{g.lines[row], rowText(cells)}, err
 	}
 	// A new row belongs above a total, which is a last row with a formula where the row above it has none.
 	for row > g.header+1 && g.isTotal(row) {
 		row--
 	}
-	var values []string
+	var values, typed []string
 	for i, column := range g.columns() {
-		value := strings.TrimSpace(change[1:].Get(column))
+		value := strings.TrimSpace(answers[1:].Get(column))
 		if formula := at(g.Page.Formulas, row, i); formula != "" {
 			value = "=" + cell.ShiftFormula(formula[1:], 1, 0)
+		} else if value == none {
+			value = ""
+		} else {
+			typed = append(typed, value)
 		}
 		values = append(values, value)
 	}
-	pairs := []string{"at", cell.Name(row+1, 0), "values", strings.Join(values, "\t")}
-	if row+1 < g.Total {
+	if pairs = []string{"at", cell.Name(row+1, 0), "values", strings.Join(values, "\t")}; row+1 < g.Total {
 		pairs = append(pairs, "insert", "1")
 	}
-	return pairs, nil
+	return pairs, lineChange{updated: rowText(typed)}, nil
+}
+
+func rowText(cells []string) string {
+	return strings.TrimRight(strings.Join(xslices.Map(cells, func(value string) string { return brief(value, maxCellBytes) }), " | "), " |")
 }
 
 func (g grid) isTotal(row int) bool {

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -13,8 +14,11 @@ import (
 
 // chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
 func (j *job) chart(ctx context.Context, s step) error {
-	q := quest{most: 1, passes: filetype.IsTable, missing: "Which table should I draw?"}
-	return j.locate(ctx, s, q, func(chosen []string, _ overview) error { return j.draw(ctx, s, chosen[0]) })
+	o, _, err := j.locate(ctx, &s, filetype.IsTable, false)
+	if err != nil || len(o.Matches) == 0 {
+		return cmp.Or(err, j.notThere(ctx, s, o, "Which table should I draw?"))
+	}
+	return j.draw(ctx, s, o.Matches[0].Path)
 }
 
 func (j *job) draw(ctx context.Context, s step, name string) error {
@@ -32,8 +36,8 @@ func (j *job) draw(ctx context.Context, s step, name string) error {
 	if err != nil {
 		return err
 	}
-	for word := range strings.FieldsSeq(j.text) {
-		if word = strings.Trim(word, "`\"'(),.;:?!"); slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) && len(look.Named(word, j.files)) == 0 {
+	for _, word := range typedWords(j.text) {
+		if slices.Contains([]string{".png", ".svg"}, strings.ToLower(path.Ext(word))) && len(look.Named(word, j.files)) == 0 {
 			drafted.Save = word
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"alcove/internal/agent/guide/look"
 	"alcove/internal/platform/lazyregexp"
 )
 
@@ -13,28 +12,79 @@ var errMeansChange = &halt{why: notWorkedOut}
 
 var (
 	changingSQL = lazyregexp.New(`(?i)^(?:update|insert|delete)\b`)
-	// furtherCondition compares a column with a text, beside other conditions.
-	furtherCondition = lazyregexp.New(`(?i) AND ("[^"]+"|\w+) = '([^']*)'`)
+	// textCondition compares a column with one or more texts.
+	textCondition = lazyregexp.New(`(?i)\b(WHERE|AND) ((?:"[^"]+"|[\pL\pN_]+) (?:(?:=|LIKE) '((?:[^']|'')*)'|IN \(('[^)]*')\)))`)
+	// orChain compares one column with several texts.
+	orChain = lazyregexp.New(`(?i)\(?("[^"]+"|[\pL\pN_]+) = '[^']*'(?: OR (?:"[^"]+"|[\pL\pN_]+) = '[^']*')+\)?`)
+	// dateCondition compares a column with a day.
+	dateCondition = lazyregexp.New(`(?i)\b(WHERE|AND) (?:"[^"]+"|[\pL\pN_]+) [<>=]+ '(\d{4}-\d\d-(\d\d))'`)
+	// topOne selects some columns of the row that comes first by a measure.
+	topOne = lazyregexp.New(`(?i)^SELECT (.+?) FROM .* ORDER BY ([^\d].*?)(?: ASC| DESC)? LIMIT \d+$`)
 )
 
-// withoutStrayConditions drops those that nobody asked for, which a small model adds and which make a total short. The
-// model is asked about each one whose value is not in the request.
+// withoutStrayConditions drops those that nobody asked for, which a small model adds and which make a total short.
+// A condition without a word of the request may stand for one ("unpaid" for 'open'), so the model is asked, unless it is the only one.
 func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql string) (string, error) {
-	terms := look.TermsOf(j.words(s) + " " + s.task)
-	for _, found := range furtherCondition.FindAllStringSubmatch(sql, -1) {
-		if terms.Fit(found[2]) > 0 || numberPattern.MatchString(found[2]) {
+	// Without brackets, such a chain would undo the other conditions.
+	sql = orChain.ReplaceAllStringFunc(sql, func(chain string) string {
+		column := orChain.FindStringSubmatch(chain)[1]
+		values := strings.Split(strings.TrimPrefix(strings.Trim(chain, "()"), column+" = "), " OR "+column+" = ")
+		if 2*len(values) != strings.Count(chain, "'") || strings.HasPrefix(chain, "(") != strings.HasSuffix(chain, ")") {
+			return chain
+		}
+		if chain[0] == '(' {
+			return "(" + column + " IN (" + strings.Join(values, ", ") + "))"
+		}
+		return column + " IN (" + strings.Join(values, ", ") + ")"
+	})
+	terms, conditions, unnamed := j.terms(s).Proposing(s.task+" "+j.earlier), textCondition.FindAllStringSubmatch(sql, -1), 0
+	for _, found := range conditions {
+		if values := found[3] + found[4]; terms.Fit(values) > 0 || digitRun.MatchString(values) {
 			continue
 		}
-		answers, err := j.answersTo(ctx, question{
-			lesson: "condition", label: "Checking the query", files: []string{file},
-			message: j.wish(s) + "\nFilter: " + found[0][len(" AND "):], form: oneOf(shape{field("Asked for", "yes", "no")}),
-		})
-		if err != nil {
-			return "", err
+		stray := unnamed > 0
+		if unnamed++; !stray && (len(conditions) > 1 || topOne.MatchString(sql)) {
+			answers, err := j.answersTo(ctx, question{
+				lesson: "condition", label: "Checking the query", files: []string{file},
+				message: j.wish(s) + "\nFilter: " + found[2], form: oneOf(shape{field("Asked for", "yes", "no")}),
+			})
+			if err != nil {
+				return "", err
+			}
+			stray = answers.Get("Asked for") == "no"
 		}
-		if answers.Get("Asked for") == "no" {
-			sql = strings.Replace(sql, found[0], "", 1)
+		if stray {
+			sql = strings.Replace(strings.Replace(sql, found[0], found[1]+" TRUE", 1), " AND TRUE", "", 1)
 		}
 	}
 	return sql, nil
+}
+
+// withoutSampleDates drops a condition on a day that the model has copied from the row that it was shown.
+func (j *job) withoutSampleDates(sql, shown string) string {
+	for _, found := range dateCondition.FindAllStringSubmatch(sql, -1) {
+		if strings.Contains(shown, found[2]) && found[3] != "01" && len(ungrounded(found[3], j.text+j.earlier)) > 0 && !strings.Contains(j.today(), found[2]) {
+			sql = strings.Replace(strings.Replace(sql, found[0], found[1]+" TRUE", 1), " AND TRUE", "", 1)
+		}
+	}
+	return sql
+}
+
+// checkMentions stops a query that ignores the column of a value which the request names.
+func checkMentions(sql string, mentions []mention) error {
+	for _, one := range mentions {
+		if !strings.Contains(strings.ToLower(sql), strings.ToLower(one.column)) && !strings.Contains(sql, literal(one.value)) {
+			return fault(one.String())
+		}
+	}
+	return nil
+}
+
+// withItsMeasure shows what a top row has won by, so that the answer can be checked.
+func withItsMeasure(sql string) string {
+	found := topOne.FindStringSubmatch(sql)
+	if found == nil || strings.Contains(found[1], found[2]) || found[1] == "*" || strings.Count(strings.ToUpper(sql), "SELECT") > 1 || strings.Contains(found[2], ",") {
+		return sql
+	}
+	return strings.Replace(sql, found[1], found[1]+", "+found[2], 1)
 }

@@ -24,10 +24,6 @@ var listNumber = lazyregexp.New(`(?m)^[# ]*\d+[.)] `)
 
 // create makes a new file: from a query, from a question to each document, or in the model's words.
 func (j *job) create(ctx context.Context, s step) error {
-	s, err := j.synonyms(ctx, s)
-	if err != nil {
-		return err
-	}
 	o, err := j.overview(ctx, s, anyFile)
 	if err != nil {
 		return err
@@ -37,7 +33,7 @@ func (j *job) create(ctx context.Context, s step) error {
 		lesson: "create", label: "Choosing the name", message: o.text + j.wish(s), files: o.hinted,
 		form: oneOf(shape{field("New"), upTo(maxSources, field("Using", sources...))}, shape{field("Reply")}),
 	})
-	name := strings.Trim(answers.Get("New"), " `\"")
+	name := j.placed(ctx, j.asTyped(strings.Trim(answers.Get("New"), " `\"")))
 	sources = slices.DeleteFunc(slices.Compact(answers.All("Using")), func(one string) bool { return one == none })
 	switch {
 	case err != nil:
@@ -50,13 +46,17 @@ func (j *job) create(ctx context.Context, s step) error {
 	case filetype.IsTable(name) && len(sources) > 0 && isCollection(sources[0]):
 		return j.askEach(ctx, s, sources[0], name)
 	case filetype.IsTable(name) && len(sources) > 0 && filetype.IsTable(sources[0]):
-		drafted, err := j.draftQuery(ctx, s, sources[0], "\nOnly select the rows. They are saved for you.")
-		if drafted.Save = name; err != nil {
-			return err
-		}
-		return j.stage(ctx, nil, j.saveCalls(ctx, s, drafted)...)
+		return j.saveRows(ctx, s, sources[0], name)
 	}
 	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o)
+}
+
+func (j *job) saveRows(ctx context.Context, s step, table, name string) error {
+	drafted, err := j.draftQuery(ctx, s, table, "\nOnly select the rows. They are saved for you.")
+	if drafted.Save = name; err != nil {
+		return err
+	}
+	return j.stage(ctx, j.saveCalls(ctx, s, drafted)...)
 }
 
 var wholeTable = lazyregexp.New(`(?i)^select \* from (?:"[^"]+"|\w+)$`)
@@ -108,8 +108,8 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 			return fault("Nothing above says " + strings.Join(made, ", ") + ". Use only the facts that are given, and keep it short.")
 		}
 		if filetype.IsWorkbook(name) {
-			return j.stage(ctx, nil, call("cells", "path", name, "at", "A1", "values", content))
+			return j.stage(ctx, call("cells", "path", name, "at", "A1", "values", content))
 		}
-		return j.stage(ctx, nil, call("write", "path", name, "content", content))
+		return j.stage(ctx, call("write", "path", name, "content", content))
 	})
 }

@@ -2,7 +2,6 @@ package guide
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,49 +9,11 @@ import (
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool/each"
-	"alcove/internal/workspace/filetype"
 )
-
-// minCollection is the fewest documents that are asked one by one.
-const minCollection = 3
 
 const seeTable = "The table has the answer for each file."
 
 var yesOrNo = lazyregexp.New(`(?i)^(?:yes|no)\b`)
-
-func isCollection(name string) bool { return strings.Contains(name, "*") }
-
-func isProse(name string) bool {
-	ending := strings.ToLower(path.Ext(name))
-	return ending == ".txt" || ending == ".md" || filetype.MayBeReadable(name) && !filetype.IsWorkbook(name)
-}
-
-// collections gives a pattern for each folder of documents in an overview, and for those that are named alike.
-func (j *job) collections(o overview) []string {
-	counts := map[string]int{}
-	for _, name := range xslices.Filter(j.files, isProse) {
-		counts[path.Dir(name)]++
-	}
-	folders := xslices.Filter(append(slices.Clip(o.Folders), "."), func(dir string) bool { return counts[dir] >= minCollection })
-	return slices.Concat(xslices.Map(folders, func(dir string) string { return dir + "/*" }), xslices.Filter(o.Patterns, isProse))
-}
-
-// collectionOf gives the pattern of a document and those like it: of its name in other folders, or else beside it. It may be "".
-func (j *job) collectionOf(name string) string {
-	if isCollection(name) {
-		return name
-	}
-	for _, pattern := range []string{path.Join(path.Dir(path.Dir(name)), "*", path.Base(name)), path.Dir(name) + "/*"} {
-		members := xslices.Filter(j.files, func(file string) bool {
-			matches, _ := path.Match(path.Clean(pattern), file)
-			return matches && isProse(file)
-		})
-		if len(members) >= minCollection && slices.Contains(members, name) && pattern != "./*" {
-			return pattern
-		}
-	}
-	return ""
-}
 
 // askEach puts a question to every file that matches, and with save writes the table.
 func (j *job) askEach(ctx context.Context, s step, glob, save string) error {

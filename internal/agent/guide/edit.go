@@ -11,50 +11,89 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
+	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
 const (
 	// editBytes is what a line is chosen from.
-	editBytes     = 900
+	editBytes     = 620
 	maxLineEdits  = 8
 	maxAddedLines = 12
+
+	noPlace = "I could not find the place for this. Which file and which entry do you mean?"
 )
 
 func isWord(name string) bool { return filetype.Named(name) == filetype.Word }
 
-// isEditable leaves out what only its name could tell of.
 func isEditable(name string) bool {
-	_, foreign := filetype.ForeignOf(name, nil)
-	return isWord(name) || filetype.IsTable(name) || !filetype.MayBeReadable(name) && !foreign && !isPhoto.MatchString(name)
+	return isWord(name) || filetype.IsTable(name) || look.HasText(name) && !filetype.MayBeReadable(name)
 }
 
-var isPhoto = lazyregexp.New(`(?i)\.(?:jpe?g|png|gif|webp|heic|tiff?|bmp)$`)
-
-// inPlace does a step in the file that the model chooses.
-func (j *job) inPlace(ctx context.Context, s step, change func(name string, terms look.Terms) error) error {
+// inPlace does a step in the file that fits best, or in a close second if it is not in that one.
+func (j *job) inPlace(ctx context.Context, s step, change func(s step, name string) error) error {
+	const closeEnough = 0.6
 	if named := j.named(ctx, s); len(named) > 0 && !slices.ContainsFunc(named, isEditable) {
 		return &halt{"I cannot change that kind of file.", code(named[0])}
 	}
-	q := quest{most: 1, passes: j.mayChange, missing: "I could not find the place for this. Which file and which entry do you mean?"}
-	return j.locate(ctx, s, q, func(chosen []string, o overview) error { return change(chosen[0], o.Terms) })
+	o, picked, err := j.locate(ctx, &s, j.mayChange, false)
+	if err != nil {
+		return err
+	}
+	// No check can tell that new code is in the wrong file, so one word in common must not be all that speaks for it.
+	if best := first(o.Paths(), 1); picked != "" && len(best) > 0 && best[0] != picked && codeFile.MatchString(best[0]) && j.earlier == "" && j.failure == nil &&
+		o.Terms.Own().Held(best[0]+"\n"+j.contentOf(ctx, best[0])) < 2 && o.Terms.Held(best[0]+"\n"+o.Matches[0].Line) < 2 {
+		return j.notThere(ctx, s, o, noPlace)
+	}
+	if twins := o.Twins(); len(twins) > 1 && len(s.files) == 0 && j.earlier == "" && s.kind != "add" {
+		if all, err := j.meansAll(ctx, s); err != nil || !all {
+			return cmp.Or(err, askWhich(xslices.Map(twins, code)))
+		}
+		for _, name := range twins {
+			if err = change(s, name); err != nil {
+				break
+			}
+		}
+		if !errors.Is(err, errElsewhere) {
+			return err
+		}
+		return j.notThere(ctx, s, o, noPlace)
+	}
+	for _, name := range first(o.Near(closeEnough), maxTries) {
+		if err := change(s, name); !errors.Is(err, errElsewhere) {
+			return err
+		}
+	}
+	return j.notThere(ctx, s, o, noPlace)
+}
+
+// remove takes out an entry, unless what fits best is the name of a file.
+func (j *job) remove(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, anyFile)
+	if err == nil && len(o.Matches) > 0 && len(j.named(ctx, s)) == 0 && (o.Matches[0].Line == "" || !isEditable(o.Matches[0].Path)) {
+		return j.organise(ctx, s)
+	}
+	if err != nil {
+		return err
+	}
+	return j.edit(ctx, s)
 }
 
 // edit changes, adds or deletes single lines, which the model picks from the real ones.
 func (j *job) edit(ctx context.Context, s step) error {
-	return j.inPlace(ctx, s, func(name string, terms look.Terms) error {
+	return j.inPlace(ctx, s, func(s step, name string) error {
 		if filetype.IsWorkbook(name) {
-			return j.editCells(ctx, s, name, terms)
+			return j.editCells(ctx, s, name)
 		}
-		return j.editLines(ctx, s, name, terms)
+		return j.editLines(ctx, s, name)
 	})
 }
 
 // setsValue is a line of code that can be changed by itself. Logic takes its whole function.
 var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|(?i:true|false)\b)`)
 
-func (j *job) editLines(ctx context.Context, s step, name string, terms look.Terms) error {
-	excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: editBytes, End: true})
+func (j *job) editLines(ctx context.Context, s step, name string) error {
+	excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: j.terms(s), Room: editBytes, End: true})
 	if err != nil {
 		return err
 	}
@@ -62,72 +101,82 @@ func (j *job) editLines(ctx context.Context, s step, name string, terms look.Ter
 		s.files = []string{name}
 		return j.as(ctx, "rewrite", s)
 	}
-	adding := shape{upTo(maxAddedLines, field("Add")), field("Below", excerpt.Texts()...)}
-	if len(excerpt.Pieces) == 0 {
-		adding = adding[:1]
+	changing, adding := shape{field("Change"), field("To")}, shape{upTo(maxAddedLines, field("Add")), field("Below")}
+	if s.kind == "comment" && isWord(name) {
+		changing = shape{field("On"), field("Comment")}
 	}
 	q := question{
 		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
-		form: editForm(s, name, excerpt, terms, func(lines []string) []shape {
-			if isWord(name) {
-				return []shape{{field("Change", lines...), field("To"), optional(field("Tracked", "yes"))}, {field("On", lines...), field("Comment")}}
-			}
-			return []shape{{field("Change", lines...), field("To")}}
-		}, adding),
+		form: j.editForm(s, name, excerpt, changing, adding),
 	}
-	return j.fill(ctx, q, func(answers llm.Answers) error {
-		if answers[0].Name == "Cannot" {
-			return errElsewhere
-		}
-		answers, err := j.settleRivals(ctx, s, excerpt, answers)
-		if err != nil {
-			return err
-		}
+	return j.fillOnLines(ctx, q, excerpt, func(answers llm.Answers) error {
 		// Every change then starts with the line that it is about.
 		if at := slices.IndexFunc(answers, func(one llm.Answer) bool { return one.Name == "Below" }); at > 0 {
 			answers = slices.Concat(answers[at:at+1], answers[:at])
 		}
-		calls, err := lineCalls(name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "Below", "Delete", "On"), s.kind == "add")
-		if errors.Is(err, errNoChange) {
-			return cmp.Or(j.needValue(ctx, answers[0].Value), err)
-		}
+		picked, err := j.pickedLines(ctx, s, name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "Below", "Delete", "On"))
 		if err != nil {
 			return err
 		}
-		return j.stageChecked(ctx, s, calls...)
+		calls, err := lineCalls(name, excerpt, picked, s.kind)
+		if err != nil {
+			return j.unchanged(err, picked[0][0].Value)
+		}
+		changes := xslices.Map(picked, func(one llm.Answers) lineChange {
+			if one[0].Name == "Below" {
+				return lineChange{"", strings.Join(one.All("Add"), "\n")}
+			}
+			return lineChange{one[0].Value, one.Get("To")}
+		})
+		if err := j.checkGrounds(ctx, s, name, excerpt, changes); err != nil && s.kind != "comment" {
+			return err
+		}
+		return j.stage(ctx, calls...)
 	})
 }
 
-// editForm lets the model change, add or delete an entry. Left free, a small model goes on down the file, so what
-// it alters must hold a word of the step, unless that is the one line of a change.
-func editForm(s step, name string, excerpt look.Excerpt, terms look.Terms, changing func(lines []string) []shape, adding shape) llm.Form {
-	all := excerpt.Texts()
-	if len(all) == 0 {
-		return oneOf(adding)
-	}
-	best := slices.Max(xslices.Map(all, terms.Fit))
-	fitting := xslices.Filter(all, func(line string) bool { return terms.Fit(line) > best/3 && !strings.HasPrefix(line, "## ") })
-	var first, further []shape
-	if len(fitting) > 0 {
-		further = changing(fitting)
-	}
+// unchanged explains a reply that leaves its line as it is: an earlier step has seen to it, the request has no new value,
+// or the place is another.
+func (j *job) unchanged(err error, line string) error {
 	switch {
+	case !errors.Is(err, errNoChange):
+		return err
+	case slices.ContainsFunc(j.diffs, func(diff tool.Diff) bool { return slices.Contains(linesOf(diff, '+'), line) }):
+		return nil
+	case !digitRun.MatchString(j.text) && digitRun.MatchString(line):
+		return askValue(line)
+	}
+	return errElsewhere
+}
+
+// editForm lets the model change, add or delete an entry, and go on for as many lines as fit the request.
+func (j *job) editForm(s step, name string, excerpt look.Excerpt, changing, adding shape) llm.Form {
+	fitting := xslices.Filter(excerpt.Pieces, func(piece look.Piece) bool {
+		return piece.Own > excerpt.Best().Own/3 && piece.Text[0] != '#' && (piece.Line > 0 || !filetype.IsTable(name))
+	})
+	anyLine := func(test func(line string) bool) bool {
+		return slices.ContainsFunc(fitting, func(piece look.Piece) bool { return test(piece.Text) })
+	}
+	deleting := shape{field("Delete")}
+	first, further := []shape{changing, adding, deleting}, changing
+	switch {
+	case len(excerpt.Pieces) == 0:
+		return oneOf(adding[:1])
 	case slices.Contains(s.tried, "remove"), slices.Contains(s.tried, "delete"):
-		// A row goes whole, while a sentence may only lose some words.
-		if first = []shape{{field("Delete", all...)}}; !filetype.IsTable(name) {
-			first = append(first, changing(all)...)
+		// An entry goes whole, but a box may be ticked and an enumeration may lose some words.
+		if first, further = []shape{deleting}, deleting; !filetype.IsTable(name) && anyLine(func(line string) bool { return strings.Contains(line, ", ") || strings.Contains(line, "[ ]") }) {
+			first = append(first, changing)
 		}
-		if further = nil; len(fitting) > 0 {
-			further = []shape{{field("Delete", fitting...)}}
-		}
+	case s.kind == "add" && len(fitting) == 0:
+		first = []shape{adding}
 	case s.kind == "add":
-		first = append(slices.Clip(further), adding)
-	default:
-		first = append(changing(all), adding, shape{field("Delete", all...)})
+		first = first[:2]
+	case anyLine(func(line string) bool { return j.terms(s).Own().Held(line) > 1 }):
+		first = []shape{changing, deleting} // the entry is there
 	}
 	form := oneOf(append(first, shape{field("Cannot")})...)
-	if len(fitting) > 1 {
-		form = append(form, llm.Section{Shapes: further, Most: min(len(fitting)-1, maxLineEdits), Optional: true})
+	if len(fitting) > 1 && s.kind != "add" {
+		form = append(form, llm.Section{Shapes: []shape{further}, Most: min(len(fitting)-1, maxLineEdits), Optional: true})
 	}
 	return form
 }

@@ -7,6 +7,7 @@ import (
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/workspace/filetype"
 )
 
 // editCall is the smallest edit that matches once and turns a file's old lines into the updated ones.
@@ -29,7 +30,7 @@ func editCall(name string, old, updated []string, more ...string) llm.Call {
 }
 
 // lineCalls makes the calls for some changes, from the bottom up so that the lines keep their numbers.
-func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bool) (calls []llm.Call, err error) {
+func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, kind string) (calls []llm.Call, err error) {
 	if len(excerpt.Pieces) == 0 {
 		return []llm.Call{call("append", "path", name, "text", strings.Join(changes[0].All("Add"), "\n"))}, nil
 	}
@@ -37,8 +38,11 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bo
 		first, second := pieceOf(excerpt, a[0].Value), pieceOf(excerpt, b[0].Value)
 		return slices.Compare([]int{second.Line, second.Start}, []int{first.Line, first.Start})
 	})
-	lines := excerpt.Lines
-	for _, change := range slices.CompactFunc(changes, func(a, b llm.Answers) bool { return a[0] == b[0] }) {
+	lines, tracked := excerpt.Lines, []string(nil)
+	if kind == "track" && isWord(name) {
+		tracked = []string{"tracked", "true"}
+	}
+	for _, change := range changes {
 		piece := pieceOf(excerpt, change[0].Value)
 		if piece.Line >= len(lines) || !strings.HasPrefix(lines[piece.Line][min(piece.Start, len(lines[piece.Line])):], piece.Text) {
 			return nil, fault("That changes one line twice.")
@@ -47,17 +51,24 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bo
 			calls = append(calls, call("edit", "path", name, "old_string", piece.Text, "new_string", piece.Text, "comment", change.Get("Comment")))
 			continue
 		}
-		if change[0].Name == "Change" && losesLine(piece.Text, change.Get("To"), adds) {
+		if change[0].Name == "Change" && losesLine(piece.Text, change.Get("To"), kind == "add") {
 			return nil, fault("That puts something else in the place of the line. Add a new line, or change only the value.")
+		}
+		if filetype.IsTable(name) && change[0].Name == "Delete" {
+			piece.Start, piece.Text = 0, lines[piece.Line] // a long row is shown in pieces
 		}
 		updated := withChange(lines, piece, change)
 		if slices.Equal(updated, lines) {
 			continue
 		}
-		if err := checkColumns(name, lines, piece.Line, append(change.All("To"), change.All("Add")...)); err != nil {
+		rows := change.All("Add")
+		if change[0].Name == "Change" {
+			rows = updated[piece.Line : piece.Line+1]
+		}
+		if err := checkColumns(name, lines, piece.Line, rows); err != nil {
 			return nil, err
 		}
-		calls, lines = append(calls, editCall(name, lines, updated, given("tracked", strings.Replace(change.Get("Tracked"), "yes", "true", 1))...)), updated
+		calls, lines = append(calls, editCall(name, lines, updated, tracked...)), updated
 	}
 	if len(calls) == 0 {
 		return nil, errNoChange
@@ -69,7 +80,13 @@ func lineCalls(name string, excerpt look.Excerpt, changes []llm.Answers, adds bo
 func losesLine(old, updated string, adds bool) bool {
 	words := look.TermsOf(old)
 	kept := words.Held(updated)
-	return len(words) > 2 && 3*kept < len(words) || adds && kept < len(words)-1
+	return len(words) > 2 && 3*kept < len(words) && !keepsLabel(old, updated) || adds && kept < len(words)-1
+}
+
+// keepsLabel is true where only what follows a colon or an equals sign is new.
+func keepsLabel(old, updated string) bool {
+	at := strings.IndexAny(old, ":=")
+	return at > 0 && strings.HasPrefix(updated, old[:at+1]) && !digitRun.MatchString(old[at-1:at])
 }
 
 // pieceOf gives, of the pieces with this text, the one that fits best.
@@ -106,7 +123,7 @@ func withChange(lines []string, piece look.Piece, change llm.Answers) []string {
 				added = strings.NewReplacer("x", " ", "X", " ").Replace(mark) + added
 			}
 			// Having written the new line, a small model may go on to copy old ones.
-			if len(replacement) == 1 || !slices.ContainsFunc(lines, func(old string) bool { return len(look.TermsOf(old)) > 0 && old == added }) {
+			if len(replacement) == 1 || !slices.ContainsFunc(lines, func(old string) bool { return old == added && len(look.TermsOf(old)) > 0 }) {
 				replacement = append(replacement, indentOf(line)+added)
 			}
 		}

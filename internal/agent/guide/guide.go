@@ -105,7 +105,7 @@ func (g *Guide) Openings() []llm.Request {
 	if !g.on {
 		return []llm.Request{g.Request([]llm.Message{{Role: llm.User, Text: "."}})}
 	}
-	return xslices.Map([]string{"plan", "kind", "words", "locate", "answer", "edit", "check"}, func(name string) llm.Request { return lessonFor(name).request(".") })
+	return xslices.Map([]string{"plan", "kind", "locate", "answer", "edit"}, func(name string) llm.Request { return lessonFor(name).request(".") })
 }
 
 // wordsOnly leaves out calls and results, which a small model would imitate.

@@ -44,7 +44,7 @@ func (j *job) moveDefinitions(ctx context.Context, from, to string, old, moved, 
 	if needed = slices.Compact(slices.Sorted(slices.Values(needed))); len(needed) > 0 && !j.is(ctx, to, workspace.File) {
 		moved, needed = slices.Concat(needed, []string{""}, moved), nil
 	}
-	if err := j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, old, kept)); err != nil {
+	if err := j.stage(ctx, j.addCall(ctx, to, moved), editCall(from, old, kept)); err != nil {
 		return err
 	}
 	for _, statement := range needed {
@@ -135,5 +135,5 @@ func (j *job) addImport(ctx context.Context, file, statement, name string) error
 	if slices.Equal(old, updated) {
 		return nil
 	}
-	return j.stage(ctx, nil, editCall(file, old, updated))
+	return j.stage(ctx, editCall(file, old, updated))
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
 	"alcove/internal/tool"
@@ -27,6 +28,7 @@ type job struct {
 
 	// files and ahead are the project as the staged calls will leave it.
 	files     []string
+	folders   map[string][]string // by their names in lower case, once placed has needed them
 	ahead     *tool.Env
 	rehearsal *tool.Rehearsal
 	staged    []llm.Call
@@ -48,10 +50,14 @@ type step struct {
 	kind string
 	// task says it in English, without need of the conversation.
 	task string
+	// said is the part of the message that it stands for, where there are several steps.
+	said string
 	// files are those that it is about, once that is settled.
 	files []string
 	// synonyms are the words that the model proposes to look for, once it has been asked.
 	synonyms string
+	// fullNames says who is meant by a first name, since a table may only have the last.
+	fullNames string
 	// tried are the kinds that it has been, so that it cannot go round in a circle.
 	tried []string
 }
@@ -144,6 +150,8 @@ func (j *job) as(ctx context.Context, name string, s step) error {
 // wish is how a step is put to the model. The user's own words come first, since a restatement can lose or twist a detail.
 func (j *job) wish(s step) string {
 	switch {
+	case len(j.steps) > 1 && j.inEnglish() && len(look.TermsOf(s.said).Missing(s.task)) > 2:
+		return j.known + j.earlier + "Message: " + j.text + "\nTask (only this part): " + s.said
 	case len(j.steps) > 1:
 		return j.known + j.earlier + "Message: " + j.text + "\nTask (only this part): " + s.task
 	case j.earlier != "":
@@ -160,11 +168,19 @@ func (j *job) words(s step) string {
 	case j.failure != nil:
 		return s.task + " " + j.failure.Text
 	case len(j.steps) > 1:
-		return s.task
+		return s.task + " " + s.said
 	case j.inEnglish() && j.earlier == "":
 		return j.text
 	}
 	return s.task + " " + j.text
+}
+
+func (j *job) terms(s step) look.Terms {
+	terms := look.TermsOf(j.words(s))
+	if j.inEnglish() && j.failure == nil && len(j.steps) == 1 {
+		terms = terms.Stressing(s.task)
+	}
+	return terms.Proposing(s.fullNames + " " + s.synonyms)
 }
 
 // perform makes one call at once.

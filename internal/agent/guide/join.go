@@ -20,10 +20,10 @@ func (j *job) join(ctx context.Context, s step) error {
 		return err
 	}
 	q := question{
-		lesson: "join", label: "Choosing the files", message: o.text + j.wish(s), files: o.hinted, form: oneOf(shape{j.filesField(o), field("Into")}),
+		lesson: "join", label: "Choosing the files", message: o.text + j.wish(s), files: o.hinted, form: oneOf(shape{filesField, field("Into")}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		set, err := j.setOf(ctx, answers, nil)
+		set, err := j.setOf(ctx, j.onePerLine(ctx, answers), nil)
 		name := strings.TrimSpace(answers.Get("Into"))
 		sources := slices.DeleteFunc(set.paths(), func(one string) bool { return one == name })
 		switch {
@@ -44,7 +44,7 @@ func (j *job) join(ctx context.Context, s step) error {
 			}
 			lines = append(append(lines, excerpt.Lines...), "")
 		}
-		return j.stage(ctx, nil, j.addCall(ctx, name, lines))
+		return j.stage(ctx, j.addCall(ctx, name, lines))
 	})
 }
 
@@ -65,5 +65,5 @@ func (j *job) joinTables(ctx context.Context, sources []string, name string) err
 		}
 		selects = append(selects, "SELECT "+columns+" FROM "+literal(source))
 	}
-	return j.stage(ctx, nil, call("query", "sql", strings.Join(selects, " UNION ALL "), "save", name))
+	return j.stage(ctx, call("query", "sql", strings.Join(selects, " UNION ALL "), "save", name))
 }

@@ -17,13 +17,16 @@ type kind struct {
 
 func kinds() []kind {
 	return []kind{
-		{"ask", (*job).answer, false, "answer a question, calculate, write a text here"},
+		{"ask", (*job).answer, false, "answer a question, write a text here"},
+		{"calculate", (*job).answer, false, "calculate"},
 		{"list", (*job).answer, false, "list all that fit"},
 		{"files", (*job).survey, false, "count files, find files by size or date, find duplicate files"},
 		{"chart", (*job).chart, false, "draw a chart"},
 		{"edit", (*job).edit, true, "change an entry"},
+		{"track", (*job).edit, true, "use Track Changes"},
+		{"comment", (*job).edit, true, "comment in the margin"},
 		{"add", (*job).edit, true, "add an entry"},
-		{"remove", (*job).organise, true, "remove an entry"},
+		{"remove", (*job).remove, true, "remove an entry"},
 		{"rewrite", (*job).rewrite, true, "fix code, reword a text"},
 		{"replace", (*job).replace, true, "replace everywhere"},
 		{"transfer", (*job).transfer, true, "move text to another file"},

@@ -8,27 +8,16 @@ import (
 	"strings"
 
 	"alcove/internal/agent/guide/look"
-	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
 
-const (
-	// listingBytes is about 300 tokens, or twelve seconds of reading on two cores.
-	listingBytes = 1100
-	// maxHints is how many files are shown with a line, and hintBytes how much of each.
-	maxHints  = 4
-	hintBytes = 110
-	// closeSecond is the share of the best score from which another file is worth showing.
-	closeSecond = 0.45
-	wordsTokens = 28
-	none        = "none"
-)
+const none = "none"
 
 // named gives the files that a step spells out, or else those that the user attached.
 func (j *job) named(ctx context.Context, s step) []string {
 	if len(s.files) > 0 {
-		return s.files
+		return slices.Sorted(slices.Values(s.files))
 	}
 	// The model may make up a name, so the request must have it too, or an earlier turn.
 	named := look.Named(j.words(s), j.files)
@@ -40,8 +29,7 @@ func (j *job) named(ctx context.Context, s step) []string {
 		named = append(named, one.Path)
 	}
 	if len(named) == 0 { // it may be one that git ignores
-		named = xslices.Map(strings.Fields(j.words(s)), func(word string) string { return strings.TrimRight(strings.Trim(word, "`\"'(),:;?!"), ".") })
-		named = xslices.Filter(named, func(word string) bool { return strings.Contains(word, ".") && strings.Contains(j.text, word) })
+		named = xslices.Filter(typedWords(j.words(s)), func(word string) bool { return strings.Contains(word, ".") && strings.Contains(j.text, word) })
 	}
 	return slices.Compact(slices.Sorted(slices.Values(xslices.Filter(named, func(name string) bool { return j.is(ctx, name, workspace.File) }))))
 }
@@ -60,79 +48,79 @@ func anyFile(string) bool { return true }
 // errElsewhere says that the step is not about the files that were tried.
 var errElsewhere = errors.New("the place is not in this file")
 
-// maxPlaces is how often the model may choose files for one step.
-const maxPlaces = 3
+// pickShare is what the model's choice adds to a file's score. By names alone it is right about half of the time.
+const pickShare = 0.5
 
-// A quest says what locate looks for.
-type quest struct {
-	// most is how many files may be chosen at once, among those that pass and the extra choices.
-	most   int
-	passes func(string) bool
-	extra  func(overview) []string
-	// missing is what the user hears if none will do.
-	missing string
+// locate ranks the files that pass. Unless the request names them or one fits far better than the rest, the model proposes
+// other words, which is how "car" finds "vehicle", and picks a file or a collection. It is not shown the ranking, so that
+// each can make up for the other.
+func (j *job) locate(ctx context.Context, s *step, passes func(string) bool, collections bool) (o overview, picked string, err error) {
+	if named := xslices.Filter(j.named(ctx, *s), passes); len(named) > 0 {
+		o, err = j.rankOnly(ctx, *s, named)
+		return o, "", err
+	}
+	o, err = j.overview(ctx, *s, passes)
+	if s.fullNames = o.FullNames(j.text); s.fullNames != "" {
+		o, err = j.overview(ctx, *s, passes)
+	}
+	if err != nil || o.isClear() || len(o.choices) == 0 {
+		return o, "", err
+	}
+	choices := o.choices
+	if collections {
+		choices = slices.Concat(choices, j.collections(o))
+	}
+	task := s.task // in English, or the model would take the request's language for the folder's
+	if j.words(*s) == j.text {
+		task = brief(j.text, planBytes)
+	} else if len(j.steps) > 1 && j.inEnglish() {
+		task = cmp.Or(brief(s.said, planBytes), task)
+	}
+	answers, err := j.answersTo(ctx, question{
+		lesson: "locate", label: "Finding the place", message: "Folder:\n" + o.Text + "\nTask: " + task,
+		form: oneOf(shape{field("Language"), field("Words"), field("File", choices...)}),
+	})
+	if _, failed := errors.AsType[fault](err); err != nil && !failed {
+		return o, "", err
+	}
+	s.synonyms, picked = answers.Get("Words"), answers.Get("File")
+	o, err = j.overview(ctx, *s, passes)
+	favoured, share := j.matching(picked), pickShare
+	if namesakes := j.namesakes(picked); collections && len(namesakes) >= minCollection {
+		favoured = namesakes // which the model cannot tell apart by their names
+	}
+	if len(o.Matches) > 0 && o.Terms.Own().Held(o.Matches[0].Line) > 1 && !collections {
+		share /= 2
+	}
+	o.Favour(xslices.Filter(favoured, passes), share)
+	return o, picked, err
 }
 
-// locate has the model choose files and hands them to use. If that fails with errElsewhere, the model chooses among the rest.
-func (j *job) locate(ctx context.Context, s step, q quest, use func(chosen []string, o overview) error) (err error) {
-	named := xslices.Filter(j.named(ctx, s), q.passes)
-	if s, err = j.synonyms(ctx, s); err != nil {
-		return err
-	}
-	var tried []string
-	if len(named) > 0 && len(named) <= q.most {
-		if err := use(named, overview{Ranking: look.Ranking{Terms: look.TermsOf(j.words(s))}}); !errors.Is(err, errElsewhere) {
-			return err
-		}
-		tried = named
-	}
-	o, err := j.overview(ctx, s, q.passes)
-	if q.extra != nil {
-		o.choices = slices.Concat(o.choices, q.extra(o))
-	}
-	for try := min(len(tried), 1); err == nil && try < maxPlaces; try++ {
-		choices := slices.DeleteFunc(slices.Clone(o.choices), func(name string) bool { return slices.Contains(tried, name) })
-		if len(choices) == 0 {
-			break
-		}
-		// The model is a poor judge of files, so the best matches get their turn before it chooses again.
-		if untried := xslices.Filter(o.hinted, func(name string) bool { return slices.Contains(choices, name) }); try == 1 && len(untried) > 0 {
-			untried = untried[:min(len(untried), q.most)]
-			if err := use(untried, overview{Ranking: o.Ranking}); !errors.Is(err, errElsewhere) {
-				return err
-			}
-			tried = append(tried, untried[0])
-			continue
-		}
-		message := o.text + j.wish(s)
-		if len(tried) > 0 {
-			message += "\nIt is not in " + strings.Join(tried, ", ") + "."
-		}
-		var answers llm.Answers
-		settled := try == 0 && o.isClear() && j.earlier == ""
-		if !settled || q.extra != nil {
-			answers, err = j.answersTo(ctx, question{
-				lesson: "locate", label: "Finding the place", message: message, files: o.hinted, form: oneOf(shape{upTo(q.most, field("File", choices...))}),
-			})
-		}
-		chosen := slices.Compact(answers.All("File"))
-		if settled && !slices.ContainsFunc(chosen, isCollection) && !slices.Contains(chosen, o.hinted[0]) {
-			chosen = o.hinted[:1:1]
-		}
-		if tried = append(tried, chosen...); err == nil {
-			if err := use(chosen, o); !errors.Is(err, errElsewhere) {
-				return err
-			}
-		}
-	}
-	return cmp.Or(err, error(&halt{q.missing, strings.TrimSpace(j.stepNamed(ctx, s) + " " + asText(o.Unread))}))
+// rankOnly is an overview of files that are all meant, or one of which is.
+func (j *job) rankOnly(ctx context.Context, s step, files []string) (o overview, err error) {
+	o.Ranking, err = look.Rank(ctx, j.ahead, files, j.terms(s))
+	o.Keep(files, 1)
+	return o, err
+}
+
+// notThere is the end of a search for a step's place.
+func (j *job) notThere(ctx context.Context, s step, o overview, why string) error {
+	return &halt{why, strings.TrimSpace(j.stepNamed(ctx, s) + " " + asText(o.Unread))}
 }
 
 func (j *job) stepNamed(ctx context.Context, s step) string {
 	if len(j.steps) < 2 {
 		return ""
 	}
-	return "(" + asText(j.say(ctx, s.task)) + ")"
+	return "(" + j.wording(ctx, s) + ")"
+}
+
+// wording is a step as the user is shown it.
+func (j *job) wording(ctx context.Context, s step) string {
+	if j.inEnglish() || s.said == "" {
+		return asText(j.say(ctx, s.task))
+	}
+	return asText(s.said)
 }
 
 // excerpt gives the lines of a file that fit some terms, as the staged calls will leave it.

@@ -27,16 +27,13 @@ const (
 
 var (
 	datePlaceholder = lazyregexp.New(`\{(?:year|month|day|date)\}`)
+	anyPlaceholder  = lazyregexp.New(`\{[^}]*\}`)
 	// knownPlaceholder is one that the file tool fills in itself.
 	knownPlaceholder = lazyregexp.New(`\{(?:name|stem|ext|folder|path|n)\}|` + datePlaceholder.String())
 )
 
 // organise moves, renames, copies or deletes files.
 func (j *job) organise(ctx context.Context, s step) error {
-	s, err := j.synonyms(ctx, s)
-	if err != nil {
-		return err
-	}
 	o, err := j.overview(ctx, s, anyFile)
 	if err != nil || len(o.choices) == 0 {
 		return cmp.Or(err, error(&halt{why: noSuchFiles}))
@@ -48,10 +45,11 @@ func (j *job) organise(ctx context.Context, s step) error {
 	q := question{
 		lesson: "organise", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
 		form: slices.Concat(
-			oneOf(shape{field("Keep originals", "yes", "no"), field("Do", actions...), j.filesField(o)}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
+			oneOf(shape{field("Keep originals", "yes", "no"), field("Do", actions...), filesField}), llm.Form{filterSection("duplicates")}, oneOf(shape{field("To")}),
 		),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
+		answers = j.onePerLine(ctx, answers)
 		if inside, file := j.kindInside(ctx, s, o, answers); inside != "" {
 			s.files = xslices.Filter([]string{file}, func(name string) bool { return j.is(ctx, name, workspace.File) })
 			return j.as(ctx, inside, s)
@@ -60,7 +58,7 @@ func (j *job) organise(ctx context.Context, s step) error {
 		if err != nil {
 			return err
 		}
-		return j.stageChecked(ctx, s, calls...)
+		return j.stage(ctx, calls...)
 	})
 }
 
@@ -84,18 +82,44 @@ func (j *job) kindInside(ctx context.Context, s step, o overview, answers llm.An
 	return "", ""
 }
 
-func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Answers) (calls []llm.Call, err error) {
-	action, to, more := answers.Get("Do"), strings.TrimSpace(answers.Get("To")), tool.Args{}
+// chosenFiles gives the files that the model has picked, less those that the request does not mean.
+func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.Answers) (set fileSet, err error) {
+	if answers, err = j.withPeriod(ctx, s, answers); err != nil {
+		return set, err
+	}
+	if answers, err = j.withoutStrayFiles(ctx, s, o, answers); err != nil {
+		return set, err
+	}
+	more := tool.Args{}
 	if answers.Get("Only") == "duplicates" {
 		more["duplicates"] = true
 	}
+	if set, err = j.setOf(ctx, answers, more); err != nil {
+		return set, err
+	}
+	all := len(set.files)
+	if len(more) > 0 {
+		set.patterns = nil
+		for _, same := range sameContent(set) {
+			set.patterns = append(set.patterns, same[1:]...)
+		}
+		return set, nil
+	}
+	if set.files, err = j.withoutStrayKinds(ctx, s, set); err == nil {
+		set.files, err = j.withoutStrayDocuments(ctx, s, set.files)
+	}
+	if len(set.files) < all || len(set.filter) > 0 || len(set.patterns) > 1 {
+		set.patterns = set.paths()
+	}
+	return set, err
+}
+
+func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Answers) (calls []llm.Call, err error) {
+	action, to := answers.Get("Do"), strings.TrimSpace(answers.Get("To"))
 	if action == "move" && answers.Get("Keep originals") == "yes" {
 		action = "copy"
 	}
-	if answers, err = j.withoutStrayFiles(ctx, s, o, answers); err != nil {
-		return nil, err
-	}
-	set, err := j.setOf(ctx, answers, more)
+	set, err := j.chosenFiles(ctx, s, o, answers)
 	switch {
 	case err != nil:
 		return nil, err
@@ -106,23 +130,17 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 	case to == "", to == none:
 		return nil, fault("Say where to, in To.")
 	}
+	to, asksEach, err := j.groundedTarget(o, set, to)
+	if err != nil {
+		return nil, err
+	}
 	sources := set.patterns
-	// A document's name is of what it says, which its file's date does not tell. And one name cannot serve several files.
-	asksEach := strings.Contains(knownPlaceholder.ReplaceAllString(to, ""), "{") ||
-		isProse(set.files[0].Path) && datePlaceholder.MatchString(to[strings.LastIndex(to, "/")+1:]) ||
-		len(set.files) > 1 && path.Ext(to) != "" && !strings.Contains(to, "{")
-	if len(set.filter) > 0 || len(sources) > 1 || asksEach {
+	if asksEach && set.filter["duplicates"] == nil {
 		sources = set.paths()
 	}
 	if rivals := j.rivalFiles(o, set); len(rivals) > 0 {
 		if sources, asksEach = append(set.paths(), rivals...), true; action == "delete" {
-			return nil, &halt{whichOne, strings.TrimSpace(list(xslices.Map(sources, code)))}
-		}
-	}
-	if len(more) > 0 {
-		sources = nil
-		for _, same := range sameContent(set) {
-			sources = append(sources, same[1:]...)
+			return nil, askWhich(xslices.Map(sources, code))
 		}
 	}
 	if asksEach && len(sources) > maxAskedFiles {
@@ -134,8 +152,11 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 			if target, err = j.newPath(ctx, s, o, source, fmt.Sprintf("Naming the files: %d of %d done", i, len(sources))); err != nil {
 				return nil, err
 			}
+			if path.Base(to) == path.Base(source) && strings.Contains(target, "/") { // only the folder was in doubt
+				target = path.Dir(target) + "/"
+			}
 		}
-		if target = j.destination(ctx, source, target, len(sources) > 1 && !asksEach); target != source {
+		if target = j.placed(ctx, j.destination(ctx, source, target, len(sources) > 1 && !asksEach)); target != source {
 			calls = append(calls, call("file", given("action", action, "path", source, "to", target)...))
 		}
 	}
@@ -146,7 +167,7 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 func (j *job) rivalFiles(o overview, set fileSet) (rivals []string) {
 	picked := set.paths()
 	at := slices.Index(o.Paths(), picked[0])
-	if at < 0 || len(set.patterns) > 1 || set.patterns[0] != picked[0] || len(look.Named(j.text+j.earlier, picked)) > 0 {
+	if at < 0 || len(set.filter) > 0 || len(set.patterns) != 1 || set.patterns[0] != picked[0] || len(look.Named(j.text+j.earlier, picked)) > 0 {
 		return nil
 	}
 	own := o.Terms.Fit(picked[0] + "\n" + o.Matches[at].Line)
@@ -156,32 +177,4 @@ func (j *job) rivalFiles(o overview, set fileSet) (rivals []string) {
 		}
 	}
 	return rivals
-}
-
-// destination reads a target as people mean it: a new name stays in its folder, and keeps its ending.
-func (j *job) destination(ctx context.Context, source, to string, several bool) string {
-	isFile := j.is(ctx, source, workspace.File)
-	switch {
-	case to == "", strings.HasSuffix(to, "/"):
-	case path.Ext(to) == "" && !strings.Contains(path.Base(to), "{") && (several || isCollection(source) || isFile && j.is(ctx, to, workspace.Dir)):
-		to += "/"
-	case isFile && path.Ext(to) == "" && !strings.Contains(to, "{name}"):
-		return j.destination(ctx, source, to+path.Ext(source), several)
-	}
-	if to != "" && !strings.Contains(to, "/") && !isCollection(path.Dir(source)) {
-		return path.Join(path.Dir(source), to)
-	}
-	return to
-}
-
-// newPath asks for one file's, with the start of its text where it has any.
-func (j *job) newPath(ctx context.Context, s step, o overview, source, label string) (string, error) {
-	message := "Folders: " + strings.Join(o.Folders, ", ") + "\n" + j.wish(s) + "\nFile: " + source
-	if isProse(source) {
-		if excerpt, err := j.excerpt(ctx, source, look.Focus{Room: openingBytes}); err == nil {
-			message += "\nText: " + brief(excerpt.String(), openingBytes)
-		}
-	}
-	answers, err := j.answersTo(ctx, question{lesson: "name", label: label, message: message, files: []string{source}, form: oneOf(shape{field("To")})})
-	return strings.TrimSpace(answers.Get("To")), err
 }

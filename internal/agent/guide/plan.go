@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
@@ -38,24 +40,52 @@ func (j *job) plan(ctx context.Context) error {
 		lesson: "plan", tokens: 2 * usualTokens, label: "Working out what is asked", message: message + brief(j.text, planBytes),
 		form: oneOf(shape{field("Language"), upTo(maxSteps, field("Step"))}),
 	})
-	j.language = strings.TrimSpace(answers.Get("Language"))
-	for _, task := range slices.Compact(answers.All("Step")) {
+	j.language = look.Language(j.text, strings.TrimSpace(answers.Get("Language")))
+	// The items of a list belong to the step that leads up to them.
+	tasks := strings.Split(strings.ReplaceAll(strings.Join(slices.Compact(answers.All("Step")), "\n"), "\n- ", " - "), "\n")
+	if err != nil {
+		return err
+	}
+	for i, said := range partsOf(j.text, tasks) {
+		asked := tasks[i]
 		// A value that the restatement has lost is what tells a change from a question.
-		if len(answers.All("Step")) == 1 && len(ungrounded(j.text, task)) > 0 {
-			task += " " + brief(j.text, recalledBytes)
+		if len(ungrounded(said, asked)) > 0 {
+			asked += " " + brief(said, recalledBytes)
 		}
 		var name string
-		if name, err = j.chooseKind(ctx, task); err != nil {
+		if name, err = j.chooseKind(ctx, asked); err != nil {
 			return err
 		}
 		if name != leaveAlone {
-			j.steps = append(j.steps, step{kind: name, task: task})
+			j.steps = append(j.steps, step{kind: name, task: tasks[i], said: said})
 		}
 	}
 	if len(j.steps) == 0 {
 		j.steps = []step{{kind: "chat"}}
 	}
-	return err
+	return nil
+}
+
+var clauseEnd = lazyregexp.New(`[.,;!?]+\s+|\n`)
+
+// partsOf gives each task the clauses of a message that fit no other task better.
+func partsOf(message string, tasks []string) []string {
+	if len(tasks) == 1 {
+		return []string{message}
+	}
+	parts := make([]string, len(tasks))
+	for _, clause := range clauseEnd.Split(message, -1) {
+		held := xslices.Map(tasks, look.TermsOf(clause).Held)
+		for i := range tasks {
+			if held[i] > 0 && held[i] == slices.Max(held) && !slices.Contains(slices.Delete(slices.Clone(held), i, i+1), held[i]) {
+				parts[i] = strings.TrimSpace(parts[i] + " " + clause)
+			}
+		}
+	}
+	if slices.Contains(parts, "") { // some clause holds two of them
+		clear(parts)
+	}
+	return parts
 }
 
 // chooseKind is a question of its own. A model that must name the kind before it has restated the request often misses it.

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/llm"
 	"alcove/internal/sheet/sheetapi"
+	"alcove/internal/workspace/filetype"
 )
 
 // doubtSign is in the refusal of a column that can be read in two ways. Another query would only step round it.
@@ -41,6 +43,19 @@ func (j *job) rowsOf(ctx context.Context, c tableCall) (sheetapi.Result, error) 
 
 const errNoRows fault = "That found no rows. Check the spelling of values and the form of dates."
 
+// queryForm has the model say first what it wants, and holds it to that. It would select the amounts where their total is asked for.
+func queryForm(isQuestion bool) llm.Form {
+	wanting := func(start string, wanted ...string) shape {
+		return shape{field("Wanted", wanted...), {Name: "SQL", Start: start, End: ";"}}
+	}
+	shapes := []shape{wanting("", "a list", "a figure for each", "the top one", "one value")}
+	if isQuestion {
+		shapes = append(shapes, wanting("SELECT SUM(", "a total"), wanting("SELECT COUNT(", "a count"), wanting("SELECT AVG(", "an average"),
+			shape{field("Wanted", "something that this table does not have")})
+	}
+	return oneOf(shapes...)
+}
+
 // draftQuery has the model write a SELECT that runs and finds something.
 func (j *job) draftQuery(ctx context.Context, s step, name, order string) (drafted tableCall, err error) {
 	j.env.FollowEncodingAdvice(ctx, name)
@@ -51,28 +66,42 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 	if len(schemas) == 0 {
 		return drafted, errNoRows
 	}
-	drafted.Path = name
+	if drafted.Path = name; !filetype.IsWorkbook(name) && !plainName.MatchString(schemas[0].Table) {
+		schemas = []sheetapi.Schema{schemas[0]}
+		schemas[0].Table = "data" // its other name, which the model cannot misspell
+	}
 	all := j.stackOf(ctx, name, schemas, s)
-	message := j.standing + j.describeTables(ctx, name, all, all.asOneTable(schemas), s)
+	message, mentions := j.describeTables(ctx, name, all, all.asOneTable(schemas), s)
 	if last := j.lastQuery(); last.Path == name {
 		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
 	}
-	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: message + j.today() + j.wish(s) + order, form: oneOf(shape{{Name: "SQL", End: ";"}})}
+	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: j.standing + message + s.fullNames + j.today() + j.wish(s) + order, form: queryForm(order == "")}
+	firstWanted := ""
 	err = j.consult(ctx, q, func(reply string) error {
-		sql := strings.TrimRight(strings.TrimSpace(strings.TrimPrefix(reply, "SQL:")), "; ")
+		wanted, sql, found := strings.Cut(reply, "SQL:")
+		// A count in the place of a total that would not run answers another question.
+		if sql, firstWanted = strings.Trim(sql, "; \n"), cmp.Or(firstWanted, wanted); !found || order == "" && wanted != firstWanted && strings.Contains(firstWanted, "total") {
+			return errElsewhere
+		}
 		if changingSQL.MatchString(sql) {
 			return errMeansChange
 		}
-		if sql, err = j.withoutStrayConditions(ctx, s, name, sql); err != nil {
+		if sql, err = j.withoutStrayConditions(ctx, s, name, j.withoutSampleDates(respelled(sql, schemas), message)); err != nil {
 			return err
 		}
-		drafted.SQL = all.define(sql)
+		if err := checkMentions(sql, mentions); err != nil {
+			mentions = nil // the model may know better
+			return err
+		}
+		drafted.SQL = all.define(withItsMeasure(sql))
 		rows, err := j.rowsOf(ctx, drafted)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil && !strings.Contains(err.Error(), doubtSign):
 			return fault(brief(err.Error(), 2*recalledBytes))
+		case err == nil && isEmpty(rows) && len(mentions) > 0:
+			return errNoRows + fault(" "+mentions[0].String())
 		case err == nil && isEmpty(rows):
 			return errNoRows
 		}

@@ -34,10 +34,11 @@ func (j *job) replace(ctx context.Context, s step) error {
 			return j.as(ctx, "edit", s)
 		case old == renamed:
 			return errNoChange
-		case within == "all" || look.TermsOf(j.words(s)).Held(path.Base(within)) == 0:
+		case len(look.TermsOf(renamed).Missing(old+" "+j.text+j.earlier))+len(ungrounded(renamed, old+" "+j.text+j.earlier+s.task)) > 0:
+			return j.as(ctx, "edit", s) // which asks for a value that the request does not give
+		case within == "all" || slices.Contains(definedIn(within, j.contentOf(ctx, within)), old) || look.TermsOf(j.words(s)).Held(path.Base(within)) == 0:
 			within = "" // a place that the user did not name would leave the job half done
 		}
-		return j.stageChecked(ctx, s,
-			call("replace_everywhere", given("old_string", old, "new_string", renamed, "path", within)...))
+		return j.stage(ctx, call("replace_everywhere", given("old_string", old, "new_string", renamed, "path", within)...))
 	})
 }

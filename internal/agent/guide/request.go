@@ -73,6 +73,7 @@ func recall(turn []transcript.Entry) string {
 			reply = entry.Text
 		}
 	}
+	reply, _, _ = strings.Cut(reply, "\n\n> ") // a quoted source may be in another language
 	return "Earlier: " + brief(plainRequest(turn[0]), recalledBytes) + "\nReply: " + brief(reply, recalledBytes) + "\n"
 }
 

@@ -20,11 +20,11 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 	if j.ran && j.failure == nil && len(s.tried) == 1 {
 		return nil // the command before it has shown nothing to fix
 	}
-	return j.inPlace(ctx, s, func(name string, terms look.Terms) error {
+	return j.inPlace(ctx, s, func(s step, name string) error {
 		if filetype.IsWorkbook(name) {
-			return j.editCells(ctx, s, name, terms)
+			return j.editCells(ctx, s, name)
 		}
-		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: maxWholeFile})
+		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: j.terms(s), Room: maxWholeFile})
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 		}
 		passage := strings.Join(lines[first:end], "\n")
 		if len(passage) > maxPassage || strings.Contains(passage, fence) {
-			return j.editLines(ctx, s, name, terms)
+			return j.editLines(ctx, s, name)
 		}
 		q := question{
 			lesson: "rewrite", label: "Working on " + name, files: []string{name}, tokens: usualTokens + len(passage)/2,
@@ -57,8 +57,10 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 				return errMisfit
 			case len(strings.Join(drafted, "\n")) < len(passage)/3:
 				return fault("That leaves out much of the text.")
+			case isProse(name) && len(ungrounded(listNumber.ReplaceAllString(strings.Join(drafted, "\n"), ""), q.message)) > 0:
+				return fault("That has a number which neither the text nor the task gives.")
 			}
-			return j.stageChecked(ctx, s, editCall(name, lines, updated))
+			return j.stage(ctx, editCall(name, lines, updated))
 		})
 	})
 }
@@ -88,6 +90,11 @@ const fence = "```"
 func codeBlock(reply string) (lines []string, closed bool) {
 	_, rest, _ := strings.Cut(reply, fence)
 	lines = strings.Split(rest, "\n")[1:]
+	for end := 1; end < len(lines); end++ {
+		if lines[end-1] == fence && strings.HasPrefix(lines[end], fence) && len(lines[end]) > len(fence) {
+			return lines[:end-1], true // the same again follows
+		}
+	}
 	for end, line := range slices.Backward(lines) {
 		if strings.TrimSpace(line) == fence {
 			return lines[:end], true

@@ -3,70 +3,109 @@ package guide
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 )
 
 const (
 	maxSampleBytes = 40
-	// A column with up to maxListedValues different values is shown with all of them, and another with a few.
+	// maxListedValues is the most different values that a column of categories is shown with.
 	maxListedValues = 10
 	fewValues       = 3
-	// maxScanned bounds the values of a column among which those of the request are looked for.
+	// maxScanned bounds the rows, and the values of a column, among which those of the request are looked for.
 	maxScanned = 2000
-	// maxSampled is the most columns of a table that are all shown with values.
+	// maxSampled is the most columns of a table that is shown with a row.
 	maxSampled = 30
 )
 
-// describeTables puts the tables as a model has most often seen them, with the real spellings of the values that it may need.
-func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string) {
-	terms := look.TermsOf(j.words(s) + " " + s.synonyms)
-	for _, schema := range schemas {
-		lines := []string{"CREATE TABLE " + quoted(schema.Table) + " ("}
-		for _, column := range schema.Columns {
-			switch {
-			case len(schema.Columns) > maxSampled && terms.Fit(column.Name) == 0:
-				column.Samples = nil
-			case column.Type == "text":
-				sql := all.define("SELECT DISTINCT " + quoted(column.Name) + " FROM " + quoted(schema.Table) + " WHERE " + quoted(column.Name) + " <> ''")
-				if rows, err := j.ahead.QueryFile(ctx, name, sheetapi.Query{SQL: sql, Count: maxScanned}); err == nil {
-					column.Samples = xslices.Map(rows.Page.Rows, func(row []string) string { return append(row, "")[0] })
-				}
-			}
-			lines = append(lines, columnText(column, terms))
-		}
-		one := strings.Join(lines, "\n") + "\n"
-		if described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
-			described += one + ");\n"
-		}
-	}
-	return described
+// A mention is a category of a column that the request names.
+type mention struct{ column, value string }
+
+func (m mention) String() string {
+	return "The task may be only about " + sqlName(m.column) + " = " + literal(m.value) + "."
 }
 
-func columnText(column sheetapi.Column, terms look.Terms) string {
-	kind, remark, quote := "TEXT", "like ", "'"
-	values := xslices.Filter(column.Samples, func(one string) bool { return len(one) <= maxSampleBytes && !strings.Contains(one, "\n") })
-	switch {
-	case column.Type == "date":
-		return quoted(column.Name) + " DATE, -- YYYY-MM-DD, like '" + append(values, "")[0] + "'"
-	case column.Type != "text":
-		kind, quote, values = "NUMERIC", "", values[:min(len(values), 1)]
-	case len(column.Samples) <= maxListedValues && len(values) == len(column.Samples):
-		remark = "one of "
-	default:
-		slices.SortStableFunc(values, func(a, b string) int { return cmp.Compare(terms.Fit(b), terms.Fit(a)) })
-		values = values[:min(len(values), fewValues)]
+// describeTables gives each table's columns, its row that fits best, and the real spellings of the values that may be needed.
+// A model that sees every value of a column filters by some of them.
+func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string, mentions []mention) {
+	terms := j.terms(s)
+	rowsOf := func(sql string) sheetapi.Result {
+		rows, _ := j.ahead.QueryFile(ctx, name, sheetapi.Query{SQL: all.define(sql), Count: maxScanned}) // the query that follows will tell
+		return rows
 	}
-	if len(values) == 0 {
-		return quoted(column.Name) + " " + kind + ","
+	for _, schema := range schemas {
+		one := "Table " + sqlName(schema.Table) + ": " + strings.Join(xslices.Map(schema.Columns, columnText), ", ") + "\n"
+		rows := rowsOf("SELECT " + strings.Join(xslices.Map(namesOf(schema), quoted), ", ") + " FROM " + quoted(schema.Table))
+		if lines := xslices.Map(rows.Page.Rows, rowText); len(lines) > 0 && len(schema.Columns) <= maxSampled {
+			one += look.Choose(lines, look.Focus{Terms: terms}).Best().Text + "\n"
+		}
+		for _, column := range schema.Columns {
+			if column.Type != "text" || len(schema.Columns) > maxSampled && terms.Fit(column.Name) == 0 {
+				continue
+			}
+			values := xslices.Map(rowsOf("SELECT DISTINCT "+quoted(column.Name)+" FROM "+quoted(schema.Table)+" WHERE "+quoted(column.Name)+" <> ''").Page.Rows, rowText)
+			named := xslices.Filter(values, func(value string) bool { return terms.Held(value) > 0 && len(value) <= maxSampleBytes })
+			slices.SortStableFunc(named, func(a, b string) int { return terms.Held(b) - terms.Held(a) })
+			if len(values) > 0 && len(values) <= maxListedValues && 5*len(values) <= 3*rows.Total {
+				one += sqlName(column.Name) + " can be " + strings.Join(xslices.Map(values, literal), ", ") + "\n"
+			} else if len(named) > 0 {
+				one += sqlName(column.Name) + " has " + strings.Join(xslices.Map(first(named, fewValues), literal), ", ") + "\n"
+			}
+			if len(named) == 1 && len(values) > 1 && len(values) < rows.Total && look.TermsOf(named[0]).Held(j.text+" "+s.fullNames) > 0 {
+				mentions = append(mentions, mention{column.Name, named[0]})
+			}
+		}
+		if described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
+			described += one
+		}
 	}
-	return quoted(column.Name) + " " + kind + ", -- " + remark + quote + strings.Join(values, quote+", "+quote) + quote
+	return described, mentions
+}
+
+func columnText(column sheetapi.Column) string {
+	return sqlName(column.Name) + " " + cmp.Or(map[string]string{"text": "TEXT", "date": "DATE"}[column.Type], "NUMERIC")
+}
+
+var (
+	plainName  = lazyregexp.New(`^[\pL_][\pL\pN_]*$`)
+	wordInName = lazyregexp.New(`[\pL\pN]+`)
+	keyword    = lazyregexp.New(`(?i)^(?:add|all|as|case|check|default|from|group|in|index|is|limit|on|order|references|set|table|to|transaction|values|when|where)$`)
+)
+
+// sqlName has quotes only where they are needed, since each costs the model a token.
+func sqlName(name string) string {
+	if plainName.MatchString(name) && !keyword.MatchString(name) {
+		return name
+	}
+	return quoted(name)
 }
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// respelled mends the names that a model has written without their spaces or quotes.
+func respelled(sql string, schemas []sheetapi.Schema) string {
+	for _, schema := range schemas {
+		for _, name := range append(namesOf(schema), schema.Table) {
+			if words := wordInName.FindAllString(name, -1); len(words) > 1 && !plainName.MatchString(name) && !strings.Contains(sql, quoted(name)) {
+				loose := regexp.MustCompile(`(?i)(^|[^\pL\pN_'])"?` + strings.Join(words, `[_ .-]?`) + `"?([^\pL\pN_']|$)`)
+				sql = loose.ReplaceAllString(sql, "${1}"+strings.ReplaceAll(quoted(name), "$", "$$")+"${2}")
+			}
+		}
+	}
+	return sql
+}
+
+func (j *job) hasFigures(ctx context.Context, name string) bool {
+	schemas, _ := j.ahead.Tables(ctx, name) // one that cannot be read has none
+	return slices.ContainsFunc(schemas, func(schema sheetapi.Schema) bool {
+		return slices.ContainsFunc(schema.Columns, func(column sheetapi.Column) bool { return column.Type != "text" })
+	})
+}

@@ -6,10 +6,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace"
 )
 
 const maxPatterns = 5
@@ -25,38 +29,46 @@ type fileSet struct {
 // filters are the optional fields of a set, with their arguments of find.
 var filters = [][2]string{{"Larger", "larger"}, {"Smaller", "smaller"}, {"From", "after"}, {"Before", "before"}}
 
-// filesField lets the model pick files. It can only name what is there: a file, a folder, or a pattern that matches some.
-func (j *job) filesField(o overview) llm.Field {
-	choices := slices.Concat(o.choices, o.Folders, o.Patterns, []string{"**", none})
-	words := xslices.Filter(o.Terms.Words(), func(word string) bool { return len(word) > 2 && !strings.ContainsAny(word, "./") })
-	offered := map[string]bool{}
-	for _, name := range j.files {
-		dir, base, ending := path.Dir(name), strings.ToLower(path.Base(name)), strings.ToLower(path.Ext(name))
-		places := []string{"**"}
-		if dir == "." || slices.Contains(o.Folders, dir) {
-			places = append(places, dir)
-		}
-		for above := dir; above != "."; above = path.Dir(above) {
-			if slices.Contains(o.Folders, above) {
-				places = append(places, above+"/**")
-			}
-		}
-		for _, at := range places {
-			patterns := []string{"*", "*" + ending}
-			for _, word := range words {
-				if start := strings.Index(base, word); start >= 0 && len(base) == len(path.Base(name)) && start < len(base)-len(ending) {
-					word = path.Base(name)[start : start+len(word)]
-					patterns = append(patterns, "*"+word+"*", "*"+word+"*"+ending)
-				}
-			}
-			for _, pattern := range patterns {
-				if pattern = path.Join(at, pattern); !offered[pattern] && len(offered) < 2*maxChoices {
-					offered[pattern], choices = true, append(choices, pattern)
-				}
-			}
+// filesField is free, since a grammar of the real paths would turn *.log into *.md where the logs lie deeper.
+var filesField = upTo(maxPatterns, field("Files"))
+
+// resolved gives the paths or patterns that the model means by one: as it is, or else in any folder and letter case.
+func (j *job) resolved(ctx context.Context, typed string) []string {
+	if typed = strings.Trim(strings.TrimSpace(typed), "`\""); typed == none || typed == "" {
+		return nil
+	}
+	if j.is(ctx, typed, workspace.File) || j.is(ctx, typed, workspace.Dir) {
+		return []string{path.Clean(typed)}
+	}
+	matching := func(pattern string, fold func(string) string) []string {
+		return xslices.Filter(j.files, func(file string) bool { return doublestar.MatchUnvalidated(fold(path.Clean(pattern)), fold(file)) })
+	}
+	for _, pattern := range []string{typed, "**/" + typed, "**/" + path.Base(typed)} {
+		found := matching(pattern, strings.ToLower)
+		switch {
+		case len(found) == 0, pattern != typed && strings.Trim(path.Base(typed), "*.") == "":
+		case pattern != typed && pattern != "**/"+typed && isCollection(typed) && j.is(ctx, path.Dir(typed), workspace.Dir): // that folder has none
+		case isCollection(typed) && len(found) == len(matching(pattern, strings.Clone)):
+			return []string{pattern}
+		case isCollection(typed) || len(found) == 1:
+			return found
 		}
 	}
-	return upTo(maxPatterns, field("Files", slices.Compact(slices.Sorted(slices.Values(choices)))...))
+	return nil
+}
+
+// onePerLine takes apart a line with several paths.
+func (j *job) onePerLine(ctx context.Context, answers llm.Answers) (apart llm.Answers) {
+	for _, one := range answers {
+		values := []string{one.Value}
+		if one.Name == "Files" && !j.is(ctx, one.Value, workspace.File) && !j.is(ctx, one.Value, workspace.Dir) {
+			values = strings.Split(one.Value, ", ")
+		}
+		for _, value := range values {
+			apart = append(apart, llm.Answer{Name: one.Name, Value: value})
+		}
+	}
+	return apart
 }
 
 // filterSection makes the model say whether it wants a filter. It fills in any that it is merely offered.
@@ -70,6 +82,20 @@ func filterSection(more ...string) llm.Section {
 
 const errNoFiles fault = "No file fits that."
 
+// withoutStrayFilters drops a size that the request does not give, and a date that only stands for today. That is for
+// questions alone, since a change must never reach more files than the model has picked.
+func (j *job) withoutStrayFilters(s step, answers llm.Answers) llm.Answers {
+	return xslices.Filter(answers, func(one llm.Answer) bool {
+		switch one.Name {
+		case "Larger", "Smaller":
+			return len(ungrounded(one.Value, j.text+" "+s.task)) == 0 || strings.Trim(one.Value, "0123456789") != "" && digitsOf(digitRun.FindString(one.Value)) == "1"
+		case "Before":
+			return j.env.Now == nil || one.Value < j.env.Now().Format(time.DateOnly)
+		}
+		return true
+	})
+}
+
 // setOf lists the files that answers to filesField and filterSection mean.
 func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (set fileSet, err error) {
 	set.filter = tool.Args{}
@@ -79,11 +105,18 @@ func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (s
 		}
 	}
 	maps.Copy(set.filter, more)
-	for _, pattern := range answers.All("Files") {
+	var patterns []string
+	for _, typed := range answers.All("Files") {
+		patterns = append(patterns, j.resolved(ctx, typed)...)
+	}
+	if len(patterns) == 0 && answers.Get("Files") != none {
+		return set, errNoFiles
+	}
+	for _, pattern := range patterns {
 		if !strings.Contains(pattern, "/") && strings.Contains(pattern, "*") && pattern != "**" {
 			pattern = "./" + pattern // find would look in every folder
 		}
-		if pattern == none || slices.Contains(set.patterns, pattern) {
+		if slices.Contains(set.patterns, pattern) {
 			continue
 		}
 		set.filter["glob"], set.patterns = pattern, append(set.patterns, pattern)
@@ -106,23 +139,4 @@ func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (s
 
 func (s fileSet) paths() []string {
 	return xslices.Map(s.files, func(file tool.FoundFile) string { return file.Path })
-}
-
-// withoutStrayFiles asks about each further pick whose name has no word of the request. A small model runs on down a list.
-func (j *job) withoutStrayFiles(ctx context.Context, s step, o overview, answers llm.Answers) (kept llm.Answers, err error) {
-	for _, one := range answers {
-		if one.Name == "Files" && kept.Get("Files") != "" && !slices.Contains(kept, one) && o.Terms.Fit(path.Base(one.Value)) == 0 {
-			verdict, err := j.answersTo(ctx, question{
-				lesson: "meant", label: "Choosing the files", message: j.wish(s) + "\nFile: " + one.Value, form: oneOf(shape{field("It is"), field("Meant", "yes", "no")}),
-			})
-			if err != nil {
-				return nil, err
-			}
-			if verdict.Get("Meant") == "no" {
-				continue
-			}
-		}
-		kept = append(kept, one)
-	}
-	return kept, nil
 }

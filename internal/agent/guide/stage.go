@@ -88,17 +88,15 @@ func (j *job) follow(diffs []tool.Diff) {
 		}
 		j.files = append(j.files, diff.Path)
 	}
+	j.folders = nil
 	slices.Sort(j.files)
 	j.files = slices.DeleteFunc(slices.Compact(j.files), func(name string) bool { return gone[name] })
 }
 
-// stage adds calls to the job's changes if they can all be made, and their diffs pass the check, which may be nil.
-func (j *job) stage(ctx context.Context, check func([]tool.Diff) error, calls ...llm.Call) error {
-	callsBefore, diffsBefore := len(j.staged), len(j.diffs)
+// stage adds calls to the job's changes if they can all be made.
+func (j *job) stage(ctx context.Context, calls ...llm.Call) error {
+	callsBefore := len(j.staged)
 	err := j.stageAll(ctx, calls)
-	if err == nil && check != nil {
-		err = check(j.diffs[diffsBefore:])
-	}
 	if err == nil || len(j.staged) == callsBefore {
 		return err
 	}
@@ -117,7 +115,7 @@ func (j *job) apply(ctx context.Context) error {
 	reply := llm.Reply{Calls: j.staged}
 	if len(j.steps) > 1 {
 		for i, one := range j.steps {
-			reply.Text += fmt.Sprintf("%d. %s\n", i+1, asText(j.say(ctx, one.task)))
+			reply.Text += fmt.Sprintf("%d. %s\n", i+1, j.wording(ctx, one))
 		}
 	}
 	results, err := j.Perform(ctx, reply)

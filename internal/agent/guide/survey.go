@@ -31,12 +31,15 @@ func (j *job) survey(ctx context.Context, s step) error {
 	wanted := field("Tell", "count", "names", "size", "duplicates", "largest", "smallest", "newest", "oldest", "content")
 	q := question{
 		lesson: "files", label: "Choosing the files", message: o.text + j.today() + j.wish(s), files: o.hinted,
-		form: append(oneOf(shape{wanted, optional(field("Top")), j.filesField(o)}), filterSection()),
+		form: append(oneOf(shape{wanted, optional(field("Top")), filesField}), filterSection()),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers.Get("Tell") == "content" {
-			s.files = xslices.Filter(answers.All("Files"), func(name string) bool { return slices.Contains(o.hinted, name) })
 			return j.as(ctx, "ask", s)
+		}
+		answers, err := j.withPeriod(ctx, s, j.withoutStrayFilters(s, j.onePerLine(ctx, answers)))
+		if err != nil {
+			return err
 		}
 		more := tool.Args{}
 		if answers.Get("Tell") == "duplicates" {

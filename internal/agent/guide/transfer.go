@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
@@ -35,7 +36,11 @@ func (j *job) transfer(ctx context.Context, s step) error {
 	if isWord(from) {
 		return &halt{"Moving text out of a Word file could lose its pictures and notes. Please do that in Word.", code(from)}
 	}
-	if from == to || filetype.IsWorkbook(from) || path.Ext(to) == "" {
+	if filetype.IsTable(from) && filetype.IsTable(to) && !j.is(ctx, to, workspace.File) {
+		return j.saveRows(ctx, s, from, to)
+	}
+	inside := from == to || path.Ext(to) == ""
+	if filetype.IsWorkbook(from) || inside && !isProse(from) {
 		s.files = []string{from}
 		return j.as(ctx, "edit", s)
 	}
@@ -45,25 +50,56 @@ func (j *job) transfer(ctx context.Context, s step) error {
 	}
 	q := question{
 		lesson: "take", label: "Working on " + from, message: shown(from, excerpt) + j.wish(s), files: []string{from},
-		form: oneOf(shape{upTo(maxLineEdits, field("Take", excerpt.Texts()...))}),
+		form: oneOf(shape{upTo(maxLineEdits, field("Take"))}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		taken := map[int]bool{}
 		for _, text := range answers.All("Take") {
-			first, end := entryAt(excerpt.Lines, pieceOf(excerpt, text).Line, isProse(from))
+			piece, found := excerpt.Nearest(text)
+			if !found || piece.Own == 0 && len(taken) > 0 || piece.Line == 0 && filetype.IsTable(from) {
+				continue
+			}
+			first, end := entryAt(excerpt.Lines, piece.Line, isProse(from))
 			for line := first; line < end; line++ {
 				taken[line] = true
 			}
 		}
 		moved, kept := split(excerpt.Lines, taken)
+		if len(moved) == 0 {
+			return errMisfit
+		}
+		if inside {
+			return j.moveUnderHeading(ctx, from, excerpt.Lines, moved, kept, o.Terms)
+		}
 		if len(definedIn(from, strings.Join(moved, "\n"))) > 0 {
 			return j.moveDefinitions(ctx, from, to, excerpt.Lines, moved, kept)
 		}
 		if there := look.Lines(j.contentOf(ctx, to)); codeFile.MatchString(from) || there[0] != "" && checkColumns(to, there, len(there)-1, moved) != nil {
 			return errMisfit // a part of a definition, or rows of another table
 		}
-		return j.stage(ctx, nil, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
+		return j.stage(ctx, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
 	})
+}
+
+// moveUnderHeading puts some lines at the end of the one other section whose heading the request names.
+func (j *job) moveUnderHeading(ctx context.Context, name string, lines, moved, kept []string, terms look.Terms) error {
+	var results [][]string
+	for n, line := range kept {
+		_, end := entryAt(kept, n, true)
+		if n == 0 || !strings.HasPrefix(line, "#") || terms.Held(line) == 0 {
+			continue
+		}
+		for strings.TrimSpace(kept[end-1]) == "" {
+			end--
+		}
+		if from, to := entryAt(lines, slices.Index(lines, line), true); !slices.Contains(lines[from:to], moved[0]) {
+			results = append(results, slices.Concat(kept[:end], moved, kept[end:]))
+		}
+	}
+	if len(results) != 1 {
+		return &halt{why: noPlace}
+	}
+	return j.stage(ctx, editCall(name, lines, results[0]))
 }
 
 // entryAt gives a line with what belongs to it: a heading's section, or a definition's comment, body and closing bracket.

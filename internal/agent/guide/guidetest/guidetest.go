@@ -18,8 +18,8 @@ const Other = ""
 
 // agreeable replies let the work go on. A question that is neither here nor scripted gets its first example's reply.
 var agreeable = map[string]string{
-	"kind": "Kind: answer a question", "words": "Language: English\nWords: zz", "check": "Right: yes", "chart": "Kind: bar",
-	"given": "Value: it\nGiven: yes", "condition": "Asked for: yes", "outside": "Needs: more\nKind: outside", "answer": "NOT FOUND",
+	"kind": "Kind: answer a question", "chart": "Kind: bar", "given": "Value: none", "condition": "Asked for: yes", "meant": "It is: one\nMeant: yes",
+	"outside": "Needs: more\nKind: outside", "answer": "NOT FOUND", "fits": "Name: it\nIt says: so\nFits: yes", "period": "Dates: any",
 }
 
 // Model answers the guide's questions.
@@ -80,6 +80,11 @@ func (m *Model) Answers(question string, replies ...string) *Model {
 	return m.Does(question, xslices.Map(replies, llmtest.Say)...)
 }
 
+// Finds sets the words that the model proposes, and the file that it picks.
+func (m *Model) Finds(words, file string) *Model {
+	return m.Answers("locate", "Language: English\nWords: "+words+"\nFile: "+file)
+}
+
 // Plans sets the steps that a request is split into. Otherwise the request itself is the one step.
 func (m *Model) Plans(language string, steps ...string) *Model {
 	return m.Answers("plan", "Language: "+language+"\nStep: "+strings.Join(steps, "\nStep: "))
@@ -134,22 +139,9 @@ func usualReply(question string, request llmtest.Request) string {
 	case question == "plan":
 		return "Language: English\nStep: " + strings.TrimPrefix(message[strings.LastIndex(message, "\n")+1:], "Now: ")
 	case question == "locate":
-		return "File: " + likeliestFile(message, request.Grammar)
+		return "" // which leaves the ranking as it is
 	case agreeable[question] != "":
 		return agreeable[question]
 	}
 	return request.Messages[2].Content
-}
-
-// likeliestFile is the best match that the grammar allows, or else the first file that it does.
-func likeliestFile(message, grammar string) string {
-	_, choices, _ := strings.Cut(grammar, `"File: " (`)
-	_, matches, _ := strings.Cut(message, "Matches:\n")
-	for line := range strings.Lines(matches) {
-		if name, _, _ := strings.Cut(strings.TrimSpace(line), ": "); strings.Contains(choices, `"`+name+`"`) {
-			return name
-		}
-	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(choices, `"`), `"`)
-	return first
 }

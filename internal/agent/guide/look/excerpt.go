@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"alcove/internal/index/search"
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
@@ -28,8 +27,8 @@ type Piece struct {
 	// Line counts from 0, and Start is the piece's offset in it.
 	Line, Start int
 	Text        string
-	// Fit is how well it and the pieces around it match the terms.
-	Fit float64
+	// Fit is how well it and the pieces around it match the terms, and Own how well it does itself, under its heading.
+	Fit, Own float64
 }
 
 // Lines splits a text.
@@ -112,11 +111,11 @@ func Choose(lines []string, focus Focus) Excerpt {
 // fitAll weighs each word by how rare it is in this file as well as in the project, and gives the best fit.
 // The words of a piece's heading count for half.
 func fitAll(pieces []Piece, terms Terms) (best float64) {
-	words := terms.Words()
-	sets := xslices.Map(pieces, func(one Piece) uint32 { return search.WordsIn(words, []byte(one.Text)) })
+	find := terms.finder()
+	sets := xslices.Map(pieces, func(one Piece) uint32 { return find(one.Text) })
 	local := terms.weighed(sets)
 	for i := range local {
-		local[i].weight *= 1 + terms[i].weight
+		local[i].weight *= 1 + terms[i].weight/terms[i].share
 	}
 	var heading uint32
 	headings := make([]int, len(pieces))
@@ -130,7 +129,7 @@ func fitAll(pieces []Piece, terms Terms) (best float64) {
 		if set != 0 {
 			pieces[i].Fit = local.weightOf(set) + local.weightOf(heading&^set)/2
 		}
-		best = max(best, pieces[i].Fit)
+		pieces[i].Own, best = pieces[i].Fit, max(best, pieces[i].Fit)
 	}
 	for i := 1; i < len(pieces); i++ {
 		pieces[i].Fit = max(pieces[i].Fit, pieces[i-1].Fit*fitBelow)
@@ -140,11 +139,6 @@ func fitAll(pieces []Piece, terms Terms) (best float64) {
 		pieces[headings[i]].Fit = max(pieces[headings[i]].Fit, pieces[i].Fit*fitAbove)
 	}
 	return best
-}
-
-// Texts gives each different piece once.
-func (e Excerpt) Texts() []string {
-	return slices.Compact(slices.Sorted(slices.Values(xslices.Map(e.Pieces, func(one Piece) string { return one.Text }))))
 }
 
 // String has a line for each piece, and "..." where some are left out.
@@ -177,13 +171,13 @@ func (e Excerpt) String() string {
 // Rivals gives the other entries that hold just the same terms as a piece, where only those two or three hold one of them.
 func (e Excerpt) Rivals(piece Piece, terms Terms) (rivals []string) {
 	const mostRivals = 2
-	words := terms.Words()
-	own, shared := search.WordsIn(words, []byte(piece.Text)), uint32(0)
+	find := terms.finder()
+	own, shared := find(piece.Text), uint32(0)
 	for _, other := range e.Pieces {
-		set := search.WordsIn(words, []byte(other.Text))
+		set := find(other.Text)
 		switch {
 		case other.Line == piece.Line || other.Line == 0:
-		case set == own && other.Fit == piece.Fit && other.Text[0] != '#':
+		case set == own && other.Own == piece.Own && other.Text[0] != '#':
 			rivals = append(rivals, other.Text)
 		default:
 			shared |= set
@@ -203,4 +197,28 @@ func (e Excerpt) Best() (best Piece) {
 		}
 	}
 	return best
+}
+
+// Nearest gives the piece that a model means by its copy of it. A grammar of the real lines would turn a small slip at
+// the start into quite another line.
+func (e Excerpt) Nearest(copied string) (nearest Piece, found bool) {
+	const enough = 0.6
+	wordsOf := func(text string) (words []string) {
+		eachWord(text, func(word string) { words = append(words, folded(word)) })
+		return words
+	}
+	given, best := wordsOf(copied), 0.0
+	for _, piece := range e.Pieces {
+		own := wordsOf(piece.Text)
+		shared := float64(len(xslices.Filter(given, func(word string) bool { return slices.Contains(own, word) })))
+		// A copy may be only a part of the line.
+		likeness := 0.8*shared/float64(max(len(given), 1)) + 0.2*min(shared/float64(max(len(own), 1)), 1)
+		if piece.Text == strings.TrimSpace(copied) {
+			likeness = 2
+		}
+		if likeness >= enough && (likeness > best || likeness == best && piece.Fit > nearest.Fit) {
+			nearest, best = piece, likeness
+		}
+	}
+	return nearest, best > 0
 }

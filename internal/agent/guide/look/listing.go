@@ -107,22 +107,3 @@ func grouped(names []string, patternOf func(string) string) map[string][]string 
 	}
 	return groups
 }
-
-// Sample gives a few names from all over a project, from which a model can tell its language and subject.
-func Sample(files []string) string {
-	const count = 8
-	var names []string
-	for _, file := range files {
-		for name := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
-			if word := partPattern.FindString(name); len(word) > 3 && !numbered.MatchString(word) {
-				names = append(names, word)
-			}
-		}
-	}
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	var sample []string
-	for i := range min(count, len(names)) {
-		sample = append(sample, names[i*len(names)/min(count, len(names))])
-	}
-	return strings.Join(sample, ", ")
-}

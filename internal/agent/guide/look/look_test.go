@@ -17,6 +17,28 @@ func TestTermsMatchAtTheStartOfWords(t *testing.T) {
 	}
 }
 
+func TestWordsMatchDespiteEndingsAccentsAndSlips(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"batteries", "Batterie"}: true, {"reciepts", "receipts"}: true, {"cardiologo", "cardiólogo"}: true, {"Bestellung", "Vorbestellungen"}: true,
+		{"shop", "shopping"}: true, {"09", "9"}: true, {"list", "Lister"}: false, {"repairs", "Repaint"}: false, {"contact", "contract"}: false, {"109", "1090"}: false, {"internet", "interest"}: false,
+	} {
+		if got := TermsOf(pair[0]).Held(pair[1]) > 0; got != want {
+			t.Errorf("%q matches: %t", pair, got)
+		}
+	}
+}
+
+func TestLanguage(t *testing.T) {
+	for _, one := range [][3]string{
+		{"make that 13h from now on", "French", "English"}, {"quítalo de las suscripciones porfa", "English", "Spanish"},
+		{"ok", "German", "German"}, {"is dat de prijs die er in staat", "Dutch", "Dutch"},
+	} {
+		if got := Language(one[0], one[1]); got != one[2] {
+			t.Errorf("%q is %s", one[0], got)
+		}
+	}
+}
+
 func TestNamed(t *testing.T) {
 	paths := []string{"Makefile", "a.md", "data.md", "docs/a.md", "x/my notes.txt", "y/my notes.txt"}
 	for text, want := range map[string]string{

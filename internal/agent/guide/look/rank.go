@@ -5,22 +5,28 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"alcove/internal/index/search"
+	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
 const (
-	// pathWeight makes a word in a file's name count for more than one in its content.
-	pathWeight = 1.5
+	// A word counts for more in a file's path, in its title or header, and on one line with others.
+	pathWeight, titleWeight, lineWeight = 1.3, 0.3, 0.7
 	// typicalSize is the size above which a file is taken to hold some of the words by chance.
-	typicalSize = 2000
+	typicalSize = 500
+	// supersededShare is what is left of the score of last year's file, or of a copy.
+	supersededShare = 0.6
 	// maxRankedSize leaves data dumps to be ranked by their names alone.
 	maxRankedSize = 2 << 20
-	// finalists is how many of the best files are looked at line by line.
+	// maxRead is how many files are read line by line. The index, which forgives no typing slip, picks them.
+	maxRead = 48
+	// finalists is how many of the best files a ranking keeps.
 	finalists = 12
 	// documentsWait is how long documents may take to be read, since the answer may be in any of them.
 	documentsWait = time.Minute
@@ -39,9 +45,11 @@ type Match struct {
 	Path, Line string
 	Score      float64
 
+	pieces            []Piece
 	size              int
 	inContent, inPath uint32
-	inLine            float64
+	supersededBy      string
+	inPieces          []uint32
 }
 
 // Paths gives those of the matches.
@@ -49,72 +57,140 @@ func (r Ranking) Paths() []string {
 	return xslices.Map(r.Matches, func(one Match) string { return one.Path })
 }
 
-// Rank orders some sorted files by the rare words that their paths and contents share with a text.
-func Rank(ctx context.Context, env *tool.Env, files []string, text string) (ranking Ranking, err error) {
-	files = xslices.Filter(files, func(name string) bool { return !env.Withheld(name) })
-	if ranking.Terms = TermsOf(text); len(ranking.Terms) == 0 {
-		return ranking, nil
-	}
-	if err = ranking.scan(ctx, env, files, text); err != nil {
-		return ranking, err
-	}
-	ranking.order()
-	ranking.Matches = ranking.Matches[:min(len(ranking.Matches), finalists)]
-	for i := range ranking.Matches {
-		if one := &ranking.Matches[i]; one.inContent != 0 && one.Line == "" {
-			if view, err := env.View(ctx, one.Path); err == nil {
-				one.takeBestLine(ranking.Terms, string(view.Bytes()))
-			}
-		}
-	}
-	ranking.order()
-	return ranking, ctx.Err()
+// Near gives the files that have at least a share of the best score.
+func (r Ranking) Near(share float64) []string {
+	return Ranking{Matches: xslices.Filter(r.Matches, func(one Match) bool { return one.Score >= share*r.Matches[0].Score })}.Paths()
 }
 
-// scan finds which of the terms each file holds, and from that their weights.
-func (r *Ranking) scan(ctx context.Context, env *tool.Env, files []string, text string) error {
-	words := r.Terms.Words()
-	matches := xslices.Map(files, func(name string) Match { return Match{Path: name, inPath: search.WordsIn(words, []byte(name))} })
-	held, err := env.Search.Holding(ctx, search.Probe{Paths: files, Words: words, MaxSize: maxRankedSize})
+// Twins gives the best file and the others that fit by the very same line, if nothing in the request tells them apart.
+func (r Ranking) Twins() []string {
+	return Ranking{Matches: xslices.Filter(r.Matches, func(one Match) bool {
+		best := r.Matches[0]
+		return one.Line != "" && one.Line == best.Line && one.inPath == best.inPath && one.inContent == best.inContent && one.supersededBy == ""
+	})}.Paths()
+}
+
+// Favour adds a share of the best score to some files, which need not have matched, or to their newer versions.
+func (r *Ranking) Favour(paths []string, share float64) {
+	bonus := share
+	if len(r.Matches) > 0 {
+		bonus *= r.Matches[0].Score
+	}
+	places := map[string]int{}
+	for at, one := range r.Matches {
+		places[one.Path] = at
+	}
+	for _, name := range paths[:min(len(paths), maxRead)] {
+		at, known := places[name]
+		if known && r.Matches[at].supersededBy != "" {
+			name = r.Matches[at].supersededBy
+			at, known = places[name]
+		}
+		if !known {
+			at, r.Matches = len(r.Matches), append(r.Matches, Match{Path: name})
+		}
+		r.Matches[at].Score += bonus
+	}
+	r.sort()
+}
+
+// Keep is Favour for files that are meant even if there is a newer version.
+func (r *Ranking) Keep(paths []string, share float64) {
+	for i, one := range r.Matches {
+		if slices.Contains(paths, one.Path) {
+			r.Matches[i].supersededBy = ""
+		}
+	}
+	r.Favour(paths, share)
+}
+
+func (r *Ranking) sort() {
+	slices.SortStableFunc(r.Matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+}
+
+// Rank orders some sorted files by the rare words that their paths and contents share with the terms.
+func Rank(ctx context.Context, env *tool.Env, files []string, terms Terms) (r Ranking, err error) {
+	if r.Terms = terms; len(terms) == 0 {
+		return r, nil
+	}
+	files, find := xslices.Filter(files, func(name string) bool { return !env.Withheld(name) }), terms.finder()
+	r.Matches = xslices.Map(files, func(name string) Match { return Match{Path: name, inPath: find(name)} })
+	passages, err := r.consultIndex(ctx, env, files)
+	if err != nil {
+		return r, err
+	}
+	r.score(nil)
+	read := 0
+	for i := 0; i < len(r.Matches) && read < maxRead; i++ {
+		one := &r.Matches[i]
+		if !HasText(one.Path) {
+			continue
+		}
+		read++
+		content := contentOf(ctx, env, one.Path)
+		one.size, content = len(content), content+"\n"+passages[one.Path] // which may lie past the first rows of a sheet
+		one.pieces, one.inContent = piecesOf(Lines(content)), find(content)
+		one.inPieces = xslices.Map(one.pieces, func(piece Piece) uint32 { return find(piece.Text) })
+	}
+	r.score(newestOf(files))
+	r.Matches = xslices.Filter(r.Matches[:min(len(r.Matches), finalists)], func(one Match) bool { return one.Score > 0 })
+	return r, ctx.Err()
+}
+
+// consultIndex finds which of the terms each file holds, and gives the best passages of documents.
+func (r *Ranking) consultIndex(ctx context.Context, env *tool.Env, files []string) (passages map[string]string, err error) {
+	held, err := env.Search.Holding(ctx, search.Probe{Paths: files, Words: r.Terms.Words(), MaxSize: maxRankedSize})
 	for _, one := range held.Files {
 		at, _ := slices.BinarySearch(files, one.Path)
-		matches[at].inContent, matches[at].size = one.Words, one.Size
+		r.Matches[at].inContent, r.Matches[at].size = one.Words, one.Size
 	}
-	passages := map[int]string{}
-	if err == nil && slices.ContainsFunc(files, filetype.MayBeReadable) {
-		var found search.Found
-		found, err = env.RankDocuments(ctx, text, documentsWait)
-		r.Unread = env.DocumentGaps(found, env.Budget/10)
-		for _, one := range found.Passages {
-			if at, listed := slices.BinarySearch(files, one.Path); listed {
-				passages[at] += one.Text + "\n"
+	if err != nil || !slices.ContainsFunc(files, filetype.MayBeReadable) {
+		return nil, err
+	}
+	found, err := env.RankDocuments(ctx, strings.Join(xslices.Map(r.Terms, func(one Term) string { return one.key }), " "), documentsWait)
+	r.Unread, passages = env.DocumentGaps(found, env.Budget/10), map[string]string{}
+	for _, one := range found.Passages {
+		if at, listed := slices.BinarySearch(files, one.Path); listed {
+			passages[one.Path] += one.Text + "\n"
+			r.Matches[at].inContent |= r.Terms.finder()(one.Text)
+		}
+	}
+	return passages, err
+}
+
+func (r *Ranking) score(newest map[string]string) {
+	r.Terms = r.Terms.weighed(xslices.Map(r.Matches, func(one Match) uint32 { return one.inContent | one.inPath }))
+	for i := range r.Matches {
+		one := &r.Matches[i]
+		line, title := 0.0, uint32(0)
+		for n, set := range one.inPieces {
+			// The line to show is the one that adds most to the path.
+			if fit := r.Terms.weightOf(set&^one.inPath) + r.Terms.weightOf(set&one.inPath)/4; fit > line {
+				line, one.Line = fit, one.pieces[n].Text
+			}
+			if n == 0 || n == 1 && one.pieces[0].Text[0] == '[' {
+				title |= set
 			}
 		}
-	}
-	for at, passage := range passages {
-		matches[at].inContent, matches[at].size = search.WordsIn(words, []byte(passage)), 0
-	}
-	r.Terms = r.Terms.weighed(xslices.Map(matches, func(one Match) uint32 { return one.inContent | one.inPath }))
-	for at, passage := range passages {
-		matches[at].takeBestLine(r.Terms, passage)
-	}
-	r.Matches = xslices.Filter(matches, func(one Match) bool { return one.inContent|one.inPath != 0 })
-	return err
-}
-
-func (m *Match) takeBestLine(terms Terms, content string) {
-	words := terms.Words()
-	for _, piece := range piecesOf(Lines(content)) {
-		if fit := terms.weightOf(search.WordsIn(words, []byte(piece.Text))); fit > m.inLine {
-			m.inLine, m.Line = fit, piece.Text
+		chance := 1 + math.Log(max(float64(one.size)/typicalSize, 1))/5
+		one.Score = r.Terms.weightOf(one.inContent)/chance + lineWeight*line + titleWeight*r.Terms.weightOf(title) + pathWeight*r.Terms.weightOf(one.inPath)
+		if latest := newest[version.ReplaceAllString(one.Path, "")]; latest != "" && latest != one.Path && one.inPath&^r.Terms.finder()(latest) == 0 {
+			one.Score, one.supersededBy = one.Score*supersededShare, latest
 		}
 	}
+	r.sort()
 }
 
-func (r *Ranking) order() {
-	for i, one := range r.Matches {
-		chance := 1 + math.Log(max(float64(one.size)/typicalSize, 1))/6
-		r.Matches[i].Score = r.Terms.weightOf(one.inContent)/chance + one.inLine/2 + pathWeight*r.Terms.weightOf(one.inPath)
+// version is the year in a path, or the mark of a copy.
+var version = lazyregexp.New(`[ _-]?(?:(?:19|20)\d\d\b|\([^()/]*\))`)
+
+// newestOf gives the file that people mean among those whose paths differ only in their version: one without any, or else the latest.
+func newestOf(files []string) map[string]string {
+	newest := map[string]string{}
+	for _, name := range files {
+		if plain := version.ReplaceAllString(name, ""); newest[plain] != plain {
+			newest[plain] = name
+		}
 	}
-	slices.SortStableFunc(r.Matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
+	return newest
 }

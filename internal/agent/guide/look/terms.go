@@ -8,70 +8,110 @@ import (
 	"strings"
 
 	"alcove/internal/index/search"
-	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 )
 
-var (
-	tokenPattern = lazyregexp.New(`[\pL\pN_]+(?:[./@-][\pL\pN_]+)*`)
-	partPattern  = lazyregexp.New(`\p{Lu}?\p{Ll}+|\pL+|\pN+`)
-	// stopWords would look rare in a folder of code or of another language, and so outweigh the words that matter.
-	stopWords = strings.Fields(`a about actually again all also an and any are as at be been being but by can could did do does don each
-		every for from get got has have he her here hey hi him his how i if in instead into is it its just let like ll many me much my
-		need no not now of ok okay on only or our out over please pls re really she should so some still than thanks that the their them
-		then there these they this to too up us ve very want was we well were what when where which who why will with would you your`)
-)
+// A number in a request is as often the new value as a sign of the place, and a proposed word is only a guess.
+const numberShare, proposedShare = 0.6, 0.55
 
-// Term is a word to look for, in lower case. The rarer it is in the project, the more it weighs.
+// Term is a word to look for. The rarer it is in the project, the more it weighs.
 type Term struct {
-	Text   string
-	weight float64
+	// Text is in lower case and without its ending.
+	Text          string
+	key           string
+	share, weight float64
+	proposed      bool
 }
 
 // Terms are at most search.MaxWords.
 type Terms []Term
 
-// TermsOf gives a text's words, and the parts of its identifiers, without their endings.
-func TermsOf(text string) (terms Terms) {
-	add := func(word string) {
-		word = strings.ToLower(word)
-		if len(word) < 2 || slices.Contains(stopWords, word) {
-			return
-		}
-		if term := (Term{stem(word), 1}); len(terms) < search.MaxWords && !slices.Contains(terms, term) {
-			terms = append(terms, term)
-		}
-	}
-	for _, token := range tokenPattern.FindAllString(text, -1) {
-		add(token)
-		for _, part := range partPattern.FindAllString(token, -1) {
-			add(part)
+// TermsOf gives a text's words, and the parts of its identifiers.
+func TermsOf(text string) Terms { return Terms{}.with(text, false) }
+
+// Proposing adds words that may stand for those of the request.
+func (t Terms) Proposing(words string) Terms { return slices.Clone(t).with(words, true) }
+
+func (t Terms) with(text string, proposed bool) Terms {
+	var skipped []string
+	for language, words := range stopWordsIn(text) {
+		if language == "English" || len(words) > 1 {
+			skipped = append(skipped, words...)
 		}
 	}
-	return terms
+	eachWord(text, func(word string) {
+		term := Term{Text: stem(strings.ToLower(word)), key: folded(word), share: 1, proposed: proposed}
+		if proposed {
+			term.share = proposedShare
+		}
+		if isNumber(word) {
+			term.share *= numberShare
+		}
+		known := slices.ContainsFunc(t, func(one Term) bool { return one.key == term.key || one.Text == term.Text })
+		if term.weight = term.share; len(word) > 1 && !known && len(t) < search.MaxWords && !slices.Contains(skipped, strings.ToLower(word)) {
+			t = append(t, term)
+		}
+	})
+	return t
 }
 
-func stem(word string) string {
-	for _, ending := range []string{"ing", "ies", "ed", "es", "s", "e", "y"} {
-		if root, found := strings.CutSuffix(word, ending); found && len(root) >= 4 {
-			return root
+// Stressing makes the words weigh less that a restatement has dropped, which are mostly chat.
+func (t Terms) Stressing(restated string) Terms {
+	kept, stressed := t.finder()(restated), slices.Clone(t)
+	for i := range stressed {
+		if kept&(1<<i) == 0 {
+			stressed[i].share *= proposedShare
+			stressed[i].weight = stressed[i].share
 		}
 	}
-	return word
+	return stressed
 }
+
+// Own leaves out the proposed words.
+func (t Terms) Own() Terms { return xslices.Filter(t, func(one Term) bool { return !one.proposed }) }
 
 // Words gives the terms' texts.
 func (t Terms) Words() []string { return xslices.Map(t, func(one Term) string { return one.Text }) }
 
 // Fit is the weight of the terms that a text holds.
-func (t Terms) Fit(text string) float64 { return t.weightOf(search.WordsIn(t.Words(), []byte(text))) }
+func (t Terms) Fit(text string) float64 { return t.weightOf(t.finder()(text)) }
 
 // Held is the number of terms that a text holds.
-func (t Terms) Held(text string) int {
-	return bits.OnesCount32(search.WordsIn(t.Words(), []byte(text)))
+func (t Terms) Held(text string) int { return bits.OnesCount32(t.finder()(text)) }
+
+// Missing gives the words, but not the numbers, that a text lacks.
+func (t Terms) Missing(text string) (words []string) {
+	held := t.finder()(text)
+	for i, one := range t {
+		if held&(1<<i) == 0 && !isNumber(one.key) && !strings.HasSuffix(one.key, "_") {
+			words = append(words, one.key)
+		}
+	}
+	return words
 }
 
-// weightOf takes a set with a bit for each term.
+// finder gives a function that sets a bit for each term that a text holds. It remembers the words that it has met.
+func (t Terms) finder() func(text string) uint32 {
+	met := map[string]uint32{}
+	return func(text string) (held uint32) {
+		eachWord(text, func(word string) {
+			set, known := met[word]
+			if !known {
+				key := folded(word)
+				for i, one := range t {
+					// Two terms that stand for one word would count it twice.
+					if alike(one.key, key) && (set == 0 || !one.proposed) {
+						set |= 1 << i
+					}
+				}
+				met[word] = set
+			}
+			held |= set
+		})
+		return held
+	}
+}
+
 func (t Terms) weightOf(set uint32) (sum float64) {
 	for i, one := range t {
 		if set&(1<<i) != 0 {
@@ -89,45 +129,7 @@ func (t Terms) weighed(sets []uint32) Terms {
 		for _, set := range sets {
 			holders += float64(set >> i & 1)
 		}
-		weighed[i].weight = math.Log(1 + (float64(len(sets))-holders+0.5)/(holders+0.5))
+		weighed[i].weight = t[i].share * math.Log(1+(float64(len(sets))-holders+0.5)/(holders+0.5))
 	}
 	return weighed
-}
-
-// Named gives the paths that a text spells out. A name alone means the file at the top, or else all that have it.
-func Named(text string, paths []string) []string {
-	text = strings.ToLower(text)
-	spelled := func(name string) bool {
-		name = strings.ToLower(name)
-		at := strings.Index(text, name)
-		// A bare word is as likely to be prose.
-		for ; at >= 0 && strings.ContainsAny(name, "./"); at = indexFrom(text, name, at+1) {
-			if !nameGoesBack.MatchString(text[:at]) && !nameGoesOn.MatchString(text[at+len(name):]) {
-				return true
-			}
-		}
-		return false
-	}
-	atTop := map[string]bool{}
-	for _, name := range paths {
-		if !strings.Contains(name, "/") {
-			atTop[name] = true
-		}
-	}
-	return xslices.Filter(paths, func(name string) bool {
-		base := name[strings.LastIndex(name, "/")+1:]
-		return spelled(name) || spelled(base) && !atTop[base]
-	})
-}
-
-var (
-	nameGoesBack = lazyregexp.New(`(?:[\pL\pN_-]|[\pL\pN_][./])$`)
-	nameGoesOn   = lazyregexp.New(`^[./-]?[\pL\pN_]`)
-)
-
-func indexFrom(text, part string, from int) int {
-	if at := strings.Index(text[from:], part); at >= 0 {
-		return from + at
-	}
-	return -1
 }

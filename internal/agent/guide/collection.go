@@ -1,0 +1,99 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/workspace/filetype"
+)
+
+// minCollection is the fewest documents that are asked one by one.
+const minCollection = 3
+
+func isCollection(name string) bool { return strings.Contains(name, "*") }
+
+func isProse(name string) bool {
+	ending := strings.ToLower(path.Ext(name))
+	return ending == ".txt" || ending == ".md" || filetype.MayBeReadable(name) && !filetype.IsWorkbook(name)
+}
+
+// collections gives a pattern for each folder of documents in an overview, and for those that are named alike.
+func (j *job) collections(o overview) []string {
+	counts := map[string]int{}
+	for _, name := range xslices.Filter(j.files, isProse) {
+		counts[path.Dir(name)]++
+	}
+	folders := xslices.Filter(append(slices.Clip(o.Folders), "."), func(dir string) bool { return counts[dir] >= minCollection })
+	return slices.Concat(xslices.Map(folders, func(dir string) string { return dir + "/*" }), xslices.Filter(o.Patterns, isProse))
+}
+
+// namesakes gives the files of this one's name in the folders beside its own, and itself.
+func (j *job) namesakes(name string) []string {
+	return j.matching(path.Join(path.Dir(path.Dir(name)), "*", path.Base(name)))
+}
+
+// collectionFor gives the pattern of the documents that are like the best one, if the question is about them all. It may be "".
+func (j *job) collectionFor(s step, o overview, picked, best string) string {
+	const tie = 0.85
+	if len(o.choices) == 0 { // the user has named the files
+		return ""
+	}
+	for _, pattern := range []string{path.Join(path.Dir(path.Dir(best)), "*", path.Base(best)), picked, path.Dir(best) + "/*"} {
+		members := xslices.Filter(j.matching(pattern), isProse)
+		tied := xslices.Filter(o.Near(tie), func(name string) bool { return slices.Contains(members, name) })
+		if len(members) >= minCollection && slices.Contains(members, best) && (pattern == picked || pattern != "./*" && (s.kind == "list" || len(tied) >= minCollection)) {
+			return pattern
+		}
+	}
+	return ""
+}
+
+// answerAcross draws on every document of a collection. A list or a sum drawn from some of them would be short.
+func (j *job) answerAcross(ctx context.Context, s step, glob string, members []string, o overview) error {
+	switch {
+	case s.kind == "list" && len(members) <= maxNamed:
+		return j.listFitting(ctx, s, members, o.Terms)
+	case s.kind == "ask" && len(members) <= maxAlike:
+		ranked := xslices.Filter(o.Paths(), func(name string) bool { return slices.Contains(members, name) })
+		return j.answerFrom(ctx, s, append(ranked, xslices.Filter(members, func(name string) bool { return !slices.Contains(ranked, name) })...), o.Terms)
+	}
+	return j.askEach(ctx, s, glob, "")
+}
+
+// listFitting asks of each document whether it belongs in a list, and shows the line that says so.
+func (j *job) listFitting(ctx context.Context, s step, members []string, terms look.Terms) error {
+	var items, fitting []string
+	for i, name := range members {
+		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: openingBytes})
+		if err != nil {
+			return err
+		}
+		answers, err := j.fits(ctx, s, name, excerpt, fmt.Sprintf("Reading the files: %d of %d done", i, len(members)))
+		if err != nil {
+			return err
+		}
+		if answers.Get("Fits") == "yes" {
+			items, fitting = append(items, asText(answers.Get("Name"))+" ("+code(name)+")"), append(fitting, name)
+			j.citeBest(answers.Get("It says"), terms, map[string]look.Excerpt{name: excerpt})
+		}
+	}
+	if len(items) == 0 {
+		return errElsewhere
+	}
+	j.known += "Known: " + brief(strings.Join(items, ", "), recalledBytes) + "\n"
+	j.tell(j.say(ctx, "These fit:")+list(items), fitting...)
+	return nil
+}
+
+func (j *job) fits(ctx context.Context, s step, name string, excerpt look.Excerpt, label string) (llm.Answers, error) {
+	return j.answersTo(ctx, question{
+		lesson: "fits", label: label, files: []string{name}, message: j.wish(s) + "\n" + strings.TrimSpace(shown(name, excerpt)),
+		form: oneOf(shape{field("Name"), field("It says"), field("Fits", "yes", "no")}),
+	})
+}
