@@ -55,18 +55,7 @@ func (j *job) answer(ctx context.Context, s step) error {
 			used = xslices.Filter(j.matching(alike), isProse)
 			err = j.answerAcross(ctx, s, alike, used, o)
 		default:
-			used = xslices.Filter(left, func(name string) bool {
-				return name == left[0] || !filetype.IsTable(name) && look.HasText(name) && (try > 0 || slices.Contains(o.Near(0.62), name))
-			})
-			// Files of one name in several folders are read together, or a comparison would lack some.
-			used = first(used, maxCompared)
-			for _, name := range first(used, maxCompared) {
-				if alike := j.namesakes(name); len(alike) <= maxAlike && len(o.choices) > 0 {
-					used = append(used, xslices.Filter(alike, func(other string) bool {
-						return slices.Contains(o.Near(closeSecond), other) && !slices.Contains(used, other)
-					})...)
-				}
-			}
+			used = j.readTogether(o, left, try == 0)
 			err = j.answerFrom(ctx, s, used, o.Terms)
 		}
 		if !errors.Is(err, errElsewhere) {
@@ -78,6 +67,23 @@ func (j *job) answer(ctx context.Context, s step) error {
 		})
 	}
 	return j.notThere(ctx, s, o, "I could not find that in this folder. Which file should I look in?")
+}
+
+// readTogether gives the next text, and those to read with it. At first these must fit nearly as well.
+func (j *job) readTogether(o overview, left []string, atFirst bool) []string {
+	const nearly = 0.62
+	texts := first(xslices.Filter(left, func(name string) bool {
+		return name == left[0] || !filetype.IsTable(name) && look.HasText(name) && (!atFirst || slices.Contains(o.Near(nearly), name))
+	}), maxCompared)
+	// Files of one name in several folders belong together, or a comparison would lack some.
+	for _, name := range texts {
+		if alike := j.namesakes(name); len(alike) <= maxAlike && len(o.choices) > 0 {
+			texts = append(texts, xslices.Filter(alike, func(other string) bool {
+				return slices.Contains(o.Near(closeSecond), other) && !slices.Contains(texts, other)
+			})...)
+		}
+	}
+	return texts
 }
 
 func (j *job) answerFrom(ctx context.Context, s step, files []string, terms look.Terms) (err error) {

@@ -18,7 +18,6 @@ type lineChange struct{ old, updated string }
 // number that the user gave. Asked whether its change is right, a small model nearly always says yes.
 func (j *job) checkGrounds(ctx context.Context, s step, name string, excerpt look.Excerpt, changes []lineChange) error {
 	request := strings.Join([]string{j.text, s.task, j.earlier, j.known}, "\n")
-	var touched string
 	for _, one := range changes {
 		if err := checkShape(name, one); err != nil {
 			return err
@@ -31,8 +30,15 @@ func (j *job) checkGrounds(ctx context.Context, s step, name string, excerpt loo
 		if len(words) > 1 && !codeFile.MatchString(name) {
 			return madeUp(words)
 		}
-		touched += one.old + "\n" + one.updated + "\n" + strconv.Itoa(pieceOf(excerpt, one.old).Line+1) + "\n" // which may be named by its number
 	}
+	return j.checkCoverage(s, name, excerpt, changes)
+}
+
+// checkCoverage stops changes that leave out a number of the request.
+func (j *job) checkCoverage(s step, name string, excerpt look.Excerpt, changes []lineChange) error {
+	touched := xslices.Map(changes, func(one lineChange) string {
+		return one.old + "\n" + one.updated + "\n" + strconv.Itoa(pieceOf(excerpt, one.old).Line+1) // a line may be named by its number
+	})
 	// A message that has overtaken another may correct its number.
 	latest := j.text
 	if last := j.text[strings.LastIndex(j.text, "\n")+1:]; digitRun.MatchString(last) {
@@ -42,10 +48,10 @@ func (j *job) checkGrounds(ctx context.Context, s step, name string, excerpt loo
 	wanted := xslices.Filter(numberPattern.FindAllString(s.task, -1), func(number string) bool { return len(ungrounded(number, latest)) == 0 })
 	for _, piece := range excerpt.Pieces {
 		if piece.Line == 0 || strings.ContainsAny(piece.Text[:1], "#[") {
-			touched += piece.Text + "\n"
+			touched = append(touched, piece.Text)
 		}
 	}
-	for _, number := range ungrounded(strings.Join(wanted, " "), touched+name) {
+	for _, number := range ungrounded(strings.Join(wanted, " "), strings.Join(append(touched, name), "\n")) {
 		if digitsOf(number) != digitsOf(strconv.Itoa(len(changes))) && !slices.ContainsFunc(changes, func(one lineChange) bool {
 			fresh := strings.Join(ungrounded(one.updated, one.old), " ")
 			return len(ungrounded(fresh, workedOut(one.old, number))) < len(strings.Fields(fresh))

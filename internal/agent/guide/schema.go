@@ -40,10 +40,10 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 		return rows
 	}
 	for _, schema := range schemas {
-		one := "Table " + sqlName(schema.Table) + ": " + strings.Join(xslices.Map(schema.Columns, columnText), ", ") + "\n"
+		lines := []string{"Table " + sqlName(schema.Table) + ": " + strings.Join(xslices.Map(schema.Columns, columnText), ", ")}
 		rows := rowsOf("SELECT " + strings.Join(xslices.Map(namesOf(schema), quoted), ", ") + " FROM " + quoted(schema.Table))
-		if lines := xslices.Map(rows.Page.Rows, rowText); len(lines) > 0 && len(schema.Columns) <= maxSampled {
-			one += look.Choose(lines, look.Focus{Terms: terms}).Best().Text + "\n"
+		if texts := xslices.Map(rows.Page.Rows, rowText); len(texts) > 0 && len(schema.Columns) <= maxSampled {
+			lines = append(lines, look.Choose(texts, look.Focus{Terms: terms}).Best().Text)
 		}
 		for _, column := range schema.Columns {
 			if column.Type != "text" || len(schema.Columns) > maxSampled && terms.Fit(column.Name) == 0 {
@@ -53,15 +53,15 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 			named := xslices.Filter(values, func(value string) bool { return terms.Held(value) > 0 && len(value) <= maxSampleBytes })
 			slices.SortStableFunc(named, func(a, b string) int { return terms.Held(b) - terms.Held(a) })
 			if len(values) > 0 && len(values) <= maxListedValues && 5*len(values) <= 3*rows.Total {
-				one += sqlName(column.Name) + " can be " + strings.Join(xslices.Map(values, literal), ", ") + "\n"
+				lines = append(lines, sqlName(column.Name)+" can be "+strings.Join(xslices.Map(values, literal), ", "))
 			} else if len(named) > 0 {
-				one += sqlName(column.Name) + " has " + strings.Join(xslices.Map(first(named, fewValues), literal), ", ") + "\n"
+				lines = append(lines, sqlName(column.Name)+" has "+strings.Join(xslices.Map(first(named, fewValues), literal), ", "))
 			}
 			if len(named) == 1 && len(values) > 1 && len(values) < rows.Total && look.TermsOf(named[0]).Held(j.text+" "+s.fullNames) > 0 {
 				mentions = append(mentions, mention{column.Name, named[0]})
 			}
 		}
-		if described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
+		if one := strings.Join(lines, "\n") + "\n"; described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
 			described += one
 		}
 	}

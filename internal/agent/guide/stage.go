@@ -137,3 +137,14 @@ func (j *job) isDone(s step) bool {
 	terms := look.TermsOf(s.task)
 	return terms.Held(added) == len(terms)
 }
+
+// linesOf gives the lines that a diff adds or removes, without the blank ones.
+func linesOf(diff tool.Diff, sign byte) (lines []string) {
+	_, hunks, _ := strings.Cut(diff.Unified, "@@")
+	for line := range strings.Lines(hunks) {
+		if line[0] == sign && strings.TrimSpace(line[1:]) != "" {
+			lines = append(lines, strings.TrimSpace(line[1:]))
+		}
+	}
+	return lines
+}

@@ -53,18 +53,7 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		form: oneOf(shape{upTo(maxLineEdits, field("Take"))}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		taken := map[int]bool{}
-		for _, text := range answers.All("Take") {
-			piece, found := excerpt.Nearest(text)
-			if !found || piece.Own == 0 && len(taken) > 0 || piece.Line == 0 && filetype.IsTable(from) {
-				continue
-			}
-			first, end := entryAt(excerpt.Lines, piece.Line, isProse(from))
-			for line := first; line < end; line++ {
-				taken[line] = true
-			}
-		}
-		moved, kept := split(excerpt.Lines, taken)
+		moved, kept := split(excerpt.Lines, takenLines(from, excerpt, answers.All("Take")))
 		if len(moved) == 0 {
 			return errMisfit
 		}
@@ -79,6 +68,21 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		}
 		return j.stage(ctx, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
 	})
+}
+
+// takenLines gives those of the entries whose first lines the model has copied. Further ones need a word of the request.
+func takenLines(name string, excerpt look.Excerpt, copies []string) map[int]bool {
+	taken := map[int]bool{}
+	for _, text := range copies {
+		piece, found := excerpt.Nearest(text)
+		if !found || piece.Own == 0 && len(taken) > 0 || piece.Line == 0 && filetype.IsTable(name) {
+			continue
+		}
+		for line, end := entryAt(excerpt.Lines, piece.Line, isProse(name)); line < end; line++ {
+			taken[line] = true
+		}
+	}
+	return taken
 }
 
 // moveUnderHeading puts some lines at the end of the one other section whose heading the request names.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"alcove/internal/agent/transcript"
+	"alcove/internal/platform/xslices"
+	"alcove/internal/tool"
 )
 
 // undo takes back the latest turn of this conversation that still has changes.
@@ -20,7 +22,7 @@ func (j *job) undo(ctx context.Context, _ step) error {
 		if err != nil {
 			return err
 		}
-		j.tell(j.say(ctx, "I took back the changes to:") + list(pathsOf(result.Diffs)))
+		j.tell(j.say(ctx, "I took back the changes to:") + list(xslices.Map(result.Diffs, func(diff tool.Diff) string { return code(diff.Path) })))
 		return j.restage(ctx)
 	}
 	return &halt{why: "This conversation has no change left to undo."}

@@ -184,6 +184,6 @@ func (s Skill) Files(ctx context.Context, files workspace.FS) (paths []string) {
 // Scripts gives those of Files that Alcove can run without a shell.
 func (s Skill) Scripts(ctx context.Context, files workspace.FS) []string {
 	return slices.DeleteFunc(s.Files(ctx, files), func(name string) bool {
-		return !slices.Contains([]string{".js", ".mjs", ".py"}, strings.ToLower(path.Ext(name)))
+		return !slices.Contains([]string{".js", ".mjs", ".cjs", ".py"}, strings.ToLower(path.Ext(name)))
 	})
 }

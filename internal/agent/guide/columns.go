@@ -5,25 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"alcove/internal/platform/xslices"
-	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
-
-// linesOf gives the lines that a diff adds or removes, without the blank ones.
-func linesOf(diff tool.Diff, sign byte) (lines []string) {
-	_, hunks, _ := strings.Cut(diff.Unified, "@@")
-	for line := range strings.Lines(hunks) {
-		if line[0] == sign && strings.TrimSpace(line[1:]) != "" {
-			lines = append(lines, strings.TrimSpace(line[1:]))
-		}
-	}
-	return lines
-}
-
-func pathsOf(diffs []tool.Diff) []string {
-	return xslices.Map(diffs, func(diff tool.Diff) string { return code(diff.Path) })
-}
 
 // checkColumns holds new lines of a table against the line that they follow or replace.
 func checkColumns(name string, lines []string, line int, added []string) error {
