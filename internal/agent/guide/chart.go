@@ -15,6 +15,9 @@ import (
 // chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
 func (j *job) chart(ctx context.Context, s step) error {
 	o, _, err := j.locate(ctx, &s, filetype.IsTable, false)
+	if len(o.choices) == 1 {
+		o.Keep(o.choices, 1)
+	}
 	if err != nil || len(o.Matches) == 0 {
 		return cmp.Or(err, j.notThere(ctx, s, o, "Which table should I draw?"))
 	}
