@@ -130,6 +130,7 @@ func TestMessagesAreEditedRetriedAndRewound(t *testing.T) {
 	p.waitFocus("Previous version")
 	p.activate("Next version")
 	p.waitSaid("Hi", "Hi there.")
+	p.waitFocus("Next version")
 
 	p.ask("Swap the milk for tea")
 	p.waitSaid("Hi", "Hi there.", "Swap the milk for tea", "Tea it is.")

@@ -104,7 +104,7 @@ func TestModelDownloadsOnce(t *testing.T) {
 	t.Parallel()
 	host := hostModel(t, serveModel)
 	p := host.open(t)
-	if eval[bool](p, `performance.getEntriesByType("resource").some(({ name }) => name.includes("/vendor/"))`) {
+	if eval[bool](p, `performance.getEntriesByType("resource").some(({ name }) => name.includes("/vendor/") && !name.endsWith("/wllama-builds.js"))`) {
 		t.Error("a heavy module was fetched before a model was chosen")
 	}
 	p.wantHello(`models.use("tiny"), sayHello()`)

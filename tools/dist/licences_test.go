@@ -35,7 +35,7 @@ func TestTheListedPackagesAreThoseThatTheBuildCopies(t *testing.T) {
 	must(t, json.Unmarshal([]byte(read(t, "tools", "package.json")), &manifest))
 	listed, err := npmComponents()
 	must(t, err)
-	copying := read(t, "tools/build", "vendor.go")
+	copying := read(t, "tools/build", "vendor.go") + read(t, "tools/build", "wllama.go")
 	for _, group := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
 		for name := range group {
 			_, isListed := listed[name]
