@@ -94,6 +94,10 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			files{"bills 2024.txt": "Rent: 500\n", "bills 2025.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}},
 			files{"bills 2025.txt": "Rent: 550\n"}, "I changed:",
 		},
+		"the model picks another file than the ranking": {
+			files{"a.txt": "Rent: 500\n", "b.txt": "Lodging: 500\n"}, "Change the rent to 550", "change an entry",
+			replies{"edit": {raiseRent}, "locate": {"Language: English\nWords: rent\nFile: b.txt"}}, nil, "Which one do you mean?",
+		},
 		"two files have the line": {
 			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}}, nil, "Which one do you mean?",
 		},

@@ -63,7 +63,7 @@ func (j *job) locate(ctx context.Context, s *step, passes func(string) bool, col
 	if s.fullNames = o.FullNames(j.text); s.fullNames != "" {
 		o, err = j.overview(ctx, *s, passes)
 	}
-	if err != nil || o.isClear() || len(o.choices) == 0 {
+	if err != nil || o.isClear() && (collections || o.isSure()) || len(o.choices) == 0 {
 		return o, "", err
 	}
 	choices := o.choices

@@ -68,6 +68,12 @@ func (o overview) isClear() bool {
 	return len(o.Matches) > 0 && o.Terms.Held(o.Matches[0].Path+"\n"+o.Matches[0].Line) > 1 && len(o.Near(1/lead)) == 1
 }
 
+// isSure asks more of the best file, as a change must: two words in a line may be one person's name.
+func (o overview) isSure() bool {
+	best := o.Matches[0]
+	return o.Terms.Own().Held(best.Path) > 0 || len(o.Near(closeSecond)) == 1 && o.Terms.Own().Held(best.Line) > 2
+}
+
 // matching gives the files that a path or a pattern stands for.
 func (j *job) matching(pattern string) []string {
 	return xslices.Filter(j.files, func(file string) bool {

@@ -20,7 +20,8 @@ var errNotCopied = errors.New("the line is not in the file")
 func (j *job) fillOnLines(ctx context.Context, q question, excerpt look.Excerpt, use func(llm.Answers) error) error {
 	err, best := j.fill(ctx, q, use), bestOwn(excerpt)
 	fitting := xslices.Filter(excerpt.Pieces, func(piece look.Piece) bool { return piece.Own > 0.75*best && !strings.HasSuffix(piece.Text, ":") })
-	if errors.Is(err, errNotCopied) && len(fitting) > 0 {
+	// A pick that is forced always finds a line, so it is only for a number that checkGrounds can hold against the request.
+	if errors.Is(err, errNotCopied) && digitRun.MatchString(j.text) && slices.ContainsFunc(fitting, func(piece look.Piece) bool { return digitRun.MatchString(piece.Text) }) {
 		q.form = q.form[:1]
 		for _, one := range q.form[0].Shapes {
 			if slices.Contains([]string{"Change", "Row", "Delete", "On"}, one[0].Name) {

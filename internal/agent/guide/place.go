@@ -17,20 +17,14 @@ func isEditable(name string) bool {
 	return isWord(name) || filetype.IsTable(name) || look.HasText(name) && !filetype.MayBeReadable(name)
 }
 
-// inPlace does a step in the file that fits best, or in a close second if it is not in that one.
+// inPlace does a step in the file that fits best, or asks if that is in doubt.
 func (j *job) inPlace(ctx context.Context, s step, change func(s step, name string) error) error {
-	const closeEnough = 0.6
 	if named := j.named(ctx, s); len(named) > 0 && !slices.ContainsFunc(named, isEditable) {
 		return &halt{"I cannot change that kind of file.", code(named[0])}
 	}
 	o, picked, err := j.locate(ctx, &s, j.mayChange, false)
 	if err != nil {
 		return err
-	}
-	// No check can tell that new code is in the wrong file, so one word in common must not be all that speaks for it.
-	if best := first(o.Paths(), 1); picked != "" && len(best) > 0 && best[0] != picked && codeFile.MatchString(best[0]) && j.earlier == "" && j.failure == nil &&
-		o.Terms.Own().Held(best[0]+"\n"+j.contentOf(ctx, best[0])) < 2 && o.Terms.Held(best[0]+"\n"+o.Matches[0].Line) < 2 {
-		return j.notThere(ctx, s, o, noPlace)
 	}
 	if twins := o.Twins(); len(twins) > 1 && len(s.files) == 0 && j.earlier == "" && s.kind != "add" {
 		if all, err := j.meansAll(ctx, s); err != nil || !all {
@@ -46,7 +40,15 @@ func (j *job) inPlace(ctx context.Context, s step, change func(s step, name stri
 		}
 		return j.notThere(ctx, s, o, noPlace)
 	}
-	for _, name := range first(o.Near(closeEnough), maxTries) {
+	best := first(o.Paths(), 1)
+	// A small model changes something in whatever file it is shown, so the ranking and its own pick must agree.
+	if len(best) > 0 && picked != "" && picked != best[0] && j.failure == nil && !slices.Contains(j.pastFiles, best[0]) && j.open.Path != best[0] {
+		return askWhich([]string{code(best[0]), code(picked)})
+	}
+	if len(o.choices) == 0 { // any of those that the user has named
+		best = first(o.Paths(), maxTries)
+	}
+	for _, name := range best {
 		if err := change(s, name); !errors.Is(err, errElsewhere) {
 			return err
 		}
