@@ -8,7 +8,7 @@
  */
 
 // The examples that a guided model reads for its first turn; see "Times" in docs/models.md.
-const firstTurnTokens = 2300;
+const firstTurnTokens = 2700;
 const patienceSeconds = 120;
 
 /** @type {(bytes: number, machine: Machine) => number | undefined} */
