@@ -40,7 +40,7 @@ func TestPageRecommendsAModelAndItsWaitBeforeTheDownload(t *testing.T) {
 	p.wait("alcove.models.stored().then((stored) => stored.length === 0)")
 
 	show(storeSpeed(4e9))
-	want("Qwen3.5 0.8B", "First answer in about 12 min")
+	want("Qwen3.5 0.8B", "First answer in about 14 min")
 	show(storeSpeed(1e11))
 	want("Qwen3.5 2B", "First answer in about 30 s")
 	show(fmt.Sprintf(memory, 2))
