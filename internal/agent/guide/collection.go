@@ -34,8 +34,10 @@ func (j *job) collections(o overview) []string {
 }
 
 // namesakes gives the files of this one's name in the folders beside its own, and itself.
-func (j *job) namesakes(name string) []string {
-	return j.matching(path.Join(path.Dir(path.Dir(name)), "*", path.Base(name)))
+func (j *job) namesakes(name string) []string { return j.matching(namesakePattern(name)) }
+
+func namesakePattern(name string) string {
+	return path.Join(path.Dir(path.Dir(name)), "*", path.Base(name))
 }
 
 // collectionFor gives the pattern of the documents that are like the best one, if the question is about them all. It may be "".
@@ -44,7 +46,7 @@ func (j *job) collectionFor(s step, o overview, picked, best string) string {
 	if len(o.choices) == 0 { // the user has named the files
 		return ""
 	}
-	for _, pattern := range []string{path.Join(path.Dir(path.Dir(best)), "*", path.Base(best)), picked, path.Dir(best) + "/*"} {
+	for _, pattern := range []string{namesakePattern(best), picked, path.Dir(best) + "/*"} {
 		members := xslices.Filter(j.matching(pattern), isProse)
 		tied := xslices.Filter(o.Near(tie), func(name string) bool { return slices.Contains(members, name) })
 		if len(members) >= minCollection && slices.Contains(members, best) && (pattern == picked || pattern != "./*" && (s.kind == "list" || len(tied) >= minCollection)) {

@@ -54,17 +54,22 @@ func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql stri
 			stray = answers.Get("Asked for") == "no"
 		}
 		if stray {
-			sql = strings.Replace(strings.Replace(sql, found[0], found[1]+" TRUE", 1), " AND TRUE", "", 1)
+			sql = withoutCondition(sql, found[0], found[1])
 		}
 	}
 	return sql, nil
+}
+
+// withoutCondition takes one out, which starts with its WHERE or AND.
+func withoutCondition(sql, condition, keyword string) string {
+	return strings.Replace(strings.Replace(sql, condition, keyword+" TRUE", 1), " AND TRUE", "", 1)
 }
 
 // withoutSampleDates drops a condition on a day that the model has copied from the row that it was shown.
 func (j *job) withoutSampleDates(sql, shown string) string {
 	for _, found := range dateCondition.FindAllStringSubmatch(sql, -1) {
 		if strings.Contains(shown, found[2]) && found[3] != "01" && len(ungrounded(found[3], j.text+j.earlier)) > 0 && !strings.Contains(j.today(), found[2]) {
-			sql = strings.Replace(strings.Replace(sql, found[0], found[1]+" TRUE", 1), " AND TRUE", "", 1)
+			sql = withoutCondition(sql, found[0], found[1])
 		}
 	}
 	return sql

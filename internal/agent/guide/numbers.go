@@ -17,9 +17,11 @@ var (
 	datePattern   = lazyregexp.New(`\b(?:\d{4}-\d\d-(\d\d)|(\d\d?)[./](\d\d?)[./]\d{4})\b`)
 )
 
+var withoutMarks = strings.NewReplacer(".", "", ",", "")
+
 // digitsOf is the same for 1,10 and 1.1, for 09 and 9, and for 15 seconds and 15000 milliseconds.
 func digitsOf(number string) string {
-	return strings.Trim(strings.NewReplacer(".", "", ",", "").Replace(number), "0")
+	return strings.Trim(withoutMarks.Replace(number), "0")
 }
 
 // ungrounded gives the numbers of a text that are not in its sources.
@@ -38,7 +40,7 @@ func ungrounded(text, sources string) []string {
 func valuesIn(text string) []float64 {
 	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) float64 {
 		fraction := append(decimals.FindStringSubmatch(number), "", "")[1]
-		value, _ := strconv.ParseFloat(strings.NewReplacer(".", "", ",", "").Replace(number), 64) // only digits are left
+		value, _ := strconv.ParseFloat(withoutMarks.Replace(number), 64) // only digits are left
 		return value / math.Pow10(len(fraction))
 	})
 }

@@ -34,7 +34,7 @@ func (j *job) addUp(ctx context.Context, rows []each.Row) error {
 			return nil
 		}
 		fraction := append(decimals.FindStringSubmatch(found[0]), "", "")[1]
-		value, _ := strconv.ParseInt(strings.NewReplacer(".", "", ",", "").Replace(found[0])+"00"[len(fraction):], 10, 64)
+		value, _ := strconv.ParseInt(withoutMarks.Replace(found[0])+"00"[len(fraction):], 10, 64)
 		cents, parts = cents+value, append(parts, asText(answer)+" ("+code(row.Path)+")")
 	}
 	total := strings.TrimSpace(strings.TrimSuffix(fmt.Sprintf("%d.%02d", cents/100, cents%100), ".00") + " " + asText(strings.Join(units, "")))
