@@ -35,6 +35,9 @@ export function serveGo({ shims, onFolder, onEnd, reserve, ifOutOfMemory = "spli
   }
   /** @param {string} how */
   async function end(how, unavailable = false) {
+    // Work that Go had stopped waiting for, such as a read, throws when it calls back into a program that has ended.
+    self.onunhandledrejection = (event) => event.preventDefault();
+    self.onerror = () => true;
     await onEnd?.();
     self.postMessage({ ended: outOfMemory ? `ran out of memory; ${ifOutOfMemory}` : how, unavailable });
   }
