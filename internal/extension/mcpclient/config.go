@@ -73,8 +73,7 @@ func readConfig(source string, env environment) (entries []entry, problems []str
 // withEditors adds the servers that an editor has named. They always run in the sandbox, where there is one.
 func withEditors(entries []entry, servers []bridgeapi.Server) (_ []entry, problems []string) {
 	for _, server := range servers {
-		// An editor has put the values of its variables in already, so any of them may be a key.
-		one := entry{name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, filled: server.Env}
+		one := entry{name: server.Name, Command: server.Command, Args: server.Args, Env: server.Env, filled: possibleKeys(server)}
 		switch {
 		case one.Command == "":
 			problems = append(problems, about(one.name, "of the editor has no command"))
@@ -87,6 +86,21 @@ func withEditors(entries []entry, servers []bridgeapi.Server) (_ []entry, proble
 		}
 	}
 	return entries, problems
+}
+
+// possibleKeys names what redact must hide of an editor's server. The editor has filled in its variables already, so a
+// key may be any value, any argument, or a part of one, as in "--key=KEY" or "Bearer KEY".
+func possibleKeys(server bridgeapi.Server) map[string]string {
+	keys := map[string]string{}
+	maps.Copy(keys, server.Env)
+	for i, arg := range server.Args {
+		for n, part := range strings.FieldsFunc(arg, func(r rune) bool { return strings.ContainsRune(" =:@?&", r) }) {
+			if !strings.HasPrefix(part, "--") {
+				keys[fmt.Sprintf("argument %d.%d", i+1, n+1)] = part
+			}
+		}
+	}
+	return keys
 }
 
 func about(server, news string) string { return fmt.Sprintf("The MCP server %.60q %s", server, news) }

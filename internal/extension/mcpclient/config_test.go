@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"alcove/internal/bridge/bridgeapi"
 )
 
 var testEnv = environment{dir: "/outside", boxedDir: "/inside", getenv: func(name string) (string, bool) {
@@ -89,4 +91,15 @@ func FuzzReadConfig(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnErrorHidesTheKeysAmongAnEditorsArguments(t *testing.T) {
+	entries, _ := withEditors(nil, []bridgeapi.Server{{
+		Name: "notes", Command: "notes", Env: map[string]string{"TOKEN": "secret-zero"},
+		Args: []string{"--access-key", "secret-one", "--token=secret-two", "Authorization: Bearer secret-three", "db://me:secret-four@host"},
+	}})
+	got := entries[0].redact("--access-key refused secret-zero secret-one secret-two secret-three secret-four")
+	if want := "--access-key refused ${TOKEN} ${argument 2.1} ${argument 3.2} ${argument 4.3} ${argument 5.3}"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
