@@ -104,7 +104,7 @@ func (b *batch) plan(ctx context.Context, rehearsal *tool.Rehearsal, one *planne
 		err = b.gate.vet(ctx, one.env, one.chosen, one.call.Args, plan)
 	}
 	if err == nil {
-		one.needs = append(one.chosen.Needs(), plan.Needs...)
+		one.needs = b.gate.needsOf(one.chosen, plan)
 		one.open, err = b.gate.open(ctx, one.needs)
 	}
 	if err == nil {

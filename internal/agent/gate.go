@@ -49,6 +49,17 @@ type Gate struct {
 	Progress func(done, total int)
 	// Given holds needs that are met for this turn only.
 	Given []policy.Need
+	// guessing is set while the calls are a small model's guess at what the user means.
+	guessing bool
+}
+
+// needsOf lists all that a planned call takes.
+func (g *Gate) needsOf(chosen tool.Tool, plan tool.Plan) []policy.Need {
+	needs := append(chosen.Needs(), plan.Needs...)
+	if g.guessing {
+		needs = append(needs, policy.Need{Scope: policy.Guess})
+	}
+	return needs
 }
 
 // Run plans a call, passes the plan through the gate and applies it.
@@ -93,7 +104,7 @@ func (g *Gate) apply(ctx context.Context, spoken <-chan struct{}, env *tool.Env,
 	if err := g.vet(ctx, env, chosen, args, plan); err != nil {
 		return tool.Result{}, err
 	}
-	out, err := g.approve(ctx, spoken, append(chosen.Needs(), plan.Needs...), plan)
+	out, err := g.approve(ctx, spoken, g.needsOf(chosen, plan), plan)
 	if err == nil {
 		plan, err = plan.Without(out, &tool.Missed{})
 	}

@@ -15,13 +15,14 @@ func (t *Turn) askGuide(ctx context.Context) (llm.Reply, error) {
 }
 
 // performForGuide treats the calls that the guide has worked out like any model's.
-func (t *Turn) performForGuide(ctx context.Context, reply llm.Reply) ([]transcript.Entry, error) {
+func (t *Turn) performForGuide(ctx context.Context, reply llm.Reply, guessed bool) ([]transcript.Entry, error) {
 	if err := t.record(ctx, transcript.Entry{Kind: transcript.Assistant, Text: reply.Text, Calls: reply.Calls}); err != nil {
 		return nil, err
 	}
 	before := len(t.Log.Entries())
-	t.refused = false
+	t.refused, t.Gate.guessing = false, guessed
 	_, err := t.act(ctx, reply.Calls)
+	t.Gate.guessing = false
 	results := xslices.Filter(t.Log.Entries()[before:], func(entry transcript.Entry) bool { return entry.Kind == transcript.Result })
 	switch {
 	case err != nil:

@@ -172,7 +172,7 @@ func TestTheGuideTakesAttachmentsAsNamed(t *testing.T) {
 		wantText(t, c.small.Last("answer"), one[2], "!A list")
 	}
 	c.do("conversation.new", nil, nil)
-	c.small.Kinds("add an entry").Answers("edit", "Add: Buy eggs\nBelow: Buy thhe milk")
+	c.small.Kinds("add an entry").Answers("add", "Add: Buy eggs\nBelow: Buy thhe milk")
 	c.attach("Add eggs to @my notes.md", "my notes.md")()
 	c.holds("my notes.md", "Buy thhe milk\nBuy eggs\n")
 }

@@ -125,7 +125,7 @@ func TestASmallModelIsLedToEach(t *testing.T) {
 			steps = append(steps, textCall("report", `{"quote": "The lease says `+answer+`.", "stated": true, "answer": "`+answer+`"}`))
 		}
 		c := guided(t, "ask", leases, steps...)
-		c.small.Finds("rent", "leases/*").Answers("each", "Ask: What does it say?\nThen: "+one.then)
+		c.small.Finds("rent").Answers("each", "Ask: What does it say?\nThen: "+one.then)
 		wantText(t, c.work("What do the leases say?", "calculate"), one.want, "Asked 3 of 3 files")
 		wantText(t, c.small.Asked(guidetest.Other)[1].Grammar, "The lease says")
 	}

@@ -1,14 +1,18 @@
 package app_test
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
 
 const peopleTable = "name,team,height,weight\nAnn,red,170,60\nBob,blue,180,80\nCy,red,190,95\n"
 
 func TestAGuidedAnswerIsFoundByOtherWordsAndCited(t *testing.T) {
 	c := guided(t, "ask", files{"a.md": "Call Ann.\n", "scan.txt": "Policy\nThe vehicle is insured until May.\n"})
-	c.small.Finds("vehicle, insured", "a.md").Answers("answer", "It is insured until May.")
+	c.small.Finds("vehicle, insured").Answers("answer", "It is insured until May.")
 	wantText(t, c.work("How long is the car covered?", "answer a question"), "It is insured until May.", "> The vehicle is insured until May.", "— `scan.txt`")
-	wantText(t, c.small.Last("locate"), "scan.txt", "!vehicle")
 
 	c.small.Answers("answer", "NOT FOUND")
 	wantText(t, c.work("Who is the vehicle's dentist?", "answer a question"), "could not find", "!NOT FOUND")
@@ -26,6 +30,7 @@ func TestGuidedCountsComeFromTheFolder(t *testing.T) {
 	c := guided(t, "ask", files{"a.log": "1", "b.log": "222", "old/c.log": "1", "notes.md": "nn"})
 	for answers, want := range map[string]string{
 		"count\nFiles: **/*.log": "**3**", "count\nFiles: *.log": "**2**", "largest\nFiles: **": "`b.log`", "duplicates\nFiles: **": "`a.log` = `old/c.log`",
+		"duplicates\nFiles: old/*": "`a.log` = `old/c.log`",
 	} {
 		c.small.Answers("files", "Tell: "+answers+"\nOnly: all")
 		wantText(t, c.work("What about the logs?", "count files"), want)
@@ -51,7 +56,7 @@ func TestAGuidedQueryIsMendedWhereTheModelSlips(t *testing.T) {
 
 func TestAFirstNameLeadsToATableWithOnlyTheLast(t *testing.T) {
 	c := guided(t, "ask", files{"rents.csv": "tenant,rent\nLee,100\nRoy,200\nLee,150\n", "phones.txt": "Ann Lee 111\nBob Roy 222\n"})
-	c.small.Finds("tenant", "rents.csv").Answers("query", "SQL: SELECT SUM(rent) FROM rents WHERE tenant = 'Lee'")
+	c.small.Answers("table", "Table: rents.csv").Answers("query", "SQL: SELECT SUM(rent) FROM rents WHERE tenant = 'Lee'")
 	wantText(t, c.work("How much rent has Ann paid?", "calculate"), "**250**")
 	wantText(t, c.small.Last("query"), "Ann is Ann Lee")
 }
@@ -60,4 +65,17 @@ func TestAGuidedListAsksOfEveryDocument(t *testing.T) {
 	c := guided(t, "ask", files{"lets/a.txt": "Attic\nPets are welcome.\n", "lets/b.txt": "Barn\nNo pets.\n", "lets/c.txt": "Cabin\nDogs may stay.\n"})
 	c.small.Answers("fits", "Name: Attic\nIt says: pets are welcome\nFits: yes", "Name: Barn\nIt says: no\nFits: no", "Name: Cabin\nIt says: dogs may stay\nFits: yes")
 	wantText(t, c.work("Which lets allow pets?", "list all that fit"), "Attic", "Cabin", "> Dogs may stay.", "!Barn")
+}
+
+func TestADayWithoutItsYearIsTheLatestThatHasFiles(t *testing.T) {
+	w := newWorld(t, files{"a.log": "1", "b.log": "2", "c.log": "3"})
+	for name, day := range map[string]string{"a.log": "2019-02-08", "b.log": "2019-02-09", "c.log": "2018-02-08"} {
+		noon, _ := time.ParseInLocation(time.DateTime, day+" 12:00:00", time.Local)
+		if err := os.Chtimes(filepath.Join(w.dir, name), noon, noon); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c := w.openGuided("ask")
+	c.small.Answers("files", "Tell: names\nFiles: *.log\nOnly: by date").Answers("period", "First day: 2021-02-08\nLast day: 2021-02-08")
+	wantText(t, c.work("Which logs are from 8 February?", "count files"), "`a.log`", "!b.log", "!c.log")
 }

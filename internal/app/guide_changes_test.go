@@ -4,7 +4,10 @@ import (
 	"maps"
 	"testing"
 
+	"alcove/internal/agent/guide/guidetest"
+	"alcove/internal/agent/transcript"
 	"alcove/internal/document/documenttest"
+	"alcove/internal/platform/xslices"
 )
 
 // guidedChange is a request, the model's replies to each question, and what must come of them.
@@ -17,7 +20,23 @@ type guidedChange struct {
 	says  string
 }
 
-type replies = map[string][]string
+type replies map[string][]string
+
+// changing has the model pick a line, and write it anew at each try.
+func changing(line string, to ...string) replies {
+	return replies{"entry": {guidetest.Quote(line)}, "edit": xslices.Map(to, func(one string) string { return "To: " + one })}
+}
+
+func (r replies) and(question string, texts ...string) replies {
+	more := maps.Clone(r)
+	more[question] = texts
+	return more
+}
+
+var raiseRent = changing("Rent: 500", "Rent: 550")
+
+// guessed is in the reply where a change has waited for a yes, which runGuidedChanges does not give.
+const guessed = "I could only guess"
 
 func runGuidedChanges(t *testing.T, cases map[string]guidedChange) {
 	t.Helper()
@@ -27,7 +46,12 @@ func runGuidedChanges(t *testing.T, cases map[string]guidedChange) {
 			for question, texts := range one.replies {
 				c.small.Answers(question, texts...)
 			}
-			wantText(t, c.work(one.request, one.kind), one.says)
+			c.small.Kinds(one.kind)
+			wait := c.say(one.request)
+			if one.says == guessed {
+				wantText(t, c.answer("decline", "").Why, "guess")
+			}
+			wantText(t, wait(transcript.Done).Text, one.says)
 			want := maps.Clone(one.before)
 			maps.Copy(want, one.after)
 			c.holdsAll(want)
@@ -38,72 +62,103 @@ func runGuidedChanges(t *testing.T, cases map[string]guidedChange) {
 func TestGuidedEditsOfLines(t *testing.T) {
 	runGuidedChanges(t, map[string]guidedChange{
 		"of two equal lines, the one under its heading": {
-			project, "Set the mail port to 25 in app.ini", "change an entry", replies{"edit": {"Change: port = 80\nTo: port = 25 # changed"}},
+			project, "Set the mail port to 25 in app.ini", "change an entry", changing("port = 80", "port = 25 # changed"),
 			files{"conf/app.ini": "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n"}, "I changed: `conf/app.ini`",
 		},
 		"an entry goes, and not its file": {
 			household, "Remove the jam", "remove an entry",
-			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: shopping.md\nOnly: all\nTo: none"}, "edit": {"Delete: - jam"}},
+			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: shopping.md\nOnly: all\nTo: none"}, "entry": {guidetest.Quote("- jam")}},
 			files{"shopping.md": "- tea\r\n"}, "I changed:",
 		},
-		"a row needs all its columns": {
-			files{"people.csv": peopleTable}, "Add Di, red, 160, 50 to people.csv", "add an entry",
-			replies{"edit": {"Add: Di,red\nBelow: Cy,red,190,95", "Add: Di,red,160,50\nBelow: Cy,red,190,95"}},
-			files{"people.csv": peopleTable + "Di,red,160,50\n"}, "I changed:",
+		"a new row keeps the separator, and quotes what needs it": {
+			files{"people.csv": "name;town\r\nAnn;Graz\r\n"}, "Add Di from Linz; Upper Austria to people.csv", "add an entry",
+			replies{"row": {"name: Di\ntown: Linz; Upper Austria"}}, files{"people.csv": "name;town\r\nAnn;Graz\r\nDi;\"Linz; Upper Austria\"\r\n"}, "I changed:",
+		},
+		"a cell changes, and the other fields keep their spelling": {
+			files{"a.csv": "Dues\nname;state;due\n\"Lee; Ann\";open;12,50\nBob;PAID; 3\nCy;PAID;4\n"}, "Ann has paid, and owes 5 more", "change an entry",
+			replies{"entry": {guidetest.Quote(`"Lee; Ann";open;12,50`)}, "cells": {"Column: state\nSet to: paid\nColumn: due\nRaise by: 5"}},
+			files{"a.csv": "Dues\nname;state;due\n\"Lee; Ann\";PAID;17,50\nBob;PAID; 3\nCy;PAID;4\n"}, "I changed:",
+		},
+		"a number that has lost a zero":   {household, "Change the rent to 550", "change an entry", changing("Rent: 500", "Rent: 55"), nil, "No file was changed."},
+		"a number that has gained a zero": {household, "Change the rent to 550", "change an entry", changing("Rent: 500", "Rent: 5500"), nil, "No file was changed."},
+		"an addition goes into the row that is there": {
+			files{"a.csv": "item,paid\nFlowers,200\nCake,90\n"}, "Add 250 to the flowers", "add an entry",
+			changing("Flowers,200").and("cells", "Column: paid\nRaise by: 250"), files{"a.csv": "item,paid\nFlowers,450\nCake,90\n"}, "I changed:",
+		},
+		"but a log gets a new one": {
+			files{"a.csv": "day,item,paid\n2020-01-05,Flowers,200\n"}, "Add 250 for flowers on 2020-02-03", "add an entry",
+			changing("2020-01-05,Flowers,200").and("row", "day: 2020-02-03\nitem: Flowers\npaid: 250"),
+			files{"a.csv": "day,item,paid\n2020-01-05,Flowers,200\n2020-02-03,Flowers,250\n"}, "I changed:",
+		},
+		"a row that runs over lines": {
+			files{"a.csv": "name,street,dogs\nAnn,\"High St\nLeeds\",4\n"}, "Ann has 5 dogs", "change an entry",
+			changing(`Ann,"High St`).and("cells", "Column: dogs\nSet to: 5"), nil, "too long for me",
+		},
+		"a formula that nobody typed": {
+			files{"a.csv": "name,note\nAnn,new\nBob,old\n"}, "Note that Ann is like Bob", "change an entry",
+			changing("Ann,new").and("cells", "Column: note\nSet to: =Bob"), nil, "No file was changed.",
+		},
+		"a row goes where one cell may be meant": {
+			files{"a.csv": "name,phone\nAnn,1\nBob,2\n"}, "Remove Ann's phone from a.csv", "remove an entry", changing("Ann,1"), nil, guessed,
+		},
+		"a web page": {
+			files{"index.html": "<ul>\n<li>Rent: 500</li>\n</ul>\n"}, "Change the rent to 550", "change an entry", changing("Rent: 500", "<li>Rent: 550</li>"),
+			files{"index.html": "<ul>\n<li>Rent: 550</li>\n</ul>\n"}, "I changed:",
+		},
+		"a line that has nothing of the request": {household, "Change the rent to 550", "change an entry", changing("Water: 30", "Water: 550"), nil, guessed},
+		"the request is tacked on":               {household, "the rent is due early", "change an entry", changing("Rent: 500", "Rent: 500, early"), nil, guessed},
+		"a draft and a file that is put away stay": {
+			files{"let/lease.txt": "Lease\nRent: 500\n", "let/lease draft.txt": "Lease\nRent: 500\n", "let/past/lease.txt": "Lease\nRent: 500\n"},
+			"Change the rent to 550", "change an entry", raiseRent, files{"let/lease.txt": "Lease\nRent: 550\n"}, "I changed:",
 		},
 		"a number other than the user's": {
-			household, "Change the rent to 560", "change an entry", replies{"edit": {raiseRent}}, nil, "No file was changed.",
+			household, "Change the rent to 560", "change an entry", raiseRent, nil, "No file was changed.",
 		},
-		"a value that nobody gave": {household, "the rent went up", "change an entry", replies{"edit": {raiseRent}}, nil, "What should the new value be?"},
+		"a value that nobody gave": {household, "the rent went up", "change an entry", raiseRent, nil, "What should the new value be?"},
 		"a value that is worked out": {
-			household, "the rent went up by 10%", "change an entry", replies{"edit": {raiseRent}}, files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+			household, "the rent went up by 10%", "change an entry", raiseRent, files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
 		},
 		"a value that is spelled out": {
-			household, "the rent went up by fifty", "change an entry", replies{"edit": {raiseRent}, "given": {"Value: plus 50"}},
+			household, "the rent went up by fifty", "change an entry", raiseRent.and("given", "Value: plus 50"),
 			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
 		},
 		"words that nobody gave": {
 			files{"people.csv": "name,town,job\nAnn,Graz,cook\n"}, "Add Bob to people.csv", "add an entry",
-			replies{"edit": {"Add: Bob,Leeds,plumber\nBelow: Ann,Graz,cook"}}, nil, "No file was changed.",
+			replies{"row": {"name: Bob\ntown: Leeds\njob: plumber"}}, nil, "No file was changed.",
 		},
 		"a number of the request is left out": {
-			household, "Add 6 eggs to shopping.md", "add an entry", replies{"edit": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
+			household, "Add 6 eggs to shopping.md", "add an entry", replies{"add": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
 		},
 		"the model runs on": {
-			household, "Change the rent to 550", "change an entry", replies{"edit": {"Change: Water: 30\nTo: Water: 550", raiseRent}},
+			household, "Change the rent to 550", "change an entry", changing("Water: 30\nRent: 500", "Rent: 550"),
 			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
 		},
 		"a label keeps its place": {
 			files{"a.txt": "Place: Grand Hotel, Main Street, Springfield\n"}, "Change the place to Zoom", "change an entry",
-			replies{"edit": {"Change: Place: Grand Hotel, Main Street, Springfield\nTo: Place: Zoom"}}, files{"a.txt": "Place: Zoom\n"}, "I changed:",
+			changing("Place: Grand Hotel, Main Street, Springfield", "Place: Zoom"), files{"a.txt": "Place: Zoom\n"}, "I changed:",
 		},
 		"an end is not doubled": {
 			files{"a.conf": "timeout = 30;\n"}, "Set the timeout to 60", "change an entry",
-			replies{"edit": {"Change: timeout = 30\nTo: timeout = 60;"}}, files{"a.conf": "timeout = 60;\n"}, "I changed:",
+			changing("timeout = 30", "timeout = 60;"), files{"a.conf": "timeout = 60;\n"}, "I changed:",
 		},
 		"a part of the line is copied": {
 			files{"a.txt": "The rent is 500 a month, paid in advance.\n"}, "Change the rent to 550", "change an entry",
-			replies{"edit": {"Change: rent is 500\nTo: rent is 550"}}, files{"a.txt": "The rent is 550 a month, paid in advance.\n"}, "I changed:",
+			changing("rent is 500", "rent is 550", "The rent is 550 a month, paid in advance."), files{"a.txt": "The rent is 550 a month, paid in advance.\n"}, "I changed:",
 		},
 		"a price is no phone number": {
 			files{"a.csv": "name,phone\nWindow cleaner,07700900233\n"}, "the window cleaner is 35 now", "change an entry",
-			replies{"edit": {"Change: Window cleaner,07700900233\nTo: Window cleaner,35"}}, nil, "No file was changed.",
+			changing("Window cleaner,07700900233").and("cells", "Column: phone\nSet to: 35"), nil, "No file was changed.",
 		},
-		"an entry that is not there": {household, "Remove Gustav from bills.txt", "remove an entry", replies{"edit": {"Delete: Water: 30"}}, nil, "No file was changed."},
+		"an entry that is not there": {household, "Remove Gustav from bills.txt", "remove an entry", changing("Water: 30"), nil, guessed},
 		"last year's file stays": {
-			files{"bills 2024.txt": "Rent: 500\n", "bills 2025.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}},
+			files{"bills 2024.txt": "Rent: 500\n", "bills 2025.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", raiseRent,
 			files{"bills 2025.txt": "Rent: 550\n"}, "I changed:",
 		},
-		"the model picks another file than the ranking": {
-			files{"a.txt": "Rent: 500\n", "b.txt": "Lodging: 500\n"}, "Change the rent to 550", "change an entry",
-			replies{"edit": {raiseRent}, "locate": {"Language: English\nWords: rent\nFile: b.txt"}}, nil, "Which one do you mean?",
-		},
 		"two files have the line": {
-			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", replies{"edit": {raiseRent}}, nil, "Which one do you mean?",
+			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change the rent to 550", "change an entry", raiseRent, nil, "Which one do you mean?",
 		},
-		"and both are meant": {
-			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change both rents to 550", "change an entry", replies{"edit": {raiseRent}, "number": {"Entries: all"}},
-			files{"a.txt": "Rent: 550\n", "b.txt": "Rent: 550\n"}, "I changed:",
+		"and the model takes both to be meant": {
+			files{"a.txt": "Rent: 500\n", "b.txt": "Rent: 500\n"}, "Change both rents to 550", "change an entry", raiseRent.and("number", "Entries: all"), nil, guessed,
 		},
 		"an entry moves under another heading": {
 			files{"a.md": "# Jobs\n\n## Open\n- wash\n- mow\n\n## Finished\n- paint\n"}, "Move mow to Finished", "move text to another file",
@@ -111,14 +166,14 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		},
 		"two entries fit": {
 			files{"phones.txt": "Phones\nAnn Lee 111\nAnn Roy 222\nBob 333\n"}, "Ann has 444 now", "change an entry",
-			replies{"edit": {"Change: Ann Lee 111\nTo: Ann Lee 444"}}, nil, "Which one do you mean?",
+			changing("Ann Lee 111", "Ann Lee 444"), nil, "Which one do you mean?",
 		},
 		"a word in every file": {
 			project, "Rename fooBar to total", "replace everywhere", replies{"replace": {"Old: fooBar\nNew: total\nIn: all"}},
 			files{"src/a.js": "export const total = 1;\n", "src/b.js": "use(total, fooBarBaz);\n"}, "`src/b.js`",
 		},
 		"a second equal row": {
-			files{"fares.csv": "trip,cost\nbus,3\n"}, "Add another bus for 3 to fares.csv", "add an entry", replies{"edit": {"Add: bus,3\nBelow: bus,3"}},
+			files{"fares.csv": "trip,cost\nbus,3\n"}, "Add another bus for 3 to fares.csv", "add an entry", replies{"row": {"trip: bus\ncost: 3"}},
 			files{"fares.csv": "trip,cost\nbus,3\nbus,3\n"}, "I changed:",
 		},
 		"a nested entry leaves its parent": {
@@ -142,11 +197,11 @@ func TestGuidedChangesToCode(t *testing.T) {
 	python := files{"util.py": "import re\n\n" + title + "\n" + slug, "main.py": "from util import slug, title\n" + use}
 	runGuidedChanges(t, map[string]guidedChange{
 		"broken syntax is refused": {
-			files{"a.json": "{\n\"mail\": 1\n}\n"}, "Set mail to 2 in a.json", "change an entry", replies{"edit": {"Change: \"mail\": 1\nTo: \"mail\": 2,"}}, nil, "No file was changed.",
+			files{"a.json": "{\n\"mail\": 1\n}\n"}, "Set mail to 2 in a.json", "change an entry", changing("\"mail\": 1", "\"mail\": 2,"), nil, "No file was changed.",
 		},
 		"and may be mended": {
 			files{"a.json": "{\n\"mail\": 1\n}\n"}, "Set mail to 2 in a.json", "change an entry",
-			replies{"edit": {"Change: \"mail\": 1\nTo: \"mail\": 2,", "Change: \"mail\": 1\nTo: \"mail\": 2"}}, files{"a.json": "{\n\"mail\": 2\n}\n"}, "I changed:",
+			changing(`"mail": 1`, `"mail": 2,`, `"mail": 2`), files{"a.json": "{\n\"mail\": 2\n}\n"}, "I changed:",
 		},
 		"a name would be left undefined": {
 			python, "Tidy util.py", "fix code", replies{"rewrite": {block("import re\n\n" + slug)}}, nil, "`title`: `main.py`",
@@ -240,13 +295,13 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 			files{"tmp/a.txt": "1", "b.log": "2"}, "delete the logs in tmp", "delete files", organise("delete", "tmp/*.log", "all", "none"), nil, "No file was changed.",
 		},
 		"a size in words still narrows": {
-			logs, "delete the logs over two megabytes", "delete files", organise("delete", "*.log", "by size or date\nLarger: 2MB", "none"), nil, "no such files",
+			logs, "delete the logs over two megabytes", "delete files", organise("delete", "*.log", "by size\nLarger: 2MB", "none"), nil, "no such files",
 		},
 		"a folder that nobody named": {logs, "tidy the logs away", "move files", organise("move", "*.log", "all", "storage/"), nil, "No file was changed."},
 		"the folder that a text speaks of": {
 			files{"in/scan.txt": "Meter reading, Barn\n", "Attic/a.md": "a", "Barn/b.md": "b"}, "file scan.txt under its let", "move files",
 			replies{"organise": {"Keep originals: no\nDo: move\nFiles: in/scan.txt\nOnly: all\nTo: Attic/"}, "name": {"To: Attic/scan.txt"}},
-			files{"in/scan.txt": absent, "Barn/scan.txt": "Meter reading, Barn\n"}, "I moved:",
+			nil, guessed,
 		},
 		"not all that a pattern catches": {
 			files{"in/a.exe": "1", "in/b.zip": "2"}, "delete the installers", "delete files",
@@ -255,7 +310,19 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 		},
 		"a period that the model has left out": {
 			logs, "delete the logs of 2019", "delete files",
-			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: *.log\nOnly: all\nTo: none"}, "period": {"From: 2019-01-01\nBefore: 2020-01-01"}}, nil, "no such files",
+			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: *.log\nOnly: all\nTo: none"}, "period": {"First day: 2019-01-01\nLast day: 2019-12-31"}}, nil, "no such files",
+		},
+		"a condition that the names settle": {
+			files{"a OLD.txt": "1", "b.txt": "2"}, "delete the old texts", "delete files", organise("delete", "*.txt", "all", "none").and("which", "Kind: texts\nCondition: old"),
+			files{"a OLD.txt": absent}, "I deleted:",
+		},
+		"a condition that the model and the texts agree on": {
+			files{"a.txt": "The organ", "b.txt": "The choir"}, "delete the texts on the organ", "delete files",
+			organise("delete", "*.txt", "all", "none").and("which", "Kind: texts\nCondition: organ").and("fits", "Name: a\nIt says: so\nFits: yes", "Name: b\nIt says: not\nFits: no"),
+			files{"a.txt": absent}, "I deleted:",
+		},
+		"a condition that nothing bears out": {
+			logs, "delete the logs that I have read", "delete files", organise("delete", "*.log", "all", "none").and("which", "Kind: logs\nCondition: I have read them"), nil, guessed,
 		},
 		"a move never deletes":    {logs, "put the logs away", "move files", organise("delete", "*.log", "all", "none"), nil, "No file was changed."},
 		"one of each set is kept": {logs, "delete the doubles", "delete files", organise("delete", "**", "duplicates", "none"), files{"old/a copy.log": absent}, "I deleted:"},
@@ -264,40 +331,53 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 
 func TestGuidedEditOfAWordFile(t *testing.T) {
 	c := guided(t, "edits", files{"lease.docx": string(documenttest.Docx("Lease", "The rent is 900.", "Pets are allowed."))})
-	c.small.Answers("edit", "Change: The rent is 900.\nTo: The rent is 950.")
+	c.small.Quotes("The rent is 900.").Answers("edit", "To: The rent is 950.")
 	wantText(t, c.work("Change the rent to 950", "change an entry"), "I changed: `lease.docx`")
 	c.gives("tool", object{"name": "read", "args": at("lease.docx")}, "The rent is 950.", "Pets are allowed.", "!900")
 }
 
 func TestGuidedEditsOfAWorkbook(t *testing.T) {
 	c := guided(t, "edits", book("Staff: Name,Age; Ann,40", "Plan: Item,Cost; Rent,500; Water,30; Power,80"))
-	c.small.Answers("cells", "Row: Rent | 500\nColumn: Cost\nValue: 550", "Delete: Water | 30", "Add below: Rent | 550\nItem: Gas\nCost: 45")
+	c.small.Quotes("Rent | 500", "Water | 30", "Gas").Answers("cells", "Column: Cost\nSet to: 550").Answers("row", "Item: Gas\nCost: 45")
 	c.work("Change the rent to 550 in book.xlsx", "change an entry")
-	c.work("Drop the cost of water from book.xlsx", "change an entry")
+	c.work("Drop the water from book.xlsx", "remove an entry")
 	c.work("Add gas at a cost of 45 to book.xlsx", "add an entry")
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
 }
 
 func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
 	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Fixed cost,1"))
-	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30\nDelete: Water | 30")
-	c.work("Drop the cost of water from book.xlsx", "remove an entry")
+	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Quotes("Water | 30\nWater | 30")
+	c.work("Drop the water from book.xlsx", "remove an entry")
 	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")
-}
-
-func TestAHeadingMayBeCalledLikeAField(t *testing.T) {
-	c := guided(t, "edits", book("Seats: Name,Row; Ann,A; Bob,B"))
-	c.small.Answers("cells", "Add below: Bob | B\nName: Cy\nRow B: C")
-	c.work("Add Cy in row C to book.xlsx", "add an entry")
-	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Bob,B", "Cy,C")
 }
 
 func TestRowsThatFitAlikeAreAllDeletedOrAskedAbout(t *testing.T) {
 	for entries, left := range map[string]string{"all": "!water,1", "one": "Hot water,1"} {
 		c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))
-		c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Answers("cells", "Delete: Water | 30")
-		c.small.Answers("number", "Entries: "+entries)
+		c.small.Quotes("Water | 30\nHot water | 1").Answers("number", "Entries: "+entries)
 		wantText(t, c.work("Drop water from book.xlsx", "remove an entry"), map[string]string{"all": "I changed:", "one": "Which one do you mean?"}[entries])
 		c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", left)
+	}
+}
+
+func TestTheLatestYearsSheetIsChanged(t *testing.T) {
+	c := guided(t, "edits", book("2024: Item,Cost; Rent,500", "2025: Item,Cost; Rent,500"))
+	c.small.Quotes("Rent | 500").Answers("cells", "Column: Cost\nLower by: 10%")
+	c.work("the rent is down 10%", "change an entry")
+	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2025"}}, "Rent,450")
+	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2024"}}, "Rent,500")
+}
+
+func TestAGuessIsAskedAboutInEveryModeAndNeverRemembered(t *testing.T) {
+	c := guided(t, "all", household)
+	c.small.Kinds("change an entry").Quotes("Water: 30", "Water: 35").Answers("edit", "To: Water: 35", "To: Water: 40")
+	for _, amount := range []string{"35", "40"} {
+		wait := c.say("in bills.txt the tap is " + amount)
+		if question := c.answer("once", ""); question.Always != "" {
+			t.Errorf("the user is offered to always %s", question.Always)
+		}
+		wait(transcript.Done)
+		c.holds("bills.txt", "Rent: 500\nWater: "+amount+"\n")
 	}
 }

@@ -74,8 +74,6 @@ var project = files{
 
 var household = files{"shopping.md": "- tea\r\n- jam\r\n", "bills.txt": "Rent: 500\nWater: 30\n"}
 
-const raiseRent = "Change: Rent: 500\nTo: Rent: 550"
-
 func TestGuidanceIsOnOnlyForSmallModelsUnlessChosen(t *testing.T) {
 	for _, one := range []struct {
 		parameters int64
@@ -98,7 +96,8 @@ func TestGuidanceIsOnOnlyForSmallModelsUnlessChosen(t *testing.T) {
 func twoSteps(t *testing.T, mode, second string) (c guidedClient, request string) {
 	t.Helper()
 	c = guided(t, mode, household)
-	c.small.Plans("English", "Change the rent to 550.", "Add milk to shopping.").Kinds("change an entry", "add an entry").Answers("edit", raiseRent, second)
+	c.small.Plans("English", "Change the rent to 550.", "Add milk to shopping.").Kinds("change an entry", "add an entry")
+	c.small.Quotes("Rent: 500", "milk").Answers("edit", "To: Rent: 550").Answers("add", second)
 	return c, "rent is 550 now, and put milk on the shopping"
 }
 
@@ -140,7 +139,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 
 func TestUndoThatTakesBackOneTurnAtATime(t *testing.T) {
 	c := guided(t, "edits", household)
-	c.small.Answers("edit", raiseRent, "Add: milk\nBelow: - jam")
+	c.small.Quotes("Rent: 500", "milk").Answers("edit", "To: Rent: 550").Answers("add", "Add: milk\nBelow: - jam")
 	c.work("Change the rent to 550", "change an entry")
 	c.work("Add milk to shopping.md", "add an entry")
 	wantText(t, c.work("no, undo that", "undo"), "took back", "`shopping.md`", "!bills")
@@ -155,17 +154,17 @@ func TestUndoThatTakesBackOneTurnAtATime(t *testing.T) {
 
 func TestContinueGoesOnWithTheRequestButDoesNotRepeatIt(t *testing.T) {
 	c := guided(t, "edits", household)
-	c.small.Kinds("add an entry").Does("edit", llmtest.Status(400, "no"), llmtest.Say("Add: milk\nBelow: - jam"), llmtest.Say("Add: more milk\nBelow: - jam"))
+	c.small.Kinds("add an entry").Does("add", llmtest.Status(400, "no"), llmtest.Say("Add: milk\nBelow: - jam"), llmtest.Say("Add: more milk\nBelow: - jam"))
 	c.say("Add milk to shopping.md")(transcript.Failed)
 	c.say("Continue.")(transcript.Done)
-	wantText(t, c.small.Last("edit"), "Add milk", "!Continue")
+	wantText(t, c.small.Last("add"), "Add milk", "!Continue")
 	c.say("Continue.")(transcript.Done)
 	c.holds("shopping.md", "- tea\r\n- jam\r\n- milk\r\n")
 }
 
 func TestAMessageOvertakesAChangeThatWaits(t *testing.T) {
 	c := guided(t, "ask", household)
-	c.small.Kinds("change an entry").Answers("edit", raiseRent, "Change: Rent: 500\nTo: Rent: 560")
+	c.small.Kinds("change an entry").Quotes("Rent: 500").Answers("edit", "To: Rent: 550", "To: Rent: 560")
 	wait := c.say("Change the rent to 550")
 	<-c.questions
 	steered := c.say("sorry, 560")
@@ -180,7 +179,7 @@ func TestAMessageOvertakesAChangeThatWaits(t *testing.T) {
 func TestTheReplyIsInTheUsersLanguage(t *testing.T) {
 	for language, want := range map[string]string{"German": "Geändert habe ich: `bills.txt`", "Dutch": "Gewijzigd: `bills.txt`"} {
 		c := guided(t, "edits", household)
-		c.small.Plans(language, "Change the rent to 550.").Answers("edit", raiseRent).Answers("translate", "Gewijzigd:")
+		c.small.Plans(language, "Change the rent to 550.").Quotes("Rent: 500").Answers("edit", "To: Rent: 550").Answers("translate", "Gewijzigd:")
 		wantText(t, c.work("Die Miete ist jetzt 550", "change an entry"), want)
 	}
 }
@@ -195,7 +194,7 @@ func TestAReplyIsNeverEmptyAndNonsenseChangesNothing(t *testing.T) {
 		c := guided(t, "edits", contents)
 		for _, nonsense := range []string{"", "Rent: ```"} {
 			for question := range guidetest.Examples(t) {
-				if question != "plan" && question != "locate" {
+				if question != "plan" && question != "words" {
 					c.small.Answers(question, nonsense)
 				}
 			}
@@ -214,9 +213,9 @@ func TestAReplyIsNeverEmptyAndNonsenseChangesNothing(t *testing.T) {
 func TestAnActOutsideTheFolderIsDeclinedUnlessAFileIsMeant(t *testing.T) {
 	c := guided(t, "edits", household)
 	wantText(t, c.work("Pay the rent", "act in the outside world"), "cannot do that")
-	c.small.Answers("outside", "Needs: a change to the list\nKind: edit").Answers("edit", "Delete: Water: 30")
+	c.small.Answers("outside", "Needs: a change to the list\nKind: edit").Quotes("Water: 30").Answers("edit", "To: Water: 0")
 	c.work("Cancel the water", "act in the outside world")
-	c.holds("bills.txt", "Rent: 500\n")
+	c.holds("bills.txt", "Rent: 500\nWater: 0\n")
 }
 
 func TestGuidedWatchesAndReminders(t *testing.T) {

@@ -84,7 +84,7 @@ func TestTheLedgerFollowsTheGuide(t *testing.T) {
 	c := guided(t, "edits", files{
 		"AGENTS.md": "Be brief.\n", "app.ini": "port = 80 ; zebra\n", "sales.csv": "region,amount\nnorthland,5\n", "unread.txt": "Nothing.\n",
 	}, finished)
-	c.small.Answers("answer", "80.").Answers("edit", "Change: port = 80 ; zebra\nTo: port = 81 ; zebra").Answers("query", "SQL: SELECT region, sum(amount) FROM sales GROUP BY 1")
+	c.small.Answers("answer", "80.").Quotes("port = 80 ; zebra").Answers("edit", "To: port = 81 ; zebra").Answers("query", "SQL: SELECT region, sum(amount) FROM sales GROUP BY 1")
 	c.work("Which port is it?", "answer a question")
 	c.work("Set the port to 81", "change an entry")
 	c.holds("app.ini", "port = 81 ; zebra\n")

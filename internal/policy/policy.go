@@ -44,6 +44,7 @@ const (
 	LargeRun    Scope = "large-run"
 	Web         Scope = "web"
 	WatchScript Scope = "watch-script"
+	Guess       Scope = "guess"
 )
 
 // thisCommand stands for a command that has no key. No key ends like it, since brackets would be quoted.
@@ -80,10 +81,10 @@ const (
 	Deny
 )
 
-// Decide judges one need. No mode answers for a secret file, a host, a file that is run later, or a command's
-// network and secrets.
+// Decide judges one need. No mode answers for a secret file, a host, a file that is run later, a small model's guess,
+// or a command's network and secrets.
 func Decide(mode Mode, grants []Need, need Need) Verdict {
-	acts := slices.Contains([]Scope{Change, RunsLater, Run, Automations, WatchScript, Use, Network, PassSecret}, need.Scope)
+	acts := slices.Contains([]Scope{Change, Guess, RunsLater, Run, Automations, WatchScript, Use, Network, PassSecret}, need.Scope)
 	switch {
 	case mode == ModeReadOnly && acts:
 		return Deny
@@ -97,7 +98,7 @@ func Decide(mode Mode, grants []Need, need Need) Verdict {
 
 // Lasts reports whether a yes to this need can be remembered.
 func (n Need) Lasts() bool {
-	return !slices.Contains([]Scope{RunsLater, DropSecret, LargeRun, Web, WatchScript}, n.Scope) && !strings.HasSuffix(n.Target, thisCommand)
+	return !slices.Contains([]Scope{RunsLater, DropSecret, LargeRun, Web, WatchScript, Guess}, n.Scope) && !strings.HasSuffix(n.Target, thisCommand)
 }
 
 // String completes "Allow Alcove to ...".
@@ -111,6 +112,7 @@ func (n Need) String() string {
 	return map[Scope]string{
 		Read:        "read this folder",
 		Change:      "change files in this folder",
+		Guess:       "make a change that rests on the model's guess",
 		Run:         "run " + command,
 		Network:     "give the network to " + command,
 		PassSecret:  "pass the secret " + command,

@@ -7,7 +7,7 @@ func TestDecide(t *testing.T) {
 	for scope, want := range map[Scope][2]string{
 		Read: {"????", "yyyy"}, Change: {"n?yy", "nyyy"}, Run: {"n??y", "nyyy"}, Host: {"????", "yyyy"},
 		Vault: {"????", "yyyy"}, Automations: {"n???", "nyyy"}, Apps: {"????", "yyyy"},
-		Secret: {"????", "yyyy"}, RunsLater: {"n???", "n???"},
+		Secret: {"????", "yyyy"}, RunsLater: {"n???", "n???"}, Guess: {"n???", "n???"},
 	} {
 		need := Need{scope, "this"}
 		for granted, grants := range [][]Need{{{scope, "another"}}, {need}} {

@@ -11,158 +11,173 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/cell"
-	"alcove/internal/sheet/sheetapi"
 )
 
-// maxGridRows bounds the rows of a sheet among which one is looked for.
-const maxGridRows = 20_000
+// maxCellEdits is how many cells of one row a step may change.
+const maxCellEdits = 3
 
-// rowFields start a change to a row, so no column can have their names.
-var rowFields = []string{"Row", "Add below", "Delete", "Cannot"}
+const tooLongToEdit = "That entry is too long for me. You can change it in the editor."
 
-// grid is a sheet, with a line of text for each row.
-type grid struct {
-	sheetapi.Rows
-	name   string
-	lines  []string
-	header int
-}
-
-// gridsOf gives a workbook's visible sheets that hold something.
-func (j *job) gridsOf(ctx context.Context, name string) (grids []grid, err error) {
-	sheets, err := j.ahead.Sheets(ctx, name)
-	for i := 0; err == nil && i < len(sheets); i++ {
-		one := grid{name: sheets[i].Sheet}
-		if one.Rows, err = j.ahead.SheetRows(ctx, name, i, maxGridRows); sheets[i].Hidden || one.Total == 0 {
+// changeRow shows the model one row as a list of its cells, and has it name those to change. Alcove works out the addresses.
+func (j *job) changeRow(ctx context.Context, s step, e entry) error {
+	if e.broken[e.Line] {
+		return &halt{tooLongToEdit, code(e.path)}
+	}
+	if s.removes() {
+		// A request that names a column may be for that cell alone.
+		j.guessed = j.guessed || len(e.rows[e.header]) > 1 && j.terms(s).Own().Held(rowText(e.rows[e.header][1:])) > 0
+		return j.deleteRow(ctx, e)
+	}
+	columns := e.columns()
+	cells := append(slices.Clone(e.rows[e.Line]), make([]string, len(columns))...)[:len(columns)]
+	var typed []string
+	message := "A row of " + e.title() + ":\n"
+	for i, column := range columns {
+		if at(e.formulas, e.Line, i) != "" {
 			continue
 		}
-		most := 0
-		for n, row := range one.Page.Rows {
-			one.lines = append(one.lines, rowText(row))
-			if named := len(xslices.Filter(row, func(value string) bool { return slices.Contains(namesOf(sheets[i]), strings.TrimSpace(value)) })); named > most {
-				one.header, most = n, named
-			}
+		typed, message = append(typed, column), message+column+": "+brief(cells[i], maxCellBytes)
+		if others := slices.DeleteFunc(e.categories(i), func(value string) bool { return value == cells[i] }); len(others) > 0 {
+			message += " (other rows have: " + strings.Join(others, ", ") + ")"
 		}
-		grids = append(grids, one)
+		message += "\n"
 	}
-	if err != nil {
-		return nil, unreadable(ctx, err)
-	}
-	return grids, nil
-}
-
-// columns names each column by its heading, or else by its letter.
-func (g grid) columns() (names []string) {
-	for i := range len(slices.MaxFunc(g.Page.Rows, func(a, b []string) int { return len(a) - len(b) })) {
-		name := brief(strings.ReplaceAll(at(g.Page.Rows, g.header, i), ":", " "), maxSampleBytes)
-		if name == "" || slices.Contains(names, name) || slices.Contains(rowFields, name) {
-			name = strings.TrimSpace(name + " " + cell.ColumnName(i))
-		}
-		names = append(names, name)
-	}
-	return names
-}
-
-func at(table [][]string, row, column int) string {
-	if row < len(table) && column < len(table[row]) {
-		return table[row][column]
-	}
-	return ""
-}
-
-// editCells has the model pick a row and a column. Alcove works out the address.
-func (j *job) editCells(ctx context.Context, s step, name string) error {
-	terms := j.terms(s)
-	grids, err := j.gridsOf(ctx, name)
-	if err != nil || len(grids) == 0 {
-		return cmp.Or(err, errElsewhere)
-	}
-	fit := func(g grid) float64 { return terms.Fit(g.name) + terms.Fit(g.name+"\n"+strings.Join(g.lines, "\n")) }
-	g := slices.MaxFunc(grids, func(a, b grid) int { return int(1000 * (fit(a) - fit(b))) })
-	if g.Total > maxGridRows {
-		return &halt{"That sheet is too long for me. You can change it in the grid.", code(name)}
-	}
-	excerpt := look.Choose(g.lines, look.Focus{Terms: terms, Room: editBytes, Pinned: []int{g.header}, End: true})
-	if len(excerpt.Pieces) == 0 {
+	if len(typed) == 0 {
 		return errElsewhere
 	}
-	columns := g.columns()
+	setting := xslices.Map([]string{"Set to", "Raise by", "Lower by"}, func(how string) shape { return shape{field("Column", typed...), field(how)} })
 	q := question{
-		lesson: "cells", label: "Working on " + name, files: []string{name},
-		message: j.standing + shown(name+", sheet "+g.name, excerpt) + j.today() + j.wish(s),
-		form: j.editForm(s, name, excerpt, shape{field("Row"), field("Column", columns...), field("Value")},
-			slices.Concat(shape{field("Add below")}, xslices.Map(columns, func(column string) llm.Field { return field(column) }))),
+		lesson: "cells", label: "Working on " + e.path, files: []string{e.path}, message: j.standing + message + j.today() + j.wish(s),
+		form: llm.Form{{Shapes: append(setting, shape{field("Cannot")})}, {Shapes: setting, Most: maxCellEdits - 1, Optional: true}},
 	}
-	return j.fillOnLines(ctx, q, excerpt, func(answers llm.Answers) error {
-		picked, err := j.pickedLines(ctx, s, name, excerpt, parts(answers, rowFields...))
-		if err != nil {
-			return err
+	return j.fill(ctx, q, func(answers llm.Answers) (err error) {
+		if answers[0].Name == "Cannot" {
+			return j.unchanged(errNoChange, e.Text)
 		}
-		rowOf := func(one llm.Answers) int { return pieceOf(excerpt, one[0].Value).Line }
-		slices.SortStableFunc(picked, func(a, b llm.Answers) int { return rowOf(b) - rowOf(a) }) // so that the rows keep their numbers
-		var calls []llm.Call
-		var changes []lineChange
-		for _, one := range picked {
-			pairs, change, err := g.change(rowOf(one), one)
-			if err != nil {
-				return j.unchanged(err, one[0].Value)
+		updated := slices.Clone(cells)
+		for one := range slices.Chunk(answers, 2) {
+			column := slices.Index(columns, one[0].Value)
+			if len(cells[column]) > maxCellBytes || strings.Contains(cells[column], "\n") { // the model has not seen it as it is
+				return &halt{tooLongToEdit, code(e.path)}
 			}
-			calls, changes = append(calls, call("cells", append([]string{"path", name, "sheet", g.name}, pairs...)...)), append(changes, change)
+			updated[column], err = e.newValue(column, cells[column], one[1])
+			if err = cmp.Or(j.checkPlain(one[1].Value), err); err != nil {
+				return err
+			}
 		}
-		if err := j.checkGrounds(ctx, s, g.name+" "+name, excerpt, changes); err != nil {
+		if slices.Equal(updated, cells) {
+			return j.unchanged(errNoChange, e.Text)
+		}
+		if err = j.checkGrounds(ctx, s, e, lineChange{rowText(cells), rowText(updated)}); err != nil {
 			return err
 		}
-		return j.stage(ctx, calls...)
+		// A row that keeps none of its words has been taken for another.
+		words := look.TermsOf(digitRun.ReplaceAllString(rowText(cells), ""))
+		j.guessed = j.guessed || len(words) > 0 && words.Held(rowText(updated)) == 0
+		return j.stage(ctx, e.setCalls(cells, updated)...)
 	})
 }
 
-// change gives the arguments of cells, and the row before and after.
-func (g grid) change(row int, answers llm.Answers) (pairs []string, _ lineChange, err error) {
-	switch answers[0].Name {
-	case "Delete":
-		return []string{"at", cell.Name(row, 0), "delete", "1"}, lineChange{old: g.lines[row]}, nil
-	case "Row":
-		column, value := slices.Index(g.columns(), answers.Get("Column")), strings.TrimSpace(answers.Get("Value"))
-		if formula := at(g.Page.Formulas, row, column); formula != "" && !strings.HasPrefix(value, "=") {
-			err = fault(fmt.Sprintf("That cell is computed by %s. Change a cell that it is computed from.", formula))
-		} else if value == at(g.Page.Rows, row, column) {
-			err = errNoChange
+// newValue works out a cell, and stops a value of another sort than the old one.
+func (e entry) newValue(column int, old string, given llm.Answer) (string, error) {
+	value, categories := strings.TrimSpace(given.Value), e.categories(column)
+	if given.Name == "Set to" {
+		if known := slices.IndexFunc(categories, func(one string) bool { return strings.EqualFold(one, value) }); known >= 0 {
+			return categories[known], nil
 		}
-		cells := append(slices.Clone(g.Page.Rows[row]), make([]string, column+1)...)
-		cells[column] = value
-		return []string{"at", cell.Name(row, column), "values", value}, lineChange{g.lines[row], rowText(cells)}, err
-	}
-	// A new row belongs above a total, which is a last row with a formula where the row above it has none.
-	for row > g.header+1 && g.isTotal(row) {
-		row--
-	}
-	var values, typed []string
-	for i, column := range g.columns() {
-		value := strings.TrimSpace(answers[1:].Get(column))
-		if formula := at(g.Page.Formulas, row, i); formula != "" {
-			value = "=" + cell.ShiftFormula(formula[1:], 1, 0)
-		} else if value == none {
-			value = ""
-		} else {
-			typed = append(typed, value)
+		if old != "" && sortOf(old) != sortOf(value) {
+			return "", fault(fmt.Sprintf("%s does not fit a column that has %s.", value, old))
 		}
-		values = append(values, value)
+		return value, nil
 	}
-	if pairs = []string{"at", cell.Name(row+1, 0), "values", strings.Join(values, "\t")}; row+1 < g.Total {
-		pairs = append(pairs, "insert", "1")
+	if sum, known := changedBy(old, value, given.Name == "Lower by"); known {
+		return sum, nil
 	}
-	return pairs, lineChange{updated: rowText(typed)}, nil
+	return "", fault("Give the new value, after Set to.")
 }
 
-func rowText(cells []string) string {
-	return strings.TrimRight(strings.Join(xslices.Map(cells, func(value string) string { return brief(value, maxCellBytes) }), " | "), " |")
+// checkPlain keeps a model's text from being read as several cells, or as a formula that nobody asked for.
+func (j *job) checkPlain(value string) error {
+	if value = strings.TrimSpace(value); strings.Contains(value, "\t") || strings.HasPrefix(value, "[") || strings.HasPrefix(value, "=") && !strings.Contains(j.text, value) {
+		return fault("Give one plain value.")
+	}
+	return nil
 }
 
-func (g grid) isTotal(row int) bool {
-	for i := range g.Page.Rows[row] {
-		if at(g.Page.Formulas, row, i) != "" && at(g.Page.Formulas, row-1, i) == "" {
-			return true
+// setCalls turns a row's cells into the updated ones.
+func (e entry) setCalls(cells, updated []string) (calls []llm.Call) {
+	fields := fieldsOf(e.Lines[e.Line], e.separator)
+	for i, value := range updated {
+		switch {
+		case value == cells[i]:
+		case e.sheet != "":
+			calls = append(calls, call("cells", "path", e.path, "sheet", e.sheet, "at", cell.Name(e.Line, i), "values", value))
+		default:
+			fields = append(fields, make([]string, max(i+1-len(fields), 0))...)
+			fields[i] = e.asField(value, fields[i])
 		}
 	}
-	return g.lines[row] == ""
+	if e.sheet != "" {
+		return calls
+	}
+	return []llm.Call{e.replacing(e.Line, strings.Join(fields, e.separator))}
+}
+
+// asField quotes a value if it must, or if the field that it is modelled on is quoted.
+func (g *grid) asField(value, like string) string {
+	if strings.ContainsAny(value, g.separator+`"`) || strings.HasPrefix(like, `"`) {
+		return quoted(value)
+	}
+	return indentOf(like) + value
+}
+
+func (j *job) deleteRow(ctx context.Context, e entry) error {
+	if e.sheet == "" {
+		return j.stage(ctx, e.replacing(e.Line))
+	}
+	return j.stage(ctx, call("cells", "path", e.path, "sheet", e.sheet, "at", cell.Name(e.Line, 0), "delete", "1"))
+}
+
+// addRow has the model fill in the columns. The new row gets the formulas of the one above it.
+func (j *job) addRow(ctx context.Context, s step, p page) error {
+	if p.cut {
+		return &halt{"That sheet is too long for me. You can change it in the grid.", code(p.path)}
+	}
+	last, columns := p.lastEntry(), p.columns()
+	q := question{
+		lesson: "row", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + p.String() + j.today() + j.wish(s),
+		form: oneOf(xslices.Map(columns, func(column string) llm.Field { return field(column) })),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		var values, typed []string
+		for i, one := range answers {
+			value := strings.TrimSpace(one.Value)
+			if formula := at(p.formulas, last, i); formula != "" {
+				value = "=" + cell.ShiftFormula(formula[1:], 1, 0)
+			} else if err := j.checkPlain(value); err != nil {
+				return err
+			} else if value == none {
+				value = ""
+			} else {
+				typed = append(typed, value)
+			}
+			if p.sheet == "" {
+				value = p.asField(value, at([][]string{fieldsOf(p.Lines[last], p.separator)}, 0, i))
+			}
+			values = append(values, value)
+		}
+		if err := j.checkGrounds(ctx, s, entry{p, look.Piece{}}, lineChange{updated: rowText(typed)}); err != nil {
+			return err
+		}
+		// A request that fills only a part of a row may be about one that is there under another name.
+		j.guessed = j.guessed || !datePattern.MatchString(p.Lines[last]) && (slices.Contains(values, "") || slices.Contains(typed, "0"))
+		if p.sheet == "" {
+			return j.stage(ctx, p.replacing(last, p.Lines[last], strings.Join(values, p.separator)))
+		}
+		pairs := []string{"path", p.path, "sheet", p.sheet, "at", cell.Name(last+1, 0), "values", strings.Join(values, "\t")}
+		if last+1 < len(p.rows) {
+			pairs = append(pairs, "insert", "1")
+		}
+		return j.stage(ctx, call("cells", pairs...))
+	})
 }

@@ -14,9 +14,11 @@ import (
 
 // chart draws in the page. Elsewhere it saves a picture if the request names one, and otherwise gives the figures.
 func (j *job) chart(ctx context.Context, s step) error {
-	o, _, err := j.locate(ctx, &s, filetype.IsTable, false)
+	o, err := j.locate(ctx, &s, filetype.IsTable)
 	if len(o.choices) == 1 {
 		o.Keep(o.choices, 1)
+	} else if err == nil {
+		err = j.favourTable(ctx, &s, &o)
 	}
 	if err != nil || len(o.Matches) == 0 {
 		return cmp.Or(err, j.notThere(ctx, s, o, "Which table should I draw?"))

@@ -41,15 +41,15 @@ func namesakePattern(name string) string {
 }
 
 // collectionFor gives the pattern of the documents that are like the best one, if the question is about them all. It may be "".
-func (j *job) collectionFor(s step, o overview, picked, best string) string {
+func (j *job) collectionFor(s step, o overview, best string) string {
 	const tie = 0.85
-	if len(o.choices) == 0 { // the user has named the files
+	if o.named {
 		return ""
 	}
-	for _, pattern := range []string{namesakePattern(best), picked, path.Dir(best) + "/*"} {
+	for _, pattern := range []string{namesakePattern(best), path.Dir(best) + "/*"} {
 		members := xslices.Filter(j.matching(pattern), isProse)
 		tied := xslices.Filter(o.Near(tie), func(name string) bool { return slices.Contains(members, name) })
-		if len(members) >= minCollection && slices.Contains(members, best) && (pattern == picked || pattern != "./*" && (s.kind == "list" || len(tied) >= minCollection)) {
+		if len(members) >= minCollection && slices.Contains(members, best) && pattern != "./*" && (s.kind == "list" || len(tied) >= minCollection) {
 			return pattern
 		}
 	}
@@ -63,7 +63,7 @@ func (j *job) answerAcross(ctx context.Context, s step, glob string, members []s
 		return j.listFitting(ctx, s, members, o.Terms)
 	case s.kind == "ask" && len(members) <= maxAlike:
 		ranked := xslices.Filter(o.Paths(), func(name string) bool { return slices.Contains(members, name) })
-		return j.answerFrom(ctx, s, append(ranked, xslices.Filter(members, func(name string) bool { return !slices.Contains(ranked, name) })...), o.Terms)
+		return j.answerFrom(ctx, s, append(ranked, xslices.Filter(members, func(name string) bool { return !slices.Contains(ranked, name) })...), o)
 	}
 	return j.askEach(ctx, s, glob, "")
 }
@@ -72,17 +72,17 @@ func (j *job) answerAcross(ctx context.Context, s step, glob string, members []s
 func (j *job) listFitting(ctx context.Context, s step, members []string, terms look.Terms) error {
 	var items, fitting []string
 	for i, name := range members {
-		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: terms, Room: openingBytes})
+		excerpt, err := j.pageOf(ctx, name, look.Focus{Terms: terms, Room: openingBytes})
 		if err != nil {
 			return err
 		}
-		answers, err := j.fits(ctx, s, name, excerpt, fmt.Sprintf("Reading the files: %d of %d done", i, len(members)))
+		answers, err := j.fits(ctx, s, excerpt, fmt.Sprintf("Reading the files: %d of %d done", i, len(members)))
 		if err != nil {
 			return err
 		}
 		if answers.Get("Fits") == "yes" {
 			items, fitting = append(items, asText(answers.Get("Name"))+" ("+code(name)+")"), append(fitting, name)
-			j.citeBest(answers.Get("It says"), terms, map[string]look.Excerpt{name: excerpt})
+			j.citeBest(answers.Get("It says"), terms, []page{excerpt})
 		}
 	}
 	if len(items) == 0 {
@@ -93,9 +93,9 @@ func (j *job) listFitting(ctx context.Context, s step, members []string, terms l
 	return nil
 }
 
-func (j *job) fits(ctx context.Context, s step, name string, excerpt look.Excerpt, label string) (llm.Answers, error) {
+func (j *job) fits(ctx context.Context, s step, p page, label string) (llm.Answers, error) {
 	return j.answersTo(ctx, question{
-		lesson: "fits", label: label, files: []string{name}, message: j.wish(s) + "\n" + strings.TrimSpace(shown(name, excerpt)),
+		lesson: "fits", label: label, files: []string{p.path}, message: j.wish(s) + "\n" + strings.TrimSpace(p.String()),
 		form: oneOf(shape{field("Name"), field("It says"), field("Fits", "yes", "no")}),
 	})
 }

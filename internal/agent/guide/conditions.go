@@ -16,8 +16,6 @@ var (
 	textCondition = lazyregexp.New(`(?i)\b(WHERE|AND) ((?:"[^"]+"|[\pL\pN_]+) (?:(?:=|LIKE) '((?:[^']|'')*)'|IN \(('[^)]*')\)))`)
 	// orChain compares one column with several texts.
 	orChain = lazyregexp.New(`(?i)\(?("[^"]+"|[\pL\pN_]+) = '[^']*'(?: OR (?:"[^"]+"|[\pL\pN_]+) = '[^']*')+\)?`)
-	// dateCondition compares a column with a day.
-	dateCondition = lazyregexp.New(`(?i)\b(WHERE|AND) (?:"[^"]+"|[\pL\pN_]+) [<>=]+ '(\d{4}-\d\d-(\d\d))'`)
 	// topOne selects some columns of the row that comes first by a measure.
 	topOne = lazyregexp.New(`(?i)^SELECT (.+?) FROM .* ORDER BY ([^\d].*?)(?: ASC| DESC)? LIMIT \d+$`)
 )
@@ -65,20 +63,10 @@ func withoutCondition(sql, condition, keyword string) string {
 	return strings.Replace(strings.Replace(sql, condition, keyword+" TRUE", 1), " AND TRUE", "", 1)
 }
 
-// withoutSampleDates drops a condition on a day that the model has copied from the row that it was shown.
-func (j *job) withoutSampleDates(sql, shown string) string {
-	for _, found := range dateCondition.FindAllStringSubmatch(sql, -1) {
-		if strings.Contains(shown, found[2]) && found[3] != "01" && len(ungrounded(found[3], j.text+j.earlier)) > 0 && !strings.Contains(j.today(), found[2]) {
-			sql = withoutCondition(sql, found[0], found[1])
-		}
-	}
-	return sql
-}
-
 // checkMentions stops a query that ignores the column of a value which the request names.
 func checkMentions(sql string, mentions []mention) error {
 	for _, one := range mentions {
-		if !strings.Contains(strings.ToLower(sql), strings.ToLower(one.column)) && !strings.Contains(sql, literal(one.value)) {
+		if !strings.Contains(strings.ToLower(sql), strings.ToLower(one.column)) {
 			return fault(one.String())
 		}
 	}

@@ -86,8 +86,8 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 		}
 	}
 	for _, source := range sources {
-		if excerpt, err := j.excerpt(ctx, source, look.Focus{Terms: o.Terms, Room: answerBytes / len(sources)}); err == nil {
-			message.WriteString(shown(source, excerpt))
+		if excerpt, err := j.pageOf(ctx, source, look.Focus{Terms: o.Terms, Room: answerBytes / len(sources)}); err == nil {
+			message.WriteString(excerpt.String())
 		}
 	}
 	form := name
@@ -107,6 +107,8 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 		if made := ungrounded(listNumber.ReplaceAllString(content, ""), q.message+j.today()); len(made) > 0 && (isProse(name) || filetype.IsTable(name)) {
 			return fault("Nothing above says " + strings.Join(made, ", ") + ". Use only the facts that are given, and keep it short.")
 		}
+		// No check can tell whether the model has taken the right facts from the files.
+		j.guessed = j.guessed || len(sources) > 0 && len(look.TermsOf(content).Missing(j.text+j.earlier+j.known+s.task+name)) > 1
 		if filetype.IsWorkbook(name) {
 			return j.stage(ctx, call("cells", "path", name, "at", "A1", "values", content))
 		}

@@ -74,6 +74,12 @@ func typedWords(message string) []string {
 
 // placed corrects a new path by what is known: the user's own spelling of it, and a folder of that name which is there already.
 func (j *job) placed(ctx context.Context, target string) string {
+	// A second "photos" beside "Photos" is never meant.
+	if top, rest, below := strings.Cut(target, "/"); below && !j.is(ctx, top, workspace.Dir) {
+		if at := slices.IndexFunc(j.files, func(file string) bool { return len(file) > len(top) && strings.EqualFold(file[:len(top)+1], top+"/") }); at >= 0 {
+			return j.files[at][:len(top)+1] + rest
+		}
+	}
 	dir, base := path.Split(target)
 	for _, word := range typedWords(j.text) {
 		if base != "" && strings.Contains(word, "/") && strings.EqualFold(path.Base(word), base) && !j.is(ctx, word, workspace.File) && !j.is(ctx, word, workspace.Dir) {
@@ -102,8 +108,8 @@ func (j *job) placed(ctx context.Context, target string) string {
 func (j *job) newPath(ctx context.Context, s step, o overview, source, label string) (target string, err error) {
 	message, opening := "Folders: "+strings.Join(o.Folders, ", ")+"\n"+j.wish(s)+"\nFile: "+source, ""
 	if isProse(source) {
-		if excerpt, err := j.excerpt(ctx, source, look.Focus{Room: openingBytes}); err == nil {
-			opening = brief(excerpt.String(), openingBytes)
+		if excerpt, err := j.pageOf(ctx, source, look.Focus{Room: openingBytes}); err == nil {
+			opening = brief(excerpt.Excerpt.String(), openingBytes)
 			message += "\nText: " + opening
 		}
 	}
@@ -123,4 +129,9 @@ func (j *job) newPath(ctx context.Context, s step, o overview, source, label str
 		return nil
 	})
 	return target, err
+}
+
+// isUnnamed is true of a target folder that the request has no word of.
+func (j *job) isUnnamed(s step, dir, source string) bool {
+	return dir != "." && dir != path.Dir(source) && !strings.Contains(dir, "{") && look.TermsOf(dir).Held(j.text+j.earlier+" "+s.task) == 0
 }

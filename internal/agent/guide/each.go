@@ -57,7 +57,7 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 
 // titleOf gives a document's first words, which say more than a name like scan-3.pdf.
 func (j *job) titleOf(ctx context.Context, name string) string {
-	excerpt, _ := j.excerpt(ctx, name, look.Focus{Room: openingBytes}) // each has just read it
+	excerpt, _ := j.pageOf(ctx, name, look.Focus{Room: openingBytes}) // each has just read it
 	for _, piece := range excerpt.Pieces {
 		if !strings.HasPrefix(piece.Text, "[") {
 			return brief(strings.Trim(piece.Text, "#* "), 2*maxSampleBytes)

@@ -9,85 +9,153 @@ import (
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
-	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
 const (
-	// editBytes is what a line is chosen from.
-	editBytes     = 620
-	maxLineEdits  = 8
+	// editBytes is what a line is chosen from. It is twice that where no line fits well.
+	editBytes     = 650
 	maxAddedLines = 12
 )
 
 func isWord(name string) bool { return filetype.Named(name) == filetype.Word }
 
-// remove takes out an entry, unless what fits best is the name of a file.
+// removes is true of a step that was taken for a removal at some point.
+func (s step) removes() bool {
+	return slices.Contains(s.tried, "remove") || slices.Contains(s.tried, "delete")
+}
+
+// remove takes out an entry, unless the name of a file fits better than any line.
 func (j *job) remove(ctx context.Context, s step) error {
 	o, err := j.overview(ctx, s, anyFile)
-	if err == nil && len(o.Matches) > 0 && len(j.named(ctx, s)) == 0 && (o.Matches[0].Line == "" || !isEditable(o.Matches[0].Path)) {
-		return j.organise(ctx, s)
-	}
 	if err != nil {
 		return err
+	}
+	own, byName, byLine := o.Terms.Own(), 0, 1
+	for _, one := range o.Matches {
+		byName, byLine = max(byName, own.Held(one.Path)), max(byLine, own.Held(one.Line+"\n"+one.Path)*min(own.Held(one.Line), 1))
+	}
+	if len(o.Matches) > 0 && len(j.named(ctx, s)) == 0 && (o.Matches[0].Line == "" || !isEditable(o.Matches[0].Path) || byName > 1 && byName >= byLine) {
+		return j.organise(ctx, s)
 	}
 	return j.edit(ctx, s)
 }
 
-// edit changes, adds or deletes single lines, which the model picks from the real ones.
+// edit changes, adds or deletes single lines or rows. The model first picks them, and then sees each alone.
 func (j *job) edit(ctx context.Context, s step) error {
-	return j.inPlace(ctx, s, func(s step, name string) error {
-		if filetype.IsWorkbook(name) {
-			return j.editCells(ctx, s, name)
+	return j.inPlace(ctx, s, func(s step, o overview, files []string) error {
+		pages, err := j.pagesOf(ctx, files, look.Focus{Terms: o.Terms, Room: o.roomFor(editBytes), End: s.kind == "add"})
+		if err != nil {
+			return err
 		}
-		return j.editLines(ctx, s, name)
+		entries, grows, err := j.pickEntries(ctx, s, pages, o.Terms)
+		if grows != nil {
+			j.guessed = j.guessed || s.kind != "add" && len(grows.Pieces) > 0 || grows.path != files[0]
+			return j.add(ctx, s, *grows)
+		}
+		// From the bottom up, so that the lines keep their numbers.
+		slices.SortFunc(entries, func(a, b entry) int { return slices.Compare([]int{b.Line, b.Start}, []int{a.Line, a.Start}) })
+		for i := 0; err == nil && i < len(entries); i++ {
+			one := entries[i]
+			if i > 0 && !filetype.IsWorkbook(one.path) {
+				if one.page, err = j.pageOf(ctx, one.path, look.Focus{Terms: o.Terms, Room: editBytes}); err != nil {
+					return err
+				}
+			}
+			switch {
+			case one.grid != nil && (one.sheet != "" || one.broken[one.Line] || len(one.rows[one.Line]) > 1):
+				err = j.changeRow(ctx, s, one)
+			case s.kind == "edit" && one.isLogic() && !slices.Contains(s.tried, "rewrite"):
+				s.files = []string{one.path}
+				return j.as(ctx, "rewrite", s)
+			default:
+				err = j.changeLine(ctx, s, one)
+			}
+		}
+		return err
 	})
 }
 
-// setsValue is a line of code that can be changed by itself. Logic takes its whole function.
-var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|(?i:true|false)\b)`)
-
-func (j *job) editLines(ctx context.Context, s step, name string) error {
-	excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: j.terms(s), Room: editBytes, End: true})
-	if err != nil {
-		return err
+func (j *job) changeLine(ctx context.Context, s step, e entry) error {
+	shapes := []shape{{field("To")}, {field("Cannot")}}
+	switch {
+	case s.kind == "comment" && isWord(e.path):
+		shapes = []shape{{field("Comment")}}
+	// An entry goes whole, but a box may be ticked and an enumeration may lose some words.
+	case s.removes() && !strings.Contains(e.Text, ", ") && !strings.Contains(e.Text, "[ ]"):
+		return j.stage(ctx, e.editing(s, ""))
+	case s.removes():
+		shapes = append(shapes, shape{field("Delete", "the whole line")})
 	}
-	if s.kind == "edit" && codeFile.MatchString(name) && !slices.Contains(s.tried, "rewrite") && !setsValue.MatchString(excerpt.Best().Text) {
-		s.files = []string{name}
-		return j.as(ctx, "rewrite", s)
-	}
-	changing, adding := shape{field("Change"), field("To")}, shape{upTo(maxAddedLines, field("Add")), field("Below")}
-	if s.kind == "comment" && isWord(name) {
-		changing = shape{field("On"), field("Comment")}
+	message := "File " + e.path + "\n"
+	if e.Heading != "" && e.Heading != e.Text {
+		message += "Under: " + e.Heading + "\n"
 	}
 	q := question{
-		lesson: "edit", label: "Working on " + name, files: []string{name}, message: j.standing + shown(name, excerpt) + j.today() + j.wish(s),
-		form: j.editForm(s, name, excerpt, changing, adding),
+		lesson: "edit", label: "Working on " + e.path, files: []string{e.path}, form: oneOf(shapes...),
+		message: j.standing + message + "Line: " + e.Text + "\n" + j.today() + j.wish(s),
 	}
-	return j.fillOnLines(ctx, q, excerpt, func(answers llm.Answers) error {
-		// Every change then starts with the line that it is about.
-		if at := slices.IndexFunc(answers, func(one llm.Answer) bool { return one.Name == "Below" }); at > 0 {
-			answers = slices.Concat(answers[at:at+1], answers[:at])
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		to := withoutRemark(strings.TrimSpace(answers[0].Value), e.Text, j.text)
+		switch answers[0].Name {
+		case "Comment":
+			return j.stage(ctx, call("edit", "path", e.path, "old_string", e.Text, "new_string", e.Text, "comment", answers[0].Value))
+		case "Delete":
+			return j.stage(ctx, e.editing(s, ""))
+		case "Cannot":
+			to = e.Text
 		}
-		picked, err := j.pickedLines(ctx, s, name, excerpt, parts(withoutRemarks(answers, j.text), "Change", "Below", "Delete", "On"))
-		if err != nil {
+		if !listMark.MatchString(to) {
+			to = listMark.FindString(e.Text) + to
+		}
+		if to == e.Text {
+			return j.unchanged(errNoChange, e.Text)
+		}
+		if err := j.checkGrounds(ctx, s, e, lineChange{e.Text, to}); err != nil {
 			return err
 		}
-		calls, err := lineCalls(name, excerpt, picked, s.kind)
-		if err != nil {
-			return j.unchanged(err, picked[0][0].Value)
+		// A small model tacks the request on to a line that it does not fit, and overwrites one where it should add.
+		grown := strings.HasPrefix(to, strings.TrimRight(e.Text, "."))
+		j.guessed = j.guessed || grown != (s.kind == "add") && (grown || isProse(e.path))
+		return j.stage(ctx, e.editing(s, to))
+	})
+}
+
+// add puts new lines below the one that the model names.
+func (j *job) add(ctx context.Context, s step, p page) error {
+	if p.grid != nil {
+		return j.addRow(ctx, s, p)
+	}
+	q := question{
+		lesson: "add", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + p.String() + j.today() + j.wish(s),
+		form: oneOf(shape{upTo(maxAddedLines, field("Add")), field("Below")}),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		all := entriesOf([]page{p})
+		if len(all) == 0 {
+			return j.stage(ctx, call("append", "path", p.path, "text", strings.Join(answers.All("Add"), "\n")))
 		}
-		changes := xslices.Map(picked, func(one llm.Answers) lineChange {
-			if one[0].Name == "Below" {
-				return lineChange{"", strings.Join(one.All("Add"), "\n")}
+		above, found := nearest(all, answers.Get("Below"), j.terms(s))
+		if !found {
+			above = all[len(all)-1]
+		}
+		lines, mark := []string{p.Lines[above.Line]}, listMark.FindString(above.Text)
+		for _, added := range answers.All("Add") {
+			if added = withoutHeading(withoutRemark(added, above.Text, j.text), above.Heading); strings.ContainsAny(mark, "-*+") && !listMark.MatchString(strings.TrimSpace(added)) {
+				added = strings.NewReplacer("x", " ", "X", " ").Replace(mark) + added
 			}
-			return lineChange{one[0].Value, one.Get("To")}
-		})
-		if err := j.checkGrounds(ctx, s, name, excerpt, changes); err != nil && s.kind != "comment" {
+			// Having written the new line, a small model may go on to copy old ones.
+			if len(lines) == 1 || !slices.Contains(p.Lines, added) || len(look.TermsOf(added)) == 0 {
+				lines = append(lines, indentOf(lines[0])+added)
+			}
+		}
+		if err := j.checkGrounds(ctx, s, above, lineChange{updated: strings.Join(lines[1:], "\n")}); err != nil {
 			return err
 		}
-		return j.stage(ctx, calls...)
+		// A list takes any new entry, but among paragraphs one may already say otherwise.
+		j.guessed = j.guessed || mark == "" && len(lines[0]) > hintBytes && !strings.HasPrefix(lines[0], "|")
+		return j.stage(ctx, p.replacing(above.Line, lines...))
 	})
 }
 
@@ -105,48 +173,20 @@ func (j *job) unchanged(err error, line string) error {
 	return errElsewhere
 }
 
-// editForm lets the model change, add or delete an entry, and go on for as many lines as fit the request.
-func (j *job) editForm(s step, name string, excerpt look.Excerpt, changing, adding shape) llm.Form {
-	fitting := xslices.Filter(excerpt.Pieces, func(piece look.Piece) bool {
-		return piece.Own > excerpt.Best().Own/3 && piece.Text[0] != '#' && (piece.Line > 0 || !filetype.IsTable(name))
-	})
-	anyLine := func(test func(line string) bool) bool {
-		return slices.ContainsFunc(fitting, func(piece look.Piece) bool { return test(piece.Text) })
-	}
-	deleting := shape{field("Delete")}
-	first, further := []shape{changing, adding, deleting}, changing
-	switch {
-	case len(excerpt.Pieces) == 0:
-		return oneOf(adding[:1])
-	case slices.Contains(s.tried, "remove"), slices.Contains(s.tried, "delete"):
-		// An entry goes whole, but a box may be ticked and an enumeration may lose some words.
-		if first, further = []shape{deleting}, deleting; !filetype.IsTable(name) && anyLine(func(line string) bool { return strings.Contains(line, ", ") || strings.Contains(line, "[ ]") }) {
-			first = append(first, changing)
-		}
-	case s.kind == "add" && len(fitting) == 0:
-		first = []shape{adding}
-	case s.kind == "add":
-		first = first[:2]
-	case anyLine(func(line string) bool { return j.terms(s).Own().Held(line) > 1 }):
-		first = []shape{changing, deleting} // the entry is there
-	}
-	form := oneOf(append(first, shape{field("Cannot")})...)
-	if len(fitting) > 1 && s.kind != "add" {
-		form = append(form, llm.Section{Shapes: []shape{further}, Most: min(len(fitting)-1, maxLineEdits), Optional: true})
-	}
-	return form
-}
-
 var remark = lazyregexp.New(` +(?:\([^()]*\)|(?:#|//) .*)$`)
 
-// withoutRemarks cuts off a comment that the model has put at the end of a new line, in words of its own.
-func withoutRemarks(answers llm.Answers, request string) llm.Answers {
-	answers = slices.Clone(answers)
-	for i, one := range answers {
-		words := look.TermsOf(remark.FindString(one.Value))
-		if (one.Name == "To" || one.Name == "Add") && i > 0 && !remark.MatchString(answers[i-1].Value) && words.Held(request) < len(words) {
-			answers[i].Value = remark.ReplaceAllString(one.Value, "")
-		}
+// withoutRemark cuts off a comment that the model has put at the end of a new line, in words of its own.
+func withoutRemark(line, like, request string) string {
+	if words := look.TermsOf(remark.FindString(line)); !remark.MatchString(like) && words.Held(request) < len(words) {
+		return remark.ReplaceAllString(line, "")
 	}
-	return answers
+	return line
+}
+
+// withoutHeading cuts off the end of a new line that only repeats the heading above it.
+func withoutHeading(line, heading string) string {
+	if at := strings.LastIndex(line, ", "); at > 0 && strings.EqualFold(line[at+len(", "):], strings.Trim(heading, "#: ")) {
+		return line[:at]
+	}
+	return line
 }

@@ -8,58 +8,74 @@ import (
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/platform/xslices"
-	"alcove/internal/workspace/filetype"
+	"alcove/internal/tool"
 )
 
 // A lineChange has an empty side where a line is added or deleted.
 type lineChange struct{ old, updated string }
 
-// checkGrounds holds a step's changes against the request: they must bring in nothing of the model's own, and leave out no
+// checkGrounds holds a change against the request: it must bring in nothing of the model's own, and leave out no
 // number that the user gave. Asked whether its change is right, a small model nearly always says yes.
-func (j *job) checkGrounds(ctx context.Context, s step, name string, excerpt look.Excerpt, changes []lineChange) error {
+func (j *job) checkGrounds(ctx context.Context, s step, e entry, change lineChange) error {
 	request := strings.Join([]string{j.text, s.task, j.earlier, j.known}, "\n")
-	for _, one := range changes {
-		if err := checkShape(name, one); err != nil {
-			return err
-		}
-		if err := j.checkNumbers(ctx, request, excerpt, one); err != nil {
-			return err
-		}
-		// One word may be the file's own way to say it, such as true for "on".
-		words := look.TermsOf(one.updated).Missing(strings.Join(excerpt.Lines, "\n") + "\n" + request + s.synonyms + j.today())
-		if len(words) > 1 && !codeFile.MatchString(name) {
-			return madeUp(words)
-		}
+	if err := checkShape(s, e, change); err != nil {
+		return err
 	}
-	return j.checkCoverage(s, name, excerpt, changes)
+	if err := j.checkNumbers(ctx, request, e.Excerpt, change); err != nil {
+		return err
+	}
+	// One word may be the file's own way to say it, such as true for "on".
+	words := look.TermsOf(change.updated).Missing(strings.Join(e.Lines, "\n") + "\n" + request + s.synonyms + j.today())
+	if len(words) > 1 && !codeFile.MatchString(e.path) {
+		return madeUp(words)
+	}
+	return j.checkCoverage(s, e, change)
 }
 
-// checkCoverage stops changes that leave out a number of the request.
-func (j *job) checkCoverage(s step, name string, excerpt look.Excerpt, changes []lineChange) error {
-	touched := xslices.Map(changes, func(one lineChange) string {
-		return one.old + "\n" + one.updated + "\n" + strconv.Itoa(pieceOf(excerpt, one.old).Line+1) // a line may be named by its number
-	})
-	// A message that has overtaken another may correct its number.
-	latest := j.text
-	if last := j.text[strings.LastIndex(j.text, "\n")+1:]; digitRun.MatchString(last) {
-		latest = last
-	}
+// checkCoverage stops a change that leaves out a number of the request.
+func (j *job) checkCoverage(s step, e entry, change lineChange) error {
 	// The restatement has dropped the numbers that are only chat.
-	wanted := xslices.Filter(numberPattern.FindAllString(s.task, -1), func(number string) bool { return len(ungrounded(number, latest)) == 0 })
-	for _, piece := range excerpt.Pieces {
-		if piece.Line == 0 || strings.ContainsAny(piece.Text[:1], "#[") {
-			touched = append(touched, piece.Text)
-		}
+	wanted := xslices.Filter(numberPattern.FindAllString(s.task, -1), func(number string) bool { return len(ungrounded(number, j.latest())) == 0 })
+	touched := []string{e.said(), change.updated, strconv.Itoa(e.Line + 1), e.Lines[0]} // a line may be named by its number
+	if e.grid != nil {
+		touched = append(touched, e.Lines[e.header])
 	}
-	for _, number := range ungrounded(strings.Join(wanted, " "), strings.Join(append(touched, name), "\n")) {
-		if digitsOf(number) != digitsOf(strconv.Itoa(len(changes))) && !slices.ContainsFunc(changes, func(one lineChange) bool {
-			fresh := strings.Join(ungrounded(one.updated, one.old), " ")
-			return len(ungrounded(fresh, workedOut(one.old, number))) < len(strings.Fields(fresh))
-		}) {
+	for _, number := range ungrounded(strings.Join(wanted, " "), strings.Join(touched, "\n")) {
+		if !isWorkedOut(change, number) {
 			return fault("That leaves out " + number + ".")
 		}
 	}
 	return nil
+}
+
+// dropsNumber is true where neither a step nor a change has some number of the request, so that a wish may have been lost.
+func (j *job) dropsNumber() bool {
+	if slices.ContainsFunc(j.steps, func(one step) bool { return one.kind == "fix" }) {
+		return false // a fault is often told by an example
+	}
+	covered := strings.Join(slices.Concat(
+		xslices.Map(j.diffs, func(diff tool.Diff) string { return diff.From + " " + diff.Path + "\n" + diff.Unified }),
+		xslices.Map(j.steps, func(one step) string { return one.task }),
+	), "\n")
+	return slices.ContainsFunc(ungrounded(j.latest(), covered), func(number string) bool {
+		return len(number) > 1 && !slices.ContainsFunc(j.diffs, func(diff tool.Diff) bool {
+			return isWorkedOut(lineChange{strings.Join(linesOf(diff, '-'), " "), strings.Join(linesOf(diff, '+'), " ")}, number)
+		})
+	})
+}
+
+// isWorkedOut reports whether a new number of a change follows from a number of the request.
+func isWorkedOut(change lineChange, number string) bool {
+	fresh := ungrounded(change.updated, change.old)
+	return len(ungrounded(strings.Join(fresh, " "), workedOut(change.old, number))) < len(fresh)
+}
+
+// latest is the part of the request whose numbers count. A message that has overtaken another may correct its number.
+func (j *job) latest() string {
+	if last := j.text[strings.LastIndex(j.text, "\n")+1:]; digitRun.MatchString(last) {
+		return last
+	}
+	return j.text
 }
 
 // checkNumbers stops a number that the request gives no ground for.
@@ -99,20 +115,27 @@ func madeUp(words []string) error {
 
 func askValue(line string) error { return &halt{"What should the new value be?", asText(line)} }
 
-// checkShape stops a change that drops a part of its line, or puts a value where none of its kind was.
-func checkShape(name string, change lineChange) error {
-	if change.old == "" || change.updated == "" {
-		return nil
-	}
-	lost, gained := look.TermsOf(change.old).Missing(change.updated), look.TermsOf(change.updated).Missing(change.old)
-	before, after := ungrounded(change.old, change.updated), ungrounded(change.updated, change.old)
+// checkShape stops a change that drops a part of its line.
+func checkShape(s step, e entry, change lineChange) error {
+	lost := len(look.TermsOf(change.old).Missing(change.updated)) + len(ungrounded(change.old, change.updated))
+	gained := len(look.TermsOf(change.updated).Missing(change.old)) + len(ungrounded(change.updated, change.old))
 	switch {
+	case e.grid != nil:
+	case strings.HasPrefix(e.Text, "|") && slices.ContainsFunc(strings.Split(change.updated, "\n"), func(row string) bool { return strings.Count(row, "|") != strings.Count(e.Text, "|") }):
+		return fault("A row must have the same columns as the others.")
+	case change.old == "", s.removes() && gained == 0:
+	case gained > lost+len(look.TermsOf(s.task))/2+2 && s.kind != "add":
+		return fault("Change the line, and add no remark.")
 	case strings.Count(change.updated, "**") < strings.Count(change.old, "**"):
 		return fault("Keep the ** marks.")
-	case len(gained)+len(after) > 0 && len(lost) > len(gained)+2 && !keepsLabel(change.old, change.updated):
+	case lost > gained+1 && !keepsLabel(change.old, change.updated), lost > 2 && 3*look.TermsOf(change.old).Held(change.updated) < lost && !keepsLabel(change.old, change.updated):
 		return fault("Keep the rest of the line as it is.")
-	case filetype.IsTable(name) && len(after) > 0 && len(gained) == 0 && (len(lost) > 1 || len(strings.Join(before, "")) > len(strings.Join(after, ""))+4):
-		return errElsewhere // a price in the place of a name or a phone number
 	}
 	return nil
+}
+
+// keepsLabel is true where only what follows a colon or an equals sign is new.
+func keepsLabel(old, updated string) bool {
+	at := strings.IndexAny(old, ":=")
+	return at > 0 && strings.HasPrefix(updated, old[:at+1]) && !digitRun.MatchString(old[at-1:at])
 }

@@ -39,7 +39,8 @@ type Turn struct {
 	// Ask sends one request to the model. For Alcove's own questions, aside is what the user sees instead.
 	Ask func(ctx context.Context, request llm.Request, aside string) (llm.Reply, error)
 	// Perform records a reply and makes its calls, through the gate. It fails with ErrRefused or ErrOvertaken where that fits.
-	Perform func(ctx context.Context, reply llm.Reply) (results []transcript.Entry, err error)
+	// Calls that are guessed need the user's yes in every mode.
+	Perform func(ctx context.Context, reply llm.Reply, guessed bool) (results []transcript.Entry, err error)
 }
 
 // Guide accompanies one turn.
@@ -105,7 +106,7 @@ func (g *Guide) Openings() []llm.Request {
 	if !g.on {
 		return []llm.Request{g.Request([]llm.Message{{Role: llm.User, Text: "."}})}
 	}
-	return xslices.Map([]string{"plan", "kind", "locate", "answer", "edit"}, func(name string) llm.Request { return lessonFor(name).request(".") })
+	return xslices.Map([]string{"plan", "kind", "words", "answer", "entry", "edit"}, func(name string) llm.Request { return lessonFor(name).request(".") })
 }
 
 // wordsOnly leaves out calls and results, which a small model would imitate.

@@ -33,6 +33,8 @@ type job struct {
 	rehearsal *tool.Rehearsal
 	staged    []llm.Call
 	diffs     []tool.Diff
+	// guessed is set once a staged call rests on the model's word alone, with nothing in the request or the files to bear it out.
+	guessed bool
 
 	// known is what the steps so far have found out, for those that follow.
 	known string
@@ -54,8 +56,10 @@ type step struct {
 	said string
 	// files are those that it is about, once that is settled.
 	files []string
-	// synonyms are the words that the model proposes to look for, once it has been asked.
-	synonyms string
+	// thing is what the model says it is about, once it has been asked, and synonyms the words that it proposes to look for.
+	thing, synonyms string
+	// sheet is the one that the model has picked for a query.
+	sheet string
 	// fullNames says who is meant by a first name, since a table may only have the last.
 	fullNames string
 	// tried are the kinds that it has been, so that it cannot go round in a circle.
@@ -90,6 +94,8 @@ func (g *Guide) work(ctx context.Context, turn Turn) (llm.Reply, error) {
 	switch {
 	case errors.Is(err, ErrOvertaken):
 		return llm.Reply{}, nil
+	case errors.Is(err, ErrRefused) && j.guessed:
+		stop = &halt{why: "I could only guess at what you mean, and that was not approved. Which file and which entry is it?"}
 	case errors.Is(err, ErrRefused):
 		stop = &halt{why: "That was not allowed, so I did not do it."}
 	case err != nil && !halted:
@@ -177,15 +183,21 @@ func (j *job) words(s step) string {
 
 func (j *job) terms(s step) look.Terms {
 	terms := look.TermsOf(j.words(s))
-	if j.inEnglish() && j.failure == nil && len(j.steps) == 1 {
-		terms = terms.Stressing(s.task)
+	if j.failure == nil && j.inEnglish() {
+		terms = terms.Stressing(s.task + " " + s.thing)
+	}
+	if s.thing != "" {
+		terms = terms.Stressing(s.synonyms)
+	}
+	if kindOf(s.kind).changes && j.failure == nil {
+		terms = terms.DoubtingNumbers()
 	}
 	return terms.Proposing(s.fullNames + " " + s.synonyms)
 }
 
 // perform makes one call at once.
 func (j *job) perform(ctx context.Context, one llm.Call) (transcript.Entry, error) {
-	results, err := j.Perform(ctx, llm.Reply{Calls: []llm.Call{one}})
+	results, err := j.Perform(ctx, llm.Reply{Calls: []llm.Call{one}}, false)
 	if err != nil {
 		return transcript.Entry{}, err
 	}

@@ -38,7 +38,7 @@ func (j *job) join(ctx context.Context, s step) error {
 		}
 		var lines []string
 		for _, source := range sources {
-			excerpt, err := j.excerpt(ctx, source, look.Focus{})
+			excerpt, err := j.pageOf(ctx, source, look.Focus{})
 			if err != nil {
 				return err
 			}

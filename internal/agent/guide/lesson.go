@@ -142,14 +142,3 @@ func upTo(most int, one llm.Field) llm.Field {
 type shape = []llm.Field
 
 func oneOf(shapes ...shape) llm.Form { return llm.Form{{Shapes: shapes}} }
-
-// parts cuts answers ahead of each of the named fields.
-func parts(answers llm.Answers, firsts ...string) (all []llm.Answers) {
-	for _, one := range answers {
-		if len(all) == 0 || slices.Contains(firsts, one.Name) {
-			all = append(all, nil)
-		}
-		all[len(all)-1] = append(all[len(all)-1], one)
-	}
-	return all
-}

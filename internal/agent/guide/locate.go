@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
@@ -48,58 +49,41 @@ func anyFile(string) bool { return true }
 // errElsewhere says that the step is not about the files that were tried.
 var errElsewhere = errors.New("the place is not in this file")
 
-// pickShare is what the model's choice adds to a file's score. By names alone it is right about half of the time.
-const pickShare = 0.5
-
-// locate ranks the files that pass. Unless the request names them or one fits far better than the rest, the model proposes
-// other words, which is how "car" finds "vehicle", and picks a file or a collection. It is not shown the ranking, so that
-// each can make up for the other.
-func (j *job) locate(ctx context.Context, s *step, passes func(string) bool, collections bool) (o overview, picked string, err error) {
+// locate ranks the files that pass. Unless the request names them, the model says what it is about and proposes other
+// words, which is how "car" finds "vehicle". It is not asked to pick a file: by their names it misses two times in three.
+func (j *job) locate(ctx context.Context, s *step, passes func(string) bool) (o overview, err error) {
 	if named := xslices.Filter(j.named(ctx, *s), passes); len(named) > 0 {
-		o, err = j.rankOnly(ctx, *s, named)
-		return o, "", err
+		return j.rankOnly(ctx, *s, named)
 	}
 	o, err = j.overview(ctx, *s, passes)
 	if s.fullNames = o.FullNames(j.text); s.fullNames != "" {
-		o, err = j.overview(ctx, *s, passes)
+		j.quoted = append(j.quoted, o.Paths()...)
 	}
-	if err != nil || o.isClear() && (collections || o.isSure()) || len(o.choices) == 0 {
-		return o, "", err
+	if err != nil || o.isClear() && s.fullNames == "" || len(o.choices) == 0 {
+		return o, err
 	}
-	choices := o.choices
-	if collections {
-		choices = slices.Concat(choices, j.collections(o))
-	}
-	task := s.task // in English, or the model would take the request's language for the folder's
+	task := s.task // in English, or the model would answer in the request's language
 	if j.words(*s) == j.text {
 		task = brief(j.text, planBytes)
-	} else if len(j.steps) > 1 && j.inEnglish() {
-		task = cmp.Or(brief(s.said, planBytes), task)
 	}
+	languages := o.Languages(cmp.Or(j.language, "English"))
 	answers, err := j.answersTo(ctx, question{
-		lesson: "locate", label: "Finding the place", message: "Folder:\n" + o.Text + "\nTask: " + task,
-		form: oneOf(shape{field("Language"), field("Words"), field("File", choices...)}),
+		lesson: "words", label: "Finding the place", message: task + "\nWords in: " + strings.Join(languages, ", "), tokens: usualTokens / 3, mayCut: true,
+		form: oneOf(append(shape{field("Things")}, xslices.Map(languages, func(language string) llm.Field { return field(language) })...)),
 	})
 	if _, failed := errors.AsType[fault](err); err != nil && !failed {
-		return o, "", err
+		return o, err
 	}
-	s.synonyms, picked = answers.Get("Words"), answers.Get("File")
+	s.thing, s.synonyms = answers.Get("Things"), strings.Join(xslices.Map(answers, func(one llm.Answer) string { return one.Value }), ", ")
 	o, err = j.overview(ctx, *s, passes)
-	favoured, share := j.matching(picked), pickShare
-	if namesakes := j.namesakes(picked); collections && len(namesakes) >= minCollection {
-		favoured = namesakes // which the model cannot tell apart by their names
-	}
-	if len(o.Matches) > 0 && o.Terms.Own().Held(o.Matches[0].Line) > 1 && !collections {
-		share /= 2
-	}
-	o.Favour(xslices.Filter(favoured, passes), share)
-	return o, picked, err
+	return o, err
 }
 
 // rankOnly is an overview of files that are all meant, or one of which is.
 func (j *job) rankOnly(ctx context.Context, s step, files []string) (o overview, err error) {
 	o.Ranking, err = look.Rank(ctx, j.ahead, files, j.terms(s))
 	o.Keep(files, 1)
+	o.named = true
 	return o, err
 }
 
@@ -121,31 +105,4 @@ func (j *job) wording(ctx context.Context, s step) string {
 		return asText(j.say(ctx, s.task))
 	}
 	return asText(s.said)
-}
-
-// excerpt gives the lines of a file that fit some terms, as the staged calls will leave it.
-func (j *job) excerpt(ctx context.Context, name string, focus look.Focus) (look.Excerpt, error) {
-	if j.env.Withheld(name) {
-		return look.Excerpt{}, &halt{"That is a secret file, so I did not open it. You can open it in the editor.", code(name)}
-	}
-	view, err := j.ahead.ViewAttached(ctx, name)
-	if err != nil {
-		return look.Excerpt{}, unreadable(ctx, err)
-	}
-	for line := j.open.First; name == j.open.Path && line > 0 && line <= min(j.open.Last, view.LineCount()); line++ {
-		focus.Pinned = append(focus.Pinned, line-1)
-	}
-	focus.Room = min(focus.Room, j.env.Budget/2)
-	return look.Choose(view.Lines(1, view.LineCount()), focus), nil
-}
-
-func unreadable(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return &halt{"I could not read the file.", asText(firstLine(err.Error()))}
-}
-
-func shown(name string, excerpt look.Excerpt) string {
-	return "File " + name + ":\n" + excerpt.String() + "\n\n"
 }

@@ -19,36 +19,45 @@ var (
 
 var withoutMarks = strings.NewReplacer(".", "", ",", "")
 
-// digitsOf is the same for 1,10 and 1.1, for 09 and 9, and for 15 seconds and 15000 milliseconds.
-func digitsOf(number string) string {
-	return strings.Trim(withoutMarks.Replace(number), "0")
+// readingsOf gives the values that a number can stand for. In 1.200 the mark may be a decimal one or not.
+func readingsOf(number string) []float64 {
+	whole, _ := strconv.ParseFloat(withoutMarks.Replace(number), 64) // only digits are left
+	switch at := strings.LastIndexAny(number, ".,"); {
+	case at < 0:
+		return []float64{whole}
+	case len(number)-at-1 == 3:
+		return []float64{whole, whole / 1000}
+	default:
+		return []float64{whole / math.Pow10(len(number)-at-1)}
+	}
 }
 
-// ungrounded gives the numbers of a text that are not in its sources.
+// ungrounded gives the numbers of a text that are not in its sources. The parts of a date or a row may each be there.
 func ungrounded(text, sources string) []string {
-	known := append(xslices.Map(slices.Concat(numberPattern.FindAllString(sources, -1), digitRun.FindAllString(sources, -1)), digitsOf), "")
-	isKnown := func(number string) bool { return slices.Contains(known, digitsOf(number)) }
-	var unknown []string
-	for _, number := range numberPattern.FindAllString(text, -1) {
-		if runs := xslices.Filter(digitRun.FindAllString(number, -1), func(run string) bool { return !isKnown(run) }); !isKnown(number) && len(runs) > 0 {
-			unknown = append(unknown, number)
+	known := map[float64]bool{0: true}
+	for _, number := range slices.Concat(numberPattern.FindAllString(sources, -1), digitRun.FindAllString(sources, -1)) {
+		for _, value := range readingsOf(number) {
+			known[value] = true
 		}
 	}
-	return unknown
-}
-
-func valuesIn(text string) []float64 {
-	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) float64 {
-		fraction := append(decimals.FindStringSubmatch(number), "", "")[1]
-		value, _ := strconv.ParseFloat(withoutMarks.Replace(number), 64) // only digits are left
-		return value / math.Pow10(len(fraction))
+	isNew := func(number string) bool {
+		return !slices.ContainsFunc(readingsOf(number), func(value float64) bool { return known[value] })
+	}
+	return xslices.Filter(numberPattern.FindAllString(text, -1), func(number string) bool {
+		return isNew(number) && slices.ContainsFunc(digitRun.FindAllString(number, -1), isNew)
 	})
 }
 
-// workedOut gives, as text, what a request's numbers can make of a line's: a sum, a product, a percentage or an hour after noon.
-func workedOut(line, request string) (results string) {
+func valuesIn(text string) []float64 {
+	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) float64 { return readingsOf(number)[0] })
+}
+
+// workedOut gives, as text, what a request's numbers can make of a line's: a sum, a product, a percentage, an hour after noon,
+// or the same in a smaller unit.
+func workedOut(line, request string) string {
+	var results strings.Builder
 	for _, given := range valuesIn(request) {
-		var all []float64
+		all := []float64{given / 100, given * 24, given * 60, given * 1000}
 		if given < 12 {
 			all = append(all, given+12)
 		}
@@ -56,8 +65,56 @@ func workedOut(line, request string) (results string) {
 			all = append(all, old+given, old-given, old*given, old*(1+given/100), old*(1-given/100))
 		}
 		for _, value := range all {
-			results += strconv.FormatFloat(value, 'f', 2, 64) + " "
+			results.WriteString(strconv.FormatFloat(value, 'f', 2, 64) + " ")
 		}
 	}
-	return results
+	return results.String()
+}
+
+var amountCell = lazyregexp.New(`^[-+]?\p{Sc}? ?\d[\d.,]* ?[%\p{Sc}]?$`)
+
+// sortOf tells a cell's amount from a date, from a phone's or an account's number, and from words.
+func sortOf(value string) string {
+	const longest = 8
+	switch digits := len(strings.Join(digitRun.FindAllString(value, -1), "")); {
+	case datePattern.MatchString(value):
+		return "date"
+	case digits > longest && 2*digits > len(value) && !decimals.MatchString(value):
+		return "code"
+	case amountCell.MatchString(value):
+		return "amount"
+	}
+	return "words"
+}
+
+// changedBy raises or lowers a cell's amount by a number or a percentage. It keeps the cell's unit and decimal mark, and
+// gives up where a mark can be read in two ways.
+func changedBy(old, difference string, lowers bool) (sum string, known bool) {
+	if old == "" {
+		old = "0"
+	}
+	number, by := numberPattern.FindString(old), numberPattern.FindAllString(difference, 2)
+	if sortOf(old) != "amount" || len(by) != 1 || len(readingsOf(number))+len(readingsOf(by[0])) > 2 || strings.Contains(difference, "-") ||
+		strings.Count(number, ".")+strings.Count(number, ",") > 1 {
+		return "", false
+	}
+	before, after, _ := strings.Cut(old, number)
+	value, step := readingsOf(number)[0], readingsOf(by[0])[0]
+	if strings.HasPrefix(before, "-") {
+		before, value = before[1:], -value
+	}
+	if strings.Contains(difference, "%") && !strings.Contains(after, "%") {
+		step *= value / 100
+	}
+	if lowers {
+		step = -step
+	}
+	if value += step; value < 0 {
+		before = "-" + before
+	}
+	mark := strings.IndexAny(number, ".,")
+	if mark < 0 {
+		return before + strings.TrimSuffix(strconv.FormatFloat(math.Abs(value), 'f', 2, 64), ".00") + after, true
+	}
+	return before + strings.Replace(strconv.FormatFloat(math.Abs(value), 'f', max(len(number)-mark-1, 2), 64), ".", number[mark:mark+1], 1) + after, true
 }

@@ -54,7 +54,7 @@ func (j *job) organise(ctx context.Context, s step) error {
 			s.files = xslices.Filter([]string{file}, func(name string) bool { return j.is(ctx, name, workspace.File) })
 			return j.as(ctx, inside, s)
 		}
-		calls, err := j.fileCalls(ctx, s, o, withoutRemarks(answers, j.text))
+		calls, err := j.fileCalls(ctx, s, o, answers)
 		if err != nil {
 			return err
 		}
@@ -84,9 +84,6 @@ func (j *job) kindInside(ctx context.Context, s step, o overview, answers llm.An
 
 // chosenFiles gives the files that the model has picked, less those that the request does not mean.
 func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.Answers) (set fileSet, err error) {
-	if answers, err = j.withPeriod(ctx, s, answers); err != nil {
-		return set, err
-	}
 	if answers, err = j.withoutStrayFiles(ctx, s, o, answers); err != nil {
 		return set, err
 	}
@@ -94,11 +91,11 @@ func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.A
 	if answers.Get("Only") == "duplicates" {
 		more["duplicates"] = true
 	}
-	if set, err = j.setOf(ctx, answers, more); err != nil {
+	if set, err = j.setWithin(ctx, s, answers, more); err != nil {
 		return set, err
 	}
 	all := len(set.files)
-	if len(more) > 0 {
+	if more["duplicates"] != nil {
 		set.patterns = nil
 		for _, same := range sameContent(set) {
 			set.patterns = append(set.patterns, same[1:]...)
@@ -106,7 +103,7 @@ func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.A
 		return set, nil
 	}
 	if set.files, err = j.withoutStrayKinds(ctx, s, set); err == nil {
-		set.files, err = j.withoutStrayDocuments(ctx, s, set.files)
+		set.files, err = j.meetingCondition(ctx, s, set)
 	}
 	if len(set.files) < all || len(set.filter) > 0 || len(set.patterns) > 1 {
 		set.patterns = set.paths()
@@ -115,9 +112,12 @@ func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.A
 }
 
 func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Answers) (calls []llm.Call, err error) {
-	action, to := answers.Get("Do"), strings.TrimSpace(answers.Get("To"))
+	action, to := answers.Get("Do"), withoutRemark(strings.TrimSpace(answers.Get("To")), "", j.text)
 	if action == "move" && answers.Get("Keep originals") == "yes" {
 		action = "copy"
+	}
+	if picked := answers.Get("Files"); strings.Contains(to, "/") && path.Base(to) == path.Base(picked) && !isProse(picked) && path.Ext(to) != "" {
+		to = path.Dir(to) + "/"
 	}
 	set, err := j.chosenFiles(ctx, s, o, answers)
 	switch {
@@ -143,6 +143,8 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 			return nil, askWhich(xslices.Map(sources, code))
 		}
 	}
+	// Of several names that the model draws from the files' texts, one is mostly wrong.
+	j.guessed = j.guessed || asksEach && len(sources) > 1 && isProse(sources[0])
 	if asksEach && len(sources) > maxAskedFiles {
 		return nil, &halt{why: fmt.Sprintf("I can name at most %d files one by one. Which should I start with?", maxAskedFiles)}
 	}
@@ -157,6 +159,7 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 			}
 		}
 		if target = j.placed(ctx, j.destination(ctx, source, target, len(sources) > 1 && !asksEach)); target != source {
+			j.guessed = j.guessed || j.isUnnamed(s, path.Dir(target), source)
 			calls = append(calls, call("file", given("action", action, "path", source, "to", target)...))
 		}
 	}

@@ -31,6 +31,23 @@ type overview struct {
 	// hinted are the files of which text shows a line, and choices all that it shows.
 	hinted, choices []string
 	text            string
+	// named is set if the request itself names the files.
+	named bool
+}
+
+// candidates are the files that are read together: the best, and any that fit nearly as well.
+func (o overview) candidates() []string {
+	return first(xslices.Filter(o.Paths(), func(name string) bool {
+		return o.named || name == o.Matches[0].Path || slices.Contains(o.Near(closeSecond), name) && !o.IsSuperseded(name)
+	}), maxCompared)
+}
+
+// roomFor doubles what is read where no line has much of the request, since the model must then find it by its meaning.
+func (o overview) roomFor(bytes int) int {
+	if len(o.Matches) > 0 && o.Terms.Own().Held(o.Matches[0].Line) > 2 {
+		return bytes
+	}
+	return 2 * bytes
 }
 
 // overview lists the project, with the lines that fit a step among the files that pass.
@@ -62,16 +79,10 @@ func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o
 	return o, nil
 }
 
-// isClear reports whether one file fits so much better than the others that the model could only choose worse.
+// isClear reports whether one file fits so well, and so much better than the others, that more words could only mislead.
+// Two words in a line may be one person's name.
 func (o overview) isClear() bool {
-	const lead = 1.7
-	return len(o.Matches) > 0 && o.Terms.Held(o.Matches[0].Path+"\n"+o.Matches[0].Line) > 1 && len(o.Near(1/lead)) == 1
-}
-
-// isSure asks more of the best file, as a change must: two words in a line may be one person's name.
-func (o overview) isSure() bool {
-	best := o.Matches[0]
-	return o.Terms.Own().Held(best.Path) > 0 || len(o.Near(closeSecond)) == 1 && o.Terms.Own().Held(best.Line) > 2
+	return len(o.Near(closeSecond)) == 1 && o.Terms.Own().Held(o.Matches[0].Path+"\n"+o.Matches[0].Line) > 2
 }
 
 // matching gives the files that a path or a pattern stands for.

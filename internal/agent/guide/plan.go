@@ -46,6 +46,10 @@ func (j *job) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Of several wishes the model may put two in one step, which would then be half done.
+	if len(tasks) > 1 {
+		tasks = strings.Split(sentenceBreak.ReplaceAllString(strings.Join(tasks, "\n"), "$1\n$2"), "\n")
+	}
 	for i, said := range partsOf(j.text, tasks) {
 		asked := tasks[i]
 		// A value that the restatement has lost is what tells a change from a question.
@@ -60,13 +64,20 @@ func (j *job) plan(ctx context.Context) error {
 			j.steps = append(j.steps, step{kind: name, task: tasks[i], said: said})
 		}
 	}
+	// The parts of a question are mostly answered in one place, and each alone lacks what the others say of it.
+	if len(j.steps) > 1 && !slices.ContainsFunc(j.steps, func(one step) bool { return one.kind != "ask" && one.kind != "calculate" }) {
+		j.steps = []step{{kind: j.steps[0].kind, task: strings.Join(tasks, " "), said: j.text}}
+	}
 	if len(j.steps) == 0 {
 		j.steps = []step{{kind: "chat"}}
 	}
 	return nil
 }
 
-var clauseEnd = lazyregexp.New(`[.,;!?]+\s+|\n`)
+var (
+	clauseEnd     = lazyregexp.New(`[.,;!?]+\s+|\n`)
+	sentenceBreak = lazyregexp.New(`(\p{Ll}{3}\.) (\p{Lu})`)
+)
 
 // partsOf gives each task the clauses of a message that fit no other task better.
 func partsOf(message string, tasks []string) []string {

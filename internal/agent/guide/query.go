@@ -10,6 +10,7 @@ import (
 
 	"alcove/internal/agent/transcript"
 	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace/filetype"
 )
@@ -41,17 +42,25 @@ func (j *job) rowsOf(ctx context.Context, c tableCall) (sheetapi.Result, error) 
 	return j.ahead.QueryFile(ctx, c.Path, sheetapi.Query{SQL: c.SQL, Count: maxNamed, Coverage: true, Hints: sheetapi.Hints{Dates: c.Dates, Decimal: c.Decimal}})
 }
 
+// oneValue is read from its row, which the model finds by its meaning where a query needs its very words.
+const oneValue = "one value"
+
+var errOneValue = errors.New("the table is to be read")
+
 const errNoRows fault = "That found no rows. Check the spelling of values and the form of dates."
 
 // queryForm has the model say first what it wants, and holds it to that. It would select the amounts where their total is asked for.
-func queryForm(isQuestion bool) llm.Form {
+func queryForm(isQuestion, mayRead bool) llm.Form {
 	wanting := func(start string, wanted ...string) shape {
 		return shape{field("Wanted", wanted...), {Name: "SQL", Start: start, End: ";"}}
 	}
-	shapes := []shape{wanting("", "a list", "a figure for each", "the top one", "one value")}
+	shapes := []shape{wanting("", "a list", "a figure for each", "the top one")}
 	if isQuestion {
 		shapes = append(shapes, wanting("SELECT SUM(", "a total"), wanting("SELECT COUNT(", "a count"), wanting("SELECT AVG(", "an average"),
 			shape{field("Wanted", "something that this table does not have")})
+	}
+	if isQuestion && mayRead {
+		shapes = append(shapes, shape{field("Wanted", oneValue)})
 	}
 	return oneOf(shapes...)
 }
@@ -71,14 +80,22 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 		schemas[0].Table = "data" // its other name, which the model cannot misspell
 	}
 	all := j.stackOf(ctx, name, schemas, s)
-	message, mentions := j.describeTables(ctx, name, all, all.asOneTable(schemas), s)
+	// Shown sheets that it does not need, the model draws on them too.
+	shown := all.asOneTable(schemas)
+	if picked := xslices.Filter(shown, func(one sheetapi.Schema) bool { return one.Sheet == s.sheet }); len(picked) == 1 && !all.several() {
+		shown = picked
+	}
+	message, mentions := j.describeTables(ctx, name, all, shown, s)
 	if last := j.lastQuery(); last.Path == name {
 		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
 	}
-	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: j.standing + message + s.fullNames + j.today() + j.wish(s) + order, form: queryForm(order == "")}
+	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: j.standing + message + s.fullNames + j.today() + j.wish(s) + order, form: queryForm(order == "", s.kind == "ask" || shown[0].Rows <= maxNamed), tokens: usualTokens / 2}
 	firstWanted := ""
 	err = j.consult(ctx, q, func(reply string) error {
 		wanted, sql, found := strings.Cut(reply, "SQL:")
+		if strings.Contains(wanted, oneValue) {
+			return errOneValue
+		}
 		// A count in the place of a total that would not run answers another question.
 		if sql, firstWanted = strings.Trim(sql, "; \n"), cmp.Or(firstWanted, wanted); !found || order == "" && wanted != firstWanted && strings.Contains(firstWanted, "total") {
 			return errElsewhere
@@ -86,7 +103,7 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 		if changingSQL.MatchString(sql) {
 			return errMeansChange
 		}
-		if sql, err = j.withoutStrayConditions(ctx, s, name, j.withoutSampleDates(respelled(sql, schemas), message)); err != nil {
+		if sql, err = j.withoutStrayConditions(ctx, s, name, respelled(sql, schemas)); err != nil {
 			return err
 		}
 		if err := checkMentions(sql, mentions); err != nil {

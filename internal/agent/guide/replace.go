@@ -25,7 +25,7 @@ func (j *job) replace(ctx context.Context, s step) error {
 	places := slices.Concat(look.Named(j.text, j.files), o.hinted, o.Folders, []string{"all"})
 	q := question{
 		lesson: "replace", label: "Finding the words", message: message.String() + j.wish(s), files: o.Paths(),
-		form: oneOf(shape{field("Old"), field("New"), field("In", places...)}, shape{field("Edit")}),
+		form: oneOf(shape{field("Old"), field("New"), field("In", places...)}, shape{field("Edit", "one entry")}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		old, renamed, within := strings.TrimSpace(answers.Get("Old")), strings.TrimSpace(answers.Get("New")), answers.Get("In")

@@ -20,11 +20,15 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 	if j.ran && j.failure == nil && len(s.tried) == 1 {
 		return nil // the command before it has shown nothing to fix
 	}
-	return j.inPlace(ctx, s, func(s step, name string) error {
-		if filetype.IsWorkbook(name) {
-			return j.editCells(ctx, s, name)
+	return j.inPlace(ctx, s, func(s step, o overview, files []string) error {
+		name, err := j.fileToRewrite(ctx, s, o, files)
+		if err != nil {
+			return err
 		}
-		excerpt, err := j.excerpt(ctx, name, look.Focus{Terms: j.terms(s), Room: maxWholeFile})
+		if s.files = []string{name}; filetype.IsWorkbook(name) {
+			return j.edit(ctx, s)
+		}
+		excerpt, err := j.pageOf(ctx, name, look.Focus{Terms: j.terms(s), Room: maxWholeFile})
 		if err != nil {
 			return err
 		}
@@ -37,7 +41,7 @@ func (j *job) rewrite(ctx context.Context, s step) error {
 		}
 		passage := strings.Join(lines[first:end], "\n")
 		if len(passage) > maxPassage || strings.Contains(passage, fence) {
-			return j.editLines(ctx, s, name)
+			return j.edit(ctx, s)
 		}
 		q := question{
 			lesson: "rewrite", label: "Working on " + name, files: []string{name}, tokens: usualTokens + len(passage)/2,

@@ -17,22 +17,25 @@ const (
 	maxSampleBytes = 40
 	// maxListedValues is the most different values that a column of categories is shown with.
 	maxListedValues = 10
-	fewValues       = 3
+	fewValues       = 4
 	// maxScanned bounds the rows, and the values of a column, among which those of the request are looked for.
 	maxScanned = 2000
-	// maxSampled is the most columns of a table that is shown with a row.
+	// maxSampled is the most columns of a table that are all shown with their values.
 	maxSampled = 30
 )
 
-// A mention is a category of a column that the request names.
-type mention struct{ column, value string }
-
-func (m mention) String() string {
-	return "The task may be only about " + sqlName(m.column) + " = " + literal(m.value) + "."
+// A mention is the categories of a column that the request names.
+type mention struct {
+	column string
+	values []string
 }
 
-// describeTables gives each table's columns, its row that fits best, and the real spellings of the values that may be needed.
-// A model that sees every value of a column filters by some of them.
+func (m mention) String() string {
+	return "The task may be only about " + sqlName(m.column) + " IN (" + strings.Join(xslices.Map(m.values, literal), ", ") + ")."
+}
+
+// describeTables gives each table's columns, and the real spellings of the values that may be needed.
+// A model that sees every value of a column, or a sample row, filters by them.
 func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string, mentions []mention) {
 	terms := j.terms(s)
 	rowsOf := func(sql string) sheetapi.Result {
@@ -41,24 +44,22 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 	}
 	for _, schema := range schemas {
 		lines := []string{"Table " + sqlName(schema.Table) + ": " + strings.Join(xslices.Map(schema.Columns, columnText), ", ")}
-		rows := rowsOf("SELECT " + strings.Join(xslices.Map(namesOf(schema), quoted), ", ") + " FROM " + quoted(schema.Table))
-		if texts := xslices.Map(rows.Page.Rows, rowText); len(texts) > 0 && len(schema.Columns) <= maxSampled {
-			lines = append(lines, look.Choose(texts, look.Focus{Terms: terms}).Best().Text)
-		}
+		total := rowsOf("SELECT 1 FROM " + quoted(schema.Table)).Total
 		for _, column := range schema.Columns {
 			if column.Type != "text" || len(schema.Columns) > maxSampled && terms.Fit(column.Name) == 0 {
 				continue
 			}
 			values := xslices.Map(rowsOf("SELECT DISTINCT "+quoted(column.Name)+" FROM "+quoted(schema.Table)+" WHERE "+quoted(column.Name)+" <> ''").Page.Rows, rowText)
 			named := xslices.Filter(values, func(value string) bool { return terms.Held(value) > 0 && len(value) <= maxSampleBytes })
-			slices.SortStableFunc(named, func(a, b string) int { return terms.Held(b) - terms.Held(a) })
-			if len(values) > 0 && len(values) <= maxListedValues && 5*len(values) <= 3*rows.Total {
-				lines = append(lines, sqlName(column.Name)+" can be "+strings.Join(xslices.Map(values, literal), ", "))
-			} else if len(named) > 0 {
+			most := slices.Max(append(xslices.Map(named, terms.Held), 0))
+			named = xslices.Filter(named, func(value string) bool { return terms.Held(value) == most })
+			if len(named) > 0 && len(values) > fewValues {
 				lines = append(lines, sqlName(column.Name)+" has "+strings.Join(xslices.Map(first(named, fewValues), literal), ", "))
+			} else if len(values) > 0 && len(values) <= maxListedValues && (5*len(values) <= 3*total || len(named) > 0) {
+				lines = append(lines, sqlName(column.Name)+" can be "+strings.Join(xslices.Map(values, literal), ", "))
 			}
-			if len(named) == 1 && len(values) > 1 && len(values) < rows.Total && look.TermsOf(named[0]).Held(j.text+" "+s.fullNames) > 0 {
-				mentions = append(mentions, mention{column.Name, named[0]})
+			if len(named) > 0 && len(named) <= fewValues && len(named) < len(values) && len(values) < total && look.TermsOf(j.text+" "+s.fullNames).Held(named[0]) > 0 {
+				mentions = append(mentions, mention{column.Name, named})
 			}
 		}
 		if one := strings.Join(lines, "\n") + "\n"; described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
@@ -101,11 +102,4 @@ func respelled(sql string, schemas []sheetapi.Schema) string {
 		}
 	}
 	return sql
-}
-
-func (j *job) hasFigures(ctx context.Context, name string) bool {
-	schemas, _ := j.ahead.Tables(ctx, name) // one that cannot be read has none
-	return slices.ContainsFunc(schemas, func(schema sheetapi.Schema) bool {
-		return slices.ContainsFunc(schema.Columns, func(column sheetapi.Column) bool { return column.Type != "text" })
-	})
 }

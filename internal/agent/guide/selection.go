@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -26,8 +25,8 @@ type fileSet struct {
 	leftOut  string
 }
 
-// filters are the optional fields of a set, with their arguments of find.
-var filters = [][2]string{{"Larger", "larger"}, {"Smaller", "smaller"}, {"From", "after"}, {"Before", "before"}}
+// The ways to narrow a set.
+const bySize, byDate = "by size", "by date"
 
 // filesField is free, since a grammar of the real paths would turn *.log into *.md where the logs lie deeper.
 var filesField = upTo(maxPatterns, field("Files"))
@@ -43,11 +42,12 @@ func (j *job) resolved(ctx context.Context, typed string) []string {
 	matching := func(pattern string, fold func(string) string) []string {
 		return xslices.Filter(j.files, func(file string) bool { return doublestar.MatchUnvalidated(fold(path.Clean(pattern)), fold(file)) })
 	}
-	for _, pattern := range []string{typed, "**/" + typed, "**/" + path.Base(typed)} {
+	for _, pattern := range []string{typed, "**/" + typed, path.Dir(typed) + "/*" + path.Base(typed), "**/" + path.Base(typed)} {
 		found := matching(pattern, strings.ToLower)
 		switch {
 		case len(found) == 0, pattern != typed && strings.Trim(path.Base(typed), "*.") == "":
-		case pattern != typed && pattern != "**/"+typed && isCollection(typed) && j.is(ctx, path.Dir(typed), workspace.Dir): // that folder has none
+		case strings.HasSuffix(pattern, "/*"+path.Base(typed)) && (!isCollection(typed) || path.Base(typed)[0] == '*'):
+		case pattern != typed && pattern == "**/"+path.Base(typed) && pattern != "**/"+typed && isCollection(typed) && j.is(ctx, path.Dir(typed), workspace.Dir): // that folder has none
 		case isCollection(typed) && len(found) == len(matching(pattern, strings.Clone)):
 			return []string{pattern}
 		case isCollection(typed) || len(found) == 1:
@@ -73,35 +73,28 @@ func (j *job) onePerLine(ctx context.Context, answers llm.Answers) (apart llm.An
 
 // filterSection makes the model say whether it wants a filter. It fills in any that it is merely offered.
 func filterSection(more ...string) llm.Section {
-	some := shape{field("Only", "by size or date")}
-	for _, one := range filters {
-		some = append(some, optional(field(one[0])))
-	}
-	return llm.Section{Shapes: []shape{{field("Only", append(more, "all")...)}, some}}
+	return llm.Section{Shapes: []shape{
+		{field("Only", append(more, "all", byDate)...)}, {field("Only", bySize), field("Larger")}, {field("Only", bySize), field("Smaller")},
+	}}
 }
 
 const errNoFiles fault = "No file fits that."
 
-// withoutStrayFilters drops a size that the request does not give, and a date that only stands for today. That is for
-// questions alone, since a change must never reach more files than the model has picked.
-func (j *job) withoutStrayFilters(s step, answers llm.Answers) llm.Answers {
+// withoutStraySize drops one that the request does not give. That is for questions alone, since a change must never
+// reach more files than the model has picked.
+func (j *job) withoutStraySize(s step, answers llm.Answers) llm.Answers {
 	return xslices.Filter(answers, func(one llm.Answer) bool {
-		switch one.Name {
-		case "Larger", "Smaller":
-			return len(ungrounded(one.Value, j.text+" "+s.task)) == 0 || strings.Trim(one.Value, "0123456789") != "" && digitsOf(digitRun.FindString(one.Value)) == "1"
-		case "Before":
-			return j.env.Now == nil || one.Value < j.env.Now().Format(time.DateOnly)
-		}
-		return true
+		return one.Name != "Larger" && one.Name != "Smaller" || len(ungrounded(one.Value, j.text+" "+s.task)) == 0 ||
+			strings.Trim(one.Value, "0123456789") != "" && digitRun.FindString(one.Value) == "1"
 	})
 }
 
 // setOf lists the files that answers to filesField and filterSection mean.
 func (j *job) setOf(ctx context.Context, answers llm.Answers, more tool.Args) (set fileSet, err error) {
 	set.filter = tool.Args{}
-	for _, one := range filters {
-		if value := answers.Get(one[0]); value != "" {
-			set.filter[one[1]] = value
+	for _, name := range []string{"Larger", "Smaller"} {
+		if value := answers.Get(name); value != "" {
+			set.filter[strings.ToLower(name)] = value
 		}
 	}
 	maps.Copy(set.filter, more)

@@ -112,13 +112,14 @@ func (j *job) apply(ctx context.Context) error {
 	if err := j.checkNames(ctx); err != nil {
 		return err
 	}
+	j.guessed = j.guessed || j.dropsNumber()
 	reply := llm.Reply{Calls: j.staged}
 	if len(j.steps) > 1 {
 		for i, one := range j.steps {
 			reply.Text += fmt.Sprintf("%d. %s\n", i+1, j.wording(ctx, one))
 		}
 	}
-	results, err := j.Perform(ctx, reply)
+	results, err := j.Perform(ctx, reply, j.guessed)
 	j.staged = nil
 	for _, result := range results {
 		if err == nil && !result.OK {

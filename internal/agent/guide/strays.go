@@ -2,14 +2,13 @@ package guide
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
-	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
@@ -65,51 +64,47 @@ func (j *job) withoutStrayKinds(ctx context.Context, s step, set fileSet) (kept 
 	return kept, nil
 }
 
-var yearPattern = lazyregexp.New(`\b(?:19|20)\d\d\b`)
-
-// withPeriod asks for the dates by themselves, if a step has a year or a month that neither the filters nor the names account for.
-func (j *job) withPeriod(ctx context.Context, s step, answers llm.Answers) (llm.Answers, error) {
-	dates := yearPattern.FindAllString(s.task, -1)
-	for month := time.January; month <= time.December; month++ {
-		if strings.Contains(s.task, " "+month.String()) {
-			dates = append(dates, month.String())
-		}
+// meetingCondition narrows a set by a condition of the request that neither the names nor the filters account for. The
+// model reads each document for that. The result is a guess, unless just those have the condition's words.
+func (j *job) meetingCondition(ctx context.Context, s step, set fileSet) (kept []tool.FoundFile, err error) {
+	if len(set.files) == 0 || len(set.filter) > 0 || len(look.Named(j.text+j.earlier, set.paths())) == len(set.files) {
+		return set.files, nil
 	}
-	picks, to := strings.Join(answers.All("Files"), " "), answers.Get("To")
-	if len(dates) == 0 || answers.Get("From")+answers.Get("Before") != "" || datePlaceholder.MatchString(to) || look.TermsOf(strings.Join(dates, " ")).Held(picks) > 0 {
-		return answers, nil
-	}
-	// A document's own date is in its text, and one file has been picked for what it is.
-	if set, err := j.setOf(ctx, answers, nil); err != nil || len(set.files) < 2 || isProse(set.files[0].Path) {
-		return answers, nil //nolint:nilerr // the caller lists them again
-	}
-	period, err := j.answersTo(ctx, question{
-		lesson: "period", label: "Choosing the files", message: j.today() + s.task,
-		form: oneOf(shape{field("From"), field("Before")}, shape{field("Dates", "any")}),
+	which, err := j.answersTo(ctx, question{
+		lesson: "which", label: "Choosing the files", message: j.wish(s), form: oneOf(shape{field("Kind"), field("Condition")}),
 	})
-	return slices.Concat(answers, xslices.Filter(period, func(one llm.Answer) bool { return datePattern.MatchString(one.Value) })), err
-}
-
-// withoutStrayDocuments asks about each document that lacks a word of the request which others of the set have.
-func (j *job) withoutStrayDocuments(ctx context.Context, s step, files []tool.FoundFile) (kept []tool.FoundFile, err error) {
-	if len(files) < 2 || len(files) > 2*maxAlike || slices.ContainsFunc(files, func(file tool.FoundFile) bool { return !isProse(file.Path) }) {
-		return files, nil
+	if err != nil {
+		return nil, err
 	}
-	terms, held, excerpts := look.TermsOf(s.task), make([]int, len(files)), make([]look.Excerpt, len(files))
-	for i, file := range files {
-		excerpts[i], _ = j.excerpt(ctx, file.Path, look.Focus{Terms: terms, Room: openingBytes}) // one without text goes by its name
-		held[i] = terms.Held(file.Path + "\n" + excerpts[i].String())
+	asked := strings.TrimPrefix(which.Get("Condition"), none)
+	condition, terms := look.TermsOf(asked), look.TermsOf(which.Get("Kind")+" "+asked)
+	named := holdingMost(set.files, func(file tool.FoundFile) int { return terms.Held(file.Path) })
+	switch {
+	case condition.Held(named[0].Path) > 0:
+		return named, nil
+	case len(condition) == 0 && terms.Held(named[0].Path) > 0:
+		return set.files, nil
+	case len(set.files) > maxNamed || slices.ContainsFunc(set.files, func(file tool.FoundFile) bool { return !isProse(file.Path) }):
+		j.guessed = j.guessed || len(condition) > 0
+		return set.files, nil
 	}
-	for i, file := range files {
-		verdict := llm.Answers{{Name: "Fits", Value: "yes"}}
-		if held[i] < slices.Max(held) && len(look.Named(j.text, []string{file.Path})) == 0 {
-			if verdict, err = j.fits(ctx, s, file.Path, excerpts[i], "Choosing the files"); err != nil {
-				return nil, err
-			}
+	held := map[string]int{}
+	for i, file := range set.files {
+		opening, _ := j.pageOf(ctx, file.Path, look.Focus{Terms: terms, Room: openingBytes}) // one without text goes by its name
+		verdict, err := j.fits(ctx, s, opening, fmt.Sprintf("Reading the files: %d of %d done", i, len(set.files)))
+		if err != nil {
+			return nil, err
 		}
-		if verdict.Get("Fits") == "yes" {
+		if held[file.Path] = terms.Held(opening.String()); verdict.Get("Fits") == "yes" {
 			kept = append(kept, file)
 		}
 	}
+	byWords := holdingMost(set.files, func(file tool.FoundFile) int { return held[file.Path] })
+	j.guessed = j.guessed || !slices.Equal(kept, byWords) || len(condition) > 0 && len(kept) == len(set.files)
 	return kept, nil
+}
+
+func holdingMost(files []tool.FoundFile, held func(tool.FoundFile) int) []tool.FoundFile {
+	most := slices.Max(xslices.Map(files, held))
+	return xslices.Filter(files, func(file tool.FoundFile) bool { return held(file) == most })
 }

@@ -37,39 +37,50 @@ func (j *job) survey(ctx context.Context, s step) error {
 		if answers.Get("Tell") == "content" {
 			return j.as(ctx, "ask", s)
 		}
-		answers, err := j.withPeriod(ctx, s, j.withoutStrayFilters(s, j.onePerLine(ctx, answers)))
-		if err != nil {
-			return err
-		}
+		answers = j.withoutStraySize(s, j.onePerLine(ctx, answers))
 		more := tool.Args{}
-		if answers.Get("Tell") == "duplicates" {
-			more["duplicates"] = true
-		} else if fileOrders[answers.Get("Tell")] != nil {
+		if fileOrders[answers.Get("Tell")] != nil {
 			more["sort"] = "date" // which has the photos' own dates read
 		}
-		set, err := j.setOf(ctx, answers, more)
-		if err == nil && answers.Get("Tell") != "size" && len(set.patterns) == 1 && j.is(ctx, set.patterns[0], workspace.File) {
+		set, err := j.setWithin(ctx, s, answers, more)
+		if err == nil && answers.Get("Tell") == "duplicates" {
+			set.files, err = j.withTwins(ctx, set)
+		}
+		if err == nil && answers.Get("Tell") != "size" && answers.Get("Tell") != "duplicates" && len(set.patterns) == 1 && j.is(ctx, set.patterns[0], workspace.File) {
 			return j.as(ctx, "ask", s) // nobody counts one file
 		}
 		// The request may name a kind of file by its ending, which the model's pattern lacks.
 		if named := xslices.Filter(set.files, func(file tool.FoundFile) bool {
 			return slices.Contains(o.Terms.Words(), strings.ToLower(strings.TrimPrefix(path.Ext(file.Path), ".")))
-		}); len(named) > 0 && len(named) < len(set.files) && len(more) == 0 {
+		}); len(named) > 0 && len(named) < len(set.files) && answers.Get("Tell") != "duplicates" {
 			set.files, set.leftOut = named, "*"+path.Ext(named[0].Path)+set.leftOut
 		}
 		if err == nil {
 			top, _ := strconv.Atoi(answers.Get("Top"))
 			j.tell(j.describeSet(ctx, set, answers.Get("Tell"), max(top, 1)))
-			j.cite("", strings.TrimSpace(strings.Join(xslices.Map(set.patterns, code), ", ")+" "+asText(describeFilter(answers)+set.leftOut)))
+			j.cite("", strings.TrimSpace(strings.Join(xslices.Map(set.patterns, code), ", ")+" "+asText(describeFilter(set.filter)+set.leftOut)))
 		}
 		return err
 	})
 }
 
-func describeFilter(answers llm.Answers) (words string) {
-	for _, one := range filters {
-		if value := answers.Get(one[0]); value != "" {
-			words += strings.ToLower(one[0]) + " " + value + " "
+// withTwins gives the files of a set that have a double anywhere in the folder, along with those.
+func (j *job) withTwins(ctx context.Context, set fileSet) ([]tool.FoundFile, error) {
+	all, _, err := j.ahead.FindFiles(ctx, tool.Args{"duplicates": true})
+	own, touched := map[string]bool{}, map[int]bool{}
+	for _, file := range set.files {
+		own[file.Path] = true
+	}
+	for _, file := range all {
+		touched[file.Set] = touched[file.Set] || own[file.Path]
+	}
+	return xslices.Filter(all, func(file tool.FoundFile) bool { return touched[file.Set] }), err
+}
+
+func describeFilter(filter tool.Args) (words string) {
+	for _, name := range []string{"larger", "smaller", "after", "before"} {
+		if value := filter.String(name); value != "" {
+			words += name + " " + value + " "
 		}
 	}
 	return words

@@ -44,16 +44,16 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		s.files = []string{from}
 		return j.as(ctx, "edit", s)
 	}
-	excerpt, err := j.excerpt(ctx, from, look.Focus{Terms: o.Terms, Room: editBytes})
-	if err != nil || len(excerpt.Pieces) == 0 {
+	excerpt, err := j.pageOf(ctx, from, look.Focus{Terms: o.Terms, Room: editBytes})
+	if err != nil || len(entriesOf([]page{excerpt})) == 0 {
 		return cmp.Or(err, error(errNoFiles))
 	}
 	q := question{
-		lesson: "take", label: "Working on " + from, message: shown(from, excerpt) + j.wish(s), files: []string{from},
-		form: oneOf(shape{upTo(maxLineEdits, field("Take"))}),
+		lesson: "take", label: "Working on " + from, message: excerpt.String() + j.wish(s), files: []string{from},
+		form: oneOf(shape{upTo(maxEntries, field("Take"))}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
-		moved, kept := split(excerpt.Lines, takenLines(from, excerpt, answers.All("Take")))
+		moved, kept := split(excerpt.Lines, takenLines(excerpt, answers.All("Take"), o.Terms))
 		if len(moved) == 0 {
 			return errMisfit
 		}
@@ -63,7 +63,7 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		if len(definedIn(from, strings.Join(moved, "\n"))) > 0 {
 			return j.moveDefinitions(ctx, from, to, excerpt.Lines, moved, kept)
 		}
-		if there := look.Lines(j.contentOf(ctx, to)); codeFile.MatchString(from) || there[0] != "" && checkColumns(to, there, len(there)-1, moved) != nil {
+		if there, _ := j.pageOf(ctx, to, look.Focus{}); codeFile.MatchString(from) || there.grid != nil && len(fieldsOf(moved[0], there.separator)) != len(there.rows[there.header]) {
 			return errMisfit // a part of a definition, or rows of another table
 		}
 		return j.stage(ctx, j.addCall(ctx, to, moved), editCall(from, excerpt.Lines, kept))
@@ -71,14 +71,14 @@ func (j *job) transfer(ctx context.Context, s step) error {
 }
 
 // takenLines gives those of the entries whose first lines the model has copied. Further ones need a word of the request.
-func takenLines(name string, excerpt look.Excerpt, copies []string) map[int]bool {
+func takenLines(p page, copies []string, terms look.Terms) map[int]bool {
 	taken := map[int]bool{}
 	for _, text := range copies {
-		piece, found := excerpt.Nearest(text)
-		if !found || piece.Own == 0 && len(taken) > 0 || piece.Line == 0 && filetype.IsTable(name) {
+		piece, found := nearest(entriesOf([]page{p}), text, terms)
+		if !found || piece.Own == 0 && len(taken) > 0 {
 			continue
 		}
-		for line, end := entryAt(excerpt.Lines, piece.Line, isProse(name)); line < end; line++ {
+		for line, end := entryAt(p.Lines, piece.Line, isProse(p.path)); line < end; line++ {
 			taken[line] = true
 		}
 	}

@@ -19,7 +19,8 @@ const Other = ""
 // agreeable replies let the work go on. A question that is neither here nor scripted gets its first example's reply.
 var agreeable = map[string]string{
 	"kind": "Kind: answer a question", "chart": "Kind: bar", "given": "Value: none", "condition": "Asked for: yes", "meant": "It is: one\nMeant: yes",
-	"outside": "Needs: more\nKind: outside", "answer": "NOT FOUND", "fits": "Name: it\nIt says: so\nFits: yes", "period": "Dates: any",
+	"outside": "Needs: more\nKind: outside", "answer": "NOT FOUND", "fits": "Name: it\nIt says: so\nFits: yes", "period": "Days: any",
+	"number": "Entries: one", "which": "Kind: files\nCondition: none",
 }
 
 // Model answers the guide's questions.
@@ -80,9 +81,19 @@ func (m *Model) Answers(question string, replies ...string) *Model {
 	return m.Does(question, xslices.Map(replies, llmtest.Say)...)
 }
 
-// Finds sets the words that the model proposes, and the file that it picks.
-func (m *Model) Finds(words, file string) *Model {
-	return m.Answers("locate", "Language: English\nWords: "+words+"\nFile: "+file)
+// Finds sets the words that the model proposes.
+func (m *Model) Finds(words string) *Model {
+	return m.Answers("words", "Things: "+words+"\nEnglish: "+words)
+}
+
+// Quotes sets the line that the model picks for each change.
+func (m *Model) Quotes(lines ...string) *Model {
+	return m.Answers("entry", xslices.Map(lines, Quote)...)
+}
+
+// Quote is the reply that picks some lines.
+func Quote(lines string) string {
+	return `The line is: "` + strings.ReplaceAll(lines, "\n", "\"\nThe line is: \"") + `"`
 }
 
 // Plans sets the steps that a request is split into. Otherwise the request itself is the one step.
@@ -138,7 +149,7 @@ func usualReply(question string, request llmtest.Request) string {
 	switch {
 	case question == "plan":
 		return "Language: English\nStep: " + strings.TrimPrefix(message[strings.LastIndex(message, "\n")+1:], "Now: ")
-	case question == "locate":
+	case question == "words", question == "table":
 		return "" // which leaves the ranking as it is
 	case agreeable[question] != "":
 		return agreeable[question]

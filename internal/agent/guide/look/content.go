@@ -3,6 +3,8 @@ package look
 import (
 	"context"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/tool"
@@ -43,4 +45,21 @@ func contentOf(ctx context.Context, env *tool.Env, name string) string {
 		}
 	}
 	return content.String()
+}
+
+// Unwrapped joins the lines that a PDF's layout has broken, so that no sentence is shown by half.
+func Unwrapped(name string, lines []string) (joined []string) {
+	const fullLine = 60
+	if filetype.Named(name) != filetype.PDF {
+		return lines
+	}
+	for n, line := range lines {
+		if first, _ := utf8.DecodeRuneInString(line); n > 0 && line != "" && len(lines[n-1]) > fullLine && !strings.HasPrefix(line, "|") &&
+			(unicode.IsLower(first) || !strings.ContainsAny(lines[n-1][len(lines[n-1])-1:], ".:!?|0123456789")) {
+			joined[len(joined)-1] += " " + line
+		} else {
+			joined = append(joined, line)
+		}
+	}
+	return joined
 }

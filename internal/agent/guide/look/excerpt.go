@@ -17,7 +17,7 @@ const (
 	// A piece lends this share of its fit to the one below it, and to the one above it.
 	fitBelow, fitAbove = 0.7, 0.5
 	// faint is the share of the best fit below which a piece is not worth its reading time.
-	faint = 0.12
+	faint = 0.25
 )
 
 var sentenceEnd = lazyregexp.New(`[\p{Ll}\pN)"”*]{2}[.!?;] +\p{Lu}|。`)
@@ -27,8 +27,15 @@ type Piece struct {
 	// Line counts from 0, and Start is the piece's offset in it.
 	Line, Start int
 	Text        string
+	// Heading is the nearest above it, or the piece itself if it is one.
+	Heading string
 	// Fit is how well it and the pieces around it match the terms, and Own how well it does itself, under its heading.
 	Fit, Own float64
+}
+
+// IsHeading is true of a piece that only leads to those below it.
+func (p Piece) IsHeading() bool {
+	return strings.ContainsAny(p.Text[:1], "#[") || strings.HasSuffix(p.Text, ":") || strings.HasSuffix(p.Text, "{")
 }
 
 // Lines splits a text.
@@ -76,6 +83,8 @@ type Focus struct {
 	Pinned []int
 	// End asks for the last lines too, where new entries go.
 	End bool
+	// Rows says that the lines are a table's, of which none tells of its neighbours.
+	Rows bool
 }
 
 // Choose makes an excerpt.
@@ -85,7 +94,9 @@ func Choose(lines []string, focus Focus) Excerpt {
 	order, size := make([]int, len(pieces)), 0
 	priority := make([]float64, len(pieces))
 	for i, piece := range pieces {
-		order[i], priority[i], size = i, piece.Fit, size+len(piece.Text)+1
+		if order[i], priority[i], size = i, piece.Fit, size+len(piece.Text)+1; focus.Rows {
+			priority[i] = piece.Own * piece.Own / max(best, 1e-9) // many rows share a word of the request
+		}
 		switch {
 		case slices.Contains(focus.Pinned, piece.Line):
 			priority[i] = 2*best + 1
@@ -121,10 +132,10 @@ func fitAll(pieces []Piece, terms Terms) (best float64) {
 	headings := make([]int, len(pieces))
 	for i, set := range sets {
 		if i > 0 {
-			headings[i] = headings[i-1]
+			headings[i], pieces[i].Heading = headings[i-1], pieces[i-1].Heading
 		}
-		if strings.ContainsAny(pieces[i].Text[:1], "#[") || strings.HasSuffix(pieces[i].Text, ":") || strings.HasSuffix(pieces[i].Text, "{") {
-			heading, headings[i] = set, i
+		if pieces[i].IsHeading() {
+			heading, headings[i], pieces[i].Heading = set, i, pieces[i].Text
 		}
 		if set != 0 {
 			pieces[i].Fit = local.weightOf(set) + local.weightOf(heading&^set)/2
@@ -168,27 +179,6 @@ func (e Excerpt) String() string {
 	return strings.Join(shown, "\n")
 }
 
-// Rivals gives the other entries that hold just the same terms as a piece, where only those two or three hold one of them.
-func (e Excerpt) Rivals(piece Piece, terms Terms) (rivals []string) {
-	const mostRivals = 2
-	find := terms.finder()
-	own, shared := find(piece.Text), uint32(0)
-	for _, other := range e.Pieces {
-		set := find(other.Text)
-		switch {
-		case other.Line == piece.Line || other.Line == 0:
-		case set == own && other.Own == piece.Own && other.Text[0] != '#':
-			rivals = append(rivals, other.Text)
-		default:
-			shared |= set
-		}
-	}
-	if own&^shared == 0 || len(rivals) > mostRivals {
-		return nil
-	}
-	return rivals
-}
-
 // Best gives the piece that fits best, if there is any.
 func (e Excerpt) Best() (best Piece) {
 	for i, piece := range e.Pieces {
@@ -199,26 +189,25 @@ func (e Excerpt) Best() (best Piece) {
 	return best
 }
 
-// Nearest gives the piece that a model means by its copy of it. A grammar of the real lines would turn a small slip at
-// the start into quite another line.
-func (e Excerpt) Nearest(copied string) (nearest Piece, found bool) {
-	const enough = 0.6
+// Likeness is how surely a model's copy stands for a line, of which it may be only a part. It is above 1 for the line itself.
+func Likeness(copied, line string) float64 {
+	if strings.TrimSpace(copied) == line {
+		return 2
+	}
 	wordsOf := func(text string) (words []string) {
 		eachWord(text, func(word string) { words = append(words, folded(word)) })
 		return words
 	}
-	given, best := wordsOf(copied), 0.0
-	for _, piece := range e.Pieces {
-		own := wordsOf(piece.Text)
-		shared := float64(len(xslices.Filter(given, func(word string) bool { return slices.Contains(own, word) })))
-		// A copy may be only a part of the line.
-		likeness := 0.8*shared/float64(max(len(given), 1)) + 0.2*min(shared/float64(max(len(own), 1)), 1)
-		if piece.Text == strings.TrimSpace(copied) {
-			likeness = 2
-		}
-		if likeness >= enough && (likeness > best || likeness == best && piece.Fit > nearest.Fit) {
-			nearest, best = piece, likeness
-		}
+	given, own := wordsOf(copied), wordsOf(line)
+	shared := float64(len(xslices.Filter(given, func(word string) bool { return slices.Contains(own, word) })))
+	likeness := 0.8*shared/float64(max(len(given), 1)) + 0.2*min(shared/float64(max(len(own), 1)), 1)
+	// A copy that starts well may drift into another line.
+	start := 0
+	for start < min(len(given), len(own)) && given[start] == own[start] {
+		start++
 	}
-	return nearest, best > 0
+	if start > 1 {
+		return max(likeness, 0.6+0.4*float64(start)/float64(len(own)))
+	}
+	return likeness
 }

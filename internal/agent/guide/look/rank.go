@@ -3,21 +3,27 @@ package look
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"alcove/internal/index/search"
-	"alcove/internal/platform/lazyregexp"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
 
 const (
-	// A word counts for more in a file's path, in its title or header, and on one line with others.
-	pathWeight, titleWeight, lineWeight = 1.3, 0.3, 0.7
+	// A file's best line counts fully. These are the weights of a word in its path, near that line, and anywhere in it.
+	pathWeight, nearWeight, contentWeight = 0.7, 0.5, 0.5
+	// nameShare is the weight of a name among the other words.
+	nameShare = 1.3
+	// headerLines is how far down a table's header may be.
+	headerLines = 4
 	// typicalSize is the size above which a file is taken to hold some of the words by chance.
 	typicalSize = 500
 	// supersededShare is what is left of the score of last year's file, or of a copy.
@@ -38,6 +44,8 @@ type Ranking struct {
 	Matches []Match
 	// Unread names the documents that could not be searched.
 	Unread string
+	// written counts the files of each language.
+	written map[string]int
 }
 
 // Match is a file with the line that fits best, which is empty if only its name does.
@@ -60,6 +68,11 @@ func (r Ranking) Paths() []string {
 // Near gives the files that have at least a share of the best score.
 func (r Ranking) Near(share float64) []string {
 	return Ranking{Matches: xslices.Filter(r.Matches, func(one Match) bool { return one.Score >= share*r.Matches[0].Score })}.Paths()
+}
+
+// IsSuperseded reports whether a file has a current version among the matches.
+func (r Ranking) IsSuperseded(name string) bool {
+	return slices.ContainsFunc(r.Matches, func(one Match) bool { return one.Path == name && one.supersededBy != "" })
 }
 
 // Twins gives the best file and the others that fit by the very same line, if nothing in the request tells them apart.
@@ -119,8 +132,9 @@ func Rank(ctx context.Context, env *tool.Env, files []string, terms Terms) (r Ra
 	if err != nil {
 		return r, err
 	}
-	r.score(nil)
+	r.score()
 	read := 0
+	r.written = map[string]int{}
 	for i := 0; i < len(r.Matches) && read < maxRead; i++ {
 		one := &r.Matches[i]
 		if !HasText(one.Path) {
@@ -128,11 +142,16 @@ func Rank(ctx context.Context, env *tool.Env, files []string, terms Terms) (r Ra
 		}
 		read++
 		content := contentOf(ctx, env, one.Path)
+		if language := clearLanguage(content[:min(len(content), typicalSize)]); language != "" {
+			r.written[language]++
+		}
 		one.size, content = len(content), content+"\n"+passages[one.Path] // which may lie past the first rows of a sheet
-		one.pieces, one.inContent = piecesOf(Lines(content)), find(content)
+		one.pieces, one.inContent = piecesOf(Unwrapped(one.Path, Lines(content))), find(content)
 		one.inPieces = xslices.Map(one.pieces, func(piece Piece) uint32 { return find(piece.Text) })
 	}
-	r.score(newestOf(files))
+	r.stressNames()
+	r.score()
+	r.demoteSuperseded()
 	r.Matches = xslices.Filter(r.Matches[:min(len(r.Matches), finalists)], func(one Match) bool { return one.Score > 0 })
 	return r, ctx.Err()
 }
@@ -158,39 +177,61 @@ func (r *Ranking) consultIndex(ctx context.Context, env *tool.Env, files []strin
 	return passages, err
 }
 
-func (r *Ranking) score(newest map[string]string) {
+func (r *Ranking) score() {
 	r.Terms = r.Terms.weighed(xslices.Map(r.Matches, func(one Match) uint32 { return one.inContent | one.inPath }))
 	for i := range r.Matches {
 		one := &r.Matches[i]
-		line, title := 0.0, uint32(0)
+		passage, above := 0.0, one.inPath
 		for n, set := range one.inPieces {
-			// The line to show is the one that adds most to the path.
-			if fit := r.Terms.weightOf(set&^one.inPath) + r.Terms.weightOf(set&one.inPath)/4; fit > line {
-				line, one.Line = fit, one.pieces[n].Text
+			// A table's header and a heading speak for the lines below them, and a line for its neighbours.
+			if n == 0 || n < headerLines && filetype.IsTable(one.Path) {
+				above |= set
 			}
-			if n == 0 || n == 1 && one.pieces[0].Text[0] == '[' {
-				title |= set
+			near := one.inPieces[max(n-1, 0)] | one.inPieces[min(n+1, len(one.inPieces)-1)]
+			if filetype.IsTable(one.Path) {
+				near = 0
+			}
+			if fit := r.Terms.weightOf(set&^one.inPath) + nearWeight*r.Terms.weightOf((near|above|set)&^(set&^one.inPath)); set != 0 && fit > passage {
+				passage, one.Line = fit, one.pieces[n].Text
 			}
 		}
-		chance := 1 + math.Log(max(float64(one.size)/typicalSize, 1))/5
-		one.Score = r.Terms.weightOf(one.inContent)/chance + lineWeight*line + titleWeight*r.Terms.weightOf(title) + pathWeight*r.Terms.weightOf(one.inPath)
-		if latest := newest[version.ReplaceAllString(one.Path, "")]; latest != "" && latest != one.Path && one.inPath&^r.Terms.finder()(latest) == 0 {
-			one.Score, one.supersededBy = one.Score*supersededShare, latest
-		}
+		chance := 1 + math.Log(max(float64(one.size)/typicalSize, 1))/3
+		one.Score = contentWeight*r.Terms.weightOf(one.inContent)/chance + passage + pathWeight*r.Terms.weightOf(one.inPath)
 	}
 	r.sort()
 }
 
-// version is the year in a path, or the mark of a copy.
-var version = lazyregexp.New(`[ _-]?(?:(?:19|20)\d\d\b|\([^()/]*\))`)
-
-// newestOf gives the file that people mean among those whose paths differ only in their version: one without any, or else the latest.
-func newestOf(files []string) map[string]string {
-	newest := map[string]string{}
-	for _, name := range files {
-		if plain := version.ReplaceAllString(name, ""); newest[plain] != plain {
-			newest[plain] = name
+// stressNames adds weight to the words that the files only ever write with a capital, since a name says most of where to look.
+func (r *Ranking) stressNames() {
+	var capital, small uint32
+	find := r.Terms.finder()
+	for _, one := range r.Matches {
+		for n, piece := range one.pieces {
+			if one.inPieces[n] == 0 {
+				continue
+			}
+			eachWord(piece.Text, func(word string) {
+				if first, _ := utf8.DecodeRuneInString(word); !unicode.IsUpper(first) {
+					small |= find(word)
+				} else if filetype.IsTable(one.Path) || !strings.HasPrefix(strings.TrimLeft(piece.Text, "#-*|0123456789. "), word) {
+					capital |= find(word)
+				}
+			})
 		}
 	}
-	return newest
+	r.Terms = slices.Clone(r.Terms)
+	for i := range r.Terms {
+		if capital&^small&(1<<i) != 0 && !r.Terms[i].proposed {
+			r.Terms[i].share = nameShare
+		}
+	}
+}
+
+// Languages gives the one or two that the files are written in, as far as their small words tell, or else the fallback.
+func (r Ranking) Languages(fallback string) []string {
+	names := slices.SortedFunc(maps.Keys(r.written), func(a, b string) int { return cmp.Or(r.written[b]-r.written[a], strings.Compare(a, b)) })
+	if len(names) == 0 {
+		return []string{fallback}
+	}
+	return slices.Sorted(slices.Values(names[:min(len(names), 2)]))
 }

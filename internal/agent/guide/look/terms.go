@@ -11,8 +11,11 @@ import (
 	"alcove/internal/platform/xslices"
 )
 
-// A number in a request is as often the new value as a sign of the place, and a proposed word is only a guess.
-const numberShare, proposedShare = 0.6, 0.55
+// A number tells less of the place than a word, a proposed word is only a guess, and one that the model passes over is mostly chat.
+const numberShare, proposedShare, chatShare = 0.6, 0.65, 0.55
+
+// proposedRoom is how many terms are kept free for proposed words.
+const proposedRoom = 10
 
 // Term is a word to look for. The rarer it is in the project, the more it weighs.
 type Term struct {
@@ -30,7 +33,9 @@ type Terms []Term
 func TermsOf(text string) Terms { return Terms{}.with(text, false) }
 
 // Proposing adds words that may stand for those of the request.
-func (t Terms) Proposing(words string) Terms { return slices.Clone(t).with(words, true) }
+func (t Terms) Proposing(words string) Terms {
+	return slices.Clone(t[:min(len(t), search.MaxWords-proposedRoom)]).with(words, true)
+}
 
 func (t Terms) with(text string, proposed bool) Terms {
 	var skipped []string
@@ -60,11 +65,22 @@ func (t Terms) Stressing(restated string) Terms {
 	kept, stressed := t.finder()(restated), slices.Clone(t)
 	for i := range stressed {
 		if kept&(1<<i) == 0 {
-			stressed[i].share *= proposedShare
+			stressed[i].share *= chatShare
 			stressed[i].weight = stressed[i].share
 		}
 	}
 	return stressed
+}
+
+// DoubtingNumbers is for a change, whose numbers are mostly the new values, which no file has yet.
+func (t Terms) DoubtingNumbers() Terms {
+	doubted := slices.Clone(t)
+	for i, one := range doubted {
+		if isNumber(one.key) {
+			doubted[i].share, doubted[i].weight = one.share/3, one.weight/3
+		}
+	}
+	return doubted
 }
 
 // Own leaves out the proposed words.
@@ -112,13 +128,19 @@ func (t Terms) finder() func(text string) uint32 {
 	}
 }
 
-func (t Terms) weightOf(set uint32) (sum float64) {
+// weightOf counts only the weightiest proposed word in full, since several mostly stand for one thing.
+func (t Terms) weightOf(set uint32) float64 {
+	var own, proposed, most float64
 	for i, one := range t {
-		if set&(1<<i) != 0 {
-			sum += one.weight
+		switch {
+		case set&(1<<i) == 0:
+		case one.proposed:
+			proposed, most = proposed+one.weight, max(most, one.weight)
+		default:
+			own += one.weight
 		}
 	}
-	return sum
+	return own + (most+proposed)/2
 }
 
 // weighed gives each term its weight among some texts: the fewer that hold it, the more.

@@ -74,6 +74,7 @@ func alike(a, b string) bool {
 	return head >= 3 && (stem(a) == stem(b) || b == a+"s") ||
 		head == len(a) && head >= 4 && len(b) == head+1 ||
 		head >= 5 && len(a)-head <= 1 || head >= 7 && len(a)-head <= 2 ||
+		len(a) >= 5 && len(b) >= len(a)+4 && strings.HasSuffix(b, a) ||
 		len(a) >= 6 && (strings.Contains(b, a) || swapped || doubled)
 }
 
@@ -108,6 +109,18 @@ func Language(text, guess string) string {
 	found, best := stopWordsIn(text), guess
 	for _, language := range slices.Sorted(maps.Keys(found)) {
 		if len(found[language]) >= max(len(found[guess])+2, len(found[best])+1) {
+			best = language
+		}
+	}
+	return best
+}
+
+// clearLanguage is "" for a text whose small words leave doubt, such as a table.
+func clearLanguage(text string) (best string) {
+	const enough = 5
+	found := stopWordsIn(text)
+	for _, language := range slices.Sorted(maps.Keys(found)) {
+		if len(found[language]) >= max(enough, len(found[best])+1) {
 			best = language
 		}
 	}

@@ -1,0 +1,199 @@
+package guide
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
+	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/platform/xslices"
+)
+
+const (
+	theLine, missing      = "The line is", "missing"
+	maxEntries, maxPicked = 8, 3
+	// maxRivals is the most entries that the user is asked to choose among.
+	maxRivals = 4
+	// nearlyBest is the share of the best entry's fit that the model's pick must have. Against another file's it counts twice.
+	nearlyBest = 0.66
+)
+
+// An entry is a line, a sentence or a row of a page.
+type entry struct {
+	page
+	look.Piece
+}
+
+// said is the entry with what it stands under.
+func (e entry) said() string { return e.title() + "\n" + e.Heading + "\n" + e.Text }
+
+// setsValue is a line of code that can be changed by itself.
+var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|(?i:true|false)\b)`)
+
+// isLogic is true of code that can only be changed along with its whole function.
+func (e entry) isLogic() bool { return codeFile.MatchString(e.path) && !setsValue.MatchString(e.Text) }
+
+func entriesOf(pages []page) (entries []entry) {
+	for _, p := range pages {
+		for _, piece := range p.Pieces {
+			if p.grid == nil || piece.Line > p.header {
+				entries = append(entries, entry{p, piece})
+			}
+		}
+	}
+	return entries
+}
+
+// pickEntries has the model copy the lines that a step is about, or else name the page that gets a new one. The line
+// settles the file, since the model knows a line when it sees one, and picks by names only half of the time.
+func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.Terms) (picked []entry, grows *page, err error) {
+	titles, all := xslices.Map(pages, page.title), entriesOf(pages)
+	if len(all) == 0 {
+		return nil, &pages[0], nil
+	}
+	// Without the quotation mark, the model would write the line as it should become.
+	shapes := []shape{{{Name: theLine, Start: `"`, Most: maxPicked}}, {field(theLine, missing)}}
+	if !s.removes() {
+		shapes = append(shapes, shape{field("A new line goes in", titles...)})
+	}
+	q := question{
+		lesson: "entry", label: "Finding the entry", files: xslices.Map(pages, func(p page) string { return p.path }),
+		message: strings.Join(xslices.Map(pages, page.String), "") + j.wish(s) + "\nWhich existing line is this about? Quote it exactly.", form: oneOf(shapes...),
+	}
+	answers, err := j.answersTo(ctx, q)
+	if at := slices.Index(titles, answers.Get("A new line goes in")); at >= 0 {
+		return nil, &pages[at], nil
+	}
+	picked = quotedBy(answers, all, terms)
+	// The model may have quoted the request. Made to pick, it always finds a line, so that must have more than a word of it.
+	fitting := xslices.Filter(all, func(e entry) bool {
+		return terms.Own().Held(e.Text) > 0 && terms.Own().Held(e.Heading+"\n"+e.Text) > 1 && !e.IsHeading()
+	})
+	if err == nil && len(picked) == 0 && answers.Get(theLine) != missing && len(fitting) > 0 && s.kind != "add" {
+		q.form = oneOf(shape{field(theLine, xslices.Map(fitting, func(e entry) string { return `"` + e.Text + `"` })...)})
+		answers, err = j.answersTo(ctx, q)
+		picked = quotedBy(answers, fitting, terms)
+	}
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(picked) == 0 && s.kind == "add":
+		return nil, &pages[0], nil
+	case len(picked) == 0:
+		return nil, nil, errElsewhere
+	}
+	if picked = withoutRunOns(picked, terms); s.kind == "add" && !j.isThere(picked[0], terms) {
+		return nil, &picked[0].page, nil
+	}
+	if !picked[0].isLogic() {
+		all = slices.DeleteFunc(all, entry.isLogic) // the uses of a value are no rivals to it
+	}
+	picked, err = j.settleRivals(ctx, s, picked, all, terms)
+	return picked, nil, err
+}
+
+// isThere reports whether what a step is to add has an entry already, as a cost may have in a budget. The model cannot tell:
+// it quotes a line either way. A log, whose rows have dates, gets a further one, though a gap in that row may be meant.
+func (j *job) isThere(e entry, terms look.Terms) bool {
+	words := digitRun.ReplaceAllString(e.Text, "")
+	switch {
+	case e.IsHeading() || terms.Fit(words) == 0:
+		return false
+	case e.grid == nil:
+		return digitRun.MatchString(e.Text) && digitRun.MatchString(j.text) && !datePattern.MatchString(e.Text) || terms.Own().Held(words) > 1
+	case datePattern.MatchString(e.Text):
+		j.guessed = j.guessed || slices.Contains(e.rows[e.Line], "") || len(e.rows[e.Line]) < len(e.rows[e.header])
+		return false
+	}
+	return true
+}
+
+func quotedBy(answers llm.Answers, entries []entry, terms look.Terms) (picked []entry) {
+	for _, copied := range answers.All(theLine) {
+		if one, found := nearest(entries, strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(copied), `"`), `"`), terms); found && copied != missing {
+			picked = append(picked, one)
+		}
+	}
+	return picked
+}
+
+// nearest gives the entry that a model means by its copy of it. A grammar of the real lines would turn a small slip at
+// the start into quite another line.
+func nearest(entries []entry, copied string, terms look.Terms) (best entry, found bool) {
+	const enough = 0.6
+	best = slices.MaxFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(look.Likeness(copied, a.Text), look.Likeness(copied, b.Text)), cmp.Compare(terms.Fit(a.said()), terms.Fit(b.said())))
+	})
+	return best, look.Likeness(copied, best.Text) >= enough
+}
+
+// withoutRunOns keeps the entry that fits best, and those with a reason of their own: a word of the request that the
+// others lack, or all the words that it has. A small model goes on down the file.
+func withoutRunOns(entries []entry, terms look.Terms) (kept []entry) {
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(terms.Fit(b.Text), terms.Fit(a.Text)) })
+	terms, lines := terms.Own(), ""
+	for _, one := range entries {
+		held := terms.Held(one.Text)
+		if len(kept) == 0 || one.path == kept[0].path && !slices.ContainsFunc(kept, one.is) &&
+			(terms.Held(lines+one.Text) > terms.Held(lines) || held > 0 && held == terms.Held(one.Text+"\n"+kept[0].Text)) {
+			kept, lines = append(kept, one), lines+one.Text+"\n"
+		}
+	}
+	return kept
+}
+
+func (e entry) is(other entry) bool {
+	return e.title() == other.title() && e.Line == other.Line && (e.Start == other.Start || e.grid != nil)
+}
+
+// settleRivals holds the model's pick against the words of the request. It is a guess if it has none of them, or another
+// entry has more. Where a few have just the same, they are all meant or the user is asked.
+func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, terms look.Terms) ([]entry, error) {
+	chosen := picked[0]
+	if chosen.path == j.open.Path && !slices.ContainsFunc(picked, func(e entry) bool { return e.Line+1 < j.open.First || e.Line+1 > j.open.Last }) {
+		return picked, nil
+	}
+	fit := func(e entry) float64 { return terms.Fit(e.Text) + terms.Fit(e.said()) }
+	outdoes := func(e entry) bool {
+		return fit(e)*nearlyBest > fit(chosen) && e.path == chosen.path || fit(e)*nearlyBest*nearlyBest > fit(chosen)
+	}
+	others := xslices.Filter(all, func(e entry) bool { return !slices.ContainsFunc(picked, e.is) && !e.IsHeading() })
+	rivals := xslices.Filter(others, func(e entry) bool {
+		return e.path == chosen.path && fit(e) == fit(chosen) && terms.Fit(e.Text) > 0 && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
+	})
+	if terms.Fit(chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
+		j.guessed = true
+		return picked, nil
+	}
+	if len(rivals) == 0 && len(picked) == 1 {
+		return picked, nil
+	}
+	if len(rivals) == 0 && slices.ContainsFunc(picked, func(e entry) bool { return fit(e) != fit(chosen) }) {
+		j.guessed = true
+		return picked, nil
+	}
+	for _, one := range rivals {
+		if !slices.ContainsFunc(picked, one.is) {
+			picked = append(picked, one)
+		}
+	}
+	if all, err := j.meansAll(ctx, s); err != nil || all {
+		j.guessed = j.guessed || len(rivals) > 0
+		return picked, err
+	}
+	return nil, askWhich(xslices.Map(picked, func(e entry) string { return asText(e.Text) }))
+}
+
+func (j *job) meansAll(ctx context.Context, s step) (bool, error) {
+	meant, err := j.answersTo(ctx, question{
+		lesson: "number", label: "Checking the change", message: s.task, form: oneOf(shape{field("Entries", "one", "all")}),
+	})
+	return meant.Get("Entries") == "all", err
+}
+
+func askWhich(items []string) error {
+	return &halt{"Which one do you mean?", strings.TrimSpace(list(items))}
+}
