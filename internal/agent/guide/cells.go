@@ -52,7 +52,7 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) (err error) {
 		if answers[0].Name == "Cannot" {
-			return j.unchanged(errNoChange, e.Text)
+			return j.unchanged(e.Text)
 		}
 		updated := slices.Clone(cells)
 		for one := range slices.Chunk(answers, 2) {
@@ -66,7 +66,7 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 			}
 		}
 		if slices.Equal(updated, cells) {
-			return j.unchanged(errNoChange, e.Text)
+			return j.unchanged(e.Text)
 		}
 		if err = j.checkGrounds(ctx, s, e, lineChange{rowText(cells), rowText(updated)}); err != nil {
 			return err
@@ -144,6 +144,7 @@ func (j *job) addRow(ctx context.Context, s step, p page) error {
 		return &halt{"That sheet is too long for me. You can change it in the grid.", code(p.path)}
 	}
 	last, columns := p.lastEntry(), p.columns()
+	above := [][]string{fieldsOf(p.Lines[last], p.separator)}
 	q := question{
 		lesson: "row", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + p.String() + j.today() + j.wish(s),
 		form: oneOf(xslices.Map(columns, func(column string) llm.Field { return field(column) })),
@@ -162,7 +163,7 @@ func (j *job) addRow(ctx context.Context, s step, p page) error {
 				typed = append(typed, value)
 			}
 			if p.sheet == "" {
-				value = p.asField(value, at([][]string{fieldsOf(p.Lines[last], p.separator)}, 0, i))
+				value = p.asField(value, at(above, 0, i))
 			}
 			values = append(values, value)
 		}

@@ -2,7 +2,6 @@ package guide
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -110,7 +109,7 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 			to = listMark.FindString(e.Text) + to
 		}
 		if to == e.Text {
-			return j.unchanged(errNoChange, e.Text)
+			return j.unchanged(e.Text)
 		}
 		if err := j.checkGrounds(ctx, s, e, lineChange{e.Text, to}); err != nil {
 			return err
@@ -161,10 +160,8 @@ func (j *job) add(ctx context.Context, s step, p page) error {
 
 // unchanged explains a reply that leaves its line as it is: an earlier step has seen to it, the request has no new value,
 // or the place is another.
-func (j *job) unchanged(err error, line string) error {
+func (j *job) unchanged(line string) error {
 	switch {
-	case !errors.Is(err, errNoChange):
-		return err
 	case slices.ContainsFunc(j.diffs, func(diff tool.Diff) bool { return slices.Contains(linesOf(diff, '+'), line) }):
 		return nil
 	case !digitRun.MatchString(j.text) && digitRun.MatchString(line):

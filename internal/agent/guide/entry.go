@@ -48,7 +48,7 @@ func entriesOf(pages []page) (entries []entry) {
 }
 
 // pickEntries has the model copy the lines that a step is about, or else name the page that gets a new one. The line
-// settles the file, since the model knows a line when it sees one, and picks by names only half of the time.
+// settles the file, since the model knows a line when it sees one, and mostly misses by names alone.
 func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.Terms) (picked []entry, grows *page, err error) {
 	titles, all := xslices.Map(pages, page.title), entriesOf(pages)
 	if len(all) == 0 {

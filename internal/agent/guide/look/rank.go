@@ -181,14 +181,14 @@ func (r *Ranking) score() {
 	r.Terms = r.Terms.weighed(xslices.Map(r.Matches, func(one Match) uint32 { return one.inContent | one.inPath }))
 	for i := range r.Matches {
 		one := &r.Matches[i]
-		passage, above := 0.0, one.inPath
+		passage, above, isTable := 0.0, one.inPath, filetype.IsTable(one.Path)
 		for n, set := range one.inPieces {
-			// A table's header and a heading speak for the lines below them, and a line for its neighbours.
-			if n == 0 || n < headerLines && filetype.IsTable(one.Path) {
+			// The first line and a table's header speak for all below them, and a line of text for its neighbours.
+			if n == 0 || n < headerLines && isTable {
 				above |= set
 			}
 			near := one.inPieces[max(n-1, 0)] | one.inPieces[min(n+1, len(one.inPieces)-1)]
-			if filetype.IsTable(one.Path) {
+			if isTable {
 				near = 0
 			}
 			if fit := r.Terms.weightOf(set&^one.inPath) + nearWeight*r.Terms.weightOf((near|above|set)&^(set&^one.inPath)); set != 0 && fit > passage {
