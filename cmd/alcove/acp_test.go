@@ -155,7 +155,7 @@ func TestEditorGetsHunksOfDocumentsAndSecrets(t *testing.T) {
 func TestEditorStopsATurn(t *testing.T) {
 	d := newDesk(t, nil)
 	e := d.launchWithModel().newSession()
-	interrupt := func(step llmtest.Step, ready func(view) bool, stop func()) (sdk.StopReason, view) {
+	interrupt := func(step llmtest.Step, ready func(view) bool, stop func()) sdk.StopReason {
 		t.Helper()
 		d.model.Add(step)
 		ended := make(chan sdk.StopReason)
@@ -165,15 +165,15 @@ func TestEditorStopsATurn(t *testing.T) {
 		}()
 		e.await("the moment to stop", ready)
 		stop()
-		return <-ended, e.take()
+		return <-ended
 	}
 	cancel := func(step llmtest.Step, ready func(view) bool) view {
 		t.Helper()
-		reason, shown := interrupt(step, ready, func() { d.must(e.agent.Cancel(t.Context(), sdk.CancelNotification{SessionId: e.session})) })
+		reason := interrupt(step, ready, func() { d.must(e.agent.Cancel(t.Context(), sdk.CancelNotification{SessionId: e.session})) })
 		if reason != sdk.StopReasonCancelled {
 			t.Errorf("the turn ended with %q", reason)
 		}
-		return shown
+		return e.take()
 	}
 	cancel(llmtest.Hang("Let me think about that"), func(v view) bool { return strings.HasPrefix(v.said, "Let me") })
 	asking := cancel(writeCall("a.txt", "a"), func(v view) bool { return len(v.questions) > 0 })
@@ -186,7 +186,7 @@ func TestEditorStopsATurn(t *testing.T) {
 	printing := func(v view) bool { return len(v.calls) > 0 && strings.Contains(written(v.calls[0].Content), "started") }
 	d.wantIn(cancel(slow, printing).lines(), "execute failed")
 
-	// Closing the editor stops the turn too, and the conversation is whole.
+	// Closing the editor stops the turn too, and the conversation is whole. The view is left alone, since updates may still be queued.
 	interrupt(slow, printing, e.quit)
 	loaded, err := d.launchWithModel().load(e.session)
 	if d.must(err); strings.Count(loaded.said, "Stopped.") != 4 {
