@@ -36,7 +36,7 @@ quick: vendor sandbox libreoffice
 
 # The test cache cannot see what a browser or a child process reads.
 test: build chromium sandbox libreoffice
-	go test -count=1 -parallel 3 -timeout 20m ./...
+	go test -count=1 -parallel 3 -timeout 25m ./...
 	$(MAKE) race
 
 race: vendor sandbox

@@ -152,6 +152,7 @@ func TestSandboxPreviewsHTMLOnlyWhenAskedAndGuarded(t *testing.T) {
 	p.waitGone("iframe")
 
 	p.run(`verdict = ""`)
+	p.check(tab.Send(p.Tab, network.Enable, network.EnableParams{}))
 	p.check(tab.Send(p.Tab, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
 	p.click("Run page.html")
 	p.waitIn("[role=alert]", "service worker is not in control")

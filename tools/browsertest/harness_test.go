@@ -64,8 +64,10 @@ func openPage(t *testing.T, options tab.Options) *page {
 	t.Helper()
 	must(t, buildVendor())
 	options.Static = cmp.Or(options.Static, filepath.Join(repoRoot, "static"))
-	// A test is over before optimised wasm or a GPU process of its own would pay for itself.
-	flags := map[string]any{"js-flags": "--wasm-tiering-budget=500000000", "in-process-gpu": true, "disable-software-rasterizer": true}
+	// A test is over before optimised wasm or a GPU process of its own would pay for itself, and a spinner is drawn in software.
+	flags := map[string]any{
+		"js-flags": "--wasm-tiering-budget=500000000", "in-process-gpu": true, "disable-software-rasterizer": true, "force-prefers-reduced-motion": true,
+	}
 	maps.Copy(flags, options.Flags)
 	options.Flags = flags
 	opened, err := tab.Open(options)

@@ -40,12 +40,16 @@ func (p *page) inspect(view string) {
 	p.t.Helper()
 	const spilling = `[...document.querySelectorAll("html, .chat-scroll, .dialog-body, .top-bar, .side-switch, .switcher, .status-line, .search-form, .automations-list, .toasts, .quick-open, .step, .approval, .composer, .changes, .settings nav")]
 		.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.className || e.localName)`
-	const violations = `axe.run().then(({ violations }) => violations
+	const violations = `axe.run({ resultTypes: ["violations"], runOnly: %s }).then(({ violations }) => violations
 		.filter(({ impact }) => ["serious", "critical"].includes(impact))
 		.flatMap(({ id, nodes }) => nodes.map(({ html }) => id + ": " + html)))`
 	for _, scheme := range []string{"dark", "light"} {
 		p.check(p.SetColorScheme(scheme))
-		for _, width := range []int64{400, 900, 1400} {
+		widths, rules := []int64{400, 900, 1400}, "undefined"
+		if scheme == "light" && *screenshots == "" { // only the colours differ
+			widths, rules = widths[2:], `["color-contrast", "link-in-text-block"]`
+		}
+		for _, width := range widths {
 			p.check(p.SetViewport(width, 860))
 			p.run("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 			if wide := eval[[]string](p, spilling); len(wide) > 0 {
@@ -55,7 +59,7 @@ func (p *page) inspect(view string) {
 				p.check(p.Screenshot(filepath.Join(*screenshots, fmt.Sprintf("%s-%s-%d.png", view, scheme, width))))
 			}
 		}
-		for _, violation := range eval[[]string](p, violations) {
+		for _, violation := range eval[[]string](p, fmt.Sprintf(violations, rules)) {
 			p.t.Errorf("%s in %s: %s", view, scheme, violation)
 		}
 	}

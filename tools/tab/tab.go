@@ -13,13 +13,16 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
-const pollInterval = 20 * time.Millisecond
+// Polling slows down, since on a busy machine each look takes the processor from what it waits for.
+const firstPause, longestPause = 20 * time.Millisecond, 200 * time.Millisecond
 
 // Tab is one page in the browser.
 type Tab struct {
@@ -52,6 +55,12 @@ func (t *Tab) start() error {
 	// The first action ties the browser's life to its context, so it must have no deadline.
 	if err := chromedp.Do(t.ctx); err != nil {
 		return err
+	}
+	// chromedp has the browser report every request and style sheet, which costs a tenth of a test's time.
+	for _, unwatch := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable} {
+		if err := Send(t, unwatch, cdp.Empty{}); err != nil {
+			return err
+		}
 	}
 	messages := chromedp.Console(t.ctx)
 	go func() {
@@ -174,7 +183,7 @@ func (t *Tab) WaitText(text string) error {
 // poll evaluates the expression until it is not null.
 func (t *Tab) poll(expression string, result any) error {
 	var failure error
-	for end := time.Now().Add(t.Timeout); time.Now().Before(end) && t.ctx.Err() == nil; time.Sleep(pollInterval) {
+	for start := time.Now(); time.Since(start) < t.Timeout && t.ctx.Err() == nil; time.Sleep(min(firstPause+time.Since(start)/4, longestPause)) {
 		var value json.RawMessage
 		if failure = t.Eval(expression, &value); failure == nil && string(value) != "null" {
 			return json.Unmarshal(value, result)
