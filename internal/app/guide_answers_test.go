@@ -1,10 +1,13 @@
 package app_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"alcove/internal/llm/llmtest"
 )
 
 const peopleTable = "name,team,height,weight\nAnn,red,170,60\nBob,blue,180,80\nCy,red,190,95\n"
@@ -46,6 +49,7 @@ func TestAGuidedQueryIsMendedWhereTheModelSlips(t *testing.T) {
 	}{
 		{"What is due from Lee?", []string{"SELECT SUM(amount_due) FROM data WHERE tenant = 'Lee' AND kind = 'flat' OR kind = 'shop'"}, "**250**"},
 		{"What is due from Lee?", []string{`SELECT SUM("amount due") FROM data`, `SELECT SUM("amount due") FROM data WHERE tenant = 'Lee'`}, "**250**"},
+		{"What is due from Lee?", []string{`SELECT "amount due" FROM data WHERE tenant = 'Lee'`}, "**250**"},
 		{"Which tenant has most due?", []string{`SELECT tenant FROM data GROUP BY 1 ORDER BY SUM("amount due") DESC LIMIT 1`}, "| Roy | 415 |"},
 	} {
 		c := guided(t, "ask", files{"rents due.csv": rents})
@@ -78,4 +82,33 @@ func TestADayWithoutItsYearIsTheLatestThatHasFiles(t *testing.T) {
 	c := w.openGuided("ask")
 	c.small.Answers("files", "Tell: names\nFiles: *.log\nOnly: by date").Answers("period", "First day: 2021-02-08\nLast day: 2021-02-08")
 	wantText(t, c.work("Which logs are from 8 February?", "count files"), "`a.log`", "!b.log", "!c.log")
+}
+
+func TestAFileIsFoundByAWordThatTheModelHasOnlyWeighed(t *testing.T) {
+	c := guided(t, "ask", files{"a.md": "Call Ann.\n", "b.md": "The gardener comes on Tuesdays.\n"})
+	token := func(text, rivals string) string {
+		return `{"choices":[{"delta":{"content":"` + text + `"},"logprobs":{"content":[{"token":"` + text + `","top_logprobs":[` + rivals + `]}]}}]}`
+	}
+	c.small.Does("words", llmtest.Events(token(`Things: lawn\nEnglish:`, ""), token(" grass", `{"token":" gard","logprob":-3}`), `{"choices":[{"finish_reason":"stop"}]}`))
+	c.small.Answers("answer", "On Tuesdays.")
+	wantText(t, c.work("When is the lawn done?", "answer a question"), "> The gardener comes on Tuesdays.")
+	wantText(t, c.small.Asked("words")[0].Body, `"top_logprobs":40`)
+}
+
+func TestAMonthWithoutItsYearIsTheLatestThatATableHas(t *testing.T) {
+	year := time.Now().Year()
+	fares := fmt.Sprintf("day,fare\n%d-03-04,1\n%d-03-05,20\n%[2]d-04-05,300\n", year-3, year-2)
+	for request, want := range map[string]string{"What were the fares in March?": "**20**", fmt.Sprintf("What were the fares in March %d?", year): "could not find"} {
+		c := guided(t, "ask", files{"fares.csv": fares})
+		c.small.Answers("query", fmt.Sprintf("SQL: SELECT SUM(fare) FROM fares WHERE day BETWEEN '%d-03-01' AND '%[1]d-03-31'", year))
+		wantText(t, c.work(request, "calculate"), want)
+	}
+}
+
+func TestATextThatFitsBetterIsReadBeforeATableIsQueried(t *testing.T) {
+	c := guided(t, "ask", files{"people.csv": peopleTable, "terms.txt": "A late delivery costs 5 a day.\n", "x.txt": "late\n"})
+	c.small.Answers("answer", "5 a day.").Answers("table", "Table: people.csv").Answers("query", "SQL: SELECT SUM(weight) FROM people")
+	wantText(t, c.work("What is the delivery penalty?", "calculate"), "5 a day.", "!235")
+	c.small.Answers("answer", "NOT FOUND")
+	wantText(t, c.work("How heavy is the delivery?", "calculate"), "**235**")
 }

@@ -130,8 +130,38 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			household, "Add 6 eggs to shopping.md", "add an entry", replies{"add": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
 		},
 		"the model runs on": {
-			household, "Change the rent to 550", "change an entry", changing("Water: 30\nRent: 500", "Rent: 550"),
-			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+			household, "Remove the rent from bills.txt", "remove an entry", changing("Water: 30\nRent: 500"), files{"bills.txt": "Water: 30\n"}, "I changed:",
+		},
+		"an entry is named by its section and its value": {
+			project, "mail should use 25", "change an entry", replies{"entry": {"Entry: [mail]\nPresent value: port = 25"}, "edit": {"To: port = 25"}},
+			files{"conf/app.ini": "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n"}, "I changed:",
+		},
+		"of two rows, the one that is still to change": {
+			files{"a.csv": "bill,client,state\nA1,Lee,paid\nA2,Roy,paid\nA3,Lee,open\n"}, "Lee has settled up", "change an entry",
+			changing("A3,Lee,open").and("cells", "Column: state\nSet to: paid"), files{"a.csv": "bill,client,state\nA1,Lee,paid\nA2,Roy,paid\nA3,Lee,paid\n"}, "I changed:",
+		},
+		"two rows are still to change": {
+			files{"a.csv": "bill,client,state\nA1,Lee,open\nA2,Roy,paid\nA3,Lee,open\n"}, "Lee has settled up", "change an entry",
+			changing("A3,Lee,open").and("cells", "Column: state\nSet to: paid"), nil, "Which one do you mean?",
+		},
+		"a box for each thing, whichever the model names": {
+			files{"jobs.md": "- [ ] wash\n- [ ] mow\n- [ ] paint\n", "notes.md": "paint is in the shed\n"}, "jobs done: mow, paint", "change an entry",
+			changing("wash", "- [x] paint", "- [x] mow").and("words", "Things: mow, paint\nEnglish: mow, paint"),
+			files{"jobs.md": "- [ ] wash\n- [x] mow\n- [x] paint\n"}, "I changed:",
+		},
+		"an item that has only a part of the name": {
+			files{"shopping.md": "- almond milk\n- tea\n"}, "Remove oat milk from shopping.md", "remove an entry", changing("oat drink"), nil, guessed,
+		},
+		"a number that is near settles nothing": {
+			files{"rents.txt": "Rents\nAnn Lee 900\nBob Lee 500\n"}, "Change Lee's rent to 950", "change an entry", changing("Ann Lee 900", "Ann Lee 950"), nil, "Which one do you mean?",
+		},
+		"an addition is tacked on to a sentence": {
+			files{"rules.txt": "Shoes are paid up to 35 a year.\n"}, "Add that courses are 425 a year", "add an entry",
+			changing("Shoes are paid up to 35 a year.", "Shoes are paid up to 35 a year. Courses are 425 a year."), nil, guessed,
+		},
+		"a new row does not take a name's place": {
+			files{"a.csv": "name,team\nAnn,red\nBob,red\nCy,blue\n"}, "Add Di to the blue team", "add an entry",
+			changing("Cy,blue").and("cells", "Column: name\nSet to: Di").and("row", "name: Di\nteam: blue"), files{"a.csv": "name,team\nAnn,red\nBob,red\nCy,blue\nDi,blue\n"}, "I changed:",
 		},
 		"a label keeps its place": {
 			files{"a.txt": "Place: Grand Hotel, Main Street, Springfield\n"}, "Change the place to Zoom", "change an entry",

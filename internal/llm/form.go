@@ -27,8 +27,6 @@ type Field struct {
 	Choices  []string
 	Optional bool
 	Most     int
-	// Start is how a grammar makes the value begin. Read takes one that does not.
-	Start string
 	// End is a character that only the end of the value may be, so that no remark can follow it.
 	End string
 }
@@ -109,7 +107,7 @@ func (f Form) grammar() string {
 				} else if len(field.Choices) > 0 {
 					value = anyOf(xslices.Map(field.Choices, literal))
 				}
-				switch lines := repeated(g.rule(literal(field.Name+": "+field.Start)+" "+value), field.Most); {
+				switch lines := repeated(g.rule(literal(field.Name+": ")+" "+value), field.Most); {
 				case i == 0:
 					expression = lines
 				case field.Optional:

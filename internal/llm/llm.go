@@ -97,6 +97,8 @@ type Request struct {
 	MaxTokens   int      // 0 leaves it to the server
 	Temperature *float64 // nil leaves it to the server
 	NoThinking  bool
+	// Likeliest asks for so many of the likeliest tokens at each place of the reply. Only llama.cpp is asked.
+	Likeliest int
 }
 
 // Constraint says what a reply may be: one call that fits one of Calls, or else a Form, which the caller reads with Form.Read.
@@ -139,6 +141,15 @@ type Reply struct {
 	// ThoughtCalls are the calls written inside Thinking when no text or call followed it. The model
 	// may only have weighed them, so run none that changes anything.
 	ThoughtCalls []Call
+	// Tokens are there if Request.Likeliest has asked for them.
+	Tokens []Token
+}
+
+// Token is a piece of a reply, with the likeliest in its place. A grammar has no bearing on those.
+type Token struct {
+	Text      string  `json:"token"`
+	LogChance float64 `json:"logprob"`
+	Likeliest []Token `json:"top_logprobs"`
 }
 
 // Usage counts tokens as the server reported them. Prompt includes Cached.

@@ -32,6 +32,8 @@ type llamaFields struct {
 	CachePrompt    bool            `json:"cache_prompt,omitempty"`
 	Grammar        string          `json:"grammar,omitempty"`
 	TemplateArgs   map[string]bool `json:"chat_template_kwargs,omitempty"`
+	Logprobs       bool            `json:"logprobs,omitempty"`
+	TopLogprobs    int             `json:"top_logprobs,omitempty"`
 }
 
 // opaqueFields are what a provider attaches to a message or a call and expects to get back.
@@ -114,6 +116,7 @@ func llamaFieldsOf(request Request, facts serverFacts) (fields llamaFields, err 
 		return fields, nil
 	}
 	fields.ReturnProgress, fields.CachePrompt = true, true
+	fields.Logprobs, fields.TopLogprobs = request.Likeliest > 0, request.Likeliest
 	if request.NoThinking {
 		fields.TemplateArgs = map[string]bool{"enable_thinking": false}
 	}

@@ -17,6 +17,7 @@ type chatChunk struct {
 		Delta        chatDelta
 		Message      *chatDelta // in place of Delta when the reply is not streamed
 		FinishReason string     `json:"finish_reason"`
+		Logprobs     struct{ Content []Token }
 	}
 	Usage *struct {
 		reportedCost
@@ -64,6 +65,7 @@ type openAIStream struct {
 	usage    Usage
 	reason   string // why the model stopped, once it has
 	size     int
+	tokens   []Token
 
 	reasoning         strings.Builder // what came as reasoning_content
 	keepsAllReasoning bool            // and not only that which led to calls
@@ -100,6 +102,9 @@ func (s *openAIStream) add(data []byte) error {
 		choice.Delta, s.reason = *choice.Message, cmp.Or(s.reason, "stop")
 	}
 	s.addDelta(choice.Delta)
+	if s.reply.request.Likeliest > 0 {
+		s.tokens, s.size = append(s.tokens, choice.Logprobs.Content...), s.size+len(data)
+	}
 	switch {
 	case s.size > maxDocumentBytes || len(s.calls.calls) > maxCalls:
 		return tooLongError()
@@ -135,7 +140,7 @@ func (s *openAIStream) finish() Reply {
 	if s.reasoning.Len() > 0 && (s.keepsAllReasoning || len(reply.Calls) > 0) {
 		kept.Reasoning = new(s.reasoning.String())
 	}
-	reply.Usage, reply.Opaque = s.usage, kept.stored()
+	reply.Usage, reply.Opaque, reply.Tokens = s.usage, kept.stored(), s.tokens
 	return reply
 }
 

@@ -14,7 +14,7 @@ import (
 
 const (
 	// answerBytes is what an answer is drawn from. It is twice that where no line fits well.
-	answerBytes  = 900
+	answerBytes  = 750
 	answerTokens = 500
 	// maxCompared is how many texts are read together, and maxAlike how many of one collection.
 	maxCompared, maxAlike = 3, 6
@@ -35,15 +35,23 @@ func (j *job) answer(ctx context.Context, s step) error {
 	if err != nil {
 		return err
 	}
-	if s.kind != "ask" || len(o.Matches) == 0 || slices.Contains(s.tried, "files") {
-		if err = j.favourTable(ctx, &s, &o); err != nil {
-			return err
-		}
-	}
+	// The model can tell that a text has no answer, but a query nearly always gives one. So texts that fit better come first.
+	mayQuery := s.kind != "ask" || len(o.Matches) == 0 || slices.Contains(s.tried, "files")
 	left := xslices.Filter(o.Paths(), func(name string) bool {
 		return name == o.Matches[0].Path || !o.IsSuperseded(name) && look.HasText(name) && (!filetype.IsTable(name) || slices.Contains(o.Near(closeTable), name))
 	})
-	for try := 0; try < maxReadings && len(left) > 0; try++ {
+	for try := range maxReadings {
+		if mayQuery && (try > 0 || len(left) == 0 || slices.ContainsFunc(o.Near(leading), filetype.IsTable)) {
+			table, err := j.pickTable(ctx, &s, o)
+			if mayQuery = false; err != nil {
+				return err
+			} else if table != "" {
+				left = slices.Insert(left, 0, table)
+			}
+		}
+		if len(left) == 0 {
+			break
+		}
 		used, alike := left[:1], j.collectionFor(s, o, left[0])
 		switch {
 		case filetype.IsTable(left[0]):
@@ -60,7 +68,6 @@ func (j *job) answer(ctx context.Context, s step) error {
 		if !errors.Is(err, errElsewhere) {
 			return err
 		}
-		// The model can tell that a text has no answer, but a query nearly always gives one.
 		left = xslices.Filter(left, func(name string) bool {
 			return !slices.Contains(used, name) && (!filetype.IsTable(name) || !filetype.IsTable(used[0]) || s.kind == "ask")
 		})
@@ -86,12 +93,12 @@ func (j *job) readTogether(o overview, left []string, atFirst bool) []string {
 }
 
 func (j *job) answerFrom(ctx context.Context, s step, files []string, o overview) error {
-	pages, err := j.pagesOf(ctx, files, look.Focus{Terms: o.Terms, Room: o.roomFor(answerBytes) * 4 / (3 + len(files))})
+	pages, err := j.pagesOf(ctx, files, o, look.Focus{Room: o.roomFor(answerBytes)})
 	if err != nil {
 		return err
 	}
-	message := strings.Join(xslices.Map(pages, page.String), "") + j.wish(s)
-	q := question{lesson: "answer", label: "Reading " + files[0], files: files, tokens: answerTokens, message: j.standing + message + j.languageOrder()}
+	message := j.around(s, strings.Join(xslices.Map(pages, page.String), ""), strings.TrimSpace(j.languageOrder()))
+	q := question{lesson: "answer", label: "Reading " + files[0], files: files, tokens: answerTokens, message: j.standing + message}
 	return j.consult(ctx, q, func(reply string) error {
 		// A figure that is not in a table's lines is the model's own arithmetic.
 		if reply == "" || strings.Contains(reply, notFound) || slices.ContainsFunc(files, filetype.IsTable) && len(ungrounded(reply, message)) > 0 {

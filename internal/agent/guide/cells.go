@@ -47,7 +47,7 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 	}
 	setting := xslices.Map([]string{"Set to", "Raise by", "Lower by"}, func(how string) shape { return shape{field("Column", typed...), field(how)} })
 	q := question{
-		lesson: "cells", label: "Working on " + e.path, files: []string{e.path}, message: j.standing + message + j.today() + j.wish(s),
+		lesson: "cells", label: "Working on " + e.path, files: []string{e.path}, message: j.standing + j.around(s, message+j.today(), "Which cell changes, and how?"),
 		form: llm.Form{{Shapes: append(setting, shape{field("Cannot")})}, {Shapes: setting, Most: maxCellEdits - 1, Optional: true}},
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) (err error) {
@@ -60,11 +60,20 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 			if len(cells[column]) > maxCellBytes || strings.Contains(cells[column], "\n") { // the model has not seen it as it is
 				return &halt{tooLongToEdit, code(e.path)}
 			}
+			// What is to be added may take the place of a figure, but not of a name.
+			if s.kind == "add" && cells[column] != "" && sortOf(cells[column]) == "words" && len(e.categories(column)) == 0 {
+				return j.addRow(ctx, s, e.page)
+			}
 			updated[column], err = e.newValue(column, cells[column], one[1])
 			if err = cmp.Or(j.checkPlain(one[1].Value), err); err != nil {
 				return err
 			}
 		}
+		if rivals := xslices.Filter(e.rivals, func(rival entry) bool { return !rival.hasHad(cells, updated) }); len(rivals) > 0 {
+			return askWhichEntry(append([]entry{e}, rivals...))
+		}
+		// Another row's value may be the one that is out of date.
+		j.guessed = j.guessed || len(e.rivals) > 0 && slices.Contains(cells, "")
 		if slices.Equal(updated, cells) {
 			return j.unchanged(e.Text)
 		}
@@ -76,6 +85,16 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 		j.guessed = j.guessed || len(words) > 0 && words.Held(rowText(updated)) == 0
 		return j.stage(ctx, e.setCalls(cells, updated)...)
 	})
+}
+
+// hasHad reports whether a row has been through the change of another: it has the new value, or any where that has a gap.
+func (e entry) hasHad(cells, updated []string) bool {
+	for i, value := range updated {
+		if own := at(e.rows, e.Line, i); value != cells[i] && (own == value && len(e.categories(i)) > 0 || own != "" && cells[i] == "") {
+			return true
+		}
+	}
+	return false
 }
 
 // newValue works out a cell, and stops a value of another sort than the old one.
@@ -167,7 +186,7 @@ func (j *job) addRow(ctx context.Context, s step, p page) error {
 			}
 			values = append(values, value)
 		}
-		if err := j.checkGrounds(ctx, s, entry{p, look.Piece{}}, lineChange{updated: rowText(typed)}); err != nil {
+		if err := j.checkGrounds(ctx, s, entry{page: p}, lineChange{updated: rowText(typed)}); err != nil {
 			return err
 		}
 		// A request that fills only a part of a row may be about one that is there under another name.

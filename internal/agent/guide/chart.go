@@ -18,7 +18,10 @@ func (j *job) chart(ctx context.Context, s step) error {
 	if len(o.choices) == 1 {
 		o.Keep(o.choices, 1)
 	} else if err == nil {
-		err = j.favourTable(ctx, &s, &o)
+		var table string
+		if table, err = j.pickTable(ctx, &s, o); table != "" {
+			return j.draw(ctx, s, table)
+		}
 	}
 	if err != nil || len(o.Matches) == 0 {
 		return cmp.Or(err, j.notThere(ctx, s, o, "Which table should I draw?"))

@@ -2,9 +2,12 @@ package guide
 
 import (
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/sheet/sheetapi"
 )
 
 // errMeansChange says that the model has written a statement which would change the table.
@@ -12,8 +15,13 @@ var errMeansChange = &halt{why: notWorkedOut}
 
 var (
 	changingSQL = lazyregexp.New(`(?i)^(?:update|insert|delete)\b`)
+	aggregate   = lazyregexp.New(`(?i)\b(?:sum|count|avg|min|max)\(`)
+	shaping     = lazyregexp.New(`(?i)\b(?:order by|group by|limit)\b`)
+	textValue   = lazyregexp.New(`'[^'\d]+'`)
+	// oneColumn selects that of all the rows that fit, and nothing else.
+	oneColumn = lazyregexp.New(`^SELECT ("[^"]+"|[\pL\pN_]+) FROM (.* WHERE .*)$`)
 	// textCondition compares a column with one or more texts.
-	textCondition = lazyregexp.New(`(?i)\b(WHERE|AND) ((?:"[^"]+"|[\pL\pN_]+) (?:(?:=|LIKE) '((?:[^']|'')*)'|IN \(('[^)]*')\)))`)
+	textCondition = lazyregexp.New(`(?i)\b(WHERE|AND) ((?:"[^"]+"|[\pL\pN_]+) (?:(?:=|<>|!=|LIKE) '((?:[^']|'')*)'|(?:NOT )?IN \(('[^)]*')\)))`)
 	// orChain compares one column with several texts.
 	orChain = lazyregexp.New(`(?i)\(?("[^"]+"|[\pL\pN_]+) = '[^']*'(?: OR (?:"[^"]+"|[\pL\pN_]+) = '[^']*')+\)?`)
 	// topOne selects some columns of the row that comes first by a measure.
@@ -35,7 +43,7 @@ func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql stri
 		}
 		return column + " IN (" + strings.Join(values, ", ") + ")"
 	})
-	terms, conditions, unnamed := j.terms(s).Proposing(s.task+" "+j.earlier), textCondition.FindAllStringSubmatch(sql, -1), 0
+	terms, conditions, unnamed := j.terms(s).Firm().Proposing(s.task+" "+j.earlier), textCondition.FindAllStringSubmatch(sql, -1), 0
 	for _, found := range conditions {
 		if values := found[3] + found[4]; terms.Fit(values) > 0 || digitRun.MatchString(values) {
 			continue
@@ -80,4 +88,28 @@ func withItsMeasure(sql string) string {
 		return sql
 	}
 	return strings.Replace(sql, found[1], found[1]+", "+found[2], 1)
+}
+
+// hasOnlyValuesOf reports whether each text in a query is one that the model was shown, and so no misspelling.
+func hasOnlyValuesOf(sql, shown string) bool {
+	return !slices.ContainsFunc(textValue.FindAllString(sql, -1), func(value string) bool { return !strings.Contains(shown, value) })
+}
+
+// inItsYear moves a query for a month without its year back to a table's last year, if the table ends before the year that the model has taken.
+func (j *job) inItsYear(ctx context.Context, s step, file string, all stack, table sheetapi.Schema, sql string) string {
+	head, conditions, _ := strings.Cut(sql, " WHERE ")
+	date := slices.IndexFunc(table.Columns, func(column sheetapi.Column) bool { return column.Type == "date" })
+	taken, err := strconv.Atoi(yearPattern.FindString(conditions))
+	if err != nil || date < 0 || len(monthsIn(s.task)) == 0 || yearPattern.MatchString(j.text) {
+		return sql
+	}
+	rows, _ := j.rowsOf(ctx, tableCall{Path: file, SQL: all.define("SELECT MAX(year(" + quoted(table.Columns[date].Name) + ")) FROM " + quoted(table.Table))})
+	last, err := strconv.Atoi(at(rows.Page.Rows, 0, 0))
+	if err != nil || last >= taken {
+		return sql
+	}
+	return head + " WHERE " + yearPattern.ReplaceAllStringFunc(conditions, func(digits string) string {
+		year, _ := strconv.Atoi(digits) // it is only digits
+		return strconv.Itoa(year - taken + last)
+	})
 }

@@ -44,13 +44,13 @@ func (j *job) remove(ctx context.Context, s step) error {
 // edit changes, adds or deletes single lines or rows. The model first picks them, and then sees each alone.
 func (j *job) edit(ctx context.Context, s step) error {
 	return j.inPlace(ctx, s, func(s step, o overview, files []string) error {
-		pages, err := j.pagesOf(ctx, files, look.Focus{Terms: o.Terms, Room: o.roomFor(editBytes), End: s.kind == "add"})
+		pages, err := j.pagesOf(ctx, files, o, look.Focus{Room: o.roomFor(editBytes), End: s.kind == "add"})
 		if err != nil {
 			return err
 		}
 		entries, grows, err := j.pickEntries(ctx, s, pages, o.Terms)
 		if grows != nil {
-			j.guessed = j.guessed || s.kind != "add" && len(grows.Pieces) > 0 || grows.path != files[0]
+			j.guessed = j.guessed || s.kind != "add" && len(grows.Pieces) > 0 || o.Share(grows.path) < leading
 			return j.add(ctx, s, *grows)
 		}
 		// From the bottom up, so that the lines keep their numbers.
@@ -63,7 +63,7 @@ func (j *job) edit(ctx context.Context, s step) error {
 				}
 			}
 			switch {
-			case one.grid != nil && (one.sheet != "" || one.broken[one.Line] || len(one.rows[one.Line]) > 1):
+			case one.isRow():
 				err = j.changeRow(ctx, s, one)
 			case s.kind == "edit" && one.isLogic() && !slices.Contains(s.tried, "rewrite"):
 				s.files = []string{one.path}
@@ -87,13 +87,13 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 	case s.removes():
 		shapes = append(shapes, shape{field("Delete", "the whole line")})
 	}
-	message := "File " + e.path + "\n"
+	place := e.path
 	if e.Heading != "" && e.Heading != e.Text {
-		message += "Under: " + e.Heading + "\n"
+		place += ", section " + strings.Trim(e.Heading, "#[]:{ ")
 	}
 	q := question{
 		lesson: "edit", label: "Working on " + e.path, files: []string{e.path}, form: oneOf(shapes...),
-		message: j.standing + message + "Line: " + e.Text + "\n" + j.today() + j.wish(s),
+		message: j.standing + j.today() + j.wish(s) + "\nFile " + place + "\nLine: " + e.Text,
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		to := withoutRemark(strings.TrimSpace(answers[0].Value), e.Text, j.text)
@@ -116,7 +116,7 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 		}
 		// A small model tacks the request on to a line that it does not fit, and overwrites one where it should add.
 		grown := strings.HasPrefix(to, strings.TrimRight(e.Text, "."))
-		j.guessed = j.guessed || grown != (s.kind == "add") && (grown || isProse(e.path))
+		j.guessed = j.guessed || grown != (s.kind == "add") && (grown || isProse(e.path)) || grown && strings.HasSuffix(e.Text, ".")
 		return j.stage(ctx, e.editing(s, to))
 	})
 }
@@ -127,7 +127,7 @@ func (j *job) add(ctx context.Context, s step, p page) error {
 		return j.addRow(ctx, s, p)
 	}
 	q := question{
-		lesson: "add", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + p.String() + j.today() + j.wish(s),
+		lesson: "add", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + j.around(s, p.String()+j.today(), "What is the new line?"),
 		form: oneOf(shape{upTo(maxAddedLines, field("Add")), field("Below")}),
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {

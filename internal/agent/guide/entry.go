@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	theLine, missing      = "The line is", "missing"
-	maxEntries, maxPicked = 8, 3
+	theEntry, itsValue, newLine = "Entry", "Present value", "A new line goes in"
+	maxEntries, maxPicked       = 8, 3
 	// maxRivals is the most entries that the user is asked to choose among.
 	maxRivals = 4
 	// nearlyBest is the share of the best entry's fit that the model's pick must have. Against another file's it counts twice.
@@ -25,10 +25,16 @@ const (
 type entry struct {
 	page
 	look.Piece
+	// rivals are the rows that fit as well, but that the change may not apply to.
+	rivals []entry
 }
 
 // said is the entry with what it stands under.
 func (e entry) said() string { return e.title() + "\n" + e.Heading + "\n" + e.Text }
+
+func (e entry) isRow() bool {
+	return e.grid != nil && (e.sheet != "" || e.broken[e.Line] || len(e.rows[e.Line]) > 1)
+}
 
 // setsValue is a line of code that can be changed by itself.
 var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|(?i:true|false)\b)`)
@@ -40,48 +46,42 @@ func entriesOf(pages []page) (entries []entry) {
 	for _, p := range pages {
 		for _, piece := range p.Pieces {
 			if p.grid == nil || piece.Line > p.header {
-				entries = append(entries, entry{p, piece})
+				entries = append(entries, entry{page: p, Piece: piece})
 			}
 		}
 	}
 	return entries
 }
 
-// pickEntries has the model copy the lines that a step is about, or else name the page that gets a new one. The line
-// settles the file, since the model knows a line when it sees one, and mostly misses by names alone.
+// pickEntries has the model name the entries that a step is about, or else the page that gets a new one. Asked to quote a
+// line, it must know the first word before it has found the place, and often goes on with a wrong line.
 func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.Terms) (picked []entry, grows *page, err error) {
 	titles, all := xslices.Map(pages, page.title), entriesOf(pages)
 	if len(all) == 0 {
 		return nil, &pages[0], nil
 	}
-	// Without the quotation mark, the model would write the line as it should become.
-	shapes := []shape{{{Name: theLine, Start: `"`, Most: maxPicked}}, {field(theLine, missing)}}
-	if !s.removes() {
-		shapes = append(shapes, shape{field("A new line goes in", titles...)})
+	closing, named := "Which entry has to change, and what is its present value?", shape{field(theEntry), optional(field(itsValue))}
+	form := llm.Form{{Shapes: []shape{named}, Most: maxPicked}}
+	if s.removes() {
+		closing = "Which entries have to go?"
+	} else if s.kind == "add" {
+		closing, form = closing+` If there is none yet, say which file "`+newLine+`".`, oneOf(named, shape{field(newLine, titles...)})
 	}
-	q := question{
+	answers, err := j.answersTo(ctx, question{
 		lesson: "entry", label: "Finding the entry", files: xslices.Map(pages, func(p page) string { return p.path }),
-		message: strings.Join(xslices.Map(pages, page.String), "") + j.wish(s) + "\nWhich existing line is this about? Quote it exactly.", form: oneOf(shapes...),
-	}
-	answers, err := j.answersTo(ctx, q)
-	if at := slices.Index(titles, answers.Get("A new line goes in")); at >= 0 {
+		message: j.around(s, strings.Join(xslices.Map(pages, page.String), ""), closing), form: form,
+	})
+	if at := slices.Index(titles, answers.Get(newLine)); at >= 0 {
 		return nil, &pages[at], nil
 	}
-	picked = quotedBy(answers, all, terms)
-	// The model may have quoted the request. Made to pick, it always finds a line, so that must have more than a word of it.
-	fitting := xslices.Filter(all, func(e entry) bool {
-		return terms.Own().Held(e.Text) > 0 && terms.Own().Held(e.Heading+"\n"+e.Text) > 1 && !e.IsHeading()
-	})
-	if err == nil && len(picked) == 0 && answers.Get(theLine) != missing && len(fitting) > 0 && s.kind != "add" {
-		q.form = oneOf(shape{field(theLine, xslices.Map(fitting, func(e entry) string { return `"` + e.Text + `"` })...)})
-		answers, err = j.answersTo(ctx, q)
-		picked = quotedBy(answers, fitting, terms)
+	if picked = namedBy(answers, all, terms); s.kind != "add" && answers.Get(theEntry) != none {
+		picked = j.withWordsOf(s, picked, all, terms)
 	}
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case len(picked) == 0 && s.kind == "add":
-		return nil, &pages[0], nil
+		return nil, &pages[max(slices.IndexFunc(pages, func(p page) bool { return strings.Contains(answers.Get(theEntry), p.path) }), 0)], nil
 	case len(picked) == 0:
 		return nil, nil, errElsewhere
 	}
@@ -91,7 +91,7 @@ func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.
 	if !picked[0].isLogic() {
 		all = slices.DeleteFunc(all, entry.isLogic) // the uses of a value are no rivals to it
 	}
-	picked, err = j.settleRivals(ctx, s, picked, all, terms)
+	picked, err = j.settleRivals(ctx, s, picked, all, terms.Firm())
 	return picked, nil, err
 }
 
@@ -100,7 +100,7 @@ func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.
 func (j *job) isThere(e entry, terms look.Terms) bool {
 	words := digitRun.ReplaceAllString(e.Text, "")
 	switch {
-	case e.IsHeading() || terms.Fit(words) == 0:
+	case e.IsHeading() || terms.Firm().Fit(words) == 0:
 		return false
 	case e.grid == nil:
 		return digitRun.MatchString(e.Text) && digitRun.MatchString(j.text) && !datePattern.MatchString(e.Text) || terms.Own().Held(words) > 1
@@ -109,15 +109,6 @@ func (j *job) isThere(e entry, terms look.Terms) bool {
 		return false
 	}
 	return true
-}
-
-func quotedBy(answers llm.Answers, entries []entry, terms look.Terms) (picked []entry) {
-	for _, copied := range answers.All(theLine) {
-		if one, found := nearest(entries, strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(copied), `"`), `"`), terms); found && copied != missing {
-			picked = append(picked, one)
-		}
-	}
-	return picked
 }
 
 // nearest gives the entry that a model means by its copy of it. A grammar of the real lines would turn a small slip at
@@ -162,13 +153,13 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 	}
 	others := xslices.Filter(all, func(e entry) bool { return !slices.ContainsFunc(picked, e.is) && !e.IsHeading() })
 	rivals := xslices.Filter(others, func(e entry) bool {
-		return e.path == chosen.path && fit(e) == fit(chosen) && terms.Fit(e.Text) > 0 && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
+		return e.path == chosen.path && fit(e) == fit(chosen) && terms.Own().Held(e.Text) > 0 && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
 	})
-	if terms.Fit(chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
+	if terms.Fit(chosen.Heading+"\n"+chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
 		j.guessed = true
 		return picked, nil
 	}
-	if len(rivals) == 0 && len(picked) == 1 {
+	if len(rivals) == 0 && !slices.ContainsFunc(picked[1:], func(e entry) bool { return !s.standApart(e, chosen) }) {
 		return picked, nil
 	}
 	if len(rivals) == 0 && slices.ContainsFunc(picked, func(e entry) bool { return fit(e) != fit(chosen) }) {
@@ -184,7 +175,14 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 		j.guessed = j.guessed || len(rivals) > 0
 		return picked, err
 	}
-	return nil, askWhich(xslices.Map(picked, func(e entry) string { return asText(e.Text) }))
+	if chosen.rivals = picked[1:]; chosen.isRow() && !s.removes() {
+		return []entry{chosen}, nil
+	}
+	return nil, askWhichEntry(picked)
+}
+
+func askWhichEntry(entries []entry) error {
+	return askWhich(xslices.Map(entries, func(e entry) string { return asText(e.Text) }))
 }
 
 func (j *job) meansAll(ctx context.Context, s step) (bool, error) {

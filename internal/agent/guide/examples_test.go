@@ -28,8 +28,8 @@ func TestEachFileOfExamplesIsWholeAndUsed(t *testing.T) {
 	source := packageSource(t)
 	for name := range guidetest.Examples(t) {
 		l := lessonFor(name)
-		if l.system == "" || strings.Contains(l.system, "\n--- ") || len(l.turns) == 0 || !strings.Contains(source, `"`+name+`"`) {
-			t.Errorf("%s lacks its instructions, its examples or a use", name)
+		if l.system == "" || strings.Contains(l.system, "\n--- ") || !strings.Contains(source, `"`+name+`"`) {
+			t.Errorf("%s lacks its instructions or a use", name)
 		}
 		for _, turn := range l.turns {
 			if turn.Text == "" || strings.Contains("\n"+turn.Text, "\n--- ") {

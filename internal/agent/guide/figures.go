@@ -15,6 +15,15 @@ func isEmpty(rows sheetapi.Result) bool {
 	return strings.TrimSpace(strings.Join(rows.Page.Kinds, "")) == ""
 }
 
+// isAmounts is true of several bare numbers, which answer a question only as their sum.
+func isAmounts(rows sheetapi.Result) bool {
+	return rows.Total > 1 && len(rows.Columns) == 1 && !slices.ContainsFunc(rows.Page.Kinds, func(kinds string) bool { return kinds[0] != sheetapi.KindNumber })
+}
+
+func isZero(rows sheetapi.Result) bool {
+	return rows.Total == 1 && slices.Equal(rows.Page.Rows[0], []string{"0"})
+}
+
 // figures shows a query's result as it is.
 func figures(rows sheetapi.Result) string {
 	escaped := func(cell string) string { return asText(brief(cell, maxCellBytes)) }

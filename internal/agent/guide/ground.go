@@ -128,7 +128,7 @@ func checkShape(s step, e entry, change lineChange) error {
 		return fault("Change the line, and add no remark.")
 	case strings.Count(change.updated, "**") < strings.Count(change.old, "**"):
 		return fault("Keep the ** marks.")
-	case lost > gained+1 && !keepsLabel(change.old, change.updated), lost > 2 && 3*look.TermsOf(change.old).Held(change.updated) < lost && !keepsLabel(change.old, change.updated):
+	case lost > gained+1 && !keepsLabel(change.old, change.updated), lost > 1 && 3*look.TermsOf(change.old).Held(change.updated) < lost && !keepsLabel(change.old, change.updated):
 		return fault("Keep the rest of the line as it is.")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/agent/transcript"
@@ -58,6 +59,8 @@ type step struct {
 	files []string
 	// thing is what the model says it is about, once it has been asked, and synonyms the words that it proposes to look for.
 	thing, synonyms string
+	// weighed are the files' words that it has nearly proposed.
+	weighed []look.Weighed
 	// sheet is the one that the model has picked for a query.
 	sheet string
 	// fullNames says who is meant by a first name, since a table may only have the last.
@@ -168,12 +171,19 @@ func (j *job) wish(s step) string {
 	return j.known + "Task: " + j.text
 }
 
+// around puts a step both before and after what the model is shown for it, and ends on a question. A model that knows the
+// task while it reads picks the right line or table far more often.
+func (j *job) around(s step, shown, closing string) string {
+	wish := j.wish(s)
+	return wish[strings.LastIndex("\n"+wish, "\nTask"):] + "\n\n" + shown + wish + "\n" + closing
+}
+
 // words are those by which a step's files and lines are looked for.
 func (j *job) words(s step) string {
 	switch {
 	case j.failure != nil:
 		return s.task + " " + j.failure.Text
-	case len(j.steps) > 1:
+	case len(j.steps) > 1, s.said != "" && s.said != j.text: // the rest may say what to leave alone
 		return s.task + " " + s.said
 	case j.inEnglish() && j.earlier == "":
 		return j.text
@@ -189,10 +199,11 @@ func (j *job) terms(s step) look.Terms {
 	if s.thing != "" {
 		terms = terms.Stressing(s.synonyms)
 	}
-	if kindOf(s.kind).changes && j.failure == nil {
-		terms = terms.DoubtingNumbers()
+	terms = terms.Proposing(s.fullNames + " " + s.synonyms)
+	if kindOf(s.kind).changes && s.kind != "add" && j.failure == nil {
+		terms = terms.ForChange()
 	}
-	return terms.Proposing(s.fullNames + " " + s.synonyms)
+	return terms.Weighing(s.weighed)
 }
 
 // perform makes one call at once.

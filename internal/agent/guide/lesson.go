@@ -59,6 +59,8 @@ type question struct {
 	tokens int
 	// mayCut takes a reply that has reached that bound.
 	mayCut bool
+	// weighed gets the reply's tokens, each with the likeliest in its place, from a server that tells them.
+	weighed *[]llm.Token
 }
 
 const (
@@ -84,6 +86,9 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 	if request.MaxTokens = cmp.Or(q.tokens, usualTokens); q.form != nil {
 		request.Constraint = &llm.Constraint{Form: q.form}
 	}
+	if q.weighed != nil {
+		request.Likeliest = likeliest
+	}
 	j.looked = append(j.looked, q.files...)
 	carrying := egress.Carrying(ctx, slices.Concat(q.files, j.instructions, j.quoted))
 	for range maxTries {
@@ -93,6 +98,9 @@ func (j *job) consult(ctx context.Context, q question, use func(reply string) er
 		}
 		if reply.CutOff && !q.mayCut {
 			return errTooLong // another try would take as long
+		}
+		if q.weighed != nil {
+			*q.weighed = reply.Tokens
 		}
 		err = use(strings.TrimSpace(reply.Text))
 		wrong, mendable := errors.AsType[fault](err)

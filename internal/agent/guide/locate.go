@@ -1,14 +1,12 @@
 package guide
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
-	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/workspace"
 )
@@ -49,7 +47,7 @@ func anyFile(string) bool { return true }
 // errElsewhere says that the step is not about the files that were tried.
 var errElsewhere = errors.New("the place is not in this file")
 
-// locate ranks the files that pass. Unless the request names them, the model says what it is about and proposes other
+// locate ranks the files that pass. Unless the request names them, the model proposes other
 // words, which is how "car" finds "vehicle". It is not asked to pick a file: by their names it misses two times in three.
 func (j *job) locate(ctx context.Context, s *step, passes func(string) bool) (o overview, err error) {
 	if named := xslices.Filter(j.named(ctx, *s), passes); len(named) > 0 {
@@ -62,21 +60,10 @@ func (j *job) locate(ctx context.Context, s *step, passes func(string) bool) (o 
 	if err != nil || o.isClear() && s.fullNames == "" || len(o.choices) == 0 {
 		return o, err
 	}
-	task := s.task // in English, or the model would answer in the request's language
-	if j.words(*s) == j.text {
-		task = brief(j.text, planBytes)
-	}
-	languages := o.Languages(cmp.Or(j.language, "English"))
-	answers, err := j.answersTo(ctx, question{
-		lesson: "words", label: "Finding the place", message: task + "\nWords in: " + strings.Join(languages, ", "), tokens: usualTokens / 3, mayCut: true,
-		form: oneOf(append(shape{field("Things")}, xslices.Map(languages, func(language string) llm.Field { return field(language) })...)),
-	})
-	if _, failed := errors.AsType[fault](err); err != nil && !failed {
+	if err = j.propose(ctx, s, o); err != nil {
 		return o, err
 	}
-	s.thing, s.synonyms = answers.Get("Things"), strings.Join(xslices.Map(answers, func(one llm.Answer) string { return one.Value }), ", ")
-	o, err = j.overview(ctx, *s, passes)
-	return o, err
+	return j.overview(ctx, *s, passes)
 }
 
 // rankOnly is an overview of files that are all meant, or one of which is.
@@ -89,7 +76,11 @@ func (j *job) rankOnly(ctx context.Context, s step, files []string) (o overview,
 
 // notThere is the end of a search for a step's place.
 func (j *job) notThere(ctx context.Context, s step, o overview, why string) error {
-	return &halt{why, strings.TrimSpace(j.stepNamed(ctx, s) + " " + asText(o.Unread))}
+	detail := j.stepNamed(ctx, s)
+	if len(o.Unread) > 0 {
+		detail += " " + j.say(ctx, "I could not read all of these:") + list(xslices.Map(o.Unread, code))
+	}
+	return &halt{why, strings.TrimSpace(detail)}
 }
 
 func (j *job) stepNamed(ctx context.Context, s step) string {

@@ -103,7 +103,7 @@ func (j *job) chosenFiles(ctx context.Context, s step, o overview, answers llm.A
 		return set, nil
 	}
 	if set.files, err = j.withoutStrayKinds(ctx, s, set); err == nil {
-		set.files, err = j.meetingCondition(ctx, s, set)
+		set.files, err = j.meetingCondition(ctx, s, set, answers.Get("To"))
 	}
 	if len(set.files) < all || len(set.filter) > 0 || len(set.patterns) > 1 {
 		set.patterns = set.paths()

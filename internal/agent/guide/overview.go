@@ -18,7 +18,9 @@ const (
 	hintBytes = 110
 	// closeSecond is the share of the best score from which another file is worth showing.
 	closeSecond = 0.45
-	// inHandShare is what it adds to a file's score that it is open, or that the last turns were about it.
+	// leading is the share from which a file fits as well as the best.
+	leading = 0.8
+	// inHandShare is what it adds to a file's score that it is open, that the last turns were about it, or that a change speaks of it.
 	inHandShare = 0.7
 	// maxChoices is the most paths that a grammar spells out.
 	maxChoices = 300
@@ -59,6 +61,9 @@ func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o
 	inHand := xslices.Filter(slices.Concat([]string{j.open.Path}, j.pastFiles), func(name string) bool { return slices.Contains(files, name) })
 	inHand = first(slices.Compact(inHand), maxHints)
 	o.Keep(inHand, inHandShare)
+	if kindOf(s.kind).changes {
+		o.Favour(xslices.Filter(o.Paths(), func(name string) bool { return isSpokenOf(name, j.words(s)+" "+s.synonyms) }), inHandShare)
+	}
 	o.Listing = look.List(files, slices.Concat(j.named(ctx, s), o.Paths()), min(listingBytes, j.env.Budget/2))
 	o.text = "Folder:\n" + o.Text + "\n"
 	for i, one := range o.Matches[:len(first(o.Near(closeSecond), maxHints))] {
@@ -77,6 +82,12 @@ func (j *job) overview(ctx context.Context, s step, passes func(string) bool) (o
 		o.choices = files
 	}
 	return o, nil
+}
+
+// isSpokenOf reports whether a text has every word of a file's name.
+func isSpokenOf(name, text string) bool {
+	words := look.TermsOf(digitRun.ReplaceAllString(strings.TrimSuffix(path.Base(name), path.Ext(name)), " "))
+	return len(words) > 0 && words.Held(text) == len(words)
 }
 
 // isClear reports whether one file fits so well, and so much better than the others, that more words could only mislead.

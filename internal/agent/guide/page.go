@@ -62,15 +62,19 @@ func (j *job) pageOf(ctx context.Context, name string, focus look.Focus) (page, 
 	return p, nil
 }
 
-// pagesOf gives the first file the room, and each other half of that. It fails only if none can be read.
-func (j *job) pagesOf(ctx context.Context, files []string, focus look.Focus) (pages []page, err error) {
+// pagesOf shares out the room by how well each file fits. It fails only if none can be read.
+func (j *job) pagesOf(ctx context.Context, files []string, o overview, focus look.Focus) (pages []page, err error) {
+	const leastShare = 0.4
+	share := func(name string) float64 { return max(o.Share(name)*o.Share(name), leastShare) }
+	room, shares := float64(focus.Room*(2+len(files)))/3, 0.0
 	for _, name := range files {
+		shares += share(name)
+	}
+	for _, name := range files {
+		focus.Terms, focus.Room = o.Terms, int(room*share(name)/shares)
 		one, failure := j.pageOf(ctx, name, focus)
-		if err = cmp.Or(err, failure); failure != nil {
-			continue
-		}
-		if pages = append(pages, one); len(pages) == 1 {
-			focus.Room /= 2
+		if err = cmp.Or(err, failure); failure == nil {
+			pages = append(pages, one)
 		}
 	}
 	if len(pages) > 0 {

@@ -50,6 +50,8 @@ func (j *job) setWithin(ctx context.Context, s step, answers llm.Answers, more t
 		return set, err
 	case len(dates) > 0 && (isProse(set.files[0].Path) && kindOf(s.kind).changes || look.TermsOf(strings.Join(dates, " ")).Held(strings.Join(set.patterns, " ")) > 0):
 		return set, nil // a document's own date is in its text
+	case len(dates) > 1 && datePlaceholder.MatchString(answers.Get("To")):
+		return set, nil // they are the folders, and the model would give the first as the period
 	case answers.Get("Only") != byDate && (len(dates) == 0 || datePlaceholder.MatchString(answers.Get("To"))):
 		return set, nil
 	}

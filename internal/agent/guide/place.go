@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,11 +28,7 @@ func (j *job) inPlace(ctx context.Context, s step, change func(s step, o overvie
 	}
 	passes := j.mayChange
 	isCode := func(name string) bool { return j.mayChange(name) && !isProse(name) && !filetype.IsTable(name) }
-	isSpokenOf := func(name string) bool {
-		words := look.TermsOf(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		return isProse(name) && j.mayChange(name) && len(words) > 0 && words.Held(s.task) == len(words)
-	}
-	if s.kind == "fix" && slices.ContainsFunc(j.files, isSpokenOf) {
+	if s.kind == "fix" && slices.ContainsFunc(j.files, func(name string) bool { return isProse(name) && j.mayChange(name) && isSpokenOf(name, s.task) }) {
 		s.kind = "rewrite" // as in "fix the link in the README"
 	} else if s.kind == "fix" && len(j.named(ctx, s)) == 0 && slices.ContainsFunc(j.files, isCode) {
 		passes = isCode
@@ -79,7 +74,7 @@ func (j *job) fileToRewrite(ctx context.Context, s step, o overview, files []str
 		return name + ": " + strings.Join(first(definedIn(name, j.contentOf(ctx, name)), maxHints), ", ") + "\n"
 	})
 	answers, err := j.answersTo(ctx, question{
-		lesson: "code", label: "Finding the place", files: offered, message: strings.Join(lines, "") + j.wish(s), form: oneOf(shape{field("File", offered...)}),
+		lesson: "code", label: "Finding the place", files: offered, message: j.around(s, strings.Join(lines, ""), "Which file has that code?"), form: oneOf(shape{field("File", offered...)}),
 	})
 	picked := answers.Get("File")
 	j.guessed = j.guessed || len(files) > 0 && !slices.Contains(files, picked) && o.Terms.Own().Held(o.Matches[0].Line) > 1

@@ -50,6 +50,10 @@ func (j *job) plan(ctx context.Context) error {
 	if len(tasks) > 1 {
 		tasks = strings.Split(sentenceBreak.ReplaceAllString(strings.Join(tasks, "\n"), "$1\n$2"), "\n")
 	}
+	// After "and the other one too", the model may do the first one again.
+	if asked := xslices.Filter(tasks, func(task string) bool { return look.TermsOf(j.text).Held(task) > 0 }); slices.ContainsFunc(j.before, hasChanged) && j.inEnglish() && len(asked) > 0 {
+		tasks = asked
+	}
 	for i, said := range partsOf(j.text, tasks) {
 		asked := tasks[i]
 		// A value that the restatement has lost is what tells a change from a question.

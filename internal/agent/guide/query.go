@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"alcove/internal/agent/transcript"
-	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace/filetype"
@@ -42,28 +41,10 @@ func (j *job) rowsOf(ctx context.Context, c tableCall) (sheetapi.Result, error) 
 	return j.ahead.QueryFile(ctx, c.Path, sheetapi.Query{SQL: c.SQL, Count: maxNamed, Coverage: true, Hints: sheetapi.Hints{Dates: c.Dates, Decimal: c.Decimal}})
 }
 
-// oneValue is read from its row, which the model finds by its meaning where a query needs its very words.
-const oneValue = "one value"
-
+// errOneValue is for a value that is read from its row, which the model finds by its meaning where a query needs its very words.
 var errOneValue = errors.New("the table is to be read")
 
 const errNoRows fault = "That found no rows. Check the spelling of values and the form of dates."
-
-// queryForm has the model say first what it wants, and holds it to that. It would select the amounts where their total is asked for.
-func queryForm(isQuestion, mayRead bool) llm.Form {
-	wanting := func(start string, wanted ...string) shape {
-		return shape{field("Wanted", wanted...), {Name: "SQL", Start: start, End: ";"}}
-	}
-	shapes := []shape{wanting("", "a list", "a figure for each", "the top one")}
-	if isQuestion {
-		shapes = append(shapes, wanting("SELECT SUM(", "a total"), wanting("SELECT COUNT(", "a count"), wanting("SELECT AVG(", "an average"),
-			shape{field("Wanted", "something that this table does not have")})
-	}
-	if isQuestion && mayRead {
-		shapes = append(shapes, shape{field("Wanted", oneValue)})
-	}
-	return oneOf(shapes...)
-}
 
 // draftQuery has the model write a SELECT that runs and finds something.
 func (j *job) draftQuery(ctx context.Context, s step, name, order string) (drafted tableCall, err error) {
@@ -85,20 +66,18 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 	if picked := xslices.Filter(shown, func(one sheetapi.Schema) bool { return one.Sheet == s.sheet }); len(picked) == 1 && !all.several() {
 		shown = picked
 	}
-	message, mentions := j.describeTables(ctx, name, all, shown, s)
+	message, mentions, namesRow := j.describeTables(ctx, name, all, shown, s)
 	if last := j.lastQuery(); last.Path == name {
 		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
 	}
-	q := question{lesson: "query", label: "Writing a query", files: []string{name}, message: j.standing + message + s.fullNames + j.today() + j.wish(s) + order, form: queryForm(order == "", s.kind == "ask" || shown[0].Rows <= maxNamed), tokens: usualTokens / 2}
-	firstWanted := ""
-	err = j.consult(ctx, q, func(reply string) error {
-		wanted, sql, found := strings.Cut(reply, "SQL:")
-		if strings.Contains(wanted, oneValue) {
-			return errOneValue
-		}
-		// A count in the place of a total that would not run answers another question.
-		if sql, firstWanted = strings.Trim(sql, "; \n"), cmp.Or(firstWanted, wanted); !found || order == "" && wanted != firstWanted && strings.Contains(firstWanted, "total") {
-			return errElsewhere
+	q := question{
+		lesson: "query", label: "Writing a query", files: []string{name}, tokens: usualTokens / 2, form: oneOf(shape{{Name: "SQL", End: ";"}}),
+		message: j.standing + j.around(s, message+s.fullNames+j.today(), "Write the query. Filter only by what the task says."+order),
+	}
+	err = j.consult(ctx, q, func(reply string) (err error) {
+		_, sql, found := strings.Cut(reply, "SQL:")
+		if sql = strings.Trim(sql, "; \n"); !found {
+			return errMisfit
 		}
 		if changingSQL.MatchString(sql) {
 			return errMeansChange
@@ -110,19 +89,18 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 			mentions = nil // the model may know better
 			return err
 		}
-		drafted.SQL = all.define(withItsMeasure(sql))
-		rows, err := j.rowsOf(ctx, drafted)
-		switch {
+		drafted.SQL = all.define(j.inItsYear(ctx, s, name, all, shown[0], withItsMeasure(sql)))
+		switch rows, err := j.rowsOf(ctx, drafted); {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case err != nil && !strings.Contains(err.Error(), doubtSign):
+		case err != nil && strings.Contains(err.Error(), doubtSign), err == nil && !isEmpty(rows) && (!isZero(rows) || hasOnlyValuesOf(sql, message)):
+			return nil
+		case order == "" && !aggregate.MatchString(sql) && namesRow:
+			return errOneValue
+		case err != nil:
 			return fault(brief(err.Error(), 2*recalledBytes))
-		case err == nil && isEmpty(rows) && len(mentions) > 0:
-			return errNoRows + fault(" "+mentions[0].String())
-		case err == nil && isEmpty(rows):
-			return errNoRows
 		}
-		return nil
+		return errNoRows + fault(strings.Join(xslices.Map(mentions, func(one mention) string { return " " + one.String() }), ""))
 	})
 	return drafted, err
 }
@@ -143,6 +121,12 @@ func (j *job) answerByQuery(ctx context.Context, s step, name string) error {
 	} else if err != nil {
 		return err
 	}
+	// Bare numbers may be the answer, but mostly the model has forgotten to add them up.
+	rows, _ := j.rowsOf(ctx, drafted) // showQuery tells of a failure
+	if err = j.showQuery(ctx, drafted); err != nil || s.kind != "calculate" || !isAmounts(rows) || !oneColumn.MatchString(drafted.SQL) || shaping.MatchString(drafted.SQL) {
+		return err
+	}
+	drafted.SQL = oneColumn.ReplaceAllString(drafted.SQL, "SELECT SUM($1) FROM $2")
 	return j.showQuery(ctx, drafted)
 }
 

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -34,6 +35,10 @@ func (j *job) replace(ctx context.Context, s step) error {
 			return j.as(ctx, "edit", s)
 		case old == renamed:
 			return errNoChange
+		case slices.ContainsFunc(j.staged, func(one llm.Call) bool {
+			return bytes.Equal(one.Args, call("", "old_string", old, "new_string", renamed).Args)
+		}):
+			return nil // as in "rename it, and update whatever uses it"
 		case len(look.TermsOf(renamed).Missing(old+" "+j.text+j.earlier))+len(ungrounded(renamed, old+" "+j.text+j.earlier+s.task)) > 0:
 			return j.as(ctx, "edit", s) // which asks for a value that the request does not give
 		case within == "all" || slices.Contains(definedIn(within, j.contentOf(ctx, within)), old) || look.TermsOf(j.words(s)).Held(path.Base(within)) == 0:

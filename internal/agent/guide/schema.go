@@ -35,9 +35,10 @@ func (m mention) String() string {
 }
 
 // describeTables gives each table's columns, and the real spellings of the values that may be needed.
-// A model that sees every value of a column, or a sample row, filters by them.
-func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string, mentions []mention) {
-	terms := j.terms(s)
+// A model that sees every value of a column, or a sample row, filters by them. namesRow is set if the step has a word of a
+// column whose values all differ.
+func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string, mentions []mention, namesRow bool) {
+	terms := j.terms(s).Firm()
 	rowsOf := func(sql string) sheetapi.Result {
 		rows, _ := j.ahead.QueryFile(ctx, name, sheetapi.Query{SQL: all.define(sql), Count: maxScanned}) // the query that follows will tell
 		return rows
@@ -51,8 +52,9 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 			}
 			values := xslices.Map(rowsOf("SELECT DISTINCT "+quoted(column.Name)+" FROM "+quoted(schema.Table)+" WHERE "+quoted(column.Name)+" <> ''").Page.Rows, rowText)
 			named := xslices.Filter(values, func(value string) bool { return terms.Held(value) > 0 && len(value) <= maxSampleBytes })
-			most := slices.Max(append(xslices.Map(named, terms.Held), 0))
-			named = xslices.Filter(named, func(value string) bool { return terms.Held(value) == most })
+			most := slices.Max(append(xslices.Map(named, terms.Fit), 0))
+			named = xslices.Filter(named, func(value string) bool { return terms.Fit(value) >= most })
+			namesRow = namesRow || len(named) > 0 && len(values) == total
 			if len(named) > 0 && len(values) > fewValues {
 				lines = append(lines, sqlName(column.Name)+" has "+strings.Join(xslices.Map(first(named, fewValues), literal), ", "))
 			} else if len(values) > 0 && len(values) <= maxListedValues && (5*len(values) <= 3*total || len(named) > 0) {
@@ -66,7 +68,7 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 			described += one
 		}
 	}
-	return described, mentions
+	return described, mentions, namesRow
 }
 
 func columnText(column sheetapi.Column) string {
@@ -74,9 +76,10 @@ func columnText(column sheetapi.Column) string {
 }
 
 var (
-	plainName  = lazyregexp.New(`^[\pL_][\pL\pN_]*$`)
-	wordInName = lazyregexp.New(`[\pL\pN]+`)
-	keyword    = lazyregexp.New(`(?i)^(?:add|all|as|case|check|default|from|group|in|index|is|limit|on|order|references|set|table|to|transaction|values|when|where)$`)
+	plainName     = lazyregexp.New(`^[\pL_][\pL\pN_]*$`)
+	wordInName    = lazyregexp.New(`[\pL\pN]+`)
+	numberAsTable = lazyregexp.New(`(?i)\b(FROM|JOIN) (\d+)\b`)
+	keyword       = lazyregexp.New(`(?i)^(?:add|all|as|case|check|default|from|group|in|index|is|limit|on|order|references|set|table|to|transaction|values|when|where)$`)
 )
 
 // sqlName has quotes only where they are needed, since each costs the model a token.
@@ -93,6 +96,7 @@ func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "'
 
 // respelled mends the names that a model has written without their spaces or quotes.
 func respelled(sql string, schemas []sheetapi.Schema) string {
+	sql = numberAsTable.ReplaceAllString(sql, `$1 "$2"`)
 	for _, schema := range schemas {
 		for _, name := range append(namesOf(schema), schema.Table) {
 			if words := wordInName.FindAllString(name, -1); len(words) > 1 && !plainName.MatchString(name) && !strings.Contains(sql, quoted(name)) {

@@ -11,6 +11,7 @@ import (
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
+	"alcove/internal/workspace"
 )
 
 // withoutStrayFiles asks about a pick whose name has no word of the request, if it is not the first or another name has.
@@ -66,7 +67,7 @@ func (j *job) withoutStrayKinds(ctx context.Context, s step, set fileSet) (kept 
 
 // meetingCondition narrows a set by a condition of the request that neither the names nor the filters account for. The
 // model reads each document for that. The result is a guess, unless just those have the condition's words.
-func (j *job) meetingCondition(ctx context.Context, s step, set fileSet) (kept []tool.FoundFile, err error) {
+func (j *job) meetingCondition(ctx context.Context, s step, set fileSet, to string) (kept []tool.FoundFile, err error) {
 	if len(set.files) == 0 || len(set.filter) > 0 || len(look.Named(j.text+j.earlier, set.paths())) == len(set.files) {
 		return set.files, nil
 	}
@@ -77,6 +78,9 @@ func (j *job) meetingCondition(ctx context.Context, s step, set fileSet) (kept [
 		return nil, err
 	}
 	asked := strings.TrimPrefix(which.Get("Condition"), none)
+	if target := look.TermsOf(digitRun.ReplaceAllString(path.Base(to), "")); to != none && len(target) > 0 && target.Held(asked) == len(target) && !j.is(ctx, to, workspace.Dir) {
+		asked = "" // the model has only said where they go
+	}
 	condition, terms := look.TermsOf(asked), look.TermsOf(which.Get("Kind")+" "+asked)
 	named := holdingMost(set.files, func(file tool.FoundFile) int { return terms.Held(file.Path) })
 	switch {

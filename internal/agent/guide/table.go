@@ -16,12 +16,24 @@ import (
 const (
 	// maxTables is how many the model chooses among, with so many sheets and columns of each.
 	maxTables, maxSheets, maxHeadings = 8, 4, 9
-	// pickShare is what the model's choice adds to a table's score.
-	pickShare = 0.9
 )
 
-// favourTable has the model pick a table by its name and columns. Rows share few words with a question about their sum.
-func (j *job) favourTable(ctx context.Context, s *step, o *overview) error {
+type namedTable struct {
+	sheetapi.Schema
+	path, title string
+}
+
+// isDated reports whether a table can tell of some months: it has dates, or the name of any month among its words.
+func (t namedTable) isDated(months look.Terms) bool {
+	return months.Held(t.title) > 0 || slices.ContainsFunc(t.Columns, func(column sheetapi.Column) bool {
+		words := " " + column.Name + " " + strings.Join(column.Samples, " ")
+		return column.Type == "date" || len(monthsIn(words)) > 0 || yearPattern.MatchString(words)
+	})
+}
+
+// pickTable has the model pick one by its name and columns, since rows share few words with a question about their sum.
+// It gives "" where the ranking is to decide.
+func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error) {
 	all := first(xslices.Filter(slices.Concat(o.Paths(), j.files), filetype.IsTable), maxChoices)
 	// Last year's file or sheet is only offered to a request that names its year.
 	isPast := func(name string, all []string) bool {
@@ -36,39 +48,45 @@ func (j *job) favourTable(ctx context.Context, s *step, o *overview) error {
 		}
 	}
 	if len(names) == 0 || o.named || o.isClear() {
-		return nil
+		return "", nil
 	}
 	slices.Sort(names)
-	var message strings.Builder
-	var choices, paths, sheets []string
+	var tables []namedTable
 	for _, name := range names {
-		tables, _ := j.ahead.Tables(ctx, name) // one that cannot be read is no answer
-		sheetNames := xslices.Map(tables, func(one sheetapi.Schema) string { return one.Sheet })
-		current := xslices.Filter(tables, func(one sheetapi.Schema) bool { return !isPast(one.Sheet, sheetNames) })
-		for _, table := range current[:min(len(current), maxSheets)] {
-			title := name
-			if len(tables) > 1 {
-				title += ", sheet " + table.Sheet
+		sheets, _ := j.ahead.Tables(ctx, name) // one that cannot be read is no answer
+		sheetNames := xslices.Map(sheets, func(one sheetapi.Schema) string { return one.Sheet })
+		current := xslices.Filter(sheets, func(one sheetapi.Schema) bool { return !isPast(one.Sheet, sheetNames) })
+		for _, sheet := range current[:min(len(current), maxSheets)] {
+			if tables = append(tables, namedTable{sheet, name, name}); len(sheets) > 1 {
+				tables[len(tables)-1].title += ", sheet " + sheet.Sheet
 			}
-			choices, paths, sheets = append(choices, title), append(paths, name), append(sheets, table.Sheet)
-			message.WriteString(title + ": " + strings.Join(first(namesOf(table), maxHeadings), ", ") + "\n")
 		}
 	}
+	if months := look.TermsOf(strings.Join(monthsIn(s.task), " ")); len(months) > 0 {
+		if dated := xslices.Filter(tables, func(one namedTable) bool { return one.isDated(months) }); len(dated) > 0 {
+			tables = dated
+		}
+	}
+	choices := xslices.Map(tables, func(one namedTable) string { return one.title })
+	lines := xslices.Map(tables, func(one namedTable) string {
+		return one.title + ": " + strings.Join(first(namesOf(one.Schema), maxHeadings), ", ") + "\n"
+	})
 	offered := choices
 	if len(o.Matches) > 0 || len(choices) == 0 {
 		offered = append(slices.Clip(choices), none)
 	}
 	answers, err := j.answersTo(ctx, question{
-		lesson: "table", label: "Finding the table", files: names, message: message.String() + j.wish(*s), form: oneOf(shape{field("Table", offered...)}),
+		lesson: "table", label: "Finding the table", files: names,
+		message: j.around(*s, "The tables and their columns:\n"+strings.Join(lines, ""), "Which table has the rows for this, if any?"), form: oneOf(shape{field("Table", offered...)}),
 	})
-	if _, failed := errors.AsType[fault](err); failed {
-		return nil
-	}
 	if at := slices.Index(choices, answers.Get("Table")); at >= 0 {
-		s.sheet = sheets[at]
-		o.Favour(paths[at:at+1], pickShare)
+		s.sheet = tables[at].Sheet
+		return tables[at].path, nil
 	}
-	return err
+	if _, failed := errors.AsType[fault](err); failed {
+		return "", nil
+	}
+	return "", err
 }
 
 func withoutDigits(name string) string { return digitRun.ReplaceAllString(name, "") }

@@ -33,6 +33,11 @@ func (j *job) transfer(ctx context.Context, s step) error {
 	} else if !strings.Contains(to, "/") {
 		to = path.Join(path.Dir(from), to)
 	}
+	// A time or a date is moved too, and then the model makes up a file for it.
+	if !j.is(ctx, to, workspace.File) && isProse(from) && len(look.TermsOf(strings.TrimSuffix(path.Base(to), path.Ext(to))).Missing(j.text+j.earlier+s.task)) > 0 ||
+		isWord(from) && from == to {
+		return j.as(ctx, "edit", s)
+	}
 	if isWord(from) {
 		return &halt{"Moving text out of a Word file could lose its pictures and notes. Please do that in Word.", code(from)}
 	}

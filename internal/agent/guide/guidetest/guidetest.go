@@ -93,7 +93,7 @@ func (m *Model) Quotes(lines ...string) *Model {
 
 // Quote is the reply that picks some lines.
 func Quote(lines string) string {
-	return `The line is: "` + strings.ReplaceAll(lines, "\n", "\"\nThe line is: \"") + `"`
+	return "Entry: " + strings.ReplaceAll(lines, "\n", "\nEntry: ")
 }
 
 // Plans sets the steps that a request is split into. Otherwise the request itself is the one step.
@@ -151,6 +151,8 @@ func usualReply(question string, request llmtest.Request) string {
 		return "Language: English\nStep: " + strings.TrimPrefix(message[strings.LastIndex(message, "\n")+1:], "Now: ")
 	case question == "words", question == "table":
 		return "" // which leaves the ranking as it is
+	case question == "entry":
+		return "Entry: none"
 	case agreeable[question] != "":
 		return agreeable[question]
 	}

@@ -42,10 +42,12 @@ const (
 type Ranking struct {
 	Terms   Terms
 	Matches []Match
-	// Unread names the documents that could not be searched.
-	Unread string
+	// Unread are the documents that could not be searched. Photos are left out, since hardly any has words.
+	Unread []string
 	// written counts the files of each language.
 	written map[string]int
+	// vocabulary has the words of the files that were read.
+	vocabulary map[string]bool
 }
 
 // Match is a file with the line that fits best, which is empty if only its name does.
@@ -68,6 +70,14 @@ func (r Ranking) Paths() []string {
 // Near gives the files that have at least a share of the best score.
 func (r Ranking) Near(share float64) []string {
 	return Ranking{Matches: xslices.Filter(r.Matches, func(one Match) bool { return one.Score >= share*r.Matches[0].Score })}.Paths()
+}
+
+// Share is a file's score beside the best one.
+func (r Ranking) Share(name string) float64 {
+	if at := slices.Index(r.Paths(), name); at >= 0 {
+		return r.Matches[at].Score / r.Matches[0].Score
+	}
+	return 0
 }
 
 // IsSuperseded reports whether a file has a current version among the matches.
@@ -134,7 +144,7 @@ func Rank(ctx context.Context, env *tool.Env, files []string, terms Terms) (r Ra
 	}
 	r.score()
 	read := 0
-	r.written = map[string]int{}
+	r.written, r.vocabulary = map[string]int{}, map[string]bool{}
 	for i := 0; i < len(r.Matches) && read < maxRead; i++ {
 		one := &r.Matches[i]
 		if !HasText(one.Path) {
@@ -146,6 +156,7 @@ func Rank(ctx context.Context, env *tool.Env, files []string, terms Terms) (r Ra
 			r.written[language]++
 		}
 		one.size, content = len(content), content+"\n"+passages[one.Path] // which may lie past the first rows of a sheet
+		eachWord(one.Path+" "+content, func(word string) { r.vocabulary[word] = true })
 		one.pieces, one.inContent = piecesOf(Unwrapped(one.Path, Lines(content))), find(content)
 		one.inPieces = xslices.Map(one.pieces, func(piece Piece) uint32 { return find(piece.Text) })
 	}
@@ -167,7 +178,10 @@ func (r *Ranking) consultIndex(ctx context.Context, env *tool.Env, files []strin
 		return nil, err
 	}
 	found, err := env.RankDocuments(ctx, strings.Join(xslices.Map(r.Terms, func(one Term) string { return one.key }), " "), documentsWait)
-	r.Unread, passages = env.DocumentGaps(found, env.Budget/10), map[string]string{}
+	r.Unread, passages = xslices.Filter(slices.Concat(found.Skipped[search.Pending], found.Scanned), HasText), map[string]string{}
+	for _, one := range slices.Concat(found.Failed, found.Partial) {
+		r.Unread = append(r.Unread, one.Path)
+	}
 	for _, one := range found.Passages {
 		if at, listed := slices.BinarySearch(files, one.Path); listed {
 			passages[one.Path] += one.Text + "\n"
@@ -222,7 +236,7 @@ func (r *Ranking) stressNames() {
 	r.Terms = slices.Clone(r.Terms)
 	for i := range r.Terms {
 		if capital&^small&(1<<i) != 0 && !r.Terms[i].proposed {
-			r.Terms[i].share = nameShare
+			r.Terms[i].share = r.Terms[i].asName
 		}
 	}
 }

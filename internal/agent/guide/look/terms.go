@@ -15,7 +15,7 @@ import (
 const numberShare, proposedShare, chatShare = 0.6, 0.65, 0.55
 
 // proposedRoom is how many terms are kept free for proposed words.
-const proposedRoom = 10
+const proposedRoom = 16
 
 // Term is a word to look for. The rarer it is in the project, the more it weighs.
 type Term struct {
@@ -24,6 +24,10 @@ type Term struct {
 	key           string
 	share, weight float64
 	proposed      bool
+	// asName is its share if it proves to be a name.
+	asName float64
+	// fits takes the place of key in a term that stands for several words. It gets them folded.
+	fits func(word string) bool
 }
 
 // Terms are at most search.MaxWords.
@@ -45,7 +49,7 @@ func (t Terms) with(text string, proposed bool) Terms {
 		}
 	}
 	eachWord(text, func(word string) {
-		term := Term{Text: stem(strings.ToLower(word)), key: folded(word), share: 1, proposed: proposed}
+		term := Term{Text: stem(strings.ToLower(word)), key: folded(word), share: 1, asName: nameShare, proposed: proposed}
 		if proposed {
 			term.share = proposedShare
 		}
@@ -72,12 +76,13 @@ func (t Terms) Stressing(restated string) Terms {
 	return stressed
 }
 
-// DoubtingNumbers is for a change, whose numbers are mostly the new values, which no file has yet.
-func (t Terms) DoubtingNumbers() Terms {
+// ForChange weighs terms for a change. Its names say whose entry it is, and its numbers are mostly new values near the old ones.
+func (t Terms) ForChange() Terms {
 	doubted := slices.Clone(t)
 	for i, one := range doubted {
-		if isNumber(one.key) {
+		if doubted[i].asName = 2 * nameShare; isNumber(one.key) {
 			doubted[i].share, doubted[i].weight = one.share/3, one.weight/3
+			doubted = doubted.standingFor(one.key, proposedShare, near(one.key))
 		}
 	}
 	return doubted
@@ -116,7 +121,7 @@ func (t Terms) finder() func(text string) uint32 {
 				key := folded(word)
 				for i, one := range t {
 					// Two terms that stand for one word would count it twice.
-					if alike(one.key, key) && (set == 0 || !one.proposed) {
+					if (set == 0 || !one.proposed) && (one.fits == nil && alike(one.key, key) || one.fits != nil && one.fits(key)) {
 						set |= 1 << i
 					}
 				}
