@@ -69,22 +69,27 @@ func (j *job) changeRow(ctx context.Context, s step, e entry) error {
 				return err
 			}
 		}
-		if rivals := xslices.Filter(e.rivals, func(rival entry) bool { return !rival.hasHad(cells, updated) }); len(rivals) > 0 {
-			return askWhichEntry(append([]entry{e}, rivals...))
-		}
-		// Another row's value may be the one that is out of date.
-		j.guessed = j.guessed || len(e.rivals) > 0 && slices.Contains(cells, "")
-		if slices.Equal(updated, cells) {
-			return j.unchanged(e.Text)
-		}
-		if err = j.checkGrounds(ctx, s, e, lineChange{rowText(cells), rowText(updated)}); err != nil {
-			return err
-		}
-		// A row that keeps none of its words has been taken for another.
-		words := look.TermsOf(digitRun.ReplaceAllString(rowText(cells), ""))
-		j.guessed = j.guessed || len(words) > 0 && words.Held(rowText(updated)) == 0
-		return j.stage(ctx, e.setCalls(cells, updated)...)
+		return j.stageRow(ctx, s, e, cells, updated)
 	})
+}
+
+// stageRow checks the new cells of a row against the request and the rows that fit as well.
+func (j *job) stageRow(ctx context.Context, s step, e entry, cells, updated []string) error {
+	if rivals := xslices.Filter(e.rivals, func(rival entry) bool { return !rival.hasHad(cells, updated) }); len(rivals) > 0 {
+		return askWhichEntry(append([]entry{e}, rivals...))
+	}
+	// Another row's value may be the one that is out of date.
+	j.guessed = j.guessed || len(e.rivals) > 0 && slices.Contains(cells, "")
+	if slices.Equal(updated, cells) {
+		return j.unchanged(e.Text)
+	}
+	if err := j.checkGrounds(ctx, s, e, lineChange{rowText(cells), rowText(updated)}); err != nil {
+		return err
+	}
+	// A row that keeps none of its words has been taken for another.
+	words := look.TermsOf(digitRun.ReplaceAllString(rowText(cells), ""))
+	j.guessed = j.guessed || len(words) > 0 && words.Held(rowText(updated)) == 0
+	return j.stage(ctx, e.setCalls(cells, updated)...)
 }
 
 // hasHad reports whether a row has been through the change of another: it has the new value, or any where that has a gap.
