@@ -112,3 +112,11 @@ func TestATextThatFitsBetterIsReadBeforeATableIsQueried(t *testing.T) {
 	c.small.Answers("answer", "NOT FOUND")
 	wantText(t, c.work("How heavy is the delivery?", "calculate"), "**235**")
 }
+
+func TestWordsAreAskedForAgainWhereTheServerCannotReportThoseWeighed(t *testing.T) {
+	c := guided(t, "ask", files{"a.md": "Call Ann.\n", "b.md": "The gardener comes on Tuesdays.\n"})
+	broken := llmtest.Events(`{"choices":[{"delta":{"content":"Things"}}]}`, `{"error":{"code":400,"message":"invalid UTF-8 byte at index 0: 0x94"}}`)
+	c.small.Does("words", broken, llmtest.Say("Things: lawn\nEnglish: gardener")).Answers("answer", "On Tuesdays.")
+	wantText(t, c.work("When is the lawn done?", "answer a question"), "> The gardener comes on Tuesdays.")
+	wantText(t, c.small.Asked("words")[1].Body, "!logprobs")
+}

@@ -46,6 +46,11 @@ func (m *openAI) Complete(ctx context.Context, request Request, emit func(Delta)
 				prompt.Temperature = nil
 			}
 			reply, err := send(ctx, prompt, facts, spoken, func() *replyBuilder { return newReplyBuilder(request, emit) })
+			// The tab's runtime breaks off where one of the likeliest tokens is only a part of a character.
+			if prompt.Likeliest > 0 && complainsOf(err, "invalid utf-8") {
+				prompt.Likeliest = 0
+				continue
+			}
 			learned := lesson(err, prompt, spoken) &^ spoken
 			if learned == 0 || reply.Text+reply.Thinking != "" {
 				return reply, err

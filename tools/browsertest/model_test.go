@@ -176,6 +176,9 @@ func TestModelSurvivesBadRequests(t *testing.T) {
 	p.wantRefusal("sayHello()", 409, "Choose a model in Settings")
 	p.loadTinyModel()
 	p.wantRefusal(`chat("hi", { grammar: "root ::= (" })`, 400, "grammar")
+	// The runtime cannot report a likely token that is only a part of a character.
+	p.wait(`post("hi", { ...endless, logprobs: true, top_logprobs: 40 }).then((r) => r.text()).then((text) => text.includes("invalid UTF-8"))`)
+	p.wantHello("sayHello()")
 	p.wantRefusal(`chat("hi", { tool_choice: "sometimes" })`, 400, "tool_choice")
 	for request, want := range map[string]int{
 		`"tab:/v1/chat/completions", { method: "POST", body: "{" }`: 400,

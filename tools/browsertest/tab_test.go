@@ -45,4 +45,9 @@ func TestDriverActsAsAUser(t *testing.T) {
 	if got := p.TakeErrors(); len(got) != 1 || !strings.Contains(got[0], "trouble") {
 		t.Errorf("errors are %q, want the one that was logged", got)
 	}
+	p.run(`fetch("/missing.js").then((response) => response.text())`)
+	p.reload()
+	if got := p.TakeErrors(); len(got) != 1 || !strings.Contains(got[0], "missing.js") {
+		t.Errorf("errors are %q, want the file that is missing", got)
+	}
 }
