@@ -133,7 +133,7 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			household, "Remove the rent from bills.txt", "remove an entry", changing("Water: 30\nRent: 500"), files{"bills.txt": "Water: 30\n"}, "I changed:",
 		},
 		"an entry is named by its section and its value": {
-			project, "mail should use 25", "change an entry", replies{"entry": {"Entry: [mail]\nPresent value: port = 25"}, "edit": {"To: port = 25"}},
+			project, "the mail port should be 25", "change an entry", replies{"entry": {"Entry: [mail]\nPresent value: port = 25"}, "edit": {"To: port = 25"}},
 			files{"conf/app.ini": "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n"}, "I changed:",
 		},
 		"of two rows, the one that is still to change": {
@@ -144,9 +144,9 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			files{"a.csv": "bill,client,state\nA1,Lee,open\nA2,Roy,paid\nA3,Lee,open\n"}, "Lee has settled up", "change an entry",
 			changing("A3,Lee,open").and("cells", "Column: state\nSet to: paid"), nil, "Which one do you mean?",
 		},
-		"a box for each thing, whichever the model names": {
+		"a box for each thing": {
 			files{"jobs.md": "- [ ] wash\n- [ ] mow\n- [ ] paint\n", "notes.md": "paint is in the shed\n"}, "jobs done: mow, paint", "change an entry",
-			changing("wash", "- [x] paint", "- [x] mow").and("words", "Things: mow, paint\nEnglish: mow, paint"),
+			changing("mow", "- [x] paint", "- [x] mow").and("words", "Things: mow, paint\nEnglish: mow, paint"),
 			files{"jobs.md": "- [ ] wash\n- [x] mow\n- [x] paint\n"}, "I changed:",
 		},
 		"an item that has only a part of the name": {

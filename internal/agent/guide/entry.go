@@ -155,7 +155,7 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 	rivals := xslices.Filter(others, func(e entry) bool {
 		return e.path == chosen.path && fit(e) == fit(chosen) && terms.Own().Held(e.Text) > 0 && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
 	})
-	if terms.Fit(chosen.Heading+"\n"+chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
+	if terms.Written().Fit(chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
 		j.guessed = true
 		return picked, nil
 	}

@@ -47,8 +47,8 @@ func namedBy(answers llm.Answers, entries []entry, terms look.Terms) (picked []e
 	return picked
 }
 
-// withWordsOf goes by the words of a step where the model has named no entry, or one with none of them. That is a guess
-// unless the entry has the whole name of a thing. Of a list with boxes it also takes the items for the step's other things.
+// withWordsOf goes by the words of a step where the model has named no entry, or one with none of them. That is a guess.
+// Of a list with boxes it also takes the items for the step's other things.
 func (j *job) withWordsOf(s step, picked, all []entry, terms look.Terms) []entry {
 	own := terms.Own()
 	all = xslices.Filter(all, func(e entry) bool {
@@ -62,7 +62,7 @@ func (j *job) withWordsOf(s step, picked, all []entry, terms look.Terms) []entry
 		return cmp.Compare(own.Fit(a.Text)+own.Fit(a.said()), own.Fit(b.Text)+own.Fit(b.said()))
 	})
 	if len(picked) == 0 || terms.Firm().Fit(picked[0].Heading+"\n"+picked[0].Text) == 0 && len(s.thingsIn(best)) > 0 {
-		picked, j.guessed = []entry{best}, j.guessed || len(s.thingsIn(best)) == 0
+		picked, j.guessed = []entry{best}, true
 	}
 	return append(picked, xslices.Filter(all, func(e entry) bool {
 		return e.path == picked[0].path && strings.Contains(picked[0].Text, "[ ]") && strings.Contains(e.Text, "[ ]") && s.standApart(e, picked[0])

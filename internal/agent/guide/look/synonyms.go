@@ -64,6 +64,11 @@ func (t Terms) Firm() Terms {
 	return xslices.Filter(t, func(one Term) bool { return one.fits == nil || !isNumber(one.key) && one.share >= firmShare })
 }
 
+// Written leaves out all that the model has only weighed.
+func (t Terms) Written() Terms {
+	return xslices.Filter(t, func(one Term) bool { return one.fits == nil })
+}
+
 // standingFor adds a term for all the words that fit. The index knows only the likeliest of them.
 func (t Terms) standingFor(likeliest string, share float64, fits func(string) bool) Terms {
 	if len(t) == search.MaxWords {
