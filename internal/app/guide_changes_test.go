@@ -130,6 +130,10 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			household, "Add 6 eggs to shopping.md", "add an entry", replies{"add": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
 		},
 		"the model runs on": {
+			household, "Change the rent to 550", "change an entry", changing("Water: 30\nRent: 500", "Rent: 550"),
+			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
+		},
+		"also in a removal": {
 			household, "Remove the rent from bills.txt", "remove an entry", changing("Water: 30\nRent: 500"), files{"bills.txt": "Water: 30\n"}, "I changed:",
 		},
 		"an entry is named by its section and its value": {

@@ -121,10 +121,12 @@ func (j *job) answerByQuery(ctx context.Context, s step, name string) error {
 	} else if err != nil {
 		return err
 	}
-	// Bare numbers may be the answer, but mostly the model has forgotten to add them up.
-	rows, _ := j.rowsOf(ctx, drafted) // showQuery tells of a failure
-	if err = j.showQuery(ctx, drafted); err != nil || s.kind != "calculate" || !isAmounts(rows) || !oneColumn.MatchString(drafted.SQL) || shaping.MatchString(drafted.SQL) {
+	if err = j.showQuery(ctx, drafted); err != nil || s.kind != "calculate" || !oneColumn.MatchString(drafted.SQL) || shaping.MatchString(drafted.SQL) {
 		return err
+	}
+	// Bare numbers may be the answer, but mostly the model has forgotten to add them up.
+	if rows, _ := j.rowsOf(ctx, drafted); !isAmounts(rows) { // showQuery has just run it
+		return nil
 	}
 	drafted.SQL = oneColumn.ReplaceAllString(drafted.SQL, "SELECT SUM($1) FROM $2")
 	return j.showQuery(ctx, drafted)
