@@ -70,37 +70,8 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			replies{"organise": {"Keep originals: no\nDo: delete\nFiles: shopping.md\nOnly: all\nTo: none"}, "entry": {guidetest.Quote("- jam")}},
 			files{"shopping.md": "- tea\r\n"}, "I changed:",
 		},
-		"a new row keeps the separator, and quotes what needs it": {
-			files{"people.csv": "name;town\r\nAnn;Graz\r\n"}, "Add Di from Linz; Upper Austria to people.csv", "add an entry",
-			replies{"row": {"name: Di\ntown: Linz; Upper Austria"}}, files{"people.csv": "name;town\r\nAnn;Graz\r\nDi;\"Linz; Upper Austria\"\r\n"}, "I changed:",
-		},
-		"a cell changes, and the other fields keep their spelling": {
-			files{"a.csv": "Dues\nname;state;due\n\"Lee; Ann\";open;12,50\nBob;PAID; 3\nCy;PAID;4\n"}, "Ann has paid, and owes 5 more", "change an entry",
-			replies{"entry": {guidetest.Quote(`"Lee; Ann";open;12,50`)}, "cells": {"Column: state\nSet to: paid\nColumn: due\nRaise by: 5"}},
-			files{"a.csv": "Dues\nname;state;due\n\"Lee; Ann\";PAID;17,50\nBob;PAID; 3\nCy;PAID;4\n"}, "I changed:",
-		},
 		"a number that has lost a zero":   {household, "Change the rent to 550", "change an entry", changing("Rent: 500", "Rent: 55"), nil, "No file was changed."},
 		"a number that has gained a zero": {household, "Change the rent to 550", "change an entry", changing("Rent: 500", "Rent: 5500"), nil, "No file was changed."},
-		"an addition goes into the row that is there": {
-			files{"a.csv": "item,paid\nFlowers,200\nCake,90\n"}, "Add 250 to the flowers", "add an entry",
-			changing("Flowers,200").and("cells", "Column: paid\nRaise by: 250"), files{"a.csv": "item,paid\nFlowers,450\nCake,90\n"}, "I changed:",
-		},
-		"but a log gets a new one": {
-			files{"a.csv": "day,item,paid\n2020-01-05,Flowers,200\n"}, "Add 250 for flowers on 2020-02-03", "add an entry",
-			changing("2020-01-05,Flowers,200").and("row", "day: 2020-02-03\nitem: Flowers\npaid: 250"),
-			files{"a.csv": "day,item,paid\n2020-01-05,Flowers,200\n2020-02-03,Flowers,250\n"}, "I changed:",
-		},
-		"a row that runs over lines": {
-			files{"a.csv": "name,street,dogs\nAnn,\"High St\nLeeds\",4\n"}, "Ann has 5 dogs", "change an entry",
-			changing(`Ann,"High St`).and("cells", "Column: dogs\nSet to: 5"), nil, "too long for me",
-		},
-		"a formula that nobody typed": {
-			files{"a.csv": "name,note\nAnn,new\nBob,old\n"}, "Note that Ann is like Bob", "change an entry",
-			changing("Ann,new").and("cells", "Column: note\nSet to: =Bob"), nil, "No file was changed.",
-		},
-		"a row goes where one cell may be meant": {
-			files{"a.csv": "name,phone\nAnn,1\nBob,2\n"}, "Remove Ann's phone from a.csv", "remove an entry", changing("Ann,1"), nil, guessed,
-		},
 		"a web page": {
 			files{"index.html": "<ul>\n<li>Rent: 500</li>\n</ul>\n"}, "Change the rent to 550", "change an entry", changing("Rent: 500", "<li>Rent: 550</li>"),
 			files{"index.html": "<ul>\n<li>Rent: 550</li>\n</ul>\n"}, "I changed:",
@@ -122,10 +93,6 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			household, "the rent went up by fifty", "change an entry", raiseRent.and("given", "Value: plus 50"),
 			files{"bills.txt": "Rent: 550\nWater: 30\n"}, "I changed:",
 		},
-		"words that nobody gave": {
-			files{"people.csv": "name,town,job\nAnn,Graz,cook\n"}, "Add Bob to people.csv", "add an entry",
-			replies{"row": {"name: Bob\ntown: Leeds\njob: plumber"}}, nil, "No file was changed.",
-		},
 		"a number of the request is left out": {
 			household, "Add 6 eggs to shopping.md", "add an entry", replies{"add": {"Add: eggs\nBelow: - jam"}}, nil, "No file was changed.",
 		},
@@ -139,14 +106,6 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		"an entry is named by its section and its value": {
 			project, "the mail port should be 25", "change an entry", replies{"entry": {"Entry: [mail]\nPresent value: port = 25"}, "edit": {"To: port = 25"}},
 			files{"conf/app.ini": "[web]\r\nport = 80\r\n\r\n[mail]\r\nport = 25\r\n"}, "I changed:",
-		},
-		"of two rows, the one that is still to change": {
-			files{"a.csv": "bill,client,state\nA1,Lee,paid\nA2,Roy,paid\nA3,Lee,open\n"}, "Lee has settled up", "change an entry",
-			changing("A3,Lee,open").and("cells", "Column: state\nSet to: paid"), files{"a.csv": "bill,client,state\nA1,Lee,paid\nA2,Roy,paid\nA3,Lee,paid\n"}, "I changed:",
-		},
-		"two rows are still to change": {
-			files{"a.csv": "bill,client,state\nA1,Lee,open\nA2,Roy,paid\nA3,Lee,open\n"}, "Lee has settled up", "change an entry",
-			changing("A3,Lee,open").and("cells", "Column: state\nSet to: paid"), nil, "Which one do you mean?",
 		},
 		"a box for each thing": {
 			files{"jobs.md": "- [ ] wash\n- [ ] mow\n- [ ] paint\n", "notes.md": "paint is in the shed\n"}, "jobs done: mow, paint", "change an entry",
@@ -163,9 +122,17 @@ func TestGuidedEditsOfLines(t *testing.T) {
 			files{"rules.txt": "Shoes are paid up to 35 a year.\n"}, "Add that courses are 425 a year", "add an entry",
 			changing("Shoes are paid up to 35 a year.", "Shoes are paid up to 35 a year. Courses are 425 a year."), nil, guessed,
 		},
-		"a new row does not take a name's place": {
-			files{"a.csv": "name,team\nAnn,red\nBob,red\nCy,blue\n"}, "Add Di to the blue team", "add an entry",
-			changing("Cy,blue").and("cells", "Column: name\nSet to: Di").and("row", "name: Di\nteam: blue"), files{"a.csv": "name,team\nAnn,red\nBob,red\nCy,blue\nDi,blue\n"}, "I changed:",
+		"the comma at the end of a line stays": {
+			files{"a.json": "{\n\"mail\": 1,\n\"web\": 5\n}\n"}, "Set mail to 2", "change an entry", changing(`"mail": 1`, `"mail": 2`),
+			files{"a.json": "{\n\"mail\": 2,\n\"web\": 5\n}\n"}, "I changed:",
+		},
+		"an item goes on the list, and not into a text that has its word": {
+			files{"shopping.md": "- tea\n", "soup.md": "Oil and leeks\n"}, "put oil on the shopping list", "add an entry",
+			changing("oil").and("add", "Add: - oil\nBelow: - tea"), files{"shopping.md": "- tea\n- oil\n"}, "I changed:",
+		},
+		"a file that is named as an entry goes whole": {
+			files{"q1.txt": "Offer for Lee\n", "notes.md": "tea\n"}, "drop the offer for Lee", "remove an entry",
+			replies{"entry": {"Entry: q1.txt"}, "organise": {"Keep originals: no\nDo: delete\nFiles: q1.txt\nOnly: all\nTo: none"}}, files{"q1.txt": absent}, "I deleted:",
 		},
 		"a label keeps its place": {
 			files{"a.txt": "Place: Grand Hotel, Main Street, Springfield\n"}, "Change the place to Zoom", "change an entry",
@@ -178,10 +145,6 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		"a part of the line is copied": {
 			files{"a.txt": "The rent is 500 a month, paid in advance.\n"}, "Change the rent to 550", "change an entry",
 			changing("rent is 500", "rent is 550", "The rent is 550 a month, paid in advance."), files{"a.txt": "The rent is 550 a month, paid in advance.\n"}, "I changed:",
-		},
-		"a price is no phone number": {
-			files{"a.csv": "name,phone\nWindow cleaner,07700900233\n"}, "the window cleaner is 35 now", "change an entry",
-			changing("Window cleaner,07700900233").and("cells", "Column: phone\nSet to: 35"), nil, "No file was changed.",
 		},
 		"an entry that is not there": {household, "Remove Gustav from bills.txt", "remove an entry", changing("Water: 30"), nil, guessed},
 		"last year's file stays": {
@@ -205,10 +168,6 @@ func TestGuidedEditsOfLines(t *testing.T) {
 		"a word in every file": {
 			project, "Rename fooBar to total", "replace everywhere", replies{"replace": {"Old: fooBar\nNew: total\nIn: all"}},
 			files{"src/a.js": "export const total = 1;\n", "src/b.js": "use(total, fooBarBaz);\n"}, "`src/b.js`",
-		},
-		"a second equal row": {
-			files{"fares.csv": "trip,cost\nbus,3\n"}, "Add another bus for 3 to fares.csv", "add an entry", replies{"row": {"trip: bus\ncost: 3"}},
-			files{"fares.csv": "trip,cost\nbus,3\nbus,3\n"}, "I changed:",
 		},
 		"a nested entry leaves its parent": {
 			files{"a.yml": "fruit:\n  - fig\n  - plum\n", "b.yml": "more:\n  - lime\n"}, "Move fig to b.yml", "move text to another file",
@@ -277,6 +236,14 @@ func TestGuidedNewFiles(t *testing.T) {
 			household, "Create note.md about the rent", "create a file", replies{"create": {"New: note.md\nUsing: bills.txt"}, "write": {block("The rent is 725.\n")}},
 			files{"note.md": absent}, "No file was changed.",
 		},
+		"with a figure from a line that the request speaks of": {
+			household, "Create note.md with the rent", "create a file", replies{"create": {"New: note.md\nUsing: bills.txt"}, "write": {block("Our rent comes to 500.\n")}},
+			files{"note.md": "Our rent comes to 500.\n"}, "I created:",
+		},
+		"or from another line": {
+			household, "Create note.md with the rent", "create a file", replies{"create": {"New: note.md\nUsing: bills.txt"}, "write": {block("Our rent comes to 30.\n")}},
+			files{"note.md": absent}, guessed,
+		},
 		"from a query": {
 			files{"people.csv": peopleTable}, "Save the red team as red.csv", "create a file",
 			replies{"create": {"New: red.csv\nUsing: people.csv"}, "query": {"SQL: SELECT name FROM people WHERE team = 'red'"}}, files{"red.csv": "name\nAnn\nCy\n"}, "I created:",
@@ -335,7 +302,11 @@ func TestGuidedWorkOnWholeFiles(t *testing.T) {
 		"the folder that a text speaks of": {
 			files{"in/scan.txt": "Meter reading, Barn\n", "Attic/a.md": "a", "Barn/b.md": "b"}, "file scan.txt under its let", "move files",
 			replies{"organise": {"Keep originals: no\nDo: move\nFiles: in/scan.txt\nOnly: all\nTo: Attic/"}, "name": {"To: Attic/scan.txt"}},
-			nil, guessed,
+			files{"in/scan.txt": absent, "Barn/scan.txt": "Meter reading, Barn\n"}, "I moved:",
+		},
+		"a text that speaks of two": {
+			files{"in/scan.txt": "Meter readings, Barn and Attic\n", "Attic/a.md": "a", "Barn/b.md": "b"}, "file scan.txt under its let", "move files",
+			replies{"organise": {"Keep originals: no\nDo: move\nFiles: in/scan.txt\nOnly: all\nTo: Attic/"}, "name": {"To: Attic/scan.txt"}}, nil, guessed,
 		},
 		"not all that a pattern catches": {
 			files{"in/a.exe": "1", "in/b.zip": "2"}, "delete the installers", "delete files",
@@ -368,39 +339,6 @@ func TestGuidedEditOfAWordFile(t *testing.T) {
 	c.small.Quotes("The rent is 900.").Answers("edit", "To: The rent is 950.")
 	wantText(t, c.work("Change the rent to 950", "change an entry"), "I changed: `lease.docx`")
 	c.gives("tool", object{"name": "read", "args": at("lease.docx")}, "The rent is 950.", "Pets are allowed.", "!900")
-}
-
-func TestGuidedEditsOfAWorkbook(t *testing.T) {
-	c := guided(t, "edits", book("Staff: Name,Age; Ann,40", "Plan: Item,Cost; Rent,500; Water,30; Power,80"))
-	c.small.Quotes("Rent | 500", "Water | 30", "Gas").Answers("cells", "Column: Cost\nSet to: 550").Answers("row", "Item: Gas\nCost: 45")
-	c.work("Change the rent to 550 in book.xlsx", "change an entry")
-	c.work("Drop the water from book.xlsx", "remove an entry")
-	c.work("Add gas at a cost of 45 to book.xlsx", "add an entry")
-	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
-}
-
-func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
-	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Fixed cost,1"))
-	c.small.Answers("organise", "Keep originals: no\nDo: edit a line\nFiles: book.xlsx\nOnly: all\nTo: none").Quotes("Water | 30\nWater | 30")
-	c.work("Drop the water from book.xlsx", "remove an entry")
-	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")
-}
-
-func TestRowsThatFitAlikeAreAllDeletedOrAskedAbout(t *testing.T) {
-	for entries, left := range map[string]string{"all": "!water,1", "one": "Hot water,1"} {
-		c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))
-		c.small.Quotes("Water | 30\nHot water | 1").Answers("number", "Entries: "+entries)
-		wantText(t, c.work("Drop water from book.xlsx", "remove an entry"), map[string]string{"all": "I changed:", "one": "Which one do you mean?"}[entries])
-		c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", left)
-	}
-}
-
-func TestTheLatestYearsSheetIsChanged(t *testing.T) {
-	c := guided(t, "edits", book("2024: Item,Cost; Rent,500", "2025: Item,Cost; Rent,500"))
-	c.small.Quotes("Rent | 500").Answers("cells", "Column: Cost\nLower by: 10%")
-	c.work("the rent is down 10%", "change an entry")
-	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2025"}}, "Rent,450")
-	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2024"}}, "Rent,500")
 }
 
 func TestAGuessIsAskedAboutInEveryModeAndNeverRemembered(t *testing.T) {

@@ -40,6 +40,9 @@ func (j *job) answer(ctx context.Context, s step) error {
 	left := xslices.Filter(o.Paths(), func(name string) bool {
 		return name == o.Matches[0].Path || !o.IsSuperseded(name) && look.HasText(name) && (!filetype.IsTable(name) || slices.Contains(o.Near(closeTable), name))
 	})
+	if at := slices.IndexFunc(left, isProse); s.kind == "ask" && at > 0 && filetype.IsTable(left[0]) && o.Share(left[at]) >= nearlyBest {
+		left = slices.Concat(left[at:at+1], left[:at], left[at+1:])
+	}
 	for try := range maxReadings {
 		if mayQuery && (try > 0 || len(left) == 0 || slices.ContainsFunc(o.Near(leading), filetype.IsTable)) {
 			table, err := j.pickTable(ctx, &s, o)

@@ -42,14 +42,20 @@ func namesakePattern(name string) string {
 
 // collectionFor gives the pattern of the documents that are like the best one, if the question is about them all. It may be "".
 func (j *job) collectionFor(s step, o overview, best string) string {
-	const tie = 0.85
 	if o.named {
 		return ""
 	}
-	for _, pattern := range []string{namesakePattern(best), path.Dir(best) + "/*"} {
+	family := path.Join(path.Dir(best), digitRun.ReplaceAllString(strings.TrimSuffix(path.Base(best), path.Ext(best)), "*")+".*")
+	for _, pattern := range []string{namesakePattern(best), path.Dir(best) + "/*", family} {
 		members := xslices.Filter(j.matching(pattern), isProse)
-		tied := xslices.Filter(o.Near(tie), func(name string) bool { return slices.Contains(members, name) })
-		if len(members) >= minCollection && slices.Contains(members, best) && pattern != "./*" && (s.kind == "list" || len(tied) >= minCollection) {
+		near := func(share float64) int {
+			return len(xslices.Filter(o.Near(share), func(name string) bool { return slices.Contains(members, name) }))
+		}
+		// A folder's documents may have nothing in common but that.
+		alike := pattern != path.Dir(best)+"/*" || len(members) == len(j.matching(family)) || isSpokenOf(path.Dir(best), j.words(s)+" "+s.synonyms)
+		fits := near(leading) >= minCollection || alike && (s.kind == "list" || s.kind == "calculate" && near(nearlyBest) > 1) ||
+			pattern == family && s.kind == "ask" && len(members) <= maxAlike && near(0) > 1
+		if len(members) >= minCollection && slices.Contains(members, best) && pattern != "./*" && fits {
 			return pattern
 		}
 	}
@@ -81,7 +87,7 @@ func (j *job) listFitting(ctx context.Context, s step, members []string, terms l
 			return err
 		}
 		if answers.Get("Fits") == "yes" {
-			items, fitting = append(items, asText(answers.Get("Name"))+" ("+code(name)+")"), append(fitting, name)
+			items, fitting = append(items, asText(j.ownName(ctx, answers.Get("Name"), excerpt, members))+" ("+code(name)+")"), append(fitting, name)
 			j.citeBest(answers.Get("It says"), terms, []page{excerpt})
 		}
 	}
@@ -91,6 +97,17 @@ func (j *job) listFitting(ctx context.Context, s step, members []string, terms l
 	j.known += "Known: " + brief(strings.Join(items, ", "), recalledBytes) + "\n"
 	j.tell(j.say(ctx, "These fit:")+list(items), fitting...)
 	return nil
+}
+
+// ownName takes the model's name for a document unless another has those words too, as it has the user's own name.
+// Then it is the first line that tells the two apart.
+func (j *job) ownName(ctx context.Context, name string, p page, members []string) string {
+	other, _ := j.pageOf(ctx, members[(slices.Index(members, p.path)+1)%len(members)], look.Focus{}) // its own turn will tell of a failure
+	at := slices.IndexFunc(p.Lines, func(line string) bool { return !slices.Contains(other.Lines, line) })
+	if at < 0 || !strings.Contains(strings.Join(other.Lines, "\n"), name) {
+		return name
+	}
+	return brief(p.Lines[at], hintBytes)
 }
 
 func (j *job) fits(ctx context.Context, s step, p page, label string) (llm.Answers, error) {

@@ -29,8 +29,9 @@ var (
 )
 
 // withoutStrayConditions drops those that nobody asked for, which a small model adds and which make a total short.
-// A condition without a word of the request may stand for one ("unpaid" for 'open'), so the model is asked, unless it is the only one.
-func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql string) (string, error) {
+// A condition without a word of the request may stand for one ("unpaid" for 'open'), so the model is asked, unless it is the only one
+// or picks one of two states.
+func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql string, states []string) (string, error) {
 	// Without brackets, such a chain would undo the other conditions.
 	sql = orChain.ReplaceAllStringFunc(sql, func(chain string) string {
 		column := orChain.FindStringSubmatch(chain)[1]
@@ -48,8 +49,8 @@ func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql stri
 		if values := found[3] + found[4]; terms.Fit(values) > 0 || digitRun.MatchString(values) {
 			continue
 		}
-		stray := unnamed > 0
-		if unnamed++; !stray && (len(conditions) > 1 || topOne.MatchString(sql)) {
+		stray := unnamed > 0 || strings.Count(found[4], ",") > 1
+		if !stray && (len(conditions) > 1 && !slices.Contains(states, found[3]) || topOne.MatchString(sql)) {
 			answers, err := j.answersTo(ctx, question{
 				lesson: "condition", label: "Checking the query", files: []string{file},
 				message: j.wish(s) + "\nFilter: " + found[2], form: oneOf(shape{field("Asked for", "yes", "no")}),
@@ -61,6 +62,8 @@ func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql stri
 		}
 		if stray {
 			sql = withoutCondition(sql, found[0], found[1])
+		} else {
+			unnamed++
 		}
 	}
 	return sql, nil
@@ -68,7 +71,8 @@ func (j *job) withoutStrayConditions(ctx context.Context, s step, file, sql stri
 
 // withoutCondition takes one out, which starts with its WHERE or AND.
 func withoutCondition(sql, condition, keyword string) string {
-	return strings.Replace(strings.Replace(sql, condition, keyword+" TRUE", 1), " AND TRUE", "", 1)
+	sql = strings.Replace(sql, condition, keyword+" TRUE", 1)
+	return strings.NewReplacer(" AND TRUE", "", "WHERE TRUE AND", "WHERE").Replace(sql)
 }
 
 // checkMentions stops a query that ignores the column of a value which the request names.
@@ -95,7 +99,7 @@ func hasOnlyValuesOf(sql, shown string) bool {
 	return !slices.ContainsFunc(textValue.FindAllString(sql, -1), func(value string) bool { return !strings.Contains(shown, value) })
 }
 
-// inItsYear moves a query for a month without its year back to a table's last year, if the table ends before the year that the model has taken.
+// inItsYear moves a query for a month without its year to this year, or to the table's last if that is earlier.
 func (j *job) inItsYear(ctx context.Context, s step, file string, all stack, table sheetapi.Schema, sql string) string {
 	head, conditions, _ := strings.Cut(sql, " WHERE ")
 	date := slices.IndexFunc(table.Columns, func(column sheetapi.Column) bool { return column.Type == "date" })
@@ -105,8 +109,11 @@ func (j *job) inItsYear(ctx context.Context, s step, file string, all stack, tab
 	}
 	rows, _ := j.rowsOf(ctx, tableCall{Path: file, SQL: all.define("SELECT MAX(year(" + quoted(table.Columns[date].Name) + ")) FROM " + quoted(table.Table))})
 	last, err := strconv.Atoi(at(rows.Page.Rows, 0, 0))
-	if err != nil || last >= taken {
+	if err != nil {
 		return sql
+	}
+	if j.env.Now != nil {
+		last = min(last, j.env.Now().Year())
 	}
 	return head + " WHERE " + yearPattern.ReplaceAllStringFunc(conditions, func(digits string) string {
 		year, _ := strconv.Atoi(digits) // it is only digits

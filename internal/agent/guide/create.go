@@ -10,6 +10,7 @@ import (
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/sheetapi"
 	"alcove/internal/workspace"
 	"alcove/internal/workspace/filetype"
@@ -48,7 +49,12 @@ func (j *job) create(ctx context.Context, s step) error {
 	case filetype.IsTable(name) && len(sources) > 0 && filetype.IsTable(sources[0]):
 		return j.saveRows(ctx, s, sources[0], name)
 	}
-	return j.write(ctx, s, name, slices.DeleteFunc(sources, isCollection), o)
+	if sources = slices.DeleteFunc(sources, isCollection); len(sources) > 0 {
+		if o, err = j.locate(ctx, &s, anyFile); err != nil {
+			return err
+		}
+	}
+	return j.write(ctx, s, name, sources, o)
 }
 
 func (j *job) saveRows(ctx context.Context, s step, table, name string) error {
@@ -78,23 +84,22 @@ func (j *job) saveCalls(ctx context.Context, s step, drafted tableCall) (calls [
 }
 
 func (j *job) write(ctx context.Context, s step, name string, sources []string, o overview) error {
-	var message strings.Builder
-	message.WriteString(j.standing)
+	sources = xslices.Filter(slices.Compact(slices.Sorted(slices.Values(sources))), func(one string) bool { return o.Share(one) >= closeSecond || slices.Contains(j.named(ctx, s), one) })
+	var pages []page
+	if len(sources) > 0 {
+		pages, _ = j.pagesOf(ctx, sources, o, look.Focus{Room: answerBytes}) // the text is then held against the request alone
+	}
+	shown := strings.Join(xslices.Map(pages, page.String), "")
 	for _, one := range o.Matches {
 		if slices.Contains(o.hinted, one.Path) && !slices.Contains(sources, one.Path) && one.Line != "" {
-			message.WriteString("From " + one.Path + ": " + one.Line + "\n")
-		}
-	}
-	for _, source := range sources {
-		if excerpt, err := j.pageOf(ctx, source, look.Focus{Terms: o.Terms, Room: answerBytes / len(sources)}); err == nil {
-			message.WriteString(excerpt.String())
+			shown = "From " + one.Path + ": " + one.Line + "\n" + shown
 		}
 	}
 	form := name
 	if filetype.IsWorkbook(name) {
 		form += ", with tabs between the cells"
 	}
-	q := question{lesson: "write", label: "Writing " + name, files: slices.Concat(sources, o.hinted), tokens: createTokens, message: message.String() + j.wish(s) + "\nWrite " + form + "."}
+	q := question{lesson: "write", label: "Writing " + name, files: slices.Concat(sources, o.hinted), tokens: createTokens, message: j.standing + shown + j.wish(s) + "\nWrite " + form + "."}
 	return j.consult(ctx, q, func(reply string) error {
 		lines, closed := codeBlock(reply)
 		if !closed {
@@ -107,11 +112,24 @@ func (j *job) write(ctx context.Context, s step, name string, sources []string, 
 		if made := ungrounded(listNumber.ReplaceAllString(content, ""), q.message+j.today()); len(made) > 0 && (isProse(name) || filetype.IsTable(name)) {
 			return fault("Nothing above says " + strings.Join(made, ", ") + ". Use only the facts that are given, and keep it short.")
 		}
-		// No check can tell whether the model has taken the right facts from the files.
-		j.guessed = j.guessed || len(sources) > 0 && len(look.TermsOf(content).Missing(j.text+j.earlier+j.known+s.task+name)) > 1
+		j.guessed = j.guessed || hasUnaskedFacts(content, shown, j.text+j.earlier+j.known+s.task+name, o.Terms.Written())
 		if filetype.IsWorkbook(name) {
 			return j.stage(ctx, call("cells", "path", name, "at", "A1", "values", content))
 		}
 		return j.stage(ctx, call("write", "path", name, "content", content))
 	})
+}
+
+// hasUnaskedFacts reports whether a text takes figures or names from a line of the files that the request has no word of.
+func hasUnaskedFacts(content, shown, request string, terms look.Terms) bool {
+	asked, others := request, ""
+	for line := range strings.Lines(shown) {
+		if terms.Held(digitRun.ReplaceAllString(line, "")) > 0 && !strings.HasPrefix(line, "From ") {
+			asked += "\n" + line
+		} else {
+			others += line
+		}
+	}
+	content = listNumber.ReplaceAllString(content, "")
+	return len(ungrounded(content, asked)) > 0 || look.TermsOf(strings.Join(look.TermsOf(content).Missing(asked), " ")).Held(others) > 1
 }

@@ -131,7 +131,17 @@ func (j *job) newPath(ctx context.Context, s step, o overview, source, label str
 	return target, err
 }
 
-// isUnnamed is true of a target folder that the request has no word of.
-func (j *job) isUnnamed(s step, dir, source string) bool {
-	return dir != "." && dir != path.Dir(source) && !strings.Contains(dir, "{") && look.TermsOf(dir).Held(j.text+j.earlier+" "+s.task) == 0
+// isUnnamed is true of a target folder that the request has no word of. One that follows from a document must be the only one that it speaks of.
+func (j *job) isUnnamed(ctx context.Context, s step, o overview, dir, source string, asksEach bool) bool {
+	if dir == "." || dir == path.Dir(source) || strings.Contains(dir, "{") {
+		return false
+	}
+	if asksEach && isProse(source) && !isSpokenOf(dir, j.text+j.earlier+" "+s.task) {
+		opening, _ := j.pageOf(ctx, source, look.Focus{Room: openingBytes}) // one without text speaks of none
+		spoken := xslices.Filter(o.Folders, func(folder string) bool {
+			return path.Dir(folder) == path.Dir(dir) && isSpokenOf(folder, opening.Excerpt.String())
+		})
+		return !slices.Equal(spoken, []string{dir})
+	}
+	return look.TermsOf(dir).Held(j.text+j.earlier+" "+s.task) == 0
 }

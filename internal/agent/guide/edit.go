@@ -2,12 +2,14 @@ package guide
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace/filetype"
 )
@@ -48,29 +50,34 @@ func (j *job) edit(ctx context.Context, s step) error {
 		if err != nil {
 			return err
 		}
+		tables := xslices.Filter(pages, func(p page) bool { return p.grid != nil && p.share >= closeTable })
+		if pages[0].grid != nil && !slices.ContainsFunc(pages, func(p page) bool { return p.grid == nil && p.share >= nearlyBest }) {
+			return j.changeRows(ctx, s, tables, o.Terms)
+		}
 		entries, grows, err := j.pickEntries(ctx, s, pages, o.Terms)
-		if grows != nil {
-			j.guessed = j.guessed || s.kind != "add" && len(grows.Pieces) > 0 || o.Share(grows.path) < leading
+		switch {
+		case errors.Is(err, errWholeFile):
+			return j.as(ctx, "delete", s)
+		case grows != nil && grows.grid != nil:
+			return j.changeRows(ctx, s, append([]page{*grows}, xslices.Filter(tables, func(p page) bool { return p.path != grows.path })...), o.Terms)
+		case grows != nil:
+			j.guessed = j.guessed || s.kind != "add" && len(grows.Pieces) > 0 || grows.share < leading
 			return j.add(ctx, s, *grows)
 		}
 		// From the bottom up, so that the lines keep their numbers.
 		slices.SortFunc(entries, func(a, b entry) int { return slices.Compare([]int{b.Line, b.Start}, []int{a.Line, a.Start}) })
 		for i := 0; err == nil && i < len(entries); i++ {
 			one := entries[i]
-			if i > 0 && !filetype.IsWorkbook(one.path) {
+			if i > 0 {
 				if one.page, err = j.pageOf(ctx, one.path, look.Focus{Terms: o.Terms, Room: editBytes}); err != nil {
 					return err
 				}
 			}
-			switch {
-			case one.isRow():
-				err = j.changeRow(ctx, s, one)
-			case s.kind == "edit" && one.isLogic() && !slices.Contains(s.tried, "rewrite"):
+			if s.kind == "edit" && one.isLogic() && !slices.Contains(s.tried, "rewrite") {
 				s.files = []string{one.path}
 				return j.as(ctx, "rewrite", s)
-			default:
-				err = j.changeLine(ctx, s, one)
 			}
+			err = j.changeLine(ctx, s, one)
 		}
 		return err
 	})
@@ -108,6 +115,9 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 		if !listMark.MatchString(to) {
 			to = listMark.FindString(e.Text) + to
 		}
+		if end := e.Text[len(e.Text)-1:]; strings.Contains(",;", end) && !strings.HasSuffix(to, end) {
+			to += end
+		}
 		if to == e.Text {
 			return j.unchanged(e.Text)
 		}
@@ -123,9 +133,6 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 
 // add puts new lines below the one that the model names.
 func (j *job) add(ctx context.Context, s step, p page) error {
-	if p.grid != nil {
-		return j.addRow(ctx, s, p)
-	}
 	q := question{
 		lesson: "add", label: "Working on " + p.path, files: []string{p.path}, message: j.standing + j.around(s, p.String()+j.today(), "What is the new line?"),
 		form: oneOf(shape{upTo(maxAddedLines, field("Add")), field("Below")}),
@@ -152,6 +159,7 @@ func (j *job) add(ctx context.Context, s step, p page) error {
 		if err := j.checkGrounds(ctx, s, above, lineChange{updated: strings.Join(lines[1:], "\n")}); err != nil {
 			return err
 		}
+		j.guessed = j.guessed || s.fullNames != "" && look.TermsOf(s.fullNames).Held(strings.Join(slices.Concat(p.Lines, lines), "\n")) == 0
 		// A list takes any new entry, but among paragraphs one may already say otherwise.
 		j.guessed = j.guessed || mark == "" && len(lines[0]) > hintBytes && !strings.HasPrefix(lines[0], "|")
 		return j.stage(ctx, p.replacing(above.Line, lines...))

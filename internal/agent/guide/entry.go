@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -25,16 +26,10 @@ const (
 type entry struct {
 	page
 	look.Piece
-	// rivals are the rows that fit as well, but that the change may not apply to.
-	rivals []entry
 }
 
 // said is the entry with what it stands under.
 func (e entry) said() string { return e.title() + "\n" + e.Heading + "\n" + e.Text }
-
-func (e entry) isRow() bool {
-	return e.grid != nil && (e.sheet != "" || e.broken[e.Line] || len(e.rows[e.Line]) > 1)
-}
 
 // setsValue is a line of code that can be changed by itself.
 var setsValue = lazyregexp.New(`^(?:#|//)|[^=!<>][=:] *(?:-?\d|["'\[]|(?i:true|false)\b)`)
@@ -53,62 +48,66 @@ func entriesOf(pages []page) (entries []entry) {
 	return entries
 }
 
-// pickEntries has the model name the entries that a step is about, or else the page that gets a new one. Asked to quote a
+// errWholeFile says that the model has named a file where it was asked for an entry to remove.
+var errWholeFile = errors.New("a whole file is meant")
+
+// pickEntries has the model name the entries that a step is about, or else the page that gets a new one or is a table. Asked to quote a
 // line, it must know the first word before it has found the place, and often goes on with a wrong line.
 func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.Terms) (picked []entry, grows *page, err error) {
 	titles, all := xslices.Map(pages, page.title), entriesOf(pages)
 	if len(all) == 0 {
 		return nil, &pages[0], nil
 	}
-	closing, named := "Which entry has to change, and what is its present value?", shape{field(theEntry), optional(field(itsValue))}
-	form := llm.Form{{Shapes: []shape{named}, Most: maxPicked}}
+	closing, naming := "Which entry has to change, and what is its present value?", shape{field(theEntry), optional(field(itsValue))}
+	form := llm.Form{{Shapes: []shape{naming}, Most: maxPicked}}
 	if s.removes() {
 		closing = "Which entries have to go?"
 	} else if s.kind == "add" {
-		closing, form = closing+` If there is none yet, say which file "`+newLine+`".`, oneOf(named, shape{field(newLine, titles...)})
+		closing, form = closing+` If there is none yet, say which file "`+newLine+`".`, oneOf(naming, shape{field(newLine, titles...)})
 	}
 	answers, err := j.answersTo(ctx, question{
 		lesson: "entry", label: "Finding the entry", files: xslices.Map(pages, func(p page) string { return p.path }),
 		message: j.around(s, strings.Join(xslices.Map(pages, page.String), ""), closing), form: form,
 	})
-	if at := slices.Index(titles, answers.Get(newLine)); at >= 0 {
-		return nil, &pages[at], nil
+	if err != nil {
+		return nil, nil, err
+	}
+	named := slices.IndexFunc(pages, func(p page) bool {
+		return slices.ContainsFunc(answers, func(one llm.Answer) bool {
+			return strings.HasSuffix(one.Value, p.title()) || one.Value == p.path || p.grid != nil && slices.Contains(p.columns(), one.Value)
+		})
+	})
+	switch {
+	case named >= 0 && s.removes() && pages[named].grid == nil:
+		return nil, nil, errWholeFile
+	case named >= 0 && (s.kind == "add" || pages[named].grid != nil):
+		return nil, &pages[named], nil
 	}
 	if picked = namedBy(answers, all, terms); s.kind != "add" && answers.Get(theEntry) != none {
 		picked = j.withWordsOf(s, picked, all, terms)
 	}
+	picked = withoutRunOns(picked, terms)
 	switch {
-	case err != nil:
-		return nil, nil, err
-	case len(picked) == 0 && s.kind == "add":
-		return nil, &pages[max(slices.IndexFunc(pages, func(p page) bool { return strings.Contains(answers.Get(theEntry), p.path) }), 0)], nil
+	case len(picked) > 0 && picked[0].grid != nil:
+		return nil, &picked[0].page, nil
+	case s.kind == "add" && (len(picked) == 0 || !j.isThere(picked[0], terms)), len(picked) == 0 && pages[0].grid != nil:
+		return nil, &pages[0], nil
 	case len(picked) == 0:
 		return nil, nil, errElsewhere
-	}
-	if picked = withoutRunOns(picked, terms); s.kind == "add" && !j.isThere(picked[0], terms) {
-		return nil, &picked[0].page, nil
 	}
 	if !picked[0].isLogic() {
 		all = slices.DeleteFunc(all, entry.isLogic) // the uses of a value are no rivals to it
 	}
-	picked, err = j.settleRivals(ctx, s, picked, all, terms.Firm())
+	picked, err = j.settleRivals(ctx, s, picked, all, terms)
 	return picked, nil, err
 }
 
 // isThere reports whether what a step is to add has an entry already, as a cost may have in a budget. The model cannot tell:
-// it quotes a line either way. A log, whose rows have dates, gets a further one, though a gap in that row may be meant.
+// it quotes a line either way. A log, whose lines have dates, gets a further one.
 func (j *job) isThere(e entry, terms look.Terms) bool {
 	words := digitRun.ReplaceAllString(e.Text, "")
-	switch {
-	case e.IsHeading() || terms.Firm().Fit(words) == 0:
-		return false
-	case e.grid == nil:
-		return digitRun.MatchString(e.Text) && digitRun.MatchString(j.text) && !datePattern.MatchString(e.Text) || terms.Own().Held(words) > 1
-	case datePattern.MatchString(e.Text):
-		j.guessed = j.guessed || slices.Contains(e.rows[e.Line], "") || len(e.rows[e.Line]) < len(e.rows[e.header])
-		return false
-	}
-	return true
+	return !e.IsHeading() && terms.Firm().Fit(words) > 0 &&
+		(digitRun.MatchString(e.Text) && digitRun.MatchString(j.text) && !datePattern.MatchString(e.Text) || terms.Own().Held(words) > 1)
 }
 
 // nearest gives the entry that a model means by its copy of it. A grammar of the real lines would turn a small slip at
@@ -143,7 +142,7 @@ func (e entry) is(other entry) bool {
 // settleRivals holds the model's pick against the words of the request. It is a guess if it has none of them, or another
 // entry has more. Where a few have just the same, they are all meant or the user is asked.
 func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, terms look.Terms) ([]entry, error) {
-	chosen := picked[0]
+	chosen, terms := picked[0], terms.Firm()
 	if chosen.path == j.open.Path && !slices.ContainsFunc(picked, func(e entry) bool { return e.Line+1 < j.open.First || e.Line+1 > j.open.Last }) {
 		return picked, nil
 	}
@@ -153,9 +152,12 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 	}
 	others := xslices.Filter(all, func(e entry) bool { return !slices.ContainsFunc(picked, e.is) && !e.IsHeading() })
 	rivals := xslices.Filter(others, func(e entry) bool {
-		return e.path == chosen.path && fit(e) == fit(chosen) && terms.Own().Held(e.Text) > 0 && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
+		isTwin := e.Text == chosen.Text && e.share >= leading*chosen.share
+		return (e.path == chosen.path || isTwin) && fit(e) == fit(chosen) && (isTwin || terms.Own().Held(e.Text) > 0) && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
 	})
-	if terms.Written().Fit(chosen.Text) == 0 || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
+	isSpoken := terms.Fit(chosen.Text) > 0 && (chosen.grid != nil || terms.Written().Fit(chosen.Text) > 0) ||
+		slices.Contains(j.pastFiles, chosen.path) && look.TermsOf(digitRun.ReplaceAllString(j.earlier, "")).Held(chosen.Text) > 1
+	if !isSpoken || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
 		j.guessed = true
 		return picked, nil
 	}
@@ -175,14 +177,12 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 		j.guessed = j.guessed || len(rivals) > 0
 		return picked, err
 	}
-	if chosen.rivals = picked[1:]; chosen.isRow() && !s.removes() {
-		return []entry{chosen}, nil
-	}
-	return nil, askWhichEntry(picked)
-}
-
-func askWhichEntry(entries []entry) error {
-	return askWhich(xslices.Map(entries, func(e entry) string { return asText(e.Text) }))
+	return nil, askWhich(xslices.Map(picked, func(e entry) string {
+		if slices.ContainsFunc(picked, func(other entry) bool { return other.path != e.path }) {
+			return code(e.path)
+		}
+		return asText(e.Text)
+	}))
 }
 
 func (j *job) meansAll(ctx context.Context, s step) (bool, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"alcove/internal/platform/xslices"
 	"alcove/internal/sheet/cell"
@@ -17,8 +18,8 @@ const maxGridRows = 20_000
 type grid struct {
 	sheet          string
 	rows, formulas [][]string
-	header         int
-	// separator is a CSV file's.
+	header, width  int
+	// separator is a CSV file's, and a tab for a sheet.
 	separator string
 	// broken are the lines of a CSV file that a field with line breaks runs over.
 	broken map[int]bool
@@ -33,7 +34,9 @@ func (j *job) gridsOf(ctx context.Context, name string) (grids []*grid, err erro
 		var read sheetapi.Rows
 		if read, err = j.ahead.SheetRows(ctx, name, i, maxGridRows); !sheets[i].Hidden && len(read.Page.Rows) > 0 {
 			rows := read.Page.Rows
-			grids = append(grids, &grid{sheet: sheets[i].Sheet, rows: rows, formulas: read.Page.Formulas, header: headerOf(rows, sheets[i]), cut: read.Total > len(rows)})
+			grids = append(grids, &grid{
+				sheet: sheets[i].Sheet, rows: rows, formulas: read.Page.Formulas, header: headerOf(rows, sheets[i]), width: widthOf(rows), separator: "\t", cut: read.Total > len(rows),
+			})
 		}
 	}
 	if err != nil {
@@ -54,7 +57,7 @@ func (j *job) gridOfText(ctx context.Context, name string, lines []string) *grid
 	}
 	g := &grid{separator: slices.MaxFunc([]string{",", ";", "\t", "|"}, func(a, b string) int { return fitting(a) - fitting(b) })}
 	g.rows = xslices.Map(lines, func(line string) []string { return xslices.Map(fieldsOf(line, g.separator), unquoted) })
-	g.header, g.broken = headerOf(g.rows, tables[0]), map[int]bool{}
+	g.header, g.width, g.broken = headerOf(g.rows, tables[0]), widthOf(g.rows), map[int]bool{}
 	for n, open := 0, false; n < len(lines); n++ {
 		line := lines[n]
 		if open {
@@ -102,9 +105,13 @@ func headerOf(rows [][]string, schema sheetapi.Schema) (header int) {
 	return header
 }
 
+func widthOf(rows [][]string) int {
+	return len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
+}
+
 // columns names each column by its heading, or else by its letter.
 func (g *grid) columns() (names []string) {
-	for i := range len(slices.MaxFunc(g.rows, func(a, b []string) int { return len(a) - len(b) })) {
+	for i := range g.width {
 		name := brief(strings.ReplaceAll(at(g.rows, g.header, i), ":", " "), maxSampleBytes)
 		if name == "" || slices.Contains(names, name) {
 			name = strings.TrimSpace(name + " " + cell.ColumnName(i))
@@ -112,6 +119,35 @@ func (g *grid) columns() (names []string) {
 		names = append(names, name)
 	}
 	return names
+}
+
+// columnNamed forgives letter case, quotes, and what stands between the words.
+func (g *grid) columnNamed(name string) (int, error) {
+	bare := func(name string) string { return strings.ToLower(strings.Join(wordInName.FindAllString(name, -1), "")) }
+	columns := g.columns()
+	if at := slices.Index(columns, unquoted(name)); at >= 0 {
+		return at, nil
+	}
+	if at := slices.Index(xslices.Map(columns, bare), bare(name)); at >= 0 && bare(name) != "" {
+		return at, nil
+	}
+	return 0, fault("The columns are " + strings.Join(columns, ", ") + ".")
+}
+
+// labelColumn is the first whose words tell nearly all rows apart, or -1.
+func (g *grid) labelColumn() int {
+	for column := range g.width {
+		labels := map[string]bool{}
+		for row := g.header + 1; row < len(g.rows); row++ {
+			if value := at(g.rows, row, column); strings.ContainsFunc(value, unicode.IsLetter) {
+				labels[digitRun.ReplaceAllString(value, "")] = true
+			}
+		}
+		if 3*len(labels) > 2*(len(g.rows)-g.header-1) {
+			return column
+		}
+	}
+	return -1
 }
 
 // categories gives a column's few different words, such as "paid" and "open".

@@ -175,7 +175,7 @@ func (j *job) wish(s step) string {
 // task while it reads picks the right line or table far more often.
 func (j *job) around(s step, shown, closing string) string {
 	wish := j.wish(s)
-	return wish[strings.LastIndex("\n"+wish, "\nTask"):] + "\n\n" + shown + wish + "\n" + closing
+	return wish[strings.LastIndex("\n"+wish, "\nTask"):] + "\n\n" + shown + strings.TrimSpace(wish+"\n"+closing)
 }
 
 // words are those by which a step's files and lines are looked for.

@@ -87,29 +87,23 @@ func sortOf(value string) string {
 	return "words"
 }
 
-// changedBy raises or lowers a cell's amount by a number or a percentage. It keeps the cell's unit and decimal mark, and
-// gives up where a mark can be read in two ways.
-func changedBy(old, difference string, lowers bool) (sum string, known bool) {
+// changedBy adds a number to a cell's amount, takes it off, or multiplies by it. It keeps the cell's unit and decimal mark,
+// and gives up where a mark can be read in two ways or a digit would be lost.
+func changedBy(old, sign string, by float64) (sum string, known bool) {
 	if old == "" {
 		old = "0"
 	}
-	number, by := numberPattern.FindString(old), numberPattern.FindAllString(difference, 2)
-	if sortOf(old) != "amount" || len(by) != 1 || len(readingsOf(number))+len(readingsOf(by[0])) > 2 || strings.Contains(difference, "-") ||
-		strings.Count(number, ".")+strings.Count(number, ",") > 1 {
+	number := numberPattern.FindString(old)
+	if sortOf(old) != "amount" || len(readingsOf(number)) > 1 || strings.Count(number, ".")+strings.Count(number, ",") > 1 ||
+		sign != "*" && math.Round(by*100)/100 != by {
 		return "", false
 	}
 	before, after, _ := strings.Cut(old, number)
-	value, step := readingsOf(number)[0], readingsOf(by[0])[0]
+	value := readingsOf(number)[0]
 	if strings.HasPrefix(before, "-") {
 		before, value = before[1:], -value
 	}
-	if strings.Contains(difference, "%") && !strings.Contains(after, "%") {
-		step *= value / 100
-	}
-	if lowers {
-		step = -step
-	}
-	if value += step; value < 0 {
+	if value = map[string]float64{"+": value + by, "-": value - by, "*": value * by}[sign]; value < 0 {
 		before = "-" + before
 	}
 	mark := strings.IndexAny(number, ".,")

@@ -143,8 +143,6 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 			return nil, askWhich(xslices.Map(sources, code))
 		}
 	}
-	// Of several names that the model draws from the files' texts, one is mostly wrong.
-	j.guessed = j.guessed || asksEach && len(sources) > 1 && isProse(sources[0])
 	if asksEach && len(sources) > maxAskedFiles {
 		return nil, &halt{why: fmt.Sprintf("I can name at most %d files one by one. Which should I start with?", maxAskedFiles)}
 	}
@@ -159,7 +157,9 @@ func (j *job) fileCalls(ctx context.Context, s step, o overview, answers llm.Ans
 			}
 		}
 		if target = j.placed(ctx, j.destination(ctx, source, target, len(sources) > 1 && !asksEach)); target != source {
-			j.guessed = j.guessed || j.isUnnamed(s, path.Dir(target), source)
+			// Of several names that the model draws from the files' texts, one is mostly wrong.
+			renamed := !strings.HasSuffix(target, "/") && path.Base(target) != path.Base(source)
+			j.guessed = j.guessed || asksEach && len(sources) > 1 && isProse(source) && renamed || j.isUnnamed(ctx, s, o, path.Dir(target), source, asksEach)
 			calls = append(calls, call("file", given("action", action, "path", source, "to", target)...))
 		}
 	}

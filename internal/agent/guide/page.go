@@ -16,6 +16,8 @@ type page struct {
 	look.Excerpt
 	// grid is nil unless the file is a table.
 	*grid
+	// share is its file's score beside the best one.
+	share float64
 }
 
 func (p page) title() string {
@@ -74,6 +76,7 @@ func (j *job) pagesOf(ctx context.Context, files []string, o overview, focus loo
 		focus.Terms, focus.Room = o.Terms, int(room*share(name)/shares)
 		one, failure := j.pageOf(ctx, name, focus)
 		if err = cmp.Or(err, failure); failure == nil {
+			one.share = o.Share(name)
 			pages = append(pages, one)
 		}
 	}

@@ -66,14 +66,16 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 	if picked := xslices.Filter(shown, func(one sheetapi.Schema) bool { return one.Sheet == s.sheet }); len(picked) == 1 && !all.several() {
 		shown = picked
 	}
-	message, mentions, namesRow := j.describeTables(ctx, name, all, shown, s)
+	described := j.describeTables(ctx, name, all, shown, s)
+	message, mentions := described.text, described.mentions
 	if last := j.lastQuery(); last.Path == name {
 		drafted.Dates, drafted.Decimal, message = last.Dates, last.Decimal, message+"Last query: "+all.undefine(last.SQL)+"\n"
 	}
 	q := question{
 		lesson: "query", label: "Writing a query", files: []string{name}, tokens: usualTokens / 2, form: oneOf(shape{{Name: "SQL", End: ";"}}),
-		message: j.standing + j.around(s, message+s.fullNames+j.today(), "Write the query. Filter only by what the task says."+order),
+		message: j.standing + j.around(s, message+s.fullNames, "Write the query. Filter only by what the task says."+order),
 	}
+	toldDate := false
 	err = j.consult(ctx, q, func(reply string) (err error) {
 		_, sql, found := strings.Cut(reply, "SQL:")
 		if sql = strings.Trim(sql, "; \n"); !found {
@@ -82,7 +84,12 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 		if changingSQL.MatchString(sql) {
 			return errMeansChange
 		}
-		if sql, err = j.withoutStrayConditions(ctx, s, name, respelled(sql, schemas)); err != nil {
+		// Told the date beforehand, the model filters by it even in a table without dates.
+		if !toldDate && len(monthsIn(s.task)) == 0 && len(ungrounded(strings.Join(yearPattern.FindAllString(sql, -1), " "), message+j.wish(s))) > 0 {
+			toldDate = true
+			return fault(strings.TrimSpace(j.today()) + ". Filter by a date only if the task does.")
+		}
+		if sql, err = j.withoutStrayConditions(ctx, s, name, respelled(sql, schemas), described.states); err != nil {
 			return err
 		}
 		if err := checkMentions(sql, mentions); err != nil {
@@ -95,7 +102,7 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 			return ctx.Err()
 		case err != nil && strings.Contains(err.Error(), doubtSign), err == nil && !isEmpty(rows) && (!isZero(rows) || hasOnlyValuesOf(sql, message)):
 			return nil
-		case order == "" && !aggregate.MatchString(sql) && namesRow:
+		case order == "" && !aggregate.MatchString(sql) && described.namesRow:
 			return errOneValue
 		case err != nil:
 			return fault(brief(err.Error(), 2*recalledBytes))

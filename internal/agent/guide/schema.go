@@ -34,11 +34,20 @@ func (m mention) String() string {
 	return "The task may be only about " + sqlName(m.column) + " IN (" + strings.Join(xslices.Map(m.values, literal), ", ") + ")."
 }
 
+// A description is what the model is told of some tables.
+type description struct {
+	text     string
+	mentions []mention
+	// namesRow is set if the step has a word of a column whose values all differ.
+	namesRow bool
+	// states are the values of the columns that have only two, such as 'paid' and 'open'.
+	states []string
+}
+
 // describeTables gives each table's columns, and the real spellings of the values that may be needed.
-// A model that sees every value of a column, or a sample row, filters by them. namesRow is set if the step has a word of a
-// column whose values all differ.
-func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (described string, mentions []mention, namesRow bool) {
-	terms := j.terms(s).Firm()
+// A model that sees every value of a column, or a sample row, filters by them.
+func (j *job) describeTables(ctx context.Context, name string, all stack, schemas []sheetapi.Schema, s step) (d description) {
+	terms := j.terms(s).Written()
 	rowsOf := func(sql string) sheetapi.Result {
 		rows, _ := j.ahead.QueryFile(ctx, name, sheetapi.Query{SQL: all.define(sql), Count: maxScanned}) // the query that follows will tell
 		return rows
@@ -51,24 +60,33 @@ func (j *job) describeTables(ctx context.Context, name string, all stack, schema
 				continue
 			}
 			values := xslices.Map(rowsOf("SELECT DISTINCT "+quoted(column.Name)+" FROM "+quoted(schema.Table)+" WHERE "+quoted(column.Name)+" <> ''").Page.Rows, rowText)
-			named := xslices.Filter(values, func(value string) bool { return terms.Held(value) > 0 && len(value) <= maxSampleBytes })
+			named := xslices.Filter(values, func(value string) bool { return isNamed(value, terms) })
 			most := slices.Max(append(xslices.Map(named, terms.Fit), 0))
 			named = xslices.Filter(named, func(value string) bool { return terms.Fit(value) >= most })
-			namesRow = namesRow || len(named) > 0 && len(values) == total
+			if d.namesRow = d.namesRow || len(named) > 0 && len(values) == total; len(values) == 2 {
+				d.states = append(d.states, values...)
+			}
 			if len(named) > 0 && len(values) > fewValues {
 				lines = append(lines, sqlName(column.Name)+" has "+strings.Join(xslices.Map(first(named, fewValues), literal), ", "))
 			} else if len(values) > 0 && len(values) <= maxListedValues && (5*len(values) <= 3*total || len(named) > 0) {
 				lines = append(lines, sqlName(column.Name)+" can be "+strings.Join(xslices.Map(values, literal), ", "))
 			}
 			if len(named) > 0 && len(named) <= fewValues && len(named) < len(values) && len(values) < total && look.TermsOf(j.text+" "+s.fullNames).Held(named[0]) > 0 {
-				mentions = append(mentions, mention{column.Name, named})
+				d.mentions = append(d.mentions, mention{column.Name, named})
 			}
 		}
-		if one := strings.Join(lines, "\n") + "\n"; described == "" || terms.Fit(schema.Table) > 0 || len(described)+len(one) < j.env.Budget/3 {
-			described += one
+		if one := strings.Join(lines, "\n") + "\n"; d.text == "" || terms.Fit(schema.Table) > 0 || len(d.text)+len(one) < j.env.Budget/3 {
+			d.text += one
 		}
 	}
-	return described, mentions, namesRow
+	return d
+}
+
+var anyYear = lazyregexp.New(`(?:19|20)\d\d`)
+
+// isNamed reports whether some terms speak of a cell. A year in it does not count.
+func isNamed(cell string, terms look.Terms) bool {
+	return len(cell) <= maxSampleBytes && terms.Held(anyYear.ReplaceAllString(cell, " ")) > 0
 }
 
 func columnText(column sheetapi.Column) string {

@@ -104,7 +104,7 @@ func (j *job) meetingCondition(ctx context.Context, s step, set fileSet, to stri
 		}
 	}
 	byWords := holdingMost(set.files, func(file tool.FoundFile) int { return held[file.Path] })
-	j.guessed = j.guessed || !slices.Equal(kept, byWords) || len(condition) > 0 && len(kept) == len(set.files)
+	j.guessed = j.guessed || !slices.Equal(kept, byWords) || len(condition) > 0 && len(kept) == len(set.files) && (len(kept) > 1 || held[kept[0].Path] < 2)
 	return kept, nil
 }
 

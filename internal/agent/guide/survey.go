@@ -9,10 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 	"alcove/internal/workspace"
+	"alcove/internal/workspace/filetype"
 )
 
 var fileOrders = map[string]func(a, b tool.FoundFile) int{
@@ -35,7 +37,13 @@ func (j *job) survey(ctx context.Context, s step) error {
 	}
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		if answers.Get("Tell") == "content" {
-			return j.as(ctx, "ask", s)
+			switch picked := j.matching(answers.Get("Files")); {
+			case len(picked) > 0 && filetype.IsTable(picked[0]):
+				return j.as(ctx, "calculate", s)
+			case len(picked) == 0 || slices.ContainsFunc(picked, look.HasText):
+				return j.as(ctx, "ask", s)
+			}
+			answers[0].Value = "count" // pictures have no content to ask
 		}
 		answers = j.withoutStraySize(s, j.onePerLine(ctx, answers))
 		more := tool.Args{}

@@ -21,6 +21,8 @@ const (
 type namedTable struct {
 	sheetapi.Schema
 	path, title string
+	// named are its cells that the request speaks of.
+	named []string
 }
 
 // isDated reports whether a table can tell of some months: it has dates, or the name of any month among its words.
@@ -57,7 +59,7 @@ func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error
 		sheetNames := xslices.Map(sheets, func(one sheetapi.Schema) string { return one.Sheet })
 		current := xslices.Filter(sheets, func(one sheetapi.Schema) bool { return !isPast(one.Sheet, sheetNames) })
 		for _, sheet := range current[:min(len(current), maxSheets)] {
-			if tables = append(tables, namedTable{sheet, name, name}); len(sheets) > 1 {
+			if tables = append(tables, namedTable{Schema: sheet, path: name, title: name}); len(sheets) > 1 {
 				tables[len(tables)-1].title += ", sheet " + sheet.Sheet
 			}
 		}
@@ -67,10 +69,8 @@ func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error
 			tables = dated
 		}
 	}
-	choices := xslices.Map(tables, func(one namedTable) string { return one.title })
-	lines := xslices.Map(tables, func(one namedTable) string {
-		return one.title + ": " + strings.Join(first(namesOf(one.Schema), maxHeadings), ", ") + "\n"
-	})
+	tables = j.withNamedRows(ctx, tables, look.TermsOf(s.fullNames+strings.Join(o.Terms.Names().Missing(strings.Join(monthsIn(s.task), " ")), " ")))
+	choices, lines := xslices.Map(tables, func(one namedTable) string { return one.title }), xslices.Map(tables, namedTable.String)
 	offered := choices
 	if len(o.Matches) > 0 || len(choices) == 0 {
 		offered = append(slices.Clip(choices), none)
@@ -87,6 +87,29 @@ func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error
 		return "", nil
 	}
 	return "", err
+}
+
+// withNamedRows keeps the tables that have a name of the request, if any has.
+func (j *job) withNamedRows(ctx context.Context, tables []namedTable, names look.Terms) []namedTable {
+	for i := 0; i < len(tables) && len(names) > 0; i++ {
+		rows, _ := j.ahead.QueryFile(ctx, tables[i].path, sheetapi.Query{SQL: "SELECT * FROM " + quoted(tables[i].Table), Count: maxScanned}) // one that fails has no rows
+		cells := slices.Compact(slices.Sorted(slices.Values(slices.Concat(rows.Page.Rows...))))
+		tables[i].named = xslices.Filter(cells, func(cell string) bool { return isNamed(cell, names) })
+	}
+	if !slices.ContainsFunc(tables, func(one namedTable) bool { return len(one.named) > 0 }) {
+		return tables
+	}
+	return xslices.Filter(tables, func(one namedTable) bool {
+		return len(one.named) > 0 || names.Held(one.title+" "+strings.Join(namesOf(one.Schema), " ")) > 0
+	})
+}
+
+func (t namedTable) String() string {
+	line := t.title + ": " + strings.Join(first(namesOf(t.Schema), maxHeadings), ", ")
+	if len(t.named) > 0 {
+		line += " (has rows of " + strings.Join(first(t.named, 2), ", ") + ")"
+	}
+	return line + "\n"
 }
 
 func withoutDigits(name string) string { return digitRun.ReplaceAllString(name, "") }

@@ -16,7 +16,13 @@ import (
 
 // transfer takes an entry or a function out of one file and puts it into another. Alcove carries the text, so none is lost on the way.
 func (j *job) transfer(ctx context.Context, s step) error {
-	o, err := j.overview(ctx, s, isEditable)
+	o, err := j.overview(ctx, s, anyFile)
+	if err == nil && len(o.Matches) > 0 && !isEditable(o.Matches[0].Path) && !slices.Contains(s.tried, "move") {
+		return j.as(ctx, "move", s) // no text can be taken out of it
+	}
+	if err == nil {
+		o, err = j.overview(ctx, s, isEditable)
+	}
 	if err != nil || len(o.choices) == 0 {
 		return cmp.Or(err, error(errNoFiles))
 	}

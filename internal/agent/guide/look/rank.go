@@ -19,7 +19,7 @@ import (
 
 const (
 	// A file's best line counts fully. These are the weights of a word in its path, near that line, and anywhere in it.
-	pathWeight, nearWeight, contentWeight = 0.7, 0.5, 0.5
+	pathWeight, nearWeight, contentWeight = 1.2, 0.5, 0.5
 	// nameShare is the weight of a name among the other words.
 	nameShare = 1.3
 	// headerLines is how far down a table's header may be.
@@ -236,7 +236,7 @@ func (r *Ranking) stressNames() {
 	r.Terms = slices.Clone(r.Terms)
 	for i := range r.Terms {
 		if capital&^small&(1<<i) != 0 && !r.Terms[i].proposed {
-			r.Terms[i].share = r.Terms[i].asName
+			r.Terms[i].share, r.Terms[i].isName = r.Terms[i].asName, true
 		}
 	}
 }

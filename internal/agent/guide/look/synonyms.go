@@ -37,7 +37,7 @@ func (w Weighed) fits(word string) bool {
 func (r Ranking) Knowing(chances map[string]float64) (known []Weighed) {
 	words := xslices.Map(slices.Collect(maps.Keys(r.vocabulary)), folded)
 	for start, chance := range chances {
-		if terms := TermsOf(start); len(terms) == 1 && len(start) > 2 && !isNumber(start) {
+		if terms := (Terms{}).with(start, true); len(terms) == 1 && len(start) > 2 && !isNumber(start) {
 			if one := (Weighed{terms[0].key, chance}); slices.ContainsFunc(words, one.fits) {
 				known = append(known, one)
 			}

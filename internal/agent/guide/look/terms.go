@@ -24,6 +24,8 @@ type Term struct {
 	key           string
 	share, weight float64
 	proposed      bool
+	// isName is set once the files have proved to write it only with a capital.
+	isName bool
 	// asName is its share if it proves to be a name.
 	asName float64
 	// fits takes the place of key in a term that stands for several words. It gets them folded.
@@ -44,7 +46,7 @@ func (t Terms) Proposing(words string) Terms {
 func (t Terms) with(text string, proposed bool) Terms {
 	var skipped []string
 	for language, words := range stopWordsIn(text) {
-		if language == "English" || len(words) > 1 {
+		if language == "English" || len(words) > 1 || proposed {
 			skipped = append(skipped, words...)
 		}
 	}
@@ -90,6 +92,9 @@ func (t Terms) ForChange() Terms {
 
 // Own leaves out the proposed words.
 func (t Terms) Own() Terms { return xslices.Filter(t, func(one Term) bool { return !one.proposed }) }
+
+// Names gives those that are names.
+func (t Terms) Names() Terms { return xslices.Filter(t, func(one Term) bool { return one.isName }) }
 
 // Words gives the terms' texts.
 func (t Terms) Words() []string { return xslices.Map(t, func(one Term) string { return one.Text }) }

@@ -36,7 +36,7 @@ func (m Match) supersedes(other Match) bool {
 		return false
 	}
 	return dir != "." && strings.HasPrefix(path.Dir(other.Path), dir+"/") && !IsEarlier(m.Path, other.Path) ||
-		IsEarlier(other.Path, m.Path) ||
+		IsEarlier(other.Path, m.Path) && (yearInName.MatchString(m.Path) || dir == path.Dir(other.Path) || dir == ".") ||
 		named && dir == path.Dir(other.Path) && (len(others) > len(own) && m.readsLike(other) || strings.Count(other.Path, "(") > strings.Count(m.Path, "("))
 }
 

@@ -16,7 +16,7 @@ import (
 //go:embed stopwords.txt
 var stopWords string
 
-// eachWord visits a text's words and numbers, and the parts of a name like fooBar as well as the whole.
+// eachWord visits a text's words and numbers, and the parts of a name like fooBar or 8C as well as the whole.
 func eachWord(text string, visit func(word string)) {
 	for _, r := range text {
 		if r == '%' || unicode.Is(unicode.Sc, r) && r != '$' { // which tells an amount from a count
@@ -32,7 +32,7 @@ func eachWord(text string, visit func(word string)) {
 			}
 			previous = r
 		}
-		if visit(whole[start:]); start > 0 && !strings.ContainsFunc(whole, unicode.IsDigit) {
+		if visit(whole[start:]); start > 0 && (!strings.ContainsFunc(whole, unicode.IsDigit) || len(whole) == len("8C")) {
 			visit(whole)
 		}
 	}
@@ -41,7 +41,7 @@ func eachWord(text string, visit func(word string)) {
 // folded is a word without case or accents, or a number without leading zeros.
 func folded(word string) string {
 	if isNumber(word) {
-		return strings.TrimLeft(word[:len(word)-1], "0") + word[len(word)-1:]
+		return strings.TrimLeft(word[:len(word)-1], "0") + strings.ToLower(word[len(word)-1:])
 	}
 	return strings.Map(func(r rune) rune {
 		if 0x300 <= r && r <= 0x36F {

@@ -1,0 +1,196 @@
+package guide
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
+	"alcove/internal/platform/xslices"
+)
+
+const (
+	// maxLabels is the most rows of a table that are all shown by their labels.
+	maxLabels = 40
+	// maxChangedRows is the most that one step changes, since each is a call of its own.
+	maxChangedRows = 200
+
+	tooLongToEdit = "That entry is too long for me. You can change it in the editor."
+)
+
+// changeRows has the model write an UPDATE, INSERT or DELETE. In that form, which it knows well, it picks the table, the
+// rows and the kind of change far better than in questions of their own.
+func (j *job) changeRows(ctx context.Context, s step, tables []page, terms look.Terms) error {
+	closing := map[string]string{"edit": "Update the row that is there."}[s.kind]
+	q := question{
+		lesson: "rows", label: "Working on " + tables[0].path, files: xslices.Map(tables, func(p page) string { return p.path }),
+		message: j.standing + j.around(s, j.today()+strings.Join(xslices.Map(tables, page.asTable), ""), closing), form: oneOf(shape{{Name: "SQL", End: ";"}}),
+	}
+	return j.fill(ctx, q, func(answers llm.Answers) error {
+		change, known := readStatement(answers.Get("SQL"))
+		if !known {
+			return fault("Write one plain statement, which picks its rows with =.")
+		}
+		p := slices.MaxFunc(tables, func(a, b page) int {
+			return cmp.Compare(look.Likeness(unquoted(change.table), a.tableName()), look.Likeness(unquoted(change.table), b.tableName()))
+		})
+		if change.verb == "INSERT" {
+			return j.addRows(ctx, s, p, change.sets)
+		}
+		picked, err := p.rowsWhere(change.where)
+		switch {
+		case err != nil:
+			return err
+		case len(picked) > maxChangedRows || p.cut && len(picked) > 1:
+			return &halt{tooManyRows, code(p.path)}
+		case slices.ContainsFunc(picked, func(e entry) bool { return e.broken[e.Line] }):
+			return &halt{tooLongToEdit, code(p.path)}
+		case change.verb == "UPDATE":
+			return j.updateRows(ctx, s, picked, change.sets[0], terms)
+		}
+		if picked, err = j.settleRivals(ctx, s, picked, p.allRows(), terms); err != nil {
+			return err
+		}
+		// A request that names a column may be for that cell alone.
+		j.guessed = j.guessed || !s.removes() || terms.Own().Held(rowText(p.rows[p.header][1:])) > 0
+		return j.stage(ctx, p.deleteCalls(picked)...)
+	})
+}
+
+func (p page) tableName() string {
+	name := strings.TrimSuffix(path.Base(p.path), path.Ext(p.path))
+	if !strings.EqualFold(name, p.sheet) {
+		name += " " + p.sheet
+	}
+	return strings.Join(wordInName.FindAllString(name, -1), "_")
+}
+
+// asTable shows the rows that fit. Those of a short table that do not are named, since the request may use other words.
+func (p page) asTable() string {
+	lines, shown := []string{"Table " + p.tableName(), strings.Join(p.columns(), " | ")}, map[int]bool{}
+	for _, piece := range p.Pieces {
+		if piece.Line > p.header && !shown[piece.Line] {
+			lines, shown[piece.Line] = append(lines, rowText(p.rows[piece.Line])), true
+		}
+	}
+	all := p.allRows()
+	if len(shown) == 0 && len(all) > 0 {
+		lines, shown[all[0].Line] = append(lines, all[0].Text), true
+	}
+	if column := p.labelColumn(); column >= 0 && len(shown) < len(all) && len(all) <= maxLabels {
+		others := xslices.Filter(all, func(e entry) bool { return !shown[e.Line] && at(p.rows, e.Line, column) != "" })
+		lines = append(lines, "Other rows have the "+p.columns()[column]+" "+strings.Join(xslices.Map(others, func(e entry) string {
+			return literal(brief(at(p.rows, e.Line, column), maxSampleBytes))
+		}), ", "))
+	}
+	for column, name := range p.columns() {
+		if values := p.categories(column); len(values) > 1 && len(shown) < len(all) {
+			lines = append(lines, name+" can be "+strings.Join(xslices.Map(values, literal), ", "))
+		}
+	}
+	return strings.Join(lines, "\n") + "\n\n"
+}
+
+func (p page) allRows() (rows []entry) {
+	for line := p.header + 1; line < len(p.rows); line++ {
+		if text := rowText(p.rows[line]); text != "" {
+			rows = append(rows, entry{p, look.Piece{Line: line, Text: text}})
+		}
+	}
+	return rows
+}
+
+// rowsWhere takes a value for a part of a cell where no cell is just that.
+func (p page) rowsWhere(where [][]condition) ([]entry, error) {
+	columns := map[string]int{}
+	for _, one := range slices.Concat(where...) {
+		var err error
+		if columns[one.column], err = p.columnNamed(one.column); err != nil {
+			return nil, err
+		}
+	}
+	for _, inPart := range []bool{false, true} {
+		rows := xslices.Filter(p.allRows(), func(e entry) bool {
+			misses := func(one condition) bool { return !one.isMetBy(at(p.rows, e.Line, columns[one.column]), inPart) }
+			return len(where) == 0 || slices.ContainsFunc(where, func(group []condition) bool { return !slices.ContainsFunc(group, misses) })
+		})
+		if len(rows) > 0 {
+			return rows, nil
+		}
+	}
+	return nil, fault("No row is like that. Pick it by the words that it has now.")
+}
+
+func (c condition) isMetBy(cell string, inPart bool) bool {
+	return slices.ContainsFunc(c.values, func(value string) bool {
+		if c.like {
+			value = strings.Trim(value, "%")
+		}
+		if sortOf(value) == "amount" && sortOf(cell) == "amount" {
+			return slices.Equal(valuesIn(value), valuesIn(cell))
+		}
+		words := look.TermsOf(value)
+		return strings.EqualFold(value, cell) || (inPart || c.like) && len(words) > 0 && words.Held(cell) == len(words)
+	})
+}
+
+// updateRows holds the rows against those that fit as well, and their new cells against the request.
+func (j *job) updateRows(ctx context.Context, s step, meeting []entry, sets []setting, terms look.Terms) (err error) {
+	rows := map[int][]string{}
+	for _, e := range meeting {
+		if rows[e.Line], err = j.updatedRow(s, e, sets); err != nil {
+			return err
+		}
+	}
+	picked := xslices.Filter(meeting, func(e entry) bool { return !slices.Equal(rows[e.Line], e.cells()) })
+	switch {
+	case len(picked) == 0 && j.earlier != "": // the model has made the last change again
+		return fault("That row has that already.")
+	case len(picked) == 0:
+		return j.unchanged(meeting[0].Text)
+	}
+	if picked, err = j.settleRivals(ctx, s, picked, picked[0].rowsOpenTo(rows[picked[0].Line]), terms); err != nil {
+		return err
+	}
+	clear(rows)
+	var change lineChange
+	for _, e := range picked {
+		if rows[e.Line], err = j.updatedRow(s, e, sets); err != nil {
+			return err
+		}
+		// A row that keeps none of its words has been taken for another.
+		words := look.TermsOf(digitRun.ReplaceAllString(e.Text, ""))
+		j.guessed = j.guessed || len(words) > 0 && words.Held(rowText(rows[e.Line])) == 0
+		change.old, change.updated = change.old+e.Text+"\n", change.updated+rowText(rows[e.Line])+"\n"
+	}
+	if err := j.checkGrounds(ctx, s, picked[0], change); err != nil {
+		return err
+	}
+	return j.stage(ctx, picked[0].setCalls(rows)...)
+}
+
+// rowsOpenTo leaves out the rows that have been through this one's change: they have its new state, such as "paid",
+// or a date where it has none.
+func (e entry) rowsOpenTo(updated []string) []entry {
+	rows, old := e.allRows(), e.cells()
+	for _, column := range changedColumns(old, updated) {
+		isState := len(e.categories(column)) > 0
+		rows = xslices.Filter(rows, func(row entry) bool {
+			own := at(e.rows, row.Line, column)
+			return (!isState || own != updated[column]) && (old[column] != "" || sortOf(own) != "date")
+		})
+	}
+	return rows
+}
+
+func changedColumns(old, updated []string) (columns []int) {
+	for i := range updated {
+		if old[i] != updated[i] {
+			columns = append(columns, i)
+		}
+	}
+	return columns
+}
