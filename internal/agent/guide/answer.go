@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (j *job) answer(ctx context.Context, s step) error {
 	left := xslices.Filter(o.Paths(), func(name string) bool {
 		return name == o.Matches[0].Path || !o.IsSuperseded(name) && look.HasText(name) && (!filetype.IsTable(name) || slices.Contains(o.Near(closeTable), name))
 	})
-	if at := slices.IndexFunc(left, isProse); s.kind == "ask" && at > 0 && filetype.IsTable(left[0]) && o.Share(left[at]) >= nearlyBest {
+	if at := slices.IndexFunc(left, isProse); s.kind == "ask" && at > 0 && o.Share(left[at]) >= nearlyBest && j.onlyMentions(ctx, left[0], o.Terms) {
 		left = slices.Concat(left[at:at+1], left[:at], left[at+1:])
 	}
 	for try := range maxReadings {
@@ -76,6 +77,12 @@ func (j *job) answer(ctx context.Context, s step) error {
 		})
 	}
 	return j.notThere(ctx, s, o, "I could not find that in this folder. Which file should I look in?")
+}
+
+// onlyMentions is true of a table that has some of the terms in its rows, but none in its name or columns.
+func (j *job) onlyMentions(ctx context.Context, name string, terms look.Terms) bool {
+	p, _ := j.pageOf(ctx, name, look.Focus{Terms: terms}) // reading it will tell of a failure
+	return p.grid != nil && terms.Written().Held(path.Base(p.title())+" "+rowText(p.rows[p.header])) == 0
 }
 
 // readTogether gives the next text, and those to read with it. At first these must fit nearly as well.

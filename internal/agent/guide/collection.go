@@ -82,7 +82,7 @@ func (j *job) listFitting(ctx context.Context, s step, members []string, terms l
 		if err != nil {
 			return err
 		}
-		answers, err := j.fits(ctx, s, excerpt, fmt.Sprintf("Reading the files: %d of %d done", i, len(members)))
+		answers, err := j.fits(ctx, j.wish(s), excerpt, fmt.Sprintf("Reading the files: %d of %d done", i, len(members)))
 		if err != nil {
 			return err
 		}
@@ -110,9 +110,9 @@ func (j *job) ownName(ctx context.Context, name string, p page, members []string
 	return brief(p.Lines[at], hintBytes)
 }
 
-func (j *job) fits(ctx context.Context, s step, p page, label string) (llm.Answers, error) {
+func (j *job) fits(ctx context.Context, wish string, p page, label string) (llm.Answers, error) {
 	return j.answersTo(ctx, question{
-		lesson: "fits", label: label, files: []string{p.path}, message: j.wish(s) + "\n" + strings.TrimSpace(p.String()),
+		lesson: "fits", label: label, files: []string{p.path}, message: wish + "\n" + strings.TrimSpace(p.String()),
 		form: oneOf(shape{field("Name"), field("It says"), field("Fits", "yes", "no")}),
 	})
 }

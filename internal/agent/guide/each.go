@@ -36,7 +36,7 @@ func (j *job) askEach(ctx context.Context, s step, glob, save string) error {
 	case slices.ContainsFunc(result.Table.Rows, func(row each.Row) bool { return row.Problem != "" }):
 		j.tell(j.say(ctx, seeTable))
 	case len(rows) > 0 && then == "add up":
-		return j.addUp(ctx, rows)
+		return j.addUp(ctx, rows, xslices.Filter(result.Table.Rows, func(row each.Row) bool { return row.Cells[0].Answer == "" }))
 	case len(rows) > 0 && then == "compare" && len(rows) <= maxNamed:
 		return j.compare(ctx, s, rows)
 	case then == "list":

@@ -118,6 +118,9 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 		if end := e.Text[len(e.Text)-1:]; strings.Contains(",;", end) && !strings.HasSuffix(to, end) {
 			to += end
 		}
+		if ticked := strings.Replace(e.Text, "[ ]", "[x]", 1); ticked != e.Text && strings.HasPrefix(to, ticked) && len(ungrounded(to, ticked)) == 0 {
+			to = ticked
+		}
 		if to == e.Text {
 			return j.unchanged(e.Text)
 		}

@@ -88,9 +88,9 @@ func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.
 	}
 	picked = withoutRunOns(picked, terms)
 	switch {
-	case len(picked) > 0 && picked[0].grid != nil:
+	case len(picked) > 0 && picked[0].grid != nil && (s.kind != "add" || !j.hasStaged(picked[0].path)):
 		return nil, &picked[0].page, nil
-	case s.kind == "add" && (len(picked) == 0 || !j.isThere(picked[0], terms)), len(picked) == 0 && pages[0].grid != nil:
+	case s.kind == "add" && (len(picked) == 0 || picked[0].grid != nil || !j.isThere(picked[0], terms)), len(picked) == 0 && pages[0].grid != nil:
 		return nil, &pages[0], nil
 	case len(picked) == 0:
 		return nil, nil, errElsewhere
@@ -151,12 +151,16 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 		return fit(e)*nearlyBest > fit(chosen) && e.path == chosen.path || fit(e)*nearlyBest*nearlyBest > fit(chosen)
 	}
 	others := xslices.Filter(all, func(e entry) bool { return !slices.ContainsFunc(picked, e.is) && !e.IsHeading() })
+	message := look.TermsOf(j.text)
 	rivals := xslices.Filter(others, func(e entry) bool {
+		if message.Held(e.Text) < message.Held(chosen.Text) { // another part of it has told them apart
+			return false
+		}
 		isTwin := e.Text == chosen.Text && e.share >= leading*chosen.share
 		return (e.path == chosen.path || isTwin) && fit(e) == fit(chosen) && (isTwin || terms.Own().Held(e.Text) > 0) && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
 	})
 	isSpoken := terms.Fit(chosen.Text) > 0 && (chosen.grid != nil || terms.Written().Fit(chosen.Text) > 0) ||
-		slices.Contains(j.pastFiles, chosen.path) && look.TermsOf(digitRun.ReplaceAllString(j.earlier, "")).Held(chosen.Text) > 1
+		slices.Contains(j.pastFiles, chosen.path) && look.TermsOf(j.earlier).Held(chosen.Text) > 1
 	if !isSpoken || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
 		j.guessed = true
 		return picked, nil
@@ -181,7 +185,7 @@ func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, ter
 		if slices.ContainsFunc(picked, func(other entry) bool { return other.path != e.path }) {
 			return code(e.path)
 		}
-		return asText(e.Text)
+		return asText(listMark.ReplaceAllString(e.Text, ""))
 	}))
 }
 

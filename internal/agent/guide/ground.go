@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"alcove/internal/agent/guide/look"
+	"alcove/internal/llm"
 	"alcove/internal/platform/xslices"
 	"alcove/internal/tool"
 )
@@ -96,10 +97,17 @@ func (j *job) checkNumbers(ctx context.Context, request string, excerpt look.Exc
 		return nil
 	}
 	// The value may be spelled out. The model does not see the file now, so it cannot make up the same one again.
-	answers, err := j.answersTo(ctx, question{
-		lesson: "given", label: "Checking the change", message: brief(j.text, planBytes), form: oneOf(shape{field("Value")}),
+	value := ""
+	q := question{lesson: "given", label: "Checking the change", message: brief(j.text, planBytes), form: oneOf(shape{field("Value")})}
+	err := j.fill(ctx, q, func(answers llm.Answers) error {
+		if value != "" || answers.Get("Value") == none || digitRun.MatchString(answers.Get("Value")) {
+			value = answers.Get("Value")
+			return nil
+		}
+		value = none
+		return fault("Write it in digits.")
 	})
-	switch unfounded := made(request + " " + answers.Get("Value")); {
+	switch unfounded := made(request + " " + value); {
 	case err != nil || len(unfounded) == 0:
 		return err
 	case !digitRun.MatchString(j.text + j.known):

@@ -163,12 +163,10 @@ func (j *job) wish(s step) string {
 		return j.known + j.earlier + "Message: " + j.text + "\nTask (only this part): " + s.said
 	case len(j.steps) > 1:
 		return j.known + j.earlier + "Message: " + j.text + "\nTask (only this part): " + s.task
-	case j.earlier != "":
-		return j.known + j.earlier + "Message: " + j.text + "\nTask: " + s.task
 	case !j.inEnglish():
-		return j.known + "Task: " + j.text + " (" + s.task + ")"
+		return j.known + j.earlier + "Task: " + j.text + " (" + s.task + ")"
 	}
-	return j.known + "Task: " + j.text
+	return j.known + j.earlier + "Task: " + j.text
 }
 
 // around puts a step both before and after what the model is shown for it, and ends on a question. A model that knows the

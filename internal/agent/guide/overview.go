@@ -93,7 +93,7 @@ func isSpokenOf(name, text string) bool {
 // isClear reports whether one file fits so well, and so much better than the others, that more words could only mislead.
 // Two words in a line may be one person's name.
 func (o overview) isClear() bool {
-	return len(o.Near(closeSecond)) == 1 && o.Terms.Own().Held(o.Matches[0].Path+"\n"+o.Matches[0].Line) > 2
+	return len(o.Near(closeSecond)) == 1 && o.Terms.Own().Held(digitRun.ReplaceAllString(o.Matches[0].Line, "")) > 2
 }
 
 // matching gives the files that a path or a pattern stands for.

@@ -71,7 +71,11 @@ func (j *job) fileToRewrite(ctx context.Context, s step, o overview, files []str
 		return "", errElsewhere
 	}
 	lines := xslices.Map(offered, func(name string) string {
-		return name + ": " + strings.Join(first(definedIn(name, j.contentOf(ctx, name)), maxHints), ", ") + "\n"
+		hints := first(definedIn(name, j.contentOf(ctx, name)), maxHints)
+		if at := slices.Index(o.Paths(), name); slices.Contains(files, name) && at >= 0 {
+			hints = append(hints, brief(o.Matches[at].Line, hintBytes))
+		}
+		return name + ": " + strings.Join(hints, ", ") + "\n"
 	})
 	answers, err := j.answersTo(ctx, question{
 		lesson: "code", label: "Finding the place", files: offered, message: j.around(s, strings.Join(lines, ""), "Which file has that code?"), form: oneOf(shape{field("File", offered...)}),

@@ -75,6 +75,24 @@ func (j *job) plan(ctx context.Context) error {
 	if len(j.steps) == 0 {
 		j.steps = []step{{kind: "chat"}}
 	}
+	return j.settleNews(ctx)
+}
+
+// settleNews takes small talk among changes for one more change if it has a name from the files, as "Ann is coming" may.
+// Otherwise the rest would be applied as if it were all.
+func (j *job) settleNews(ctx context.Context) error {
+	for i, one := range j.steps {
+		if one.kind != "chat" || !slices.ContainsFunc(j.steps, func(other step) bool { return kindOf(other.kind).changes }) {
+			continue
+		}
+		o, err := j.overview(ctx, one, isEditable)
+		if err != nil {
+			return err
+		}
+		if len(o.Terms.Names()) > 0 {
+			j.steps[i].kind = "edit"
+		}
+	}
 	return nil
 }
 

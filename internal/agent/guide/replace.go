@@ -31,10 +31,8 @@ func (j *job) replace(ctx context.Context, s step) error {
 	return j.fill(ctx, q, func(answers llm.Answers) error {
 		old, renamed, within := strings.TrimSpace(answers.Get("Old")), strings.TrimSpace(answers.Get("New")), answers.Get("In")
 		switch {
-		case old == "":
+		case old == "", old == renamed:
 			return j.as(ctx, "edit", s)
-		case old == renamed:
-			return errNoChange
 		case slices.ContainsFunc(j.staged, func(one llm.Call) bool {
 			return bytes.Equal(one.Args, call("", "old_string", old, "new_string", renamed).Args)
 		}):

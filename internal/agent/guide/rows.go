@@ -147,6 +147,8 @@ func (j *job) updateRows(ctx context.Context, s step, meeting []entry, sets []se
 	}
 	picked := xslices.Filter(meeting, func(e entry) bool { return !slices.Equal(rows[e.Line], e.cells()) })
 	switch {
+	case len(picked) == 0 && j.hasStaged(meeting[0].path) && len(ungrounded(s.task, j.addedText())) == 0:
+		return nil // an earlier step has seen to it
 	case len(picked) == 0 && j.earlier != "": // the model has made the last change again
 		return fault("That row has that already.")
 	case len(picked) == 0:

@@ -134,9 +134,17 @@ func (j *job) isDone(s step) bool {
 	if s.kind != "add" || len(j.diffs) == 0 {
 		return false
 	}
-	added := strings.Join(xslices.Map(j.diffs, func(diff tool.Diff) string { return diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") }), "\n")
 	terms := look.TermsOf(s.task)
-	return terms.Held(added) == len(terms)
+	return terms.Held(j.addedText()) == len(terms)
+}
+
+// addedText has the paths and the new lines of the staged changes.
+func (j *job) addedText() string {
+	return strings.Join(xslices.Map(j.diffs, func(diff tool.Diff) string { return diff.Path + "\n" + strings.Join(linesOf(diff, '+'), "\n") }), "\n")
+}
+
+func (j *job) hasStaged(name string) bool {
+	return slices.ContainsFunc(j.diffs, func(diff tool.Diff) bool { return diff.Path == name })
 }
 
 // linesOf gives the lines that a diff adds or removes, without the blank ones.

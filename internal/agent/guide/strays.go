@@ -95,7 +95,7 @@ func (j *job) meetingCondition(ctx context.Context, s step, set fileSet, to stri
 	held := map[string]int{}
 	for i, file := range set.files {
 		opening, _ := j.pageOf(ctx, file.Path, look.Focus{Terms: terms, Room: openingBytes}) // one without text goes by its name
-		verdict, err := j.fits(ctx, s, opening, fmt.Sprintf("Reading the files: %d of %d done", i, len(set.files)))
+		verdict, err := j.fits(ctx, "Task: which files are these: "+strings.Trim(which.Get("Kind")+", "+asked, ", ")+"?", opening, fmt.Sprintf("Reading the files: %d of %d done", i, len(set.files)))
 		if err != nil {
 			return nil, err
 		}

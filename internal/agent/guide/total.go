@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"alcove/internal/platform/lazyregexp"
+	"alcove/internal/platform/xslices"
 	"alcove/internal/tool/each"
 )
 
@@ -20,7 +21,7 @@ var (
 )
 
 // addUp leaves the sum to the user unless each answer is one amount, in one and the same unit.
-func (j *job) addUp(ctx context.Context, rows []each.Row) error {
+func (j *job) addUp(ctx context.Context, rows, without []each.Row) error {
 	var cents int64
 	var parts, units []string
 	for _, row := range rows {
@@ -40,5 +41,8 @@ func (j *job) addUp(ctx context.Context, rows []each.Row) error {
 	total := strings.TrimSpace(strings.TrimSuffix(fmt.Sprintf("%d.%02d", cents/100, cents%100), ".00") + " " + asText(strings.Join(units, "")))
 	j.known += "Known: the total is " + total + "\n"
 	j.tell(j.say(ctx, "The total is:") + " **" + total + "**\n" + list(parts))
+	if len(without) > 0 {
+		j.tell(j.say(ctx, "I found no amount in these, so the total may be short:") + list(xslices.Map(without, func(row each.Row) string { return code(row.Path) })))
+	}
 	return nil
 }
