@@ -50,6 +50,8 @@ func TestAGuidedQueryIsMendedWhereTheModelSlips(t *testing.T) {
 		{"What is due from Lee?", []string{"SELECT SUM(amount_due) FROM data WHERE tenant = 'Lee' AND kind = 'flat' OR kind = 'shop'"}, "**250**"},
 		{"What is due from Lee?", []string{`SELECT SUM("amount due") FROM data`, `SELECT SUM("amount due") FROM data WHERE tenant = 'Lee'`}, "**250**"},
 		{"What is due from Lee?", []string{`SELECT "amount due" FROM data WHERE tenant = 'Lee'`}, "**250**"},
+		{"What is due from Lee?", []string{`SELECT SUM("amount due") FROM data WHERE tenant = 'Mr Lee'`}, "**250**"},
+		{"What is due from Lee?", []string{`SELECT SUM("amount due") FROM data WHERE month > 2019`, `SELECT SUM("amount due") FROM data WHERE tenant = 'Lee'`}, "**250**"},
 		{"Which tenant has most due?", []string{`SELECT tenant FROM data GROUP BY 1 ORDER BY SUM("amount due") DESC LIMIT 1`}, "| Roy | 415 |"},
 	} {
 		c := guided(t, "ask", files{"rents due.csv": rents})

@@ -1,6 +1,10 @@
 package app_test
 
-import "testing"
+import (
+	"testing"
+
+	"alcove/internal/agent/transcript"
+)
 
 // writing has the model give a statement at each try.
 func writing(statements ...string) replies {
@@ -59,13 +63,39 @@ func TestGuidedChangesToRows(t *testing.T) {
 		"a row that runs over lines": {
 			files{"a.csv": "name,street,dogs\nAnn,\"High St\nLeeds\",4\n"}, "Ann has 5 dogs", "change an entry", writing("UPDATE a SET dogs = 5 WHERE name = 'Ann'"), nil, "too long for me",
 		},
-		"a formula that nobody typed": {teams, "Ann's team is like Cy's", "change an entry", writing("UPDATE a SET team = '=Cy' WHERE name = 'Ann'"), nil, unchanged},
-		"a function":                  {teams, "Put Ann's team in upper case", "change an entry", writing("UPDATE a SET team = UPPER(team) WHERE name = 'Ann'"), nil, unchanged},
-		"a row that is not there":     {teams, "Zoe is in the blue team", "change an entry", writing("UPDATE a SET team = 'blue' WHERE name = 'Zoe'"), nil, unchanged},
-		"a column that is not there":  {teams, "Ann is 40", "change an entry", writing("UPDATE a SET age = 40 WHERE name = 'Ann'"), nil, unchanged},
-		"a row with no word of it":    {teams, "Zoe is in the blue team", "change an entry", writing("UPDATE a SET team = 'blue' WHERE name = 'Bob'"), nil, guessed},
-		"every row":                   {teams, "Remove Ann", "remove an entry", writing("DELETE FROM a"), nil, guessed},
-		"a removal that nobody asked": {teams, "Ann is away", "change an entry", writing("DELETE FROM a WHERE name = 'Ann'"), nil, guessed},
+		"a formula that nobody typed":     {teams, "Ann's team is like Cy's", "change an entry", writing("UPDATE a SET team = '=Cy' WHERE name = 'Ann'"), nil, unchanged},
+		"a function":                      {teams, "Put Ann's team in upper case", "change an entry", writing("UPDATE a SET team = UPPER(team) WHERE name = 'Ann'"), nil, unchanged},
+		"a row that is not there":         {teams, "Zoe is in the blue team", "change an entry", writing("UPDATE a SET team = 'blue' WHERE name = 'Zoe'"), nil, unchanged},
+		"a column that is not there":      {teams, "Ann is 40", "change an entry", writing("UPDATE a SET age = 40 WHERE name = 'Ann'"), nil, unchanged},
+		"a row with no word of it":        {teams, "Zoe is in the blue team", "change an entry", writing("UPDATE a SET team = 'blue' WHERE name = 'Bob'"), nil, guessed},
+		"every row":                       {teams, "Remove Ann", "remove an entry", writing("DELETE FROM a"), nil, guessed},
+		"a removal that nobody asked":     {teams, "Ann is away", "change an entry", writing("DELETE FROM a WHERE name = 'Ann'"), nil, guessed},
+		"a value that only shares a word": {bills("paid"), "Remove what is not paid", "remove an entry", writing("DELETE FROM a WHERE state = 'not paid'"), nil, unchanged},
+		"another column's name":           {teams, "Ann's team is her name", "change an entry", writing("UPDATE a SET team = name WHERE name = 'Ann'"), nil, unchanged},
+		"a cell that is emptied on the way": {
+			files{"a.csv": "name,dogs,town\nAnn,1,Graz\n"}, "Ann has 5 dogs", "change an entry", writing("UPDATE a SET dogs = 5, town = NULL WHERE name = 'Ann'"), nil, guessed,
+		},
+		"an amount keeps its sign": {
+			files{"a.csv": "item;sum\nrefund;-50,00\nfee;50,00\n"}, "Remove the refund", "remove an entry",
+			writing("DELETE FROM a WHERE sum = -50"), files{"a.csv": "item;sum\nfee;50,00\n"}, "I changed:",
+		},
+		"a number with two readings": {
+			files{"a.csv": "item;spent\nroof;0\n"}, "1.200 more for the roof", "change an entry", writing("UPDATE a SET spent = spent + 1.200 WHERE item = 'roof'"), nil, "1.200 = 1200?",
+		},
+		"an addition does not overwrite a log": {
+			files{"a.csv": "day,item,paid\n2020-01-05,fuel,30\n"}, "Add 40 for fuel", "add an entry", writing("UPDATE a SET paid = 40 WHERE item = 'fuel'"), nil, unchanged,
+		},
+		"the row that is meant has had the change": {
+			files{"a.csv": "client,job,state\nLee,roof,paid\nLee,gutter,open\nRoy,door,open\n"}, "Lee has paid for the roof", "change an entry",
+			writing("UPDATE a SET state = 'paid' WHERE client = 'Lee'"), nil, guessed,
+		},
+		"a number that is only a part of a worked-out one": {
+			files{"a.csv": "item,stock,least\nfuse,1,3\n"}, "we have 7 fuses now", "change an entry", writing("UPDATE a SET stock = stock + 1 WHERE item = 'fuse'"), nil, unchanged,
+		},
+		"a date of the model's own": {
+			files{"a.csv": "day,who,room\n2020-01-05,Ann,44\n"}, "Ann is in room 55", "change an entry",
+			writing("UPDATE a SET room = 55 WHERE who = 'Ann' AND day = '2021-03-04'"), files{"a.csv": "day,who,room\n2020-01-05,Ann,55\n"}, "I changed:",
+		},
 		"a row goes where one cell may be meant": {
 			files{"a.csv": "name,phone\nAnn,1\nBob,2\n"}, "Remove Ann's phone from a.csv", "remove an entry", writing("DELETE FROM a WHERE name = 'Ann'"), nil, guessed,
 		},
@@ -112,4 +142,12 @@ func TestTheLatestYearsSheetIsChanged(t *testing.T) {
 	c.work("the rent is down 10%", "change an entry")
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2025"}}, "Rent,450")
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "2024"}}, "Rent,500")
+}
+
+func TestNewsAmongChangesIsOneOfThem(t *testing.T) {
+	c := guided(t, "edits", files{"guests.csv": "name,coming\nJonas,pending\n", "bills.txt": "Rent: 500\n"})
+	c.small.Plans("English", "Jonas is coming.", "Change the rent to 550.").Kinds("small talk", "change an entry").Quotes("Rent: 500").Answers("edit", "To: Rent: 550")
+	c.small.Answers("rows", "SQL: UPDATE guests SET coming = 'yes' WHERE name = 'Jonas'")
+	c.say("Jonas is coming, and the rent is 550")(transcript.Done)
+	c.holdsAll(files{"guests.csv": "name,coming\nJonas,yes\n", "bills.txt": "Rent: 550\n"})
 }

@@ -38,12 +38,7 @@ func (j *job) answer(ctx context.Context, s step) error {
 	}
 	// The model can tell that a text has no answer, but a query nearly always gives one. So texts that fit better come first.
 	mayQuery := s.kind != "ask" || len(o.Matches) == 0 || slices.Contains(s.tried, "files")
-	left := xslices.Filter(o.Paths(), func(name string) bool {
-		return name == o.Matches[0].Path || !o.IsSuperseded(name) && look.HasText(name) && (!filetype.IsTable(name) || slices.Contains(o.Near(closeTable), name))
-	})
-	if at := slices.IndexFunc(left, isProse); s.kind == "ask" && at > 0 && o.Share(left[at]) >= nearlyBest && j.onlyMentions(ctx, left[0], o.Terms) {
-		left = slices.Concat(left[at:at+1], left[:at], left[at+1:])
-	}
+	left := j.readingOrder(ctx, s, o)
 	for try := range maxReadings {
 		if mayQuery && (try > 0 || len(left) == 0 || slices.ContainsFunc(o.Near(leading), filetype.IsTable)) {
 			table, err := j.pickTable(ctx, &s, o)
@@ -77,6 +72,17 @@ func (j *job) answer(ctx context.Context, s step) error {
 		})
 	}
 	return j.notThere(ctx, s, o, "I could not find that in this folder. Which file should I look in?")
+}
+
+// readingOrder is the ranking without old versions and weak tables. A text goes ahead of a table that only mentions the subject.
+func (j *job) readingOrder(ctx context.Context, s step, o overview) []string {
+	files := xslices.Filter(o.Paths(), func(name string) bool {
+		return name == o.Matches[0].Path || !o.IsSuperseded(name) && look.HasText(name) && (!filetype.IsTable(name) || slices.Contains(o.Near(closeTable), name))
+	})
+	if at := slices.IndexFunc(files, isProse); s.kind == "ask" && at > 0 && o.Share(files[at]) >= nearlyBest && j.onlyMentions(ctx, files[0], o.Terms) {
+		return slices.Concat(files[at:at+1], files[:at], files[at+1:])
+	}
+	return files
 }
 
 // onlyMentions is true of a table that has some of the terms in its rows, but none in its name or columns.

@@ -17,8 +17,11 @@ import (
 
 const tooManyRows = "That sheet is too long for me. You can change it in the grid."
 
-// difference is a column that is raised, lowered or multiplied by a number.
-var difference = lazyregexp.New(`^([^'\d-].*?) ?([-+*]) ?(\d+(?:\.\d+)?)$`)
+var (
+	// difference is a column that is raised, lowered or multiplied by a number.
+	difference = lazyregexp.New(`^([^'\d-].*?) ?([-+*]) ?(\d+(?:\.\d+)?)$`)
+	oneLiteral = lazyregexp.New(`(?i)^(?:'\.*'|"\.*"|-?\d+(?:\.\d+)?|NULL)$`)
+)
 
 // cells has one for each column.
 func (e entry) cells() []string {
@@ -27,6 +30,9 @@ func (e entry) cells() []string {
 
 // updatedRow gives a row's cells with the new values.
 func (j *job) updatedRow(s step, e entry, sets []setting) ([]string, error) {
+	if e.broken[e.Line] {
+		return nil, &halt{tooLongToEdit, code(e.path)}
+	}
 	cells := e.cells()
 	for _, one := range sets {
 		column, err := e.columnNamed(one.column)
@@ -45,9 +51,11 @@ func (j *job) updatedRow(s step, e entry, sets []setting) ([]string, error) {
 			return nil, fault(one.column + " is worked out from other cells. Leave it.")
 		case old != "" && value != "" && sortOf(old) != sortOf(value):
 			return nil, fault(fmt.Sprintf("%s does not fit a column that has %s.", value, old))
-		// What is to be added may take the place of a figure, but not of a name.
-		case s.kind == "add" && old != "" && sortOf(old) == "words" && len(e.categories(column)) == 0:
+		// What is to be added may take the place of a figure, but not of a name, nor in a log, whose rows have dates.
+		case s.kind == "add" && old != "" && len(e.categories(column)) == 0 && (sortOf(old) == "words" || datePattern.MatchString(e.Text)):
 			return nil, fault("That loses " + old + ". Insert a new row.")
+		case value == "" && !s.removes():
+			j.guessed = true
 		}
 	}
 	return cells, nil
@@ -56,18 +64,22 @@ func (j *job) updatedRow(s step, e entry, sets []setting) ([]string, error) {
 // newValue works out a cell, and spells it as the row's own is spelled.
 func (j *job) newValue(e entry, column int, given string) (string, error) {
 	old, value := at(e.rows, e.Line, column), plainValue(given)
+	if number := numberPattern.FindString(masked(given)); number != "" && len(readingsOf(number)) > 1 && strings.Contains(j.text, number) {
+		return "", &halt{"What should the new value be?", asText(number + " = " + withoutMarks.Replace(number) + "?")}
+	}
 	if parts := partsAt(given, difference); parts != nil {
 		by, _ := strconv.ParseFloat(parts[2], 64) // the pattern has seen to that
 		from, err := e.columnNamed(parts[0])
 		if sum, known := changedBy(at(e.rows, e.Line, from), parts[1], by); known && err == nil {
+			if parts[1] != "*" && digitRun.MatchString(j.text) && len(ungrounded(parts[2], j.text+j.earlier)) > 0 {
+				return "", fault("Do not calculate. Set it to the task's own number.")
+			}
 			return sum, nil
 		}
-		return "", fault("Give the new value itself.")
 	}
 	// A model's text must not be read as several cells, or as a formula that nobody asked for.
-	if value == given && sortOf(value) == "words" && strings.ContainsAny(value, "(' ") ||
-		strings.Contains(value, "\t") || strings.HasPrefix(value, "[") || strings.HasPrefix(value, "=") && !strings.Contains(j.text, value) {
-		return "", fault("Give one plain value.")
+	if !oneLiteral.MatchString(masked(given)) || strings.Contains(value, "\t") || strings.HasPrefix(value, "[") || strings.HasPrefix(value, "=") && !strings.Contains(j.text, value) {
+		return "", fault("Give one plain value: a number, or a text in quotes.")
 	}
 	categories := e.categories(column)
 	if known := slices.IndexFunc(categories, func(one string) bool { return strings.EqualFold(one, value) }); known >= 0 {

@@ -75,6 +75,19 @@ func withoutCondition(sql, condition, keyword string) string {
 	return strings.NewReplacer(" AND TRUE", "", "WHERE TRUE AND", "WHERE").Replace(sql)
 }
 
+// withRealValues puts a value that the request names in the place of a longer or shorter one that the table lacks, such as a full name.
+func withRealValues(sql string, described description) string {
+	return textValue.ReplaceAllStringFunc(sql, func(written string) string {
+		for _, one := range described.mentions {
+			words, real := " "+plainValue(written)+" ", " "+one.values[0]+" "
+			if len(one.values) == 1 && !strings.Contains(described.text, written) && (strings.Contains(words, real) || strings.Contains(real, words)) {
+				return literal(one.values[0])
+			}
+		}
+		return written
+	})
+}
+
 // checkMentions stops a query that ignores the column of a value which the request names.
 func checkMentions(sql string, mentions []mention) error {
 	for _, one := range mentions {

@@ -50,7 +50,9 @@ func (j *job) edit(ctx context.Context, s step) error {
 		if err != nil {
 			return err
 		}
-		tables := xslices.Filter(pages, func(p page) bool { return p.grid != nil && p.share >= closeTable })
+		tables := xslices.Filter(pages, func(p page) bool {
+			return p.grid != nil && (p.share >= nearlyBest || p.share >= closeTable && s.kind == "add" || p.path == pages[0].path)
+		})
 		if pages[0].grid != nil && !slices.ContainsFunc(pages, func(p page) bool { return p.grid == nil && p.share >= nearlyBest }) {
 			return j.changeRows(ctx, s, tables, o.Terms)
 		}
@@ -112,16 +114,7 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 		case "Cannot":
 			to = e.Text
 		}
-		if !listMark.MatchString(to) {
-			to = listMark.FindString(e.Text) + to
-		}
-		if end := e.Text[len(e.Text)-1:]; strings.Contains(",;", end) && !strings.HasSuffix(to, end) {
-			to += end
-		}
-		if ticked := strings.Replace(e.Text, "[ ]", "[x]", 1); ticked != e.Text && strings.HasPrefix(to, ticked) && len(ungrounded(to, ticked)) == 0 {
-			to = ticked
-		}
-		if to == e.Text {
+		if to = withMarksOf(e.Text, to); to == e.Text {
 			return j.unchanged(e.Text)
 		}
 		if err := j.checkGrounds(ctx, s, e, lineChange{e.Text, to}); err != nil {
@@ -132,6 +125,20 @@ func (j *job) changeLine(ctx context.Context, s step, e entry) error {
 		j.guessed = j.guessed || grown != (s.kind == "add") && (grown || isProse(e.path)) || grown && strings.HasSuffix(e.Text, ".")
 		return j.stage(ctx, e.editing(s, to))
 	})
+}
+
+// withMarksOf gives a new line the bullet and the closing comma of the old one. A box that is ticked gets no remark.
+func withMarksOf(old, line string) string {
+	if !listMark.MatchString(line) {
+		line = listMark.FindString(old) + line
+	}
+	if end := old[len(old)-1:]; (end == "," || end == ";") && !strings.HasSuffix(line, end) {
+		line += end
+	}
+	if ticked := strings.Replace(old, "[ ]", "[x]", 1); ticked != old && strings.HasPrefix(line, ticked) && len(ungrounded(line, ticked)) == 0 {
+		return ticked
+	}
+	return line
 }
 
 // add puts new lines below the one that the model names.

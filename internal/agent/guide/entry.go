@@ -16,10 +16,6 @@ import (
 const (
 	theEntry, itsValue, newLine = "Entry", "Present value", "A new line goes in"
 	maxEntries, maxPicked       = 8, 3
-	// maxRivals is the most entries that the user is asked to choose among.
-	maxRivals = 4
-	// nearlyBest is the share of the best entry's fit that the model's pick must have. Against another file's it counts twice.
-	nearlyBest = 0.66
 )
 
 // An entry is a line, a sentence or a row of a page.
@@ -74,7 +70,8 @@ func (j *job) pickEntries(ctx context.Context, s step, pages []page, terms look.
 	}
 	named := slices.IndexFunc(pages, func(p page) bool {
 		return slices.ContainsFunc(answers, func(one llm.Answer) bool {
-			return strings.HasSuffix(one.Value, p.title()) || one.Value == p.path || p.grid != nil && slices.Contains(p.columns(), one.Value)
+			value := strings.TrimPrefix(strings.TrimPrefix(one.Value, newLine+": "), "File ")
+			return value == p.title() || value == p.path || p.grid != nil && slices.Contains(p.columns(), one.Value)
 		})
 	})
 	switch {
@@ -137,65 +134,4 @@ func withoutRunOns(entries []entry, terms look.Terms) (kept []entry) {
 
 func (e entry) is(other entry) bool {
 	return e.title() == other.title() && e.Line == other.Line && (e.Start == other.Start || e.grid != nil)
-}
-
-// settleRivals holds the model's pick against the words of the request. It is a guess if it has none of them, or another
-// entry has more. Where a few have just the same, they are all meant or the user is asked.
-func (j *job) settleRivals(ctx context.Context, s step, picked, all []entry, terms look.Terms) ([]entry, error) {
-	chosen, terms := picked[0], terms.Firm()
-	if chosen.path == j.open.Path && !slices.ContainsFunc(picked, func(e entry) bool { return e.Line+1 < j.open.First || e.Line+1 > j.open.Last }) {
-		return picked, nil
-	}
-	fit := func(e entry) float64 { return terms.Fit(e.Text) + terms.Fit(e.said()) }
-	outdoes := func(e entry) bool {
-		return fit(e)*nearlyBest > fit(chosen) && e.path == chosen.path || fit(e)*nearlyBest*nearlyBest > fit(chosen)
-	}
-	others := xslices.Filter(all, func(e entry) bool { return !slices.ContainsFunc(picked, e.is) && !e.IsHeading() })
-	message := look.TermsOf(j.text)
-	rivals := xslices.Filter(others, func(e entry) bool {
-		if message.Held(e.Text) < message.Held(chosen.Text) { // another part of it has told them apart
-			return false
-		}
-		isTwin := e.Text == chosen.Text && e.share >= leading*chosen.share
-		return (e.path == chosen.path || isTwin) && fit(e) == fit(chosen) && (isTwin || terms.Own().Held(e.Text) > 0) && terms.Held(e.Text+"\n"+chosen.Text) == terms.Held(chosen.Text)
-	})
-	isSpoken := terms.Fit(chosen.Text) > 0 && (chosen.grid != nil || terms.Written().Fit(chosen.Text) > 0) ||
-		slices.Contains(j.pastFiles, chosen.path) && look.TermsOf(j.earlier).Held(chosen.Text) > 1
-	if !isSpoken || len(rivals)+len(picked) > maxRivals && len(rivals) > 0 || slices.ContainsFunc(others, outdoes) {
-		j.guessed = true
-		return picked, nil
-	}
-	if len(rivals) == 0 && !slices.ContainsFunc(picked[1:], func(e entry) bool { return !s.standApart(e, chosen) }) {
-		return picked, nil
-	}
-	if len(rivals) == 0 && slices.ContainsFunc(picked, func(e entry) bool { return fit(e) != fit(chosen) }) {
-		j.guessed = true
-		return picked, nil
-	}
-	for _, one := range rivals {
-		if !slices.ContainsFunc(picked, one.is) {
-			picked = append(picked, one)
-		}
-	}
-	if all, err := j.meansAll(ctx, s); err != nil || all {
-		j.guessed = j.guessed || len(rivals) > 0
-		return picked, err
-	}
-	return nil, askWhich(xslices.Map(picked, func(e entry) string {
-		if slices.ContainsFunc(picked, func(other entry) bool { return other.path != e.path }) {
-			return code(e.path)
-		}
-		return asText(listMark.ReplaceAllString(e.Text, ""))
-	}))
-}
-
-func (j *job) meansAll(ctx context.Context, s step) (bool, error) {
-	meant, err := j.answersTo(ctx, question{
-		lesson: "number", label: "Checking the change", message: s.task, form: oneOf(shape{field("Entries", "one", "all")}),
-	})
-	return meant.Get("Entries") == "all", err
-}
-
-func askWhich(items []string) error {
-	return &halt{"Which one do you mean?", strings.TrimSpace(list(items))}
 }

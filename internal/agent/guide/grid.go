@@ -155,7 +155,7 @@ func (g *grid) categories(column int) (values []string) {
 	const most = 6
 	filled := 0
 	for row := g.header + 1; row < len(g.rows) && len(values) <= most; row++ {
-		if value := at(g.rows, row, column); value != "" && !digitRun.MatchString(value) && len(value) <= maxSampleBytes {
+		if value := at(g.rows, row, column); value != "" && !strings.ContainsAny(value, "0123456789") && len(value) <= maxSampleBytes {
 			if filled++; !slices.Contains(values, value) {
 				values = append(values, value)
 			}

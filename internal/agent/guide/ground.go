@@ -42,7 +42,7 @@ func (j *job) checkCoverage(s step, e entry, change lineChange) error {
 		touched = append(touched, e.Lines[e.header])
 	}
 	for _, number := range ungrounded(strings.Join(wanted, " "), strings.Join(touched, "\n")) {
-		if !isWorkedOut(change, number) {
+		if !change.uses(number) {
 			return fault("That leaves out " + number + ".")
 		}
 	}
@@ -60,15 +60,14 @@ func (j *job) dropsNumber() bool {
 	), "\n")
 	return slices.ContainsFunc(ungrounded(j.latest(), covered), func(number string) bool {
 		return len(number) > 1 && !slices.ContainsFunc(j.diffs, func(diff tool.Diff) bool {
-			return isWorkedOut(lineChange{strings.Join(linesOf(diff, '-'), " "), strings.Join(linesOf(diff, '+'), " ")}, number)
+			return lineChange{strings.Join(linesOf(diff, '-'), " "), strings.Join(linesOf(diff, '+'), " ")}.uses(number)
 		})
 	})
 }
 
-// isWorkedOut reports whether a new number of a change follows from a number of the request.
-func isWorkedOut(change lineChange, number string) bool {
-	fresh := ungrounded(change.updated, change.old)
-	return len(ungrounded(strings.Join(fresh, " "), workedOut(change.old, number))) < len(fresh)
+// uses reports whether a new number of a change follows from a number of the request.
+func (c lineChange) uses(given string) bool {
+	return slices.ContainsFunc(ungrounded(c.updated, c.old), func(fresh string) bool { return isWorkedOut(fresh, c.old, given) })
 }
 
 // latest is the part of the request whose numbers count. A message that has overtaken another may correct its number.
@@ -83,15 +82,14 @@ func (j *job) latest() string {
 func (j *job) checkNumbers(ctx context.Context, request string, excerpt look.Excerpt, change lineChange) error {
 	made := func(request string) []string {
 		// A date may be "next Friday", and a new row may take the next number.
-		sources := request + " " + change.old + " " + workedOut(change.old, request)
-		if change.old == "" {
-			sources += workedOut(digitRun.FindString(excerpt.Pieces[len(excerpt.Pieces)-1].Text), "1")
-		}
 		updated := change.updated
 		if change.old == "" || digitRun.MatchString(request) {
 			updated = datePattern.ReplaceAllString(updated, " ")
 		}
-		return ungrounded(updated, sources+j.today())
+		return slices.DeleteFunc(ungrounded(updated, request+" "+change.old+" "+j.today()), func(number string) bool {
+			return isWorkedOut(number, change.old, request) ||
+				change.old == "" && isWorkedOut(number, digitRun.FindString(excerpt.Pieces[len(excerpt.Pieces)-1].Text), "1")
+		})
 	}
 	if len(excerpt.Pieces) == 0 || len(made(request)) == 0 {
 		return nil

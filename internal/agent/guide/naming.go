@@ -22,6 +22,9 @@ func namedBy(answers llm.Answers, entries []entry, terms look.Terms) (picked []e
 		firstCell, _, _ := strings.Cut(name.Value, " | ") // the names of columns may follow
 		byName := func(e entry) float64 {
 			likeness := max(look.Likeness(name.Value, e.Text), 0.9*look.Likeness(name.Value, e.Text+" "+e.Heading), 0.7*min(look.Likeness(firstCell, e.Text), 1))
+			if len(name.Value) > longValue && strings.Contains(e.Text, name.Value) {
+				likeness += 0.2
+			}
 			if len(strings.Fields(value)) >= longValue {
 				likeness = max(likeness, look.Likeness(value, e.Text)/2)
 			}

@@ -52,23 +52,21 @@ func valuesIn(text string) []float64 {
 	return xslices.Map(numberPattern.FindAllString(text, -1), func(number string) float64 { return readingsOf(number)[0] })
 }
 
-// workedOut gives, as text, what a request's numbers can make of a line's: a sum, a product, a percentage, an hour after noon,
-// or the same in a smaller unit.
-func workedOut(line, request string) string {
-	var results strings.Builder
+// isWorkedOut reports whether a request's numbers can make a number of a line's: by a sum, a product or a percentage, as an hour
+// after noon, or in a smaller unit.
+func isWorkedOut(number, line, request string) bool {
+	var results []float64
 	for _, given := range valuesIn(request) {
-		all := []float64{given / 100, given * 24, given * 60, given * 1000}
-		if given < 12 {
-			all = append(all, given+12)
+		if results = append(results, given/100, given*24, given*60, given*1000); given < 12 {
+			results = append(results, given+12)
 		}
 		for _, old := range valuesIn(line) {
-			all = append(all, old+given, old-given, old*given, old*(1+given/100), old*(1-given/100))
-		}
-		for _, value := range all {
-			results.WriteString(strconv.FormatFloat(value, 'f', 2, 64) + " ")
+			results = append(results, old+given, math.Abs(old-given), old*given, old*(1+given/100), old*(1-given/100))
 		}
 	}
-	return results.String()
+	return slices.ContainsFunc(readingsOf(number), func(value float64) bool {
+		return slices.ContainsFunc(results, func(result float64) bool { return math.Abs(result-value) < 0.006 })
+	})
 }
 
 var amountCell = lazyregexp.New(`^[-+]?\p{Sc}? ?\d[\d.,]* ?[%\p{Sc}]?$`)

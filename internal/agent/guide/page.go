@@ -89,7 +89,7 @@ func (j *job) pagesOf(ctx context.Context, files []string, o overview, focus loo
 // bestSheet takes, of sheets that fit alike, the first that is not an earlier year's.
 func bestSheet(grids []*grid, terms look.Terms) *grid {
 	fit := func(g *grid) float64 {
-		line := slices.Max(append(xslices.Map(g.rows, func(row []string) float64 { return terms.Fit(rowText(row)) }), 0))
+		line := slices.Max(append(xslices.Map(g.rows[g.header+1:], func(row []string) float64 { return terms.Fit(rowText(row)) }), 0))
 		if terms.Own().Held(g.sheet) == 0 && slices.ContainsFunc(grids, func(other *grid) bool {
 			return look.IsEarlier(g.sheet, other.sheet) && (digitRun.MatchString(other.sheet) || other == grids[0])
 		}) {

@@ -56,8 +56,8 @@ func (j *job) plan(ctx context.Context) error {
 	}
 	for i, said := range partsOf(j.text, tasks) {
 		asked := tasks[i]
-		// A value that the restatement has lost is what tells a change from a question.
-		if len(ungrounded(said, asked)) > 0 {
+		// A value that the restatement has lost is what tells a change from a question. It may also twist a change of mind.
+		if len(ungrounded(said, asked)) > 0 || slices.ContainsFunc(j.before, hasChanged) && said != asked {
 			asked += " " + brief(said, recalledBytes)
 		}
 		var name string

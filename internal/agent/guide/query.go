@@ -89,7 +89,7 @@ func (j *job) draftQuery(ctx context.Context, s step, name, order string) (draft
 			toldDate = true
 			return fault(strings.TrimSpace(j.today()) + ". Filter by a date only if the task does.")
 		}
-		if sql, err = j.withoutStrayConditions(ctx, s, name, respelled(sql, schemas), described.states); err != nil {
+		if sql, err = j.withoutStrayConditions(ctx, s, name, withRealValues(respelled(sql, schemas), described), described.states); err != nil {
 			return err
 		}
 		if err := checkMentions(sql, mentions); err != nil {

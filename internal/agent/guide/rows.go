@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"alcove/internal/agent/guide/look"
 	"alcove/internal/llm"
@@ -24,6 +26,9 @@ const (
 // changeRows has the model write an UPDATE, INSERT or DELETE. In that form, which it knows well, it picks the table, the
 // rows and the kind of change far better than in questions of their own.
 func (j *job) changeRows(ctx context.Context, s step, tables []page, terms look.Terms) error {
+	tables = xslices.Filter(tables, func(p page) bool { // of two with one name, the model could not say which it means
+		return p.path == tables[slices.IndexFunc(tables, func(other page) bool { return other.tableName() == p.tableName() })].path
+	})
 	closing := map[string]string{"edit": "Update the row that is there."}[s.kind]
 	q := question{
 		lesson: "rows", label: "Working on " + tables[0].path, files: xslices.Map(tables, func(p page) string { return p.path }),
@@ -40,19 +45,21 @@ func (j *job) changeRows(ctx context.Context, s step, tables []page, terms look.
 		if change.verb == "INSERT" {
 			return j.addRows(ctx, s, p, change.sets)
 		}
-		picked, err := p.rowsWhere(change.where)
+		picked, err := p.rowsWhere(change.where, j.text)
+		j.guessed = j.guessed || len(change.where) == 0 || p.share < nearlyBest
 		switch {
 		case err != nil:
 			return err
 		case len(picked) > maxChangedRows || p.cut && len(picked) > 1:
 			return &halt{tooManyRows, code(p.path)}
-		case slices.ContainsFunc(picked, func(e entry) bool { return e.broken[e.Line] }):
-			return &halt{tooLongToEdit, code(p.path)}
 		case change.verb == "UPDATE":
 			return j.updateRows(ctx, s, picked, change.sets[0], terms)
 		}
 		if picked, err = j.settleRivals(ctx, s, picked, p.allRows(), terms); err != nil {
 			return err
+		}
+		if slices.ContainsFunc(picked, func(e entry) bool { return e.broken[e.Line] }) {
+			return &halt{tooLongToEdit, code(p.path)}
 		}
 		// A request that names a column may be for that cell alone.
 		j.guessed = j.guessed || !s.removes() || terms.Own().Held(rowText(p.rows[p.header][1:])) > 0
@@ -103,38 +110,49 @@ func (p page) allRows() (rows []entry) {
 	return rows
 }
 
-// rowsWhere takes a value for a part of a cell where no cell is just that.
-func (p page) rowsWhere(where [][]condition) ([]entry, error) {
-	columns := map[string]int{}
-	for _, one := range slices.Concat(where...) {
-		var err error
-		if columns[one.column], err = p.columnNamed(one.column); err != nil {
-			return nil, err
-		}
-	}
+// rowsWhere takes a value for a part of a cell where no row has just that. It then also passes over a date of the model's own.
+func (p page) rowsWhere(where [][]condition, request string) ([]entry, error) {
 	for _, inPart := range []bool{false, true} {
-		rows := xslices.Filter(p.allRows(), func(e entry) bool {
-			misses := func(one condition) bool { return !one.isMetBy(at(p.rows, e.Line, columns[one.column]), inPart) }
-			return len(where) == 0 || slices.ContainsFunc(where, func(group []condition) bool { return !slices.ContainsFunc(group, misses) })
-		})
-		if len(rows) > 0 {
+		met := map[int]bool{}
+		for _, group := range where {
+			rows := p.allRows()
+			for _, one := range group {
+				column, err := p.columnNamed(one.column)
+				if err != nil {
+					return nil, err
+				}
+				if day := strings.Join(one.values, " "); inPart && len(group) > 1 && sortOf(day) == "date" && len(ungrounded(day, request)) == len(valuesIn(day)) {
+					continue
+				}
+				pattern := one.pattern(inPart)
+				rows = xslices.Filter(rows, func(e entry) bool { return pattern.MatchString(strings.TrimSpace(at(p.rows, e.Line, column))) })
+			}
+			for _, e := range rows {
+				met[e.Line] = true
+			}
+		}
+		if rows := xslices.Filter(p.allRows(), func(e entry) bool { return len(where) == 0 || met[e.Line] }); len(rows) > 0 {
 			return rows, nil
 		}
 	}
 	return nil, fault("No row is like that. Pick it by the words that it has now.")
 }
 
-func (c condition) isMetBy(cell string, inPart bool) bool {
-	return slices.ContainsFunc(c.values, func(value string) bool {
-		if c.like {
-			value = strings.Trim(value, "%")
+// pattern matches the cells that meet a condition, or with inPart those that have its value among their words.
+func (c condition) pattern(inPart bool) *regexp.Regexp {
+	values := strings.Join(xslices.Map(c.values, func(value string) string {
+		quoted := regexp.QuoteMeta(strings.ToValidUTF8(value, ""))
+		switch {
+		case c.like:
+			return strings.ReplaceAll(quoted, "%", ".*")
+		case inPart && strings.ContainsFunc(value, unicode.IsLetter):
+			return `(?:.*[^\pL\pN])?` + quoted + `(?:[^\pL\pN].*)?`
+		case inPart && sortOf(value) == "amount": // with the cell's own mark, zeros and currency
+			return `\p{Sc}? ?` + strings.Replace(quoted, `\.`, "[.,]", 1) + map[bool]string{true: "0?", false: "(?:[.,]00?)?"}[strings.Contains(value, ".")] + ` ?\p{Sc}?`
 		}
-		if sortOf(value) == "amount" && sortOf(cell) == "amount" {
-			return slices.Equal(valuesIn(value), valuesIn(cell))
-		}
-		words := look.TermsOf(value)
-		return strings.EqualFold(value, cell) || (inPart || c.like) && len(words) > 0 && words.Held(cell) == len(words)
-	})
+		return quoted
+	}), "|")
+	return regexp.MustCompile("(?is)^(?:" + values + ")$")
 }
 
 // updateRows holds the rows against those that fit as well, and their new cells against the request.
@@ -154,6 +172,11 @@ func (j *job) updateRows(ctx context.Context, s step, meeting []entry, sets []se
 	case len(picked) == 0:
 		return j.unchanged(meeting[0].Text)
 	}
+	// The request may be about a row that has had the change already.
+	own := terms.Own().Without(rowText(xslices.Map(changedColumns(picked[0].cells(), rows[picked[0].Line]), func(column int) string { return rows[picked[0].Line][column] })))
+	j.guessed = j.guessed || slices.ContainsFunc(picked[0].allRows(), func(e entry) bool {
+		return own.Held(e.Text) > own.Held(picked[0].Text) && own.Held(e.Text) == own.Held(e.Text+"\n"+picked[0].Text) && !slices.ContainsFunc(picked, e.is)
+	})
 	if picked, err = j.settleRivals(ctx, s, picked, picked[0].rowsOpenTo(rows[picked[0].Line]), terms); err != nil {
 		return err
 	}

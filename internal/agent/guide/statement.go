@@ -26,14 +26,15 @@ type condition struct {
 }
 
 var (
-	updating  = lazyregexp.New(`(?i)^(UPDATE) (.+?) SET (.+?)(?: WHERE (.+))?$`)
-	deleting  = lazyregexp.New(`(?i)^(DELETE) FROM (.+?)()(?: WHERE (.+))?$`)
-	inserting = lazyregexp.New(`(?i)^(INSERT) INTO ([^(]+?) ?(?:\((\.*)\))? VALUES ?(\(.+)$`)
-	assigning = lazyregexp.New(`^(.+?) ?= ?(.+)$`)
-	comparing = lazyregexp.New(`(?i)^([^<>!]+?) ?(?:(?:=|IS ) ?|( LIKE )| IN \()('\.*'|[-\d.]+|NULL|\.+)\)?$`)
-	negated   = lazyregexp.New(`(?i)(?:^| )NOT `)
-	comma     = lazyregexp.New(` ?, ?`)
-	and, or   = lazyregexp.New(`(?i) AND `), lazyregexp.New(`(?i) OR `)
+	updating   = lazyregexp.New(`(?i)^(UPDATE) (.+?) SET (.+?)(?: WHERE (.+))?$`)
+	deleting   = lazyregexp.New(`(?i)^(DELETE) FROM (.+?)()(?: WHERE (.+))?$`)
+	inserting  = lazyregexp.New(`(?i)^(INSERT) INTO ([^(]+?) ?(?:\((\.*)\))? VALUES ?(\(.+)$`)
+	assigning  = lazyregexp.New(`^(.+?) ?= ?(.+)$`)
+	comparing  = lazyregexp.New(`(?i)^([^<>!]+?) ?(?:(?:=|IS ) ?|( LIKE )| IN \()('\.*'|[-\d.]+|NULL|\.+)\)?$`)
+	negated    = lazyregexp.New(`(?i)(?:^| )NOT `)
+	clauseWord = lazyregexp.New(`(?i)\b(?:WHERE|ORDER|LIMIT)\b|\(`)
+	comma      = lazyregexp.New(` ?, ?`)
+	and, or    = lazyregexp.New(`(?i) AND `), lazyregexp.New(`(?i) OR `)
 )
 
 // readStatement reports whether it knows the form.
@@ -45,6 +46,9 @@ func readStatement(sql string) (s statement, known bool) {
 	}
 	if parts == nil {
 		return readInsert(sql)
+	}
+	if clauseWord.MatchString(masked(parts[1])) {
+		return s, false
 	}
 	s = statement{verb: strings.ToUpper(parts[0]), table: parts[1], sets: make([][]setting, 1)}
 	for _, one := range splitAt(parts[2], comma) {

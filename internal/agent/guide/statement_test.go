@@ -15,7 +15,9 @@ var statements = map[string]string{
 	"DELETE FROM t WHERE a NOT IN ('x')":                                                                            "",
 	"DELETE FROM t WHERE a IS NOT NULL":                                                                             "",
 	"DELETE FROM t WHERE a = (SELECT MAX(a) FROM t)":                                                                "",
-	"DROP TABLE t": "",
+	"DELETE FROM t ORDER BY a LIMIT 1":                                                                              "",
+	"DELETE FROM t WHERE(a = 1)":                                                                                    "",
+	"DROP TABLE t":                                                                                                  "",
 }
 
 func TestAStatementIsReadWholeOrNotAtAll(t *testing.T) {

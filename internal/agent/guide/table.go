@@ -69,7 +69,7 @@ func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error
 			tables = dated
 		}
 	}
-	tables = j.withNamedRows(ctx, tables, look.TermsOf(s.fullNames+strings.Join(o.Terms.Names().Missing(strings.Join(monthsIn(s.task), " ")), " ")))
+	tables = j.withNamedRows(ctx, tables, o.Terms.Own(), look.TermsOf(s.fullNames+strings.Join(o.Terms.Names().Missing(strings.Join(monthsIn(s.task), " ")), " ")))
 	choices, lines := xslices.Map(tables, func(one namedTable) string { return one.title }), xslices.Map(tables, namedTable.String)
 	offered := choices
 	if len(o.Matches) > 0 || len(choices) == 0 {
@@ -89,19 +89,20 @@ func (j *job) pickTable(ctx context.Context, s *step, o overview) (string, error
 	return "", err
 }
 
-// withNamedRows keeps the tables that have a name of the request, if any has.
-func (j *job) withNamedRows(ctx context.Context, tables []namedTable, names look.Terms) []namedTable {
-	for i := 0; i < len(tables) && len(names) > 0; i++ {
-		rows, _ := j.ahead.QueryFile(ctx, tables[i].path, sheetapi.Query{SQL: "SELECT * FROM " + quoted(tables[i].Table), Count: maxScanned}) // one that fails has no rows
+// withNamedRows notes the cells that a request speaks of, and keeps the tables that have one of its names, if any has.
+func (j *job) withNamedRows(ctx context.Context, tables []namedTable, words, names look.Terms) []namedTable {
+	for i, one := range tables {
+		rows, _ := j.ahead.QueryFile(ctx, one.path, sheetapi.Query{SQL: "SELECT * FROM " + quoted(one.Table), Count: maxScanned}) // one that fails has no rows
 		cells := slices.Compact(slices.Sorted(slices.Values(slices.Concat(rows.Page.Rows...))))
-		tables[i].named = xslices.Filter(cells, func(cell string) bool { return isNamed(cell, names) })
+		tables[i].named = xslices.Filter(cells, func(cell string) bool {
+			return isNamed(cell, names) || !strings.ContainsAny(cell, " 0123456789") && isNamed(cell, words)
+		})
 	}
-	if !slices.ContainsFunc(tables, func(one namedTable) bool { return len(one.named) > 0 }) {
+	inRows := func(one namedTable) bool { return names.Held(strings.Join(one.named, " ")) > 0 }
+	if !slices.ContainsFunc(tables, inRows) {
 		return tables
 	}
-	return xslices.Filter(tables, func(one namedTable) bool {
-		return len(one.named) > 0 || names.Held(one.title+" "+strings.Join(namesOf(one.Schema), " ")) > 0
-	})
+	return xslices.Filter(tables, func(one namedTable) bool { return inRows(one) || names.Held(one.String()) > 0 })
 }
 
 func (t namedTable) String() string {

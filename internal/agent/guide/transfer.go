@@ -20,9 +20,11 @@ func (j *job) transfer(ctx context.Context, s step) error {
 	if err == nil && len(o.Matches) > 0 && !isEditable(o.Matches[0].Path) && !slices.Contains(s.tried, "move") {
 		return j.as(ctx, "move", s) // no text can be taken out of it
 	}
-	if err == nil {
-		o, err = j.overview(ctx, s, isEditable)
-	}
+	return j.transferText(ctx, s)
+}
+
+func (j *job) transferText(ctx context.Context, s step) error {
+	o, err := j.overview(ctx, s, isEditable)
 	if err != nil || len(o.choices) == 0 {
 		return cmp.Or(err, error(errNoFiles))
 	}
@@ -40,7 +42,7 @@ func (j *job) transfer(ctx context.Context, s step) error {
 		to = path.Join(path.Dir(from), to)
 	}
 	// A time or a date is moved too, and then the model makes up a file for it.
-	if !j.is(ctx, to, workspace.File) && isProse(from) && len(look.TermsOf(strings.TrimSuffix(path.Base(to), path.Ext(to))).Missing(j.text+j.earlier+s.task)) > 0 ||
+	if !j.is(ctx, to, workspace.File) && !codeFile.MatchString(from) && len(look.TermsOf(strings.TrimSuffix(to, path.Ext(to))).Missing(j.text+j.earlier+s.task+" "+path.Dir(from))) > 0 ||
 		isWord(from) && from == to {
 		return j.as(ctx, "edit", s)
 	}

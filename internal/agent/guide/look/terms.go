@@ -93,6 +93,11 @@ func (t Terms) ForChange() Terms {
 // Own leaves out the proposed words.
 func (t Terms) Own() Terms { return xslices.Filter(t, func(one Term) bool { return !one.proposed }) }
 
+// Without leaves out the numbers, and the terms that a text holds.
+func (t Terms) Without(text string) Terms {
+	return xslices.Filter(t, func(one Term) bool { return !isNumber(one.key) && (Terms{one}).Held(text) == 0 })
+}
+
 // Names gives those that are names.
 func (t Terms) Names() Terms { return xslices.Filter(t, func(one Term) bool { return one.isName }) }
 
