@@ -127,6 +127,13 @@ func TestGuidedEditsOfAWorkbook(t *testing.T) {
 	c.gives("tool", object{"name": "read", "args": object{"path": "book.xlsx", "sheet": "Plan"}}, "Rent,550", "Gas,45", "Power,80", "!Water")
 }
 
+func TestARowThatIsNamedTwiceIsDeletedOnce(t *testing.T) {
+	c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Fixed cost,1"))
+	c.small.Answers("rows", "SQL: DELETE FROM book_Plan WHERE Item = 'Water' OR Cost = 30")
+	c.work("Drop the water from book.xlsx", "remove an entry")
+	c.gives("tool", object{"name": "read", "args": at("book.xlsx")}, "Power,80", "!Water,30")
+}
+
 func TestRowsThatFitAlikeAreAllDeletedOrAskedAbout(t *testing.T) {
 	for entries, left := range map[string]string{"all": "!water,1", "one": "Hot water,1"} {
 		c := guided(t, "edits", book("Plan: Item,Cost; Water,30; Power,80; Hot water,1"))

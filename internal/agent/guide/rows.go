@@ -29,7 +29,10 @@ func (j *job) changeRows(ctx context.Context, s step, tables []page, terms look.
 	tables = xslices.Filter(tables, func(p page) bool { // of two with one name, the model could not say which it means
 		return p.path == tables[slices.IndexFunc(tables, func(other page) bool { return other.tableName() == p.tableName() })].path
 	})
-	closing := map[string]string{"edit": "Update the row that is there."}[s.kind]
+	closing := ""
+	if s.kind == "edit" {
+		closing = "Update the row that is there."
+	}
 	q := question{
 		lesson: "rows", label: "Working on " + tables[0].path, files: xslices.Map(tables, func(p page) string { return p.path }),
 		message: j.standing + j.around(s, j.today()+strings.Join(xslices.Map(tables, page.asTable), ""), closing), form: oneOf(shape{{Name: "SQL", End: ";"}}),
@@ -87,18 +90,30 @@ func (p page) asTable() string {
 	if len(shown) == 0 && len(all) > 0 {
 		lines, shown[all[0].Line] = append(lines, all[0].Text), true
 	}
-	if column := p.labelColumn(); column >= 0 && len(shown) < len(all) && len(all) <= maxLabels {
-		others := xslices.Filter(all, func(e entry) bool { return !shown[e.Line] && at(p.rows, e.Line, column) != "" })
-		lines = append(lines, "Other rows have the "+p.columns()[column]+" "+strings.Join(xslices.Map(others, func(e entry) string {
-			return literal(brief(at(p.rows, e.Line, column), maxSampleBytes))
+	if len(shown) < len(all) {
+		lines = append(lines, p.hintsAt(xslices.Filter(all, func(e entry) bool { return !shown[e.Line] }), len(all) <= maxLabels)...)
+	}
+	return strings.Join(lines, "\n") + "\n\n"
+}
+
+// hintsAt tells of the rows that are not shown: the labels of a short table's, and the categories that there are.
+func (p page) hintsAt(hidden []entry, isShort bool) (lines []string) {
+	columns, label := p.columns(), -1
+	if isShort {
+		label = p.labelColumn()
+	}
+	if label >= 0 {
+		others := xslices.Filter(hidden, func(e entry) bool { return at(p.rows, e.Line, label) != "" })
+		lines = append(lines, "Other rows have the "+columns[label]+" "+strings.Join(xslices.Map(others, func(e entry) string {
+			return literal(brief(at(p.rows, e.Line, label), maxSampleBytes))
 		}), ", "))
 	}
-	for column, name := range p.columns() {
-		if values := p.categories(column); len(values) > 1 && len(shown) < len(all) {
+	for column, name := range columns {
+		if values := p.categories(column); len(values) > 1 {
 			lines = append(lines, name+" can be "+strings.Join(xslices.Map(values, literal), ", "))
 		}
 	}
-	return strings.Join(lines, "\n") + "\n\n"
+	return lines
 }
 
 func (p page) allRows() (rows []entry) {
@@ -112,10 +127,11 @@ func (p page) allRows() (rows []entry) {
 
 // rowsWhere takes a value for a part of a cell where no row has just that. It then also passes over a date of the model's own.
 func (p page) rowsWhere(where [][]condition, request string) ([]entry, error) {
+	all := p.allRows()
 	for _, inPart := range []bool{false, true} {
 		met := map[int]bool{}
 		for _, group := range where {
-			rows := p.allRows()
+			rows := all
 			for _, one := range group {
 				column, err := p.columnNamed(one.column)
 				if err != nil {
@@ -131,7 +147,7 @@ func (p page) rowsWhere(where [][]condition, request string) ([]entry, error) {
 				met[e.Line] = true
 			}
 		}
-		if rows := xslices.Filter(p.allRows(), func(e entry) bool { return len(where) == 0 || met[e.Line] }); len(rows) > 0 {
+		if rows := xslices.Filter(all, func(e entry) bool { return len(where) == 0 || met[e.Line] }); len(rows) > 0 {
 			return rows, nil
 		}
 	}
